@@ -1,0 +1,35 @@
+const adapters = 'stores|providers|media|server';
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+
+module.exports = {
+  forbidden: [
+    forbid(
+      'core-imports-itself-and-zod',
+      { path: '^src/core/' },
+      { pathNot: '^src/core/|node_modules/zod/' },
+    ),
+    forbid(
+      'policy-and-engine-import-core',
+      { path: '^src/(policy|engine)/' },
+      { path: '^src/', pathNot: '^src/(core|$1)/' },
+    ),
+    forbid(
+      'adapters-import-engine-and-core',
+      { path: `^src/(${adapters})/` },
+      { path: '^src/', pathNot: '^src/(core|engine|$1)/' },
+    ),
+    forbid('nothing-imports-cli', { path: '^src/', pathNot: '^src/cli/' }, { path: '^src/cli/' }),
+    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid(
+      'no-dev-dependencies',
+      { path: '^src/' },
+      { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only', 'npm-peer'] },
+    ),
+  ],
+  options: {
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    doNotFollow: { path: 'node_modules' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+  },
+};

@@ -1,0 +1,12 @@
+const base = {
+  loader: ['ts-node/esm'],
+  import: ['steps/**/*.ts'],
+  format: ['progress'],
+  strict: true,
+};
+
+// The capability features say nothing of stores or transport, so they run unchanged at every depth.
+const capabilities = { ...base, tags: 'not @interface and not @files' };
+
+export default { ...base, worldParameters: { store: 'memory' } };
+export const sqlite = { ...capabilities, worldParameters: { store: 'sqlite' } };

@@ -1,0 +1,97 @@
+import { describeError } from '../errors.js';
+import { deepFreeze, type Json, type JsonObject } from '../json.js';
+import type { Limits } from '../limits.js';
+import { checkGuardrails, type Guardrails } from '../plans/guardrails.js';
+import type { Expression, Gate, GateFailure, GateInputs } from './gate.js';
+import { readInputs } from './inputs.js';
+
+export interface PreflightInputs {
+  readonly settings?: unknown;
+  readonly request?: unknown;
+}
+
+export interface PreflightResult {
+  readonly ok: boolean;
+  readonly failures: readonly GateFailure[];
+  /** Null when an input or a rule could not be read, since its numbers would then be guesses. */
+  readonly budget_summary: JsonObject | null;
+}
+
+export interface GateVerdict {
+  readonly result: PreflightResult;
+  /** What a gate that passed grants to the plan that it starts. */
+  readonly grants: Guardrails | null;
+}
+
+function isPresent(inputs: GateInputs, path: string): boolean {
+  const [section, name = ''] = path.split('.');
+  return (section === 'settings' ? inputs.settings : inputs.request).has(name);
+}
+
+function ruleError(gate: Gate, place: string, cause: string, selector: string | null = null): GateFailure {
+  const message = `gates.${gate.name}.${place} could not be evaluated: ${cause.replace(/\.$/, '')}. Correct it in the policy.`;
+  return { code: 'rule_error', message, selector_path: selector };
+}
+
+function evaluateAll(
+  gate: Gate,
+  part: 'summary' | 'grants',
+  inputs: GateInputs,
+  errors: GateFailure[],
+): [string, Json][] {
+  const values: [string, Json][] = [];
+  for (const [name, expression] of gate[part]) {
+    try {
+      values.push([name, expression.evaluate(inputs)]);
+    } catch (error) {
+      errors.push(ruleError(gate, `${part}.${name}`, describeError(error)));
+    }
+  }
+  return values;
+}
+
+function grantsOf(gate: Gate, inputs: GateInputs, limits: Limits, errors: GateFailure[]): Guardrails | null {
+  if (gate.grants.size === 0) return null;
+  const granted: Record<string, unknown> = {};
+  const caps: Record<string, Json> = {};
+  for (const [path, value] of evaluateAll(gate, 'grants', inputs, errors)) {
+    const [key = '', kind] = path.split('.');
+    if (kind !== undefined) caps[kind] = value;
+    granted[key] = kind === undefined ? value : caps;
+  }
+  const checked = checkGuardrails(granted, [], limits);
+  if (checked.ok) return checked.value;
+  for (const fault of checked.faults) errors.push(ruleError(gate, 'grants', fault.message));
+  return null;
+}
+
+/** Runs every rule of a gate and returns every failure. It does no I/O and never throws for a miss. */
+export function evaluateGate(gate: Gate, given: PreflightInputs, limits: Limits): GateVerdict {
+  const errors: GateFailure[] = [];
+  const inputs: GateInputs = {
+    settings: readInputs(gate, 'settings', given.settings, errors),
+    request: readInputs(gate, 'request', given.request, errors),
+  };
+  // A rule that reads a bad input is passed over: that input has its own failure already.
+  const allPresent = errors.length === 0;
+  const readable = (expression?: Expression<boolean>): boolean =>
+    allPresent || !expression || expression.reads.every((path) => isPresent(inputs, path));
+
+  const misses: GateFailure[] = [];
+  for (const [index, rule] of gate.rules.entries()) {
+    if (!readable(rule.when) || !readable(rule.require)) continue;
+    try {
+      if ((rule.when?.evaluate(inputs) ?? true) && !rule.require.evaluate(inputs)) {
+        misses.push({ code: rule.code, message: rule.message, selector_path: rule.selector });
+      }
+    } catch (error) {
+      errors.push(ruleError(gate, `rules[${index}] (${rule.code})`, describeError(error), rule.selector));
+    }
+  }
+
+  const summary = errors.length === 0 ? evaluateAll(gate, 'summary', inputs, errors) : [];
+  const grants = errors.length + misses.length === 0 ? grantsOf(gate, inputs, limits, errors) : null;
+  const failures = [...errors, ...misses];
+  const budget_summary = errors.length === 0 ? Object.fromEntries(summary) : null;
+  return { result: deepFreeze({ ok: failures.length === 0, failures, budget_summary }), grants };
+}

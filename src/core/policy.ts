@@ -1,0 +1,41 @@
+import type { Gate } from './gates/gate.js';
+import type { Models } from './models/model.js';
+import type { Guardrails } from './plans/guardrails.js';
+import type { Routing } from './routing/tier.js';
+import type { Guards } from './sessions/guards.js';
+import type { Dollars } from './money.js';
+
+export interface ProviderSettings {
+  readonly api: 'openai' | 'anthropic';
+  readonly base_url: string;
+  readonly api_key_env?: string;
+}
+
+export interface Budget {
+  readonly max_cost?: Dollars;
+  readonly per: 'day' | 'month' | 'total';
+  readonly time_zone: string;
+}
+
+export interface MediaSettings {
+  readonly journal: string;
+  readonly preserve_all: boolean;
+  readonly transcribe_model?: string;
+  readonly describe_tier?: string;
+  readonly follow_up: readonly { readonly prompt: string; readonly tier?: string }[];
+}
+
+/** A checked policy. Users' names are keys of maps, so that none can collide with an object's own. */
+export interface Policy {
+  readonly revision: string | null;
+  /** SHA-256 of the policy's content and its catalogs; comments and layout do not change it. */
+  readonly hash: string;
+  readonly providers: ReadonlyMap<string, ProviderSettings>;
+  readonly models: Models;
+  readonly routing: Routing;
+  readonly guards: Guards;
+  readonly guardrails: Guardrails | null;
+  readonly budgets: ReadonlyMap<string, Budget>;
+  readonly gates: ReadonlyMap<string, Gate>;
+  readonly media: MediaSettings;
+}

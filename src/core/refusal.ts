@@ -1,0 +1,54 @@
+import type { Fault } from './faults.js';
+
+export type RefusalCode =
+  | 'capability_blocked'
+  | 'conflict'
+  | 'context_too_large'
+  | 'guard_error'
+  | 'invalid_request'
+  | 'not_found'
+  | 'too_large'
+  | 'unknown_model'
+  | 'unknown_tier';
+
+/** A "no" is a value. Exceptions are kept for bugs and outages. */
+export interface Refusal {
+  readonly code: RefusalCode;
+  /** What happened and what to do about it. */
+  readonly message: string;
+  /** The place in the policy that is responsible, such as `guardrails.max_cost`. */
+  readonly rule?: string;
+  /** The numbers behind the decision. */
+  readonly details?: Readonly<Record<string, string | number | boolean | null | readonly string[]>>;
+  /** Every fault of a bad input. */
+  readonly faults?: readonly Fault[];
+}
+
+export interface Refused {
+  readonly ok: false;
+  readonly error: Refusal;
+}
+
+export type Outcome<T> = { readonly ok: true; readonly value: T } | Refused;
+
+export function accept<T>(value: T): Outcome<T> {
+  return { ok: true, value };
+}
+
+export function refuse(
+  code: RefusalCode,
+  message: string,
+  more: Omit<Refusal, 'code' | 'message'> = {},
+): Refused {
+  return { ok: false, error: { code, message, ...more } };
+}
+
+const FAULTS_IN_MESSAGE = 20;
+
+/** Refuses a bad input, naming its faults. `subject` starts a sentence: "The plan metadata". */
+export function refuseInput(subject: string, faults: readonly Fault[]): Refused {
+  const lines = faults.slice(0, FAULTS_IN_MESSAGE).map((fault) => fault.message);
+  if (faults.length > lines.length) lines.push(`There are ${faults.length - lines.length} more faults.`);
+  const code = faults.some((fault) => fault.code === 'too_large') ? 'too_large' : 'invalid_request';
+  return refuse(code, [`${subject} is not valid.`, ...lines].join('\n'), { faults });
+}

@@ -1,0 +1,97 @@
+import type { ModelFacts } from '../models/model.js';
+
+export const CAPABILITY_FLAGS = ['tool_calling', 'reasoning', 'vision'] as const;
+export type CapabilityFlag = (typeof CAPABILITY_FLAGS)[number];
+export type Requirement = CapabilityFlag | 'min_context_tokens';
+
+/** What a tier asks of a model. `false` asks nothing. */
+export interface Requirements extends Readonly<Partial<Record<CapabilityFlag, boolean>>> {
+  readonly min_context_tokens?: number;
+}
+
+/** A request's length. Counting tokens is slow, so it happens only when the cheap bound does not settle it. */
+export interface RequestLength {
+  readonly at_most: number;
+  /** The real count. It may stop early, at any number above `limit`. */
+  count(limit: number): number;
+}
+
+export interface Needs extends Requirements {
+  readonly length?: RequestLength;
+}
+
+export interface Comparison {
+  readonly ok: boolean;
+  readonly missing: readonly Requirement[];
+  /** Whether any missing requirement is merely unknown, rather than known to be lacking. */
+  readonly unknown: boolean;
+  /** A phrase for each missing requirement, to follow the model's name. */
+  readonly shortfalls: readonly string[];
+}
+
+/** Any model takes a request this short, so it needs no known window. */
+export const SHORT_REQUEST_TOKENS = 2048;
+
+export function exactLength(tokens: number): RequestLength {
+  return { at_most: tokens, count: () => tokens };
+}
+
+export function combineNeeds(tier: Requirements, request: Needs): Needs {
+  return {
+    tool_calling: tier.tool_calling || request.tool_calling,
+    reasoning: tier.reasoning || request.reasoning,
+    vision: tier.vision || request.vision,
+    min_context_tokens: Math.max(tier.min_context_tokens ?? 0, request.min_context_tokens ?? 0),
+    length: request.length,
+  };
+}
+
+/** The number of tokens that is needed and that `window` cannot be shown to hold, if there is one. */
+export function tokensBeyond(window: number | undefined, needs: Needs): number | undefined {
+  const required = needs.min_context_tokens ?? 0;
+  if (required > (window ?? 0)) return required;
+  const room = window ?? SHORT_REQUEST_TOKENS;
+  if (!needs.length || needs.length.at_most <= room) return undefined;
+  const tokens = needs.length.count(room);
+  return tokens > room ? tokens : undefined;
+}
+
+export function compareCapabilities(model: ModelFacts | undefined, needs: Needs): Comparison {
+  const missing: Requirement[] = [];
+  const shortfalls: string[] = [];
+  let unknown = false;
+  for (const flag of CAPABILITY_FLAGS) {
+    const has = model?.[flag];
+    if (!needs[flag] || has) continue;
+    missing.push(flag);
+    unknown ||= has === undefined;
+    shortfalls.push(has === undefined ? `lacks proof of ${flag}, which is unknown` : `lacks ${flag}`);
+  }
+  const window = model?.context_tokens;
+  const tokens = tokensBeyond(window, needs);
+  if (tokens !== undefined) {
+    missing.push('min_context_tokens');
+    unknown ||= window === undefined;
+    shortfalls.push(
+      window === undefined
+        ? `lacks proof of min_context_tokens (${tokens} are needed, and its window is unknown)`
+        : `lacks min_context_tokens (${tokens} are needed, and its window is ${window})`,
+    );
+  }
+  return { ok: missing.length === 0, missing, unknown, shortfalls };
+}
+
+export function describeShortfall(name: string, comparison: Comparison): string {
+  return `"${name}" ${comparison.shortfalls.join(' and ')}`;
+}
+
+/** The lines to add to the policy for what is unknown, or else the advice to choose another model. */
+export function remedyFor(name: string, model: ModelFacts | undefined, comparison: Comparison): string {
+  const lines = comparison.missing.flatMap((requirement) => {
+    if (requirement !== 'min_context_tokens')
+      return model?.[requirement] === undefined ? `"${requirement}: true"` : [];
+    return model?.context_tokens === undefined ? '"context_tokens" with its window' : [];
+  });
+  if (lines.length < comparison.missing.length) return 'Choose a model that has what is needed.';
+  return `Add ${lines.join(' and ')} under models.${name}, or choose another model.`;
+}

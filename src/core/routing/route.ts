@@ -1,0 +1,154 @@
+import type { Policy } from '../policy.js';
+import { suggestion } from '../suggest.js';
+import {
+  combineNeeds,
+  compareCapabilities,
+  type Comparison,
+  describeShortfall,
+  type Needs,
+  remedyFor,
+  type Requirement,
+} from './capabilities.js';
+import { DEFAULT_TIER, type Tier } from './tier.js';
+
+export interface RouteRequest {
+  readonly tier?: string;
+  /** A model that the task names outright. */
+  readonly model?: string;
+  /** The worker's default model, in place of the policy's `default_model`. */
+  readonly worker_model?: string;
+  /** Whether the worker runs everything on its model. */
+  readonly pin?: boolean;
+  readonly needs?: Needs;
+}
+
+export type RouteSource =
+  'explicit' | 'worker_explicit' | 'shadow' | 'policy' | 'worker_default' | 'capability_blocked';
+
+export interface RouteDecision {
+  readonly source: RouteSource;
+  readonly tier: string;
+  readonly chosen_model: string | null;
+  /** The tier's own model. */
+  readonly suggested_model: string | null;
+  /** Whether the tier decided the model. */
+  readonly applied: boolean;
+  readonly reason: string;
+  /** What the tier's own model falls short of. */
+  readonly missing: readonly Requirement[];
+  readonly unknown: boolean;
+}
+
+type RoutingPolicy = Pick<Policy, 'routing' | 'models'>;
+
+interface Choice {
+  readonly source: RouteSource;
+  readonly model: string | null;
+  readonly reason: string;
+  readonly shortfall?: Comparison;
+}
+
+const blocked = (reason: string, shortfall?: Comparison): Choice => ({
+  source: 'capability_blocked',
+  model: null,
+  reason,
+  shortfall,
+});
+
+function withinTier({ models }: RoutingPolicy, tier: Tier, request: Needs, worker: string | null): Choice {
+  const needs = combineNeeds(tier.requires, request);
+  const own = models.find(tier.model);
+  const shortfall = compareCapabilities(own, needs);
+  const lacks = `Tier "${tier.name}": ${describeShortfall(tier.model, shortfall)}`;
+  if (tier.mode === 'shadow') {
+    const verdict = shortfall.ok ? `Tier "${tier.name}" would choose "${tier.model}"` : lacks;
+    const reason = `${verdict}. Shadow mode only records this.`;
+    return { source: 'shadow', model: worker ?? tier.model, reason, shortfall };
+  }
+  if (shortfall.ok) {
+    return { source: 'policy', model: tier.model, reason: `Tier "${tier.name}" chooses "${tier.model}".` };
+  }
+  const qualifies = (name: string): boolean => compareCapabilities(models.find(name), needs).ok;
+  const fallback = tier.fallbacks.find(qualifies);
+  if (fallback !== undefined) {
+    return {
+      source: 'policy',
+      model: fallback,
+      reason: `${lacks}, so its fallback "${fallback}" runs.`,
+      shortfall,
+    };
+  }
+  if (worker !== null && qualifies(worker)) {
+    const reason = `${lacks}, so the worker default "${worker}" runs.`;
+    return { source: 'worker_default', model: worker, reason, shortfall };
+  }
+  const remedy = remedyFor(tier.model, own, shortfall);
+  return blocked(`${lacks}, and no fallback or worker default qualifies. ${remedy}`, shortfall);
+}
+
+function withoutTier(
+  { routing, models }: RoutingPolicy,
+  request: RouteRequest,
+  worker: string | null,
+): Choice {
+  const name = request.tier ?? DEFAULT_TIER;
+  const dropped = routing.dropped.get(name);
+  const absence = dropped
+    ? `Tier "${name}" was dropped from the policy: ${dropped.fault}`
+    : `Tier "${name}" does not exist.${request.tier === undefined ? '' : suggestion(name, routing.tiers.keys())}`;
+  if ((dropped?.mode ?? routing.mode) === 'shadow') {
+    return { source: 'shadow', model: worker, reason: `${absence} Shadow mode only records this.` };
+  }
+  if (dropped || request.tier !== undefined) return blocked(absence);
+  if (worker === null) {
+    return blocked(`${absence} Add it under routing.tiers, or set routing.default_model.`);
+  }
+  const model = models.find(worker);
+  const shortfall = compareCapabilities(model, request.needs ?? {});
+  if (shortfall.ok) {
+    return {
+      source: 'worker_default',
+      model: worker,
+      reason: `${absence} The worker default "${worker}" runs.`,
+    };
+  }
+  const lacks = describeShortfall(worker, shortfall);
+  return blocked(`${absence} The worker default ${lacks}. ${remedyFor(worker, model, shortfall)}`, shortfall);
+}
+
+function choose(policy: RoutingPolicy, request: RouteRequest, tier: Tier | undefined): Choice {
+  if (request.model !== undefined) {
+    return {
+      source: 'explicit',
+      model: request.model,
+      reason: 'The task names its model, which is not checked.',
+    };
+  }
+  const worker = request.worker_model ?? policy.routing.default_model;
+  if (request.pin) {
+    if (worker === null)
+      return blocked('The worker is pinned but has no model. Give it one, or set routing.default_model.');
+    return {
+      source: 'worker_explicit',
+      model: worker,
+      reason: 'The worker is pinned to its model, which is not checked.',
+    };
+  }
+  return tier ? withinTier(policy, tier, request.needs ?? {}, worker) : withoutTier(policy, request, worker);
+}
+
+export function route(policy: RoutingPolicy, request: RouteRequest): RouteDecision {
+  const name = request.tier ?? DEFAULT_TIER;
+  const tier = policy.routing.tiers.get(name);
+  const { source, model, reason, shortfall } = choose(policy, request, tier);
+  return {
+    source,
+    tier: name,
+    chosen_model: model,
+    suggested_model: tier?.model ?? null,
+    applied: source === 'policy',
+    reason,
+    missing: shortfall?.missing ?? [],
+    unknown: shortfall?.unknown ?? false,
+  };
+}

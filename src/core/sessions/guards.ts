@@ -1,0 +1,116 @@
+import { describeError } from '../errors.js';
+import type { Model } from '../models/model.js';
+import { type Dollars, dollars, type Money, money } from '../money.js';
+
+/** What a custom guard sees. */
+export interface GuardedPick {
+  readonly model: string;
+  readonly provider: string | null;
+}
+
+export interface CustomGuard {
+  readonly name: string;
+  /** Returns a warning when the pick needs consent. It must be synchronous and free of side effects. */
+  readonly check: (pick: GuardedPick) => string | null | undefined;
+}
+
+export interface Guards {
+  /** Dollars for a million tokens. */
+  readonly cost?: { readonly input_above?: Money; readonly output_above?: Money };
+  readonly data_policy?: { readonly model_patterns: readonly string[]; readonly label?: string };
+  readonly custom: readonly CustomGuard[];
+}
+
+export interface Warning {
+  readonly kind: 'cost' | 'data_policy' | 'custom';
+  /** The guard's place in the policy, such as `guards.cost`. */
+  readonly rule: string;
+  readonly message: string;
+  /** On a cost warning, the prices that consent would cover. */
+  readonly price?: { readonly input: Dollars; readonly output: Dollars };
+}
+
+export interface GuardReport {
+  readonly warnings: readonly Warning[];
+  /** The guards that threw. */
+  readonly errors: readonly { readonly rule: string; readonly message: string }[];
+}
+
+/** `*` stands for any text. Letter case is ignored, so that a spelling cannot slip past the guard. */
+export function matchesPattern(pattern: string, name: string): boolean {
+  const [first = '', ...pieces] = pattern.toLowerCase().split('*');
+  const last = pieces.pop();
+  const text = name.toLowerCase();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let position = first.length;
+  for (const piece of pieces) {
+    position = text.indexOf(piece, position);
+    if (position < 0) return false;
+    position += piece.length;
+  }
+  return text.length - last.length >= position && text.endsWith(last);
+}
+
+function costWarning({ cost }: Guards, { name, price }: Model): Warning[] {
+  const excesses = (['input', 'output'] as const).flatMap((side) => {
+    const [rate, threshold] = [price[side], cost?.[`${side}_above`]];
+    if (rate === undefined || threshold === undefined || rate <= threshold) return [];
+    return `$${dollars(rate)} per million ${side} tokens (above $${dollars(threshold)})`;
+  });
+  if (excesses.length === 0) return [];
+  return [
+    {
+      kind: 'cost',
+      rule: 'guards.cost',
+      message: `Cost: "${name}" is an expensive model, at ${excesses.join(' and ')}.`,
+      price: { input: dollars(price.input ?? 0n), output: dollars(price.output ?? 0n) },
+    },
+  ];
+}
+
+function dataWarning({ data_policy }: Guards, model: Model): Warning[] {
+  const matches = (pattern: string): boolean =>
+    matchesPattern(pattern, model.name) || matchesPattern(pattern, model.id);
+  if (!model.trains_on_data && !data_policy?.model_patterns.some(matches)) return [];
+  const label = data_policy?.label ? ` (${data_policy.label})` : '';
+  const message = `Data policy${label}: the vendor may train on the data that is sent to "${model.name}".`;
+  return [{ kind: 'data_policy', rule: 'guards.data_policy', message }];
+}
+
+/** Runs every guard. One that throws is reported, and does not stop the others. */
+export function runGuards(guards: Guards, model: Model, displayProvider: string | null): GuardReport {
+  const warnings = [...costWarning(guards, model), ...dataWarning(guards, model)];
+  const errors: GuardReport['errors'][number][] = [];
+  const pick = Object.freeze({ model: model.name, provider: displayProvider || model.provider || null });
+  for (const { name, check } of guards.custom) {
+    const rule = `guards.custom.${name}`;
+    try {
+      const answer: unknown = check(pick);
+      if (!answer) continue;
+      // A promise would otherwise pass for a verdict.
+      if (typeof answer !== 'string') throw new TypeError('it must return text or nothing, synchronously');
+      warnings.push({ kind: 'custom', rule, message: `Custom guard "${name}": ${answer}` });
+    } catch (error) {
+      errors.push({ rule, message: `The guard "${name}" failed: ${describeError(error)}` });
+    }
+  }
+  return { warnings, errors };
+}
+
+/** The warnings that `consent` does not cover: new ones, and a cost warning whose price has risen. */
+export function beyondConsent(warnings: readonly Warning[], consent: readonly Warning[]): Warning[] {
+  const covers = (given: Warning, now: Warning): boolean => {
+    if (given.rule !== now.rule) return false;
+    if (!given.price || !now.price) return now.kind === 'data_policy' || given.message === now.message;
+    return (
+      money(now.price.input) <= money(given.price.input) &&
+      money(now.price.output) <= money(given.price.output)
+    );
+  };
+  return warnings.filter((warning) => !consent.some((given) => covers(given, warning)));
+}
+
+export function describeWarnings(warnings: readonly Warning[]): string {
+  return warnings.map((warning) => warning.message).join('\n');
+}
