@@ -1,0 +1,57 @@
+import { hash } from 'node:crypto';
+import type { AuditEntry, AuditOrigin } from '../../core/audit/entry.js';
+import type { JsonObject } from '../../core/json.js';
+import type { Plan } from '../../core/plans/plan.js';
+import type { Context } from '../context.js';
+import type { AuditLink, Transaction } from '../store.js';
+
+export function linkHash(previous: string, { plan, seq, origin, entry }: Omit<AuditLink, 'hash'>): string {
+  return hash('sha256', `${previous}\n${plan}\n${seq}\n${origin}\n${entry}`);
+}
+
+/** Appends to a plan's chain and returns the plan with its new end, which the caller must put. */
+export function appendEntry(
+  transaction: Transaction,
+  plan: Plan,
+  origin: AuditOrigin,
+  entry: AuditEntry,
+): Plan {
+  const { trail } = plan;
+  const link = { plan: plan.id, seq: trail.length + 1, origin, entry: JSON.stringify(entry) };
+  const head = linkHash(trail.head, link);
+  transaction.append({ ...link, hash: head });
+  const visible_count = trail.visible_count + (origin === 'load' ? 0 : 1);
+  return { ...plan, trail: { ...trail, length: link.seq, head, visible_count } };
+}
+
+export interface Decision {
+  readonly event: string;
+  readonly result: AuditEntry['result'];
+  readonly rule?: string;
+  readonly reason: string;
+  readonly facts?: JsonObject;
+}
+
+/** Stores `plan` together with the audit entry for the decision that changed it. */
+export function recordDecision(
+  { policy, caller, clock }: Context,
+  transaction: Transaction,
+  plan: Plan,
+  decision: Decision,
+): Plan {
+  const recorded = appendEntry(transaction, plan, 'decision', {
+    timestamp: new Date(clock.now()).toISOString(),
+    event_type: decision.event,
+    guard_name: decision.rule ?? null,
+    result: decision.result,
+    reason: decision.reason,
+    context: {
+      actor: caller.name,
+      policy_revision: policy.revision,
+      policy_hash: policy.hash,
+      ...decision.facts,
+    },
+  });
+  transaction.put('plan', recorded);
+  return recorded;
+}

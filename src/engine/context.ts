@@ -1,0 +1,25 @@
+import type { Limits } from '../core/limits.js';
+import type { Policy } from '../core/policy.js';
+import type { Store } from './store.js';
+
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number;
+}
+
+export const systemClock: Clock = { now: () => Date.now() };
+
+/** Who is asking. */
+export interface Caller {
+  /** The name that the audit trail records. */
+  readonly name: string;
+}
+
+/** What one use case runs with. It sees one policy from start to end, even if another is swapped in. */
+export interface Context {
+  readonly policy: Policy;
+  readonly store: Store;
+  readonly clock: Clock;
+  readonly limits: Limits;
+  readonly caller: Caller;
+}

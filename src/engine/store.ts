@@ -1,0 +1,90 @@
+import type { AuditOrigin } from '../core/audit/entry.js';
+import { type Kind, type RecordKey, type Records, shelvingOf } from './records.js';
+
+/** One link of a plan's hash chain. `entry` is JSON text, kept byte for byte because it is hashed. */
+export interface AuditLink {
+  readonly plan: string;
+  readonly seq: number;
+  readonly origin: AuditOrigin;
+  readonly entry: string;
+  readonly hash: string;
+}
+
+export interface StoredLink extends AuditLink {
+  /** Rises with every link that the store takes, across all plans. */
+  readonly position: number;
+}
+
+/** What `decide` sees. Reads include the transaction's own writes. */
+export interface Transaction {
+  get<K extends Kind>(kind: K, id: string): Records[K] | undefined;
+  put<K extends Kind>(kind: K, record: Records[K]): void;
+  remove(kind: Kind, id: string): void;
+  append(link: AuditLink): void;
+}
+
+/** With a `shelf`, the records on it by rank; without one, all records by id. */
+export interface ListQuery {
+  readonly shelf?: string;
+  /** Only ranks, or ids, above this one. */
+  readonly after?: string;
+  /** Only ranks, or ids, below this one. */
+  readonly before?: string;
+  readonly limit: number;
+}
+
+/** With a `plan`, its links after that `seq`; without one, all links after that `position`. */
+export interface AuditQuery {
+  readonly plan?: string;
+  readonly after: number;
+  readonly limit: number;
+}
+
+export interface Store {
+  /**
+   * Runs `decide` as if it were alone, then makes all of its writes durable, or none if it throws.
+   * `decide` is synchronous, so nothing can slip in between a check and its write. It may be run more
+   * than once and must have no other effect. `keys` names what it expects to touch; touching more is
+   * correct, but costs a shared store another round.
+   */
+  transact<T>(keys: readonly RecordKey[], decide: (transaction: Transaction) => T): Promise<T>;
+  get<K extends Kind>(kind: K, id: string): Promise<Records[K] | undefined>;
+  list<K extends Kind>(kind: K, query: ListQuery): Promise<Records[K][]>;
+  readAudit(query: AuditQuery): Promise<StoredLink[]>;
+  /** Waits for the transactions under way. */
+  close(): Promise<void>;
+}
+
+/** The store is unreachable, full, damaged or too new. Nothing was let through. */
+export class StoreUnavailableError extends Error {
+  override readonly name = 'StoreUnavailableError';
+  readonly code = 'store_unavailable';
+}
+
+const PAGE = 500;
+
+/** Every record that matches, read a page at a time. */
+export async function* eachRecord<K extends Kind>(
+  store: Store,
+  kind: K,
+  query: Omit<ListQuery, 'limit'> = {},
+): AsyncGenerator<Records[K]> {
+  for (let after = query.after; ;) {
+    const page = await store.list(kind, { ...query, after, limit: PAGE });
+    yield* page;
+    const last = page[PAGE - 1];
+    if (!last) return;
+    after = query.shelf === undefined ? last.id : shelvingOf(kind, last)?.rank;
+  }
+}
+
+/** Every audit link that matches, read a page at a time. */
+export async function* eachLink(store: Store, plan?: string, from = 0): AsyncGenerator<StoredLink> {
+  for (let after = from; ;) {
+    const page = await store.readAudit({ plan, after, limit: PAGE });
+    yield* page;
+    const last = page[PAGE - 1];
+    if (!last) return;
+    after = plan === undefined ? last.position : last.seq;
+  }
+}

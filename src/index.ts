@@ -1,0 +1,31 @@
+export { type HoldpointOptions, type OpenedHoldpoint, openHoldpoint } from './open.js';
+export { ConfigurationError } from './configure.js';
+export {
+  checkPolicy,
+  type Diagnostic,
+  formatDiagnostic,
+  type PolicyCheck,
+  type PolicySource,
+} from './policy/check.js';
+export { requestNeeds } from './providers/needs.js';
+export { openStore } from './stores/open.js';
+export { type Store, StoreUnavailableError } from './engine/store.js';
+export { DEFAULT_LIMITS, type Limits } from './core/limits.js';
+
+export type { AuditEntry } from './core/audit/entry.js';
+export type { Fault } from './core/faults.js';
+export type { GateFailure } from './core/gates/gate.js';
+export type { PreflightInputs, PreflightResult } from './core/gates/preflight.js';
+export type { Dollars } from './core/money.js';
+export type { CallKind, Guardrails } from './core/plans/guardrails.js';
+export type { PlanMetadata } from './core/plans/metadata.js';
+export type { Policy } from './core/policy.js';
+export type { Outcome, Refusal, RefusalCode, Refused } from './core/refusal.js';
+export type { Needs } from './core/routing/capabilities.js';
+export type { RouteDecision, RouteRequest } from './core/routing/route.js';
+export type { CustomGuard, GuardedPick } from './core/sessions/guards.js';
+export type { SessionView } from './core/sessions/session.js';
+export type { SwitchResult } from './core/sessions/switch.js';
+export type { Clock } from './engine/context.js';
+export type { Holdpoint } from './engine/holdpoint.js';
+export type { PlanView } from './engine/plans.js';

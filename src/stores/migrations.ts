@@ -1,0 +1,30 @@
+import { StoreUnavailableError } from '../engine/store.js';
+
+export interface Migration {
+  readonly sqlite: string;
+}
+
+/** Format N is what the first N migrations build. A released migration never changes: add another. */
+export const MIGRATIONS: readonly Migration[] = [
+  {
+    sqlite: `
+      CREATE TABLE records (
+        kind TEXT NOT NULL, id TEXT NOT NULL, body TEXT NOT NULL, shelf TEXT, rank TEXT,
+        PRIMARY KEY (kind, id)
+      ) STRICT;
+      CREATE INDEX records_on_shelf ON records (kind, shelf, rank) WHERE shelf IS NOT NULL;
+      CREATE TABLE audit (
+        position INTEGER PRIMARY KEY, plan TEXT NOT NULL, seq INTEGER NOT NULL,
+        origin TEXT NOT NULL, entry TEXT NOT NULL, hash TEXT NOT NULL,
+        UNIQUE (plan, seq)
+      ) STRICT;`,
+  },
+];
+
+/** The migrations that a store of format `version` still needs. */
+export function pendingMigrations(store: string, version: number, all = MIGRATIONS): readonly Migration[] {
+  if (version <= all.length) return all.slice(version);
+  throw new StoreUnavailableError(
+    `The store ${store} has format ${version}, and this Holdpoint knows formats up to ${all.length}. It was left as it is. Upgrade Holdpoint to open it.`,
+  );
+}

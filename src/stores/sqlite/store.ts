@@ -1,0 +1,68 @@
+import type Database from 'better-sqlite3';
+import type { Kind, Records } from '../../engine/records.js';
+import type { AuditLink, ListQuery, Store, StoredLink } from '../../engine/store.js';
+import { GroupCommit, type Job, runJobs } from '../group-commit.js';
+import { parseRecord, type Row, Workspace } from '../workspace.js';
+import { connect, whenFree } from './connect.js';
+
+// Sorts after every id and rank.
+const LAST_TEXT = '\u{10FFFF}\u{10FFFF}';
+
+function storeOn(database: Database.Database): Store {
+  const bodies = (sql: string): Database.Statement<unknown[], string> =>
+    database.prepare<unknown[], string>(`SELECT body FROM records WHERE kind = ? AND ${sql}`).pluck();
+  const links = (sql: string): Database.Statement<unknown[], StoredLink> =>
+    database.prepare(`SELECT position, plan, seq, origin, entry, hash FROM audit WHERE ${sql} LIMIT ?`);
+
+  const select = bodies('id = ?');
+  const byId = bodies('id > ? AND id < ? ORDER BY id LIMIT ?');
+  const byRank = bodies('shelf = ? AND rank > ? AND rank < ? ORDER BY rank LIMIT ?');
+  const allLinks = links('position > ? ORDER BY position');
+  const planLinks = links('plan = ? AND seq > ? ORDER BY seq');
+  const remove = database.prepare<Row>('DELETE FROM records WHERE kind = :kind AND id = :id');
+  const upsert = database.prepare<Row>(
+    `INSERT INTO records (kind, id, body, shelf, rank) VALUES (:kind, :id, :body, :shelf, :rank)
+     ON CONFLICT DO UPDATE SET body = excluded.body, shelf = excluded.shelf, rank = excluded.rank`,
+  );
+  const append = database.prepare<AuditLink>(
+    'INSERT INTO audit (plan, seq, origin, entry, hash) VALUES (:plan, :seq, :origin, :entry, :hash)',
+  );
+
+  const commit = database.transaction((jobs: readonly Job[]) => {
+    const workspace = new Workspace((kind, id) => select.get(kind, id));
+    const results = runJobs(workspace, jobs);
+    for (const row of workspace.rows()) (row.body === null ? remove : upsert).run(row);
+    for (const link of workspace.links) append.run(link);
+    return results;
+  });
+  const run = <T>(work: () => T): Promise<T> => whenFree(database.name, work);
+  const groups = new GroupCommit((jobs) => run(() => commit.immediate(jobs)));
+
+  function list<K extends Kind>(
+    kind: K,
+    { shelf, after = '', before = LAST_TEXT, limit }: ListQuery,
+  ): Records[K][] {
+    const found =
+      shelf === undefined
+        ? byId.all(kind, after, before, limit)
+        : byRank.all(kind, shelf, after, before, limit);
+    return found.map(parseRecord<K>);
+  }
+
+  return {
+    transact: (keys, decide) => groups.transact(keys, decide),
+    get: <K extends Kind>(kind: K, id: string) => run(() => select.all(kind, id).map(parseRecord<K>)[0]),
+    list: (kind, query) => run(() => list(kind, query)),
+    readAudit: ({ plan, after, limit }) =>
+      run(() => (plan === undefined ? allLinks.all(after, limit) : planLinks.all(plan, after, limit))),
+    async close() {
+      await groups.close();
+      database.close();
+    },
+  };
+}
+
+export async function openSqliteStore(path: string): Promise<Store> {
+  const database = await connect(path);
+  return whenFree(path, () => storeOn(database));
+}
