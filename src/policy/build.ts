@@ -1,0 +1,95 @@
+import { createHash } from 'node:crypto';
+import type { PlacedFault } from '../core/faults.js';
+import { canonicalJson } from '../core/json.js';
+import type { Limits } from '../core/limits.js';
+import { checkGuardrails, type Guardrails } from '../core/plans/guardrails.js';
+import type { Policy } from '../core/policy.js';
+import type { TierReport } from '../core/routing/dry-run.js';
+import type { Catalog } from './catalog.js';
+import { asEntry } from './catalogs/facts.js';
+import type { Finding } from './diagnostic.js';
+import { review } from './review.js';
+import { policySchema } from './schema.js';
+import { Member } from './section.js';
+import { readBudgets } from './sections/budgets.js';
+import { readCatalogs } from './sections/catalogs.js';
+import { readGates } from './sections/gates.js';
+import { readGuards } from './sections/guards.js';
+import { readMedia } from './sections/media.js';
+import { readModels } from './sections/models.js';
+import { readProviders } from './sections/providers.js';
+import { readRouting } from './sections/routing.js';
+
+export interface Built {
+  readonly policy: Policy | null;
+  readonly findings: Finding[];
+  readonly dropped: string[];
+  readonly tiers: Record<string, TierReport>;
+}
+
+function readRevision(member: Member): string | null {
+  // Other YAML parsers, whose data a caller may hand over, turn 2026-03-01 into a Date.
+  const label =
+    member.value instanceof Date
+      ? member.value.toJSON()?.replace('T00:00:00.000Z', '')
+      : member.read(policySchema.shape.revision);
+  return label === undefined || label === null ? null : String(label);
+}
+
+function readGuardrails(member: Member, limits: Limits): Guardrails | null {
+  if (member.absent) return null;
+  const checked = checkGuardrails(member.value, member.at, limits);
+  if (checked.ok) return checked.value;
+  for (const fault of checked.faults) member.faults.push(fault);
+  return null;
+}
+
+function hashOf(document: unknown, catalogs: readonly Catalog[]): string {
+  const content = canonicalJson([document ?? {}, ...catalogs.map(({ digest }) => digest)]);
+  return createHash('sha256').update(content).digest('hex');
+}
+
+function describeDropped(noun: string, dropped: ReadonlyMap<string, readonly PlacedFault[]>): string[] {
+  return [...dropped].map(
+    ([name, faults]) => `The ${noun} "${name}" is dropped: ${faults.map(({ message }) => message).join(' ')}`,
+  );
+}
+
+/** Reads every section of a policy's data, whatever is wrong with the others. */
+export function buildPolicy(document: unknown, directory: string, limits: Limits): Built {
+  const refusals: PlacedFault[] = [];
+  const top = new Member(document, [], refusals).section(policySchema);
+  top.read('$schema');
+  top.read('version');
+  const providers = readProviders(top.member('providers'));
+  const providerNames = Object.keys(asEntry(top.member('providers').value));
+  const { catalogs, complete } = readCatalogs(top.member('catalogs'), directory, limits);
+  const { models, dropped: badModels } = readModels(top.member('models'), {
+    providers,
+    providerNames,
+    catalogs,
+  });
+  const { routing, dropped: badTiers } = readRouting(top.member('routing'));
+  const parts = {
+    revision: readRevision(top.member('revision')),
+    providers,
+    models,
+    routing,
+    guards: readGuards(top.member('guards')),
+    guardrails: readGuardrails(top.member('guardrails'), limits),
+    budgets: readBudgets(top.member('budgets')),
+    gates: readGates(top.member('gates'), limits),
+    media: readMedia(top.member('media'), directory),
+  };
+
+  const { tiers, findings } = review(parts);
+  const errors = [refusals, ...badModels.values(), ...badTiers.values()].flat();
+  // With a catalog missing, the advice to declare what it would have said is wrong.
+  const advice = findings.filter(({ code }) => complete || code !== 'capability_blocked');
+  return {
+    policy: refusals.length === 0 ? { ...parts, hash: hashOf(document, catalogs) } : null,
+    findings: [...errors.map((fault): Finding => ({ ...fault, severity: 'error' })), ...advice],
+    dropped: [...describeDropped('model', badModels), ...describeDropped('tier', badTiers)],
+    tiers,
+  };
+}

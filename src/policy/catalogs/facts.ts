@@ -1,0 +1,73 @@
+import { isMapping } from '../../core/json.js';
+import type { ModelFacts, Price, PriceTier, TokenRates } from '../../core/models/model.js';
+import { type Money, money, parseMoney } from '../../core/money.js';
+
+export type Entry = Readonly<Record<string, unknown>>;
+
+/** What the policy says of a model's provider, for choosing among a catalog's vendors. */
+export interface Vendor {
+  readonly name: string;
+  readonly api?: string;
+}
+
+/** A catalog's entries by name. Each is converted only when it is asked for. */
+export interface CatalogIndex {
+  /** The number of models. */
+  readonly size: number;
+  find(name: string, vendor?: Vendor): ModelFacts | undefined;
+  names(): Iterable<string>;
+}
+
+export const TOKEN_RATES = ['input', 'output', 'cache_read', 'cache_write', 'cache_write_1h'] as const;
+export type RateName = (typeof TOKEN_RATES)[number];
+
+const [LOWEST_RATE, HIGHEST_RATE] = [money('0.0001'), money('1000')];
+
+/** Whether a rate for a million tokens must have been meant in another unit. */
+export function isUnitMistake(rate: Money): boolean {
+  return rate > HIGHEST_RATE || (rate > 0n && rate < LOWEST_RATE);
+}
+
+/** Leaves out what is unknown, so that spreading the result hides nothing that is known. */
+export function known<T extends object>(facts: T): T {
+  return Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined)) as T;
+}
+
+/** `over` wins field by field, also inside the price. */
+export function overlay(under: ModelFacts, over: ModelFacts): ModelFacts {
+  return { ...under, ...known(over), price: { ...under.price, ...known(over.price) } };
+}
+
+export const asEntry = (value: unknown): Entry => (isMapping(value) ? value : {});
+
+export const asFlag = (value: unknown): boolean | undefined =>
+  typeof value === 'boolean' ? value : undefined;
+
+export const asCount = (value: unknown): number | undefined =>
+  typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : undefined;
+
+/** Catalogs hold binary floats, whose noise lies beyond the twelfth digit. */
+export function asMoney(value: unknown, scale: number): Money | undefined {
+  return typeof value === 'number' ? parseMoney(Number((value * scale).toPrecision(12))) : undefined;
+}
+
+/** Rates as a catalog gives them, by the number of tokens above which they apply: 0 for the base rates. */
+export type RawRates = Map<number, Partial<Record<RateName, unknown>>>;
+
+/** One rate that cannot be right puts all the others in doubt, and the price is then unknown. */
+export function tokenPrice(raw: RawRates, scale: number): Price {
+  let base: TokenRates = {};
+  const tiers: PriceTier[] = [];
+  for (const [above_tokens, given] of [...raw].sort(([a], [b]) => a - b)) {
+    const rates: Partial<Record<RateName, Money>> = {};
+    for (const name of TOKEN_RATES) {
+      if (given[name] === undefined || given[name] === null) continue;
+      const rate = asMoney(given[name], scale);
+      if (rate === undefined || isUnitMistake(rate)) return {};
+      rates[name] = rate;
+    }
+    if (above_tokens === 0) base = rates;
+    else if (Object.keys(rates).length > 0) tiers.push({ above_tokens, ...rates });
+  }
+  return tiers.length > 0 ? { ...base, tiers } : base;
+}

@@ -1,0 +1,57 @@
+import { describeValue } from '../../core/faults.js';
+import { isMapping, type Json } from '../../core/json.js';
+
+/** What an expression is wanted for: the types that it may have, and how its value leaves CEL. */
+export interface Wanted<T> {
+  /** Follows "must be". */
+  readonly description: string;
+  readonly types: RegExp;
+  /** Throws for a value that does not fit. */
+  readonly convert: (value: unknown) => T;
+}
+
+function toJson(value: unknown): Json {
+  if (value === null || typeof value === 'boolean' || typeof value === 'string') return value;
+  if (typeof value === 'number' && Number.isFinite(value)) return value;
+  if (typeof value === 'bigint' && Number.isSafeInteger(Number(value))) return Number(value);
+  if (typeof value === 'number' || typeof value === 'bigint') {
+    throw new RangeError(`its value, ${value}, is not a number that JSON can hold exactly`);
+  }
+  if (Array.isArray(value)) return value.map(toJson);
+  if (isMapping(value) && [Object.prototype, null].includes(Object.getPrototypeOf(value) as object | null)) {
+    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, toJson(member)]));
+  }
+  throw new TypeError('its value is not one that JSON can hold');
+}
+
+export const CONDITION: Wanted<boolean> = {
+  description: 'true or false',
+  types: /^bool$/,
+  convert(value) {
+    if (typeof value === 'boolean') return value;
+    throw new TypeError(`its value is ${describeValue(value)}, not true or false`);
+  },
+};
+
+export const ANY_JSON: Wanted<Json> = {
+  description: 'a bool, number, string, list or map',
+  types: /^(?:bool|int|double|string|null|list|map)\b/,
+  convert: toJson,
+};
+
+export const COUNT: Wanted<Json> = { description: 'a whole number', types: /^int$/, convert: toJson };
+
+export const NUMBER: Wanted<Json> = { description: 'a number', types: /^(?:int|double)$/, convert: toJson };
+
+export const NAMES: Wanted<Json> = {
+  description: 'a list of names',
+  types: /^list(?:<(?:string|T)>)?$/,
+  convert: toJson,
+};
+
+export const DOLLARS: Wanted<Json> = {
+  description: 'an amount of dollars',
+  types: /^(?:int|double|string)$/,
+  // Arithmetic on doubles leaves noise: 3 × 0.1 must grant $0.30.
+  convert: (value) => toJson(typeof value === 'number' ? Number(value.toPrecision(15)) : value),
+};

@@ -1,0 +1,49 @@
+import type { Path } from '../../core/faults.js';
+import { howToRaise, type Limits } from '../../core/limits.js';
+import { type Refused, refuse } from '../../core/refusal.js';
+
+/** A fault in how a file is written, as opposed to what it says. */
+export interface TextFault {
+  readonly code: 'syntax' | 'duplicate_key' | 'too_large';
+  readonly offset: number;
+  readonly message: string;
+  readonly at?: Path;
+}
+
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+/** Drops a byte-order mark and makes every line end in a line feed. Lines and columns stay as they were. */
+export function normalizeText(text: string): string {
+  return text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
+}
+
+/** Finds positions in one pass over the text, however many there are. Offsets must not fall. */
+export function positionFinder(text: string): (offset: number) => Position {
+  let line = 1;
+  let lineStart = 0;
+  let lineEnd = text.indexOf('\n');
+  return (offset) => {
+    while (lineEnd >= 0 && lineEnd < offset) {
+      line++;
+      lineStart = lineEnd + 1;
+      lineEnd = text.indexOf('\n', lineStart);
+    }
+    return { line, column: offset - lineStart + 1 };
+  };
+}
+
+export function tooDeep(offset: number, limits: Limits): TextFault {
+  const message = `The nesting is deeper than the limit of ${limits.nesting_depth}. ${howToRaise('nesting_depth')}`;
+  return { code: 'too_large', offset, message };
+}
+
+export function refuseText(name: string, text: string, fault: TextFault): Refused {
+  const { line, column } = positionFinder(text)(fault.offset);
+  const code = fault.code === 'too_large' ? 'too_large' : 'invalid_request';
+  return refuse(code, `${name}, line ${line}, column ${column}: ${fault.message}`, {
+    details: { line, column },
+  });
+}

@@ -1,0 +1,12 @@
+/** Remembers what was made for the latest few keys. */
+export function memo<T>(capacity: number): (key: string, make: () => T) => T {
+  const made = new Map<string, { value: T }>();
+  return (key, make) => {
+    const entry = made.get(key) ?? { value: make() };
+    // A map keeps its order of insertion, so its first key is the least recently used.
+    made.delete(key);
+    made.set(key, entry);
+    if (made.size > capacity) made.delete(made.keys().next().value ?? key);
+    return entry.value;
+  };
+}

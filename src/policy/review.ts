@@ -1,0 +1,46 @@
+import { faultAt, formatPath, type Path } from '../core/faults.js';
+import type { Policy } from '../core/policy.js';
+import { dryRunTier, type TierReport } from '../core/routing/dry-run.js';
+import { DEFAULT_TIER } from '../core/routing/tier.js';
+import { runGuards } from '../core/sessions/guards.js';
+import { suggestion } from '../core/suggest.js';
+import type { Finding, Severity } from './diagnostic.js';
+
+type Reviewed = Pick<Policy, 'models' | 'routing' | 'guards' | 'media'>;
+
+function mediaFindings({ media, routing }: Reviewed): Finding[] {
+  const named: [Path, string | undefined][] = media.follow_up.map(({ tier }, index) => [
+    ['media', 'follow_up', index, 'tier'],
+    tier,
+  ]);
+  named.push([['media', 'describe_tier'], media.describe_tier]);
+  return named.flatMap(([at, tier = DEFAULT_TIER]) => {
+    if (tier === DEFAULT_TIER || routing.tiers.has(tier) || routing.dropped.has(tier)) return [];
+    const predicate = `is "${tier}", which is not under routing.tiers.${suggestion(tier, routing.tiers.keys())}`;
+    return { severity: 'warning', ...faultAt(at, 'unknown_tier', predicate) };
+  });
+}
+
+/** The dry run: what is well formed, but will not work as its author may expect. */
+export function review(policy: Reviewed): { tiers: Record<string, TierReport>; findings: Finding[] } {
+  const { models, routing, guards } = policy;
+  const findings = mediaFindings(policy);
+  const reports = [...routing.tiers].map(([name, tier]): [string, TierReport] => {
+    const at = ['routing', 'tiers', name];
+    const note = (severity: Severity, code: string, message: string): void => {
+      findings.push({ severity, code, at, path: formatPath(at), message });
+    };
+    const { report, problem } = dryRunTier(models, tier);
+    if (problem !== null) note(tier.mode === 'active' ? 'blocked' : 'warning', 'capability_blocked', problem);
+
+    // A pattern or a custom guard can fire on the name alone.
+    const model = models.find(tier.model) ?? { name: tier.model, id: tier.model, provider: null, price: {} };
+    const fired = runGuards(guards, model, null).warnings.map(({ message }) => message);
+    if (fired.length > 0) {
+      const lead = `Tier "${name}" runs "${tier.model}" without asking for consent, though a guard fires on it.`;
+      note('warning', 'guarded_model', [lead, ...fired].join(' '));
+    }
+    return [name, report];
+  });
+  return { tiers: Object.fromEntries(reports), findings };
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { guardrailsSchema } from '../core/plans/guardrails.js';
+import { budgetSchema } from './sections/budgets.js';
+import { gateSchema } from './sections/gates.js';
+import { guardsSchema } from './sections/guards.js';
+import { mediaSchema } from './sections/media.js';
+import { modelSchema } from './sections/models.js';
+import { providerSchema } from './sections/providers.js';
+import { routingSchema } from './sections/routing.js';
+import { textSchema } from './sections/text.js';
+
+export const policySchema = z.strictObject({
+  $schema: z.string().optional().describe('Where an editor finds this schema.'),
+  version: z.literal(1).optional().describe('The version of the policy format.'),
+  revision: z
+    .union([z.string(), z.number()], { error: 'must be a label, such as autumn-prices' })
+    .nullish()
+    .describe('A label, repeated in decisions and the audit trail.'),
+  providers: z.record(z.string(), providerSchema).nullish().describe('Where model calls go.'),
+  catalogs: z
+    .array(textSchema)
+    .nullish()
+    .describe('LiteLLM or models.dev JSON files, relative to this file. A later one wins.'),
+  models: z
+    .record(z.string(), modelSchema)
+    .nullish()
+    .describe('What is known of each model. It wins over a catalog, field by field.'),
+  routing: routingSchema.nullish().describe('Which model does which kind of work.'),
+  guards: guardsSchema.nullish().describe('What makes a model choice need consent.'),
+  guardrails: guardrailsSchema.nullish().describe('The limits that each new plan starts with.'),
+  budgets: z
+    .record(z.string(), budgetSchema)
+    .nullish()
+    .describe('Money shared by every plan of the keys that name it.'),
+  gates: z.record(z.string(), gateSchema).nullish().describe('Checks that a run must pass before it starts.'),
+  media: mediaSchema.nullish().describe('How recordings are kept and processed.'),
+});
+
+/** The JSON Schema for editors. It knows shapes only: names, prices and CEL are left to the check. */
+export function policyJsonSchema(): object {
+  // Editors understand draft 7 best.
+  return { title: 'Holdpoint policy', ...z.toJSONSchema(policySchema, { io: 'input', target: 'draft-7' }) };
+}

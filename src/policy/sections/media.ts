@@ -1,0 +1,34 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import type { MediaSettings } from '../../core/policy.js';
+import type { Member } from '../section.js';
+import { textSchema } from './text.js';
+
+const followUpSchema = z.strictObject({
+  prompt: textSchema.describe('What to ask about the segment.'),
+  tier: textSchema.optional().describe('The tier that does the work.'),
+});
+
+export const mediaSchema = z.strictObject({
+  journal: textSchema
+    .optional()
+    .describe('The folder of recordings, relative to this file. Default: journal.'),
+  preserve_all: z
+    .boolean()
+    .optional()
+    .describe('Whether recordings with nothing in them are kept. Default: true.'),
+  transcribe_model: textSchema.optional().describe('The model that transcribes speech.'),
+  describe_tier: textSchema.optional().describe('The tier that describes screen frames.'),
+  follow_up: z.array(followUpSchema).nullish().describe('Tasks to queue for each processed segment.'),
+});
+
+export function readMedia(member: Member, directory: string): MediaSettings {
+  const media = member.section(mediaSchema);
+  return {
+    journal: resolve(directory, media.read('journal') ?? 'journal'),
+    preserve_all: media.read('preserve_all') ?? true,
+    transcribe_model: media.read('transcribe_model'),
+    describe_tier: media.read('describe_tier'),
+    follow_up: media.read('follow_up') ?? [],
+  };
+}

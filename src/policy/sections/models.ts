@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import type { PlacedFault } from '../../core/faults.js';
+import type { Model, ModelFacts, Models } from '../../core/models/model.js';
+import type { ProviderSettings } from '../../core/policy.js';
+import { suggestion } from '../../core/suggest.js';
+import type { Catalog } from '../catalog.js';
+import { overlay, type Vendor } from '../catalogs/facts.js';
+import type { Member } from '../section.js';
+import { priceSchema, readPrice } from './price.js';
+import { textSchema } from './text.js';
+
+export const modelSchema = z.strictObject({
+  provider: textSchema.optional().describe('A name under providers.'),
+  id: textSchema.optional().describe('Its name at the provider and in a catalog. Default: its key here.'),
+  tool_calling: z.boolean().optional().describe('Whether it can call tools.'),
+  reasoning: z.boolean().optional().describe('Whether it can reason before it answers.'),
+  vision: z.boolean().optional().describe('Whether it can read images.'),
+  context_tokens: z.int().min(0).optional().describe('The most input tokens that it takes. 0 is unknown.'),
+  max_output_tokens: z.int().min(0).optional().describe('The most tokens in one reply. 0 is unknown.'),
+  trains_on_data: z.boolean().optional().describe('Whether the vendor may train on what is sent to it.'),
+  price: priceSchema.nullish().describe('What it costs, in US dollars.'),
+});
+
+export interface ModelSources {
+  /** Every name under `providers`, also that of a provider with a fault. */
+  readonly providerNames: readonly string[];
+  readonly providers: ReadonlyMap<string, ProviderSettings>;
+  readonly catalogs: readonly Catalog[];
+}
+
+function fromCatalogs(catalogs: readonly Catalog[], id: string, vendor?: Vendor): ModelFacts | undefined {
+  const found = catalogs.flatMap((catalog) => catalog.find(id, vendor) ?? []);
+  return found.length > 0 ? found.reduce(overlay) : undefined;
+}
+
+function readModel(name: string, member: Member, sources: ModelSources): Model | undefined {
+  member.checkName();
+  const entry = member.open(modelSchema);
+  if (!entry) return undefined;
+  const id = entry.read('id') ?? name;
+  const provider = entry.read('provider') ?? null;
+  if (provider !== null && !sources.providerNames.includes(provider)) {
+    const hint = suggestion(provider, sources.providerNames) || ' Declare it there.';
+    entry
+      .member('provider')
+      .fail('unknown_provider', `is "${provider}", which is not under providers.${hint}`);
+  }
+  const own: ModelFacts = {
+    tool_calling: entry.read('tool_calling'),
+    reasoning: entry.read('reasoning'),
+    vision: entry.read('vision'),
+    context_tokens: entry.read('context_tokens') || undefined,
+    max_output_tokens: entry.read('max_output_tokens') || undefined,
+    trains_on_data: entry.read('trains_on_data'),
+    price: readPrice(entry.member('price')),
+  };
+  const vendor =
+    provider === null ? undefined : { name: provider, api: sources.providers.get(provider)?.api };
+  return { name, id, provider, ...overlay(fromCatalogs(sources.catalogs, id, vendor) ?? { price: {} }, own) };
+}
+
+export function readModels(
+  section: Member,
+  sources: ModelSources,
+): { models: Models; dropped: Map<string, PlacedFault[]> } {
+  const { catalogs } = sources;
+  const found = new Map<string, Model>();
+  const dropped = new Map<string, PlacedFault[]>();
+  for (const [name, member] of section.entries()) {
+    const entry = member.apart();
+    const model = readModel(name, entry, sources);
+    if (model && entry.faults.length === 0) found.set(name, model);
+    else dropped.set(name, entry.faults);
+  }
+  const declared = [...found.keys()];
+  const models: Models = {
+    declared,
+    find(name) {
+      // A dropped entry may have overridden a price or a data policy, so no catalog stands in for it.
+      if (found.has(name) || dropped.has(name)) return found.get(name);
+      const facts = fromCatalogs(catalogs, name);
+      if (facts) found.set(name, { name, id: name, provider: null, ...facts });
+      return found.get(name);
+    },
+    names() {
+      const listed = catalogs.flatMap((catalog) => [...catalog.names()]).filter((name) => !dropped.has(name));
+      return new Set([...declared, ...listed]);
+    },
+  };
+  return { models, dropped };
+}

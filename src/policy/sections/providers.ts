@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import type { ProviderSettings } from '../../core/policy.js';
+import type { Member } from '../section.js';
+
+const VENDOR_URLS = { openai: 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com/v1' };
+
+export const providerSchema = z.strictObject({
+  api: z.enum(['openai', 'anthropic']).describe('The wire format that the provider speaks.'),
+  base_url: z
+    .string()
+    .optional()
+    .describe("An http or https address that includes /v1. Default: that of the api's own vendor."),
+  api_key_env: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/)
+    .optional()
+    .describe('The name of the environment variable that holds the key. Without it, no key is sent.'),
+});
+
+// Neither reader shows the value in its message, as that may be a secret pasted in the wrong place.
+function readBaseUrl(member: Member): string | undefined {
+  const { value } = member;
+  if (value === undefined) return undefined;
+  const url = typeof value === 'string' && /^https?:\/\/\S+$/i.test(value) ? URL.parse(value) : null;
+  if (!url)
+    return member.fail(
+      'invalid_value',
+      'must be an http or https address, such as https://api.example.com/v1.',
+    );
+  if (url.username || url.password) {
+    return member.fail(
+      'invalid_value',
+      'must not hold a user name or password. Use api_key_env for the key.',
+    );
+  }
+  return url.href.replace(/\/$/, '');
+}
+
+function readKeyVariable(member: Member): string | undefined {
+  const name = providerSchema.shape.api_key_env.safeParse(member.value);
+  if (name.success) return name.data;
+  return member.fail(
+    'invalid_value',
+    'must be the name of an environment variable, such as OPENAI_API_KEY, and never the key itself.',
+  );
+}
+
+export function readProviders(section: Member): Map<string, ProviderSettings> {
+  const providers = new Map<string, ProviderSettings>();
+  for (const [name, member] of section.entries()) {
+    member.checkName();
+    const provider = member.open(providerSchema);
+    if (!provider) continue;
+    const api = provider.read('api');
+    const base_url = readBaseUrl(provider.member('base_url'));
+    const api_key_env = readKeyVariable(provider.member('api_key_env'));
+    if (api)
+      providers.set(name, {
+        api,
+        base_url: base_url ?? VENDOR_URLS[api],
+        ...(api_key_env && { api_key_env }),
+      });
+  }
+  return providers;
+}

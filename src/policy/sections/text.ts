@@ -1,0 +1,3 @@
+import { z } from 'zod';
+
+export const textSchema = z.string().regex(/\S/, { error: 'must hold something' });
