@@ -1,0 +1,59 @@
+@interface
+Feature: holdpoint init
+  A newcomer starts from a policy and features that already pass, and loses nothing of their own.
+
+  Rule: What it writes is sound as it stands
+
+    Example: It says what to do next
+      When I run "holdpoint init"
+      Then the exit status is 0
+      And standard output contains "holdpoint test"
+      And the file "holdpoint.yaml" contains "$schema=node_modules/holdpoint/policy.schema.json"
+      And the file ".gitignore" contains ".holdpoint/"
+
+    Example: In another folder, and without a single warning
+      Given I have run "holdpoint init agents/support"
+      When I run "holdpoint check --policy agents/support/holdpoint.yaml --json"
+      Then the JSON output has:
+        | ok          | true |
+        | diagnostics | []   |
+
+  Rule: It never overwrites, and writes everything or nothing
+
+    Scenario Outline: A file is in the way
+      Given a file "<file>" with "mine"
+      When I run "holdpoint init --json"
+      Then the exit status is 1
+      And the JSON error is "conflict", mentioning "<name>"
+      And the file "<file>" contains "mine"
+      And the folder "." holds only "<left>"
+
+      Examples:
+        | file                         | name                | left           |
+        | holdpoint.yaml               | holdpoint.yaml      | holdpoint.yaml |
+        | features/nightly-run.feature | nightly-run.feature | features       |
+
+    Example: A write that fails takes back the earlier ones
+      Given a file "features" with "A file, where a folder is needed."
+      When I run "holdpoint init"
+      Then the exit status is 2
+      And the folder "." holds only "features"
+
+  Rule: An existing .gitignore gains one line, once
+
+    Example: The line is new
+      Given a file ".gitignore" with "node_modules/"
+      When I run "holdpoint init"
+      Then the file ".gitignore" holds exactly:
+        """
+        node_modules/
+        .holdpoint/
+        """
+
+    Example: The line is there
+      Given a file ".gitignore" with ".holdpoint"
+      When I run "holdpoint init"
+      Then the file ".gitignore" holds exactly:
+        """
+        .holdpoint
+        """

@@ -1,0 +1,111 @@
+@interface
+Feature: holdpoint plan
+  An operator moves a plan between stores and looks into it, on a machine that may have no policy.
+
+  Background:
+    Given a file "plan.json" with:
+      """
+      { "guardrails": { "max_steps": 10, "max_cost": 2.5 },
+        "counters": { "steps": 4, "spent": "0.75" },
+        "audit_trail": { "entries": [{ "timestamp": "2026-03-01T09:00:00Z", "event_type": "step",
+          "guard_name": "max_steps", "result": "allowed", "reason": "1 of 10", "context": {} }] } }
+      """
+
+  Rule: What is loaded can be shown, listed and moved
+
+    Background:
+      Given I have run "holdpoint plan load p1 plan.json"
+
+    Example: Show
+      When I run "holdpoint plan show p1 --json"
+      Then the JSON output is:
+        """
+        { "id": "p1", "guardrails": { "max_steps": 10, "max_cost": "2.50" },
+          "steps": 4, "spent": "0.75", "held": "0.00", "audit_entries": 1 }
+        """
+
+    Example: Show, for a person
+      When I run "holdpoint plan show p1"
+      Then standard output has the row "guardrails.max_steps | 10"
+
+    Example: List
+      When I run "holdpoint plan list"
+      Then standard output has the row "p1 | 4 | $0.75 | $0.00 | 1"
+
+    Example: An export is JSON even without --json, and loads into another store
+      Given I have run "holdpoint plan export p1"
+      And the output is saved as "export.json"
+      When I run "holdpoint plan load p1 export.json --store other.db --json"
+      Then the JSON output has:
+        | guardrails.max_cost          | "2.50"    |
+        | counters.spent               | "0.75"    |
+        | audit_trail.entries.0.reason | "1 of 10" |
+
+  Rule: Metadata comes from a file as it was saved, or from standard input
+
+    Example: UTF-16
+      Given a file "windows.yaml" saved by Windows as UTF-16 with:
+        """
+        guardrails:
+          required_confirmations: [rückzahlung]
+        """
+      When I run "holdpoint plan load p1 windows.yaml --json"
+      Then the JSON output has:
+        | guardrails.required_confirmations | ["rückzahlung"] |
+
+    Example: A pipe
+      Given standard input holds:
+        """
+        { "guardrails": { "max_steps": 7 } }
+        """
+      When I run "holdpoint plan load p1 - --json" as a program
+      Then the JSON output has:
+        | guardrails.max_steps | 7 |
+
+  Rule: Bad metadata is status 2, and writes nothing
+
+    Example: The faults of both parts are listed
+      Given a file "bad.yaml" with "{ guardrails: { max_steps: -1 }, audit_trail: { entries: 3 } }"
+      When I run "holdpoint plan load p1 bad.yaml --json"
+      Then the exit status is 2
+      And the JSON output has:
+        | error.faults.0.path | "guardrails.max_steps" |
+        | error.faults.1.path | "audit_trail.entries"  |
+      And nothing exists at ".holdpoint"
+
+    Scenario Outline: Too large
+      Given the environment variable HOLDPOINT_LIMITS is "metadata_bytes=10"
+      And standard input holds:
+        """
+        { "guardrails": { "max_steps": 7 } }
+        """
+      When I run "holdpoint plan load p1 <file> --json"
+      Then the exit status is 2
+      And the JSON error is "too_large", mentioning "metadata_bytes"
+
+      Examples:
+        | file      |
+        | plan.json |
+        | -         |
+
+  Rule: Looking into a store that does not exist finds nothing, and makes nothing
+
+    Example: List
+      When I run "holdpoint plan list --json"
+      Then the exit status is 0
+      And the JSON output is:
+        """
+        []
+        """
+      And nothing exists at ".holdpoint"
+
+    Scenario Outline: One plan
+      When I run "holdpoint plan <command> p1 --store absent.db --json"
+      Then the exit status is 1
+      And the JSON error is "not_found", mentioning "p1"
+      And nothing exists at "absent.db"
+
+      Examples:
+        | command |
+        | show    |
+        | export  |

@@ -1,0 +1,67 @@
+@interface
+Feature: holdpoint route
+  Anyone can ask where a task would go, and why, without sending it.
+
+  Background:
+    Given a file "holdpoint.yaml" with:
+      """
+      models:
+        atlas: { vision: true }
+        sage: { vision: false }
+      routing:
+        mode: active
+        tiers: { default: atlas, plan: sage }
+      """
+    And a file "photo.json" with:
+      """
+      { "messages": [{ "role": "user", "content": [{ "type": "image_url", "image_url": { "url": "data:," } }] }] }
+      """
+
+  Rule: A task that has a model is status 0
+
+    Scenario Outline: Each option has its say
+      When I run "holdpoint route <options> --json"
+      Then the exit status is 0
+      And the JSON output has:
+        | source       | "<source>" |
+        | chosen_model | "<model>"  |
+      And nothing exists at ".holdpoint"
+
+      Examples:
+        | options                                               | source          | model |
+        |                                                       | policy          | atlas |
+        | --tier plan                                           | policy          | sage  |
+        | --tier plan --model other                             | explicit        | other |
+        | --tier plan --worker-model atlas --pin                | worker_explicit | atlas |
+        | --tier plan --worker-model atlas --request photo.json | worker_default  | atlas |
+
+    Example: For a person
+      When I run "holdpoint route --tier plan"
+      Then standard output contains "The task goes to "sage""
+
+  Rule: A blocked task is status 1
+
+    Example: The request has an image that the tier's model cannot see
+      When I run "holdpoint route --tier plan --request photo.json --json"
+      Then the exit status is 1
+      And the JSON output has:
+        | source       | "capability_blocked" |
+        | chosen_model | null                 |
+        | missing      | ["vision"]           |
+
+  Rule: A question that makes no sense is status 2
+
+    Scenario Outline: Bad options or a file that is no request
+      Given a file "other.json" with '<content>'
+      When I run "holdpoint route <options> --json"
+      Then the exit status is 2
+      And the JSON error is "invalid_request", mentioning "<cause>"
+
+      Examples:
+        | options              | content                      | cause          |
+        | --pin                |                              | --worker-model |
+        | --model ''           |                              | It is empty    |
+        | --tier ' '           |                              | It is empty    |
+        | --request other.json | []                           | messages       |
+        | --request other.json | {"mesages": []}              | messages       |
+        | --request other.json | {"messages": [], "tools": 1} | must be a list |

@@ -1,0 +1,73 @@
+@interface
+Feature: holdpoint test
+  A team's features run against its policy with no set-up. A green run must mean that something was proved.
+
+  Background:
+    Given a file "holdpoint.yaml" with "routing: { mode: active, tiers: { plan: sage } }"
+    And a file "features/planning.feature" with:
+      """
+      Feature: Planning
+        Example: Planning gets the best model
+          When a "plan" task is routed
+          Then it goes to "sage"
+      """
+
+  Rule: It passes only when every scenario does
+
+    Example: The features beside the policy pass
+      Given I have run "holdpoint init team"
+      When I run "holdpoint test --policy team/holdpoint.yaml --json"
+      Then the exit status is 0
+      And the JSON output is:
+        """
+        { "ok": true, "passed": 7, "failed": 0, "problems": [] }
+        """
+      And nothing exists at "team/.holdpoint"
+
+    Example: An expectation is wrong
+      Given in the file "features/planning.feature", "sage" is changed to "atlas"
+      When I run "holdpoint test"
+      Then the exit status is 1
+      And standard output contains "planning.feature:4"
+
+    Example: A mistyped step shows the nearest real phrase
+      Given in the file "features/planning.feature", "it goes to" is changed to "it gos too"
+      When I run "holdpoint test"
+      Then the exit status is 1
+      And standard output contains "it goes to"
+
+    Example: No scenario is found at the path that was named
+      Given a file "drafts/empty.feature" with "Feature: Nothing yet"
+      When I run "holdpoint test drafts --json"
+      Then the exit status is 1
+      And the JSON output at "problems.0" mentions "No scenario"
+
+    Example: The policy cannot be used
+      Given in the file "holdpoint.yaml", "routing" is changed to "ruoting"
+      When I run "holdpoint test --json"
+      Then the exit status is 2
+      And the JSON error is "invalid_policy", mentioning "Did you mean routing?"
+
+  Rule: Cucumber's own settings have no say
+
+    Example: A stray configuration is not read
+      Given a file "cucumber.js" with "throw new Error('The stray configuration was read.');"
+      When I run "holdpoint test"
+      Then the exit status is 0
+
+    Example: No report is uploaded
+      Given a web server that answers with status 500
+      And the environment variable CUCUMBER_PUBLISH_URL is "<server>/reports"
+      And the environment variable CUCUMBER_PUBLISH_ENABLED is "true"
+      And the environment variable CUCUMBER_PUBLISH_TOKEN is "00000000-0000-4000-8000-000000000000"
+      When I run "holdpoint test"
+      Then the exit status is 0
+      And the web server was never called
+
+  Rule: Reports are written on request
+
+    Example: JUnit and HTML
+      When I run "holdpoint test --junit reports/junit.xml --html reports/run.html"
+      Then the exit status is 0
+      And the file "reports/junit.xml" contains "Planning gets the best model"
+      And the file "reports/run.html" contains "Planning gets the best model"

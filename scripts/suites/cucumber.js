@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { ROOT } from '../processes.js';
+
+const CUCUMBER = join(ROOT, 'node_modules', '@cucumber', 'cucumber', 'bin', 'cucumber.js');
+
+/** Undefined, ambiguous and pending steps are failures too. */
+function statusOf(steps) {
+  if (steps.some((status) => status !== 'PASSED' && status !== 'SKIPPED')) return 'failed';
+  return steps.includes('SKIPPED') ? 'skipped' : 'passed';
+}
+
+function read(messages) {
+  const all = (kind) => messages.flatMap((message) => message[kind] ?? []);
+  const byId = (kind) => new Map(all(kind).map((item) => [item.id, item]));
+  const [pickles, cases, attempts] = ['pickle', 'testCase', 'testCaseStarted'].map(byId);
+  const steps = new Map([...attempts.keys()].map((id) => [id, []]));
+  for (const step of all('testStepFinished'))
+    steps.get(step.testCaseStartedId).push(step.testStepResult.status);
+  const tests = all('testCaseFinished')
+    .filter(({ willBeRetried }) => !willBeRetried)
+    .map(({ testCaseStartedId: id }) => {
+      const { uri, name } = pickles.get(cases.get(attempts.get(id).testCaseId).pickleId);
+      return { name: `${uri}: ${name}`, status: statusOf(steps.get(id)) };
+    });
+  return { tests, finished: all('testRunFinished').length > 0 };
+}
+
+/** A suite for each profile that cucumber.js exports. */
+export async function cucumberSuites() {
+  return Object.keys(await import('../../cucumber.js')).map((profile) => ({
+    name: `features, ${profile} profile`,
+    args: (resultsFile) => [CUCUMBER, '--profile', profile, '--format', `"message":"${resultsFile}"`],
+    read,
+  }));
+}

@@ -1,0 +1,47 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { ROOT } from '../processes.js';
+
+// Only there so that a suite that hangs is reported, with its output, instead of holding up CI.
+const TIME_LIMIT_MINUTES = 30;
+
+function readRecords(file) {
+  if (!existsSync(file)) return [];
+  // What follows the last newline is nothing, or a record that a crash cut short.
+  const lines = readFileSync(file, 'utf8').split('\n').slice(0, -1);
+  return lines.map((line) => JSON.parse(line));
+}
+
+/** What went wrong with a suite that none of its tests accounts for. */
+function mishap({ tests, finished }, code, signal) {
+  if (signal) return `ended by ${signal} (a suite may take ${TIME_LIMIT_MINUTES} minutes)`;
+  if (code !== 0 && !tests.some(({ status }) => status === 'failed')) return `crashed with status ${code}`;
+  if (tests.length === 0) return 'ran no test';
+  return finished ? undefined : 'stopped before its end';
+}
+
+/**
+ * A suite is `{ name, args(resultsFile), read(records) }`: the arguments for Node, and how to turn the
+ * JSON Lines that it writes into `{ tests: [{ name, status }], finished }`.
+ */
+export async function runSuite(suite, resultsFile) {
+  const child = spawn(
+    process.execPath,
+    ['--disable-warning=ExperimentalWarning', ...suite.args(resultsFile)],
+    {
+      cwd: ROOT,
+      stdio: ['ignore', 'pipe', 'pipe'],
+      timeout: TIME_LIMIT_MINUTES * 60_000,
+      killSignal: 'SIGKILL',
+    },
+  );
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding('utf8').on('data', (text) => (output += text));
+  }
+  const [code, signal] = await once(child, 'close');
+  const results = suite.read(readRecords(resultsFile));
+  const name = mishap(results, code, signal);
+  return { output, tests: name ? [...results.tests, { name, status: 'failed' }] : results.tests };
+}

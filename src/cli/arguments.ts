@@ -1,0 +1,15 @@
+import { InvalidArgumentError } from 'commander';
+
+/** An empty value is most often a shell variable that was never set. */
+export function nonEmpty(value: string): string {
+  if (value.trim() !== '') return value;
+  throw new InvalidArgumentError('It is empty. Give it a value, or leave it out.');
+}
+
+const LONGEST_WAIT_SECONDS = 86_400;
+
+export function seconds(value: string): number {
+  const number = /^\d*\.?\d+$/.test(value) ? Number(value) : 0;
+  if (number > 0 && number <= LONGEST_WAIT_SECONDS) return number;
+  throw new InvalidArgumentError(`Give a number of seconds above 0 and at most ${LONGEST_WAIT_SECONDS}.`);
+}

@@ -1,0 +1,88 @@
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { nonEmpty } from '../arguments.js';
+import type { AddCommand, Cli } from '../cli.js';
+import { cannotWrite, refusal } from '../failure.js';
+import type { Result } from '../result.js';
+
+const TEMPLATES = new URL('../../../templates/init/', import.meta.url);
+const IGNORED = '.holdpoint/';
+
+/** Each new file's path, with its template. */
+function plannedFiles(policy: string): Map<string, URL> {
+  const features = readdirSync(new URL('features/', TEMPLATES)).map((name): [string, URL] => [
+    join(dirname(policy), 'features', name),
+    new URL(`features/${name}`, TEMPLATES),
+  ]);
+  return new Map([[policy, new URL('holdpoint.yaml', TEMPLATES)], ...features]);
+}
+
+/** Keeps the store out of version control. Says whether the file had to change. */
+function ignoreStore(gitignore: string): boolean {
+  const text = existsSync(gitignore) ? readFileSync(gitignore, 'utf8') : '';
+  if (/^\/?\.holdpoint\/?\s*$/m.test(text)) return false;
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  appendFileSync(gitignore, (text === '' || text.endsWith('\n') ? '' : newline) + IGNORED + newline);
+  return true;
+}
+
+/** Writes all of the files or, by taking back what it made, none. Gives the paths that it wrote. */
+function writeAll(files: ReadonlyMap<string, URL>, folder: string): string[] {
+  const made: string[] = [];
+  try {
+    for (const [path, template] of files) {
+      const newFolder = mkdirSync(dirname(path), { recursive: true });
+      if (newFolder !== undefined) made.push(newFolder);
+      writeFileSync(path, '', { flag: 'wx' });
+      made.push(path);
+      writeFileSync(path, readFileSync(template));
+    }
+    const gitignore = join(folder, '.gitignore');
+    return [...files.keys(), ...(ignoreStore(gitignore) ? [gitignore] : [])];
+  } catch (error) {
+    for (const path of made) rmSync(path, { recursive: true, force: true });
+    throw cannotWrite(folder, error);
+  }
+}
+
+function init(cli: Cli, folder = '.'): Result {
+  const policy = resolve(cli.cwd, folder, cli.policyName);
+  const shown = (path: string): string => relative(cli.cwd, path);
+  const files = plannedFiles(policy);
+  const taken = [...files.keys()].filter((path) => existsSync(path)).map(shown);
+  if (taken.length > 0) {
+    const message = `Nothing was written, as it would overwrite ${taken.join(', ')}. Name another folder: holdpoint init DIR.`;
+    throw refusal({ code: 'conflict', message });
+  }
+  const written = writeAll(files, dirname(policy)).map(shown);
+  const name = shown(policy);
+  const option = name === 'holdpoint.yaml' ? '' : ` --policy ${/\s/.test(name) ? `"${name}"` : name}`;
+  return {
+    json: { ok: true, files: written },
+    text: [
+      ...written.map((path) => `Wrote ${path}`),
+      '',
+      `Next, put your own models and rules in ${basename(policy)}, and run:`,
+      `  holdpoint check${option}   to find its faults`,
+      `  holdpoint test${option}    to run the scenarios in features/`,
+      '',
+      '"holdpoint steps" lists the phrases that a scenario can use.',
+    ],
+  };
+}
+
+export const addInit: AddCommand = (program, action) => {
+  program
+    .command('init')
+    .description('write a small policy, and features that pass against it')
+    .argument('[dir]', 'where to write them (default: here)', nonEmpty)
+    .action(action(init));
+};

@@ -1,0 +1,33 @@
+import type { AddCommand, Cli } from '../cli.js';
+import { withEngine } from '../engine.js';
+import { table } from '../layout.js';
+import type { Result } from '../result.js';
+
+const HEADINGS = ['MODEL', 'FROM', 'TOOLS', 'REASONING', 'VISION', 'CONTEXT', 'INPUT', 'OUTPUT'];
+const LEGEND = 'Prices are US dollars for a million tokens; ? is unknown.';
+
+function cell(value: string | number | boolean | null): string | number {
+  return typeof value === 'boolean' ? (value ? 'yes' : 'no') : (value ?? '?');
+}
+
+async function list(cli: Cli, word?: string): Promise<Result> {
+  const { viewModels } = await import('../model-view.js');
+  const models = await withEngine(cli, { policy: true, writes: false }, ({ policy }) =>
+    viewModels(policy.models, word),
+  );
+  const rows = models.map(({ name, source, tool_calling, reasoning, vision, context_tokens, price }) =>
+    [name, source, tool_calling, reasoning, vision, context_tokens, price.input, price.output].map(cell),
+  );
+  const none = word
+    ? `No model's name contains "${word}". Leave the word out to see them all.`
+    : 'The policy has no models. Add some under models, or get a catalog with "holdpoint models pull".';
+  return { json: models, text: rows.length > 0 ? [...table([HEADINGS, ...rows]), '', LEGEND] : [none] };
+}
+
+export const addModelsList: AddCommand = (models, action) => {
+  models
+    .command('list')
+    .description("list the policy's models, then those of its catalogs")
+    .argument('[word]', 'only the models whose name or id contains this')
+    .action(action(list));
+};

@@ -1,0 +1,66 @@
+import type { PlanView } from '../../engine/plans.js';
+import type { AddCommand, Cli } from '../cli.js';
+import { withEngine } from '../engine.js';
+import { accepted } from '../failure.js';
+import { readData } from '../input.js';
+import { counted, fieldRows, table } from '../layout.js';
+import type { Result } from '../result.js';
+
+const READS = { policy: false, writes: false };
+const WRITES = { policy: false, writes: true };
+
+async function load(cli: Cli, id: string, file: string): Promise<Result> {
+  const given = await readData(cli, file, 'metadata_bytes');
+  const metadata = accepted(await withEngine(cli, WRITES, ({ plans }) => plans.load(id, given)));
+  const guardrails = metadata.guardrails ? 'its own guardrails' : "the policy's guardrails";
+  const entries = counted(metadata.audit_trail.entries.length, 'audit entry', 'audit entries');
+  return { json: metadata, text: [`Loaded the plan "${id}". It has ${guardrails} and ${entries}.`] };
+}
+
+async function exportMetadata(cli: Cli, id: string): Promise<Result> {
+  return { json: accepted(await withEngine(cli, READS, ({ plans }) => plans.export(id))) };
+}
+
+async function show(cli: Cli, id: string): Promise<Result> {
+  const plan = accepted(await withEngine(cli, READS, ({ plans }) => plans.show(id)));
+  const { guardrails, spent, held } = plan;
+  const shown = { ...plan, guardrails: guardrails ?? "the policy's", spent: `$${spent}`, held: `$${held}` };
+  return { json: plan, text: table(fieldRows(shown)) };
+}
+
+async function list(cli: Cli): Promise<Result> {
+  const all: PlanView[] = [];
+  await withEngine(cli, READS, async ({ plans }) => {
+    for await (const plan of plans.list()) all.push(plan);
+  });
+  const rows = all.map((plan) => [
+    plan.id,
+    plan.steps,
+    `$${plan.spent}`,
+    `$${plan.held}`,
+    plan.audit_entries,
+  ]);
+  const headings = ['PLAN', 'STEPS', 'SPENT', 'HELD', 'AUDIT ENTRIES'];
+  return { json: all, text: all.length > 0 ? table([headings, ...rows]) : ['This store has no plans.'] };
+}
+
+export const addPlan: AddCommand = (program, action) => {
+  const plan = program.command('plan').description('load, export and inspect plans');
+  plan
+    .command('load')
+    .description("validate a plan's guardrails and audit trail, then write all of it or none")
+    .argument('<id>', "the plan's id")
+    .argument('<file>', 'the metadata, as JSON or YAML; - reads standard input')
+    .action(action(load));
+  plan
+    .command('export')
+    .description('print a plan\'s metadata as JSON, which "plan load" reads')
+    .argument('<id>', "the plan's id")
+    .action(action(exportMetadata));
+  plan
+    .command('show')
+    .description("show a plan's guardrails and what it has used")
+    .argument('<id>', "the plan's id")
+    .action(action(show));
+  plan.command('list').description('list the plans in the store').action(action(list));
+};

@@ -1,0 +1,60 @@
+import type { PreflightResult } from '../../core/gates/preflight.js';
+import { nonEmpty } from '../arguments.js';
+import type { AddCommand, Cli } from '../cli.js';
+import { withEngine } from '../engine.js';
+import { badInput } from '../failure.js';
+import { readGateInputs, STANDARD_INPUT } from '../input.js';
+import { fieldRows, table } from '../layout.js';
+import { EXIT, type Result } from '../result.js';
+
+interface PreflightOptions {
+  readonly settings?: string;
+  readonly request?: string;
+  readonly start?: string;
+}
+
+// These are faults in the question, where the other failures are the gate's answer.
+const BAD_INPUT = new Set(['input_unknown', 'unknown_gate', 'invalid_request']);
+
+function describe(gate: string, { ok, failures, budget_summary }: PreflightResult, plan?: string): string[] {
+  const summary = table(fieldRows(budget_summary ?? {}), '  ');
+  return [
+    ok ? `The gate "${gate}" passed. The run may start.` : 'The run may not start.',
+    ...(ok && plan !== undefined ? [`The plan "${plan}" is open.`] : []),
+    ...failures.flatMap(({ code, message, selector_path }) => [
+      '',
+      `  ${code}${selector_path === null ? '' : ` (${selector_path})`}`,
+      `    ${message.trimEnd().replaceAll('\n', '\n    ')}`,
+    ]),
+    ...(summary.length > 0 ? ['', 'Summary', ...summary] : []),
+  ];
+}
+
+async function preflight(cli: Cli, gate: string, options: PreflightOptions): Promise<Result> {
+  const { settings, request, start } = options;
+  if (settings === STANDARD_INPUT && request === STANDARD_INPUT) {
+    throw badInput('Only one of --settings and --request can read standard input. Put the other in a file.');
+  }
+  const read = async (file?: string): Promise<unknown> =>
+    file === undefined ? {} : readGateInputs(cli, file);
+  const result = await withEngine(cli, { policy: true, writes: start !== undefined }, async (engine) => {
+    const inputs = { settings: await read(settings), request: await read(request) };
+    return start === undefined ? engine.preflight(gate, inputs) : engine.startPlan(gate, start, inputs);
+  });
+  const text = describe(gate, result, start);
+  const fault = result.failures.find(({ code }) => BAD_INPUT.has(code));
+  if (!fault) return { status: result.ok ? EXIT.ok : EXIT.refused, json: result, text };
+  const error = { code: fault.code, message: fault.message };
+  return { status: EXIT.badInput, json: { ...result, error }, text: [], complaint: text.join('\n') };
+}
+
+export const addPreflight: AddCommand = (program, action) => {
+  program
+    .command('preflight')
+    .description('ask a gate whether a run may start')
+    .argument('<gate>', "a name under the policy's gates")
+    .option('--settings <file>', 'the settings, as YAML, JSON or .env; - reads standard input', nonEmpty)
+    .option('--request <file>', 'what the run asks for, in the same formats', nonEmpty)
+    .option('--start <plan>', 'if the gate passes, open this plan with what the gate grants', nonEmpty)
+    .action(action(preflight));
+};

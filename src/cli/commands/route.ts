@@ -1,0 +1,63 @@
+import { isMapping } from '../../core/json.js';
+import type { Needs } from '../../core/routing/capabilities.js';
+import { nonEmpty } from '../arguments.js';
+import type { AddCommand, Cli } from '../cli.js';
+import { withEngine } from '../engine.js';
+import { badInput } from '../failure.js';
+import { readData } from '../input.js';
+import { EXIT, type Result } from '../result.js';
+
+interface RouteOptions {
+  readonly tier?: string;
+  readonly model?: string;
+  readonly workerModel?: string;
+  readonly pin?: boolean;
+  readonly request?: string;
+}
+
+const PROMPT_KEYS = ['messages', 'input', 'system', 'instructions', 'prompt', 'tools', 'functions'];
+const LIST_KEYS = ['messages', 'tools', 'functions'];
+
+/** Some other document would seem to need nothing, and so would qualify for every model. */
+async function readNeeds(cli: Cli, file: string): Promise<Needs> {
+  const body = await readData(cli, file, 'file_bytes');
+  if (!isMapping(body) || !PROMPT_KEYS.some((key) => key in body)) {
+    throw badInput(
+      'The request has no "messages" or "input". Give --request the body of an OpenAI or Anthropic request, such as {"messages": [{"role": "user", "content": "Hello"}]}.',
+    );
+  }
+  const mistyped = LIST_KEYS.find((key) => !Array.isArray(body[key] ?? []));
+  if (mistyped) throw badInput(`The request's "${mistyped}" must be a list. Put its items in [ ].`);
+  const { requestNeeds } = await import('../../providers/needs.js');
+  return requestNeeds(body);
+}
+
+async function route(cli: Cli, { tier, model, workerModel, pin, request }: RouteOptions): Promise<Result> {
+  const decision = await withEngine(cli, { policy: true, writes: false }, async (engine) => {
+    if (pin && (workerModel ?? engine.policy.routing.default_model) === null) {
+      throw badInput('--pin needs a model to pin. Add --worker-model, or set routing.default_model.');
+    }
+    const needs = request === undefined ? undefined : await readNeeds(cli, request);
+    return engine.route({ tier, model, worker_model: workerModel, pin, needs });
+  });
+  const { source, chosen_model, reason } = decision;
+  const blocked = source === 'capability_blocked';
+  const outcome = chosen_model === null ? 'has no model' : `goes to "${chosen_model}"`;
+  return {
+    status: blocked ? EXIT.refused : EXIT.ok,
+    json: decision,
+    text: [`The task ${blocked ? 'is blocked' : outcome} (${source}).`, reason],
+  };
+}
+
+export const addRoute: AddCommand = (program, action) => {
+  program
+    .command('route')
+    .description('say which model a task would go to, and why')
+    .option('--tier <name>', 'the task\'s tier (default: "default")', nonEmpty)
+    .option('--model <name>', 'a model that the task names outright', nonEmpty)
+    .option('--worker-model <name>', "the worker's default model (default: routing.default_model)", nonEmpty)
+    .option('--pin', "run everything on the worker's model")
+    .option('--request <file>', 'an OpenAI or Anthropic request body; - reads standard input', nonEmpty)
+    .action(action(route));
+};

@@ -1,0 +1,36 @@
+import { dirname, join, resolve } from 'node:path';
+import { nonEmpty } from '../arguments.js';
+import type { AddCommand, Cli } from '../cli.js';
+import { limitsOf } from '../engine.js';
+import { EXIT, type Result } from '../result.js';
+
+interface TestOptions {
+  readonly junit?: string;
+  readonly html?: string;
+}
+
+async function test(cli: Cli, paths: readonly string[], { junit, html }: TestOptions): Promise<Result> {
+  const { runFeatures } = await import('../../testing/run.js');
+  const absolute = (path: string): string => resolve(cli.cwd, path);
+  const { ok, passed, failed, problems } = await runFeatures({
+    policy: { file: cli.policyFile },
+    paths: paths.length > 0 ? paths.map(absolute) : [join(dirname(cli.policyFile), 'features')],
+    cwd: cli.cwd,
+    env: cli.env,
+    limits: await limitsOf(cli),
+    output: cli.json ? cli.stderr : cli.stdout,
+    junit: junit && absolute(junit),
+    html: html && absolute(html),
+  });
+  return { status: ok ? EXIT.ok : EXIT.refused, json: { ok, passed, failed, problems }, text: [] };
+}
+
+export const addTest: AddCommand = (program, action) => {
+  program
+    .command('test')
+    .description('run your Gherkin features against the policy, with no keys or network')
+    .argument('[path...]', 'feature files or folders (default: features/ beside the policy)')
+    .option('--junit <file>', 'also write a JUnit report', nonEmpty)
+    .option('--html <file>', 'also write an HTML report', nonEmpty)
+    .action(action(test));
+};

@@ -1,0 +1,55 @@
+import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { Limits } from '../core/limits.js';
+import type { Holdpoint } from '../engine/holdpoint.js';
+import type { Cli } from './cli.js';
+import { warn } from './output.js';
+
+export interface EngineNeeds {
+  /** Without it the engine runs on an empty policy, and the file is never read. */
+  readonly policy: boolean;
+  /** A command that does not write sees a missing SQLite file as an empty store, and leaves it missing. */
+  readonly writes: boolean;
+}
+
+export async function limitsOf({ env }: Cli): Promise<Limits> {
+  const { limitsFrom } = await import('../configure.js');
+  return limitsFrom(env);
+}
+
+function isMissing(path: string): Promise<boolean> {
+  // Any other error is left for the store to report: a file that cannot be seen is not an empty one.
+  return stat(path).then(
+    () => false,
+    (error: NodeJS.ErrnoException) => error.code === 'ENOENT',
+  );
+}
+
+async function storeLocation(cli: Cli, writes: boolean): Promise<string> {
+  const { defaultStoreLocation } = await import('../configure.js');
+  const location = cli.store ?? defaultStoreLocation(cli.env, cli.policyFile);
+  if (location === 'memory' || /^[a-z][a-z\d+.-]+:\/\//i.test(location)) return location;
+  const path = resolve(cli.cwd, location);
+  return !writes && (await isMissing(path)) ? 'memory' : path;
+}
+
+/** Opens the engine for `work`, and closes it after. The store opens only if `work` uses it. */
+export async function withEngine<T>(
+  cli: Cli,
+  { policy, writes }: EngineNeeds,
+  work: (engine: Holdpoint) => T | Promise<T>,
+): Promise<T> {
+  const { openHoldpoint } = await import('../open.js');
+  const engine = openHoldpoint({
+    policy: policy ? cli.policyFile : { document: {} },
+    store: await storeLocation(cli, writes),
+    actor: 'cli',
+    env: cli.env,
+    warn: (message) => warn(cli, message),
+  });
+  try {
+    return await work(engine);
+  } finally {
+    await engine.close();
+  }
+}

@@ -1,0 +1,32 @@
+import { isMapping } from '../core/json.js';
+import { printable } from '../core/text.js';
+
+// One very long name must not push every other row off the screen.
+const WIDEST_PADDING = 60;
+
+/** Lines with their columns aligned. */
+export function table(rows: readonly (readonly (string | number)[])[], indent = ''): string[] {
+  const cells = rows.map((row) => row.map((cell) => printable(String(cell)).replaceAll('\n', '\\n')));
+  const widths: number[] = [];
+  for (const row of cells) {
+    for (const [column, { length }] of row.entries()) {
+      widths[column] = Math.max(widths[column] ?? 0, Math.min(length, WIDEST_PADDING));
+    }
+  }
+  return cells.map((row) =>
+    (indent + row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')).trimEnd(),
+  );
+}
+
+/** A row for each value of a mapping, named by its path. */
+export function fieldRows(mapping: object, prefix = ''): [string, string][] {
+  return Object.entries(mapping).flatMap(([key, value]: [string, unknown]): [string, string][] => {
+    if (value === undefined) return [];
+    if (isMapping(value)) return fieldRows(value, `${prefix}${key}.`);
+    return [[prefix + key, typeof value === 'string' ? value : JSON.stringify(value)]];
+  });
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}

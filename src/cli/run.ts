@@ -1,0 +1,53 @@
+import { CommanderError } from 'commander';
+import type { Surroundings } from './cli.js';
+import { failureOf } from './failure.js';
+import { print } from './output.js';
+import { createProgram, version } from './program.js';
+import { EXIT, failed, type Result } from './result.js';
+
+/** Read apart from the parser, since a command line that does not parse must still answer in JSON. */
+function asksForJson(argv: readonly string[]): boolean {
+  const end = argv.indexOf('--');
+  return argv.slice(0, end < 0 ? undefined : end).includes('--json');
+}
+
+/** `written` is what the parser would have printed: the help, the version or its complaint. */
+function parserResult({ code, exitCode }: CommanderError, written: string): Result {
+  if (code === 'commander.version') return { json: { version: version() }, text: [written] };
+  if (exitCode === 0) return { json: { help: written }, text: [written] };
+  const message =
+    code === 'commander.help'
+      ? `Name one of the commands below.\n\n${written}`
+      : written.replace(/^error: (.)/, (_, first: string) => first.toUpperCase());
+  return failed(EXIT.badInput, { code: 'invalid_request', message });
+}
+
+async function execute(argv: readonly string[], surroundings: Surroundings, json: boolean): Promise<Result> {
+  let result: Result = {};
+  let written = '';
+  try {
+    const program = createProgram(surroundings, {
+      json,
+      write: (text) => (written += text),
+      finish: (finished) => (result = finished),
+    });
+    await program.parseAsync(argv, { from: 'user' });
+    return result;
+  } catch (error) {
+    if (error instanceof CommanderError) return parserResult(error, written.trimEnd());
+    return failureOf(error, surroundings.env);
+  }
+}
+
+/** Runs one command line, without the program's name, and gives its exit status. */
+export async function runCli(argv: readonly string[], surroundings: Surroundings): Promise<number> {
+  const json = asksForJson(argv);
+  const result = await execute(argv, surroundings, json);
+  try {
+    await print(surroundings, result, json);
+    return result.status ?? EXIT.ok;
+  } catch (error) {
+    await print(surroundings, failureOf(error, surroundings.env), false).catch(() => undefined);
+    return EXIT.outage;
+  }
+}
