@@ -96,6 +96,7 @@ export class Section<Shape extends Fields> {
   }
 
   read<Key extends keyof Shape & string>(key: Key): z.output<Shape[Key]> | undefined {
-    return this.member(key).read(this.shape[key] as z.ZodType<z.output<Shape[Key]>>);
+    const [member, schema] = [this.member(key), this.shape[key] as z.ZodType<z.output<Shape[Key]>>];
+    return member.value === undefined && schema.type === 'optional' ? undefined : member.read(schema);
   }
 }

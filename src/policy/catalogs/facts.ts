@@ -43,12 +43,23 @@ export const asEntry = (value: unknown): Entry => (isMapping(value) ? value : {}
 export const asFlag = (value: unknown): boolean | undefined =>
   typeof value === 'boolean' ? value : undefined;
 
-export const asCount = (value: unknown): number | undefined =>
-  typeof value === 'number' && Number.isSafeInteger(value) && value > 0 ? value : undefined;
+const DECIMAL = /^\d+(?:\.\d+)?(?:e[+-]?\d+)?$/i;
+
+/** Some tools write every number in quotes. */
+export function asNumber(value: unknown): number | undefined {
+  if (typeof value === 'number') return value;
+  return typeof value === 'string' && DECIMAL.test(value) ? Number(value) : undefined;
+}
+
+export function asCount(value: unknown): number | undefined {
+  const count = asNumber(value) ?? 0;
+  return Number.isSafeInteger(count) && count > 0 ? count : undefined;
+}
 
 /** Catalogs hold binary floats, whose noise lies beyond the twelfth digit. */
 export function asMoney(value: unknown, scale: number): Money | undefined {
-  return typeof value === 'number' ? parseMoney(Number((value * scale).toPrecision(12))) : undefined;
+  const amount = asNumber(value);
+  return amount === undefined ? undefined : parseMoney(Number((amount * scale).toPrecision(12)));
 }
 
 /** Rates as a catalog gives them, by the number of tokens above which they apply: 0 for the base rates. */

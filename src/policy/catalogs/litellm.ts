@@ -5,6 +5,7 @@ import {
   asEntry,
   asFlag,
   asMoney,
+  asNumber,
   type CatalogIndex,
   type Entry,
   known,
@@ -44,7 +45,7 @@ function rawRates(entry: Entry): RawRates {
   collect(entry, 0);
   for (const tier of Array.isArray(entry.tiered_pricing) ? entry.tiered_pricing.map(asEntry) : []) {
     const from: unknown = Array.isArray(tier.range) ? tier.range[0] : undefined;
-    const above = from === 0 ? 0 : asCount(from);
+    const above = asNumber(from) === 0 ? 0 : asCount(from);
     if (above !== undefined) collect(tier, above);
   }
   return raw;
@@ -58,8 +59,8 @@ function unitPrice(entry: Entry): Price {
   }
   if (entry.mode !== 'audio_transcription') return {};
   // The one charge for a second of audio is filed under either key, or under both.
-  const rates = [entry.input_cost_per_second, entry.output_cost_per_second].filter(
-    (rate) => typeof rate === 'number',
+  const rates = [entry.input_cost_per_second, entry.output_cost_per_second].flatMap(
+    (rate) => asNumber(rate) ?? [],
   );
   return rates.length > 0 ? { per_audio_minute: asMoney(Math.max(...rates), 60) } : {};
 }

@@ -2,6 +2,7 @@ import { ParseError, type ParseResult, type TypeCheckResult } from '@marcbachman
 import { describeError } from '../../core/errors.js';
 import { describeValue } from '../../core/faults.js';
 import type { Member } from '../section.js';
+import { compileDirect } from './direct.js';
 import { inspect, suggestField } from './inspect.js';
 import type { Wanted } from './results.js';
 import type { Bindings, Scope } from './scope.js';
@@ -56,7 +57,9 @@ function compileText<T>(
     return member.fail('wrong_type', `must be ${wanted.description}, but the expression gives ${type}.`);
   }
   const { convert } = wanted;
-  return { evaluate: (values) => convert(program(scope.bind(values))), reads };
+  const interpret = (values: Bindings): unknown => program(scope.bind(values));
+  const run = compileDirect(program.ast, scope.variables)?.run ?? interpret;
+  return { evaluate: (values) => convert(run(values)), reads };
 }
 
 /** Compiles CEL text, or a YAML literal that stands in for it. Its faults go to `member`. */

@@ -24,6 +24,7 @@ function syntax(offset: number, problem: string): TextFault {
 function unexpected(text: string, offset: number, expected: keyof typeof EXPECTED): TextFault {
   const found = text.charAt(offset);
   if (found === '') return syntax(offset, 'it ends too soon, so it may have been cut short');
+  if (found === '`') return syntax(offset, 'it may not be inside a Markdown code fence');
   if (found === '/' || found === '#') return syntax(offset, 'it may not have comments');
   if ('}]'.includes(found) && text.slice(0, offset).trimEnd().endsWith(',')) {
     return syntax(offset, 'a comma may not come before a closing bracket');

@@ -35,6 +35,22 @@ export function positionFinder(text: string): (offset: number) => Position {
   };
 }
 
+/** Names what came along with text that was copied from a chat or a web page, if it is on this line. */
+export function findPasteFault(text: string, offset: number): TextFault | undefined {
+  const start = offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
+  const [line = ''] = text.slice(start).split('\n', 1);
+  if (line.startsWith('```')) {
+    return { code: 'syntax', offset: start, message: 'This line is a Markdown code fence. Remove it.' };
+  }
+  const column = line.indexOf('\u00A0');
+  if (column < 0) return undefined;
+  return {
+    code: 'syntax',
+    offset: start + column,
+    message: 'This is a no-break space. Type an ordinary space.',
+  };
+}
+
 export function tooDeep(offset: number, limits: Limits): TextFault {
   const message = `The nesting is deeper than the limit of ${limits.nesting_depth}. ${howToRaise('nesting_depth')}`;
   return { code: 'too_large', offset, message };

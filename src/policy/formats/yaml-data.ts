@@ -120,6 +120,9 @@ export class YamlData {
     if (inBraces && isScalar(key) && key.type === 'PLAIN' && /^\/[/*]/.test(name)) {
       this.fault('syntax', key, at, 'has a comment that neither JSON nor YAML allows. Remove it.');
     }
+    if (name.startsWith('\u00A0')) {
+      this.fault('syntax', key, [...at, name], 'is indented with no-break spaces. Type ordinary spaces.');
+    }
     return name;
   }
 

@@ -1,6 +1,6 @@
 import { Composer, type CST, isScalar, Lexer, type ParsedNode, Parser, type YAMLError } from 'yaml';
 import type { Limits } from '../../core/limits.js';
-import { type TextFault, tooDeep } from './syntax.js';
+import { findPasteFault, type TextFault, tooDeep } from './syntax.js';
 
 export interface YamlTree {
   readonly root: ParsedNode | null;
@@ -42,8 +42,11 @@ export function parseYamlTree(text: string, limits: Limits): YamlTree {
   );
   // After one slip the parser is lost, and what else it says would mislead.
   const [error] = documents.flatMap(({ errors }) => errors);
-  if (error)
-    return { root: null, faults: [{ code: 'syntax', offset: error.pos[0], message: explain(error) }] };
+  if (error) {
+    const [offset] = error.pos;
+    const fault = findPasteFault(text, offset) ?? { code: 'syntax', offset, message: explain(error) };
+    return { root: null, faults: [fault] };
+  }
   if (!second) return { root: first?.contents ?? null, faults: [] };
   const message = 'A second YAML document starts here. Remove the "---" line, or keep one document.';
   return { root: null, faults: [{ code: 'syntax', offset: second.range[0], message }] };
