@@ -1,0 +1,4 @@
+import { writeFileSync } from 'node:fs';
+import { stepReference } from '../dist/testing/reference.js';
+
+writeFileSync(new URL('../docs/steps.md', import.meta.url), stepReference());

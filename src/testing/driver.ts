@@ -1,0 +1,31 @@
+import type { Limits } from '../core/limits.js';
+import type { Policy } from '../core/policy.js';
+import type { Clock } from '../engine/context.js';
+import { createHoldpoint, type Holdpoint } from '../engine/holdpoint.js';
+import type { Store } from '../engine/store.js';
+import { openMemoryStore } from '../stores/memory.js';
+
+type MaybeRemote<F extends (...parameters: never[]) => unknown> = (
+  ...parameters: Parameters<F>
+) => ReturnType<F> | Promise<ReturnType<F>>;
+
+/** How the steps reach the engine, so that one scenario can run at several depths. */
+export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route'> {
+  preflight: MaybeRemote<Holdpoint['preflight']>;
+  route: MaybeRemote<Holdpoint['route']>;
+}
+
+export interface DriverSetup {
+  /** The policy as it stands now; a scenario may change it. */
+  readonly policy: () => Policy;
+  readonly clock: Clock;
+  readonly limits: Limits;
+}
+
+/** Calls the engine in this process. */
+export function engineDriver(
+  { policy, clock, limits }: DriverSetup,
+  store: Store = openMemoryStore(),
+): Driver {
+  return createHoldpoint(() => ({ policy: policy(), store, clock, limits, caller: { name: 'scenario' } }));
+}

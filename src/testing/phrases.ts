@@ -1,0 +1,54 @@
+import { nearest } from '../core/suggest.js';
+import type { Keyword, Step } from './step.js';
+import { dryRunSteps } from './steps/dry-run.js';
+import { generalSteps } from './steps/general.js';
+import { planSteps } from './steps/plans.js';
+import { preflightSteps } from './steps/preflight.js';
+import { routingSteps } from './steps/routing.js';
+import { sessionSteps } from './steps/sessions.js';
+
+/** The one table behind registration, `holdpoint steps` and the step reference. */
+export const PUBLISHED_STEPS: Readonly<Record<string, readonly Step[]>> = {
+  General: generalSteps,
+  Preflight: preflightSteps,
+  Routing: [...routingSteps, ...dryRunSteps],
+  Sessions: sessionSteps,
+  Plans: planSteps,
+};
+
+export interface Phrase {
+  readonly capability: string;
+  readonly keyword: Keyword;
+  readonly phrase: string;
+  readonly example: string;
+}
+
+/** The published phrases, or those that have `word` in their text or their capability. */
+export function listPhrases(word = ''): Phrase[] {
+  return Object.entries(PUBLISHED_STEPS)
+    .flatMap(([capability, steps]) =>
+      steps.map(({ keyword, phrase, example }) => ({
+        capability,
+        keyword,
+        phrase,
+        example: `${keyword} ${example.replaceAll('\n', '\n  ')}`,
+      })),
+    )
+    .filter(({ capability, phrase, example }) =>
+      `${capability} ${phrase} ${example}`.toLowerCase().includes(word.toLowerCase()),
+    );
+}
+
+const wordingOf = (text: string): string =>
+  text.replace(/["“][^"”]*["”]|'[^']*'/g, '""').replace(/\d[\d,.]*/g, '0');
+
+/** The example of the published phrase that is closest to a step that matched none. */
+export function nearestExample(text: string): string {
+  const firstLine = (example: string): string => example.split('\n', 1)[0] ?? '';
+  const examples = new Map(
+    Object.values(PUBLISHED_STEPS)
+      .flat()
+      .map(({ keyword, example }) => [wordingOf(firstLine(example)), `${keyword} ${firstLine(example)}`]),
+  );
+  return examples.get(nearest(wordingOf(text), examples.keys(), Infinity) ?? '') ?? '';
+}

@@ -1,0 +1,101 @@
+import type { Envelope, FeatureChild, Pickle, TestStepFinished } from '@cucumber/messages';
+import { nearestExample } from './phrases.js';
+
+export interface ScenarioResult {
+  readonly file: string;
+  readonly line: number;
+  readonly feature: string;
+  readonly rule?: string;
+  readonly name: string;
+  /** Why it failed; absent when it passed. */
+  failure?: { readonly step: string; readonly line: number; readonly message: string };
+}
+
+interface Place {
+  readonly line: number;
+  readonly keyword: string;
+  readonly feature: string;
+  readonly rule?: string;
+}
+
+function explain({ status, exception, message }: TestStepFinished['testStepResult'], text: string): string {
+  if (String(status) !== 'UNDEFINED') return exception?.message ?? message ?? status;
+  return `No step reads like this. The nearest is:\n  ${nearestExample(text)}\n"holdpoint steps" lists them all.`;
+}
+
+/** Turns Cucumber's messages into one result for each scenario. */
+export class ResultCollector {
+  readonly results: ScenarioResult[] = [];
+  readonly problems: string[] = [];
+  readonly #nameOf: (uri: string) => string;
+  readonly #places = new Map<string, Place>();
+  readonly #pickles = new Map<string, Pickle>();
+  readonly #pickleOfCase = new Map<string, string>();
+  readonly #steps = new Map<string, Pickle['steps'][number]>();
+
+  constructor(nameOf: (uri: string) => string) {
+    this.#nameOf = nameOf;
+  }
+
+  #notePlaces(children: readonly FeatureChild[], feature: string, rule?: string): void {
+    for (const { rule: inner, background, scenario } of children) {
+      if (inner) this.#notePlaces(inner.children, feature, inner.name);
+      const rows = scenario?.examples.flatMap(({ tableBody }) => tableBody) ?? [];
+      for (const node of [
+        ...(scenario ? [scenario, ...scenario.steps] : []),
+        ...(background?.steps ?? []),
+        ...rows,
+      ]) {
+        this.#places.set(node.id, {
+          line: node.location.line,
+          keyword: 'keyword' in node ? node.keyword : '',
+          feature,
+          rule,
+        });
+      }
+    }
+  }
+
+  #start(pickle: Pickle): void {
+    const { line = 0, feature = '', rule } = this.#places.get(pickle.astNodeIds.at(-1) ?? '') ?? {};
+    const checksSomething = pickle.steps.some(({ type }) => ['Outcome', 'Unknown'].includes(String(type)));
+    const failure = {
+      step: '',
+      line,
+      message: 'This scenario has no Then step, so it checks nothing. Add one.',
+    };
+    const result = { file: this.#nameOf(pickle.uri), line, feature, rule, name: pickle.name };
+    this.results.push(checksSomething ? result : { ...result, failure });
+  }
+
+  #finishStep({ testStepId, testStepResult }: TestStepFinished): void {
+    const result = this.results.at(-1);
+    if (!result || result.failure?.step || ['PASSED', 'SKIPPED'].includes(testStepResult.status)) return;
+    const { text = '', astNodeIds = [] } = this.#steps.get(testStepId) ?? {};
+    const { line = result.line, keyword = '' } = this.#places.get(astNodeIds[0] ?? '') ?? {};
+    result.failure = { step: keyword + text, line, message: explain(testStepResult, text) };
+  }
+
+  add({ gherkinDocument, parseError, pickle, testCase, testCaseStarted, testStepFinished }: Envelope): void {
+    if (gherkinDocument?.feature)
+      this.#notePlaces(gherkinDocument.feature.children, gherkinDocument.feature.name);
+    if (parseError)
+      this.problems.push(
+        `${this.#nameOf(parseError.source.uri ?? '')} is not valid Gherkin ${parseError.message}`,
+      );
+    if (pickle) this.#pickles.set(pickle.id, pickle);
+    if (testCase) {
+      this.#pickleOfCase.set(testCase.id, testCase.pickleId);
+      for (const { id, pickleStepId } of testCase.testSteps) {
+        const step = this.#pickles
+          .get(testCase.pickleId)
+          ?.steps.find((candidate) => candidate.id === pickleStepId);
+        if (step) this.#steps.set(id, step);
+      }
+    }
+    const started =
+      testCaseStarted && this.#pickles.get(this.#pickleOfCase.get(testCaseStarted.testCaseId) ?? '');
+    if (started) this.#start(started);
+    if (testStepFinished) this.#finishStep(testStepFinished);
+  }
+}

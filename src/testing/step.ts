@@ -1,0 +1,65 @@
+import type { Scenario } from './scenario.js';
+
+/** The part of Cucumber's data table that the steps use. */
+export interface Table {
+  raw(): string[][];
+  hashes(): Record<string, string>[];
+}
+
+export type Keyword = 'Given' | 'When' | 'Then';
+
+export interface Step {
+  readonly keyword: Keyword;
+  /** A Cucumber expression, which may use the types in `PARAMETER_TYPES` without their prefix. */
+  readonly phrase: string;
+  /** A real use of the phrase. Lines after the first are its table or text block. */
+  readonly example: string;
+  readonly run: (scenario: Scenario, ...parameters: never[]) => unknown;
+}
+
+const defining =
+  (keyword: Keyword) =>
+  (phrase: string, example: string, run: Step['run']): Step => ({ keyword, phrase, example, run });
+
+export const given = defining('Given');
+export const when = defining('When');
+export const then = defining('Then');
+
+/** Text in quotes, true or false, or else the word as typed: the engine decides what `6` means. */
+export function readValue(typed: string): string | boolean {
+  if (typed === 'true' || typed === 'false') return typed === 'true';
+  return /^".*"$/s.test(typed) ? typed.slice(1, -1).replaceAll('\\"', '"') : typed;
+}
+
+const withoutCommas = (typed: string): string => typed.replaceAll(',', '');
+const SECONDS_IN = { second: 1, minute: 60, hour: 3600, day: 86_400 };
+
+function readDuration(typed: string): number {
+  const [count = '', unit = ''] = typed.replace(/s$/, '').split(' ');
+  return Number(withoutCommas(count)) * SECONDS_IN[unit as keyof typeof SECONDS_IN];
+}
+
+export interface ParameterType {
+  readonly name: string;
+  readonly regexp: RegExp;
+  readonly transformer: (typed: string) => unknown;
+}
+
+export const PARAMETER_TYPES: readonly ParameterType[] = [
+  {
+    name: 'value',
+    regexp: /"(?:[^"\\]|\\.)*"|true|false|yes|no|on|off|-?\d+(?:\.\d+)?/,
+    transformer: readValue,
+  },
+  { name: 'count', regexp: /\d{1,3}(?:,\d{3})+|\d+/, transformer: (typed) => Number(withoutCommas(typed)) },
+  {
+    name: 'money',
+    regexp: /\$(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?/,
+    transformer: (typed) => withoutCommas(typed.slice(1)),
+  },
+  {
+    name: 'duration',
+    regexp: /(?:\d{1,3}(?:,\d{3})+|\d+) (?:second|minute|hour|day)s?/,
+    transformer: readDuration,
+  },
+];

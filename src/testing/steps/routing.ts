@@ -1,0 +1,108 @@
+import { exactLength, type Needs } from '../../core/routing/capabilities.js';
+import type { RouteDecision, RouteRequest } from '../../core/routing/route.js';
+import { earlier, expectMention, expectSame, expectThat } from '../expect.js';
+import { type Scenario, scenarioState } from '../scenario.js';
+import { given, type Step, then, when } from '../step.js';
+
+const state = scenarioState<{ request: RouteRequest; decision?: RouteDecision }>(() => ({ request: {} }));
+
+function describeTask(scenario: Scenario, change: RouteRequest): void {
+  state(scenario).request = { ...state(scenario).request, ...change };
+}
+
+function addNeeds(scenario: Scenario, needs: Needs): void {
+  describeTask(scenario, { needs: { ...state(scenario).request.needs, ...needs } });
+}
+
+async function routeTask(scenario: Scenario, tier?: string): Promise<void> {
+  state(scenario).decision = await scenario.driver.route({ ...state(scenario).request, tier });
+}
+
+const decisionOf = (scenario: Scenario): RouteDecision =>
+  earlier(state(scenario).decision, 'When a "plan" task is routed');
+
+function expectField<Field extends keyof RouteDecision>(
+  scenario: Scenario,
+  subject: string,
+  field: Field,
+  expected: RouteDecision[Field],
+): void {
+  expectSame(subject, decisionOf(scenario)[field], expected, decisionOf(scenario).reason);
+}
+
+function expectBlocked(scenario: Scenario): void {
+  const { source, chosen_model, reason } = decisionOf(scenario);
+  expectThat(
+    source === 'capability_blocked',
+    `It should be blocked, but it goes to "${chosen_model}". ${reason}`,
+  );
+}
+
+export const routingSteps: Step[] = [
+  given(
+    "the worker's default model is {string}",
+    'the worker\'s default model is "atlas"',
+    (scenario, worker_model: string) => describeTask(scenario, { worker_model }),
+  ),
+  given(
+    'the worker is pinned to {string}',
+    'the worker is pinned to "atlas"',
+    (scenario, worker_model: string) => describeTask(scenario, { worker_model, pin: true }),
+  ),
+  given('the task names the model {string}', 'the task names the model "atlas"', (scenario, model: string) =>
+    describeTask(scenario, { model }),
+  ),
+  given('the task uses tools', 'the task uses tools', (scenario) =>
+    addNeeds(scenario, { tool_calling: true }),
+  ),
+  given('the task includes an image', 'the task includes an image', (scenario) =>
+    addNeeds(scenario, { vision: true }),
+  ),
+  given('the task is {count} tokens long', 'the task is 150,000 tokens long', (scenario, tokens: number) =>
+    addNeeds(scenario, { length: exactLength(tokens) }),
+  ),
+
+  when('a(n) {string} task is routed', 'a "plan" task is routed', routeTask),
+  when('a task with no tier is routed', 'a task with no tier is routed', routeTask),
+
+  then('it goes to {string}', 'it goes to "sage"', (scenario, model: string) =>
+    expectField(scenario, 'The model', 'chosen_model', model),
+  ),
+  then('it is blocked', 'it is blocked', expectBlocked),
+  then(
+    'it is blocked for lack of {string}',
+    'it is blocked for lack of "vision"',
+    (scenario, requirement: string) => {
+      expectBlocked(scenario);
+      const { missing, reason } = decisionOf(scenario);
+      expectThat(
+        missing.some((name) => name === requirement),
+        `It is blocked, but not for lack of "${requirement}". ${reason}`,
+      );
+    },
+  ),
+  then(
+    "the decision's source is {string}",
+    'the decision\'s source is "worker_default"',
+    (scenario, source: RouteDecision['source']) => expectField(scenario, 'The source', 'source', source),
+  ),
+  then('the tier suggested {string}', 'the tier suggested "sage"', (scenario, model: string) =>
+    expectField(scenario, 'The suggested model', 'suggested_model', model),
+  ),
+  then("the tier's choice is applied", "the tier's choice is applied", (scenario) =>
+    expectField(scenario, 'Whether it is applied', 'applied', true),
+  ),
+  then("the tier's choice is not applied", "the tier's choice is not applied", (scenario) =>
+    expectField(scenario, 'Whether it is applied', 'applied', false),
+  ),
+  then('the shortfall is known', 'the shortfall is known', (scenario) => {
+    expectThat(decisionOf(scenario).missing.length > 0, 'Nothing falls short.');
+    expectField(scenario, 'Whether it is unknown', 'unknown', false);
+  }),
+  then('the shortfall is unknown', 'the shortfall is unknown', (scenario) =>
+    expectField(scenario, 'Whether it is unknown', 'unknown', true),
+  ),
+  then('the reason mentions {string}', 'the reason mentions "lacks vision"', (scenario, words: string) =>
+    expectMention('The reason', decisionOf(scenario).reason, words),
+  ),
+];

@@ -1,0 +1,148 @@
+import { describe, it } from 'node:test';
+import { rejects } from 'node:assert/strict';
+import { expect } from 'chai';
+import { newPlan } from '../../src/core/plans/plan.js';
+import { eachLink, eachRecord } from '../../src/engine/store.js';
+import { openStore } from '../../src/stores/open.js';
+import { closing } from '../support/scratch.js';
+import { STORE_KINDS } from '../support/stores.js';
+
+const key = (id) => ({ kind: 'plan', id }) as const;
+const link = (plan, seq) =>
+  ({ plan, seq, origin: 'decision', entry: `{"n":${seq}}`, hash: `h${seq}` }) as const;
+const withSteps = (id, steps) => ({
+  ...newPlan(id, null),
+  counters: { ...newPlan(id, null).counters, steps },
+});
+
+async function collect(items) {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all;
+}
+
+function countUp(store, id, keys = [key(id)]) {
+  return store.transact(keys, (transaction) => {
+    const steps = (transaction.get('plan', id)?.counters.steps ?? 0) + 1;
+    transaction.put('plan', withSteps(id, steps));
+    return steps;
+  });
+}
+
+for (const { name, durable, skip, newLocation } of STORE_KINDS) {
+  describe(`the ${name} store`, { skip }, () => {
+    const open = async (test, location?) => closing(test, await openStore(location ?? (await newLocation())));
+
+    it('shows a transaction its own writes and removals', async (test) => {
+      const store = await open(test);
+      const seen = await store.transact([key('a')], (transaction) => {
+        const before = transaction.get('plan', 'a');
+        transaction.put('plan', withSteps('a', 1));
+        const between = transaction.get('plan', 'a');
+        transaction.remove('plan', 'a');
+        return [before, between, transaction.get('plan', 'a')];
+      });
+      expect(seen).to.deep.equal([undefined, withSteps('a', 1), undefined]);
+      expect(await store.get('plan', 'a')).to.equal(undefined);
+      expect(await store.list('plan', { limit: 5 })).to.deep.equal([]);
+    });
+
+    it('keeps nothing of a decision that throws, and all of its neighbours', async (test) => {
+      const store = await open(test);
+      const failing = () =>
+        store.transact([key('a')], (transaction) => {
+          transaction.put('plan', withSteps('a', 99));
+          transaction.append(link('a', 1));
+          throw new Error('no');
+        });
+      const results = await Promise.allSettled([countUp(store, 'a'), failing(), countUp(store, 'a')]);
+      expect(results.map((result) => result.value ?? result.reason.message)).to.deep.equal([1, 'no', 2]);
+      expect(await store.readAudit({ after: 0, limit: 5 })).to.deep.equal([]);
+    });
+
+    it('refuses a decision that is not synchronous', async (test) => {
+      const store = await open(test);
+      await rejects(
+        store.transact([key('a')], async (transaction) => transaction.put('plan', withSteps('a', 1))),
+        /synchronous/,
+      );
+      expect(await store.get('plan', 'a')).to.equal(undefined);
+    });
+
+    it('runs parallel transactions one after another, whether or not they name their keys', async (test) => {
+      const store = await open(test);
+      const counts = await Promise.all(
+        Array.from({ length: 60 }, (_, index) => countUp(store, 'a', index % 2 ? [] : undefined)),
+      );
+      expect(new Set(counts).size).to.equal(60);
+      expect(await store.get('plan', 'a')).to.deep.equal(withSteps('a', 60));
+    });
+
+    it('keeps text as it was given', async (test) => {
+      const store = await open(test);
+      const text = `'); DROP TABLE records; -- "{a,b}" \\ %_ é 😀`;
+      const plan = newPlan(text, { required_confirmations: [text, '\u0000', '\ud800'] });
+      await store.transact([key(text)], (transaction) => transaction.put('plan', plan));
+      expect(await store.get('plan', text)).to.deep.equal(plan);
+    });
+
+    it('shares no object with its caller', async (test) => {
+      const store = await open(test);
+      const plan = withSteps('a', 1);
+      await store.transact([key('a')], (transaction) => transaction.put('plan', plan));
+      plan.counters.steps = 2;
+      (await store.get('plan', 'a')).counters.steps = 3;
+      expect(await store.get('plan', 'a')).to.deep.equal(withSteps('a', 1));
+    });
+
+    it('lists records in the order of their bytes, across pages', async (test) => {
+      const store = await open(test);
+      const ids = [
+        'B',
+        'a',
+        ...Array.from({ length: 1100 }, (_, index) => `p${1000 + index}`),
+        '\uff5e',
+        '😀',
+      ];
+      await store.transact(ids.map(key), (transaction) =>
+        ids.toReversed().forEach((id) => transaction.put('plan', newPlan(id, null))),
+      );
+      expect((await collect(eachRecord(store, 'plan'))).map(({ id }) => id)).to.deep.equal(ids);
+      const between = await store.list('plan', { after: 'B', before: 'p1001', limit: 9 });
+      expect(between.map(({ id }) => id)).to.deep.equal(['a', 'p1000']);
+    });
+
+    it('reads the audit chain by plan, and whole in the order of writing', async (test) => {
+      const store = await open(test);
+      const links = Array.from({ length: 1200 }, (_, index) => link(index % 2 ? 'a' : 'b', (index >> 1) + 1));
+      await store.transact([key('a'), key('b')], (transaction) =>
+        links.forEach((each) => transaction.append(each)),
+      );
+      const read = async (...query) =>
+        (await collect(eachLink(store, ...query))).map(({ position, ...rest }) => rest);
+      expect(await read()).to.deep.equal(links);
+      expect(await read('a', 7)).to.deep.equal(links.filter(({ plan, seq }) => plan === 'a' && seq > 7));
+    });
+
+    if (!durable) return;
+
+    it('finishes what is under way when closed, and has it when opened again', async (test) => {
+      const location = await newLocation();
+      const store = await openStore(location);
+      await Promise.all([countUp(store, 'a'), store.close()]);
+      await rejects(countUp(store, 'a'), { code: 'store_unavailable' });
+      expect(await (await open(test, location)).get('plan', 'a')).to.deep.equal(withSteps('a', 1));
+    });
+
+    it('loses no update between connections, also of a record that is new', async (test) => {
+      const location = await newLocation();
+      const stores = await Promise.all([1, 2, 3].map(() => open(test, location)));
+      for (const id of ['a', 'b', 'c']) {
+        const counts = await Promise.all(
+          stores.flatMap((store) => [countUp(store, id), countUp(store, id, [])]),
+        );
+        expect(counts.sort()).to.deep.equal([1, 2, 3, 4, 5, 6]);
+      }
+    });
+  });
+}

@@ -1,0 +1,70 @@
+import { rejects } from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { it } from 'node:test';
+import Database from 'better-sqlite3';
+import { expect } from 'chai';
+import { openHoldpoint, openStore } from '../../src/index.js';
+import { MIGRATIONS } from '../../src/stores/migrations.js';
+import { connect } from '../../src/stores/sqlite/connect.js';
+import { closing, scratchFolder } from '../support/scratch.js';
+
+const newPath = () => join(scratchFolder(), 'state.db');
+const entry = (reason) => ({
+  timestamp: '2026-03-01T09:00:00Z',
+  event_type: 'step',
+  result: 'allowed',
+  reason,
+});
+
+it('leaves the old state whole when the database fails between the two writes of a load', async (test) => {
+  const store = newPath();
+  const { plans } = closing(test, openHoldpoint({ policy: { document: {} }, store }));
+  const before = await plans.load('p', {
+    guardrails: { max_steps: 1 },
+    audit_trail: { entries: [entry('old')] },
+  });
+  closing(test, new Database(store)).exec(
+    `CREATE TRIGGER fault BEFORE INSERT ON audit WHEN new.entry LIKE '%second%' BEGIN SELECT RAISE(ABORT, 'injected'); END`,
+  );
+  const metadata = {
+    guardrails: { max_steps: 2 },
+    audit_trail: { entries: [entry('first'), entry('second')] },
+  };
+  await rejects(plans.load('p', metadata), { code: 'store_unavailable', message: /injected/ });
+  expect(await plans.export('p')).to.deep.equal(before);
+});
+
+it('applies only the migrations that a store lacks, all or none', async () => {
+  const path = newPath();
+  await (await openStore(path)).close();
+  const next = { sqlite: 'CREATE TABLE later (id TEXT)' };
+  await rejects(connect(path, [...MIGRATIONS, next, { sqlite: 'NOT SQL' }]), { code: 'store_unavailable' });
+  const database = await connect(path, [...MIGRATIONS, next]);
+  expect(database.pragma('user_version', { simple: true })).to.equal(MIGRATIONS.length + 1);
+  database.close();
+});
+
+const unusable = {
+  'a newer format': [
+    /Upgrade Holdpoint/,
+    async (path) => (await connect(path, [...MIGRATIONS, { sqlite: '' }])).close(),
+  ],
+  "another program's database": [
+    /another program/,
+    (path) => new Database(path).exec('CREATE TABLE notes (text)').close(),
+  ],
+  'a file that is no database': [
+    /Point --store at/,
+    (path) => writeFileSync(path, 'some notes\n'.repeat(100)),
+  ],
+};
+for (const [name, [message, make]] of Object.entries(unusable)) {
+  it(`refuses ${name} and leaves it as it is`, async () => {
+    const path = newPath();
+    await make(path);
+    const before = readFileSync(path);
+    await rejects(openStore(path), { code: 'store_unavailable', message });
+    expect(readFileSync(path).equals(before)).to.equal(true);
+  });
+}

@@ -1,0 +1,66 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { it } from 'node:test';
+import { expect } from 'chai';
+import { DEFAULT_LIMITS } from '../../src/index.js';
+import { listPhrases } from '../../src/testing/index.js';
+import { stepReference } from '../../src/testing/reference.js';
+import { runFeatures } from '../../src/testing/run.js';
+import { scratchFolder } from '../support/scratch.js';
+
+async function run(contents, name = 'a.feature') {
+  const cwd = scratchFolder();
+  mkdirSync(join(cwd, 'features'));
+  writeFileSync(join(cwd, 'features', name), contents);
+  const output = new PassThrough();
+  const policy = { document: { routing: { default_model: 'atlas' } } };
+  const result = await runFeatures({
+    policy,
+    paths: [join(cwd, 'features')],
+    cwd,
+    env: {},
+    limits: DEFAULT_LIMITS,
+    output,
+  });
+  return { ...result, text: String(output.read()) };
+}
+
+const eachAlone = (phrases) =>
+  `Feature: F\n${phrases.map(({ example }) => `Scenario: S\n${example}\n`).join('')}`;
+const ROUTED = 'Feature: F\nScenario: S\nWhen a task with no tier is routed\n';
+
+it('gives every phrase an example that matches it and no other', async () => {
+  const { text, passed, failed } = await run(eachAlone(listPhrases()));
+  expect(passed + failed).to.equal(listPhrases().length);
+  expect(text).to.not.match(
+    /No step reads like this|Multiple step definitions|Write this step like so|Cannot read|is not a function/,
+  );
+});
+
+it('lets no check pass when nothing has happened, but for those of absence', async () => {
+  const checks = listPhrases().filter(
+    ({ keyword, phrase }) => keyword === 'Then' && !/^(there is )?no /.test(phrase),
+  );
+  expect(await run(eachAlone(checks))).to.include({ passed: 0, failed: checks.length });
+});
+
+it('fails a scenario that checks nothing', async () => {
+  expect((await run(ROUTED)).text).to.contain('no Then step');
+});
+
+it('shows how a step is written when its table is missing', async () => {
+  expect((await run(`${ROUTED}Then the summary gives:\n`)).text).to.contain('| most_images | 3 |');
+});
+
+it('runs a feature as Windows saves it, under a name that looks like a pattern', async () => {
+  const text = `\ufeff${ROUTED}Then it goes to "atlas"\n`.replaceAll('\n', '\r\n');
+  expect(await run(Buffer.from(text, 'utf16le'), '[draft] {a,b} (1).feature')).to.include({
+    ok: true,
+    passed: 1,
+  });
+});
+
+it('keeps docs/steps.md current (npm run docs:steps)', () => {
+  expect(readFileSync('docs/steps.md', 'utf8')).to.equal(stepReference());
+});
