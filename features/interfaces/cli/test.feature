@@ -71,3 +71,13 @@ Feature: holdpoint test
       Then the exit status is 0
       And the file "reports/junit.xml" contains "Planning gets the best model"
       And the file "reports/run.html" contains "Planning gets the best model"
+
+    Scenario Outline: A path that cannot be written is bad input
+      When I run "holdpoint test --junit <path> --json"
+      Then the exit status is 2
+      And the JSON error is "invalid_request", mentioning "<cause>"
+
+      Examples:
+        | path                     | cause             |
+        | features                 | is a folder       |
+        | holdpoint.yaml/junit.xml | cannot be written |

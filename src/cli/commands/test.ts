@@ -1,12 +1,29 @@
+import { access, constants, mkdir, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { limitsOf } from '../engine.js';
+import { badInput, cannotWrite } from '../failure.js';
 import { EXIT, type Result } from '../result.js';
 
 interface TestOptions {
   readonly junit?: string;
   readonly html?: string;
+}
+
+/** Finds a path that cannot work before the run, rather than after it. */
+async function reportPath(cli: Cli, name?: string): Promise<string | undefined> {
+  if (name === undefined) return undefined;
+  const path = resolve(cli.cwd, name);
+  const existing = await stat(path).catch(() => undefined);
+  if (existing?.isDirectory()) throw badInput(`${name} is a folder. Name a file for the report.`);
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await access(existing ? path : dirname(path), constants.W_OK);
+    return path;
+  } catch (error) {
+    throw cannotWrite(name, error);
+  }
 }
 
 async function test(cli: Cli, paths: readonly string[], { junit, html }: TestOptions): Promise<Result> {
@@ -19,8 +36,8 @@ async function test(cli: Cli, paths: readonly string[], { junit, html }: TestOpt
     env: cli.env,
     limits: await limitsOf(cli),
     output: cli.json ? cli.stderr : cli.stdout,
-    junit: junit && absolute(junit),
-    html: html && absolute(html),
+    junit: await reportPath(cli, junit),
+    html: await reportPath(cli, html),
   });
   return { status: ok ? EXIT.ok : EXIT.refused, json: { ok, passed, failed, problems }, text: [] };
 }
