@@ -10,3 +10,4 @@ const capabilities = { ...base, tags: 'not @interface and not @files' };
 
 export default { ...base, worldParameters: { store: 'memory' } };
 export const sqlite = { ...capabilities, worldParameters: { store: 'sqlite' } };
+export const postgres = { ...capabilities, worldParameters: { store: 'postgres' } };

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buildIfStale } from './compile.js';
 import { installIfStale } from './dependencies.js';
+import { withPostgres } from './postgres/cluster.js';
 import { cucumberSuites } from './suites/cucumber.js';
 import { nodeTestSuites } from './suites/node-test.js';
 import { runSuite } from './suites/run.js';
@@ -14,7 +15,8 @@ const skipsFail = process.env.HOLDPOINT_REQUIRE_ALL === '1';
 
 function report(name, { tests, output }) {
   const failures = tests.filter(({ status }) => status === 'failed');
-  console.log(`${failures.length > 0 ? 'FAILED' : 'ok    '}  ${name} (${tests.length})`);
+  const calm = tests.every(({ status }) => status === 'skipped') ? 'skip  ' : 'ok    ';
+  console.log(`${failures.length > 0 ? 'FAILED' : calm}  ${name} (${tests.length})`);
   // The margin keeps a total that a failing test printed from being read as ours.
   if (failures.length > 0) console.log(output.trimEnd().replace(/^/gm, '  | '));
 }
@@ -60,4 +62,4 @@ const none = {
   status: 'failed',
   name: `no suite matches. There are: ${all.map(({ name }) => name).join('; ')}`,
 };
-summarise(chosen.length > 0 ? await runAll(chosen) : [none]);
+summarise(chosen.length > 0 ? await withPostgres(() => runAll(chosen)) : [none]);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { HOW_TO_INSTALL } from '../postgres/programs.js';
 import { ROOT } from '../processes.js';
 
 const CUCUMBER = join(ROOT, 'node_modules', '@cucumber', 'cucumber', 'bin', 'cucumber.js');
@@ -27,9 +28,11 @@ function read(messages) {
 
 /** A suite for each profile that cucumber.js exports. */
 export async function cucumberSuites() {
-  return Object.keys(await import('../../cucumber.js')).map((profile) => ({
+  return Object.entries(await import('../../cucumber.js')).map(([profile, { worldParameters }]) => ({
     name: `features, ${profile} profile`,
     args: (resultsFile) => [CUCUMBER, '--profile', profile, '--format', `"message":"${resultsFile}"`],
     read,
+    skip: () =>
+      worldParameters?.store === 'postgres' && !process.env.HOLDPOINT_TEST_POSTGRES && HOW_TO_INSTALL,
   }));
 }

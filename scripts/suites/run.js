@@ -23,9 +23,12 @@ function mishap({ tests, finished }, code, signal) {
 
 /**
  * A suite is `{ name, args(resultsFile), read(records) }`: the arguments for Node, and how to turn the
- * JSON Lines that it writes into `{ tests: [{ name, status }], finished }`.
+ * JSON Lines that it writes into `{ tests: [{ name, status }], finished }`. It may have a
+ * `skip()` that gives the reason why it cannot run here.
  */
 export async function runSuite(suite, resultsFile) {
+  const excuse = suite.skip?.();
+  if (excuse) return { output: '', tests: [{ name: excuse, status: 'skipped' }] };
   const child = spawn(
     process.execPath,
     ['--disable-warning=ExperimentalWarning', ...suite.args(resultsFile)],

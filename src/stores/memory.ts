@@ -1,6 +1,6 @@
 import type { Kind, Records } from '../engine/records.js';
 import type { ListQuery, Store, StoredLink } from '../engine/store.js';
-import { parseRecord, type Row, slotName, Workspace } from './workspace.js';
+import { parseRecord, type Row, Workspace } from './workspace.js';
 
 function promised<T>(work: () => T): Promise<T> {
   return new Promise((resolve) => resolve(work()));
@@ -13,16 +13,17 @@ function compareText(a: string, b: string): number {
 
 /** Keeps nothing past the process. It holds text, as the others do, so no caller shares an object with it. */
 export function openMemoryStore(): Store {
-  const rows = new Map<string, Row>();
+  const records = new Map<Kind, Map<string, Row>>();
   const links: StoredLink[] = [];
   const chains = new Map<string, StoredLink[]>();
-  const read = (kind: Kind, id: string): string | undefined =>
-    rows.get(slotName(kind, id))?.body ?? undefined;
+  const read = (kind: Kind, id: string): string | undefined => records.get(kind)?.get(id)?.body ?? undefined;
 
   function commit(workspace: Workspace): void {
     for (const row of workspace.rows()) {
-      if (row.body === null) rows.delete(slotName(row.kind, row.id));
-      else rows.set(slotName(row.kind, row.id), row);
+      const rows = records.get(row.kind) ?? new Map<string, Row>();
+      records.set(row.kind, rows);
+      if (row.body === null) rows.delete(row.id);
+      else rows.set(row.id, row);
     }
     for (const link of workspace.links) {
       const stored = Object.freeze({ ...link, position: links.length + 1 });
@@ -35,8 +36,8 @@ export function openMemoryStore(): Store {
 
   function list<K extends Kind>(kind: K, { shelf, after, before, limit }: ListQuery): Records[K][] {
     const order = (row: Row): string => (shelf === undefined ? row.id : (row.rank ?? ''));
-    return [...rows.values()]
-      .filter((row) => row.kind === kind && (shelf === undefined || row.shelf === shelf))
+    return [...(records.get(kind)?.values() ?? [])]
+      .filter((row) => shelf === undefined || row.shelf === shelf)
       .filter((row) => after === undefined || compareText(order(row), after) > 0)
       .filter((row) => before === undefined || compareText(order(row), before) < 0)
       .sort((a, b) => compareText(order(a), order(b)))

@@ -1,15 +1,37 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Store, StoreUnavailableError } from '../engine/store.js';
+import type { DurableStore } from './durable.js';
 import { openMemoryStore } from './memory.js';
 
-/** Opens `memory` or a SQLite path. A driver is loaded only when it is needed. */
+const POSTGRES_URL = /^postgres(ql)?:\/\//i;
+
+export function isUrl(location: string): boolean {
+  return /^[a-z][a-z\d+.-]+:\/\//i.test(location);
+}
+
+function sqlitePath(location: string): string {
+  if (location !== '' && !isUrl(location)) return resolve(location);
+  throw new StoreUnavailableError(
+    'The store must be "memory", the path of a SQLite file or a postgres:// URL.',
+  );
+}
+
+/** Whether a store has been made at a SQLite path or a PostgreSQL URL. */
+export async function storeExists(location: string): Promise<boolean> {
+  if (!POSTGRES_URL.test(location)) return existsSync(sqlitePath(location));
+  return (await import('./postgres/store.js')).hasPostgresStore(location);
+}
+
+export async function openDurableStore(location: string): Promise<DurableStore> {
+  if (POSTGRES_URL.test(location)) return (await import('./postgres/store.js')).openPostgresStore(location);
+  const path = sqlitePath(location);
+  return (await import('./sqlite/store.js')).openSqliteStore(path);
+}
+
+/** Opens `memory`, a SQLite path or a PostgreSQL URL. A driver is loaded only when it is needed. */
 export async function openStore(location: string): Promise<Store> {
-  if (location === 'memory') return openMemoryStore();
-  if (location === '' || /^[a-z][a-z\d+.-]+:\/\//i.test(location)) {
-    throw new StoreUnavailableError('The store must be "memory" or the path of a SQLite file.');
-  }
-  const { openSqliteStore } = await import('./sqlite/store.js');
-  return openSqliteStore(resolve(location));
+  return location === 'memory' ? openMemoryStore() : openDurableStore(location);
 }
 
 /** A store that opens on first use, so that work which needs no state touches none. */

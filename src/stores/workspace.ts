@@ -16,8 +16,17 @@ interface Slot {
   readonly record: Records[Kind] | undefined;
 }
 
+/** Sorts after every id and rank. */
+export const LAST_TEXT = '\u{10FFFF}\u{10FFFF}';
+
 export function slotName(kind: Kind, id: string): string {
   return `${kind}:${id}`;
+}
+
+export function rowOf(kind: Kind, id: string, record: Records[Kind] | undefined): Row {
+  const shelving = record && shelvingOf(kind, record);
+  const body = record ? JSON.stringify(record) : null;
+  return { kind, id, body, shelf: shelving?.shelf ?? null, rank: shelving?.rank ?? null };
 }
 
 export function parseRecord<K extends Kind>(body: string): Records[K] {
@@ -77,10 +86,6 @@ export class Workspace {
   }
 
   rows(): Row[] {
-    return [...this.#changed.values()].map(({ kind, id, record }) => {
-      const shelving = record && shelvingOf(kind, record);
-      const body = record ? JSON.stringify(record) : null;
-      return { kind, id, body, shelf: shelving?.shelf ?? null, rank: shelving?.rank ?? null };
-    });
+    return [...this.#changed.values()].map(({ kind, id, record }) => rowOf(kind, id, record));
   }
 }

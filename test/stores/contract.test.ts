@@ -2,6 +2,7 @@ import { describe, it } from 'node:test';
 import { rejects } from 'node:assert/strict';
 import { expect } from 'chai';
 import { newPlan } from '../../src/core/plans/plan.js';
+import { timeRank } from '../../src/engine/records.js';
 import { eachLink, eachRecord } from '../../src/engine/store.js';
 import { openStore } from '../../src/stores/open.js';
 import { closing } from '../support/scratch.js';
@@ -110,6 +111,39 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
       expect((await collect(eachRecord(store, 'plan'))).map(({ id }) => id)).to.deep.equal(ids);
       const between = await store.list('plan', { after: 'B', before: 'p1001', limit: 9 });
       expect(between.map(({ id }) => id)).to.deep.equal(['a', 'p1000']);
+    });
+
+    it('lists a shelf by rank, and follows records that move, leave it or are removed', async (test) => {
+      const store = await open(test);
+      const put = (...holds) =>
+        store.transact([], (transaction) => holds.forEach((hold) => transaction.put('hold', hold)));
+      const shelved = async (query = {}) =>
+        (await store.list('hold', { shelf: 'open', limit: 9, ...query })).map(({ id }) => id);
+      await put(
+        ...Object.entries({ late: 1000, a: 20, B: 20, early: 3 }).map(([id, expires_at]) => ({
+          id,
+          expires_at,
+        })),
+      );
+      expect(await shelved()).to.deep.equal(['early', 'B', 'a', 'late']);
+      expect(await shelved({ after: timeRank(4), before: timeRank(1000) })).to.deep.equal(['B', 'a']);
+      expect(await shelved({ limit: 1 })).to.deep.equal(['early']);
+      expect(await shelved({ shelf: 'pending' })).to.deep.equal([]);
+      expect(await store.list('approval', { shelf: 'open', limit: 9 })).to.deep.equal([]);
+
+      await put({ id: 'early', expires_at: 2000 }, { id: 'a', expires_at: 20, expired: true });
+      await store.transact([], (transaction) => transaction.remove('hold', 'B'));
+      expect(await shelved()).to.deep.equal(['late', 'early']);
+      expect(await shelved({ shelf: undefined })).to.deep.equal(['a', 'early', 'late']);
+    });
+
+    it('keeps no trace of a key that was named or read but not written', async (test) => {
+      const store = await open(test);
+      await store.transact([key('a'), key('named')], (transaction) => {
+        transaction.get('plan', 'read');
+        transaction.put('plan', withSteps('a', 1));
+      });
+      expect(await store.list('plan', { limit: 5 })).to.deep.equal([withSteps('a', 1)]);
     });
 
     it('reads the audit chain by plan, and whole in the order of writing', async (test) => {

@@ -1,14 +1,12 @@
 import type Database from 'better-sqlite3';
 import type { Kind, Records } from '../../engine/records.js';
-import type { AuditLink, ListQuery, Store, StoredLink } from '../../engine/store.js';
+import type { AuditLink, ListQuery, StoredLink } from '../../engine/store.js';
+import type { Batch, DurableStore } from '../durable.js';
 import { GroupCommit, type Job, runJobs } from '../group-commit.js';
-import { parseRecord, type Row, Workspace } from '../workspace.js';
+import { LAST_TEXT, parseRecord, type Row, Workspace } from '../workspace.js';
 import { connect, whenFree } from './connect.js';
 
-// Sorts after every id and rank.
-const LAST_TEXT = '\u{10FFFF}\u{10FFFF}';
-
-function storeOn(database: Database.Database): Store {
+function storeOn(database: Database.Database): DurableStore {
   const bodies = (sql: string): Database.Statement<unknown[], string> =>
     database.prepare<unknown[], string>(`SELECT body FROM records WHERE kind = ? AND ${sql}`).pluck();
   const links = (sql: string): Database.Statement<unknown[], StoredLink> =>
@@ -28,15 +26,33 @@ function storeOn(database: Database.Database): Store {
     'INSERT INTO audit (plan, seq, origin, entry, hash) VALUES (:plan, :seq, :origin, :entry, :hash)',
   );
 
+  const anything = database.prepare('SELECT 1 FROM records UNION ALL SELECT 1 FROM audit LIMIT 1');
+
+  function write({ rows, links }: Batch): void {
+    for (const row of rows) (row.body === null ? remove : upsert).run(row);
+    for (const link of links) append.run(link);
+  }
+
   const commit = database.transaction((jobs: readonly Job[]) => {
     const workspace = new Workspace((kind, id) => select.get(kind, id));
     const results = runJobs(workspace, jobs);
-    for (const row of workspace.rows()) (row.body === null ? remove : upsert).run(row);
-    for (const link of workspace.links) append.run(link);
+    write({ rows: workspace.rows(), links: workspace.links });
     return results;
   });
   const run = <T>(work: () => T): Promise<T> => whenFree(database.name, work);
   const groups = new GroupCommit((jobs) => run(() => commit.immediate(jobs)));
+
+  async function fill(batches: () => AsyncIterable<Batch>): Promise<boolean> {
+    await run(() => database.exec('BEGIN IMMEDIATE'));
+    try {
+      if (await run(() => anything.get())) return false;
+      for await (const batch of batches()) await run(() => write(batch));
+      await run(() => database.exec('COMMIT'));
+      return true;
+    } finally {
+      if (database.inTransaction) database.exec('ROLLBACK');
+    }
+  }
 
   function list<K extends Kind>(
     kind: K,
@@ -55,6 +71,7 @@ function storeOn(database: Database.Database): Store {
     list: (kind, query) => run(() => list(kind, query)),
     readAudit: ({ plan, after, limit }) =>
       run(() => (plan === undefined ? allLinks.all(after, limit) : planLinks.all(plan, after, limit))),
+    fill,
     async close() {
       await groups.close();
       database.close();
@@ -62,7 +79,7 @@ function storeOn(database: Database.Database): Store {
   };
 }
 
-export async function openSqliteStore(path: string): Promise<Store> {
+export async function openSqliteStore(path: string): Promise<DurableStore> {
   const database = await connect(path);
   return whenFree(path, () => storeOn(database));
 }
