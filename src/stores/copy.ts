@@ -13,7 +13,7 @@ function invalid(message: string): Outcome<never> {
   return { ok: false, error: { code: 'invalid_request', message } };
 }
 
-async function copyContents(source: Store, target: DurableStore): Promise<Outcome<CopyResult>> {
+export async function copyContents(source: Store, target: DurableStore): Promise<Outcome<CopyResult>> {
   let copied = new Tally();
   async function* batches(): AsyncGenerator<Batch> {
     copied = new Tally();

@@ -7,7 +7,7 @@ export const WITHOUT_POSTGRES = server
   ? false
   : 'needs PostgreSQL: install it, as with "apt-get install postgresql", and run "npm test"';
 
-export function uniqueName(): string {
+function uniqueName(): string {
   return `test_${randomBytes(8).toString('hex')}`;
 }
 
