@@ -35,7 +35,7 @@ export function createProgram(surroundings: Surroundings, { json, write, finish 
     .option('--policy <file>', 'the policy', nonEmpty, 'holdpoint.yaml')
     .option(
       '--store <location>',
-      'a SQLite path, or "memory" (default: HOLDPOINT_STORE, else .holdpoint/state.db beside the policy)',
+      'a SQLite path, a postgres:// URL or "memory" (default: HOLDPOINT_STORE, else .holdpoint/state.db beside the policy)',
       nonEmpty,
     )
     .option('--json', 'print one JSON document')
