@@ -46,7 +46,13 @@ export async function readData(cli: Cli, file: string, limit: keyof Limits): Pro
 }
 
 /** A gate's settings or request, which may also be a `.env` file. */
-export async function readGateInputs(cli: Cli, file: string): Promise<unknown> {
+export async function readGateInputs(
+  cli: Cli,
+  file: string,
+  matters?: (key: string) => boolean,
+): Promise<unknown> {
   const { parseInputs } = await import('../policy/data-file.js');
-  return accepted(parseInputs(await readText(cli, file, 'file_bytes'), nameOf(file), await limitsOf(cli)));
+  return accepted(
+    parseInputs(await readText(cli, file, 'file_bytes'), nameOf(file), await limitsOf(cli), matters),
+  );
 }

@@ -30,13 +30,22 @@ export function parseData(source: string, name: string, limits: Limits): Outcome
   return data === null ? empty : accept(data);
 }
 
-/** Reads the settings or the request of a gate, from YAML, JSON or `.env`. */
-export function parseInputs(source: string, name: string, limits: Limits): Outcome<unknown> {
+/** Reads the settings or the request of a gate, from YAML, JSON or `.env`. Only a key that `matters` must be unique. */
+export function parseInputs(
+  source: string,
+  name: string,
+  limits: Limits,
+  matters: (key: string) => boolean = () => true,
+): Outcome<unknown> {
   const text = normalizeText(source);
   if (!hasJsonName(name) && !hasYamlName(name) && (hasEnvName(name) || startsLikeEnv(text))) {
-    return parseEnv(text, name);
+    return parseEnv(text, name, matters);
   }
-  const { data, faults } = parseDocument(text, name, limits, { lenient: true, keepsSpelling: () => true });
+  const { data, faults } = parseDocument(text, name, limits, {
+    lenient: true,
+    matters,
+    keepsSpelling: () => true,
+  });
   if (faults[0]) return refuseText(name, text, faults[0]);
   if (data === null || isMapping(data)) return accept(data ?? {});
   const hint = startsLikeEnv(text) ? ' For NAME=value lines, give the file a name that ends in .env.' : '';

@@ -93,3 +93,20 @@ Feature: holdpoint preflight
       Then the exit status is 1
       And the JSON output has:
         | failures.0.code | "conflict" |
+
+  Rule: Only the settings that the gate declares have to be unambiguous
+
+    Scenario Outline: <name> is given twice
+      Given a file "shared.env" with:
+        """
+        LIVE=no
+        POOL=no
+        <name>=yes
+        """
+      When I run "holdpoint preflight nightly --settings shared.env"
+      Then the exit status is <status>
+
+      Examples:
+        | name | status |
+        | POOL | 0      |
+        | LIVE | 2      |

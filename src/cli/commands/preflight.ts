@@ -35,10 +35,13 @@ async function preflight(cli: Cli, gate: string, options: PreflightOptions): Pro
   if (settings === STANDARD_INPUT && request === STANDARD_INPUT) {
     throw badInput('Only one of --settings and --request can read standard input. Put the other in a file.');
   }
-  const read = async (file?: string): Promise<unknown> =>
-    file === undefined ? {} : readGateInputs(cli, file);
   const result = await withEngine(cli, { policy: true, writes: start !== undefined }, async (engine) => {
-    const inputs = { settings: await read(settings), request: await read(request) };
+    const isDeclared = (key: string): boolean =>
+      engine.policy.gates.get(gate)?.settings.has(key.toLowerCase()) ?? false;
+    const inputs = {
+      settings: settings === undefined ? {} : await readGateInputs(cli, settings, isDeclared),
+      request: request === undefined ? {} : await readGateInputs(cli, request),
+    };
     return start === undefined ? engine.preflight(gate, inputs) : engine.startPlan(gate, start, inputs);
   });
   const text = describe(gate, result, start);

@@ -45,7 +45,11 @@ function bareValue(text: string, start: number): { value: string; end: number } 
 }
 
 /** Reads normalized `.env` text. Nothing is expanded. Messages show no values, which may be secrets. */
-export function parseEnv(text: string, name: string): Outcome<Record<string, string>> {
+export function parseEnv(
+  text: string,
+  name: string,
+  matters: (key: string) => boolean,
+): Outcome<Record<string, string>> {
   const values = new Map<string, string>();
   for (let offset = 0; offset < text.length;) {
     const [lead, key] = matchAt(ASSIGNMENT, text, offset) ?? [];
@@ -62,7 +66,7 @@ export function parseEnv(text: string, name: string): Outcome<Record<string, str
       continue;
     }
     const { value, end } = quotedValue(text, offset + lead.length) ?? bareValue(text, offset + lead.length);
-    if ((values.get(key) ?? value) !== value) {
+    if ((values.get(key) ?? value) !== value && matters(key)) {
       return refuseText(name, text, {
         code: 'duplicate_key',
         offset,

@@ -5,6 +5,8 @@ import { howToRaise, type Limits } from '../../core/limits.js';
 import { type TextFault, tooDeep } from './syntax.js';
 
 export interface Reading {
+  /** In a lenient reading, whether two values for this top-level key are a fault. */
+  readonly matters?: (key: string) => boolean;
   /** Where a number is kept as text if it would not print as it was typed, such as `1.10`. */
   readonly keepsSpelling?: (at: Path) => boolean;
   /** For files that other programs share: what is odd about one value is no fault of the file. */
@@ -128,7 +130,12 @@ export class YamlData {
 
   private repeated(key: ParsedNode, at: Path, earlier: unknown, later: unknown): void {
     if (!this.reading.lenient) this.fault('duplicate_key', key, at, 'is given twice. Keep one.');
-    else if (at.length === 1 && !this.overLimit && canonicalJson(earlier) !== canonicalJson(later)) {
+    else if (
+      at.length === 1 &&
+      this.reading.matters?.(String(at[0])) &&
+      !this.overLimit &&
+      canonicalJson(earlier) !== canonicalJson(later)
+    ) {
       this.fault('duplicate_key', key, at, 'is given twice, with different values. Keep one.');
     }
   }
