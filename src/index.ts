@@ -7,7 +7,9 @@ export {
   type PolicyCheck,
   type PolicySource,
 } from './policy/check.js';
+export { estimateRequest, type RequestEstimate } from './providers/estimate.js';
 export { requestNeeds } from './providers/needs.js';
+export { copyStore, type CopyResult } from './stores/copy.js';
 export { openStore } from './stores/open.js';
 export { type Store, StoreUnavailableError } from './engine/store.js';
 export { DEFAULT_LIMITS, type Limits } from './core/limits.js';
@@ -22,10 +24,18 @@ export type { PlanMetadata } from './core/plans/metadata.js';
 export type { Policy } from './core/policy.js';
 export type { Outcome, Refusal, RefusalCode, Refused } from './core/refusal.js';
 export type { Needs } from './core/routing/capabilities.js';
-export type { RouteDecision, RouteRequest } from './core/routing/route.js';
+export type { RouteInput } from './core/routing/request.js';
+export type { RouteDecision } from './core/routing/route.js';
 export type { CustomGuard, GuardedPick } from './core/sessions/guards.js';
 export type { SessionView } from './core/sessions/session.js';
 export type { SwitchResult } from './core/sessions/switch.js';
 export type { Clock } from './engine/context.js';
 export type { Holdpoint } from './engine/holdpoint.js';
 export type { PlanView } from './engine/plans.js';
+export type { CallInput } from './core/calls/request.js';
+export type { ApprovalFilter, ApprovalView } from './engine/approvals.js';
+export type { AuditHead, AuditVerdict, ExportedEntry } from './engine/audit/verify.js';
+export type { Ticket } from './engine/calls/admit.js';
+export type { Charge } from './engine/calls/settle.js';
+export type { CallReport, CallResult, RunningCall } from './engine/calls/use-cases.js';
+export type { ToolCheckInput, ToolOptions } from './engine/tools.js';

@@ -15,8 +15,8 @@ import type { PolicySource } from './policy/check.js';
 import { lazyStore, openStore } from './stores/open.js';
 
 export interface HoldpointOptions {
-  /** A path, or the policy as text or data. Default: `holdpoint.yaml`. */
-  readonly policy?: string | PolicySource;
+  /** A path, or the policy as text or data. Default: `holdpoint.yaml`. Null is for work on a store alone. */
+  readonly policy?: string | PolicySource | null;
   /** Default: `HOLDPOINT_STORE`, else `.holdpoint/state.db` beside the policy. It opens on first use. */
   readonly store?: string | Store;
   /** Guards in code, which run after the policy's own. */
@@ -47,11 +47,12 @@ export function openHoldpoint(options: HoldpointOptions = {}): OpenedHoldpoint {
     warn = (message) => process.emitWarning(message, 'HoldpointWarning'),
   } = options;
   const limits = limitsFrom(env, options.limits);
-  let source = sourceOf(options.policy ?? DEFAULT_POLICY_FILE);
+  let source = options.policy === null ? { document: {} } : sourceOf(options.policy ?? DEFAULT_POLICY_FILE);
+  const policy = loadPolicy(source, { limits, guards, warn });
   const store =
     options.store ?? defaultStoreLocation(env, resolve('file' in source ? source.file : DEFAULT_POLICY_FILE));
   let context: Context = {
-    policy: loadPolicy(source, { limits, guards, warn }),
+    policy: options.policy === null ? { ...policy, hash: null } : policy,
     store: typeof store === 'string' ? lazyStore(() => openStore(store)) : store,
     clock: options.clock ?? systemClock,
     limits,

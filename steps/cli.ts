@@ -63,7 +63,7 @@ async function firstChunkOnly(stdout: Readable): Promise<string> {
   return '';
 }
 
-async function run(world: object, command: string, runner?: Runner): Promise<CliRun> {
+export async function run(world: object, command: string, runner?: Runner): Promise<CliRun> {
   const terminal = terminalOf(world);
   const argv = argumentsOf(filled(world, command));
   // Cucumber cannot run inside Cucumber, so `holdpoint test` always gets a process of its own.

@@ -20,7 +20,7 @@ Given('a guard in code that is broken', function () {
 });
 
 Given('a guard in code that answers too late, with a promise', function () {
-  useGuard(this, async () => undefined);
+  useGuard(this, () => Promise.reject(new Error('too late')));
 });
 
 When('the guard is mended', function () {

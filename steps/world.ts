@@ -1,24 +1,28 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import * as cucumber from '@cucumber/cucumber';
 import type { Store } from '../src/engine/store.js';
 import { lazyStore, openStore } from '../src/stores/open.js';
 import { engineDriver, registerSteps } from '../src/testing/index.js';
+import { newLocation } from '../test/support/stores.js';
 
 /** Gives each scenario stores of the kind that its profile names. */
 export class HoldpointWorld extends cucumber.World {
   /** Makes the next transaction fail at this write, counted from 1. */
   failAtWrite?: number;
-  readonly cleanups: (() => unknown)[] = [];
+
+  /** Closes the scenario's store and opens it again, as a new process would. */
+  restart: () => Promise<void>;
 
   newStore(): Store {
-    return lazyStore(async () => {
-      if (this.parameters.store === 'memory') return openStore('memory');
-      const folder = mkdtempSync(join(tmpdir(), 'holdpoint-store-'));
-      this.cleanups.push(() => rmSync(folder, { recursive: true }));
-      return openStore(join(folder, 'state.db'));
-    });
+    const kind = this.parameters.store;
+    let location: Promise<string>;
+    const open = () => lazyStore(async () => openStore(await (location ??= newLocation(kind))));
+    let current = open();
+    this.restart ??= async () => {
+      if (kind === 'memory') return;
+      await current.close();
+      current = open();
+    };
+    return new Proxy(current, { get: (_first, method) => current[method] });
   }
 
   withFaults(store: Store): Store {
@@ -36,7 +40,7 @@ export class HoldpointWorld extends cucumber.World {
         return decide({ ...transaction, put: failing(transaction.put), append: failing(transaction.append) });
       });
     };
-    return { ...store, transact };
+    return new Proxy(store, { get: (_first, method) => (method === 'transact' ? transact : store[method]) });
   }
 }
 
@@ -44,12 +48,11 @@ cucumber.setWorldConstructor(HoldpointWorld);
 // Only a guard against hangs: a loaded machine must not fail a scenario.
 cucumber.setDefaultTimeout(120_000);
 
-// After hooks run in reverse, so this follows the closing of the driver.
-cucumber.After(async function (this: HoldpointWorld) {
-  for (const cleanup of this.cleanups.reverse()) await cleanup();
-});
-
 export const { scenarioOf } = registerSteps(cucumber, {
   policy: { document: {} },
   driver: (setup, world: HoldpointWorld) => engineDriver(setup, world.withFaults(world.newStore())),
+});
+
+cucumber.When('Holdpoint restarts', function (this: HoldpointWorld) {
+  return this.restart();
 });

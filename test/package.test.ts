@@ -108,7 +108,7 @@ describe('the packed package, installed in an empty folder', () => {
   it('loads no database driver, Cucumber or tokenizer with the library', () => {
     const loaded = packagesLoadedBy("await import('holdpoint')");
     assert.ok(loaded.includes('zod'), `The probe saw only ${loaded.join(', ')}.`);
-    const heavy = ['better-sqlite3', '@cucumber', 'gpt-tokenizer'];
+    const heavy = ['better-sqlite3', 'pg', '@cucumber', 'gpt-tokenizer'];
     assert.deepEqual(
       loaded.filter((name) => heavy.includes(name)),
       [],

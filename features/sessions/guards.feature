@@ -105,6 +105,12 @@ Feature: Guarded model switches
       When the user picks "wren"
       Then the question mentions "Legal has not seen this one."
 
+  Rule: Opening a session on a guarded model gives no consent
+
+    Example: The user is told so
+      Given a session on "sage"
+      Then the notice mentions "confirm it before the first call"
+
   Rule: Several warnings make one question
 
     Example: Expensive, training on the data, and from a reseller

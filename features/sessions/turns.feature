@@ -90,6 +90,15 @@ Feature: Switching models during a turn
       And the notice mentions "$30.01"
       And the session is on "atlas"
 
+    Example: A dearer tier was added for long requests
+      Given the user picks "sage" and confirms
+      And the policy is changed to say:
+        """
+        models: { sage: { price: { tiers: [{ above_tokens: 1000, input: 90 }] } } }
+        """
+      When the next turn starts
+      Then the switch is dropped with "consent_required"
+
     Example: The price has fallen
       Given the user picks "sage" and confirms
       And the policy is changed to say:

@@ -12,6 +12,9 @@ export interface EngineNeeds {
   readonly writes: boolean;
 }
 
+/** For a command that needs no policy, and can only change what a store holds already. */
+export const READS: EngineNeeds = { policy: false, writes: false };
+
 export async function limitsOf({ env }: Cli): Promise<Limits> {
   const { limitsFrom } = await import('../configure.js');
   return limitsFrom(env);
@@ -41,7 +44,7 @@ export async function withEngine<T>(
 ): Promise<T> {
   const { openHoldpoint } = await import('../open.js');
   const engine = openHoldpoint({
-    policy: policy ? cli.policyFile : { document: {} },
+    policy: policy ? cli.policyFile : null,
     store: await storeLocation(cli, writes),
     actor: 'cli',
     env: cli.env,
@@ -52,4 +55,10 @@ export async function withEngine<T>(
   } finally {
     await engine.close();
   }
+}
+
+export async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
+  const all: T[] = [];
+  for await (const item of items) all.push(item);
+  return all;
 }

@@ -15,6 +15,10 @@ export const DEFAULT_LIMITS = {
   required_confirmations: 1_000,
   /** In one load of plan metadata. */
   audit_entries: 100_000,
+  /** Ancestors of one plan. Each is locked and written for every call. */
+  plan_depth: 32,
+  /** Of an action that waits for approval, which the store must keep. */
+  arguments_bytes: MIB,
 };
 
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;

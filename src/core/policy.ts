@@ -28,8 +28,8 @@ export interface MediaSettings {
 /** A checked policy. Users' names are keys of maps, so that none can collide with an object's own. */
 export interface Policy {
   readonly revision: string | null;
-  /** SHA-256 of the policy's content and its catalogs; comments and layout do not change it. */
-  readonly hash: string;
+  /** SHA-256 of the policy's content and its catalogs; comments and layout do not change it. Null with no policy. */
+  readonly hash: string | null;
   readonly providers: ReadonlyMap<string, ProviderSettings>;
   readonly models: Models;
   readonly routing: Routing;
@@ -38,4 +38,11 @@ export interface Policy {
   readonly budgets: ReadonlyMap<string, Budget>;
   readonly gates: ReadonlyMap<string, Gate>;
   readonly media: MediaSettings;
+}
+
+/** Which policy a decision was made under. */
+export type PolicyStamp = Pick<Policy, 'revision' | 'hash'>;
+
+export function stampOf({ revision, hash }: PolicyStamp): PolicyStamp {
+  return { revision, hash };
 }

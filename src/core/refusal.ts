@@ -1,13 +1,25 @@
 import type { Fault } from './faults.js';
 
 export type RefusalCode =
+  | 'budget_exhausted'
+  | 'budget_held'
+  | 'call_cap'
   | 'capability_blocked'
+  | 'confirmation_required'
   | 'conflict'
+  | 'consent_required'
   | 'context_too_large'
+  | 'forbidden'
   | 'guard_error'
   | 'invalid_request'
   | 'not_found'
+  | 'plan_stopped'
+  | 'price_unknown'
+  | 'repeat_limit'
+  | 'step_limit'
+  | 'time_limit'
   | 'too_large'
+  | 'tool_call_limit'
   | 'unknown_model'
   | 'unknown_tier';
 
@@ -20,6 +32,8 @@ export interface Refusal {
   readonly rule?: string;
   /** The numbers behind the decision. */
   readonly details?: Readonly<Record<string, string | number | boolean | null | readonly string[]>>;
+  /** What an operator must grant before the same request can pass. */
+  readonly approval_id?: string;
   /** Every fault of a bad input. */
   readonly faults?: readonly Fault[];
 }

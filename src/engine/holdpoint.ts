@@ -1,30 +1,77 @@
+import type { CallInput } from '../core/calls/request.js';
 import type { PreflightInputs, PreflightResult } from '../core/gates/preflight.js';
+import type { Dollars } from '../core/money.js';
 import type { PlanMetadata } from '../core/plans/metadata.js';
 import type { Policy } from '../core/policy.js';
-import type { Outcome } from '../core/refusal.js';
-import { route, type RouteDecision, type RouteRequest } from '../core/routing/route.js';
+import type { Outcome, Refused } from '../core/refusal.js';
+import type { RouteInput } from '../core/routing/request.js';
+import type { RouteDecision } from '../core/routing/route.js';
 import type { SessionView } from '../core/sessions/session.js';
 import type { SwitchResult } from '../core/sessions/switch.js';
+import { answerApproval, type ApprovalFilter, type ApprovalView, listApprovals } from './approvals.js';
+import {
+  type AuditHead,
+  auditHeads,
+  type AuditVerdict,
+  exportAudit,
+  type ExportedEntry,
+  verifyAudit,
+} from './audit/verify.js';
+import type { Ticket } from './calls/admit.js';
+import type { Charge } from './calls/settle.js';
+import * as calls from './calls/use-cases.js';
 import type { Context } from './context.js';
+import { InFlight } from './in-flight.js';
 import { exportPlan, loadPlan } from './plan-metadata.js';
-import { listPlans, type PlanView, showPlan } from './plans.js';
+import { listPlans, type PlanView, showPlan, stopPlan } from './plans.js';
 import { runGate, startPlan } from './preflight.js';
+import { routeTask } from './routing.js';
 import * as sessions from './sessions.js';
+import { checkTools, guardTool, type ToolCheckInput, type ToolOptions } from './tools.js';
 
 /** The engine's use cases. A refusal is a value; only a bug or an outage throws. */
 export interface Holdpoint {
   readonly policy: Policy;
   /** Runs a gate. It does no I/O. */
-  preflight(gate: string, inputs: PreflightInputs): PreflightResult;
+  preflight(gate: string, inputs?: PreflightInputs): PreflightResult;
   /** Runs a gate and, if it passes, opens the plan with what the gate grants. */
-  startPlan(gate: string, plan: string, inputs: PreflightInputs): Promise<PreflightResult>;
+  startPlan(gate: string, plan: string, inputs?: PreflightInputs): Promise<PreflightResult>;
   /** Says which model a task would go to, and why. It does no I/O. */
-  route(request?: RouteRequest): RouteDecision;
+  route(request?: RouteInput): RouteDecision;
   readonly plans: {
     load(id: string, metadata: unknown): Promise<Outcome<PlanMetadata>>;
     export(id: string): Promise<Outcome<PlanMetadata>>;
     show(id: string): Promise<Outcome<PlanView>>;
     list(): AsyncIterable<PlanView>;
+    stop(id: string): Promise<Outcome<PlanView>>;
+  };
+  /** Prices a provider's usage object. It does no I/O. */
+  cost(model: string, usage: unknown): Outcome<Dollars>;
+  /** Runs `run` only if the call passes every guardrail, and charges what it cost. */
+  call<T>(input: CallInput, run: (call: calls.RunningCall) => T): Promise<calls.CallResult<Awaited<T>>>;
+  /** The parts of `call`, for work that starts in one place and ends in another. */
+  readonly calls: {
+    admit(input: CallInput): Promise<Outcome<Ticket>>;
+    /** Gives null, and changes nothing, when the hold has ended already. */
+    settle(hold: string, report: calls.CallReport): Promise<Outcome<Charge | null>>;
+    release(hold: string): Promise<Outcome<Charge | null>>;
+    renew(hold: string): Promise<Outcome<boolean>>;
+  };
+  /** Wraps a tool's function, so that it runs only if the plan allows it, and else returns the refusal. */
+  tool<Arguments, Rest extends unknown[], Result>(
+    options: ToolOptions,
+    run: (given: Arguments, ...rest: Rest) => Result,
+  ): (given: Arguments, ...rest: Rest) => Promise<Awaited<Result> | Refused>;
+  checkTools(input: ToolCheckInput): Promise<Outcome<null>>;
+  readonly approvals: {
+    list(filter?: ApprovalFilter): AsyncIterable<ApprovalView>;
+    grant(id: string, options?: { expires_in_seconds?: number }): Promise<Outcome<ApprovalView>>;
+    deny(id: string): Promise<Outcome<ApprovalView>>;
+  };
+  readonly audit: {
+    verify(heads?: readonly AuditHead[]): Promise<AuditVerdict>;
+    heads(): AsyncIterable<AuditHead>;
+    export(plan?: string): AsyncIterable<ExportedEntry>;
   };
   readonly sessions: {
     create(input: sessions.CreateSessionInput): Promise<Outcome<SessionView>>;
@@ -33,31 +80,61 @@ export interface Holdpoint {
     startTurn(input: sessions.StartTurnInput): Promise<Outcome<SessionView>>;
     endTurn(input: sessions.EndTurnInput): Promise<Outcome<SessionView>>;
   };
+  /** Waits for the calls and writes that are under way, then closes the store. */
   close(): Promise<void>;
 }
 
 /** `context` is asked afresh for each use case, so the policy behind it may change. */
 export function createHoldpoint(context: () => Context): Holdpoint {
+  const inFlight = new InFlight();
+  const run =
+    <Rest extends unknown[], T>(useCase: (context: Context, ...rest: Rest) => Promise<T>) =>
+    (...rest: Rest): Promise<T> =>
+      inFlight.track(useCase(context(), ...rest));
   return {
     get policy() {
       return context().policy;
     },
     preflight: (gate, inputs) => runGate(context(), gate, inputs).result,
-    startPlan: (gate, plan, inputs) => startPlan(context(), gate, plan, inputs),
-    route: (request = {}) => route(context().policy, request),
+    startPlan: run(startPlan),
+    route: (request = {}) => routeTask(context(), request),
     plans: {
-      load: (id, metadata) => loadPlan(context(), id, metadata),
-      export: (id) => exportPlan(context(), id),
-      show: (id) => showPlan(context(), id),
+      load: run(loadPlan),
+      export: run(exportPlan),
+      show: run(showPlan),
       list: () => listPlans(context()),
+      stop: run(stopPlan),
+    },
+    cost: (model, usage) => calls.priceUsage(context(), model, usage),
+    call: (input, work) => inFlight.track(calls.guardCall(context(), input, work)),
+    calls: {
+      admit: run(calls.admitByHand),
+      settle: run(calls.settleByHand),
+      release: run(calls.releaseByHand),
+      renew: run(calls.renewByHand),
+    },
+    tool: (options, work) => guardTool(context, options, work),
+    checkTools: run(checkTools),
+    approvals: {
+      list: (filter) => listApprovals(context(), filter),
+      grant: (id, options) => answerApproval(context(), 'granted', { ...options, id }),
+      deny: (id) => answerApproval(context(), 'denied', { id }),
+    },
+    audit: {
+      verify: (heads) => verifyAudit(context().store, heads),
+      heads: () => auditHeads(context().store),
+      export: (plan) => exportAudit(context().store, plan),
     },
     sessions: {
-      create: (input) => sessions.createSession(context(), input),
-      get: (input) => sessions.getSession(context(), input),
-      pick: (input) => sessions.pickSessionModel(context(), input),
-      startTurn: (input) => sessions.startSessionTurn(context(), input),
-      endTurn: (input) => sessions.endSessionTurn(context(), input),
+      create: run(sessions.createSession),
+      get: run(sessions.getSession),
+      pick: run(sessions.pickSessionModel),
+      startTurn: run(sessions.startSessionTurn),
+      endTurn: run(sessions.endSessionTurn),
     },
-    close: () => context().store.close(),
+    async close() {
+      await inFlight.drained();
+      await context().store.close();
+    },
   };
 }

@@ -20,8 +20,9 @@ function writeMetadata(
   parts: CheckedMetadata,
 ): Plan {
   const guardrails = parts.guardrails ?? stored.guardrails;
+  const guardrails_copied = parts.guardrails ? undefined : stored.guardrails_copied;
   const counters = raiseCounters(stored.counters, parts.counters);
-  let plan = appendEntry(transaction, { ...stored, guardrails, counters }, 'load', {
+  let plan = appendEntry(transaction, { ...stored, guardrails, guardrails_copied, counters }, 'load', {
     timestamp: new Date(context.clock.now()).toISOString(),
     event_type: 'metadata_load',
     result: 'allowed',

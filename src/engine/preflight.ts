@@ -1,3 +1,4 @@
+import { describeValue } from '../core/faults.js';
 import type { GateFailure } from '../core/gates/gate.js';
 import {
   evaluateGate,
@@ -5,7 +6,7 @@ import {
   type PreflightInputs,
   type PreflightResult,
 } from '../core/gates/preflight.js';
-import { deepFreeze } from '../core/json.js';
+import { deepFreeze, isMapping } from '../core/json.js';
 import { applyGrants } from '../core/plans/guardrails.js';
 import { newPlan } from '../core/plans/plan.js';
 import { suggestion } from '../core/suggest.js';
@@ -17,7 +18,18 @@ function failed({ code, message }: Omit<GateFailure, 'selector_path'>): Prefligh
   return deepFreeze({ ok: false, failures: [{ code, message, selector_path: null }], budget_summary: null });
 }
 
-export function runGate({ policy, limits }: Context, name: string, inputs: PreflightInputs): GateVerdict {
+export function runGate(
+  { policy, limits }: Context,
+  name: string,
+  inputs: PreflightInputs = {},
+): GateVerdict {
+  const stray = isMapping(inputs)
+    ? Object.keys(inputs).find((key) => key !== 'settings' && key !== 'request')
+    : describeValue(inputs);
+  if (stray !== undefined) {
+    const message = `A preflight takes a mapping of "settings" and "request", but was given ${stray}.`;
+    return { result: failed({ code: 'invalid_request', message }), grants: null };
+  }
   const gate = policy.gates.get(name);
   if (gate) return evaluateGate(gate, inputs, limits);
   const message = `The policy has no gate named "${name}".${suggestion(name, policy.gates.keys())}`;
@@ -29,7 +41,7 @@ export async function startPlan(
   context: Context,
   gate: string,
   planId: string,
-  inputs: PreflightInputs,
+  inputs?: PreflightInputs,
 ): Promise<PreflightResult> {
   const id = checkId('plan', planId);
   if (!id.ok) return failed(id.error);

@@ -1,3 +1,6 @@
+import type { Approval, ApprovalPointer } from '../core/approvals/approval.js';
+import type { Hold } from '../core/calls/hold.js';
+import type { BudgetAccount } from '../core/costs/budget.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { Session } from '../core/sessions/session.js';
 
@@ -5,6 +8,10 @@ import type { Session } from '../core/sessions/session.js';
 export interface Records {
   plan: Plan;
   session: Session;
+  hold: Hold;
+  account: BudgetAccount;
+  approval: Approval;
+  approval_pointer: ApprovalPointer;
 }
 
 export type Kind = keyof Records;
@@ -20,7 +27,26 @@ export interface Shelving {
   readonly rank: string;
 }
 
-const SHELVING: { [K in Kind]?: (record: Records[K]) => Shelving | undefined } = {};
+/** A time as text that sorts as the time does. */
+export function timeRank(milliseconds: number): string {
+  return String(Math.max(0, Math.floor(milliseconds))).padStart(15, '0');
+}
+
+const byExpiry = (shelf: string, { id, expires_at }: { id: string; expires_at: number }): Shelving => ({
+  shelf,
+  rank: `${timeRank(expires_at)}/${id}`,
+});
+
+const SHELVING: { [K in Kind]: ((record: Records[K]) => Shelving | undefined) | null } = {
+  plan: null,
+  session: null,
+  hold: (hold) => (hold.expired ? undefined : byExpiry('open', hold)),
+  account: null,
+  approval: (approval) => (approval.status === 'pending' ? byExpiry('pending', approval) : undefined),
+  approval_pointer: null,
+};
+
+export const KINDS = Object.keys(SHELVING) as readonly Kind[];
 
 export function shelvingOf<K extends Kind>(kind: K, record: Records[K]): Shelving | undefined {
   return SHELVING[kind]?.(record);

@@ -2,18 +2,21 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { idSchema } from '../core/names.js';
 import { countSchema } from '../core/plans/guardrails.js';
-import { accept, type Outcome, type Refused, refuse } from '../core/refusal.js';
-import { type Session, type SessionView, viewSession } from '../core/sessions/session.js';
-import { openSession, pickModel, type SwitchResult } from '../core/sessions/switch.js';
+import { accept, type Outcome, refuse } from '../core/refusal.js';
+import { isRunning, type Session, type SessionView, viewSession } from '../core/sessions/session.js';
+import { applyPending, openSession, pickModel, type SwitchResult } from '../core/sessions/switch.js';
 import { DEFAULT_TURN_SECONDS, endTurn, startTurn } from '../core/sessions/turn.js';
+import { type Decision, denial, recordDecision } from './audit/chain.js';
 import type { Context } from './context.js';
 import { checkInput } from './input.js';
+import { planOrNew } from './lineage.js';
 import type { Transaction } from './store.js';
 
 const pickText = z.string().max(1000);
 
 const createSchema = z.strictObject({
   model: pickText,
+  plan: idSchema.optional(),
   confirm_expensive_model: z.boolean().optional(),
   history_tokens: countSchema.optional(),
 });
@@ -28,8 +31,37 @@ export type PickInput = z.input<typeof pickSchema>;
 export type StartTurnInput = z.input<typeof startTurnSchema>;
 export type EndTurnInput = z.input<typeof endTurnSchema>;
 
-function refuseUnknownSession(id: string): Refused {
-  return refuse('not_found', `There is no session "${id}". Create one first.`);
+export function findSession(transaction: Transaction, id: string): Outcome<Session> {
+  const session = transaction.get('session', id);
+  return session ? accept(session) : refuse('not_found', `There is no session "${id}". Create one first.`);
+}
+
+const SWITCH = 'model_switch';
+
+function recordSwitch(
+  context: Context,
+  transaction: Transaction,
+  { id, plan, model }: Session,
+  decision: Decision,
+): void {
+  if (plan === undefined) return;
+  const facts = { ...decision.facts, session_id: id, from_model: model };
+  recordDecision(context, transaction, planOrNew(context, transaction, plan), { ...decision, facts });
+}
+
+/** What happens between two turns: the pending pick is applied or dropped. The caller saves the session. */
+export function applyPendingPick(context: Context, transaction: Transaction, session: Session): Session {
+  const after = applyPending(context.policy, session);
+  if (!session.pending) return after;
+  const { model } = session.pending.pick;
+  const [notice] = after.notices;
+  recordSwitch(context, transaction, session, {
+    event: SWITCH,
+    result: notice ? 'denied' : 'allowed',
+    reason: notice?.message ?? `The pending switch to "${model}" was applied.`,
+    facts: { model, code: notice?.code },
+  });
+  return after;
 }
 
 async function withSession<Input extends SessionInput, T>(
@@ -40,8 +72,8 @@ async function withSession<Input extends SessionInput, T>(
   if (!checked.ok) return checked;
   const id = checked.value.session_id;
   return context.store.transact([{ kind: 'session', id }], (transaction) => {
-    const session = transaction.get('session', id);
-    return session ? decide(session, checked.value, transaction) : refuseUnknownSession(id);
+    const session = findSession(transaction, id);
+    return session.ok ? decide(session.value, checked.value, transaction) : session;
   });
 }
 
@@ -56,7 +88,7 @@ export async function createSession(
 ): Promise<Outcome<SessionView>> {
   const checked = checkInput('The new session', createSchema, input);
   if (!checked.ok) return checked;
-  const { model, confirm_expensive_model = false, history_tokens = 0 } = checked.value;
+  const { model, plan, confirm_expensive_model = false, history_tokens = 0 } = checked.value;
   const id = randomUUID();
   const session = openSession(context.policy, id, {
     raw: model,
@@ -65,7 +97,7 @@ export async function createSession(
   });
   if (!session.ok) return session;
   return context.store.transact([{ kind: 'session', id }], (transaction) =>
-    save(context, transaction, session.value),
+    save(context, transaction, { ...session.value, plan }),
   );
 }
 
@@ -83,9 +115,22 @@ export function pickSessionModel(context: Context, input: PickInput): Promise<Ou
       confirmed,
       now: context.clock.now(),
     });
-    if (!picked.ok) return picked;
-    if (picked.value.session !== session) transaction.put('session', picked.value.session);
-    return accept(picked.value.result);
+    if (!picked.ok) {
+      recordSwitch(context, transaction, session, denial(SWITCH, picked.error));
+      return picked;
+    }
+    const { result, warnings } = picked.value;
+    if (!result.confirm_required) transaction.put('session', picked.value.session);
+    recordSwitch(context, transaction, session, {
+      event: SWITCH,
+      result: result.confirm_required ? 'denied' : 'allowed',
+      rule: warnings[0]?.rule,
+      reason:
+        result.confirm_message ||
+        `The switch to "${result.value}" was ${result.deferred ? 'deferred' : 'applied'}.`,
+      facts: { model: result.value, confirmed, deferred: result.deferred, warnings },
+    });
+    return accept(result);
   });
 }
 
@@ -94,9 +139,15 @@ export function startSessionTurn(context: Context, input: StartTurnInput): Promi
     context,
     checkInput('The request', startTurnSchema, input),
     (session, turn, transaction) => {
-      const turnSeconds = turn.timeout_seconds ?? DEFAULT_TURN_SECONDS;
-      const started = startTurn(context.policy, session, { now: context.clock.now(), turnSeconds });
-      return started.ok ? save(context, transaction, started.value) : started;
+      const now = context.clock.now();
+      if (isRunning(session, now)) {
+        return refuse(
+          'conflict',
+          'A turn is already running in this session. End it before starting the next.',
+        );
+      }
+      const ready = applyPendingPick(context, transaction, session);
+      return save(context, transaction, startTurn(ready, now, turn.timeout_seconds ?? DEFAULT_TURN_SECONDS));
     },
   );
 }

@@ -44,7 +44,7 @@ function addContent(prompt: Prompt, content: unknown): void {
 /** Reads the body of an OpenAI chat, OpenAI responses or Anthropic messages request. */
 export function readPrompt(body: Readonly<Record<string, unknown>>): Prompt {
   const prompt: Prompt = { texts: [], messages: 0, images: 0, attachments: 0, tools: false };
-  addContent(prompt, [body.system, body.instructions, body.messages, body.input]);
+  addContent(prompt, [body.system, body.instructions, body.messages, body.input, body.prompt]);
   for (const tools of [body.tools, body.functions]) {
     if (!Array.isArray(tools) || tools.length === 0) continue;
     prompt.tools = true;

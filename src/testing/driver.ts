@@ -10,7 +10,8 @@ type MaybeRemote<F extends (...parameters: never[]) => unknown> = (
 ) => ReturnType<F> | Promise<ReturnType<F>>;
 
 /** How the steps reach the engine, so that one scenario can run at several depths. */
-export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route'> {
+export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route' | 'cost' | 'tool'> {
+  cost: MaybeRemote<Holdpoint['cost']>;
   preflight: MaybeRemote<Holdpoint['preflight']>;
   route: MaybeRemote<Holdpoint['route']>;
 }

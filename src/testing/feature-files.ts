@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import type { Limits } from '../core/limits.js';
 import { readTextFile } from '../policy/text.js';
@@ -12,7 +12,7 @@ export interface StagedFeatures {
 }
 
 function featuresAt(path: string): string[] | undefined {
-  const found = statSync(path, { throwIfNoEntry: false });
+  const found = existsSync(path) ? statSync(path) : undefined;
   if (!found?.isDirectory()) return found && [path];
   return readdirSync(path, { recursive: true, encoding: 'utf8' })
     .filter((name) => /\.feature$/i.test(name) && !name.split(sep).includes('node_modules'))

@@ -1,11 +1,15 @@
 import { nearest } from '../core/suggest.js';
 import type { Keyword, Step } from './step.js';
+import { auditSteps } from './steps/audit.js';
+import { callSteps } from './steps/calls.js';
+import { costSteps } from './steps/costs.js';
 import { dryRunSteps } from './steps/dry-run.js';
 import { generalSteps } from './steps/general.js';
 import { planSteps } from './steps/plans.js';
 import { preflightSteps } from './steps/preflight.js';
 import { routingSteps } from './steps/routing.js';
 import { sessionSteps } from './steps/sessions.js';
+import { toolSteps } from './steps/tools.js';
 
 /** The one table behind registration, `holdpoint steps` and the step reference. */
 export const PUBLISHED_STEPS: Readonly<Record<string, readonly Step[]>> = {
@@ -14,6 +18,9 @@ export const PUBLISHED_STEPS: Readonly<Record<string, readonly Step[]>> = {
   Routing: [...routingSteps, ...dryRunSteps],
   Sessions: sessionSteps,
   Plans: planSteps,
+  Calls: [...callSteps, ...costSteps],
+  'Tools and approvals': toolSteps,
+  Audit: auditSteps,
 };
 
 export interface Phrase {

@@ -1,4 +1,5 @@
 import type { Envelope, FeatureChild, Pickle, TestStepFinished } from '@cucumber/messages';
+import { findLostSteps } from './lost-steps.js';
 import { nearestExample } from './phrases.js';
 
 export interface ScenarioResult {
@@ -28,12 +29,14 @@ export class ResultCollector {
   readonly results: ScenarioResult[] = [];
   readonly problems: string[] = [];
   readonly #nameOf: (uri: string) => string;
+  readonly #isStep: (text: string) => boolean;
   readonly #places = new Map<string, Place>();
   readonly #pickles = new Map<string, Pickle>();
   readonly #pickleOfCase = new Map<string, string>();
   readonly #steps = new Map<string, Pickle['steps'][number]>();
 
-  constructor(nameOf: (uri: string) => string) {
+  constructor(nameOf: (uri: string) => string, isStep: (text: string) => boolean) {
+    this.#isStep = isStep;
     this.#nameOf = nameOf;
   }
 
@@ -77,8 +80,11 @@ export class ResultCollector {
   }
 
   add({ gherkinDocument, parseError, pickle, testCase, testCaseStarted, testStepFinished }: Envelope): void {
-    if (gherkinDocument?.feature)
-      this.#notePlaces(gherkinDocument.feature.children, gherkinDocument.feature.name);
+    if (gherkinDocument?.feature) {
+      const { feature, uri = '' } = gherkinDocument;
+      this.#notePlaces(feature.children, feature.name);
+      this.problems.push(...findLostSteps(this.#nameOf(uri), feature, this.#isStep));
+    }
     if (parseError)
       this.problems.push(
         `${this.#nameOf(parseError.source.uri ?? '')} is not valid Gherkin ${parseError.message}`,

@@ -32,7 +32,11 @@ export interface RunResult {
   readonly problems: readonly string[];
 }
 
-function publishedSteps({ policy, limits, cwd }: RunOptions): ISupportCodeLibrary {
+function publishedSteps({
+  policy,
+  limits,
+  cwd,
+}: RunOptions): ReturnType<typeof cucumber.supportCodeLibraryBuilder.finalize> {
   let lastId = 0;
   cucumber.supportCodeLibraryBuilder.reset(cwd, () => `step-${++lastId}`);
   registerSteps(cucumber, { policy, limits });
@@ -72,7 +76,10 @@ export async function runFeatures(options: RunOptions): Promise<RunResult> {
   const stage = mkdtempSync(join(tmpdir(), 'holdpoint-features-'));
   try {
     const staged = stageFeatures(options.paths, options.cwd, stage, options.limits);
-    const collector = new ResultCollector((uri) => staged.names.get(uri) ?? uri);
+    const collector = new ResultCollector(
+      (uri) => staged.names.get(uri) ?? uri,
+      (text) => support.stepDefinitions.some((step) => step.matchesStepName(text)),
+    );
     const silent = new Writable({ write: (_chunk, _encoding, done) => done() });
     const environment = { cwd: stage, env: {}, stdout: silent, stderr: silent };
     const { success } = await runCucumber(

@@ -1,5 +1,5 @@
 import type { Limits } from '../core/limits.js';
-import type { Outcome } from '../core/refusal.js';
+import type { Outcome, Refusal } from '../core/refusal.js';
 import type { Clock } from '../engine/context.js';
 import type { Driver, DriverSetup } from './driver.js';
 import type { ScenarioPolicy } from './scenario-policy.js';
@@ -20,7 +20,7 @@ export class Scenario {
   readonly driver: Driver;
   policy: ScenarioPolicy;
   /** Why the latest action was refused; null if it went through, undefined before any. */
-  refusal: { readonly code: string; readonly message: string } | null | undefined;
+  refusal: (Omit<Refusal, 'code'> & { readonly code: string }) | null | undefined;
 
   constructor(policy: ScenarioPolicy, limits: Limits, openDriver: (setup: DriverSetup) => Driver) {
     this.policy = policy;

@@ -28,7 +28,7 @@ export const then = defining('Then');
 /** Text in quotes, true or false, or else the word as typed: the engine decides what `6` means. */
 export function readValue(typed: string): string | boolean {
   if (typed === 'true' || typed === 'false') return typed === 'true';
-  return /^".*"$/s.test(typed) ? typed.slice(1, -1).replaceAll('\\"', '"') : typed;
+  return /^(["']).*\1$/s.test(typed) ? typed.slice(1, -1).replace(/\\(["'])/g, '$1') : typed;
 }
 
 const withoutCommas = (typed: string): string => typed.replaceAll(',', '');
@@ -48,7 +48,7 @@ export interface ParameterType {
 export const PARAMETER_TYPES: readonly ParameterType[] = [
   {
     name: 'value',
-    regexp: /"(?:[^"\\]|\\.)*"|true|false|yes|no|on|off|-?\d+(?:\.\d+)?/,
+    regexp: /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|true|false|yes|no|on|off|-?\d+(?:\.\d+)?/,
     transformer: readValue,
   },
   { name: 'count', regexp: /\d{1,3}(?:,\d{3})+|\d+/, transformer: (typed) => Number(withoutCommas(typed)) },

@@ -16,23 +16,31 @@ export function namedValues(table: Table): [string, string][] {
   });
 }
 
-function guardrailValue(name: string, cell: string): unknown {
-  if (name === 'required_confirmations') return cell.split(/\s*,\s*/).filter(Boolean);
-  if (name !== 'max_cost') return /^\d+(\.\d+)?$/.test(cell) ? Number(cell) : cell;
-  const amount = parseMoney(cell.replace(/^\$/, ''));
-  return amount === undefined ? cell : dollars(amount);
+const numberOrText = (cell: string): unknown => (/^-?\d+(\.\d+)?$/.test(cell) ? Number(cell) : cell);
+
+/** Named values as a mapping, where a name such as `call_caps.image` goes one level in. */
+export function nestedValues(
+  table: Table,
+  read: (cell: string, name: string) => unknown = numberOrText,
+): Record<string, unknown> {
+  const values: Record<string, unknown> = {};
+  for (const [path, cell] of namedValues(table)) {
+    const [name = '', inner] = path.split('.');
+    const others = values[name];
+    values[name] =
+      inner === undefined
+        ? read(cell, name)
+        : { ...(isMapping(others) && others), [inner]: read(cell, name) };
+  }
+  return values;
 }
 
-/** Rows such as `max_cost | $2.50` and `call_caps.image | 3`, as the guardrails that they spell. */
 export function guardrailsIn(table: Table): Record<string, unknown> {
-  const guardrails: Record<string, unknown> = {};
-  for (const [path, cell] of namedValues(table)) {
-    const [name = '', kind] = path.split('.');
-    const value = guardrailValue(name, cell);
-    const others = guardrails[name];
-    guardrails[name] = kind === undefined ? value : { ...(isMapping(others) && others), [kind]: value };
-  }
-  return guardrails;
+  return nestedValues(table, (cell, name) => {
+    if (name === 'required_confirmations') return cell.split(/\s*,\s*/).filter(Boolean);
+    const amount = name === 'max_cost' ? parseMoney(cell.replace(/^\$/, '')) : undefined;
+    return amount === undefined ? numberOrText(cell) : dollars(amount);
+  });
 }
 
 export function expectGuardrails(actual: Guardrails | null, table: Table): void {

@@ -49,6 +49,19 @@ it('fails a scenario that checks nothing', async () => {
   expect((await run(ROUTED)).text).to.contain('no Then step');
 });
 
+const lost = {
+  'a mistyped step keyword': `Feature: F\nScenario: S\nGivn the task includes an image\nWhen a task with no tier is routed\nThen it goes to "atlas"\n`,
+  'a mistyped heading': `Feature: F\nScenaro: A\nThen it goes to "wrong"\n${ROUTED.slice(11)}Then it goes to "atlas"\n`,
+  'an outline with no rows': `${ROUTED}Then it goes to "atlas"\nScenario Outline: O\nThen it goes to "<x>"\nExamples:\n| x |\n`,
+};
+for (const [name, text] of Object.entries(lost)) {
+  it(`fails a run in which ${name} keeps something from running`, async () => {
+    const result = await run(text);
+    expect(result).to.include({ ok: false, passed: 1 });
+    expect(result.text).to.contain('never ran');
+  });
+}
+
 it('shows how a step is written when its table is missing', async () => {
   expect((await run(`${ROUTED}Then the summary gives:\n`)).text).to.contain('| most_images | 3 |');
 });

@@ -21,7 +21,8 @@ Feature: holdpoint plan
       Then the JSON output is:
         """
         { "id": "p1", "guardrails": { "max_steps": 10, "max_cost": "2.50" },
-          "steps": 4, "spent": "0.75", "held": "0.00", "audit_entries": 1 }
+          "parent": null, "stopped": false, "steps": 4, "tool_calls": 0,
+          "spent": "0.75", "held": "0.00", "audit_entries": 1 }
         """
 
     Example: Show, for a person
@@ -109,3 +110,16 @@ Feature: holdpoint plan
         | command |
         | show    |
         | export  |
+
+  Rule: A plan can be stopped
+
+    Example: One that exists
+      Given I have run "holdpoint plan load p1 plan.json"
+      When I run "holdpoint plan stop p1 --json"
+      Then the JSON output has:
+        | stopped | true |
+
+    Example: A misspelt id stops nothing, and says so
+      When I run "holdpoint plan stop p2 --json"
+      Then the exit status is 1
+      And the JSON error is "not_found", mentioning "p2"

@@ -1,11 +1,15 @@
 import type { AddCommand } from '../cli.js';
+import { addApproval } from './approval.js';
+import { addAudit } from './audit.js';
 import { addCheck } from './check.js';
+import { addCost } from './cost.js';
 import { addInit } from './init.js';
 import { addModels } from './models.js';
 import { addPlan } from './plan.js';
 import { addPreflight } from './preflight.js';
 import { addRoute } from './route.js';
 import { addSteps } from './steps.js';
+import { addStore } from './store.js';
 import { addTest } from './test.js';
 
 /** In the order of `--help`. */
@@ -17,5 +21,9 @@ export const COMMANDS: readonly AddCommand[] = [
   addPreflight,
   addRoute,
   addModels,
+  addCost,
   addPlan,
+  addApproval,
+  addAudit,
+  addStore,
 ];

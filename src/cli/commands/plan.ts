@@ -1,12 +1,10 @@
-import type { PlanView } from '../../engine/plans.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { withEngine } from '../engine.js';
+import { collect, READS, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
 import { readData } from '../input.js';
 import { counted, fieldRows, table } from '../layout.js';
 import type { Result } from '../result.js';
 
-const READS = { policy: false, writes: false };
 const WRITES = { policy: false, writes: true };
 
 async function load(cli: Cli, id: string, file: string): Promise<Result> {
@@ -24,15 +22,28 @@ async function exportMetadata(cli: Cli, id: string): Promise<Result> {
 async function show(cli: Cli, id: string): Promise<Result> {
   const plan = accepted(await withEngine(cli, READS, ({ plans }) => plans.show(id)));
   const { guardrails, spent, held } = plan;
-  const shown = { ...plan, guardrails: guardrails ?? "the policy's", spent: `$${spent}`, held: `$${held}` };
+  const shown = {
+    ...plan,
+    parent: plan.parent ?? undefined,
+    guardrails: guardrails ?? "the policy's",
+    spent: `$${spent}`,
+    held: `$${held}`,
+  };
   return { json: plan, text: table(fieldRows(shown)) };
 }
 
+async function stop(cli: Cli, id: string): Promise<Result> {
+  const plan = accepted(await withEngine(cli, READS, ({ plans }) => plans.stop(id)));
+  return {
+    json: plan,
+    text: [
+      `Stopped the plan "${id}" and its children. It has spent $${plan.spent}, and $${plan.held} is still held.`,
+    ],
+  };
+}
+
 async function list(cli: Cli): Promise<Result> {
-  const all: PlanView[] = [];
-  await withEngine(cli, READS, async ({ plans }) => {
-    for await (const plan of plans.list()) all.push(plan);
-  });
+  const all = await withEngine(cli, READS, ({ plans }) => collect(plans.list()));
   const rows = all.map((plan) => [
     plan.id,
     plan.steps,
@@ -62,5 +73,10 @@ export const addPlan: AddCommand = (program, action) => {
     .description("show a plan's guardrails and what it has used")
     .argument('<id>', "the plan's id")
     .action(action(show));
+  plan
+    .command('stop')
+    .description('halt a plan and its children for good')
+    .argument('<id>', "the plan's id")
+    .action(action(stop));
   plan.command('list').description('list the plans in the store').action(action(list));
 };

@@ -10,6 +10,11 @@ export interface AuditEntry {
   readonly context?: JsonObject | null;
 }
 
+function hasRoundedNumber(value: unknown): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21;
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasRoundedNumber);
+}
+
 export function auditEntrySchema(nestingDepth: number): z.ZodType<AuditEntry> {
   return z.strictObject({
     timestamp: z.iso.datetime({
@@ -23,6 +28,9 @@ export function auditEntrySchema(nestingDepth: number): z.ZodType<AuditEntry> {
     context: z
       .custom<JsonObject>((value) => isMapping(value) && isJson(value, nestingDepth), {
         error: `must be a mapping of JSON values, at most ${nestingDepth} deep`,
+      })
+      .refine((value) => !hasRoundedNumber(value), {
+        error: 'must have any whole number above 2⁵³ in quotes, or its digits would be lost',
       })
       .nullish(),
   });

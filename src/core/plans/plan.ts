@@ -1,5 +1,6 @@
 import { EMPTY_TRAIL, type Trail } from '../audit/entry.js';
 import type { Dollars } from '../money.js';
+import type { Warning } from '../sessions/guards.js';
 import type { CallKind, Guardrails } from './guardrails.js';
 
 export interface Counters {
@@ -9,14 +10,34 @@ export interface Counters {
   readonly spent: Dollars;
 }
 
-/** One run of an agent: its limits, what it has used, and the end of its audit trail. */
+/** One run of an agent: its limits, what it and its children have used, and the end of its audit trail. */
 export interface Plan {
   readonly id: string;
   /** Null means that the plan runs under whatever the policy says. */
   readonly guardrails: Guardrails | null;
+  /** Whether the guardrails are a copy of the policy's, as they stood when the plan was first seen. */
+  readonly guardrails_copied?: boolean;
   readonly counters: Counters;
   readonly held: Dollars;
   readonly trail: Trail;
+  /** Its parent, then that plan's parent, and so on. Absent until its first request, which fixes them. */
+  readonly ancestors?: readonly string[];
+  /** When its first call or tool was allowed, in milliseconds since 1970. */
+  readonly started_at?: number;
+  readonly stopped?: boolean;
+  /** Failed calls that have not been tried again. Only these can be retried without a new step. */
+  readonly retries_due?: number;
+  /** The latest tool call, and how many times in a row it has been made. */
+  readonly streak?: { readonly fingerprint: string; readonly count: number };
+  /** The guarded models that an operator has approved, with their warnings as they stood. */
+  readonly consents?: readonly { readonly model: string; readonly warnings: readonly Warning[] }[];
+}
+
+/** A plan and then its ancestors. Whatever the first one uses, all of them have used. */
+export type Lineage = readonly [Plan, ...Plan[]];
+
+export function mapLineage([own, ...ancestors]: Lineage, change: (plan: Plan) => Plan): Lineage {
+  return [change(own), ...ancestors.map(change)];
 }
 
 export function newPlan(id: string, guardrails: Guardrails | null): Plan {
@@ -27,4 +48,8 @@ export function newPlan(id: string, guardrails: Guardrails | null): Plan {
     held: '0.00',
     trail: EMPTY_TRAIL,
   };
+}
+
+export function guardrailsOf(plan: Plan, policy: { readonly guardrails: Guardrails | null }): Guardrails {
+  return plan.guardrails ?? policy.guardrails ?? {};
 }

@@ -32,10 +32,6 @@ export interface Comparison {
 /** Any model takes a request this short, so it needs no known window. */
 export const SHORT_REQUEST_TOKENS = 2048;
 
-export function exactLength(tokens: number): RequestLength {
-  return { at_most: tokens, count: () => tokens };
-}
-
 export function combineNeeds(tier: Requirements, request: Needs): Needs {
   return {
     tool_calling: tier.tool_calling || request.tool_calling,
@@ -72,10 +68,13 @@ export function compareCapabilities(model: ModelFacts | undefined, needs: Needs)
   if (tokens !== undefined) {
     missing.push('min_context_tokens');
     unknown ||= window === undefined;
+    // Counting stops once the window is passed.
+    const needed =
+      tokens === needs.min_context_tokens || tokens === needs.length?.at_most ? tokens : `at least ${tokens}`;
     shortfalls.push(
       window === undefined
-        ? `lacks proof of min_context_tokens (${tokens} are needed, and its window is unknown)`
-        : `lacks min_context_tokens (${tokens} are needed, and its window is ${window})`,
+        ? `lacks proof of min_context_tokens (${needed} are needed, and its window is unknown)`
+        : `lacks min_context_tokens (${needed} are needed, and its window is ${window})`,
     );
   }
   return { ok: missing.length === 0, missing, unknown, shortfalls };
@@ -93,5 +92,6 @@ export function remedyFor(name: string, model: ModelFacts | undefined, compariso
     return model?.context_tokens === undefined ? '"context_tokens" with its window' : [];
   });
   if (lines.length < comparison.missing.length) return 'Choose a model that has what is needed.';
-  return `Add ${lines.join(' and ')} under models.${name}, or choose another model.`;
+  const absent = model ? '' : `"${name}" is not listed, or was dropped for a fault. `;
+  return `${absent}Add ${lines.join(' and ')} under models.${name}, or choose another model.`;
 }

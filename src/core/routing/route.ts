@@ -9,18 +9,8 @@ import {
   remedyFor,
   type Requirement,
 } from './capabilities.js';
+import type { RouteRequest } from './request.js';
 import { DEFAULT_TIER, type Tier } from './tier.js';
-
-export interface RouteRequest {
-  readonly tier?: string;
-  /** A model that the task names outright. */
-  readonly model?: string;
-  /** The worker's default model, in place of the policy's `default_model`. */
-  readonly worker_model?: string;
-  /** Whether the worker runs everything on its model. */
-  readonly pin?: boolean;
-  readonly needs?: Needs;
-}
 
 export type RouteSource =
   'explicit' | 'worker_explicit' | 'shadow' | 'policy' | 'worker_default' | 'capability_blocked';
@@ -137,10 +127,11 @@ function choose(policy: RoutingPolicy, request: RouteRequest, tier: Tier | undef
   return tier ? withinTier(policy, tier, request.needs ?? {}, worker) : withoutTier(policy, request, worker);
 }
 
-export function route(policy: RoutingPolicy, request: RouteRequest): RouteDecision {
-  const name = request.tier ?? DEFAULT_TIER;
-  const tier = policy.routing.tiers.get(name);
-  const { source, model, reason, shortfall } = choose(policy, request, tier);
+function decision(
+  name: string,
+  tier: Tier | undefined,
+  { source, model, reason, shortfall }: Choice,
+): RouteDecision {
   return {
     source,
     tier: name,
@@ -151,4 +142,14 @@ export function route(policy: RoutingPolicy, request: RouteRequest): RouteDecisi
     missing: shortfall?.missing ?? [],
     unknown: shortfall?.unknown ?? false,
   };
+}
+
+export function route(policy: RoutingPolicy, request: RouteRequest): RouteDecision {
+  const name = request.tier ?? DEFAULT_TIER;
+  const tier = policy.routing.tiers.get(name);
+  return decision(name, tier, choose(policy, request, tier));
+}
+
+export function blockedRoute(reason: string): RouteDecision {
+  return decision(DEFAULT_TIER, undefined, blocked(reason));
 }

@@ -1,5 +1,5 @@
 import { describeError } from '../errors.js';
-import type { Model } from '../models/model.js';
+import type { Model, Price } from '../models/model.js';
 import { type Dollars, dollars, type Money, money } from '../money.js';
 
 /** What a custom guard sees. */
@@ -26,8 +26,8 @@ export interface Warning {
   /** The guard's place in the policy, such as `guards.cost`. */
   readonly rule: string;
   readonly message: string;
-  /** On a cost warning, the prices that consent would cover. */
-  readonly price?: { readonly input: Dollars; readonly output: Dollars };
+  /** On a cost warning, what consent would cover: the base and dearest input price, then those of output. */
+  readonly prices?: readonly Dollars[];
 }
 
 export interface GuardReport {
@@ -52,6 +52,10 @@ export function matchesPattern(pattern: string, name: string): boolean {
   return text.length - last.length >= position && text.endsWith(last);
 }
 
+function dearest(price: Price, side: 'input' | 'output'): Money {
+  return [price, ...(price.tiers ?? [])].map((rates) => rates[side] ?? 0n).reduce((a, b) => (a > b ? a : b));
+}
+
 function costWarning({ cost }: Guards, { name, price }: Model): Warning[] {
   const excesses = (['input', 'output'] as const).flatMap((side) => {
     const [rate, threshold] = [price[side], cost?.[`${side}_above`]];
@@ -64,7 +68,9 @@ function costWarning({ cost }: Guards, { name, price }: Model): Warning[] {
       kind: 'cost',
       rule: 'guards.cost',
       message: `Cost: "${name}" is an expensive model, at ${excesses.join(' and ')}.`,
-      price: { input: dollars(price.input ?? 0n), output: dollars(price.output ?? 0n) },
+      prices: (['input', 'output'] as const).flatMap((side) =>
+        [price[side] ?? 0n, dearest(price, side)].map(dollars),
+      ),
     },
   ];
 }
@@ -88,7 +94,8 @@ export function runGuards(guards: Guards, model: Model, displayProvider: string 
     try {
       const answer: unknown = check(pick);
       if (!answer) continue;
-      // A promise would otherwise pass for a verdict.
+      // A promise is no verdict, and its rejection must not end the process.
+      (answer as { catch?: (ignore: () => void) => void }).catch?.(() => undefined);
       if (typeof answer !== 'string') throw new TypeError('it must return text or nothing, synchronously');
       warnings.push({ kind: 'custom', rule, message: `Custom guard "${name}": ${answer}` });
     } catch (error) {
@@ -102,11 +109,8 @@ export function runGuards(guards: Guards, model: Model, displayProvider: string 
 export function beyondConsent(warnings: readonly Warning[], consent: readonly Warning[]): Warning[] {
   const covers = (given: Warning, now: Warning): boolean => {
     if (given.rule !== now.rule) return false;
-    if (!given.price || !now.price) return now.kind === 'data_policy' || given.message === now.message;
-    return (
-      money(now.price.input) <= money(given.price.input) &&
-      money(now.price.output) <= money(given.price.output)
-    );
+    if (!now.prices) return now.kind === 'data_policy' || given.message === now.message;
+    return now.prices.every((price, index) => money(price) <= money(given.prices?.[index] ?? '0'));
   };
   return warnings.filter((warning) => !consent.some((given) => covers(given, warning)));
 }

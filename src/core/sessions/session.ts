@@ -23,11 +23,16 @@ export interface Session {
   /** From the start of the latest turn. */
   readonly notices: readonly Notice[];
   readonly history_tokens: number;
+  /** The plan whose audit trail records its switches. */
+  readonly plan?: string;
+  /** The hold of the call that is a turn by itself, while it runs. */
+  readonly turn_hold?: string;
 }
 
 export interface SessionView {
   readonly session_id: string;
   readonly model: string;
+  readonly display_provider: string | null;
   readonly running: boolean;
   readonly pending_model_switch: PendingSwitch | null;
   readonly notices: readonly Notice[];
@@ -41,6 +46,7 @@ export function viewSession(session: Session, now: number): SessionView {
   return {
     session_id: session.id,
     model: session.model,
+    display_provider: session.display_provider,
     running: isRunning(session, now),
     pending_model_switch: session.pending?.pick ?? null,
     notices: session.notices,

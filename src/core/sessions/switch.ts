@@ -61,16 +61,24 @@ export function openSession(
   if (!pick.ok) return pick;
   const report = examine(policy, pick.value, historyTokens);
   if (!report.ok) return report;
-  return accept({
-    id,
-    model: pick.value.model,
-    display_provider: pick.value.display_provider,
-    consent: confirmed ? report.value.warnings : [],
-    turn_expires_at: null,
-    pending: null,
-    notices: [],
-    history_tokens: historyTokens,
-  });
+  const { warnings } = report.value;
+  const waiting = {
+    code: 'consent_required',
+    message: `${describeWarnings(warnings)}\nPick the model and confirm it before the first call.`,
+  };
+  return (
+    refuseGuardErrors(report.value, pick.value.model) ??
+    accept({
+      id,
+      model: pick.value.model,
+      display_provider: pick.value.display_provider,
+      consent: confirmed ? warnings : [],
+      turn_expires_at: null,
+      pending: null,
+      notices: confirmed || warnings.length === 0 ? [] : [waiting],
+      history_tokens: historyTokens,
+    })
+  );
 }
 
 /** Decides a pick. While consent is still needed, the session comes back untouched. */
@@ -78,7 +86,7 @@ export function pickModel(
   policy: SwitchPolicy,
   session: Session,
   { raw, confirmed, now }: { raw: string; confirmed: boolean; now: number },
-): Outcome<{ session: Session; result: SwitchResult }> {
+): Outcome<{ session: Session; result: SwitchResult; warnings: readonly Warning[] }> {
   const parsed = parsePick(raw);
   if (!parsed.ok) return parsed;
   const pick = parsed.value;
@@ -95,16 +103,16 @@ export function pickModel(
   } as const;
   if (warnings.length > 0 && !confirmed) {
     const confirm_message = `${describeWarnings(warnings)}\nConfirm to switch to "${pick.model}".`;
-    return accept({ session, result: { ...result, confirm_required: true, confirm_message } });
+    return accept({ session, warnings, result: { ...result, confirm_required: true, confirm_message } });
   }
   if (isRunning(session, now)) {
     // A guard that threw gets another chance when the next turn starts.
     const pending = { pick: { ...pick, confirm_expensive_model: confirmed }, consent: warnings };
-    return accept({ session: { ...session, pending }, result: { ...result, deferred: true } });
+    return accept({ session: { ...session, pending }, warnings, result: { ...result, deferred: true } });
   }
   return (
     refuseGuardErrors(report.value, pick.model) ??
-    accept({ session: applied(session, pick, warnings), result })
+    accept({ session: applied(session, pick, warnings), warnings, result })
   );
 }
 

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import type { AuditEntry, AuditOrigin } from '../../core/audit/entry.js';
-import type { JsonObject } from '../../core/json.js';
 import type { Plan } from '../../core/plans/plan.js';
+import type { PolicyStamp } from '../../core/policy.js';
+import type { Refusal } from '../../core/refusal.js';
 import type { Context } from '../context.js';
 import type { AuditLink, Transaction } from '../store.js';
 
@@ -29,28 +30,35 @@ export interface Decision {
   readonly result: AuditEntry['result'];
   readonly rule?: string;
   readonly reason: string;
-  readonly facts?: JsonObject;
+  /** Plain JSON, with no prompt, reply, argument or secret in it. */
+  readonly facts?: object;
+  /** The policy behind an earlier decision that this one completes. Default: the current one. */
+  readonly policy?: PolicyStamp;
+}
+
+export function denial(
+  event: string,
+  { code, rule, message, details, approval_id }: Refusal,
+  facts?: object,
+): Decision {
+  return { event, result: 'denied', rule, reason: message, facts: { code, details, approval_id, ...facts } };
 }
 
 /** Stores `plan` together with the audit entry for the decision that changed it. */
 export function recordDecision(
-  { policy, caller, clock }: Context,
+  context: Context,
   transaction: Transaction,
   plan: Plan,
   decision: Decision,
 ): Plan {
+  const { revision, hash } = decision.policy ?? context.policy;
   const recorded = appendEntry(transaction, plan, 'decision', {
-    timestamp: new Date(clock.now()).toISOString(),
+    timestamp: new Date(context.clock.now()).toISOString(),
     event_type: decision.event,
     guard_name: decision.rule ?? null,
     result: decision.result,
     reason: decision.reason,
-    context: {
-      actor: caller.name,
-      policy_revision: policy.revision,
-      policy_hash: policy.hash,
-      ...decision.facts,
-    },
+    context: { actor: context.caller.name, policy_revision: revision, policy_hash: hash, ...decision.facts },
   });
   transaction.put('plan', recorded);
   return recorded;

@@ -1,15 +1,12 @@
 import { parseData } from '../../policy/data-file.js';
-import { expectMention, expectRefused, succeeded } from '../expect.js';
+import { expectMention, expectRefused, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import { amendPolicy } from '../scenario-policy.js';
 import { given, type Step, then, when } from '../step.js';
 
-export function changePolicy(scenario: Scenario, change: unknown): void {
-  scenario.policy = amendPolicy(scenario.policy, change, scenario.limits);
-}
-
 function changePolicyByText(scenario: Scenario, text: string): void {
-  changePolicy(scenario, succeeded(parseData(text, 'the text of this step', scenario.limits)));
+  const change = succeeded(parseData(text, 'the text of this step', scenario.limits));
+  scenario.policy = amendPolicy(scenario.policy, change, scenario.limits);
 }
 
 export const generalSteps: Step[] = [
@@ -19,6 +16,10 @@ export const generalSteps: Step[] = [
     'the policy is changed to say:\n"""\nmodels: { sage: { price: { input: 60 } } }\n"""',
     changePolicyByText,
   ),
+  given('the time is {string}', 'the time is "2026-03-29T23:59:00+02:00"', ({ clock }, time: string) => {
+    clock.time = /^\d{4}-\d\d-\d\dT.*(Z|[+-]\d\d:\d\d)$/.test(time) ? Date.parse(time) : NaN;
+    expectThat(!Number.isNaN(clock.time), 'Give the time with its zone, like 2026-03-29T23:59:00+02:00.');
+  }),
   when('{duration} pass(es)', '30 minutes pass', ({ clock }, seconds: number) => {
     clock.time += seconds * 1000;
   }),

@@ -1,36 +1,92 @@
 import { dollars, money } from '../../core/money.js';
 import type { PlanView } from '../../engine/plans.js';
 import { parseData } from '../../policy/data-file.js';
+import { agentOf, moveToNewPlan } from '../agent.js';
 import { expectAllowed, expectRefused, expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import { given, type Step, type Table, then, when } from '../step.js';
-import { expectGuardrails, expectRows, guardrailsIn } from '../tables.js';
+import { expectGuardrails, guardrailsIn } from '../tables.js';
 
-export async function planView({ driver }: Scenario, id: string): Promise<PlanView> {
-  return succeeded(await driver.plans.show(id));
+/** The plan with this id, or else the one that the agent works on. */
+export async function planView(scenario: Scenario, id = agentOf(scenario).reference.plan): Promise<PlanView> {
+  return succeeded(await scenario.driver.plans.show(id));
 }
 
-const metadataIn = ({ limits }: Scenario, text: string): unknown =>
-  succeeded(parseData(text, 'the text of this step', limits));
+async function havePlan(scenario: Scenario, guardrails: object, id = moveToNewPlan(scenario)): Promise<void> {
+  succeeded(await scenario.driver.plans.load(id, { guardrails }));
+}
+
+async function load(scenario: Scenario, id: string, text: string): Promise<void> {
+  const metadata = succeeded(parseData(text, 'the text of this step', scenario.limits));
+  scenario.attempt(await scenario.driver.plans.load(id, metadata));
+}
+
+function workOn(scenario: Scenario, plan: string, parent?: string): void {
+  agentOf(scenario).reference = { plan, parent };
+}
+
+async function expectAmount(
+  scenario: Scenario,
+  field: 'spent' | 'held',
+  amount: string,
+  id?: string,
+): Promise<void> {
+  expectSame(`The amount ${field}`, (await planView(scenario, id))[field], dollars(money(amount)));
+}
+
+async function expectSteps(scenario: Scenario, steps: number, id?: string): Promise<void> {
+  expectSame('The number of steps', (await planView(scenario, id)).steps, steps);
+}
 
 export const planSteps: Step[] = [
+  given('a new plan', 'a new plan', moveToNewPlan),
+  given('a plan that may spend {money}', 'a plan that may spend $10.00', (scenario, max_cost: string) =>
+    havePlan(scenario, { max_cost }),
+  ),
+  given(
+    'a plan that may take {count} step(s)',
+    'a plan that may take 3 steps',
+    (scenario, max_steps: number) => havePlan(scenario, { max_steps }),
+  ),
+  given(
+    'a plan with these guardrails:',
+    'a plan with these guardrails:\n| max_repeats | 2 |',
+    (scenario, table: Table) => havePlan(scenario, guardrailsIn(table)),
+  ),
   given(
     'a plan {string} with these guardrails:',
     'a plan "monday" with these guardrails:\n| max_steps | 10 |\n| max_cost | $2.50 |',
-    async ({ driver }, id: string, table: Table) =>
-      succeeded(await driver.plans.load(id, { guardrails: guardrailsIn(table) })),
+    (scenario, id: string, table: Table) => havePlan(scenario, guardrailsIn(table), id),
+  ),
+  given('the agent works on the plan {string}', 'the agent works on the plan "monday"', workOn),
+  given(
+    'the agent works on the plan {string}, a child of {string}',
+    'the agent works on the plan "hotel", a child of "trip"',
+    workOn,
   ),
   given(
     'the plan {string} was loaded with:',
     'the plan "monday" was loaded with:\n"""\ncounters: { steps: 4 }\n"""',
-    async (scenario, id: string, text: string) =>
-      succeeded(await scenario.driver.plans.load(id, metadataIn(scenario, text))),
+    async (scenario, id: string, text: string) => {
+      await load(scenario, id, text);
+      expectAllowed(scenario);
+    },
   ),
+
   when(
     'the plan {string} is loaded with:',
     'the plan "monday" is loaded with:\n"""\nguardrails: { max_steps: 10 }\n"""',
-    async (scenario, id: string, text: string) =>
-      scenario.attempt(await scenario.driver.plans.load(id, metadataIn(scenario, text))),
+    load,
+  ),
+  when(
+    'the plan is loaded with:',
+    'the plan is loaded with:\n"""\ncounters: { spent: 0 }\n"""',
+    (scenario, text: string) => load(scenario, agentOf(scenario).reference.plan, text),
+  ),
+  when(
+    'an operator stops the plan {string}',
+    'an operator stops the plan "monday"',
+    async ({ driver }, id: string) => succeeded(await driver.plans.stop(id)),
   ),
 
   then('the load is accepted', 'the load is accepted', expectAllowed),
@@ -50,31 +106,21 @@ export const planSteps: Step[] = [
     async (scenario, id: string) =>
       expectSame('The set of guardrails', (await planView(scenario, id)).guardrails, null),
   ),
+  then('the plan has taken {count} step(s)', 'the plan has taken 4 steps', expectSteps),
   then(
     'the plan {string} has taken {count} step(s)',
     'the plan "monday" has taken 4 steps',
-    async (scenario, id: string, steps: number) =>
-      expectSame('The number of steps', (await planView(scenario, id)).steps, steps),
+    (scenario, id: string, steps: number) => expectSteps(scenario, steps, id),
+  ),
+  then('the plan has spent {money}', 'the plan has spent $0.30', (scenario, amount: string) =>
+    expectAmount(scenario, 'spent', amount),
   ),
   then(
     'the plan {string} has spent {money}',
     'the plan "monday" has spent $0.30',
-    async (scenario, id: string, amount: string) =>
-      expectSame('The amount spent', (await planView(scenario, id)).spent, dollars(money(amount))),
+    (scenario, id: string, amount: string) => expectAmount(scenario, 'spent', amount, id),
   ),
-  then(
-    'the audit trail of {string} reads:',
-    'the audit trail of "monday" reads:\n| event_type | result |\n| preflight | allowed |',
-    async (scenario, id: string, table: Table) => {
-      const { entries } = succeeded(await scenario.driver.plans.export(id)).audit_trail;
-      expectRows('The audit trail', entries, table);
-      expectSame('The count of entries', (await planView(scenario, id)).audit_entries, entries.length);
-    },
-  ),
-  then(
-    'the audit trail of {string} is empty',
-    'the audit trail of "monday" is empty',
-    async (scenario, id: string) =>
-      expectSame('The count of entries', (await planView(scenario, id)).audit_entries, 0),
+  then('the plan holds {money}', 'the plan holds $0.90', (scenario, amount: string) =>
+    expectAmount(scenario, 'held', amount),
   ),
 ];

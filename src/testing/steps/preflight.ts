@@ -25,13 +25,16 @@ function setInput(scenario: Scenario, section: Section, name: string, value: unk
 }
 
 const fromTable = (section: Section) => (scenario: Scenario, table: Table) => {
+  for (const [name] of namedValues(table)) setInput(scenario, section, name, undefined);
   for (const [name, cell] of namedValues(table)) state(scenario)[section].set(name, readValue(cell));
 };
 
 const fromFile = (section: Section) => (scenario: Scenario, file: string) => {
   const { limits, policy } = scenario;
   const text = succeeded(readTextFile(resolve(policy.source.directory, file), 'file_bytes', limits));
-  const inputs = succeeded(parseInputs(text, file, limits));
+  const declares = (key: string): boolean =>
+    [...policy.policy.gates.values()].some((gate) => gate[section].has(key.toLowerCase()));
+  const inputs = succeeded(parseInputs(text, file, limits, declares));
   expectThat(isMapping(inputs), `${file} must hold names and their values.`);
   for (const [name, value] of Object.entries(inputs)) setInput(scenario, section, name, value);
 };

@@ -1,16 +1,20 @@
-import { exactLength, type Needs } from '../../core/routing/capabilities.js';
-import type { RouteDecision, RouteRequest } from '../../core/routing/route.js';
+import type { RouteInput } from '../../core/routing/request.js';
+import type { RouteDecision } from '../../core/routing/route.js';
 import { earlier, expectMention, expectSame, expectThat } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
 import { given, type Step, then, when } from '../step.js';
 
-const state = scenarioState<{ request: RouteRequest; decision?: RouteDecision }>(() => ({ request: {} }));
+const state = scenarioState<{ request: RouteInput; decision?: RouteDecision }>(() => ({ request: {} }));
 
-function describeTask(scenario: Scenario, change: RouteRequest): void {
+export function taskOf(scenario: Scenario): RouteInput {
+  return state(scenario).request;
+}
+
+function describeTask(scenario: Scenario, change: RouteInput): void {
   state(scenario).request = { ...state(scenario).request, ...change };
 }
 
-function addNeeds(scenario: Scenario, needs: Needs): void {
+function addNeeds(scenario: Scenario, needs: RouteInput['needs']): void {
   describeTask(scenario, { needs: { ...state(scenario).request.needs, ...needs } });
 }
 
@@ -59,7 +63,7 @@ export const routingSteps: Step[] = [
     addNeeds(scenario, { vision: true }),
   ),
   given('the task is {count} tokens long', 'the task is 150,000 tokens long', (scenario, tokens: number) =>
-    addNeeds(scenario, { length: exactLength(tokens) }),
+    addNeeds(scenario, { length: tokens }),
   ),
 
   when('a(n) {string} task is routed', 'a "plan" task is routed', routeTask),

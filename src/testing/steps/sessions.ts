@@ -15,12 +15,12 @@ import { given, type Step, then, when } from '../step.js';
 
 const state = scenarioState<{ id?: string; typed?: string; result?: SwitchResult }>(() => ({}));
 
-function session(scenario: Scenario): SessionInput {
+export function sessionOf(scenario: Scenario): SessionInput {
   return { session_id: earlier(state(scenario).id, 'Given a session on "atlas"') };
 }
 
 async function viewOf(scenario: Scenario): Promise<SessionView> {
-  return succeeded(await scenario.driver.sessions.get(session(scenario)));
+  return succeeded(await scenario.driver.sessions.get(sessionOf(scenario)));
 }
 
 async function open(scenario: Scenario, input: CreateSessionInput): Promise<void> {
@@ -29,7 +29,7 @@ async function open(scenario: Scenario, input: CreateSessionInput): Promise<void
 
 async function pick(scenario: Scenario, value: string, confirm_expensive_model?: boolean): Promise<void> {
   const outcome = await scenario.driver.sessions.pick({
-    ...session(scenario),
+    ...sessionOf(scenario),
     value,
     confirm_expensive_model,
   });
@@ -42,8 +42,8 @@ function resultOf(scenario: Scenario): SwitchResult {
 }
 
 async function startNextTurn(scenario: Scenario): Promise<void> {
-  succeeded(await scenario.driver.sessions.endTurn(session(scenario)));
-  succeeded(await scenario.driver.sessions.startTurn(session(scenario)));
+  succeeded(await scenario.driver.sessions.endTurn(sessionOf(scenario)));
+  succeeded(await scenario.driver.sessions.startTurn(sessionOf(scenario)));
 }
 
 export const sessionSteps: Step[] = [
@@ -54,6 +54,11 @@ export const sessionSteps: Step[] = [
     'a session on {string} with {count} tokens of history',
     'a session on "sage" with 150,000 tokens of history',
     (scenario, model: string, history_tokens: number) => open(scenario, { model, history_tokens }),
+  ),
+  given(
+    'a session on {string} for the plan {string}',
+    'a session on "atlas" for the plan "monday"',
+    (scenario, model: string, plan: string) => open(scenario, { model, plan }),
   ),
   given('a turn is running', 'a turn is running', startNextTurn),
 
@@ -67,17 +72,17 @@ export const sessionSteps: Step[] = [
     pick(scenario, earlier(state(scenario).typed, 'When the user picks "sage"'), true),
   ),
   when('the turn ends', 'the turn ends', async (scenario) =>
-    succeeded(await scenario.driver.sessions.endTurn(session(scenario))),
+    succeeded(await scenario.driver.sessions.endTurn(sessionOf(scenario))),
   ),
   when(
     'the turn ends with {count} tokens of history',
     'the turn ends with 150,000 tokens of history',
     async (scenario, history_tokens: number) =>
-      succeeded(await scenario.driver.sessions.endTurn({ ...session(scenario), history_tokens })),
+      succeeded(await scenario.driver.sessions.endTurn({ ...sessionOf(scenario), history_tokens })),
   ),
   when('the next turn starts', 'the next turn starts', startNextTurn),
   when('another turn is started alongside', 'another turn is started alongside', async (scenario) =>
-    scenario.attempt(await scenario.driver.sessions.startTurn(session(scenario))),
+    scenario.attempt(await scenario.driver.sessions.startTurn(sessionOf(scenario))),
   ),
 
   then('the user is asked to confirm', 'the user is asked to confirm', (scenario) => {

@@ -1,0 +1,111 @@
+Feature: Actions that need approval
+  Some actions cannot be taken back. They wait until a person has seen exactly what the agent
+  means to do, and that person's yes covers nothing else.
+
+  Background:
+    Given a plan with these guardrails:
+      | required_confirmations | pay, deploy |
+
+  Rule: A listed action waits for an operator
+
+    Example: An action that is not listed
+      When the agent uses the tool "search"
+      Then the tool call is allowed
+
+    Example: A listed action
+      When the agent uses the tool "pay" with "amount: 10"
+      Then the tool call waits for approval
+      And the approvals are:
+        | action | arguments  | status  |
+        | pay    | amount: 10 | pending |
+
+    Example: Asking again does not pile up requests
+      Given the agent uses the tool "pay" with "amount: 10, to: acme"
+      When the agent uses the tool "pay" with "to: acme, amount: 10"
+      Then the tool call waits for approval
+      And the approvals are:
+        | action | status  |
+        | pay    | pending |
+
+  Rule: A grant is for that plan, that action and those arguments, once
+
+    Background:
+      Given the agent uses the tool "pay" with "amount: 10"
+      And an operator grants the request
+
+    Example: The same action, also after a restart
+      Given Holdpoint restarts
+      When the agent uses the tool "pay" with "amount: 10"
+      Then the tool call is allowed
+
+    Scenario Outline: <difference>
+      When the agent uses the tool "<tool>" with "<arguments>"
+      Then the tool call waits for approval
+
+      Examples:
+        | difference      | tool   | arguments    |
+        | Other arguments | pay    | amount: 1000 |
+        | Another action  | deploy | amount: 10   |
+
+    Example: Another plan
+      Given a plan with these guardrails:
+        | required_confirmations | pay |
+      When the agent uses the tool "pay" with "amount: 10"
+      Then the tool call waits for approval
+
+    Example: A second time
+      Given the agent uses the tool "pay" with "amount: 10"
+      When the agent uses the tool "pay" with "amount: 10"
+      Then the tool call waits for approval
+      And the approvals are:
+        | status  |
+        | used    |
+        | pending |
+
+    Example: Five times at the same moment
+      When the agent uses the tool "pay" with "amount: 10" 5 times at once
+      Then exactly 1 of them is allowed
+
+  Rule: Grants and requests expire
+
+    Background:
+      Given the agent uses the tool "pay" with "amount: 10"
+
+    Example: A grant is good for an hour
+      Given an operator grants the request
+      And 59 minutes pass
+      When the agent uses the tool "pay" with "amount: 10"
+      Then the tool call is allowed
+
+    Example: After that the agent has to ask again
+      Given an operator grants the request
+      And 60 minutes pass
+      When the agent uses the tool "pay" with "amount: 10"
+      Then the approvals are:
+        | status  |
+        | expired |
+        | pending |
+
+    Example: A request that waited for a day can no longer be granted
+      Given 24 hours pass
+      When an operator tries to grant the request
+      Then the refusal mentions "expired"
+
+  Rule: A denial stands
+
+    Background:
+      Given the agent uses the tool "pay" with "amount: 10"
+
+    Example: The agent asks again
+      Given an operator denies the request
+      When the agent uses the tool "pay" with "amount: 10"
+      Then the tool call is refused with "forbidden"
+      And the approvals are:
+        | status |
+        | denied |
+
+    Example: A grant that was not yet used is taken back
+      Given an operator grants the request
+      And an operator denies the request
+      When the agent uses the tool "pay" with "amount: 10"
+      Then the tool call is refused with "forbidden"

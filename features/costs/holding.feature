@@ -1,0 +1,186 @@
+Feature: Hold, then settle
+  A limit that is checked after the money is gone only reports the damage.
+  No call starts unless its worst case fits what the plan has left.
+
+  Background:
+    Given the policy says:
+      """
+      models:
+        atlas: { max_output_tokens: 100000, price: { input: 10, output: 100 } }
+        cacher: { price: { input: 10, output: 0, cache_write: 20 } }
+        free: { price: { input: 0, output: 0 } }
+        mystery: {}
+      routing: { default_model: atlas }
+      """
+    And a plan that may spend $10.00
+
+  Rule: A call starts only if its worst case fits
+
+    Example: It fits to the cent
+      Given the agent has spent $7.00
+      When the agent makes a call that could cost $3.00
+      Then the call is allowed
+
+    Example: It is a cent too much
+      Given the agent has spent $7.00
+      When the agent makes a call that could cost $3.01
+      Then the call is refused with "budget_exhausted"
+      And no provider was called
+      And the plan has spent $7.00
+
+    Example: The worst case is all of the input and the whole output limit
+      When the agent starts a call to "atlas" with 100,000 tokens in and up to 50,000 out
+      Then the plan holds $6.00
+
+    Example: Input that might be written to the cache is held at that price
+      When the agent starts a call to "cacher" with 100,000 tokens in and up to 0 out
+      Then the plan holds $2.00
+
+  Rule: Money held for unfinished work cannot be spent again
+
+    Example: A second call no longer fits
+      Given $8.00 is held for a call that is still running
+      When the agent makes a call that could cost $3.00
+      Then the call is refused because only $2.00 is free
+      And no provider was called
+
+    Example: It fits once the first has turned out cheap
+      Given $8.00 is held for a call that is still running
+      And the running call ends at a cost of $1.00
+      When the agent makes a call that could cost $3.00
+      Then the call is allowed
+
+    Example: Twenty calls start at the same moment
+      Given a plan that may spend $1.00
+      When the agent starts 20 calls at once that could each cost $0.30
+      Then exactly 3 of them are allowed
+      And the plan holds $0.90
+
+    Example: They do so on a plan that was never seen before
+      Given the policy says:
+        """
+        guardrails: { max_cost: 1 }
+        """
+      And a new plan
+      When the agent starts 20 calls at once that could each cost $0.30
+      Then exactly 3 of them are allowed
+
+  Rule: A call with no output limit of its own gets the one that fits
+
+    Example: The model's maximum does not fit
+      When the agent starts a call to "atlas" with 100,000 tokens in and no output limit
+      Then the call's output is limited to 90,000 tokens
+      And the plan holds $10.00
+
+    Example: The model's maximum fits
+      When the agent starts a call to "atlas" with 0 tokens in and no output limit
+      Then the call's output is not limited
+
+    Example: A caller's own limit is never lowered
+      When the agent starts a call to "atlas" with 100,000 tokens in and up to 90,001 out
+      Then the call is refused with "budget_exhausted"
+
+  Rule: A call is charged what it really cost, once
+
+    Background:
+      Given $3.00 is held for a call that is still running
+
+    Scenario Outline: It cost <comparison> than was held
+      When the running call ends at a cost of <cost>
+      Then the plan has spent <cost>
+      And the plan holds $0.00
+
+      Examples:
+        | comparison | cost   |
+        | less       | $0.40  |
+        | more       | $12.00 |
+
+    Example: It is priced as when it started
+      Given the policy is changed to say:
+        """
+        models: { atlas: { price: { input: 900 } } }
+        """
+      When the running call ends after 1,000 tokens in and 100 out
+      Then the plan has spent $0.02
+
+    Example: It failed and cost nothing
+      When the running call fails at no cost
+      Then the plan has spent $0.00
+      And the plan holds $0.00
+
+    Example: It is settled a second time
+      Given the running call ends at a cost of $0.40
+      When the running call ends at a cost of $2.00
+      Then the plan has spent $0.40
+
+  Rule: A call that is never heard of again is charged in full, until its real cost is known
+
+    Background:
+      Given $8.00 is held for a call that is still running
+
+    Example: Its time is not yet up
+      When 299 seconds pass
+      Then the plan holds $8.00
+
+    Example: Its time is up
+      When 5 minutes pass
+      Then the plan has spent $8.00
+      And the plan holds $0.00
+      And the latest charge is marked as estimated
+
+    Example: The money is then spent, not held
+      Given 5 minutes pass
+      When the agent makes a call that could cost $3.00
+      Then the call is refused with "budget_exhausted"
+
+    Example: Its settlement arrives late
+      Given 5 minutes pass
+      And the plan has spent $8.00
+      When the running call ends at a cost of $0.40
+      Then the plan has spent $0.40
+      And the plan holds $0.00
+
+  Rule: A free model always runs, and one with no price never runs under a money limit
+
+    Example: A free model on an overspent plan
+      Given $3.00 is held for a call that is still running
+      And the running call ends at a cost of $12.00
+      When the agent starts a call to "free" with 1,000 tokens in and up to 1,000 out
+      Then the call is allowed
+
+    Example: No price, with a money limit
+      When the agent starts a call to "mystery" with 1,000 tokens in and up to 1,000 out
+      Then the call is refused with "price_unknown"
+      And the refusal mentions "models.mystery.price"
+
+    Example: No price, with no money limit
+      Given a plan that may take 5 steps
+      When the agent starts a call to "mystery" with 1,000 tokens in and up to 1,000 out
+      Then the call is allowed
+
+  Rule: Neither a restart nor a load frees any money
+
+    Background:
+      Given the agent has spent $4.00
+      And $5.00 is held for a call that is still running
+
+    Example: A restart
+      When Holdpoint restarts
+      Then the plan has spent $4.00
+      And the plan holds $5.00
+
+    Example: A load of lower counters
+      When the plan is loaded with:
+        """
+        counters: { spent: 0 }
+        """
+      Then the plan has spent $4.00
+      And the plan holds $5.00
+
+  Rule: When the store is down, no call goes through
+
+    @in-process
+    Example: The store cannot be written
+      When the store fails while the agent makes a call
+      Then no provider was called
+      And the plan holds $0.00

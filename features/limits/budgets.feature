@@ -1,0 +1,86 @@
+Feature: Named budgets
+  A limit on each plan does nothing against a thousand plans.
+  A named budget is shared by all the work that is charged to it, and renews on the team's own calendar.
+
+  Background:
+    Given the policy says:
+      """
+      budgets:
+        support: { max_cost: 100, per: day, time_zone: Europe/Berlin }
+        research: { max_cost: 100, per: month, time_zone: America/New_York }
+        pilot: { max_cost: 100, per: total }
+      """
+
+  Rule: All plans on a budget draw on the same money
+
+    Background:
+      Given the agent's calls are charged to the budget "support"
+      And the agent has spent $98.00
+
+    Example: Another plan takes the rest
+      Given a new plan
+      When the agent makes a call that could cost $2.00
+      Then the call is allowed
+
+    Example: Another plan has room of its own, but the budget has not
+      Given a plan that may spend $50.00
+      When the agent makes a call that could cost $2.01
+      Then the call is refused with "budget_exhausted"
+      And the refusal mentions '"support"'
+
+    Example: The plan is the tighter of the two
+      Given a plan that may spend $1.00
+      When the agent makes a call that could cost $1.50
+      Then the call is refused with "budget_exhausted"
+      And the refusal mentions "guardrails.max_cost"
+
+    Example: Another budget is untouched
+      Given the agent's calls are charged to the budget "pilot"
+      When the agent makes a call that could cost $100.00
+      Then the call is allowed
+
+  Rule: A budget renews by the day or month of its own time zone
+
+    Scenario Outline: "<budget>" is still spent at <later>
+      Given the agent's calls are charged to the budget "<budget>"
+      And the time is "2026-03-29T12:00:00Z"
+      And the agent has spent $100.00
+      And the time is "<later>"
+      When the agent makes a call that could cost $1.00
+      Then the call is refused with "budget_exhausted"
+
+      Examples:
+        | budget   | later                     |
+        | support  | 2026-03-29T23:59:59+02:00 |
+        | research | 2026-03-31T23:59:59-04:00 |
+        | pilot    | 2030-01-01T00:00:00Z      |
+
+    Scenario Outline: "<budget>" is renewed at <later>
+      Given the agent's calls are charged to the budget "<budget>"
+      And the time is "2026-03-29T12:00:00Z"
+      And the agent has spent $100.00
+      And the time is "<later>"
+      When the agent makes a call that could cost $100.00
+      Then the call is allowed
+
+      Examples:
+        | budget   | later                     |
+        | support  | 2026-03-30T00:00:00+02:00 |
+        | research | 2026-04-01T00:00:00-04:00 |
+
+    Example: A call that runs over midnight is charged to the day on which it started
+      Given the agent's calls are charged to the budget "support"
+      And the time is "2026-03-29T23:59:00+02:00"
+      And $60.00 is held for a call that is still running
+      And 2 minutes pass
+      And the running call ends at a cost of $60.00
+      When the agent makes a call that could cost $100.00
+      Then the call is allowed
+
+  Rule: A budget that the policy does not have pays for nothing
+
+    Example: Its name is misspelt
+      Given the agent's calls are charged to the budget "suport"
+      When the agent makes a call
+      Then the refusal mentions "Did you mean support?"
+      And no provider was called

@@ -1,0 +1,99 @@
+Feature: Child plans
+  An agent that hands work to other agents must not multiply its budget by doing so.
+  Whatever a child uses, each of its ancestors has used too.
+
+  Background:
+    Given a plan "trip" with these guardrails:
+      | max_cost               | $10.00 |
+      | max_steps              | 3      |
+      | required_confirmations | pay    |
+    And a plan "hotel" with these guardrails:
+      | max_cost | $4.00 |
+
+  Rule: The tightest limit among a plan and its ancestors wins
+
+    Example: The child's own is the tightest
+      Given the agent works on the plan "hotel", a child of "trip"
+      When the agent makes a call that could cost $5.00
+      Then the call is refused with "budget_exhausted"
+      And the refusal mentions '"hotel"'
+
+    Example: A sibling has used most of the parent's
+      Given the agent works on the plan "flight", a child of "trip"
+      And the agent has spent $8.00
+      And the agent works on the plan "hotel", a child of "trip"
+      When the agent makes a call that could cost $3.00
+      Then the call is refused with "budget_exhausted"
+      And the refusal mentions '"trip"'
+
+    Example: A grandchild's spending reaches the top
+      Given the agent works on the plan "hotel", a child of "trip"
+      And the agent has spent $1.00
+      And the agent works on the plan "room", a child of "hotel"
+      When the agent makes a call that could cost $3.00
+      Then the plan "room" has spent $3.00
+      And the plan "hotel" has spent $4.00
+      And the plan "trip" has spent $4.00
+
+    Example: Steps are shared too
+      Given the agent works on the plan "trip"
+      And the agent has made 3 calls
+      And the agent works on the plan "flight", a child of "trip"
+      When the agent makes a call
+      Then the call is refused with "step_limit"
+
+    Example: So are required confirmations
+      Given the agent works on the plan "flight", a child of "trip"
+      When the agent uses the tool "pay"
+      Then the tool call waits for approval
+
+  Rule: A child cannot leave its parent
+
+    Background:
+      Given the agent works on the plan "flight", a child of "trip"
+      And the agent has spent $8.00
+
+    Example: It stops naming the parent
+      Given the agent works on the plan "flight"
+      When the agent makes a call that could cost $3.00
+      Then the call is refused with "budget_exhausted"
+
+    Scenario Outline: "<child>" names "<parent>" as its parent
+      Given the agent works on the plan "<child>", a child of "<parent>"
+      When the agent makes a call
+      Then the call is refused with "conflict"
+
+      Examples:
+        | child  | parent |
+        | flight | hotel  |
+        | trip   | flight |
+        | hotel  | hotel  |
+
+  Rule: Stopping a plan halts it and its children, but not its parent
+
+    Background:
+      Given the agent works on the plan "flight", a child of "trip"
+      And $1.00 is held for a call that is still running
+
+    Scenario Outline: After "<stopped>" is stopped, the agent <acts>
+      Given an operator stops the plan "<stopped>"
+      When the agent <acts>
+      Then the call is refused with "plan_stopped"
+      And no provider was called
+
+      Examples:
+        | stopped | acts                   |
+        | flight  | makes a call           |
+        | trip    | makes a call           |
+        | trip    | uses the tool "search" |
+
+    Example: The parent of a stopped plan goes on
+      Given an operator stops the plan "flight"
+      And the agent works on the plan "trip"
+      When the agent makes a call
+      Then the call is allowed
+
+    Example: A call that was already running is still charged
+      Given an operator stops the plan "trip"
+      When the running call ends at a cost of $0.40
+      Then the plan "trip" has spent $0.40

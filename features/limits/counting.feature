@@ -1,0 +1,145 @@
+Feature: Limits on what a plan may do
+  An agent in a loop does not notice that it is in one.
+  Its plan counts what it does, and stops it at the limit.
+
+  Rule: A plan takes no more than its steps, and a retry is not a new step
+
+    Background:
+      Given a plan that may take 3 steps
+      And the agent has made 2 calls
+
+    Example: The last step
+      When the agent makes a call
+      Then the call is allowed
+
+    Example: One more
+      Given the agent has made 1 call
+      When the agent makes a call
+      Then the call is refused with "step_limit"
+      And no provider was called
+
+    Example: The last step fails and is tried again
+      Given $0.10 is held for a call that is still running
+      And the running call fails at no cost
+      When the agent retries the call
+      Then the call is allowed
+      And the plan has taken 3 steps
+
+    Example: Calling it a retry does not make it one
+      Given the agent has made 1 call
+      When the agent retries the call
+      Then the call is refused with "step_limit"
+
+  Rule: A plan with no guardrails of its own runs under the policy's
+
+    Example: It was loaded without any
+      Given the policy says:
+        """
+        guardrails: { max_steps: 1 }
+        """
+      And a new plan
+      And the plan is loaded with:
+        """
+        counters: { steps: 1 }
+        """
+      When the agent makes a call
+      Then the call is refused with "step_limit"
+
+  Rule: The images that a preflight granted are all that the plan gets
+
+    Background:
+      Given the policy says:
+        """
+        gates: { render: { request: { images: int }, grants: { call_caps: { image: request.images } } } }
+        """
+      And the request sets "images" to 3
+      And the "render" preflight runs to start the plan "scene"
+      And the agent works on the plan "scene"
+
+    Example: The last image
+      Given the agent has made 2 "image" calls
+      When the agent makes an "image" call
+      Then the call is allowed
+
+    Example: One more
+      Given the agent has made 3 "image" calls
+      When the agent makes an "image" call
+      Then the call is refused with "call_cap"
+      And no provider was called
+
+    Example: Four images in one call
+      When the agent asks for 4 images in one call
+      Then the call is refused with "call_cap"
+
+    Example: A call that failed made no image
+      Given the agent asks for 3 images in one call
+      And the running call fails at no cost
+      When the agent makes an "image" call
+      Then the call is allowed
+
+    Example: Other kinds of call go on
+      Given the agent has made 3 "image" calls
+      When the agent makes a "chat" call
+      Then the call is allowed
+
+  Rule: A plan makes no more than its tool calls
+
+    Background:
+      Given a plan with these guardrails:
+        | max_tool_calls | 3 |
+
+    Example: The last one
+      Given the agent has used 2 different tools
+      When the agent uses the tool "search"
+      Then the tool call is allowed
+
+    Example: One more
+      Given the agent has used 3 different tools
+      When the agent uses the tool "search"
+      Then the tool call is refused with "tool_call_limit"
+
+  Rule: The same tool with the same arguments is allowed only so many times in a row
+
+    Background:
+      Given a plan with these guardrails:
+        | max_repeats | 2 |
+      And the agent has used the tool "search" with "query: cats, page: 1" 1 time
+
+    Example: The second time
+      When the agent uses the tool "search" with "query: cats, page: 1"
+      Then the tool call is allowed
+
+    Example: The third time, with the arguments in another order
+      Given the agent uses the tool "search" with "query: cats, page: 1"
+      When the agent uses the tool "search" with "page: 1, query: cats"
+      Then the tool call is refused with "repeat_limit"
+
+    Example: Something else came in between
+      Given the agent uses the tool "search" with "query: cats, page: 1"
+      And the agent uses the tool "search" with "query: cats, page: 2"
+      When the agent uses the tool "search" with "query: cats, page: 1"
+      Then the tool call is allowed
+
+  Rule: A plan starts nothing new once its time is up
+
+    Background:
+      Given a plan with these guardrails:
+        | max_seconds | 60 |
+
+    Example: The clock starts with its first work
+      Given 2 hours pass
+      And the agent has made 1 call
+      And 59 seconds pass
+      When the agent makes a call
+      Then the call is allowed
+
+    Scenario Outline: The agent <acts> after a minute
+      Given the agent has made 1 call
+      And 60 seconds pass
+      When the agent <acts>
+      Then the call is refused with "time_limit"
+
+      Examples:
+        | acts                   |
+        | makes a call           |
+        | uses the tool "search" |

@@ -1,0 +1,69 @@
+import { Option } from 'commander';
+import type { Outcome } from '../../core/refusal.js';
+import type { ApprovalFilter, ApprovalView } from '../../engine/approvals.js';
+import type { Holdpoint } from '../../engine/holdpoint.js';
+import { nonEmpty, seconds } from '../arguments.js';
+import type { AddCommand, Cli } from '../cli.js';
+import { collect, READS, withEngine } from '../engine.js';
+import { accepted } from '../failure.js';
+import { table } from '../layout.js';
+import type { Result } from '../result.js';
+
+function shown(approvals: ApprovalView[]): Result {
+  const rows = approvals.map(({ id, status, plan, action, arguments: given }) => [
+    id,
+    status,
+    plan,
+    action,
+    JSON.stringify(given),
+  ]);
+  const text =
+    rows.length > 0
+      ? table([['ID', 'STATUS', 'PLAN', 'ACTION', 'ARGUMENTS'], ...rows])
+      : ['There are no such approvals.'];
+  return { json: approvals, text };
+}
+
+async function list(cli: Cli, filter: ApprovalFilter): Promise<Result> {
+  return shown(await withEngine(cli, READS, ({ approvals }) => collect(approvals.list(filter))));
+}
+
+async function answer(
+  cli: Cli,
+  decide: (engine: Holdpoint) => Promise<Outcome<ApprovalView>>,
+): Promise<Result> {
+  return shown([accepted(await withEngine(cli, READS, decide))]);
+}
+
+export const addApproval: AddCommand = (program, action) => {
+  const approval = program.command('approval').description('see and answer what agents are waiting for');
+  approval
+    .command('list')
+    .description('list the requests, oldest first')
+    .addOption(
+      new Option('--status <status>', 'only those with this status').choices([
+        'pending',
+        'granted',
+        'denied',
+        'used',
+        'expired',
+      ]),
+    )
+    .option('--plan <id>', "only this plan's", nonEmpty)
+    .action(action(list));
+  approval
+    .command('grant')
+    .description('allow that action, with those arguments, once')
+    .argument('<id>', "the approval's id")
+    .option('--expires-in <seconds>', 'how long the grant is good for (default: an hour)', seconds)
+    .action(
+      action((cli, id: string, { expiresIn }: { expiresIn?: number }) =>
+        answer(cli, ({ approvals }) => approvals.grant(id, { expires_in_seconds: expiresIn })),
+      ),
+    );
+  approval
+    .command('deny')
+    .description('refuse a request, or take back a grant that is not yet used')
+    .argument('<id>', "the approval's id")
+    .action(action((cli, id: string) => answer(cli, ({ approvals }) => approvals.deny(id))));
+};

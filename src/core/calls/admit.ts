@@ -1,0 +1,88 @@
+import { type ChargedBudget, pursesOf } from '../costs/purse.js';
+import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
+import type { Lineage } from '../plans/plan.js';
+import type { Policy } from '../policy.js';
+import { accept, type Outcome, type Refused } from '../refusal.js';
+import { beyondConsent, runGuards, type Warning } from '../sessions/guards.js';
+import type { Session } from '../sessions/session.js';
+import { refuseGuardErrors } from '../sessions/switch.js';
+import { chooseModel, type ModelChoice } from './choose.js';
+import { type Quote, quoteCall } from './quote.js';
+import type { CallRequest } from './request.js';
+
+/** Everything besides the policy and the request that bears on a call. */
+export interface CallState {
+  readonly lineage: Lineage;
+  readonly budget?: ChargedBudget;
+  readonly session?: Session;
+  readonly now: number;
+}
+
+export interface Admission extends ModelChoice, Quote {
+  readonly isRetry: boolean;
+  /** What it takes from its kind's cap: each image counts, or one call could make them all. */
+  readonly units: number;
+  /** The guards' warnings, if no consent so far covers them. The call then needs an operator's. */
+  readonly unconsented: readonly Warning[];
+}
+
+const STEPS: CountedLimit = {
+  code: 'step_limit',
+  key: 'max_steps',
+  noun: 'steps',
+  limit: (guardrails) => guardrails.max_steps,
+  used: (plan) => plan.counters.steps,
+};
+
+function callCap({ kind }: CallRequest): CountedLimit {
+  return {
+    code: 'call_cap',
+    key: `call_caps.${kind}`,
+    noun: `${kind} calls`,
+    limit: (guardrails) => guardrails.call_caps?.[kind],
+    used: (plan) => plan.counters.calls[kind] ?? 0,
+  };
+}
+
+function unconsentedWarnings(
+  policy: Policy,
+  choice: ModelChoice,
+  { lineage, session }: CallState,
+): Outcome<readonly Warning[]> {
+  if (choice.isTiersOwn) return accept([]);
+  const { name } = choice.model;
+  const report = runGuards(policy.guards, choice.model, session?.display_provider ?? null);
+  const approved = lineage.flatMap((plan) => plan.consents ?? []).filter(({ model }) => model === name);
+  const consent = [...(session?.consent ?? []), ...approved.flatMap(({ warnings }) => warnings)];
+  return (
+    refuseGuardErrors(report, name) ??
+    accept(beyondConsent(report.warnings, consent).length > 0 ? report.warnings : [])
+  );
+}
+
+/**
+ * The one decision behind every model call, and the one place that orders its checks. Consent comes
+ * last, so that nobody is asked to approve a call that would be refused anyway.
+ */
+export function admitCall(policy: Policy, request: CallRequest, state: CallState): Outcome<Admission> {
+  const { lineage } = state;
+  const halted = checkRunning(policy, lineage, state.now);
+  if (halted) return halted;
+
+  const choice = chooseModel(policy, request, state.session);
+  if (!choice.ok) return choice;
+
+  const isRetry = request.retry === true && (lineage[0].retries_due ?? 0) > 0;
+  const units = request.kind === 'image' ? Math.max(1, request.images ?? 1) : 1;
+  const overCount: Refused | undefined =
+    (isRetry ? undefined : checkCount(policy, lineage, STEPS, 1)) ??
+    checkCount(policy, lineage, callCap(request), units);
+  if (overCount) return overCount;
+
+  const quote = quoteCall(choice.value.model, request, pursesOf(policy, lineage, state.budget));
+  if (!quote.ok) return quote;
+
+  const unconsented = unconsentedWarnings(policy, choice.value, state);
+  if (!unconsented.ok) return unconsented;
+  return accept({ ...choice.value, ...quote.value, isRetry, units, unconsented: unconsented.value });
+}

@@ -1,0 +1,93 @@
+import type { BudgetAccount } from '../costs/budget.js';
+import type { StoredPrice } from '../costs/stored-price.js';
+import { type Dollars, dollars, type Money, money } from '../money.js';
+import type { CallKind } from '../plans/guardrails.js';
+import { type Lineage, mapLineage, type Plan } from '../plans/plan.js';
+import type { PolicyStamp } from '../policy.js';
+
+/** Money set aside for a call that is running. It is removed when the call is settled or released. */
+export interface Hold {
+  readonly id: string;
+  /** The call's plan and then its ancestors. */
+  readonly plans: readonly string[];
+  /** The budget's account for the period in which the call started. */
+  readonly account?: string;
+  /** The session in which the call runs. */
+  readonly session?: string;
+  readonly amount: Dollars;
+  readonly kind: CallKind;
+  readonly units: number;
+  readonly model: string;
+  readonly price: StoredPrice;
+  readonly policy: PolicyStamp;
+  readonly expires_at: number;
+  /** It was charged in full, and is kept so that a late settlement can correct that. */
+  readonly expired?: boolean;
+}
+
+/** The books that a hold is entered in. */
+export interface Books {
+  readonly lineage: Lineage;
+  readonly account?: BudgetAccount;
+}
+
+interface Movement {
+  readonly held: Money;
+  readonly spent: Money;
+  readonly steps?: number;
+  readonly units?: number;
+  readonly retries_due?: number;
+}
+
+const plus = (amount: Dollars, change: Money): Dollars =>
+  change === 0n ? amount : dollars(money(amount) + change);
+
+function post({ lineage, account }: Books, kind: CallKind, movement: Movement): Books {
+  const { held, spent, steps = 0, units = 0, retries_due = 0 } = movement;
+  const [own, ...ancestors] = mapLineage(lineage, ({ counters, ...plan }): Plan => ({
+    ...plan,
+    held: plus(plan.held, held),
+    counters: {
+      ...counters,
+      steps: counters.steps + steps,
+      calls: { ...counters.calls, [kind]: (counters.calls[kind] ?? 0) + units },
+      spent: plus(counters.spent, spent),
+    },
+  }));
+  return {
+    lineage: [
+      retries_due === 0 ? own : { ...own, retries_due: (own.retries_due ?? 0) + retries_due },
+      ...ancestors,
+    ],
+    account: account && { ...account, held: plus(account.held, held), spent: plus(account.spent, spent) },
+  };
+}
+
+export function placeHold(books: Books, { amount, kind, units }: Hold, isRetry: boolean): Books {
+  return post(books, kind, {
+    held: money(amount),
+    spent: 0n,
+    units,
+    steps: isRetry ? 0 : 1,
+    retries_due: isRetry ? -1 : 0,
+  });
+}
+
+export interface Ending {
+  readonly cost: Money;
+  /** The call may be tried again without taking a new step. */
+  readonly failed: boolean;
+  /** The provider did nothing, so the call does not count against its cap. */
+  readonly released: boolean;
+}
+
+/** Charges the true cost, even above the hold. An expired hold's charge is replaced by it. */
+export function endHold(books: Books, hold: Hold, { cost, failed, released }: Ending): Books {
+  const amount = money(hold.amount);
+  return post(books, hold.kind, {
+    held: hold.expired ? 0n : -amount,
+    spent: hold.expired ? cost - amount : cost,
+    units: released ? -hold.units : 0,
+    retries_due: failed ? 1 : 0,
+  });
+}

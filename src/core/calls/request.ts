@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { dollarsSchema } from '../money.js';
+import { idSchema } from '../names.js';
+import { CALL_KINDS, countSchema } from '../plans/guardrails.js';
+import { nameSchema, routeRequestSchema } from '../routing/request.js';
+
+/** A hold that is not renewed for this long has lost its owner. */
+export const DEFAULT_HOLD_SECONDS = 300;
+
+export const callRequestSchema = z
+  .strictObject({
+    plan: idSchema,
+    parent: idSchema.optional(),
+    budget: nameSchema.optional(),
+    kind: z.enum(CALL_KINDS).default('chat'),
+
+    ...routeRequestSchema.shape,
+    session_id: idSchema.optional(),
+
+    input_tokens: countSchema.optional(),
+    max_output_tokens: countSchema.optional(),
+    choices: z.int().min(1).max(10_000).default(1),
+    images: countSchema.optional(),
+    audio_seconds: z.number().min(0).max(1e9).optional(),
+    worst_case: dollarsSchema.optional(),
+
+    retry: z.boolean().optional(),
+    hold_seconds: z.number().positive().max(86_400).default(DEFAULT_HOLD_SECONDS),
+  })
+  .refine(
+    (call) => (call.input_tokens ?? call.images ?? call.audio_seconds ?? call.worst_case) !== undefined,
+    {
+      path: ['input_tokens'],
+      error: 'must be given, or else images, audio_seconds or worst_case, so that the cost has a bound',
+    },
+  );
+
+/** A call that an agent means to make: for which plan, on which model, and the most that it can use. */
+export type CallInput = z.input<typeof callRequestSchema>;
+export type CallRequest = z.output<typeof callRequestSchema>;

@@ -1,0 +1,63 @@
+import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
+import { guardrailsOf, type Lineage, mapLineage, type Plan } from '../plans/plan.js';
+import type { Policy } from '../policy.js';
+import { accept, type Outcome, type Refused, refuse } from '../refusal.js';
+
+export interface ToolUse {
+  readonly name: string;
+  /** The same for the same tool and arguments, whatever the order of their keys. */
+  readonly fingerprint: string;
+}
+
+const TOOL_CALLS: CountedLimit = {
+  code: 'tool_call_limit',
+  key: 'max_tool_calls',
+  noun: 'tool calls',
+  limit: (guardrails) => guardrails.max_tool_calls,
+  used: (plan) => plan.counters.tool_calls,
+};
+
+function afterUse(plan: Plan, { fingerprint }: ToolUse): Plan {
+  const count = plan.streak?.fingerprint === fingerprint ? plan.streak.count + 1 : 1;
+  const counters = { ...plan.counters, tool_calls: plan.counters.tool_calls + 1 };
+  return { ...plan, counters, streak: { fingerprint, count } };
+}
+
+function checkRepeats(policy: Policy, lineage: Lineage, { name }: ToolUse): Refused | undefined {
+  let count = 0;
+  for (const plan of lineage) {
+    // A sibling's call may break an ancestor's streak while this plan goes on looping.
+    count = Math.max(count, plan.streak?.count ?? 0);
+    const limit = guardrailsOf(plan, policy).max_repeats;
+    if (limit === undefined || count <= limit) continue;
+    const rule = 'guardrails.max_repeats';
+    return refuse(
+      'repeat_limit',
+      `The plan "${plan.id}" allows "${name}" ${limit} times in a row with the same arguments. Try something else, or raise its ${rule}.`,
+      { rule, details: { plan: plan.id, tool: name, limit, used: count - 1 } },
+    );
+  }
+  return undefined;
+}
+
+/** Counts tool calls against a plan and its ancestors: all of them, or none. Approvals come after this. */
+export function admitTools(
+  policy: Policy,
+  lineage: Lineage,
+  uses: readonly ToolUse[],
+  now: number,
+): Outcome<Lineage> {
+  const refused = checkRunning(policy, lineage, now) ?? checkCount(policy, lineage, TOOL_CALLS, uses.length);
+  if (refused) return refused;
+  let after = lineage;
+  for (const use of uses) {
+    after = mapLineage(after, (plan) => afterUse(plan, use));
+    const repeated = checkRepeats(policy, after, use);
+    if (repeated) return repeated;
+  }
+  return accept(after);
+}
+
+export function needsConfirmation(policy: Policy, lineage: Lineage, tool: string): boolean {
+  return lineage.some((plan) => guardrailsOf(plan, policy).required_confirmations?.includes(tool));
+}

@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { type AuditEntry, type AuditOrigin, EMPTY_TRAIL } from '../../core/audit/entry.js';
+import type { Plan } from '../../core/plans/plan.js';
+import type { Outcome } from '../../core/refusal.js';
+import { checkInput } from '../input.js';
+import { eachLink, eachRecord, type Store } from '../store.js';
+import { linkHash } from './chain.js';
+
+/** The end of one plan's chain at some moment. Kept elsewhere, it vouches for all that came before. */
+export interface AuditHead {
+  readonly plan: string;
+  readonly head: string;
+}
+
+const headsSchema = z.array(
+  z.strictObject({
+    plan: z.string(),
+    head: z
+      .string()
+      .toLowerCase()
+      .regex(/^[\da-f]{64}$/, { error: 'must be 64 hexadecimal digits' }),
+  }),
+);
+
+export function checkHeads(heads: unknown): Outcome<AuditHead[]> {
+  return checkInput('The list of heads', headsSchema, heads);
+}
+
+export interface ChainFault {
+  readonly plan: string;
+  readonly seq: number | null;
+  readonly message: string;
+}
+
+export interface AuditVerdict {
+  readonly ok: boolean;
+  readonly entries: number;
+  /** The first fault of each broken chain. */
+  readonly faults: readonly ChainFault[];
+}
+
+export interface ExportedEntry extends AuditEntry {
+  readonly plan: string;
+  readonly seq: number;
+  readonly origin: AuditOrigin;
+  readonly hash: string;
+}
+
+async function checkChain(
+  store: Store,
+  { id, trail }: Plan,
+  kept: ReadonlySet<string>,
+): Promise<ChainFault | undefined> {
+  const fault = (seq: number | null, message: string): ChainFault => ({ plan: id, seq, message });
+  const unseen = new Set(kept);
+  let previous = { seq: 0, position: 0, hash: EMPTY_TRAIL.head };
+  for await (const link of eachLink(store, id)) {
+    const seq = previous.seq + 1;
+    if (link.seq > trail.length) {
+      // Either the plan has moved on since it was read, or this entry is none of its own.
+      if (link.seq <= ((await store.get('plan', id))?.trail.length ?? 0)) break;
+      return fault(link.seq, `Entry ${link.seq} lies beyond the end that the plan records.`);
+    }
+    if (link.seq !== seq) return fault(seq, `Entry ${seq} is missing.`);
+    if (link.hash !== linkHash(previous.hash, link)) return fault(seq, `Entry ${seq} was edited or moved.`);
+    if (link.position < previous.position) return fault(seq, `Entry ${seq} was moved.`);
+    unseen.delete(link.hash);
+    previous = link;
+  }
+  if (previous.seq < trail.length)
+    return fault(previous.seq + 1, `Entry ${previous.seq + 1} and those after it are missing.`);
+  if (previous.hash !== trail.head) return fault(null, 'The chain does not end where the plan records.');
+  const [lost] = unseen;
+  return lost === undefined
+    ? undefined
+    : fault(null, `The chain no longer holds the head ${lost}, so it was rewritten or cut.`);
+}
+
+/** Checks every plan's chain, and that each of `heads` is still part of its chain. It is safe on a live store. */
+export async function verifyAudit(store: Store, heads: readonly AuditHead[] = []): Promise<AuditVerdict> {
+  const kept = new Map<string, Set<string>>();
+  for (const { plan, head } of heads) kept.set(plan, (kept.get(plan) ?? new Set<string>()).add(head));
+  const faults: ChainFault[] = [];
+  for await (const plan of eachRecord(store, 'plan')) {
+    const fault = await checkChain(store, plan, kept.get(plan.id) ?? new Set());
+    if (fault) faults.push(fault);
+    kept.delete(plan.id);
+  }
+
+  const gone = new Set(kept.keys());
+  let entries = 0;
+  let present = new Set<string>();
+  for await (const { plan } of eachLink(store)) {
+    entries++;
+    if (present.has(plan) || gone.has(plan)) continue;
+    // Forgetting now and then keeps the memory flat.
+    if (present.size > 10_000) present = new Set();
+    ((await store.get('plan', plan)) ? present : gone).add(plan);
+  }
+  for (const plan of gone)
+    faults.push({ plan, seq: null, message: 'The plan has been removed from the store.' });
+  return { ok: faults.length === 0, entries, faults };
+}
+
+export async function* auditHeads(store: Store): AsyncGenerator<AuditHead> {
+  for await (const { id, trail } of eachRecord(store, 'plan')) yield { plan: id, head: trail.head };
+}
+
+/** Every entry that was ever written, in order, for all plans or for one. */
+export async function* exportAudit(store: Store, onlyPlan?: string): AsyncGenerator<ExportedEntry> {
+  for await (const { plan, seq, origin, entry, hash } of eachLink(store, onlyPlan)) {
+    yield { plan, seq, origin, ...(JSON.parse(entry) as AuditEntry), hash };
+  }
+}

@@ -1,0 +1,147 @@
+import { type Ending, endHold, type Hold } from '../../core/calls/hold.js';
+import { emptyAccount } from '../../core/costs/budget.js';
+import { costOf } from '../../core/costs/cost.js';
+import { restorePrice } from '../../core/costs/stored-price.js';
+import { type Usage, wholeInput } from '../../core/costs/usage.js';
+import { type Dollars, dollars, money } from '../../core/money.js';
+import { isRunning } from '../../core/sessions/session.js';
+import { recordDecision } from '../audit/chain.js';
+import type { Context } from '../context.js';
+import { readLineage, saveAncestors } from '../lineage.js';
+import { type RecordKey, timeRank } from '../records.js';
+import type { Transaction } from '../store.js';
+import { leaveSession } from './session-turn.js';
+
+/** How a call ended. With no usage or cost that can be believed, it is charged its hold, marked estimated. */
+export interface CallEnd {
+  readonly usage?: Usage;
+  readonly cost?: Dollars;
+  /** It may be tried again without taking a new step. */
+  readonly failed?: boolean;
+  /** It failed before the provider did anything, and cost nothing. */
+  readonly released?: boolean;
+}
+
+export interface Charge {
+  readonly cost: Dollars;
+  readonly estimated: boolean;
+}
+
+export function holdKeys({ id, plans, account, session }: Hold): RecordKey[] {
+  const keys: RecordKey[] = [
+    { kind: 'hold', id },
+    ...plans.map((plan) => ({ kind: 'plan' as const, id: plan })),
+  ];
+  if (account !== undefined) keys.push({ kind: 'account', id: account });
+  if (session !== undefined) keys.push({ kind: 'session', id: session });
+  return keys;
+}
+
+export function chargeFor(hold: Hold, { usage, cost, released }: CallEnd): Charge {
+  if (released) return { cost: '0.00', estimated: false };
+  if (cost !== undefined) return { cost, estimated: false };
+  const priced = usage && costOf({ name: hold.model, price: restorePrice(hold.price) }, usage);
+  return priced?.ok
+    ? { cost: dollars(priced.value), estimated: false }
+    : { cost: hold.amount, estimated: true };
+}
+
+function charge(context: Context, transaction: Transaction, hold: Hold, event: string, end: CallEnd): Charge {
+  const { cost, estimated } = chargeFor(hold, end);
+  const released = end.released ?? false;
+  const ending: Ending = { cost: money(cost), released, failed: released || (end.failed ?? false) };
+  const account =
+    hold.account === undefined
+      ? undefined
+      : (transaction.get('account', hold.account) ?? emptyAccount(hold.account));
+  const books = endHold({ lineage: readLineage(context, transaction, hold.plans), account }, hold, ending);
+  if (books.account) transaction.put('account', books.account);
+  recordDecision(context, transaction, saveAncestors(transaction, books.lineage), {
+    event,
+    result: 'allowed',
+    reason: `Charged $${cost}${estimated ? ', estimated,' : ''} for "${hold.model}" against a hold of $${hold.amount}.`,
+    facts: {
+      hold_id: hold.id,
+      model: hold.model,
+      held: hold.amount,
+      cost,
+      estimated,
+      usage: end.usage,
+      failed: ending.failed,
+      corrects_expiry: hold.expired,
+    },
+    policy: hold.policy,
+  });
+  return { cost, estimated };
+}
+
+/** Settles inside a transaction. A hold that is settled already gives null and changes nothing. */
+export function decideSettlement(
+  context: Context,
+  transaction: Transaction,
+  id: string,
+  end: CallEnd,
+): Charge | null {
+  const hold = transaction.get('hold', id);
+  if (!hold) return null;
+  transaction.remove('hold', id);
+  const { usage } = end;
+  leaveSession(
+    transaction,
+    hold,
+    usage && hold.kind === 'chat' ? wholeInput(usage) + (usage.output_tokens ?? 0) : undefined,
+  );
+  return charge(context, transaction, hold, end.released ? 'release' : 'settlement', end);
+}
+
+export function settle(context: Context, hold: Hold, end: CallEnd): Promise<Charge | null> {
+  return context.store.transact(holdKeys(hold), (transaction) =>
+    decideSettlement(context, transaction, hold.id, end),
+  );
+}
+
+/** Shows that the hold's owner is alive. False when the hold has ended or expired. */
+export function renewHold(
+  { store, clock }: Context,
+  { id, session }: Hold,
+  seconds: number,
+): Promise<boolean> {
+  return store.transact([{ kind: 'hold', id }], (transaction) => {
+    const hold = transaction.get('hold', id);
+    if (!hold || hold.expired) return false;
+    const expires_at = Math.max(hold.expires_at, clock.now() + seconds * 1000);
+    transaction.put('hold', { ...hold, expires_at });
+    const running = session === undefined ? undefined : transaction.get('session', session);
+    if (running && isRunning(running, clock.now())) {
+      transaction.put('session', {
+        ...running,
+        turn_expires_at: Math.max(running.turn_expires_at ?? 0, expires_at),
+      });
+    }
+    return true;
+  });
+}
+
+const EXPIRED_AT_ONCE = 200;
+
+/** Charges in full each hold whose owner has gone silent, and says how many there were. */
+export async function expireHolds(context: Context): Promise<number> {
+  const now = context.clock.now();
+  const expire = (due: Hold): Promise<void> =>
+    context.store.transact(holdKeys(due), (transaction) => {
+      const hold = transaction.get('hold', due.id);
+      if (!hold || hold.expired || hold.expires_at >= now + 1) return;
+      transaction.put('hold', { ...hold, expired: true });
+      charge(context, transaction, hold, 'expiry', {});
+    });
+  for (let count = 0; ;) {
+    const due = await context.store.list('hold', {
+      shelf: 'open',
+      before: timeRank(now + 1),
+      limit: EXPIRED_AT_ONCE,
+    });
+    await Promise.all(due.map(expire));
+    count += due.length;
+    if (due.length < EXPIRED_AT_ONCE) return count;
+  }
+}

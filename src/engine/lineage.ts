@@ -1,0 +1,82 @@
+import { howToRaise } from '../core/limits.js';
+import { type Lineage, mapLineage, newPlan, type Plan } from '../core/plans/plan.js';
+import { accept, type Outcome, type Refused, refuse } from '../core/refusal.js';
+import type { Context } from './context.js';
+import type { RecordKey } from './records.js';
+import type { Transaction } from './store.js';
+
+/** The plan that a request is for. The first request may name a parent, and that link is for good. */
+export interface PlanReference {
+  readonly plan: string;
+  readonly parent?: string;
+}
+
+export function planKeys({ plan, parent }: PlanReference): RecordKey[] {
+  return (parent === undefined ? [plan] : [plan, parent]).map((id) => ({ kind: 'plan', id }));
+}
+
+/** A plan id that is seen for the first time gets the policy's guardrails. */
+export function planOrNew({ policy }: Context, transaction: Transaction, id: string): Plan {
+  return transaction.get('plan', id) ?? { ...newPlan(id, policy.guardrails), guardrails_copied: true };
+}
+
+export function readLineage(
+  context: Context,
+  transaction: Transaction,
+  [own = '', ...ancestors]: readonly string[],
+): Lineage {
+  return [
+    planOrNew(context, transaction, own),
+    ...ancestors.map((id) => planOrNew(context, transaction, id)),
+  ];
+}
+
+function refuseParent({ id, ancestors }: Plan, parent: string): Refused {
+  const [actual] = ancestors ?? [];
+  const fact =
+    parent === id
+      ? 'cannot be its own parent'
+      : actual
+        ? `is a child of "${actual}" already`
+        : 'has already worked without a parent';
+  return refuse('conflict', `The plan "${id}" ${fact}. For a child of "${parent}", use a new plan id.`);
+}
+
+/** A plan and its ancestors, linking a new child to its parent. The caller saves them. */
+export function openLineage(
+  context: Context,
+  transaction: Transaction,
+  { plan, parent }: PlanReference,
+): Outcome<Lineage> {
+  const own = planOrNew(context, transaction, plan);
+  if (parent !== undefined && (parent === plan || (own.ancestors && own.ancestors[0] !== parent))) {
+    return refuseParent(own, parent);
+  }
+  const ancestors =
+    own.ancestors ??
+    (parent === undefined ? [] : [parent, ...(transaction.get('plan', parent)?.ancestors ?? [])]);
+  const deepest = context.limits.plan_depth;
+  if (!own.ancestors && ancestors.length > deepest) {
+    return refuse(
+      'too_large',
+      `The plan "${plan}" would have more than ${deepest} ancestors. ${howToRaise('plan_depth')}`,
+    );
+  }
+  const lineage = readLineage(context, transaction, [plan, ...ancestors]);
+  return accept(
+    mapLineage(lineage, (each) =>
+      each.ancestors ? each : { ...each, ancestors: each.id === plan ? ancestors : [] },
+    ),
+  );
+}
+
+/** `max_seconds` counts from the first work that was allowed. */
+export function started(lineage: Lineage, now: number): Lineage {
+  return mapLineage(lineage, (plan) => (plan.started_at === undefined ? { ...plan, started_at: now } : plan));
+}
+
+/** Saves the ancestors, and gives the plan itself, which is saved with its audit entry. */
+export function saveAncestors(transaction: Transaction, [own, ...ancestors]: Lineage): Plan {
+  for (const plan of ancestors) if (plan !== transaction.get('plan', plan.id)) transaction.put('plan', plan);
+  return own;
+}

@@ -1,0 +1,77 @@
+import type { CallInput } from '../core/calls/request.js';
+import type { Ticket } from '../engine/calls/admit.js';
+import type { PlanReference } from '../engine/lineage.js';
+import { earlier } from './expect.js';
+import { type Scenario, scenarioState } from './scenario.js';
+import { taskOf } from './steps/routing.js';
+
+interface Agent {
+  reference: PlanReference;
+  plansMade: number;
+  budget?: string;
+  /** The latest call that was admitted. */
+  ticket?: Ticket;
+  /** How often the scripted provider, or a tool, ran in the latest step that tried to. */
+  runs?: number;
+  /** How many of the latest step's parallel attempts were allowed. */
+  allowed?: number;
+}
+
+/** The scripted agent of a scenario. Until a step says otherwise, it works on a plan that is new. */
+export const agentOf = scenarioState<Agent>(() => ({ reference: { plan: 'plan' }, plansMade: 0 }));
+
+export function moveToNewPlan(scenario: Scenario): string {
+  const agent = agentOf(scenario);
+  agent.reference = { plan: `plan-${++agent.plansMade}` };
+  return agent.reference.plan;
+}
+
+export function ticketOf(scenario: Scenario): Ticket {
+  return earlier(agentOf(scenario).ticket, 'Given $8.00 is held for a call that is still running');
+}
+
+export type CallDetails = Omit<CallInput, 'plan'>;
+
+function inputFor(scenario: Scenario, details: CallDetails): CallInput {
+  const { reference, budget } = agentOf(scenario);
+  const { routing } = scenario.policy.policy;
+  const input = { ...reference, budget, ...taskOf(scenario), ...details };
+  const routable =
+    input.tier ??
+    input.model ??
+    input.session_id ??
+    input.worker_model ??
+    routing.default_model ??
+    routing.tiers.get('default');
+  // A policy with no routing at all can still have its limits tested.
+  return routable === undefined ? { ...input, model: 'scripted' } : input;
+}
+
+/** Makes a whole call on a scripted model, which uses all that the call could. */
+export async function makeCall(scenario: Scenario, details: CallDetails): Promise<void> {
+  const agent = agentOf(scenario);
+  agent.runs = 0;
+  const { worst_case, input_tokens, max_output_tokens } = details;
+  const result = await scenario.driver.call(inputFor(scenario, details), (call) => {
+    Object.assign(agent, { ticket: call, runs: 1 });
+    call.report(
+      worst_case === undefined
+        ? { usage: { input_tokens, output_tokens: max_output_tokens } }
+        : { cost: worst_case },
+    );
+  });
+  scenario.attempt(result);
+}
+
+/** Starts calls at the same moment, and leaves them running. */
+export async function startCalls(scenario: Scenario, details: CallDetails, count = 1): Promise<void> {
+  const input = inputFor(scenario, details);
+  const outcomes = await Promise.all(Array.from({ length: count }, () => scenario.driver.calls.admit(input)));
+  const tickets = outcomes.flatMap((outcome) => scenario.attempt(outcome) ?? []);
+  const agent = agentOf(scenario);
+  Object.assign(agent, {
+    ticket: tickets.at(-1) ?? agent.ticket,
+    runs: tickets.length,
+    allowed: tickets.length,
+  });
+}

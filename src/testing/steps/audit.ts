@@ -1,0 +1,82 @@
+import { isMapping } from '../../core/json.js';
+import type { ExportedEntry } from '../../engine/audit/verify.js';
+import { agentOf } from '../agent.js';
+import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
+import type { Scenario } from '../scenario.js';
+import { type Step, type Table, then } from '../step.js';
+import { expectRows, namedValues } from '../tables.js';
+import { planView } from './plans.js';
+
+async function historyOf(scenario: Scenario): Promise<ExportedEntry[]> {
+  const { id } = await planView(scenario);
+  const entries: ExportedEntry[] = [];
+  for await (const entry of scenario.driver.audit.export(id)) entries.push(entry);
+  return entries;
+}
+
+export const auditSteps: Step[] = [
+  then(
+    'the audit trail of {string} reads:',
+    'the audit trail of "monday" reads:\n| event_type | result |\n| preflight | allowed |',
+    async (scenario, id: string, table: Table) => {
+      const { entries } = succeeded(await scenario.driver.plans.export(id)).audit_trail;
+      expectRows('The audit trail', entries, table);
+      expectSame('The count of entries', (await planView(scenario, id)).audit_entries, entries.length);
+    },
+  ),
+  then(
+    'the audit trail of {string} is empty',
+    'the audit trail of "monday" is empty',
+    async (scenario, id: string) =>
+      expectSame('The count of entries', (await planView(scenario, id)).audit_entries, 0),
+  ),
+  then(
+    'the latest audit entry records:',
+    'the latest audit entry records:\n| model | atlas |\n| request.input_tokens | 1000 |',
+    async (scenario, table: Table) => {
+      const context: unknown = (await historyOf(scenario)).at(-1)?.context;
+      for (const [path, expected] of namedValues(table)) {
+        const value = path
+          .split('.')
+          .reduce((node, key) => (isMapping(node) ? node[key] : undefined), context);
+        expectSame(`Its ${path}`, typeof value === 'string' ? value : JSON.stringify(value), expected);
+      }
+    },
+  ),
+  then(
+    'the latest charge is marked as estimated',
+    'the latest charge is marked as estimated',
+    async (scenario) => {
+      const charge = (await historyOf(scenario)).findLast(({ context }) => context?.cost !== undefined);
+      expectSame(
+        'Whether it is estimated',
+        earlier(charge, 'When the agent makes a call').context?.estimated,
+        true,
+      );
+    },
+  ),
+  then(
+    "the plan's whole history reads {string}",
+    'the plan\'s whole history reads "call, settlement"',
+    async (scenario, events: string) =>
+      expectSame(
+        'The history',
+        (await historyOf(scenario)).map(({ event_type }) => event_type).join(', '),
+        events,
+      ),
+  ),
+  then(
+    "the plan's whole history does not mention {string}",
+    'the plan\'s whole history does not mention "4111"',
+    async (scenario, words: string) =>
+      expectThat(
+        !JSON.stringify(await historyOf(scenario)).includes(words),
+        `The history of "${agentOf(scenario).reference.plan}" mentions it.`,
+      ),
+  ),
+  then('the audit chain verifies', 'the audit chain verifies', async ({ driver }) => {
+    const { entries, faults } = await driver.audit.verify();
+    expectThat(entries > 0, 'There is no audit entry to verify.');
+    expectSame('The list of faults', faults, []);
+  }),
+];

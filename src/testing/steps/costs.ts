@@ -1,0 +1,22 @@
+import { dollars, money } from '../../core/money.js';
+import { expectAllowed, expectRefused, expectSame } from '../expect.js';
+import { scenarioState } from '../scenario.js';
+import { type Step, type Table, then, when } from '../step.js';
+import { nestedValues } from '../tables.js';
+
+const state = scenarioState<{ cost?: string }>(() => ({}));
+
+export const costSteps: Step[] = [
+  when(
+    '{string} reports this usage:',
+    '"atlas" reports this usage:\n| prompt_tokens | 10000 |\n| prompt_tokens_details.cached_tokens | 9000 |',
+    async (scenario, model: string, table: Table) => {
+      state(scenario).cost = scenario.attempt(await scenario.driver.cost(model, nestedValues(table)));
+    },
+  ),
+  then('it costs {money}', 'it costs $0.0057', (scenario, amount: string) => {
+    expectAllowed(scenario);
+    expectSame('The cost', state(scenario).cost, dollars(money(amount)));
+  }),
+  then('the pricing is refused with {string}', 'the pricing is refused with "price_unknown"', expectRefused),
+];

@@ -1,0 +1,97 @@
+import { parseData } from '../../policy/data-file.js';
+import type { ApprovalView } from '../../engine/approvals.js';
+import { agentOf } from '../agent.js';
+import { earlier, expectAllowed, expectRefused, expectThat, succeeded } from '../expect.js';
+import type { Scenario } from '../scenario.js';
+import { given, type Step, type Table, then, when } from '../step.js';
+import { expectRows } from '../tables.js';
+
+/** Arguments are written as the inside of a YAML mapping: `amount: 10, to: acme`. */
+async function useTool(scenario: Scenario, name: string, typed = '', atOnce = 1): Promise<void> {
+  const agent = agentOf(scenario);
+  const given = succeeded(parseData(`{ ${typed} }`, 'the arguments in this step', scenario.limits));
+  const check = { ...agent.reference, calls: [{ name, arguments: given }] };
+  const outcomes = await Promise.all(Array.from({ length: atOnce }, () => scenario.driver.checkTools(check)));
+  for (const outcome of outcomes) scenario.attempt(outcome);
+  agent.runs = agent.allowed = outcomes.filter(({ ok }) => ok).length;
+}
+
+async function haveUsed(scenario: Scenario, uses: readonly (readonly [string, string?])[]): Promise<void> {
+  for (const [name, typed] of uses) {
+    await useTool(scenario, name, typed);
+    expectAllowed(scenario);
+  }
+}
+
+async function approvalsOf({ driver }: Scenario): Promise<ApprovalView[]> {
+  const approvals: ApprovalView[] = [];
+  for await (const approval of driver.approvals.list()) approvals.push(approval);
+  return approvals;
+}
+
+async function latestRequest(scenario: Scenario): Promise<string> {
+  return earlier((await approvalsOf(scenario)).at(-1), 'When the agent uses the tool "pay"').id;
+}
+
+function spelledOut(approval: ApprovalView): object {
+  const pairs = Object.entries(approval.arguments ?? {}).map(
+    ([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+  );
+  return { ...approval, arguments: pairs.join(', ') };
+}
+
+export const toolSteps: Step[] = [
+  given(
+    'the agent has used {count} different tools',
+    'the agent has used 2 different tools',
+    (scenario, count: number) =>
+      haveUsed(
+        scenario,
+        Array.from({ length: count }, (_, index) => [`tool_${index + 1}`] as const),
+      ),
+  ),
+  given(
+    'the agent has used the tool {string} with {string} {count} time(s)',
+    'the agent has used the tool "search" with "query: cats" 3 times',
+    (scenario, name: string, typed: string, count: number) =>
+      haveUsed(
+        scenario,
+        Array.from({ length: count }, () => [name, typed] as const),
+      ),
+  ),
+  when('the agent uses the tool {string}', 'the agent uses the tool "search"', useTool),
+  when(
+    'the agent uses the tool {string} with {string}',
+    'the agent uses the tool "pay" with "amount: 10, to: acme"',
+    useTool,
+  ),
+  when(
+    'the agent uses the tool {string} with {string} {count} times at once',
+    'the agent uses the tool "pay" with "amount: 10" 5 times at once',
+    useTool,
+  ),
+  when('an operator grants the request', 'an operator grants the request', async (scenario) =>
+    succeeded(await scenario.driver.approvals.grant(await latestRequest(scenario))),
+  ),
+  when('an operator tries to grant the request', 'an operator tries to grant the request', async (scenario) =>
+    scenario.attempt(await scenario.driver.approvals.grant(await latestRequest(scenario))),
+  ),
+  when('an operator denies the request', 'an operator denies the request', async (scenario) =>
+    succeeded(await scenario.driver.approvals.deny(await latestRequest(scenario))),
+  ),
+
+  then('the tool call waits for approval', 'the tool call waits for approval', async (scenario) => {
+    const { approval_id } = expectRefused(scenario, 'confirmation_required');
+    const pending = (await approvalsOf(scenario)).filter(({ status }) => status === 'pending');
+    expectThat(
+      pending.some(({ id }) => id === approval_id),
+      'No request is waiting for an operator.',
+    );
+  }),
+  then(
+    'the approvals are:',
+    'the approvals are:\n| action | arguments | status |\n| pay | amount: 10 | pending |',
+    async (scenario, table: Table) =>
+      expectRows('The list of approvals', (await approvalsOf(scenario)).map(spelledOut), table),
+  ),
+];

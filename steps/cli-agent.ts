@@ -1,0 +1,15 @@
+import { Given, When } from '@cucumber/cucumber';
+import { openHoldpoint } from '../src/index.js';
+import { run } from './cli.js';
+import { pathOf } from './cli-state.js';
+
+Given('an agent has asked to {string} with the note {string}', async function (name, note) {
+  const engine = openHoldpoint({ policy: pathOf(this, 'holdpoint.yaml'), env: {} });
+  const calls = [{ name, arguments: { note: JSON.parse(`"${note}"`) } }];
+  this.approvalId = (await engine.checkTools({ plan: 'ticket', calls })).error.approval_id;
+  await engine.close();
+});
+
+When('I answer that request with {string}', async function (command) {
+  await run(this, command.replace('ID', this.approvalId));
+});

@@ -1,0 +1,46 @@
+import { join } from 'node:path';
+import { it } from 'node:test';
+import { expect } from 'chai';
+import { openHoldpoint } from '../../src/index.js';
+import { scratchFolder } from '../support/scratch.js';
+
+const policy = { document: { routing: { default_model: 'atlas' }, gates: { open: {} } } };
+const holdpoint = openHoldpoint({ policy, store: 'memory' });
+
+for (const request of [
+  { model: null },
+  { model: '' },
+  { needs: { vison: true } },
+  { needs: { length: {} } },
+  null,
+]) {
+  it(`blocks the task ${JSON.stringify(request)}, which cannot be read`, () => {
+    expect(holdpoint.route(request)).to.include({ source: 'capability_blocked', chosen_model: null });
+  });
+}
+
+it('runs a gate with no inputs, but not with a misspelt section', () => {
+  expect(holdpoint.preflight('open').ok).to.equal(true);
+  expect(holdpoint.preflight('open', { requests: {} }).failures[0].message).to.contain('requests');
+});
+
+it('refuses an audit entry whose number has lost digits', async () => {
+  const entry = {
+    timestamp: '2026-03-01T09:00:00Z',
+    event_type: 'step',
+    result: 'allowed',
+    context: { ids: [2 ** 63] },
+  };
+  expect((await holdpoint.plans.load('p', { audit_trail: { entries: [entry] } })).error.message).to.contain(
+    'in quotes',
+  );
+});
+
+it('lets a load that is under way finish when it is closed', async () => {
+  const engine = openHoldpoint({ policy, store: join(scratchFolder(), 'state.db') });
+  const [loaded] = await Promise.all([
+    engine.plans.load('p', { guardrails: { max_steps: 1 } }),
+    engine.close(),
+  ]);
+  expect(loaded.value.guardrails).to.deep.equal({ max_steps: 1 });
+});

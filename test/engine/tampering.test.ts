@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { it } from 'node:test';
+import Database from 'better-sqlite3';
+import { expect } from 'chai';
+import { openHoldpoint } from '../../src/index.js';
+import { closing, scratchFolder } from '../support/scratch.js';
+
+async function storeWithHistory(test, tools = ['a', 'b', 'c', 'd']) {
+  const store = join(scratchFolder(), 'state.db');
+  const engine = closing(test, openHoldpoint({ policy: null, store }));
+  for (const name of tools) await engine.checkTools({ plan: 'p', calls: [{ name }] });
+  const heads = [];
+  for await (const head of engine.audit.heads()) heads.push(head);
+  return { engine, heads, database: closing(test, new Database(store)) };
+}
+
+const SWAP = (column) =>
+  `UPDATE audit SET ${column} = 100 + 5 - ${column} WHERE ${column} IN (2, 3); UPDATE audit SET ${column} = ${column} - 100 WHERE ${column} > 100`;
+
+const changes = {
+  'an edited entry': [
+    `UPDATE audit SET entry = replace(entry, 'allowed', 'denied') WHERE seq = 2`,
+    'Entry 2 was edited',
+  ],
+  'an entry hidden from the visible trail': [
+    `UPDATE audit SET origin = 'load' WHERE seq = 2`,
+    'Entry 2 was edited',
+  ],
+  'a removed first entry': ['DELETE FROM audit WHERE seq = 1', 'Entry 1 is missing'],
+  'a removed last entry': ['DELETE FROM audit WHERE seq = 4', 'Entry 4 and those after it are missing'],
+  'two entries renumbered': [SWAP('seq'), 'Entry 2 was edited or moved'],
+  'two entries swapped in the export': [SWAP('position'), 'Entry 3 was moved'],
+  'an added entry': [
+    `INSERT INTO audit SELECT 9, plan, 5, origin, entry, hash FROM audit WHERE seq = 4`,
+    'beyond the end',
+  ],
+  'a removed plan': ['DELETE FROM records', 'has been removed'],
+};
+for (const [name, [sql, message]] of Object.entries(changes)) {
+  it(`finds ${name}`, async (test) => {
+    const { engine, database } = await storeWithHistory(test);
+    expect(await engine.audit.verify()).to.deep.equal({ ok: true, entries: 4, faults: [] });
+    database.exec(sql);
+    const { ok, faults } = await engine.audit.verify();
+    expect([ok, faults.length]).to.deep.equal([false, 1]);
+    expect(faults[0].message).to.contain(message);
+  });
+}
+
+it('finds a chain that was rewritten or erased whole only with a head that was kept elsewhere', async (test) => {
+  const { heads } = await storeWithHistory(test);
+  for (const forgery of [['a', 'x', 'c', 'd'], []]) {
+    const { engine } = await storeWithHistory(test, forgery);
+    expect([(await engine.audit.verify()).ok, (await engine.audit.verify(heads)).ok]).to.deep.equal([
+      true,
+      false,
+    ]);
+  }
+});
+
+it('exports what anyone needs to work the hashes out again, as the manual describes', async (test) => {
+  const { engine, heads } = await storeWithHistory(test);
+  let previous = '0'.repeat(64);
+  for await (const { plan, seq, origin, hash, ...entry } of engine.audit.export()) {
+    previous = createHash('sha256')
+      .update([previous, plan, seq, origin, JSON.stringify(entry)].join('\n'))
+      .digest('hex');
+    expect(hash).to.equal(previous);
+  }
+  expect(heads).to.deep.equal([{ plan: 'p', head: previous }]);
+});
