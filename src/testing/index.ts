@@ -2,3 +2,4 @@ export { type Driver, type DriverSetup, engineDriver } from './driver.js';
 export { listPhrases, type Phrase } from './phrases.js';
 export { type Cucumber, type RegisteredSteps, registerSteps, type StepOptions } from './register.js';
 export type { Scenario } from './scenario.js';
+export { type ScriptedProvider, type ScriptedReply, startScriptedProvider } from './scripted/provider.js';

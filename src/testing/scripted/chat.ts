@@ -1,0 +1,70 @@
+import { type Answer, copies, CREATED, deltas, fieldsOf, type Format, interleave } from './format.js';
+import { openaiError } from './openai-error.js';
+
+function envelope({ serial, model }: Answer, object: string): object {
+  return { id: `chatcmpl-${serial}`, object, created: CREATED, model };
+}
+
+function reported({ usage }: Answer): object | undefined {
+  if (!usage) return undefined;
+  return {
+    prompt_tokens: usage.input,
+    completion_tokens: usage.output,
+    total_tokens: usage.input + usage.output,
+    prompt_tokens_details: { cached_tokens: usage.cached },
+  };
+}
+
+function finishReason({ tools }: Answer): string {
+  return tools.length > 0 ? 'tool_calls' : 'stop';
+}
+
+function message({ text, tools }: Answer): object {
+  const calls = tools.map(({ id, ...called }) => ({ id, type: 'function', function: called }));
+  if (calls.length === 0) return { role: 'assistant', content: text, refusal: null };
+  return { role: 'assistant', content: text || null, refusal: null, tool_calls: calls };
+}
+
+function messageDeltas({ text, tools }: Answer): object[] {
+  const calls = tools.map(({ id, name, arguments: json }, index): object[] => [
+    { index, id, type: 'function', function: { name, arguments: '' } },
+    ...deltas(json).map((piece) => ({ index, function: { arguments: piece } })),
+  ]);
+  return [
+    { role: 'assistant', content: text === '' && tools.length > 0 ? null : '', refusal: null },
+    ...deltas(text).map((content) => ({ content })),
+    ...interleave(calls).map((call) => ({ tool_calls: [call] })),
+  ];
+}
+
+export const chat: Format = {
+  error: openaiError,
+
+  whole: (answer) => ({
+    ...envelope(answer, 'chat.completion'),
+    choices: copies(answer.request).map((index) => ({
+      index,
+      message: message(answer),
+      logprobs: null,
+      finish_reason: finishReason(answer),
+    })),
+    usage: reported(answer),
+  }),
+
+  events(answer) {
+    const asked = fieldsOf(answer.request.stream_options).include_usage === true;
+    const choices = copies(answer.request).map((index) => [
+      ...messageDeltas(answer).map((delta) => ({ index, delta, logprobs: null, finish_reason: null })),
+      { index, delta: {}, logprobs: null, finish_reason: finishReason(answer) },
+    ]);
+    const head = envelope(answer, 'chat.completion.chunk');
+    // Once usage is asked for, every chunk before the last says `usage: null`.
+    const chunks: object[] = interleave(choices).map((choice) => ({
+      ...head,
+      choices: [choice],
+      usage: asked ? null : undefined,
+    }));
+    if (asked && answer.usage) chunks.push({ ...head, choices: [], usage: reported(answer) });
+    return [...chunks, '[DONE]'].map((data) => ({ data }));
+  },
+};

@@ -1,0 +1,26 @@
+import type { Format } from './format.js';
+import { openaiError } from './openai-error.js';
+
+/** A list of numbers is one input, already in tokens. */
+function inputs(input: unknown): unknown[] {
+  return Array.isArray(input) && typeof input[0] !== 'number' ? input : [input];
+}
+
+function encoded(vector: number[], format: unknown): number[] | string {
+  return format === 'base64' ? Buffer.from(new Float32Array(vector).buffer).toString('base64') : vector;
+}
+
+/** Input number `index` gets the vector `[index, 0.5, -0.25]`, which 32-bit floats hold exactly. */
+export const embeddings: Format = {
+  error: openaiError,
+  whole: ({ request, model, usage }) => ({
+    object: 'list',
+    model,
+    data: inputs(request.input).map((_, index) => ({
+      object: 'embedding',
+      index,
+      embedding: encoded([index, 0.5, -0.25], request.encoding_format),
+    })),
+    usage: usage ? { prompt_tokens: usage.input, total_tokens: usage.input } : undefined,
+  }),
+};

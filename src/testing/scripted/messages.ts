@@ -1,0 +1,92 @@
+import { type Answer, deltas, type Format } from './format.js';
+
+const ERROR_TYPES: Record<number, string> = {
+  401: 'authentication_error',
+  402: 'billing_error',
+  403: 'permission_error',
+  404: 'not_found_error',
+  429: 'rate_limit_error',
+  504: 'timeout_error',
+  529: 'overloaded_error',
+};
+
+/** A content block: whole, as a stream opens it, and the deltas that fill it. */
+interface Block {
+  whole(): object;
+  empty: object;
+  deltas: object[];
+}
+
+function blocks({ text, tools }: Answer): Block[] {
+  const said: Block = {
+    whole: () => ({ type: 'text', text, citations: null }),
+    empty: { type: 'text', text: '', citations: null },
+    deltas: deltas(text).map((piece) => ({ type: 'text_delta', text: piece })),
+  };
+  const calls = tools.map(({ id, name, arguments: json }): Block => {
+    const empty = { type: 'tool_use', id, name, input: {}, caller: { type: 'direct' } };
+    return {
+      whole: () => ({ ...empty, input: JSON.parse(json) as unknown }),
+      empty,
+      deltas: ['', ...deltas(json)].map((partial_json) => ({ type: 'input_json_delta', partial_json })),
+    };
+  });
+  return text === '' ? calls : [said, ...calls];
+}
+
+/** This API counts cached tokens beside the input, not within it. */
+function counts({ usage }: Answer): object | undefined {
+  if (!usage) return undefined;
+  return {
+    input_tokens: usage.input - usage.cached,
+    cache_creation_input_tokens: 0,
+    cache_read_input_tokens: usage.cached,
+    output_tokens: usage.output,
+    server_tool_use: null,
+  };
+}
+
+function ending({ tools }: Answer): object {
+  return { stop_reason: tools.length > 0 ? 'tool_use' : 'end_turn', stop_sequence: null };
+}
+
+function message(answer: Answer, usage: object | undefined): object {
+  return {
+    id: `msg_${answer.serial}`,
+    type: 'message',
+    role: 'assistant',
+    model: answer.model,
+    content: [],
+    ...ending(answer),
+    usage: usage && { ...usage, cache_creation: null, service_tier: 'standard' },
+  };
+}
+
+export const messages: Format = {
+  error(status, text) {
+    const type = ERROR_TYPES[status] ?? (status >= 500 ? 'api_error' : 'invalid_request_error');
+    return { type: 'error', error: { type, message: text }, request_id: null };
+  },
+
+  whole: (answer) => ({
+    ...message(answer, counts(answer)),
+    content: blocks(answer).map((block) => block.whole()),
+  }),
+
+  events(answer) {
+    const usage = counts(answer);
+    // The true output count comes only in `message_delta`, as it does from the real API.
+    const begun = { ...message(answer, usage && { ...usage, output_tokens: 1 }), stop_reason: null };
+    return [
+      { type: 'message_start', message: begun },
+      { type: 'ping' },
+      ...blocks(answer).flatMap((block, index) => [
+        { type: 'content_block_start', index, content_block: block.empty },
+        ...block.deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
+        { type: 'content_block_stop', index },
+      ]),
+      { type: 'message_delta', delta: ending(answer), usage },
+      { type: 'message_stop' },
+    ].map((data) => ({ event: data.type, data }));
+  },
+};

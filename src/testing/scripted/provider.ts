@@ -1,0 +1,71 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { chat } from './chat.js';
+import { deliver } from './deliver.js';
+import { fieldsOf } from './format.js';
+import { FORMATS, render } from './render.js';
+import type { ScriptedReply } from './reply.js';
+import { readRequest, type ScriptedRequest } from './request.js';
+
+export type { ScriptedReply, ScriptedRequest };
+
+/** A stand-in for OpenAI and Anthropic on loopback, which says what it is told to. */
+export interface ScriptedProvider {
+  /** A provider's `base_url`; it ends in `/v1`. */
+  url: string;
+  requests: ScriptedRequest[];
+  /** Queues replies. A request takes the first that names its model or names none. */
+  script(...replies: ScriptedReply[]): void;
+  /** The reply when the queue has none. One that names a model is that model's alone. */
+  always(reply: ScriptedReply): void;
+  close(): Promise<void>;
+}
+
+export async function startScriptedProvider(): Promise<ScriptedProvider> {
+  const requests: ScriptedRequest[] = [];
+  const queue: ScriptedReply[] = [];
+  const standing = new Map<unknown, ScriptedReply>();
+  let closing = false;
+
+  function take(model: unknown): ScriptedReply {
+    const index = queue.findIndex((reply) => reply.model === undefined || reply.model === model);
+    const [queued] = index < 0 ? [] : queue.splice(index, 1);
+    return queued ?? standing.get(model) ?? standing.get(undefined) ?? {};
+  }
+
+  async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const request = await readRequest(incoming);
+    const serial = requests.push(request);
+    const fields = fieldsOf(request.body);
+    const format = FORMATS.get(request.path.replace(/\?.*/, ''));
+    const reply = format ? take(fields.model) : { status: 404, text: `No route ${request.path}.` };
+    const rendered = render(format ?? chat, fields, reply, serial);
+
+    const hungUp = (): void => void (request.cancelled = !closing && !response.writableEnded);
+    if (response.destroyed) hungUp();
+    response.on('close', hungUp);
+    if ((await deliver(response, rendered, reply)) === 'cut') response.off('close', hungUp).destroy();
+  }
+
+  const server = createServer({ noDelay: true }, (incoming, response) => {
+    answer(incoming, response).catch((error: unknown) => {
+      if (response.headersSent) response.destroy();
+      else response.writeHead(500).end(`The script could not be played: ${String(error)}`);
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    requests,
+    script: (...replies) => void queue.push(...replies),
+    always: (reply) => void standing.set(reply.model, reply),
+    async close() {
+      closing = true;
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}

@@ -1,0 +1,97 @@
+import { type Answer, CREATED, deltas, type Fields, type Format, interleave } from './format.js';
+import { openaiError } from './openai-error.js';
+
+/** One item of a response's output: how it ends up, and the events that build it. */
+interface Item {
+  done: object;
+  events: Fields[];
+}
+
+function built(output_index: number, empty: object, done: object, between: Fields[]): Item {
+  const events = [
+    { type: 'response.output_item.added', item: { ...done, status: 'in_progress', ...empty } },
+    ...between,
+    { type: 'response.output_item.done', item: done },
+  ];
+  return { done, events: events.map((event) => ({ ...event, output_index })) };
+}
+
+function messageItem({ serial, text }: Answer): Item {
+  const id = `msg_${serial}`;
+  const part = { type: 'output_text', text, annotations: [], logprobs: [] };
+  const done = { id, type: 'message', status: 'completed', role: 'assistant', content: [part] };
+  const events = [
+    { type: 'response.content_part.added', part: { ...part, text: '' } },
+    ...deltas(text).map((delta) => ({ type: 'response.output_text.delta', delta, logprobs: [] })),
+    { type: 'response.output_text.done', text, logprobs: [] },
+    { type: 'response.content_part.done', part },
+  ].map((event) => ({ ...event, item_id: id, content_index: 0 }));
+  return built(0, { content: [] }, done, events);
+}
+
+function callItem({ id: call_id, ...called }: Answer['tools'][number], index: number): Item {
+  const id = `fc_${call_id}`;
+  const done = { id, type: 'function_call', status: 'completed', call_id, ...called };
+  const events = [
+    ...deltas(called.arguments).map((delta) => ({ type: 'response.function_call_arguments.delta', delta })),
+    { type: 'response.function_call_arguments.done', ...called },
+  ].map((event) => ({ ...event, item_id: id }));
+  return built(index, { arguments: '' }, done, events);
+}
+
+function items(answer: Answer): { said: Item[]; calls: Item[] } {
+  const said = answer.text === '' ? [] : [messageItem(answer)];
+  return { said, calls: answer.tools.map((tool, index) => callItem(tool, said.length + index)) };
+}
+
+function response(answer: Answer): object {
+  const { said, calls } = items(answer);
+  const { usage } = answer;
+  return {
+    id: `resp_${answer.serial}`,
+    object: 'response',
+    created_at: CREATED,
+    status: 'completed',
+    model: answer.model,
+    output: [...said, ...calls].map(({ done }) => done),
+    error: null,
+    incomplete_details: null,
+    instructions: null,
+    metadata: {},
+    parallel_tool_calls: true,
+    temperature: 1,
+    top_p: 1,
+    tool_choice: 'auto',
+    tools: [],
+    usage: usage
+      ? {
+          input_tokens: usage.input,
+          input_tokens_details: { cached_tokens: usage.cached },
+          output_tokens: usage.output,
+          output_tokens_details: { reasoning_tokens: 0 },
+          total_tokens: usage.input + usage.output,
+        }
+      : undefined,
+  };
+}
+
+export const responses: Format = {
+  error: openaiError,
+  whole: response,
+
+  events(answer) {
+    const { said, calls } = items(answer);
+    const begun = { ...response(answer), status: 'in_progress', output: [], usage: undefined };
+    const events: Fields[] = [
+      { type: 'response.created', response: begun },
+      { type: 'response.in_progress', response: begun },
+      ...said.flatMap((item) => item.events),
+      ...interleave(calls.map((item) => item.events)),
+      { type: 'response.completed', response: response(answer) },
+    ];
+    return events.map((data, sequence_number) => ({
+      event: String(data.type),
+      data: { ...data, sequence_number },
+    }));
+  },
+};
