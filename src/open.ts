@@ -1,17 +1,15 @@
 import { resolve } from 'node:path';
-import {
-  DEFAULT_POLICY_FILE,
-  defaultStoreLocation,
-  type Environment,
-  limitsFrom,
-  loadPolicy,
-} from './configure.js';
+import { DEFAULT_POLICY_FILE, defaultStoreLocation, type Environment, limitsFrom } from './configure.js';
 import type { Limits } from './core/limits.js';
 import type { CustomGuard } from './core/sessions/guards.js';
 import { type Clock, type Context, systemClock } from './engine/context.js';
 import { createHoldpoint, type Holdpoint } from './engine/holdpoint.js';
+import { InFlight } from './engine/in-flight.js';
 import type { Store } from './engine/store.js';
+import type { OpenGatehouse } from './gatehouse.js';
+import { LivePolicy } from './live-policy.js';
 import type { PolicySource } from './policy/check.js';
+import type { FetchOptions } from './server/fetch.js';
 import { lazyStore, openStore } from './stores/open.js';
 
 export interface HoldpointOptions {
@@ -33,38 +31,60 @@ export interface HoldpointOptions {
 export interface OpenedHoldpoint extends Holdpoint {
   /** Reads the policy again, or another one. A bad one throws, and the old one goes on serving. */
   reloadPolicy(policy?: string | PolicySource): void;
+  /** The gateway with no server: a `fetch` for the openai, @anthropic-ai/sdk and ai packages. */
+  fetch(options?: FetchOptions): typeof fetch;
 }
 
 function sourceOf(policy: string | PolicySource): PolicySource {
   return typeof policy === 'string' ? { file: policy } : policy;
 }
 
-/** Loads a policy and gives the engine that enforces it. A policy that cannot be used throws. */
-export function openHoldpoint(options: HoldpointOptions = {}): OpenedHoldpoint {
+export interface OpenedParts {
+  readonly holdpoint: OpenedHoldpoint;
+  readonly context: () => Context;
+  readonly policy: LivePolicy;
+}
+
+export function openParts(options: HoldpointOptions): OpenedParts {
   const {
     env = process.env,
     guards,
+    clock = systemClock,
     warn = (message) => process.emitWarning(message, 'HoldpointWarning'),
   } = options;
   const limits = limitsFrom(env, options.limits);
-  let source = options.policy === null ? { document: {} } : sourceOf(options.policy ?? DEFAULT_POLICY_FILE);
-  const policy = loadPolicy(source, { limits, guards, warn });
-  const store =
+  const source = options.policy === null ? { document: {} } : sourceOf(options.policy ?? DEFAULT_POLICY_FILE);
+  const policy = new LivePolicy(source, { limits, guards, warn });
+  if (options.policy === null) policy.current = { ...policy.current, hash: null };
+  const location =
     options.store ?? defaultStoreLocation(env, resolve('file' in source ? source.file : DEFAULT_POLICY_FILE));
-  let context: Context = {
-    policy: options.policy === null ? { ...policy, hash: null } : policy,
-    store: typeof store === 'string' ? lazyStore(() => openStore(store)) : store,
-    clock: options.clock ?? systemClock,
-    limits,
-    caller: { name: options.actor ?? 'library' },
-  };
-  return Object.assign(
-    createHoldpoint(() => context),
-    {
-      reloadPolicy(policy: string | PolicySource = source) {
-        context = { ...context, policy: loadPolicy(sourceOf(policy), { limits, guards, warn }) };
-        source = sourceOf(policy);
+  const store = typeof location === 'string' ? lazyStore(() => openStore(location)) : location;
+  const caller = { name: options.actor ?? 'library' };
+  const context = (): Context => ({ policy: policy.current, store, clock, limits, caller });
+
+  const inFlight = new InFlight();
+  // The HTTP client is slow to load, and most uses of the library never need it.
+  let house: Promise<OpenGatehouse> | undefined;
+  const holdpoint = createHoldpoint(context, inFlight);
+  const closeStore = holdpoint.close.bind(holdpoint);
+  const extras: Pick<OpenedHoldpoint, 'reloadPolicy' | 'fetch' | 'close'> = {
+    reloadPolicy: (next) => policy.reload(next === undefined ? undefined : sourceOf(next)),
+    fetch:
+      (fetchOptions = {}) =>
+      async (input, init) => {
+        house ??= import('./gatehouse.js').then(({ openGatehouse }) => openGatehouse(env, inFlight));
+        const { guardedFetch } = await import('./server/fetch.js');
+        return guardedFetch(context(), await house, fetchOptions, input, init);
       },
+    async close() {
+      await closeStore();
+      await (await house)?.close();
     },
-  );
+  };
+  return { holdpoint: Object.assign(holdpoint, extras), context, policy };
+}
+
+/** Loads a policy and gives the engine that enforces it. A policy that cannot be used throws. */
+export function openHoldpoint(options: HoldpointOptions = {}): OpenedHoldpoint {
+  return openParts(options).holdpoint;
 }

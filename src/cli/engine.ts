@@ -28,7 +28,7 @@ function isMissing(path: string): Promise<boolean> {
   );
 }
 
-async function storeLocation(cli: Cli, writes: boolean): Promise<string> {
+export async function storeLocation(cli: Cli, writes: boolean): Promise<string> {
   const { defaultStoreLocation } = await import('../configure.js');
   const location = cli.store ?? defaultStoreLocation(cli.env, cli.policyFile);
   if (location === 'memory' || /^[a-z][a-z\d+.-]+:\/\//i.test(location)) return location;

@@ -19,6 +19,10 @@ export const DEFAULT_LIMITS = {
   plan_depth: 32,
   /** Of an action that waits for approval, which the store must keep. */
   arguments_bytes: MIB,
+  /** Of a request to the gateway or to `/rpc`. */
+  body_bytes: 32 * MIB,
+  /** What the gateway keeps in memory of one provider's reply. */
+  reply_bytes: 64 * MIB,
 };
 
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;

@@ -1,14 +1,16 @@
 import type { Gate } from './gates/gate.js';
-import type { Models } from './models/model.js';
+import type { Api, Models } from './models/model.js';
 import type { Guardrails } from './plans/guardrails.js';
 import type { Routing } from './routing/tier.js';
 import type { Guards } from './sessions/guards.js';
 import type { Dollars } from './money.js';
 
 export interface ProviderSettings {
-  readonly api: 'openai' | 'anthropic';
+  readonly api: Api;
   readonly base_url: string;
   readonly api_key_env?: string;
+  /** The longest wait for the first byte of a reply, and for each later one. */
+  readonly timeout_seconds: number;
 }
 
 export interface Budget {
@@ -31,6 +33,8 @@ export interface Policy {
   /** SHA-256 of the policy's content and its catalogs; comments and layout do not change it. Null with no policy. */
   readonly hash: string | null;
   readonly providers: ReadonlyMap<string, ProviderSettings>;
+  /** The absolute paths of its catalogs. */
+  readonly catalog_files: readonly string[];
   readonly models: Models;
   readonly routing: Routing;
   readonly guards: Guards;

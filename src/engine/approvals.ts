@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isAgent } from '../core/access/reach.js';
 import {
   type Approval,
   type ApprovalStatus,
@@ -19,6 +20,7 @@ import { checkInput } from './input.js';
 import { planOrNew } from './lineage.js';
 import { timeRank } from './records.js';
 import { eachRecord, type Transaction } from './store.js';
+import { followVerdict } from './withheld.js';
 
 export interface ApprovalView extends Pick<
   Approval,
@@ -36,17 +38,19 @@ export interface Question extends Pick<Approval, 'plan' | 'action' | 'rule'> {
   readonly arguments: Json;
   /** Tells apart equal actions that are asked for together, as each needs its own grant. */
   readonly occurrence?: number;
+  /** The plan was made for one call, so the next try has another, and only the caller is the same. */
+  readonly alone?: boolean;
 }
 
 /** The approval that stands for this question, or else a new, pending one. */
 export function ask(
   context: Context,
   transaction: Transaction,
-  { occurrence = 0, ...question }: Question,
+  { occurrence = 0, alone, ...question }: Question,
 ): Approval {
   const now = context.clock.now();
   const pointer = fingerprintOf([
-    question.plan,
+    alone ? { caller: context.caller.name } : question.plan,
     question.rule,
     question.action,
     question.arguments,
@@ -84,7 +88,7 @@ export function useGrants(
   const more = {
     rule: obstacle.rule,
     approval_id: obstacle.id,
-    details: { pending: waiting.map(({ id }) => id) },
+    details: { approvals: approvals.map(({ id }) => id), pending: waiting.map(({ id }) => id) },
   };
   return obstacle.status === 'denied'
     ? refuse('forbidden', `${describe(obstacle)} An operator denied it, so do not ask again.`, more)
@@ -117,19 +121,20 @@ export interface ApprovalFilter {
 
 /** Oldest first. */
 export async function* listApprovals(
-  { store, clock }: Context,
+  { store, clock, caller }: Context,
   filter: ApprovalFilter = {},
 ): AsyncGenerator<ApprovalView> {
   const now = clock.now();
   const query = filter.status === 'pending' ? { shelf: 'pending', after: timeRank(now) } : {};
   for await (const approval of eachRecord(store, 'approval', query)) {
+    if (isAgent(caller) && approval.requested_by !== caller.name) continue;
     const view = viewApproval(approval, now);
     if ((filter.status ?? view.status) === view.status && (filter.plan ?? view.plan) === view.plan)
       yield view;
   }
 }
 
-const verdictSchema = z.strictObject({
+export const verdictSchema = z.strictObject({
   id: idSchema,
   expires_in_seconds: z
     .number()
@@ -159,6 +164,7 @@ export async function answerApproval(
     if (!decided.ok) return decided;
     if (decided.value !== approval) {
       transaction.put('approval', decided.value);
+      followVerdict(transaction, decided.value);
       recordDecision(context, transaction, planOrNew(context, transaction, approval.plan), {
         event: 'approval',
         result: verdict === 'granted' ? 'allowed' : 'denied',

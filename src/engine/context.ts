@@ -1,3 +1,4 @@
+import type { Caller } from '../core/access/key.js';
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
 import type { Store } from './store.js';
@@ -8,12 +9,6 @@ export interface Clock {
 }
 
 export const systemClock: Clock = { now: () => Date.now() };
-
-/** Who is asking. */
-export interface Caller {
-  /** The name that the audit trail records. */
-  readonly name: string;
-}
 
 /** What one use case runs with. It sees one policy from start to end, even if another is swapped in. */
 export interface Context {

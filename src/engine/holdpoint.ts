@@ -17,11 +17,12 @@ import {
   type ExportedEntry,
   verifyAudit,
 } from './audit/verify.js';
-import type { Ticket } from './calls/admit.js';
+import type { Ticket } from './calls/ticket.js';
 import type { Charge } from './calls/settle.js';
 import * as calls from './calls/use-cases.js';
 import type { Context } from './context.js';
 import { InFlight } from './in-flight.js';
+import { createKey, type KeyInput, type KeyView, listKeys, type NewKey, revokeKey } from './keys.js';
 import { exportPlan, loadPlan } from './plan-metadata.js';
 import { listPlans, type PlanView, showPlan, stopPlan } from './plans.js';
 import { runGate, startPlan } from './preflight.js';
@@ -68,6 +69,11 @@ export interface Holdpoint {
     grant(id: string, options?: { expires_in_seconds?: number }): Promise<Outcome<ApprovalView>>;
     deny(id: string): Promise<Outcome<ApprovalView>>;
   };
+  readonly keys: {
+    create(input: KeyInput): Promise<Outcome<NewKey>>;
+    list(): AsyncIterable<KeyView>;
+    revoke(name: string): Promise<Outcome<KeyView>>;
+  };
   readonly audit: {
     verify(heads?: readonly AuditHead[]): Promise<AuditVerdict>;
     heads(): AsyncIterable<AuditHead>;
@@ -85,8 +91,7 @@ export interface Holdpoint {
 }
 
 /** `context` is asked afresh for each use case, so the policy behind it may change. */
-export function createHoldpoint(context: () => Context): Holdpoint {
-  const inFlight = new InFlight();
+export function createHoldpoint(context: () => Context, inFlight = new InFlight()): Holdpoint {
   const run =
     <Rest extends unknown[], T>(useCase: (context: Context, ...rest: Rest) => Promise<T>) =>
     (...rest: Rest): Promise<T> =>
@@ -120,6 +125,7 @@ export function createHoldpoint(context: () => Context): Holdpoint {
       grant: (id, options) => answerApproval(context(), 'granted', { ...options, id }),
       deny: (id) => answerApproval(context(), 'denied', { id }),
     },
+    keys: { create: run(createKey), list: () => listKeys(context()), revoke: run(revokeKey) },
     audit: {
       verify: (heads) => verifyAudit(context().store, heads),
       heads: () => auditHeads(context().store),

@@ -9,6 +9,13 @@ export class InFlight {
     return work;
   }
 
+  /** For work that is not one promise. Call the result when it has ended. */
+  begin(): () => void {
+    let end = (): void => undefined;
+    void this.track(new Promise<void>((resolve) => (end = resolve)));
+    return end;
+  }
+
   async drained(): Promise<void> {
     while (this.#running.size > 0) await Promise.allSettled(this.#running);
   }

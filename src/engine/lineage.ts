@@ -1,3 +1,4 @@
+import { isAgent, reachesPlan, refusePlan } from '../core/access/reach.js';
 import { howToRaise } from '../core/limits.js';
 import { type Lineage, mapLineage, newPlan, type Plan } from '../core/plans/plan.js';
 import { accept, type Outcome, type Refused, refuse } from '../core/refusal.js';
@@ -9,6 +10,8 @@ import type { Transaction } from './store.js';
 export interface PlanReference {
   readonly plan: string;
   readonly parent?: string;
+  /** The request named no plan, so it is a plan by itself under an id that was just made. */
+  readonly alone?: boolean;
 }
 
 export function planKeys({ plan, parent }: PlanReference): RecordKey[] {
@@ -42,32 +45,53 @@ function refuseParent({ id, ancestors }: Plan, parent: string): Refused {
   return refuse('conflict', `The plan "${id}" ${fact}. For a child of "${parent}", use a new plan id.`);
 }
 
-/** A plan and its ancestors, linking a new child to its parent. The caller saves them. */
+/** A plan's first use fixes its ancestors, and gives it to the agent that made that use. */
+function usePlan(
+  { caller }: Context,
+  transaction: Transaction,
+  plan: Plan,
+  ancestors: readonly string[],
+  alone = false,
+): Outcome<Plan> {
+  if (plan.ancestors) return reachesPlan(caller, plan) ? accept(plan) : refusePlan(caller, plan.id);
+  if (!isAgent(caller)) return accept({ ...plan, ancestors });
+  const claimed = { ...plan, ancestors, owner: caller.name };
+  const reserved = !alone && plan.id !== caller.plan && transaction.get('plan_reservation', plan.id);
+  return !reserved && reachesPlan(caller, claimed) ? accept(claimed) : refusePlan(caller, plan.id);
+}
+
+/** A plan and its ancestors, if the caller may act in it, linking a new child to its parent. The caller saves them. */
 export function openLineage(
   context: Context,
   transaction: Transaction,
-  { plan, parent }: PlanReference,
+  { plan, parent, alone }: PlanReference,
 ): Outcome<Lineage> {
-  const own = planOrNew(context, transaction, plan);
-  if (parent !== undefined && (parent === plan || (own.ancestors && own.ancestors[0] !== parent))) {
-    return refuseParent(own, parent);
-  }
-  const ancestors =
-    own.ancestors ??
-    (parent === undefined ? [] : [parent, ...(transaction.get('plan', parent)?.ancestors ?? [])]);
+  const stored = planOrNew(context, transaction, plan);
+  if (parent === plan) return refuseParent(stored, parent);
+  const adopter =
+    parent === undefined || stored.ancestors
+      ? undefined
+      : usePlan(context, transaction, planOrNew(context, transaction, parent), []);
+  if (adopter && !adopter.ok) return adopter;
+  const above = adopter ? [adopter.value.id, ...(adopter.value.ancestors ?? [])] : [];
   const deepest = context.limits.plan_depth;
-  if (!own.ancestors && ancestors.length > deepest) {
+  if (above.length > deepest) {
     return refuse(
       'too_large',
       `The plan "${plan}" would have more than ${deepest} ancestors. ${howToRaise('plan_depth')}`,
     );
   }
-  const lineage = readLineage(context, transaction, [plan, ...ancestors]);
-  return accept(
-    mapLineage(lineage, (each) =>
-      each.ancestors ? each : { ...each, ancestors: each.id === plan ? ancestors : [] },
+
+  const own = usePlan(context, transaction, stored, above, alone);
+  if (!own.ok) return own;
+  const { ancestors = [] } = own.value;
+  if (parent !== undefined && ancestors[0] !== parent) return refuseParent(stored, parent);
+  return accept([
+    own.value,
+    ...ancestors.map((id) =>
+      adopter && id === parent ? adopter.value : planOrNew(context, transaction, id),
     ),
-  );
+  ]);
 }
 
 /** `max_seconds` counts from the first work that was allowed. */

@@ -1,13 +1,14 @@
+import { reachesPlan, refusePlan } from '../core/access/reach.js';
 import type { Dollars } from '../core/money.js';
 import type { Guardrails } from '../core/plans/guardrails.js';
 import type { Plan } from '../core/plans/plan.js';
 import { accept, type Outcome, refuse } from '../core/refusal.js';
 import { recordDecision } from './audit/chain.js';
-import { expireHolds } from './calls/settle.js';
 import type { Context } from './context.js';
 import { checkId } from './input.js';
 import { planKeys } from './lineage.js';
 import { eachRecord } from './store.js';
+import { sweep } from './sweep.js';
 
 export interface PlanView {
   readonly id: string;
@@ -42,8 +43,9 @@ async function viewPlan({ store }: Context, plan: Plan): Promise<PlanView> {
 export async function findPlan(context: Context, id: string): Promise<Outcome<Plan>> {
   const checked = checkId('plan', id);
   if (!checked.ok) return checked;
-  await expireHolds(context);
+  await sweep(context);
   const plan = await context.store.get('plan', id);
+  if (plan && !reachesPlan(context.caller, plan)) return refusePlan(context.caller, id);
   return plan
     ? accept(plan)
     : refuse('not_found', `There is no plan "${id}" in this store. "plan list" shows those that exist.`);
@@ -55,8 +57,10 @@ export async function showPlan(context: Context, id: string): Promise<Outcome<Pl
 }
 
 export async function* listPlans(context: Context): AsyncGenerator<PlanView> {
-  await expireHolds(context);
-  for await (const plan of eachRecord(context.store, 'plan')) yield await viewPlan(context, plan);
+  await sweep(context);
+  for await (const plan of eachRecord(context.store, 'plan')) {
+    if (reachesPlan(context.caller, plan)) yield await viewPlan(context, plan);
+  }
 }
 
 /** Halts a plan and its children for good. Calls that are running finish, and are charged. */

@@ -1,8 +1,10 @@
+import type { AccessKey, KeyPointer, PlanReservation } from '../core/access/key.js';
 import type { Approval, ApprovalPointer } from '../core/approvals/approval.js';
 import type { Hold } from '../core/calls/hold.js';
 import type { BudgetAccount } from '../core/costs/budget.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { Session } from '../core/sessions/session.js';
+import type { WithheldReply } from './withheld.js';
 
 /** Everything that a store keeps, by kind. Each record is plain JSON with an `id`. */
 export interface Records {
@@ -12,6 +14,10 @@ export interface Records {
   account: BudgetAccount;
   approval: Approval;
   approval_pointer: ApprovalPointer;
+  withheld: WithheldReply;
+  key: AccessKey;
+  key_pointer: KeyPointer;
+  plan_reservation: PlanReservation;
 }
 
 export type Kind = keyof Records;
@@ -44,6 +50,10 @@ const SHELVING: { [K in Kind]: ((record: Records[K]) => Shelving | undefined) | 
   account: null,
   approval: (approval) => (approval.status === 'pending' ? byExpiry('pending', approval) : undefined),
   approval_pointer: null,
+  withheld: (reply) => byExpiry('kept', reply),
+  key: null,
+  key_pointer: null,
+  plan_reservation: null,
 };
 
 export const KINDS = Object.keys(SHELVING) as readonly Kind[];

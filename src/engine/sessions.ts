@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { reachesSession } from '../core/access/reach.js';
 import { idSchema } from '../core/names.js';
 import { countSchema } from '../core/plans/guardrails.js';
 import { accept, type Outcome, refuse } from '../core/refusal.js';
@@ -9,21 +10,26 @@ import { DEFAULT_TURN_SECONDS, endTurn, startTurn } from '../core/sessions/turn.
 import { type Decision, denial, recordDecision } from './audit/chain.js';
 import type { Context } from './context.js';
 import { checkInput } from './input.js';
-import { planOrNew } from './lineage.js';
+import { openLineage, planOrNew } from './lineage.js';
 import type { Transaction } from './store.js';
 
 const pickText = z.string().max(1000);
 
-const createSchema = z.strictObject({
+export const createSchema = z.strictObject({
   model: pickText,
   plan: idSchema.optional(),
   confirm_expensive_model: z.boolean().optional(),
   history_tokens: countSchema.optional(),
 });
-const getSchema = z.strictObject({ session_id: idSchema });
-const pickSchema = getSchema.extend({ value: pickText, confirm_expensive_model: z.boolean().optional() });
-const startTurnSchema = getSchema.extend({ timeout_seconds: z.number().positive().max(86_400).optional() });
-const endTurnSchema = getSchema.extend({ history_tokens: countSchema.optional() });
+export const getSchema = z.strictObject({ session_id: idSchema });
+export const pickSchema = getSchema.extend({
+  value: pickText,
+  confirm_expensive_model: z.boolean().optional(),
+});
+export const startTurnSchema = getSchema.extend({
+  timeout_seconds: z.number().positive().max(86_400).optional(),
+});
+export const endTurnSchema = getSchema.extend({ history_tokens: countSchema.optional() });
 
 export type CreateSessionInput = z.input<typeof createSchema>;
 export type SessionInput = z.input<typeof getSchema>;
@@ -31,8 +37,10 @@ export type PickInput = z.input<typeof pickSchema>;
 export type StartTurnInput = z.input<typeof startTurnSchema>;
 export type EndTurnInput = z.input<typeof endTurnSchema>;
 
-export function findSession(transaction: Transaction, id: string): Outcome<Session> {
+export function findSession({ caller }: Context, transaction: Transaction, id: string): Outcome<Session> {
   const session = transaction.get('session', id);
+  if (session && !reachesSession(caller, session))
+    return refuse('forbidden', `The session "${id}" is another key's. Create one of your own.`);
   return session ? accept(session) : refuse('not_found', `There is no session "${id}". Create one first.`);
 }
 
@@ -72,7 +80,7 @@ async function withSession<Input extends SessionInput, T>(
   if (!checked.ok) return checked;
   const id = checked.value.session_id;
   return context.store.transact([{ kind: 'session', id }], (transaction) => {
-    const session = findSession(transaction, id);
+    const session = findSession(context, transaction, id);
     return session.ok ? decide(session.value, checked.value, transaction) : session;
   });
 }
@@ -88,7 +96,12 @@ export async function createSession(
 ): Promise<Outcome<SessionView>> {
   const checked = checkInput('The new session', createSchema, input);
   if (!checked.ok) return checked;
-  const { model, plan, confirm_expensive_model = false, history_tokens = 0 } = checked.value;
+  const {
+    model,
+    plan = context.caller.plan,
+    confirm_expensive_model = false,
+    history_tokens = 0,
+  } = checked.value;
   const id = randomUUID();
   const session = openSession(context.policy, id, {
     raw: model,
@@ -96,9 +109,12 @@ export async function createSession(
     historyTokens: history_tokens,
   });
   if (!session.ok) return session;
-  return context.store.transact([{ kind: 'session', id }], (transaction) =>
-    save(context, transaction, { ...session.value, plan }),
-  );
+  return context.store.transact([{ kind: 'session', id }], (transaction) => {
+    const lineage = plan === undefined ? undefined : openLineage(context, transaction, { plan });
+    if (lineage && !lineage.ok) return lineage;
+    if (lineage) transaction.put('plan', lineage.value[0]);
+    return save(context, transaction, { ...session.value, plan, owner: context.caller.name });
+  });
 }
 
 export function getSession(context: Context, input: SessionInput): Promise<Outcome<SessionView>> {

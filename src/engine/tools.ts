@@ -16,7 +16,7 @@ import type { Transaction } from './store.js';
 
 const RULE = 'guardrails.required_confirmations';
 
-const toolCheckSchema = z.strictObject({
+export const toolCheckSchema = z.strictObject({
   plan: idSchema,
   parent: idSchema.optional(),
   calls: z

@@ -63,7 +63,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
   top.read('version');
   const providers = readProviders(top.member('providers'));
   const providerNames = Object.keys(asEntry(top.member('providers').value));
-  const { catalogs, complete } = readCatalogs(top.member('catalogs'), directory, limits);
+  const { catalogs, files, complete } = readCatalogs(top.member('catalogs'), directory, limits);
   const { models, dropped: badModels } = readModels(top.member('models'), {
     providers,
     providerNames,
@@ -73,6 +73,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
   const parts = {
     revision: readRevision(top.member('revision')),
     providers,
+    catalog_files: files,
     models,
     routing,
     guards: readGuards(top.member('guards')),

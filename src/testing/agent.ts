@@ -1,5 +1,5 @@
 import type { CallInput } from '../core/calls/request.js';
-import type { Ticket } from '../engine/calls/admit.js';
+import type { Ticket } from '../engine/calls/ticket.js';
 import type { PlanReference } from '../engine/lineage.js';
 import { earlier } from './expect.js';
 import { type Scenario, scenarioState } from './scenario.js';

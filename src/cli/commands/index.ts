@@ -4,10 +4,12 @@ import { addAudit } from './audit.js';
 import { addCheck } from './check.js';
 import { addCost } from './cost.js';
 import { addInit } from './init.js';
+import { addKey } from './key.js';
 import { addModels } from './models.js';
 import { addPlan } from './plan.js';
 import { addPreflight } from './preflight.js';
 import { addRoute } from './route.js';
+import { addServe } from './serve.js';
 import { addSteps } from './steps.js';
 import { addStore } from './store.js';
 import { addTest } from './test.js';
@@ -25,5 +27,7 @@ export const COMMANDS: readonly AddCommand[] = [
   addPlan,
   addApproval,
   addAudit,
+  addKey,
+  addServe,
   addStore,
 ];

@@ -22,6 +22,8 @@ export interface Approval {
   readonly requested_at: number;
   readonly decided_by?: string;
   readonly expires_at: number;
+  /** The withheld replies that wait on it. */
+  readonly replies?: readonly string[];
 }
 
 /** Finds the latest approval for one plan, action and set of arguments; its id is their hash. */

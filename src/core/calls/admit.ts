@@ -1,8 +1,8 @@
 import { type ChargedBudget, pursesOf } from '../costs/purse.js';
 import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
-import type { Lineage } from '../plans/plan.js';
+import { guardrailsOf, type Lineage } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
-import { accept, type Outcome, type Refused } from '../refusal.js';
+import { accept, type Outcome, type Refused, refuse } from '../refusal.js';
 import { beyondConsent, runGuards, type Warning } from '../sessions/guards.js';
 import type { Session } from '../sessions/session.js';
 import { refuseGuardErrors } from '../sessions/switch.js';
@@ -44,6 +44,13 @@ function callCap({ kind }: CallRequest): CountedLimit {
   };
 }
 
+function refuseUncountedImages(policy: Policy, lineage: Lineage): Refused | undefined {
+  const capped = lineage.find((plan) => guardrailsOf(plan, policy).call_caps?.image !== undefined);
+  if (!capped) return undefined;
+  const message = `The plan "${capped.id}" has a cap on images, and the provider's image tool could make any number. Remove that tool, and use /v1/images/generations.`;
+  return refuse('call_cap', message, { rule: 'guardrails.call_caps.image', details: { plan: capped.id } });
+}
+
 function unconsentedWarnings(
   policy: Policy,
   choice: ModelChoice,
@@ -76,7 +83,8 @@ export function admitCall(policy: Policy, request: CallRequest, state: CallState
   const units = request.kind === 'image' ? Math.max(1, request.images ?? 1) : 1;
   const overCount: Refused | undefined =
     (isRetry ? undefined : checkCount(policy, lineage, STEPS, 1)) ??
-    checkCount(policy, lineage, callCap(request), units);
+    checkCount(policy, lineage, callCap(request), units) ??
+    (request.may_make_images ? refuseUncountedImages(policy, lineage) : undefined);
   if (overCount) return overCount;
 
   const quote = quoteCall(choice.value.model, request, pursesOf(policy, lineage, state.budget));

@@ -1,7 +1,9 @@
-import type { Model } from '../models/model.js';
+import { type Api, type Model, refuseUnknownModel } from '../models/model.js';
 import type { Policy } from '../policy.js';
-import { accept, type Outcome, refuse } from '../refusal.js';
+import { accept, type Outcome, type Refused, refuse } from '../refusal.js';
+import { combineNeeds, compareCapabilities, describeShortfall } from '../routing/capabilities.js';
 import { route, type RouteDecision, type RouteSource } from '../routing/route.js';
+import { DEFAULT_TIER } from '../routing/tier.js';
 import type { Session } from '../sessions/session.js';
 import type { CallRequest } from './request.js';
 
@@ -33,14 +35,7 @@ function refuseBlocked(policy: Policy, request: CallRequest, decision: RouteDeci
   return refuse(shorterWouldPass ? 'context_too_large' : 'capability_blocked', reason, more);
 }
 
-export function chooseModel(policy: Policy, request: CallRequest, session?: Session): Outcome<ModelChoice> {
-  if (session)
-    return accept({
-      model: modelNamed(policy, session.model),
-      source: 'session',
-      suggested: null,
-      isTiersOwn: false,
-    });
+function routed(policy: Policy, request: CallRequest): Outcome<ModelChoice> {
   const decision = route(policy, request);
   const { source, chosen_model, suggested_model } = decision;
   if (source === 'capability_blocked' || chosen_model === null)
@@ -52,4 +47,53 @@ export function chooseModel(policy: Policy, request: CallRequest, session?: Sess
     suggested: namedOutright ? null : suggested_model,
     isTiersOwn: !namedOutright && chosen_model === suggested_model,
   });
+}
+
+function fallenBack(policy: Policy, request: CallRequest, name: string): Outcome<ModelChoice> {
+  const tier = policy.routing.tiers.get(request.tier ?? DEFAULT_TIER);
+  const model = modelNamed(policy, name);
+  const comparison = compareCapabilities(model, combineNeeds(tier?.requires ?? {}, request.needs ?? {}));
+  if (comparison.ok)
+    return accept({
+      model,
+      source: 'policy',
+      suggested: tier?.model ?? null,
+      isTiersOwn: name === tier?.model,
+    });
+  return refuse('capability_blocked', `The fallback ${describeShortfall(name, comparison)}.`, {
+    rule: `routing.tiers.${tier?.name}`,
+    details: { missing: comparison.missing, unknown: comparison.unknown },
+  });
+}
+
+/** A model that skipped the capability check must still be one that this API can reach. */
+function checkReachable(
+  { models }: Policy,
+  { name, api }: Model,
+  wanted: Api | undefined,
+): Refused | undefined {
+  if (wanted === undefined || api === wanted) return undefined;
+  if (!models.find(name)) return refuseUnknownModel(models, name);
+  const more = { rule: `models.${name}.provider`, details: { model: name } };
+  return api === undefined
+    ? refuse('unknown_model', `Nothing says who serves "${name}". Add "provider" under models.${name}.`, more)
+    : refuse(
+        'capability_blocked',
+        `The provider of "${name}" speaks the ${api} API, and nothing is translated from ${wanted}. Call it through that API, or choose another model.`,
+        more,
+      );
+}
+
+export function chooseModel(policy: Policy, request: CallRequest, session?: Session): Outcome<ModelChoice> {
+  const choice: Outcome<ModelChoice> = session
+    ? accept({
+        model: modelNamed(policy, session.model),
+        source: 'session',
+        suggested: null,
+        isTiersOwn: false,
+      })
+    : request.fallback === undefined
+      ? routed(policy, request)
+      : fallenBack(policy, request, request.fallback);
+  return (choice.ok && checkReachable(policy, choice.value.model, request.needs?.api)) || choice;
 }

@@ -20,6 +20,13 @@ const LEAST_OUTPUT_BESIDE_HOLDS = 1024;
 const NOMINAL_OUTPUT = 4096;
 const ENDLESS_OUTPUT = 1e9;
 
+// Stands in for the window of a model whose own is unknown.
+const NOMINAL_WINDOW = 200_000;
+
+function inputBound({ context_tokens }: Model, { input_tokens = 0, open_ended }: CallRequest): number {
+  return open_ended ? Math.max(input_tokens, context_tokens ?? NOMINAL_WINDOW) : input_tokens;
+}
+
 function fitted(
   purses: readonly Purse[],
   amount: Outcome<Money>,
@@ -32,7 +39,8 @@ function fitted(
 /** The worst case of a call, if it fits every purse. */
 export function quoteCall(model: Model, request: CallRequest, purses: readonly Purse[]): Outcome<Quote> {
   if (request.worst_case !== undefined) return fitted(purses, accept(money(request.worst_case)), null);
-  const { input_tokens = 0, images = 0, audio_seconds = 0, choices } = request;
+  const { images = 0, audio_seconds = 0, choices } = request;
+  const input_tokens = inputBound(model, request);
   const withOutput = (tokens: number): Outcome<Money> =>
     worstCase(model, { input_tokens, output_tokens: tokens * choices, images, audio_seconds });
 

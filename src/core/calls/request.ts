@@ -23,6 +23,8 @@ export const callRequestSchema = z
     images: countSchema.optional(),
     audio_seconds: z.number().min(0).max(1e9).optional(),
     worst_case: dollarsSchema.optional(),
+    /** The provider adds input that the request does not show, so the model's whole window is held. */
+    open_ended: z.boolean().optional(),
 
     retry: z.boolean().optional(),
     hold_seconds: z.number().positive().max(86_400).default(DEFAULT_HOLD_SECONDS),
@@ -37,4 +39,13 @@ export const callRequestSchema = z
 
 /** A call that an agent means to make: for which plan, on which model, and the most that it can use. */
 export type CallInput = z.input<typeof callRequestSchema>;
-export type CallRequest = z.output<typeof callRequestSchema>;
+
+/** The further fields are the gateway's own, and no caller can set them. */
+export interface CallRequest extends z.output<typeof callRequestSchema> {
+  /** The plan's id was made for this one call. */
+  readonly alone?: boolean;
+  /** One of the tier's fallbacks, to try because the first choice is unavailable. */
+  readonly fallback?: string;
+  /** A tool at the provider may make any number of images. */
+  readonly may_make_images?: boolean;
+}

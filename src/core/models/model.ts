@@ -2,6 +2,9 @@ import type { Money } from '../money.js';
 import { type Refused, refuse } from '../refusal.js';
 import { suggestion } from '../suggest.js';
 
+export const APIS = ['openai', 'anthropic'] as const;
+export type Api = (typeof APIS)[number];
+
 /** Each rate is for a million tokens. */
 export interface TokenRates {
   readonly input?: Money;
@@ -31,6 +34,8 @@ export interface ModelFacts {
   readonly context_tokens?: number;
   readonly max_output_tokens?: number;
   readonly trains_on_data?: boolean;
+  /** The wire format that its provider speaks. */
+  readonly api?: Api;
   readonly price: Price;
 }
 

@@ -22,6 +22,8 @@ export interface Plan {
   readonly trail: Trail;
   /** Its parent, then that plan's parent, and so on. Absent until its first request, which fixes them. */
   readonly ancestors?: readonly string[];
+  /** The agent key that was first to use it. */
+  readonly owner?: string;
   /** When its first call or tool was allowed, in milliseconds since 1970. */
   readonly started_at?: number;
   readonly stopped?: boolean;

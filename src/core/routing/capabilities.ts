@@ -1,8 +1,8 @@
-import type { ModelFacts } from '../models/model.js';
+import type { Api, ModelFacts } from '../models/model.js';
 
 export const CAPABILITY_FLAGS = ['tool_calling', 'reasoning', 'vision'] as const;
 export type CapabilityFlag = (typeof CAPABILITY_FLAGS)[number];
-export type Requirement = CapabilityFlag | 'min_context_tokens';
+export type Requirement = CapabilityFlag | 'min_context_tokens' | 'api';
 
 /** What a tier asks of a model. `false` asks nothing. */
 export interface Requirements extends Readonly<Partial<Record<CapabilityFlag, boolean>>> {
@@ -18,6 +18,8 @@ export interface RequestLength {
 
 export interface Needs extends Requirements {
   readonly length?: RequestLength;
+  /** Nothing is translated, so the model's provider must speak the caller's API. */
+  readonly api?: Api;
 }
 
 export interface Comparison {
@@ -39,6 +41,7 @@ export function combineNeeds(tier: Requirements, request: Needs): Needs {
     vision: tier.vision || request.vision,
     min_context_tokens: Math.max(tier.min_context_tokens ?? 0, request.min_context_tokens ?? 0),
     length: request.length,
+    api: request.api,
   };
 }
 
@@ -62,6 +65,11 @@ export function compareCapabilities(model: ModelFacts | undefined, needs: Needs)
     missing.push(flag);
     unknown ||= has === undefined;
     shortfalls.push(has === undefined ? `lacks proof of ${flag}, which is unknown` : `lacks ${flag}`);
+  }
+  if (needs.api !== undefined && model?.api !== needs.api) {
+    missing.push('api');
+    unknown ||= model?.api === undefined;
+    shortfalls.push(`lacks a provider that speaks the ${needs.api} API`);
   }
   const window = model?.context_tokens;
   const tokens = tokensBeyond(window, needs);
@@ -87,6 +95,7 @@ export function describeShortfall(name: string, comparison: Comparison): string 
 /** The lines to add to the policy for what is unknown, or else the advice to choose another model. */
 export function remedyFor(name: string, model: ModelFacts | undefined, comparison: Comparison): string {
   const lines = comparison.missing.flatMap((requirement) => {
+    if (requirement === 'api') return model?.api === undefined ? '"provider"' : [];
     if (requirement !== 'min_context_tokens')
       return model?.[requirement] === undefined ? `"${requirement}: true"` : [];
     return model?.context_tokens === undefined ? '"context_tokens" with its window' : [];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isMapping } from '../json.js';
+import { APIS } from '../models/model.js';
 import { countSchema } from '../plans/guardrails.js';
 import type { RequestLength } from './capabilities.js';
 
@@ -12,6 +13,7 @@ const needsSchema = z.strictObject({
   reasoning: flag,
   vision: flag,
   min_context_tokens: countSchema.optional(),
+  api: z.enum(APIS).optional(),
   /** The request's own length: a number of tokens, or what `requestNeeds` gives. */
   length: z
     .union(

@@ -23,6 +23,8 @@ export interface Session {
   /** From the start of the latest turn. */
   readonly notices: readonly Notice[];
   readonly history_tokens: number;
+  /** The key that created it. */
+  readonly owner?: string;
   /** The plan whose audit trail records its switches. */
   readonly plan?: string;
   /** The hold of the call that is a turn by itself, while it runs. */

@@ -61,3 +61,14 @@ export function admitTools(
 export function needsConfirmation(policy: Policy, lineage: Lineage, tool: string): boolean {
   return lineage.some((plan) => guardrailsOf(plan, policy).required_confirmations?.includes(tool));
 }
+
+/** The strictest kind of rule that a plan's tool calls are under. */
+export type ToolRules = 'none' | 'limits' | 'confirmations';
+
+export function toolRulesOf(policy: Policy, lineage: Lineage): ToolRules {
+  const all = lineage.map((plan) => guardrailsOf(plan, policy));
+  if (all.some((guardrails) => guardrails.required_confirmations?.length)) return 'confirmations';
+  return all.some((guardrails) => (guardrails.max_tool_calls ?? guardrails.max_repeats) !== undefined)
+    ? 'limits'
+    : 'none';
+}

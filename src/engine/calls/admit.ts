@@ -1,41 +1,25 @@
-import { type Admission, admitCall, type CallState } from '../../core/calls/admit.js';
+import { admitCall, type CallState } from '../../core/calls/admit.js';
 import { type Hold, placeHold } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
-import { accountId, emptyAccount } from '../../core/costs/budget.js';
+import { emptyAccount } from '../../core/costs/budget.js';
 import { storePrice } from '../../core/costs/stored-price.js';
-import { type Dollars, dollars } from '../../core/money.js';
-import type { Lineage } from '../../core/plans/plan.js';
+import { dollars } from '../../core/money.js';
 import { stampOf } from '../../core/policy.js';
-import { accept, type Outcome, type Refused, refuse } from '../../core/refusal.js';
-import { describeWarnings } from '../../core/sessions/guards.js';
-import { suggestion } from '../../core/suggest.js';
-import { ask, useGrants } from '../approvals.js';
+import { accept, type Outcome, type Refused } from '../../core/refusal.js';
+import { SHORT_REQUEST_TOKENS } from '../../core/routing/capabilities.js';
+import { route } from '../../core/routing/route.js';
+import { toolRulesOf } from '../../core/tools/tool-calls.js';
 import { denial, recordDecision } from '../audit/chain.js';
+import { accountFor } from '../budgets.js';
 import type { Context } from '../context.js';
 import { newId } from '../ids.js';
 import { openLineage, planKeys, saveAncestors, started } from '../lineage.js';
 import type { RecordKey } from '../records.js';
 import type { Transaction } from '../store.js';
-import { expireHolds } from './settle.js';
+import { obtainConsent } from './consent.js';
 import { enterSession, runInSession } from './session-turn.js';
-
-/** Leave to make one call. */
-export interface Ticket {
-  readonly hold_id: string;
-  readonly model: string;
-  /** The model's name at its provider. */
-  readonly model_id: string;
-  readonly provider: string | null;
-  readonly source: Admission['source'];
-  /** The output limit to send: the caller's own, or else the one that the budget needs, if any. */
-  readonly max_output_tokens: number | undefined;
-  readonly held: Dollars;
-}
-
-export interface AdmittedCall {
-  readonly ticket: Ticket;
-  readonly hold: Hold;
-}
+import { expireHolds } from './settle.js';
+import type { AdmittedCall } from './ticket.js';
 
 /** Made before the transaction, which may run more than once. */
 interface Prepared {
@@ -49,46 +33,15 @@ function factsOf(
   { plan, parent, needs = {}, hold_seconds, ...request }: CallRequest,
   { lineage, session }: CallState,
 ): object {
-  const { tool_calling, reasoning, vision, min_context_tokens, length } = needs;
+  const { tool_calling, reasoning, vision, min_context_tokens, api, length } = needs;
   return {
     request: {
       ...request,
-      needs: { tool_calling, reasoning, vision, min_context_tokens, length_at_most: length?.at_most },
+      needs: { tool_calling, reasoning, vision, min_context_tokens, api, length_at_most: length?.at_most },
     },
     parent: lineage[1]?.id,
     session_model: session?.model,
   };
-}
-
-/** Uses an operator's grant for a guarded model, which then holds for the rest of the plan. */
-function obtainConsent(
-  context: Context,
-  transaction: Transaction,
-  lineage: Lineage,
-  admission: Admission,
-  id: string,
-): Outcome<Lineage> {
-  const { model, unconsented: warnings } = admission;
-  const [first] = warnings;
-  if (!first) return accept(lineage);
-  const [own, ...ancestors] = lineage;
-  const given = { model: model.name, warnings: warnings.map(({ message }) => message) };
-  const approval = ask(context, transaction, {
-    id,
-    plan: own.id,
-    action: 'use_model',
-    arguments: given,
-    rule: first.rule,
-  });
-  const consents = [...(own.consents ?? []), { model: model.name, warnings }];
-  return (
-    useGrants(
-      transaction,
-      [approval],
-      'consent_required',
-      () => `${describeWarnings(warnings)}\nIt needs consent.`,
-    ) ?? accept([{ ...own, consents }, ...ancestors])
-  );
 }
 
 function decideCall(
@@ -121,7 +74,12 @@ function decideCall(
 
   const admitted = admitCall(context.policy, request, state);
   if (!admitted.ok) return deny(admitted);
-  const lineage = obtainConsent(context, transaction, opened.value, admitted.value, prepared.approvalId);
+  const lineage = obtainConsent(context, transaction, {
+    request,
+    admission: admitted.value,
+    lineage: opened.value,
+    approvalId: prepared.approvalId,
+  });
   if (!lineage.ok) return deny(lineage);
 
   const { model, source, suggested, amount, output_limit, units, isRetry } = admitted.value;
@@ -168,21 +126,16 @@ function decideCall(
     max_output_tokens,
     held: hold.amount,
   };
-  return accept({ ticket, hold });
-}
-
-function accountFor({ policy, clock }: Context, name: string | undefined): Outcome<string | undefined> {
-  if (name === undefined) return accept(undefined);
-  const budget = policy.budgets.get(name);
-  if (budget) return accept(accountId(name, budget, clock.now()));
-  const message = `The policy has no budget named "${name}".${suggestion(name, policy.budgets.keys())} Add it under budgets.`;
-  return refuse('forbidden', message, { rule: 'budgets' });
+  return accept({ ticket, hold, toolRules: toolRulesOf(context.policy, books.lineage) });
 }
 
 /** One transaction checks every limit, holds the worst case and appends the audit entry. */
 export async function admit(context: Context, request: CallRequest): Promise<Outcome<AdmittedCall>> {
   const account = accountFor(context, request.budget);
   if (!account.ok) return account;
+  // Counting tokens is slow, so any count that routing needs is made, and remembered, before the transaction.
+  if ((request.needs?.length?.at_most ?? 0) > SHORT_REQUEST_TOKENS && request.session_id === undefined)
+    route(context.policy, request);
   const prepared = { holdId: newId('hold'), approvalId: newId('apr'), account: account.value };
   const keys: RecordKey[] = [...planKeys(request), { kind: 'hold', id: prepared.holdId }];
   if (prepared.account !== undefined) keys.push({ kind: 'account', id: prepared.account });

@@ -1,4 +1,5 @@
 import type { Hold } from '../../core/calls/hold.js';
+import { isMapping } from '../../core/json.js';
 import type { Context } from '../context.js';
 import { StoreUnavailableError } from '../store.js';
 import { type CallEnd, type Charge, chargeFor, renewHold, settle } from './settle.js';
@@ -33,20 +34,22 @@ export async function settleSoon(context: Context, hold: Hold, end: CallEnd, att
   }
 }
 
-const NEVER_CONNECTED = new Set([
-  'ECONNREFUSED',
-  'ENOTFOUND',
-  'EAI_AGAIN',
-  'EHOSTUNREACH',
-  'ENETUNREACH',
-  'UND_ERR_CONNECT_TIMEOUT',
-]);
+// The last three mean that the TLS handshake failed.
+const NEVER_CONNECTED =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|UNABLE_TO_VERIFY|WRONG_VERSION_NUMBER/;
+
+function causesOf(error: unknown, depth = 5): Readonly<Record<string, unknown>>[] {
+  return isMapping(error) && depth > 0 ? [error, ...causesOf(error.cause, depth - 1)] : [];
+}
+
+export function neverConnected(error: unknown): boolean {
+  return causesOf(error).some(({ code }) => typeof code === 'string' && NEVER_CONNECTED.test(code));
+}
 
 /** Whether an error shows that the provider did no work: it answered with an error status, or was never reached. */
-export function costNothing(error: unknown, depth = 5): boolean {
-  if (typeof error !== 'object' || error === null || depth === 0) return false;
-  const { status, statusCode, code, cause } = error as Record<string, unknown>;
-  const answered = status ?? statusCode;
-  if (typeof answered === 'number') return answered >= 400;
-  return (typeof code === 'string' && NEVER_CONNECTED.has(code)) || costNothing(cause, depth - 1);
+export function costNothing(error: unknown): boolean {
+  return (
+    neverConnected(error) ||
+    causesOf(error).some(({ status, statusCode }) => Number(status ?? statusCode) >= 400)
+  );
 }

@@ -13,7 +13,7 @@ export function enterSession(
   id: string | undefined,
 ): Outcome<Session | undefined> {
   if (id === undefined) return accept(undefined);
-  const session = findSession(transaction, id);
+  const session = findSession(context, transaction, id);
   if (!session.ok || isRunning(session.value, context.clock.now())) return session;
   const entered = applyPendingPick(context, transaction, session.value);
   transaction.put('session', entered);

@@ -8,11 +8,12 @@ import { type Dollars, dollars, dollarsSchema } from '../../core/money.js';
 import { accept, type Outcome, type Refused } from '../../core/refusal.js';
 import type { Context } from '../context.js';
 import { checkId, checkInput } from '../input.js';
-import { admit, type Ticket } from './admit.js';
+import { admit } from './admit.js';
 import { costNothing, keepAlive, settleSoon } from './running.js';
 import { type CallEnd, type Charge, renewHold, settle } from './settle.js';
+import type { Ticket } from './ticket.js';
 
-const reportSchema = z.strictObject({
+export const reportSchema = z.strictObject({
   usage: z.unknown().optional(),
   cost: dollarsSchema.optional(),
   failed: z.boolean().optional(),
@@ -44,7 +45,9 @@ async function withHold<T>(
 
 export async function admitByHand(context: Context, input: CallInput): Promise<Outcome<Ticket>> {
   const request = checkInput('The call', callRequestSchema, input);
-  const admitted = request.ok ? await admit(context, request.value) : request;
+  const admitted = request.ok
+    ? await admit(context, { ...request.value, budget: context.caller.budget ?? request.value.budget })
+    : request;
   return admitted.ok ? accept(admitted.value.ticket) : admitted;
 }
 

@@ -36,15 +36,18 @@ export function readCatalogs(
   section: Member,
   directory: string,
   limits: Limits,
-): { catalogs: Catalog[]; complete: boolean } {
+): { catalogs: Catalog[]; files: string[]; complete: boolean } {
+  const files: string[] = [];
   const faultsBefore = section.faults.length;
   const catalogs = section.items().flatMap((item) => {
     const path = item.read(textSchema);
     if (path === undefined) return [];
-    const catalog = loadCatalog(resolve(directory, path), limits);
+    const file = resolve(directory, path);
+    files.push(file);
+    const catalog = loadCatalog(file, limits);
     if (catalog.ok) return catalog.value;
     const { code, message } = catalog.error;
     return item.fail(code === 'too_large' ? code : 'unreadable_catalog', `cannot be used: ${message}`) ?? [];
   });
-  return { catalogs, complete: section.faults.length === faultsBefore };
+  return { catalogs, files, complete: section.faults.length === faultsBefore };
 }

@@ -56,7 +56,8 @@ function readModel(name: string, member: Member, sources: ModelSources): Model |
   };
   const vendor =
     provider === null ? undefined : { name: provider, api: sources.providers.get(provider)?.api };
-  return { name, id, provider, ...overlay(fromCatalogs(sources.catalogs, id, vendor) ?? { price: {} }, own) };
+  const facts = overlay(fromCatalogs(sources.catalogs, id, vendor) ?? { price: {} }, own);
+  return { name, id, provider, ...facts, api: vendor?.api };
 }
 
 export function readModels(

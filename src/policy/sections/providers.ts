@@ -1,11 +1,13 @@
 import { z } from 'zod';
+import { APIS } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import type { Member } from '../section.js';
 
+const DEFAULT_TIMEOUT_SECONDS = 600;
 const VENDOR_URLS = { openai: 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com/v1' };
 
 export const providerSchema = z.strictObject({
-  api: z.enum(['openai', 'anthropic']).describe('The wire format that the provider speaks.'),
+  api: z.enum(APIS).describe('The wire format that the provider speaks.'),
   base_url: z
     .string()
     .optional()
@@ -15,6 +17,12 @@ export const providerSchema = z.strictObject({
     .regex(/^[A-Za-z_]\w*$/)
     .optional()
     .describe('The name of the environment variable that holds the key. Without it, no key is sent.'),
+  timeout_seconds: z
+    .number()
+    .positive()
+    .max(86_400)
+    .optional()
+    .describe('The longest wait for the first byte of a reply, and for each later one. Default: 600.'),
 });
 
 // Neither reader shows the value in its message, as that may be a secret pasted in the wrong place.
@@ -54,10 +62,12 @@ export function readProviders(section: Member): Map<string, ProviderSettings> {
     const api = provider.read('api');
     const base_url = readBaseUrl(provider.member('base_url'));
     const api_key_env = readKeyVariable(provider.member('api_key_env'));
+    const timeout_seconds = provider.read('timeout_seconds') ?? DEFAULT_TIMEOUT_SECONDS;
     if (api)
       providers.set(name, {
         api,
         base_url: base_url ?? VENDOR_URLS[api],
+        timeout_seconds,
         ...(api_key_env && { api_key_env }),
       });
   }

@@ -17,10 +17,11 @@ interface Block {
   deltas: object[];
 }
 
+// Empty `citations` is the one form that the official types and the ai package both accept.
 function blocks({ text, tools }: Answer): Block[] {
   const said: Block = {
-    whole: () => ({ type: 'text', text, citations: null }),
-    empty: { type: 'text', text: '', citations: null },
+    whole: () => ({ type: 'text', text, citations: [] }),
+    empty: { type: 'text', text: '', citations: [] },
     deltas: deltas(text).map((piece) => ({ type: 'text_delta', text: piece })),
   };
   const calls = tools.map(({ id, name, arguments: json }): Block => {
@@ -42,12 +43,14 @@ function counts({ usage }: Answer): object | undefined {
     cache_creation_input_tokens: 0,
     cache_read_input_tokens: usage.cached,
     output_tokens: usage.output,
+    output_tokens_details: null,
     server_tool_use: null,
   };
 }
 
 function ending({ tools }: Answer): object {
-  return { stop_reason: tools.length > 0 ? 'tool_use' : 'end_turn', stop_sequence: null };
+  const stop_reason = tools.length > 0 ? 'tool_use' : 'end_turn';
+  return { stop_reason, stop_sequence: null, stop_details: null, container: null };
 }
 
 function message(answer: Answer, usage: object | undefined): object {
@@ -57,8 +60,15 @@ function message(answer: Answer, usage: object | undefined): object {
     role: 'assistant',
     model: answer.model,
     content: [],
+    diagnostics: null,
     ...ending(answer),
-    usage: usage && { ...usage, cache_creation: null, service_tier: 'standard' },
+    usage: usage && {
+      ...usage,
+      cache_creation: null,
+      service_tier: 'standard',
+      inference_geo: null,
+      speed: null,
+    },
   };
 }
 

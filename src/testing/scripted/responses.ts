@@ -66,7 +66,7 @@ function response(answer: Answer): object {
     usage: usage
       ? {
           input_tokens: usage.input,
-          input_tokens_details: { cached_tokens: usage.cached },
+          input_tokens_details: { cached_tokens: usage.cached, cache_write_tokens: 0 },
           output_tokens: usage.output,
           output_tokens_details: { reasoning_tokens: 0 },
           total_tokens: usage.input + usage.output,

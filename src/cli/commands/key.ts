@@ -1,0 +1,65 @@
+import { Option } from 'commander';
+import { ROLES } from '../../core/access/key.js';
+import type { KeyInput } from '../../engine/keys.js';
+import { nonEmpty } from '../arguments.js';
+import type { AddCommand, Cli } from '../cli.js';
+import { collect, READS, withEngine } from '../engine.js';
+import { accepted } from '../failure.js';
+import { table } from '../layout.js';
+import { warn } from '../output.js';
+import type { Result } from '../result.js';
+
+async function create(cli: Cli, name: string, options: Omit<KeyInput, 'name'>): Promise<Result> {
+  const needs = { policy: options.budget !== undefined, writes: true };
+  const created = accepted(await withEngine(cli, needs, ({ keys }) => keys.create({ name, ...options })));
+  for (const warning of created.warnings) warn(cli, warning);
+  // The key alone is on standard output, so that a script can capture it.
+  return {
+    json: created,
+    text: [created.key],
+    complaint: 'This key is shown once. Only its hash is stored.',
+  };
+}
+
+async function list(cli: Cli): Promise<Result> {
+  const all = await withEngine(cli, READS, ({ keys }) => collect(keys.list()));
+  const rows = all.map(({ name, role, budget, plan, revoked_at }) => [
+    name,
+    role,
+    budget ?? '-',
+    plan ?? '-',
+    revoked_at ? 'revoked' : 'active',
+  ]);
+  return {
+    json: all,
+    text:
+      rows.length > 0
+        ? table([['NAME', 'ROLE', 'BUDGET', 'PLAN', 'STATUS'], ...rows])
+        : ['This store has no keys.'],
+  };
+}
+
+async function revoke(cli: Cli, name: string): Promise<Result> {
+  return {
+    json: accepted(await withEngine(cli, READS, ({ keys }) => keys.revoke(name))),
+    text: [`Revoked the key "${name}".`],
+  };
+}
+
+export const addKey: AddCommand = (program, action) => {
+  const key = program.command('key').description("create, list and revoke the server's keys");
+  key
+    .command('create')
+    .description('make a key, and show it once')
+    .argument('<name>', 'the name that the audit trail records')
+    .addOption(new Option('--role <role>', 'what the key may reach').choices(ROLES).makeOptionMandatory())
+    .option('--budget <name>', "one of the policy's budgets, which all of its calls are charged to", nonEmpty)
+    .option('--plan <id>', 'the one plan in which it acts, with the children that it opens', nonEmpty)
+    .action(action(create));
+  key.command('list').description('list the keys by name').action(action(list));
+  key
+    .command('revoke')
+    .description('refuse a key from its next request on')
+    .argument('<name>', "the key's name")
+    .action(action(revoke));
+};

@@ -1,0 +1,116 @@
+import { DEFAULT_HOLD_SECONDS } from '../../core/calls/request.js';
+import { describeError } from '../../core/errors.js';
+import { howToRaise } from '../../core/limits.js';
+import { type Refused, refuse } from '../../core/refusal.js';
+import { keepAlive, settleSoon } from '../calls/running.js';
+import { type CallEnd, type Charge, chargeFor, decideSettlement, holdKeys } from '../calls/settle.js';
+import type { AdmittedCall } from '../calls/ticket.js';
+import { StoreUnavailableError } from '../store.js';
+import { decideTools, toolCall } from '../tools.js';
+import { withhold } from '../withheld.js';
+import type { Exchange } from './exchange.js';
+import type { ReplyFacts } from './wire.js';
+
+export interface WholeReply {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: string;
+}
+
+const percentEncoded = (text: string): string =>
+  text.replace(/[^ -~]+/g, (run) => encodeURIComponent(run.toWellFormed()));
+
+/** One admitted call to one provider. However it ends, and from whichever side, it is settled once. */
+export class Attempt {
+  readonly exchange: Exchange;
+  readonly admitted: AdmittedCall;
+  /** Ours, for the reply. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly #done: () => void;
+  #ended = false;
+
+  constructor(exchange: Exchange, admitted: AdmittedCall) {
+    this.exchange = exchange;
+    this.admitted = admitted;
+    const { model, source, max_output_tokens } = admitted.ticket;
+    const lowered = max_output_tokens !== exchange.call.bounds.max_output_tokens;
+    this.headers = {
+      'x-holdpoint-model': percentEncoded(model),
+      'x-holdpoint-source': source,
+      'x-holdpoint-plan': percentEncoded(admitted.hold.plans[0] ?? ''),
+      ...(lowered && { 'x-holdpoint-max-output-tokens': String(max_output_tokens) }),
+    };
+    const stopRenewing = keepAlive(exchange.context, admitted.hold, DEFAULT_HOLD_SECONDS);
+    const finished = exchange.gateway.inFlight.begin();
+    this.#done = () => {
+      stopRenewing();
+      finished();
+    };
+  }
+
+  async #endOnce<T extends { charge: Charge }>(settle: () => Promise<T>): Promise<T | undefined> {
+    if (this.#ended) return undefined;
+    this.#ended = true;
+    try {
+      const result = await settle();
+      this.exchange.request.observer?.charged(this.admitted.ticket.model, result.charge);
+      return result;
+    } finally {
+      this.#done();
+    }
+  }
+
+  /** Settles a call that gave no whole reply. */
+  async fail(end: CallEnd = {}): Promise<void> {
+    await this.#endOnce(async () => ({
+      charge: await settleSoon(this.exchange.context, this.admitted.hold, { ...end, failed: true }),
+    }));
+  }
+
+  /** Settles a whole reply and decides its tool calls in one transaction. One that must wait is kept. */
+  async finish(
+    { usage, tools }: ReplyFacts,
+    reply: () => WholeReply,
+  ): Promise<{ charge: Charge; refused?: Refused }> {
+    const { context, replyId } = this.exchange;
+    const { hold } = this.admitted;
+    const [plan = ''] = hold.plans;
+    const charge = chargeFor(hold, { usage });
+    const settled = await this.#endOnce(async () => {
+      if (tools.length === 0) return { charge: await settleSoon(context, hold, { usage }) };
+      const calls = tools.map((tool) => toolCall(tool.name, tool.arguments));
+      try {
+        return await context.store.transact(holdKeys(hold), (transaction) => {
+          decideSettlement(context, transaction, hold.id, { usage });
+          const refused = decideTools(context, transaction, { plan }, calls);
+          if (refused?.error.code === 'confirmation_required')
+            withhold(transaction, { id: replyId, plan, tools, ...reply() }, refused.error);
+          return { charge, refused };
+        });
+      } catch (error) {
+        if (!(error instanceof StoreUnavailableError)) throw error;
+        // Tool calls that could not be checked do not go through.
+        return {
+          charge: await settleSoon(context, hold, { usage, failed: true }),
+          refused: refuse('store_unavailable', error.message),
+        };
+      }
+    });
+    return settled ?? { charge, refused: this.unavailable('the call was cancelled') };
+  }
+
+  unavailable(cause: unknown): Refused {
+    const { provider, model } = this.admitted.ticket;
+    return refuse(
+      'provider_unavailable',
+      `The provider "${provider}" gave no usable answer for "${model}": ${describeError(cause).replace(/\.$/, '')}. Try again, or check providers.${provider} in the policy.`,
+      { rule: `providers.${provider}`, details: { provider, model } },
+    );
+  }
+
+  /** Throws once more of a reply would have to be kept in memory than the limit allows. */
+  checkSize(bytes: number): void {
+    const most = this.exchange.context.limits.reply_bytes;
+    if (bytes > most) throw new RangeError(`its reply exceeds ${most} bytes. ${howToRaise('reply_bytes')}`);
+  }
+}

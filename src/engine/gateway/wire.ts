@@ -1,0 +1,118 @@
+import type { CallRequest } from '../../core/calls/request.js';
+import type { Usage } from '../../core/costs/usage.js';
+import type { Json } from '../../core/json.js';
+import type { Limits } from '../../core/limits.js';
+import type { Api } from '../../core/models/model.js';
+import type { ProviderSettings } from '../../core/policy.js';
+import type { Outcome, Refusal, RefusalCode } from '../../core/refusal.js';
+import type { Needs } from '../../core/routing/capabilities.js';
+import type { Ticket } from '../calls/ticket.js';
+
+export type Headers = Readonly<Record<string, string | undefined>>;
+
+export interface RequestedTool {
+  readonly name: string;
+  readonly arguments: Json;
+}
+
+/** What the engine needs of a reply. */
+export interface ReplyFacts {
+  /** Absent unless the provider reported all of it, in a form that can be believed. */
+  readonly usage?: Usage;
+  readonly tools: readonly RequestedTool[];
+}
+
+export interface StreamEvent {
+  /** `tool` is part of a tool call; `last` ends a whole reply; `failure` is the provider's own error. */
+  readonly kind: 'content' | 'keepalive' | 'tool' | 'last' | 'failure';
+  /** As the client is to get it. */
+  readonly text: string;
+}
+
+/** Follows one streamed reply. It throws on what it cannot read, since that might hide a tool call. */
+export interface StreamReader {
+  /** The events that these bytes complete. */
+  read(bytes: Uint8Array): StreamEvent[];
+  /** The events that the end of the stream completes. */
+  end(): StreamEvent[];
+  facts(): ReplyFacts;
+  errorEvent(refusal: Refusal): string;
+}
+
+export interface Outgoing {
+  readonly body: string | Uint8Array;
+  readonly contentType: string;
+}
+
+export type CallBounds = Pick<CallRequest, 'kind'> &
+  Partial<
+    Pick<
+      CallRequest,
+      | 'needs'
+      | 'input_tokens'
+      | 'max_output_tokens'
+      | 'choices'
+      | 'images'
+      | 'audio_seconds'
+      | 'open_ended'
+      | 'may_make_images'
+    >
+  >;
+
+/** One request in a provider's format. */
+export interface WireCall {
+  readonly model: unknown;
+  readonly bounds: CallBounds;
+  /** The body as it came, but for the model's name, the output limit and the request for usage. */
+  outgoing(ticket: Ticket): Outgoing | Promise<Outgoing>;
+  /** Throws when the reply is not in this format. */
+  readReply(text: string): ReplyFacts;
+  readStream(): StreamReader;
+}
+
+export interface WireFormat {
+  readonly api: Api;
+  /** Below the provider's `base_url`, and below the gateway's `/v1`. */
+  readonly path: string;
+  read(
+    body: Uint8Array,
+    contentType: string | undefined,
+    limits: Limits,
+  ): Outcome<WireCall> | Promise<Outcome<WireCall>>;
+}
+
+/** A refusal, or a fault of our own that is reported in the same shape. */
+export type WireError = Omit<Refusal, 'code'> & { readonly code: RefusalCode | 'internal_error' };
+
+/** All that a server needs to know of the providers' formats. */
+export interface Wires {
+  readonly formats: readonly WireFormat[];
+  errorBody(api: Api, error: WireError): object;
+  requestNeeds(body: Readonly<Record<string, unknown>>): Needs;
+}
+
+export interface ProviderRequest extends Outgoing {
+  readonly settings: ProviderSettings;
+  readonly path: string;
+  /** The caller's. Only those that choose a version of the API are sent on. */
+  readonly headers: Headers;
+  readonly signal: AbortSignal;
+}
+
+export interface ProviderReply {
+  readonly status: number;
+  /** Only those that are safe and useful to pass to the caller. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: AsyncIterable<Uint8Array>;
+  /** Removes the provider's key from text that is going to a caller. */
+  readonly scrub: (text: string) => string;
+}
+
+/** The request was never sent, so it cannot have cost anything. */
+export class NotSentError extends Error {
+  override readonly name = 'NotSentError';
+}
+
+export interface Provider {
+  send(request: ProviderRequest): Promise<ProviderReply>;
+}

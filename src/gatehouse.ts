@@ -1,0 +1,15 @@
+import type { Environment } from './configure.js';
+import type { InFlight } from './engine/in-flight.js';
+import { httpProvider } from './providers/http.js';
+import { WIRES } from './providers/wire/index.js';
+import type { Gatehouse } from './server/gateway.js';
+
+export interface OpenGatehouse extends Gatehouse {
+  close(): Promise<void>;
+}
+
+/** Joins the gateway to the real wire formats and the HTTP client. */
+export function openGatehouse(env: Environment, inFlight: InFlight): OpenGatehouse {
+  const provider = httpProvider(env);
+  return { gateway: { provider, inFlight, resting: new Map() }, wires: WIRES, close: () => provider.close() };
+}

@@ -1,0 +1,95 @@
+/** Where a top-level member's value stands in the text of a JSON object. */
+interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface ObjectLayout {
+  readonly members: ReadonlyMap<string, Span>;
+  readonly duplicate?: string;
+  readonly depth: number;
+}
+
+function endOfString(text: string, open: number): number {
+  for (let close = text.indexOf('"', open + 1); close > 0; close = text.indexOf('"', close + 1)) {
+    let escapes = 0;
+    while (text[close - 1 - escapes] === '\\') escapes++;
+    if (escapes % 2 === 0) return close;
+  }
+  return text.length;
+}
+
+/** Finds the members of an object whose text is known to be valid JSON. */
+export function layoutOf(text: string): ObjectLayout {
+  const members = new Map<string, Span>();
+  let [depth, deepest, start] = [0, 0, 0];
+  let key: string | undefined;
+  let duplicate: string | undefined;
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') {
+      const close = endOfString(text, at);
+      key ??= JSON.parse(text.slice(at, close + 1)) as string;
+      at = close;
+      continue;
+    }
+    if (depth === 1 && character === ':') start = at + 1;
+    if (depth === 1 && key !== undefined && (character === ',' || character === '}')) {
+      if (members.has(key)) duplicate = key;
+      members.set(key, { start, end: at });
+      key = undefined;
+    }
+    if (character === '{' || character === '[') deepest = Math.max(deepest, ++depth);
+    if (character === '}' || character === ']') depth--;
+  }
+  return { members, duplicate, depth: deepest };
+}
+
+/**
+ * Sets top-level members, given as JSON text, and leaves every other byte as it is. Parsing and writing
+ * the object again would round its large integers.
+ */
+export function setMembers(
+  text: string,
+  changes: Readonly<Record<string, string | undefined>>,
+  { members } = layoutOf(text),
+): string {
+  let result = '';
+  let copied = 0;
+  for (const [key, { start, end }] of members) {
+    const value = Object.hasOwn(changes, key) ? changes[key] : undefined;
+    if (value === undefined) continue;
+    result += text.slice(copied, start) + value;
+    copied = end;
+  }
+  const added = Object.entries(changes).flatMap(([key, value]) =>
+    value === undefined || members.has(key) ? [] : `${JSON.stringify(key)}:${value}`,
+  );
+  const close = text.lastIndexOf('}');
+  const joint = members.size > 0 && added.length > 0 ? ',' : '';
+  return result + text.slice(copied, close) + joint + added.join(',') + text.slice(close);
+}
+
+const NUMBER = /-?\d[\d.eE+-]*/y;
+
+/** Parses JSON, keeping as text any number that would be rounded, so that two amounts never look alike. */
+export function parseExactly(text: string): unknown {
+  const parsed: unknown = JSON.parse(text);
+  if (!/[\d.]{16}|[eE][+-]?\d{3}/.test(text)) return parsed;
+  let quoted = '';
+  let copied = 0;
+  for (let at = 0; at < text.length; at++) {
+    if (text[at] === '"') at = endOfString(text, at);
+    NUMBER.lastIndex = at;
+    const [number] = NUMBER.exec(text) ?? [];
+    if (number === undefined) continue;
+    const survives =
+      Number.isFinite(Number(number)) && (number.length < 16 || String(Number(number)) === number);
+    if (!survives) {
+      quoted += `${text.slice(copied, at)}"${number}"`;
+      copied = at + number.length;
+    }
+    at += number.length - 1;
+  }
+  return copied === 0 ? parsed : JSON.parse(quoted + text.slice(copied));
+}

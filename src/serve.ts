@@ -1,0 +1,95 @@
+import type { Writable } from 'node:stream';
+import { type Logger, pino } from 'pino';
+import type { Environment } from './configure.js';
+import type { Context } from './engine/context.js';
+import { InFlight } from './engine/in-flight.js';
+import { openGatehouse } from './gatehouse.js';
+import { type HoldpointOptions, type OpenedHoldpoint, openParts } from './open.js';
+import { listen, type Listening } from './server/listen.js';
+import { createMetrics, type Metrics } from './server/metrics.js';
+import { watchFiles } from './watch-files.js';
+
+export interface ListenOptions {
+  /** Default: 127.0.0.1. */
+  readonly host?: string;
+  /** Default: 4100. With 0, a free one is chosen. */
+  readonly port?: number;
+  /** Where the providers' keys are. Default: the process's environment. */
+  readonly env?: Environment;
+  /** Takes the log, as JSON Lines. Default: standard error. */
+  readonly log?: Writable;
+}
+
+export interface ServeOptions extends HoldpointOptions, ListenOptions {}
+
+export interface Server extends Listening {
+  /** The library, on the server's own policy and store. */
+  readonly holdpoint: OpenedHoldpoint;
+  /** Reads the policy again now. A bad one is logged, and the old one goes on serving. */
+  reloadPolicy(): void;
+}
+
+const loggerOn = (log: Writable = process.stderr): Logger =>
+  pino(
+    { base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
+    log,
+  );
+
+/** Serves an engine whose policy and store are the caller's to change and close. */
+export async function serveContext(
+  context: () => Context,
+  { host = '127.0.0.1', port = 4100, env = process.env, log }: ListenOptions,
+  watchers: { log: Logger; metrics: Metrics } = { log: loggerOn(log), metrics: createMetrics() },
+): Promise<Listening> {
+  const house = openGatehouse(env, new InFlight());
+  const listening = await listen({ ...house, ...watchers, context }, host, port);
+  return { ...listening, close: () => listening.close().finally(() => house.close()) };
+}
+
+/** Starts the gateway and the RPC interface, and follows changes to the policy's files. */
+export async function serve(options: ServeOptions = {}): Promise<Server> {
+  const [log, metrics] = [loggerOn(options.log), createMetrics()];
+  const { holdpoint, context, policy } = openParts({
+    actor: 'server',
+    warn: (message) => log.warn(message),
+    ...options,
+  });
+
+  function reloadPolicy(): void {
+    const before = policy.current.hash;
+    try {
+      policy.reload();
+      if (policy.current.hash === before) return;
+      metrics.reloads.inc({ result: 'applied' });
+      log.info({ revision: policy.current.revision, hash: policy.current.hash }, 'policy reloaded');
+    } catch (error) {
+      metrics.reloads.inc({ result: 'refused' });
+      log.error(
+        { error: error instanceof Error ? error.message : error },
+        'the changed policy was refused; the old one goes on serving',
+      );
+    }
+  }
+
+  let listening: Listening;
+  try {
+    // A store that cannot be opened should stop the start, rather than fail every request.
+    await context().store.list('key', { limit: 1 });
+    listening = await serveContext(context, options, { log, metrics });
+  } catch (error) {
+    await holdpoint.close();
+    throw error;
+  }
+  for (const [provider, { api_key_env }] of policy.current.providers) {
+    if (api_key_env && !(options.env ?? process.env)[api_key_env])
+      log.warn({ provider }, `${api_key_env} is not set, so calls to this provider will fail`);
+  }
+  const stopWatching = watchFiles(() => policy.files, reloadPolicy);
+  async function close(): Promise<void> {
+    stopWatching();
+    await listening.close();
+    await holdpoint.close();
+  }
+  let closing: Promise<void> | undefined;
+  return { ...listening, holdpoint, reloadPolicy, close: () => (closing ??= close()) };
+}

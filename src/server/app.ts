@@ -1,0 +1,166 @@
+import fastify, {
+  type FastifyError,
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifyRequest,
+} from 'fastify';
+import type { Logger } from 'pino';
+import type { Caller, Role } from '../core/access/key.js';
+import { describeError } from '../core/errors.js';
+import type { Context } from '../engine/context.js';
+import type { Headers, WireError } from '../engine/gateway/wire.js';
+import { authenticate } from '../engine/keys.js';
+import { answerCall, type Gatehouse, listModels } from './gateway.js';
+import type { Metrics } from './metrics.js';
+import {
+  apiOf,
+  describeFailure,
+  jsonReply,
+  noSuchRoute,
+  refusalReply,
+  type Reply,
+  tooLarge,
+} from './replies.js';
+import { answerRpc } from './rpc/json-rpc.js';
+import { writeReply } from './write-reply.js';
+
+export interface ServerParts extends Gatehouse {
+  readonly context: () => Context;
+  readonly log: Logger;
+  readonly metrics: Metrics;
+}
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    caller: Caller | null;
+    /** The code of a refusal that ended a stream after its status had gone out. */
+    lateCode: string | null;
+  }
+  interface FastifyContextConfig {
+    /** Who may use the route. With none listed, any valid key may. */
+    roles?: readonly Role[];
+    open?: boolean;
+  }
+}
+
+const WORKERS = { config: { roles: ['agent', 'operator'] } } as const;
+const UPLOAD_MILLISECONDS = 300_000;
+
+const headersOf = (request: FastifyRequest): Headers => request.headers as Headers;
+const pathOf = ({ url }: FastifyRequest): string => url.split('?', 1)[0] ?? '';
+const bodyOf = ({ body }: FastifyRequest): Uint8Array =>
+  body instanceof Uint8Array ? body : new Uint8Array();
+
+function keyOf(request: FastifyRequest): string | undefined {
+  const headers = headersOf(request);
+  const bearer = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+  // Anthropic's client sends both when both are set, and one may be a provider's.
+  return (
+    [bearer, headers['x-api-key']].find((key) => key?.startsWith('hp_')) ?? bearer ?? headers['x-api-key']
+  );
+}
+
+export function createApp(parts: ServerParts): FastifyInstance {
+  const { context, wires, log, metrics } = parts;
+  const app = fastify({
+    bodyLimit: context().limits.body_bytes,
+    requestTimeout: UPLOAD_MILLISECONDS,
+    forceCloseConnections: 'idle',
+  });
+  const contextOf = ({ caller }: FastifyRequest): Context => ({
+    ...context(),
+    caller: caller ?? { name: 'nobody', role: 'observer' },
+  });
+  const logFailure = (error: unknown): void =>
+    log.error({ error: error instanceof Error ? error.stack : describeError(error) }, 'request failed');
+
+  async function respond(request: FastifyRequest, reply: FastifyReply, answer: Reply): Promise<void> {
+    reply.hijack();
+    await writeReply(reply.raw, answer).catch((error: unknown) => {
+      logFailure(error);
+      reply.raw.destroy();
+    });
+    const { url: route = 'unknown', config } = request.routeOptions;
+    if (config.open) return;
+    const code = answer.code ?? request.lateCode ?? (answer.status < 400 ? 'allowed' : 'provider_error');
+    const seconds = reply.elapsedTime / 1000;
+    if (code !== 'allowed' || (request.method === 'POST' && route !== '/rpc'))
+      metrics.decisions.inc({ route, code });
+    metrics.seconds.observe({ route }, seconds);
+    const { 'x-holdpoint-model': model, 'x-holdpoint-cost': cost, 'x-holdpoint-plan': plan } = answer.headers;
+    log.info(
+      { route, status: answer.status, code, key: request.caller?.name, plan, model, cost, seconds },
+      'request',
+    );
+  }
+
+  const refuse = (request: FastifyRequest, reply: FastifyReply, error: WireError): Promise<void> =>
+    respond(request, reply, refusalReply(wires, apiOf(pathOf(request), headersOf(request)), error));
+
+  app.decorateRequest('caller', null).decorateRequest('lateCode', null);
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+
+  // This runs before the body is read, so a stranger cannot make the server hold one.
+  app.addHook('onRequest', async (request, reply) => {
+    const { open, roles } = request.routeOptions.config;
+    if (open) return;
+    const caller = await authenticate(context().store, keyOf(request));
+    if (!caller.ok) return refuse(request, reply, caller.error);
+    request.caller = caller.value;
+    if (request.is404) return refuse(request, reply, noSuchRoute(wires, request.method, pathOf(request)));
+    if (!roles || roles.some((role) => role === caller.value.role)) return;
+    const message = `This route needs an ${roles.join(' or ')} key, and "${caller.value.name}" is an ${caller.value.role} key.`;
+    return refuse(request, reply, { code: 'forbidden', message });
+  });
+
+  app.setErrorHandler((error: FastifyError, request, reply) => {
+    if (error.statusCode === 413) return refuse(request, reply, tooLarge(context().limits));
+    if ((error.statusCode ?? 500) < 500)
+      return refuse(request, reply, { code: 'invalid_request', message: describeError(error) });
+    logFailure(error);
+    return refuse(request, reply, describeFailure(error));
+  });
+
+  app.get('/healthz', { config: { open: true } }, (request, reply) =>
+    respond(request, reply, jsonReply({ ok: true })),
+  );
+  app.get('/metrics', { config: { roles: ['operator'] } }, async (request, reply) => {
+    const { registry } = metrics;
+    return respond(request, reply, {
+      status: 200,
+      headers: { 'content-type': registry.contentType },
+      body: await registry.metrics(),
+    });
+  });
+  app.get('/v1/models', WORKERS, (request, reply) => respond(request, reply, listModels(context().policy)));
+  app.post('/rpc', WORKERS, async (request, reply) => {
+    const decided = (method: string, code: string): void => metrics.decisions.inc({ route: method, code });
+    return respond(
+      request,
+      reply,
+      await answerRpc({ context: contextOf(request), wires, decided, failed: logFailure }, bodyOf(request)),
+    );
+  });
+
+  for (const format of wires.formats) {
+    app.post(`/v1${format.path}`, WORKERS, async (request, reply) => {
+      const hangUp = new AbortController();
+      if (reply.raw.destroyed) hangUp.abort();
+      reply.raw.on('close', () => reply.raw.writableFinished || hangUp.abort());
+      const answer = await answerCall(contextOf(request), parts, {
+        format,
+        body: bodyOf(request),
+        headers: headersOf(request),
+        signal: hangUp.signal,
+        observer: {
+          charged: (model, { cost, estimated }) =>
+            metrics.spend.inc({ model, estimated: String(estimated) }, Number(cost)),
+          cutShort: ({ code }) => void (request.lateCode = code),
+        },
+      });
+      return respond(request, reply, answer);
+    });
+  }
+  return app;
+}

@@ -1,0 +1,79 @@
+import type { Context } from '../engine/context.js';
+import type { GatewayRequest } from '../engine/gateway/exchange.js';
+import { StoreUnavailableError } from '../engine/store.js';
+import { answerCall, type Gatehouse, listModels } from './gateway.js';
+import { apiOf, noSuchRoute, refusalReply, type Reply, STALL_MILLISECONDS, tooLarge } from './replies.js';
+
+/** Whose limits the calls run under. The `x-holdpoint-*` headers of a request win over these. */
+export type FetchOptions = Pick<GatewayRequest, 'plan' | 'parent' | 'budget' | 'session_id'>;
+
+function streamOf(parts: AsyncIterable<string>, hangUp: AbortController): ReadableStream<Uint8Array> {
+  const iterator = parts[Symbol.asyncIterator]();
+  const stalled = setTimeout(
+    () => hangUp.abort(new Error('The stream was not read.')),
+    STALL_MILLISECONDS,
+  ).unref();
+  return new ReadableStream({
+    start(controller) {
+      hangUp.signal.addEventListener('abort', () => controller.error(hangUp.signal.reason), { once: true });
+    },
+    async pull(controller) {
+      const next = await iterator.next();
+      if (hangUp.signal.aborted) return;
+      if (next.done) {
+        clearTimeout(stalled);
+        return controller.close();
+      }
+      stalled.refresh();
+      controller.enqueue(Buffer.from(next.value));
+    },
+    cancel: () => hangUp.abort(),
+  });
+}
+
+async function answer(
+  context: Context,
+  house: Gatehouse,
+  options: FetchOptions,
+  request: Request,
+  signal: AbortSignal,
+): Promise<Reply> {
+  const { wires } = house;
+  const { pathname } = new URL(request.url);
+  const headers = Object.fromEntries(request.headers);
+  const api = apiOf(pathname, headers);
+  if (request.method === 'GET' && pathname.endsWith('/v1/models')) return listModels(context.policy);
+  const format = wires.formats.find(
+    ({ path }) => request.method === 'POST' && pathname.endsWith(`/v1${path}`),
+  );
+  if (!format) return refusalReply(wires, api, noSuchRoute(wires, request.method, pathname));
+  const body = new Uint8Array(await request.arrayBuffer());
+  if (body.length > context.limits.body_bytes) return refusalReply(wires, api, tooLarge(context.limits));
+  try {
+    return await answerCall(context, house, { ...options, format, headers, body, signal });
+  } catch (error) {
+    if (!(error instanceof StoreUnavailableError)) throw error;
+    return refusalReply(wires, api, { code: error.code, message: error.message });
+  }
+}
+
+/** The gateway with no server. Only the path of the URL is read; the policy says where a call goes. */
+export async function guardedFetch(
+  context: Context,
+  house: Gatehouse,
+  options: FetchOptions,
+  ...given: Parameters<typeof fetch>
+): Promise<Response> {
+  const [input, init] = given;
+  const request = new Request(input, init);
+  // The OpenAI client fetches "data:," to learn whether this fetch takes form data.
+  if (request.url.startsWith('data:')) return fetch(request);
+  // The request's own copy of the signal stops following once the request is collected.
+  const signal = init?.signal ?? request.signal;
+  signal.throwIfAborted();
+  const hangUp = new AbortController();
+  signal.addEventListener('abort', () => hangUp.abort(signal.reason), { once: true });
+  const { status, headers, body } = await answer(context, house, options, request, hangUp.signal);
+  signal.throwIfAborted();
+  return new Response(typeof body === 'string' ? body || null : streamOf(body, hangUp), { status, headers });
+}

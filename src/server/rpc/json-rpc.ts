@@ -1,0 +1,107 @@
+import { isAgent } from '../../core/access/reach.js';
+import { withoutPlace } from '../../core/faults.js';
+import { isMapping } from '../../core/json.js';
+import { refuseInput } from '../../core/refusal.js';
+import { suggestion } from '../../core/suggest.js';
+import type { Context } from '../../engine/context.js';
+import type { WireError, Wires } from '../../engine/gateway/wire.js';
+import { createHoldpoint } from '../../engine/holdpoint.js';
+import { describeFailure, jsonReply, type Reply } from '../replies.js';
+import { METHODS } from './methods.js';
+
+export interface RpcScope {
+  readonly context: Context;
+  readonly wires: Wires;
+  /** Told how each method ended: `allowed`, or a refusal's code. */
+  readonly decided: (method: string, code: string) => void;
+  readonly failed: (error: unknown) => void;
+}
+
+const CODES = {
+  parse: -32700,
+  request: -32600,
+  method: -32601,
+  params: -32602,
+  internal: -32603,
+  refused: -32000,
+};
+const LARGEST_BATCH = 1000;
+
+type Id = string | number | null;
+type Ending =
+  { readonly result: unknown } | { readonly error: { code: number; message: string; data?: WireError } };
+
+const failure = (code: number, message: string): Ending => ({ error: { code, message } });
+const refusal = (code: number, data: WireError): Ending => ({ error: { code, message: data.message, data } });
+const response = (id: Id, ending: Ending): object => ({ jsonrpc: '2.0', id, ...ending });
+
+async function invoke({ context, wires, failed }: RpcScope, name: string, params: unknown): Promise<Ending> {
+  const byPosition = Array.isArray(params) && params.length > 0;
+  const prepared = METHODS.get(name)?.prepare(Array.isArray(params) ? {} : params);
+  if (!prepared) return failure(CODES.method, `Method not found.${suggestion(name, METHODS.keys())}`);
+  if (byPosition) return failure(CODES.params, 'Invalid params. Give them by name, in an object.');
+  if (Array.isArray(prepared))
+    return refusal(CODES.params, refuseInput('The params object', prepared.map(withoutPlace)).error);
+  if (prepared.operatorOnly && isAgent(context.caller)) {
+    return refusal(CODES.refused, {
+      code: 'forbidden',
+      message: `An agent key may not do this with ${name}. Use an operator key.`,
+    });
+  }
+  try {
+    const outcome = await prepared.run(
+      createHoldpoint(() => context),
+      wires,
+    );
+    return outcome.ok ? { result: outcome.value } : refusal(CODES.refused, outcome.error);
+  } catch (error) {
+    failed(error);
+    const data = describeFailure(error);
+    return refusal(data.code === 'internal_error' ? CODES.internal : CODES.refused, data);
+  }
+}
+
+/** The response to one request, or nothing for a notification. */
+async function answerOne(scope: RpcScope, request: unknown): Promise<object | undefined> {
+  const { jsonrpc, id, method, params = {} } = isMapping(request) ? request : {};
+  const hasId = id === null || typeof id === 'string' || typeof id === 'number';
+  if (
+    jsonrpc !== '2.0' ||
+    typeof method !== 'string' ||
+    typeof params !== 'object' ||
+    params === null ||
+    !(hasId || id === undefined)
+  ) {
+    const message = 'Invalid Request. It needs "jsonrpc": "2.0", a "method", and an object for any "params".';
+    return response(hasId ? id : null, failure(CODES.request, message));
+  }
+  const ending = await invoke(scope, method, params);
+  if (METHODS.has(method))
+    scope.decided(method, 'error' in ending ? (ending.error.data?.code ?? 'invalid_request') : 'allowed');
+  return hasId ? response(id, ending) : undefined;
+}
+
+export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<Reply> {
+  let parsed: unknown;
+  try {
+    parsed = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(body));
+  } catch {
+    return jsonReply(response(null, failure(CODES.parse, 'Parse error. Send JSON in UTF-8.')));
+  }
+  const requests: unknown[] = Array.isArray(parsed) ? parsed : [parsed];
+  if (requests.length === 0 || requests.length > LARGEST_BATCH) {
+    return jsonReply(
+      response(
+        null,
+        failure(CODES.request, `Invalid Request. A batch holds 1 to ${LARGEST_BATCH} requests.`),
+      ),
+    );
+  }
+  const responses: object[] = [];
+  for (const request of requests) {
+    const answered = await answerOne(scope, request);
+    if (answered) responses.push(answered);
+  }
+  if (responses.length === 0) return { status: 204, headers: {}, body: '' };
+  return jsonReply(Array.isArray(parsed) ? responses : responses[0]);
+}

@@ -1,0 +1,31 @@
+import type { ServerResponse } from 'node:http';
+import { type Reply, STALL_MILLISECONDS } from './replies.js';
+
+function drained(response: ServerResponse): Promise<void> {
+  return new Promise((resolve) => {
+    const stalled = setTimeout(() => response.destroy(), STALL_MILLISECONDS);
+    function done(): void {
+      clearTimeout(stalled);
+      response.off('drain', done).off('close', done);
+      resolve();
+    }
+    response.on('drain', done).on('close', done);
+  });
+}
+
+/** Writes a reply, taking each part of a stream only when the client has room for it. */
+export async function writeReply(response: ServerResponse, { status, headers, body }: Reply): Promise<void> {
+  if (typeof body === 'string') {
+    response
+      .writeHead(status, status === 204 ? headers : { ...headers, 'content-length': Buffer.byteLength(body) })
+      .end(body);
+    return;
+  }
+  // The second header keeps nginx from gathering the stream up.
+  response.writeHead(status, { ...headers, 'cache-control': 'no-cache', 'x-accel-buffering': 'no' });
+  for await (const part of body) {
+    if (response.destroyed) return;
+    if (!response.write(part)) await drained(response);
+  }
+  response.end();
+}
