@@ -59,7 +59,8 @@ export function setMembers(
   for (const [key, { start, end }] of members) {
     const value = Object.hasOwn(changes, key) ? changes[key] : undefined;
     if (value === undefined) continue;
-    result += text.slice(copied, start) + value;
+    const old = text.slice(start, end);
+    result += text.slice(copied, start) + old.replace(old.trim(), () => value);
     copied = end;
   }
   const added = Object.entries(changes).flatMap(([key, value]) =>
