@@ -11,3 +11,8 @@ const capabilities = { ...base, tags: 'not @interface and not @files' };
 export default { ...base, worldParameters: { store: 'memory' } };
 export const sqlite = { ...capabilities, worldParameters: { store: 'sqlite' } };
 export const postgres = { ...capabilities, worldParameters: { store: 'postgres' } };
+export const http = {
+  ...capabilities,
+  tags: `${capabilities.tags} and not @in-process`,
+  worldParameters: { store: 'memory', driver: 'http' },
+};

@@ -2,12 +2,11 @@ import { readFileSync } from 'node:fs';
 import { type DataTable, Then } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { lastRun } from './cli-state.js';
+import { expectValues, valueAt } from './json-values.js';
 
-/** The value at a path such as `failures.0.code` or `length`. Parsing proves that there is one document. */
+/** Parsing proves that there is one document. */
 function jsonAt(world: object, path: string): unknown {
-  const { stdout } = lastRun(world);
-  const step = (value: unknown, key: string): unknown => (value as Record<string, unknown> | null)?.[key];
-  return path.split('.').reduce(step, JSON.parse(stdout));
+  return valueAt(JSON.parse(lastRun(world).stdout), path);
 }
 
 function printed(world: object, stream: string): string {
@@ -51,11 +50,7 @@ Then('the JSON output is:', function (expected: string) {
 });
 
 Then('the JSON output has:', function (table: DataTable) {
-  for (const [path, value] of Object.entries(table.rowsHash())) {
-    expect(jsonAt(this, path), `${path} in ${lastRun(this).stdout.slice(0, 2000)}`).to.deep.equal(
-      JSON.parse(value),
-    );
-  }
+  expectValues(JSON.parse(lastRun(this).stdout), table);
 });
 
 Then('the JSON output at {string} mentions {string}', function (path: string, part: string) {

@@ -3,11 +3,15 @@ import type { Store } from '../src/engine/store.js';
 import { lazyStore, openStore } from '../src/stores/open.js';
 import { engineDriver, registerSteps } from '../src/testing/index.js';
 import { newLocation } from '../test/support/stores.js';
+import { httpDriver } from './http-driver.js';
 
 /** Gives each scenario stores of the kind that its profile names. */
 export class HoldpointWorld extends cucumber.World {
   /** Makes the next transaction fail at this write, counted from 1. */
   failAtWrite?: number;
+
+  /** The store behind the scenario's driver. */
+  store: Store;
 
   /** Closes the scenario's store and opens it again, as a new process would. */
   restart: () => Promise<void>;
@@ -50,7 +54,10 @@ cucumber.setDefaultTimeout(120_000);
 
 export const { scenarioOf } = registerSteps(cucumber, {
   policy: { document: {} },
-  driver: (setup, world: HoldpointWorld) => engineDriver(setup, world.withFaults(world.newStore())),
+  driver(setup, world: HoldpointWorld) {
+    world.store = world.withFaults(world.newStore());
+    return (world.parameters.driver === 'http' ? httpDriver : engineDriver)(setup, world.store);
+  },
 });
 
 cucumber.When('Holdpoint restarts', function (this: HoldpointWorld) {

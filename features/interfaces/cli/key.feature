@@ -1,0 +1,77 @@
+@interface
+Feature: holdpoint key
+  A key is the right to spend. It is shown once, kept only as a hash, and can be taken back.
+
+  Background:
+    Given a file "holdpoint.yaml" with "budgets: { support: { max_cost: 100, per: day } }"
+
+  Rule: A key is random, and shown only when it is made
+
+    Background:
+      Given I have run "holdpoint key create ann --role agent --budget support --json"
+      And the printed key is kept as ann
+
+    Example: Two keys
+      When I run "holdpoint key create bob --role agent --budget support --json"
+      And the printed key is kept as bob
+      Then the keys "<ann>" and "<bob>" are long and differ
+
+    Example: The list and the store
+      When I run "holdpoint key list --json"
+      Then the JSON output has:
+        | 0.name   | "ann"     |
+        | 0.role   | "agent"   |
+        | 0.budget | "support" |
+      And the key "<ann>" is neither in the output nor in the folder ".holdpoint"
+
+  Rule: An agent key that nothing limits comes with a warning
+
+    Example: It has neither a budget nor a plan
+      When I run "holdpoint key create ann --role agent --json"
+      Then the exit status is 0
+      And standard error contains "--budget"
+      And standard error contains "--plan"
+      And the JSON output has:
+        | name | "ann" |
+
+    Scenario Outline: It is made with <options>
+      When I run "holdpoint key create ann <options>"
+      Then the exit status is 0
+      And standard error does not contain "--budget"
+
+      Examples:
+        | options                       |
+        | --role agent --budget support |
+        | --role agent --plan monday    |
+        | --role operator               |
+        | --role observer               |
+
+  Rule: A key that would not do what was meant is not made
+
+    Scenario Outline: It is made with "<options>"
+      When I run "holdpoint key create ann <options>"
+      Then the exit status is 2
+      And standard error contains "<hint>"
+
+      Examples:
+        | options                      | hint     |
+        |                              | --role   |
+        | --role admin                 | operator |
+        | --role agent --budget suport | support  |
+
+    Example: Its name is taken
+      Given I have run "holdpoint key create ann --role agent"
+      When I run "holdpoint key create ann --role operator --json"
+      Then the JSON error is "conflict", mentioning "ann"
+
+  Rule: Revoking a key frees its name
+
+    Example: The name is used again
+      Given I have run "holdpoint key create ann --role agent"
+      And I have run "holdpoint key revoke ann"
+      When I run "holdpoint key create ann --role agent"
+      Then the exit status is 0
+
+    Example: There is no such key
+      When I run "holdpoint key revoke nobody --json"
+      Then the JSON error is "not_found", mentioning "key list"

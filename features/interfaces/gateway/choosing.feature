@@ -1,0 +1,103 @@
+@interface
+Feature: Choosing the model for a request
+  The "model" field names a model, a tier or nothing in particular.
+  The request itself says what the model must be able to do.
+
+  Background:
+    Given a gateway in front of scripted providers
+    And the policy says:
+      """
+      models:
+        atlas: { provider: main, id: atlas-2026, tool_calling: false, vision: false, context_tokens: 1000 }
+        sage: { provider: spare, tool_calling: true, vision: true, context_tokens: 100000 }
+        sonata: { provider: claude, tool_calling: false }
+        paper: {}
+      routing:
+        tiers:
+          default: atlas
+          plan: { model: atlas, fallbacks: [sonata, sage] }
+          prose: sonata
+      """
+
+  Rule: The reply says which model served it, and why
+
+    Scenario Outline: The request asks for <asked>
+      When the agent sends a chat request to "<asked>"
+      Then the reply comes from "atlas"
+      And the reply header "x-holdpoint-source" is "<source>"
+      And "main" got a body with:
+        | model | "atlas-2026" |
+
+      Examples:
+        | asked     | source   |
+        | atlas     | explicit |
+        | tier:plan | policy   |
+        | auto      | policy   |
+
+    Scenario Outline: <asked> cannot be called
+      When the agent sends a chat request to "<asked>"
+      Then the request is refused with 404 "<code>"
+      And no provider got a request
+
+      Examples:
+        | asked     | code          |
+        | atlsa     | unknown_model |
+        | paper     | unknown_model |
+        | tier:plna | unknown_tier  |
+
+  Rule: Nothing is translated, so a model must speak the caller's API
+
+    Scenario Outline: A <api> request to <asked>
+      When the agent sends a <api> request to "<asked>"
+      Then the request is refused with 422 "capability_blocked"
+      And no provider got a request
+
+      Examples:
+        | api      | asked      |
+        | chat     | sonata     |
+        | chat     | tier:prose |
+        | messages | atlas      |
+        | messages | auto       |
+
+    Example: A tier's fallback speaks it
+      When the agent sends a messages request to "tier:plan"
+      Then the reply comes from "sonata"
+
+  Rule: A tier serves a request only with a model that can do what it needs
+
+    Scenario Outline: A <api> request has <what>
+      When the agent sends a <api> request to "<tier>" with "<fields>"
+      Then the request is refused with 422 "capability_blocked"
+      And the reply contains "<lack>"
+      And no provider got a request
+
+      Examples:
+        | api       | tier       | what     | lack         | fields                                                                                                     |
+        | chat      | auto       | tools    | tool_calling | tools: [{ type: function, function: { name: search } }]                                                    |
+        | responses | auto       | tools    | tool_calling | tools: [{ type: function, name: search }]                                                                  |
+        | messages  | tier:prose | tools    | tool_calling | tools: [{ name: search, input_schema: { type: object } }]                                                  |
+        | chat      | auto       | an image | vision       | messages: [{ role: user, content: [{ type: image_url, image_url: { url: 'data:image/png;base64,AA' } }] }] |
+
+    Example: A fallback can do it
+      When the agent sends a chat request to "tier:plan" with "tools: [{ type: function, function: { name: search } }]"
+      Then the reply comes from "sage"
+      And "main" got 0 requests
+
+    Example: A model named outright is not asked what it can do
+      When the agent sends a chat request to "atlas" with "tools: [{ type: function, function: { name: search } }]"
+      Then the reply comes from "atlas"
+
+  Rule: Whether a request fits a window is judged in tokens, not bytes
+
+    Example: 900 tokens in 8,100 bytes fit a window of 1,000
+      When the agent sends 900 words to "auto"
+      Then the reply comes from "atlas"
+
+    Example: 1,100 tokens do not
+      When the agent sends 1,100 words to "auto"
+      Then the request is refused with 422 "context_too_large"
+      And no provider got a request
+
+    Example: They go to a fallback with a larger window
+      When the agent sends 1,100 words to "tier:plan"
+      Then the reply comes from "sage"

@@ -1,0 +1,60 @@
+@interface
+Feature: Guarded models at the gateway
+  Naming a model outright skips the capability check, but no guard.
+
+  Background:
+    Given a gateway in front of scripted providers
+    And the policy says:
+      """
+      models:
+        sage: { provider: main, price: { input: 30, output: 150 } }
+      routing: { tiers: { plan: sage } }
+      guards: { cost: { input_above: 20 } }
+      """
+
+  Rule: A guarded model needs an operator's approval for the plan
+
+    Example: There is none
+      When the agent sends a chat request to "sage"
+      Then the request is refused with 403 "consent_required"
+      And the error names the approval that is pending
+      And no provider got a request
+
+    Example: It lasts for the plan
+      Given the agent was refused a chat request to "sage"
+      And an operator grants the request
+      And the agent has sent a chat request to "sage"
+      When the agent sends a responses request to "sage"
+      Then the reply comes from "sage"
+
+    Example: It is no good for another plan
+      Given the agent was refused a chat request to "sage"
+      And an operator grants the request
+      And the agent works on the plan "other"
+      When the agent sends the same request again
+      Then the request is refused with 403 "consent_required"
+
+    Example: A tier's own model needs none
+      When the agent sends a chat request to "tier:plan"
+      Then the reply comes from "sage"
+
+  Rule: With no plan named, an approval is good for one call by that key
+
+    Background:
+      Given the agent names no plan
+      And the agent was refused a chat request to "sage"
+      And an operator grants the request
+
+    Example: The first call
+      When the agent sends the same request again
+      Then the reply comes from "sage"
+
+    Example: The second call
+      Given the agent has sent a chat request to "sage"
+      When the agent sends the same request again
+      Then the request is refused with 403 "consent_required"
+
+    Example: Another key's call
+      Given the caller has a new agent key "bob"
+      When the agent sends the same request again
+      Then the request is refused with 403 "consent_required"
