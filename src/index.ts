@@ -38,6 +38,7 @@ export type { AuditHead, AuditVerdict, ExportedEntry } from './engine/audit/veri
 export type { Ticket } from './engine/calls/ticket.js';
 export type { Charge } from './engine/calls/settle.js';
 export type { CallReport, CallResult, RunningCall } from './engine/calls/use-cases.js';
-export type { ToolCheckInput, ToolOptions } from './engine/tools.js';
+export type { ToolOptions } from './engine/tool-wrapper.js';
+export type { ToolCheckInput } from './engine/tools.js';
 export type { KeyInput, KeyView, NewKey } from './engine/keys.js';
 export type { FetchOptions } from './server/fetch.js';

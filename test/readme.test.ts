@@ -14,7 +14,7 @@ it("runs the README's library sample with the real OpenAI client", async (test) 
   });
   await once(closing(test, provider).listen(0, '127.0.0.1'), 'listening');
 
-  const [, sample] = /## Guarding an agent\s+```js\n(.*?)```/s.exec(readFileSync('README.md', 'utf8'));
+  const [, sample] = /## Guarding an agent.*?```js\n(.*?)```/s.exec(readFileSync('README.md', 'utf8'));
   const env = {
     HOLDPOINT_STORE: 'memory',
     OPENAI_API_KEY: 'none',

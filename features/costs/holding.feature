@@ -32,6 +32,18 @@ Feature: Hold, then settle
       When the agent starts a call to "atlas" with 100,000 tokens in and up to 50,000 out
       Then the plan holds $6.00
 
+    Example: Each answer that is asked for may reach the limit
+      When the agent asks "atlas" for 3 answers of up to 10,000 tokens
+      Then the plan holds $3.00
+
+    Example: A long request is held at its tier's prices
+      Given the policy says:
+        """
+        models: { atlas: { price: { tiers: [{ above_tokens: 50000, input: 20, output: 200 }] } } }
+        """
+      When the agent starts a call to "atlas" with 100,000 tokens in and up to 10,000 out
+      Then the plan holds $4.00
+
     Example: Input that might be written to the cache is held at that price
       When the agent starts a call to "cacher" with 100,000 tokens in and up to 0 out
       Then the plan holds $2.00

@@ -104,6 +104,11 @@ Feature: What a call costs
         | prompt_tokens_details.cached_tokens | 11 |
       Then the pricing is refused with "invalid_request"
 
+    Example: The input was not counted
+      When "atlas" reports this usage:
+        | output_tokens | 15 |
+      Then the pricing is refused with "invalid_request"
+
     Example: The usage has no count that Holdpoint knows
       When "atlas" reports this usage:
         | words | 500 |

@@ -34,6 +34,18 @@ Feature: Named budgets
       Then the call is refused with "budget_exhausted"
       And the refusal mentions "guardrails.max_cost"
 
+    Example: The rest is held for another plan's call
+      Given $2.00 is held for a call that is still running
+      And a new plan
+      When the agent makes a call that could cost $0.50
+      Then the call is refused because only $0.00 is free
+
+    Example: A child that names no budget is on its parent's
+      Given the agent works on the plan "helper", a child of "plan"
+      And the agent's calls name no budget
+      When the agent makes a call that could cost $2.01
+      Then the call is refused with "budget_exhausted"
+
     Example: Another budget is untouched
       Given the agent's calls are charged to the budget "pilot"
       When the agent makes a call that could cost $100.00

@@ -42,7 +42,18 @@ Feature: Child plans
       When the agent makes a call
       Then the call is refused with "step_limit"
 
-    Example: So are required confirmations
+    Example: A sibling's work in between does not hide a loop
+      Given a plan "trip" with these guardrails:
+        | max_repeats | 1 |
+      And the agent works on the plan "flight", a child of "trip"
+      And the agent uses the tool "search"
+      And the agent works on the plan "hotel", a child of "trip"
+      And the agent uses the tool "book"
+      And the agent works on the plan "flight"
+      When the agent uses the tool "search"
+      Then the tool call is refused with "repeat_limit"
+
+    Example: A parent's required confirmations bind its children
       Given the agent works on the plan "flight", a child of "trip"
       When the agent uses the tool "pay"
       Then the tool call waits for approval

@@ -25,6 +25,13 @@ Feature: Limits on what a plan may do
       Then the call is allowed
       And the plan has taken 3 steps
 
+    Example: One failure earns one retry
+      Given $0.10 is held for a call that is still running
+      And the running call fails at no cost
+      And the agent retries the call
+      When the agent retries the call
+      Then the call is refused with "step_limit"
+
     Example: Calling it a retry does not make it one
       Given the agent has made 1 call
       When the agent retries the call

@@ -1,8 +1,11 @@
-import { accountId } from '../core/costs/budget.js';
+import { accountId, emptyAccount } from '../core/costs/budget.js';
+import type { ChargedBudget } from '../core/costs/purse.js';
 import type { Budget } from '../core/policy.js';
 import { accept, type Outcome, type RefusalCode, refuse } from '../core/refusal.js';
 import { suggestion } from '../core/suggest.js';
 import type { Context } from './context.js';
+import type { RecordKey } from './records.js';
+import type { Transaction } from './store.js';
 
 export function findBudget({ policy }: Context, name: string, code: RefusalCode): Outcome<Budget> {
   const budget = policy.budgets.get(name);
@@ -11,9 +14,20 @@ export function findBudget({ policy }: Context, name: string, code: RefusalCode)
   return refuse(code, message, { rule: 'budgets' });
 }
 
-/** The id of the account that a call on this budget is charged to now. */
-export function accountFor(context: Context, name: string | undefined): Outcome<string | undefined> {
+export function budgetKeys({ policy, clock }: Context, name = ''): RecordKey[] {
+  const budget = policy.budgets.get(name);
+  return budget ? [{ kind: 'account', id: accountId(name, budget, clock.now()) }] : [];
+}
+
+/** A budget with its account for the current period. */
+export function openBudget(
+  context: Context,
+  transaction: Transaction,
+  name: string | undefined,
+): Outcome<ChargedBudget | undefined> {
   if (name === undefined) return accept(undefined);
   const budget = findBudget(context, name, 'forbidden');
-  return budget.ok ? accept(accountId(name, budget.value, context.clock.now())) : budget;
+  if (!budget.ok) return budget;
+  const id = accountId(name, budget.value, context.clock.now());
+  return accept({ name, account: transaction.get('account', id) ?? emptyAccount(id) });
 }

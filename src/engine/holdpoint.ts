@@ -28,7 +28,8 @@ import { listPlans, type PlanView, showPlan, stopPlan } from './plans.js';
 import { runGate, startPlan } from './preflight.js';
 import { routeTask } from './routing.js';
 import * as sessions from './sessions.js';
-import { checkTools, guardTool, type ToolCheckInput, type ToolOptions } from './tools.js';
+import { guardTool, type ToolOptions } from './tool-wrapper.js';
+import { checkTools, type ToolCheckInput } from './tools.js';
 
 /** The engine's use cases. A refusal is a value; only a bug or an outage throws. */
 export interface Holdpoint {
@@ -59,10 +60,10 @@ export interface Holdpoint {
     renew(hold: string): Promise<Outcome<boolean>>;
   };
   /** Wraps a tool's function, so that it runs only if the plan allows it, and else returns the refusal. */
-  tool<Arguments, Rest extends unknown[], Result>(
+  tool<Parameters extends unknown[], Result>(
     options: ToolOptions,
-    run: (given: Arguments, ...rest: Rest) => Result,
-  ): (given: Arguments, ...rest: Rest) => Promise<Awaited<Result> | Refused>;
+    run: (...parameters: Parameters) => Result,
+  ): (...parameters: Parameters) => Promise<Awaited<Result> | Refused>;
   checkTools(input: ToolCheckInput): Promise<Outcome<null>>;
   readonly approvals: {
     list(filter?: ApprovalFilter): AsyncIterable<ApprovalView>;

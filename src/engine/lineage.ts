@@ -41,7 +41,7 @@ function refuseParent({ id, ancestors }: Plan, parent: string): Refused {
       ? 'cannot be its own parent'
       : actual
         ? `is a child of "${actual}" already`
-        : 'has already worked without a parent';
+        : 'has already been used without a parent, by itself or by a child';
   return refuse('conflict', `The plan "${id}" ${fact}. For a child of "${parent}", use a new plan id.`);
 }
 

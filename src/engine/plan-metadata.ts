@@ -29,6 +29,8 @@ function writeMetadata(
     reason: 'Plan metadata was loaded.',
     context: {
       actor: context.caller.name,
+      policy_revision: context.policy.revision,
+      policy_hash: context.policy.hash,
       guardrails: parts.guardrails ?? null,
       counters: parts.counters ? { ...counters } : null,
       entries: parts.entries?.length ?? null,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Approval } from '../core/approvals/approval.js';
-import { isJson, type Json } from '../core/json.js';
+import type { Json } from '../core/json.js';
 import { howToRaise } from '../core/limits.js';
 import { idSchema } from '../core/names.js';
 import type { Lineage } from '../core/plans/plan.js';
@@ -13,6 +13,7 @@ import { fingerprintOf, newId } from './ids.js';
 import { checkInput } from './input.js';
 import { openLineage, planKeys, type PlanReference, saveAncestors, started } from './lineage.js';
 import type { Transaction } from './store.js';
+import { asJson } from './tool-arguments.js';
 
 const RULE = 'guardrails.required_confirmations';
 
@@ -34,22 +35,6 @@ export interface ToolCall extends ToolUse {
 
 export function toolCall(name: string, given: Json): ToolCall {
   return { name, arguments: given, fingerprint: fingerprintOf([name, given]), approvalId: newId('apr') };
-}
-
-/** Arguments as JSON would carry them, or undefined if that would hide a difference between two calls. */
-function asJson(value: unknown, depth: number): Json | undefined {
-  try {
-    const text = JSON.stringify(value ?? {}, (_key, part: unknown) => {
-      if (part instanceof Map || part instanceof Set || typeof part === 'function') throw new TypeError();
-      return typeof part === 'bigint' || (typeof part === 'number' && !Number.isFinite(part))
-        ? String(part)
-        : part;
-    });
-    const parsed: unknown = JSON.parse(text);
-    return isJson(parsed, depth) ? parsed : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function askForEach(
@@ -149,20 +134,4 @@ export async function checkTools(context: Context, input: ToolCheckInput): Promi
     planKeys(checked.value),
     (transaction) => decideTools(context, transaction, checked.value, calls) ?? accept(null),
   );
-}
-
-export interface ToolOptions extends PlanReference {
-  readonly name: string;
-}
-
-/** Wraps a tool's function. A refusal is returned in place of its result, where the model can read it. */
-export function guardTool<Arguments, Rest extends unknown[], Result>(
-  context: () => Context,
-  { name, ...reference }: ToolOptions,
-  run: (given: Arguments, ...rest: Rest) => Result,
-): (given: Arguments, ...rest: Rest) => Promise<Awaited<Result> | Refused> {
-  return async (given, ...rest): Promise<Awaited<Result> | Refused> => {
-    const checked = await checkTools(context(), { ...reference, calls: [{ name, arguments: given }] });
-    return checked.ok ? await run(given, ...rest) : checked;
-  };
 }

@@ -18,6 +18,7 @@ const lineage = (plan) => (plan ? [plan, ...lineage(PARENTS[plan])] : []);
 class SimpleModel {
   now = 0;
   holds = [];
+  onBudget = new Set();
   purses = Object.fromEntries(
     [...Object.keys(PARENTS), 'team'].map((name) => [
       name,
@@ -70,7 +71,9 @@ async function play(engine, model, ids, step) {
   if (step.type === 'admit') {
     const call = { plan: step.plan, budget: step.budget, worst_case: asDollars(step.cents) };
     const outcome = await engine.calls.admit(call);
-    const expected = model.admit([...lineage(step.plan), ...(step.budget ? [step.budget] : [])], step.cents);
+    const onBudget = step.budget !== undefined || lineage(step.plan).some((id) => model.onBudget.has(id));
+    const expected = model.admit([...lineage(step.plan), ...(onBudget ? ['team'] : [])], step.cents);
+    if (outcome.ok && onBudget) model.onBudget.add(step.plan);
     expect(outcome.ok ? 'admitted' : outcome.error.code).to.equal(expected);
     if (outcome.ok) ids.push(outcome.value.hold_id);
     return expected;

@@ -35,6 +35,10 @@ const changes = {
     `INSERT INTO audit SELECT 9, plan, 5, origin, entry, hash FROM audit WHERE seq = 4`,
     'beyond the end',
   ],
+  'a last entry that is not the one that the plan records': [
+    `UPDATE records SET body = json_set(body, '$.trail.head', 'other')`,
+    'does not end where',
+  ],
   'a removed plan': ['DELETE FROM records', 'has been removed'],
 };
 for (const [name, [sql, message]] of Object.entries(changes)) {
@@ -69,4 +73,12 @@ it('exports what anyone needs to work the hashes out again, as the manual descri
     expect(hash).to.equal(previous);
   }
   expect(heads).to.deep.equal([{ plan: 'p', head: previous }]);
+});
+
+it('verifies the head of a parent that has no entry of its own', async () => {
+  const engine = openHoldpoint({ policy: null, store: 'memory' });
+  await engine.checkTools({ plan: 'child', parent: 'parent', calls: [{ name: 'a' }] });
+  const heads = [];
+  for await (const head of engine.audit.heads()) heads.push(head);
+  expect([heads.length, (await engine.audit.verify(heads)).faults]).to.deep.equal([2, []]);
 });

@@ -31,7 +31,14 @@ it("charges the usage in a provider's reply, and gives the reply back", async ()
   });
 });
 
-for (const reply of ['text', { usage: { prompt_tokens: -1 } }, { usage: { images: 1 } }]) {
+for (const reply of [
+  'text',
+  { usage: { prompt_tokens: -1 } },
+  { usage: { images: 1 } },
+  { usage: { prompt_tokens: 10 } },
+  { usage: { output_tokens: 1 } },
+  { text: 'egg', seconds: 0 },
+]) {
   it(`charges the hold, as an estimate, for the reply ${JSON.stringify(reply)}`, async () => {
     expect(await open().call(CALL, () => reply)).to.include({ cost: '0.02', estimated: true });
   });
@@ -93,9 +100,9 @@ it('runs a wrapped tool, with all of its parameters, once for each grant', async
   const runs = [];
   const pay = engine.tool({ plan: 'p', name: 'pay' }, (...parameters) => runs.push(parameters) && 'paid');
   await engine.approvals.grant((await pay({ cents: 10n })).error.approval_id);
-  expect(await pay({ cents: 10n }, 'options')).to.equal('paid');
+  expect(await pay({ cents: 10n }, { toolCallId: 'a' })).to.equal('paid');
   expect((await pay({ cents: 10n })).error.code).to.equal('confirmation_required');
-  expect(runs).to.deep.equal([[{ cents: 10n }, 'options']]);
+  expect(runs).to.deep.equal([[{ cents: 10n }, { toolCallId: 'a' }]]);
 });
 
 it('refuses arguments that an operator could not tell apart, or that are too large to keep', async () => {
@@ -103,6 +110,7 @@ it('refuses arguments that an operator could not tell apart, or that are too lar
     expect.fail('it ran'),
   );
   expect((await pay(new Map([['cents', 1]]))).error.code).to.equal('invalid_request');
+  expect((await pay(new URLSearchParams('cents=1'))).error.code).to.equal('invalid_request');
   expect((await pay({ note: 'x'.repeat(20) })).error.code).to.equal('too_large');
 });
 
@@ -114,4 +122,56 @@ it('needs a grant for each of two equal calls that are made together, and uses n
   expect((await engine.checkTools(twice)).error.approval_id).to.equal(second);
   await engine.approvals.grant(second);
   expect((await engine.checkTools(twice)).ok).to.equal(true);
+});
+
+it('takes all of the parameters of a plain function for its arguments', async () => {
+  const engine = open();
+  const pay = engine.tool({ plan: 'p', name: 'pay' }, (to, cents) => `${cents} to ${to}`);
+  await engine.approvals.grant((await pay('acme', 10)).error.approval_id);
+  expect((await pay('acme', 1000)).error.code).to.equal('confirmation_required');
+  expect(await pay('acme', 10)).to.equal('10 to acme');
+});
+
+it('does not run a tool whose arguments changed during the check', async () => {
+  const given = { cents: 10 };
+  const running = open().tool({ plan: 'p', name: 'tip' }, () => expect.fail('it ran'))(given);
+  given.cents = 1000;
+  expect((await running).error.code).to.equal('conflict');
+});
+
+it('counts each of the tool calls that are made together', async () => {
+  const engine = open({ policy: { document: { guardrails: { max_tool_calls: 1 } } } });
+  expect((await engine.checkTools({ plan: 'p', calls: [{ name: 'a' }, { name: 'b' }] })).error.code).to.equal(
+    'tool_call_limit',
+  );
+});
+
+it('keeps the reply when its report cannot be read', async () => {
+  const result = await open().call(CALL, ({ report }) => (report({ usage: null }), 'reply'));
+  expect(result).to.include({ value: 'reply', cost: '0.02', estimated: true });
+});
+
+it('stops a call that always fails, after ten retries of its step', async () => {
+  const engine = open({ policy: { document: { ...policy.document, guardrails: { max_steps: 1 } } } });
+  let attempts = 0;
+  const failing = () => (attempts++, Promise.reject({ status: 500 }));
+  let outcome;
+  while (!outcome) outcome = await engine.call({ ...CALL, retry: true }, failing).catch(() => undefined);
+  expect([attempts, outcome.error.code]).to.deep.equal([11, 'step_limit']);
+});
+
+it('counts and charges every image, however the call and its reply spell them', async () => {
+  const document = {
+    models: { easel: { price: { per_image: 0.4, input: 1, output: 1 } } },
+    guardrails: { call_caps: { image: 4 } },
+  };
+  const engine = open({ policy: { document } });
+  const call = (input, reply) => engine.call({ plan: 'p', model: 'easel', ...input }, () => reply);
+  expect((await call({ kind: 'image', input_tokens: 3, choices: 10 })).error.code).to.equal('call_cap');
+  expect(await call({ images: 2 }, { usage: { input_tokens: 0, output_tokens: 0 } })).to.include({
+    cost: '0.80',
+    estimated: false,
+  });
+  expect(await call({ images: 1 }, { usage: { images: 2 } })).to.include({ cost: '0.80' });
+  expect((await call({ images: 1 })).error.code).to.equal('call_cap');
 });

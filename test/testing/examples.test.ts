@@ -27,7 +27,7 @@ function without(policy, path) {
   return copy;
 }
 
-for (const example of ['support-agent', 'shot-aware-backgrounds']) {
+for (const example of ['support-agent', 'shot-aware-backgrounds', 'runaway-agent']) {
   const directory = resolve('examples', example);
   const policy = parse(readFileSync(join(directory, 'holdpoint.yaml'), 'utf8'));
   const run = (document) =>

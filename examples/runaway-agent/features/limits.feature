@@ -38,3 +38,9 @@ Feature: An agent that never finishes is stopped
       Given the agent has used the tool "search" with "page: 1" 3 times
       When the agent uses the tool "search" with "page: 2"
       Then the call is allowed
+
+  Rule: The agent need not name a model
+
+    Example: It asks for "auto"
+      When a task with no tier is routed
+      Then it goes to "atlas"

@@ -1,6 +1,6 @@
 import { type ChargedBudget, pursesOf } from '../costs/purse.js';
 import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
-import { guardrailsOf, type Lineage } from '../plans/plan.js';
+import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
 import { accept, type Outcome, type Refused, refuse } from '../refusal.js';
 import { beyondConsent, runGuards, type Warning } from '../sessions/guards.js';
@@ -33,6 +33,13 @@ const STEPS: CountedLimit = {
   limit: (guardrails) => guardrails.max_steps,
   used: (plan) => plan.counters.steps,
 };
+
+// Without a bound, a call that always fails could be tried for ever within one step.
+const RETRIES_PER_STEP = 10;
+
+function mayRetry({ retries_due = 0, retries = 0, counters }: Plan): boolean {
+  return retries_due > 0 && retries < counters.steps * RETRIES_PER_STEP;
+}
 
 function callCap({ kind }: CallRequest): CountedLimit {
   return {
@@ -79,7 +86,7 @@ export function admitCall(policy: Policy, request: CallRequest, state: CallState
   const choice = chooseModel(policy, request, state.session);
   if (!choice.ok) return choice;
 
-  const isRetry = request.retry === true && (lineage[0].retries_due ?? 0) > 0;
+  const isRetry = request.retry === true && mayRetry(lineage[0]);
   const units = request.kind === 'image' ? Math.max(1, request.images ?? 1) : 1;
   const overCount: Refused | undefined =
     (isRetry ? undefined : checkCount(policy, lineage, STEPS, 1)) ??

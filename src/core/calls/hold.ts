@@ -20,6 +20,7 @@ export interface Hold {
   readonly model: string;
   readonly price: StoredPrice;
   readonly policy: PolicyStamp;
+  readonly lease_seconds: number;
   readonly expires_at: number;
   /** It was charged in full, and is kept so that a late settlement can correct that. */
   readonly expired?: boolean;
@@ -63,8 +64,13 @@ function post({ lineage, account }: Books, kind: CallKind, movement: Movement): 
   };
 }
 
-export function placeHold(books: Books, { amount, kind, units }: Hold, isRetry: boolean): Books {
-  return post(books, kind, {
+export function placeHold(
+  { lineage: [own, ...ancestors], account }: Books,
+  { amount, kind, units }: Hold,
+  isRetry: boolean,
+): Books {
+  const counted = isRetry ? { ...own, retries: (own.retries ?? 0) + 1 } : own;
+  return post({ lineage: [counted, ...ancestors], account }, kind, {
     held: money(amount),
     spent: 0n,
     units,
@@ -77,17 +83,17 @@ export interface Ending {
   readonly cost: Money;
   /** The call may be tried again without taking a new step. */
   readonly failed: boolean;
-  /** The provider did nothing, so the call does not count against its cap. */
-  readonly released: boolean;
+  /** What it took from its kind's cap in the end: nothing, if the provider did nothing. */
+  readonly units: number;
 }
 
 /** Charges the true cost, even above the hold. An expired hold's charge is replaced by it. */
-export function endHold(books: Books, hold: Hold, { cost, failed, released }: Ending): Books {
+export function endHold(books: Books, hold: Hold, { cost, failed, units }: Ending): Books {
   const amount = money(hold.amount);
   return post(books, hold.kind, {
     held: hold.expired ? 0n : -amount,
     spent: hold.expired ? cost - amount : cost,
-    units: released ? -hold.units : 0,
+    units: units - hold.units,
     retries_due: failed ? 1 : 0,
   });
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { dollarsSchema } from '../money.js';
 import { idSchema } from '../names.js';
-import { CALL_KINDS, countSchema } from '../plans/guardrails.js';
+import { CALL_KINDS, type CallKind, countSchema } from '../plans/guardrails.js';
 import { nameSchema, routeRequestSchema } from '../routing/request.js';
 
 /** A hold that is not renewed for this long has lost its owner. */
@@ -12,7 +12,7 @@ export const callRequestSchema = z
     plan: idSchema,
     parent: idSchema.optional(),
     budget: nameSchema.optional(),
-    kind: z.enum(CALL_KINDS).default('chat'),
+    kind: z.enum(CALL_KINDS).optional(),
 
     ...routeRequestSchema.shape,
     session_id: idSchema.optional(),
@@ -35,7 +35,14 @@ export const callRequestSchema = z
       path: ['input_tokens'],
       error: 'must be given, or else images, audio_seconds or worst_case, so that the cost has a bound',
     },
-  );
+  )
+  .transform((call) => {
+    const kind: CallKind =
+      call.kind ?? (call.images ? 'image' : call.audio_seconds ? 'transcription' : 'chat');
+    const request: Omit<typeof call, 'kind'> & { kind: CallKind } = { ...call, kind };
+    if (kind === 'image') request.images ||= call.choices;
+    return request;
+  });
 
 /** A call that an agent means to make: for which plan, on which model, and the most that it can use. */
 export type CallInput = z.input<typeof callRequestSchema>;

@@ -60,7 +60,11 @@ export function readUsage(reported: unknown): Outcome<Usage> {
     forAnHour + forMinutes,
   );
   const inclusive = prompt !== undefined || readInside !== undefined || writtenInside !== undefined;
-  const output = count('completion_tokens') ?? count('output_tokens');
+  const total = count('total_tokens');
+  const output =
+    count('completion_tokens') ??
+    count('output_tokens') ??
+    (total === undefined || input === undefined ? undefined : Math.max(0, total - input));
   const images = count('images');
   const minutes = count('audio_minutes');
   const seconds =
@@ -75,19 +79,22 @@ export function readUsage(reported: unknown): Outcome<Usage> {
         `counts ${read + written} cached tokens in an input of only ${input ?? 0}.`,
       ),
     );
-  if ((input ?? output ?? images ?? seconds) === undefined) {
+  if (
+    input === undefined &&
+    ((images ?? seconds) === undefined || output !== undefined || read + written > 0)
+  ) {
     faults.push(
       faultAt(
         [],
         'missing_key',
-        'has no count to price. Give prompt_tokens, input_tokens, images or seconds.',
+        'has no count of the input. Give prompt_tokens or input_tokens, or else images or seconds.',
       ),
     );
   }
   if (faults.length > 0) return refuseInput('The usage', faults.map(withoutPlace));
   return accept({
     input_tokens: fresh,
-    output_tokens: output ?? 0,
+    ...(output !== undefined && { output_tokens: output }),
     ...(read > 0 && { cache_read_tokens: read }),
     ...(written > forAnHour && { cache_write_tokens: written - forAnHour }),
     ...(forAnHour > 0 && { cache_write_1h_tokens: forAnHour }),

@@ -29,6 +29,9 @@ export interface Plan {
   readonly stopped?: boolean;
   /** Failed calls that have not been tried again. Only these can be retried without a new step. */
   readonly retries_due?: number;
+  readonly retries?: number;
+  /** The budget that its calls last named, which covers it and its children when they name none. */
+  readonly budget?: string;
   /** The latest tool call, and how many times in a row it has been made. */
   readonly streak?: { readonly fingerprint: string; readonly count: number };
   /** The guarded models that an operator has approved, with their warnings as they stood. */

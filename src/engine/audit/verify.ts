@@ -53,6 +53,7 @@ async function checkChain(
 ): Promise<ChainFault | undefined> {
   const fault = (seq: number | null, message: string): ChainFault => ({ plan: id, seq, message });
   const unseen = new Set(kept);
+  unseen.delete(EMPTY_TRAIL.head);
   let previous = { seq: 0, position: 0, hash: EMPTY_TRAIL.head };
   for await (const link of eachLink(store, id)) {
     const seq = previous.seq + 1;

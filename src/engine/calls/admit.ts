@@ -1,7 +1,6 @@
 import { admitCall, type CallState } from '../../core/calls/admit.js';
 import { type Hold, placeHold } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
-import { emptyAccount } from '../../core/costs/budget.js';
 import { storePrice } from '../../core/costs/stored-price.js';
 import { dollars } from '../../core/money.js';
 import { stampOf } from '../../core/policy.js';
@@ -10,7 +9,7 @@ import { SHORT_REQUEST_TOKENS } from '../../core/routing/capabilities.js';
 import { route } from '../../core/routing/route.js';
 import { toolRulesOf } from '../../core/tools/tool-calls.js';
 import { denial, recordDecision } from '../audit/chain.js';
-import { accountFor } from '../budgets.js';
+import { budgetKeys, openBudget } from '../budgets.js';
 import type { Context } from '../context.js';
 import { newId } from '../ids.js';
 import { openLineage, planKeys, saveAncestors, started } from '../lineage.js';
@@ -25,7 +24,6 @@ import type { AdmittedCall } from './ticket.js';
 interface Prepared {
   readonly holdId: string;
   readonly approvalId: string;
-  readonly account: string | undefined;
 }
 
 /** Enough of a request to decide it again later, and nothing of what it says. */
@@ -55,13 +53,16 @@ function decideCall(
   if (!session.ok) return session;
   const opened = openLineage(context, transaction, request);
   if (!opened.ok) return opened;
-  const account =
-    prepared.account === undefined
-      ? undefined
-      : (transaction.get('account', prepared.account) ?? emptyAccount(prepared.account));
-  const budget = account && { name: request.budget ?? '', account };
-  const state: CallState = { lineage: opened.value, budget, session: session.value, now };
-  const facts = factsOf(request, state);
+  const budgetName = request.budget ?? opened.value.find((plan) => plan.budget !== undefined)?.budget;
+  const budget = openBudget(context, transaction, budgetName);
+  const account = budget.ok ? budget.value?.account : undefined;
+  const state: CallState = {
+    lineage: opened.value,
+    budget: budget.ok ? budget.value : undefined,
+    session: session.value,
+    now,
+  };
+  const facts = factsOf({ ...request, budget: budgetName }, state);
   const deny = (refused: Refused): Refused => {
     recordDecision(
       context,
@@ -72,7 +73,7 @@ function decideCall(
     return refused;
   };
 
-  const admitted = admitCall(context.policy, request, state);
+  const admitted = !budget.ok ? budget : admitCall(context.policy, request, state);
   if (!admitted.ok) return deny(admitted);
   const lineage = obtainConsent(context, transaction, {
     request,
@@ -86,7 +87,7 @@ function decideCall(
   const hold: Hold = {
     id: prepared.holdId,
     plans: lineage.value.map(({ id }) => id),
-    account: prepared.account,
+    account: account?.id,
     session: request.session_id,
     amount: dollars(amount ?? 0n),
     kind: request.kind,
@@ -94,13 +95,14 @@ function decideCall(
     model: model.name,
     price: storePrice(model.price),
     policy: stampOf(context.policy),
+    lease_seconds: request.hold_seconds,
     expires_at: now + request.hold_seconds * 1000,
   };
   const books = placeHold({ lineage: started(lineage.value, now), account }, hold, isRetry);
   transaction.put('hold', hold);
   if (books.account) transaction.put('account', books.account);
   if (session.value) runInSession(transaction, session.value, hold, now);
-  const plan = saveAncestors(transaction, books.lineage);
+  const plan = { ...saveAncestors(transaction, books.lineage), budget: budgetName };
   recordDecision(context, transaction, plan, {
     event: 'call',
     result: 'allowed',
@@ -131,14 +133,15 @@ function decideCall(
 
 /** One transaction checks every limit, holds the worst case and appends the audit entry. */
 export async function admit(context: Context, request: CallRequest): Promise<Outcome<AdmittedCall>> {
-  const account = accountFor(context, request.budget);
-  if (!account.ok) return account;
   // Counting tokens is slow, so any count that routing needs is made, and remembered, before the transaction.
   if ((request.needs?.length?.at_most ?? 0) > SHORT_REQUEST_TOKENS && request.session_id === undefined)
     route(context.policy, request);
-  const prepared = { holdId: newId('hold'), approvalId: newId('apr'), account: account.value };
-  const keys: RecordKey[] = [...planKeys(request), { kind: 'hold', id: prepared.holdId }];
-  if (prepared.account !== undefined) keys.push({ kind: 'account', id: prepared.account });
+  const prepared = { holdId: newId('hold'), approvalId: newId('apr') };
+  const keys: RecordKey[] = [
+    ...planKeys(request),
+    ...budgetKeys(context, request.budget),
+    { kind: 'hold', id: prepared.holdId },
+  ];
   if (request.session_id !== undefined) keys.push({ kind: 'session', id: request.session_id });
   const attempt = (): Promise<Outcome<AdmittedCall>> =>
     context.store.transact(keys, (transaction) => decideCall(context, transaction, request, prepared));

@@ -8,11 +8,11 @@ const SETTLE_AGAIN_MILLISECONDS = 2000;
 const MOST_SETTLE_ATTEMPTS = 150;
 
 /** Renews a hold until the returned function is called. */
-export function keepAlive(context: Context, hold: Hold, seconds: number): () => void {
+export function keepAlive(context: Context, hold: Hold): () => void {
   // A renewal that fails is made up for by the next; if none gets through, the hold expires.
   const timer = setInterval(
-    () => void renewHold(context, hold, seconds).catch(() => false),
-    (seconds * 1000) / 3,
+    () => void renewHold(context, hold).catch(() => false),
+    (hold.lease_seconds * 1000) / 3,
   );
   timer.unref();
   return () => clearInterval(timer);

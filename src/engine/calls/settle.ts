@@ -40,7 +40,12 @@ export function holdKeys({ id, plans, account, session }: Hold): RecordKey[] {
 export function chargeFor(hold: Hold, { usage, cost, released }: CallEnd): Charge {
   if (released) return { cost: '0.00', estimated: false };
   if (cost !== undefined) return { cost, estimated: false };
-  const priced = usage && costOf({ name: hold.model, price: restorePrice(hold.price) }, usage);
+  const price = restorePrice(hold.price);
+  // A reply may count only tokens, but the images that it was admitted for were made all the same.
+  const images =
+    usage?.images ?? (hold.kind === 'image' && price.per_image !== undefined ? hold.units : undefined);
+  const complete = usage && (hold.kind !== 'chat' || usage.output_tokens !== undefined);
+  const priced = complete ? costOf({ name: hold.model, price }, { ...usage, images }) : undefined;
   return priced?.ok
     ? { cost: dollars(priced.value), estimated: false }
     : { cost: hold.amount, estimated: true };
@@ -49,7 +54,8 @@ export function chargeFor(hold: Hold, { usage, cost, released }: CallEnd): Charg
 function charge(context: Context, transaction: Transaction, hold: Hold, event: string, end: CallEnd): Charge {
   const { cost, estimated } = chargeFor(hold, end);
   const released = end.released ?? false;
-  const ending: Ending = { cost: money(cost), released, failed: released || (end.failed ?? false) };
+  const units = released ? 0 : Math.max(hold.units, hold.kind === 'image' ? (end.usage?.images ?? 0) : 0);
+  const ending: Ending = { cost: money(cost), units, failed: released || (end.failed ?? false) };
   const account =
     hold.account === undefined
       ? undefined
@@ -101,15 +107,11 @@ export function settle(context: Context, hold: Hold, end: CallEnd): Promise<Char
 }
 
 /** Shows that the hold's owner is alive. False when the hold has ended or expired. */
-export function renewHold(
-  { store, clock }: Context,
-  { id, session }: Hold,
-  seconds: number,
-): Promise<boolean> {
+export function renewHold({ store, clock }: Context, { id, session }: Hold): Promise<boolean> {
   return store.transact([{ kind: 'hold', id }], (transaction) => {
     const hold = transaction.get('hold', id);
     if (!hold || hold.expired) return false;
-    const expires_at = Math.max(hold.expires_at, clock.now() + seconds * 1000);
+    const expires_at = Math.max(hold.expires_at, clock.now() + hold.lease_seconds * 1000);
     transaction.put('hold', { ...hold, expires_at });
     const running = session === undefined ? undefined : transaction.get('session', session);
     if (running && isRunning(running, clock.now())) {

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Hold } from '../../core/calls/hold.js';
-import { type CallInput, callRequestSchema, DEFAULT_HOLD_SECONDS } from '../../core/calls/request.js';
+import { type CallInput, callRequestSchema } from '../../core/calls/request.js';
 import { costOf } from '../../core/costs/cost.js';
 import { readUsage } from '../../core/costs/usage.js';
+import { isMapping } from '../../core/json.js';
 import { refuseUnknownModel } from '../../core/models/model.js';
 import { type Dollars, dollars, dollarsSchema } from '../../core/money.js';
 import { accept, type Outcome, type Refused } from '../../core/refusal.js';
@@ -65,7 +66,7 @@ export function releaseByHand(context: Context, id: string): Promise<Outcome<Cha
 }
 
 export function renewByHand(context: Context, id: string): Promise<Outcome<boolean>> {
-  return withHold(context, id, false, (hold) => renewHold(context, hold, DEFAULT_HOLD_SECONDS));
+  return withHold(context, id, false, (hold) => renewHold(context, hold));
 }
 
 export interface RunningCall extends Ticket {
@@ -91,10 +92,10 @@ export async function guardCall<T>(
   let reported: CallEnd | undefined;
   function report(given: CallReport): void {
     const end = readReport(given);
-    if (!end.ok) throw new TypeError(end.error.message);
-    reported = end.value;
+    // The reply is paid for by now, so a report that cannot be read must not lose it.
+    reported = end.ok ? end.value : {};
   }
-  const stopRenewing = keepAlive(context, hold, request.value.hold_seconds);
+  const stopRenewing = keepAlive(context, hold);
   let value: Awaited<T>;
   try {
     value = await run({ ...ticket, report });
@@ -104,7 +105,7 @@ export async function guardCall<T>(
   } finally {
     stopRenewing();
   }
-  const usage = readUsage(value);
+  const usage = readUsage(isMapping(value) ? value.usage : undefined);
   const charge = await settleSoon(context, hold, reported ?? { usage: usage.ok ? usage.value : undefined });
   return { ok: true, value, model: ticket.model, ...charge };
 }

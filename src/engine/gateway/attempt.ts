@@ -1,4 +1,3 @@
-import { DEFAULT_HOLD_SECONDS } from '../../core/calls/request.js';
 import { describeError } from '../../core/errors.js';
 import { howToRaise } from '../../core/limits.js';
 import { type Refused, refuse } from '../../core/refusal.js';
@@ -40,7 +39,7 @@ export class Attempt {
       'x-holdpoint-plan': percentEncoded(admitted.hold.plans[0] ?? ''),
       ...(lowered && { 'x-holdpoint-max-output-tokens': String(max_output_tokens) }),
     };
-    const stopRenewing = keepAlive(exchange.context, admitted.hold, DEFAULT_HOLD_SECONDS);
+    const stopRenewing = keepAlive(exchange.context, admitted.hold);
     const finished = exchange.gateway.inFlight.begin();
     this.#done = () => {
       stopRenewing();

@@ -4,7 +4,7 @@ import { howToRaise, type Limits } from '../../core/limits.js';
 import { accept, type Outcome, type Refused, refuse } from '../../core/refusal.js';
 import type { Ticket } from '../../engine/calls/ticket.js';
 import type { Outgoing } from '../../engine/gateway/wire.js';
-import { layoutOf, setMembers } from './json-text.js';
+import { layoutOf, setMembers } from '../../core/json-text.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
 

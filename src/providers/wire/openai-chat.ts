@@ -5,7 +5,7 @@ import { estimateRequest } from '../estimate.js';
 import { errorBody } from './errors.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import { addedLimit, type Fields, type JsonBody, readJsonBody } from './json-body.js';
-import { setMembers } from './json-text.js';
+import { setMembers } from '../../core/json-text.js';
 import { fieldsOf, itemsOf, parseReply, requestedTool, textIn, usageIn } from './reply.js';
 
 interface ToolPart {

@@ -2,7 +2,7 @@ import { readUsage, type Usage } from '../../core/costs/usage.js';
 import { isJson, isMapping } from '../../core/json.js';
 import type { RequestedTool } from '../../engine/gateway/wire.js';
 import type { Fields } from './json-body.js';
-import { parseExactly } from './json-text.js';
+import { parseExactly } from '../../core/json-text.js';
 
 const DEEPEST_ARGUMENTS = 64;
 

@@ -1,6 +1,7 @@
 import { isAgent } from '../../core/access/reach.js';
 import { withoutPlace } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
+import { parseExactly } from '../../core/json-text.js';
 import { refuseInput } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Context } from '../../engine/context.js';
@@ -27,13 +28,15 @@ const CODES = {
 };
 const LARGEST_BATCH = 1000;
 
-type Id = string | number | null;
 type Ending =
   { readonly result: unknown } | { readonly error: { code: number; message: string; data?: WireError } };
 
 const failure = (code: number, message: string): Ending => ({ error: { code, message } });
 const refusal = (code: number, data: WireError): Ending => ({ error: { code, message: data.message, data } });
-const response = (id: Id, ending: Ending): object => ({ jsonrpc: '2.0', id, ...ending });
+/** The id is JSON text, since a number may have more digits than JavaScript keeps. */
+const response = (id: string, ending: Ending): string =>
+  `{"jsonrpc":"2.0","id":${id},${JSON.stringify(ending).slice(1)}`;
+const reply = (body: string): Reply => ({ ...jsonReply(null), body });
 
 async function invoke({ context, wires, failed }: RpcScope, name: string, params: unknown): Promise<Ending> {
   const byPosition = Array.isArray(params) && params.length > 0;
@@ -62,9 +65,11 @@ async function invoke({ context, wires, failed }: RpcScope, name: string, params
 }
 
 /** The response to one request, or nothing for a notification. */
-async function answerOne(scope: RpcScope, request: unknown): Promise<object | undefined> {
+async function answerOne(scope: RpcScope, request: unknown, exact: unknown): Promise<string | undefined> {
   const { jsonrpc, id, method, params = {} } = isMapping(request) ? request : {};
   const hasId = id === null || typeof id === 'string' || typeof id === 'number';
+  const idText =
+    typeof id === 'number' && isMapping(exact) ? String(exact.id) : JSON.stringify(hasId ? id : null);
   if (
     jsonrpc !== '2.0' ||
     typeof method !== 'string' ||
@@ -73,20 +78,23 @@ async function answerOne(scope: RpcScope, request: unknown): Promise<object | un
     !(hasId || id === undefined)
   ) {
     const message = 'Invalid Request. It needs "jsonrpc": "2.0", a "method", and an object for any "params".';
-    return response(hasId ? id : null, failure(CODES.request, message));
+    return response(idText, failure(CODES.request, message));
   }
   const ending = await invoke(scope, method, params);
   if (METHODS.has(method))
     scope.decided(method, 'error' in ending ? (ending.error.data?.code ?? 'invalid_request') : 'allowed');
-  return hasId ? response(id, ending) : undefined;
+  return hasId ? response(idText, ending) : undefined;
 }
 
 export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<Reply> {
   let parsed: unknown;
+  let exact: unknown[];
   try {
-    parsed = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(body));
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(body);
+    parsed = JSON.parse(text);
+    exact = [parseExactly(text)].flat();
   } catch {
-    return jsonReply(response(null, failure(CODES.parse, 'Parse error. Send JSON in UTF-8.')));
+    return reply(response('null', failure(CODES.parse, 'Parse error. Send JSON in UTF-8.')));
   }
   const requests: unknown[] = Array.isArray(parsed) ? parsed : [parsed];
   if (requests.length === 0 || requests.length > LARGEST_BATCH) {
@@ -97,11 +105,11 @@ export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<Repl
       ),
     );
   }
-  const responses: object[] = [];
-  for (const request of requests) {
-    const answered = await answerOne(scope, request);
+  const responses: string[] = [];
+  for (const [index, request] of requests.entries()) {
+    const answered = await answerOne(scope, request, exact[index]);
     if (answered) responses.push(answered);
   }
   if (responses.length === 0) return { status: 204, headers: {}, body: '' };
-  return jsonReply(Array.isArray(parsed) ? responses : responses[0]);
+  return reply(Array.isArray(parsed) ? `[${responses.join(',')}]` : responses.join(''));
 }

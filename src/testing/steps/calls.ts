@@ -39,6 +39,9 @@ export const callSteps: Step[] = [
       agentOf(scenario).budget = name;
     },
   ),
+  given("the agent's calls name no budget", "the agent's calls name no budget", (scenario) => {
+    agentOf(scenario).budget = undefined;
+  }),
   given('the agent has spent {money}', 'the agent has spent $7.00', (scenario, worst_case: string) =>
     haveMade(scenario, 1, { worst_case }),
   ),
@@ -76,6 +79,12 @@ export const callSteps: Step[] = [
   ),
   when('the agent calls the {string} tier', 'the agent calls the "plan" tier', (scenario, tier: string) =>
     makeCall(scenario, { ...A_SHORT_CHAT, tier }),
+  ),
+  when(
+    'the agent asks {string} for {count} answers of up to {count} tokens',
+    'the agent asks "atlas" for 3 answers of up to 1,000 tokens',
+    (scenario, model: string, choices: number, max_output_tokens: number) =>
+      startCalls(scenario, { model, choices, input_tokens: 0, max_output_tokens }),
   ),
   when('the agent retries the call', 'the agent retries the call', (scenario) =>
     makeCall(scenario, { ...A_CENT, retry: true }),
