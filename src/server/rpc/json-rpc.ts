@@ -100,7 +100,7 @@ export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<Repl
   if (requests.length === 0 || requests.length > LARGEST_BATCH) {
     return jsonReply(
       response(
-        null,
+        'null',
         failure(CODES.request, `Invalid Request. A batch holds 1 to ${LARGEST_BATCH} requests.`),
       ),
     );
