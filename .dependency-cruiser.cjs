@@ -1,4 +1,4 @@
-const adapters = 'stores|providers|media|server';
+const adapters = 'stores|providers|runners|media|server';
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 module.exports = {

@@ -2,7 +2,7 @@ import type { Environment } from './configure.js';
 import type { InFlight } from './engine/in-flight.js';
 import { httpProvider } from './providers/http.js';
 import { WIRES } from './providers/wire/index.js';
-import type { Gatehouse } from './server/gateway.js';
+import type { Gatehouse } from './engine/gateway/exchange.js';
 
 export interface OpenGatehouse extends Gatehouse {
   close(): Promise<void>;

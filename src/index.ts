@@ -7,8 +7,8 @@ export {
   type PolicyCheck,
   type PolicySource,
 } from './policy/check.js';
-export { estimateRequest, type RequestEstimate } from './providers/estimate.js';
-export { requestNeeds } from './providers/needs.js';
+export { estimateRequest, type RequestEstimate } from './engine/prompts/estimate.js';
+export { requestNeeds } from './engine/prompts/needs.js';
 export { copyStore, type CopyResult } from './stores/copy.js';
 export { openStore } from './stores/open.js';
 export { type Store, StoreUnavailableError } from './engine/store.js';
@@ -42,3 +42,7 @@ export type { ToolOptions } from './engine/tool-wrapper.js';
 export type { ToolCheckInput } from './engine/tools.js';
 export type { KeyInput, KeyView, NewKey } from './engine/keys.js';
 export type { FetchOptions } from './server/fetch.js';
+export type { TaskInput, TaskStatus, TaskView } from './core/tasks/task.js';
+export type { DryRun } from './engine/tasks/dry-run.js';
+export type { RunnableTask, TaskFunction } from './engine/tasks/runner.js';
+export type { Worker, WorkerOptions } from './worker.js';

@@ -11,6 +11,7 @@ import { LivePolicy } from './live-policy.js';
 import type { PolicySource } from './policy/check.js';
 import type { FetchOptions } from './server/fetch.js';
 import { lazyStore, openStore } from './stores/open.js';
+import { createWorker, type Worker, type WorkerOptions } from './worker.js';
 
 export interface HoldpointOptions {
   /** A path, or the policy as text or data. Default: `holdpoint.yaml`. Null is for work on a store alone. */
@@ -33,6 +34,8 @@ export interface OpenedHoldpoint extends Holdpoint {
   reloadPolicy(policy?: string | PolicySource): void;
   /** The gateway with no server: a `fetch` for the openai, @anthropic-ai/sdk and ai packages. */
   fetch(options?: FetchOptions): typeof fetch;
+  /** A worker on this policy and store. Options that cannot work throw. */
+  worker(options?: WorkerOptions): Worker;
 }
 
 function sourceOf(policy: string | PolicySource): PolicySource {
@@ -67,7 +70,8 @@ export function openParts(options: HoldpointOptions): OpenedParts {
   let house: Promise<OpenGatehouse> | undefined;
   const holdpoint = createHoldpoint(context, inFlight);
   const closeStore = holdpoint.close.bind(holdpoint);
-  const extras: Pick<OpenedHoldpoint, 'reloadPolicy' | 'fetch' | 'close'> = {
+  const extras: Pick<OpenedHoldpoint, 'reloadPolicy' | 'fetch' | 'worker' | 'close'> = {
+    worker: (workerOptions) => createWorker(context, { env, warn, ...workerOptions }),
     reloadPolicy: (next) => policy.reload(next === undefined ? undefined : sourceOf(next)),
     fetch:
       (fetchOptions = {}) =>

@@ -13,3 +13,8 @@ export function seconds(value: string): number {
   if (number > 0 && number <= LONGEST_WAIT_SECONDS) return number;
   throw new InvalidArgumentError(`Give a number of seconds above 0 and at most ${LONGEST_WAIT_SECONDS}.`);
 }
+
+export function wholeNumber(value: string): number {
+  if (/^-?\d{1,15}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('Give a whole number, with no separators.');
+}

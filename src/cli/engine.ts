@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import type { Limits } from '../core/limits.js';
-import type { Holdpoint } from '../engine/holdpoint.js';
+import type { OpenedHoldpoint } from '../open.js';
 import type { Cli } from './cli.js';
 import { warn } from './output.js';
 
@@ -10,6 +10,8 @@ export interface EngineNeeds {
   readonly policy: boolean;
   /** A command that does not write sees a missing SQLite file as an empty store, and leaves it missing. */
   readonly writes: boolean;
+  /** Default: cli. */
+  readonly actor?: string;
 }
 
 /** For a command that needs no policy, and can only change what a store holds already. */
@@ -39,14 +41,14 @@ export async function storeLocation(cli: Cli, writes: boolean): Promise<string> 
 /** Opens the engine for `work`, and closes it after. The store opens only if `work` uses it. */
 export async function withEngine<T>(
   cli: Cli,
-  { policy, writes }: EngineNeeds,
-  work: (engine: Holdpoint) => T | Promise<T>,
+  { policy, writes, actor = 'cli' }: EngineNeeds,
+  work: (engine: OpenedHoldpoint) => T | Promise<T>,
 ): Promise<T> {
   const { openHoldpoint } = await import('../open.js');
   const engine = openHoldpoint({
     policy: policy ? cli.policyFile : null,
     store: await storeLocation(cli, writes),
-    actor: 'cli',
+    actor,
     env: cli.env,
     warn: (message) => warn(cli, message),
   });

@@ -19,6 +19,7 @@ export const DEFAULT_LIMITS = {
   plan_depth: 32,
   /** Of an action that waits for approval, which the store must keep. */
   arguments_bytes: MIB,
+  tasks_per_add: 100_000,
   /** Of a request to the gateway or to `/rpc`. */
   body_bytes: 32 * MIB,
   /** What the gateway keeps in memory of one provider's reply. */

@@ -18,8 +18,10 @@ import type { Context } from './context.js';
 import { fingerprintOf } from './ids.js';
 import { checkInput } from './input.js';
 import { planOrNew } from './lineage.js';
-import { timeRank } from './records.js';
+import { timeRank } from './shelving.js';
 import { eachRecord, type Transaction } from './store.js';
+import { taskKey } from './tasks/dependants.js';
+import { releaseWaitingTasks } from './tasks/waiting.js';
 import { followVerdict } from './withheld.js';
 
 export interface ApprovalView extends Pick<
@@ -151,7 +153,8 @@ export async function answerApproval(
   const checked = checkInput('The answer', verdictSchema, input);
   if (!checked.ok) return checked;
   const { id, expires_in_seconds } = checked.value;
-  return context.store.transact([{ kind: 'approval', id }], (transaction) => {
+  const waiting = (await context.store.get('approval', id))?.tasks ?? [];
+  return context.store.transact([{ kind: 'approval', id }, ...waiting.map(taskKey)], (transaction) => {
     const approval = transaction.get('approval', id);
     if (!approval)
       return refuse('not_found', `There is no approval "${id}". "approval list" shows those that exist.`);
@@ -165,6 +168,7 @@ export async function answerApproval(
     if (decided.value !== approval) {
       transaction.put('approval', decided.value);
       followVerdict(transaction, decided.value);
+      releaseWaitingTasks(transaction, decided.value);
       recordDecision(context, transaction, planOrNew(context, transaction, approval.plan), {
         event: 'approval',
         result: verdict === 'granted' ? 'allowed' : 'denied',

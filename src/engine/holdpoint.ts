@@ -8,6 +8,7 @@ import type { RouteInput } from '../core/routing/request.js';
 import type { RouteDecision } from '../core/routing/route.js';
 import type { SessionView } from '../core/sessions/session.js';
 import type { SwitchResult } from '../core/sessions/switch.js';
+import type { TaskView } from '../core/tasks/task.js';
 import { answerApproval, type ApprovalFilter, type ApprovalView, listApprovals } from './approvals.js';
 import {
   type AuditHead,
@@ -28,6 +29,9 @@ import { listPlans, type PlanView, showPlan, stopPlan } from './plans.js';
 import { runGate, startPlan } from './preflight.js';
 import { routeTask } from './routing.js';
 import * as sessions from './sessions.js';
+import { addTasks, type Tasks } from './tasks/add.js';
+import { type DryRun, dryRunTasks } from './tasks/dry-run.js';
+import { cancelTask, listTasks, retryTask, showTask, type TaskFilter } from './tasks/manage.js';
 import { guardTool, type ToolOptions } from './tool-wrapper.js';
 import { checkTools, type ToolCheckInput } from './tools.js';
 
@@ -69,6 +73,16 @@ export interface Holdpoint {
     list(filter?: ApprovalFilter): AsyncIterable<ApprovalView>;
     grant(id: string, options?: { expires_in_seconds?: number }): Promise<Outcome<ApprovalView>>;
     deny(id: string): Promise<Outcome<ApprovalView>>;
+  };
+  readonly tasks: {
+    /** Adds all of them, or none. */
+    add(tasks: Tasks): Promise<Outcome<TaskView[]>>;
+    list(filter?: TaskFilter): AsyncIterable<TaskView>;
+    show(id: string): Promise<Outcome<TaskView>>;
+    cancel(id: string): Promise<Outcome<TaskView>>;
+    retry(id: string): Promise<Outcome<TaskView>>;
+    /** Says what the tasks would do on a worker that sends them to their providers, and writes nothing. */
+    dryRun(tasks: Tasks, worker?: Pick<RouteInput, 'worker_model' | 'pin'>): Promise<Outcome<DryRun>>;
   };
   readonly keys: {
     create(input: KeyInput): Promise<Outcome<NewKey>>;
@@ -125,6 +139,15 @@ export function createHoldpoint(context: () => Context, inFlight = new InFlight(
       list: (filter) => listApprovals(context(), filter),
       grant: (id, options) => answerApproval(context(), 'granted', { ...options, id }),
       deny: (id) => answerApproval(context(), 'denied', { id }),
+    },
+    tasks: {
+      add: run(addTasks),
+      list: (filter) => listTasks(context(), filter),
+      show: run(showTask),
+      cancel: run(cancelTask),
+      retry: run(retryTask),
+      dryRun: (tasks, worker) =>
+        dryRunTasks(context(), tasks, { ...worker, lease_seconds: 1, calls_provider: true }),
     },
     keys: { create: run(createKey), list: () => listKeys(context()), revoke: run(revokeKey) },
     audit: {

@@ -4,6 +4,9 @@ import type { Hold } from '../core/calls/hold.js';
 import type { BudgetAccount } from '../core/costs/budget.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { Session } from '../core/sessions/session.js';
+import type { Task, TaskPointer } from '../core/tasks/task.js';
+import { type Shelving, timeRank } from './shelving.js';
+import { shelveTask } from './tasks/shelves.js';
 import type { WithheldReply } from './withheld.js';
 
 /** Everything that a store keeps, by kind. Each record is plain JSON with an `id`. */
@@ -18,6 +21,8 @@ export interface Records {
   key: AccessKey;
   key_pointer: KeyPointer;
   plan_reservation: PlanReservation;
+  task: Task;
+  task_pointer: TaskPointer;
 }
 
 export type Kind = keyof Records;
@@ -25,17 +30,6 @@ export type Kind = keyof Records;
 export interface RecordKey {
   readonly kind: Kind;
   readonly id: string;
-}
-
-/** Where a record can be found without its id: on a named shelf, in the order of `rank`. */
-export interface Shelving {
-  readonly shelf: string;
-  readonly rank: string;
-}
-
-/** A time as text that sorts as the time does. */
-export function timeRank(milliseconds: number): string {
-  return String(Math.max(0, Math.floor(milliseconds))).padStart(15, '0');
 }
 
 const byExpiry = (shelf: string, { id, expires_at }: { id: string; expires_at: number }): Shelving => ({
@@ -54,6 +48,8 @@ const SHELVING: { [K in Kind]: ((record: Records[K]) => Shelving | undefined) | 
   key: null,
   key_pointer: null,
   plan_reservation: null,
+  task: shelveTask,
+  task_pointer: null,
 };
 
 export const KINDS = Object.keys(SHELVING) as readonly Kind[];

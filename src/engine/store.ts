@@ -33,6 +33,13 @@ export interface ListQuery {
   readonly limit: number;
 }
 
+export interface ClaimQuery<K extends Kind> extends ListQuery {
+  readonly kind: K;
+  readonly shelf: string;
+  /** What the decision expects to touch for one record, besides that record. */
+  readonly keysOf: (record: Records[K]) => readonly RecordKey[];
+}
+
 /** With a `plan`, its links after that `seq`; without one, all links after that `position`. */
 export interface AuditQuery {
   readonly plan?: string;
@@ -48,6 +55,13 @@ export interface Store {
    * correct, but costs a shared store another round.
    */
   transact<T>(keys: readonly RecordKey[], decide: (transaction: Transaction) => T): Promise<T>;
+  /** Like `transact`, on the first records of a shelf. It passes over those that another process is claiming. */
+  claim<K extends Kind, T>(
+    query: ClaimQuery<K>,
+    decide: (transaction: Transaction, records: Records[K][]) => T,
+  ): Promise<T>;
+  /** Calls `wake` when there may be new work for a worker, until the result is called. */
+  watch(wake: () => void): Promise<() => Promise<void>>;
   get<K extends Kind>(kind: K, id: string): Promise<Records[K] | undefined>;
   list<K extends Kind>(kind: K, query: ListQuery): Promise<Records[K][]>;
   readAudit(query: AuditQuery): Promise<StoredLink[]>;

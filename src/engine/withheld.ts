@@ -3,7 +3,7 @@ import type { Refusal } from '../core/refusal.js';
 import type { Context } from './context.js';
 import type { RequestedTool } from './gateway/wire.js';
 import { eachRecord, type Transaction } from './store.js';
-import { timeRank } from './records.js';
+import { timeRank } from './shelving.js';
 
 /** A reply that is paid for, and waits for the approval of its tool calls. Its id is the request's hash. */
 export interface WithheldReply {

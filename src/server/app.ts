@@ -8,9 +8,10 @@ import type { Logger } from 'pino';
 import type { Caller, Role } from '../core/access/key.js';
 import { describeError } from '../core/errors.js';
 import type { Context } from '../engine/context.js';
+import type { Gatehouse } from '../engine/gateway/exchange.js';
 import type { Headers, WireError } from '../engine/gateway/wire.js';
 import { authenticate } from '../engine/keys.js';
-import { answerCall, type Gatehouse, listModels } from './gateway.js';
+import { answerCall, listModels } from './gateway.js';
 import type { Metrics } from './metrics.js';
 import {
   apiOf,
@@ -139,7 +140,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
     return respond(
       request,
       reply,
-      await answerRpc({ context: contextOf(request), wires, decided, failed: logFailure }, bodyOf(request)),
+      await answerRpc({ context: contextOf(request), decided, failed: logFailure }, bodyOf(request)),
     );
   });
 

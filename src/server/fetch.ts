@@ -1,7 +1,7 @@
 import type { Context } from '../engine/context.js';
-import type { GatewayRequest } from '../engine/gateway/exchange.js';
+import type { Gatehouse, GatewayRequest } from '../engine/gateway/exchange.js';
 import { StoreUnavailableError } from '../engine/store.js';
-import { answerCall, type Gatehouse, listModels } from './gateway.js';
+import { answerCall, listModels } from './gateway.js';
 import { apiOf, noSuchRoute, refusalReply, type Reply, STALL_MILLISECONDS, tooLarge } from './replies.js';
 
 /** Whose limits the calls run under. The `x-holdpoint-*` headers of a request win over these. */

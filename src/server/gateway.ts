@@ -1,14 +1,8 @@
 import type { Policy } from '../core/policy.js';
 import type { Context } from '../engine/context.js';
-import type { Gateway, GatewayRequest } from '../engine/gateway/exchange.js';
+import type { Gatehouse, GatewayRequest } from '../engine/gateway/exchange.js';
 import { forward } from '../engine/gateway/forward.js';
-import type { Wires } from '../engine/gateway/wire.js';
 import { jsonReply, refusalReply, type Reply } from './replies.js';
-
-export interface Gatehouse {
-  readonly gateway: Gateway;
-  readonly wires: Wires;
-}
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 

@@ -1,19 +1,29 @@
 import type { RecordKey } from '../engine/records.js';
-import { StoreUnavailableError, type Transaction } from '../engine/store.js';
+import { type Store, StoreUnavailableError, type Transaction } from '../engine/store.js';
+import { claimJob, type Picking } from './claims.js';
 import type { Workspace } from './workspace.js';
 
 export interface Job {
   readonly keys: readonly RecordKey[];
-  readonly decide: (transaction: Transaction) => unknown;
+  readonly picking?: Picking;
+  /** `picked` has the ids that the store found for `picking`. */
+  readonly decide: (transaction: Transaction, picked: readonly string[]) => unknown;
 }
 
 export type JobResult = PromiseSettledResult<unknown>;
 
 /** A decision that throws fails alone, and the rest of its group goes on. */
-export function runJobs(workspace: Workspace, jobs: readonly Job[]): JobResult[] {
-  return jobs.map(({ decide }) => {
+export function runJobs(
+  workspace: Workspace,
+  jobs: readonly Job[],
+  picked: ReadonlyMap<Job, readonly string[]>,
+): JobResult[] {
+  return jobs.map((job) => {
     try {
-      return { status: 'fulfilled', value: workspace.run(decide) };
+      return {
+        status: 'fulfilled',
+        value: workspace.run((transaction) => job.decide(transaction, picked.get(job) ?? [])),
+      };
     } catch (reason) {
       return { status: 'rejected', reason };
     }
@@ -38,11 +48,14 @@ export class GroupCommit {
     this.#commit = commit;
   }
 
+  readonly transact: Store['transact'] = (keys, decide) => this.#submit({ keys, decide });
+  readonly claim: Store['claim'] = (query, decide) => this.#submit(claimJob(query, decide));
+
   /** Resolves only once the group is durable. */
-  transact<T>(keys: readonly RecordKey[], decide: (transaction: Transaction) => T): Promise<T> {
+  #submit<T>(job: Job): Promise<T> {
     if (this.#closed) return Promise.reject(new StoreUnavailableError('The store is closed.'));
     return new Promise<T>((resolve, reject) => {
-      this.#waiting.push({ keys, decide, resolve: resolve as Waiting['resolve'], reject });
+      this.#waiting.push({ ...job, resolve: resolve as Waiting['resolve'], reject });
       this.#draining ??= this.#drain();
     });
   }

@@ -1,5 +1,6 @@
 import type { Kind, Records } from '../engine/records.js';
-import type { ListQuery, Store, StoredLink } from '../engine/store.js';
+import type { ListQuery, Store, StoredLink, Transaction } from '../engine/store.js';
+import { wakesWorkers } from '../engine/tasks/shelves.js';
 import { parseRecord, type Row, Workspace } from './workspace.js';
 
 function promised<T>(work: () => T): Promise<T> {
@@ -8,23 +9,36 @@ function promised<T>(work: () => T): Promise<T> {
 
 // The databases order text by its UTF-8 bytes, and JavaScript's own order differs for emoji.
 function compareText(a: string, b: string): number {
-  return Buffer.compare(Buffer.from(a), Buffer.from(b));
+  if (/[\ud800-\udfff]/.test(a) || /[\ud800-\udfff]/.test(b))
+    return Buffer.compare(Buffer.from(a), Buffer.from(b));
+  return a < b ? -1 : Number(a > b);
+}
+
+function rowsIn(groups: Map<string, Map<string, Row>>, name: string): Map<string, Row> {
+  const rows = groups.get(name) ?? new Map<string, Row>();
+  groups.set(name, rows);
+  return rows;
 }
 
 /** Keeps nothing past the process. It holds text, as the others do, so no caller shares an object with it. */
 export function openMemoryStore(): Store {
-  const records = new Map<Kind, Map<string, Row>>();
+  const records = new Map<string, Map<string, Row>>();
+  const shelves = new Map<string, Map<string, Row>>();
+  const watchers = new Set<() => void>();
   const links: StoredLink[] = [];
   const chains = new Map<string, StoredLink[]>();
   const read = (kind: Kind, id: string): string | undefined => records.get(kind)?.get(id)?.body ?? undefined;
 
   function commit(workspace: Workspace): void {
-    for (const row of workspace.rows()) {
-      const rows = records.get(row.kind) ?? new Map<string, Row>();
-      records.set(row.kind, rows);
-      if (row.body === null) rows.delete(row.id);
-      else rows.set(row.id, row);
+    const written = workspace.rows();
+    for (const row of written) {
+      const before = records.get(row.kind)?.get(row.id);
+      if (before?.shelf) rowsIn(shelves, `${row.kind}:${before.shelf}`).delete(row.id);
+      if (row.shelf) rowsIn(shelves, `${row.kind}:${row.shelf}`).set(row.id, row);
+      if (row.body === null) rowsIn(records, row.kind).delete(row.id);
+      else rowsIn(records, row.kind).set(row.id, row);
     }
+    if (written.some(wakesWorkers)) for (const wake of watchers) wake();
     for (const link of workspace.links) {
       const stored = Object.freeze({ ...link, position: links.length + 1 });
       const chain = chains.get(link.plan) ?? [];
@@ -36,8 +50,7 @@ export function openMemoryStore(): Store {
 
   function list<K extends Kind>(kind: K, { shelf, after, before, limit }: ListQuery): Records[K][] {
     const order = (row: Row): string => (shelf === undefined ? row.id : (row.rank ?? ''));
-    return [...(records.get(kind)?.values() ?? [])]
-      .filter((row) => shelf === undefined || row.shelf === shelf)
+    return [...(shelf === undefined ? rowsIn(records, kind) : rowsIn(shelves, `${kind}:${shelf}`)).values()]
       .filter((row) => after === undefined || compareText(order(row), after) > 0)
       .filter((row) => before === undefined || compareText(order(row), before) < 0)
       .sort((a, b) => compareText(order(a), order(b)))
@@ -45,14 +58,21 @@ export function openMemoryStore(): Store {
       .map((row) => parseRecord<K>(row.body ?? ''));
   }
 
+  function transact<T>(decide: (transaction: Transaction) => T): T {
+    const workspace = new Workspace(read);
+    const result = workspace.run(decide);
+    commit(workspace);
+    return result;
+  }
+
   return {
-    transact: (_keys, decide) =>
-      promised(() => {
-        const workspace = new Workspace(read);
-        const result = workspace.run(decide);
-        commit(workspace);
-        return result;
-      }),
+    transact: (_keys, decide) => promised(() => transact(decide)),
+    claim: (query, decide) =>
+      promised(() => transact((transaction) => decide(transaction, list(query.kind, query)))),
+    watch(wake) {
+      watchers.add(wake);
+      return Promise.resolve(() => promised(() => void watchers.delete(wake)));
+    },
     get: (kind, id) => promised(() => new Workspace(read).run((transaction) => transaction.get(kind, id))),
     list: (kind, query) => promised(() => list(kind, query)),
     readAudit: ({ plan, after, limit }) =>

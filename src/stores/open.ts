@@ -48,6 +48,8 @@ export function lazyStore(open: () => Promise<Store>): Store {
   }
   return {
     transact: async (keys, decide) => (await opened()).transact(keys, decide),
+    claim: async (query, decide) => (await opened()).claim(query, decide),
+    watch: async (wake) => (await opened()).watch(wake),
     get: async (kind, id) => (await opened()).get(kind, id),
     list: async (kind, query) => (await opened()).list(kind, query),
     readAudit: async (query) => (await opened()).readAudit(query),

@@ -2,7 +2,7 @@ import { describe, it } from 'node:test';
 import { rejects } from 'node:assert/strict';
 import { expect } from 'chai';
 import { newPlan } from '../../src/core/plans/plan.js';
-import { timeRank } from '../../src/engine/records.js';
+import { timeRank } from '../../src/engine/shelving.js';
 import { eachLink, eachRecord } from '../../src/engine/store.js';
 import { openStore } from '../../src/stores/open.js';
 import { closing } from '../support/scratch.js';
@@ -156,6 +156,33 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
         (await collect(eachLink(store, ...query))).map(({ position, ...rest }) => rest);
       expect(await read()).to.deep.equal(links);
       expect(await read('a', 7)).to.deep.equal(links.filter(({ plan, seq }) => plan === 'a' && seq > 7));
+    });
+
+    it('gives each shelved record to one claim only, and wakes a watcher for new work', async (test) => {
+      const location = await newLocation();
+      const store = await open(test, location);
+      const other = durable ? await open(test, location) : store;
+      const woken = {};
+      woken.promise = new Promise((resolve) => (woken.resolve = resolve));
+      const unwatch = await other.watch(async () => (await other.get('task', 't0')) && woken.resolve());
+      const alive = setInterval(() => undefined, 1000);
+      const ids = Array.from({ length: 30 }, (_, index) => `t${index}`);
+      const queued = { status: 'queued', priority: 0, unmet: 0, dependants: [], told: 0 };
+      await store.transact([], (transaction) =>
+        ids.forEach((id) => transaction.put('task', { ...queued, id, order: id })),
+      );
+      await woken.promise;
+      clearInterval(alive);
+      await unwatch();
+
+      const take = (from) =>
+        from.claim({ kind: 'task', shelf: 'open', limit: 4, keysOf: () => [] }, (transaction, tasks) =>
+          tasks.map((task) => (transaction.put('task', { ...task, status: 'completed' }), task.id)),
+        );
+      const taken = [];
+      while (taken.length < ids.length)
+        taken.push(...(await Promise.all([store, other, store, other].map(take))).flat());
+      expect(taken.sort()).to.deep.equal(ids.sort());
     });
 
     if (!durable) return;

@@ -12,7 +12,9 @@ import { addRoute } from './route.js';
 import { addServe } from './serve.js';
 import { addSteps } from './steps.js';
 import { addStore } from './store.js';
+import { addTask } from './task.js';
 import { addTest } from './test.js';
+import { addWorker } from './worker.js';
 
 /** In the order of `--help`. */
 export const COMMANDS: readonly AddCommand[] = [
@@ -29,5 +31,7 @@ export const COMMANDS: readonly AddCommand[] = [
   addAudit,
   addKey,
   addServe,
+  addTask,
+  addWorker,
   addStore,
 ];

@@ -1,7 +1,13 @@
-import { type Api, type Model, refuseUnknownModel } from '../models/model.js';
+import { type Model, refuseUnknownModel } from '../models/model.js';
 import type { Policy } from '../policy.js';
 import { accept, type Outcome, type Refused, refuse } from '../refusal.js';
-import { combineNeeds, compareCapabilities, describeShortfall } from '../routing/capabilities.js';
+import {
+  combineNeeds,
+  compareCapabilities,
+  describeShortfall,
+  type Needs,
+  speaks,
+} from '../routing/capabilities.js';
 import { route, type RouteDecision, type RouteSource } from '../routing/route.js';
 import { DEFAULT_TIER } from '../routing/tier.js';
 import type { Session } from '../sessions/session.js';
@@ -67,12 +73,9 @@ function fallenBack(policy: Policy, request: CallRequest, name: string): Outcome
 }
 
 /** A model that skipped the capability check must still be one that this API can reach. */
-function checkReachable(
-  { models }: Policy,
-  { name, api }: Model,
-  wanted: Api | undefined,
-): Refused | undefined {
-  if (wanted === undefined || api === wanted) return undefined;
+function checkReachable({ models }: Policy, model: Model, wanted: Needs['api']): Refused | undefined {
+  if (speaks(model, wanted)) return undefined;
+  const { name, api } = model;
   if (!models.find(name)) return refuseUnknownModel(models, name);
   const more = { rule: `models.${name}.provider`, details: { model: name } };
   return api === undefined

@@ -47,12 +47,14 @@ export const callRequestSchema = z
 /** A call that an agent means to make: for which plan, on which model, and the most that it can use. */
 export type CallInput = z.input<typeof callRequestSchema>;
 
-/** The further fields are the gateway's own, and no caller can set them. */
+/** The further fields are the engine's own, and no caller can set them. */
 export interface CallRequest extends z.output<typeof callRequestSchema> {
   /** The plan's id was made for this one call. */
   readonly alone?: boolean;
   /** One of the tier's fallbacks, to try because the first choice is unavailable. */
   readonly fallback?: string;
+  /** The task that it runs. */
+  readonly task?: string;
   /** A tool at the provider may make any number of images. */
   readonly may_make_images?: boolean;
 }

@@ -18,8 +18,8 @@ export interface RequestLength {
 
 export interface Needs extends Requirements {
   readonly length?: RequestLength;
-  /** Nothing is translated, so the model's provider must speak the caller's API. */
-  readonly api?: Api;
+  /** Nothing is translated, so the model's provider must speak the caller's API. With `any`, it must only have one. */
+  readonly api?: Api | 'any';
 }
 
 export interface Comparison {
@@ -55,6 +55,10 @@ export function tokensBeyond(window: number | undefined, needs: Needs): number |
   return tokens > room ? tokens : undefined;
 }
 
+export function speaks(model: ModelFacts | undefined, api: Needs['api']): boolean {
+  return api === undefined || (api === 'any' ? model?.api !== undefined : model?.api === api);
+}
+
 export function compareCapabilities(model: ModelFacts | undefined, needs: Needs): Comparison {
   const missing: Requirement[] = [];
   const shortfalls: string[] = [];
@@ -66,10 +70,12 @@ export function compareCapabilities(model: ModelFacts | undefined, needs: Needs)
     unknown ||= has === undefined;
     shortfalls.push(has === undefined ? `lacks proof of ${flag}, which is unknown` : `lacks ${flag}`);
   }
-  if (needs.api !== undefined && model?.api !== needs.api) {
+  if (!speaks(model, needs.api)) {
     missing.push('api');
     unknown ||= model?.api === undefined;
-    shortfalls.push(`lacks a provider that speaks the ${needs.api} API`);
+    shortfalls.push(
+      needs.api === 'any' ? 'lacks a provider' : `lacks a provider that speaks the ${needs.api} API`,
+    );
   }
   const window = model?.context_tokens;
   const tokens = tokensBeyond(window, needs);

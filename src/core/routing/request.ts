@@ -13,7 +13,7 @@ const needsSchema = z.strictObject({
   reasoning: flag,
   vision: flag,
   min_context_tokens: countSchema.optional(),
-  api: z.enum(APIS).optional(),
+  api: z.enum([...APIS, 'any']).optional(),
   /** The request's own length: a number of tokens, or what `requestNeeds` gives. */
   length: z
     .union(

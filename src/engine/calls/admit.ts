@@ -7,6 +7,7 @@ import { stampOf } from '../../core/policy.js';
 import { accept, type Outcome, type Refused } from '../../core/refusal.js';
 import { SHORT_REQUEST_TOKENS } from '../../core/routing/capabilities.js';
 import { route } from '../../core/routing/route.js';
+import type { Session } from '../../core/sessions/session.js';
 import { toolRulesOf } from '../../core/tools/tool-calls.js';
 import { denial, recordDecision } from '../audit/chain.js';
 import { budgetKeys, openBudget } from '../budgets.js';
@@ -42,43 +43,53 @@ function factsOf(
   };
 }
 
-function decideCall(
+/** Reads all that bears on a call. `refused` is a refusal that the plan's audit trail should record. */
+export function openCallState(
+  context: Context,
+  transaction: Transaction,
+  request: CallRequest,
+  session?: Session,
+): Outcome<{ state: CallState; refused?: Refused }> {
+  const lineage = openLineage(context, transaction, request);
+  if (!lineage.ok) return lineage;
+  const budget = openBudget(
+    context,
+    transaction,
+    request.budget ?? lineage.value.find((plan) => plan.budget !== undefined)?.budget,
+  );
+  const state = { lineage: lineage.value, session, now: context.clock.now() };
+  return accept(budget.ok ? { state: { ...state, budget: budget.value } } : { state, refused: budget });
+}
+
+export function decideCall(
   context: Context,
   transaction: Transaction,
   request: CallRequest,
   prepared: Prepared,
 ): Outcome<AdmittedCall> {
-  const now = context.clock.now();
   const session = enterSession(context, transaction, request.session_id);
   if (!session.ok) return session;
-  const opened = openLineage(context, transaction, request);
+  const opened = openCallState(context, transaction, request, session.value);
   if (!opened.ok) return opened;
-  const budgetName = request.budget ?? opened.value.find((plan) => plan.budget !== undefined)?.budget;
-  const budget = openBudget(context, transaction, budgetName);
-  const account = budget.ok ? budget.value?.account : undefined;
-  const state: CallState = {
-    lineage: opened.value,
-    budget: budget.ok ? budget.value : undefined,
-    session: session.value,
-    now,
-  };
+  const { state } = opened.value;
+  const { now, budget: { name: budgetName = request.budget, account } = {} } = state;
   const facts = factsOf({ ...request, budget: budgetName }, state);
   const deny = (refused: Refused): Refused => {
     recordDecision(
       context,
       transaction,
-      saveAncestors(transaction, opened.value),
+      saveAncestors(transaction, state.lineage),
       denial('call', refused.error, facts),
     );
     return refused;
   };
 
-  const admitted = !budget.ok ? budget : admitCall(context.policy, request, state);
+  const admitted = opened.value.refused ?? admitCall(context.policy, request, state);
   if (!admitted.ok) return deny(admitted);
   const lineage = obtainConsent(context, transaction, {
     request,
     admission: admitted.value,
-    lineage: opened.value,
+    lineage: state.lineage,
     approvalId: prepared.approvalId,
   });
   if (!lineage.ok) return deny(lineage);

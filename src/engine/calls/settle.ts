@@ -8,7 +8,8 @@ import { isRunning } from '../../core/sessions/session.js';
 import { recordDecision } from '../audit/chain.js';
 import type { Context } from '../context.js';
 import { readLineage, saveAncestors } from '../lineage.js';
-import { type RecordKey, timeRank } from '../records.js';
+import type { RecordKey } from '../records.js';
+import { timeRank } from '../shelving.js';
 import type { Transaction } from '../store.js';
 import { leaveSession } from './session-turn.js';
 
@@ -134,7 +135,7 @@ export async function expireHolds(context: Context): Promise<number> {
       const hold = transaction.get('hold', due.id);
       if (!hold || hold.expired || hold.expires_at >= now + 1) return;
       transaction.put('hold', { ...hold, expired: true });
-      charge(context, transaction, hold, 'expiry', {});
+      charge(context, transaction, hold, 'expiry', { failed: true });
     });
   for (let count = 0; ;) {
     const due = await context.store.list('hold', {

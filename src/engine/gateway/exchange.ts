@@ -3,7 +3,7 @@ import type { Charge } from '../calls/settle.js';
 import type { Context } from '../context.js';
 import type { InFlight } from '../in-flight.js';
 import type { PlanReference } from '../lineage.js';
-import type { Headers, Provider, WireCall, WireFormat } from './wire.js';
+import type { Headers, Provider, WireCall, WireFormat, Wires } from './wire.js';
 
 export interface GatewayRequest extends Partial<Pick<PlanReference, 'plan' | 'parent'>> {
   readonly format: WireFormat;
@@ -37,6 +37,11 @@ export interface Gateway {
   readonly inFlight: InFlight;
   /** Until when each model has asked to be left alone. */
   readonly resting: Map<string, number>;
+}
+
+export interface Gatehouse {
+  readonly gateway: Gateway;
+  readonly wires: Wires;
 }
 
 /** One request on its way through the gateway, across all of its attempts. */

@@ -1,28 +1,33 @@
 import type { CallRequest } from '../../core/calls/request.js';
+import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import { route } from '../../core/routing/route.js';
-import type { Exchange } from './exchange.js';
+import { admit } from '../calls/admit.js';
+import type { AdmittedCall } from '../calls/ticket.js';
+import type { Attempt } from './attempt.js';
+import type { Exchange, GatewayReply } from './exchange.js';
+import { send } from './send.js';
 import type { Headers } from './wire.js';
+
+type Scope = Pick<Exchange, 'context' | 'gateway'>;
 
 const LONGEST_REST_MILLISECONDS = 3_600_000;
 
-/** Notes for how long a model has asked to be left alone, in seconds, milliseconds or as a date. */
-export function noteRetryAfter({ context, gateway }: Exchange, model: string, headers: Headers): void {
-  const now = context.clock.now();
+/** For how many milliseconds a provider asks to be left alone, given in those, in seconds or as a date. */
+export function retryAfter(headers: Headers, now: number): number | undefined {
   const given = headers['retry-after'] ?? '';
-  const waits = [
+  const wait = [
     Number(headers['retry-after-ms']),
     given ? Number(given) * 1000 : NaN,
     Date.parse(given) - now,
-  ];
-  const wait = waits.find(Number.isFinite);
-  if (wait !== undefined) gateway.resting.set(model, now + Math.min(wait, LONGEST_REST_MILLISECONDS));
+  ].find(Number.isFinite);
+  return wait === undefined ? undefined : Math.min(wait, LONGEST_REST_MILLISECONDS);
 }
 
 /**
  * The attempts to make, in order: the request as it is, then the rest of its tier's fallbacks. A resting
- * fallback is left out, and a resting first choice goes last, as the caller alone can wait for it.
+ * fallback is left out, and a resting first choice goes last, unless money is held for it already.
  */
-export function attemptsFor({ context, gateway }: Exchange, request: CallRequest): CallRequest[] {
+function attemptsFor({ context, gateway }: Scope, request: CallRequest, isAdmitted: boolean): CallRequest[] {
   if (request.model !== undefined || request.session_id !== undefined) return [request];
   const { source, tier, chosen_model } = route(context.policy, request);
   const all = context.policy.routing.tiers.get(tier)?.fallbacks ?? [];
@@ -31,5 +36,31 @@ export function attemptsFor({ context, gateway }: Exchange, request: CallRequest
   const rests = (model: string): boolean => (gateway.resting.get(model) ?? 0) > context.clock.now();
   const others = [...new Set(all)].filter((model) => model !== chosen_model && !rests(model));
   const fallbacks = others.map((fallback) => ({ ...request, fallback }));
-  return rests(chosen_model) ? [...fallbacks, request] : [request, ...fallbacks];
+  return rests(chosen_model) && !isAdmitted ? [...fallbacks, request] : [request, ...fallbacks];
+}
+
+/** Admits and sends each attempt until one gets an answer. When none does, the first failure stands. */
+export async function attemptEach(
+  scope: Scope,
+  request: CallRequest,
+  begin: (admitted: AdmittedCall) => Attempt,
+  first?: AdmittedCall,
+): Promise<Outcome<GatewayReply>> {
+  const { context, gateway } = scope;
+  let firstFailure: Outcome<GatewayReply> | undefined;
+  for (const attempt of attemptsFor(scope, request, first !== undefined)) {
+    const isFallback = attempt.fallback !== undefined;
+    const admitted =
+      first && !isFallback
+        ? accept(first)
+        : await admit(context, { ...attempt, retry: request.retry || firstFailure !== undefined });
+    if (!admitted.ok && !isFallback) return firstFailure ?? admitted;
+    if (!admitted.ok) continue;
+    const { outcome, mayFallBack } = await send(begin(admitted.value));
+    if (!mayFallBack) return outcome;
+    const rest = outcome.ok ? retryAfter(outcome.value.headers, context.clock.now()) : undefined;
+    if (rest !== undefined) gateway.resting.set(admitted.value.ticket.model, context.clock.now() + rest);
+    firstFailure ??= outcome;
+  }
+  return firstFailure ?? refuse('provider_unavailable', 'No model could be tried.');
 }

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { type CallRequest, DEFAULT_HOLD_SECONDS } from '../../core/calls/request.js';
 import { idSchema } from '../../core/names.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
-import { admit } from '../calls/admit.js';
 import type { Context } from '../context.js';
 import { newId } from '../ids.js';
 import { checkInput } from '../input.js';
@@ -12,8 +11,7 @@ import { decideTools, toolCall } from '../tools.js';
 import { withhold, type WithheldReply } from '../withheld.js';
 import { Attempt } from './attempt.js';
 import type { Exchange, Gateway, GatewayReply, GatewayRequest } from './exchange.js';
-import { attemptsFor, noteRetryAfter } from './fallbacks.js';
-import { send } from './send.js';
+import { attemptEach } from './fallbacks.js';
 import type { WireCall } from './wire.js';
 
 const TIER_PREFIX = 'tier:';
@@ -88,23 +86,6 @@ async function redeliver(
   );
 }
 
-async function attemptEach(exchange: Exchange, request: CallRequest): Promise<Outcome<GatewayReply>> {
-  let firstFailure: Outcome<GatewayReply> | undefined;
-  for (const attempt of attemptsFor(exchange, request)) {
-    const admitted = await admit(exchange.context, {
-      ...attempt,
-      retry: request.retry || firstFailure !== undefined,
-    });
-    if (!admitted.ok && attempt.fallback === undefined) return firstFailure ?? admitted;
-    if (!admitted.ok) continue;
-    const { outcome, mayFallBack } = await send(new Attempt(exchange, admitted.value));
-    if (!mayFallBack) return outcome;
-    if (outcome.ok) noteRetryAfter(exchange, admitted.value.ticket.model, outcome.value.headers);
-    firstFailure ??= outcome;
-  }
-  return firstFailure ?? refuse('provider_unavailable', 'No model could be tried.');
-}
-
 /** Takes one provider request through admission, to its provider or a fallback, and back. */
 export async function forward(
   context: Context,
@@ -121,5 +102,7 @@ export async function forward(
   const withheld = replyId ? await context.store.get('withheld', replyId) : undefined;
   const redelivered =
     withheld && withheld.expires_at > context.clock.now() ? await redeliver(exchange, withheld) : undefined;
-  return redelivered ?? attemptEach(exchange, callRequest.value);
+  return (
+    redelivered ?? attemptEach(exchange, callRequest.value, (admitted) => new Attempt(exchange, admitted))
+  );
 }

@@ -2,10 +2,9 @@ import type { CallRequest } from '../../core/calls/request.js';
 import type { Usage } from '../../core/costs/usage.js';
 import type { Json } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
-import type { Api } from '../../core/models/model.js';
+import type { Api, Model } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import type { Outcome, Refusal, RefusalCode } from '../../core/refusal.js';
-import type { Needs } from '../../core/routing/capabilities.js';
 import type { Ticket } from '../calls/ticket.js';
 
 export type Headers = Readonly<Record<string, string | undefined>>;
@@ -84,11 +83,31 @@ export interface WireFormat {
 /** A refusal, or a fault of our own that is reported in the same shape. */
 export type WireError = Omit<Refusal, 'code'> & { readonly code: RefusalCode | 'internal_error' };
 
+/** A question of Holdpoint's own: text, with or without an image, or else sound to transcribe. */
+export interface Question {
+  readonly text?: string;
+  readonly png?: Uint8Array;
+  readonly flac?: Uint8Array;
+}
+
+export interface Answer {
+  /** Absent when the reply holds no answer in the expected place. */
+  readonly text: string | undefined;
+  /** It reached its output limit. */
+  readonly truncated: boolean;
+}
+
+export interface Composed {
+  readonly format: WireFormat;
+  readonly call: WireCall;
+  readonly readAnswer: (reply: string) => Answer;
+}
+
 /** All that a server needs to know of the providers' formats. */
 export interface Wires {
   readonly formats: readonly WireFormat[];
+  compose(question: Question, model: Model | undefined, limits: Limits): Composed;
   errorBody(api: Api, error: WireError): object;
-  requestNeeds(body: Readonly<Record<string, unknown>>): Needs;
 }
 
 export interface ProviderRequest extends Outgoing {

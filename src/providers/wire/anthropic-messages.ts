@@ -1,6 +1,6 @@
 import { accept } from '../../core/refusal.js';
 import type { ReplyFacts, WireFormat } from '../../engine/gateway/wire.js';
-import { estimateRequest } from '../estimate.js';
+import { estimateRequest } from '../../engine/prompts/estimate.js';
 import { errorBody } from './errors.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import { addedLimit, type Fields, readJsonBody } from './json-body.js';
@@ -9,7 +9,7 @@ import { fieldsOf, itemsOf, parseReply, requestedTool, textIn, usageIn } from '.
 // Server tools have other types, and have already run when we see them.
 const isToolUse = ({ type }: Fields): boolean => type === 'tool_use';
 
-function readReply(text: string): ReplyFacts {
+export function readMessage(text: string): ReplyFacts {
   const { content, usage } = parseReply(text);
   return {
     usage: usageIn(usage),
@@ -79,7 +79,7 @@ export const anthropicMessages: WireFormat = {
       bounds: { ...bounds, kind: 'chat' },
       outgoing: (ticket) =>
         body.outgoing(ticket, { max_tokens: addedLimit(ticket, bounds.max_output_tokens) }),
-      readReply,
+      readReply: readMessage,
       readStream: () => readEvents(messageEvents(), limits.reply_bytes),
     });
   },

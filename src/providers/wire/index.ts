@@ -1,12 +1,12 @@
 import type { Wires } from '../../engine/gateway/wire.js';
 import { anthropicMessages } from './anthropic-messages.js';
+import { compose } from './compose.js';
 import { errorBody } from './errors.js';
 import { openaiChat } from './openai-chat.js';
 import { openaiEmbeddings } from './openai-embeddings.js';
 import { openaiImages } from './openai-images.js';
 import { openaiResponses } from './openai-responses.js';
 import { openaiTranscriptions } from './openai-transcriptions.js';
-import { requestNeeds } from '../needs.js';
 
 export const WIRES: Wires = {
   formats: [
@@ -17,6 +17,6 @@ export const WIRES: Wires = {
     openaiImages,
     openaiTranscriptions,
   ],
+  compose,
   errorBody,
-  requestNeeds,
 };

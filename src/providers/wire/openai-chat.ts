@@ -1,7 +1,7 @@
 import { isMapping } from '../../core/json.js';
 import { accept } from '../../core/refusal.js';
 import type { ReplyFacts, RequestedTool, WireFormat } from '../../engine/gateway/wire.js';
-import { estimateRequest } from '../estimate.js';
+import { estimateRequest } from '../../engine/prompts/estimate.js';
 import { errorBody } from './errors.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import { addedLimit, type Fields, type JsonBody, readJsonBody } from './json-body.js';
@@ -26,7 +26,7 @@ function toolPartsOf(message: unknown): ToolPart[] {
   });
 }
 
-function readReply(text: string): ReplyFacts {
+export function readChatReply(text: string): ReplyFacts {
   const { choices, usage } = parseReply(text);
   const parts = itemsOf(choices).flatMap(({ message }) => toolPartsOf(message));
   return { usage: usageIn(usage), tools: parts.map((part) => requestedTool(part.name, part.arguments)) };
@@ -108,7 +108,7 @@ export const openaiChat: WireFormat = {
           max_completion_tokens: addedLimit(ticket, bounds.max_output_tokens),
           stream_options: stream && !wantsUsage ? withUsage(body) : undefined,
         }),
-      readReply,
+      readReply: readChatReply,
       readStream: () => readEvents(chatEvents(wantsUsage, bounds.choices), limits.reply_bytes),
     });
   },

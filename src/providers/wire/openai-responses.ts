@@ -1,6 +1,6 @@
 import { accept, refuse } from '../../core/refusal.js';
 import type { ReplyFacts, RequestedTool, WireFormat } from '../../engine/gateway/wire.js';
-import { estimateRequest } from '../estimate.js';
+import { estimateRequest } from '../../engine/prompts/estimate.js';
 import { errorBody } from './errors.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import { addedLimit, type Fields, readJsonBody } from './json-body.js';

@@ -28,7 +28,7 @@ function usageOf({ usage, duration }: Fields): Usage | undefined {
 }
 
 /** A transcript may also be plain text or subtitles, which report no usage. */
-function readReply(text: string): ReplyFacts {
+export function readTranscript(text: string): ReplyFacts {
   try {
     return { usage: usageOf(parseReply(text, JSON.parse)), tools: [] };
   } catch {
@@ -36,7 +36,7 @@ function readReply(text: string): ReplyFacts {
   }
 }
 
-async function encode(form: FormData, { model_id }: Ticket): Promise<Outgoing> {
+export async function encodeForm(form: FormData, { model_id }: Ticket): Promise<Outgoing> {
   form.set('model', model_id);
   const encoded = new Response(form);
   return {
@@ -59,8 +59,8 @@ export const openaiTranscriptions: WireFormat = {
     return accept({
       model: form.get('model'),
       bounds: { kind: 'transcription', audio_seconds: await longestDuration(file) },
-      outgoing: (ticket) => encode(form, ticket),
-      readReply,
+      outgoing: (ticket) => encodeForm(form, ticket),
+      readReply: readTranscript,
       readStream: () =>
         readEvents(
           plainEvents(/^transcript\.text\.done$/, 1, ([last = {}]) => usageOf(last)),

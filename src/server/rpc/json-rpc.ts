@@ -5,14 +5,13 @@ import { parseExactly } from '../../core/json-text.js';
 import { refuseInput } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Context } from '../../engine/context.js';
-import type { WireError, Wires } from '../../engine/gateway/wire.js';
+import type { WireError } from '../../engine/gateway/wire.js';
 import { createHoldpoint } from '../../engine/holdpoint.js';
 import { describeFailure, jsonReply, type Reply } from '../replies.js';
 import { METHODS } from './methods.js';
 
 export interface RpcScope {
   readonly context: Context;
-  readonly wires: Wires;
   /** Told how each method ended: `allowed`, or a refusal's code. */
   readonly decided: (method: string, code: string) => void;
   readonly failed: (error: unknown) => void;
@@ -38,7 +37,7 @@ const response = (id: string, ending: Ending): string =>
   `{"jsonrpc":"2.0","id":${id},${JSON.stringify(ending).slice(1)}`;
 const reply = (body: string): Reply => ({ ...jsonReply(null), body });
 
-async function invoke({ context, wires, failed }: RpcScope, name: string, params: unknown): Promise<Ending> {
+async function invoke({ context, failed }: RpcScope, name: string, params: unknown): Promise<Ending> {
   const byPosition = Array.isArray(params) && params.length > 0;
   const prepared = METHODS.get(name)?.prepare(Array.isArray(params) ? {} : params);
   if (!prepared) return failure(CODES.method, `Method not found.${suggestion(name, METHODS.keys())}`);
@@ -52,10 +51,7 @@ async function invoke({ context, wires, failed }: RpcScope, name: string, params
     });
   }
   try {
-    const outcome = await prepared.run(
-      createHoldpoint(() => context),
-      wires,
-    );
+    const outcome = await prepared.run(createHoldpoint(() => context));
     return outcome.ok ? { result: outcome.value } : refusal(CODES.refused, outcome.error);
   } catch (error) {
     failed(error);
@@ -98,7 +94,7 @@ export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<Repl
   }
   const requests: unknown[] = Array.isArray(parsed) ? parsed : [parsed];
   if (requests.length === 0 || requests.length > LARGEST_BATCH) {
-    return jsonReply(
+    return reply(
       response(
         'null',
         failure(CODES.request, `Invalid Request. A batch holds 1 to ${LARGEST_BATCH} requests.`),

@@ -5,10 +5,11 @@ import { checkShape, type PlacedFault } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import { routeRequestSchema } from '../../core/routing/request.js';
+import { TASK_STATUSES } from '../../core/tasks/task.js';
+import { requestNeeds } from '../../engine/prompts/needs.js';
 import { verdictSchema } from '../../engine/approvals.js';
 import { checkHeads } from '../../engine/audit/verify.js';
 import { reportSchema } from '../../engine/calls/use-cases.js';
-import type { Wires } from '../../engine/gateway/wire.js';
 import type { Holdpoint } from '../../engine/holdpoint.js';
 import {
   createSchema,
@@ -23,14 +24,12 @@ type Answer = Outcome<unknown> | Promise<Outcome<unknown>>;
 
 export interface Method {
   /** The faults of params that do not fit, or else the call to make. */
-  prepare(
-    params: unknown,
-  ): PlacedFault[] | { operatorOnly: boolean; run: (engine: Holdpoint, wires: Wires) => Answer };
+  prepare(params: unknown): PlacedFault[] | { operatorOnly: boolean; run: (engine: Holdpoint) => Answer };
 }
 
 function method<Params>(
   schema: z.ZodType<Params>,
-  run: (engine: Holdpoint, params: Params, wires: Wires) => Answer,
+  run: (engine: Holdpoint, params: Params) => Answer,
   operatorOnly: (params: Params) => boolean = () => false,
 ): Method {
   return {
@@ -39,7 +38,7 @@ function method<Params>(
       if (!checked.ok) return checked.faults;
       return {
         operatorOnly: operatorOnly(checked.value),
-        run: (engine, wires) => run(engine, checked.value, wires),
+        run: (engine) => run(engine, checked.value),
       };
     },
   };
@@ -99,10 +98,8 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
           .custom<Record<string, unknown>>(isMapping, { error: 'must be the body of a request' })
           .optional(),
       }),
-      (engine, { request, ...task }, wires) =>
-        accept(
-          engine.route({ ...task, needs: { ...(request && wires.requestNeeds(request)), ...task.needs } }),
-        ),
+      (engine, { request, ...task }) =>
+        accept(engine.route({ ...task, needs: { ...(request && requestNeeds(request)), ...task.needs } })),
     ),
     cost: method(z.strictObject({ model: z.string(), usage: anything }), (engine, { model, usage }) =>
       mapped(engine.cost(model, usage), (cost) => ({ cost })),
@@ -131,6 +128,22 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
       OPERATOR,
     ),
     'approval.deny': method(byId, ({ approvals }, { id }) => approvals.deny(id), OPERATOR),
+
+    'task.add': method(
+      z.strictObject({
+        tasks: z.array(z.unknown()),
+        dry_run: z.boolean().optional(),
+        ...routeRequestSchema.pick({ worker_model: true, pin: true }).shape,
+      }),
+      (engine, { tasks, dry_run, ...worker }) =>
+        dry_run ? engine.tasks.dryRun(tasks, worker) : engine.tasks.add(tasks),
+    ),
+    'task.list': method(paged.extend({ status: z.enum(TASK_STATUSES).optional() }), ({ tasks }, params) =>
+      pageOf(tasks.list(params), params),
+    ),
+    'task.show': method(byId, ({ tasks }, { id }) => tasks.show(id)),
+    'task.cancel': method(byId, ({ tasks }, { id }) => tasks.cancel(id)),
+    'task.retry': method(byId, ({ tasks }, { id }) => tasks.retry(id)),
 
     'audit.verify': method(
       z.strictObject({ heads: anything }),

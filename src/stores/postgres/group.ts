@@ -1,11 +1,14 @@
 import type pg from 'pg';
 import type { RecordKey } from '../../engine/records.js';
 import { StoreUnavailableError } from '../../engine/store.js';
+import { wakesWorkers } from '../../engine/tasks/shelves.js';
+import { pickingsOf } from '../claims.js';
 import type { Batch } from '../durable.js';
 import { type Job, type JobResult, runJobs } from '../group-commit.js';
 import { type Row, slotName, Workspace } from '../workspace.js';
 import type { Connections } from './connections.js';
-import { isStorable, type LockedRow, lockRows, writeBatch } from './rows.js';
+import { WORK_CHANNEL } from './listener.js';
+import { isStorable, type LockedRow, lockRows, pickRows, writeBatch } from './rows.js';
 import { begin, commit } from './transaction.js';
 
 type Locked = ReadonlyMap<string, LockedRow>;
@@ -17,6 +20,7 @@ const ROUNDS = 100;
 function decide(
   jobs: readonly Job[],
   locked: Locked,
+  picked: ReadonlyMap<Job, readonly string[]>,
   onMiss: (key: RecordKey) => void,
 ): Batch & { results: JobResult[] } {
   const workspace = new Workspace((kind, id) => {
@@ -25,7 +29,7 @@ function decide(
     if (!row) onMiss({ kind, id });
     return row?.body ?? undefined;
   });
-  const results = runJobs(workspace, jobs);
+  const results = runJobs(workspace, jobs, picked);
   return { results, rows: workspace.rows(), links: workspace.links };
 }
 
@@ -35,6 +39,23 @@ function placeholders(locked: Locked, written: readonly Row[]): Row[] {
   return [...locked]
     .filter(([name, { body }]) => body === null && !names.has(name))
     .map(([, row]) => ({ ...row, shelf: null, rank: null }));
+}
+
+async function pick(
+  client: pg.ClientBase,
+  jobs: readonly Job[],
+): Promise<{ picked: Map<Job, string[]>; needed: Map<string, RecordKey> }> {
+  const [picked, needed] = [new Map<Job, string[]>(), new Map<string, RecordKey>()];
+  for (const [job, picking] of pickingsOf(jobs)) {
+    const rows = await pickRows(client, picking);
+    picked.set(
+      job,
+      rows.map(({ id }) => id),
+    );
+    for (const key of rows.flatMap((row) => [row, ...picking.keysOf(row.body ?? '')]))
+      needed.set(slotName(key.kind, key.id), key);
+  }
+  return { picked, needed };
 }
 
 /** Runs a group of jobs as one transaction, starting again until all that they touch is locked. */
@@ -54,14 +75,17 @@ export async function commitGroup(
 
   for (let round = 1; ; round++) {
     const ticket = await begin(client);
-    const locked = await lockRows(client, [...keys.values()]);
+    // What a round picks is its own: by the next, another worker may have it.
+    const { picked, needed } = await pick(client, jobs);
+    const locked = await lockRows(client, [...new Map([...keys, ...needed]).values()]);
     // In the end a miss throws inside its decision, which then fails alone.
-    const { results, rows, links } = decide(jobs, locked, round < ROUNDS ? want : giveUp);
+    const { results, rows, links } = decide(jobs, locked, picked, round < ROUNDS ? want : giveUp);
     // The plan's lock is what makes the positions of its links rise.
-    for (const { plan } of links) want({ kind: 'plan', id: plan });
-    const isComplete = keys.size === locked.size;
+    for (const { plan } of links) if (!locked.has(slotName('plan', plan))) want({ kind: 'plan', id: plan });
+    const isComplete = [...keys.keys()].every((name) => locked.has(name));
     if (isComplete && rows.length + links.length > 0) {
       await writeBatch(client, { rows: [...rows, ...placeholders(locked, rows)], links });
+      if (rows.some(wakesWorkers)) await client.query(`NOTIFY ${WORK_CHANNEL}`);
       await commit(client, ticket, witness);
       return results;
     }

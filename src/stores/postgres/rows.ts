@@ -1,5 +1,6 @@
 import type pg from 'pg';
 import type { RecordKey } from '../../engine/records.js';
+import type { Picking } from '../claims.js';
 import type { Batch } from '../durable.js';
 import { type Row, slotName } from '../workspace.js';
 
@@ -30,6 +31,12 @@ const WRITE = {
     ORDER BY place`,
 };
 
+const PICK = {
+  name: 'holdpoint_pick',
+  text: `SELECT kind, id, body FROM holdpoint_records WHERE kind = $1 AND shelf = $2 AND rank > $3 AND rank < $4
+    ORDER BY rank LIMIT $5 FOR UPDATE SKIP LOCKED`,
+};
+
 function columns<T>(items: readonly T[], ...names: (keyof T)[]): unknown[][] {
   return names.map((name) => items.map((item) => item[name]));
 }
@@ -48,6 +55,14 @@ export async function lockRows(
 ): Promise<Map<string, LockedRow>> {
   const { rows } = await client.query<LockedRow>({ ...LOCK, values: columns(keys, 'kind', 'id') });
   return new Map(rows.map((row) => [slotName(row.kind, row.id), row]));
+}
+
+/** Locks the first rows of a shelf that no other transaction has. */
+export async function pickRows(
+  client: pg.ClientBase,
+  { kind, shelf, after, before, limit }: Picking,
+): Promise<LockedRow[]> {
+  return (await client.query<LockedRow>({ ...PICK, values: [kind, shelf, after, before, limit] })).rows;
 }
 
 export async function writeBatch(client: pg.ClientBase, { rows, links }: Batch): Promise<void> {

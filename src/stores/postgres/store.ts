@@ -6,6 +6,7 @@ import { Connections } from './connections.js';
 import { fill } from './fill.js';
 import { formatOf, migrate } from './format.js';
 import { commitGroup } from './group.js';
+import { listenForWork } from './listener.js';
 import { readsOn } from './reads.js';
 
 const READERS = 4;
@@ -43,7 +44,9 @@ export async function openPostgresStore(
   }
   return {
     ...readsOn(readers),
-    transact: (keys, decide) => groups.transact(keys, decide),
+    transact: groups.transact,
+    claim: groups.claim,
+    watch: (wake) => listenForWork(address, wake),
     fill: (batches) => writer.run((client) => fill(client, batches(), readers)),
     close,
   };

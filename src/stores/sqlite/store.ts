@@ -1,12 +1,18 @@
 import type Database from 'better-sqlite3';
 import type { Kind, Records } from '../../engine/records.js';
 import type { AuditLink, ListQuery, StoredLink } from '../../engine/store.js';
+import { wakesWorkers } from '../../engine/tasks/shelves.js';
+import { pickingsOf } from '../claims.js';
 import type { Batch, DurableStore } from '../durable.js';
 import { GroupCommit, type Job, runJobs } from '../group-commit.js';
 import { LAST_TEXT, parseRecord, type Row, Workspace } from '../workspace.js';
 import { connect, whenFree } from './connect.js';
 
+const ON_SHELF = 'shelf = ? AND rank > ? AND rank < ? ORDER BY rank LIMIT ?';
+const WATCH_MILLISECONDS = 50;
+
 function storeOn(database: Database.Database): DurableStore {
+  const watchers = new Set<() => void>();
   const bodies = (sql: string): Database.Statement<unknown[], string> =>
     database.prepare<unknown[], string>(`SELECT body FROM records WHERE kind = ? AND ${sql}`).pluck();
   const links = (sql: string): Database.Statement<unknown[], StoredLink> =>
@@ -14,7 +20,10 @@ function storeOn(database: Database.Database): DurableStore {
 
   const select = bodies('id = ?');
   const byId = bodies('id > ? AND id < ? ORDER BY id LIMIT ?');
-  const byRank = bodies('shelf = ? AND rank > ? AND rank < ? ORDER BY rank LIMIT ?');
+  const byRank = bodies(ON_SHELF);
+  const idsByRank = database
+    .prepare<unknown[], string>(`SELECT id FROM records WHERE kind = ? AND ${ON_SHELF}`)
+    .pluck();
   const allLinks = links('position > ? ORDER BY position');
   const planLinks = links('plan = ? AND seq > ? ORDER BY seq');
   const remove = database.prepare<Row>('DELETE FROM records WHERE kind = :kind AND id = :id');
@@ -35,8 +44,14 @@ function storeOn(database: Database.Database): DurableStore {
 
   const commit = database.transaction((jobs: readonly Job[]) => {
     const workspace = new Workspace((kind, id) => select.get(kind, id));
-    const results = runJobs(workspace, jobs);
-    write({ rows: workspace.rows(), links: workspace.links });
+    const picked = [...pickingsOf(jobs)].map(
+      ([job, { kind, shelf, after, before, limit }]) =>
+        [job, idsByRank.all(kind, shelf, after, before, limit)] as const,
+    );
+    const results = runJobs(workspace, jobs, new Map(picked));
+    const rows = workspace.rows();
+    write({ rows, links: workspace.links });
+    if (watchers.size > 0 && rows.some(wakesWorkers)) for (const wake of watchers) wake();
     return results;
   });
   const run = <T>(work: () => T): Promise<T> => whenFree(database.name, work);
@@ -65,8 +80,26 @@ function storeOn(database: Database.Database): DurableStore {
     return found.map(parseRecord<K>);
   }
 
+  /** SQLite tells nobody of another process's commit, but a counter in shared memory shows one. */
+  function watch(wake: () => void): () => Promise<void> {
+    let seen: unknown;
+    async function look(): Promise<void> {
+      const version = await run(() => database.pragma('data_version', { simple: true }));
+      if (version !== seen) wake();
+      seen = version;
+    }
+    const timer = setInterval(() => void look().catch(() => undefined), WATCH_MILLISECONDS).unref();
+    watchers.add(wake);
+    return () => {
+      watchers.delete(wake);
+      return Promise.resolve(clearInterval(timer));
+    };
+  }
+
   return {
-    transact: (keys, decide) => groups.transact(keys, decide),
+    transact: groups.transact,
+    claim: groups.claim,
+    watch: (wake) => Promise.resolve(watch(wake)),
     get: <K extends Kind>(kind: K, id: string) => run(() => select.all(kind, id).map(parseRecord<K>)[0]),
     list: (kind, query) => run(() => list(kind, query)),
     readAudit: ({ plan, after, limit }) =>

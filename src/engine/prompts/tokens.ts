@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Tokenizer from 'gpt-tokenizer/encoding/o200k_base';
-import type { RequestLength } from '../core/routing/capabilities.js';
+import type { RequestLength } from '../../core/routing/capabilities.js';
 
 // Merging bytes takes quadratic time in a long unbroken run, so text is counted in slices.
 const SLICE_CHARACTERS = 4000;

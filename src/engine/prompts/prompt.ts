@@ -1,4 +1,4 @@
-import { isMapping } from '../core/json.js';
+import { isMapping } from '../../core/json.js';
 
 /** What a request puts before the model. */
 export interface Prompt {

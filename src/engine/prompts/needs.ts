@@ -1,4 +1,4 @@
-import type { Needs } from '../core/routing/capabilities.js';
+import type { Needs } from '../../core/routing/capabilities.js';
 import { type Prompt, readPrompt } from './prompt.js';
 import { lengthOf } from './tokens.js';
 

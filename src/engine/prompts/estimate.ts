@@ -1,5 +1,5 @@
-import type { CallInput } from '../core/calls/request.js';
-import type { Needs } from '../core/routing/capabilities.js';
+import type { CallInput } from '../../core/calls/request.js';
+import type { Needs } from '../../core/routing/capabilities.js';
 import { promptNeeds } from './needs.js';
 import { readPrompt } from './prompt.js';
 

@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describeError } from '../../core/errors.js';
+import type { Task } from '../../core/tasks/task.js';
+import { renewHold } from '../calls/settle.js';
+import type { Context } from '../context.js';
+import { StoreUnavailableError } from '../store.js';
+import { type Claim, finishTask, renewLease, type RunEnd } from './claim.js';
+import type { Runner } from './runner.js';
+
+export interface AttemptTerms {
+  readonly runner: Runner;
+  readonly timeout_seconds: number;
+  readonly max_output_bytes: number;
+}
+
+const RECORD_AGAIN_MILLISECONDS = 1000;
+const MOST_RECORD_ATTEMPTS = 60;
+
+/** A result is worth more than the wait for a store that is away. If it stays away, the lease runs out. */
+async function record(context: Context, claim: Claim, end: RunEnd): Promise<Task | undefined> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await finishTask(context, claim, end);
+    } catch (error) {
+      if (!(error instanceof StoreUnavailableError) || attempt === MOST_RECORD_ATTEMPTS) throw error;
+      await sleep(RECORD_AGAIN_MILLISECONDS);
+    }
+  }
+}
+
+/** One attempt at a claimed task: it keeps the lease alive, holds the runner to its time, and records the end. */
+export class TaskAttempt {
+  readonly ended: Promise<Task | undefined>;
+  readonly #abort = new AbortController();
+  #cutShort: (end: RunEnd) => void = () => undefined;
+
+  constructor(context: Context, claim: Claim, terms: AttemptTerms) {
+    this.ended = this.#run(context, claim, terms);
+  }
+
+  /** Ends it now, whether or not the runner heeds its signal, and puts the task back. */
+  interrupt(end: RunEnd = { kind: 'interrupted' }): void {
+    this.#cutShort(end);
+    this.#abort.abort();
+  }
+
+  async #beat(context: Context, claim: Claim): Promise<void> {
+    const holdsForRunner = claim.request.worst_case !== undefined;
+    const [isOwner] = await Promise.all([
+      renewLease(context, claim),
+      holdsForRunner && renewHold(context, claim.admitted.hold),
+    ]);
+    if (!isOwner) this.interrupt();
+  }
+
+  async #run(
+    context: Context,
+    claim: Claim,
+    { runner, timeout_seconds, max_output_bytes }: AttemptTerms,
+  ): Promise<Task | undefined> {
+    // A beat that fails is made up for by the next.
+    const heart = setInterval(
+      () => void this.#beat(context, claim).catch(() => undefined),
+      (claim.request.hold_seconds * 1000) / 3,
+    );
+    const deadline = setTimeout(() => {
+      const message = `It ran for more than ${timeout_seconds} seconds. Make it quicker, or raise the worker's --timeout.`;
+      this.interrupt({ kind: 'transient', error: { code: 'runner_timeout', message } });
+    }, timeout_seconds * 1000);
+    try {
+      const end = await new Promise<RunEnd>((resolve) => {
+        this.#cutShort = resolve;
+        runner(claim, { context, signal: this.#abort.signal, max_output_bytes }).then(
+          resolve,
+          (error: unknown) =>
+            resolve({ kind: 'transient', error: { code: 'runner_failed', message: describeError(error) } }),
+        );
+      });
+      clearTimeout(deadline);
+      return await record(context, claim, end);
+    } finally {
+      clearInterval(heart);
+    }
+  }
+}

@@ -1,0 +1,173 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { describeError } from '../../core/errors.js';
+import type { Task } from '../../core/tasks/task.js';
+import type { Context } from '../context.js';
+import { StoreUnavailableError } from '../store.js';
+import { sweep } from '../sweep.js';
+import { type AttemptTerms, TaskAttempt } from './attempt-task.js';
+import { claimTasks, type ClaimTerms } from './claim.js';
+import { isDrained, nextDue, tellDependants, wakeDueTasks } from './upkeep.js';
+
+/** The tasks that this worker took to their end. Dependants that failed with them are not counted. */
+export interface Tally {
+  readonly completed: number;
+  readonly failed: number;
+}
+
+export interface WorkerTerms extends ClaimTerms, AttemptTerms {
+  readonly concurrency: number;
+  readonly onProgress?: (progress: Tally & { readonly running: number }) => void;
+  readonly warn: (message: string) => void;
+}
+
+// The store says when there is work. This only bounds the harm of a word that was lost.
+const LONGEST_SLEEP_MILLISECONDS = 1000;
+const UPKEEP_MILLISECONDS = 200;
+
+export class TaskLoop {
+  readonly #context: () => Context;
+  readonly #terms: WorkerTerms;
+  readonly #running = new Set<TaskAttempt>();
+  #tally = { completed: 0, failed: 0 };
+  #stopping = false;
+  #upkeepAt = 0;
+  /** Whether anything has happened since the loop last looked. */
+  #stirred = false;
+  #endSleep: () => void = () => undefined;
+
+  constructor(context: () => Context, terms: WorkerTerms) {
+    this.#context = context;
+    this.#terms = terms;
+  }
+
+  stop(): void {
+    this.#stopping = true;
+    this.#stir();
+  }
+
+  hangUp(): void {
+    this.stop();
+    for (const attempt of this.#running) attempt.interrupt();
+  }
+
+  #stir(): void {
+    this.#stirred = true;
+    this.#endSleep();
+  }
+
+  async #sleep(milliseconds: number): Promise<void> {
+    if (this.#stirred) return;
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise<void>((resolve) => {
+      this.#endSleep = resolve;
+      timer = setTimeout(resolve, milliseconds);
+    });
+    clearTimeout(timer);
+  }
+
+  #count(task?: Task): void {
+    if (task?.status === 'completed' || task?.status === 'failed') this.#tally[task.status]++;
+    this.#terms.onProgress?.({ ...this.#tally, running: this.#running.size });
+  }
+
+  #watch(attempt: TaskAttempt): void {
+    this.#running.add(attempt);
+    this.#count();
+    void attempt.ended
+      .catch(
+        (error: unknown) =>
+          void this.#terms.warn(
+            `A result could not be recorded, so its task will run again: ${describeError(error)}`,
+          ),
+      )
+      .then((task) => {
+        this.#running.delete(attempt);
+        this.#stir();
+        this.#count(task);
+      });
+  }
+
+  async #upkeep(context: Context): Promise<boolean> {
+    this.#upkeepAt = performance.now() + UPKEEP_MILLISECONDS;
+    const [due, told] = await Promise.all([wakeDueTasks(context), tellDependants(context)]);
+    // A dead worker's hold is charged before its task is claimed again.
+    if (due.length > 0) await sweep(context);
+    for (const task of due) this.#count(task);
+    return due.length + told.length > 0;
+  }
+
+  /** Does what can be done now, and says whether there may be more at once. */
+  async #step(): Promise<boolean> {
+    this.#stirred = false;
+    const context = this.#context();
+    const keptUp = performance.now() >= this.#upkeepAt;
+    const moved = keptUp && (await this.#upkeep(context));
+    const free = this.#terms.concurrency - this.#running.size;
+    if (free === 0 || this.#stopping) return moved;
+
+    const { claims, refused } = await claimTasks(context, this.#terms, free);
+    for (const claim of claims) this.#watch(new TaskAttempt(context, claim, this.#terms));
+    for (const task of refused) this.#count(task);
+    if (claims.length + refused.length > 0) return true;
+    return moved || (!keptUp && this.#upkeep(context));
+  }
+
+  async #finish(): Promise<Tally> {
+    while (this.#running.size > 0) {
+      this.#stirred = false;
+      await this.#sleep(LONGEST_SLEEP_MILLISECONDS);
+    }
+    const tally = this.#tally;
+    this.#tally = { completed: 0, failed: 0 };
+    return tally;
+  }
+
+  async runDue(): Promise<Tally> {
+    while (!this.#stopping) {
+      this.#upkeepAt = 0;
+      if (await this.#step()) continue;
+      if (this.#running.size === 0 && !this.#stirred) break;
+      await this.#sleep(LONGEST_SLEEP_MILLISECONDS);
+    }
+    return this.#finish();
+  }
+
+  /** How long to sleep, or nothing when the queue is drained and that was the aim. */
+  async #rest(drain: boolean): Promise<number | undefined> {
+    const context = this.#context();
+    if (this.#stirred || this.#running.size >= this.#terms.concurrency) return LONGEST_SLEEP_MILLISECONDS;
+    if (drain && this.#running.size === 0 && (await isDrained(context))) return undefined;
+    const due = (await nextDue(context)) ?? Infinity;
+    return Math.max(
+      1,
+      Math.min(due - context.clock.now(), drain ? UPKEEP_MILLISECONDS : LONGEST_SLEEP_MILLISECONDS),
+    );
+  }
+
+  async run(drain: boolean): Promise<Tally> {
+    // A store that cannot be opened stops the start. One that goes away later is waited for.
+    await sweep(this.#context());
+    const unwatch = await this.#context().store.watch(() => this.#stir());
+    let outage = '';
+    try {
+      while (!this.#stopping) {
+        let rest: number | undefined;
+        try {
+          rest = (await this.#step()) ? 0 : await this.#rest(drain);
+          outage = '';
+        } catch (error) {
+          if (!(error instanceof StoreUnavailableError)) throw error;
+          if (outage !== error.message) this.#terms.warn(`${error.message} The worker waits for it.`);
+          [outage, rest] = [error.message, LONGEST_SLEEP_MILLISECONDS];
+        }
+        if (rest === undefined) break;
+        // A store in memory answers without a turn of the event loop, which would starve timers and signals.
+        await nextTurn();
+        if (rest > 0) await this.#sleep(rest);
+      }
+    } finally {
+      await unwatch();
+    }
+    return this.#finish();
+  }
+}

@@ -1,0 +1,67 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { describeError } from '../core/errors.js';
+import type { RunEnd } from '../engine/tasks/claim.js';
+import { outputTooLarge, runnable, type Runner } from '../engine/tasks/runner.js';
+
+export interface Program {
+  /** The operator's own text, for the shell. Nothing of a task is ever part of it. */
+  readonly command: string;
+  readonly cwd?: string;
+  readonly env?: Readonly<Record<string, string | undefined>>;
+}
+
+/** EX_DATAERR: the task itself is at fault, so another attempt would not help. */
+const FINAL_STATUS = 65;
+const KEPT_ERROR_CHARACTERS = 2000;
+const HAS_GROUPS = process.platform !== 'win32';
+
+/** Ends the program together with whatever it started, which would otherwise hold its output open. */
+function kill(child: ChildProcess): void {
+  try {
+    if (HAS_GROUPS && child.pid !== undefined) process.kill(-child.pid, 'SIGKILL');
+    else child.kill('SIGKILL');
+  } catch {
+    // It has gone already.
+  }
+}
+
+function failure(status: number | null, signal: string | null, errorText: string): RunEnd {
+  const how = status === null ? `was ended by ${signal}` : `exited with status ${status}`;
+  const error = { code: 'runner_failed', message: `The program ${how}. ${errorText.trim()}`.trim() };
+  return status === FINAL_STATUS ? { kind: 'final', error } : { kind: 'transient', error };
+}
+
+/** Starts a program for each task, with the task as JSON on its standard input, and takes its output. */
+export function execRunner({ command, cwd, env }: Program): Runner {
+  return (claim, { signal, max_output_bytes }) =>
+    new Promise((resolve) => {
+      // In a group of its own, it is also spared the Ctrl-C that asks the worker to finish gently.
+      const child = spawn(command, { shell: true, cwd, env, detached: HAS_GROUPS });
+      child.on('error', (error) =>
+        resolve({
+          kind: 'transient',
+          error: { code: 'runner_failed', message: `The program could not start: ${describeError(error)}` },
+        }),
+      );
+      const output: Buffer[] = [];
+      let [size, errorText] = [0, ''];
+      signal.addEventListener('abort', () => kill(child), { once: true });
+      child.stdout.on('data', (chunk: Buffer) => {
+        if ((size += chunk.length) <= max_output_bytes) return void output.push(chunk);
+        resolve(outputTooLarge(max_output_bytes));
+        kill(child);
+      });
+      child.stderr
+        .setEncoding('utf8')
+        .on('data', (text: string) => (errorText = (errorText + text).slice(-KEPT_ERROR_CHARACTERS)));
+      // A program need not read its task.
+      child.stdin.on('error', () => undefined).end(`${JSON.stringify(runnable(claim))}\n`);
+      child.on('close', (status, signalName) =>
+        resolve(
+          status === 0
+            ? { kind: 'completed', result: Buffer.concat(output).toString() }
+            : failure(status, signalName, errorText),
+        ),
+      );
+    });
+}
