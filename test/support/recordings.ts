@@ -1,0 +1,156 @@
+// Recordings made with ffmpeg and espeak-ng. Each is made once in a process: copy one before changing it.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { extname, join } from 'node:path';
+import { scratchFolder } from './scratch.js';
+
+const PACKAGES = ['onnxruntime-web', '@ricky0123/vad-web', '@techstark/opencv-js'];
+const made = new Map<string, string>();
+let folder: string | undefined;
+let skipReason: string | false | undefined;
+
+function lacksPackage(name: string): boolean {
+  try {
+    return !createRequire(import.meta.url).resolve(name);
+  } catch {
+    return true;
+  }
+}
+
+/** What to install before the media tests can run, or false when nothing is missing. */
+export function mediaSkipReason(): string | false {
+  if (skipReason !== undefined) return skipReason;
+  const programs = ['ffmpeg', 'ffprobe', 'espeak-ng'].filter((name) => spawnSync(name, ['-h']).error);
+  if (programs.length > 0) skipReason = 'install ffmpeg and espeak-ng (apt-get install ffmpeg espeak-ng)';
+  else skipReason = PACKAGES.some(lacksPackage) && 'install the media packages (npm ci --include=dev)';
+  return skipReason;
+}
+
+function cached(recipe: unknown[], extension: string, make: (path: string) => void): string {
+  const key = JSON.stringify([...recipe, extension]);
+  if (!made.has(key)) {
+    const name = createHash('sha256').update(key).digest('hex').slice(0, 12);
+    const path = join((folder ??= scratchFolder()), `${name}.${extension.replace(/^\./, '')}`);
+    make(path);
+    made.set(key, path);
+  }
+  return made.get(key);
+}
+
+export function ffmpeg(args: string[], input?: Uint8Array): Buffer {
+  return execFileSync('ffmpeg', ['-v', 'error', '-y', ...args], { input, maxBuffer: 1 << 28 });
+}
+
+/** What ffmpeg writes when given `args`. */
+export function recording(extension: string, ...args: string[]): string {
+  return cached(['recording', args], extension, (path) => ffmpeg([...args, path]));
+}
+
+/** Written to a pipe, as a live recorder does, so that its header gives no length. */
+export function live(source: string, format: string): string {
+  return cached(['live', source], format, (path) =>
+    writeFileSync(path, ffmpeg(['-i', source, '-f', format, 'pipe:1'])),
+  );
+}
+
+export function speech(text: string, extension = 'flac'): string {
+  const wav = cached(['espeak', text], 'wav', (path) =>
+    execFileSync('espeak-ng', ['-v', 'en-us', '-w', path, '--stdin'], { input: text }),
+  );
+  // With its index at the front, what is left of a cut m4a can still be played.
+  const layout = extension === 'm4a' ? ['-movflags', '+faststart'] : [];
+  return recording(extension, '-i', wav, '-ar', '16000', ...layout);
+}
+
+export function silence(seconds: number): string {
+  return recording('flac', '-f', 'lavfi', '-i', 'anullsrc=r=16000:cl=mono', '-t', String(seconds));
+}
+
+/** Recordings one after another. */
+export function joined(...paths: string[]): string {
+  const inputs = paths.flatMap((path) => ['-i', path]);
+  return recording('flac', ...inputs, '-filter_complex', `concat=n=${paths.length}:v=0:a=1`);
+}
+
+/** The same 4,096 meaningless bytes every time. */
+export function garbage(extension: string): string {
+  const bytes = createHash('shake256', { outputLength: 4096 }).update('garbage').digest();
+  return cached(['garbage'], extension, (path) => writeFileSync(path, bytes));
+}
+
+/** The first 60% of a file. */
+export function cutShort(source: string): string {
+  const bytes = readFileSync(source);
+  return cached(['cut', source], extname(source), (path) =>
+    writeFileSync(path, bytes.subarray(0, Math.floor(bytes.length * 0.6))),
+  );
+}
+
+export const SCREEN = { width: 640, height: 480 };
+export type Box = readonly [left: number, top: number, width: number, height: number];
+export const WINDOWS: Record<'covered' | 'partly', Box> = {
+  covered: [0, 0, 640, 480],
+  partly: [320, 200, 300, 260],
+};
+
+// The sixteen cells of markers 6, 7, 4 and 2 of DICT_4X4_50, row by row. A set bit is white.
+const MARKERS = [0x9e2e, 0xc4f2, 0x549e, 0x332d];
+const CELL = 6;
+
+/** A light grey screen, a byte for each pixel. */
+export class Screen {
+  readonly pixels = Buffer.alloc(SCREEN.width * SCREEN.height, 230);
+
+  fill([left, top, width, height]: Box, shade: number): this {
+    for (let y = top; y < top + height; y++)
+      this.pixels.fill(shade, y * SCREEN.width + left, y * SCREEN.width + left + width);
+    return this;
+  }
+
+  /** Strokes like lines of text. Each `page` looks different from the one before. */
+  text(lines: number, page = 0, [left, top] = [16, 16]): this {
+    for (let line = 0; line < lines; line++)
+      for (let letter = 0; letter < 22; letter++)
+        this.fill([left + letter * 12 + (page % 2) * 5, top + line * 16, 4, 10], 20);
+    return this;
+  }
+
+  /** A window with markers in its corners: top left, top right, bottom left, bottom right. */
+  window(box: Box, markers = 4): this {
+    const [left, top, width, height] = box;
+    this.fill(box, 255);
+    for (const [corner, bits] of MARKERS.slice(0, markers).entries()) {
+      const x = corner % 2 ? left + width - 8 * CELL : left + 2 * CELL;
+      const y = corner > 1 ? top + height - 8 * CELL : top + 2 * CELL;
+      this.fill([x, y, 6 * CELL, 6 * CELL], 0);
+      for (let cell = 0; cell < 16; cell++)
+        if (bits & (0x8000 >> cell))
+          this.fill([x + CELL * (1 + (cell % 4)), y + CELL * (1 + (cell >> 2)), CELL, CELL], 255);
+    }
+    return this;
+  }
+}
+
+export function filmed(screens: Screen[], { rate = 1, extension = 'mp4', filter = 'null' } = {}): string {
+  const pixels = Buffer.concat(screens.map((screen) => screen.pixels));
+  const digest = createHash('sha256').update(pixels).digest('hex');
+  const input = `-f rawvideo -pix_fmt gray -s ${SCREEN.width}x${SCREEN.height} -r ${rate} -i pipe:0`;
+  return cached(['film', digest, rate, filter], extension, (path) =>
+    ffmpeg([...input.split(' '), '-vf', filter, '-pix_fmt', 'yuv420p', path], pixels),
+  );
+}
+
+/** An mp4 of `frames` different screens, a second apart. All of them qualify, unless it is `covered`. */
+export function screenRecording({
+  frames = 3,
+  masked,
+}: { frames?: number; masked?: 'covered' | 'partly' } = {}): string {
+  return filmed(
+    Array.from({ length: frames }, (_, page) => {
+      const screen = new Screen().text(4 + (page % 20), page);
+      return masked ? screen.window(WINDOWS[masked]) : screen;
+    }),
+  );
+}
