@@ -19,6 +19,7 @@ import {
   verifyAudit,
 } from './audit/verify.js';
 import type { Ticket } from './calls/ticket.js';
+import { settleOverdue } from './calls/running.js';
 import type { Charge } from './calls/settle.js';
 import * as calls from './calls/use-cases.js';
 import type { Context } from './context.js';
@@ -164,6 +165,7 @@ export function createHoldpoint(context: () => Context, inFlight = new InFlight(
     },
     async close() {
       await inFlight.drained();
+      await settleOverdue(context().store);
       await context().store.close();
     },
   };

@@ -75,6 +75,9 @@ export class StoreUnavailableError extends Error {
   readonly code = 'store_unavailable';
 }
 
+/** What a remote caller is told. The error's own message names the store, and is for the log. */
+export const STORE_IS_AWAY = "Holdpoint's store is unavailable, so nothing is let through. Try again later.";
+
 const PAGE = 500;
 
 /** Every record that matches, read a page at a time. */

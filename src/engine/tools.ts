@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import type { Approval } from '../core/approvals/approval.js';
-import type { Json } from '../core/json.js';
 import { howToRaise } from '../core/limits.js';
 import { idSchema } from '../core/names.js';
 import type { Lineage } from '../core/plans/plan.js';
@@ -9,6 +8,7 @@ import { admitTools, needsConfirmation, type ToolUse } from '../core/tools/tool-
 import { ask, useGrants } from './approvals.js';
 import { denial, recordDecision } from './audit/chain.js';
 import type { Context } from './context.js';
+import type { RequestedTool } from './gateway/wire.js';
 import { fingerprintOf, newId } from './ids.js';
 import { checkInput } from './input.js';
 import { openLineage, planKeys, type PlanReference, saveAncestors, started } from './lineage.js';
@@ -28,13 +28,12 @@ export const toolCheckSchema = z.strictObject({
 /** Tool calls that an agent means to make together. They are allowed together or not at all. */
 export type ToolCheckInput = z.input<typeof toolCheckSchema>;
 
-export interface ToolCall extends ToolUse {
-  readonly arguments: Json;
+export interface ToolCall extends ToolUse, RequestedTool {
   readonly approvalId: string;
 }
 
-export function toolCall(name: string, given: Json): ToolCall {
-  return { name, arguments: given, fingerprint: fingerprintOf([name, given]), approvalId: newId('apr') };
+export function toolCall(tool: RequestedTool): ToolCall {
+  return { ...tool, fingerprint: fingerprintOf([tool.name, tool.arguments]), approvalId: newId('apr') };
 }
 
 function askForEach(
@@ -43,7 +42,9 @@ function askForEach(
   lineage: Lineage,
   calls: readonly ToolCall[],
 ): Outcome<Approval[]> {
-  const listed = calls.filter(({ name }) => needsConfirmation(context.policy, lineage, name));
+  const listed = calls.filter(({ name, aliases = [] }) =>
+    [name, ...aliases].some((each) => needsConfirmation(context.policy, lineage, each)),
+  );
   const largest = context.limits.arguments_bytes;
   const oversized = listed.find((call) => Buffer.byteLength(JSON.stringify(call.arguments)) > largest);
   if (oversized) {
@@ -128,7 +129,7 @@ export async function checkTools(context: Context, input: ToolCheckInput): Promi
         'invalid_request',
         `The arguments of "${name}" must be plain JSON data, at most ${depth} deep.`,
       );
-    calls.push(toolCall(name, json));
+    calls.push(toolCall({ name, arguments: json }));
   }
   return context.store.transact(
     planKeys(checked.value),

@@ -5,7 +5,7 @@ import type { RequestedTool } from './gateway/wire.js';
 import { eachRecord, type Transaction } from './store.js';
 import { timeRank } from './shelving.js';
 
-/** A reply that is paid for, and waits for the approval of its tool calls. Its id is the request's hash. */
+/** A reply that is paid for, and waits for the approval of its tool calls. Its id starts with the request's hash. */
 export interface WithheldReply {
   readonly id: string;
   readonly plan: string;

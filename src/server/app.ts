@@ -36,6 +36,7 @@ declare module 'fastify' {
     caller: Caller | null;
     /** The code of a refusal that ended a stream after its status had gone out. */
     lateCode: string | null;
+    startedAt: number;
   }
   interface FastifyContextConfig {
     /** Who may use the route. With none listed, any valid key may. */
@@ -84,7 +85,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
     const { url: route = 'unknown', config } = request.routeOptions;
     if (config.open) return;
     const code = answer.code ?? request.lateCode ?? (answer.status < 400 ? 'allowed' : 'provider_error');
-    const seconds = reply.elapsedTime / 1000;
+    const seconds = (performance.now() - request.startedAt) / 1000;
     if (code !== 'allowed' || (request.method === 'POST' && route !== '/rpc'))
       metrics.decisions.inc({ route, code });
     metrics.seconds.observe({ route }, seconds);
@@ -98,12 +99,13 @@ export function createApp(parts: ServerParts): FastifyInstance {
   const refuse = (request: FastifyRequest, reply: FastifyReply, error: WireError): Promise<void> =>
     respond(request, reply, refusalReply(wires, apiOf(pathOf(request), headersOf(request)), error));
 
-  app.decorateRequest('caller', null).decorateRequest('lateCode', null);
+  app.decorateRequest('caller', null).decorateRequest('lateCode', null).decorateRequest('startedAt', 0);
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 
   // This runs before the body is read, so a stranger cannot make the server hold one.
   app.addHook('onRequest', async (request, reply) => {
+    request.startedAt = performance.now();
     const { open, roles } = request.routeOptions.config;
     if (open) return;
     const caller = await authenticate(context().store, keyOf(request));

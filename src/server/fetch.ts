@@ -7,7 +7,11 @@ import { apiOf, noSuchRoute, refusalReply, type Reply, STALL_MILLISECONDS, tooLa
 /** Whose limits the calls run under. The `x-holdpoint-*` headers of a request win over these. */
 export type FetchOptions = Pick<GatewayRequest, 'plan' | 'parent' | 'budget' | 'session_id'>;
 
-function streamOf(parts: AsyncIterable<string>, hangUp: AbortController): ReadableStream<Uint8Array> {
+function streamOf(
+  parts: AsyncIterable<string>,
+  hangUp: AbortController,
+  ended: () => void,
+): ReadableStream<Uint8Array> {
   const iterator = parts[Symbol.asyncIterator]();
   const stalled = setTimeout(
     () => hangUp.abort(new Error('The stream was not read.')),
@@ -22,6 +26,7 @@ function streamOf(parts: AsyncIterable<string>, hangUp: AbortController): Readab
       if (hangUp.signal.aborted) return;
       if (next.done) {
         clearTimeout(stalled);
+        ended();
         return controller.close();
       }
       stalled.refresh();
@@ -65,15 +70,22 @@ export async function guardedFetch(
   ...given: Parameters<typeof fetch>
 ): Promise<Response> {
   const [input, init] = given;
-  const request = new Request(input, init);
+  const request = new Request(input, { ...init, signal: null });
   // The OpenAI client fetches "data:," to learn whether this fetch takes form data.
   if (request.url.startsWith('data:')) return fetch(request);
-  // The request's own copy of the signal stops following once the request is collected.
-  const signal = init?.signal ?? request.signal;
+
+  const signal = init?.signal ?? (input instanceof Request ? input : request).signal;
   signal.throwIfAborted();
   const hangUp = new AbortController();
-  signal.addEventListener('abort', () => hangUp.abort(signal.reason), { once: true });
+  // A caller may share one signal among many calls, so each stops listening when it is over.
+  const over = new AbortController();
+  hangUp.signal.addEventListener('abort', () => over.abort());
+  signal.addEventListener('abort', () => hangUp.abort(signal.reason), { signal: over.signal });
   const { status, headers, body } = await answer(context, house, options, request, hangUp.signal);
+  if (typeof body === 'string') over.abort();
   signal.throwIfAborted();
-  return new Response(typeof body === 'string' ? body || null : streamOf(body, hangUp), { status, headers });
+  return new Response(typeof body === 'string' ? body || null : streamOf(body, hangUp, () => over.abort()), {
+    status,
+    headers,
+  });
 }

@@ -1,5 +1,7 @@
-import type { AddressInfo } from 'node:net';
+import type { IncomingMessage } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
 import { describeError } from '../core/errors.js';
+import { settleOverdue } from '../engine/calls/running.js';
 import { sweep } from '../engine/sweep.js';
 import { createApp, type ServerParts } from './app.js';
 
@@ -16,6 +18,16 @@ const SWEEP_MILLISECONDS = 5000;
 
 export async function listen(parts: ServerParts, host: string, port: number): Promise<Listening> {
   const app = createApp(parts);
+  // Node does not count a connection that has sent no request as idle, and would wait for it for ever.
+  const silent = new Set<Socket>();
+  app.server.on('connection', (socket: Socket) =>
+    silent.add(socket.once('close', () => silent.delete(socket))),
+  );
+  app.server.on('request', ({ socket }: IncomingMessage) => silent.delete(socket));
+  function closeIdle(): void {
+    app.server.closeIdleConnections();
+    for (const socket of silent) socket.destroy();
+  }
   await app.listen({ host, port });
   const { inFlight } = parts.gateway;
   let sweeping: Promise<void> | undefined;
@@ -33,9 +45,15 @@ export async function listen(parts: ServerParts, host: string, port: number): Pr
     async close() {
       clearInterval(sweeper);
       // A connection that is busy now would otherwise be kept alive for a next request after its reply.
-      const reaper = setInterval(() => app.server.closeIdleConnections(), 20);
+      const reaper = setInterval(closeIdle, 20);
       await app.close().finally(() => clearInterval(reaper));
       await inFlight.drained();
+      const unsettled = await settleOverdue(parts.context().store);
+      if (unsettled > 0)
+        parts.log.error(
+          { calls: unsettled },
+          'the store is away, so these calls will be charged their holds',
+        );
     },
     hangUp: () => app.server.closeAllConnections(),
   };

@@ -2,7 +2,7 @@ import { howToRaise, type Limits } from '../core/limits.js';
 import type { Api } from '../core/models/model.js';
 import type { GatewayReply } from '../engine/gateway/exchange.js';
 import type { Headers, WireError, Wires } from '../engine/gateway/wire.js';
-import { StoreUnavailableError } from '../engine/store.js';
+import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { STATUSES } from './statuses.js';
 
 export interface Reply extends GatewayReply {
@@ -30,8 +30,8 @@ export function refusalReply(wires: Wires, api: Api, refusal: WireError): Reply 
     ...reply.headers,
     ...(code === 'budget_held' && { 'retry-after': '1' }),
     ...(code === 'invalid_key' && { 'www-authenticate': 'Bearer' }),
-    // The providers' own clients would otherwise repeat a conflict, which stays one.
-    ...(code === 'conflict' && { 'x-should-retry': 'false' }),
+    // The providers' own clients would repeat a conflict, which stays one, and a reply that was paid for.
+    ...((code === 'conflict' || refusal.details?.answered === true) && { 'x-should-retry': 'false' }),
   };
   return { ...reply, headers, code };
 }
@@ -53,7 +53,7 @@ export function describeFailure(error: unknown): WireError {
   return error instanceof StoreUnavailableError
     ? {
         code: 'store_unavailable',
-        message: "Holdpoint's store is unavailable, so nothing is let through. Try again later.",
+        message: STORE_IS_AWAY,
       }
     : { code: 'internal_error', message: "Holdpoint failed unexpectedly. The server's log has the cause." };
 }

@@ -23,6 +23,8 @@ export async function writeReply(response: ServerResponse, { status, headers, bo
   }
   // The second header keeps nginx from gathering the stream up.
   response.writeHead(status, { ...headers, 'cache-control': 'no-cache', 'x-accel-buffering': 'no' });
+  // The first event may be a tool call, which waits.
+  response.flushHeaders();
   for await (const part of body) {
     if (response.destroyed) return;
     if (!response.write(part)) await drained(response);

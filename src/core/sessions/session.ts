@@ -25,10 +25,10 @@ export interface Session {
   readonly history_tokens: number;
   /** The key that created it. */
   readonly owner?: string;
-  /** The plan whose audit trail records its switches. */
+  /** The plan that records its switches, and takes its calls that name none. */
   readonly plan?: string;
-  /** The hold of the call that is a turn by itself, while it runs. */
-  readonly turn_hold?: string;
+  /** The holds of the calls that make up a turn which nobody started. It ends with the last of them. */
+  readonly turn_holds?: readonly string[];
 }
 
 export interface SessionView {

@@ -69,7 +69,9 @@ export function decideCall(
 ): Outcome<AdmittedCall> {
   const session = enterSession(context, transaction, request.session_id);
   if (!session.ok) return session;
-  const opened = openCallState(context, transaction, request, session.value);
+  const planId = (request.alone && session.value?.plan) || request.plan;
+  const call = planId === request.plan ? request : { ...request, plan: planId, alone: false };
+  const opened = openCallState(context, transaction, call, session.value);
   if (!opened.ok) return opened;
   const { state } = opened.value;
   const { now, budget: { name: budgetName = request.budget, account } = {} } = state;
@@ -87,7 +89,7 @@ export function decideCall(
   const admitted = opened.value.refused ?? admitCall(context.policy, request, state);
   if (!admitted.ok) return deny(admitted);
   const lineage = obtainConsent(context, transaction, {
-    request,
+    request: call,
     admission: admitted.value,
     lineage: state.lineage,
     approvalId: prepared.approvalId,

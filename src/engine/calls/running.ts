@@ -1,11 +1,22 @@
 import type { Hold } from '../../core/calls/hold.js';
 import { isMapping } from '../../core/json.js';
 import type { Context } from '../context.js';
-import { StoreUnavailableError } from '../store.js';
+import { type Store, StoreUnavailableError } from '../store.js';
 import { type CallEnd, type Charge, chargeFor, renewHold, settle } from './settle.js';
 
 const SETTLE_AGAIN_MILLISECONDS = 2000;
 const MOST_SETTLE_ATTEMPTS = 150;
+
+/** The settlements that wait for each store to come back. */
+const overdue = new WeakMap<Store, Set<() => Promise<unknown>>>();
+
+/** Gives those settlements a last try, before closing, and says how many are still not made. */
+export async function settleOverdue(store: Store): Promise<number> {
+  const waiting = [...(overdue.get(store) ?? [])];
+  overdue.get(store)?.clear();
+  return (await Promise.allSettled(waiting.map((now) => now()))).filter(({ status }) => status === 'rejected')
+    .length;
+}
 
 /** Renews a hold until the returned function is called. */
 export function keepAlive(context: Context, hold: Hold): () => void {
@@ -28,7 +39,14 @@ export async function settleSoon(context: Context, hold: Hold, end: CallEnd, att
   } catch (error) {
     if (!(error instanceof StoreUnavailableError)) throw error;
     if (attempt < MOST_SETTLE_ATTEMPTS) {
-      setTimeout(() => void settleSoon(context, hold, end, attempt + 1), SETTLE_AGAIN_MILLISECONDS).unref();
+      const waiting = overdue.get(context.store) ?? new Set();
+      overdue.set(context.store, waiting);
+      const now = (): Promise<unknown> => settle(context, hold, end);
+      waiting.add(now);
+      setTimeout(
+        () => waiting.delete(now) && void settleSoon(context, hold, end, attempt + 1),
+        SETTLE_AGAIN_MILLISECONDS,
+      ).unref();
     }
     return chargeFor(hold, end);
   }

@@ -22,10 +22,10 @@ export function enterSession(
 
 /** Keeps the session's turn running for as long as the call's hold lasts. */
 export function runInSession(transaction: Transaction, session: Session, hold: Hold, now: number): void {
-  const explicit = isRunning(session, now) && session.turn_hold === undefined;
+  const others = isRunning(session, now) ? session.turn_holds : [];
   transaction.put('session', {
     ...session,
-    turn_hold: explicit ? undefined : hold.id,
+    turn_holds: others && [...others, hold.id],
     turn_expires_at: Math.max(session.turn_expires_at ?? 0, hold.expires_at),
   });
 }
@@ -35,5 +35,6 @@ export function leaveSession(transaction: Transaction, hold: Hold, historyTokens
   const session = hold.session === undefined ? undefined : transaction.get('session', hold.session);
   if (!session) return;
   const measured = { ...session, history_tokens: historyTokens ?? session.history_tokens };
-  transaction.put('session', session.turn_hold === hold.id ? endTurn(measured) : measured);
+  const turn_holds = session.turn_holds?.filter((id) => id !== hold.id);
+  transaction.put('session', turn_holds?.length === 0 ? endTurn(measured) : { ...measured, turn_holds });
 }

@@ -4,7 +4,7 @@ import { type Refused, refuse } from '../../core/refusal.js';
 import { keepAlive, settleSoon } from '../calls/running.js';
 import { type CallEnd, type Charge, chargeFor, decideSettlement, holdKeys } from '../calls/settle.js';
 import type { AdmittedCall } from '../calls/ticket.js';
-import { StoreUnavailableError } from '../store.js';
+import { STORE_IS_AWAY, StoreUnavailableError } from '../store.js';
 import { decideTools, toolCall } from '../tools.js';
 import { withhold } from '../withheld.js';
 import type { Exchange } from './exchange.js';
@@ -62,7 +62,7 @@ export class Attempt {
   /** Settles a call that gave no whole reply. */
   async fail(end: CallEnd = {}): Promise<void> {
     await this.#endOnce(async () => ({
-      charge: await settleSoon(this.exchange.context, this.admitted.hold, { ...end, failed: true }),
+      charge: await settleSoon(this.exchange.context, this.admitted.hold, { failed: true, ...end }),
     }));
   }
 
@@ -77,13 +77,13 @@ export class Attempt {
     const charge = chargeFor(hold, { usage });
     const settled = await this.#endOnce(async () => {
       if (tools.length === 0) return { charge: await settleSoon(context, hold, { usage }) };
-      const calls = tools.map((tool) => toolCall(tool.name, tool.arguments));
+      const calls = tools.map(toolCall);
       try {
         return await context.store.transact(holdKeys(hold), (transaction) => {
           decideSettlement(context, transaction, hold.id, { usage });
           const refused = decideTools(context, transaction, { plan }, calls);
           if (refused?.error.code === 'confirmation_required')
-            withhold(transaction, { id: replyId, plan, tools, ...reply() }, refused.error);
+            withhold(transaction, { id: `${replyId}/${hold.id}`, plan, tools, ...reply() }, refused.error);
           return { charge, refused };
         });
       } catch (error) {
@@ -91,19 +91,19 @@ export class Attempt {
         // Tool calls that could not be checked do not go through.
         return {
           charge: await settleSoon(context, hold, { usage, failed: true }),
-          refused: refuse('store_unavailable', error.message),
+          refused: refuse('store_unavailable', STORE_IS_AWAY),
         };
       }
     });
     return settled ?? { charge, refused: this.unavailable('the call was cancelled') };
   }
 
-  unavailable(cause: unknown): Refused {
+  unavailable(cause: unknown, answered = false): Refused {
     const { provider, model } = this.admitted.ticket;
     return refuse(
       'provider_unavailable',
       `The provider "${provider}" gave no usable answer for "${model}": ${describeError(cause).replace(/\.$/, '')}. Try again, or check providers.${provider} in the policy.`,
-      { rule: `providers.${provider}`, details: { provider, model } },
+      { rule: `providers.${provider}`, details: { provider, model, answered } },
     );
   }
 

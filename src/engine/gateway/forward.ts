@@ -6,7 +6,7 @@ import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import type { Context } from '../context.js';
 import { newId } from '../ids.js';
 import { checkInput } from '../input.js';
-import type { Transaction } from '../store.js';
+import { eachRecord } from '../store.js';
 import { decideTools, toolCall } from '../tools.js';
 import { withhold, type WithheldReply } from '../withheld.js';
 import { Attempt } from './attempt.js';
@@ -64,26 +64,39 @@ function replyIdOf(
 }
 
 /** Delivers a withheld reply if its tool calls may now go ahead, with no call and no charge. */
-async function redeliver(
-  { context, replyId }: Exchange,
-  { plan, tools }: WithheldReply,
+function deliver(
+  context: Context,
+  { id, plan, tools }: WithheldReply,
 ): Promise<Outcome<GatewayReply> | undefined> {
-  const calls = tools.map((tool) => toolCall(tool.name, tool.arguments));
-  const decide = (transaction: Transaction): Outcome<GatewayReply> | undefined => {
-    const reply = transaction.get('withheld', replyId);
-    if (reply?.plan !== plan || JSON.stringify(reply.tools) !== JSON.stringify(tools)) return undefined;
-    const refused = decideTools(context, transaction, { plan }, calls);
-    if (refused) withhold(transaction, reply, refused.error);
-    else transaction.remove('withheld', replyId);
-    return refused ?? accept({ status: reply.status, headers: reply.headers, body: reply.body });
-  };
+  const calls = tools.map(toolCall);
   return context.store.transact(
     [
-      { kind: 'withheld', id: replyId },
+      { kind: 'withheld', id },
       { kind: 'plan', id: plan },
     ],
-    decide,
+    (transaction) => {
+      const reply = transaction.get('withheld', id);
+      if (!reply || reply.expires_at <= context.clock.now()) return undefined;
+      const refused = decideTools(context, transaction, { plan }, calls);
+      if (refused) withhold(transaction, reply, refused.error);
+      else transaction.remove('withheld', id);
+      return refused ?? accept({ status: reply.status, headers: reply.headers, body: reply.body });
+    },
   );
+}
+
+/** Equal requests that ran side by side may each have a reply waiting. The oldest that may go, goes. */
+async function redeliver({ context, replyId }: Exchange): Promise<Outcome<GatewayReply> | undefined> {
+  let refused: Outcome<GatewayReply> | undefined;
+  for await (const reply of eachRecord(context.store, 'withheld', {
+    after: `${replyId}/`,
+    before: `${replyId}0`,
+  })) {
+    const outcome = await deliver(context, reply);
+    if (outcome?.ok) return outcome;
+    refused ??= outcome;
+  }
+  return refused;
 }
 
 /** Takes one provider request through admission, to its provider or a fallback, and back. */
@@ -99,9 +112,7 @@ export async function forward(
 
   const replyId = call.value.bounds.kind === 'chat' ? replyIdOf(context, request) : '';
   const exchange: Exchange = { context, gateway, request, call: call.value, replyId };
-  const withheld = replyId ? await context.store.get('withheld', replyId) : undefined;
-  const redelivered =
-    withheld && withheld.expires_at > context.clock.now() ? await redeliver(exchange, withheld) : undefined;
+  const redelivered = replyId ? await redeliver(exchange) : undefined;
   return (
     redelivered ?? attemptEach(exchange, callRequest.value, (admitted) => new Attempt(exchange, admitted))
   );

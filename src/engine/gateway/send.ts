@@ -55,7 +55,7 @@ async function passWhole(attempt: Attempt, reply: ProviderReply): Promise<Outcom
     facts = attempt.exchange.call.readReply(whole.body);
   } catch (error) {
     await attempt.fail();
-    return attempt.unavailable(error);
+    return attempt.unavailable(error, error instanceof SyntaxError);
   }
   const { charge, refused } = await attempt.finish(facts, () => ({
     ...whole,
@@ -70,8 +70,8 @@ async function passWhole(attempt: Attempt, reply: ProviderReply): Promise<Outcom
 
 function passStream(attempt: Attempt, reply: ProviderReply, reader: StreamReader): GatewayReply {
   const { signal } = attempt.exchange.request;
-  // The client may leave before it has read a byte, and then the relay never runs.
-  const hungUp = (): void => void attempt.fail({ usage: reader.facts().usage });
+  // The client may leave before it has read a byte, and then the relay never runs. Leaving earns no retry.
+  const hungUp = (): void => void attempt.fail({ usage: reader.facts().usage, failed: false });
   if (signal.aborted) hungUp();
   else signal.addEventListener('abort', hungUp, { once: true });
   return {

@@ -12,6 +12,8 @@ export type Headers = Readonly<Record<string, string | undefined>>;
 export interface RequestedTool {
   readonly name: string;
   readonly arguments: Json;
+  /** Other names that a client might read it as. */
+  readonly aliases?: readonly string[];
 }
 
 /** What the engine needs of a reply. */

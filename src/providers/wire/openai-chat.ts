@@ -1,5 +1,5 @@
 import { isMapping } from '../../core/json.js';
-import { accept } from '../../core/refusal.js';
+import { accept, refuse } from '../../core/refusal.js';
 import type { ReplyFacts, RequestedTool, WireFormat } from '../../engine/gateway/wire.js';
 import { estimateRequest } from '../../engine/prompts/estimate.js';
 import { errorBody } from './errors.js';
@@ -9,7 +9,8 @@ import { setMembers } from '../../core/json-text.js';
 import { fieldsOf, itemsOf, parseReply, requestedTool, textIn, usageIn } from './reply.js';
 
 interface ToolPart {
-  readonly key: unknown;
+  readonly index: unknown;
+  readonly id: string;
   readonly name: string;
   readonly arguments: unknown;
 }
@@ -22,7 +23,12 @@ function toolPartsOf(message: unknown): ToolPart[] {
   ];
   return calls.map((call: Fields) => {
     const tool = fieldsOf(call.function ?? call.custom);
-    return { key: call.index ?? call.id, name: textIn(tool.name), arguments: tool.arguments ?? tool.input };
+    return {
+      index: call.index,
+      id: textIn(call.id),
+      name: textIn(tool.name),
+      arguments: tool.arguments ?? tool.input,
+    };
   });
 }
 
@@ -34,20 +40,27 @@ export function readChatReply(text: string): ReplyFacts {
 
 /** Joins the parts of parallel tool calls, which arrive interleaved. */
 class ToolAssembly {
-  readonly #calls = new Map<string, { name: string; text: string }>();
-  #latest = '';
+  readonly #calls: { readonly id: string; readonly names: string[]; text: string }[] = [];
+  readonly #latestAt = new Map<string, number>();
 
-  add(choice: unknown, { key, name, arguments: given }: ToolPart): void {
-    if (key !== undefined) this.#latest = JSON.stringify([choice, key]);
-    const call = this.#calls.get(this.#latest) ?? { name: '', text: '' };
-    this.#calls.set(this.#latest, call);
-    // Some servers repeat the whole name in every part, and some send it in pieces.
-    if (name !== call.name) call.name += name;
+  add(choice: unknown, { index, id, name, arguments: given }: ToolPart): void {
+    const place = JSON.stringify([choice, index]);
+    let call = this.#calls[this.#latestAt.get(place) ?? -1];
+    // Some servers give every call the same index, or none, and only a new id tells them apart.
+    if (!call || (id !== '' && id !== call.id && name !== '')) {
+      call = { id, names: [], text: '' };
+      this.#latestAt.set(place, this.#calls.push(call) - 1);
+    }
+    if (name !== '' && name !== call.names.join('')) call.names.push(name);
     call.text += isMapping(given) ? JSON.stringify(given) : textIn(given);
   }
 
+  /** Of a name that came in pieces, one client takes the whole, one the first and one the last. */
   tools(): RequestedTool[] {
-    return [...this.#calls.values()].map(({ name, text }) => requestedTool(name, text));
+    return this.#calls.map(({ names, text }) => ({
+      ...requestedTool(names.join(''), text),
+      ...(names.length > 1 && { aliases: names }),
+    }));
   }
 }
 
@@ -98,7 +111,14 @@ export const openaiChat: WireFormat = {
     if (!read.ok) return read;
     const body = read.value;
     const { model, stream, stream_options } = body.fields;
-    const bounds = estimateRequest(body.fields);
+    if (body.fields.max_tokens === 0 || body.fields.max_completion_tokens === 0) {
+      return refuse(
+        'invalid_request',
+        'An output limit must be at least 1, as some providers read 0 as no limit. Raise it, or leave it out.',
+      );
+    }
+    // Another API's name for the limit would be ignored here, and so would bound nothing.
+    const bounds = estimateRequest({ ...body.fields, max_output_tokens: undefined });
     const wantsUsage = fieldsOf(stream_options).include_usage === true;
     return accept({
       model,

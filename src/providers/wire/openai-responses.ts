@@ -1,3 +1,4 @@
+import { canonicalJson } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
 import type { ReplyFacts, RequestedTool, WireFormat } from '../../engine/gateway/wire.js';
 import { estimateRequest } from '../../engine/prompts/estimate.js';
@@ -39,9 +40,11 @@ function responseEvents(): EventFormat {
       if (ENDS.has(type) || type === 'response.failed') {
         const response = fieldsOf(event.response);
         usage = response.usage;
-        const final = itemsOf(response.output).filter(isToolCall);
-        if (final.length > 0) calls.clear();
-        for (const item of final) calls.set(item, item);
+        // A client may act on the streamed items or on the final list, so whatever is in either is checked.
+        const spelling = (item: Fields): string => canonicalJson([item.call_id ?? item.id, toolOf(item)]);
+        const streamed = new Set([...calls.values()].map(spelling));
+        for (const item of itemsOf(response.output).filter(isToolCall))
+          if (!streamed.has(spelling(item))) calls.set(item, item);
         return { kind: ENDS.has(type) ? 'last' : 'failure' };
       }
       if (type === 'error' || event.error) return { kind: 'failure' };
