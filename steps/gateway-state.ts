@@ -30,7 +30,7 @@ export interface Gateway {
   running?: Exchange;
 }
 
-const PROVIDER_KEYS = { MAIN_KEY: 'main-secret', CLAUDE_KEY: 'claude-secret' };
+export const PROVIDER_KEYS = { MAIN_KEY: 'main-secret', CLAUDE_KEY: 'claude-secret' };
 
 const gateways = new WeakMap<object, Gateway>();
 
@@ -61,9 +61,10 @@ async function startProvider() {
 
 export const USUAL_REPLY = { text: 'Hello there, and welcome.', usage: { input: 1000, output: 100 } };
 
-Given('a gateway in front of scripted providers', async function () {
+/** Gives the `providers` section that points at the scripted ones. */
+export async function startGateway(world) {
   const { serveContext } = await import('../src/serve.js');
-  const scenario = scenarioOf(this);
+  const scenario = scenarioOf(world);
   const [main, spare, claude] = await Promise.all([startProvider(), startProvider(), startProvider()]);
   for (const provider of [main, spare, claude]) provider.always(USUAL_REPLY);
   const providers = {
@@ -72,10 +73,10 @@ Given('a gateway in front of scripted providers', async function () {
     claude: { api: 'anthropic', base_url: claude.url, api_key_env: 'CLAUDE_KEY' },
   };
   scenario.policy = amendPolicy(scenario.policy, { providers }, scenario.limits);
-  terminalOf(this).placeholders.set('spare', spare.url).set('spare_host', new URL(spare.url).host);
+  terminalOf(world).placeholders.set('spare', spare.url).set('spare_host', new URL(spare.url).host);
 
   const outage = () => Promise.reject(new StoreUnavailableError('The store is down.'));
-  const store = new Proxy(this.store, {
+  const store = new Proxy(world.store, {
     get: (real, method: string) => (gateway.failing.includes(method) ? outage : real[method]),
   });
   const { clock, limits } = scenario;
@@ -102,9 +103,14 @@ Given('a gateway in front of scripted providers', async function () {
     log: '',
     failing: [],
   };
-  gateways.set(this, gateway);
+  gateways.set(world, gateway);
   gateway.server = await serveContext(context, { port: 0, env: PROVIDER_KEYS, log });
-  await useNewKey(this, { name: 'ann', role: 'agent' });
+  await useNewKey(world, { name: 'ann', role: 'agent' });
+  return providers;
+}
+
+Given('a gateway in front of scripted providers', async function () {
+  await startGateway(this);
 });
 
 Given('the store is down', function () {

@@ -4,6 +4,7 @@ import { createHoldpoint } from '../src/engine/holdpoint.js';
 import type { Store } from '../src/engine/store.js';
 import type { Driver, DriverSetup } from '../src/testing/driver.js';
 import { succeeded } from '../src/testing/expect.js';
+import { createWorker } from '../src/worker.js';
 import { rpc } from '../test/server/support/client.js';
 
 const PAGE = 1000;
@@ -21,10 +22,11 @@ async function startServer(context: () => Context) {
 
 /** Reaches the engine through `POST /rpc`, on a server that has the scenario's policy, clock and store. */
 export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store): Driver {
+  const context = () => ({ policy: policy(), store, clock, limits, caller: { name: 'server' } });
   let started: ReturnType<typeof startServer> | undefined;
 
   async function ask(method: string, params?: unknown) {
-    started ??= startServer(() => ({ policy: policy(), store, clock, limits, caller: { name: 'server' } }));
+    started ??= startServer(context);
     const { server, key } = await started;
     const { result, error } = await rpc(server.url, key, method, params);
     if (!error) return { ok: true, value: result } as const;
@@ -94,6 +96,16 @@ export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store)
       startTurn: (input) => ask('turn.start', input),
       endTurn: (input) => ask('turn.end', input),
     },
+    tasks: {
+      add: (tasks) => ask('task.add', { tasks }),
+      dryRun: (tasks, options) => ask('task.add', { tasks, dry_run: true, ...options }),
+      list: (filter) => each('task.list', filter),
+      show: (id) => ask('task.show', { id }),
+      cancel: (id) => ask('task.cancel', { id }),
+      retry: (id) => ask('task.retry', { id }),
+    },
+    // Workers reach the store themselves, in production too.
+    worker: (options) => createWorker(context, options),
     async close() {
       await (await started)?.server.close();
       await store.close();

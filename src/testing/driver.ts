@@ -1,9 +1,10 @@
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
-import type { Clock } from '../engine/context.js';
+import type { Clock, Context } from '../engine/context.js';
 import { createHoldpoint, type Holdpoint } from '../engine/holdpoint.js';
 import type { Store } from '../engine/store.js';
 import { openMemoryStore } from '../stores/memory.js';
+import { createWorker, type Worker, type WorkerOptions } from '../worker.js';
 
 type MaybeRemote<F extends (...parameters: never[]) => unknown> = (
   ...parameters: Parameters<F>
@@ -14,6 +15,8 @@ export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route'
   cost: MaybeRemote<Holdpoint['cost']>;
   preflight: MaybeRemote<Holdpoint['preflight']>;
   route: MaybeRemote<Holdpoint['route']>;
+  /** A worker on the same store, policy and clock. */
+  worker(options: WorkerOptions): Worker;
 }
 
 export interface DriverSetup {
@@ -28,5 +31,8 @@ export function engineDriver(
   { policy, clock, limits }: DriverSetup,
   store: Store = openMemoryStore(),
 ): Driver {
-  return createHoldpoint(() => ({ policy: policy(), store, clock, limits, caller: { name: 'scenario' } }));
+  const context = (): Context => ({ policy: policy(), store, clock, limits, caller: { name: 'scenario' } });
+  return Object.assign(createHoldpoint(context), {
+    worker: (options: WorkerOptions) => createWorker(context, options),
+  });
 }

@@ -9,7 +9,9 @@ import { planSteps } from './steps/plans.js';
 import { preflightSteps } from './steps/preflight.js';
 import { routingSteps } from './steps/routing.js';
 import { sessionSteps } from './steps/sessions.js';
+import { taskSteps } from './steps/tasks.js';
 import { toolSteps } from './steps/tools.js';
+import { workerSteps } from './steps/workers.js';
 
 /** The one table behind registration, `holdpoint steps` and the step reference. */
 export const PUBLISHED_STEPS: Readonly<Record<string, readonly Step[]>> = {
@@ -20,6 +22,7 @@ export const PUBLISHED_STEPS: Readonly<Record<string, readonly Step[]>> = {
   Plans: planSteps,
   Calls: [...callSteps, ...costSteps],
   'Tools and approvals': toolSteps,
+  'Tasks and workers': [...taskSteps, ...workerSteps],
   Audit: auditSteps,
 };
 

@@ -73,10 +73,10 @@ export function registerSteps(cucumber: Cucumber, options: StepOptions = {}): Re
     cucumber.defineParameterType({ ...type, name: PREFIX + type.name, useForSnippets: false });
   }
   for (const step of Object.values(PUBLISHED_STEPS).flat()) define(cucumber, step, scenarioOf);
-  if (options.driver) {
-    cucumber.After(function (this: object) {
-      return scenarios.get(this)?.driver.close();
-    });
-  }
+  cucumber.After(async function (this: object) {
+    const scenario = scenarios.get(this);
+    for (const cleanup of scenario?.cleanups ?? []) await cleanup();
+    if (options.driver) await scenario?.driver.close();
+  });
   return { scenarioOf };
 }

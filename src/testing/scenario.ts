@@ -18,6 +18,8 @@ export class Scenario {
   readonly clock = new ScenarioClock();
   readonly limits: Limits;
   readonly driver: Driver;
+  /** Run when the scenario ends, before its driver closes. */
+  readonly cleanups: (() => unknown)[] = [];
   policy: ScenarioPolicy;
   /** Why the latest action was refused; null if it went through, undefined before any. */
   refusal: (Omit<Refusal, 'code'> & { readonly code: string }) | null | undefined;

@@ -1,0 +1,138 @@
+Feature: Adding tasks
+  Half a batch is worse than none: it runs, costs money, and cannot simply be sent again.
+  A batch is checked whole, then queued whole.
+
+  Background:
+    Given the policy says:
+      """
+      models: { atlas: { price: { input: 0, output: 100 } } }
+      routing: { default_model: atlas }
+      """
+
+  Rule: A batch is queued whole or not at all, with every fault named by line
+
+    Example: A task may depend on one further down
+      When these tasks are added:
+        | id     | depends_on |
+        | review | draft      |
+        | draft  |            |
+      Then the tasks are:
+        | id     | status | attempts | waiting_for  |
+        | draft  | queued | 0        |              |
+        | review | queued | 0        | dependencies |
+
+    Example: It may depend on one from an earlier batch
+      Given the task "draft" is queued
+      When these tasks are added:
+        | id     | depends_on |
+        | review | draft      |
+      Then the queue answers with "review"
+
+    Example: Faults of several kinds
+      When these tasks are added:
+        | id     | depends_on |
+        | draft  |            |
+        | review | daft       |
+        | draft  | review     |
+        | loop   | loop       |
+      Then the tasks are refused for these faults:
+        | line | code               |
+        | 2    | unknown_dependency |
+        | 3    | duplicate_id       |
+        | 4    | cycle              |
+      And there is no task
+
+    Example: A malformed task does not hide the faults of the others
+      When these tasks are added:
+        | id     | prompt   | priority | depends_on |
+        | draft  |          |          |            |
+        | review | Read it. | urgent   |            |
+        | print  | Print it | 1        | nowhere    |
+      Then the tasks are refused for these faults:
+        | line |
+        | 1    |
+        | 2    |
+        | 3    |
+      And there is no task
+
+    Example: A cycle of three
+      When these tasks are added:
+        | id   | depends_on |
+        | free |            |
+        | egg  | hen        |
+        | hen  | nest       |
+        | nest | egg        |
+      Then the queue refuses with "invalid_request"
+      And the refusal mentions "cycle"
+      And there is no task
+
+    Example: Two paths to the same task are no cycle
+      When these tasks are added:
+        | id    | depends_on  |
+        | join  | left, right |
+        | left  | root        |
+        | right | root        |
+        | root  |             |
+      Then the queue answers with "join, left, right, root"
+
+  Rule: Sending a task again never runs it again
+
+    Background:
+      Given these tasks are queued:
+        | id    | prompt    | idempotency_key |
+        | draft | Write it. | order-7         |
+      And a worker runs what is due
+
+    Example: The same key with the same content gives the first task
+      When these tasks are added:
+        | prompt    | idempotency_key |
+        | Write it. | order-7         |
+      Then the queue answers with "draft"
+      And the tasks are:
+        | id    | status    | attempts |
+        | draft | completed | 1        |
+
+    Example: The same key with other content is refused
+      When these tasks are added:
+        | prompt     | idempotency_key |
+        | Read it.   | order-8         |
+        | Delete it. | order-7         |
+      Then the tasks are refused for these faults:
+        | line | code                 |
+        | 2    | idempotency_conflict |
+      And the tasks are:
+        | prompt    |
+        | Write it. |
+
+    Example: One batch uses a new key for two different things
+      When these tasks are added:
+        | prompt     | idempotency_key |
+        | Read it.   | order-8         |
+        | Delete it. | order-8         |
+      Then the tasks are refused for these faults:
+        | line | code                 |
+        | 2    | idempotency_conflict |
+
+    Example: The same id with the same content is harmless
+      When these tasks are added:
+        | id    | prompt    | idempotency_key |
+        | draft | Write it. | order-7         |
+      Then the tasks are:
+        | id    | status    | attempts |
+        | draft | completed | 1        |
+
+    Example: The same id with other content is refused
+      When these tasks are added:
+        | id    | prompt     |
+        | draft | Delete it. |
+      Then the tasks are refused for these faults:
+        | line | code         |
+        | 1    | duplicate_id |
+
+  Rule: A restart loses no task
+
+    Example: The queue is as it was
+      Given the task "draft" is queued
+      And Holdpoint restarts
+      When a worker runs what is due
+      Then the task "draft" is completed

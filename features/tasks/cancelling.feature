@@ -1,0 +1,63 @@
+Feature: Cancelling and retrying by hand
+  An operator can call work off or give it another chance, but cannot undo a result.
+
+  Background:
+    Given the policy says:
+      """
+      models: { atlas: { price: { input: 0, output: 100 } } }
+      routing: { default_model: atlas }
+      """
+
+  Rule: A cancelled task gets no result
+
+    Example: It was still queued
+      Given these tasks are queued:
+        | id     | depends_on |
+        | draft  |            |
+        | review | draft      |
+      And an operator cancels the task "draft"
+      When a worker runs what is due
+      Then the tasks are:
+        | id     | status    |
+        | draft  | cancelled |
+        | review | failed    |
+      And no runner was called
+
+    Example: It was running
+      Given the task "draft" is queued
+      And a worker has taken a task for 2 minutes and gone silent
+      And an operator cancels the task "draft"
+      When the silent worker answers "late"
+      Then the tasks are:
+        | id    | status    | result |
+        | draft | cancelled |        |
+
+    Example: It was waiting for a dependency that then completes
+      Given these tasks are queued:
+        | id     | depends_on |
+        | draft  |            |
+        | review | draft      |
+      And an operator cancels the task "review"
+      When a worker runs what is due
+      Then the runner was given "draft"
+
+    Example: It can be given another chance
+      Given the task "draft" is queued
+      And an operator cancels the task "draft"
+      And an operator retries the task "draft"
+      When a worker runs what is due
+      Then the task "draft" is completed
+
+  Rule: A completed task stays completed
+
+    Scenario Outline: An operator <acts> it
+      Given the task "draft" is queued
+      And a worker runs what is due
+      When an operator <acts> the task "draft"
+      Then the queue refuses with "conflict"
+      And the task "draft" is completed
+
+      Examples:
+        | acts    |
+        | cancels |
+        | retries |

@@ -1,0 +1,114 @@
+Feature: The capability gate comes before the runner
+  A model that cannot do a task still charges for trying, and its answer looks like any other.
+  A task that no available model can do fails before anything runs or is paid for.
+
+  Background:
+    Given the policy says:
+      """
+      models:
+        atlas: { vision: true, price: { input: 0, output: 100 } }
+        wren: { vision: false, price: { input: 0, output: 10 } }
+      routing:
+        tiers:
+          default: wren
+          look: { model: atlas, requires: { vision: true } }
+          blind: { model: wren, requires: { vision: true } }
+      """
+
+  Rule: A task that no available model can do fails without running
+
+    Example: The tier's model is capable
+      Given the task "caption" is queued for the "look" tier
+      When a worker runs what is due
+      Then the task "caption" is completed by "atlas"
+
+    Example: It is not
+      Given the task "caption" is queued for the "blind" tier
+      When a worker runs what is due
+      Then the task "caption" has failed with "capability_blocked"
+      And the error of the task "caption" mentions "vision"
+      And no runner was called
+
+    Example: The prompt is too long for it
+      Given the policy says:
+        """
+        models: { wren: { context_tokens: 10 } }
+        """
+      And these tasks are queued:
+        | id    | prompt                                                                         |
+        | essay | Read this report from its first page to its last, and then sum up each chapter |
+      When a worker runs what is due
+      Then the task "essay" has failed with "capability_blocked"
+      And no runner was called
+
+    Example: The policy changed while the task was queued
+      Given the task "caption" is queued for the "look" tier
+      And the policy is changed to say:
+        """
+        models: { atlas: { vision: false } }
+        """
+      When a worker runs what is due
+      Then the task "caption" has failed with "capability_blocked"
+      And no runner was called
+
+    Example: Blocked tasks at the head of the queue stall nothing
+      Given these tasks are queued:
+        | id      | tier    | priority |
+        | caption | blind   | 9        |
+        | guess   | unheard | 9        |
+        | tidy    |         | 0        |
+      When a worker runs what is due
+      Then the tasks are:
+        | id      | status    | error_code         |
+        | caption | failed    | capability_blocked |
+        | guess   | failed    | capability_blocked |
+        | tidy    | completed |                    |
+
+  Rule: A worker's default stands in for the tier's model only if it is capable itself
+
+    Scenario Outline: The "<tier>" tier, on a worker whose default is <default>
+      Given the worker's default model is "<default>"
+      And the task "caption" is queued for the "<tier>" tier
+      When a worker runs what is due
+      Then the tasks are:
+        | status   | model   |
+        | <status> | <model> |
+
+      Examples:
+        | tier  | default | status    | model |
+        | blind | atlas   | completed | atlas |
+        | blind | wren    | failed    |       |
+        | look  | wren    | completed | atlas |
+
+  Rule: A model that is named outright is used unchecked
+
+    Example: By the worker
+      Given the worker is pinned to "wren"
+      And the task "caption" is queued for the "look" tier
+      When a worker runs what is due
+      Then the tasks are:
+        | status    | model | source          |
+        | completed | wren  | worker_explicit |
+
+    Example: By the task, which comes first
+      Given the worker is pinned to "atlas"
+      And these tasks are queued:
+        | tier | model |
+        | look | wren  |
+      When a worker runs what is due
+      Then the tasks are:
+        | status    | model | source   |
+        | completed | wren  | explicit |
+
+  Rule: Shadow mode only records
+
+    Example: The task runs on a worker default that falls short
+      Given the policy says:
+        """
+        routing: { mode: shadow }
+        """
+      And the worker's default model is "wren"
+      And the task "caption" is queued for the "blind" tier
+      When a worker runs what is due
+      Then the task "caption" is completed by "wren"
+      And the routing of the task "caption" mentions "vision"

@@ -1,0 +1,65 @@
+Feature: A dry run of a batch
+  Before a night of work is queued, its owner wants to know what will not run and what the rest could cost.
+
+  Background:
+    Given the policy says:
+      """
+      providers: { main: { api: openai, base_url: "http://127.0.0.1:9/v1" } }
+      models:
+        atlas: { provider: main, vision: true, price: { input: 0, output: 100 } }
+        wren: { provider: main, vision: false, price: { input: 0, output: 10 } }
+      routing:
+        tiers:
+          default: wren
+          look: { model: atlas, requires: { vision: true } }
+          blind: { model: wren, requires: { vision: true } }
+      """
+
+  Rule: A dry run shows the routing, the blocked tasks and the worst case, and writes nothing
+
+    Example: A mixed batch
+      When these tasks get a dry run:
+        | id      | tier  | max_output_tokens | depends_on |
+        | caption | look  | 10,000            |            |
+        | tidy    |       | 1,000             |            |
+        | sort    | blind | 1,000             |            |
+        | file    |       | 1,000             | sort       |
+      Then the dry run shows:
+        | id      | blocked | code               |
+        | caption | false   |                    |
+        | tidy    | false   |                    |
+        | sort    | true    | capability_blocked |
+        | file    | true    | dependency_failed  |
+      And the tasks could cost $1.01
+      And there is no task
+      And there is no plan "task:caption"
+
+    Example: It takes the worker's default into account
+      Given the worker's default model is "atlas"
+      When these tasks get a dry run:
+        | id   | tier  | max_output_tokens |
+        | sort | blind | 1,000             |
+      Then the dry run shows:
+        | id   | model | blocked | worst_case |
+        | sort | atlas | false   | 0.10       |
+
+    Example: A task that its plan cannot pay for is blocked
+      Given a plan "monday" with these guardrails:
+        | max_cost | $1.00 |
+      When these tasks get a dry run:
+        | id    | tier | plan_id | max_output_tokens |
+        | fits  | look | monday  | 10,000            |
+        | large | look | monday  | 10,001            |
+      Then the dry run shows:
+        | id    | blocked | code             |
+        | fits  | false   |                  |
+        | large | true    | budget_exhausted |
+      And the plan "monday" has taken 0 steps
+
+    Example: It finds the faults that adding would
+      When these tasks get a dry run:
+        | id     | depends_on |
+        | review | draft      |
+      Then the tasks are refused for these faults:
+        | line | code               |
+        | 1    | unknown_dependency |

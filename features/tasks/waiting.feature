@@ -1,0 +1,104 @@
+Feature: Tasks that wait
+  A refusal that a person or a finishing call can lift is no reason to fail.
+  The task waits, uses up no attempt, and goes on when the way is clear.
+
+  Background:
+    Given the policy says:
+      """
+      models: { atlas: { price: { input: 0, output: 100 } } }
+      routing: { default_model: atlas }
+      """
+
+  Rule: A task that needs an approval goes on when it is granted
+
+    Background:
+      Given the policy says:
+        """
+        guardrails: { required_confirmations: [pay] }
+        """
+      And the task "refund" is queued
+      And the runner of "refund" uses the tool "pay"
+      And a worker runs what is due
+
+    Example: Nobody has answered
+      When a worker runs what is due 1 minute later
+      Then the tasks are:
+        | id     | status | attempts | waiting_for |
+        | refund | queued | 0        | approval    |
+      And the runner was given "refund"
+
+    Example: It is granted
+      Given an operator grants the request
+      When a worker runs what is due 1 minute later
+      Then the tasks are:
+        | id     | status    | attempts |
+        | refund | completed | 1        |
+
+    Scenario Outline: <outcome>
+      Given <event>
+      When a worker runs what is due 1 minute later
+      Then the tasks are:
+        | id     | status |
+        | refund | failed |
+      And the runner was given "refund"
+
+      Examples:
+        | outcome      | event                          |
+        | It is denied | an operator denies the request |
+        | It expires   | 30 days pass                   |
+
+  Rule: A task for a guarded model reaches no runner without consent
+
+    Background:
+      Given the policy says:
+        """
+        models: { sage: { price: { input: 30, output: 150 } } }
+        guards: { cost: { input_above: 20 } }
+        """
+      And these tasks are queued:
+        | id    | model |
+        | draft | sage  |
+
+    Example: Before consent
+      When a worker runs what is due
+      Then the tasks are:
+        | id    | status | waiting_for |
+        | draft | queued | approval    |
+      And no runner was called
+
+    Example: After it
+      Given a worker runs what is due
+      And an operator grants the request
+      When a worker runs what is due 1 minute later
+      Then the task "draft" is completed by "sage"
+
+  Rule: A task that would fit but for held money waits for that money
+
+    Background:
+      Given a plan "monday" with these guardrails:
+        | max_cost | $10.00 |
+      And the agent works on the plan "monday"
+      And $8.00 is held for a call that is still running
+      And these tasks are queued:
+        | id    | plan_id |
+        | draft | monday  |
+      And the runner of "draft" makes a call that costs $3.00
+      And a worker runs what is due
+
+    Example: The money is still held
+      When a worker runs what is due 5 seconds later
+      Then the tasks are:
+        | id    | status | attempts | waiting_for |
+        | draft | queued | 0        | money       |
+
+    Example: The other call turns out cheap
+      Given the running call ends at a cost of $7.00
+      When a worker runs what is due 5 seconds later
+      Then the task "draft" is completed
+      And the plan has spent $10.00
+
+    Example: It turns out too dear
+      Given the running call ends at a cost of $7.01
+      When a worker runs what is due 5 seconds later
+      Then the task "draft" has failed with "budget_exhausted"
+      And the plan has spent $7.01
