@@ -1,0 +1,72 @@
+import { complained, lacksItsEnd } from './damage.js';
+import { UndecodableError } from './errors.js';
+import { sampledFrames } from './frames.js';
+import { assertReadable } from './input.js';
+import { kindByExtension, type MediaKind } from './kind.js';
+import { probe, type Recording } from './probe.js';
+import type { RunOptions } from './program.js';
+import { frameFilter } from './qualifying-frames.js';
+import { survey } from './samples.js';
+import { SHORTEST_RUN, soundWindows, WINDOW_SECONDS } from './speech.js';
+
+export interface Triage {
+  readonly kind: MediaKind;
+  readonly verdict: 'usable' | 'partial' | 'empty' | 'failed';
+  readonly reason_code:
+    'ok' | 'damaged_input' | 'no_decodable_audio' | 'no_decodable_frames' | 'corrupt_input';
+  /** For video that could be decoded. */
+  readonly qualified_count?: number;
+}
+
+export interface TriageOptions {
+  readonly signal?: AbortSignal;
+  /** Sound is gone through twice, to decode it and then to listen, so the count starts again once. */
+  readonly onProgress?: (secondsDone: number, secondsTotal?: number) => void;
+}
+
+function withContent(kind: MediaKind, damaged: boolean): Triage {
+  return damaged
+    ? { kind, verdict: 'partial', reason_code: 'damaged_input' }
+    : { kind, verdict: 'usable', reason_code: 'ok' };
+}
+
+async function triageAudio(recording: Recording, { signal, onProgress }: TriageOptions): Promise<Triage> {
+  const { seconds, peak, damaged } = await survey(recording, signal, (done) =>
+    onProgress?.(done, recording.seconds),
+  );
+  let windows = 0;
+  for await (const { run } of soundWindows(recording, peak, signal)) {
+    if (run >= SHORTEST_RUN) return withContent('audio', damaged);
+    onProgress?.(windows++ * WINDOW_SECONDS, seconds);
+  }
+  return { kind: 'audio', verdict: 'empty', reason_code: 'no_decodable_audio' };
+}
+
+async function triageVideo(recording: Recording, { signal, onProgress }: TriageOptions): Promise<Triage> {
+  const qualify = frameFilter();
+  let [decoded, qualified_count, faults] = [0, 0, false];
+  const options: RunOptions = { signal, onEnd: (ending) => (faults = complained(ending)) };
+  for await (const frame of sampledFrames(recording, options)) {
+    decoded++;
+    if (await qualify(frame)) qualified_count++;
+    onProgress?.(frame.seconds, recording.seconds);
+  }
+  const damaged = faults || (await lacksItsEnd(recording));
+  if (damaged && decoded === 0) throw new UndecodableError(`No frame of ${recording.file} can be decoded.`);
+  return qualified_count > 0
+    ? { ...withContent('video', damaged), qualified_count }
+    : { kind: 'video', verdict: 'empty', reason_code: 'no_decodable_frames', qualified_count };
+}
+
+/** Says whether a recording is worth a model's time. A missing tool or an unreadable file throws. */
+export async function triage(file: string, options: TriageOptions = {}): Promise<Triage> {
+  try {
+    const recording = await probe(file, options.signal);
+    return await (recording.video ? triageVideo : triageAudio)(recording, options);
+  } catch (error) {
+    if (!(error instanceof UndecodableError)) throw error;
+    // A file that was moved away meanwhile is not corrupt.
+    await assertReadable(file);
+    return { kind: kindByExtension(file) ?? 'audio', verdict: 'failed', reason_code: 'corrupt_input' };
+  }
+}
