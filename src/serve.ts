@@ -4,6 +4,7 @@ import type { Environment } from './configure.js';
 import type { Context } from './engine/context.js';
 import { InFlight } from './engine/in-flight.js';
 import { openGatehouse } from './gatehouse.js';
+import { openUpload } from './media/upload.js';
 import { type HoldpointOptions, type OpenedHoldpoint, openParts } from './open.js';
 import { listen, type Listening } from './server/listen.js';
 import { createMetrics, type Metrics } from './server/metrics.js';
@@ -42,7 +43,7 @@ export async function serveContext(
   watchers: { log: Logger; metrics: Metrics } = { log: loggerOn(log), metrics: createMetrics() },
 ): Promise<Listening> {
   const house = openGatehouse(env, new InFlight());
-  const listening = await listen({ ...house, ...watchers, context }, host, port);
+  const listening = await listen({ ...house, ...watchers, context, openUpload }, host, port);
   return { ...listening, close: () => listening.close().finally(() => house.close()) };
 }
 

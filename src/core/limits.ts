@@ -24,6 +24,9 @@ export const DEFAULT_LIMITS = {
   body_bytes: 32 * MIB,
   /** What the gateway keeps in memory of one provider's reply. */
   reply_bytes: 64 * MIB,
+  /** Of one file sent to `/ingest`, which is streamed to disk. */
+  upload_bytes: 2048 * MIB,
+  upload_files: 100,
 };
 
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;

@@ -2,6 +2,7 @@ import type { AccessKey, KeyPointer, PlanReservation } from '../core/access/key.
 import type { Approval, ApprovalPointer } from '../core/approvals/approval.js';
 import type { Hold } from '../core/calls/hold.js';
 import type { BudgetAccount } from '../core/costs/budget.js';
+import type { MediaLease } from '../core/media/lease.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { Session } from '../core/sessions/session.js';
 import type { Task, TaskPointer } from '../core/tasks/task.js';
@@ -23,6 +24,7 @@ export interface Records {
   plan_reservation: PlanReservation;
   task: Task;
   task_pointer: TaskPointer;
+  media_lease: MediaLease;
 }
 
 export type Kind = keyof Records;
@@ -50,6 +52,7 @@ const SHELVING: { [K in Kind]: ((record: Records[K]) => Shelving | undefined) | 
   plan_reservation: null,
   task: shelveTask,
   task_pointer: null,
+  media_lease: null,
 };
 
 export const KINDS = Object.keys(SHELVING) as readonly Kind[];

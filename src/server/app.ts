@@ -12,6 +12,7 @@ import type { Gatehouse } from '../engine/gateway/exchange.js';
 import type { Headers, WireError } from '../engine/gateway/wire.js';
 import { authenticate } from '../engine/keys.js';
 import { answerCall, listModels } from './gateway.js';
+import { ingest, type OpenUpload } from './ingest.js';
 import type { Metrics } from './metrics.js';
 import {
   apiOf,
@@ -29,6 +30,7 @@ export interface ServerParts extends Gatehouse {
   readonly context: () => Context;
   readonly log: Logger;
   readonly metrics: Metrics;
+  readonly openUpload: OpenUpload;
 }
 
 declare module 'fastify' {
@@ -144,6 +146,19 @@ export function createApp(parts: ServerParts): FastifyInstance {
       reply,
       await answerRpc({ context: contextOf(request), decided, failed: logFailure }, bodyOf(request)),
     );
+  });
+
+  void app.register((uploads, _options, done) => {
+    // The body is left unread here, since it goes to disk as it arrives.
+    uploads.removeAllContentTypeParsers();
+    uploads.addContentTypeParser('*', (_request, _body, parsed) => parsed(null));
+    uploads.post('/ingest', { config: { roles: ['observer', 'operator'] } }, async (request, reply) => {
+      const stored = await ingest(contextOf(request), parts.openUpload, request.raw);
+      return stored.ok
+        ? respond(request, reply, jsonReply(stored.value))
+        : refuse(request, reply, stored.error);
+    });
+    done();
   });
 
   for (const format of wires.formats) {

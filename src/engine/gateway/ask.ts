@@ -5,7 +5,7 @@ import type { Context } from '../context.js';
 import { Attempt } from './attempt.js';
 import type { Gatehouse } from './exchange.js';
 import { attemptEach, retryAfter } from './fallbacks.js';
-import type { Answer, Question } from './wire.js';
+import type { Answer, Composed, Question, WireCall } from './wire.js';
 
 export interface Asking {
   readonly request: CallRequest;
@@ -13,6 +13,8 @@ export interface Asking {
   readonly signal: AbortSignal;
   /** The admission of the first attempt, when it was made beforehand. */
   readonly admitted?: AdmittedCall;
+  /** An answer that this rejects is still given back, and its call is settled as one that failed. */
+  readonly accepts?: (answer: Answer) => boolean;
 }
 
 export type Answered =
@@ -29,11 +31,25 @@ export type Answered =
 
 const LONGEST_QUOTE = 500;
 
+function judged({ call, readAnswer }: Composed, accepts: Asking['accepts']): WireCall {
+  if (!accepts) return call;
+  const readReply: WireCall['readReply'] = (reply) => {
+    const failed = !accepts(readAnswer(reply));
+    try {
+      return { ...call.readReply(reply), tools: [], failed };
+    } catch {
+      // It came whole and may be billed, so it is a bad answer and not an outage.
+      return { tools: [], failed };
+    }
+  };
+  return { ...call, readReply };
+}
+
 /** Puts a question of Holdpoint's own to a model, in whichever API its provider speaks, by the gateway's path. */
 export async function askModel(
   context: Context,
   { gateway, wires }: Gatehouse,
-  { request, question, signal, admitted }: Asking,
+  { request, question, signal, admitted, accepts }: Asking,
 ): Promise<Answered> {
   let model = '';
   let readAnswer = (text: string): Answer => ({ text, truncated: false });
@@ -42,7 +58,8 @@ export async function askModel(
     const composed = wires.compose(question, context.policy.models.find(model), context.limits);
     readAnswer = composed.readAnswer;
     const sent = { format: composed.format, body: new Uint8Array(), headers: {}, signal };
-    return new Attempt({ context, gateway, request: sent, call: composed.call, replyId: '' }, each);
+    const call = judged(composed, accepts);
+    return new Attempt({ context, gateway, request: sent, call, replyId: '' }, each);
   };
 
   const outcome = await attemptEach({ context, gateway }, request, begin, admitted);

@@ -68,7 +68,7 @@ export class Attempt {
 
   /** Settles a whole reply and decides its tool calls in one transaction. One that must wait is kept. */
   async finish(
-    { usage, tools }: ReplyFacts,
+    { usage, tools, failed }: ReplyFacts,
     reply: () => WholeReply,
   ): Promise<{ charge: Charge; refused?: Refused }> {
     const { context, replyId } = this.exchange;
@@ -76,7 +76,7 @@ export class Attempt {
     const [plan = ''] = hold.plans;
     const charge = chargeFor(hold, { usage });
     const settled = await this.#endOnce(async () => {
-      if (tools.length === 0) return { charge: await settleSoon(context, hold, { usage }) };
+      if (tools.length === 0) return { charge: await settleSoon(context, hold, { usage, failed }) };
       const calls = tools.map(toolCall);
       try {
         return await context.store.transact(holdKeys(hold), (transaction) => {

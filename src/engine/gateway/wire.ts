@@ -21,6 +21,8 @@ export interface ReplyFacts {
   /** Absent unless the provider reported all of it, in a form that can be believed. */
   readonly usage?: Usage;
   readonly tools: readonly RequestedTool[];
+  /** It is paid for but of no use, so asking again is a retry and not a new step. */
+  readonly failed?: boolean;
 }
 
 export interface StreamEvent {

@@ -1,0 +1,74 @@
+import type { Segment } from './names.js';
+import type { Output } from './output.js';
+
+const KINDS = ['audio', 'screen'] as const;
+export type MediaKind = (typeof KINDS)[number];
+
+// Of several files of one kind, the one that most needs attention speaks for them all.
+const STATES = ['pending', 'failed', 'analyzed', 'empty'] as const;
+export type MediaState = (typeof STATES)[number];
+
+/** A recording with its output, or either of them alone. */
+export interface Entry extends Segment {
+  /** The recording's name, or the output's when it is alone. */
+  readonly file: string;
+  readonly has_recording: boolean;
+  /** What its name suggests, for as long as no outcome says. */
+  readonly presumed_kind: MediaKind;
+  readonly output: Output;
+}
+
+export interface ListedFile {
+  readonly day: string;
+  readonly segment: string;
+  readonly file: string;
+  readonly reason_code: string;
+}
+
+export interface MediaStatus {
+  /** By `KEY/SEGMENT`. */
+  readonly segments: Readonly<Record<string, Partial<Record<MediaKind, MediaState>>>>;
+  readonly blockers: readonly { segment: string; dimension: 'not_sensed'; detail: string }[];
+  readonly failed: readonly ListedFile[];
+  readonly empty: readonly ListedFile[];
+  /** Analysed as far as they could be decoded. */
+  readonly partial: readonly ListedFile[];
+}
+
+export const labelOf = ({ key, segment }: Segment): string => `${key}/${segment}`;
+export const stateOf = ({ output }: Entry): MediaState => output.header?._processing.state ?? 'pending';
+
+export function kindOf({ output: { header }, presumed_kind }: Entry): MediaKind {
+  if (!header) return presumed_kind;
+  return header._processing.handler === 'describe' ? 'screen' : 'audio';
+}
+
+function listed(entry: Entry): ListedFile {
+  const reason_code = entry.output.header?._processing.reason_code ?? '';
+  return { day: entry.day, segment: labelOf(entry), file: entry.file, reason_code };
+}
+
+export function deriveStatus(entries: readonly Entry[]): MediaStatus {
+  const segments: Record<string, Partial<Record<MediaKind, MediaState>>> = {};
+  for (const entry of entries) {
+    const kinds = (segments[labelOf(entry)] ??= {});
+    const [kind, own] = [kindOf(entry), stateOf(entry)];
+    kinds[kind] = STATES.find((state) => state === own || state === kinds[kind]);
+  }
+  const inState = (state: MediaState): Entry[] => entries.filter((entry) => stateOf(entry) === state);
+  return {
+    segments,
+    blockers: Object.entries(segments).flatMap(([segment, kinds]) =>
+      KINDS.filter((kind) => kinds[kind] === 'pending').map((kind) => ({
+        segment,
+        dimension: 'not_sensed' as const,
+        detail: `${kind}=pending`,
+      })),
+    ),
+    failed: inState('failed').map(listed),
+    empty: inState('empty').map(listed),
+    partial: inState('analyzed')
+      .filter(({ output }) => output.header?.partial)
+      .map(listed),
+  };
+}
