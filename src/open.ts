@@ -1,16 +1,22 @@
 import { resolve } from 'node:path';
 import { DEFAULT_POLICY_FILE, defaultStoreLocation, type Environment, limitsFrom } from './configure.js';
 import type { Limits } from './core/limits.js';
+import type { MediaStatus } from './core/media/status.js';
+import type { Outcome } from './core/refusal.js';
 import type { CustomGuard } from './core/sessions/guards.js';
 import { type Clock, type Context, systemClock } from './engine/context.js';
 import { createHoldpoint, type Holdpoint } from './engine/holdpoint.js';
 import { InFlight } from './engine/in-flight.js';
+import { replay, type ReplayOptions } from './engine/replay/replay.js';
+import type { ReplayReport } from './engine/replay/report.js';
 import type { Store } from './engine/store.js';
 import type { OpenGatehouse } from './gatehouse.js';
 import { LivePolicy } from './live-policy.js';
+import type { MediaOptions, MediaReport } from './media/process.js';
 import type { PolicySource } from './policy/check.js';
 import type { FetchOptions } from './server/fetch.js';
 import { lazyStore, openStore } from './stores/open.js';
+import { withScratchStore } from './stores/scratch.js';
 import { createWorker, type Worker, type WorkerOptions } from './worker.js';
 
 export interface HoldpointOptions {
@@ -36,6 +42,14 @@ export interface OpenedHoldpoint extends Holdpoint {
   fetch(options?: FetchOptions): typeof fetch;
   /** A worker on this policy and store. Options that cannot work throw. */
   worker(options?: WorkerOptions): Worker;
+  /** The journal of recordings. Its code is loaded on first use. */
+  readonly media: {
+    /** Gives the recordings of a day, or of every day, their outcomes. A missing decoder throws. */
+    process(day?: string, options?: MediaOptions): Promise<Outcome<MediaReport>>;
+    status(day: string): Promise<Outcome<MediaStatus>>;
+  };
+  /** Decides the store's recorded traffic again under this policy. It calls no model and writes nothing. */
+  replay(options?: ReplayOptions): Promise<ReplayReport>;
 }
 
 function sourceOf(policy: string | PolicySource): PolicySource {
@@ -68,17 +82,19 @@ export function openParts(options: HoldpointOptions): OpenedParts {
   const inFlight = new InFlight();
   // The HTTP client is slow to load, and most uses of the library never need it.
   let house: Promise<OpenGatehouse> | undefined;
+  const gatehouse = (): Promise<OpenGatehouse> =>
+    (house ??= import('./gatehouse.js').then(({ openGatehouse }) => openGatehouse(env, inFlight)));
   const holdpoint = createHoldpoint(context, inFlight);
   const closeStore = holdpoint.close.bind(holdpoint);
-  const extras: Pick<OpenedHoldpoint, 'reloadPolicy' | 'fetch' | 'worker' | 'close'> = {
+  const extras: Pick<OpenedHoldpoint, 'reloadPolicy' | 'fetch' | 'worker' | 'replay' | 'close'> = {
+    replay: (replayOptions) => withScratchStore((scratch) => replay(context(), scratch, replayOptions)),
     worker: (workerOptions) => createWorker(context, { env, warn, ...workerOptions }),
     reloadPolicy: (next) => policy.reload(next === undefined ? undefined : sourceOf(next)),
     fetch:
       (fetchOptions = {}) =>
       async (input, init) => {
-        house ??= import('./gatehouse.js').then(({ openGatehouse }) => openGatehouse(env, inFlight));
         const { guardedFetch } = await import('./server/fetch.js');
-        return guardedFetch(context(), await house, fetchOptions, input, init);
+        return guardedFetch(context(), await gatehouse(), fetchOptions, input, init);
       },
     async close() {
       await closeStore();

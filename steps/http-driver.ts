@@ -1,6 +1,8 @@
 import { Writable } from 'node:stream';
 import type { Context } from '../src/engine/context.js';
 import { createHoldpoint } from '../src/engine/holdpoint.js';
+import { replay } from '../src/engine/replay/replay.js';
+import { openMemoryStore } from '../src/stores/memory.js';
 import type { Store } from '../src/engine/store.js';
 import type { Driver, DriverSetup } from '../src/testing/driver.js';
 import { succeeded } from '../src/testing/expect.js';
@@ -106,6 +108,7 @@ export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store)
     },
     // Workers reach the store themselves, in production too.
     worker: (options) => createWorker(context, options),
+    replay: (options) => replay(context(), openMemoryStore(), options),
     async close() {
       await (await started)?.server.close();
       await store.close();

@@ -32,7 +32,7 @@ function writeMetadata(
       policy_revision: context.policy.revision,
       policy_hash: context.policy.hash,
       guardrails: parts.guardrails ?? null,
-      counters: parts.counters ? { ...counters } : null,
+      counters: parts.counters ?? null,
       entries: parts.entries?.length ?? null,
     },
   });

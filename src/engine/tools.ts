@@ -42,9 +42,7 @@ function askForEach(
   lineage: Lineage,
   calls: readonly ToolCall[],
 ): Outcome<Approval[]> {
-  const listed = calls.filter(({ name, aliases = [] }) =>
-    [name, ...aliases].some((each) => needsConfirmation(context.policy, lineage, each)),
-  );
+  const listed = calls.filter((call) => needsConfirmation(context.policy, lineage, call));
   const largest = context.limits.arguments_bytes;
   const oversized = listed.find((call) => Buffer.byteLength(JSON.stringify(call.arguments)) > largest);
   if (oversized) {
@@ -79,21 +77,19 @@ export function decideTools(
 ): Refused | undefined {
   const lineage = openLineage(context, transaction, reference);
   if (!lineage.ok) return lineage;
+  const now = context.clock.now();
   const facts = {
-    tools: calls.map(({ name, fingerprint }) => ({ name, fingerprint })),
+    tools: calls.map(({ name, aliases, fingerprint }) => ({ name, aliases, fingerprint })),
     parent: lineage.value[1]?.id,
   };
   const deny = (refused: Refused): Refused => {
-    recordDecision(
-      context,
-      transaction,
-      saveAncestors(transaction, lineage.value),
-      denial('tool_call', refused.error, facts),
-    );
+    recordDecision(context, transaction, saveAncestors(transaction, lineage.value), {
+      ...denial('tool_call', refused.error, facts),
+      at: now,
+    });
     return refused;
   };
 
-  const now = context.clock.now();
   const counted = admitTools(context.policy, lineage.value, calls, now);
   if (!counted.ok) return deny(counted);
   const approvals = askForEach(context, transaction, lineage.value, calls);
@@ -109,6 +105,7 @@ export function decideTools(
   const plan = saveAncestors(transaction, started(counted.value, now));
   recordDecision(context, transaction, plan, {
     event: 'tool_call',
+    at: now,
     result: 'allowed',
     rule: approvals.value.length > 0 ? RULE : undefined,
     reason: `Tool call ${plan.counters.tool_calls} of the plan.`,

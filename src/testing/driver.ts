@@ -2,6 +2,8 @@ import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
 import type { Clock, Context } from '../engine/context.js';
 import { createHoldpoint, type Holdpoint } from '../engine/holdpoint.js';
+import { replay, type ReplayOptions } from '../engine/replay/replay.js';
+import type { ReplayReport } from '../engine/replay/report.js';
 import type { Store } from '../engine/store.js';
 import { openMemoryStore } from '../stores/memory.js';
 import { createWorker, type Worker, type WorkerOptions } from '../worker.js';
@@ -17,6 +19,8 @@ export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route'
   route: MaybeRemote<Holdpoint['route']>;
   /** A worker on the same store, policy and clock. */
   worker(options: WorkerOptions): Worker;
+  /** Replays the store's traffic under the policy as it stands now. */
+  replay(options: ReplayOptions): Promise<ReplayReport>;
 }
 
 export interface DriverSetup {
@@ -33,6 +37,7 @@ export function engineDriver(
 ): Driver {
   const context = (): Context => ({ policy: policy(), store, clock, limits, caller: { name: 'scenario' } });
   return Object.assign(createHoldpoint(context), {
+    replay: (options: ReplayOptions) => replay(context(), openMemoryStore(), options),
     worker: (options: WorkerOptions) => createWorker(context, options),
   });
 }

@@ -7,6 +7,7 @@ import { dryRunSteps } from './steps/dry-run.js';
 import { generalSteps } from './steps/general.js';
 import { planSteps } from './steps/plans.js';
 import { preflightSteps } from './steps/preflight.js';
+import { replaySteps } from './steps/replay.js';
 import { routingSteps } from './steps/routing.js';
 import { sessionSteps } from './steps/sessions.js';
 import { taskSteps } from './steps/tasks.js';
@@ -24,6 +25,7 @@ export const PUBLISHED_STEPS: Readonly<Record<string, readonly Step[]>> = {
   'Tools and approvals': toolSteps,
   'Tasks and workers': [...taskSteps, ...workerSteps],
   Audit: auditSteps,
+  Replay: replaySteps,
 };
 
 export interface Phrase {

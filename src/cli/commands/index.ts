@@ -8,6 +8,7 @@ import { addKey } from './key.js';
 import { addModels } from './models.js';
 import { addPlan } from './plan.js';
 import { addPreflight } from './preflight.js';
+import { addReplay } from './replay.js';
 import { addRoute } from './route.js';
 import { addServe } from './serve.js';
 import { addSteps } from './steps.js';
@@ -33,5 +34,6 @@ export const COMMANDS: readonly AddCommand[] = [
   addServe,
   addTask,
   addWorker,
+  addReplay,
   addStore,
 ];

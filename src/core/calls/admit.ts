@@ -14,7 +14,7 @@ import type { CallRequest } from './request.js';
 export interface CallState {
   readonly lineage: Lineage;
   readonly budget?: ChargedBudget;
-  readonly session?: Session;
+  readonly session?: Pick<Session, 'model' | 'display_provider' | 'consent'>;
   readonly now: number;
 }
 
@@ -39,6 +39,10 @@ const RETRIES_PER_STEP = 10;
 
 function mayRetry({ retries_due = 0, retries = 0, counters }: Plan): boolean {
   return retries_due > 0 && retries < counters.steps * RETRIES_PER_STEP;
+}
+
+export function unitsOf({ kind, images = 1 }: CallRequest): number {
+  return kind === 'image' ? Math.max(1, images) : 1;
 }
 
 function callCap({ kind }: CallRequest): CountedLimit {
@@ -87,7 +91,7 @@ export function admitCall(policy: Policy, request: CallRequest, state: CallState
   if (!choice.ok) return choice;
 
   const isRetry = request.retry === true && mayRetry(lineage[0]);
-  const units = request.kind === 'image' ? Math.max(1, request.images ?? 1) : 1;
+  const units = unitsOf(request);
   const overCount: Refused | undefined =
     (isRetry ? undefined : checkCount(policy, lineage, STEPS, 1)) ??
     checkCount(policy, lineage, callCap(request), units) ??

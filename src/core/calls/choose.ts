@@ -23,7 +23,7 @@ export interface ModelChoice {
 }
 
 /** A model that nothing describes can still be called, with every fact about it unknown. */
-function modelNamed({ models }: Policy, name: string): Model {
+export function modelNamed({ models }: Policy, name: string): Model {
   return models.find(name) ?? { name, id: name, provider: null, price: {} };
 }
 
@@ -87,7 +87,11 @@ function checkReachable({ models }: Policy, model: Model, wanted: Needs['api']):
       );
 }
 
-export function chooseModel(policy: Policy, request: CallRequest, session?: Session): Outcome<ModelChoice> {
+export function chooseModel(
+  policy: Policy,
+  request: CallRequest,
+  session?: Pick<Session, 'model'>,
+): Outcome<ModelChoice> {
   const choice: Outcome<ModelChoice> = session
     ? accept({
         model: modelNamed(policy, session.model),

@@ -14,6 +14,8 @@ export interface RequestLength {
   readonly at_most: number;
   /** The real count. It may stop early, at any number above `limit`. */
   count(limit: number): number;
+  /** What `count` has found so far, if anything. */
+  readonly counted?: number;
 }
 
 export interface Needs extends Requirements {

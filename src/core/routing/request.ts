@@ -26,7 +26,7 @@ const needsSchema = z.strictObject({
       },
     )
     .transform((length): RequestLength =>
-      typeof length === 'number' ? { at_most: length, count: () => length } : length,
+      typeof length === 'number' ? { at_most: length, count: () => length, counted: length } : length,
     )
     .optional(),
 });

@@ -5,6 +5,8 @@ import { accept, type Outcome, type Refused, refuse } from '../refusal.js';
 
 export interface ToolUse {
   readonly name: string;
+  /** Other names that a client might read it as. */
+  readonly aliases?: readonly string[];
   /** The same for the same tool and arguments, whatever the order of their keys. */
   readonly fingerprint: string;
 }
@@ -58,8 +60,14 @@ export function admitTools(
   return accept(after);
 }
 
-export function needsConfirmation(policy: Policy, lineage: Lineage, tool: string): boolean {
-  return lineage.some((plan) => guardrailsOf(plan, policy).required_confirmations?.includes(tool));
+export function needsConfirmation(
+  policy: Policy,
+  lineage: Lineage,
+  { name, aliases = [] }: ToolUse,
+): boolean {
+  const listed = (tool: string): boolean =>
+    lineage.some((plan) => guardrailsOf(plan, policy).required_confirmations?.includes(tool));
+  return listed(name) || aliases.some(listed);
 }
 
 /** The strictest kind of rule that a plan's tool calls are under. */

@@ -28,6 +28,8 @@ export function appendEntry(
 export interface Decision {
   readonly event: string;
   readonly result: AuditEntry['result'];
+  /** The very moment that the decision went by, where a replay must use the same. Default: now. */
+  readonly at?: number;
   readonly rule?: string;
   readonly reason: string;
   /** Plain JSON, with no prompt, reply, argument or secret in it. */
@@ -53,7 +55,7 @@ export function recordDecision(
 ): Plan {
   const { revision, hash } = decision.policy ?? context.policy;
   const recorded = appendEntry(transaction, plan, 'decision', {
-    timestamp: new Date(context.clock.now()).toISOString(),
+    timestamp: new Date(decision.at ?? context.clock.now()).toISOString(),
     event_type: decision.event,
     guard_name: decision.rule ?? null,
     result: decision.result,

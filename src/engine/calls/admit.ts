@@ -7,7 +7,6 @@ import { stampOf } from '../../core/policy.js';
 import { accept, type Outcome, type Refused } from '../../core/refusal.js';
 import { SHORT_REQUEST_TOKENS } from '../../core/routing/capabilities.js';
 import { route } from '../../core/routing/route.js';
-import type { Session } from '../../core/sessions/session.js';
 import { toolRulesOf } from '../../core/tools/tool-calls.js';
 import { denial, recordDecision } from '../audit/chain.js';
 import { budgetKeys, openBudget } from '../budgets.js';
@@ -36,10 +35,22 @@ function factsOf(
   return {
     request: {
       ...request,
-      needs: { tool_calling, reasoning, vision, min_context_tokens, api, length_at_most: length?.at_most },
+      needs: {
+        tool_calling,
+        reasoning,
+        vision,
+        min_context_tokens,
+        api,
+        length_at_most: length?.at_most,
+        length_counted: length?.counted,
+      },
     },
     parent: lineage[1]?.id,
-    session_model: session?.model,
+    session: session && {
+      model: session.model,
+      display_provider: session.display_provider,
+      consent: session.consent,
+    },
   };
 }
 
@@ -48,16 +59,17 @@ export function openCallState(
   context: Context,
   transaction: Transaction,
   request: CallRequest,
-  session?: Session,
+  session?: CallState['session'],
 ): Outcome<{ state: CallState; refused?: Refused }> {
   const lineage = openLineage(context, transaction, request);
   if (!lineage.ok) return lineage;
+  const now = context.clock.now();
   const budget = openBudget(
-    context,
+    { ...context, clock: { now: () => now } },
     transaction,
     request.budget ?? lineage.value.find((plan) => plan.budget !== undefined)?.budget,
   );
-  const state = { lineage: lineage.value, session, now: context.clock.now() };
+  const state = { lineage: lineage.value, session, now };
   return accept(budget.ok ? { state: { ...state, budget: budget.value } } : { state, refused: budget });
 }
 
@@ -75,18 +87,16 @@ export function decideCall(
   if (!opened.ok) return opened;
   const { state } = opened.value;
   const { now, budget: { name: budgetName = request.budget, account } = {} } = state;
+  const admitted = opened.value.refused ?? admitCall(context.policy, request, state);
   const facts = factsOf({ ...request, budget: budgetName }, state);
   const deny = (refused: Refused): Refused => {
-    recordDecision(
-      context,
-      transaction,
-      saveAncestors(transaction, state.lineage),
-      denial('call', refused.error, facts),
-    );
+    recordDecision(context, transaction, saveAncestors(transaction, state.lineage), {
+      ...denial('call', refused.error, facts),
+      at: now,
+    });
     return refused;
   };
 
-  const admitted = opened.value.refused ?? admitCall(context.policy, request, state);
   if (!admitted.ok) return deny(admitted);
   const lineage = obtainConsent(context, transaction, {
     request: call,
@@ -96,7 +106,7 @@ export function decideCall(
   });
   if (!lineage.ok) return deny(lineage);
 
-  const { model, source, suggested, amount, output_limit, units, isRetry } = admitted.value;
+  const { model, source, suggested, amount, output_limit, units, isRetry, unconsented } = admitted.value;
   const hold: Hold = {
     id: prepared.holdId,
     plans: lineage.value.map(({ id }) => id),
@@ -118,6 +128,7 @@ export function decideCall(
   const plan = { ...saveAncestors(transaction, books.lineage), budget: budgetName };
   recordDecision(context, transaction, plan, {
     event: 'call',
+    at: now,
     result: 'allowed',
     reason: `${isRetry ? 'A retry' : `Step ${plan.counters.steps}`} on "${model.name}", with $${hold.amount} held.`,
     facts: {
@@ -129,6 +140,7 @@ export function decideCall(
       suggested,
       output_limit,
       is_retry: isRetry,
+      consented: unconsented.length > 0 ? unconsented : undefined,
     },
   });
   const max_output_tokens = output_limit ?? request.max_output_tokens;

@@ -1,9 +1,9 @@
-import { type Ending, endHold, type Hold } from '../../core/calls/hold.js';
+import { type Books, type Ending, endHold, type Hold } from '../../core/calls/hold.js';
 import { emptyAccount } from '../../core/costs/budget.js';
 import { costOf } from '../../core/costs/cost.js';
 import { restorePrice } from '../../core/costs/stored-price.js';
 import { type Usage, wholeInput } from '../../core/costs/usage.js';
-import { type Dollars, dollars, money } from '../../core/money.js';
+import { type Dollars, dollars, type Money, money } from '../../core/money.js';
 import { isRunning } from '../../core/sessions/session.js';
 import { recordDecision } from '../audit/chain.js';
 import type { Context } from '../context.js';
@@ -52,16 +52,24 @@ export function chargeFor(hold: Hold, { usage, cost, released }: CallEnd): Charg
     : { cost: hold.amount, estimated: true };
 }
 
+export function endingOf(
+  { kind, units }: Hold,
+  { usage, released = false, failed = false }: CallEnd,
+  cost: Money,
+): Ending {
+  const made = kind === 'image' ? (usage?.images ?? 0) : 0;
+  return { cost, units: released ? 0 : Math.max(units, made), failed: released || failed };
+}
+
+export function readBooks(context: Context, transaction: Transaction, { plans, account: id }: Hold): Books {
+  const account = id === undefined ? undefined : (transaction.get('account', id) ?? emptyAccount(id));
+  return { lineage: readLineage(context, transaction, plans), account };
+}
+
 function charge(context: Context, transaction: Transaction, hold: Hold, event: string, end: CallEnd): Charge {
   const { cost, estimated } = chargeFor(hold, end);
-  const released = end.released ?? false;
-  const units = released ? 0 : Math.max(hold.units, hold.kind === 'image' ? (end.usage?.images ?? 0) : 0);
-  const ending: Ending = { cost: money(cost), units, failed: released || (end.failed ?? false) };
-  const account =
-    hold.account === undefined
-      ? undefined
-      : (transaction.get('account', hold.account) ?? emptyAccount(hold.account));
-  const books = endHold({ lineage: readLineage(context, transaction, hold.plans), account }, hold, ending);
+  const ending = endingOf(hold, end, money(cost));
+  const books = endHold(readBooks(context, transaction, hold), hold, ending);
   if (books.account) transaction.put('account', books.account);
   recordDecision(context, transaction, saveAncestors(transaction, books.lineage), {
     event,
@@ -73,6 +81,7 @@ function charge(context: Context, transaction: Transaction, hold: Hold, event: s
       held: hold.amount,
       cost,
       estimated,
+      cost_stated: end.cost === undefined ? undefined : true,
       usage: end.usage,
       failed: ending.failed,
       corrects_expiry: hold.expired,

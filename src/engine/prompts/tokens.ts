@@ -29,6 +29,9 @@ export function lengthOf(texts: readonly string[], extraTokens: number): Request
   let counted = { limit: -1, tokens: 0 };
   return {
     at_most: texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), extraTokens),
+    get counted() {
+      return counted.limit < 0 ? undefined : counted.tokens;
+    },
     count(limit) {
       const stoppedEarly = counted.tokens > counted.limit;
       if (stoppedEarly && counted.tokens <= limit) {

@@ -37,7 +37,10 @@ function forecast(
   terms: TaskTerms,
   lost: string | undefined,
 ): TaskForecast {
-  const request = callRequestFor(task, terms);
+  const priced = callRequestFor(task, terms);
+  // A policy with no provider at all is for a worker with a runner of its own, which needs none.
+  const request =
+    context.policy.providers.size > 0 ? priced : { ...priced, needs: { ...priced.needs, api: undefined } };
   const { chosen_model: model, source, reason } = route(context.policy, request);
   const routed = { id: task.id, model, source, reason };
   const blocked = (code: string, why: string): TaskForecast => ({

@@ -1,0 +1,97 @@
+import { InvalidArgumentError } from 'commander';
+import type { ChangeKind, ReplayReport } from '../../engine/replay/report.js';
+import { wholeNumber } from '../arguments.js';
+import type { AddCommand, Cli } from '../cli.js';
+import { withEngine } from '../engine.js';
+import { counted, table } from '../layout.js';
+import { progressLine } from '../progress.js';
+import type { Result } from '../result.js';
+
+const MILLISECONDS_IN = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+function moment(typed: string): number {
+  const [, count, unit] = /^(\d+) ?([mhdw])(?:in|inutes?|ours?|ays?|eeks?)?$/.exec(typed) ?? [];
+  if (unit) return Date.now() - Number(count) * MILLISECONDS_IN[unit as keyof typeof MILLISECONDS_IN];
+  const [, day] = /^(\d{4}-\d\d-\d\d)(?:[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d))?$/.exec(typed) ?? [];
+  // Date.parse would roll the 30th of February over into March.
+  if (day && !Number.isNaN(Date.parse(typed)) && new Date(day).toJSON()?.startsWith(day))
+    return Date.parse(typed);
+  throw new InvalidArgumentError(
+    'Give an age (90m, 24h, 7d), a day in UTC (2026-03-01), or a time with its zone (2026-03-01T09:00:00+01:00).',
+  );
+}
+
+const KINDS: Record<ChangeKind, string> = {
+  rerouted: 'routed differently',
+  refused: 'refused',
+  newly_allowed: 'newly allowed',
+};
+const MOST_SHOWN = 10;
+
+function section(heading: string, rows: (string | number)[][], columns: string[]): string[] {
+  return rows.length === 0 ? [] : ['', heading, ...table([columns, ...rows], '  ')];
+}
+
+function describe(report: ReplayReport, shown: number): string[] {
+  const { calls, changed, tool_calls, tool_calls_changed, estimated } = report;
+  if (calls + tool_calls === 0) return ['There is no recorded traffic to replay. Check --store and --since.'];
+  const cost = (side: 'cost_before' | 'cost_after'): string =>
+    `$${report[side]}${estimated[side] === '0.00' ? '' : `, of which $${estimated[side]} is an estimate`}`;
+  return [
+    `${changed} of ${counted(calls, 'model call')} and ${tool_calls_changed} of ${counted(tool_calls, 'tool call')} would be decided differently.`,
+    `Cost before: ${cost('cost_before')}`,
+    `Cost after:  ${cost('cost_after')}`,
+    ...(estimated.decisions > 0
+      ? [
+          `${counted(estimated.decisions, 'decision rests', 'decisions rest')} on a guess at the request's length.`,
+        ]
+      : []),
+    ...section(
+      'What changes',
+      report.groups.map(({ count, kind, before, after }) => [count, KINDS[kind], before, after]),
+      ['CALLS', 'WOULD BE', 'BEFORE', 'AFTER'],
+    ),
+    ...section(
+      'The first of them',
+      report.changes.slice(0, shown).map(({ timestamp, plan, reason }) => [timestamp, plan, reason]),
+      ['TIME', 'PLAN', 'WHY'],
+    ),
+    ...section(
+      'If the shadow tiers were active',
+      report.shadow.map((tier) => [
+        tier.tier,
+        tier.calls,
+        tier.would_reroute,
+        tier.would_block,
+        `$${tier.cost}`,
+        `$${tier.cost_if_active}`,
+      ]),
+      ['TIER', 'CALLS', 'REROUTED', 'BLOCKED', 'COST', 'ESTIMATE IF ACTIVE'],
+    ),
+  ];
+}
+
+async function run(cli: Cli, { since, limit }: { since?: number; limit?: number }): Promise<Result> {
+  const progress = progressLine(cli.stderr);
+  const report = await withEngine(cli, { policy: true, writes: false }, (engine) =>
+    engine.replay({
+      since,
+      limit,
+      onProgress: ({ entries, timestamp }) => progress.show(`${entries} entries, up to ${timestamp}`),
+    }),
+  ).finally(() => progress.clear());
+  return { json: report, text: describe(report, limit ?? MOST_SHOWN) };
+}
+
+export const addReplay: AddCommand = (program, action) => {
+  program
+    .command('replay')
+    .description('decide the recorded traffic again under --policy, with no model call or write')
+    .option(
+      '--since <when>',
+      'only traffic from then on: 24h, 7d, 2026-03-01 or a time with its zone',
+      moment,
+    )
+    .option('--limit <number>', 'how many changes to list one by one', wholeNumber)
+    .action(action(run));
+};

@@ -1,0 +1,61 @@
+import { dollars, money } from '../../core/money.js';
+import type { ReplayReport } from '../../engine/replay/report.js';
+import { earlier, expectSame } from '../expect.js';
+import { type Scenario, scenarioState } from '../scenario.js';
+import { type Step, type Table, then, when } from '../step.js';
+import { expectRows } from '../tables.js';
+
+const state = scenarioState<{ report?: ReplayReport }>(() => ({}));
+
+const reportOf = (scenario: Scenario): ReplayReport =>
+  earlier(state(scenario).report, 'When the traffic is replayed');
+const spelled = (amount: string): string => dollars(money(amount));
+
+async function replayTraffic(scenario: Scenario, seconds = Infinity): Promise<void> {
+  state(scenario).report = await scenario.driver.replay({ since: scenario.clock.now() - seconds * 1000 });
+}
+
+export const replaySteps: Step[] = [
+  when('the traffic is replayed', 'the traffic is replayed', replayTraffic),
+  when(
+    'the traffic of the last {duration} is replayed',
+    'the traffic of the last 30 minutes is replayed',
+    replayTraffic,
+  ),
+  then(
+    '{count} of {count} call(s) would change',
+    '0 of 22 calls would change',
+    (scenario, changed: number, calls: number) =>
+      expectSame(
+        'The count of changes and of calls',
+        [reportOf(scenario).changed, reportOf(scenario).calls],
+        [changed, calls],
+      ),
+  ),
+  then(
+    'the changes would be:',
+    'the changes would be:\n| kind | before | after |\n| rerouted | atlas | wren |',
+    (scenario, table: Table) => expectRows('The list of changes', reportOf(scenario).changes, table),
+  ),
+  then(
+    'the cost would go from {money} to {money}',
+    'the cost would go from $0.40 to $0.02',
+    (scenario, before: string, after: string) =>
+      expectSame(
+        'The cost before and after',
+        [reportOf(scenario).cost_before, reportOf(scenario).cost_after],
+        [before, after].map(spelled),
+      ),
+  ),
+  then(
+    '{money} of the new cost is an estimate',
+    '$0.02 of the new cost is an estimate',
+    (scenario, amount: string) =>
+      expectSame('The estimated part', reportOf(scenario).estimated.cost_after, spelled(amount)),
+  ),
+  then(
+    'the shadow tiers would have done this:',
+    'the shadow tiers would have done this:\n| tier | would_reroute | would_block |\n| default | 1 | 1 |',
+    (scenario, table: Table) => expectRows('The summary of shadow tiers', reportOf(scenario).shadow, table),
+  ),
+];
