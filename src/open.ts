@@ -86,7 +86,17 @@ export function openParts(options: HoldpointOptions): OpenedParts {
     (house ??= import('./gatehouse.js').then(({ openGatehouse }) => openGatehouse(env, inFlight)));
   const holdpoint = createHoldpoint(context, inFlight);
   const closeStore = holdpoint.close.bind(holdpoint);
-  const extras: Pick<OpenedHoldpoint, 'reloadPolicy' | 'fetch' | 'worker' | 'replay' | 'close'> = {
+  const extras: Pick<OpenedHoldpoint, 'reloadPolicy' | 'fetch' | 'worker' | 'replay' | 'media' | 'close'> = {
+    media: {
+      process: (day, mediaOptions) =>
+        inFlight.track(
+          import('./media/process.js').then(({ processMedia }) =>
+            processMedia(context(), gatehouse, day, mediaOptions),
+          ),
+        ),
+      status: async (day) =>
+        (await import('./media/status.js')).mediaStatus(policy.current.media.journal, day),
+    },
     replay: (replayOptions) => withScratchStore((scratch) => replay(context(), scratch, replayOptions)),
     worker: (workerOptions) => createWorker(context, { env, warn, ...workerOptions }),
     reloadPolicy: (next) => policy.reload(next === undefined ? undefined : sourceOf(next)),

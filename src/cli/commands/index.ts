@@ -5,6 +5,7 @@ import { addCheck } from './check.js';
 import { addCost } from './cost.js';
 import { addInit } from './init.js';
 import { addKey } from './key.js';
+import { addMedia } from './media.js';
 import { addModels } from './models.js';
 import { addPlan } from './plan.js';
 import { addPreflight } from './preflight.js';
@@ -34,6 +35,7 @@ export const COMMANDS: readonly AddCommand[] = [
   addServe,
   addTask,
   addWorker,
+  addMedia,
   addReplay,
   addStore,
 ];

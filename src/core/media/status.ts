@@ -14,7 +14,7 @@ export interface Entry extends Segment {
   readonly file: string;
   readonly has_recording: boolean;
   /** What its name suggests, for as long as no outcome says. */
-  readonly presumed_kind: MediaKind;
+  readonly presumed_kind: MediaKind | undefined;
   readonly output: Output;
 }
 
@@ -39,7 +39,7 @@ export const labelOf = ({ key, segment }: Segment): string => `${key}/${segment}
 export const stateOf = ({ output }: Entry): MediaState => output.header?._processing.state ?? 'pending';
 
 export function kindOf({ output: { header }, presumed_kind }: Entry): MediaKind {
-  if (!header) return presumed_kind;
+  if (!header) return presumed_kind ?? 'audio';
   return header._processing.handler === 'describe' ? 'screen' : 'audio';
 }
 
@@ -52,6 +52,8 @@ export function deriveStatus(entries: readonly Entry[]): MediaStatus {
   const segments: Record<string, Partial<Record<MediaKind, MediaState>>> = {};
   for (const entry of entries) {
     const kinds = (segments[labelOf(entry)] ??= {});
+    // Notes that were sent along with recordings say nothing of how those fared.
+    if (!entry.presumed_kind && listed(entry).reason_code === 'corrupt_input') continue;
     const [kind, own] = [kindOf(entry), stateOf(entry)];
     kinds[kind] = STATES.find((state) => state === own || state === kinds[kind]);
   }

@@ -1,0 +1,84 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { outputOf, pathOf } from '../core/media/names.js';
+import { formatOutput, type Header } from '../core/media/output.js';
+import type { Entry } from '../core/media/status.js';
+import { analyse, MOST_TRIES } from './analyse.js';
+import { folderOf, replaceAtomically } from './disk.js';
+import { readSegment } from './journal.js';
+import type { Lease } from './lease.js';
+import { openPaid } from './paid.js';
+import { budgetOf, planIdOf, resumePlan } from './plan.js';
+import { LEASE_LOST, type Obstacle, type Run } from './run.js';
+import { triage } from './triage/index.js';
+
+type State = Header['_processing']['state'];
+
+/** What one run did with one file. */
+export interface FileEnd {
+  readonly state: State | 'pending' | 'deleted';
+  readonly reason_code: string;
+  /** What somebody should know or do. */
+  readonly message?: string;
+  readonly outage?: boolean;
+}
+
+export function leftPending({ code, message, outage }: Obstacle): FileEnd {
+  return { state: 'pending', reason_code: code, message, outage };
+}
+
+const GAVE_UP = `The model gave ${MOST_TRIES} answers that could not be used. "media process --redo" tries again, and pays only for what is missing.`;
+
+/** Gives a recording its outcome, under its lease. Undefined when another run has seen to it meanwhile. */
+export async function processFile(run: Run, seen: Entry, lease: Lease): Promise<FileEnd | undefined> {
+  const { context } = run;
+  const { journal, preserve_all } = context.policy.media;
+  const entries = await readSegment(journal, seen);
+  const entry = entries.find(({ file }) => file === seen.file);
+  if (!entry) return undefined;
+  const recordedAt = entry.output.header?._processing.attempted_at;
+  if (recordedAt !== undefined && recordedAt !== seen.output.header?._processing.attempted_at)
+    return undefined;
+  const twin = entries.find((other) => other !== entry && outputOf(other.file) === outputOf(entry.file));
+  if (twin) {
+    const message = `It shares its stem with "${twin.file}", so they would share an output. Rename one.`;
+    return leftPending({ code: 'conflict', message, outage: false });
+  }
+
+  const folder = folderOf(journal, entry);
+  const [path, output] = [join(folder, entry.file), join(folder, outputOf(entry.file))];
+  const label = `${pathOf(entry)}/${entry.file}`;
+  const attempted_at = new Date(context.clock.now()).toISOString();
+  run.progress(`${label}: triage`);
+  const { kind, verdict, reason_code, qualified_count } = await triage(path);
+  const handler = kind === 'video' ? 'describe' : 'transcribe';
+  const paid = await openPaid(output, entry.output.rows);
+
+  async function record(state: State, reason: string, message?: string): Promise<FileEnd> {
+    if (!(await lease.renew())) return leftPending(LEASE_LOST);
+    const header: Header = {
+      _processing: { state, reason_code: reason, handler, attempted_at },
+      ...(kind === 'video' && { qualified_count: qualified_count ?? 0 }),
+      ...(verdict === 'partial' && { partial: true }),
+    };
+    await replaceAtomically(output, formatOutput(header, paid.rows()));
+    await paid.clear();
+    return { state, reason_code: reason, message };
+  }
+
+  if (verdict === 'empty' && kind === 'audio' && !preserve_all && paid.rows().length === 0) {
+    // The recording goes last, so that a crash in between leaves it pending.
+    await rm(output, { force: true });
+    await paid.clear();
+    await rm(path);
+    return { state: 'deleted', reason_code };
+  }
+  if (verdict === 'empty' || verdict === 'failed') return record(verdict, reason_code);
+
+  const plan = planIdOf(entry, entry.file);
+  await resumePlan(context, plan);
+  const budget = await budgetOf(context, entry);
+  const ending = await analyse(run, { path, label, handler, plan, budget, paid, lease });
+  if (ending === 'answered') return record('analyzed', reason_code);
+  return ending === 'analysis_failed' ? record('failed', ending, GAVE_UP) : leftPending(ending);
+}

@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import { describeError } from '../core/errors.js';
+import { checkDay, pathOf, type Segment } from '../core/media/names.js';
+import { type Entry, labelOf, type MediaStatus, stateOf } from '../core/media/status.js';
+import { accept, type Outcome } from '../core/refusal.js';
+import type { Context } from '../engine/context.js';
+import { checkInput } from '../engine/input.js';
+import { StoreUnavailableError } from '../engine/store.js';
+import { queueFollowUps } from './follow-up.js';
+import { listSegments, readSegment } from './journal.js';
+import { awaitLease, DEFAULT_LEASE_SECONDS, type Lease, tryLease } from './lease.js';
+import { type FileEnd, leftPending, processFile } from './process-file.js';
+import type { Run } from './run.js';
+import { statusOf } from './status.js';
+import { MediaToolError } from './triage/index.js';
+
+const optionsSchema = z.strictObject({
+  /** Judges the recordings that have an outcome again. Their rows are kept, and not paid for again. */
+  redo: z.boolean().default(false),
+  /** How long a killed run's file waits before another takes it. */
+  lease_seconds: z.number().positive().max(86_400).default(DEFAULT_LEASE_SECONDS),
+  onProgress: z
+    .custom<Run['progress']>((value) => typeof value === 'function', { error: 'must be a function' })
+    .optional(),
+});
+
+export type MediaOptions = z.input<typeof optionsSchema>;
+
+export interface ProcessedFile extends FileEnd {
+  readonly day: string;
+  readonly segment: string;
+  readonly file: string;
+}
+
+export interface MediaReport extends MediaStatus {
+  /** The files that this run worked on. */
+  readonly processed: readonly ProcessedFile[];
+  /** The ids of the follow-up tasks that it queued. */
+  readonly tasks: readonly string[];
+}
+
+const leasePathOf = (entry: Entry): string => `${pathOf(entry)}/${entry.file}`;
+
+/** One file's trouble leaves that file pending. A missing tool or store would be every file's, and ends the run. */
+async function attempt(run: Run, entry: Entry, lease: Lease): Promise<ProcessedFile[]> {
+  const end = await processFile(run, entry, lease)
+    .catch((error: unknown) => {
+      if (error instanceof MediaToolError || error instanceof StoreUnavailableError) throw error;
+      return leftPending({ code: 'processing_error', message: describeError(error), outage: true });
+    })
+    .finally(() => lease.release());
+  return end ? [{ day: entry.day, segment: labelOf(entry), file: entry.file, ...end }] : [];
+}
+
+/** Gives each pending recording of a day, or of every day, its outcome, and queues the follow-ups that are due. */
+export async function processMedia(
+  context: Context,
+  house: Run['house'],
+  day: string | undefined,
+  options: MediaOptions = {},
+): Promise<Outcome<MediaReport>> {
+  const checkedDay = day === undefined ? undefined : checkDay(day);
+  if (checkedDay && !checkedDay.ok) return checkedDay;
+  const checked = checkInput('The set of options', optionsSchema, options);
+  if (!checked.ok) return checked;
+  const { redo, lease_seconds, onProgress: progress = () => undefined } = checked.value;
+  const run: Run = { context, house, lease_seconds, progress, outages: new Map() };
+  const { journal } = context.policy.media;
+  const segments = await listSegments(journal, day);
+  const [processed, tasks, busy] = [[] as ProcessedFile[], [] as string[], [] as Entry[]];
+
+  let refused: Outcome<MediaReport> | undefined;
+  async function followUp(segment: Segment): Promise<void> {
+    const queued = await queueFollowUps(context, segment);
+    if (queued.ok) tasks.push(...queued.value);
+    else refused ??= queued;
+  }
+
+  for (const segment of segments) {
+    for (const entry of await readSegment(journal, segment)) {
+      if (!entry.has_recording || (!redo && stateOf(entry) !== 'pending')) continue;
+      const lease = await tryLease(context, leasePathOf(entry), lease_seconds);
+      if (lease) processed.push(...(await attempt(run, entry, lease)));
+      else busy.push(entry);
+    }
+    await followUp(segment);
+  }
+  // Their holder either finishes them or has died, and only waiting tells which.
+  for (const entry of busy) {
+    progress(`${leasePathOf(entry)}: waiting for another run`);
+    processed.push(
+      ...(await attempt(run, entry, await awaitLease(context, leasePathOf(entry), lease_seconds))),
+    );
+    await followUp(entry);
+  }
+  return refused ?? accept({ ...(await statusOf(journal, segments)), processed, tasks });
+}

@@ -1,0 +1,65 @@
+import type { CallRequest } from '../core/calls/request.js';
+import { DESCRIBE_PROMPT, descriptionIn } from '../core/media/description.js';
+import type { Handler, Row } from '../core/media/output.js';
+import type { MediaSettings } from '../core/policy.js';
+import type { Question } from '../engine/gateway/wire.js';
+import { estimateRequest } from '../engine/prompts/estimate.js';
+import { audioPieces, qualifyingFrames } from './triage/index.js';
+
+// Five minutes of 16 kHz mono are under 10 MB, and their words fit the 2,000 tokens that some models stop at.
+const PIECE_SECONDS = 300;
+const DESCRIPTION_TOKENS = 1024;
+
+/** One piece of audio or one frame: what to ask, and how to read the answer. */
+export interface Part {
+  readonly place: Pick<Row, 'index' | 'start_seconds' | 'seconds'>;
+  readonly question: Question;
+  readonly request: Omit<CallRequest, 'plan' | 'hold_seconds'>;
+  /** The row's text, unless the answer is a bad one. */
+  readonly read: (answer: string) => string | undefined;
+}
+
+async function* pieces(file: string, { transcribe_model: model }: MediaSettings): AsyncGenerator<Part> {
+  for await (const { flac, ...place } of audioPieces(file, { max_seconds: PIECE_SECONDS })) {
+    yield {
+      place,
+      question: { flac },
+      request: {
+        kind: 'transcription',
+        model,
+        needs: { api: 'openai' },
+        audio_seconds: place.seconds,
+        choices: 1,
+      },
+      read: (answer) => answer,
+    };
+  }
+}
+
+async function* frames(file: string, { describe_tier: tier }: MediaSettings): AsyncGenerator<Part> {
+  const content = [
+    { type: 'text', text: DESCRIBE_PROMPT },
+    { type: 'image_url', image_url: { url: '' } },
+  ];
+  const { needs, input_tokens } = estimateRequest({ messages: [{ role: 'user', content }] });
+  for await (const { index, seconds, png } of qualifyingFrames(file)) {
+    yield {
+      place: { index, start_seconds: seconds },
+      question: { text: DESCRIBE_PROMPT, png },
+      request: {
+        kind: 'chat',
+        tier,
+        needs: { ...needs, vision: true, api: 'any' },
+        input_tokens,
+        max_output_tokens: DESCRIPTION_TOKENS,
+        choices: 1,
+      },
+      read: descriptionIn,
+    };
+  }
+}
+
+export const PARTS: Record<Handler, (file: string, settings: MediaSettings) => AsyncIterable<Part>> = {
+  transcribe: pieces,
+  describe: frames,
+};

@@ -1,0 +1,26 @@
+import type { Handler } from '../core/media/output.js';
+import type { Context } from '../engine/context.js';
+import type { Gatehouse } from '../engine/gateway/exchange.js';
+
+/** Why a file stays pending. An outage may pass by itself, and anything else needs somebody to act. */
+export interface Obstacle {
+  readonly code: string;
+  readonly message: string;
+  readonly outage: boolean;
+}
+
+/** What the files of one run share. */
+export interface Run {
+  readonly context: Context;
+  readonly house: () => Promise<Gatehouse>;
+  readonly lease_seconds: number;
+  readonly progress: (text: string) => void;
+  /** A provider that is down is not tried again for every further file. */
+  readonly outages: Map<Handler, Obstacle>;
+}
+
+export const LEASE_LOST: Obstacle = {
+  code: 'lease_lost',
+  message: 'This run stalled for longer than its lease, and another has taken the file over.',
+  outage: false,
+};
