@@ -2,6 +2,7 @@ import * as cucumber from '@cucumber/cucumber';
 import type { Store } from '../src/engine/store.js';
 import { lazyStore, openStore } from '../src/stores/open.js';
 import { engineDriver, registerSteps } from '../src/testing/index.js';
+import { recordAnswers } from '../src/testing/report/record.js';
 import { newLocation } from '../test/support/stores.js';
 import { httpDriver } from './http-driver.js';
 
@@ -56,7 +57,8 @@ export const { scenarioOf } = registerSteps(cucumber, {
   policy: { document: {} },
   driver(setup, world: HoldpointWorld) {
     world.store = world.withFaults(world.newStore());
-    return (world.parameters.driver === 'http' ? httpDriver : engineDriver)(setup, world.store);
+    const driver = (world.parameters.driver === 'http' ? httpDriver : engineDriver)(setup, world.store);
+    return world.parameters.recordAnswers ? recordAnswers(driver, world) : driver;
   },
 });
 

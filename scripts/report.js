@@ -1,0 +1,36 @@
+// Writes the report for Holdpoint's own features. `npm run report -- PATH` takes only those at PATH.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { buildIfStale } from './compile.js';
+import { installIfStale } from './dependencies.js';
+import { giveUp, ROOT, runNode } from './processes.js';
+
+const CUCUMBER = join(ROOT, 'node_modules', '@cucumber', 'cucumber', 'bin', 'cucumber.js');
+const MESSAGES = join(ROOT, 'reports', 'holdpoint.ndjson');
+const PAGE = join(ROOT, 'reports', 'holdpoint.html');
+
+installIfStale();
+buildIfStale();
+const { renderReport } = await import('../dist/testing/report/page.js');
+
+mkdirSync(join(ROOT, 'reports'), { recursive: true });
+rmSync(PAGE, { force: true });
+writeFileSync(MESSAGES, '');
+const passed = runNode([
+  '--disable-warning=ExperimentalWarning',
+  CUCUMBER,
+  ...['--format', `"message":"${MESSAGES}"`],
+  ...['--world-parameters', JSON.stringify({ recordAnswers: true })],
+  ...process.argv.slice(2),
+]);
+const lines = readFileSync(MESSAGES, 'utf8').split('\n').slice(0, -1);
+const messages = lines.map((line) => JSON.parse(line));
+rmSync(MESSAGES);
+if (!messages.some(({ testRunFinished }) => testRunFinished))
+  giveUp('Cucumber stopped before its end, so there is no report; the reason is above.');
+
+const problems = messages.flatMap(({ parseError }) => parseError?.message ?? []);
+writeFileSync(PAGE, renderReport({ title: 'What Holdpoint promises', messages, problems }));
+console.log(`\nThe report is at ${pathToFileURL(PAGE)}`);
+process.exitCode = passed ? 0 : 1;

@@ -1,0 +1,128 @@
+import type { PreflightResult } from '../../core/gates/preflight.js';
+import type { Outcome, Refusal } from '../../core/refusal.js';
+import type { RouteDecision } from '../../core/routing/route.js';
+import type { SessionView } from '../../core/sessions/session.js';
+import type { SwitchResult } from '../../core/sessions/switch.js';
+import type { TaskView } from '../../core/tasks/task.js';
+import type { AuditVerdict } from '../../engine/audit/verify.js';
+import type { Charge } from '../../engine/calls/settle.js';
+import type { Ticket } from '../../engine/calls/ticket.js';
+import type { ReplayReport } from '../../engine/replay/report.js';
+import type { DryRun } from '../../engine/tasks/dry-run.js';
+import { counted } from './words.js';
+
+export const ANSWER_MEDIA_TYPE = 'application/vnd.holdpoint.answer+json';
+
+/** What the engine answered, in plain words. */
+export interface Answer {
+  readonly decision: string;
+  readonly reason: string;
+  /** The place in the policy, or the code of the gate rule, that decided. */
+  readonly rule?: string;
+}
+
+const answer = (decision: string, reason: string): Answer[] => [{ decision, reason }];
+
+function refused({ code, message, rule, approval_id }: Refusal): Answer[] {
+  const decision = approval_id === undefined ? 'Refused' : 'Needs approval';
+  return [{ decision, reason: message, rule: rule ?? code }];
+}
+
+const unlessRefused =
+  <T>(describe: (value: T) => Answer[] = () => []) =>
+  (outcome: Outcome<T>): Answer[] =>
+    outcome.ok ? describe(outcome.value) : refused(outcome.error);
+
+const amount = ({ cost, estimated }: Charge): string => `$${cost}${estimated ? ', an estimate' : ''}`;
+
+function gate({ ok, failures, budget_summary }: PreflightResult): Answer[] {
+  if (!ok) return failures.map(({ code, message }) => ({ decision: 'Refused', reason: message, rule: code }));
+  const figures = Object.entries(budget_summary ?? {}).map(
+    ([name, value]) => `${name} is ${JSON.stringify(value)}`,
+  );
+  return answer(
+    'Allowed',
+    `Every rule of the gate holds${figures.length > 0 ? `; ${figures.join(', ')}` : ''}.`,
+  );
+}
+
+function route({ chosen_model, source, reason }: RouteDecision): Answer[] {
+  if (source === 'capability_blocked') return answer('Blocked', reason);
+  return answer(chosen_model === null ? 'No model' : `Goes to ${chosen_model}`, reason);
+}
+
+function pick({ value, deferred, confirm_required, confirm_message }: SwitchResult): Answer[] {
+  if (confirm_required) return answer('Asks first', confirm_message);
+  if (deferred) return answer('Queued', `The switch to "${value}" waits for the next turn.`);
+  return answer('Switched', `The session is now on "${value}".`);
+}
+
+const turn = ({ model, notices }: SessionView): Answer[] => [
+  ...answer('Turn started', `It runs on "${model}".`),
+  ...notices.flatMap(({ message }) => answer('Notice', message)),
+];
+
+export function describeTask({ id, status, model, reason, error, waiting_for }: TaskView): Answer[] {
+  const state = waiting_for ? `waits for ${waiting_for}` : status;
+  return answer(`Task ${id} ${state}`, error ?? reason ?? (model === null ? '' : `Its model is "${model}".`));
+}
+
+function forecast({ tasks, blocked, worst_case }: DryRun): Answer[] {
+  const cost = worst_case === null ? 'unknown' : `$${worst_case}`;
+  return answer(
+    'Dry run',
+    `${counted(tasks.length, 'new task')}, ${blocked} blocked. The worst case is ${cost}.`,
+  );
+}
+
+function replayed({ calls, changed, cost_before, cost_after }: ReplayReport): Answer[] {
+  const cost = `The cost goes from $${cost_before} to $${cost_after}.`;
+  return answer('Replayed', `${changed} of ${counted(calls, 'call')} would change. ${cost}`);
+}
+
+/** By the name of a Driver's method. One that only sets the scene or reads speaks up only to refuse. */
+export const ANSWERS: Readonly<Record<string, (result: never) => Answer[]>> = {
+  preflight: gate,
+  startPlan: gate,
+  route,
+  replay: replayed,
+  cost: unlessRefused((cost: string) => answer('Priced', `It costs $${cost}.`)),
+  call: (result: ({ ok: true; model: string } & Charge) | { ok: false; error: Refusal }) =>
+    result.ok
+      ? answer('Allowed', `The call went to "${result.model}" and was charged ${amount(result)}.`)
+      : refused(result.error),
+  checkTools: unlessRefused(() => answer('Allowed', 'The tool may run.')),
+  'calls.admit': unlessRefused(({ model, held }: Ticket) =>
+    answer('Allowed', `$${held} is held for a call to "${model}".`),
+  ),
+  'calls.settle': unlessRefused((charge: Charge | null) =>
+    charge
+      ? answer('Charged', `The call cost ${amount(charge)}.`)
+      : answer('No charge', 'The call had already ended.'),
+  ),
+  'calls.release': unlessRefused((charge: Charge | null) =>
+    charge ? answer('Released', `The call cost ${amount(charge)}.`) : [],
+  ),
+  'plans.load': unlessRefused(),
+  'plans.export': unlessRefused(),
+  'plans.show': unlessRefused(),
+  'plans.stop': unlessRefused(() => answer('Stopped', 'The plan takes no more calls.')),
+  'approvals.grant': unlessRefused(({ action }: { action: string }) =>
+    answer('Granted', `"${action}" is approved.`),
+  ),
+  'approvals.deny': unlessRefused(({ action }: { action: string }) =>
+    answer('Denied', `"${action}" is not approved.`),
+  ),
+  'sessions.create': unlessRefused(),
+  'sessions.pick': unlessRefused(pick),
+  'sessions.startTurn': unlessRefused(turn),
+  'sessions.endTurn': unlessRefused(),
+  'tasks.add': unlessRefused(),
+  'tasks.cancel': unlessRefused(describeTask),
+  'tasks.retry': unlessRefused(describeTask),
+  'tasks.dryRun': unlessRefused(forecast),
+  'audit.verify': ({ ok, entries, faults }: AuditVerdict) =>
+    ok
+      ? answer('Intact', `Entries checked: ${entries}.`)
+      : answer('Broken', `${counted(faults.length, 'chain')} failed the check.`),
+};

@@ -1,0 +1,137 @@
+import type { Envelope, Feature, FeatureChild, Rule, Scenario, Step } from '@cucumber/messages';
+import type { ScenarioResult } from '../results.js';
+import type { Answer } from './answers.js';
+import { readRuns, type Run, type Status, type StepRun } from './runs.js';
+
+export interface ShownStep {
+  readonly keyword: string;
+  readonly text: string;
+  readonly table?: readonly (readonly string[])[];
+  readonly block?: string;
+  readonly status?: Status;
+  readonly answers?: readonly Answer[];
+}
+
+export interface Example {
+  readonly id: string;
+  readonly name: string;
+  readonly description: string;
+  /** The values of its row, when it comes from an outline. */
+  readonly row: string;
+  readonly place: string;
+  readonly status: Status;
+  readonly failure?: string;
+  readonly steps: readonly ShownStep[];
+}
+
+/** A feature, or a rule in one. */
+export interface Section {
+  readonly name: string;
+  readonly description: string;
+  readonly background: readonly ShownStep[];
+  readonly examples: readonly Example[];
+  readonly rules: readonly Section[];
+}
+
+export interface Sources {
+  readonly messages: readonly Envelope[];
+  /** The reader's name for a file that Cucumber ran. */
+  readonly nameOf?: (uri: string) => string;
+  /** The runner's verdicts, which are stricter than Cucumber's and better worded. */
+  readonly results?: readonly ScenarioResult[];
+}
+
+interface Reading {
+  readonly file: string;
+  /** By the id of their scenario. */
+  readonly runs: ReadonlyMap<string, readonly Run[]>;
+  /** By `file:line`. */
+  readonly failures: ReadonlyMap<string, string | undefined>;
+}
+
+interface Argument {
+  readonly dataTable?: { readonly rows: readonly { readonly cells: readonly { value: string }[] }[] };
+  readonly docString?: { readonly content: string };
+}
+
+function shown(keyword: string, text: string, { dataTable, docString }: Argument = {}): ShownStep {
+  const table = dataTable?.rows.map(({ cells }) => cells.map(({ value }) => value));
+  return { keyword: keyword.trim(), text, table, block: docString?.content };
+}
+
+function shownRun(
+  { step, status, answers }: StepRun,
+  scenario: Scenario,
+  background: readonly Step[],
+): ShownStep[] {
+  const isSource = ({ id }: Step): boolean => id === step?.astNodeIds[0];
+  // The background is told once above, and again here only where something came of it.
+  const hasNews = status === 'failed' || answers.length > 0;
+  const source = scenario.steps.find(isSource) ?? (hasNews ? background.find(isSource) : undefined);
+  return step && source ? [{ ...shown(source.keyword, step.text, step.argument), status, answers }] : [];
+}
+
+function rowOf({ examples }: Scenario, rowId?: string): { line: number; values: string } | undefined {
+  for (const { tableHeader, tableBody } of examples) {
+    const row = tableBody.find(({ id }) => id === rowId);
+    if (!row) continue;
+    const values = row.cells.map(({ value }, column) => `${tableHeader?.cells[column]?.value}: ${value}`);
+    return { line: row.location.line, values: values.join(' · ') };
+  }
+  return undefined;
+}
+
+function example(
+  { pickle, steps }: Run,
+  scenario: Scenario,
+  background: readonly Step[],
+  reading: Reading,
+): Example {
+  const row = rowOf(scenario, pickle.astNodeIds[1]);
+  const place = `${reading.file}:${row?.line ?? scenario.location.line}`;
+  const failure = reading.failures.get(place) ?? steps.find(({ status }) => status === 'failed')?.message;
+  const ranThrough = steps.every(({ status }) => status === 'passed');
+  return {
+    // From the place, so that a link to an example still works in the next run's page.
+    id: place.replace(/[^\w/.:-]/gu, (character) => `~${character.codePointAt(0)}`),
+    name: pickle.name,
+    description: scenario.description,
+    row: row?.values ?? '',
+    place,
+    status: failure !== undefined ? 'failed' : ranThrough ? 'passed' : 'skipped',
+    failure,
+    steps: steps.flatMap((run) => shownRun(run, scenario, background)),
+  };
+}
+
+function section(node: Feature | Rule, inherited: readonly Step[], reading: Reading): Section {
+  const children: readonly FeatureChild[] = node.children;
+  const own = children.flatMap(({ background }) => background?.steps ?? []);
+  const background = [...inherited, ...own];
+  const examplesOf = (scenario: Scenario): Example[] =>
+    (reading.runs.get(scenario.id) ?? []).map((run) => example(run, scenario, background, reading));
+  return {
+    name: node.name,
+    description: node.description,
+    background: own.map((step) => shown(step.keyword, step.text, step)),
+    examples: children.flatMap(({ scenario }) => (scenario ? examplesOf(scenario) : [])),
+    rules: children.flatMap(({ rule }) => (rule ? section(rule, background, reading) : [])),
+  };
+}
+
+export function examplesIn({ examples, rules }: Section): Example[] {
+  return [...examples, ...rules.flatMap(examplesIn)];
+}
+
+/** The features as they were written, with what happened to each example. */
+export function readOutline({ messages, nameOf = (uri) => uri, results = [] }: Sources): Section[] {
+  const runs = new Map<string, Run[]>();
+  for (const run of readRuns(messages)) {
+    const [scenario = ''] = run.pickle.astNodeIds;
+    runs.set(scenario, [...(runs.get(scenario) ?? []), run]);
+  }
+  const failures = new Map(results.map(({ file, line, failure }) => [`${file}:${line}`, failure?.message]));
+  return messages.flatMap(({ gherkinDocument: { feature, uri = '' } = {} }) =>
+    feature ? section(feature, [], { file: nameOf(uri), runs, failures }) : [],
+  );
+}

@@ -1,0 +1,112 @@
+import { type Content, html, type Html } from '../../core/html.js';
+import type { Policy } from '../../core/policy.js';
+import { dryRunTier } from '../../core/routing/dry-run.js';
+import type { Tier } from '../../core/routing/tier.js';
+import { counted } from './words.js';
+
+export interface Covered {
+  readonly path: string;
+  readonly line: number;
+  readonly covered: boolean;
+}
+
+export interface Survivor {
+  readonly path: string;
+  readonly change: string;
+}
+
+/** The policy that the features ran against. */
+export interface PolicyFacts {
+  readonly name: string;
+  readonly policy: Policy;
+  readonly coverage: readonly Covered[];
+  /** Absent when no weakening was tried. */
+  readonly survivors?: readonly Survivor[];
+}
+
+/** Each cell carries its heading, so that a narrow screen can show a row as a card. */
+function table(headings: readonly string[], rows: readonly (readonly Content[])[]): Html {
+  const row = (cells: readonly Content[]): Html =>
+    html`<tr class="fact">
+      ${cells.map((cell, column) => html`<td data-label="${headings[column]}">${cell}</td>`)}
+    </tr>`;
+  return html`<table class="facts">
+    <thead>
+      <tr>
+        ${headings.map((heading) => html`<th scope="col">${heading}</th>`)}
+      </tr>
+    </thead>
+    <tbody>
+      ${rows.map(row)}
+    </tbody>
+  </table>`;
+}
+
+function needs({ requires: { min_context_tokens, ...flags } }: Tier): string {
+  const names = Object.entries(flags).flatMap(([name, needed]) => (needed ? name.replaceAll('_', ' ') : []));
+  if (min_context_tokens) names.push(`room for ${counted(min_context_tokens, 'token')}`);
+  return names.join(', ') || 'nothing special';
+}
+
+function tierRow({ models }: Policy, tier: Tier): Content[] {
+  const { problem } = dryRunTier(models, tier);
+  return [
+    html`<b>${tier.name}</b>`,
+    [tier.model, problem && html` <small class="bad">${problem}</small>`],
+    tier.fallbacks.join(', then ') || 'none',
+    needs(tier),
+    tier.mode === 'shadow' ? 'No, it only suggests (shadow)' : 'Yes',
+  ];
+}
+
+export function routingSection({ policy }: PolicyFacts): Html {
+  const { tiers, dropped, default_model } = policy.routing;
+  const rows = [...tiers.values()].map((tier) => tierRow(policy, tier));
+  return html`<section class="group" id="routing">
+    <h2>Routing table</h2>
+    <p class="prose">
+      ${rows.length > 0 ? 'A tier is a kind of work. This is the model that each one gets.' : 'The policy has no tiers.'}
+      ${default_model !== null && `Where no tier decides, the model is "${default_model}".`}
+    </p>
+    ${rows.length > 0 && table(['Tier', 'Model', 'Fallbacks', 'Needs', 'In force'], rows)}
+    ${[...dropped].map(([name, { fault }]) => html`<p class="fact bad">Tier "${name}" is left out: ${fault}</p>`)}
+  </section>`;
+}
+
+export function coverageTally({ coverage }: PolicyFacts): string {
+  if (coverage.length === 0) return 'The policy has no rules to cover.';
+  const tested = coverage.filter(({ covered }) => covered).length;
+  return `${tested} of ${counted(coverage.length, 'policy rule')} decided an example.`;
+}
+
+export function coverageSection(facts: PolicyFacts): Html {
+  const rows = facts.coverage
+    .toSorted((one, other) => Number(one.covered) - Number(other.covered) || one.line - other.line)
+    .map(({ path, line, covered }) => [
+      html`<code>${path}</code>`,
+      line,
+      covered ? html`<span class="good">✓ Tested</span>` : html`<b class="warn">! Untested</b>`,
+    ]);
+  return html`<section class="group" id="coverage">
+    <h2>Coverage</h2>
+    <p class="prose">
+      ${coverageTally(facts)} A rule that never decided one could be wrong without any example failing.
+    </p>
+    ${rows.length > 0 && table(['Rule in the policy', 'Line', 'Result'], rows)}
+  </section>`;
+}
+
+export function survivorSection({ survivors }: PolicyFacts): Html {
+  const rows = survivors?.map(({ path, change }) => [html`<code>${path}</code>`, change]);
+  const finding = !rows
+    ? html`Not tried in this run. <code>holdpoint test --mutate</code> weakens the policy one way at a time,
+        once every example passes, to see if an example notices.`
+    : rows.length === 0
+      ? 'The policy was weakened one way at a time, and an example noticed every change.'
+      : 'The policy was weakened one way at a time. No example noticed these changes, so each needs a new one.';
+  return html`<section class="group" id="survivors">
+    <h2>Unnoticed changes</h2>
+    <p class="prose">${finding}</p>
+    ${rows && rows.length > 0 && table(['Rule in the policy', 'Change'], rows)}
+  </section>`;
+}

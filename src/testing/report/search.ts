@@ -1,0 +1,56 @@
+/** Runs in the reader's browser. It only hides and opens what is there, and never writes markup. */
+export const SEARCH_SCRIPT = String.raw`
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const [tools, search, fold, found] = ['tools', 'search', 'fold', 'found'].map((id) => document.getElementById(id));
+const examples = all('.example');
+
+// An example is also found by the words of the rule and the feature above it.
+function textOf(item) {
+  const parts = [item];
+  for (let group = item.closest('.group'); group; group = group.parentElement.closest('.group'))
+    parts.push(...all(':scope > :is(h2, h3, .background)', group), ...(item.matches('.fact') ? [] : all(':scope > .prose', group)));
+  return parts.map((part) => part.textContent).join(' ').toLowerCase();
+}
+const items = all('.example, .fact').map((item) => ({ item, text: textOf(item) }));
+
+function filter() {
+  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const searching = words.length > 0;
+  for (const { item, text } of items) item.hidden = !words.every((word) => text.includes(word));
+  for (const group of all('.group'))
+    group.hidden = searching && !group.querySelector(':is(.example, .fact):not([hidden])');
+  for (const link of all('nav a')) link.parentElement.hidden = document.querySelector(link.hash).hidden;
+  for (const attention of all('#attention')) attention.hidden = searching;
+  const shown = examples.filter(({ hidden }) => !hidden);
+  if (searching && shown.length <= 20) for (const example of shown) example.open = true;
+  const anything = items.some(({ item }) => !item.hidden);
+  found.textContent = !searching ? '' : anything ? shown.length + ' of ' + examples.length + ' examples match' : 'Nothing matches';
+  label();
+}
+
+const allOpen = () => examples.every(({ open, hidden }) => open || hidden);
+const label = () => (fold.textContent = allOpen() ? 'Hide steps' : 'Show steps');
+
+fold.addEventListener('click', () => {
+  const open = !allOpen();
+  for (const details of all('details')) details.open = open;
+  label();
+});
+search.addEventListener('input', filter);
+document.addEventListener('click', ({ target }) => {
+  const linked = target.hash && document.getElementById(target.hash.slice(1));
+  if (!linked) return;
+  if (linked.hidden) {
+    search.value = '';
+    filter();
+  }
+  if (linked.matches('details')) linked.open = true;
+});
+document.addEventListener('keydown', (event) => {
+  if (event.key !== '/' || event.target === search) return;
+  event.preventDefault();
+  search.focus();
+});
+tools.hidden = false;
+filter();
+`;
