@@ -4,6 +4,7 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
+import { mediaSkipReason, screenRecording, speech } from './support/recordings.js';
 
 const ROOT = join(import.meta.dirname, '..');
 const folder = mkdtempSync(join(tmpdir(), 'holdpoint-package-'));
@@ -113,6 +114,31 @@ describe('the packed package, installed in an empty folder', () => {
       loaded.filter((name) => heavy.includes(name)),
       [],
     );
+  });
+
+  it('brings no media package along', () => {
+    const media = ['onnxruntime-web', '@ricky0123', '@techstark'];
+    const installed = readdirSync(join(folder, 'node_modules'));
+    assert.deepEqual(
+      installed.filter((name) => media.includes(name)),
+      [],
+    );
+  });
+
+  it('says which package to install when triage needs one', { skip: mediaSkipReason() }, () => {
+    const bin = join(folder, 'node_modules', 'holdpoint', 'dist', 'cli', 'bin.js');
+    for (const [file, advice] of [
+      [speech('Call the dentist.'), /npm install onnxruntime-web@\S+ @ricky0123\/vad-web@/],
+      [screenRecording(), /npm install @techstark\/opencv-js@/],
+    ] as const) {
+      const { status, stderr } = spawnSync(process.execPath, [bin, 'media', 'triage', file], {
+        cwd: folder,
+        env,
+        encoding: 'utf8',
+      });
+      assert.match(stderr, advice);
+      assert.equal(status, 3);
+    }
   });
 
   it('loads only its parser to start the CLI', () => {

@@ -154,3 +154,9 @@ export function screenRecording({
     }),
   );
 }
+
+/** Reads the pixels of a picture of the screen, from 0 for black to 255 for white. */
+export function shadesOf(png: Uint8Array): (x: number, y: number) => number {
+  const pixels = ffmpeg('-f png_pipe -i pipe:0 -f rawvideo -pix_fmt gray pipe:1'.split(' '), png);
+  return (x, y) => pixels[y * SCREEN.width + x];
+}
