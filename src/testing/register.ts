@@ -6,7 +6,7 @@ import { type Driver, type DriverSetup, engineDriver } from './driver.js';
 import { expectThat } from './expect.js';
 import { PUBLISHED_STEPS } from './phrases.js';
 import { Scenario } from './scenario.js';
-import { readScenarioPolicy } from './scenario-policy.js';
+import { readScenarioPolicy, type ScenarioPolicy } from './scenario-policy.js';
 import { PARAMETER_TYPES, type ParameterType, type Step } from './step.js';
 
 /** The part of `@cucumber/cucumber` that the steps need. */
@@ -29,6 +29,8 @@ export interface StepOptions {
 export interface RegisteredSteps {
   /** The scenario behind a World, for steps of your own. */
   readonly scenarioOf: (world: object) => Scenario;
+  /** The policy that every scenario starts with. */
+  readonly base: ScenarioPolicy;
 }
 
 const PREFIX = 'holdpoint-';
@@ -78,5 +80,5 @@ export function registerSteps(cucumber: Cucumber, options: StepOptions = {}): Re
     for (const cleanup of scenario?.cleanups ?? []) await cleanup();
     if (options.driver) await scenario?.driver.close();
   });
-  return { scenarioOf };
+  return { base, scenarioOf };
 }

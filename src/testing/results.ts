@@ -8,6 +8,7 @@ export interface ScenarioResult {
   readonly feature: string;
   readonly rule?: string;
   readonly name: string;
+  readonly steps: Pickle['steps'];
   /** Why it failed; absent when it passed. */
   failure?: { readonly step: string; readonly line: number; readonly message: string };
 }
@@ -67,7 +68,14 @@ export class ResultCollector {
       line,
       message: 'This scenario has no Then step, so it checks nothing. Add one.',
     };
-    const result = { file: this.#nameOf(pickle.uri), line, feature, rule, name: pickle.name };
+    const result = {
+      file: this.#nameOf(pickle.uri),
+      line,
+      feature,
+      rule,
+      name: pickle.name,
+      steps: pickle.steps,
+    };
     this.results.push(checksSomething ? result : { ...result, failure });
   }
 

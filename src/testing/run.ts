@@ -4,11 +4,21 @@ import { join, resolve } from 'node:path';
 import { Writable } from 'node:stream';
 import * as cucumber from '@cucumber/cucumber';
 import { type IRunOptions, type ISupportCodeLibrary, runCucumber } from '@cucumber/cucumber/api';
-import type { Environment } from '../configure.js';
+import type { Envelope } from '@cucumber/messages';
+import { DEFAULT_POLICY_FILE, type Environment } from '../configure.js';
 import type { Limits } from '../core/limits.js';
 import type { PolicySource } from '../policy/check.js';
+import { coverageOf, describeCoverage, type RuleCoverage } from './coverage/coverage.js';
+import { placesIn } from './coverage/places.js';
+import { Witness } from './coverage/witness.js';
+import { witnessedDriver } from './coverage/witnessed-driver.js';
 import { stageFeatures } from './feature-files.js';
-import { registerSteps } from './register.js';
+import { mutate } from './mutation/mutate.js';
+import type { Support } from './mutation/script.js';
+import { describeSurvivors, type Survivor } from './mutation/survivors.js';
+import { type RegisteredSteps, registerSteps } from './register.js';
+import { recordAnswers } from './report/record.js';
+import { writeReport } from './report/write.js';
 import { ResultCollector } from './results.js';
 import { describeRun } from './summary.js';
 
@@ -22,6 +32,12 @@ export interface RunOptions {
   readonly output: Writable;
   readonly junit?: string;
   readonly html?: string;
+  /** The absolute path of the page to write for the policy's owners. */
+  readonly report?: string;
+  /** What to call the policy's file in the output. */
+  readonly policyName?: string;
+  readonly mutate?: boolean;
+  readonly progress?: { show(text: string): void; clear(): void };
 }
 
 export interface RunResult {
@@ -30,17 +46,37 @@ export interface RunResult {
   readonly failed: number;
   /** What kept scenarios from running at all. */
   readonly problems: readonly string[];
+  /** Every rule of the policy. */
+  readonly coverage: readonly RuleCoverage[];
+  readonly survivors: readonly Survivor[];
+  /** How many changes to the policy were tried: none without `mutate`, or after a failure. */
+  readonly mutants: number;
 }
 
-function publishedSteps({
-  policy,
-  limits,
-  cwd,
-}: RunOptions): ReturnType<typeof cucumber.supportCodeLibraryBuilder.finalize> {
+/** `onScenario` gets each scenario's witness as the scenario starts. */
+function publishedSteps(
+  { policy, limits, cwd, report }: RunOptions,
+  onScenario: (witness: Witness) => void,
+): RegisteredSteps & { support: Support } {
   let lastId = 0;
   cucumber.supportCodeLibraryBuilder.reset(cwd, () => `step-${++lastId}`);
-  registerSteps(cucumber, { policy, limits });
-  return cucumber.supportCodeLibraryBuilder.finalize();
+  const steps: RegisteredSteps = registerSteps(cucumber, {
+    policy,
+    limits,
+    driver(setup, world) {
+      const witness = new Witness(() => steps.scenarioOf(world).policy);
+      onScenario(witness);
+      const driver = witnessedDriver(setup, witness);
+      return report ? recordAnswers(driver, world) : driver;
+    },
+  });
+  const support = cucumber.supportCodeLibraryBuilder.finalize();
+  // Cucumber tries every phrase on every step, and would work out the arguments of each only to drop them.
+  for (const definition of support.stepDefinitions) {
+    const { regexp } = definition.expression as typeof definition.expression & { regexp: RegExp };
+    definition.matchesStepName = (text) => regexp.test(text);
+  }
+  return { ...steps, support };
 }
 
 /** Spelled out in full, so that no Cucumber file or variable can add code or upload a report. */
@@ -72,20 +108,27 @@ function configuration(
 
 /** Runs a user's features against their policy, on a memory store and a fixed clock. */
 export async function runFeatures(options: RunOptions): Promise<RunResult> {
-  const support = publishedSteps(options);
+  const witnesses: Witness[] = [];
+  let started = 0;
+  const { support, base } = publishedSteps(options, (witness) => (witnesses[started - 1] = witness));
   const stage = mkdtempSync(join(tmpdir(), 'holdpoint-features-'));
   try {
     const staged = stageFeatures(options.paths, options.cwd, stage, options.limits);
-    const collector = new ResultCollector(
-      (uri) => staged.names.get(uri) ?? uri,
-      (text) => support.stepDefinitions.some((step) => step.matchesStepName(text)),
+    const nameOf = (uri: string): string => staged.names.get(uri) ?? uri;
+    const messages: Envelope[] = [];
+    const collector = new ResultCollector(nameOf, (text) =>
+      support.stepDefinitions.some((step) => step.matchesStepName(text)),
     );
     const silent = new Writable({ write: (_chunk, _encoding, done) => done() });
     const environment = { cwd: stage, env: {}, stdout: silent, stderr: silent };
     const { success } = await runCucumber(
       configuration(options, staged.paths, support),
       environment,
-      (message) => collector.add(message),
+      (message) => {
+        collector.add(message);
+        if (options.report) messages.push(message);
+        started = collector.results.length;
+      },
     );
 
     const { results } = collector;
@@ -99,7 +142,42 @@ export async function runFeatures(options: RunOptions): Promise<RunResult> {
     if (!success && failed + problems.length === 0)
       problems.push('A report could not be written. Check its path and permissions.');
     options.output.write(describeRun(results, problems));
-    return { ok: failed + problems.length === 0, passed: results.length - failed, failed, problems };
+
+    const { limits, policyName = DEFAULT_POLICY_FILE, progress } = options;
+    const placeOf = placesIn(options.policy, limits);
+    const scenarios = results.map(({ steps }, index) => ({
+      steps,
+      decided: witnesses[index]?.decided ?? new Set<string>(),
+    }));
+    const coverage = coverageOf(
+      base.policy,
+      placeOf,
+      new Set(scenarios.flatMap(({ decided }) => [...decided])),
+    );
+    if (results.length > 0) options.output.write(describeCoverage(policyName, coverage));
+
+    const passes = failed + problems.length === 0;
+    const mutation =
+      options.mutate && passes
+        ? await mutate({
+            base,
+            limits,
+            support,
+            placeOf,
+            scenarios,
+            progress: (text) => progress?.show(text),
+          })
+        : undefined;
+    progress?.clear();
+    const { tried: mutants = 0, survivors = [] } = mutation ?? {};
+    if (mutation) options.output.write(describeSurvivors(policyName, mutants, survivors));
+    else if (options.mutate) options.output.write('\nMutation: not tried, since the run must pass first.\n');
+    if (options.report) {
+      const facts = { name: policyName, policy: base.policy, coverage, survivors: mutation?.survivors };
+      problems.push(...writeReport(options.report, { messages, nameOf, results, problems, facts }, options));
+    }
+    const ok = failed + problems.length + survivors.length === 0;
+    return { ok, passed: results.length - failed, failed, problems, coverage, survivors, mutants };
   } finally {
     rmSync(stage, { recursive: true, force: true });
   }

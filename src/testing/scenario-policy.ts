@@ -1,16 +1,20 @@
 import { dirname, resolve } from 'node:path';
+import { serialize } from 'node:v8';
 import { loadPolicy } from '../configure.js';
 import { isMapping } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
 import { checkPolicy, type PolicySource } from '../policy/check.js';
+import { memo } from '../policy/memo.js';
 
 /** A policy together with the data that it was made from, so that a scenario can vary it. */
 export interface ScenarioPolicy {
   readonly policy: Policy;
   readonly source: { readonly document: unknown; readonly directory: string };
   readonly guards: readonly CustomGuard[];
+  /** What the scenario has changed so far. A rule that it replaced is not the policy's own. */
+  readonly changes: readonly unknown[];
 }
 
 export function readScenarioPolicy(
@@ -21,7 +25,7 @@ export function readScenarioPolicy(
   const policy = loadPolicy(source, { limits, guards });
   const document = 'document' in source ? source.document : checkPolicy(source, limits).document;
   const directory = resolve('file' in source ? dirname(source.file) : (source.directory ?? '.'));
-  return { policy, source: { document, directory }, guards };
+  return { policy, source: { document, directory }, guards, changes: [] };
 }
 
 /** Mappings merge key by key, a null removes its key, and anything else replaces. */
@@ -35,10 +39,18 @@ function merge(base: unknown, change: unknown): unknown {
   return Object.fromEntries(merged);
 }
 
-export function amendPolicy(
-  { source, guards }: ScenarioPolicy,
-  change: unknown,
-  limits: Limits,
-): ScenarioPolicy {
-  return readScenarioPolicy({ ...source, document: merge(source.document, change) }, limits, guards);
+// A Background amends the policy in the same way for each of its scenarios.
+const amended = new WeakMap<ScenarioPolicy, ReturnType<typeof memo<ScenarioPolicy>>>();
+
+export function amendPolicy(before: ScenarioPolicy, change: unknown, limits: Limits): ScenarioPolicy {
+  const { source, guards, changes } = before;
+  const amend = (): ScenarioPolicy => ({
+    ...readScenarioPolicy({ ...source, document: merge(source.document, change) }, limits, guards),
+    changes: [...changes, change],
+  });
+  // The same name may stand for another catalog by the next scenario.
+  if (isMapping(change) && 'catalogs' in change) return amend();
+  const remembered = amended.get(before) ?? memo<ScenarioPolicy>(32);
+  amended.set(before, remembered);
+  return remembered(serialize([change, limits]).toString('latin1'), amend);
 }

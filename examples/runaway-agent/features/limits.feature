@@ -44,3 +44,4 @@ Feature: An agent that never finishes is stopped
     Example: It asks for "auto"
       When a task with no tier is routed
       Then it goes to "atlas"
+      And the tier's choice is applied

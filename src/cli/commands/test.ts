@@ -4,9 +4,12 @@ import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { limitsOf } from '../engine.js';
 import { badInput, cannotWrite } from '../failure.js';
+import { progressLine } from '../progress.js';
 import { EXIT, type Result } from '../result.js';
 
 interface TestOptions {
+  readonly mutate?: boolean;
+  readonly report?: string;
   readonly junit?: string;
   readonly html?: string;
 }
@@ -26,20 +29,33 @@ async function reportPath(cli: Cli, name?: string): Promise<string | undefined> 
   }
 }
 
-async function test(cli: Cli, paths: readonly string[], { junit, html }: TestOptions): Promise<Result> {
+async function test(
+  cli: Cli,
+  paths: readonly string[],
+  { mutate, report, junit, html }: TestOptions,
+): Promise<Result> {
   const { runFeatures } = await import('../../testing/run.js');
   const absolute = (path: string): string => resolve(cli.cwd, path);
-  const { ok, passed, failed, problems } = await runFeatures({
+  const { ok, passed, failed, problems, coverage, survivors } = await runFeatures({
     policy: { file: cli.policyFile },
     paths: paths.length > 0 ? paths.map(absolute) : [join(dirname(cli.policyFile), 'features')],
+    policyName: cli.policyName,
+    mutate,
+    progress: progressLine(cli.stderr),
     cwd: cli.cwd,
     env: cli.env,
     limits: await limitsOf(cli),
     output: cli.json ? cli.stderr : cli.stdout,
+    report: await reportPath(cli, report),
     junit: await reportPath(cli, junit),
     html: await reportPath(cli, html),
   });
-  return { status: ok ? EXIT.ok : EXIT.refused, json: { ok, passed, failed, problems }, text: [] };
+  const uncovered = coverage.filter(({ covered }) => !covered).map(({ path }) => path);
+  return {
+    status: ok ? EXIT.ok : EXIT.refused,
+    json: { ok, passed, failed, problems, uncovered, survivors },
+    text: [],
+  };
 }
 
 export const addTest: AddCommand = (program, action) => {
@@ -47,7 +63,9 @@ export const addTest: AddCommand = (program, action) => {
     .command('test')
     .description('run your Gherkin features against the policy, with no keys or network')
     .argument('[path...]', 'feature files or folders (default: features/ beside the policy)')
+    .option('--mutate', 'weaken the policy in one way at a time, and fail if no scenario notices')
+    .option('--report <file>', 'also write one page that shows what the policy promises', nonEmpty)
     .option('--junit <file>', 'also write a JUnit report', nonEmpty)
-    .option('--html <file>', 'also write an HTML report', nonEmpty)
+    .option('--html <file>', "also write Cucumber's own HTML report", nonEmpty)
     .action(action(test));
 };

@@ -10,6 +10,25 @@ Feature: Choosing models
     Example: Everyday work
       When a "default" task is routed
       Then it goes to "atlas"
+      And the tier's choice is applied
+
+  Rule: Planning never goes to a model that cannot do it
+
+    Example: The larger model loses its tools
+      Given the policy says:
+        """
+        models: { sage: { tool_calling: false } }
+        """
+      When a "plan" task is routed
+      Then it is blocked for lack of "tool_calling"
+
+    Example: Its window becomes too small
+      Given the policy says:
+        """
+        models: { sage: { context_tokens: 149999 } }
+        """
+      When a "plan" task is routed
+      Then it is blocked for lack of "min_context_tokens"
 
   Rule: Switching to an expensive model needs consent
 
@@ -17,6 +36,8 @@ Feature: Choosing models
       Given a session on "atlas"
       When the user picks "titan"
       Then the user is asked to confirm
+      And the question mentions "input tokens (above $20.00)"
+      And the question mentions "output tokens (above $100.00)"
       And the session is on "atlas"
 
     Example: A model within the usual prices needs none

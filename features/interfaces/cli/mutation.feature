@@ -1,0 +1,45 @@
+@interface
+Feature: holdpoint test --mutate
+  If the policy can be weakened with every scenario still green, the scenarios do not hold it in place.
+
+  Background:
+    Given a file "holdpoint.yaml" with "guardrails: { max_cost: 5 }"
+    And a file "features/limits.feature" with:
+      """
+      Feature: Limits
+        Example: A dear call
+          When the agent makes a call that could cost $100.00
+          Then the call is refused with "budget_exhausted"
+      """
+
+  Rule: A change that no scenario notices fails the run
+
+    Example: The limit could be doubled
+      When I run "holdpoint test --mutate"
+      Then the exit status is 1
+      And standard output contains "holdpoint.yaml:1:15  guardrails.max_cost: raised from $5.00 to $10.00"
+      And standard output contains "When the agent makes a call that could cost $5.01"
+
+    Example: A script gets the place and the change
+      When I run "holdpoint test --mutate --json"
+      Then the exit status is 1
+      And the JSON output at "survivors.0.path" mentions "guardrails.max_cost"
+      And the JSON output at "survivors.0.change" mentions "raised"
+
+    Example: A scenario at the boundary notices every change
+      Given in the file "features/limits.feature", "$100.00" is changed to "$5.01"
+      When I run "holdpoint test --mutate"
+      Then the exit status is 0
+      And standard output contains "noticed 2 of 2 changes"
+
+  Rule: The plain run comes first
+
+    Example: Nothing is weakened while a scenario fails
+      Given in the file "features/limits.feature", "$100.00" is changed to "$1.00"
+      When I run "holdpoint test --mutate"
+      Then the exit status is 1
+      And standard output contains "Mutation: not tried"
+
+    Example: A report holds only the plain run
+      When I run "holdpoint test --mutate --junit junit.xml"
+      Then the file "junit.xml" contains 'tests="1" skipped="0" failures="0"'

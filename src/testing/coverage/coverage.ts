@@ -1,0 +1,43 @@
+import type { Policy } from '../../core/policy.js';
+import { printable } from '../../core/text.js';
+import { inFileOrder, type Place, type PlaceFinder } from './places.js';
+import { type PolicyRule, rulesOf } from './rules.js';
+
+export interface RuleCoverage extends Place {
+  /** Whether it refused, warned or chose in some scenario. */
+  readonly covered: boolean;
+  /** The name that a place in a list does not show: a code, a guard's name or a tool. */
+  readonly name?: string;
+}
+
+function nameOf({ gates, guards }: Policy, rule: PolicyRule): string | undefined {
+  if (rule.kind === 'gate rule') return gates.get(rule.gate)?.rules[rule.index]?.code;
+  if (rule.kind === 'guard' && typeof rule.guard === 'number') return guards.custom[rule.guard]?.name;
+  return rule.kind === 'confirmation' ? rule.tool : undefined;
+}
+
+export function coverageOf(
+  policy: Policy,
+  placeOf: PlaceFinder,
+  decided: ReadonlySet<string>,
+): RuleCoverage[] {
+  return rulesOf(policy)
+    .map((rule) => {
+      const place = placeOf(rule.at);
+      return { ...place, covered: decided.has(place.path), name: nameOf(policy, rule) };
+    })
+    .sort(inFileOrder);
+}
+
+export function describeCoverage(file: string, coverage: readonly RuleCoverage[]): string {
+  if (coverage.length === 0) return '\nCoverage: the policy has no rules.\n';
+  const missed = coverage.filter(({ covered }) => !covered);
+  const count = `${coverage.length - missed.length} of ${coverage.length} ${coverage.length === 1 ? 'rule' : 'rules'}`;
+  const lines = [
+    `Coverage: ${count} decided a scenario.${missed.length > 0 ? ' These never did:' : ''}`,
+    ...missed.map(
+      ({ line, column, path, name }) => `  ${file}:${line}:${column}  ${path}${name ? ` (${name})` : ''}`,
+    ),
+  ];
+  return `\n${lines.map((line) => printable(line).replaceAll('\n', ' ')).join('\n')}\n`;
+}

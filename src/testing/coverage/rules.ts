@@ -1,0 +1,81 @@
+import type { Path } from '../../core/faults.js';
+import { isMapping } from '../../core/json.js';
+import type { Policy } from '../../core/policy.js';
+
+/** One thing in a policy that can refuse, warn or choose. */
+export type PolicyRule = { readonly at: Path } & (
+  | { readonly kind: 'gate rule'; readonly gate: string; readonly index: number }
+  | { readonly kind: 'tier'; readonly tier: string }
+  | { readonly kind: 'requirement'; readonly tier: string; readonly requirement: string }
+  | { readonly kind: 'guard'; readonly guard: 'cost' | 'data_policy' | number }
+  | { readonly kind: 'limit'; readonly limit: number | string }
+  | { readonly kind: 'confirmation'; readonly tool: string }
+  | { readonly kind: 'budget'; readonly budget: string; readonly limit: string }
+);
+
+export function valueAt(data: unknown, at: Path): unknown {
+  return at.reduce<unknown>((value, step) => {
+    if (Array.isArray(value)) return value[Number(step)] as unknown;
+    return isMapping(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+  }, data);
+}
+
+function tierRules({ routing }: Policy): PolicyRule[] {
+  return [...routing.tiers].flatMap(([tier, { requires }]): PolicyRule[] => {
+    const at = ['routing', 'tiers', tier];
+    const requirements = Object.entries(requires).flatMap(([requirement, wanted]): PolicyRule | [] =>
+      wanted ? { kind: 'requirement', at: [...at, 'requires', requirement], tier, requirement } : [],
+    );
+    return [{ kind: 'tier', at, tier }, ...requirements];
+  });
+}
+
+function guardRules({ guards: { cost, data_policy, custom } }: Policy): PolicyRule[] {
+  const present = [
+    ...((cost?.input_above ?? cost?.output_above) === undefined ? [] : (['cost'] as const)),
+    ...(data_policy?.model_patterns.length || data_policy?.label ? (['data_policy'] as const) : []),
+    ...custom.keys(),
+  ];
+  return present.map((guard) => ({
+    kind: 'guard',
+    at: typeof guard === 'number' ? ['guards', 'custom', guard] : ['guards', guard],
+    guard,
+  }));
+}
+
+function guardrailRules({ guardrails }: Policy): PolicyRule[] {
+  const { call_caps = {}, required_confirmations: tools = [], ...limits } = guardrails ?? {};
+  const under = (parent: Path, values: Record<string, number | string | undefined>): PolicyRule[] =>
+    Object.entries(values).flatMap(([key, limit]): PolicyRule | [] =>
+      limit === undefined ? [] : { kind: 'limit', at: [...parent, key], limit },
+    );
+  return [
+    ...under(['guardrails'], limits),
+    ...under(['guardrails', 'call_caps'], call_caps),
+    ...[...new Set(tools)].map((tool): PolicyRule => ({
+      kind: 'confirmation',
+      at: ['guardrails', 'required_confirmations', tools.indexOf(tool)],
+      tool,
+    })),
+  ];
+}
+
+/** What asks for nothing, such as `vision: false` or a budget with no limit, is not a rule. */
+export function rulesOf(policy: Policy): PolicyRule[] {
+  return [
+    ...tierRules(policy),
+    ...guardRules(policy),
+    ...guardrailRules(policy),
+    ...[...policy.budgets].flatMap(([budget, { max_cost: limit }]): PolicyRule | [] =>
+      limit === undefined ? [] : { kind: 'budget', at: ['budgets', budget], budget, limit },
+    ),
+    ...[...policy.gates].flatMap(([gate, { rules }]) =>
+      rules.map((_, index): PolicyRule => ({
+        kind: 'gate rule',
+        at: ['gates', gate, 'rules', index],
+        gate,
+        index,
+      })),
+    ),
+  ];
+}

@@ -1,0 +1,121 @@
+import type { Path } from '../../core/faults.js';
+import { dollars, money } from '../../core/money.js';
+import type { Policy } from '../../core/policy.js';
+import { block, type Draft, type Mutant, policySays, quoted } from './mutant.js';
+
+const CENT = money('0.01');
+// Above this, a scenario loads its counters rather than making each call.
+const MOST_ACTED_OUT = 200;
+const A_CALL = 'When the agent makes a call';
+
+const refused = (code: string): string => `Then the call is refused with "${code}"`;
+const overspend = (limit: string): Draft => [
+  `When the agent makes a call that could cost $${dollars(money(limit) + CENT)}`,
+  refused('budget_exhausted'),
+];
+
+/** Lifts whatever else might refuse first: the other guardrails, and the routing. */
+function alone({ guardrails }: Policy, [, key, kind]: Path): Draft {
+  const lifted = (values: object, kept: unknown): object =>
+    Object.fromEntries(Object.keys(values).flatMap((name) => (name === kept ? [] : [[name, null]])));
+  const caps = kind === undefined ? {} : { call_caps: lifted(guardrails?.call_caps ?? {}, kind) };
+  return [
+    policySays({ guardrails: { ...lifted(guardrails ?? {}, key), ...caps } }),
+    'Given the task names the model "scripted"',
+  ];
+}
+
+function reaching(limit: number, actedOut: string, counters: object, last: Draft): Draft[] {
+  if (limit === 0) return [last];
+  const loaded = [`Given the plan "plan" was loaded with:${block({ counters })}`, ...last];
+  return limit > MOST_ACTED_OUT ? [loaded] : [[actedOut, ...last], loaded];
+}
+
+function passing([, key, kind = '']: Path, limit: number): Draft[] {
+  const search = 'the tool "search" with "page: 1"';
+  switch (key) {
+    case 'max_steps':
+      return reaching(limit, `Given the agent has made ${limit} calls`, { steps: limit }, [
+        A_CALL,
+        refused('step_limit'),
+      ]);
+    case 'max_tool_calls':
+      return reaching(limit, `Given the agent has used ${limit} different tools`, { tool_calls: limit }, [
+        `When the agent uses ${search}`,
+        refused('tool_call_limit'),
+      ]);
+    case 'max_repeats':
+      return [
+        [
+          `Given the agent has used ${search} ${limit} times`,
+          `When the agent uses ${search}`,
+          refused('repeat_limit'),
+        ],
+      ];
+    case 'max_seconds': {
+      const wait =
+        limit === 0 ? [] : ['Given the agent has made 1 call', `Given ${Math.ceil(limit)} seconds pass`];
+      return [[...wait, A_CALL, refused('time_limit')]];
+    }
+    default:
+      return reaching(
+        limit,
+        `Given the agent has made ${limit} "${kind}" calls`,
+        { calls: { [kind]: limit } },
+        [
+          `When the agent makes ${/^[ei]/.test(String(kind)) ? 'an' : 'a'} "${kind}" call`,
+          refused('call_cap'),
+        ],
+      );
+  }
+}
+
+/** A count goes up by one. Money and time have no next value, so they double. */
+function raised(at: Path, limit: number | string): Pick<Mutant, 'value' | 'change'> {
+  if (typeof limit === 'string') {
+    const value = dollars(money(limit) + (money(limit) > CENT ? money(limit) : CENT));
+    return { value, change: `raised from $${limit} to $${value}` };
+  }
+  const value = at[1] === 'max_seconds' ? Math.max(limit * 2, Math.ceil(limit) + 1) : limit + 1;
+  return { value, change: `raised from ${limit} to ${value}` };
+}
+
+function removedAndRaised(limit: number | string, mutant: Omit<Mutant, 'change'>): Mutant[] {
+  return [
+    { ...mutant, change: 'removed' },
+    { ...mutant, ...raised(mutant.at, limit) },
+  ];
+}
+
+export function limitMutants(policy: Policy, at: Path, limit: number | string): Mutant[] {
+  const plain = typeof limit === 'string' ? [overspend(limit)] : passing(at, limit);
+  return removedAndRaised(limit, {
+    at,
+    title: `A plan cannot go past its ${at.slice(1).join('.')}`,
+    drafts: () => [...plain, ...plain.map((draft) => [...alone(policy, at), ...draft])],
+  });
+}
+
+export function budgetMutants(at: Path, name: string, limit: string): Mutant[] {
+  const draft = [`Given the agent's calls are charged to the budget ${quoted(name)}`, ...overspend(limit)];
+  const roomy = [`Given a plan that may spend $${dollars(money(limit) + CENT)}`, ...draft];
+  return removedAndRaised(limit, {
+    at: [...at, 'max_cost'],
+    title: `The budget ${quoted(name)} cannot be overspent`,
+    drafts: () => [draft, roomy, ['Given the task names the model "scripted"', ...roomy]],
+  });
+}
+
+export function confirmationMutants(policy: Policy, at: Path, tool: string): Mutant[] {
+  // With the tool listed twice, either line would do the other's work.
+  if (policy.guardrails?.required_confirmations?.lastIndexOf(tool) !== at.at(-1)) return [];
+  const draft = [`When the agent uses the tool ${quoted(tool)}`, 'Then the tool call waits for approval'];
+  return [
+    {
+      at,
+      change: `removed the confirmation of ${quoted(tool)}`,
+      title: `${quoted(tool)} needs approval`,
+      drafts: () => [draft, [...alone(policy, at.slice(0, 2)), ...draft]],
+    },
+  ];
+}

@@ -1,0 +1,22 @@
+Feature: What one run may use
+  An agent that is stuck should stop by itself, before it costs much.
+
+  Rule: A run costs at most $5.00
+
+    Example: The last dollar
+      Given the agent has spent $4.00
+      When the agent makes a call that could cost $1.00
+      Then the call is allowed
+
+    Example: A cent more
+      Given the agent has spent $4.00
+      When the agent makes a call that could cost $1.01
+      Then the call is refused with "budget_exhausted"
+      And no provider was called
+
+  Rule: A run takes at most 50 steps
+
+    Example: One step more
+      Given the agent has made 50 calls
+      When the agent makes a call
+      Then the call is refused with "step_limit"
