@@ -6,6 +6,9 @@ import type { MediaLease } from '../core/media/lease.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { Session } from '../core/sessions/session.js';
 import type { Task, TaskPointer } from '../core/tasks/task.js';
+import { shelvePlan } from './console/recent-plans.js';
+import type { SignIn } from './console/sign-ins.js';
+import type { HourlySpend } from './console/spend.js';
 import { type Shelving, timeRank } from './shelving.js';
 import { shelveTask } from './tasks/shelves.js';
 import type { WithheldReply } from './withheld.js';
@@ -25,6 +28,8 @@ export interface Records {
   task: Task;
   task_pointer: TaskPointer;
   media_lease: MediaLease;
+  hourly_spend: HourlySpend;
+  sign_in: SignIn;
 }
 
 export type Kind = keyof Records;
@@ -40,7 +45,7 @@ const byExpiry = (shelf: string, { id, expires_at }: { id: string; expires_at: n
 });
 
 const SHELVING: { [K in Kind]: ((record: Records[K]) => Shelving | undefined) | null } = {
-  plan: null,
+  plan: shelvePlan,
   session: null,
   hold: (hold) => (hold.expired ? undefined : byExpiry('open', hold)),
   account: null,
@@ -53,6 +58,8 @@ const SHELVING: { [K in Kind]: ((record: Records[K]) => Shelving | undefined) | 
   task: shelveTask,
   task_pointer: null,
   media_lease: null,
+  hourly_spend: null,
+  sign_in: (signIn) => byExpiry('kept', signIn),
 };
 
 export const KINDS = Object.keys(SHELVING) as readonly Kind[];

@@ -11,6 +11,7 @@ import type { Context } from '../engine/context.js';
 import type { Gatehouse } from '../engine/gateway/exchange.js';
 import type { Headers, WireError } from '../engine/gateway/wire.js';
 import { authenticate } from '../engine/keys.js';
+import { addConsole } from './console/routes.js';
 import { answerCall, listModels } from './gateway.js';
 import { ingest, type OpenUpload } from './ingest.js';
 import type { Metrics } from './metrics.js';
@@ -44,6 +45,8 @@ declare module 'fastify' {
     /** Who may use the route. With none listed, any valid key may. */
     roles?: readonly Role[];
     open?: boolean;
+    /** The route finds out for itself who is asking. */
+    ownAccess?: boolean;
   }
 }
 
@@ -108,8 +111,8 @@ export function createApp(parts: ServerParts): FastifyInstance {
   // This runs before the body is read, so a stranger cannot make the server hold one.
   app.addHook('onRequest', async (request, reply) => {
     request.startedAt = performance.now();
-    const { open, roles } = request.routeOptions.config;
-    if (open) return;
+    const { open, ownAccess, roles } = request.routeOptions.config;
+    if (open || ownAccess) return;
     const caller = await authenticate(context().store, keyOf(request));
     if (!caller.ok) return refuse(request, reply, caller.error);
     request.caller = caller.value;
@@ -127,6 +130,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
     return refuse(request, reply, describeFailure(error));
   });
 
+  addConsole(app, { context, keyOf, respond, logFailure });
   app.get('/healthz', { config: { open: true } }, (request, reply) =>
     respond(request, reply, jsonReply({ ok: true })),
   );

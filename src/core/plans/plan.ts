@@ -26,6 +26,8 @@ export interface Plan {
   readonly owner?: string;
   /** When its first call or tool was allowed, in milliseconds since 1970. */
   readonly started_at?: number;
+  /** When a call of its own, or of a child, was last charged. */
+  readonly charged_at?: number;
   readonly stopped?: boolean;
   /** Failed calls that have not been tried again. Only these can be retried without a new step. */
   readonly retries_due?: number;

@@ -4,8 +4,10 @@ import { costOf } from '../../core/costs/cost.js';
 import { restorePrice } from '../../core/costs/stored-price.js';
 import { type Usage, wholeInput } from '../../core/costs/usage.js';
 import { type Dollars, dollars, type Money, money } from '../../core/money.js';
+import { mapLineage } from '../../core/plans/plan.js';
 import { isRunning } from '../../core/sessions/session.js';
 import { recordDecision } from '../audit/chain.js';
+import { addSpend, spendKey } from '../console/spend.js';
 import type { Context } from '../context.js';
 import { readLineage, saveAncestors } from '../lineage.js';
 import type { RecordKey } from '../records.js';
@@ -28,9 +30,11 @@ export interface Charge {
   readonly estimated: boolean;
 }
 
-export function holdKeys({ id, plans, account, session }: Hold): RecordKey[] {
+export function holdKeys(hold: Hold): RecordKey[] {
+  const { id, plans, account, session } = hold;
   const keys: RecordKey[] = [
     { kind: 'hold', id },
+    spendKey(hold),
     ...plans.map((plan) => ({ kind: 'plan' as const, id: plan })),
   ];
   if (account !== undefined) keys.push({ kind: 'account', id: account });
@@ -71,7 +75,10 @@ function charge(context: Context, transaction: Transaction, hold: Hold, event: s
   const ending = endingOf(hold, end, money(cost));
   const books = endHold(readBooks(context, transaction, hold), hold, ending);
   if (books.account) transaction.put('account', books.account);
-  recordDecision(context, transaction, saveAncestors(transaction, books.lineage), {
+  addSpend(transaction, hold, ending.cost - (hold.expired ? money(hold.amount) : 0n));
+  const charged_at = context.clock.now();
+  const lineage = mapLineage(books.lineage, (plan) => ({ ...plan, charged_at }));
+  recordDecision(context, transaction, saveAncestors(transaction, lineage), {
     event,
     result: 'allowed',
     reason: `Charged $${cost}${estimated ? ', estimated,' : ''} for "${hold.model}" against a hold of $${hold.amount}.`,

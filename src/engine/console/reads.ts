@@ -1,0 +1,110 @@
+import type { Approval } from '../../core/approvals/approval.js';
+import type { AuditEntry } from '../../core/audit/entry.js';
+import { accountId, type BudgetAccount, emptyAccount, periodOf } from '../../core/costs/budget.js';
+import type { Guardrails } from '../../core/plans/guardrails.js';
+import { guardrailsOf, type Plan } from '../../core/plans/plan.js';
+import type { Budget } from '../../core/policy.js';
+import { accept, type Outcome, refuse } from '../../core/refusal.js';
+import { type TaskView, viewTask } from '../../core/tasks/task.js';
+import type { Context } from '../context.js';
+import { checkId } from '../input.js';
+import { type Kind, type Records, shelvingOf } from '../records.js';
+import { timeRank } from '../shelving.js';
+import type { ListQuery, Store } from '../store.js';
+import { OPEN_TASKS } from '../tasks/shelves.js';
+import { RECENT_PLANS, workedAt } from './recent-plans.js';
+
+// These reads are for operators, so none narrows to an agent's own. Each costs one page, however much is stored.
+
+export type Paging = Pick<ListQuery, 'after' | 'limit'>;
+
+export interface Page<T> {
+  readonly items: readonly T[];
+  /** The `after` of the next page, if there is one. */
+  readonly next?: string;
+}
+
+async function pageOf<K extends Kind>(store: Store, kind: K, query: ListQuery): Promise<Page<Records[K]>> {
+  const found = await store.list(kind, { ...query, limit: query.limit + 1 });
+  const items = found.slice(0, query.limit);
+  const last = found.length > items.length ? items.at(-1) : undefined;
+  return { items, next: last && (query.shelf === undefined ? last.id : shelvingOf(kind, last)?.rank) };
+}
+
+/** The longest waiting first. */
+export function pendingApprovals(context: Context, { after = '', limit }: Paging): Promise<Page<Approval>> {
+  const live = timeRank(context.clock.now() + 1);
+  return pageOf(context.store, 'approval', { shelf: 'pending', after: after > live ? after : live, limit });
+}
+
+export async function findApproval({ store }: Context, id: string): Promise<Outcome<Approval>> {
+  const checked = checkId('approval', id);
+  if (!checked.ok) return checked;
+  const approval = await store.get('approval', id);
+  return approval ? accept(approval) : refuse('not_found', `There is no approval "${id}".`);
+}
+
+export interface PlanStanding {
+  readonly plan: Plan;
+  /** Its own guardrails, or else the policy's. */
+  readonly limits: Guardrails;
+  /** Whether it, or an ancestor, was stopped. */
+  readonly stopped: boolean;
+  readonly worked_at?: number;
+}
+
+export async function standingOf({ store, policy }: Context, plan: Plan): Promise<PlanStanding> {
+  const ancestors = await Promise.all((plan.ancestors ?? []).map((id) => store.get('plan', id)));
+  const stopped = [plan, ...ancestors].some((each) => each?.stopped);
+  return { plan, limits: guardrailsOf(plan, policy), stopped, worked_at: workedAt(plan) };
+}
+
+export async function recentPlans(context: Context, paging: Paging): Promise<Page<PlanStanding>> {
+  const { items, next } = await pageOf(context.store, 'plan', { ...paging, shelf: RECENT_PLANS });
+  return { items: await Promise.all(items.map((plan) => standingOf(context, plan))), next };
+}
+
+/** Newest first. A plan's links are numbered without gaps, so a page is a range of those numbers. */
+export async function trailPage(
+  { store }: Context,
+  { id, trail }: Plan,
+  { after = '', limit }: Paging,
+): Promise<Page<AuditEntry>> {
+  const top = /^\d+$/.test(after) ? Math.min(Number(after) - 1, trail.length) : trail.length;
+  const bottom = Math.max(trail.visible_from, top - limit + 1);
+  if (top < bottom) return { items: [] };
+  const links = await store.readAudit({ plan: id, after: bottom - 1, limit: top - bottom + 1 });
+  return {
+    items: links.reverse().map(({ entry }) => JSON.parse(entry) as AuditEntry),
+    next: bottom > trail.visible_from ? String(bottom) : undefined,
+  };
+}
+
+export interface BudgetStanding {
+  readonly name: string;
+  readonly budget: Budget;
+  readonly period: string;
+  readonly account: BudgetAccount;
+}
+
+export async function budgetPage(
+  { policy, store, clock }: Context,
+  { after = '', limit }: Paging,
+): Promise<Page<BudgetStanding>> {
+  const now = clock.now();
+  const rest = [...policy.budgets].filter(([name]) => name > after).sort(([a], [b]) => (a < b ? -1 : 1));
+  const items = await Promise.all(
+    rest.slice(0, limit).map(async ([name, budget]) => {
+      const id = accountId(name, budget, now);
+      const account = (await store.get('account', id)) ?? emptyAccount(id);
+      return { name, budget, period: periodOf(budget, now), account };
+    }),
+  );
+  return { items, next: rest.length > limit ? items.at(-1)?.name : undefined };
+}
+
+/** All tasks by id, or only those that a worker has or will come to. */
+export async function taskPage({ store }: Context, due: boolean, paging: Paging): Promise<Page<TaskView>> {
+  const { items, next } = await pageOf(store, 'task', { ...paging, shelf: due ? OPEN_TASKS : undefined });
+  return { items: items.map(viewTask), next };
+}

@@ -1,0 +1,61 @@
+import { hash, randomBytes } from 'node:crypto';
+import type { Caller } from '../../core/access/key.js';
+import { accept, type Outcome, refuse } from '../../core/refusal.js';
+import type { Context } from '../context.js';
+import { authenticate } from '../keys.js';
+import { timeRank } from '../shelving.js';
+
+export const SIGN_IN_SECONDS = 12 * 3600;
+const FORGOTTEN_AT_ONCE = 20;
+
+/** A browser that has shown an operator key. Its id is the hash of its secret, which is never stored. */
+export interface SignIn {
+  readonly id: string;
+  /** The key's id rather than its name, so that a new key of that name does not revive it. */
+  readonly key: string;
+  readonly expires_at: number;
+}
+
+const idOf = (secret: string): string => hash('sha256', secret);
+
+export async function operatorOfKey({ store }: Context, key: string): Promise<Outcome<Caller>> {
+  const caller = await authenticate(store, key);
+  if (!caller.ok) return refuse('invalid_key', 'That is no Holdpoint key, or it was revoked.');
+  const { name, role } = caller.value;
+  return role === 'operator'
+    ? caller
+    : refuse('forbidden', `The console needs an operator key, and "${name}" is an ${role} key.`);
+}
+
+/** Gives the secret for the browser to keep. Each sign-in clears away some that have expired. */
+export async function signIn(context: Context, key: string): Promise<Outcome<string>> {
+  const operator = await operatorOfKey(context, key);
+  if (!operator.ok) return operator;
+  const { store, clock } = context;
+  const now = clock.now();
+  const secret = randomBytes(32).toString('base64url');
+  const record: SignIn = { id: idOf(secret), key: idOf(key), expires_at: now + SIGN_IN_SECONDS * 1000 };
+  const old = await store.list('sign_in', { shelf: 'kept', before: timeRank(now), limit: FORGOTTEN_AT_ONCE });
+  await store.transact(
+    [record, ...old].map(({ id }) => ({ kind: 'sign_in', id })),
+    (transaction) => {
+      for (const { id } of old) transaction.remove('sign_in', id);
+      transaction.put('sign_in', record);
+    },
+  );
+  return accept(secret);
+}
+
+/** Asks the store every time, so that a sign-out or a revoked key takes effect at once on every server. */
+export async function operatorOfSecret({ store, clock }: Context, secret: string): Promise<Outcome<Caller>> {
+  const found = await store.get('sign_in', idOf(secret));
+  const key = found && clock.now() < found.expires_at ? await store.get('key', found.key) : undefined;
+  return key && key.revoked_at === undefined
+    ? accept(key)
+    : refuse('invalid_key', 'Your sign-in has ended. Sign in again.');
+}
+
+export function signOut({ store }: Context, secret: string): Promise<void> {
+  const id = idOf(secret);
+  return store.transact([{ kind: 'sign_in', id }], (transaction) => transaction.remove('sign_in', id));
+}

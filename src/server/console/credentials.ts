@@ -1,0 +1,33 @@
+import { createHmac, hash, timingSafeEqual } from 'node:crypto';
+import { SIGN_IN_SECONDS } from '../../engine/console/sign-ins.js';
+import type { Headers } from '../../engine/gateway/wire.js';
+
+const COOKIE = 'holdpoint_console';
+const SECRET = new RegExp(`(?:^|; *)${COOKIE}=([\\w-]+)(?:;|$)`);
+
+export function secretIn({ cookie = '' }: Headers): string | undefined {
+  return SECRET.exec(cookie)?.[1];
+}
+
+/** Without a secret, it removes the cookie. */
+export function cookieFor(headers: Headers, secret?: string): string {
+  // Believing these headers is safe: a false one only makes the sender's own cookie stricter.
+  const secure = [headers['x-forwarded-proto'], headers.origin].some((each) => each?.startsWith('https'));
+  const seconds = secret === undefined ? 0 : SIGN_IN_SECONDS;
+  return `${COOKIE}=${secret ?? ''}; Max-Age=${seconds}; Path=/; HttpOnly; SameSite=Strict${secure ? '; Secure' : ''}`;
+}
+
+/** Any server can work it out from the credential, and nobody can from the store. */
+export function formToken(credential: string): string {
+  return createHmac('sha256', credential).update('console form').digest('base64url');
+}
+
+export function sameToken(sent: string, expected: string): boolean {
+  return timingSafeEqual(hash('sha256', sent, 'buffer'), hash('sha256', expected, 'buffer'));
+}
+
+/** SameSite alone would let in another port or subdomain. A client that sends neither header is no browser. */
+export function isFromElsewhere({ 'sec-fetch-site': site, origin, host }: Headers): boolean {
+  if (site !== undefined) return site !== 'same-origin';
+  return origin !== undefined && !(URL.canParse(origin) && new URL(origin).host === host);
+}

@@ -1,0 +1,90 @@
+import { type Content, type Html, html } from '../../core/html.js';
+import { DOLLAR, dollars, type Money } from '../../core/money.js';
+import { printable } from '../../core/text.js';
+import type { Page } from '../../engine/console/reads.js';
+import { PATHS, type Place, urlOf, type Visit } from './visit.js';
+
+export const LONG_TEXT = 2000;
+
+/** Also shows the characters that have no width, in which an agent could hide part of what is approved. */
+export function visible(text: string): string {
+  return printable(text).replace(/[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (character) =>
+    character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  );
+}
+
+/** Another's words, kept from reordering ours. */
+export function words(text: string, most = LONG_TEXT): Html {
+  return html`<bdi>${visible(text.length > most ? `${text.slice(0, most)}…` : text)}</bdi>`;
+}
+
+/** To the cent, or to three figures below ten cents. The audit trail has the exact amounts. */
+export function amount(value: Money): string {
+  const unit = value >= DOLLAR / 10n ? DOLLAR / 100n : 10n ** BigInt(Math.max(0, String(value).length - 3));
+  return `$${dollars(((value + unit / 2n) / unit) * unit)}`;
+}
+
+export function percent(part: Money, whole: Money): number {
+  return whole > 0n ? Number((part * 10_000n) / whole) / 100 : 0;
+}
+
+export function time(at: number | string): Html {
+  const iso = new Date(at).toISOString();
+  return html`<time datetime="${iso}">${iso.slice(0, 10)} ${iso.slice(11, 19)} UTC</time>`;
+}
+
+export function ago({ context }: Visit, at: number): Html {
+  const minutes = Math.floor((context.clock.now() - at) / 60_000);
+  if (minutes >= 1440) return time(at);
+  const span = minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h`;
+  return html`<time datetime="${new Date(at).toISOString()}"
+    >${minutes < 1 ? 'just now' : `${span} ago`}</time
+  >`;
+}
+
+export function dotted(...parts: readonly Content[]): Content {
+  return parts.filter(Boolean).map((part, index) => [index > 0 && ' · ', part]);
+}
+
+export const tag = (label: string, tone = ''): Html => html`<span class="tag ${tone}">${label}</span>`;
+
+export const swatch = (colour: string): Html =>
+  html`<svg class="swatch" aria-hidden="true"><rect class="${colour}" width="100%" height="100%" /></svg>`;
+
+export const planLink = (id: string): Html => html`<a href="${urlOf('plan', { id })}">${words(id)}</a>`;
+
+export function notice(content: Content, bad = false): Html {
+  return html`<p class="card notice ${bad && 'bad'}" role="${bad ? 'alert' : 'status'}">${content}</p>`;
+}
+
+export function action({ token }: Visit, place: Place, button: Html, id = ''): Html {
+  return html`<form method="post" action="${PATHS[place]}">
+    <input type="hidden" name="token" value="${token}" /><input
+      type="hidden"
+      name="id"
+      value="${id}"
+    />${button}
+  </form>`;
+}
+
+export function navLink(label: string, url: string, current: boolean): Html {
+  return html`<a href="${url}" ${current && html`aria-current="page"`}>${label}</a>`;
+}
+
+export function list<T>({ items }: Page<T>, show: (item: T) => Html, empty: string): Html {
+  if (items.length === 0) return html`<p class="card">${empty}</p>`;
+  return html`<ul class="list">
+    ${items.map((item) => html`<li>${show(item)}</li>`)}
+  </ul>`;
+}
+
+export function pager(
+  { fields }: Visit,
+  { next }: Page<unknown>,
+  place: Place,
+  query: Readonly<Record<string, string>> = {},
+): Content {
+  const first = fields.has('after') && html`<a href="${urlOf(place, query)}">First page</a>`;
+  const more = next !== undefined && html`<a href="${urlOf(place, { ...query, after: next })}">Next page</a>`;
+  return (first || more) && html`<nav aria-label="Pages">${first} ${more}</nav>`;
+}

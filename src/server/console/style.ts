@@ -1,0 +1,54 @@
+export const STYLE = `
+:root { color-scheme: light dark; --page: #f5f6f8; --card: #fff; --ink: #1b2330; --soft: #566173; --line: #d9dde4;
+  --accent: #1f5fbf; --good: #17693a; --bad: #b3261e; --held: #e0a030; }
+@media (prefers-color-scheme: dark) {
+  :root { --page: #12161c; --card: #1b212a; --ink: #e6e9ee; --soft: #a0aab9; --line: #37404d;
+    --accent: #82b1ff; --good: #74d39a; --bad: #ff958c; }
+}
+* { box-sizing: border-box; }
+body { margin: 0; background: var(--page); color: var(--ink); font: 1rem/1.45 system-ui, sans-serif; overflow-wrap: anywhere; }
+header { background: var(--card); border-bottom: 1px solid var(--line); }
+header > div, main { max-width: 72rem; margin: auto; padding: .6rem 1rem; }
+main { padding-bottom: 2rem; }
+h1, h2 { font-size: 1.25rem; margin: 1rem 0 .6rem; }
+h3 { font-size: 1rem; margin: 0; }
+p { margin: .35rem 0; }
+a { color: var(--accent); }
+bdi { unicode-bidi: isolate; }
+:focus-visible { outline: 3px solid var(--accent); outline-offset: 2px; }
+.skip:not(:focus) { position: absolute; left: -100rem; }
+.row, nav { display: flex; flex-wrap: wrap; gap: .4rem 1rem; align-items: center; }
+.spread { justify-content: space-between; }
+nav a { padding: .4rem 0; }
+nav a[aria-current] { color: var(--ink); font-weight: 600; text-decoration: none; border-bottom: 2px solid; }
+header nav { flex: 1; }
+.columns { display: grid; gap: 0 1.5rem; grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1fr)); }
+.card, .list { background: var(--card); border: 1px solid var(--line); border-radius: .5rem; margin: .6rem 0; }
+.card, .list > li { padding: .7rem 1rem; }
+.list { list-style: none; padding: 0; }
+.list > li + li { border-top: 1px solid var(--line); }
+.narrow { max-width: 32rem; margin: 2rem auto; }
+.soft { color: var(--soft); font-size: .875rem; }
+.notice { border-left: .3rem solid var(--accent); }
+.notice.bad { border-left-color: var(--bad); }
+.tag { font-size: .8rem; font-weight: 600; border: 1px solid; border-radius: 1rem; padding: 0 .5rem; color: var(--soft); white-space: nowrap; }
+.tag.good { color: var(--good); }
+.tag.bad, a.bad { color: var(--bad); }
+pre { background: var(--page); padding: .6rem; border-radius: .3rem; margin: .5rem 0; white-space: pre-wrap; font-size: .875rem; }
+button, input { font: inherit; color: inherit; background: var(--card); border: 1px solid var(--soft); border-radius: .4rem; padding: .45rem 1rem; max-width: 100%; }
+button, summary { cursor: pointer; }
+button.good, button.bad { color: var(--card); border-color: transparent; font-weight: 600; background: var(--good); }
+button.bad { background: var(--bad); }
+.bar { display: block; width: 100%; height: .6rem; margin-top: .4rem; border-radius: .3rem; background: var(--line); }
+.swatch { width: .7rem; height: .7rem; }
+.spent { fill: var(--accent); } .held { fill: var(--held); } .full { fill: var(--bad); }
+.chart { display: block; width: 100%; height: 200px; }
+.chart text { fill: var(--soft); font-size: 12px; paint-order: stroke; stroke: var(--card); stroke-width: 3px; }
+.chart line { stroke: var(--line); }
+.m0 { fill: #2f7ed8; } .m1 { fill: #8e5bc2; } .m2 { fill: #2bb39a; } .m3 { fill: #d55e00; } .m4 { fill: #e59ac4; } .m5 { fill: #8a93a1; }
+.scroll { overflow-x: auto; }
+table { border-collapse: collapse; width: 100%; font-size: .875rem; white-space: nowrap; }
+th, td { text-align: right; padding: .25rem .5rem; border-top: 1px solid var(--line); }
+th:first-child { text-align: left; }
+@media (max-width: 44rem) { header nav { order: 1; flex-basis: 100%; gap: 0 .9rem; } }
+`;
