@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ConfigurationError, type Environment } from './configure.js';
+import { refuseUnknownModel } from './core/models/model.js';
 import { nameSchema } from './core/routing/request.js';
 import type { Context } from './engine/context.js';
 import { InFlight } from './engine/in-flight.js';
@@ -55,6 +56,12 @@ export function createWorker(context: () => Context, options: WorkerOptions = {}
   const checked = checkInput("The worker's set of options", optionsSchema, options);
   if (!checked.ok) throw new ConfigurationError('invalid_request', checked.error.message);
   const { run, exec, cwd, env = process.env, model, default_model, warn, ...terms } = checked.value;
+
+  const { models } = context().policy;
+  // A misspelt name would otherwise fail every task in the queue.
+  if (!run && exec === undefined && model !== undefined && !models.find(model)) {
+    throw new ConfigurationError('invalid_request', refuseUnknownModel(models, model).error.message);
+  }
 
   const calls = new InFlight();
   let house: OpenGatehouse | undefined;

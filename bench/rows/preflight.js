@@ -1,4 +1,5 @@
 import { deepStrictEqual } from 'node:assert';
+import { setFlagsFromString } from 'node:v8';
 import cedar from '@cedar-policy/cedar-wasm/nodejs';
 import fc from 'fast-check';
 import { Engine } from 'json-rules-engine';
@@ -6,6 +7,9 @@ import { checkPolicy, openHoldpoint } from '../../dist/index.js';
 import { compare, judge, secondsFor } from '../parts/compare.js';
 import { FAILS_WHEN, inCedar, VALUES } from '../parts/render-rules.js';
 import { inRepository } from '../parts/setup.js';
+
+// Node 20's optimiser crashes on inlined calls into Cedar's WebAssembly.
+setFlagsFromString('--no-turbo-inline-js-wasm-calls');
 
 const mapValues = (mapping, change) =>
   Object.fromEntries(Object.entries(mapping).map(([key, value]) => [key, change(value)]));

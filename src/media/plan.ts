@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { pathOf, type Segment } from '../core/media/names.js';
-import { recordDecision } from '../engine/audit/chain.js';
 import type { Context } from '../engine/context.js';
+import { resume } from '../engine/resume.js';
 
 const LONGEST_ID = 200;
 
@@ -18,25 +18,6 @@ export async function budgetOf({ store }: Context, { key }: Segment): Promise<st
   return pointer && (await store.get('key', pointer.key))?.budget;
 }
 
-/**
- * Lets a later run go on under a file's plan: its clock starts again, and it takes the policy's present
- * guardrails. What it has used still counts, so running again and again gets round no limit.
- */
 export function resumePlan(context: Context, id: string): Promise<void> {
-  return context.store.transact([{ kind: 'plan', id }], (transaction) => {
-    const plan = transaction.get('plan', id);
-    if (!plan) return;
-    const guardrails = plan.guardrails_copied ? context.policy.guardrails : plan.guardrails;
-    recordDecision(
-      context,
-      transaction,
-      { ...plan, guardrails, started_at: undefined },
-      {
-        event: 'resume',
-        result: 'allowed',
-        reason: 'Another run took up this recording, so its time counts from the next call.',
-        facts: { guardrails },
-      },
-    );
-  });
+  return context.store.transact([{ kind: 'plan', id }], (transaction) => resume(context, transaction, id));
 }

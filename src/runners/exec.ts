@@ -13,6 +13,7 @@ export interface Program {
 /** EX_DATAERR: the task itself is at fault, so another attempt would not help. */
 const FINAL_STATUS = 65;
 const KEPT_ERROR_CHARACTERS = 2000;
+const LINGER_MILLISECONDS = 2000;
 const HAS_GROUPS = process.platform !== 'win32';
 
 /** Ends the program together with whatever it started, which would otherwise hold its output open. */
@@ -56,6 +57,15 @@ export function execRunner({ command, cwd, env }: Program): Runner {
         .on('data', (text: string) => (errorText = (errorText + text).slice(-KEPT_ERROR_CHARACTERS)));
       // A program need not read its task.
       child.stdin.on('error', () => undefined).end(`${JSON.stringify(runnable(claim))}\n`);
+      // Something that it left running may keep its output open, and must not turn its end into a time-out.
+      let leftovers: NodeJS.Timeout | undefined;
+      child.on('exit', () => {
+        leftovers = setTimeout(
+          () => [child.stdout, child.stderr].forEach((stream) => stream.destroy()),
+          LINGER_MILLISECONDS,
+        );
+      });
+      child.on('close', () => clearTimeout(leftovers));
       child.on('close', (status, signalName) =>
         resolve(
           status === 0

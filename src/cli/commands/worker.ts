@@ -44,6 +44,7 @@ async function work(cli: Cli, options: Options): Promise<Result> {
         return worker.run({ drain: options.drain });
       },
       () => worker.hangUp(),
+      ['SIGHUP'],
     );
   }).finally(() => progress.clear());
   const hint = tally.failed > 0 ? ' "holdpoint task list --status failed" says why.' : '';

@@ -57,14 +57,17 @@ export interface Task extends Pick<TaskInput, 'prompt' | 'tier' | 'model' | 'pla
   readonly dependants: readonly string[];
   /** How many of its dependants have been told of its present state. */
   readonly told: number;
-  /** A queued task that is held back until `until`. */
+  /** A queued task that is held back: until `until`, or, with a `purse`, in the line for that held money. */
   readonly wait?: {
     readonly for: 'approval' | 'money' | 'retry';
     readonly until: number;
     readonly approval?: string;
+    readonly purse?: string;
   };
   /** Only the holder of this token may record the running attempt's result. */
   readonly lease?: { readonly token: string; readonly expires_at: number; readonly max_attempts: number };
+  /** The lease of a run that was cancelled, and whose worker may not have heard yet. */
+  readonly abandoned?: Task['lease'];
   readonly decision?: { readonly model: string | null; readonly source: string; readonly reason: string };
   readonly result?: Json;
   /** The answer reached its output limit. */

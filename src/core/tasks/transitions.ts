@@ -50,7 +50,9 @@ export function cancel(task: Task): Outcome<Task> {
       'conflict',
       `The task "${task.id}" has already ${task.status}, so there is nothing to cancel.`,
     );
-  return accept(announce(task, { status: 'cancelled', error: undefined }));
+  return accept(
+    announce(task, { status: 'cancelled', error: undefined, abandoned: task.lease ?? task.abandoned }),
+  );
 }
 
 function failFor(task: Task, dependency: Task): Task {
@@ -70,7 +72,8 @@ function lostDependency(task: Task, find: Lookup): Task | undefined {
 }
 
 function requeue(task: Task): Task {
-  return announce(task, { status: 'queued', error: undefined, attempts_forgiven: task.attempts });
+  const wait = task.abandoned && { for: 'retry' as const, until: task.abandoned.expires_at };
+  return announce(task, { status: 'queued', error: undefined, attempts_forgiven: task.attempts, wait });
 }
 
 export function retry(task: Task, find: Lookup): Outcome<Task> {

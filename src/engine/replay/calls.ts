@@ -68,6 +68,12 @@ function shadowOf(world: World, request: CallRequest, { source, model }: Placed)
 export function replayCall(world: World, recorded: Recorded): void {
   const { context, transaction, settled } = world;
   const { facts } = recorded;
+  // A task that had to wait was admitted later, and that is the one call that it made.
+  if (
+    facts.request?.task !== undefined &&
+    (facts.code === 'budget_held' || facts.code === 'consent_required')
+  )
+    return;
   let guessed = false;
   const request = { ...recordedRequest(recorded, () => (guessed = true)), parent: facts.parent };
   const opened = openCallState(context, transaction, request, facts.session);

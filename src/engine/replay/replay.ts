@@ -66,6 +66,8 @@ function replayEntry(world: World, recorded: Recorded): void {
         'plan',
         newPlan(id, applyGrants(context.policy.guardrails, facts.grants ?? null)),
       );
+    case 'resume':
+      return transaction.put('plan', { ...planOrNew(context, transaction, id), started_at: undefined });
     case 'plan_stop':
       return transaction.put('plan', { ...planOrNew(context, transaction, id), stopped: true });
     case 'metadata_load': {

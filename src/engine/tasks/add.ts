@@ -29,16 +29,16 @@ export function batchOf(context: Context, tasks: Tasks): Outcome<Batch> {
   );
 }
 
-function writeBatch(context: Context, transaction: Transaction, { fresh }: CheckedBatch): void {
+function writeBatch(context: Context, transaction: Transaction, { fresh, pointers }: CheckedBatch): void {
+  for (const [id, task] of pointers) transaction.put('task_pointer', { id, task });
   const added = new Map<string, string[]>();
-  for (const { pointer, ...task } of fresh) {
+  for (const task of fresh) {
     const unmet = task.depends_on.filter((id) => transaction.get('task', id)?.status !== 'completed');
     for (const id of unmet) {
       if (!added.has(id)) added.set(id, []);
       added.get(id)?.push(task.id);
     }
     transaction.put('task', { ...task, unmet: unmet.length });
-    if (pointer !== undefined) transaction.put('task_pointer', { id: pointer, task: task.id });
     const claimed =
       task.plan_id !== undefined &&
       isAgent(context.caller) &&

@@ -109,7 +109,9 @@ export interface CheckedBatch {
   /** The id of each line's task, which for a repeat is that of the first. */
   readonly ids: readonly string[];
   /** The tasks that are new, each after those that it depends on. */
-  readonly fresh: readonly (Task & { readonly pointer?: string })[];
+  readonly fresh: readonly Task[];
+  /** The task behind each idempotency key that is new. */
+  readonly pointers: ReadonlyMap<string, string>;
 }
 
 const LONGEST_CYCLE_SHOWN = 10;
@@ -143,6 +145,7 @@ export function checkBatch(context: Context, transaction: Transaction, batch: Ba
       if (plan && !plan.ok) faults.push(faultOn(line, plan.error.code, 'plan_id', plan.error.message));
     } else if (isOwn(first) && first.content === task.content) {
       if (!find(task.id)) aliases.set(task.id, first.id);
+      if (pointer !== undefined && !byKey) pointers.set(pointer, first.id);
     } else if (byKey) {
       faults.push(
         faultOn(
@@ -161,7 +164,7 @@ export function checkBatch(context: Context, transaction: Transaction, batch: Ba
   });
 
   const given = new Set([...batch.faultyIds, ...batch.drafts.map(({ task }) => task.id)]);
-  const nodes = [...fresh.values()].map(({ line, task, pointer }) => {
+  const nodes = [...fresh.values()].map(({ line, task }) => {
     const depends_on = [
       ...new Set(task.depends_on.map((id) => (fresh.has(id) ? id : (aliases.get(id) ?? id)))),
     ];
@@ -175,7 +178,7 @@ export function checkBatch(context: Context, transaction: Transaction, batch: Ba
         ),
       );
     }
-    return { ...task, depends_on, pointer };
+    return { ...task, depends_on };
   });
   const { sorted, cycles } = orderByDependencies(nodes);
   for (const cycle of cycles) {
@@ -199,5 +202,5 @@ export function checkBatch(context: Context, transaction: Transaction, batch: Ba
         'The list of tasks',
         faults.sort((a, b) => a.line - b.line),
       )
-    : accept({ ids, fresh: sorted });
+    : accept({ ids, fresh: sorted, pointers });
 }

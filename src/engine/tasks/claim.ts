@@ -1,3 +1,4 @@
+import { admitCall } from '../../core/calls/admit.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import type { Json } from '../../core/json.js';
 import type { Refusal } from '../../core/refusal.js';
@@ -5,18 +6,19 @@ import { route } from '../../core/routing/route.js';
 import { planOf, type Task, type TaskFailure } from '../../core/tasks/task.js';
 import { complete, fail, putBack, tryAgain } from '../../core/tasks/transitions.js';
 import { budgetKeys } from '../budgets.js';
-import { decideCall } from '../calls/admit.js';
+import { decideCall, openCallState } from '../calls/admit.js';
 import { decideSettlement, holdKeys } from '../calls/settle.js';
 import type { AdmittedCall } from '../calls/ticket.js';
 import type { Context } from '../context.js';
 import { fingerprintOf, newId } from '../ids.js';
 import { planKeys } from '../lineage.js';
 import type { RecordKey } from '../records.js';
+import { resume } from '../resume.js';
 import type { Transaction } from '../store.js';
 import { dependantKeys, saveTask, taskKey } from './dependants.js';
 import { callRequestFor, type TaskTerms } from './request.js';
 import { section } from './shelves.js';
-import { afterRefusal } from './waiting.js';
+import { afterRefusal, purseOf } from './waiting.js';
 
 export interface ClaimTerms extends TaskTerms {
   readonly max_attempts: number;
@@ -42,14 +44,23 @@ export type RunEnd =
   | { readonly kind: 'refused'; readonly refusal: Refusal }
   | { readonly kind: 'interrupted' };
 
+/** A task that still does not fit beside the holds waits on in silence: its refusal is on record already. */
+function staysInLine(context: Context, transaction: Transaction, task: Task, request: CallRequest): boolean {
+  if (task.wait?.purse === undefined) return false;
+  const opened = openCallState(context, transaction, request);
+  const admitted = opened.ok ? admitCall(context.policy, request, opened.value.state) : opened;
+  return !admitted.ok && purseOf(admitted.error) === task.wait.purse;
+}
+
 /**
- * Takes up to `limit` ready tasks. Each one's claim, hold and audit entry commit together, and one that is
+ * Takes up to `limit` tasks, ready ones unless `from` says otherwise. Each one's claim, hold and audit entry commit together, and one that is
  * refused never reaches a runner: it is among `refused`, failed or waiting.
  */
 export function claimTasks(
   context: Context,
   terms: ClaimTerms,
   limit: number,
+  from = section('ready'),
 ): Promise<{ claims: Claim[]; refused: Task[] }> {
   const [token, approvalId] = [newId('hold'), newId('apr')];
   const suffix = ({ id }: Task): string => fingerprintOf(id).slice(0, 12);
@@ -59,16 +70,21 @@ export function claimTasks(
     { kind: 'hold', id: token + suffix(task) },
   ];
 
-  return context.store.claim({ kind: 'task', ...section('ready'), limit, keysOf }, (transaction, tasks) => {
+  return context.store.claim({ kind: 'task', ...from, limit, keysOf }, (transaction, tasks) => {
     const [claims, refused, now] = [[] as Claim[], [] as Task[], context.clock.now()];
     for (const ready of tasks) {
       const request = callRequestFor(ready, terms);
+      if (staysInLine(context, transaction, ready, request)) break;
+      const wasRetried = ready.attempts > 0 && ready.attempts === ready.attempts_forgiven && !ready.wait;
+      if (wasRetried && ready.plan_id === undefined) resume(context, transaction, request.plan);
       const { chosen_model: model, source, reason } = route(context.policy, request);
       const lease = { token, expires_at: now + terms.lease_seconds * 1000, max_attempts: terms.max_attempts };
       const task: Task = {
         ...ready,
         status: 'running',
         attempts: ready.attempts + 1,
+        wait: undefined,
+        abandoned: undefined,
         lease,
         decision: { model, source, reason },
       };
@@ -136,6 +152,10 @@ export function finishTask(
   return context.store.transact(keys, (transaction) => {
     if (settles)
       decideSettlement(context, transaction, hold.id, { cost: '0.00', failed: end.kind !== 'completed' });
+    const stored = transaction.get('task', claimed.id);
+    // The cancelled run is over now, so a retry need not wait for its lease.
+    if (stored?.abandoned && stored.abandoned.token === claimed.lease?.token)
+      transaction.put('task', { ...stored, abandoned: undefined, wait: undefined });
     const task = owned(transaction, claimed);
     return task && saveTask(transaction, afterRun(transaction, task, end, context.clock.now()));
   });

@@ -81,6 +81,8 @@ export function functionRunner(run: TaskFunction): Runner {
       };
     }
     const refusal = refusalIn(value);
+    if (refusal?.code === 'provider_unavailable' || refusal?.code === 'store_unavailable')
+      return { kind: 'transient', error: { code: refusal.code, message: refusal.message } };
     if (refusal) return { kind: 'refused', refusal };
     const result: Json | undefined =
       value === undefined || value === null ? null : asJson(value, context.limits.nesting_depth);

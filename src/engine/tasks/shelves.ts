@@ -7,8 +7,8 @@ import { type Shelving, timeRank } from '../shelving.js';
  */
 export const OPEN_TASKS = 'open';
 
-/** The first word of a rank: due to run, due at a time, or with dependants still to tell. */
-type Section = 'ready' | 'timed' | 'untold';
+/** The first word of a rank: due to run, due at a time, in line for held money, or with dependants still to tell. */
+type Section = 'ready' | 'timed' | 'held' | 'untold';
 
 export function shelveTask(task: Task): Shelving | undefined {
   const at = (section: Section, rank: string): Shelving => ({
@@ -18,8 +18,9 @@ export function shelveTask(task: Task): Shelving | undefined {
   if (task.lease) return at('timed', timeRank(task.lease.expires_at));
   if (task.told < task.dependants.length) return at('untold', '');
   if (task.status !== 'queued' || task.unmet > 0) return undefined;
-  if (task.wait) return at('timed', timeRank(task.wait.until));
-  return at('ready', String(HIGHEST_PRIORITY - task.priority).padStart(10, '0'));
+  const priority = String(HIGHEST_PRIORITY - task.priority).padStart(10, '0');
+  if (task.wait?.purse !== undefined) return at('held', `${task.wait.purse}/${priority}`);
+  return task.wait ? at('timed', timeRank(task.wait.until)) : at('ready', priority);
 }
 
 /** One section of the shelf; for `timed`, optionally only what is due by `now`. */
@@ -33,5 +34,10 @@ export function section(name: Section, now?: number): { shelf: string; after: st
 
 /** Whether a record that was just written is work for an idle worker. */
 export function wakesWorkers({ kind, rank }: { kind: string; rank: string | null }): boolean {
-  return kind === 'task' && rank !== null && !rank.startsWith('timed/');
+  return kind === 'task' && rank !== null && /^(ready|untold)\//.test(rank);
+}
+
+/** The tasks that wait for one plan's or one budget's held money. */
+export function lineFor(purse: string): ReturnType<typeof section> {
+  return { shelf: OPEN_TASKS, after: `held/${purse}/`, before: `held/${purse}0` };
 }

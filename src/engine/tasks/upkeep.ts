@@ -4,7 +4,7 @@ import { fail, tryAgain } from '../../core/tasks/transitions.js';
 import type { Context } from '../context.js';
 import type { Transaction } from '../store.js';
 import { dependantKeys, saveTask } from './dependants.js';
-import { OPEN_TASKS, section } from './shelves.js';
+import { lineFor, OPEN_TASKS, section } from './shelves.js';
 
 const AT_ONCE = 100;
 
@@ -49,6 +49,24 @@ export function wakeDueTasks({ store, clock }: Context): Promise<Task[]> {
 export async function nextDue({ store }: Context): Promise<number | undefined> {
   const [task] = await store.list('task', { ...section('timed'), limit: 1 });
   return task?.lease?.expires_at ?? task?.wait?.until;
+}
+
+const LINES_AT_ONCE = 20;
+
+/** The next purses, after the given one, that have tasks in line. One read for each, however long its line. */
+export async function pursesWithLines({ store }: Context, after: string | undefined): Promise<string[]> {
+  const purses: string[] = [];
+  for (let last = after; purses.length < LINES_AT_ONCE;) {
+    const [task] = await store.list('task', {
+      ...section('held'),
+      ...(last && { after: lineFor(last).before }),
+      limit: 1,
+    });
+    last = task?.wait?.purse;
+    if (last === undefined) break;
+    purses.push(last);
+  }
+  return purses;
 }
 
 export async function isDrained({ store }: Context): Promise<boolean> {

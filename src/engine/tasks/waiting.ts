@@ -2,15 +2,27 @@ import type { Approval } from '../../core/approvals/approval.js';
 import type { Refusal } from '../../core/refusal.js';
 import type { Task } from '../../core/tasks/task.js';
 import { fail, putBack } from '../../core/tasks/transitions.js';
+import { fingerprintOf } from '../ids.js';
 import type { Transaction } from '../store.js';
 import { failureOf } from './request.js';
 
 const HELD_MONEY_MILLISECONDS = 1000;
 
+/** Names the plan or budget whose held money is in the way, if the refusal says. */
+export function purseOf({ code, details }: Refusal): string | undefined {
+  return code === 'budget_held' && details
+    ? fingerprintOf([details.plan, details.budget]).slice(0, 16)
+    : undefined;
+}
+
 /** A refusal ends a running task, unless it is one that clears: held money, or an approval. */
 export function afterRefusal(transaction: Transaction, task: Task, refusal: Refusal, now: number): Task {
   if (refusal.code === 'budget_held')
-    return putBack(task, { for: 'money', until: now + HELD_MONEY_MILLISECONDS }, refusal);
+    return putBack(
+      task,
+      { for: 'money', until: now + HELD_MONEY_MILLISECONDS, purse: purseOf(refusal) },
+      refusal,
+    );
   const approval =
     refusal.approval_id === undefined ? undefined : transaction.get('approval', refusal.approval_id);
   if (!approval || approval.status === 'denied') return fail(task, failureOf(refusal));

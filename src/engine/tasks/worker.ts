@@ -6,7 +6,8 @@ import { StoreUnavailableError } from '../store.js';
 import { sweep } from '../sweep.js';
 import { type AttemptTerms, TaskAttempt } from './attempt-task.js';
 import { claimTasks, type ClaimTerms } from './claim.js';
-import { isDrained, nextDue, tellDependants, wakeDueTasks } from './upkeep.js';
+import { lineFor } from './shelves.js';
+import { isDrained, nextDue, pursesWithLines, tellDependants, wakeDueTasks } from './upkeep.js';
 
 /** The tasks that this worker took to their end. Dependants that failed with them are not counted. */
 export interface Tally {
@@ -31,6 +32,8 @@ export class TaskLoop {
   #tally = { completed: 0, failed: 0 };
   #stopping = false;
   #upkeepAt = 0;
+  /** Those whose lines it is serving. With very many, each upkeep moves on to the next. */
+  #purses: string[] = [];
   /** Whether anything has happened since the loop last looked. */
   #stirred = false;
   #endSleep: () => void = () => undefined;
@@ -90,8 +93,11 @@ export class TaskLoop {
   async #upkeep(context: Context): Promise<boolean> {
     this.#upkeepAt = performance.now() + UPKEEP_MILLISECONDS;
     const [due, told] = await Promise.all([wakeDueTasks(context), tellDependants(context)]);
-    // A dead worker's hold is charged before its task is claimed again.
-    if (due.length > 0) await sweep(context);
+    const known = this.#purses;
+    const further = known.length > 0 ? await pursesWithLines(context, known.at(-1)) : [];
+    this.#purses = further.length > 0 ? further : await pursesWithLines(context, undefined);
+    // A dead owner's hold is charged before any task is judged against it.
+    if (due.length + this.#purses.length > 0) await sweep(context);
     for (const task of due) this.#count(task);
     return due.length + told.length > 0;
   }
@@ -102,14 +108,28 @@ export class TaskLoop {
     const context = this.#context();
     const keptUp = performance.now() >= this.#upkeepAt;
     const moved = keptUp && (await this.#upkeep(context));
-    const free = this.#terms.concurrency - this.#running.size;
-    if (free === 0 || this.#stopping) return moved;
+    let took = false;
+    // Those in line for money have been to the front once already, so they go first.
+    for (const from of [...this.#purses.map(lineFor), undefined])
+      took = (await this.#take(context, from)) || took;
+    return took || moved || (!keptUp && this.#hasRoom && this.#upkeep(context));
+  }
 
-    const { claims, refused } = await claimTasks(context, this.#terms, free);
+  get #hasRoom(): boolean {
+    return !this.#stopping && this.#running.size < this.#terms.concurrency;
+  }
+
+  async #take(context: Context, from?: ReturnType<typeof lineFor>): Promise<boolean> {
+    if (!this.#hasRoom) return false;
+    const { claims, refused } = await claimTasks(
+      context,
+      this.#terms,
+      this.#terms.concurrency - this.#running.size,
+      from,
+    );
     for (const claim of claims) this.#watch(new TaskAttempt(context, claim, this.#terms));
     for (const task of refused) this.#count(task);
-    if (claims.length + refused.length > 0) return true;
-    return moved || (!keptUp && this.#upkeep(context));
+    return claims.length + refused.length > 0;
   }
 
   async #finish(): Promise<Tally> {
@@ -140,7 +160,10 @@ export class TaskLoop {
     const due = (await nextDue(context)) ?? Infinity;
     return Math.max(
       1,
-      Math.min(due - context.clock.now(), drain ? UPKEEP_MILLISECONDS : LONGEST_SLEEP_MILLISECONDS),
+      Math.min(
+        due - context.clock.now(),
+        drain || this.#purses.length > 0 ? UPKEEP_MILLISECONDS : LONGEST_SLEEP_MILLISECONDS,
+      ),
     );
   }
 
