@@ -12,11 +12,11 @@ export function moneyBar(books: { spent: Dollars; held: Dollars; limit?: Dollars
     html`${swatch('held')} ${amount(held)} held`,
     limit === undefined ? 'no limit' : `limit ${amount(limit)}`,
   );
-  if (limit === undefined) return html`<p>${figures}</p>`;
+  if (limit === undefined) return html`<p class="figures">${figures}</p>`;
   const width = colour === 'full' ? 100 : percent(spent, limit);
   return html`<svg class="bar" aria-hidden="true">
       <rect class="${colour}" width="${width}%" height="100%" />
       <rect class="held" x="${width}%" width="${percent(held, limit)}%" height="100%" />
     </svg>
-    <p>${figures}</p>`;
+    <p class="figures">${figures}</p>`;
 }

@@ -75,7 +75,7 @@ export function spendChart(series: SpendSeries, label: (start: number) => string
       ${columns} ${[top / 2n, top].map((value) => html`<text y="${y(value) - 4}">${amount(value)}</text>`)}
       <text y="196">${periods[0]?.name}</text>
       <text y="196" x="${x(middle + 0.5)}" text-anchor="middle">${periods[middle]?.name}</text>
-      <text y="196" x="100%" text-anchor="end">${periods.at(-1)?.name}</text>
+      <text y="196" x="100%" text-anchor="end">now</text>
     </svg>
     <details>
       <summary class="soft">The figures as a table (times are UTC)</summary>

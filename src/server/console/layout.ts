@@ -32,7 +32,7 @@ function menu(visit: Visit, here?: Place): Html {
       ${MENU.map(([place, label]) => navLink(label, PATHS[place], place === here))}
     </nav>
     <div class="row">
-      <span class="soft">Signed in as ${visit.context.caller.name}</span>
+      <span class="soft">${visit.context.caller.name}</span>
       ${action(visit, 'signOut', html`<button>Sign out</button>`)}
     </div>`;
 }

@@ -43,7 +43,9 @@ export function ago({ context }: Visit, at: number): Html {
 }
 
 export function dotted(...parts: readonly Content[]): Content {
-  return parts.filter(Boolean).map((part, index) => [index > 0 && ' · ', part]);
+  return parts
+    .filter(Boolean)
+    .map((part, index) => [index > 0 && '\u00a0· ', html`<span class="fact">${part}</span>`]);
 }
 
 export const tag = (label: string, tone = ''): Html => html`<span class="tag ${tone}">${label}</span>`;

@@ -29,13 +29,16 @@ header nav { flex: 1; }
 .list > li + li { border-top: 1px solid var(--line); }
 .narrow { max-width: 32rem; margin: 2rem auto; }
 .soft { color: var(--soft); font-size: .875rem; }
+.fact { display: inline-block; max-width: calc(100% - 1em); vertical-align: top; }
+.figures { font-size: .875rem; }
+input { flex: 1; width: 6rem; }
 .notice { border-left: .3rem solid var(--accent); }
 .notice.bad { border-left-color: var(--bad); }
 .tag { font-size: .8rem; font-weight: 600; border: 1px solid; border-radius: 1rem; padding: 0 .5rem; color: var(--soft); white-space: nowrap; }
 .tag.good { color: var(--good); }
 .tag.bad, a.bad { color: var(--bad); }
 pre { background: var(--page); padding: .6rem; border-radius: .3rem; margin: .5rem 0; white-space: pre-wrap; font-size: .875rem; }
-button, input { font: inherit; color: inherit; background: var(--card); border: 1px solid var(--soft); border-radius: .4rem; padding: .45rem 1rem; max-width: 100%; }
+button, input { font: inherit; color: inherit; background: var(--card); border: 1px solid var(--soft); border-radius: .4rem; padding: .45rem 1rem; max-width: 22rem; }
 button, summary { cursor: pointer; }
 button.good, button.bad { color: var(--card); border-color: transparent; font-weight: 600; background: var(--good); }
 button.bad { background: var(--bad); }

@@ -34,7 +34,7 @@ export function approvalCard(visit: Visit, approval: Approval, most = LONG_TEXT)
   const pending = statusOf(approval, visit.context.clock.now()) === 'pending';
   return html`<h3>${words(approval.action)}</h3>
     <p class="soft">
-      ${dotted(html`Plan ${planLink(plan)}`, html`asked by ${words(requested_by)} ${ago(visit, requested_at)}`, words(rule))}
+      ${dotted(html`Plan ${planLink(plan)}`, html`asked by ${words(requested_by)} ${ago(visit, requested_at)}`, html`rule ${words(rule)}`)}
     </p>
     <pre>${words(text, most)}</pre>
     ${pending ? html`<div class="row">${grant} ${deny}</div>` : verdictNotice(visit, approval)}`;
