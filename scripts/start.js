@@ -1,19 +1,28 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { buildIfStale } from './compile.js';
 import { installIfStale } from './dependencies.js';
-import { BIN, giveUp, runNode } from './processes.js';
+import { BIN, giveUp, ROOT, runNode } from './processes.js';
 
 const POLICY = 'examples/support-agent/holdpoint.yaml';
+const REPORT = 'reports/support-agent.html';
 
-function show(command, introduction) {
-  console.log(`\n${introduction}\n\n$ holdpoint ${command} --policy ${POLICY}\n`);
-  if (!runNode([BIN, command, '--policy', POLICY]))
-    giveUp('\nThe example did not pass; the reason is above.');
+function show(introduction, command, ...options) {
+  const args = [command, '--policy', POLICY, ...options];
+  console.log(`\n${introduction}\n\n$ holdpoint ${args.join(' ')}\n`);
+  if (!runNode([BIN, ...args])) giveUp('\nThe example did not pass; the reason is above.');
 }
 
 installIfStale();
 buildIfStale();
-show('check', "A support team keeps its AI agent's rules in one file. First, is that file sound?");
-show('test', 'Next, do the rules do what the team wrote down? Each scenario runs on the real engine.');
+show("A support team keeps its AI agent's rules in one file. First, is that file sound?", 'check');
+show(
+  'Next, do the rules do what the team wrote down? Each scenario runs on the real engine.',
+  'test',
+  '--report',
+  REPORT,
+);
 console.log(`
 Every rule held, and no model was called or paid for.
+Read what the policy promises in a browser: ${pathToFileURL(join(ROOT, REPORT))}
 Change a rule in ${POLICY} and run "npm start" again to see a scenario catch it.`);

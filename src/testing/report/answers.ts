@@ -17,7 +17,7 @@ export const ANSWER_MEDIA_TYPE = 'application/vnd.holdpoint.answer+json';
 export interface Answer {
   readonly decision: string;
   readonly reason: string;
-  /** The place in the policy, or the code of the gate rule, that decided. */
+  /** The place in the policy that decided, where there is one, and the refusal's code. */
   readonly rule?: string;
 }
 
@@ -25,7 +25,7 @@ const answer = (decision: string, reason: string): Answer[] => [{ decision, reas
 
 function refused({ code, message, rule, approval_id }: Refusal): Answer[] {
   const decision = approval_id === undefined ? 'Refused' : 'Needs approval';
-  return [{ decision, reason: message, rule: rule ?? code }];
+  return [{ decision, reason: message, rule: rule === undefined ? code : `${rule} (${code})` }];
 }
 
 const unlessRefused =

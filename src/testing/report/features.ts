@@ -23,7 +23,7 @@ function answerList(answers: readonly Answer[]): Content {
       html`<div class="answer">
         <b>${decision}${times > 1 && ` (${times} times)`}</b>
         <pre>${reason}</pre>
-        ${rule && html`<small>Rule: ${rule}</small>`}
+        ${rule && html`<small>Decided by ${rule}</small>`}
       </div>`,
   );
   const extra = lines.length - MOST_ANSWERS;

@@ -16,6 +16,8 @@ export interface Example {
   readonly id: string;
   readonly name: string;
   readonly description: string;
+  /** The name of the rule, or else the feature, that it is an example of. */
+  readonly of: string;
   /** The values of its row, when it comes from an outline. */
   readonly row: string;
   readonly place: string;
@@ -86,7 +88,7 @@ function example(
   scenario: Scenario,
   background: readonly Step[],
   reading: Reading,
-): Example {
+): Omit<Example, 'of'> {
   const row = rowOf(scenario, pickle.astNodeIds[1]);
   const place = `${reading.file}:${row?.line ?? scenario.location.line}`;
   const failure = reading.failures.get(place) ?? steps.find(({ status }) => status === 'failed')?.message;
@@ -109,7 +111,10 @@ function section(node: Feature | Rule, inherited: readonly Step[], reading: Read
   const own = children.flatMap(({ background }) => background?.steps ?? []);
   const background = [...inherited, ...own];
   const examplesOf = (scenario: Scenario): Example[] =>
-    (reading.runs.get(scenario.id) ?? []).map((run) => example(run, scenario, background, reading));
+    (reading.runs.get(scenario.id) ?? []).map((run) => ({
+      ...example(run, scenario, background, reading),
+      of: node.name,
+    }));
   return {
     name: node.name,
     description: node.description,

@@ -46,9 +46,11 @@ function needsAttention(examples: readonly Example[], { problems, facts }: Repor
     ...examples
       .filter(({ status }) => status === 'failed')
       .map(
-        ({ id, name, row, failure }) =>
+        ({ id, name, of, row, failure }) =>
           html`<li>
-            <a href="#${id}">${name || 'An example with no name'}</a> <small>${row}</small>
+            <a href="#${id}">${name || 'An example with no name'}</a> ${row}<small
+              >An example of: ${of}</small
+            >
             <pre>${failure}</pre>
           </li>`,
       ),

@@ -2,24 +2,15 @@ import { type Content, html, type Html } from '../../core/html.js';
 import type { Policy } from '../../core/policy.js';
 import { dryRunTier } from '../../core/routing/dry-run.js';
 import type { Tier } from '../../core/routing/tier.js';
+import type { RuleCoverage } from '../coverage/coverage.js';
+import type { Survivor } from '../mutation/survivors.js';
 import { counted } from './words.js';
-
-export interface Covered {
-  readonly path: string;
-  readonly line: number;
-  readonly covered: boolean;
-}
-
-export interface Survivor {
-  readonly path: string;
-  readonly change: string;
-}
 
 /** The policy that the features ran against. */
 export interface PolicyFacts {
   readonly name: string;
   readonly policy: Policy;
-  readonly coverage: readonly Covered[];
+  readonly coverage: readonly RuleCoverage[];
   /** Absent when no weakening was tried. */
   readonly survivors?: readonly Survivor[];
 }
@@ -76,37 +67,42 @@ export function routingSection({ policy }: PolicyFacts): Html {
 export function coverageTally({ coverage }: PolicyFacts): string {
   if (coverage.length === 0) return 'The policy has no rules to cover.';
   const tested = coverage.filter(({ covered }) => covered).length;
-  return `${tested} of ${counted(coverage.length, 'policy rule')} decided an example.`;
+  return `Rules tested: ${tested} of ${coverage.length}.`;
 }
 
 export function coverageSection(facts: PolicyFacts): Html {
   const rows = facts.coverage
     .toSorted((one, other) => Number(one.covered) - Number(other.covered) || one.line - other.line)
-    .map(({ path, line, covered }) => [
-      html`<code>${path}</code>`,
+    .map(({ path, name, line, covered }) => [
+      html`<code>${path}</code> ${name && `(${name})`}`,
       line,
       covered ? html`<span class="good">✓ Tested</span>` : html`<b class="warn">! Untested</b>`,
     ]);
   return html`<section class="group" id="coverage">
     <h2>Coverage</h2>
     <p class="prose">
-      ${coverageTally(facts)} A rule that never decided one could be wrong without any example failing.
+      ${coverageTally(facts)} A rule is tested when it decided the outcome of an example. An untested one
+      could be wrong without any example failing.
     </p>
     ${rows.length > 0 && table(['Rule in the policy', 'Line', 'Result'], rows)}
   </section>`;
 }
 
 export function survivorSection({ survivors }: PolicyFacts): Html {
-  const rows = survivors?.map(({ path, change }) => [html`<code>${path}</code>`, change]);
+  const rows = survivors?.map(({ path, line, change, scenario }) => [
+    [html`<code>${path}</code> <small>line ${line}</small>`],
+    change,
+    html`<pre class="block">${scenario}</pre>`,
+  ]);
   const finding = !rows
     ? html`Not tried in this run. <code>holdpoint test --mutate</code> weakens the policy one way at a time,
         once every example passes, to see if an example notices.`
     : rows.length === 0
       ? 'The policy was weakened one way at a time, and an example noticed every change.'
-      : 'The policy was weakened one way at a time. No example noticed these changes, so each needs a new one.';
+      : 'The policy was weakened one way at a time. No example noticed these changes: add one that does.';
   return html`<section class="group" id="survivors">
     <h2>Unnoticed changes</h2>
     <p class="prose">${finding}</p>
-    ${rows && rows.length > 0 && table(['Rule in the policy', 'Change'], rows)}
+    ${rows && rows.length > 0 && table(['Rule in the policy', 'Change', 'An example to start from'], rows)}
   </section>`;
 }

@@ -29,6 +29,7 @@ code, .block { font: 0.875rem/1.45 ui-monospace, monospace; }
   background: var(--page); border-bottom: 1px solid var(--line); z-index: 1; }
 #search { flex: 1; width: 8rem; }
 #found { flex-basis: 100%; }
+::placeholder { color: var(--soft); }
 input, button { padding: 0.45rem 0.75rem; font: inherit; color: inherit; background: var(--panel);
   border: 1px solid var(--soft); border-radius: 6px; }
 button, summary { cursor: pointer; }
@@ -38,7 +39,8 @@ nav li { padding: 0.25rem 0; }
 nav small { white-space: nowrap; }
 #attention { margin-top: 0.75rem; padding: 0.25rem 1rem; background: var(--alarm); border-radius: 6px; }
 #attention ul { padding-left: 1.1rem; margin: 0.5rem 0; }
-#attention pre { max-height: 9rem; overflow: auto; }
+#attention li { margin: 0.5rem 0; }
+#attention small { display: block; }
 details { margin: 0.5rem 0; padding: 0.4rem 0.75rem; border: 1px solid var(--line); border-radius: 6px; }
 details.failed { border: 2px solid var(--bad); }
 .background { border-style: dashed; }
@@ -55,9 +57,12 @@ details li { margin: 0.2rem 0; }
 table { border-collapse: collapse; font-size: 0.925rem; }
 th, td { padding: 0.25rem 0.6rem; border: 1px solid var(--line); text-align: left; vertical-align: top; }
 th { background: var(--panel); white-space: nowrap; }
+.facts td:first-child { min-width: 11rem; }
+.facts small { display: block; }
 .facts { width: 100%; margin: 0.5rem 0; }
 @media (min-width: 56rem) {
   body { display: grid; grid-template-columns: 15rem minmax(0, 1fr); column-gap: 2rem; }
+  nav small { display: block; }
   header, #tools { grid-column: 1 / -1; }
   nav { position: sticky; top: 5rem; align-self: start; max-height: calc(100vh - 6rem); overflow-y: auto; }
 }

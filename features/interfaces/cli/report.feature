@@ -1,0 +1,57 @@
+@interface
+Feature: holdpoint test --report
+  The people who own the rules do not read code or terminals. One page tells them what the policy
+  promises, whether it holds, and what Holdpoint answered in each example.
+
+  Background:
+    Given a file "holdpoint.yaml" with:
+      """
+      routing: { mode: active, tiers: { plan: { model: sage, fallbacks: [understudy] } } }
+      guardrails: { max_cost: 2, max_steps: 7 }
+      """
+    And a file "features/spending.feature" with:
+      """
+      Feature: Spending
+        Example: A call that is too dear
+          When the agent makes a call that could cost $3.00
+          Then the call is refused with "budget_exhausted"
+      """
+
+  Rule: The page shows what Holdpoint answered, beside the routing table and the coverage
+
+    Example: Every scenario passes
+      When I run "holdpoint test --report out/report.html"
+      Then the exit status is 0
+      And standard output contains "out/report.html"
+      And the file "out/report.html" contains "The example passes"
+      And the file "out/report.html" contains "Decided by guardrails.max_cost"
+      And the file "out/report.html" contains "understudy"
+      And the file "out/report.html" contains "guardrails.max_steps"
+
+  Rule: A run that fails still gets its page, and the page says that it failed
+
+    Example: An expectation is wrong
+      Given in the file "features/spending.feature", "$3.00" is changed to "$1.00"
+      When I run "holdpoint test --report report.html"
+      Then the exit status is 1
+      And the file "report.html" contains "1 of 1 example fails"
+      And the file "report.html" contains "It should have been refused, but it was allowed."
+
+    Example: A feature cannot be read
+      Given a file "features/notes.feature" with "Remember to write this"
+      When I run "holdpoint test --report report.html"
+      Then the exit status is 1
+      And the file "report.html" contains "The run is incomplete"
+      And the file "report.html" contains "notes.feature is not valid Gherkin"
+
+    Example: The policy can be weakened unnoticed
+      When I run "holdpoint test --mutate --report report.html"
+      Then the exit status is 1
+      And the file "report.html" contains "The policy can be weakened unnoticed"
+
+  Rule: A path that cannot work is refused before the run
+
+    Example: The path is a folder
+      When I run "holdpoint test --report features --json"
+      Then the exit status is 2
+      And the JSON output at "error.message" mentions "is a folder"
