@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { BIN, giveUp, ROOT, runNode, TO_STDERR } from './processes.js';
+import { bundleCli } from './bundle.js';
+import { giveUp, ROOT, runNode, TO_STDERR } from './processes.js';
 
 export const COMPILER = join(ROOT, 'node_modules', 'typescript', 'bin', 'tsc');
 const STAMP = join(ROOT, 'node_modules', '.cache', 'holdpoint', 'build');
@@ -19,14 +20,15 @@ function fingerprint(files) {
   return hash.digest('hex');
 }
 
-const sources = () => fingerprint(['tsconfig.json', 'package-lock.json', ...filesIn('src', /\.ts$/)]);
+const sources = () =>
+  fingerprint(['tsconfig.json', 'scripts/bundle.js', 'package-lock.json', ...filesIn('src', /\.ts$/)]);
 const outputs = () => fingerprint(filesIn('dist', /\.(js|d\.ts)$/));
 
 /** Emptying dist/ first would be simpler, but would break whatever is running from it. */
 function removeOrphans() {
   for (const file of filesIn('dist', /\.(js|d\.ts)$/)) {
     const source = file.replace(/^dist/, 'src').replace(/\.(js|d\.ts)$/, '.ts');
-    if (!existsSync(join(ROOT, source))) rmSync(join(ROOT, file));
+    if (!file.includes('chunks') && !existsSync(join(ROOT, source))) rmSync(join(ROOT, file));
   }
 }
 
@@ -35,7 +37,7 @@ export function build() {
   const compiled = sources();
   if (!runNode([COMPILER], TO_STDERR)) giveUp('The build failed; the compiler says why above.');
   removeOrphans();
-  chmodSync(BIN, 0o755);
+  bundleCli();
   mkdirSync(dirname(STAMP), { recursive: true });
   writeFileSync(STAMP, compiled + outputs());
 }

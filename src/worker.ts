@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ConfigurationError, type Environment } from './configure.js';
 import { refuseUnknownModel } from './core/models/model.js';
 import { nameSchema } from './core/routing/request.js';

@@ -1,7 +1,7 @@
 import type { ConfigurationError, Environment } from '../configure.js';
 import { describeError } from '../core/errors.js';
 import type { Outcome, Refusal, RefusalCode } from '../core/refusal.js';
-import { StoreUnavailableError } from '../engine/store.js';
+import type { StoreUnavailableError } from '../engine/store.js';
 import { EXIT, type ExitStatus, failed, type Failure, type Result } from './result.js';
 
 /** Ends a command early, from any depth. */
@@ -58,13 +58,17 @@ function isConfigurationError(error: unknown): error is ConfigurationError {
   return error instanceof Error && error.name === 'ConfigurationError';
 }
 
+function isStoreError(error: unknown): error is StoreUnavailableError {
+  return error instanceof Error && error.name === 'StoreUnavailableError';
+}
+
 export function failureOf(error: unknown, env: Environment): Result {
   if (error instanceof CommandFailure) return failed(error.status, error.failure);
   if (isConfigurationError(error)) {
     const { code, message, diagnostics } = error;
     return failed(EXIT.badInput, { code, message, ...(diagnostics.length > 0 && { faults: diagnostics }) });
   }
-  if (error instanceof StoreUnavailableError) {
+  if (isStoreError(error)) {
     return failed(EXIT.outage, { code: error.code, message: error.message });
   }
   return failed(EXIT.outage, { code: 'internal_error', message: describeBug(error, env) });

@@ -25,7 +25,7 @@ input or policy; 3 an outage or a bug.
 To begin: holdpoint init, then holdpoint test.`;
 
 export function version(): string {
-  return (createRequire(import.meta.url)('../../package.json') as { version: string }).version;
+  return (createRequire(import.meta.url)('holdpoint/package.json') as { version: string }).version;
 }
 
 export function createProgram(surroundings: Surroundings, { json, write, finish }: Hooks): Command {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isMapping } from './json.js';
 import { suggestion } from './suggest.js';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkShape, withoutPlace } from './faults.js';
 import { accept, type Outcome, refuseInput } from './refusal.js';
 
@@ -39,6 +39,7 @@ export function howToRaise(limit: keyof Limits): string {
 /** Applies `text`, such as "audit_entries=200000,file_bytes=8000000", and then `overrides`. */
 export function overrideLimits(base: Limits, text: string, overrides: Partial<Limits>): Outcome<Limits> {
   const pairs = text.split(',').filter((pair) => pair.trim() !== '');
+  if (pairs.length + Object.keys(overrides).length === 0) return accept(base);
   const typed = pairs.map((pair): [string, unknown] => {
     const [name = '', value = ''] = pair.split('=').map((part) => part.trim());
     return [name, /^\d+$/.test(value) ? Number(value) : value];

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The id of a plan, session or other record: text that every store, header and terminal keeps whole. */
 export const idSchema = z

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isAgent } from '../core/access/reach.js';
 import {
   type Approval,

@@ -1,5 +1,5 @@
 import { hash, randomBytes } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type AccessKey, type Caller, type Role, ROLES } from '../core/access/key.js';
 import { idSchema } from '../core/names.js';
 import { accept, type Outcome, refuse } from '../core/refusal.js';

@@ -19,7 +19,7 @@ function failed({ code, message }: Omit<GateFailure, 'selector_path'>): Prefligh
 }
 
 export function runGate(
-  { policy, limits }: Context,
+  { policy, limits }: Pick<Context, 'policy' | 'limits'>,
   name: string,
   inputs: PreflightInputs = {},
 ): GateVerdict {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { reachesSession } from '../core/access/reach.js';
 import { idSchema } from '../core/names.js';
 import { countSchema } from '../core/plans/guardrails.js';

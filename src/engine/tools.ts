@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Approval } from '../core/approvals/approval.js';
 import { howToRaise } from '../core/limits.js';
 import { idSchema } from '../core/names.js';

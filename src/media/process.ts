@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeError } from '../core/errors.js';
 import { checkDay, pathOf, type Segment } from '../core/media/names.js';
 import { type Entry, labelOf, type MediaStatus, stateOf } from '../core/media/status.js';

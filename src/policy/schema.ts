@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { guardrailsSchema } from '../core/plans/guardrails.js';
 import { budgetSchema } from './sections/budgets.js';
 import { gateSchema } from './sections/gates.js';

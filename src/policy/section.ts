@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkShape, faultAt, type Path, type PlacedFault } from '../core/faults.js';
 import { isMapping } from '../core/json.js';
 import { idSchema } from '../core/names.js';

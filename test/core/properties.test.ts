@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { coerce } from '../../src/core/gates/coerce.js';
 import { canonicalJson } from '../../src/core/json.js';
 import { DEFAULT_LIMITS } from '../../src/core/limits.js';
-import { dollars, parseMoney } from '../../src/core/money.js';
+import { dollars, money, parseMoney } from '../../src/core/money.js';
 import { checkMetadata } from '../../src/core/plans/metadata.js';
 import { matchesPattern } from '../../src/core/sessions/guards.js';
 import { parsePick } from '../../src/core/sessions/pick.js';
@@ -13,7 +13,10 @@ fc.configureGlobal({ seed: 20260302, numRuns: 500 });
 
 it('writes and reads any amount without loss', () => {
   fc.assert(
-    fc.property(fc.bigInt({ min: 0n, max: 10n ** 40n }), (amount) => parseMoney(dollars(amount)) === amount),
+    fc.property(
+      fc.bigInt({ min: 0n, max: 10n ** 40n }),
+      (amount) => parseMoney(dollars(amount)) === amount && money(dollars(amount)) === amount,
+    ),
   );
 });
 

@@ -8,12 +8,17 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { cannotWrite, refusal } from '../failure.js';
 import type { Result } from '../result.js';
 
-const TEMPLATES = new URL('../../../templates/init/', import.meta.url);
+const TEMPLATES = new URL(
+  'templates/init/',
+  pathToFileURL(createRequire(import.meta.url).resolve('holdpoint/package.json')),
+);
 const IGNORED = '.holdpoint/';
 
 /** Each new file's path, with its template. */

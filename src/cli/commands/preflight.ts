@@ -1,10 +1,12 @@
-import type { PreflightResult } from '../../core/gates/preflight.js';
+import type { PreflightInputs, PreflightResult } from '../../core/gates/preflight.js';
+import type { Policy } from '../../core/policy.js';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { withEngine } from '../engine.js';
+import { limitsOf, withEngine } from '../engine.js';
 import { badInput } from '../failure.js';
 import { readGateInputs, STANDARD_INPUT } from '../input.js';
 import { fieldRows, table } from '../layout.js';
+import { warn } from '../output.js';
 import { EXIT, type Result } from '../result.js';
 
 interface PreflightOptions {
@@ -30,20 +32,39 @@ function describe(gate: string, { ok, failures, budget_summary }: PreflightResul
   ];
 }
 
+/** Pipelines run this before every job, so it loads none of the engine that it has no use for. */
+async function runAlone(
+  cli: Cli,
+  gate: string,
+  inputsFor: (policy: Policy) => Promise<PreflightInputs>,
+): Promise<PreflightResult> {
+  const [{ loadPolicy }, { runGate }, limits] = await Promise.all([
+    import('../../configure.js'),
+    import('../../engine/preflight.js'),
+    limitsOf(cli),
+  ]);
+  const policy = loadPolicy({ file: cli.policyFile }, { limits, warn: (message) => warn(cli, message) });
+  return runGate({ policy, limits }, gate, await inputsFor(policy)).result;
+}
+
 async function preflight(cli: Cli, gate: string, options: PreflightOptions): Promise<Result> {
   const { settings, request, start } = options;
   if (settings === STANDARD_INPUT && request === STANDARD_INPUT) {
     throw badInput('Only one of --settings and --request can read standard input. Put the other in a file.');
   }
-  const result = await withEngine(cli, { policy: true, writes: start !== undefined }, async (engine) => {
-    const isDeclared = (key: string): boolean =>
-      engine.policy.gates.get(gate)?.settings.has(key.toLowerCase()) ?? false;
-    const inputs = {
+  async function inputsFor({ gates }: Policy): Promise<PreflightInputs> {
+    const isDeclared = (key: string): boolean => gates.get(gate)?.settings.has(key.toLowerCase()) ?? false;
+    return {
       settings: settings === undefined ? {} : await readGateInputs(cli, settings, isDeclared),
       request: request === undefined ? {} : await readGateInputs(cli, request),
     };
-    return start === undefined ? engine.preflight(gate, inputs) : engine.startPlan(gate, start, inputs);
-  });
+  }
+  const result =
+    start === undefined
+      ? await runAlone(cli, gate, inputsFor)
+      : await withEngine(cli, { policy: true, writes: true }, async (engine) =>
+          engine.startPlan(gate, start, await inputsFor(engine.policy)),
+        );
   const text = describe(gate, result, start);
   const fault = result.failures.find(({ code }) => BAD_INPUT.has(code));
   if (!fault) return { status: result.ok ? EXIT.ok : EXIT.refused, json: result, text };

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { dollarsSchema } from '../money.js';
 import { idSchema } from '../names.js';
 import { CALL_KINDS, type CallKind, countSchema } from '../plans/guardrails.js';

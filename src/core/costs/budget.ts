@@ -9,21 +9,27 @@ export interface BudgetAccount {
   readonly held: Dollars;
 }
 
-const calendars = new WeakMap<Budget, Intl.DateTimeFormat>();
+const calendars = new WeakMap<
+  Budget,
+  { readonly format: Intl.DateTimeFormat; second: number; period: string }
+>();
 
 export function periodOf(budget: Budget, now: number): string {
   if (budget.per === 'total') return 'total';
-  const calendar =
-    calendars.get(budget) ??
-    new Intl.DateTimeFormat('en-US', {
-      timeZone: budget.time_zone,
-      year: 'numeric',
-      month: '2-digit',
-      day: '2-digit',
-    });
+  const options = { timeZone: budget.time_zone, year: 'numeric', month: '2-digit', day: '2-digit' } as const;
+  const calendar = calendars.get(budget) ?? {
+    format: new Intl.DateTimeFormat('en-US', options),
+    second: NaN,
+    period: '',
+  };
   calendars.set(budget, calendar);
-  const [month, day, year] = calendar.format(now).split('/');
-  return budget.per === 'day' ? `${year}-${month}-${day}` : `${year}-${month}`;
+  // Formatting is slow, and no period ends in the middle of a second.
+  if (calendar.second !== Math.floor(now / 1000)) {
+    const [month, day, year] = calendar.format.format(now).split('/');
+    calendar.second = Math.floor(now / 1000);
+    calendar.period = budget.per === 'day' ? `${year}-${month}-${day}` : `${year}-${month}`;
+  }
+  return calendar.period;
 }
 
 export function accountId(name: string, budget: Budget, now: number): string {

@@ -14,8 +14,14 @@ export function storePrice(price: Price): StoredPrice {
   return text;
 }
 
+const MOST_REMEMBERED = 1000;
+const restored = new Map<StoredPrice, Price>();
+
 export function restorePrice(text: StoredPrice): Price {
-  return JSON.parse(text, (_key, value: unknown) =>
-    typeof value === 'string' ? money(value) : value,
-  ) as Price;
+  const price =
+    restored.get(text) ??
+    (JSON.parse(text, (_key, value: unknown) => (typeof value === 'string' ? money(value) : value)) as Price);
+  if (restored.size >= MOST_REMEMBERED) restored.clear();
+  restored.set(text, price);
+  return price;
 }

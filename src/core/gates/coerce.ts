@@ -34,6 +34,7 @@ function toDouble(text: string): number | Misfit {
 export function coerce(value: unknown, type: InputType): InputValue | Misfit {
   if (type === 'bool' && typeof value === 'boolean') return value;
   if (type === 'string' && typeof value === 'string') return value;
+  if (type === 'int' && Number.isSafeInteger(value)) return BigInt(value as number);
   const scalar = typeof value === 'string' || typeof value === 'bigint' || Number.isFinite(value);
   // Beyond 2⁵³ a number has already lost digits.
   const rounded = Number.isInteger(value) && !Number.isSafeInteger(value) && type !== 'double';

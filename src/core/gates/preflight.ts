@@ -33,16 +33,32 @@ function ruleError(gate: Gate, place: string, cause: string, selector: string | 
   return { code: 'rule_error', message, selector_path: selector };
 }
 
+const blanks = new WeakMap<object, JsonObject>();
+
+/** An object with every name in place. Copying one is far quicker than adding the names, and any name is safe. */
+function blankOf(expressions: Gate['summary']): JsonObject {
+  const blank =
+    blanks.get(expressions) ?? Object.fromEntries([...expressions.keys()].map((name) => [name, null]));
+  blanks.set(expressions, blank);
+  return blank;
+}
+
+const isCount = (path: string, value: Json): boolean =>
+  path !== 'max_cost' &&
+  path !== 'required_confirmations' &&
+  Number.isSafeInteger(value) &&
+  Number(value) >= 0;
+
 function evaluateAll(
   gate: Gate,
   part: 'summary' | 'grants',
   inputs: GateInputs,
   errors: GateFailure[],
-): [string, Json][] {
-  const values: [string, Json][] = [];
+): Record<string, Json> {
+  const values = { ...blankOf(gate[part]) };
   for (const [name, expression] of gate[part]) {
     try {
-      values.push([name, expression.evaluate(inputs)]);
+      values[name] = deepFreeze(expression.evaluate(inputs));
     } catch (error) {
       errors.push(ruleError(gate, `${part}.${name}`, describeError(error)));
     }
@@ -54,11 +70,15 @@ function grantsOf(gate: Gate, inputs: GateInputs, limits: Limits, errors: GateFa
   if (gate.grants.size === 0) return null;
   const granted: Record<string, unknown> = {};
   const caps: Record<string, Json> = {};
-  for (const [path, value] of evaluateAll(gate, 'grants', inputs, errors)) {
+  const values = Object.entries(evaluateAll(gate, 'grants', inputs, errors));
+  if (errors.length > 0) return null;
+  for (const [path, value] of values) {
     const [key = '', kind] = path.split('.');
     if (kind !== undefined) caps[kind] = value;
     granted[key] = kind === undefined ? value : caps;
   }
+  // The policy's check has seen to the keys, so plain counts need no more.
+  if (values.every(([path, value]) => isCount(path, value))) return granted;
   const checked = checkGuardrails(granted, [], limits);
   if (checked.ok) return checked.value;
   for (const fault of checked.faults) errors.push(ruleError(gate, 'grants', fault.message));
@@ -89,9 +109,9 @@ export function evaluateGate(gate: Gate, given: PreflightInputs, limits: Limits)
     }
   }
 
-  const summary = errors.length === 0 ? evaluateAll(gate, 'summary', inputs, errors) : [];
+  const summary = errors.length === 0 ? evaluateAll(gate, 'summary', inputs, errors) : null;
   const grants = errors.length + misses.length === 0 ? grantsOf(gate, inputs, limits, errors) : null;
-  const failures = [...errors, ...misses];
-  const budget_summary = errors.length === 0 ? Object.fromEntries(summary) : null;
-  return { result: deepFreeze({ ok: failures.length === 0, failures, budget_summary }), grants };
+  const failures = Object.freeze([...errors, ...misses].map((failure) => Object.freeze(failure)));
+  const budget_summary = errors.length === 0 ? Object.freeze(summary) : null;
+  return { result: Object.freeze({ ok: failures.length === 0, failures, budget_summary }), grants };
 }

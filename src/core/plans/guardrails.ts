@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Checked, checkShape, faultAt, type Path } from '../faults.js';
 import { isMapping } from '../json.js';
 import { howToRaise, type Limits } from '../limits.js';

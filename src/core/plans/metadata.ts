@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type AuditEntry, auditEntrySchema } from '../audit/entry.js';
 import { type Checked, checkShape, type PlacedFault, withoutPlace } from '../faults.js';
 import { isMapping } from '../json.js';

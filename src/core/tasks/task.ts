@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Json } from '../json.js';
 import { idSchema } from '../names.js';
 import { nameSchema } from '../routing/request.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type AuditEntry, type AuditOrigin, EMPTY_TRAIL } from '../../core/audit/entry.js';
 import type { Plan } from '../../core/plans/plan.js';
 import type { Outcome } from '../../core/refusal.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Hold } from '../../core/calls/hold.js';
 import { type CallInput, callRequestSchema } from '../../core/calls/request.js';
 import { costOf } from '../../core/costs/cost.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type CallRequest, DEFAULT_HOLD_SECONDS } from '../../core/calls/request.js';
 import { idSchema } from '../../core/names.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { dollarsSchema } from '../../core/money.js';
 import type { Budget } from '../../core/policy.js';
 import { memo } from '../memo.js';

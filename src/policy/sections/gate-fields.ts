@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeValue } from '../../core/faults.js';
 import { coerce } from '../../core/gates/coerce.js';
 import type { InputField, InputType } from '../../core/gates/gate.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Expression } from '../../core/gates/gate.js';
 import type { Json } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';

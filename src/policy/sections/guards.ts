@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CustomGuard, Guards } from '../../core/sessions/guards.js';
 import { compile } from '../cel/compile.js';
 import { CONDITION } from '../cel/results.js';

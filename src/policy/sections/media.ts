@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { MediaSettings } from '../../core/policy.js';
 import type { Member } from '../section.js';
 import { textSchema } from './text.js';

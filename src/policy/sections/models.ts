@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PlacedFault } from '../../core/faults.js';
 import type { Model, ModelFacts, Models } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';

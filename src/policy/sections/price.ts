@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Price, PriceTier, TokenRates } from '../../core/models/model.js';
 import { dollars, dollarsSchema, type Money, money } from '../../core/money.js';
 import { isUnitMistake, known, TOKEN_RATES } from '../catalogs/facts.js';

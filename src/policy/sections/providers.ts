@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { APIS } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import type { Member } from '../section.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { describeValue, type PlacedFault } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import type { Requirements } from '../../core/routing/capabilities.js';

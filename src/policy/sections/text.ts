@@ -1,3 +1,3 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const textSchema = z.string().regex(/\S/, { error: 'must hold something' });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
 import { callRequestSchema } from '../../core/calls/request.js';
 import { checkShape, type PlacedFault } from '../../core/faults.js';

@@ -73,6 +73,8 @@ export function connect(path: string, migrations?: readonly Migration[]): Promis
       const outdated = database.transaction(() => neededMigrations(database, migrations))().length > 0;
       database.pragma('journal_mode = WAL');
       database.pragma('synchronous = FULL');
+      // Busy pages are then copied back a tenth as often, for a log of about 40 MB.
+      database.pragma('wal_autocheckpoint = 10000');
       // A withheld reply that was removed must not linger in a free page.
       database.pragma('secure_delete = ON');
       if (outdated) database.transaction(() => migrate(database, migrations)).immediate();

@@ -7,6 +7,7 @@ import type { Batch, DurableStore } from '../durable.js';
 import { GroupCommit, type Job, runJobs } from '../group-commit.js';
 import { LAST_TEXT, parseRecord, type Row, Workspace } from '../workspace.js';
 import { connect, whenFree } from './connect.js';
+import { sharedReads } from './shared-reads.js';
 
 const ON_SHELF = 'shelf = ? AND rank > ? AND rank < ? ORDER BY rank LIMIT ?';
 const WATCH_MILLISECONDS = 50;
@@ -55,6 +56,7 @@ function storeOn(database: Database.Database): DurableStore {
     return results;
   });
   const run = <T>(work: () => T): Promise<T> => whenFree(database.name, work);
+  const read = sharedReads(database);
   const groups = new GroupCommit((jobs) => run(() => commit.immediate(jobs)));
 
   async function fill(batches: () => AsyncIterable<Batch>): Promise<boolean> {
@@ -100,13 +102,14 @@ function storeOn(database: Database.Database): DurableStore {
     transact: groups.transact,
     claim: groups.claim,
     watch: (wake) => Promise.resolve(watch(wake)),
-    get: <K extends Kind>(kind: K, id: string) => run(() => select.all(kind, id).map(parseRecord<K>)[0]),
-    list: (kind, query) => run(() => list(kind, query)),
+    get: <K extends Kind>(kind: K, id: string) => read(() => select.all(kind, id).map(parseRecord<K>)[0]),
+    list: (kind, query) => read(() => list(kind, query)),
     readAudit: ({ plan, after, limit }) =>
       run(() => (plan === undefined ? allLinks.all(after, limit) : planLinks.all(plan, after, limit))),
     fill,
     async close() {
       await groups.close();
+      await read(() => undefined).catch(() => undefined);
       database.close();
     },
   };
