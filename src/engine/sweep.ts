@@ -1,4 +1,4 @@
-import { expireHolds } from './calls/settle.js';
+import { expireHolds } from './calls/lease.js';
 import type { Context } from './context.js';
 import { forgetExpiredReplies } from './withheld.js';
 

@@ -5,7 +5,7 @@ import { idSchema } from '../core/names.js';
 import type { Lineage } from '../core/plans/plan.js';
 import { accept, type Outcome, type Refused, refuse } from '../core/refusal.js';
 import { admitTools, needsConfirmation, type ToolUse } from '../core/tools/tool-calls.js';
-import { ask, useGrants } from './approvals.js';
+import { ask, useGrants } from './asking.js';
 import { denial, recordDecision } from './audit/chain.js';
 import type { Context } from './context.js';
 import type { RequestedTool } from './gateway/wire.js';

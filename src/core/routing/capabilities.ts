@@ -1,6 +1,6 @@
 import type { Api, ModelFacts } from '../models/model.js';
 
-export const CAPABILITY_FLAGS = ['tool_calling', 'reasoning', 'vision'] as const;
+const CAPABILITY_FLAGS = ['tool_calling', 'reasoning', 'vision'] as const;
 export type CapabilityFlag = (typeof CAPABILITY_FLAGS)[number];
 export type Requirement = CapabilityFlag | 'min_context_tokens' | 'api';
 
@@ -48,7 +48,7 @@ export function combineNeeds(tier: Requirements, request: Needs): Needs {
 }
 
 /** The number of tokens that is needed and that `window` cannot be shown to hold, if there is one. */
-export function tokensBeyond(window: number | undefined, needs: Needs): number | undefined {
+function tokensBeyond(window: number | undefined, needs: Needs): number | undefined {
   const required = needs.min_context_tokens ?? 0;
   if (required > (window ?? 0)) return required;
   const room = window ?? SHORT_REQUEST_TOKENS;

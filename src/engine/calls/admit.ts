@@ -17,7 +17,7 @@ import type { RecordKey } from '../records.js';
 import type { Transaction } from '../store.js';
 import { obtainConsent } from './consent.js';
 import { enterSession, runInSession } from './session-turn.js';
-import { expireHolds } from './settle.js';
+import { expireHolds } from './lease.js';
 import type { AdmittedCall } from './ticket.js';
 
 /** Made before the transaction, which may run more than once. */

@@ -3,7 +3,7 @@ import type { CallRequest } from '../../core/calls/request.js';
 import type { Lineage } from '../../core/plans/plan.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import { describeWarnings } from '../../core/sessions/guards.js';
-import { ask, useGrants } from '../approvals.js';
+import { ask, useGrants } from '../asking.js';
 import type { Context } from '../context.js';
 import type { Transaction } from '../store.js';
 

@@ -2,7 +2,8 @@ import type { Hold } from '../../core/calls/hold.js';
 import { isMapping } from '../../core/json.js';
 import type { Context } from '../context.js';
 import { type Store, StoreUnavailableError } from '../store.js';
-import { type CallEnd, type Charge, chargeFor, renewHold, settle } from './settle.js';
+import { renewHold } from './lease.js';
+import { type CallEnd, type Charge, chargeFor, settle } from './settle.js';
 
 const SETTLE_AGAIN_MILLISECONDS = 2000;
 const MOST_SETTLE_ATTEMPTS = 150;

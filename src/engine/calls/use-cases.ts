@@ -11,7 +11,8 @@ import type { Context } from '../context.js';
 import { checkId, checkInput } from '../input.js';
 import { admit } from './admit.js';
 import { costNothing, keepAlive, settleSoon } from './running.js';
-import { type CallEnd, type Charge, renewHold, settle } from './settle.js';
+import { renewHold } from './lease.js';
+import { type CallEnd, type Charge, settle } from './settle.js';
 import type { Ticket } from './ticket.js';
 
 export const reportSchema = z.strictObject({

@@ -5,7 +5,8 @@ import { hasEnded } from '../../core/tasks/transitions.js';
 import type { Context } from '../context.js';
 import { openLineage } from '../lineage.js';
 import type { Transaction } from '../store.js';
-import { type Batch, checkBatch, type CheckedBatch, readBatch, type TaskLine } from './batch.js';
+import { type Batch, readBatch, type TaskLine } from './batch.js';
+import { checkBatch, type CheckedBatch } from './check-batch.js';
 import { saveTask } from './dependants.js';
 
 /** Marks tasks that were read from a file, and so know their own lines. */
@@ -66,7 +67,7 @@ function writeBatch(context: Context, transaction: Transaction, { fresh, pointer
 }
 
 /** Adds a checked batch inside a transaction: all of it, or none. */
-export function decideBatch(context: Context, transaction: Transaction, batch: Batch): Outcome<TaskView[]> {
+function decideBatch(context: Context, transaction: Transaction, batch: Batch): Outcome<TaskView[]> {
   const checked = checkBatch(context, transaction, batch);
   if (!checked.ok) return checked;
   writeBatch(context, transaction, checked.value);

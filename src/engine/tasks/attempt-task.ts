@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '../../core/errors.js';
 import type { Task } from '../../core/tasks/task.js';
-import { renewHold } from '../calls/settle.js';
+import { renewHold } from '../calls/lease.js';
 import type { Context } from '../context.js';
 import { StoreUnavailableError } from '../store.js';
 import { type Claim, finishTask, renewLease, type RunEnd } from './claim.js';

@@ -7,7 +7,7 @@ import { openCallState } from '../calls/admit.js';
 import type { Context } from '../context.js';
 import type { Transaction } from '../store.js';
 import { batchOf, type Tasks } from './add.js';
-import { checkBatch } from './batch.js';
+import { checkBatch } from './check-batch.js';
 import { callRequestFor, failureOf, type TaskTerms } from './request.js';
 
 export interface TaskForecast {

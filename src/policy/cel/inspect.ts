@@ -23,7 +23,7 @@ export function fieldAccess(node: ASTNode): [variable: string, field: string] | 
 }
 
 /** The fields as an expression would name them. */
-export function fieldPaths(variables: Variables, only?: string): string[] {
+function fieldPaths(variables: Variables, only?: string): string[] {
   return Object.entries(variables)
     .filter(([name]) => only === undefined || name === only)
     .flatMap(([name, fields]) => [...fields.keys()].map((field) => `${name}.${field}`));

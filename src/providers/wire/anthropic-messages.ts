@@ -1,9 +1,9 @@
 import { accept } from '../../core/refusal.js';
-import type { ReplyFacts, WireFormat } from '../../engine/gateway/wire.js';
+import type { ReplyFacts } from '../../engine/gateway/wire.js';
 import { estimateRequest } from '../../engine/prompts/estimate.js';
 import { errorBody } from './errors.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
-import { addedLimit, type Fields, readJsonBody } from './json-body.js';
+import { addedLimit, type Fields, jsonFormat } from './json-body.js';
 import { fieldsOf, itemsOf, parseReply, requestedTool, textIn, usageIn } from './reply.js';
 
 // Server tools have other types, and have already run when we see them.
@@ -62,25 +62,17 @@ function messageEvents(): EventFormat {
   };
 }
 
-export const anthropicMessages: WireFormat = {
-  api: 'anthropic',
-  path: '/messages',
-  read(bytes, _contentType, limits) {
-    const read = readJsonBody(bytes, limits);
-    if (!read.ok) return read;
-    const body = read.value;
-    const bounds = estimateRequest({
-      ...body.fields,
-      max_output_tokens: undefined,
-      max_completion_tokens: undefined,
-    });
-    return accept({
-      model: body.fields.model,
-      bounds: { ...bounds, kind: 'chat' },
-      outgoing: (ticket) =>
-        body.outgoing(ticket, { max_tokens: addedLimit(ticket, bounds.max_output_tokens) }),
-      readReply: readMessage,
-      readStream: () => readEvents(messageEvents(), limits.reply_bytes),
-    });
-  },
-};
+export const anthropicMessages = jsonFormat('anthropic', '/messages', (body, limits) => {
+  const bounds = estimateRequest({
+    ...body.fields,
+    max_output_tokens: undefined,
+    max_completion_tokens: undefined,
+  });
+  return accept({
+    model: body.fields.model,
+    bounds: { ...bounds, kind: 'chat' },
+    outgoing: (ticket) => body.outgoing(ticket, { max_tokens: addedLimit(ticket, bounds.max_output_tokens) }),
+    readReply: readMessage,
+    readStream: () => readEvents(messageEvents(), limits.reply_bytes),
+  });
+});

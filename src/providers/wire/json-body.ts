@@ -1,9 +1,10 @@
 import { describeValue } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import { howToRaise, type Limits } from '../../core/limits.js';
+import type { Api } from '../../core/models/model.js';
 import { accept, type Outcome, type Refused, refuse } from '../../core/refusal.js';
 import type { Ticket } from '../../engine/calls/ticket.js';
-import type { Outgoing } from '../../engine/gateway/wire.js';
+import type { Outgoing, WireCall, WireFormat } from '../../engine/gateway/wire.js';
 import { layoutOf, setMembers } from '../../core/json-text.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
@@ -30,7 +31,7 @@ function checkCounts(fields: Fields): Refused | undefined {
   );
 }
 
-export function readJsonBody(bytes: Uint8Array, limits: Limits): Outcome<JsonBody> {
+function readJsonBody(bytes: Uint8Array, limits: Limits): Outcome<JsonBody> {
   let text: string;
   let fields: unknown;
   try {
@@ -76,4 +77,20 @@ export function addedLimit(
   callersOwn: number | undefined,
 ): string | undefined {
   return callersOwn === undefined ? max_output_tokens?.toString() : undefined;
+}
+
+/** A wire format whose requests are one JSON object. */
+export function jsonFormat(
+  api: Api,
+  path: string,
+  readCall: (body: JsonBody, limits: Limits) => Outcome<WireCall>,
+): WireFormat {
+  return {
+    api,
+    path,
+    read(bytes, _contentType, limits) {
+      const body = readJsonBody(bytes, limits);
+      return body.ok ? readCall(body.value, limits) : body;
+    },
+  };
 }

@@ -1,10 +1,10 @@
 import { isMapping } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
-import type { ReplyFacts, RequestedTool, WireFormat } from '../../engine/gateway/wire.js';
+import type { ReplyFacts, RequestedTool } from '../../engine/gateway/wire.js';
 import { estimateRequest } from '../../engine/prompts/estimate.js';
 import { errorBody } from './errors.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
-import { addedLimit, type Fields, type JsonBody, readJsonBody } from './json-body.js';
+import { addedLimit, type Fields, type JsonBody, jsonFormat } from './json-body.js';
 import { setMembers } from '../../core/json-text.js';
 import { fieldsOf, itemsOf, parseReply, requestedTool, textIn, usageIn } from './reply.js';
 
@@ -103,33 +103,26 @@ function withUsage(body: JsonBody): string {
   return setMembers(given ?? '{}', { include_usage: 'true' });
 }
 
-export const openaiChat: WireFormat = {
-  api: 'openai',
-  path: '/chat/completions',
-  read(bytes, _contentType, limits) {
-    const read = readJsonBody(bytes, limits);
-    if (!read.ok) return read;
-    const body = read.value;
-    const { model, stream, stream_options } = body.fields;
-    if (body.fields.max_tokens === 0 || body.fields.max_completion_tokens === 0) {
-      return refuse(
-        'invalid_request',
-        'An output limit must be at least 1, as some providers read 0 as no limit. Raise it, or leave it out.',
-      );
-    }
-    // Another API's name for the limit would be ignored here, and so would bound nothing.
-    const bounds = estimateRequest({ ...body.fields, max_output_tokens: undefined });
-    const wantsUsage = fieldsOf(stream_options).include_usage === true;
-    return accept({
-      model,
-      bounds: { ...bounds, kind: 'chat' },
-      outgoing: (ticket) =>
-        body.outgoing(ticket, {
-          max_completion_tokens: addedLimit(ticket, bounds.max_output_tokens),
-          stream_options: stream && !wantsUsage ? withUsage(body) : undefined,
-        }),
-      readReply: readChatReply,
-      readStream: () => readEvents(chatEvents(wantsUsage, bounds.choices), limits.reply_bytes),
-    });
-  },
-};
+export const openaiChat = jsonFormat('openai', '/chat/completions', (body, limits) => {
+  const { model, stream, stream_options } = body.fields;
+  if (body.fields.max_tokens === 0 || body.fields.max_completion_tokens === 0) {
+    return refuse(
+      'invalid_request',
+      'An output limit must be at least 1, as some providers read 0 as no limit. Raise it, or leave it out.',
+    );
+  }
+  // Another API's name for the limit would be ignored here, and so would bound nothing.
+  const bounds = estimateRequest({ ...body.fields, max_output_tokens: undefined });
+  const wantsUsage = fieldsOf(stream_options).include_usage === true;
+  return accept({
+    model,
+    bounds: { ...bounds, kind: 'chat' },
+    outgoing: (ticket) =>
+      body.outgoing(ticket, {
+        max_completion_tokens: addedLimit(ticket, bounds.max_output_tokens),
+        stream_options: stream && !wantsUsage ? withUsage(body) : undefined,
+      }),
+    readReply: readChatReply,
+    readStream: () => readEvents(chatEvents(wantsUsage, bounds.choices), limits.reply_bytes),
+  });
+});

@@ -1,31 +1,23 @@
 import { accept } from '../../core/refusal.js';
-import type { WireFormat } from '../../engine/gateway/wire.js';
 import { readEvents } from './event-stream.js';
-import { readJsonBody } from './json-body.js';
+import { jsonFormat } from './json-body.js';
 import { plainEvents } from './plain-events.js';
 import { fieldsOf, parseReply, usageIn } from './reply.js';
 
-export const openaiEmbeddings: WireFormat = {
-  api: 'openai',
-  path: '/embeddings',
-  read(bytes, _contentType, limits) {
-    const read = readJsonBody(bytes, limits);
-    if (!read.ok) return read;
-    const body = read.value;
-    return accept({
-      model: body.fields.model,
-      // As JSON, neither text nor a token's number is shorter than a byte for each token.
-      bounds: { kind: 'embedding', input_tokens: Buffer.byteLength(body.textOf('input') ?? '') },
-      outgoing: (ticket) => body.outgoing(ticket),
-      readReply(text) {
-        const { prompt_tokens, total_tokens } = fieldsOf(parseReply(text, JSON.parse).usage);
-        return { usage: usageIn({ prompt_tokens: prompt_tokens ?? total_tokens }), tools: [] };
-      },
-      readStream: () =>
-        readEvents(
-          plainEvents(/\.done$/, 1, () => undefined),
-          limits.reply_bytes,
-        ),
-    });
-  },
-};
+export const openaiEmbeddings = jsonFormat('openai', '/embeddings', (body, limits) => {
+  return accept({
+    model: body.fields.model,
+    // As JSON, neither text nor a token's number is shorter than a byte for each token.
+    bounds: { kind: 'embedding', input_tokens: Buffer.byteLength(body.textOf('input') ?? '') },
+    outgoing: (ticket) => body.outgoing(ticket),
+    readReply(text) {
+      const { prompt_tokens, total_tokens } = fieldsOf(parseReply(text, JSON.parse).usage);
+      return { usage: usageIn({ prompt_tokens: prompt_tokens ?? total_tokens }), tools: [] };
+    },
+    readStream: () =>
+      readEvents(
+        plainEvents(/\.done$/, 1, () => undefined),
+        limits.reply_bytes,
+      ),
+  });
+});

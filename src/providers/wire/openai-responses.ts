@@ -1,10 +1,10 @@
 import { canonicalJson } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
-import type { ReplyFacts, RequestedTool, WireFormat } from '../../engine/gateway/wire.js';
+import type { ReplyFacts, RequestedTool } from '../../engine/gateway/wire.js';
 import { estimateRequest } from '../../engine/prompts/estimate.js';
 import { errorBody } from './errors.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
-import { addedLimit, type Fields, readJsonBody } from './json-body.js';
+import { addedLimit, type Fields, jsonFormat } from './json-body.js';
 import { fieldsOf, itemsOf, parseReply, requestedTool, textIn, usageIn } from './reply.js';
 
 /** Items that ask the client to act have a `call_id`. Hosted tools have none, and have already run. */
@@ -72,36 +72,29 @@ function responseEvents(): EventFormat {
   };
 }
 
-export const openaiResponses: WireFormat = {
-  api: 'openai',
-  path: '/responses',
-  read(bytes, _contentType, limits) {
-    const read = readJsonBody(bytes, limits);
-    if (!read.ok) return read;
-    const body = read.value;
-    if (body.fields.background) {
-      return refuse(
-        'invalid_request',
-        'A background response would run where it cannot be metered. Leave "background" out, or stream.',
-      );
-    }
-    // This API has one name for the limit, and a stray one of another API's would bound nothing.
-    const bounds = estimateRequest({
-      ...body.fields,
-      max_tokens: undefined,
-      max_completion_tokens: undefined,
-    });
-    return accept({
-      model: body.fields.model,
-      bounds: {
-        ...bounds,
-        kind: 'chat',
-        may_make_images: itemsOf(body.fields.tools).some(({ type }) => type === 'image_generation'),
-      },
-      outgoing: (ticket) =>
-        body.outgoing(ticket, { max_output_tokens: addedLimit(ticket, bounds.max_output_tokens) }),
-      readReply,
-      readStream: () => readEvents(responseEvents(), limits.reply_bytes),
-    });
-  },
-};
+export const openaiResponses = jsonFormat('openai', '/responses', (body, limits) => {
+  if (body.fields.background) {
+    return refuse(
+      'invalid_request',
+      'A background response would run where it cannot be metered. Leave "background" out, or stream.',
+    );
+  }
+  // This API has one name for the limit, and a stray one of another API's would bound nothing.
+  const bounds = estimateRequest({
+    ...body.fields,
+    max_tokens: undefined,
+    max_completion_tokens: undefined,
+  });
+  return accept({
+    model: body.fields.model,
+    bounds: {
+      ...bounds,
+      kind: 'chat',
+      may_make_images: itemsOf(body.fields.tools).some(({ type }) => type === 'image_generation'),
+    },
+    outgoing: (ticket) =>
+      body.outgoing(ticket, { max_output_tokens: addedLimit(ticket, bounds.max_output_tokens) }),
+    readReply,
+    readStream: () => readEvents(responseEvents(), limits.reply_bytes),
+  });
+});
