@@ -16,6 +16,7 @@ import { stageFeatures } from './feature-files.js';
 import { mutate } from './mutation/mutate.js';
 import type { Support } from './mutation/script.js';
 import { describeSurvivors, type Survivor } from './mutation/survivors.js';
+import { quickenMatching } from './quick-matching.js';
 import { type RegisteredSteps, registerSteps } from './register.js';
 import { recordAnswers } from './report/record.js';
 import { writeReport } from './report/write.js';
@@ -53,10 +54,10 @@ export interface RunResult {
   readonly mutants: number;
 }
 
-/** `onScenario` gets each scenario's witness as the scenario starts. */
+/** As a scenario starts, `onScenario` gets the set that will hold the rules that decide it. */
 function publishedSteps(
   { policy, limits, cwd, report }: RunOptions,
-  onScenario: (witness: Witness) => void,
+  onScenario: (decided: ReadonlySet<string>) => void,
 ): RegisteredSteps & { support: Support } {
   let lastId = 0;
   cucumber.supportCodeLibraryBuilder.reset(cwd, () => `step-${++lastId}`);
@@ -65,17 +66,13 @@ function publishedSteps(
     limits,
     driver(setup, world) {
       const witness = new Witness(() => steps.scenarioOf(world).policy);
-      onScenario(witness);
+      onScenario(witness.decided);
       const driver = witnessedDriver(setup, witness);
       return report ? recordAnswers(driver, world) : driver;
     },
   });
   const support = cucumber.supportCodeLibraryBuilder.finalize();
-  // Cucumber tries every phrase on every step, and would work out the arguments of each only to drop them.
-  for (const definition of support.stepDefinitions) {
-    const { regexp } = definition.expression as typeof definition.expression & { regexp: RegExp };
-    definition.matchesStepName = (text) => regexp.test(text);
-  }
+  quickenMatching(support);
   return { ...steps, support };
 }
 
@@ -108,9 +105,9 @@ function configuration(
 
 /** Runs a user's features against their policy, on a memory store and a fixed clock. */
 export async function runFeatures(options: RunOptions): Promise<RunResult> {
-  const witnesses: Witness[] = [];
+  const decidedIn: ReadonlySet<string>[] = [];
   let started = 0;
-  const { support, base } = publishedSteps(options, (witness) => (witnesses[started - 1] = witness));
+  const { support, base } = publishedSteps(options, (decided) => (decidedIn[started - 1] = decided));
   const stage = mkdtempSync(join(tmpdir(), 'holdpoint-features-'));
   try {
     const staged = stageFeatures(options.paths, options.cwd, stage, options.limits);
@@ -147,7 +144,7 @@ export async function runFeatures(options: RunOptions): Promise<RunResult> {
     const placeOf = placesIn(options.policy, limits);
     const scenarios = results.map(({ steps }, index) => ({
       steps,
-      decided: witnesses[index]?.decided ?? new Set<string>(),
+      decided: decidedIn[index] ?? new Set<string>(),
     }));
     const coverage = coverageOf(
       base.policy,

@@ -20,7 +20,10 @@ function valuesFor({ type }: Input, { texts, numbers }: ReturnType<typeof litera
   return [...new Set(type === 'int' ? near.map(Math.round) : near)];
 }
 
-function* choices([first, ...rest]: readonly Input[], values: (input: Input) => Value[]): Generator<Choice> {
+function* choices(
+  [first, ...rest]: readonly Input[],
+  values: (input: Input) => Value[],
+): Generator<Choice, void, void> {
   if (!first) return yield [];
   for (const others of choices(rest, values))
     for (const value of values(first)) yield [[first, value], ...others];
