@@ -20,7 +20,7 @@ async function filledSource(test) {
   const store = await open(test, location);
   await store.transact([], (transaction) => {
     for (const kind of KINDS)
-      transaction.put(kind, { id: 'é😀', status: 'pending', expires_at: 7, text: '\0' });
+      transaction.put(kind, { id: 'é😀', status: 'pending', expires_at: 7, dependants: [], text: '\0' });
     for (let n = 0; n < 1100; n++) {
       countIn(transaction, n % 3 ? 'b' : 'a');
       transaction.put('hold', { id: `h${n}`, expires_at: 5000 - n, expired: n % 10 === 0 });
