@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream';
-import { type Logger, pino } from 'pino';
+import type { Logger } from 'pino';
 import type { Environment } from './configure.js';
 import type { Context } from './engine/context.js';
 import { InFlight } from './engine/in-flight.js';
@@ -7,6 +7,7 @@ import { openGatehouse } from './gatehouse.js';
 import { openUpload } from './media/upload.js';
 import { type HoldpointOptions, type OpenedHoldpoint, openParts } from './open.js';
 import { listen, type Listening } from './server/listen.js';
+import { loggerOn } from './server/log.js';
 import { createMetrics, type Metrics } from './server/metrics.js';
 import { watchFiles } from './watch-files.js';
 
@@ -29,12 +30,6 @@ export interface Server extends Listening {
   /** Reads the policy again now. A bad one is logged, and the old one goes on serving. */
   reloadPolicy(): void;
 }
-
-const loggerOn = (log: Writable = process.stderr): Logger =>
-  pino(
-    { base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
-    log,
-  );
 
 /** Serves an engine whose policy and store are the caller's to change and close. */
 export async function serveContext(

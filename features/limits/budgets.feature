@@ -41,7 +41,7 @@ Feature: Named budgets
       Then the call is refused because only $0.00 is free
 
     Example: A child that names no budget is on its parent's
-      Given the agent works on the plan "helper", a child of "plan"
+      Given the agent works on the plan "helper", a child of "first-plan"
       And the agent's calls name no budget
       When the agent makes a call that could cost $2.01
       Then the call is refused with "budget_exhausted"

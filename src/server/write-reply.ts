@@ -23,9 +23,10 @@ export async function writeReply(response: ServerResponse, { status, headers, bo
   }
   // The second header keeps nginx from gathering the stream up.
   response.writeHead(status, { ...headers, 'cache-control': 'no-cache', 'x-accel-buffering': 'no' });
-  // The first event may be a tool call, which waits.
-  response.flushHeaders();
+  // The headers go out with the first event, unless that is a tool call, which waits.
+  const flush = setImmediate(() => response.flushHeaders());
   for await (const part of body) {
+    clearImmediate(flush);
     if (response.destroyed) return;
     if (!response.write(part)) await drained(response);
   }
