@@ -1,0 +1,113 @@
+import assert from 'node:assert/strict';
+import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, describe, it } from 'node:test';
+import { all, openSite, readEverything } from '../../scripts/store-fixture/site.js';
+import { KINDS } from '../../src/engine/records.js';
+import { tryLease } from '../../src/media/lease.js';
+import { MIGRATIONS } from '../../src/stores/migrations.js';
+import { newPostgresLocation, sql, WITHOUT_POSTGRES } from '../support/postgres.js';
+import { scratchFolder } from '../support/scratch.js';
+
+const FIXTURES = join(import.meta.dirname, '..', 'fixtures', 'stores');
+const read = (format: string, file: string): string => readFileSync(join(FIXTURES, format, file), 'utf8');
+
+/** A later version may show more than the one that wrote the fixture, so keys that are new are left out. */
+function asKnownTo(expected, actual) {
+  if (typeof expected !== 'object' || typeof actual !== 'object' || !expected || !actual) return actual;
+  if (Array.isArray(actual)) return actual.map((item, index) => asKnownTo(expected[index], item));
+  return Object.fromEntries(Object.keys(expected).map((key) => [key, asKnownTo(expected[key], actual[key])]));
+}
+
+function copyOfSqlite(format: string): string {
+  const file = join(scratchFolder(), 'state.db');
+  copyFileSync(join(FIXTURES, format, 'state.db'), file);
+  return file;
+}
+
+async function copyOfPostgres(format: string): Promise<string> {
+  const location = await newPostgresLocation();
+  await sql(location, read(format, 'postgres.sql'));
+  return location;
+}
+
+/** The tests run in order on one copy: first what it holds, then the work that was left in it. */
+function itCarriesOn(format: string, copyOf: (format: string) => string | Promise<string>): void {
+  const { handles, reads, ...setting } = JSON.parse(read(format, 'expected.json'));
+  const { session_id } = handles;
+  let site, holdpoint;
+  before(async () => ({ holdpoint } = site = await openSite(await copyOf(format), setting)));
+  after(() => site?.close());
+
+  it('reads as it did when it was written', async () => {
+    assert.deepEqual(asKnownTo(reads, await readEverything(site, session_id)), reads);
+  });
+
+  it('counts the open hold against its budget, and then settles it up to the parent', async () => {
+    const another = () => holdpoint.calls.admit({ plan: 'other', budget: 'support', worst_case: '0.6' });
+    assert.equal((await another()).error?.code, 'budget_held');
+    await holdpoint.calls.settle(handles.hold_id, { cost: '0.1' });
+    const { spent, held } = (await holdpoint.plans.show('parent')).value;
+    assert.deepEqual([Number(spent), Number(held)], [0.35, 0]);
+    assert.equal((await another()).ok, true);
+  });
+
+  it('keeps the stopped plan stopped, and the revoked key out', async () => {
+    const { error } = await holdpoint.calls.admit({ plan: 'stopped', worst_case: '0.01' });
+    assert.equal(error?.code, 'plan_stopped');
+    assert.equal((await site.chat(handles.revoked, handles.request)).status, 401);
+  });
+
+  it("lets the operator's sign-in see the pending approval", async () => {
+    const page = await fetch(site.url, { headers: { cookie: handles.cookie } });
+    assert.match(await page.text(), /issue_refund/);
+  });
+
+  it('delivers the withheld reply once it is approved, with no second call', async () => {
+    const ask = async () => (await site.chat(handles.agent, handles.request)).json();
+    assert.equal((await ask()).error.approval_id, handles.approval_id);
+    await holdpoint.approvals.grant(handles.approval_id);
+    assert.match((await ask()).choices[0].message.tool_calls[0].function.arguments, /Zürich ✓/);
+    assert.equal(site.provider.requests.length, 0);
+  });
+
+  it('applies the pending pick at the next turn', async () => {
+    await holdpoint.sessions.endTurn({ session_id });
+    assert.equal((await holdpoint.sessions.startTurn({ session_id })).value.model, 'sage');
+  });
+
+  it('knows the queued task by its idempotency key, and runs it and its dependant', async () => {
+    const { id, ...again } = handles.queued;
+    assert.equal((await holdpoint.tasks.add([again])).value[0].id, id);
+    // Unlike draining, this cannot wait for ever on a task that was lost from its shelf.
+    for (let round = 0; round < 2; round++) await holdpoint.worker().runDue();
+    const completed = await all(holdpoint.tasks.list({ status: 'completed' }));
+    assert.deepEqual(
+      completed.map((task) => task.id),
+      ['finished', 'queued', 'waiting'],
+    );
+  });
+
+  it('honours the lease on a recording', async () => {
+    assert.equal(await tryLease(site, handles.leased, 30), undefined);
+  });
+
+  it('has chains that still verify after that work', async () => {
+    const { ok, entries, faults } = await holdpoint.audit.verify(reads.heads);
+    assert.ok(ok, JSON.stringify(faults));
+    assert.ok(entries > reads.audit.length);
+  });
+}
+
+it('has a fixture of every format; "npm run store-fixture" writes the current one', () => {
+  const formats = MIGRATIONS.map((_, index) => `format-${index + 1}`);
+  assert.deepEqual(readdirSync(FIXTURES).sort(), formats.toSorted());
+  const { records } = JSON.parse(read(formats.at(-1), 'expected.json')).reads;
+  const missing = KINDS.filter((kind) => !records[kind]);
+  assert.deepEqual(missing, [], 'The newest fixture lacks a kind of record.');
+});
+
+for (const format of readdirSync(FIXTURES)) {
+  describe(`${format} on SQLite`, () => itCarriesOn(format, copyOfSqlite));
+  describe(`${format} on PostgreSQL`, { skip: WITHOUT_POSTGRES }, () => itCarriesOn(format, copyOfPostgres));
+}
