@@ -1,0 +1,90 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchFolder } from '../support/scratch.js';
+
+export const ROOT = join(import.meta.dirname, '..', '..');
+
+/** A shell for npm's scripts. It runs all but SQLite's, which can compile for minutes, and copies our build of that. */
+function scriptShell(folder: string): string {
+  const binding = join(ROOT, 'node_modules/better-sqlite3/build/Release/better_sqlite3.node');
+  const file = join(folder, 'script-shell');
+  writeFileSync(
+    file,
+    `#!/bin/sh
+     [ "$npm_package_name" = better-sqlite3 ] || exec sh "$@"
+     mkdir -p build/Release && cp '${binding}' build/Release/\n`,
+  );
+  chmodSync(file, 0o755);
+  return file;
+}
+
+/** An empty project outside the checkout. */
+export class Consumer {
+  readonly scratch = scratchFolder();
+  readonly folder = join(this.scratch, 'project');
+
+  readonly bin = join(this.folder, 'node_modules', '.bin', 'holdpoint');
+  readonly env = {
+    // npm and git hand their scripts this repository's settings, which would point a command back at it.
+    ...Object.fromEntries(
+      Object.entries(process.env).filter(
+        ([name]) =>
+          !/^(npm_config_(local_prefix|allow_scripts)$|HOLDPOINT_|GIT_(DIR|WORK_TREE|INDEX_FILE)$)/i.test(
+            name,
+          ),
+      ),
+    ),
+    npm_config_script_shell: scriptShell(this.scratch),
+    npm_config_prefer_offline: 'true',
+    npm_config_audit: 'false',
+    npm_config_fund: 'false',
+  };
+
+  constructor() {
+    mkdirSync(this.folder);
+    const manifest = { private: true, type: 'module', allowScripts: { 'better-sqlite3': true } };
+    this.write('package.json', JSON.stringify(manifest));
+  }
+
+  write(name: string, text: string): void {
+    writeFileSync(join(this.folder, name), text);
+  }
+
+  succeed(program: string, args: string[], cwd = this.folder): string {
+    const { status, stdout, stderr, error } = spawnSync(program, args, {
+      cwd,
+      env: this.env,
+      encoding: 'utf8',
+    });
+    assert.equal(status, 0, `${program} ${args.join(' ')}\n${error?.message ?? stdout + stderr}`);
+    return stdout;
+  }
+
+  holdpoint(...args: string[]): string {
+    return this.succeed(this.bin, args);
+  }
+
+  /** The packages that running `code` loads, whether by `import` or by `require`. */
+  packagesLoadedBy(code: string): string[] {
+    this.write(
+      'hooks.js',
+      `import { appendFileSync } from 'node:fs';
+       export function load(url, context, next) {
+         appendFileSync('imported.txt', url + '\\n');
+         return next(url, context);
+       }`,
+    );
+    this.write('imported.txt', '');
+    this.write(
+      'loads.js',
+      `import { readFileSync } from 'node:fs';
+       import { createRequire, register } from 'node:module';
+       register('./hooks.js', import.meta.url);
+       ${code};
+       console.log(readFileSync('imported.txt', 'utf8'), Object.keys(createRequire(import.meta.url).cache).join('\\n'));`,
+    );
+    return [...new Set(this.succeed(process.execPath, ['loads.js']).match(/(?<=node_modules\/)[^/\n]+/g))];
+  }
+}

@@ -1,0 +1,83 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { it } from 'node:test';
+import { startScriptedProvider } from '../../src/testing/scripted/provider.js';
+import { startServing } from '../release/serving.js';
+import { closing } from '../support/scratch.js';
+import { compile } from './compile.js';
+import { type Consumer, ROOT } from './consumer.js';
+
+const TYPED_USE = `
+  import * as cucumber from '@cucumber/cucumber';
+  import { openHoldpoint, type RouteDecision } from 'holdpoint';
+  import { serve } from 'holdpoint/server';
+  import { registerSteps } from 'holdpoint/steps';
+
+  const document = { routing: { mode: 'active', tiers: { plan: 'sage' } } };
+  const holdpoint = openHoldpoint({ policy: { document }, store: 'memory' });
+  const decision: RouteDecision = holdpoint.route({ tier: 'plan' });
+  const server = await serve({ policy: { document }, store: 'memory', port: 0 });
+  const { status } = await fetch(server.url + '/healthz');
+  await server.close();
+  export const register = () => registerSteps(cucumber);
+  console.log(decision.chosen_model, status, typeof registerSteps);
+
+  // Each of these would compile if its types had been lost.
+  export const mistakes = () => [
+    // @ts-expect-error
+    holdpoint.route({ tier: 3 }),
+    // @ts-expect-error
+    serve({ port: 'any' }),
+    // @ts-expect-error
+    registerSteps(cucumber, { policy: 3 }),
+  ];`;
+
+/** Node's types are the one development package that a TypeScript project is expected to bring. */
+export function install(consumer: Consumer, source: string): void {
+  const { devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  consumer.succeed('npm', ['install', source, `@types/node@${devDependencies['@types/node']}`]);
+}
+
+/** What a new user does first, however the package was installed. The tests build on each other. */
+export function itWorksFor(consumer: Consumer): void {
+  it('passes holdpoint test after holdpoint init', () => {
+    consumer.succeed('npm', ['exec', '--offline', '--no', '--', 'holdpoint', 'init']);
+    const { ok, passed } = JSON.parse(consumer.holdpoint('test', '--json'));
+    assert.equal(ok, true);
+    assert.ok(passed > 0);
+  });
+
+  it('has the schema that a new policy points at', () => {
+    const [, schema] = /\$schema=(\S+)/.exec(readFileSync(join(consumer.folder, 'holdpoint.yaml'), 'utf8'));
+    assert.ok(existsSync(join(consumer.folder, schema)));
+  });
+
+  it('serves a guarded call, and keeps its cost in SQLite', async (test) => {
+    const provider = closing(test, await startScriptedProvider());
+    provider.always({ text: 'Hello.', usage: { input: 1000, output: 100 } });
+    const policy = readFileSync(join(consumer.folder, 'holdpoint.yaml'), 'utf8');
+    consumer.write('holdpoint.yaml', policy.replace(/base_url: '.*?'/, `base_url: '${provider.url}'`));
+    const key = consumer.holdpoint('key', 'create', 'agent', '--role', 'agent', '--plan', 'first').trim();
+    const env = { ...consumer.env, OPENAI_API_KEY: 'none' };
+    const server = closing(test, await startServing(consumer.bin, { cwd: consumer.folder, env }));
+
+    const ask = (model: string): Promise<Response> =>
+      fetch(`${server.url}/v1/chat/completions`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
+        body: JSON.stringify({ model, messages: [{ role: 'user', content: 'Hi.' }], max_tokens: 100 }),
+      });
+    assert.equal((await (await ask('auto')).json()).choices[0].message.content, 'Hello.');
+    assert.equal((await (await ask('titan')).json()).error.code, 'consent_required');
+    assert.equal(provider.requests.length, 1);
+    assert.equal(await server.close(), 0);
+    assert.equal(JSON.parse(consumer.holdpoint('plan', 'show', 'first', '--json')).spent, '0.0045');
+  });
+
+  it('type-checks and runs from TypeScript, at all three entry points', () => {
+    consumer.write('use.ts', TYPED_USE);
+    assert.equal(compile(consumer, 'use.ts'), '');
+    assert.equal(consumer.succeed(process.execPath, ['use.js']), 'sage 200 function\n');
+  });
+}

@@ -1,0 +1,55 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { before, describe, it } from 'node:test';
+import { mediaSkipReason, screenRecording, speech } from '../support/recordings.js';
+import { Consumer, ROOT } from './consumer.js';
+import { install, itWorksFor } from './first-use.js';
+
+const consumer = new Consumer();
+const among = (names: string[], wanted: string[]): string[] => names.filter((name) => wanted.includes(name));
+
+describe('the packed package, installed in an empty folder', () => {
+  before(() => {
+    // Without scripts, packing leaves dist/ alone for the other suites.
+    consumer.succeed('npm', ['pack', '--ignore-scripts', '--pack-destination', consumer.scratch], ROOT);
+    const tarball = readdirSync(consumer.scratch).find((name) => name.endsWith('.tgz'));
+    install(consumer, join(consumer.scratch, tarball));
+  });
+
+  itWorksFor(consumer);
+
+  it('loads no database driver, Cucumber or tokenizer with the library', () => {
+    const loaded = consumer.packagesLoadedBy("await import('holdpoint')");
+    assert.ok(loaded.includes('zod'), `The probe saw only ${loaded.join(', ')}.`);
+    assert.deepEqual(among(loaded, ['better-sqlite3', 'pg', '@cucumber', 'gpt-tokenizer']), []);
+  });
+
+  it('loads no package but its parser to start the CLI', () => {
+    const loaded = consumer.packagesLoadedBy(
+      `process.argv.push('--version'); await import(${JSON.stringify(consumer.bin)})`,
+    );
+    assert.deepEqual(
+      loaded.filter((name) => name !== 'commander'),
+      ['holdpoint'],
+    );
+  });
+
+  it('brings no media package along', () => {
+    const installed = readdirSync(join(consumer.folder, 'node_modules'));
+    assert.deepEqual(among(installed, ['onnxruntime-web', '@ricky0123', '@techstark']), []);
+  });
+
+  it('says which package to install when triage needs one', { skip: mediaSkipReason() }, () => {
+    for (const [file, advice] of [
+      [speech('Call the dentist.'), /npm install onnxruntime-web@\S+ @ricky0123\/vad-web@/],
+      [screenRecording(), /npm install @techstark\/opencv-js@/],
+    ] as const) {
+      const options = { cwd: consumer.folder, env: consumer.env, encoding: 'utf8' } as const;
+      const { status, stderr } = spawnSync(consumer.bin, ['media', 'triage', file], options);
+      assert.match(stderr, advice);
+      assert.equal(status, 3);
+    }
+  });
+});
