@@ -1,0 +1,8 @@
+/** Blocks that the test of the manual leaves alone, by page and first words, each with its reason. */
+export const NOT_RUN: Record<string, string> = {
+  'README.md: npm start': 'It runs this very test.',
+  'docs/operations.md: GRANT': 'It needs a role, which is shared by the whole cluster.',
+  'docs/performance.md: ': 'Benchmarks take minutes, and need a quiet machine.',
+  'docs/steps.md: ': 'The page is generated, and test/testing/phrases.test.ts runs each of its examples.',
+  'docs/testing.md: name: Policy': "It is a workflow for GitHub's runners.",
+};
