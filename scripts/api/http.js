@@ -1,0 +1,29 @@
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { serve } from '../../dist/serve.js';
+import { METHODS } from '../../dist/server/rpc/methods.js';
+
+function accessOf({ open, ownAccess, roles } = {}) {
+  if (open) return 'no key';
+  return ownAccess ? "the console's sign-in" : (roles?.join(', ') ?? 'any key');
+}
+
+/** Starts a real server and hears its routes being added, so that none can be missed. */
+async function routes() {
+  const found = [];
+  const listen = ({ fastify }) =>
+    fastify.addHook('onRoute', ({ method, url, config }) => {
+      if (method !== 'HEAD') found.push(`${url}  ${method}  (${accessOf(config)})`);
+    });
+  subscribe('fastify.initialization', listen);
+  try {
+    await (await serve({ policy: { document: {} }, store: 'memory', port: 0 })).close();
+  } finally {
+    unsubscribe('fastify.initialization', listen);
+  }
+  return found.sort();
+}
+
+export async function httpReport() {
+  const methods = [...METHODS.keys()].sort();
+  return ['// Routes', ...(await routes()), '', '// Methods of POST /rpc', ...methods].join('\n');
+}
