@@ -6,7 +6,14 @@ import { type OpenedHoldpoint, openHoldpoint } from '../src/index.js';
 import { earlier } from '../src/testing/expect.js';
 import { type ScriptedProvider, startScriptedProvider } from '../src/testing/scripted/provider.js';
 import { latch } from '../test/server/support/waiting.js';
-import { cutShort, garbage, screenRecording, silence, speech } from '../test/support/recordings.js';
+import {
+  cutShort,
+  garbage,
+  recording,
+  screenRecording,
+  silence,
+  speech,
+} from '../test/support/recordings.js';
 import { pathOf, terminalOf, writeFile } from './cli-state.js';
 
 export const DAY = '20260301';
@@ -49,6 +56,7 @@ export function recordingOf(content: string, name: string): Buffer {
     'speech that was cut short': () =>
       cutShort(speech('The meeting has moved to Friday, because the room is taken on every other day.')),
     silence: () => silence(2),
+    'damaged silence': () => cutShort(recording('wav', '-i', silence(2))),
     garbage: () => garbage(name.replace(/.*\./, '')),
     'a masked screen': () => screenRecording({ frames: 1, masked: 'covered' }),
   };

@@ -67,6 +67,12 @@ Feature: One outcome for each recording
       When the day is processed
       Then the segment holds only "broken.flac, broken.jsonl, screen.mp4, screen.jsonl"
 
+    Example: A damaged recording is not known to be silent
+      Given the journal's policy sets "media.preserve_all" to "false"
+      And the segment has "cut.wav" with damaged silence
+      When the day is processed
+      Then the segment holds only "cut.wav, cut.jsonl"
+
   Rule: A recorded outcome is final, unless a redo is asked for
 
     Example: Another run needs no decoder and changes nothing

@@ -29,7 +29,7 @@ Feature: Paying once for each answer
       And "screen.jsonl" has 1 row
       And the models were asked 6 times in all
 
-    Example: An outage does not start the count again
+    Example: Three bad answers before an outage and two after it are the five tries
       Given the segment has "audio.flac" with speech
       And "scribe" will answer with a web page 3 times
       And "scribe" will answer that it is down

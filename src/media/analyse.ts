@@ -28,6 +28,8 @@ const NO_MODEL: Obstacle = {
   outage: false,
 };
 
+// These reject the piece itself. Any other status may be a fault of the set-up, which should mark no file.
+const OF_CONTENT = new Set([413, 415, 422]);
 const OF_ROUTING = new Set(['capability_blocked', 'context_too_large', 'unknown_model', 'unknown_tier']);
 
 function obstacleOf({ code, message, rule }: Refusal, handler: Handler): Obstacle {
@@ -51,6 +53,10 @@ async function answerPart(run: Run, job: Job, { place, question, request, read }
       accepts: (answer) => textOf(answer) !== undefined,
     });
     if (answered.kind === 'refused') return obstacleOf(answered.refusal, handler);
+    if (answered.kind === 'rejection' && OF_CONTENT.has(answered.status ?? 0)) {
+      await paid.keepBadAnswer(place.index);
+      continue;
+    }
     if (answered.kind !== 'answer') {
       const obstacle = { code: answered.code, message: answered.message, outage: answered.kind === 'outage' };
       if (obstacle.outage) run.outages.set(handler, obstacle);

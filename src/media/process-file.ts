@@ -10,7 +10,7 @@ import type { Lease } from './lease.js';
 import { openPaid } from './paid.js';
 import { budgetOf, planIdOf, resumePlan } from './plan.js';
 import { LEASE_LOST, type Obstacle, type Run } from './run.js';
-import { triage } from './triage/index.js';
+import { triage, UndecodableError } from './triage/index.js';
 
 type State = Header['_processing']['state'];
 
@@ -50,7 +50,7 @@ export async function processFile(run: Run, seen: Entry, lease: Lease): Promise<
   const label = `${pathOf(entry)}/${entry.file}`;
   const attempted_at = new Date(context.clock.now()).toISOString();
   run.progress(`${label}: triage`);
-  const { kind, verdict, reason_code, qualified_count } = await triage(path);
+  const { kind, verdict, reason_code, qualified_count, unheard } = await triage(path);
   const handler = kind === 'video' ? 'describe' : 'transcribe';
   const paid = await openPaid(output, entry.output.rows);
 
@@ -66,7 +66,7 @@ export async function processFile(run: Run, seen: Entry, lease: Lease): Promise<
     return { state, reason_code: reason, message };
   }
 
-  if (verdict === 'empty' && kind === 'audio' && !preserve_all && paid.rows().length === 0) {
+  if (verdict === 'empty' && kind === 'audio' && !unheard && !preserve_all && paid.rows().length === 0) {
     // The recording goes last, so that a crash in between leaves it pending.
     await rm(output, { force: true });
     await paid.clear();
@@ -78,7 +78,13 @@ export async function processFile(run: Run, seen: Entry, lease: Lease): Promise<
   const plan = planIdOf(entry, entry.file);
   await resumePlan(context, plan);
   const budget = await budgetOf(context, entry);
-  const ending = await analyse(run, { path, label, handler, plan, budget, paid, lease });
+  const ending = await analyse(run, { path, label, handler, plan, budget, paid, lease }).catch(
+    (error: unknown) => {
+      if (error instanceof UndecodableError) return 'corrupt_input' as const;
+      throw error;
+    },
+  );
+  if (ending === 'corrupt_input') return record('failed', ending);
   if (ending === 'answered') return record('analyzed', reason_code);
   return ending === 'analysis_failed' ? record('failed', ending, GAVE_UP) : leftPending(ending);
 }

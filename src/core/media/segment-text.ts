@@ -14,5 +14,8 @@ function sectionOf(entry: Entry): string[] {
 export function segmentText(entries: readonly Entry[]): string | undefined {
   if (entries.some((entry) => stateOf(entry) === 'pending')) return undefined;
   const sections = entries.filter((entry) => stateOf(entry) === 'analyzed').flatMap(sectionOf);
-  return sections.length === 0 ? undefined : sections.join('\n\n');
+  const gaps = entries
+    .filter((entry) => stateOf(entry) === 'failed')
+    .map(({ file }) => `${file} could not be analysed, and is missing here.`);
+  return sections.length === 0 ? undefined : [...sections, ...gaps].join('\n\n');
 }

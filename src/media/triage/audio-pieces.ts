@@ -1,6 +1,6 @@
 import { flacOf } from './encode.js';
-import { probe } from './probe.js';
-import { BYTES_PER_SECOND, survey } from './samples.js';
+import { probe, type Recording } from './probe.js';
+import { BYTES_PER_SECOND, mixesOf, survey } from './samples.js';
 import { SHORTEST_RUN, type SoundWindow, soundWindows, WINDOW_SECONDS } from './speech.js';
 
 // 19.2 MB even if nothing compresses, where providers accept 25.
@@ -54,7 +54,17 @@ export async function* audioPieces(
 ): AsyncGenerator<AudioPiece> {
   const most = Math.floor(Math.min(max_seconds, LONGEST_SECONDS) / WINDOW_SECONDS);
   if (!(most >= SHORTEST_RUN)) throw new RangeError('max_seconds must leave room for a word: 0.3 or more.');
-  const recording = await probe(file, signal);
+  for (const mix of mixesOf(await probe(file, signal))) {
+    if ((yield* piecesOf(mix, most, signal)) > 0) return;
+  }
+}
+
+/** Returns how many pieces there were. */
+async function* piecesOf(
+  recording: Recording,
+  most: number,
+  signal?: AbortSignal,
+): AsyncGenerator<AudioPiece, number> {
   const { peak } = await survey(recording, signal);
   let [index, passed] = [0, 0];
   for await (const windows of stretchesOf(soundWindows(recording, peak, signal), most)) {
@@ -67,4 +77,5 @@ export async function* audioPieces(
     const seconds = sound.length / BYTES_PER_SECOND;
     yield { index: index++, start_seconds, seconds, flac: await flacOf(sound, signal) };
   }
+  return index;
 }

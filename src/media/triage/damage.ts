@@ -9,6 +9,8 @@ const GAPLESS = new Set(['mp3', 'flac', 'aiff']);
 // An mp3's declared length includes its encoder's padding.
 const PADDING_SECONDS = 0.3;
 const OGG = { headerBytes: 27, largestPageBytes: 65_307, endOfStream: 4 };
+// Some writers fill up the last block of a file.
+const PADDING_BYTES = 4096;
 const MOST_CHUNKS = 1000;
 
 /** ffmpeg exits 0 on most damage, and only its log tells. */
@@ -35,6 +37,14 @@ function isPlaceholder(size: number): boolean {
   return size >= 0xffff_0000 || Math.abs(size - 0x8000_0000) <= 0x2_0000;
 }
 
+/** A recorder that was killed between updates of its header leaves sound beyond the declared end. */
+async function soundFollows(handle: FileHandle, at: number, fileSize: number): Promise<boolean> {
+  if (fileSize - at < PADDING_BYTES) return false;
+  const next = await bytesAt(handle, at, 8);
+  const name = next.toString('latin1', 0, 4);
+  return !name.startsWith('ID3') && !(/^[\w ]{4}$/.test(name) && at + 8 + next.readUInt32LE(4) <= fileSize);
+}
+
 async function wavIsCut(handle: FileHandle, fileSize: number): Promise<boolean> {
   // The big-endian and 64-bit variants keep their sizes differently.
   const start = await bytesAt(handle, 0, 36);
@@ -44,7 +54,14 @@ async function wavIsCut(handle: FileHandle, fileSize: number): Promise<boolean> 
   for (let [at, chunks] = [12, 0]; at + 8 <= fileSize && chunks < MOST_CHUNKS; chunks++) {
     const header = await bytesAt(handle, at, 8);
     const size = header.readUInt32LE(4);
-    if (header.toString('latin1', 0, 4) === 'data') return !isPlaceholder(size) && at + 8 + size > fileSize;
+    if (header.toString('latin1', 0, 4) === 'data') {
+      const end = at + 8 + size;
+      return (
+        size > 0 &&
+        !isPlaceholder(size) &&
+        (end > fileSize || (await soundFollows(handle, end + (size % 2), fileSize)))
+      );
+    }
     at += 8 + size + (size % 2);
   }
   return false;

@@ -30,6 +30,10 @@ export interface VideoStream {
 }
 
 export interface Recording {
+  /** It has sound beyond its first stream, which nothing listens to. */
+  readonly hasMoreSound: boolean;
+  /** Listen to the first channel, in place of the mix of all. */
+  readonly oneChannel?: boolean;
   readonly file: string;
   readonly format: string;
   readonly seconds: number | undefined;
@@ -37,7 +41,7 @@ export interface Recording {
   readonly lengthDeclared: boolean;
   /** Nothing but the extension suggested the format. */
   readonly guessed: boolean;
-  readonly audio: { readonly index: number } | undefined;
+  readonly audio: Pick<Stream, 'index' | 'channels'> | undefined;
   readonly video: VideoStream | undefined;
 }
 
@@ -70,6 +74,7 @@ export async function probe(file: string, signal?: AbortSignal): Promise<Recordi
   );
   return {
     file,
+    hasMoreSound: streams.filter(({ codec_type }) => codec_type === 'audio').length > 1,
     format: format.format_name ?? '',
     seconds: Number(format.duration) || undefined,
     lengthDeclared: !log.includes('Estimating duration from bitrate'),

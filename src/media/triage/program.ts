@@ -99,7 +99,9 @@ export async function* outputOf(
     if (startFault) throw startFault;
     const lacking = LACKS_A_PART.exec(log);
     if (lacking) throw ffmpegFault(`This ${program} lacks a part that is needed (${lacking[0].trim()})`);
-    if (exitCode === STATUS_AFTER_STOP_SIGNAL || STOP_SIGNALS.has(signalCode ?? '')) {
+    // Such as the system, when it runs short of memory.
+    const killedByAnother = signalCode === 'SIGKILL' && !late;
+    if (exitCode === STATUS_AFTER_STOP_SIGNAL || STOP_SIGNALS.has(signalCode ?? '') || killedByAnother) {
       throw new Error(`${program} was told to stop before it had finished.`);
     }
   }

@@ -17,6 +17,11 @@ export interface Survey {
   readonly damaged: boolean;
 }
 
+/** The ways to listen, in order. Channels of opposite phase cancel out in the mix, so one alone is tried too. */
+export function mixesOf(recording: Recording): Recording[] {
+  return (recording.audio?.channels ?? 1) > 1 ? [recording, { ...recording, oneChannel: true }] : [recording];
+}
+
 /** The sound as 16-bit mono, `bytes` at a time. */
 export function samplesOf(recording: Recording, bytes: number, options: RunOptions): AsyncGenerator<Buffer> {
   const { file, format, audio } = recording;
@@ -24,7 +29,14 @@ export function samplesOf(recording: Recording, bytes: number, options: RunOptio
   // Without its checksums, a flac frame with overwritten bytes often decodes in silence.
   const checks = format === 'flac' ? ['-err_detect', 'crccheck'] : [];
   const input = ['-nostdin', '-v', 'error', ...checks, ...inputArguments(file), '-map', `0:${audio.index}`];
-  return recordsOf(outputOf('ffmpeg', [...input, ...PCM_ARGUMENTS, 'pipe:1'], options), bytes);
+  return recordsOf(
+    outputOf(
+      'ffmpeg',
+      [...input, ...(recording.oneChannel ? ['-af', 'pan=mono|c0=c0'] : []), ...PCM_ARGUMENTS, 'pipe:1'],
+      options,
+    ),
+    bytes,
+  );
 }
 
 function peakOf(pcm: Buffer): number {

@@ -6,7 +6,7 @@ import { kindByExtension, type MediaKind } from './kind.js';
 import { probe, type Recording } from './probe.js';
 import type { RunOptions } from './program.js';
 import { frameFilter } from './qualifying-frames.js';
-import { survey } from './samples.js';
+import { mixesOf, survey } from './samples.js';
 import { SHORTEST_RUN, soundWindows, WINDOW_SECONDS } from './speech.js';
 
 export interface Triage {
@@ -16,6 +16,8 @@ export interface Triage {
     'ok' | 'damaged_input' | 'no_decodable_audio' | 'no_decodable_frames' | 'corrupt_input';
   /** For video that could be decoded. */
   readonly qualified_count?: number;
+  /** For empty audio: part of it is damaged or on another track, so it is not known to be silent. */
+  readonly unheard?: boolean;
 }
 
 export interface TriageOptions {
@@ -31,15 +33,19 @@ function withContent(kind: MediaKind, damaged: boolean): Triage {
 }
 
 async function triageAudio(recording: Recording, { signal, onProgress }: TriageOptions): Promise<Triage> {
-  const { seconds, peak, damaged } = await survey(recording, signal, (done) =>
-    onProgress?.(done, recording.seconds),
-  );
-  let windows = 0;
-  for await (const { run } of soundWindows(recording, peak, signal)) {
-    if (run >= SHORTEST_RUN) return withContent('audio', damaged);
-    onProgress?.(windows++ * WINDOW_SECONDS, seconds);
+  let unheard = recording.hasMoreSound;
+  for (const mix of mixesOf(recording)) {
+    const { seconds, peak, damaged } = await survey(mix, signal, (done) =>
+      onProgress?.(done, recording.seconds),
+    );
+    let windows = 0;
+    for await (const { run } of soundWindows(mix, peak, signal)) {
+      if (run >= SHORTEST_RUN) return withContent('audio', damaged);
+      onProgress?.(windows++ * WINDOW_SECONDS, seconds);
+    }
+    unheard ||= damaged;
   }
-  return { kind: 'audio', verdict: 'empty', reason_code: 'no_decodable_audio' };
+  return { kind: 'audio', verdict: 'empty', reason_code: 'no_decodable_audio', ...(unheard && { unheard }) };
 }
 
 async function triageVideo(recording: Recording, { signal, onProgress }: TriageOptions): Promise<Triage> {
