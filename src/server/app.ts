@@ -11,6 +11,7 @@ import type { Context } from '../engine/context.js';
 import type { Gatehouse } from '../engine/gateway/exchange.js';
 import type { Headers, WireError } from '../engine/gateway/wire.js';
 import { authenticate } from '../engine/keys.js';
+import { StoreUnavailableError } from '../engine/store.js';
 import { addConsole } from './console/routes.js';
 import { answerCall, listModels } from './gateway.js';
 import { ingest, type OpenUpload } from './ingest.js';
@@ -78,8 +79,11 @@ export function createApp(parts: ServerParts): FastifyInstance {
     ...context(),
     caller: caller ?? { name: 'nobody', role: 'observer' },
   });
-  const logFailure = (error: unknown): void =>
-    log.error({ error: error instanceof Error ? error.stack : describeError(error) }, 'request failed');
+  function logFailure(error: unknown): void {
+    // An outage is no bug of ours, and its stack on every request would bury the message.
+    const isBug = error instanceof Error && !(error instanceof StoreUnavailableError);
+    log.error({ error: isBug ? error.stack : describeError(error) }, 'request failed');
+  }
 
   async function respond(request: FastifyRequest, reply: FastifyReply, answer: Reply): Promise<void> {
     reply.hijack();
