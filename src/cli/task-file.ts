@@ -1,18 +1,36 @@
 import type { Limits } from '../core/limits.js';
 import { TaskFile } from '../engine/tasks/add.js';
+import { refuseTooMany } from '../engine/tasks/batch.js';
 import { parseData } from '../policy/data-file.js';
-import { accepted } from './failure.js';
+import { accepted, refusal } from './failure.js';
+
+/** The lines that hold something. They are found one at a time, as a file may have millions too many. */
+function* filledRows(text: string): Generator<{ line: number; row: string }, undefined> {
+  let line = 0;
+  for (const [whole] of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
+    const row = whole.trim();
+    line++;
+    if (row !== '') yield { line, row };
+  }
+}
+
+function countRows(text: string): number {
+  let count = 0;
+  for (const rows = filledRows(text); !rows.next().done;) count++;
+  return count;
+}
 
 /** Reads JSON Lines, or one JSON document that holds a task or a list of them. A bad line spoils no other. */
 export function parseTaskFile(text: string, name: string, limits: Limits): TaskFile {
-  const rows = text.split(/\r\n?|\n/).map((row, index) => ({ line: index + 1, row: row.trim() }));
-  const filled = rows.filter(({ row }) => row !== '');
-  if (filled[0]?.row.startsWith('[') || filled[0]?.row === '{') {
+  const first = filledRows(text).next().value?.row;
+  if (first?.startsWith('[') || first === '{') {
     const items = [accepted(parseData(text, `${name}.json`, limits))].flat();
     return new TaskFile(items.map((value: unknown, index) => ({ line: index + 1, value })));
   }
+  const tooMany = refuseTooMany(countRows(text), limits);
+  if (tooMany) throw refusal(tooMany.error);
   return new TaskFile(
-    filled.map(({ line, row }) => {
+    Array.from(filledRows(text), ({ line, row }) => {
       const parsed = parseData(row, 'it.json', limits);
       if (parsed.ok) return { line, value: parsed.value };
       return {

@@ -7,7 +7,6 @@ interface Span {
 export interface ObjectLayout {
   readonly members: ReadonlyMap<string, Span>;
   readonly duplicate?: string;
-  readonly depth: number;
 }
 
 function endOfString(text: string, open: number): number {
@@ -19,10 +18,21 @@ function endOfString(text: string, open: number): number {
   return text.length;
 }
 
+/** To be asked before parsing, since deep brackets take many times their own size in memory. */
+export function nestsDeeper(text: string, most: number): boolean {
+  for (let at = 0, depth = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') at = endOfString(text, at);
+    else if (character === '}' || character === ']') depth--;
+    else if ((character === '{' || character === '[') && ++depth > most) return true;
+  }
+  return false;
+}
+
 /** Finds the members of an object whose text is known to be valid JSON. */
 export function layoutOf(text: string): ObjectLayout {
   const members = new Map<string, Span>();
-  let [depth, deepest, start] = [0, 0, 0];
+  let [depth, start] = [0, 0];
   let key: string | undefined;
   let duplicate: string | undefined;
   for (let at = 0; at < text.length; at++) {
@@ -39,10 +49,10 @@ export function layoutOf(text: string): ObjectLayout {
       members.set(key, { start, end: at });
       key = undefined;
     }
-    if (character === '{' || character === '[') deepest = Math.max(deepest, ++depth);
+    if (character === '{' || character === '[') depth++;
     if (character === '}' || character === ']') depth--;
   }
-  return { members, duplicate, depth: deepest };
+  return { members, duplicate };
 }
 
 /**
@@ -93,4 +103,23 @@ export function parseExactly(text: string): unknown {
     at += number.length - 1;
   }
   return copied === 0 ? parsed : JSON.parse(quoted + text.slice(copied));
+}
+
+function countKeys(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 0;
+  const children: unknown[] = Object.values(value);
+  return children.reduce<number>(
+    (count, child) => count + countKeys(child),
+    Array.isArray(value) ? 0 : children.length,
+  );
+}
+
+/** Whether `text`, which gave `parsed`, has a key twice at any depth. Parsers differ on which value wins. */
+export function hasRepeatedKey(text: string, parsed: unknown): boolean {
+  let members = 0;
+  for (let at = 0; at < text.length; at++) {
+    if (text[at] === '"') at = endOfString(text, at);
+    else if (text[at] === ':') members++;
+  }
+  return members !== countKeys(parsed);
 }

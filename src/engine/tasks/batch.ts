@@ -1,8 +1,8 @@
 import { isAgent } from '../../core/access/reach.js';
 import { checkShape, type Fault } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
-import { howToRaise } from '../../core/limits.js';
-import { accept, type Outcome, refuse } from '../../core/refusal.js';
+import { howToRaise, type Limits } from '../../core/limits.js';
+import { accept, type Outcome, type Refused, refuse } from '../../core/refusal.js';
 import { type Task, taskSchema } from '../../core/tasks/task.js';
 import type { Context } from '../context.js';
 import { fingerprintOf, newId } from '../ids.js';
@@ -42,14 +42,18 @@ export const faultOn = (line: number, code: string, path: string, message: strin
   message: `Line ${line}: ${message}`,
 });
 
+export function refuseTooMany(count: number, { tasks_per_add }: Limits): Refused | undefined {
+  if (count <= tasks_per_add) return undefined;
+  return refuse(
+    'too_large',
+    `There are ${count} tasks, and at most ${tasks_per_add} can be added at once. ${howToRaise('tasks_per_add')}`,
+  );
+}
+
 /** Checks what can be checked without the store. */
 export function readBatch({ caller, clock, limits }: Context, lines: readonly TaskLine[]): Outcome<Batch> {
-  if (lines.length > limits.tasks_per_add) {
-    return refuse(
-      'too_large',
-      `There are ${lines.length} tasks, and at most ${limits.tasks_per_add} can be added at once. ${howToRaise('tasks_per_add')}`,
-    );
-  }
+  const tooMany = refuseTooMany(lines.length, limits);
+  if (tooMany) return tooMany;
   const [drafts, faults, faultyIds] = [[] as Draft[], [] as LineFault[], new Set<unknown>()];
   for (const { line, value, unreadable } of lines) {
     const checked = checkShape(taskSchema, value);

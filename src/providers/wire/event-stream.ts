@@ -1,4 +1,5 @@
 import { createParser } from 'eventsource-parser';
+import { howToRaise } from '../../core/limits.js';
 import type { Refusal } from '../../core/refusal.js';
 import type { ReplyFacts, StreamEvent, StreamReader } from '../../engine/gateway/wire.js';
 
@@ -43,7 +44,9 @@ export function readEvents(format: EventFormat, largestEvent: number): StreamRea
     },
     onError(error) {
       if (error.type === 'max-buffer-size-exceeded')
-        fault ??= new RangeError(`it sent an event of more than ${largestEvent} bytes`);
+        fault ??= new RangeError(
+          `it sent an event of more than ${largestEvent} bytes. ${howToRaise('reply_bytes')}`,
+        );
     },
   });
 

@@ -5,7 +5,7 @@ import type { Api } from '../../core/models/model.js';
 import { accept, type Outcome, type Refused, refuse } from '../../core/refusal.js';
 import type { Ticket } from '../../engine/calls/ticket.js';
 import type { Outgoing, WireCall, WireFormat } from '../../engine/gateway/wire.js';
-import { layoutOf, setMembers } from '../../core/json-text.js';
+import { layoutOf, nestsDeeper, setMembers } from '../../core/json-text.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -36,6 +36,12 @@ function readJsonBody(bytes: Uint8Array, limits: Limits): Outcome<JsonBody> {
   let fields: unknown;
   try {
     text = utf8.decode(bytes);
+    if (nestsDeeper(text, limits.nesting_depth)) {
+      return refuse(
+        'too_large',
+        `The body nests more than ${limits.nesting_depth} deep. ${howToRaise('nesting_depth')}`,
+      );
+    }
     fields = JSON.parse(text);
   } catch {
     // The parser's own message quotes the body, which must not reach a log.
@@ -48,12 +54,6 @@ function readJsonBody(bytes: Uint8Array, limits: Limits): Outcome<JsonBody> {
   const layout = layoutOf(text);
   if (layout.duplicate !== undefined) {
     return refuse('invalid_request', `The body has ${describeValue(layout.duplicate)} twice. Keep one.`);
-  }
-  if (layout.depth > limits.nesting_depth) {
-    return refuse(
-      'too_large',
-      `The body nests more than ${limits.nesting_depth} deep. ${howToRaise('nesting_depth')}`,
-    );
   }
   return (
     checkCounts(fields) ??

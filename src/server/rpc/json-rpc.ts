@@ -1,7 +1,8 @@
 import { isAgent } from '../../core/access/reach.js';
 import { withoutPlace } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
-import { parseExactly } from '../../core/json-text.js';
+import { nestsDeeper, parseExactly } from '../../core/json-text.js';
+import { howToRaise } from '../../core/limits.js';
 import { refuseInput } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Context } from '../../engine/context.js';
@@ -26,6 +27,8 @@ const CODES = {
   refused: -32000,
 };
 const LARGEST_BATCH = 1000;
+// The levels that a batch, a request and its params put around a value that may itself be at the limit.
+const ENVELOPE_DEPTH = 8;
 
 type Ending =
   { readonly result: unknown } | { readonly error: { code: number; message: string; data?: WireError } };
@@ -87,6 +90,11 @@ export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<Repl
   let exact: unknown[];
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(body);
+    const deepest = scope.context.limits.nesting_depth;
+    if (nestsDeeper(text, deepest + ENVELOPE_DEPTH)) {
+      const message = `The request nests more than ${deepest} deep. ${howToRaise('nesting_depth')}`;
+      return reply(response('null', refusal(CODES.request, { code: 'too_large', message })));
+    }
     parsed = JSON.parse(text);
     exact = [parseExactly(text)].flat();
   } catch {
