@@ -41,7 +41,7 @@ export function overrideLimits(base: Limits, text: string, overrides: Partial<Li
   const pairs = text.split(',').filter((pair) => pair.trim() !== '');
   if (pairs.length + Object.keys(overrides).length === 0) return accept(base);
   const typed = pairs.map((pair): [string, unknown] => {
-    const [name = '', value = ''] = pair.split('=').map((part) => part.trim());
+    const [name = '', value = ''] = pair.split(/=(.*)/s).map((part) => part.trim());
     return [name, /^\d+$/.test(value) ? Number(value) : value];
   });
   const limits = { ...base, ...Object.fromEntries(typed), ...overrides };

@@ -1,0 +1,64 @@
+import assert from 'node:assert/strict';
+import { it } from 'node:test';
+import fc from 'fast-check';
+import { layoutOf, nestsDeeper, parseExactly, setMembers } from '../../src/core/json-text.js';
+import { anyJson, awkwardText, RUNS } from './inputs.js';
+
+const value = fc.oneof(anyJson, awkwardText);
+const members = fc.uniqueArray(fc.tuple(awkwardText, value), { selector: ([key]) => key, maxLength: 5 });
+const space = fc.constantFrom('', ' ', '\r\n\t');
+
+function spell(entries: [string, unknown][], gap: string): string {
+  const spelt = entries.map(([key, inner]) =>
+    ['', JSON.stringify(key), ':', JSON.stringify(inner), ''].join(gap),
+  );
+  return `${gap}{${spelt.join(',')}${gap}}${gap}`;
+}
+
+const depthOf = (node: unknown): number =>
+  typeof node === 'object' && node !== null ? 1 + Math.max(0, ...Object.values(node).map(depthOf)) : 0;
+
+it('finds each member, the depth, and a key that comes twice', () => {
+  const property = fc.property(members, space, (entries, gap) => {
+    const text = spell(entries, gap);
+    const { members: found, duplicate } = layoutOf(text);
+    const read = [...found].map(([key, { start, end }]) => [key, JSON.parse(text.slice(start, end))]);
+    assert.deepEqual([read, duplicate], [entries, undefined]);
+    const depth = depthOf(JSON.parse(text));
+    assert.deepEqual([nestsDeeper(text, depth - 1), nestsDeeper(text, depth)], [true, false]);
+    assert.equal(layoutOf(spell([...entries, ...entries.slice(0, 1)], gap)).duplicate, entries[0]?.[0]);
+  });
+  fc.assert(property, RUNS);
+});
+
+it('sets members as spreading would, and changes no byte to set what is there', () => {
+  const asText = (entries) => Object.fromEntries(entries.map(([key, inner]) => [key, JSON.stringify(inner)]));
+  const property = fc.property(members, members, value, space, (entries, added, replacement, gap) => {
+    const text = spell(entries, gap);
+    const changes = [...added, ...entries.slice(-1).map(([key]) => [key, replacement])];
+    assert.deepEqual(
+      JSON.parse(setMembers(text, asText(changes))),
+      Object.fromEntries([...entries, ...changes]),
+    );
+    assert.equal(setMembers(text, asText(entries)), text);
+  });
+  fc.assert(property, RUNS);
+});
+
+it('loses no digit of an integer, and leaves the text around it alone', () => {
+  const property = fc.property(fc.bigInt(-(10n ** 30n), 10n ** 30n), awkwardText, (number, text) => {
+    const around = `${text}${number}`;
+    const [before, read, after] = parseExactly(
+      `[${JSON.stringify(around)},${number},${JSON.stringify(text)}]`,
+    ) as [];
+    assert.deepEqual([before, String(read), after], [around, String(number), text]);
+  });
+  fc.assert(property, RUNS);
+});
+
+it('reads what JavaScript wrote as JSON.parse does', () => {
+  fc.assert(
+    fc.property(value, (given) => assert.deepEqual(parseExactly(JSON.stringify(given)), given)),
+    RUNS,
+  );
+});
