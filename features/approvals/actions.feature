@@ -91,6 +91,19 @@ Feature: Actions that need approval
       When an operator tries to grant the request
       Then the refusal mentions "expired"
 
+  Rule: Nothing can be granted to a plan that was stopped
+
+    Example: The request was still waiting
+      Given the policy says:
+        """
+        guardrails: { required_confirmations: [pay] }
+        """
+      And the agent works on the plan "ticket"
+      And the agent uses the tool "pay"
+      And an operator stops the plan "ticket"
+      When an operator tries to grant the request
+      Then the refusal mentions "was stopped"
+
   Rule: A denial stands
 
     Background:

@@ -105,7 +105,7 @@ Feature: Loading a plan's metadata
       Then the refusal mentions "Did you mean guardrails?"
 
     @in-process
-    Scenario Outline: The store fails at write <write> of 4
+    Scenario Outline: The store fails <moment>, and both old parts stay
       When the store fails at write <write> of a load of both parts into "old"
       Then the plan "old" has exactly these guardrails:
         | max_steps | 10    |
@@ -115,9 +115,9 @@ Feature: Loading a plan's metadata
         | first  |
 
       Examples:
-        | write |
-        | 2     |
-        | 4     |
+        | moment                 | write |
+        | early in the load      | 2     |
+        | at the load's very end | 4     |
 
   Rule: An oversized list is refused before its items are read
 

@@ -96,7 +96,7 @@ Feature: Rules are checked before they run
 
   Rule: A rule needs only a code and a requirement, and rules may share a code
 
-    Example: Two bare rules
+    Example: Rules with no message get one, and both of them fail
       Given a policy file that reads:
         """
         gates:

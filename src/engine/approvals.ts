@@ -12,7 +12,7 @@ import { accept, type Outcome, refuse } from '../core/refusal.js';
 import { recordDecision } from './audit/chain.js';
 import type { Context } from './context.js';
 import { checkInput } from './input.js';
-import { planOrNew } from './lineage.js';
+import { planOrNew, readLineage } from './lineage.js';
 import { timeRank } from './shelving.js';
 import { eachRecord } from './store.js';
 import { taskKey } from './tasks/dependants.js';
@@ -93,11 +93,20 @@ export async function answerApproval(
       grantSeconds: expires_in_seconds,
     });
     if (!decided.ok) return decided;
+    const plan = planOrNew(context, transaction, approval.plan);
+    const stopped =
+      verdict === 'granted' &&
+      readLineage(context, transaction, [plan.id, ...(plan.ancestors ?? [])]).find((each) => each.stopped);
+    if (stopped)
+      return refuse(
+        'plan_stopped',
+        `The plan "${stopped.id}" was stopped, so this can no longer go ahead. Deny it to clear it.`,
+      );
     if (decided.value !== approval) {
       transaction.put('approval', decided.value);
       followVerdict(transaction, decided.value);
       releaseWaitingTasks(transaction, decided.value);
-      recordDecision(context, transaction, planOrNew(context, transaction, approval.plan), {
+      recordDecision(context, transaction, plan, {
         event: 'approval',
         result: verdict === 'granted' ? 'allowed' : 'denied',
         rule: approval.rule,

@@ -108,7 +108,7 @@ export function decideTools(
     at: now,
     result: 'allowed',
     rule: approvals.value.length > 0 ? RULE : undefined,
-    reason: `Tool call ${plan.counters.tool_calls} of the plan.`,
+    reason: `${calls.map(({ name }) => `"${name}"`).join(', ')} may run. The plan's tool calls come to ${plan.counters.tool_calls}.`,
     facts: { ...facts, approvals: approvals.value.map(({ id }) => id) },
   });
   return undefined;

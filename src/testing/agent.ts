@@ -17,8 +17,10 @@ interface Agent {
   allowed?: number;
 }
 
+export const FIRST_PLAN = 'first-plan';
+
 /** The scripted agent of a scenario. Until a step says otherwise, it works on a plan that is new. */
-export const agentOf = scenarioState<Agent>(() => ({ reference: { plan: 'first-plan' }, plansMade: 0 }));
+export const agentOf = scenarioState<Agent>(() => ({ reference: { plan: FIRST_PLAN }, plansMade: 0 }));
 
 export function moveToNewPlan(scenario: Scenario): string {
   const agent = agentOf(scenario);

@@ -170,3 +170,11 @@ it("leaves no listener on a signal that the library's calls share", async (test)
   }
   expect(getEventListeners(signal, 'abort')).to.deep.equal([]);
 });
+
+it('shows an operator the very text of arguments that have a key twice', async (test) => {
+  const { provider, post, holdpoint } = await start(test);
+  const text = '{"order":{"amount":9999,"amount":5}}';
+  provider.script({ tools: [{ name: 'refund', arguments: text }] });
+  const granted = await holdpoint.approvals.grant((await (await post()).json()).error.approval_id);
+  expect(granted.value.arguments).to.equal(text);
+});

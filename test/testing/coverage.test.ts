@@ -4,7 +4,7 @@ import { EVERY_RULE, runScenarios } from './run.js';
 
 const says = (yaml) => `the policy says:\n"""\n${yaml}\n"""`;
 const GATED = ['the setting "region" is "eu"', 'the setting "live" is on'];
-const STARTED = [...GATED, 'the "nightly" preflight runs to start the plan "plan"'];
+const STARTED = [...GATED, 'the "nightly" preflight runs to start the plan "first-plan"'];
 const NAMED = 'the task names the model "wren"';
 const PLAN_TIER = ['routing.tiers.plan', 'routing.tiers.plan.requires.tool_calling'];
 

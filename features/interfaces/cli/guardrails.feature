@@ -39,11 +39,11 @@ Feature: holdpoint cost, approval and audit
   Rule: An operator sees what is waiting, and answers it
 
     Background:
-      Given an agent has asked to "pay" with the note "\u001b[2J ten euros"
+      Given an agent has asked to "pay" with the note "\u001b[2J ten euros\u200b"
 
     Example: The list shows the arguments as text
       When I run "holdpoint approval list --status pending"
-      Then standard output contains "ten euros"
+      Then standard output contains "ten euros\u200b"
       And the terminal gets no control characters
 
     Scenario Outline: <command>

@@ -55,3 +55,23 @@ Feature: holdpoint test --report
       When I run "holdpoint test --report features --json"
       Then the exit status is 2
       And the JSON output at "error.message" mentions "is a folder"
+
+  Rule: A report neither destroys a source nor outlives its run
+
+    Scenario Outline: It is given the name of <file>
+      When I run "holdpoint test --report <file>"
+      Then the exit status is 2
+      And the file "<file>" contains "<text>"
+
+      Examples:
+        | file                      | text              |
+        | holdpoint.yaml            | max_steps: 7      |
+        | features/spending.feature | Feature: Spending |
+
+    Example: The policy has broken since the last report
+      Given a file "report.html" with "All examples pass"
+      And a file "holdpoint.yaml" with "guardrail: 3"
+      When I run "holdpoint test --report report.html"
+      Then the file "report.html" holds exactly:
+        """
+        """

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import type { Outcome } from '../../core/refusal.js';
+import { visible } from '../../core/text.js';
 import type { ApprovalFilter, ApprovalView } from '../../engine/approvals.js';
 import type { Holdpoint } from '../../engine/holdpoint.js';
 import { nonEmpty, seconds } from '../arguments.js';
@@ -15,7 +16,7 @@ function shown(approvals: ApprovalView[]): Result {
     status,
     plan,
     action,
-    JSON.stringify(given),
+    visible(JSON.stringify(given)),
   ]);
   const text =
     rows.length > 0

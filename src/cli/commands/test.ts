@@ -1,4 +1,4 @@
-import { access, constants, mkdir, stat } from 'node:fs/promises';
+import { access, constants, mkdir, stat, truncate } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
@@ -20,9 +20,13 @@ async function reportPath(cli: Cli, name?: string): Promise<string | undefined> 
   const path = resolve(cli.cwd, name);
   const existing = await stat(path).catch(() => undefined);
   if (existing?.isDirectory()) throw badInput(`${name} is a folder. Name a file for the report.`);
+  if (path === cli.policyFile || /\.(feature|ya?ml)$/i.test(path))
+    throw badInput(`A report would overwrite ${name}. Name a file of its own, such as report.html.`);
   try {
     await mkdir(dirname(path), { recursive: true });
     await access(existing ? path : dirname(path), constants.W_OK);
+    // If this run cannot write one, an earlier run's verdict must not pass for its own.
+    if (existing?.isFile()) await truncate(path);
     return path;
   } catch (error) {
     throw cannotWrite(name, error);

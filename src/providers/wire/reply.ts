@@ -2,7 +2,7 @@ import { readUsage, type Usage } from '../../core/costs/usage.js';
 import { isJson, isMapping } from '../../core/json.js';
 import type { RequestedTool } from '../../engine/gateway/wire.js';
 import type { Fields } from './json-body.js';
-import { parseExactly } from '../../core/json-text.js';
+import { hasRepeatedKey, parseExactly } from '../../core/json-text.js';
 
 const DEEPEST_ARGUMENTS = 64;
 
@@ -26,11 +26,14 @@ export function usageIn(reported: unknown): Usage | undefined {
   return usage.ok ? usage.value : undefined;
 }
 
-/** A tool call, from arguments that are data or JSON text. Text that is not JSON stays text. */
+/** A tool call, from arguments that are data or JSON text. Text that is not JSON, or has two readings, stays text. */
 export function requestedTool(name: unknown, given: unknown): RequestedTool {
   let value: unknown = given ?? {};
   try {
-    if (typeof given === 'string') value = given.trim() === '' ? {} : parseExactly(given);
+    if (typeof given === 'string') {
+      const parsed = given.trim() === '' ? {} : parseExactly(given);
+      if (!hasRepeatedKey(given, parsed)) value = parsed;
+    }
   } catch {
     // Models do write broken JSON, and a client may still act on it.
   }

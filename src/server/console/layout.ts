@@ -3,7 +3,8 @@ import { Html, html } from '../../core/html.js';
 import type { WireError } from '../../engine/gateway/wire.js';
 import type { Reply } from '../replies.js';
 import { STATUSES } from '../statuses.js';
-import { action, navLink, notice, visible, words } from './parts.js';
+import { visible } from '../../core/text.js';
+import { action, navLink, notice, words } from './parts.js';
 import { STYLE } from './style.js';
 import { PATHS, type Place, type Screen, type Visit } from './visit.js';
 

@@ -1,17 +1,10 @@
 import { type Content, type Html, html } from '../../core/html.js';
 import { DOLLAR, dollars, type Money } from '../../core/money.js';
-import { printable } from '../../core/text.js';
+import { visible } from '../../core/text.js';
 import type { Page } from '../../engine/console/reads.js';
 import { PATHS, type Place, urlOf, type Visit } from './visit.js';
 
 export const LONG_TEXT = 2000;
-
-/** Also shows the characters that have no width, in which an agent could hide part of what is approved. */
-export function visible(text: string): string {
-  return printable(text).replace(/[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu, (character) =>
-    character.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
-  );
-}
 
 /** Another's words, kept from reordering ours. */
 export function words(text: string, most = LONG_TEXT): Html {

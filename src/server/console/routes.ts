@@ -112,6 +112,9 @@ export function addConsole(app: FastifyInstance, { context, keyOf, respond, logF
   }
 
   // A refused sign-in leaves this address in the browser.
+  app.get('/console', { config: { ownAccess: true } }, (request, reply) =>
+    respond(request, reply, redirect(PATHS.home)),
+  );
   route('GET', 'signIn', () => Promise.resolve(redirect(PATHS.home)));
   route('POST', 'signIn', async (request, headers) => {
     const secret = await signIn(context(), fieldsOf(request).get('key')?.trim() ?? '');

@@ -1,3 +1,4 @@
+import { FIRST_PLAN } from '../agent.js';
 import type { Path } from '../../core/faults.js';
 import { dollars, money } from '../../core/money.js';
 import type { Policy } from '../../core/policy.js';
@@ -27,7 +28,7 @@ function alone({ guardrails }: Policy, [, key, kind]: Path): Draft {
 
 function reaching(limit: number, actedOut: string, counters: object, last: Draft): Draft[] {
   if (limit === 0) return [last];
-  const loaded = [`Given the plan "plan" was loaded with:${block({ counters })}`, ...last];
+  const loaded = [`Given the plan "${FIRST_PLAN}" was loaded with:${block({ counters })}`, ...last];
   return limit > MOST_ACTED_OUT ? [loaded] : [[actedOut, ...last], loaded];
 }
 

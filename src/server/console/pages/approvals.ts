@@ -2,7 +2,8 @@ import { type Approval, statusOf } from '../../../core/approvals/approval.js';
 import { type Html, html } from '../../../core/html.js';
 import { accept } from '../../../core/refusal.js';
 import { findApproval } from '../../../engine/console/reads.js';
-import { action, ago, dotted, LONG_TEXT, notice, planLink, time, visible, words } from '../parts.js';
+import { visible } from '../../../core/text.js';
+import { action, ago, dotted, LONG_TEXT, notice, planLink, time, words } from '../parts.js';
 import { idIn, type Show, urlOf, type Visit } from '../visit.js';
 
 /** Told from the store, so that no link can make the console claim what did not happen. */

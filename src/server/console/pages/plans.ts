@@ -2,7 +2,8 @@ import { type Html, html } from '../../../core/html.js';
 import { accept } from '../../../core/refusal.js';
 import { type Page, type PlanStanding, recentPlans } from '../../../engine/console/reads.js';
 import { moneyBar } from '../bar.js';
-import { ago, dotted, list, pager, planLink, tag, visible } from '../parts.js';
+import { visible } from '../../../core/text.js';
+import { ago, dotted, list, pager, planLink, tag } from '../parts.js';
 import { pagingOf, PATHS, type Show, urlOf, type Visit } from '../visit.js';
 
 function counted(used: number, limit: number | undefined, noun: string): string {
