@@ -2,6 +2,7 @@
 export const NOT_RUN: Record<string, string> = {
   'README.md: npm start': 'It runs this very test.',
   'docs/operations.md: GRANT': 'It needs a role, which is shared by the whole cluster.',
+  'docs/operations.md: npm run drills': 'The long drills take minutes; test/faults/ is their short form.',
   'docs/performance.md: ': 'Benchmarks take minutes, and need a quiet machine.',
   'docs/steps.md: ': 'The page is generated, and test/testing/phrases.test.ts runs each of its examples.',
   'docs/testing.md: name: Policy': "It is a workflow for GitHub's runners.",
