@@ -63,7 +63,7 @@ export const USUAL_REPLY = { text: 'Hello there, and welcome.', usage: { input: 
 
 /** Gives the `providers` section that points at the scripted ones. */
 export async function startGateway(world) {
-  const { serveContext } = await import('../src/serve.js');
+  const { serveContext } = await import('../src/serve-context.js');
   const scenario = scenarioOf(world);
   const [main, spare, claude] = await Promise.all([startProvider(), startProvider(), startProvider()]);
   for (const provider of [main, spare, claude]) provider.always(USUAL_REPLY);

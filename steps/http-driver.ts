@@ -14,7 +14,7 @@ const REFUSED = -32000;
 const INVALID_PARAMS = -32602;
 
 async function startServer(context: () => Context) {
-  const { serveContext } = await import('../src/serve.js');
+  const { serveContext } = await import('../src/serve-context.js');
   const { key } = succeeded(
     await createHoldpoint(context).keys.create({ name: 'scenario', role: 'operator' }),
   );
