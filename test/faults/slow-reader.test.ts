@@ -23,7 +23,11 @@ it(
   PATIENCE,
   async (test) => {
     const drill = await newDrill(test, await newLocation('sqlite'), {
-      conductFor: (plan) => (plan.startsWith('slow') ? 'floods' : 'answers'),
+      conductFor(plan) {
+        if (!plan.startsWith('slow')) return 'answers';
+        // Only the first reader's stream has an end, so the others always leave in the middle of theirs.
+        return plan.endsWith('-0') ? 'floods' : 'floods and hangs';
+      },
     });
     // The streams of one round would not fit in this heap together.
     const server = await drill.serve({ nodeOptions: ['--max-old-space-size=96'] });

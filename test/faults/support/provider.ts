@@ -48,8 +48,14 @@ function finish(call: Call, completion_tokens: unknown): void {
 
 const answer = (call: Call) => finish(call, (call.served.tokens = 1 + call.random.below(MOST_TOKENS)));
 
-/** Far more than the sockets between here and a client can buffer. */
+/** More than the sockets between here and a client usually buffer. */
 export const FLOOD = { events: 512, characters: 32_768 };
+
+async function flood(call: Call): Promise<void> {
+  const text = words('x'.repeat(FLOOD.characters));
+  for (let sent = 0; sent < FLOOD.events && !call.served.cut; sent++)
+    await new Promise((written) => begin(call).write(text, written));
+}
 
 const CONDUCTS = {
   answers: answer,
@@ -66,17 +72,13 @@ const CONDUCTS = {
   'reports an absurd count': (call) =>
     finish(call, (call.served.tokens = call.random.pick([1e9, Number.MAX_SAFE_INTEGER - 10]))),
   'answers 500': ({ response }) => void response.writeHead(500).end('{"error":{"message":"Down."}}'),
-  async floods(call) {
-    const text = words('x'.repeat(FLOOD.characters));
-    for (let sent = 0; sent < FLOOD.events && !call.served.cut; sent++)
-      await new Promise((written) => begin(call).write(text, written));
-    if (!call.served.cut) answer(call);
-  },
+  floods: (call) => flood(call).then(() => answer(call)),
+  'floods and hangs': flood,
 } satisfies Record<string, (call: Call) => unknown>;
 
 export type Conduct = keyof typeof CONDUCTS;
 export const MISCONDUCT = (Object.keys(CONDUCTS) as Conduct[]).filter(
-  (conduct) => conduct !== 'answers' && conduct !== 'floods',
+  (conduct) => conduct !== 'answers' && !conduct.startsWith('floods'),
 );
 
 /** A chat provider on loopback. It shares no code with Holdpoint, so that its record is a second opinion. */
