@@ -9,7 +9,8 @@ import { LAST_TEXT, parseRecord, type Row, Workspace } from '../workspace.js';
 import { connect, whenFree } from './connect.js';
 import { sharedReads } from './shared-reads.js';
 
-const ON_SHELF = 'shelf = ? AND rank > ? AND rank < ? ORDER BY rank LIMIT ?';
+// With a bare parameter in a range or a limit, SQLite plans the statement afresh for every value.
+const ON_SHELF = 'shelf = ? AND rank > +? AND rank < +? ORDER BY rank LIMIT +?';
 const WATCH_MILLISECONDS = 50;
 
 function storeOn(database: Database.Database): DurableStore {
@@ -20,7 +21,7 @@ function storeOn(database: Database.Database): DurableStore {
     database.prepare(`SELECT position, plan, seq, origin, entry, hash FROM audit WHERE ${sql} LIMIT ?`);
 
   const select = bodies('id = ?');
-  const byId = bodies('id > ? AND id < ? ORDER BY id LIMIT ?');
+  const byId = bodies('id > +? AND id < +? ORDER BY id LIMIT +?');
   const byRank = bodies(ON_SHELF);
   const idsByRank = database
     .prepare<unknown[], string>(`SELECT id FROM records WHERE kind = ? AND ${ON_SHELF}`)
