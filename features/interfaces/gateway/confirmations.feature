@@ -150,6 +150,6 @@ Feature: A reply that waits for an operator
 
     Example: The plan was stopped in the meantime
       Given an operator grants the request
-      And an operator stops the plan "plan"
+      And an operator stops the plan "first-plan"
       When the agent sends the same request again
       Then the request is refused with 403 "plan_stopped"

@@ -40,15 +40,15 @@ Feature: Whose plan a request is in
 
     Example: A child's calls count for its parent
       Given the agent has sent a chat request to "atlas"
-      And the agent works on the plan "hotel", a child of "plan"
+      And the agent works on the plan "hotel", a child of "first-plan"
       When the agent sends a chat request to "atlas"
-      Then the plan "plan" has taken 2 steps
+      Then the plan "first-plan" has taken 2 steps
 
     Example: A plan cannot change its parent
       Given the agent has sent a chat request to "atlas"
       And the agent works on the plan "hotel"
       And the agent has sent a chat request to "atlas"
-      And the agent works on the plan "hotel", a child of "plan"
+      And the agent works on the plan "hotel", a child of "first-plan"
       When the agent sends a chat request to "atlas"
       Then the request is refused with 409 "conflict"
 

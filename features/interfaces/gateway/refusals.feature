@@ -69,7 +69,7 @@ Feature: Refusals on the wire
 
     Example: The plan was stopped
       Given the agent has sent a chat request to "atlas"
-      And an operator stops the plan "plan"
+      And an operator stops the plan "first-plan"
       When the agent sends the same request again
       Then the request is refused with 403 "plan_stopped"
       And "main" got 1 request
