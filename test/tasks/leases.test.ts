@@ -45,7 +45,7 @@ for (const { name, skip, newLocation } of DURABLE_STORES) {
       const then = Date.now();
       const frozen = closing(test, openHoldpoint({ ...queue.options, clock: { now: () => then } }));
       const run = () => (taken.open(), thawed.until.then(() => 'stale'));
-      const tally = frozen.worker({ run, lease_seconds: 0.5 }).runDue();
+      const tally = frozen.worker({ run, lease_seconds: 0.5, concurrency: 1 }).runDue();
       await taken.until;
 
       const rescue = async () => (thawed.open(), await tally, 'fresh');

@@ -10,6 +10,11 @@ import { tellDependants } from './upkeep.js';
 
 const reaches = ({ caller }: Context, task: Task): boolean => !isAgent(caller) || task.owner === caller.name;
 
+function reachable(context: Context, id: string, task: Task | undefined): Outcome<Task> {
+  if (!task) return refuse('not_found', `There is no task "${id}". "task list" shows those that exist.`);
+  return reaches(context, task) ? accept(task) : refuse('forbidden', `The task "${id}" is another key's.`);
+}
+
 async function withTask(
   context: Context,
   id: string,
@@ -18,12 +23,11 @@ async function withTask(
   const checked = checkId('task', id);
   if (!checked.ok) return checked;
   return context.store.transact([taskKey(id)], (transaction) => {
-    const task = transaction.get('task', id);
-    if (!task) return refuse('not_found', `There is no task "${id}". "task list" shows those that exist.`);
-    if (!reaches(context, task)) return refuse('forbidden', `The task "${id}" is another key's.`);
-    const after = decide(task, transaction);
+    const task = reachable(context, id, transaction.get('task', id));
+    if (!task.ok) return task;
+    const after = decide(task.value, transaction);
     if (!after.ok) return after;
-    return accept(viewTask(after.value === task ? task : saveTask(transaction, after.value)));
+    return accept(viewTask(after.value === task.value ? task.value : saveTask(transaction, after.value)));
   });
 }
 
@@ -34,8 +38,11 @@ async function toldToAll(context: Context, changing: Promise<Outcome<TaskView>>)
   return outcome;
 }
 
-export function showTask(context: Context, id: string): Promise<Outcome<TaskView>> {
-  return withTask(context, id, accept);
+/** It takes no lock, since a claim passes over a task that is locked. */
+export async function showTask(context: Context, id: string): Promise<Outcome<TaskView>> {
+  const checked = checkId('task', id);
+  const task = checked.ok ? reachable(context, id, await context.store.get('task', id)) : checked;
+  return task.ok ? accept(viewTask(task.value)) : task;
 }
 
 export function cancelTask(context: Context, id: string): Promise<Outcome<TaskView>> {
