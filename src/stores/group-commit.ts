@@ -30,7 +30,8 @@ export function runJobs(
   });
 }
 
-interface Waiting extends Job {
+interface Waiting {
+  readonly job: Job;
   readonly resolve: (value: unknown) => void;
   readonly reject: (reason: unknown) => void;
 }
@@ -55,7 +56,7 @@ export class GroupCommit {
   #submit<T>(job: Job): Promise<T> {
     if (this.#closed) return Promise.reject(new StoreUnavailableError('The store is closed.'));
     return new Promise<T>((resolve, reject) => {
-      this.#waiting.push({ ...job, resolve: resolve as Waiting['resolve'], reject });
+      this.#waiting.push({ job, resolve: resolve as Waiting['resolve'], reject });
       this.#draining ??= this.#drain();
     });
   }
@@ -65,7 +66,7 @@ export class GroupCommit {
       await new Promise((resolve) => setImmediate(resolve));
       const group = this.#waiting.splice(0, LARGEST_GROUP);
       try {
-        for (const [index, result] of (await this.#commit(group)).entries()) {
+        for (const [index, result] of (await this.#commit(group.map(({ job }) => job))).entries()) {
           if (result.status === 'fulfilled') group[index]?.resolve(result.value);
           else group[index]?.reject(result.reason);
         }

@@ -68,3 +68,12 @@ for (const [name, [message, make]] of Object.entries(unusable)) {
     expect(readFileSync(path).equals(before)).to.equal(true);
   });
 }
+
+it('reports a read that fails inside a decision as an outage', async (test) => {
+  const store = newPath();
+  const { checkTools } = closing(test, openHoldpoint({ policy: { document: {} }, store }));
+  const check = () => checkTools({ plan: 'p', calls: [{ name: 'search' }] });
+  await check();
+  closing(test, new Database(store)).exec('ALTER TABLE records RENAME TO elsewhere');
+  await rejects(check(), { code: 'store_unavailable', message: /no such table/ });
+});

@@ -1,26 +1,34 @@
 import type Database from 'better-sqlite3';
 import { whenFree } from './connect.js';
 
-type Read = <T>(read: () => T) => Promise<T>;
+/** Reads of the same name are the same read, and share its result. */
+type Read = <T>(name: string, read: () => T) => Promise<T>;
+
+interface Round {
+  readonly reads: Map<string, () => unknown>;
+  readonly results: Promise<Map<string, unknown>>;
+}
 
 /**
  * Runs the reads that arrive together in one transaction, since taking the file's lock costs more than a read.
  * It begins after the last of them was asked for, so none sees anything stale.
  */
 export function sharedReads(database: Database.Database): Read {
-  const together = database.transaction((reads: readonly (() => unknown)[]) => reads.map((read) => read()));
-  let next: { readonly reads: (() => unknown)[]; readonly results: Promise<unknown[]> } | undefined;
+  const together = database.transaction(
+    (reads: Round['reads']) => new Map([...reads].map(([name, read]) => [name, read()])),
+  );
+  let next: Round | undefined;
 
-  async function runSoon(reads: readonly (() => unknown)[]): Promise<unknown[]> {
+  async function runSoon(reads: Round['reads']): Round['results'] {
     await new Promise((resolve) => setImmediate(resolve));
     next = undefined;
     return whenFree(database.name, () => together(reads));
   }
 
-  return async <T>(read: () => T) => {
-    const reads = next?.reads ?? [];
+  return <T>(name: string, read: () => T) => {
+    const reads = next?.reads ?? new Map<string, () => unknown>();
     next ??= { reads, results: runSoon(reads) };
-    const place = reads.push(read) - 1;
-    return (await next.results)[place] as T;
+    reads.set(name, read);
+    return next.results.then((results) => results.get(name) as T);
   };
 }
