@@ -24,10 +24,11 @@ export function openBudget(
   context: Context,
   transaction: Transaction,
   name: string | undefined,
+  now: number,
 ): Outcome<ChargedBudget | undefined> {
   if (name === undefined) return accept(undefined);
   const budget = findBudget(context, name, 'forbidden');
   if (!budget.ok) return budget;
-  const id = accountId(name, budget.value, context.clock.now());
+  const id = accountId(name, budget.value, now);
   return accept({ name, account: transaction.get('account', id) ?? emptyAccount(id) });
 }

@@ -138,8 +138,8 @@ export function createHoldpoint(context: () => Context, inFlight = new InFlight(
     checkTools: run(checkTools),
     approvals: {
       list: (filter) => listApprovals(context(), filter),
-      grant: (id, options) => answerApproval(context(), 'granted', { ...options, id }),
-      deny: (id) => answerApproval(context(), 'denied', { id }),
+      grant: (id, options) => run(answerApproval)('granted', { ...options, id }),
+      deny: (id) => run(answerApproval)('denied', { id }),
     },
     tasks: {
       add: run(addTasks),

@@ -1,22 +1,25 @@
 /** Work that has started and not ended, which closing must wait for. */
 export class InFlight {
-  readonly #running = new Set<Promise<unknown>>();
+  #running = 0;
+  readonly #waiting: (() => void)[] = [];
+
+  readonly #end = (): void => {
+    if (--this.#running === 0) for (const wake of this.#waiting.splice(0)) wake();
+  };
 
   track<T>(work: Promise<T>): Promise<T> {
-    const ended = (): boolean => this.#running.delete(work);
-    this.#running.add(work);
-    work.then(ended, ended);
+    const end = this.begin();
+    work.then(end, end);
     return work;
   }
 
-  /** For work that is not one promise. Call the result when it has ended. */
+  /** For work that is not one promise. Call the result once, when it has ended. */
   begin(): () => void {
-    let end = (): void => undefined;
-    void this.track(new Promise<void>((resolve) => (end = resolve)));
-    return end;
+    this.#running++;
+    return this.#end;
   }
 
   async drained(): Promise<void> {
-    while (this.#running.size > 0) await Promise.allSettled(this.#running);
+    while (this.#running > 0) await new Promise<void>((wake) => this.#waiting.push(wake));
   }
 }

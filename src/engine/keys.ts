@@ -38,7 +38,7 @@ export interface NewKey extends KeyView {
 }
 
 // A key is 256 random bits, so a plain hash is as hard to reverse as a slow one.
-const idOf = (key: string): string => hash('sha256', key);
+export const idOfSecret = (key: string): string => hash('sha256', key);
 
 function viewKey({ name, role, budget, plan, created_at, revoked_at }: AccessKey): KeyView {
   const times = {
@@ -70,7 +70,7 @@ export async function createKey(context: Context, input: KeyInput): Promise<Outc
   }
 
   const key = `hp_${randomBytes(32).toString('base64url')}`;
-  const record: AccessKey = { ...checked.value, id: idOf(key), created_at: context.clock.now() };
+  const record: AccessKey = { ...checked.value, id: idOfSecret(key), created_at: context.clock.now() };
   const warnings = role === 'agent' && budget === undefined && plan === undefined ? [UNLIMITED] : [];
   return context.store.transact(
     [
@@ -116,7 +116,7 @@ export async function* listKeys({ store }: Context): AsyncGenerator<KeyView> {
 
 /** Asks the store every time, so that a revoked key stops at once on every server. */
 export async function authenticate(store: Store, key: string | undefined): Promise<Outcome<Caller>> {
-  const found = key === undefined ? undefined : await store.get('key', idOf(key));
+  const found = key === undefined ? undefined : await store.get('key', idOfSecret(key));
   if (found && found.revoked_at === undefined) return accept(found);
   const cause =
     key === undefined ? 'No key was sent' : found ? 'This key was revoked' : 'This is no Holdpoint key';

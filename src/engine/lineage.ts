@@ -1,4 +1,5 @@
 import { isAgent, reachesPlan, refusePlan } from '../core/access/reach.js';
+import { amend } from '../core/amend.js';
 import { howToRaise } from '../core/limits.js';
 import { type Lineage, mapLineage, newPlan, type Plan } from '../core/plans/plan.js';
 import { accept, type Outcome, type Refused, refuse } from '../core/refusal.js';
@@ -20,7 +21,7 @@ export function planKeys({ plan, parent }: PlanReference): RecordKey[] {
 
 /** A plan id that is seen for the first time gets the policy's guardrails. */
 export function planOrNew({ policy }: Context, transaction: Transaction, id: string): Plan {
-  return transaction.get('plan', id) ?? { ...newPlan(id, policy.guardrails), guardrails_copied: true };
+  return transaction.get('plan', id) ?? amend(newPlan(id, policy.guardrails), { guardrails_copied: true });
 }
 
 export function readLineage(
@@ -54,8 +55,8 @@ function usePlan(
   alone = false,
 ): Outcome<Plan> {
   if (plan.ancestors) return reachesPlan(caller, plan) ? accept(plan) : refusePlan(caller, plan.id);
-  if (!isAgent(caller)) return accept({ ...plan, ancestors });
-  const claimed = { ...plan, ancestors, owner: caller.name };
+  if (!isAgent(caller)) return accept(amend(plan, { ancestors }));
+  const claimed = amend(plan, { ancestors, owner: caller.name });
   const reserved = !alone && plan.id !== caller.plan && transaction.get('plan_reservation', plan.id);
   return !reserved && reachesPlan(caller, claimed) ? accept(claimed) : refusePlan(caller, plan.id);
 }
@@ -96,7 +97,9 @@ export function openLineage(
 
 /** `max_seconds` counts from the first work that was allowed. */
 export function started(lineage: Lineage, now: number): Lineage {
-  return mapLineage(lineage, (plan) => (plan.started_at === undefined ? { ...plan, started_at: now } : plan));
+  return mapLineage(lineage, (plan) =>
+    plan.started_at === undefined ? amend(plan, { started_at: now }) : plan,
+  );
 }
 
 /** Saves the ancestors, and gives the plan itself, which is saved with its audit entry. */

@@ -23,13 +23,18 @@ export interface PlanView {
   readonly audit_entries: number;
 }
 
-async function viewPlan({ store }: Context, plan: Plan): Promise<PlanView> {
+/** Whether it, or an ancestor, was stopped. */
+export async function isStopped({ store }: Context, plan: Plan): Promise<boolean> {
+  const ancestors = await Promise.all((plan.ancestors ?? []).map((id) => store.get('plan', id)));
+  return [plan, ...ancestors].some((each) => each?.stopped);
+}
+
+async function viewPlan(context: Context, plan: Plan): Promise<PlanView> {
   const { id, guardrails, counters, held, trail, ancestors = [] } = plan;
-  const lineage = [plan, ...(await Promise.all(ancestors.map((ancestor) => store.get('plan', ancestor))))];
   return {
     id,
     parent: ancestors[0] ?? null,
-    stopped: lineage.some((each) => each?.stopped),
+    stopped: await isStopped(context, plan),
     guardrails,
     steps: counters.steps,
     tool_calls: counters.tool_calls,

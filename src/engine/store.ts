@@ -87,7 +87,7 @@ export async function* eachRecord<K extends Kind>(
   query: Omit<ListQuery, 'limit'> = {},
 ): AsyncGenerator<Records[K]> {
   for (let after = query.after; ;) {
-    const page = await store.list(kind, { ...query, after, limit: PAGE });
+    const page = await store.list(kind, { shelf: query.shelf, after, before: query.before, limit: PAGE });
     yield* page;
     const last = page[PAGE - 1];
     if (!last) return;

@@ -1,4 +1,4 @@
-import { Agent, type Dispatcher } from 'undici';
+import { Agent } from 'undici';
 import { describeError } from '../core/errors.js';
 import type { ProviderSettings } from '../core/policy.js';
 import { neverConnected } from '../engine/calls/running.js';
@@ -9,6 +9,7 @@ import {
   type ProviderReply,
   type ProviderRequest,
 } from '../engine/gateway/wire.js';
+import { ReplyReader } from './reply-reader.js';
 
 // Nothing else of the caller's goes on, so its key, cookies and account cannot reach a provider.
 const SENT_ON = ['anthropic-version', 'anthropic-beta', 'openai-beta'];
@@ -17,7 +18,6 @@ const PASSED_BACK =
 const ANTHROPIC_VERSION = '2023-06-01';
 // A shorter key is a placeholder such as "none", and removing that word would damage replies.
 const SHORTEST_SECRET = 8;
-const LINGER_MILLISECONDS = 1000;
 
 function keyOf({ api_key_env }: ProviderSettings, env: Headers): string | undefined {
   if (api_key_env === undefined) return undefined;
@@ -35,18 +35,13 @@ function headersFor({ settings, headers, contentType }: ProviderRequest, key: st
     'user-agent': 'holdpoint',
   };
   for (const name of SENT_ON) if (name.startsWith(settings.api)) sent[name] = headers[name];
-  if (settings.api === 'openai') return { ...sent, authorization: key && `Bearer ${key}` };
-  return { ...sent, 'anthropic-version': sent['anthropic-version'] ?? ANTHROPIC_VERSION, 'x-api-key': key };
-}
-
-async function* chunksOf(body: Dispatcher.ResponseData['body']): AsyncGenerator<Uint8Array> {
-  try {
-    yield* body.iterator({ destroyOnReturn: false });
-  } finally {
-    // A stream is left at its last event. Letting it close by itself keeps the connection for the next call.
-    if (!body.closed)
-      body.dump({ limit: Infinity, signal: AbortSignal.timeout(LINGER_MILLISECONDS) }).catch(() => undefined);
+  if (settings.api === 'openai') {
+    sent.authorization = key && `Bearer ${key}`;
+  } else {
+    sent['anthropic-version'] ??= ANTHROPIC_VERSION;
+    sent['x-api-key'] = key;
   }
+  return sent;
 }
 
 /** Calls providers over HTTP, with their keys from `env`. It follows no redirect. */
@@ -59,26 +54,26 @@ export function httpProvider(env: Headers): Provider & { close(): Promise<void> 
       key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, '[redacted]') : text;
     const { origin, pathname, search } = new URL(settings.base_url);
     const timeout = settings.timeout_seconds * 1000;
-    const reply = await agent
-      .request({
+    const reader = new ReplyReader(signal);
+    agent.dispatch(
+      {
         method: 'POST',
         origin,
         path: pathname.replace(/\/$/, '') + path + search,
         headers: headersFor(request, key),
         body,
-        signal,
         headersTimeout: timeout,
         bodyTimeout: timeout,
-      })
-      .catch((cause: unknown) => {
-        throw neverConnected(cause) ? new NotSentError(describeError(cause)) : cause;
-      });
-    // Nobody may be reading yet when the call is cancelled, and an unheard error would end the process.
-    reply.body.on('error', () => undefined);
+      },
+      reader,
+    );
+    const head = await reader.begun.catch((cause: unknown) => {
+      throw neverConnected(cause) ? new NotSentError(describeError(cause)) : cause;
+    });
     const headers: Record<string, string> = {};
-    for (const [name, value] of Object.entries(reply.headers))
-      if (PASSED_BACK.test(name)) headers[name] = scrub(String(value));
-    return { status: reply.statusCode, headers, body: chunksOf(reply.body), scrub };
+    for (const name of Object.keys(head.headers))
+      if (PASSED_BACK.test(name)) headers[name] = scrub(String(head.headers[name]));
+    return { status: head.status, headers, body: reader, scrub };
   }
   return { send, close: () => agent.destroy() };
 }

@@ -14,6 +14,7 @@ import { authenticate } from '../engine/keys.js';
 import { StoreUnavailableError } from '../engine/store.js';
 import { addConsole } from './console/routes.js';
 import { answerCall, listModels } from './gateway.js';
+import { hangUpSignalOf } from './hang-up.js';
 import { ingest, type OpenUpload } from './ingest.js';
 import type { Metrics } from './metrics.js';
 import {
@@ -171,14 +172,11 @@ export function createApp(parts: ServerParts): FastifyInstance {
 
   for (const format of wires.formats) {
     app.post(`/v1${format.path}`, WORKERS, async (request, reply) => {
-      const hangUp = new AbortController();
-      if (reply.raw.destroyed) hangUp.abort();
-      reply.raw.on('close', () => reply.raw.writableFinished || hangUp.abort());
       const answer = await answerCall(contextOf(request), parts, {
         format,
         body: bodyOf(request),
         headers: headersOf(request),
-        signal: hangUp.signal,
+        signal: hangUpSignalOf(request.raw.socket),
         observer: {
           charged: (model, { cost, estimated }) =>
             metrics.spend.inc({ model, estimated: String(estimated) }, Number(cost)),

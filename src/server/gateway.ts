@@ -1,3 +1,4 @@
+import { amend } from '../core/amend.js';
 import type { Policy } from '../core/policy.js';
 import type { Context } from '../engine/context.js';
 import type { Gatehouse, GatewayRequest } from '../engine/gateway/exchange.js';
@@ -24,13 +25,16 @@ export async function answerCall(
 ): Promise<Reply> {
   const { headers } = request;
   const outcome = await gateway.inFlight.track(
-    forward(context, gateway, {
-      ...request,
-      plan: headerText(headers['x-holdpoint-plan']) ?? request.plan,
-      parent: headerText(headers['x-holdpoint-parent-plan']) ?? request.parent,
-      session_id: headerText(headers['x-holdpoint-session']) ?? request.session_id,
-      retry: Number(headers['x-stainless-retry-count']) > 0,
-    }),
+    forward(
+      context,
+      gateway,
+      amend(request, {
+        plan: headerText(headers['x-holdpoint-plan']) ?? request.plan,
+        parent: headerText(headers['x-holdpoint-parent-plan']) ?? request.parent,
+        session_id: headerText(headers['x-holdpoint-session']) ?? request.session_id,
+        retry: Number(headers['x-stainless-retry-count']) > 0,
+      }),
+    ),
   );
   return outcome.ok ? outcome.value : refusalReply(wires, request.format.api, outcome.error);
 }

@@ -17,12 +17,12 @@ function drained(response: ServerResponse): Promise<void> {
 export async function writeReply(response: ServerResponse, { status, headers, body }: Reply): Promise<void> {
   if (typeof body === 'string') {
     response
-      .writeHead(status, status === 204 ? headers : { ...headers, 'content-length': Buffer.byteLength(body) })
+      .writeHead(status, status === 204 ? headers : { 'content-length': Buffer.byteLength(body), ...headers })
       .end(body);
     return;
   }
   // The second header keeps nginx from gathering the stream up.
-  response.writeHead(status, { ...headers, 'cache-control': 'no-cache', 'x-accel-buffering': 'no' });
+  response.writeHead(status, { 'cache-control': 'no-cache', 'x-accel-buffering': 'no', ...headers });
   // The headers go out with the first event, unless that is a tool call, which waits.
   const flush = setImmediate(() => response.flushHeaders());
   for await (const part of body) {

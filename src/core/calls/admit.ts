@@ -103,5 +103,5 @@ export function admitCall(policy: Policy, request: CallRequest, state: CallState
 
   const unconsented = unconsentedWarnings(policy, choice.value, state);
   if (!unconsented.ok) return unconsented;
-  return accept({ ...choice.value, ...quote.value, isRetry, units, unconsented: unconsented.value });
+  return accept({ isRetry, units, unconsented: unconsented.value, ...choice.value, ...quote.value });
 }

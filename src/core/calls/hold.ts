@@ -1,8 +1,9 @@
+import { amend } from '../amend.js';
 import type { BudgetAccount } from '../costs/budget.js';
 import type { StoredPrice } from '../costs/stored-price.js';
 import { type Dollars, dollars, type Money, money } from '../money.js';
 import type { CallKind } from '../plans/guardrails.js';
-import { type Lineage, mapLineage, type Plan } from '../plans/plan.js';
+import { type Lineage, mapLineage } from '../plans/plan.js';
 import type { PolicyStamp } from '../policy.js';
 
 /** Money set aside for a call that is running. It is removed when the call is settled or released. */
@@ -45,22 +46,24 @@ const plus = (amount: Dollars, change: Money): Dollars =>
 
 function post({ lineage, account }: Books, kind: CallKind, movement: Movement): Books {
   const { held, spent, steps = 0, units = 0, retries_due = 0 } = movement;
-  const [own, ...ancestors] = mapLineage(lineage, ({ counters, ...plan }): Plan => ({
-    ...plan,
-    held: plus(plan.held, held),
-    counters: {
-      ...counters,
-      steps: counters.steps + steps,
-      calls: { ...counters.calls, [kind]: (counters.calls[kind] ?? 0) + units },
-      spent: plus(counters.spent, spent),
-    },
-  }));
+  const [own, ...ancestors] = mapLineage(lineage, (plan) => {
+    const { counters } = plan;
+    return amend(plan, {
+      held: plus(plan.held, held),
+      counters: {
+        steps: counters.steps + steps,
+        tool_calls: counters.tool_calls,
+        calls: amend(counters.calls, { [kind]: (counters.calls[kind] ?? 0) + units }),
+        spent: plus(counters.spent, spent),
+      },
+    });
+  });
   return {
     lineage: [
-      retries_due === 0 ? own : { ...own, retries_due: (own.retries_due ?? 0) + retries_due },
+      retries_due === 0 ? own : amend(own, { retries_due: (own.retries_due ?? 0) + retries_due }),
       ...ancestors,
     ],
-    account: account && { ...account, held: plus(account.held, held), spent: plus(account.spent, spent) },
+    account: account && { id: account.id, spent: plus(account.spent, spent), held: plus(account.held, held) },
   };
 }
 

@@ -39,7 +39,7 @@ export const callRequestSchema = z
   .transform((call) => {
     const kind: CallKind =
       call.kind ?? (call.images ? 'image' : call.audio_seconds ? 'transcription' : 'chat');
-    const request: Omit<typeof call, 'kind'> & { kind: CallKind } = { ...call, kind };
+    const request = Object.assign(call, { kind });
     if (kind === 'image') request.images ||= call.choices;
     return request;
   });

@@ -1,4 +1,4 @@
-import { dollars, type Money, money } from '../money.js';
+import { type Dollars, dollars, type Money, money } from '../money.js';
 import { guardrailsOf, type Lineage } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
 import { type Refused, refuse } from '../refusal.js';
@@ -8,7 +8,6 @@ import type { BudgetAccount } from './budget.js';
 export interface Purse {
   readonly kind: 'plan' | 'budget';
   readonly name: string;
-  readonly rule: string;
   readonly limit: Money;
   readonly spent: Money;
   readonly held: Money;
@@ -21,20 +20,21 @@ export interface ChargedBudget {
 
 export function pursesOf(policy: Policy, lineage: Lineage, budget?: ChargedBudget): Purse[] {
   const purses: Purse[] = [];
-  for (const plan of lineage) {
-    const limit = guardrailsOf(plan, policy).max_cost;
-    if (limit === undefined) continue;
-    const amounts = { limit: money(limit), spent: money(plan.counters.spent), held: money(plan.held) };
-    purses.push({ kind: 'plan', name: plan.id, rule: 'guardrails.max_cost', ...amounts });
+  function add(
+    kind: Purse['kind'],
+    name: string,
+    limit: Dollars | undefined,
+    spent: Dollars,
+    held: Dollars,
+  ): void {
+    if (limit !== undefined)
+      purses.push({ kind, name, limit: money(limit), spent: money(spent), held: money(held) });
   }
-  const limit = budget && policy.budgets.get(budget.name)?.max_cost;
-  if (budget && limit !== undefined) {
-    const amounts = {
-      limit: money(limit),
-      spent: money(budget.account.spent),
-      held: money(budget.account.held),
-    };
-    purses.push({ kind: 'budget', name: budget.name, rule: `budgets.${budget.name}.max_cost`, ...amounts });
+  for (const plan of lineage)
+    add('plan', plan.id, guardrailsOf(plan, policy).max_cost, plan.counters.spent, plan.held);
+  if (budget) {
+    const { name, account } = budget;
+    add('budget', name, policy.budgets.get(name)?.max_cost, account.spent, account.held);
   }
   return purses;
 }
@@ -55,7 +55,8 @@ export function checkMoney(purses: readonly Purse[], worst: Money): Refused | un
   const purse = exhausted ? barest : tightest(purses, free);
   if (!purse || worst <= free(purse)) return undefined;
 
-  const { kind, name, rule } = purse;
+  const { kind, name } = purse;
+  const rule = kind === 'plan' ? 'guardrails.max_cost' : `budgets.${name}.max_cost`;
   const [limit, spent, held, worst_case] = [
     dollars(purse.limit),
     dollars(purse.spent),

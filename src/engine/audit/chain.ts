@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { amend } from '../../core/amend.js';
 import type { AuditEntry, AuditOrigin } from '../../core/audit/entry.js';
 import type { Plan } from '../../core/plans/plan.js';
 import type { PolicyStamp } from '../../core/policy.js';
@@ -18,11 +19,11 @@ export function appendEntry(
   entry: AuditEntry,
 ): Plan {
   const { trail } = plan;
-  const link = { plan: plan.id, seq: trail.length + 1, origin, entry: JSON.stringify(entry) };
-  const head = linkHash(trail.head, link);
-  transaction.append({ ...link, hash: head });
+  const [seq, text] = [trail.length + 1, JSON.stringify(entry)];
+  const head = linkHash(trail.head, { plan: plan.id, seq, origin, entry: text });
+  transaction.append({ plan: plan.id, seq, origin, entry: text, hash: head });
   const visible_count = trail.visible_count + (origin === 'load' ? 0 : 1);
-  return { ...plan, trail: { ...trail, length: link.seq, head, visible_count } };
+  return amend(plan, { trail: { length: seq, head, visible_from: trail.visible_from, visible_count } });
 }
 
 export interface Decision {

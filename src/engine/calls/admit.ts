@@ -1,3 +1,4 @@
+import { amend } from '../../core/amend.js';
 import { admitCall, type CallState } from '../../core/calls/admit.js';
 import { type Hold, placeHold } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
@@ -20,21 +21,32 @@ import { enterSession, runInSession } from './session-turn.js';
 import { expireHolds } from './lease.js';
 import type { AdmittedCall } from './ticket.js';
 
-/** Made before the transaction, which may run more than once. */
-interface Prepared {
-  readonly holdId: string;
-  readonly approvalId: string;
-}
+type Recorded = Exclude<keyof CallRequest, 'plan' | 'parent' | 'hold_seconds'>;
 
 /** Enough of a request to decide it again later, and nothing of what it says. */
-function factsOf(
-  { plan, parent, needs = {}, hold_seconds, ...request }: CallRequest,
-  { lineage, session }: CallState,
-): object {
-  const { tool_calling, reasoning, vision, min_context_tokens, api, length } = needs;
+function factsOf(request: CallRequest, budget: string | undefined, { lineage, session }: CallState): object {
+  const { tool_calling, reasoning, vision, min_context_tokens, api, length } = request.needs ?? {};
   return {
     request: {
-      ...request,
+      kind: request.kind,
+      tier: request.tier,
+      model: request.model,
+      worker_model: request.worker_model,
+      pin: request.pin,
+      fallback: request.fallback,
+      session_id: request.session_id,
+      task: request.task,
+      alone: request.alone,
+      budget,
+      input_tokens: request.input_tokens,
+      max_output_tokens: request.max_output_tokens,
+      choices: request.choices,
+      images: request.images,
+      audio_seconds: request.audio_seconds,
+      worst_case: request.worst_case,
+      open_ended: request.open_ended,
+      may_make_images: request.may_make_images,
+      retry: request.retry,
       needs: {
         tool_calling,
         reasoning,
@@ -44,7 +56,7 @@ function factsOf(
         length_at_most: length?.at_most,
         length_counted: length?.counted,
       },
-    },
+    } satisfies Record<Recorded, unknown>,
     parent: lineage[1]?.id,
     session: session && {
       model: session.model,
@@ -64,20 +76,18 @@ export function openCallState(
   const lineage = openLineage(context, transaction, request);
   if (!lineage.ok) return lineage;
   const now = context.clock.now();
-  const budget = openBudget(
-    { ...context, clock: { now: () => now } },
-    transaction,
-    request.budget ?? lineage.value.find((plan) => plan.budget !== undefined)?.budget,
-  );
-  const state = { lineage: lineage.value, session, now };
-  return accept(budget.ok ? { state: { ...state, budget: budget.value } } : { state, refused: budget });
+  const name = request.budget ?? lineage.value.find((plan) => plan.budget !== undefined)?.budget;
+  const budget = openBudget(context, transaction, name, now);
+  const state = { lineage: lineage.value, session, now, budget: budget.ok ? budget.value : undefined };
+  return accept({ state, refused: budget.ok ? undefined : budget });
 }
 
+/** `holdId` is made before the transaction, which may run more than once. */
 export function decideCall(
   context: Context,
   transaction: Transaction,
   request: CallRequest,
-  prepared: Prepared,
+  holdId: string,
 ): Outcome<AdmittedCall> {
   const session = enterSession(context, transaction, request.session_id);
   if (!session.ok) return session;
@@ -88,7 +98,7 @@ export function decideCall(
   const { state } = opened.value;
   const { now, budget: { name: budgetName = request.budget, account } = {} } = state;
   const admitted = opened.value.refused ?? admitCall(context.policy, request, state);
-  const facts = factsOf({ ...request, budget: budgetName }, state);
+  const facts = factsOf(request, budgetName, state);
   const deny = (refused: Refused): Refused => {
     recordDecision(context, transaction, saveAncestors(transaction, state.lineage), {
       ...denial('call', refused.error, facts),
@@ -102,13 +112,13 @@ export function decideCall(
     request: call,
     admission: admitted.value,
     lineage: state.lineage,
-    approvalId: prepared.approvalId,
+    holdId,
   });
   if (!lineage.ok) return deny(lineage);
 
   const { model, source, suggested, amount, output_limit, units, isRetry, unconsented } = admitted.value;
   const hold: Hold = {
-    id: prepared.holdId,
+    id: holdId,
     plans: lineage.value.map(({ id }) => id),
     account: account?.id,
     session: request.session_id,
@@ -125,24 +135,28 @@ export function decideCall(
   transaction.put('hold', hold);
   if (books.account) transaction.put('account', books.account);
   if (session.value) runInSession(transaction, session.value, hold, now);
-  const plan = { ...saveAncestors(transaction, books.lineage), budget: budgetName };
-  recordDecision(context, transaction, plan, {
-    event: 'call',
-    at: now,
-    result: 'allowed',
-    reason: `${isRetry ? 'A retry' : `Step ${plan.counters.steps}`} on "${model.name}", with $${hold.amount} held.`,
-    facts: {
-      ...facts,
-      hold_id: hold.id,
-      held: hold.amount,
-      model: model.name,
-      source,
-      suggested,
-      output_limit,
-      is_retry: isRetry,
-      consented: unconsented.length > 0 ? unconsented : undefined,
+  const plan = saveAncestors(transaction, books.lineage);
+  recordDecision(
+    context,
+    transaction,
+    plan.budget === budgetName ? plan : amend(plan, { budget: budgetName }),
+    {
+      event: 'call',
+      at: now,
+      result: 'allowed',
+      reason: `${isRetry ? 'A retry' : `Step ${plan.counters.steps}`} on "${model.name}", with $${hold.amount} held.`,
+      facts: Object.assign(facts, {
+        hold_id: hold.id,
+        held: hold.amount,
+        model: model.name,
+        source,
+        suggested,
+        output_limit,
+        is_retry: isRetry,
+        consented: unconsented.length > 0 ? unconsented : undefined,
+      }),
     },
-  });
+  );
   const max_output_tokens = output_limit ?? request.max_output_tokens;
   const ticket = {
     hold_id: hold.id,
@@ -161,15 +175,15 @@ export async function admit(context: Context, request: CallRequest): Promise<Out
   // Counting tokens is slow, so any count that routing needs is made, and remembered, before the transaction.
   if ((request.needs?.length?.at_most ?? 0) > SHORT_REQUEST_TOKENS && request.session_id === undefined)
     route(context.policy, request);
-  const prepared = { holdId: newId('hold'), approvalId: newId('apr') };
+  const holdId = newId('hold');
   const keys: RecordKey[] = [
     ...planKeys(request),
     ...budgetKeys(context, request.budget),
-    { kind: 'hold', id: prepared.holdId },
+    { kind: 'hold', id: holdId },
   ];
   if (request.session_id !== undefined) keys.push({ kind: 'session', id: request.session_id });
   const attempt = (): Promise<Outcome<AdmittedCall>> =>
-    context.store.transact(keys, (transaction) => decideCall(context, transaction, request, prepared));
+    context.store.transact(keys, (transaction) => decideCall(context, transaction, request, holdId));
 
   const first = await attempt();
   // Money that is held for a dead owner will not come back, so the caller must not be told to wait for it.

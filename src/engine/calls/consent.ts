@@ -11,14 +11,15 @@ interface Asking {
   readonly request: CallRequest;
   readonly admission: Admission;
   readonly lineage: Lineage;
-  readonly approvalId: string;
+  /** What the call's hold would be named. A new approval is named after it. */
+  readonly holdId: string;
 }
 
 /** Uses an operator's grant for a guarded model, which then holds for the rest of the plan. */
 export function obtainConsent(
   context: Context,
   transaction: Transaction,
-  { request, admission, lineage, approvalId }: Asking,
+  { request, admission, lineage, holdId }: Asking,
 ): Outcome<Lineage> {
   const { model, unconsented: warnings } = admission;
   const [first] = warnings;
@@ -29,7 +30,7 @@ export function obtainConsent(
 
   const [own, ...ancestors] = lineage;
   const approval = ask(context, transaction, {
-    id: approvalId,
+    id: holdId.replace(/^hold/, 'apr'),
     plan: own.id,
     alone: request.alone,
     action: 'use_model',

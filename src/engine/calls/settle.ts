@@ -1,3 +1,4 @@
+import { amend } from '../../core/amend.js';
 import { type Books, type Ending, endHold, type Hold } from '../../core/calls/hold.js';
 import { emptyAccount } from '../../core/costs/budget.js';
 import { costOf } from '../../core/costs/cost.js';
@@ -28,6 +29,8 @@ export interface Charge {
   readonly estimated: boolean;
 }
 
+export const NO_CHARGE: Charge = { cost: '0.00', estimated: false };
+
 export function holdKeys(hold: Hold): RecordKey[] {
   const { id, plans, account, session } = hold;
   const keys: RecordKey[] = [
@@ -41,14 +44,16 @@ export function holdKeys(hold: Hold): RecordKey[] {
 }
 
 export function chargeFor(hold: Hold, { usage, cost, released }: CallEnd): Charge {
-  if (released) return { cost: '0.00', estimated: false };
+  if (released) return NO_CHARGE;
   if (cost !== undefined) return { cost, estimated: false };
   const price = restorePrice(hold.price);
   // A reply may count only tokens, but the images that it was admitted for were made all the same.
   const images =
     usage?.images ?? (hold.kind === 'image' && price.per_image !== undefined ? hold.units : undefined);
   const complete = usage && (hold.kind !== 'chat' || usage.output_tokens !== undefined);
-  const priced = complete ? costOf({ name: hold.model, price }, { ...usage, images }) : undefined;
+  const priced = complete
+    ? costOf({ name: hold.model, price }, images === usage.images ? usage : { ...usage, images })
+    : undefined;
   return priced?.ok
     ? { cost: dollars(priced.value), estimated: false }
     : { cost: hold.amount, estimated: true };
@@ -81,7 +86,7 @@ export function charge(
   if (books.account) transaction.put('account', books.account);
   addSpend(transaction, hold, ending.cost - (hold.expired ? money(hold.amount) : 0n));
   const charged_at = context.clock.now();
-  const lineage = mapLineage(books.lineage, (plan) => ({ ...plan, charged_at }));
+  const lineage = mapLineage(books.lineage, (plan) => amend(plan, { charged_at }));
   recordDecision(context, transaction, saveAncestors(transaction, lineage), {
     event,
     result: 'allowed',

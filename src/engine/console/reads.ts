@@ -8,6 +8,7 @@ import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import { type TaskView, viewTask } from '../../core/tasks/task.js';
 import type { Context } from '../context.js';
 import { checkId } from '../input.js';
+import { isStopped } from '../plans.js';
 import { type Kind, type Records, shelvingOf } from '../records.js';
 import { timeRank } from '../shelving.js';
 import type { ListQuery, Store } from '../store.js';
@@ -53,10 +54,9 @@ export interface PlanStanding {
   readonly worked_at?: number;
 }
 
-export async function standingOf({ store, policy }: Context, plan: Plan): Promise<PlanStanding> {
-  const ancestors = await Promise.all((plan.ancestors ?? []).map((id) => store.get('plan', id)));
-  const stopped = [plan, ...ancestors].some((each) => each?.stopped);
-  return { plan, limits: guardrailsOf(plan, policy), stopped, worked_at: workedAt(plan) };
+export async function standingOf(context: Context, plan: Plan): Promise<PlanStanding> {
+  const stopped = await isStopped(context, plan);
+  return { plan, limits: guardrailsOf(plan, context.policy), stopped, worked_at: workedAt(plan) };
 }
 
 export async function recentPlans(context: Context, paging: Paging): Promise<Page<PlanStanding>> {

@@ -1,8 +1,8 @@
-import { hash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import type { Caller } from '../../core/access/key.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import type { Context } from '../context.js';
-import { authenticate } from '../keys.js';
+import { authenticate, idOfSecret } from '../keys.js';
 import { timeRank } from '../shelving.js';
 
 export const SIGN_IN_SECONDS = 12 * 3600;
@@ -15,8 +15,6 @@ export interface SignIn {
   readonly key: string;
   readonly expires_at: number;
 }
-
-const idOf = (secret: string): string => hash('sha256', secret);
 
 export async function operatorOfKey({ store }: Context, key: string): Promise<Outcome<Caller>> {
   const caller = await authenticate(store, key);
@@ -34,7 +32,11 @@ export async function signIn(context: Context, key: string): Promise<Outcome<str
   const { store, clock } = context;
   const now = clock.now();
   const secret = randomBytes(32).toString('base64url');
-  const record: SignIn = { id: idOf(secret), key: idOf(key), expires_at: now + SIGN_IN_SECONDS * 1000 };
+  const record: SignIn = {
+    id: idOfSecret(secret),
+    key: idOfSecret(key),
+    expires_at: now + SIGN_IN_SECONDS * 1000,
+  };
   const old = await store.list('sign_in', { shelf: 'kept', before: timeRank(now), limit: FORGOTTEN_AT_ONCE });
   await store.transact(
     [record, ...old].map(({ id }) => ({ kind: 'sign_in', id })),
@@ -48,7 +50,7 @@ export async function signIn(context: Context, key: string): Promise<Outcome<str
 
 /** Asks the store every time, so that a sign-out or a revoked key takes effect at once on every server. */
 export async function operatorOfSecret({ store, clock }: Context, secret: string): Promise<Outcome<Caller>> {
-  const found = await store.get('sign_in', idOf(secret));
+  const found = await store.get('sign_in', idOfSecret(secret));
   const key = found && clock.now() < found.expires_at ? await store.get('key', found.key) : undefined;
   return key && key.revoked_at === undefined
     ? accept(key)
@@ -56,6 +58,6 @@ export async function operatorOfSecret({ store, clock }: Context, secret: string
 }
 
 export function signOut({ store }: Context, secret: string): Promise<void> {
-  const id = idOf(secret);
+  const id = idOfSecret(secret);
   return store.transact([{ kind: 'sign_in', id }], (transaction) => transaction.remove('sign_in', id));
 }

@@ -59,7 +59,7 @@ export async function askModel(
     readAnswer = composed.readAnswer;
     const sent = { format: composed.format, body: new Uint8Array(), headers: {}, signal };
     const call = judged(composed, accepts);
-    return new Attempt({ context, gateway, request: sent, call, replyId: '' }, each);
+    return new Attempt({ context, gateway, request: sent, call, replyId: () => '' }, each);
   };
 
   const outcome = await attemptEach({ context, gateway }, request, begin, admitted);

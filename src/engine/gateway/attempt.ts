@@ -1,3 +1,4 @@
+import { amend } from '../../core/amend.js';
 import { describeError } from '../../core/errors.js';
 import { howToRaise } from '../../core/limits.js';
 import { type Refused, refuse } from '../../core/refusal.js';
@@ -8,7 +9,7 @@ import { STORE_IS_AWAY, StoreUnavailableError } from '../store.js';
 import { decideTools, toolCall } from '../tools.js';
 import { withhold } from '../withheld.js';
 import type { Exchange } from './exchange.js';
-import type { ReplyFacts } from './wire.js';
+import type { ProviderReply, ReplyFacts } from './wire.js';
 
 export interface WholeReply {
   readonly status: number;
@@ -23,28 +24,36 @@ const percentEncoded = (text: string): string =>
 export class Attempt {
   readonly exchange: Exchange;
   readonly admitted: AdmittedCall;
-  /** Ours, for the reply. */
-  readonly headers: Readonly<Record<string, string>>;
-  readonly #done: () => void;
+  readonly #stopRenewing: () => void;
+  readonly #finished: () => void;
+  #onHangUp: (() => void) | undefined;
   #ended = false;
 
   constructor(exchange: Exchange, admitted: AdmittedCall) {
     this.exchange = exchange;
     this.admitted = admitted;
-    const { model, source, max_output_tokens } = admitted.ticket;
-    const lowered = max_output_tokens !== exchange.call.bounds.max_output_tokens;
-    this.headers = {
-      'x-holdpoint-model': percentEncoded(model),
-      'x-holdpoint-source': source,
-      'x-holdpoint-plan': percentEncoded(admitted.hold.plans[0] ?? ''),
-      ...(lowered && { 'x-holdpoint-max-output-tokens': String(max_output_tokens) }),
-    };
-    const stopRenewing = keepAlive(exchange.context, admitted.hold);
-    const finished = exchange.gateway.inFlight.begin();
-    this.#done = () => {
-      stopRenewing();
-      finished();
-    };
+    this.#stopRenewing = keepAlive(exchange.context, admitted.hold);
+    this.#finished = exchange.gateway.inFlight.begin();
+  }
+
+  /** The provider's headers, and ours. */
+  headersFor(reply: ProviderReply): Record<string, string> {
+    const { ticket, hold } = this.admitted;
+    const headers = amend<Record<string, string>>(reply.headers, {
+      'x-holdpoint-model': percentEncoded(ticket.model),
+      'x-holdpoint-source': ticket.source,
+      'x-holdpoint-plan': percentEncoded(hold.plans[0] ?? ''),
+    });
+    if (ticket.max_output_tokens !== this.exchange.call.bounds.max_output_tokens)
+      headers['x-holdpoint-max-output-tokens'] = String(ticket.max_output_tokens);
+    return headers;
+  }
+
+  /** Calls `act` if the client has left, or leaves before the attempt ends. */
+  onHangUp(act: () => void): void {
+    const { signal } = this.exchange.request;
+    if (signal.aborted) return act();
+    signal.addEventListener('abort', (this.#onHangUp = act));
   }
 
   async #endOnce<T extends { charge: Charge }>(settle: () => Promise<T>): Promise<T | undefined> {
@@ -55,7 +64,9 @@ export class Attempt {
       this.exchange.request.observer?.charged(this.admitted.ticket.model, result.charge);
       return result;
     } finally {
-      this.#done();
+      if (this.#onHangUp) this.exchange.request.signal.removeEventListener('abort', this.#onHangUp);
+      this.#stopRenewing();
+      this.#finished();
     }
   }
 
@@ -74,16 +85,16 @@ export class Attempt {
     const { context, replyId } = this.exchange;
     const { hold } = this.admitted;
     const [plan = ''] = hold.plans;
-    const charge = chargeFor(hold, { usage });
     const settled = await this.#endOnce(async () => {
       if (tools.length === 0) return { charge: await settleSoon(context, hold, { usage, failed }) };
       const calls = tools.map(toolCall);
       try {
         return await context.store.transact(holdKeys(hold), (transaction) => {
-          decideSettlement(context, transaction, hold.id, { usage });
+          const charge =
+            decideSettlement(context, transaction, hold.id, { usage }) ?? chargeFor(hold, { usage });
           const refused = decideTools(context, transaction, { plan }, calls);
           if (refused?.error.code === 'confirmation_required')
-            withhold(transaction, { id: `${replyId}/${hold.id}`, plan, tools, ...reply() }, refused.error);
+            withhold(transaction, { id: `${replyId()}/${hold.id}`, plan, tools, ...reply() }, refused.error);
           return { charge, refused };
         });
       } catch (error) {
@@ -95,7 +106,9 @@ export class Attempt {
         };
       }
     });
-    return settled ?? { charge, refused: this.unavailable('the call was cancelled') };
+    return (
+      settled ?? { charge: chargeFor(hold, { usage }), refused: this.unavailable('the call was cancelled') }
+    );
   }
 
   unavailable(cause: unknown, answered = false): Refused {

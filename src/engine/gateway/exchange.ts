@@ -13,7 +13,7 @@ export interface GatewayRequest extends Partial<Pick<PlanReference, 'plan' | 'pa
   readonly budget?: string;
   /** The client says that it repeats a call which failed. */
   readonly retry?: boolean;
-  /** Aborts when the client hangs up. */
+  /** Aborts when the client hangs up. Many requests may share it. */
   readonly signal: AbortSignal;
   readonly observer?: Observer;
 }
@@ -51,5 +51,5 @@ export interface Exchange {
   readonly request: GatewayRequest;
   readonly call: WireCall;
   /** The same for the same caller, plan and body, so that a withheld reply is found again. */
-  readonly replyId: string;
+  readonly replyId: () => string;
 }

@@ -1,6 +1,8 @@
+import { amend } from '../../core/amend.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import { route } from '../../core/routing/route.js';
+import { DEFAULT_TIER } from '../../core/routing/tier.js';
 import { admit } from '../calls/admit.js';
 import type { AdmittedCall } from '../calls/ticket.js';
 import type { Attempt } from './attempt.js';
@@ -29,13 +31,14 @@ export function retryAfter(headers: Headers, now: number): number | undefined {
  */
 function attemptsFor({ context, gateway }: Scope, request: CallRequest, isAdmitted: boolean): CallRequest[] {
   if (request.model !== undefined || request.session_id !== undefined) return [request];
-  const { source, tier, chosen_model } = route(context.policy, request);
-  const all = context.policy.routing.tiers.get(tier)?.fallbacks ?? [];
-  if (source !== 'policy' || chosen_model === null || all.length === 0) return [request];
+  const all = context.policy.routing.tiers.get(request.tier ?? DEFAULT_TIER)?.fallbacks ?? [];
+  if (all.length === 0) return [request];
+  const { source, chosen_model } = route(context.policy, request);
+  if (source !== 'policy' || chosen_model === null) return [request];
 
   const rests = (model: string): boolean => (gateway.resting.get(model) ?? 0) > context.clock.now();
   const others = [...new Set(all)].filter((model) => model !== chosen_model && !rests(model));
-  const fallbacks = others.map((fallback) => ({ ...request, fallback }));
+  const fallbacks = others.map((fallback) => amend(request, { fallback }));
   return rests(chosen_model) && !isAdmitted ? [...fallbacks, request] : [request, ...fallbacks];
 }
 
@@ -53,7 +56,7 @@ export async function attemptEach(
     const admitted =
       first && !isFallback
         ? accept(first)
-        : await admit(context, { ...attempt, retry: request.retry || firstFailure !== undefined });
+        : await admit(context, firstFailure ? amend(attempt, { retry: true }) : attempt);
     if (!admitted.ok && !isFallback) return firstFailure ?? admitted;
     if (!admitted.ok) continue;
     const { outcome, mayFallBack } = await send(begin(admitted.value));

@@ -49,10 +49,9 @@ export async function* relay(
       return;
     }
     const rest = waiting + end.text;
-    const headers = { ...reply.headers, ...attempt.headers };
     ({ refused } = await attempt.finish(reader.facts(), () => ({
       status: reply.status,
-      headers,
+      headers: attempt.headersFor(reply),
       body: scrub(sent + rest),
     })));
     if (!refused && rest) yield scrub(rest);

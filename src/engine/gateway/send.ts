@@ -1,8 +1,9 @@
 import { accept, type Outcome } from '../../core/refusal.js';
-import type { Attempt } from './attempt.js';
+import { type Charge, NO_CHARGE } from '../calls/settle.js';
+import type { Attempt, WholeReply } from './attempt.js';
 import type { GatewayReply } from './exchange.js';
 import { relay } from './relay.js';
-import { NotSentError, type ProviderReply, type StreamReader } from './wire.js';
+import { NotSentError, type ProviderReply, type ReplyFacts, type StreamReader } from './wire.js';
 
 export interface Sent {
   readonly outcome: Outcome<GatewayReply>;
@@ -20,65 +21,43 @@ async function textOf(attempt: Attempt, { body, scrub }: ProviderReply): Promise
   return scrub(Buffer.concat(chunks).toString());
 }
 
-/** Waits for the first byte, since until then the call can still go to a fallback. */
-async function begun(reply: ProviderReply): Promise<ProviderReply> {
-  const chunks = reply.body[Symbol.asyncIterator]();
-  const first = await chunks.next();
-  async function* all(): AsyncGenerator<Uint8Array> {
-    try {
-      for (let next = first; !next.done; next = await chunks.next()) yield next.value;
-    } finally {
-      await chunks.return?.();
-    }
-  }
-  return { ...reply, body: all() };
-}
-
 async function passError(attempt: Attempt, reply: ProviderReply): Promise<Sent> {
-  const { status, headers } = reply;
+  const { status } = reply;
   const body = await textOf(attempt, reply).catch(() => '');
   await attempt.fail({ released: true });
   // A redirect is never followed or passed on: only the policy says where a call and its key may go.
   if (status < 400)
     return { outcome: attempt.unavailable(`it answered with a redirect (${status})`), mayFallBack: true };
   return {
-    outcome: accept({ status, headers: { ...headers, ...attempt.headers }, body }),
+    outcome: accept({ status, headers: attempt.headersFor(reply), body }),
     mayFallBack: status === 429 || status >= 500,
   };
 }
 
 async function passWhole(attempt: Attempt, reply: ProviderReply): Promise<Outcome<GatewayReply>> {
-  const whole = { status: reply.status, headers: { ...reply.headers, ...attempt.headers }, body: '' };
-  let facts;
+  let body: string;
+  let facts: ReplyFacts;
   try {
-    whole.body = await textOf(attempt, reply);
-    facts = attempt.exchange.call.readReply(whole.body);
+    body = await textOf(attempt, reply);
+    facts = attempt.exchange.call.readReply(body);
   } catch (error) {
     await attempt.fail();
     return attempt.unavailable(error, error instanceof SyntaxError);
   }
-  const { charge, refused } = await attempt.finish(facts, () => ({
-    ...whole,
-    headers: { ...whole.headers, 'x-holdpoint-cost': '0.00' },
-  }));
-  const cost = {
-    'x-holdpoint-cost': charge.cost,
-    ...(charge.estimated && { 'x-holdpoint-cost-estimated': 'true' }),
-  };
-  return refused ?? accept({ ...whole, headers: { ...whole.headers, ...cost } });
+  function costing({ cost, estimated }: Charge): WholeReply {
+    const headers = attempt.headersFor(reply);
+    headers['x-holdpoint-cost'] = cost;
+    if (estimated) headers['x-holdpoint-cost-estimated'] = 'true';
+    return { status: reply.status, headers, body };
+  }
+  const { charge, refused } = await attempt.finish(facts, () => costing(NO_CHARGE));
+  return refused ?? accept(costing(charge));
 }
 
 function passStream(attempt: Attempt, reply: ProviderReply, reader: StreamReader): GatewayReply {
-  const { signal } = attempt.exchange.request;
   // The client may leave before it has read a byte, and then the relay never runs. Leaving earns no retry.
-  const hungUp = (): void => void attempt.fail({ usage: reader.facts().usage, failed: false });
-  if (signal.aborted) hungUp();
-  else signal.addEventListener('abort', hungUp, { once: true });
-  return {
-    status: reply.status,
-    headers: { ...reply.headers, ...attempt.headers },
-    body: relay(attempt, reply, reader),
-  };
+  attempt.onHangUp(() => void attempt.fail({ usage: reader.facts().usage, failed: false }));
+  return { status: reply.status, headers: attempt.headersFor(reply), body: relay(attempt, reply, reader) };
 }
 
 /** Makes one admitted call. */
@@ -88,16 +67,16 @@ export async function send(attempt: Attempt): Promise<Sent> {
   let reply: ProviderReply;
   try {
     const settings = context.policy.providers.get(ticket.provider ?? '');
-    const outgoing = await call.outgoing(ticket);
+    const { body, contentType } = await call.outgoing(ticket);
     if (!settings || request.signal.aborted) throw new NotSentError('the call was cancelled');
     reply = await gateway.provider.send({
-      ...outgoing,
+      body,
+      contentType,
       settings,
       path: request.format.path,
       headers: request.headers,
       signal: request.signal,
     });
-    if (reply.status < 300) reply = await begun(reply);
   } catch (error) {
     // Once it was sent, the provider may bill a call whose answer never came.
     await attempt.fail({ released: error instanceof NotSentError });

@@ -137,5 +137,6 @@ export class NotSentError extends Error {
 }
 
 export interface Provider {
+  /** For a success it waits for the body's first byte, since until then the call can still go to a fallback. */
   send(request: ProviderRequest): Promise<ProviderReply>;
 }

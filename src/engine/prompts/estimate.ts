@@ -42,9 +42,17 @@ function bytesOfOtherFields(body: Readonly<Record<string, unknown>>): number {
 
 /** What the body of an OpenAI chat, OpenAI responses or Anthropic messages request needs, and the most that it can use. */
 export function estimateRequest(body: Readonly<Record<string, unknown>>): RequestEstimate {
+  return estimateWithLimit(body, ['max_completion_tokens', 'max_tokens', 'max_output_tokens']);
+}
+
+/** Only `limitKeys` bound the output, since an API ignores another API's name for its limit. */
+export function estimateWithLimit(
+  body: Readonly<Record<string, unknown>>,
+  limitKeys: readonly string[],
+): RequestEstimate {
   const prompt = readPrompt(body);
   const needs = promptNeeds(prompt);
-  const limits = counts(body.max_completion_tokens, body.max_tokens, body.max_output_tokens);
+  const limits = counts(...limitKeys.map((key) => body[key]));
   const allowances =
     FRAMING_TOKENS +
     prompt.messages * TOKENS_PER_MESSAGE +

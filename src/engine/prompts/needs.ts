@@ -1,6 +1,6 @@
 import type { Needs } from '../../core/routing/capabilities.js';
 import { type Prompt, readPrompt } from './prompt.js';
-import { lengthOf } from './tokens.js';
+import { TextLength } from './tokens.js';
 
 // The least that these take, so that a request that fits is never refused.
 const TOKENS_PER_MESSAGE = 1;
@@ -15,7 +15,7 @@ export function promptNeeds({
   return {
     tool_calling: tools,
     vision: images > 0,
-    length: lengthOf(texts, messages * TOKENS_PER_MESSAGE + images * TOKENS_PER_IMAGE),
+    length: new TextLength(texts, messages * TOKENS_PER_MESSAGE + images * TOKENS_PER_IMAGE),
   };
 }
 

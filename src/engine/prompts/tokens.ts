@@ -25,19 +25,29 @@ function countTokens(texts: readonly string[], limit: number): number {
 }
 
 /** The length of `texts` plus `extraTokens`. No token is shorter than a byte, which gives the cheap bound. */
-export function lengthOf(texts: readonly string[], extraTokens: number): RequestLength {
-  let counted = { limit: -1, tokens: 0 };
-  return {
-    at_most: texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), extraTokens),
-    get counted() {
-      return counted.limit < 0 ? undefined : counted.tokens;
-    },
-    count(limit) {
-      const stoppedEarly = counted.tokens > counted.limit;
-      if (stoppedEarly && counted.tokens <= limit) {
-        counted = { limit, tokens: extraTokens + countTokens(texts, limit - extraTokens) };
-      }
-      return counted.tokens;
-    },
-  };
+export class TextLength implements RequestLength {
+  readonly at_most: number;
+  readonly #texts: readonly string[];
+  readonly #extraTokens: number;
+  #limit = -1;
+  #tokens = 0;
+
+  constructor(texts: readonly string[], extraTokens: number) {
+    this.at_most = texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), extraTokens);
+    this.#texts = texts;
+    this.#extraTokens = extraTokens;
+  }
+
+  get counted(): number | undefined {
+    return this.#limit < 0 ? undefined : this.#tokens;
+  }
+
+  count(limit: number): number {
+    const stoppedEarly = this.#tokens > this.#limit;
+    if (stoppedEarly && this.#tokens <= limit) {
+      this.#limit = limit;
+      this.#tokens = this.#extraTokens + countTokens(this.#texts, limit - this.#extraTokens);
+    }
+    return this.#tokens;
+  }
 }

@@ -4,7 +4,8 @@ import type { Task } from '../../core/tasks/task.js';
 import { renewHold } from '../calls/lease.js';
 import type { Context } from '../context.js';
 import { StoreUnavailableError } from '../store.js';
-import { type Claim, finishTask, renewLease, type RunEnd } from './claim.js';
+import type { Claim } from './claim.js';
+import { finishTask, renewLease, type RunEnd } from './owner.js';
 import type { Runner } from './runner.js';
 
 export interface AttemptTerms {

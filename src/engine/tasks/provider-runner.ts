@@ -1,6 +1,6 @@
 import { askModel, type Answered } from '../gateway/ask.js';
 import type { Gatehouse } from '../gateway/exchange.js';
-import type { RunEnd } from './claim.js';
+import type { RunEnd } from './owner.js';
 import { type Runner, withinCap } from './runner.js';
 
 function endOf(answered: Exclude<Answered, { kind: 'answer' }>): RunEnd {

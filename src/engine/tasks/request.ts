@@ -29,7 +29,7 @@ export function callRequestFor(
     retry: task.attempts > 0,
     hold_seconds: lease_seconds,
     ...(calls_provider
-      ? { needs: { ...needs, api: 'any' }, input_tokens, max_output_tokens: task.max_output_tokens }
+      ? { needs: { api: 'any', ...needs }, input_tokens, max_output_tokens: task.max_output_tokens }
       : { needs, worst_case: '0.00' }),
   };
 }

@@ -4,7 +4,8 @@ import type { Refusal } from '../../core/refusal.js';
 import { planOf } from '../../core/tasks/task.js';
 import type { Context } from '../context.js';
 import { asJson } from '../tool-arguments.js';
-import type { Claim, RunEnd } from './claim.js';
+import type { Claim } from './claim.js';
+import type { RunEnd } from './owner.js';
 
 export interface RunSetting {
   readonly context: Context;

@@ -1,6 +1,6 @@
 import { accept } from '../../core/refusal.js';
 import type { ReplyFacts } from '../../engine/gateway/wire.js';
-import { estimateRequest } from '../../engine/prompts/estimate.js';
+import { estimateWithLimit } from '../../engine/prompts/estimate.js';
 import { errorBody } from './errors.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import { addedLimit, type Fields, jsonFormat } from './json-body.js';
@@ -63,14 +63,10 @@ function messageEvents(): EventFormat {
 }
 
 export const anthropicMessages = jsonFormat('anthropic', '/messages', (body, limits) => {
-  const bounds = estimateRequest({
-    ...body.fields,
-    max_output_tokens: undefined,
-    max_completion_tokens: undefined,
-  });
+  const bounds = estimateWithLimit(body.fields, ['max_tokens']);
   return accept({
     model: body.fields.model,
-    bounds: { ...bounds, kind: 'chat' },
+    bounds: { kind: 'chat', ...bounds },
     outgoing: (ticket) => body.outgoing(ticket, { max_tokens: addedLimit(ticket, bounds.max_output_tokens) }),
     readReply: readMessage,
     readStream: () => readEvents(messageEvents(), limits.reply_bytes),

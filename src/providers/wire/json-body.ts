@@ -64,7 +64,7 @@ function readJsonBody(bytes: Uint8Array, limits: Limits): Outcome<JsonBody> {
         return span && text.slice(span.start, span.end);
       },
       outgoing: (ticket, changes) => ({
-        body: setMembers(text, { ...changes, model: JSON.stringify(ticket.model_id) }, layout),
+        body: setMembers(text, { model: JSON.stringify(ticket.model_id), ...changes }, layout),
         contentType: 'application/json',
       }),
     })

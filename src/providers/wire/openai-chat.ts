@@ -1,7 +1,7 @@
 import { isMapping } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
 import type { ReplyFacts, RequestedTool } from '../../engine/gateway/wire.js';
-import { estimateRequest } from '../../engine/prompts/estimate.js';
+import { estimateWithLimit } from '../../engine/prompts/estimate.js';
 import { errorBody } from './errors.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import { addedLimit, type Fields, type JsonBody, jsonFormat } from './json-body.js';
@@ -111,12 +111,11 @@ export const openaiChat = jsonFormat('openai', '/chat/completions', (body, limit
       'An output limit must be at least 1, as some providers read 0 as no limit. Raise it, or leave it out.',
     );
   }
-  // Another API's name for the limit would be ignored here, and so would bound nothing.
-  const bounds = estimateRequest({ ...body.fields, max_output_tokens: undefined });
+  const bounds = estimateWithLimit(body.fields, ['max_completion_tokens', 'max_tokens']);
   const wantsUsage = fieldsOf(stream_options).include_usage === true;
   return accept({
     model,
-    bounds: { ...bounds, kind: 'chat' },
+    bounds: { kind: 'chat', ...bounds },
     outgoing: (ticket) =>
       body.outgoing(ticket, {
         max_completion_tokens: addedLimit(ticket, bounds.max_output_tokens),

@@ -1,7 +1,7 @@
 import { canonicalJson } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
 import type { ReplyFacts, RequestedTool } from '../../engine/gateway/wire.js';
-import { estimateRequest } from '../../engine/prompts/estimate.js';
+import { estimateWithLimit } from '../../engine/prompts/estimate.js';
 import { errorBody } from './errors.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import { addedLimit, type Fields, jsonFormat } from './json-body.js';
@@ -79,18 +79,13 @@ export const openaiResponses = jsonFormat('openai', '/responses', (body, limits)
       'A background response would run where it cannot be metered. Leave "background" out, or stream.',
     );
   }
-  // This API has one name for the limit, and a stray one of another API's would bound nothing.
-  const bounds = estimateRequest({
-    ...body.fields,
-    max_tokens: undefined,
-    max_completion_tokens: undefined,
-  });
+  const bounds = estimateWithLimit(body.fields, ['max_output_tokens']);
   return accept({
     model: body.fields.model,
     bounds: {
-      ...bounds,
       kind: 'chat',
       may_make_images: itemsOf(body.fields.tools).some(({ type }) => type === 'image_generation'),
+      ...bounds,
     },
     outgoing: (ticket) =>
       body.outgoing(ticket, { max_output_tokens: addedLimit(ticket, bounds.max_output_tokens) }),
