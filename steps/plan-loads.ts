@@ -1,7 +1,8 @@
-import { Then, When } from '@cucumber/cucumber';
+import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { succeeded } from '../src/testing/expect.js';
 import { engineDriver } from '../src/testing/index.js';
+import { planView } from '../src/testing/steps/plans.js';
 import { scenarioOf } from './world.js';
 
 const entry = { timestamp: '2026-03-01T09:00:00Z', event_type: 'step', result: 'allowed' };
@@ -10,6 +11,16 @@ async function load(world, plan, metadata) {
   const scenario = scenarioOf(world);
   scenario.attempt(await scenario.driver.plans.load(plan, metadata));
 }
+
+Given('the plan {string} was loaded with an audit trail that says {string}', async function (plan, reason) {
+  // Every optional field is filled, and not only in ASCII, for a move between stores to keep.
+  const entries = [{ ...entry, guard_name: 'max_steps', reason, context: { note: 'déjà vu' } }];
+  succeeded(await scenarioOf(this).driver.plans.load(plan, { audit_trail: { entries } }));
+});
+
+When('the plan {string} is loaded with nothing', function (plan) {
+  return load(this, plan, {});
+});
 
 When('the plan {string} is loaded with {holdpoint-count} required confirmations', function (plan, count) {
   const required_confirmations = Array.from({ length: count }, (_, index) => `action_${index}`);
@@ -24,14 +35,18 @@ When(
   },
 );
 
-When('the store fails at write {int} of a load of both parts into {string}', async function (write, plan) {
-  this.failAtWrite = write;
-  const metadata = { guardrails: { max_steps: 99 }, audit_trail: { entries: [entry, entry] } };
-  const loading = scenarioOf(this).driver.plans.load(plan, metadata);
-  expect(await loading.then((outcome) => outcome.ok).catch(() => false), 'the load went through').to.equal(
-    false,
-  );
-});
+When(
+  /^the store fails (early in|at the very end of) a load of new guardrails and a new audit trail into "(.*)"$/,
+  async function (moment, plan) {
+    // This load makes four writes.
+    this.failAtWrite = moment === 'early in' ? 2 : 4;
+    const metadata = { guardrails: { max_steps: 99 }, audit_trail: { entries: [entry, entry] } };
+    const loading = scenarioOf(this).driver.plans.load(plan, metadata);
+    expect(await loading.then((outcome) => outcome.ok).catch(() => false), 'the load went through').to.equal(
+      false,
+    );
+  },
+);
 
 When('the plan {string} is exported and loaded into another store', async function (plan) {
   const { driver, clock, limits, policy } = scenarioOf(this);
@@ -53,4 +68,8 @@ Then('the refusal lists {int} fault(s)', function (count) {
 
 Then('the plan {string} shows {holdpoint-count} audit entries', async function (plan, count) {
   expect(succeeded(await scenarioOf(this).driver.plans.show(plan)).audit_entries).to.equal(count);
+});
+
+Then('the plan has used {int} tool call(s)', async function (count) {
+  expect((await planView(scenarioOf(this))).tool_calls).to.equal(count);
 });

@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { After, Before, type DataTable, Given, Then, When } from '@cucumber/cucumber';
 import { assert, expect } from 'chai';
-import { evaluateGate, type GateVerdict } from '../src/core/gates/preflight.js';
 import { DEFAULT_LIMITS, type Limits } from '../src/core/limits.js';
 import type { Model } from '../src/core/models/model.js';
 import { dollars } from '../src/core/money.js';
 import type { Policy } from '../src/core/policy.js';
 import type { Outcome } from '../src/core/refusal.js';
+import { openHoldpoint } from '../src/open.js';
 import { checkPolicy, formatDiagnostic, type PolicyCheck } from '../src/policy/check.js';
 import { parseData, parseInputs } from '../src/policy/data-file.js';
 import { readTextFile } from '../src/policy/text.js';
@@ -22,7 +22,6 @@ interface Desk {
   latest: string;
   check?: PolicyCheck;
   read?: Outcome<unknown>;
-  verdict?: GateVerdict;
 }
 
 let desk: Desk;
@@ -40,9 +39,10 @@ const printed = (): string =>
     .diagnostics.map((found) => formatDiagnostic(POLICY, found))
     .join('\n');
 const policy = (): Policy => check().policy ?? assert.fail(`The policy was refused:\n${printed()}`);
-const model = (name: string): Model => policy().models.find(name) ?? assert.fail(`"${name}" is unknown.`);
+export const model = (name: string): Model =>
+  policy().models.find(name) ?? assert.fail(`"${name}" is unknown.`);
 
-function write(name: string, content: string | Buffer): void {
+export function write(name: string, content: string | Buffer): void {
   mkdirSync(dirname(pathOf(name)), { recursive: true });
   writeFileSync(pathOf(name), content);
   desk.latest = name;
@@ -119,12 +119,6 @@ When('the policy file is checked', runCheck);
 When('the settings file {string} is read', (name: string) => read(name, parseInputs, 'file_bytes'));
 When('the data file {string} is read', (name: string) => read(name, parseData, 'metadata_bytes'));
 
-When('the gate {string} of the policy file is tried with no inputs', (name: string) => {
-  runCheck();
-  const gate = policy().gates.get(name) ?? assert.fail(`There is no gate "${name}".`);
-  desk.verdict = evaluateGate(gate, {}, desk.limits);
-});
-
 Then('the policy file has no diagnostics', () => {
   expect(printed()).to.equal('');
   policy();
@@ -174,20 +168,20 @@ Then('the checked tier {string} is {word}', (name: string, status: string) => {
   expect(check().tiers[name]?.capabilities.status).to.equal(status);
 });
 
+Then('a {string} task would still go to {string}', async (tier: string, name: string) => {
+  const holdpoint = openHoldpoint({
+    policy: pathOf(POLICY),
+    store: 'memory',
+    env: {},
+    warn: () => undefined,
+  });
+  const { chosen_model } = holdpoint.route({ tier });
+  await holdpoint.close();
+  expect(chosen_model).to.equal(name);
+});
+
 Then('the checked journal is {string} beside the policy file', (name: string) => {
   expect(policy().media.journal).to.equal(pathOf(name));
-});
-
-Then('the checked guard fires for a pick from {string}, and not from {string}', (yes: string, no: string) => {
-  const fires = (provider: string): boolean =>
-    Boolean(
-      policy().guards.custom[0]?.check({ model: 'atlas', provider: provider === 'nobody' ? null : provider }),
-    );
-  expect([fires(yes), fires(no)]).to.deep.equal([true, false]);
-});
-
-Then('the tried gate gives:', (table: DataTable) => {
-  expectValues({ ...desk.verdict?.result, grants: desk.verdict?.grants }, table);
 });
 
 Then('the file that was read holds:', (table: DataTable) => expectValues(dataRead(), table));

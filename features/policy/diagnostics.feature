@@ -121,6 +121,7 @@ Feature: Checking a policy file
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "<words>"
       And no diagnostic of the policy file shows "hunter2"
+      And the policy file is refused whole
 
       Examples:
         | key         | value                             | words                 |

@@ -60,6 +60,7 @@ Feature: Bad models and tiers are dropped alone
       Given a policy file that reads "models: { atlas: { price: { <price> } } }"
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "unit mistake"
+      And the policy file loses only the model "atlas"
 
       Examples:
         | price                                             |
@@ -83,8 +84,8 @@ Feature: Bad models and tiers are dropped alone
         | A bad mode             | { model: sage, mode: loud }                          | active or shadow |
         | No model               | { fallbacks: [atlas] }                               | model is missing |
 
-    Example: A dropped shadow tier is still a shadow tier
-      Given a policy file that reads "routing: { tiers: { plan: { mode: shadow } } }"
+    Example: A shadow tier that is dropped for naming no model still blocks nothing
+      Given a policy file that reads "routing: { default_model: atlas, tiers: { plan: { mode: shadow } } }"
       When the policy file is checked
-      Then the checked policy holds:
-        | routing.dropped.plan.mode | shadow |
+      Then the policy file loses only the tier "plan"
+      And a "plan" task would still go to "atlas"

@@ -1,9 +1,23 @@
 @files
 Feature: Rules are checked before they run
-  Gates and custom guards are written in CEL. A mistyped name or a wrong type
-  is found by the check, not on the night that the rule first matters.
+  A gate's rules are short conditions, such as "request.images <= 10", in a language called CEL.
+  A mistyped name or a wrong type is found by the check, not on the night that the rule first matters.
 
-  Rule: A rule must be a condition over the gate's declared inputs
+  Rule: A rule must be a yes-or-no question about the inputs that its gate declares
+
+    Example: It is one
+      Given a policy file that reads:
+        """
+        gates:
+          nightly:
+            settings: { region: string }
+            request: { images: int }
+            rules:
+              - code: not_ready
+                require: settings.region == "eu" && request.images <= 10
+        """
+      When the policy file is checked
+      Then the policy file has no diagnostics
 
     Scenario Outline: <fault>
       Given a policy file that reads:
@@ -21,37 +35,70 @@ Feature: Rules are checked before they run
       And the policy file is refused whole
 
       Examples:
-        | fault                          | rule                          | words                         |
-        | A mistyped input               | settings.regoin == "eu"       | Did you mean settings.region? |
-        | An input of the other section  | settings.images > 0           | Did you mean request.images?  |
-        | An input without its section   | live                          | Did you mean settings.live?   |
-        | A number for a condition       | request.images                | must be true or false         |
-        | Text compared with a number    | settings.region == 6          | does not type-check           |
-        | An unfinished expression       | request.images >              | is not valid CEL              |
-        | A pattern that could run long  | settings.region.matches("e+") | uses matches()                |
-        | A negation that YAML takes     | !settings.live                | Put the value in quotes       |
-        | A sum that can never be worked | 1 / 0 > 0                     | division by zero              |
+        | fault                                | rule                          | words                         |
+        | A mistyped input                     | settings.regoin == "eu"       | Did you mean settings.region? |
+        | A request taken for a setting        | settings.images > 0           | Did you mean request.images?  |
+        | A setting named too briefly          | live                          | Did you mean settings.live?   |
+        | A number for a condition             | request.images                | must be true or false         |
+        | Text compared with a number          | settings.region == 6          | does not type-check           |
+        | An unfinished expression             | request.images >              | is not valid CEL              |
+        | A pattern, which could take for ever | settings.region.matches("e+") | uses matches()                |
+        | A leading "!" without quotes         | !settings.live                | Put the value in quotes       |
+        | A division that can never work       | 1 / 0 > 0                     | division by zero              |
 
   Rule: Each input needs a name that a rule can use, a type, and a default of that type
 
+    Example: One input is required, and one has a default
+      Given a policy file that reads:
+        """
+        gates:
+          nightly:
+            request: { dry_run: bool, images: { type: int, default: 3 } }
+        """
+      When the policy file is checked
+      Then the policy file has no diagnostics
+
     Scenario Outline: <fault>
-      Given a policy file that reads "gates: { nightly: { request: { <fields> } } }"
+      Given a policy file that reads:
+        """
+        gates:
+          nightly:
+            request: { <inputs> }
+        """
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "<words>"
+      And the policy file is refused whole
 
       Examples:
-        | fault                       | fields                               | words                  |
+        | fault                       | inputs                               | words                  |
         | A name with a hyphen        | dry-run: bool                        | a rule cannot use      |
         | Names that differ by case   | images: int, Images: int             | only in letter case    |
         | An unknown type             | images: number                       | bool or int or double  |
         | A default of the wrong type | images: { type: int, default: many } | must be a whole number |
 
-  Rule: A grant must fit the guardrail that it fills
+  Rule: What a gate grants must be a value that the guardrail can take
+
+    Example: The lowest count
+      Given a policy file that reads:
+        """
+        gates:
+          nightly:
+            grants: { max_steps: 0 }
+        """
+      When the policy file is checked
+      Then the policy file has no diagnostics
 
     Scenario Outline: <fault>
-      Given a policy file that reads "gates: { nightly: { request: { scope: string }, grants: { <grant> } } }"
+      Given a policy file that reads:
+        """
+        gates:
+          nightly:
+            request: { scope: string }
+            grants: { <grant> }
+        """
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "<words>"
+      And the policy file is refused whole
 
       Examples:
         | fault                   | grant                                 | words                   |
@@ -60,76 +107,27 @@ Feature: Rules are checked before they run
         | An unknown kind of call | call_caps: { imgae: 1 }               | Did you mean image?     |
         | One name for a list     | required_confirmations: request.scope | must be a list of names |
 
-    Example: Grants and summaries may be expressions or plain values
-      Given a policy file that reads:
-        """
-        gates:
-          nightly:
-            settings: { prompt: { type: string, default: 1.10 } }
-            request: { images: { type: int, default: 3 } }
-            summary: { writes: 0, live: false, prompt: settings.prompt }
-            grants:
-              max_cost: double(request.images) * 0.1
-              call_caps: { image: request.images }
-              required_confirmations: [publish]
-        """
-      When the gate "nightly" of the policy file is tried with no inputs
-      Then the tried gate gives:
-        | budget_summary.writes         | 0       |
-        | budget_summary.live           | false   |
-        | budget_summary.prompt         | 1.10    |
-        | grants.max_cost               | 0.30    |
-        | grants.call_caps.image        | 3       |
-        | grants.required_confirmations | publish |
+  Rule: Each custom guard has a name of its own, since consent is recorded under it
 
-    Example: A number too large to report exactly is an error, never rounded
-      Given a policy file that reads:
-        """
-        gates:
-          nightly:
-            request: { seed: { type: int, default: 9007199254740993 } }
-            summary: { seed: request.seed }
-        """
-      When the gate "nightly" of the policy file is tried with no inputs
-      Then the tried gate gives:
-        | failures.0.code | rule_error |
-
-  Rule: A rule needs only a code and a requirement, and rules may share a code
-
-    Example: Rules with no message get one, and both of them fail
-      Given a policy file that reads:
-        """
-        gates:
-          nightly:
-            request: { images: { type: int, default: 0 } }
-            rules:
-              - { code: not_ready, require: request.images > 0 }
-              - { code: not_ready, when: true, require: false }
-        """
-      When the gate "nightly" of the policy file is tried with no inputs
-      Then the tried gate gives:
-        | failures.0.message       | The rule "not_ready" requires request.images > 0. |
-        | failures.0.selector_path | null                                              |
-        | failures.1.code          | not_ready                                         |
-
-  Rule: A custom guard has its own name, and sees a provider that may be nobody
-
-    Scenario Outline: A guard for <when>
+    Example: Two guards with two names
       Given a policy file that reads:
         """
         guards:
           custom:
-            - { name: resellers, when: '<when>' }
+            - { name: resellers, when: pick.provider == "bazaar" }
+            - { name: previews, when: pick.model == "nova" }
         """
       When the policy file is checked
-      Then the checked guard fires for a pick from "<fires>", and not from "<quiet>"
-
-      Examples:
-        | when                      | fires  | quiet  |
-        | pick.provider == "bazaar" | bazaar | nobody |
-        | pick.provider == null     | nobody | bazaar |
+      Then the policy file has no diagnostics
 
     Example: Two guards with one name
-      Given a policy file that reads "guards: { custom: [{ name: all, when: true }, { name: all, when: false }] }"
+      Given a policy file that reads:
+        """
+        guards:
+          custom:
+            - { name: resellers, when: pick.provider == "bazaar" }
+            - { name: resellers, when: pick.model == "nova" }
+        """
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "like an earlier guard"
+      And the policy file is refused whole

@@ -71,6 +71,27 @@ Feature: Preflight gates
         | wrong_region               |
         | too_many_images            |
 
+    Example: Two rules with the same code both fail
+      Given the policy says:
+        """
+        gates:
+          nightly:
+            rules:
+              - { code: not_ready, require: request.approve_live }
+              - { code: not_ready, when: true, require: false }
+        """
+      When the "nightly" preflight runs
+      Then the run is refused with exactly these:
+        | not_ready |
+        | not_ready |
+
+  Rule: A rule with no message of its own says what it requires
+
+    Example: Too many images
+      Given the request sets "images" to 11
+      When the "nightly" preflight runs
+      Then the refusal mentions 'The rule "too_many_images" requires request.images <= 10.'
+
   Rule: The summary says what the run would use, whether or not it may start
 
     Example: A run that may start
@@ -82,6 +103,16 @@ Feature: Preflight gates
       Given the request sets "images" to 11
       When the "nightly" preflight runs
       Then the summary gives "most_images" as 11
+
+    Example: A figure that is the same for every run
+      Given the policy says:
+        """
+        gates: { nightly: { summary: { writes: 0, publishes: false } } }
+        """
+      When the "nightly" preflight runs
+      Then the summary gives:
+        | writes    | 0     |
+        | publishes | false |
 
   Rule: What cannot be evaluated is a failure, never a pass
 

@@ -30,6 +30,24 @@ Feature: Starting a plan through a gate
         | call_caps.image | 3     |
         | call_caps.chat  | 40    |
 
+    Example: Three images at ten cents each, and a fixed list of confirmations
+      Given the policy says:
+        """
+        gates:
+          nightly:
+            grants:
+              max_cost: double(request.images) * 0.10
+              required_confirmations: [publish]
+        """
+      And the request sets "images" to 3
+      When the "nightly" preflight runs to start the plan "monday"
+      Then the plan "monday" has exactly these guardrails:
+        | max_cost               | $0.30   |
+        | required_confirmations | publish |
+        | max_steps              | 6       |
+        | call_caps.image        | 3       |
+        | call_caps.chat         | 40      |
+
   Rule: Only a gate that passes opens a plan
 
     Example: A rule fails

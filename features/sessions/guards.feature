@@ -96,9 +96,26 @@ Feature: Guarded model switches
         | haggle                 |
         | haggle --provider=     |
 
+    Example: The model has no provider at all
+      When the user picks "wren"
+      Then the user is not asked to confirm
+
     Example: The pick names another provider
       When the user picks "haggle --provider direct"
       Then the session is on "haggle"
+
+    Scenario Outline: A guard for models with no provider <outcome>
+      Given the policy says:
+        """
+        guards: { custom: [{ name: strays, when: pick.provider == null }] }
+        """
+      When the user picks "<model>"
+      Then the user <is asked> to confirm
+
+      Examples:
+        | outcome                 | model  | is asked     |
+        | stops one that has none | wren   | is asked     |
+        | passes one on Bazaar    | haggle | is not asked |
 
     Example: The guard is written in code
       Given a guard in code that warns "Legal has not seen this one." about "wren"
@@ -128,12 +145,12 @@ Feature: Guarded model switches
       And the session is on "atlas"
 
       Examples:
-        | case                  | pick              | code            | cause              |
-        | is empty              |                   | invalid_request | names no model     |
-        | has only a provider   | --provider bazaar | invalid_request | names no model     |
-        | has an unknown flag   | wren --turbo      | invalid_request | --turbo            |
-        | breaks off            | wren --provider   | invalid_request | no name after it   |
-        | names no known model  | wrem              | unknown_model   | Did you mean wren? |
+        | case                 | pick              | code            | cause              |
+        | is empty             |                   | invalid_request | names no model     |
+        | has only a provider  | --provider bazaar | invalid_request | names no model     |
+        | has an unknown flag  | wren --turbo      | invalid_request | --turbo            |
+        | breaks off           | wren --provider   | invalid_request | no name after it   |
+        | names no known model | wrem              | unknown_model   | Did you mean wren? |
 
     Example: The history just fits the new window
       Given a session on "atlas" with 8,000 tokens of history

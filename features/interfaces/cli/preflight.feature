@@ -43,6 +43,13 @@ Feature: holdpoint preflight
         | failures.0.code | "input_missing" |
         | budget_summary  | null            |
 
+    Example: A rule with no selector points at nothing
+      Given in the file "holdpoint.yaml", " selector: live," is changed to ""
+      When I run "holdpoint preflight nightly --settings live.env --json"
+      Then the JSON output has:
+        | failures.0.code          | "not_approved" |
+        | failures.0.selector_path | null           |
+
     Example: The settings come from standard input
       Given standard input holds:
         """
@@ -51,6 +58,33 @@ Feature: holdpoint preflight
       When I run "holdpoint preflight nightly --settings -"
       Then the exit status is 0
       And standard output has the row "most_images | 0"
+
+  Rule: A default reaches the summary as it was typed, or not at all
+
+    Example: Text that looks like a number
+      Given a file "holdpoint.yaml" with:
+        """
+        gates:
+          nightly:
+            settings: { prompt: { type: string, default: 1.10 } }
+            summary: { prompt: settings.prompt }
+        """
+      When I run "holdpoint preflight nightly --json"
+      Then the JSON output has:
+        | budget_summary.prompt | "1.10" |
+
+    Example: A number too large for JSON is an error, never rounded
+      Given a file "holdpoint.yaml" with:
+        """
+        gates:
+          nightly:
+            request: { seed: { type: int, default: 9007199254740993 } }
+            summary: { seed: request.seed }
+        """
+      When I run "holdpoint preflight nightly --json"
+      Then the exit status is 1
+      And the JSON output has:
+        | failures.0.code | "rule_error" |
 
   Rule: A fault in the question is bad input
 

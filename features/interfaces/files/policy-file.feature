@@ -1,5 +1,5 @@
-@files
-Feature: Files load as people save them
+@interface @files
+Feature: The policy file loads as people save it
   Editors, shells and exports each save text their own way. A file either means
   the same however it was saved, or is refused with the cause.
 
@@ -31,6 +31,7 @@ Feature: Files load as people save them
       Given that file is saved with "<form>"
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "<words>"
+      And the policy file is refused whole
 
       Examples:
         | form                            | words                                      |
@@ -65,7 +66,7 @@ Feature: Files load as people save them
         | vision         | true |
         | context_tokens | 9000 |
 
-    Example: No name is special
+    Example: A name that JavaScript reserves is an ordinary name
       Given a policy file that reads:
         """
         models: { __proto__: { vision: true } }
@@ -84,19 +85,23 @@ Feature: Files load as people save them
         """
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "A second YAML document"
+      And the policy file is refused whole
 
   Rule: A file that cannot be opened is a diagnostic too
 
     Example: There is no file
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "does not exist"
+      And the policy file is refused whole
 
     Example: It is a folder
       Given a folder in place of the policy file
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "is a folder"
+      And the policy file is refused whole
 
   Rule: Past a limit comes a refusal that names it
+    The policy in the tables has 34 bytes, nests 3 deep and has 2 aliases.
 
     Scenario Outline: Exactly at <limit>
       Given files are read with <limit> limited to <most>
@@ -115,6 +120,7 @@ Feature: Files load as people save them
       And a policy file that reads "models: { a: &a {}, b: *a, c: *a }"
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "raise <limit>"
+      And the policy file is refused whole
 
       Examples:
         | limit         | most |
@@ -126,3 +132,4 @@ Feature: Files load as people save them
       Given a policy file in which 10 lists each repeat the one before 9 times
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "aliases expand to more than"
+      And the policy file is refused whole

@@ -1,4 +1,4 @@
-@files
+@interface @files
 Feature: Settings, request and data files
   A gate reads the settings file that the pipeline already has, which other programs share.
   What was typed reaches the gate unchanged, and nothing ambiguous is guessed.
@@ -112,7 +112,7 @@ Feature: Settings, request and data files
         | no-break spaces for indentation      |
         | a no-break space after the first key |
 
-  Rule: A data file, such as plan metadata, is whole JSON or YAML
+  Rule: A data file, such as plan metadata, must be sound JSON or YAML throughout
 
     Example: YAML data
       Given a data file "plan.yaml" that reads "guardrails: { max_steps: 10 }"
