@@ -18,6 +18,7 @@ Feature: Actions that need approval
       And the approvals are:
         | action | arguments  | status  |
         | pay    | amount: 10 | pending |
+      And the plan has used 0 tool calls
 
     Example: Asking again does not pile up requests
       Given the agent uses the tool "pay" with "amount: 10, to: acme"
@@ -61,12 +62,13 @@ Feature: Actions that need approval
         | status  |
         | used    |
         | pending |
+      And the plan has used 1 tool call
 
     Example: Five times at the same moment
       When the agent uses the tool "pay" with "amount: 10" 5 times at once
       Then exactly 1 of them is allowed
 
-  Rule: Grants and requests expire
+  Rule: A grant expires after an hour, and an unanswered request after a day
 
     Background:
       Given the agent uses the tool "pay" with "amount: 10"
@@ -86,10 +88,20 @@ Feature: Actions that need approval
         | expired |
         | pending |
 
+    Example: A request with a minute left can be granted
+      Given 1,439 minutes pass
+      When an operator grants the request
+      Then the approvals are:
+        | status  |
+        | granted |
+
     Example: A request that waited for a day can no longer be granted
       Given 24 hours pass
       When an operator tries to grant the request
       Then the refusal mentions "expired"
+      And the approvals are:
+        | status  |
+        | expired |
 
   Rule: Nothing can be granted to a plan that was stopped
 
@@ -104,21 +116,30 @@ Feature: Actions that need approval
       When an operator tries to grant the request
       Then the refusal mentions "was stopped"
 
-  Rule: A denial stands
+  Rule: A denial stands for a day
 
     Background:
       Given the agent uses the tool "pay" with "amount: 10"
 
-    Example: The agent asks again
+    Example: The agent asks again in its last minute
       Given an operator denies the request
+      And 1,439 minutes pass
       When the agent uses the tool "pay" with "amount: 10"
       Then the tool call is refused with "forbidden"
       And the approvals are:
         | status |
         | denied |
+      And the plan has used 0 tool calls
+
+    Example: After that, asking again makes a new request
+      Given an operator denies the request
+      And 24 hours pass
+      When the agent uses the tool "pay" with "amount: 10"
+      Then the tool call waits for approval
 
     Example: A grant that was not yet used is taken back
       Given an operator grants the request
       And an operator denies the request
       When the agent uses the tool "pay" with "amount: 10"
       Then the tool call is refused with "forbidden"
+      And the plan has used 0 tool calls

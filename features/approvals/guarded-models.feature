@@ -23,12 +23,13 @@ Feature: Calls to a guarded model
       Then the call is refused with "consent_required"
       And no provider was called
 
-    Example: It is only a tier's fallback
+    Example: It is only a tier's fallback, for an image that "atlas" cannot see
       Given the task includes an image
       When the agent calls the "default" tier
       Then the call is refused with "consent_required"
+      And no provider was called
 
-    Example: The approval lasts for the plan
+    Example: The approval lasts beyond the first call
       Given the agent calls the model "sage"
       And an operator grants the request
       And the agent calls the model "sage"
@@ -45,6 +46,7 @@ Feature: Calls to a guarded model
         """
       When the agent calls the model "sage"
       Then the call is refused with "consent_required"
+      And no provider was called
 
   Rule: A tier's own model needs none, since the policy chose it
 
@@ -64,6 +66,7 @@ Feature: Calls to a guarded model
       Given a session on "sage"
       When the agent makes a call in the session
       Then the call is refused with "consent_required"
+      And no provider was called
 
     Example: A call outside a turn is a turn by itself
       Given a session on "atlas"

@@ -50,7 +50,7 @@ Feature: The audit trail
         | model_switch | denied  | guards.data_policy |
         | model_switch | allowed | guards.data_policy |
 
-  Rule: It holds the facts that decided a call, but not what was said
+  Rule: The trail holds the facts that decided a call, but not what was said
 
     Example: What the call needed
       When the agent starts a call to "atlas" with 1,000 tokens in and up to 200 out

@@ -1,6 +1,6 @@
 Feature: Hold, then settle
   A limit that is checked after the money is gone only reports the damage.
-  No call starts unless its worst case fits what the plan has left.
+  No call starts unless its worst case fits what the plan has left. Prices are for a million tokens.
 
   Background:
     Given the policy says:
@@ -91,6 +91,7 @@ Feature: Hold, then settle
     Example: A caller's own limit is never lowered
       When the agent starts a call to "atlas" with 100,000 tokens in and up to 90,001 out
       Then the call is refused with "budget_exhausted"
+      And the plan holds $0.00
 
   Rule: A call is charged what it really cost, once
 
@@ -125,7 +126,7 @@ Feature: Hold, then settle
       When the running call ends at a cost of $2.00
       Then the plan has spent $0.40
 
-  Rule: A call that is never heard of again is charged in full, until its real cost is known
+  Rule: A call that is not heard of for five minutes is charged in full, until its real cost is known
 
     Background:
       Given $8.00 is held for a call that is still running
@@ -144,6 +145,7 @@ Feature: Hold, then settle
       Given 5 minutes pass
       When the agent makes a call that could cost $3.00
       Then the call is refused with "budget_exhausted"
+      And no provider was called
 
     Example: Its settlement arrives late
       Given 5 minutes pass
@@ -164,6 +166,7 @@ Feature: Hold, then settle
       When the agent starts a call to "mystery" with 1,000 tokens in and up to 1,000 out
       Then the call is refused with "price_unknown"
       And the refusal mentions "models.mystery.price"
+      And the plan holds $0.00
 
     Example: No price, with no money limit
       Given a plan that may take 5 steps

@@ -1,6 +1,7 @@
 Feature: What a call costs
   A budget is only as good as its arithmetic. Providers report their tokens in different ways,
-  and each token is billed exactly once, with no rounding.
+  and each token is billed exactly once, with no rounding. Prices are for a million tokens,
+  and each usage table has the names that the provider uses.
 
   Background:
     Given the policy says:
@@ -15,21 +16,21 @@ Feature: What a call costs
 
   Rule: OpenAI counts cached tokens inside the input, and reasoning inside the output
 
-    Example: 9,000 of 10,000 tokens were cached, in a chat
+    Example: 9,000 of 10,000 tokens were cached: 1,000 at $3 and 9,000 at $0.30
       When "atlas" reports this usage:
         | prompt_tokens                       | 10000 |
         | prompt_tokens_details.cached_tokens | 9000  |
         | completion_tokens                   | 0     |
       Then it costs $0.0057
 
-    Example: The same in a response
+    Example: The same, in the words of OpenAI's Responses API
       When "atlas" reports this usage:
         | input_tokens                       | 10000 |
         | input_tokens_details.cached_tokens | 9000  |
         | output_tokens                      | 0     |
       Then it costs $0.0057
 
-    Example: Reasoning is not billed a second time
+    Example: 14,746 in at $30 and 1,944 out at $180, with no more for the reasoning among them
       When "sage" reports this usage:
         | prompt_tokens                              | 14746 |
         | completion_tokens                          | 1944  |
@@ -45,7 +46,7 @@ Feature: What a call costs
         | output_tokens           | 0    |
       Then it costs $0.0057
 
-    Example: Of 3,000 tokens written to the cache, 1,000 are kept for an hour
+    Example: Of 3,000 tokens written to the cache, 2,000 cost $3.75 and the 1,000 kept for an hour cost $6
       When "atlas" reports this usage:
         | input_tokens                             | 0    |
         | cache_creation_input_tokens              | 3000 |

@@ -15,6 +15,7 @@ Feature: Named budgets
 
     Background:
       Given the agent's calls are charged to the budget "support"
+      And the agent works on the plan "ticket"
       And the agent has spent $98.00
 
     Example: Another plan takes the rest
@@ -27,24 +28,28 @@ Feature: Named budgets
       When the agent makes a call that could cost $2.01
       Then the call is refused with "budget_exhausted"
       And the refusal mentions '"support"'
+      And no provider was called
 
     Example: The plan is the tighter of the two
       Given a plan that may spend $1.00
       When the agent makes a call that could cost $1.50
       Then the call is refused with "budget_exhausted"
       And the refusal mentions "guardrails.max_cost"
+      And no provider was called
 
     Example: The rest is held for another plan's call
       Given $2.00 is held for a call that is still running
       And a new plan
       When the agent makes a call that could cost $0.50
       Then the call is refused because only $0.00 is free
+      And no provider was called
 
     Example: A child that names no budget is on its parent's
-      Given the agent works on the plan "helper", a child of "first-plan"
+      Given the agent works on the plan "helper", a child of "ticket"
       And the agent's calls name no budget
       When the agent makes a call that could cost $2.01
       Then the call is refused with "budget_exhausted"
+      And no provider was called
 
     Example: Another budget is untouched
       Given the agent's calls are charged to the budget "pilot"
@@ -60,6 +65,7 @@ Feature: Named budgets
       And the time is "<later>"
       When the agent makes a call that could cost $1.00
       Then the call is refused with "budget_exhausted"
+      And no provider was called
 
       Examples:
         | budget   | later                     |

@@ -17,6 +17,7 @@ Feature: Child plans
       When the agent makes a call that could cost $5.00
       Then the call is refused with "budget_exhausted"
       And the refusal mentions '"hotel"'
+      And no provider was called
 
     Example: A sibling has used most of the parent's
       Given the agent works on the plan "flight", a child of "trip"
@@ -25,6 +26,7 @@ Feature: Child plans
       When the agent makes a call that could cost $3.00
       Then the call is refused with "budget_exhausted"
       And the refusal mentions '"trip"'
+      And the plan "trip" has spent $8.00
 
     Example: A grandchild's spending reaches the top
       Given the agent works on the plan "hotel", a child of "trip"
@@ -41,6 +43,7 @@ Feature: Child plans
       And the agent works on the plan "flight", a child of "trip"
       When the agent makes a call
       Then the call is refused with "step_limit"
+      And no provider was called
 
     Example: A sibling's work in between does not hide a loop
       Given a plan "trip" with these guardrails:
@@ -57,6 +60,7 @@ Feature: Child plans
       Given the agent works on the plan "flight", a child of "trip"
       When the agent uses the tool "pay"
       Then the tool call waits for approval
+      And the plan has used 0 tool calls
 
   Rule: A child cannot leave its parent
 
@@ -68,11 +72,13 @@ Feature: Child plans
       Given the agent works on the plan "flight"
       When the agent makes a call that could cost $3.00
       Then the call is refused with "budget_exhausted"
+      And the plan "trip" has spent $8.00
 
     Scenario Outline: "<child>" names "<parent>" as its parent
       Given the agent works on the plan "<child>", a child of "<parent>"
       When the agent makes a call
       Then the call is refused with "conflict"
+      And no provider was called
 
       Examples:
         | child  | parent |
@@ -86,17 +92,22 @@ Feature: Child plans
       Given the agent works on the plan "flight", a child of "trip"
       And $1.00 is held for a call that is still running
 
-    Scenario Outline: After "<stopped>" is stopped, the agent <acts>
+    Scenario Outline: A call after "<stopped>" is stopped
       Given an operator stops the plan "<stopped>"
-      When the agent <acts>
+      When the agent makes a call
       Then the call is refused with "plan_stopped"
       And no provider was called
 
       Examples:
-        | stopped | acts                   |
-        | flight  | makes a call           |
-        | trip    | makes a call           |
-        | trip    | uses the tool "search" |
+        | stopped |
+        | flight  |
+        | trip    |
+
+    Example: A tool call after "trip" is stopped
+      Given an operator stops the plan "trip"
+      When the agent uses the tool "search"
+      Then the tool call is refused with "plan_stopped"
+      And the plan has used 0 tool calls
 
     Example: The parent of a stopped plan goes on
       Given an operator stops the plan "flight"

@@ -31,11 +31,13 @@ Feature: Limits on what a plan may do
       And the agent retries the call
       When the agent retries the call
       Then the call is refused with "step_limit"
+      And no provider was called
 
     Example: Calling it a retry does not make it one
       Given the agent has made 1 call
       When the agent retries the call
       Then the call is refused with "step_limit"
+      And no provider was called
 
   Rule: A plan with no guardrails of its own runs under the policy's
 
@@ -51,6 +53,7 @@ Feature: Limits on what a plan may do
         """
       When the agent makes a call
       Then the call is refused with "step_limit"
+      And no provider was called
 
   Rule: The images that a preflight granted are all that the plan gets
 
@@ -77,6 +80,7 @@ Feature: Limits on what a plan may do
     Example: Four images in one call
       When the agent asks for 4 images in one call
       Then the call is refused with "call_cap"
+      And the plan holds $0.00
 
     Example: A call that failed made no image
       Given the agent asks for 3 images in one call
@@ -104,6 +108,7 @@ Feature: Limits on what a plan may do
       Given the agent has used 3 different tools
       When the agent uses the tool "search"
       Then the tool call is refused with "tool_call_limit"
+      And the plan has used 3 tool calls
 
   Rule: The same tool with the same arguments is allowed only so many times in a row
 
@@ -120,6 +125,7 @@ Feature: Limits on what a plan may do
       Given the agent uses the tool "search" with "query: cats, page: 1"
       When the agent uses the tool "search" with "page: 1, query: cats"
       Then the tool call is refused with "repeat_limit"
+      And the plan has used 2 tool calls
 
     Example: Something else came in between
       Given the agent uses the tool "search" with "query: cats, page: 1"
@@ -140,13 +146,16 @@ Feature: Limits on what a plan may do
       When the agent makes a call
       Then the call is allowed
 
-    Scenario Outline: The agent <acts> after a minute
+    Example: A call after a minute
       Given the agent has made 1 call
       And 60 seconds pass
-      When the agent <acts>
+      When the agent makes a call
       Then the call is refused with "time_limit"
+      And no provider was called
 
-      Examples:
-        | acts                   |
-        | makes a call           |
-        | uses the tool "search" |
+    Example: A tool call after a minute
+      Given the agent has made 1 call
+      And 60 seconds pass
+      When the agent uses the tool "search"
+      Then the tool call is refused with "time_limit"
+      And the plan has used 0 tool calls

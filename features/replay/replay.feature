@@ -1,6 +1,7 @@
 Feature: What would this change do?
   A new limit or a cheaper model looks harmless until it meets real traffic.
   Replay decides the recorded traffic again under another policy, before that policy goes live.
+  Here a call to a tier has 1,000 tokens in and 100 out: $0.20 on "atlas", and $0.02 on "wren".
 
   Background:
     Given the policy says:
@@ -28,7 +29,7 @@ Feature: What would this change do?
       When the traffic is replayed
       Then the plan's whole history reads "call, settlement"
 
-  Rule: It shows the calls that would be routed differently, and says that their cost is an estimate
+  Rule: Replay shows the calls that would be routed differently, and says that their cost is an estimate
 
     Background:
       Given the agent calls the "default" tier
@@ -108,7 +109,7 @@ Feature: What would this change do?
         | subject   | before | after                 |
         | tool_call | pay    | confirmation_required |
 
-  Rule: It sums up what shadow tiers would have done
+  Rule: Replay sums up what shadow tiers would have done
 
     Example: One call would have moved, and one would have been blocked
       Given the policy says:

@@ -63,7 +63,7 @@ Feature: Routing by capability
       When a "plan" task is routed
       Then it goes to "atlas"
 
-  Rule: Unknown is not yes
+  Rule: A capability that nobody has declared counts as missing
 
     Scenario Outline: Nothing says whether "<model>" has vision
       Given the policy says:
@@ -117,7 +117,7 @@ Feature: Routing by capability
       Then it is blocked for lack of "min_context_tokens"
       And the reason mentions "8001 are needed, and its window is 8000"
 
-    Example: A request short enough for any model needs no known window
+    Example: A request of up to 2,048 tokens needs no known window
       Given the task is 2,048 tokens long
       When an "other" task is routed
       Then it goes to "mystery"

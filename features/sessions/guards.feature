@@ -62,6 +62,7 @@ Feature: Guarded model switches
         """
       When the user picks "edge"
       Then the user is asked to confirm
+      And the session is on "atlas"
 
   Rule: A model that may train on the data needs consent
 
@@ -70,6 +71,7 @@ Feature: Guarded model switches
       Then the user is asked to confirm
       And the question mentions "CONTRIBUTOR TIER"
       And the question mentions "may train on the data"
+      And the session is on "atlas"
 
       Examples:
         | case              | model            |
@@ -83,6 +85,7 @@ Feature: Guarded model switches
         """
       When the user picks "bargain"
       Then the user is asked to confirm
+      And the session is on "atlas"
 
   Rule: A custom guard sees the provider of the pick, or else the model's own
 

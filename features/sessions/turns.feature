@@ -36,7 +36,12 @@ Feature: Switching models during a turn
       Then the turn is refused with "conflict"
       And the session is on "atlas"
 
-    Example: A turn whose client has vanished times out
+    Example: The turn has been silent for a second under 15 minutes
+      Given 899 seconds pass
+      When the user picks "wren"
+      Then the switch is deferred
+
+    Example: After 15 minutes its client counts as gone, and the turn as over
       Given 15 minutes pass
       When the user picks "wren"
       Then the session is on "wren"
@@ -66,9 +71,9 @@ Feature: Switching models during a turn
       Then a switch to "wren" is pending
 
       Examples:
-        | case               | pick     |
-        | still needs a yes  | sage     |
-        | is refused         | nonesuch |
+        | case              | pick     |
+        | still needs a yes | sage     |
+        | is refused        | nonesuch |
 
     Example: A pick between turns clears an older pending one
       Given the user picks "sage" and confirms
@@ -98,6 +103,7 @@ Feature: Switching models during a turn
         """
       When the next turn starts
       Then the switch is dropped with "consent_required"
+      And the session is on "atlas"
 
     Example: The price has fallen
       Given the user picks "sage" and confirms
@@ -140,6 +146,7 @@ Feature: Switching models during a turn
         """
       When the next turn starts
       Then the switch is dropped with "unknown_model"
+      And the session is on "atlas"
 
   Rule: A broken guard does not cost the user the pick, but no switch is ever applied unguarded
 
@@ -166,7 +173,7 @@ Feature: Switching models during a turn
       Then the switch is dropped with "guard_error"
       And the session is on "atlas"
 
-    Example: Between turns the pick is dropped at once
+    Example: Between turns the pick is refused at once
       Given the turn ends
       When the user picks "wren" and confirms
       Then the pick is refused with "guard_error"
@@ -177,3 +184,4 @@ Feature: Switching models during a turn
       And the turn ends
       When the user picks "wren"
       Then the pick is refused with "guard_error"
+      And the session is on "atlas"

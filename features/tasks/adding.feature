@@ -42,7 +42,7 @@ Feature: Adding tasks
         | 4    | cycle              |
       And there is no task
 
-    Example: A malformed task does not hide the faults of the others
+    Example: A missing prompt and a priority in words do not hide an unknown dependency
       When these tasks are added:
         | id     | prompt   | priority | depends_on |
         | draft  |          |          |            |
@@ -112,6 +112,9 @@ Feature: Adding tasks
       Then the tasks are refused for these faults:
         | line | code                 |
         | 2    | idempotency_conflict |
+      And the tasks are:
+        | prompt    |
+        | Write it. |
 
     Example: The same id with the same content is harmless
       When these tasks are added:
@@ -128,6 +131,9 @@ Feature: Adding tasks
       Then the tasks are refused for these faults:
         | line | code         |
         | 1    | duplicate_id |
+      And the tasks are:
+        | prompt    |
+        | Write it. |
 
   Rule: A restart loses no task
 

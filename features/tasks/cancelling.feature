@@ -1,4 +1,5 @@
 Feature: Cancelling and retrying by hand
+  Queued work goes out of date, and a task may fail for a reason that has since been mended.
   An operator can call work off or give it another chance, but cannot undo a result.
 
   Background:

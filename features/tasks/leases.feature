@@ -1,5 +1,6 @@
 Feature: Leases
-  Workers get killed. A task must then be neither lost nor given two results.
+  Workers get killed, so each has its task only for a set time, called a lease.
+  A task must then be neither lost nor given two results.
 
   Background:
     Given the policy says:
@@ -43,7 +44,7 @@ Feature: Leases
         | id    | status    | result |
         | draft | completed | slow   |
 
-    Example: It answers after another worker has finished
+    Example: It answers after another worker has finished with "done"
       Given a worker runs what is due 121 seconds later
       When the silent worker answers "stale"
       Then the tasks are:

@@ -1,4 +1,4 @@
-Feature: Faults and refusals
+Feature: Trying a task again
   A fault may pass, so it is worth another try. A refusal will not, so it is not.
 
   Background:
@@ -8,7 +8,7 @@ Feature: Faults and refusals
       routing: { default_model: atlas }
       """
 
-  Rule: A transient fault is tried again after a pause that doubles, up to a limit
+  Rule: A transient fault is tried again after half a second, then one, then two, until its tries run out
 
     Background:
       Given the task "draft" is queued
@@ -100,7 +100,7 @@ Feature: Faults and refusals
       Then the task "draft" has failed with "plan_stopped"
       And no runner was called
 
-    Example: A task with no plan gets one of its own, with the policy's limits
+    Example: A task with no plan gets one named after it, with the policy's limits
       Given the policy says:
         """
         guardrails: { max_cost: 1 }

@@ -45,7 +45,7 @@ Feature: Tasks that wait
       Examples:
         | outcome      | event                          |
         | It is denied | an operator denies the request |
-        | It expires   | 30 days pass                   |
+        | It expires   | 24 hours pass                  |
 
   Rule: A task for a guarded model reaches no runner without consent
 

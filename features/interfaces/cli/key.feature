@@ -52,6 +52,8 @@ Feature: holdpoint key
       When I run "holdpoint key create ann <options>"
       Then the exit status is 2
       And standard error contains "<hint>"
+      And "holdpoint key list" then gives:
+        | length | 0 |
 
       Examples:
         | options                      | hint     |
@@ -63,6 +65,9 @@ Feature: holdpoint key
       Given I have run "holdpoint key create ann --role agent"
       When I run "holdpoint key create ann --role operator --json"
       Then the JSON error is "conflict", mentioning "ann"
+      And "holdpoint key list" then gives:
+        | length | 1       |
+        | 0.role | "agent" |
 
   Rule: Revoking a key frees its name
 

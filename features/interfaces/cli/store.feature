@@ -37,6 +37,9 @@ Feature: holdpoint store
       When I run "holdpoint store copy --to new.db --json"
       Then the exit status is 2
       And the JSON error is "invalid_request", mentioning "not empty"
+      And "holdpoint plan list --store new.db" then gives:
+        | length | 1    |
+        | 0.id   | "p2" |
 
     Example: A target that would keep nothing
       When I run "holdpoint store copy --to memory --json"

@@ -77,6 +77,7 @@ Feature: holdpoint task
     Scenario Outline: Bad usage: <command>
       When I run "holdpoint <command>"
       Then the exit status is 2
+      And nothing exists at ".holdpoint"
 
       Examples:
         | command                                   |

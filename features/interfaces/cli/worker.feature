@@ -1,5 +1,6 @@
 @interface
 Feature: holdpoint worker
+  Queued work runs with nobody watching, so a slow provider or a broken program must not hang it or hide a cost.
   A worker sends each task to its provider, or hands it to a program.
 
   Background:

@@ -21,11 +21,19 @@ Feature: Who may use the console
       When "/" is fetched with the key "desk"
       Then the console answers 200 with "Nothing is waiting"
 
-    Scenario Outline: Another kind of key
+    Scenario Outline: An <role> signs in
       Given the caller has a new <role> key "other"
       When the browser signs in as "other"
       Then the console answers 403 with "is an <role> key"
       And the browser has no cookie
+
+      Examples:
+        | role     |
+        | agent    |
+        | observer |
+
+    Scenario Outline: An <role> sends a bearer key
+      Given the caller has a new <role> key "other"
       When "/console/plans" is fetched with the key "other"
       Then the console answers 403 with "is an <role> key"
 

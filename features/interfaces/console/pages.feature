@@ -46,14 +46,18 @@ Feature: What needs me now
       Then the console answers 200 with "Plan <i>&id=x"
 
   Rule: Plans and budgets show what is spent, held and allowed
+    In this console each plan may spend $10.00, and the budget "support" $100.00.
 
-    Example: One call has ended and one is running
+    Scenario Outline: One call has ended and one is running, among the <things>
       Given the plan "ticket" paid $2.00 to "atlas" from the budget "support"
       And the plan "ticket" has a $3.00 call running
-      When the browser opens "/console/plans"
-      Then the page says "$2.00 spent · $3.00 held · limit $10.00"
-      When the browser opens "/console/budgets"
-      Then the page says "$2.00 spent · $3.00 held · limit $100.00"
+      When the browser opens "/console/<things>"
+      Then the page says "$2.00 spent · $3.00 held · limit <limit>"
+
+      Examples:
+        | things  | limit   |
+        | plans   | $10.00  |
+        | budgets | $100.00 |
 
     Example: The plan that worked last comes first
       Given the plan "b" paid $1.00 to "atlas"
@@ -94,16 +98,27 @@ Feature: What needs me now
 
   Rule: Spend is shown by model, as finally charged
 
-    Example: Only the chosen period counts
+    Scenario Outline: Only the last <period> count
       Given the plan "old" paid $4.00 to "atlas"
       And the console's clock moves on 1500 minutes
       And the browser signs in as "desk"
       And the plan "new" paid $1.00 to "atlas"
       And the plan "new" paid $2.00 to "sage"
+      And the browser opens "/console/spend"
+      When the operator follows "<period>"
+      Then the page says "<spend>"
+
+      Examples:
+        | period   | spend                  |
+        | 24 hours | sage $2.00 atlas $1.00 |
+        | 7 days   | atlas $5.00 sage $2.00 |
+
+    Example: The period is a day unless another is chosen
+      Given the plan "old" paid $4.00 to "atlas"
+      And the console's clock moves on 1500 minutes
+      And the browser signs in as "desk"
       When the browser opens "/console/spend"
-      Then the page says "sage $2.00 atlas $1.00"
-      When the operator follows "7 days"
-      Then the page says "atlas $5.00 sage $2.00"
+      Then the page says "Nothing was spent in this period."
 
     Example: A late settlement corrects a charge for an expired hold
       Given the plan "ticket" has a $3.00 call running
@@ -111,8 +126,8 @@ Feature: What needs me now
       And the browser opens "/console/plan?id=ticket"
       And the browser opens "/console/spend"
       And the page says "atlas $3.00"
-      When that running call turns out to have cost $0.25
-      And the browser opens "/console/spend"
+      And that running call turns out to have cost $0.25
+      When the browser opens "/console/spend"
       Then the page says "atlas $0.25"
       And the page does not say "$3.00"
 

@@ -33,6 +33,7 @@ Feature: Guarded models at the gateway
       And the agent works on the plan "other"
       When the agent sends the same request again
       Then the request is refused with 403 "consent_required"
+      And no provider got a request
 
     Example: A tier's own model needs none
       When the agent sends a chat request to "tier:plan"
@@ -53,8 +54,10 @@ Feature: Guarded models at the gateway
       Given the agent has sent a chat request to "sage"
       When the agent sends the same request again
       Then the request is refused with 403 "consent_required"
+      And "main" got 1 request
 
     Example: Another key's call
       Given the caller has a new agent key "bob"
       When the agent sends the same request again
       Then the request is refused with 403 "consent_required"
+      And no provider got a request

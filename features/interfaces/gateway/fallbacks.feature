@@ -56,7 +56,7 @@ Feature: Falling back
       When the agent sends a chat request to "auto"
       Then the reply comes from "wren"
 
-  Rule: No other call does
+  Rule: Only an active tier falls back, and only for a provider's fault before the reply begins
 
     Example: The request itself is at fault
       Given "main" will reply with "status: 400"

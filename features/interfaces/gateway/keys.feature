@@ -50,12 +50,14 @@ Feature: Keys at the door
       Given the last character of the caller's key is wrong
       When the agent sends a chat request to "atlas"
       Then the request is refused with 401 "invalid_key"
+      And no provider got a request
 
     Example: A key that worked until it was revoked
       Given the agent has sent a chat request to "atlas"
       And the key "ann" is revoked
       When the agent sends the same request again
       Then the request is refused with 401 "invalid_key"
+      And "main" got 1 request
 
   Rule: A key reaches what its role allows
 

@@ -37,20 +37,24 @@ Feature: Whose plan a request is in
       And the agent names no plan
       When the agent sends a chat request to "atlas" with "max_tokens: 10000"
       Then the request is refused with 402 "budget_exhausted"
+      And no provider got a request
 
     Example: A child's calls count for its parent
-      Given the agent has sent a chat request to "atlas"
-      And the agent works on the plan "hotel", a child of "first-plan"
+      Given the agent works on the plan "trip"
+      And the agent has sent a chat request to "atlas"
+      And the agent works on the plan "hotel", a child of "trip"
       When the agent sends a chat request to "atlas"
-      Then the plan "first-plan" has taken 2 steps
+      Then the plan "trip" has taken 2 steps
 
     Example: A plan cannot change its parent
-      Given the agent has sent a chat request to "atlas"
+      Given the agent works on the plan "trip"
+      And the agent has sent a chat request to "atlas"
       And the agent works on the plan "hotel"
       And the agent has sent a chat request to "atlas"
-      And the agent works on the plan "hotel", a child of "first-plan"
+      And the agent works on the plan "hotel", a child of "trip"
       When the agent sends a chat request to "atlas"
       Then the request is refused with 409 "conflict"
+      And "main" got 2 requests
 
   Rule: An agent key reaches only the plans that it was first to use
 
@@ -141,6 +145,7 @@ Feature: Whose plan a request is in
       When the agent sends a chat request to "atlas"
       Then the request is refused with 403 "forbidden"
       And there is no plan "fresh"
+      And no provider got a request
 
       Examples:
         | other                           |
@@ -152,3 +157,4 @@ Feature: Whose plan a request is in
       And the agent works on the plan "trip"
       When the agent sends a chat request to "atlas"
       Then the request is refused with 403 "forbidden"
+      And no provider got a request

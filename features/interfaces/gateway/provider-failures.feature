@@ -89,3 +89,4 @@ Feature: When a provider fails
       And requests have the header "x-stainless-retry-count" set to "1"
       When the agent sends the same request again
       Then the request is refused with 403 "step_limit"
+      And "main" got 1 request

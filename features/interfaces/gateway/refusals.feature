@@ -36,6 +36,7 @@ Feature: Refusals on the wire
       Given a plan that may take 0 steps
       When the agent sends a streamed chat request to "atlas"
       Then the request is refused with 403 "step_limit"
+      And no provider got a request
 
   Rule: Each limit has its status, and no provider is called past it
 

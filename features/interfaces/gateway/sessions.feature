@@ -38,6 +38,7 @@ Feature: Calls in a session
     Example: The session's model speaks another API
       When the agent sends a messages request to "atlas"
       Then the request is refused with 422 "capability_blocked"
+      And no provider got a request
 
     Example: There is no such session
       Given requests have the header "x-holdpoint-session" set to "nowhere"

@@ -24,8 +24,7 @@ Feature: Tool calls in a reply
       When the agent sends a <request> to "<model>"
       Then the reply comes from "<model>"
       And the reply contains "browse"
-      But the agent uses the tool "third"
-      And the tool call is refused with "tool_call_limit"
+      And the plan has used 2 tool calls
 
       Examples:
         | request                    | model  | provider |
