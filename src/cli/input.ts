@@ -6,7 +6,7 @@ import { accepted, refusal } from './failure.js';
 
 export const STANDARD_INPUT = '-';
 
-function nameOf(file: string): string {
+export function nameOf(file: string): string {
   return file === STANDARD_INPUT ? 'Standard input' : file;
 }
 

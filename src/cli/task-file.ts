@@ -1,7 +1,8 @@
 import type { Limits } from '../core/limits.js';
 import { TaskFile } from '../engine/tasks/add.js';
 import { refuseTooMany } from '../engine/tasks/batch.js';
-import { parseData } from '../policy/data-file.js';
+import { parseJson } from '../policy/data-file.js';
+import { findJsonFault } from '../policy/formats/json.js';
 import { accepted, refusal } from './failure.js';
 
 /** The lines that hold something. They are found one at a time, as a file may have millions too many. */
@@ -24,18 +25,18 @@ function countRows(text: string): number {
 export function parseTaskFile(text: string, name: string, limits: Limits): TaskFile {
   const first = filledRows(text).next().value?.row;
   if (first?.startsWith('[') || first === '{') {
-    const items = [accepted(parseData(text, `${name}.json`, limits))].flat();
+    const items = [accepted(parseJson(text, name, limits))].flat();
     return new TaskFile(items.map((value: unknown, index) => ({ line: index + 1, value })));
   }
   const tooMany = refuseTooMany(countRows(text), limits);
   if (tooMany) throw refusal(tooMany.error);
   return new TaskFile(
     Array.from(filledRows(text), ({ line, row }) => {
-      const parsed = parseData(row, 'it.json', limits);
-      if (parsed.ok) return { line, value: parsed.value };
+      const fault = findJsonFault(row, limits, { uniqueKeys: true });
+      if (!fault) return { line, value: JSON.parse(row) as unknown };
       return {
         line,
-        unreadable: `${parsed.error.message.replace(/^it\.json,? (line 1, )?/, '')} Each line must be one JSON object.`,
+        unreadable: `column ${fault.offset + 1}: ${fault.message} Each line must be one JSON object.`,
       };
     }),
   );

@@ -8,6 +8,13 @@ import { normalizeText, refuseText } from './formats/syntax.js';
 
 const hasYamlName = (name: string): boolean => /\.ya?ml$/i.test(name);
 
+/** Reads strict JSON, whatever the file is called. */
+export function parseJson(source: string, name: string, limits: Limits): Outcome<unknown> {
+  const text = normalizeText(source);
+  const fault = findJsonFault(text, limits, { uniqueKeys: true });
+  return fault ? refuseText(name, text, fault) : accept(JSON.parse(text));
+}
+
 /** Reads JSON or YAML data, such as plan metadata or the body of a request to a provider. */
 export function parseData(source: string, name: string, limits: Limits): Outcome<unknown> {
   const text = normalizeText(source);

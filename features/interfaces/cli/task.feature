@@ -120,6 +120,21 @@ Feature: holdpoint task
       Then the JSON output has:
         | length | 0 |
 
+    Scenario Outline: A fault in <source> as a whole names it
+      Given a file "cut.jsonl" with '<text>'
+      And standard input holds:
+        """
+        <text>
+        """
+      When I run "holdpoint task add --file <file> --json"
+      Then the JSON error is "invalid_request", mentioning "<cause>"
+
+      Examples:
+        | source        | file      | text         | cause                        |
+        | a file        | cut.jsonl | [{"id": "a"} | cut.jsonl, line 1            |
+        | a pipe        | -         | [{"id": "a"} | Standard input, line 1       |
+        | an empty pipe | -         |              | Standard input holds no task |
+
     Example: Too many tasks
       Given the environment variable HOLDPOINT_LIMITS is "tasks_per_add=1"
       When I run "holdpoint task add --file tasks.jsonl --json"

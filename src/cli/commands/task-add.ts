@@ -5,7 +5,7 @@ import { nonEmpty, wholeNumber } from '../arguments.js';
 import type { Action, Cli } from '../cli.js';
 import { limitsOf, withEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
-import { readText } from '../input.js';
+import { nameOf, readText } from '../input.js';
 import { counted, table } from '../layout.js';
 import { EXIT, type Result } from '../result.js';
 
@@ -45,13 +45,9 @@ async function tasksIn(cli: Cli, { file, dryRun, workerModel, pin, ...one }: Add
   if (Object.keys(one).length > 0)
     throw badInput("With --file, each task's fields go in the file. Leave out the other options of a task.");
   const { parseTaskFile } = await import('../task-file.js');
-  const tasks = parseTaskFile(
-    await readText(cli, file, 'metadata_bytes'),
-    file.replace(/\.json$/i, ''),
-    await limitsOf(cli),
-  );
+  const tasks = parseTaskFile(await readText(cli, file, 'metadata_bytes'), nameOf(file), await limitsOf(cli));
   if (tasks.lines.length === 0)
-    throw badInput(`${file} holds no task. Each line must be a JSON object with a "prompt".`);
+    throw badInput(`${nameOf(file)} holds no task. Each line must be a JSON object with a "prompt".`);
   return tasks;
 }
 
