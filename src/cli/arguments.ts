@@ -18,3 +18,9 @@ export function wholeNumber(value: string): number {
   if (/^-?\d{1,15}$/.test(value)) return Number(value);
   throw new InvalidArgumentError('Give a whole number, with no separators.');
 }
+
+export function nonNegative(value: string): number {
+  const number = wholeNumber(value);
+  if (number >= 0) return number;
+  throw new InvalidArgumentError('Give 0 or more.');
+}

@@ -41,3 +41,14 @@ Feature: holdpoint replay
         | 01/02/2026          |
         | 2026-02-30          |
         | 2026-03-01T09:00:00 |
+
+  Rule: The number of changes to list cannot be below zero
+
+    Scenario Outline: --limit <limit>
+      When I run "holdpoint replay --limit <limit>"
+      Then the exit status is <status>
+
+      Examples:
+        | limit | status |
+        | 0     | 0      |
+        | -1    | 2      |

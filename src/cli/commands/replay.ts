@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import type { ChangeKind, ReplayReport } from '../../engine/replay/report.js';
-import { wholeNumber } from '../arguments.js';
+import { nonNegative } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { withEngine } from '../engine.js';
 import { counted, table } from '../layout.js';
@@ -92,6 +92,6 @@ export const addReplay: AddCommand = (program, action) => {
       'only traffic from then on: 24h, 7d, 2026-03-01 or a time with its zone',
       moment,
     )
-    .option('--limit <number>', 'how many changes to list one by one', wholeNumber)
+    .option('--limit <number>', 'how many changes to list one by one', nonNegative)
     .action(action(run));
 };
