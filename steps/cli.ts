@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { closeSync, openSync } from 'node:fs';
 import { PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
@@ -58,6 +59,20 @@ function asProgram(readOutput: (stdout: Readable) => Promise<string> = text): Ru
   };
 }
 
+/** Its standard output is a file that is open only for reading. */
+const withUnwritableOutput: Runner = async (argv, { folder, env, cleanups }) => {
+  const output = openSync(BIN, 'r');
+  const child = spawn(process.execPath, [BIN, ...argv], {
+    cwd: folder,
+    env,
+    stdio: ['ignore', output, 'pipe'],
+  });
+  closeSync(output);
+  cleanups.push(() => child.kill('SIGKILL'));
+  const [stderr] = await Promise.all([text(child.stderr), once(child, 'close')]);
+  return { status: child.exitCode, stdout: '', stderr };
+};
+
 async function firstChunkOnly(stdout: Readable): Promise<string> {
   for await (const chunk of stdout) return String(chunk);
   return '';
@@ -96,6 +111,10 @@ When('I run {string} as a program', PATIENT, async function (command: string) {
 
 When('I run {string} into a reader that leaves early', PATIENT, async function (command: string) {
   await run(this, command, asProgram(firstChunkOnly));
+});
+
+When('I run {string} with an output that cannot be written', PATIENT, async function (command: string) {
+  await run(this, command, withUnwritableOutput);
 });
 
 When('I run {string} and meet a bug', PATIENT, async function (command: string) {

@@ -65,3 +65,8 @@ Feature: holdpoint serve
       When I run "holdpoint serve --port <port>" as a program
       Then standard error contains "--port"
       And standard output is empty
+
+    Example: It cannot say where it listens
+      When I run "holdpoint serve --port 0" with an output that cannot be written
+      Then the exit status is 3
+      And standard error contains "The output cannot be written"

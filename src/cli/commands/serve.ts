@@ -33,10 +33,13 @@ async function run(cli: Cli, { host, port }: { host: string; port: number }): Pr
   await untilStopped(
     async (stopped) => {
       process.on('SIGHUP', reload);
-      await write(cli.stdout, `listening on ${server.url}\n`);
-      await stopped;
-      await server.close();
-      process.off('SIGHUP', reload);
+      try {
+        await write(cli.stdout, `listening on ${server.url}\n`);
+        await stopped;
+      } finally {
+        await server.close();
+        process.off('SIGHUP', reload);
+      }
     },
     () => server.hangUp(),
   );
