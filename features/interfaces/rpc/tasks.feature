@@ -38,6 +38,18 @@ Feature: Tasks over RPC
         | id    |
         | draft |
 
+    Scenario Outline: <param> describes the worker of a dry run, and is not ignored without one
+      When the caller calls task.add with "<param>: <value>, tasks: [{ prompt: A }]"
+      Then the response is the error -32602 for the id 1
+      And the tasks are:
+        | id    |
+        | draft |
+
+      Examples:
+        | param        | value |
+        | worker_model | atlas |
+        | pin          | true  |
+
   Rule: An agent reaches its own tasks, and an operator everyone's
 
     Scenario Outline: Another agent calls <method>

@@ -130,11 +130,16 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
     'approval.deny': method(byId, ({ approvals }, { id }) => approvals.deny(id), OPERATOR),
 
     'task.add': method(
-      z.strictObject({
-        tasks: z.array(z.unknown()),
-        dry_run: z.boolean().optional(),
-        ...routeRequestSchema.pick({ worker_model: true, pin: true }).shape,
-      }),
+      z
+        .strictObject({
+          tasks: z.array(z.unknown()),
+          dry_run: z.boolean().optional(),
+          ...routeRequestSchema.pick({ worker_model: true, pin: true }).shape,
+        })
+        .refine(({ dry_run, worker_model, pin }) => dry_run || (worker_model === undefined && !pin), {
+          path: ['dry_run'],
+          error: 'must be true for worker_model and pin, which describe the worker of a dry run',
+        }),
       (engine, { tasks, dry_run, ...worker }) =>
         dry_run ? engine.tasks.dryRun(tasks, worker) : engine.tasks.add(tasks),
     ),
