@@ -1,8 +1,12 @@
-/** Remembers what was made for the latest few keys. */
-export function memo<T>(capacity: number): (key: string, make: () => T) => T {
+/** Remembers what was made for the latest few keys, if it is `worthKeeping`. */
+export function memo<T>(
+  capacity: number,
+  worthKeeping: (value: T) => boolean = () => true,
+): (key: string, make: () => T) => T {
   const made = new Map<string, { value: T }>();
   return (key, make) => {
     const entry = made.get(key) ?? { value: make() };
+    if (!worthKeeping(entry.value)) return entry.value;
     // A map keeps its order of insertion, so its first key is the least recently used.
     made.delete(key);
     made.set(key, entry);

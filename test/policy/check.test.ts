@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import fs, { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -87,4 +88,22 @@ test('the hash follows the content of the policy and its catalogs, not their lay
 test('an endless stream is refused at the limit', { skip: !existsSync('/dev/zero') }, () => {
   const text = readTextFile('/dev/zero', 'file_bytes', DEFAULT_LIMITS);
   assert.equal(!text.ok && text.error.code, 'too_large');
+});
+
+test('a catalog that could not be opened once is tried again', (t) => {
+  const directory = mkdtempSync(join(tmpdir(), 'holdpoint-catalog-'));
+  t.after(() => rmSync(directory, { recursive: true }));
+  writeFileSync(join(directory, 'prices.json'), '{ "atlas": { "mode": "chat" } }');
+  const codes = (): string[] =>
+    checkPolicy({ document: { catalogs: ['prices.json'] }, directory }).diagnostics.map(({ code }) => code);
+
+  const failing = t.mock.method(fs, 'openSync', () => {
+    throw Object.assign(new Error('too many open files'), { code: 'EMFILE' });
+  });
+  syncBuiltinESMExports();
+  const duringOutage = codes();
+  failing.mock.restore();
+  syncBuiltinESMExports();
+
+  assert.deepEqual([duringOutage, codes()], [['unreadable_catalog'], []]);
 });

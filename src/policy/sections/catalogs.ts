@@ -8,7 +8,8 @@ import type { Member } from '../section.js';
 import { readTextFile } from '../text.js';
 import { textSchema } from './text.js';
 
-const remembered = memo<Outcome<Catalog>>(8);
+// A failure to read may pass while the file stays the same.
+const remembered = memo<Outcome<Catalog>>(8, ({ ok }) => ok);
 
 function versionOf(path: string): string | undefined {
   try {
