@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
 import type { Outcome } from '../../core/refusal.js';
 import { visible } from '../../core/text.js';
 import type { ApprovalFilter, ApprovalView } from '../../engine/approvals.js';
@@ -41,15 +42,7 @@ export const addApproval: AddCommand = (program, action) => {
   approval
     .command('list')
     .description('list the requests, oldest first')
-    .addOption(
-      new Option('--status <status>', 'only those with this status').choices([
-        'pending',
-        'granted',
-        'denied',
-        'used',
-        'expired',
-      ]),
-    )
+    .addOption(new Option('--status <status>', 'only those with this status').choices(APPROVAL_STATUSES))
     .option('--plan <id>', "only this plan's", nonEmpty)
     .action(action(list));
   approval

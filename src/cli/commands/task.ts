@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { TASK_STATUSES } from '../../core/tasks/status.js';
 import type { TaskView } from '../../core/tasks/task.js';
 import type { TaskFilter } from '../../engine/tasks/manage.js';
 import type { AddCommand, Cli } from '../cli.js';
@@ -59,15 +60,7 @@ export const addTask: AddCommand = (program, action) => {
   task
     .command('list')
     .description('list the tasks, oldest first')
-    .addOption(
-      new Option('--status <status>', 'only those with this status').choices([
-        'queued',
-        'running',
-        'completed',
-        'failed',
-        'cancelled',
-      ]),
-    )
+    .addOption(new Option('--status <status>', 'only those with this status').choices(TASK_STATUSES))
     .action(action(list));
   for (const act of ['show', 'cancel', 'retry'] as const) {
     task

@@ -2,9 +2,9 @@ import * as z from 'zod';
 import type { Json } from '../json.js';
 import { idSchema } from '../names.js';
 import { nameSchema } from '../routing/request.js';
+import type { TaskStatus } from './status.js';
 
-export const TASK_STATUSES = ['queued', 'running', 'completed', 'failed', 'cancelled'] as const;
-export type TaskStatus = (typeof TASK_STATUSES)[number];
+export type { TaskStatus };
 
 export const HIGHEST_PRIORITY = 1_000_000_000;
 

@@ -5,7 +5,7 @@ import { checkShape, type PlacedFault } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import { routeRequestSchema } from '../../core/routing/request.js';
-import { TASK_STATUSES } from '../../core/tasks/task.js';
+import { TASK_STATUSES } from '../../core/tasks/status.js';
 import { requestNeeds } from '../../engine/prompts/needs.js';
 import { verdictSchema } from '../../engine/approvals.js';
 import { checkHeads } from '../../engine/audit/verify.js';
