@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import type { Limits } from '../core/limits.js';
 import type { Cli } from './cli.js';
-import { limitsOf } from './engine.js';
 import { accepted, refusal } from './failure.js';
+import { limitsOf } from './limits.js';
 
 export const STANDARD_INPUT = '-';
 

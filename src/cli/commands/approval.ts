@@ -6,7 +6,7 @@ import type { ApprovalFilter, ApprovalView } from '../../engine/approvals.js';
 import type { Holdpoint } from '../../engine/holdpoint.js';
 import { nonEmpty, seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { collect, READS, withEngine } from '../engine.js';
+import { collect, EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
 import { table } from '../layout.js';
 import type { Result } from '../result.js';
@@ -27,14 +27,14 @@ function shown(approvals: ApprovalView[]): Result {
 }
 
 async function list(cli: Cli, filter: ApprovalFilter): Promise<Result> {
-  return shown(await withEngine(cli, READS, ({ approvals }) => collect(approvals.list(filter))));
+  return shown(await withEngine(cli, EXISTING_STORE, ({ approvals }) => collect(approvals.list(filter))));
 }
 
 async function answer(
   cli: Cli,
   decide: (engine: Holdpoint) => Promise<Outcome<ApprovalView>>,
 ): Promise<Result> {
-  return shown([accepted(await withEngine(cli, READS, decide))]);
+  return shown([accepted(await withEngine(cli, EXISTING_STORE, decide))]);
 }
 
 export const addApproval: AddCommand = (program, action) => {

@@ -1,7 +1,7 @@
 import type { AuditHead } from '../../engine/audit/verify.js';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { collect, READS, withEngine } from '../engine.js';
+import { collect, EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
 import { readData } from '../input.js';
 import { counted } from '../layout.js';
@@ -25,7 +25,7 @@ async function keptHeads(cli: Cli, { heads, plan, head }: VerifyOptions): Promis
 
 async function verify(cli: Cli, options: VerifyOptions): Promise<Result> {
   const heads = await keptHeads(cli, options);
-  const verdict = await withEngine(cli, READS, ({ audit }) => audit.verify(heads));
+  const verdict = await withEngine(cli, EXISTING_STORE, ({ audit }) => audit.verify(heads));
   const entries = counted(verdict.entries, 'entry', 'entries');
   const faults = verdict.faults.map(({ plan, message }) => `Plan "${plan}": ${message}`);
   const whole =
@@ -39,7 +39,7 @@ async function verify(cli: Cli, options: VerifyOptions): Promise<Result> {
 const CHUNK_CHARACTERS = 64 * 1024;
 
 function exportLines(cli: Cli, { plan }: { plan?: string }): Promise<Result> {
-  return withEngine(cli, READS, async ({ audit, plans }) => {
+  return withEngine(cli, EXISTING_STORE, async ({ audit, plans }) => {
     if (plan !== undefined) accepted(await plans.show(plan));
     let lines = '';
     for await (const entry of audit.export(plan)) {
@@ -68,7 +68,7 @@ export const addAudit: AddCommand = (program, action) => {
     .description("print the end of each plan's chain as JSON, to keep elsewhere")
     .action(
       action(async (cli) => ({
-        json: await withEngine(cli, READS, (engine) => collect(engine.audit.heads())),
+        json: await withEngine(cli, EXISTING_STORE, (engine) => collect(engine.audit.heads())),
       })),
     );
   audit

@@ -1,15 +1,13 @@
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { withEngine } from '../engine.js';
+import { ASKS_POLICY, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
 import { readData } from '../input.js';
 import type { Result } from '../result.js';
 
 async function price(cli: Cli, options: { model: string; usage: string }): Promise<Result> {
   const usage = await readData(cli, options.usage, 'file_bytes');
-  const cost = accepted(
-    await withEngine(cli, { policy: true, writes: false }, (engine) => engine.cost(options.model, usage)),
-  );
+  const cost = accepted(await withEngine(cli, ASKS_POLICY, (engine) => engine.cost(options.model, usage)));
   return { json: { cost }, text: [`$${cost}`] };
 }
 

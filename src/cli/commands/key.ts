@@ -3,14 +3,14 @@ import { ROLES } from '../../core/access/key.js';
 import type { KeyInput } from '../../engine/keys.js';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { collect, READS, withEngine } from '../engine.js';
+import { collect, EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
 import { table } from '../layout.js';
 import { warn } from '../output.js';
 import type { Result } from '../result.js';
 
 async function create(cli: Cli, name: string, options: Omit<KeyInput, 'name'>): Promise<Result> {
-  const needs = { policy: options.budget !== undefined, writes: true };
+  const needs = { policy: options.budget !== undefined, makesStore: true };
   const created = accepted(await withEngine(cli, needs, ({ keys }) => keys.create({ name, ...options })));
   for (const warning of created.warnings) warn(cli, warning);
   // The key alone is on standard output, so that a script can capture it.
@@ -22,7 +22,7 @@ async function create(cli: Cli, name: string, options: Omit<KeyInput, 'name'>): 
 }
 
 async function list(cli: Cli): Promise<Result> {
-  const all = await withEngine(cli, READS, ({ keys }) => collect(keys.list()));
+  const all = await withEngine(cli, EXISTING_STORE, ({ keys }) => collect(keys.list()));
   const rows = all.map(({ name, role, budget, plan, revoked_at }) => [
     name,
     role,
@@ -41,7 +41,7 @@ async function list(cli: Cli): Promise<Result> {
 
 async function revoke(cli: Cli, name: string): Promise<Result> {
   return {
-    json: accepted(await withEngine(cli, READS, ({ keys }) => keys.revoke(name))),
+    json: accepted(await withEngine(cli, EXISTING_STORE, ({ keys }) => keys.revoke(name))),
     text: [`Revoked the key "${name}".`],
   };
 }

@@ -2,7 +2,7 @@ import type { ListedFile, MediaStatus } from '../../core/media/status.js';
 import type { MediaReport } from '../../media/process.js';
 import { seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { withEngine } from '../engine.js';
+import { ASKS_POLICY, withEngine } from '../engine.js';
 import { accepted, outage } from '../failure.js';
 import { counted, table } from '../layout.js';
 import { progressLine } from '../progress.js';
@@ -23,9 +23,7 @@ function blockedLines({ blockers }: MediaStatus): string[] {
 }
 
 async function status(cli: Cli, day: string): Promise<Result> {
-  const found = accepted(
-    await withEngine(cli, { policy: true, writes: false }, ({ media }) => media.status(day)),
-  );
+  const found = accepted(await withEngine(cli, ASKS_POLICY, ({ media }) => media.status(day)));
   const rows = Object.entries(found.segments).map(([name, { audio = '-', screen = '-' }]) => [
     name,
     audio,
@@ -69,7 +67,7 @@ async function processDay(
   const progress = progressLine(cli.stderr);
   const options = { redo, lease_seconds: lease, onProgress: (text: string) => progress.show(text) };
   const report = accepted(
-    await withEngine(cli, { policy: true, writes: true, actor: 'media' }, ({ media }) =>
+    await withEngine(cli, { policy: true, makesStore: true, actor: 'media' }, ({ media }) =>
       media.process(day, options),
     )
       .catch(rethrow)

@@ -1,5 +1,5 @@
 import type { AddCommand, Cli } from '../cli.js';
-import { withEngine } from '../engine.js';
+import { ASKS_POLICY, withEngine } from '../engine.js';
 import { table } from '../layout.js';
 import type { Result } from '../result.js';
 
@@ -12,9 +12,7 @@ function cell(value: string | number | boolean | null): string | number {
 
 async function list(cli: Cli, word?: string): Promise<Result> {
   const { viewModels } = await import('../model-view.js');
-  const models = await withEngine(cli, { policy: true, writes: false }, ({ policy }) =>
-    viewModels(policy.models, word),
-  );
+  const models = await withEngine(cli, ASKS_POLICY, ({ policy }) => viewModels(policy.models, word));
   const rows = models.map(({ name, source, tool_calling, reasoning, vision, context_tokens, price }) =>
     [name, source, tool_calling, reasoning, vision, context_tokens, price.input, price.output].map(cell),
   );

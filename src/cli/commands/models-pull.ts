@@ -2,9 +2,9 @@ import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { nonEmpty, seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { displayUrl, download } from '../download.js';
-import { limitsOf } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
 import { counted } from '../layout.js';
+import { limitsOf } from '../limits.js';
 import { replaceFile } from '../replace-file.js';
 import type { Result } from '../result.js';
 

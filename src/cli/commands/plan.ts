@@ -1,26 +1,26 @@
 import type { AddCommand, Cli } from '../cli.js';
-import { collect, READS, withEngine } from '../engine.js';
+import { collect, EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
 import { readData } from '../input.js';
 import { counted, fieldRows, table } from '../layout.js';
 import type { Result } from '../result.js';
 
-const WRITES = { policy: false, writes: true };
-
 async function load(cli: Cli, id: string, file: string): Promise<Result> {
   const given = await readData(cli, file, 'metadata_bytes');
-  const metadata = accepted(await withEngine(cli, WRITES, ({ plans }) => plans.load(id, given)));
+  const metadata = accepted(
+    await withEngine(cli, { policy: false, makesStore: true }, ({ plans }) => plans.load(id, given)),
+  );
   const guardrails = metadata.guardrails ? 'its own guardrails' : "the policy's guardrails";
   const entries = counted(metadata.audit_trail.entries.length, 'audit entry', 'audit entries');
   return { json: metadata, text: [`Loaded the plan "${id}". It has ${guardrails} and ${entries}.`] };
 }
 
 async function exportMetadata(cli: Cli, id: string): Promise<Result> {
-  return { json: accepted(await withEngine(cli, READS, ({ plans }) => plans.export(id))) };
+  return { json: accepted(await withEngine(cli, EXISTING_STORE, ({ plans }) => plans.export(id))) };
 }
 
 async function show(cli: Cli, id: string): Promise<Result> {
-  const plan = accepted(await withEngine(cli, READS, ({ plans }) => plans.show(id)));
+  const plan = accepted(await withEngine(cli, EXISTING_STORE, ({ plans }) => plans.show(id)));
   const { guardrails, spent, held } = plan;
   const shown = {
     ...plan,
@@ -33,7 +33,7 @@ async function show(cli: Cli, id: string): Promise<Result> {
 }
 
 async function stop(cli: Cli, id: string): Promise<Result> {
-  const plan = accepted(await withEngine(cli, READS, ({ plans }) => plans.stop(id)));
+  const plan = accepted(await withEngine(cli, EXISTING_STORE, ({ plans }) => plans.stop(id)));
   return {
     json: plan,
     text: [
@@ -43,7 +43,7 @@ async function stop(cli: Cli, id: string): Promise<Result> {
 }
 
 async function list(cli: Cli): Promise<Result> {
-  const all = await withEngine(cli, READS, ({ plans }) => collect(plans.list()));
+  const all = await withEngine(cli, EXISTING_STORE, ({ plans }) => collect(plans.list()));
   const rows = all.map((plan) => [
     plan.id,
     plan.steps,

@@ -2,10 +2,11 @@ import type { PreflightInputs, PreflightResult } from '../../core/gates/prefligh
 import type { Policy } from '../../core/policy.js';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { limitsOf, withEngine } from '../engine.js';
+import { withEngine } from '../engine.js';
 import { badInput } from '../failure.js';
 import { readGateInputs, STANDARD_INPUT } from '../input.js';
 import { fieldRows, table } from '../layout.js';
+import { limitsOf } from '../limits.js';
 import { warn } from '../output.js';
 import { EXIT, type Result } from '../result.js';
 
@@ -62,7 +63,7 @@ async function preflight(cli: Cli, gate: string, options: PreflightOptions): Pro
   const result =
     start === undefined
       ? await runAlone(cli, gate, inputsFor)
-      : await withEngine(cli, { policy: true, writes: true }, async (engine) =>
+      : await withEngine(cli, { policy: true, makesStore: true }, async (engine) =>
           engine.startPlan(gate, start, await inputsFor(engine.policy)),
         );
   const text = describe(gate, result, start);

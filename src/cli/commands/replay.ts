@@ -2,7 +2,7 @@ import { InvalidArgumentError } from 'commander';
 import type { ChangeKind, ReplayReport } from '../../engine/replay/report.js';
 import { nonNegative } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { withEngine } from '../engine.js';
+import { ASKS_POLICY, withEngine } from '../engine.js';
 import { counted, table } from '../layout.js';
 import { progressLine } from '../progress.js';
 import type { Result } from '../result.js';
@@ -73,7 +73,7 @@ function describe(report: ReplayReport, shown: number): string[] {
 
 async function run(cli: Cli, { since, limit }: { since?: number; limit?: number }): Promise<Result> {
   const progress = progressLine(cli.stderr);
-  const report = await withEngine(cli, { policy: true, writes: false }, (engine) =>
+  const report = await withEngine(cli, ASKS_POLICY, (engine) =>
     engine.replay({
       since,
       limit,

@@ -2,7 +2,7 @@ import { isMapping } from '../../core/json.js';
 import type { Needs } from '../../core/routing/capabilities.js';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { withEngine } from '../engine.js';
+import { ASKS_POLICY, withEngine } from '../engine.js';
 import { badInput } from '../failure.js';
 import { readData } from '../input.js';
 import { EXIT, type Result } from '../result.js';
@@ -33,7 +33,7 @@ async function readNeeds(cli: Cli, file: string): Promise<Needs> {
 }
 
 async function route(cli: Cli, { tier, model, workerModel, pin, request }: RouteOptions): Promise<Result> {
-  const decision = await withEngine(cli, { policy: true, writes: false }, async (engine) => {
+  const decision = await withEngine(cli, ASKS_POLICY, async (engine) => {
     if (pin && (workerModel ?? engine.policy.routing.default_model) === null) {
       throw badInput('--pin needs a model to pin. Add --worker-model, or set routing.default_model.');
     }

@@ -2,11 +2,11 @@ import { InvalidArgumentError } from 'commander';
 import { describeError } from '../../core/errors.js';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { storeLocation } from '../engine.js';
 import { badInput } from '../failure.js';
 import { write } from '../output.js';
 import type { Result } from '../result.js';
 import { untilStopped } from '../signals.js';
+import { storeLocation } from '../store-location.js';
 
 function portNumber(value: string): number {
   if (/^\d{1,5}$/.test(value) && Number(value) <= 65_535) return Number(value);
@@ -17,7 +17,7 @@ async function run(cli: Cli, { host, port }: { host: string; port: number }): Pr
   const { serve } = await import('../../serve.js');
   const options = {
     policy: cli.policyFile,
-    store: await storeLocation(cli, true),
+    store: await storeLocation(cli),
     env: cli.env,
     log: cli.stderr,
     host,

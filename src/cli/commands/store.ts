@@ -1,20 +1,14 @@
-import { resolve } from 'node:path';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { accepted } from '../failure.js';
 import { counted } from '../layout.js';
 import type { Result } from '../result.js';
+import { storeLocation } from '../store-location.js';
 
 async function copy(cli: Cli, { to }: { to: string }): Promise<Result> {
-  const { defaultStoreLocation } = await import('../../configure.js');
   const { copyStore } = await import('../../stores/copy.js');
-  const { isUrl } = await import('../../stores/open.js');
-  const located = (location: string): string =>
-    location === 'memory' || isUrl(location) ? location : resolve(cli.cwd, location);
-
-  const from = cli.store ?? defaultStoreLocation(cli.env, cli.policyFile);
-  const copied = accepted(await copyStore(located(from), located(to)));
-  const records = counted(copied.records, 'record', 'records');
+  const copied = accepted(await copyStore(await storeLocation(cli), await storeLocation(cli, to)));
+  const records = counted(copied.records, 'record');
   const entries = counted(copied.audit_entries, 'audit entry', 'audit entries');
   return { json: copied, text: [`Copied ${records} and ${entries}. The target matches the source.`] };
 }

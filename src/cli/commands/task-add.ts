@@ -3,10 +3,11 @@ import type { Tasks } from '../../engine/tasks/add.js';
 import type { DryRun } from '../../engine/tasks/dry-run.js';
 import { nonEmpty, wholeNumber } from '../arguments.js';
 import type { Action, Cli } from '../cli.js';
-import { limitsOf, withEngine } from '../engine.js';
+import { ASKS_POLICY, withEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
 import { nameOf, readText } from '../input.js';
 import { counted, table } from '../layout.js';
+import { limitsOf } from '../limits.js';
 import { EXIT, type Result } from '../result.js';
 
 interface AddOptions {
@@ -68,9 +69,7 @@ async function add(cli: Cli, options: AddOptions): Promise<Result> {
   const given = await tasksIn(cli, options);
   if (options.dryRun) {
     const worker = { worker_model: options.workerModel, pin: options.pin };
-    const dryRun = accepted(
-      await withEngine(cli, { policy: true, writes: false }, ({ tasks }) => tasks.dryRun(given, worker)),
-    );
+    const dryRun = accepted(await withEngine(cli, ASKS_POLICY, ({ tasks }) => tasks.dryRun(given, worker)));
     return {
       status: dryRun.blocked > 0 ? EXIT.refused : EXIT.ok,
       json: dryRun,
@@ -78,7 +77,7 @@ async function add(cli: Cli, options: AddOptions): Promise<Result> {
     };
   }
   const added = accepted(
-    await withEngine(cli, { policy: false, writes: true }, ({ tasks }) => tasks.add(given)),
+    await withEngine(cli, { policy: false, makesStore: true }, ({ tasks }) => tasks.add(given)),
   );
   const rows = added.length > MOST_ROWS ? [] : table(added.map(({ id, status }) => [id, status]));
   return { json: added, text: [...rows, `${counted(added.length, 'task is', 'tasks are')} in the queue.`] };

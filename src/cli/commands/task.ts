@@ -3,7 +3,7 @@ import { TASK_STATUSES } from '../../core/tasks/status.js';
 import type { TaskView } from '../../core/tasks/task.js';
 import type { TaskFilter } from '../../engine/tasks/manage.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { collect, READS, withEngine } from '../engine.js';
+import { collect, EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
 import { table } from '../layout.js';
 import type { Result } from '../result.js';
@@ -19,7 +19,7 @@ function noteOn({ waiting_for, error, result }: TaskView): string {
 }
 
 async function list(cli: Cli, { status }: TaskFilter): Promise<Result> {
-  const all = await withEngine(cli, READS, ({ tasks }) =>
+  const all = await withEngine(cli, EXISTING_STORE, ({ tasks }) =>
     collect(tasks.list({ status, oldest_first: true })),
   );
   const rows = all.map((task) => [task.id, task.status, task.attempts, task.model ?? '-', noteOn(task)]);
@@ -33,7 +33,7 @@ async function list(cli: Cli, { status }: TaskFilter): Promise<Result> {
 }
 
 async function actOn(cli: Cli, act: 'show' | 'cancel' | 'retry', id: string): Promise<Result> {
-  const task = accepted(await withEngine(cli, READS, ({ tasks }) => tasks[act](id)));
+  const task = accepted(await withEngine(cli, EXISTING_STORE, ({ tasks }) => tasks[act](id)));
   const { result, ...fields } = task;
   const rows = Object.entries(fields).flatMap(([name, value]) =>
     value === null || value === false || String(value) === '' ? [] : [[name, String(value)]],

@@ -2,8 +2,8 @@ import { access, constants, mkdir, stat, truncate } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { limitsOf } from '../engine.js';
 import { badInput, cannotWrite } from '../failure.js';
+import { limitsOf } from '../limits.js';
 import { progressLine } from '../progress.js';
 import { EXIT, type Result } from '../result.js';
 

@@ -20,7 +20,7 @@ interface Options {
 
 async function work(cli: Cli, options: Options): Promise<Result> {
   const progress = progressLine(cli.stderr);
-  const tally = await withEngine(cli, { policy: true, writes: true, actor: 'worker' }, (engine) => {
+  const tally = await withEngine(cli, { policy: true, makesStore: true, actor: 'worker' }, (engine) => {
     const worker = engine.worker({
       exec: options.exec,
       cwd: cli.cwd,
