@@ -53,22 +53,18 @@ export function describeBug(error: unknown, env: Environment): string {
   return `${start}\nRun the command again with HOLDPOINT_DEBUG=1, and report what it prints.`;
 }
 
-// Known by name, because importing the class would load the whole policy reader at every start.
-function isConfigurationError(error: unknown): error is ConfigurationError {
-  return error instanceof Error && error.name === 'ConfigurationError';
-}
-
-function isStoreError(error: unknown): error is StoreUnavailableError {
-  return error instanceof Error && error.name === 'StoreUnavailableError';
+// Known by name, because importing the classes would load the whole policy reader at every start.
+function isNamed<T extends Error>(error: unknown, name: T['name']): error is T {
+  return error instanceof Error && error.name === name;
 }
 
 export function failureOf(error: unknown, env: Environment): Result {
   if (error instanceof CommandFailure) return failed(error.status, error.failure);
-  if (isConfigurationError(error)) {
+  if (isNamed<ConfigurationError>(error, 'ConfigurationError')) {
     const { code, message, diagnostics } = error;
     return failed(EXIT.badInput, { code, message, ...(diagnostics.length > 0 && { faults: diagnostics }) });
   }
-  if (isStoreError(error)) {
+  if (isNamed<StoreUnavailableError>(error, 'StoreUnavailableError')) {
     return failed(EXIT.outage, { code: error.code, message: error.message });
   }
   return failed(EXIT.outage, { code: 'internal_error', message: describeBug(error, env) });

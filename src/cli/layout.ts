@@ -1,11 +1,13 @@
 import { isMapping } from '../core/json.js';
 import { printable } from '../core/text.js';
 
+type Rows = readonly (readonly (string | number)[])[];
+
 // One very long name must not push every other row off the screen.
 const WIDEST_PADDING = 60;
 
 /** Lines with their columns aligned. */
-export function table(rows: readonly (readonly (string | number)[])[], indent = ''): string[] {
+export function table(rows: Rows, indent = ''): string[] {
   const cells = rows.map((row) => row.map((cell) => printable(String(cell)).replaceAll('\n', '\\n')));
   const widths: number[] = [];
   for (const row of cells) {
@@ -16,6 +18,16 @@ export function table(rows: readonly (readonly (string | number)[])[], indent = 
   return cells.map((row) =>
     (indent + row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')).trimEnd(),
   );
+}
+
+/** A table under its headings, or `none` in place of an empty one. */
+export function listing(headings: readonly string[], rows: Rows, none: string): string[] {
+  return rows.length > 0 ? table([headings, ...rows]) : [none];
+}
+
+/** An indented table under a title, or nothing in place of an empty one. */
+export function section(title: string, rows: Rows, headings?: readonly string[]): string[] {
+  return rows.length > 0 ? ['', title, ...table(headings ? [headings, ...rows] : rows, '  ')] : [];
 }
 
 /** A row for each value of a mapping, named by its path. */

@@ -8,7 +8,7 @@ import { nonEmpty, seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { collect, EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
-import { table } from '../layout.js';
+import { listing } from '../layout.js';
 import type { Result } from '../result.js';
 
 function shown(approvals: ApprovalView[]): Result {
@@ -19,10 +19,7 @@ function shown(approvals: ApprovalView[]): Result {
     action,
     visible(JSON.stringify(given)),
   ]);
-  const text =
-    rows.length > 0
-      ? table([['ID', 'STATUS', 'PLAN', 'ACTION', 'ARGUMENTS'], ...rows])
-      : ['There are no such approvals.'];
+  const text = listing(['ID', 'STATUS', 'PLAN', 'ACTION', 'ARGUMENTS'], rows, 'There are no such approvals.');
   return { json: approvals, text };
 }
 

@@ -5,7 +5,7 @@ import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { collect, EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
-import { table } from '../layout.js';
+import { listing } from '../layout.js';
 import { warn } from '../output.js';
 import type { Result } from '../result.js';
 
@@ -32,10 +32,7 @@ async function list(cli: Cli): Promise<Result> {
   ]);
   return {
     json: all,
-    text:
-      rows.length > 0
-        ? table([['NAME', 'ROLE', 'BUDGET', 'PLAN', 'STATUS'], ...rows])
-        : ['This store has no keys.'],
+    text: listing(['NAME', 'ROLE', 'BUDGET', 'PLAN', 'STATUS'], rows, 'This store has no keys.'),
   };
 }
 

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
 import { describeError } from '../../core/errors.js';
-import type { Action, Cli } from '../cli.js';
+import type { AddCommand, Cli } from '../cli.js';
 import { badInput, outage } from '../failure.js';
 import { table } from '../layout.js';
 import { progressLine } from '../progress.js';
@@ -43,10 +42,10 @@ async function triageFiles(cli: Cli, files: string[]): Promise<Result> {
   };
 }
 
-export function addMediaTriage(media: Command, action: Action): void {
+export const addMediaTriage: AddCommand = (media, action) => {
   media
     .command('triage')
     .description('say which recordings are usable, partial, empty or failed, without a policy or a model')
     .argument('<file...>', 'audio or video files')
     .action(action(triageFiles));
-}
+};

@@ -4,20 +4,16 @@ import { seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { ASKS_POLICY, withEngine } from '../engine.js';
 import { accepted, outage } from '../failure.js';
-import { counted, table } from '../layout.js';
+import { counted, listing, section, table } from '../layout.js';
 import { progressLine } from '../progress.js';
 import { EXIT, type ExitStatus, type Result } from '../result.js';
 import { addMediaTriage } from './media-triage.js';
 
 const pathOf = ({ day, segment, file }: ListedFile): string => `${day}/${segment}/${file}`;
 
-function section(title: string, rows: readonly (readonly string[])[]): string[] {
-  return rows.length === 0 ? [] : ['', `${title}:`, ...table(rows, '  ')];
-}
-
 function blockedLines({ blockers }: MediaStatus): string[] {
   return section(
-    'Blocked',
+    'Blocked:',
     blockers.map(({ segment, detail }) => [segment, detail]),
   );
 }
@@ -35,12 +31,10 @@ async function status(cli: Cli, day: string): Promise<Result> {
     status: found.blockers.length > 0 ? EXIT.refused : EXIT.ok,
     json: found,
     text: [
-      ...(rows.length > 0
-        ? table([['SEGMENT', 'AUDIO', 'SCREEN'], ...rows])
-        : [`Nothing is recorded for ${day}.`]),
-      ...section('Failed', files(found.failed)),
-      ...section('Empty', files(found.empty)),
-      ...section('Partial', files(found.partial)),
+      ...listing(['SEGMENT', 'AUDIO', 'SCREEN'], rows, `Nothing is recorded for ${day}.`),
+      ...section('Failed:', files(found.failed)),
+      ...section('Empty:', files(found.empty)),
+      ...section('Partial:', files(found.partial)),
       ...blockedLines(found),
     ],
   };

@@ -2,7 +2,7 @@ import type { AddCommand, Cli } from '../cli.js';
 import { collect, EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
 import { readData } from '../input.js';
-import { counted, fieldRows, table } from '../layout.js';
+import { counted, fieldRows, listing, table } from '../layout.js';
 import type { Result } from '../result.js';
 
 async function load(cli: Cli, id: string, file: string): Promise<Result> {
@@ -52,7 +52,7 @@ async function list(cli: Cli): Promise<Result> {
     plan.audit_entries,
   ]);
   const headings = ['PLAN', 'STEPS', 'SPENT', 'HELD', 'AUDIT ENTRIES'];
-  return { json: all, text: all.length > 0 ? table([headings, ...rows]) : ['This store has no plans.'] };
+  return { json: all, text: listing(headings, rows, 'This store has no plans.') };
 }
 
 export const addPlan: AddCommand = (program, action) => {

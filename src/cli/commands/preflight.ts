@@ -5,7 +5,7 @@ import type { AddCommand, Cli } from '../cli.js';
 import { withEngine } from '../engine.js';
 import { badInput } from '../failure.js';
 import { readGateInputs, STANDARD_INPUT } from '../input.js';
-import { fieldRows, table } from '../layout.js';
+import { fieldRows, section } from '../layout.js';
 import { limitsOf } from '../limits.js';
 import { warn } from '../output.js';
 import { EXIT, type Result } from '../result.js';
@@ -20,7 +20,6 @@ interface PreflightOptions {
 const BAD_INPUT = new Set(['input_unknown', 'unknown_gate', 'invalid_request']);
 
 function describe(gate: string, { ok, failures, budget_summary }: PreflightResult, plan?: string): string[] {
-  const summary = table(fieldRows(budget_summary ?? {}), '  ');
   return [
     ok ? `The gate "${gate}" passed. The run may start.` : 'The run may not start.',
     ...(ok && plan !== undefined ? [`The plan "${plan}" is open.`] : []),
@@ -29,7 +28,7 @@ function describe(gate: string, { ok, failures, budget_summary }: PreflightResul
       `  ${code}${selector_path === null ? '' : ` (${selector_path})`}`,
       `    ${message.trimEnd().replaceAll('\n', '\n    ')}`,
     ]),
-    ...(summary.length > 0 ? ['', 'Summary', ...summary] : []),
+    ...section('Summary', fieldRows(budget_summary ?? {})),
   ];
 }
 

@@ -3,7 +3,7 @@ import type { ChangeKind, ReplayReport } from '../../engine/replay/report.js';
 import { nonNegative } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { ASKS_POLICY, withEngine } from '../engine.js';
-import { counted, table } from '../layout.js';
+import { counted, section } from '../layout.js';
 import { progressLine } from '../progress.js';
 import type { Result } from '../result.js';
 
@@ -27,10 +27,6 @@ const KINDS: Record<ChangeKind, string> = {
   newly_allowed: 'newly allowed',
 };
 const MOST_SHOWN = 10;
-
-function section(heading: string, rows: (string | number)[][], columns: string[]): string[] {
-  return rows.length === 0 ? [] : ['', heading, ...table([columns, ...rows], '  ')];
-}
 
 function describe(report: ReplayReport, shown: number): string[] {
   const { calls, changed, tool_calls, tool_calls_changed, estimated } = report;

@@ -1,8 +1,7 @@
-import type { Command } from 'commander';
 import type { Tasks } from '../../engine/tasks/add.js';
 import type { DryRun } from '../../engine/tasks/dry-run.js';
 import { nonEmpty, wholeNumber } from '../arguments.js';
-import type { Action, Cli } from '../cli.js';
+import type { AddCommand, Cli } from '../cli.js';
 import { ASKS_POLICY, withEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
 import { nameOf, readText } from '../input.js';
@@ -83,7 +82,7 @@ async function add(cli: Cli, options: AddOptions): Promise<Result> {
   return { json: added, text: [...rows, `${counted(added.length, 'task is', 'tasks are')} in the queue.`] };
 }
 
-export function addTaskAdd(task: Command, action: Action): void {
+export const addTaskAdd: AddCommand = (task, action) => {
   task
     .command('add')
     .description('queue one task, or a file of them: all or none')
@@ -101,4 +100,4 @@ export function addTaskAdd(task: Command, action: Action): void {
     .option('--worker-model <name>', "for a dry run, the worker's default model", nonEmpty)
     .option('--pin', 'for a dry run, a worker that is pinned to that model')
     .action(action(add));
-}
+};

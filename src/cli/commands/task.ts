@@ -5,7 +5,7 @@ import type { TaskFilter } from '../../engine/tasks/manage.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { collect, EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
-import { table } from '../layout.js';
+import { listing, table } from '../layout.js';
 import type { Result } from '../result.js';
 import { addTaskAdd } from './task-add.js';
 
@@ -25,10 +25,7 @@ async function list(cli: Cli, { status }: TaskFilter): Promise<Result> {
   const rows = all.map((task) => [task.id, task.status, task.attempts, task.model ?? '-', noteOn(task)]);
   return {
     json: all,
-    text:
-      rows.length > 0
-        ? table([['TASK', 'STATUS', 'ATTEMPTS', 'MODEL', 'RESULT'], ...rows])
-        : ['There are no such tasks.'],
+    text: listing(['TASK', 'STATUS', 'ATTEMPTS', 'MODEL', 'RESULT'], rows, 'There are no such tasks.'),
   };
 }
 
