@@ -37,11 +37,7 @@ function readRevision(member: Member): string | null {
 }
 
 function readGuardrails(member: Member, limits: Limits): Guardrails | null {
-  if (member.absent) return null;
-  const checked = checkGuardrails(member.value, member.at, limits);
-  if (checked.ok) return checked.value;
-  for (const fault of checked.faults) member.faults.push(fault);
-  return null;
+  return member.absent ? null : (member.take(checkGuardrails(member.value, member.at, limits)) ?? null);
 }
 
 function hashOf(document: unknown, catalogs: readonly Catalog[]): string {

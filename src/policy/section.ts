@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { checkShape, faultAt, type Path, type PlacedFault } from '../core/faults.js';
+import { type Checked, checkShape, faultAt, type Path, type PlacedFault } from '../core/faults.js';
 import { isMapping } from '../core/json.js';
 import { idSchema } from '../core/names.js';
 import { suggestion } from '../core/suggest.js';
@@ -26,7 +26,11 @@ export class Member {
   }
 
   read<T>(schema: z.ZodType<T>): T | undefined {
-    const checked = checkShape(schema, this.value, this.at);
+    return this.take(checkShape(schema, this.value, this.at));
+  }
+
+  /** The value that a check gave, or else nothing, with its faults recorded. */
+  take<T>(checked: Checked<T>): T | undefined {
     if (checked.ok) return checked.value;
     for (const fault of checked.faults) this.faults.push(fault);
     return undefined;

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { formatPath, type Path } from '../core/faults.js';
 import type { Limits } from '../core/limits.js';
 import type { Refused } from '../core/refusal.js';
-import { type ParsedDocument, parseDocument } from './formats/document.js';
+import { atStart, type ParsedDocument, parseDocument } from './formats/document.js';
 import { normalizeText, type TextFault, tooDeep } from './formats/syntax.js';
 import { readTextFile, refuseOversize } from './text.js';
 
@@ -25,7 +25,7 @@ const withoutText = (data: unknown, directory: string, faults: SourceFault[] = [
   faults,
   directory,
   text: '',
-  locate: () => ({ key: 0, value: 0 }),
+  locate: atStart,
 });
 
 function unreadable({ error: { code, message } }: Refused): OpenedSource {

@@ -15,6 +15,9 @@ export interface ParsedDocument {
 
 const START: Place = { key: 0, value: 0 };
 
+/** For data that has no text to point into. */
+export const atStart = (): Place => START;
+
 /** Reads normalized YAML or JSON text. JSON goes through the YAML parser too, for its positions. */
 export function parseDocument(
   text: string,
@@ -25,9 +28,9 @@ export function parseDocument(
   const unreadable = (faults: readonly TextFault[]): ParsedDocument => ({
     data: undefined,
     faults,
-    locate: () => START,
+    locate: atStart,
   });
-  if (text.trim() === '') return { data: null, faults: [], locate: () => START };
+  if (text.trim() === '') return { data: null, faults: [], locate: atStart };
 
   const jsonFault = findJsonFault(text, limits);
   if (jsonFault && hasJsonName(name)) return unreadable([jsonFault]);

@@ -6,7 +6,7 @@ import { type Catalog, parseCatalog } from '../catalog.js';
 import { memo } from '../memo.js';
 import type { Member } from '../section.js';
 import { readTextFile } from '../text.js';
-import { textSchema } from './text.js';
+import { textSchema } from './schemas.js';
 
 // A failure to read may pass while the file stays the same.
 const remembered = memo<Outcome<Catalog>>(8, ({ ok }) => ok);

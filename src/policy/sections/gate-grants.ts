@@ -48,7 +48,6 @@ export function readGrants(member: Member, scope: Scope, limits: Limits): Map<st
       CALL_KINDS.map((kind) => [kind, add(`call_caps.${kind}`, caps.child(kind), COUNT)]),
     ),
   };
-  const checked = checkGuardrails(constants, member.at, limits);
-  if (!checked.ok) member.faults.push(...checked.faults);
+  member.take(checkGuardrails(constants, member.at, limits));
   return grants;
 }

@@ -8,9 +8,7 @@ import { type Scope, scopeOf } from '../cel/scope.js';
 import type { Member } from '../section.js';
 import { fieldsSchema, readFields } from './gate-fields.js';
 import { grantsSchema, readGrants } from './gate-grants.js';
-import { textSchema } from './text.js';
-
-const conditionSchema = z.union([z.string(), z.boolean()]);
+import { conditionSchema, textSchema } from './schemas.js';
 
 const ruleSchema = z.strictObject({
   code: textSchema.describe('The code of the failure.'),

@@ -5,7 +5,7 @@ import { CONDITION } from '../cel/results.js';
 import { scopeOf, type Variables } from '../cel/scope.js';
 import type { Member } from '../section.js';
 import { amountSchema } from './price.js';
-import { textSchema } from './text.js';
+import { conditionSchema, textSchema } from './schemas.js';
 
 const costSchema = z.strictObject({
   input_above: amountSchema('Dollars for a million input tokens, above which a pick needs consent.'),
@@ -22,9 +22,7 @@ const dataPolicySchema = z.strictObject({
 
 const customSchema = z.strictObject({
   name: textSchema.describe('A name that no other custom guard has.'),
-  when: z
-    .union([z.string(), z.boolean()])
-    .describe('CEL over pick.model and pick.provider, which may be null.'),
+  when: conditionSchema.describe('CEL over pick.model and pick.provider, which may be null.'),
   message: textSchema.optional().describe('The warning that the user sees.'),
 });
 

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { MediaSettings } from '../../core/policy.js';
 import type { Member } from '../section.js';
-import { textSchema } from './text.js';
+import { textSchema } from './schemas.js';
 
 const followUpSchema = z.strictObject({
   prompt: textSchema.describe('What to ask about the segment.'),

@@ -7,7 +7,7 @@ import type { Catalog } from '../catalog.js';
 import { overlay, type Vendor } from '../catalogs/facts.js';
 import type { Member } from '../section.js';
 import { priceSchema, readPrice } from './price.js';
-import { textSchema } from './text.js';
+import { textSchema } from './schemas.js';
 
 export const modelSchema = z.strictObject({
   provider: textSchema.optional().describe('A name under providers.'),

@@ -5,7 +5,7 @@ import type { Requirements } from '../../core/routing/capabilities.js';
 import type { DroppedTier, Routing, RoutingMode, Tier } from '../../core/routing/tier.js';
 import { known } from '../catalogs/facts.js';
 import type { Member } from '../section.js';
-import { textSchema } from './text.js';
+import { textSchema } from './schemas.js';
 
 const modeSchema = z.enum(['active', 'shadow']).optional();
 
@@ -75,8 +75,8 @@ export function readRouting(member: Member): { routing: Routing; dropped: Map<st
   const section = member.section(routingSchema);
   const mode = section.read('mode') ?? 'active';
   const tiers = new Map<string, Tier>();
-  const remembered = new Map<string, DroppedTier>();
-  const dropped = new Map<string, PlacedFault[]>();
+  const dropped = new Map<string, DroppedTier>();
+  const faults = new Map<string, PlacedFault[]>();
   for (const [name, value] of section.member('tiers').entries()) {
     const entry = value.apart();
     const tier = readTier(name, entry, mode);
@@ -84,9 +84,9 @@ export function readRouting(member: Member): { routing: Routing; dropped: Map<st
       tiers.set(name, tier);
       continue;
     }
-    dropped.set(name, entry.faults);
-    remembered.set(name, { fault: entry.faults.map(({ message }) => message).join(' '), mode: tier.mode });
+    faults.set(name, entry.faults);
+    dropped.set(name, { fault: entry.faults.map(({ message }) => message).join(' '), mode: tier.mode });
   }
   const default_model = section.read('default_model') ?? null;
-  return { routing: { mode, default_model, tiers, dropped: remembered }, dropped };
+  return { routing: { mode, default_model, tiers, dropped }, dropped: faults };
 }
