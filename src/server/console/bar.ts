@@ -1,6 +1,7 @@
 import { type Html, html } from '../../core/html.js';
 import { type Dollars, money } from '../../core/money.js';
-import { amount, dotted, percent, swatch } from './parts.js';
+import { amount, percent, swatch } from './figures.js';
+import { dotted } from './parts.js';
 
 /** The figures are in the text, so the bar is hidden from screen readers. With no limit there is nothing to fill. */
 export function moneyBar(books: { spent: Dollars; held: Dollars; limit?: Dollars }): Html {

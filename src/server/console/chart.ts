@@ -2,7 +2,8 @@ import { type Html, html } from '../../core/html.js';
 import type { Money } from '../../core/money.js';
 import { type ModelSpend, type SpendSeries, sum } from '../../engine/console/spend-series.js';
 import { visible } from '../../core/text.js';
-import { amount, percent, swatch, words } from './parts.js';
+import { amount, percent, swatch } from './figures.js';
+import { words } from './parts.js';
 
 const COLOURS = 6;
 const [FLOOR, HEIGHT] = [178, 160];

@@ -4,7 +4,7 @@ import type { WireError } from '../../engine/gateway/wire.js';
 import type { Reply } from '../replies.js';
 import { STATUSES } from '../statuses.js';
 import { visible } from '../../core/text.js';
-import { action, navLink, notice, words } from './parts.js';
+import { actionForm, navLink, notice, words } from './parts.js';
 import { STYLE } from './style.js';
 import { PATHS, type Place, type Screen, type Visit } from './visit.js';
 
@@ -34,7 +34,7 @@ function menu(visit: Visit, here?: Place): Html {
     </nav>
     <div class="row">
       <span class="soft">${visit.context.caller.name}</span>
-      ${action(visit, 'signOut', html`<button>Sign out</button>`)}
+      ${actionForm(visit, 'signOut', html`<button>Sign out</button>`)}
     </div>`;
 }
 

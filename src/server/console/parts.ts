@@ -1,5 +1,4 @@
 import { type Content, type Html, html } from '../../core/html.js';
-import { DOLLAR, dollars, type Money } from '../../core/money.js';
 import { visible } from '../../core/text.js';
 import type { Page } from '../../engine/console/reads.js';
 import { PATHS, type Place, urlOf, type Visit } from './visit.js';
@@ -9,16 +8,6 @@ export const LONG_TEXT = 2000;
 /** Another's words, kept from reordering ours. */
 export function words(text: string, most = LONG_TEXT): Html {
   return html`<bdi>${visible(text.length > most ? `${text.slice(0, most)}…` : text)}</bdi>`;
-}
-
-/** To the cent, or to three figures below ten cents. The audit trail has the exact amounts. */
-export function amount(value: Money): string {
-  const unit = value >= DOLLAR / 10n ? DOLLAR / 100n : 10n ** BigInt(Math.max(0, String(value).length - 3));
-  return `$${dollars(((value + unit / 2n) / unit) * unit)}`;
-}
-
-export function percent(part: Money, whole: Money): number {
-  return whole > 0n ? Number((part * 10_000n) / whole) / 100 : 0;
 }
 
 export function time(at: number | string): Html {
@@ -43,16 +32,13 @@ export function dotted(...parts: readonly Content[]): Content {
 
 export const tag = (label: string, tone = ''): Html => html`<span class="tag ${tone}">${label}</span>`;
 
-export const swatch = (colour: string): Html =>
-  html`<svg class="swatch" aria-hidden="true"><rect class="${colour}" width="100%" height="100%" /></svg>`;
-
 export const planLink = (id: string): Html => html`<a href="${urlOf('plan', { id })}">${words(id)}</a>`;
 
 export function notice(content: Content, bad = false): Html {
   return html`<p class="card notice ${bad && 'bad'}" role="${bad ? 'alert' : 'status'}">${content}</p>`;
 }
 
-export function action({ token }: Visit, place: Place, button: Html, id = ''): Html {
+export function actionForm({ token }: Visit, place: Place, button: Html, id = ''): Html {
   return html`<form method="post" action="${PATHS[place]}">
     <input type="hidden" name="token" value="${token}" /><input
       type="hidden"

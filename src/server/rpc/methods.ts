@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
 import { callRequestSchema } from '../../core/calls/request.js';
-import { checkShape, type PlacedFault } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import { routeRequestSchema } from '../../core/routing/request.js';
@@ -10,7 +9,6 @@ import { requestNeeds } from '../../engine/prompts/needs.js';
 import { verdictSchema } from '../../engine/approvals.js';
 import { checkHeads } from '../../engine/audit/verify.js';
 import { reportSchema } from '../../engine/calls/use-cases.js';
-import type { Holdpoint } from '../../engine/holdpoint.js';
 import {
   createSchema,
   endTurnSchema,
@@ -19,32 +17,8 @@ import {
   startTurnSchema,
 } from '../../engine/sessions.js';
 import { toolCheckSchema } from '../../engine/tools.js';
+import { type Method, method, OPERATOR_ONLY } from './method.js';
 
-type Answer = Outcome<unknown> | Promise<Outcome<unknown>>;
-
-export interface Method {
-  /** The faults of params that do not fit, or else the call to make. */
-  prepare(params: unknown): PlacedFault[] | { operatorOnly: boolean; run: (engine: Holdpoint) => Answer };
-}
-
-function method<Params>(
-  schema: z.ZodType<Params>,
-  run: (engine: Holdpoint, params: Params) => Answer,
-  operatorOnly: (params: Params) => boolean = () => false,
-): Method {
-  return {
-    prepare(params) {
-      const checked = checkShape(schema, params);
-      if (!checked.ok) return checked.faults;
-      return {
-        operatorOnly: operatorOnly(checked.value),
-        run: (engine) => run(engine, checked.value),
-      };
-    },
-  };
-}
-
-const OPERATOR = (): boolean => true;
 const LARGEST_PAGE = 1000;
 
 const anything = z.unknown().optional();
@@ -108,7 +82,7 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
     'plan.load': method(
       byId.extend({ metadata: anything }),
       ({ plans }, { id, metadata }) => plans.load(id, metadata),
-      OPERATOR,
+      OPERATOR_ONLY,
     ),
     'plan.export': method(byId, ({ plans }, { id }) => plans.export(id)),
     'plan.show': method(byId, ({ plans }, { id }) => plans.show(id)),
@@ -125,9 +99,9 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
     'approval.grant': method(
       verdictSchema,
       ({ approvals }, { id, ...options }) => approvals.grant(id, options),
-      OPERATOR,
+      OPERATOR_ONLY,
     ),
-    'approval.deny': method(byId, ({ approvals }, { id }) => approvals.deny(id), OPERATOR),
+    'approval.deny': method(byId, ({ approvals }, { id }) => approvals.deny(id), OPERATOR_ONLY),
 
     'task.add': method(
       z
@@ -156,23 +130,23 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
         const checked = checkHeads(heads);
         return checked.ok ? accept(await audit.verify(checked.value)) : checked;
       },
-      OPERATOR,
+      OPERATOR_ONLY,
     ),
-    'audit.heads': method(paged, ({ audit }, page) => pageOf(audit.heads(), page), OPERATOR),
+    'audit.heads': method(paged, ({ audit }, page) => pageOf(audit.heads(), page), OPERATOR_ONLY),
     'audit.export': method(
       paged.extend({ plan: z.string().optional() }),
       ({ audit }, params) => pageOf(audit.export(params.plan), params),
-      OPERATOR,
+      OPERATOR_ONLY,
     ),
 
     // These take the caller's word for what a call cost, which an agent's must not be.
-    'call.admit': method(callRequestSchema, ({ calls }, params) => calls.admit(params), OPERATOR),
+    'call.admit': method(callRequestSchema, ({ calls }, params) => calls.admit(params), OPERATOR_ONLY),
     'call.settle': method(
       reportSchema.extend(byHold.shape),
       ({ calls }, { hold_id, ...report }) => calls.settle(hold_id, report),
-      OPERATOR,
+      OPERATOR_ONLY,
     ),
-    'call.release': method(byHold, ({ calls }, { hold_id }) => calls.release(hold_id), OPERATOR),
-    'call.renew': method(byHold, ({ calls }, { hold_id }) => calls.renew(hold_id), OPERATOR),
+    'call.release': method(byHold, ({ calls }, { hold_id }) => calls.release(hold_id), OPERATOR_ONLY),
+    'call.renew': method(byHold, ({ calls }, { hold_id }) => calls.renew(hold_id), OPERATOR_ONLY),
   }),
 );

@@ -3,7 +3,7 @@ import { type Html, html } from '../../../core/html.js';
 import { accept } from '../../../core/refusal.js';
 import { findApproval } from '../../../engine/console/reads.js';
 import { visible } from '../../../core/text.js';
-import { action, ago, dotted, LONG_TEXT, notice, planLink, time, words } from '../parts.js';
+import { actionForm, ago, dotted, LONG_TEXT, notice, planLink, time, words } from '../parts.js';
 import { idIn, type Show, urlOf, type Visit } from '../visit.js';
 
 /** Told from the store, so that no link can make the console claim what did not happen. */
@@ -30,8 +30,8 @@ export function approvalCard(visit: Visit, approval: Approval, most = LONG_TEXT)
   const grant =
     text.length > most
       ? html`<a href="${urlOf('approval', { id })}">Read all of it to decide</a>`
-      : action(visit, 'grant', html`<button class="good" aria-label="Grant ${name}">Grant</button>`, id);
-  const deny = action(visit, 'deny', html`<button aria-label="Deny ${name}">Deny</button>`, id);
+      : actionForm(visit, 'grant', html`<button class="good" aria-label="Grant ${name}">Grant</button>`, id);
+  const deny = actionForm(visit, 'deny', html`<button aria-label="Deny ${name}">Deny</button>`, id);
   const pending = statusOf(approval, visit.context.clock.now()) === 'pending';
   return html`<h3>${words(approval.action)}</h3>
     <p class="soft">

@@ -3,7 +3,7 @@ import { type Html, html } from '../../../core/html.js';
 import { accept } from '../../../core/refusal.js';
 import { standingOf, trailPage } from '../../../engine/console/reads.js';
 import { findPlan } from '../../../engine/plans.js';
-import { action, dotted, list, notice, pager, tag, time, words } from '../parts.js';
+import { actionForm, dotted, list, notice, pager, tag, time, words } from '../parts.js';
 import { idIn, pagingOf, type Show, urlOf } from '../visit.js';
 import { planFigures, stopLink } from './plans.js';
 
@@ -55,7 +55,7 @@ export const confirmStop: Show = async (visit) => {
       and are charged.
     </p>
     <div class="row">
-      ${action(visit, 'stop', html`<button class="bad">Stop this plan</button>`, id)}
+      ${actionForm(visit, 'stop', html`<button class="bad">Stop this plan</button>`, id)}
       <a href="${urlOf('plan', { id })}">Keep it going</a>
     </div>
   </div>`;
