@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createRequire } from 'node:module';
+import { readJson } from './files.js';
 import { ROOT } from './processes.js';
 
 /** What every command that reads a policy loads. All other packages stay outside, and load when needed. */
@@ -19,7 +20,7 @@ function notices() {
 
 export function bundleCli() {
   const { buildSync } = createRequire(import.meta.url)('esbuild');
-  const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const { dependencies, peerDependencies } = readJson('package.json');
   const { outputFiles } = buildSync({
     absWorkingDir: ROOT,
     entryPoints: ['src/cli/bin.ts'],

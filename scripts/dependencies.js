@@ -1,8 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { readJson } from './files.js';
 import { giveUp, ROOT, runNode, runNpm, TO_STDERR } from './processes.js';
-
-const readJson = (...path) => JSON.parse(readFileSync(join(ROOT, ...path), 'utf8'));
 
 function matchesLockfile() {
   return Object.entries(readJson('package-lock.json').packages).every(([path, { version, optional }]) => {
@@ -17,12 +16,8 @@ function sqliteLoads() {
   return runNode(['--input-type=commonjs', '--eval', "require('better-sqlite3')(':memory:')"], 'ignore');
 }
 
-export function isInstalled() {
-  return matchesLockfile() && sqliteLoads();
-}
-
 export function installIfStale() {
-  if (isInstalled()) return;
+  if (matchesLockfile() && sqliteLoads()) return;
   console.error('Installing the dependencies. This can take a minute or two.');
   if (runNpm(['ci', '--include=dev', '--no-audit', '--no-fund'], TO_STDERR)) return;
   giveUp(

@@ -1,12 +1,12 @@
 // Writes the report for Holdpoint's own features. `npm run report -- PATH` takes only those at PATH.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { buildIfStale } from './compile.js';
 import { installIfStale } from './dependencies.js';
-import { giveUp, ROOT, runNode } from './processes.js';
+import { readJsonLines } from './files.js';
+import { CUCUMBER, giveUp, ROOT, runNode } from './processes.js';
 
-const CUCUMBER = join(ROOT, 'node_modules', '@cucumber', 'cucumber', 'bin', 'cucumber.js');
 const MESSAGES = join(ROOT, 'reports', 'holdpoint.ndjson');
 const PAGE = join(ROOT, 'reports', 'holdpoint.html');
 
@@ -24,8 +24,7 @@ const passed = runNode([
   ...['--world-parameters', JSON.stringify({ recordAnswers: true })],
   ...process.argv.slice(2),
 ]);
-const lines = readFileSync(MESSAGES, 'utf8').split('\n').slice(0, -1);
-const messages = lines.map((line) => JSON.parse(line));
+const messages = readJsonLines(MESSAGES);
 rmSync(MESSAGES);
 if (!messages.some(({ testRunFinished }) => testRunFinished))
   giveUp('Cucumber stopped before its end, so there is no report; the reason is above.');

@@ -1,14 +1,14 @@
 // The declarations that each entry point exports, and every one of ours that those mention.
-import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import ts from 'typescript';
+import { readJson } from '../files.js';
 import { ROOT } from '../processes.js';
 
 const DIST = join(ROOT, 'dist');
 const printer = ts.createPrinter({ removeComments: true });
 
 function entryPoints() {
-  const { name, exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const { name, exports } = readJson('package.json');
   return Object.entries(exports).flatMap(([path, { types }]) =>
     types ? { name: name + path.slice(1), file: join(ROOT, types) } : [],
   );

@@ -1,8 +1,5 @@
-import { join } from 'node:path';
 import { HOW_TO_INSTALL } from '../postgres/programs.js';
-import { ROOT } from '../processes.js';
-
-const CUCUMBER = join(ROOT, 'node_modules', '@cucumber', 'cucumber', 'bin', 'cucumber.js');
+import { CUCUMBER } from '../processes.js';
 
 /** Undefined, ambiguous and pending steps are failures too. */
 function statusOf(steps) {

@@ -1,17 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { readJsonLines } from '../files.js';
 import { ROOT } from '../processes.js';
 
 // Only there so that a suite that hangs is reported, with its output, instead of holding up CI.
 const TIME_LIMIT_MINUTES = 30;
-
-function readRecords(file) {
-  if (!existsSync(file)) return [];
-  // What follows the last newline is nothing, or a record that a crash cut short.
-  const lines = readFileSync(file, 'utf8').split('\n').slice(0, -1);
-  return lines.map((line) => JSON.parse(line));
-}
 
 /** What went wrong with a suite that none of its tests accounts for. */
 function mishap({ tests, finished }, code, signal) {
@@ -44,7 +37,7 @@ export async function runSuite(suite, resultsFile) {
     stream.setEncoding('utf8').on('data', (text) => (output += text));
   }
   const [code, signal] = await once(child, 'close');
-  const results = suite.read(readRecords(resultsFile));
+  const results = suite.read(readJsonLines(resultsFile));
   const name = mishap(results, code, signal);
   return { output, tests: name ? [...results.tests, { name, status: 'failed' }] : results.tests };
 }
