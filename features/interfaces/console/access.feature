@@ -45,7 +45,7 @@ Feature: Who may use the console
   Rule: The cookie is for the console alone
 
     Example: The other routes do not take it
-      Given the browser signs in as "desk"
+      When the browser signs in as "desk"
       Then the cookie opens none of "POST /rpc, POST /v1/chat/completions, GET /metrics"
 
     Example: Behind HTTPS it never travels in the clear

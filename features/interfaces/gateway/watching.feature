@@ -13,12 +13,12 @@ Feature: Watching the gateway
     And the agent has sent a chat request to "atlas"
     And "main" will reply with "usage: null"
     And the agent has sent a streamed chat request to "atlas" with "max_tokens: 10000"
-    And the agent was refused a chat request to "atlas"
 
   Rule: Metrics cover decisions, spend and latency
 
     Example: After a priced call, an estimated one and a refusal
-      Given the caller has a new operator key "olga"
+      Given the agent was refused a chat request to "atlas"
+      And the caller has a new operator key "olga"
       When the caller gets "/metrics"
       Then the metric holdpoint_decisions_total adds up to 3 where 'chat'
       And the metric holdpoint_decisions_total adds up to 1 where 'code="step_limit"'
@@ -29,12 +29,14 @@ Feature: Watching the gateway
   Rule: Each request is a line of JSON in the log
 
     Example: It says who was served by which model, and who was refused and why
+      When the agent sends a chat request to "atlas"
       Then the log is JSON lines, one of which has the values "ann, atlas, 200"
       And the log is JSON lines, one of which has the values "ann, step_limit, 403"
 
   Rule: The audit trail has every call
 
     Example: The refusal is there too
+      When the agent sends a chat request to "atlas"
       Then the plan's whole history reads "metadata_load, call, settlement, call, settlement, call"
       And the plan's whole history does not mention "Hello"
       And the audit chain verifies
