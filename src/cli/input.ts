@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import type { Limits } from '../core/limits.js';
 import type { Cli } from './cli.js';
-import { limitsOf } from './engine.js';
 import { accepted, refusal } from './failure.js';
+import { limitsOf } from './limits.js';
 
 export const STANDARD_INPUT = '-';
 
-function nameOf(file: string): string {
+export function nameOf(file: string): string {
   return file === STANDARD_INPUT ? 'Standard input' : file;
 }
 

@@ -77,6 +77,7 @@ Feature: holdpoint task
     Scenario Outline: Bad usage: <command>
       When I run "holdpoint <command>"
       Then the exit status is 2
+      And nothing exists at ".holdpoint"
 
       Examples:
         | command                                   |
@@ -118,6 +119,21 @@ Feature: holdpoint task
       When I run "holdpoint task list --json"
       Then the JSON output has:
         | length | 0 |
+
+    Scenario Outline: A fault in <source> as a whole names it
+      Given a file "cut.jsonl" with '<text>'
+      And standard input holds:
+        """
+        <text>
+        """
+      When I run "holdpoint task add --file <file> --json"
+      Then the JSON error is "invalid_request", mentioning "<cause>"
+
+      Examples:
+        | source        | file      | text         | cause                        |
+        | a file        | cut.jsonl | [{"id": "a"} | cut.jsonl, line 1            |
+        | a pipe        | -         | [{"id": "a"} | Standard input, line 1       |
+        | an empty pipe | -         |              | Standard input holds no task |
 
     Example: Too many tasks
       Given the environment variable HOLDPOINT_LIMITS is "tasks_per_add=1"

@@ -21,11 +21,19 @@ Feature: Who may use the console
       When "/" is fetched with the key "desk"
       Then the console answers 200 with "Nothing is waiting"
 
-    Scenario Outline: Another kind of key
+    Scenario Outline: An <role> signs in
       Given the caller has a new <role> key "other"
       When the browser signs in as "other"
       Then the console answers 403 with "is an <role> key"
       And the browser has no cookie
+
+      Examples:
+        | role     |
+        | agent    |
+        | observer |
+
+    Scenario Outline: An <role> sends a bearer key
+      Given the caller has a new <role> key "other"
       When "/console/plans" is fetched with the key "other"
       Then the console answers 403 with "is an <role> key"
 
@@ -37,7 +45,7 @@ Feature: Who may use the console
   Rule: The cookie is for the console alone
 
     Example: The other routes do not take it
-      Given the browser signs in as "desk"
+      When the browser signs in as "desk"
       Then the cookie opens none of "POST /rpc, POST /v1/chat/completions, GET /metrics"
 
     Example: Behind HTTPS it never travels in the clear

@@ -1,13 +1,14 @@
 import { Option } from 'commander';
+import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
 import type { Outcome } from '../../core/refusal.js';
 import { visible } from '../../core/text.js';
 import type { ApprovalFilter, ApprovalView } from '../../engine/approvals.js';
 import type { Holdpoint } from '../../engine/holdpoint.js';
 import { nonEmpty, seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { collect, READS, withEngine } from '../engine.js';
+import { collect, EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
-import { table } from '../layout.js';
+import { listing } from '../layout.js';
 import type { Result } from '../result.js';
 
 function shown(approvals: ApprovalView[]): Result {
@@ -18,22 +19,19 @@ function shown(approvals: ApprovalView[]): Result {
     action,
     visible(JSON.stringify(given)),
   ]);
-  const text =
-    rows.length > 0
-      ? table([['ID', 'STATUS', 'PLAN', 'ACTION', 'ARGUMENTS'], ...rows])
-      : ['There are no such approvals.'];
+  const text = listing(['ID', 'STATUS', 'PLAN', 'ACTION', 'ARGUMENTS'], rows, 'There are no such approvals.');
   return { json: approvals, text };
 }
 
 async function list(cli: Cli, filter: ApprovalFilter): Promise<Result> {
-  return shown(await withEngine(cli, READS, ({ approvals }) => collect(approvals.list(filter))));
+  return shown(await withEngine(cli, EXISTING_STORE, ({ approvals }) => collect(approvals.list(filter))));
 }
 
 async function answer(
   cli: Cli,
   decide: (engine: Holdpoint) => Promise<Outcome<ApprovalView>>,
 ): Promise<Result> {
-  return shown([accepted(await withEngine(cli, READS, decide))]);
+  return shown([accepted(await withEngine(cli, EXISTING_STORE, decide))]);
 }
 
 export const addApproval: AddCommand = (program, action) => {
@@ -41,15 +39,7 @@ export const addApproval: AddCommand = (program, action) => {
   approval
     .command('list')
     .description('list the requests, oldest first')
-    .addOption(
-      new Option('--status <status>', 'only those with this status').choices([
-        'pending',
-        'granted',
-        'denied',
-        'used',
-        'expired',
-      ]),
-    )
+    .addOption(new Option('--status <status>', 'only those with this status').choices(APPROVAL_STATUSES))
     .option('--plan <id>', "only this plan's", nonEmpty)
     .action(action(list));
   approval

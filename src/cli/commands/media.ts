@@ -2,30 +2,24 @@ import type { ListedFile, MediaStatus } from '../../core/media/status.js';
 import type { MediaReport } from '../../media/process.js';
 import { seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { withEngine } from '../engine.js';
+import { ASKS_POLICY, withEngine } from '../engine.js';
 import { accepted, outage } from '../failure.js';
-import { counted, table } from '../layout.js';
+import { counted, listing, section, table } from '../layout.js';
 import { progressLine } from '../progress.js';
 import { EXIT, type ExitStatus, type Result } from '../result.js';
 import { addMediaTriage } from './media-triage.js';
 
 const pathOf = ({ day, segment, file }: ListedFile): string => `${day}/${segment}/${file}`;
 
-function section(title: string, rows: readonly (readonly string[])[]): string[] {
-  return rows.length === 0 ? [] : ['', `${title}:`, ...table(rows, '  ')];
-}
-
 function blockedLines({ blockers }: MediaStatus): string[] {
   return section(
-    'Blocked',
+    'Blocked:',
     blockers.map(({ segment, detail }) => [segment, detail]),
   );
 }
 
 async function status(cli: Cli, day: string): Promise<Result> {
-  const found = accepted(
-    await withEngine(cli, { policy: true, writes: false }, ({ media }) => media.status(day)),
-  );
+  const found = accepted(await withEngine(cli, ASKS_POLICY, ({ media }) => media.status(day)));
   const rows = Object.entries(found.segments).map(([name, { audio = '-', screen = '-' }]) => [
     name,
     audio,
@@ -37,12 +31,10 @@ async function status(cli: Cli, day: string): Promise<Result> {
     status: found.blockers.length > 0 ? EXIT.refused : EXIT.ok,
     json: found,
     text: [
-      ...(rows.length > 0
-        ? table([['SEGMENT', 'AUDIO', 'SCREEN'], ...rows])
-        : [`Nothing is recorded for ${day}.`]),
-      ...section('Failed', files(found.failed)),
-      ...section('Empty', files(found.empty)),
-      ...section('Partial', files(found.partial)),
+      ...listing(['SEGMENT', 'AUDIO', 'SCREEN'], rows, `Nothing is recorded for ${day}.`),
+      ...section('Failed:', files(found.failed)),
+      ...section('Empty:', files(found.empty)),
+      ...section('Partial:', files(found.partial)),
       ...blockedLines(found),
     ],
   };
@@ -69,7 +61,7 @@ async function processDay(
   const progress = progressLine(cli.stderr);
   const options = { redo, lease_seconds: lease, onProgress: (text: string) => progress.show(text) };
   const report = accepted(
-    await withEngine(cli, { policy: true, writes: true, actor: 'media' }, ({ media }) =>
+    await withEngine(cli, { policy: true, makesStore: true, actor: 'media' }, ({ media }) =>
       media.process(day, options),
     )
       .catch(rethrow)

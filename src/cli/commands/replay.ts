@@ -1,9 +1,9 @@
 import { InvalidArgumentError } from 'commander';
 import type { ChangeKind, ReplayReport } from '../../engine/replay/report.js';
-import { wholeNumber } from '../arguments.js';
+import { nonNegative } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { withEngine } from '../engine.js';
-import { counted, table } from '../layout.js';
+import { ASKS_POLICY, withEngine } from '../engine.js';
+import { counted, section } from '../layout.js';
 import { progressLine } from '../progress.js';
 import type { Result } from '../result.js';
 
@@ -27,10 +27,6 @@ const KINDS: Record<ChangeKind, string> = {
   newly_allowed: 'newly allowed',
 };
 const MOST_SHOWN = 10;
-
-function section(heading: string, rows: (string | number)[][], columns: string[]): string[] {
-  return rows.length === 0 ? [] : ['', heading, ...table([columns, ...rows], '  ')];
-}
 
 function describe(report: ReplayReport, shown: number): string[] {
   const { calls, changed, tool_calls, tool_calls_changed, estimated } = report;
@@ -73,7 +69,7 @@ function describe(report: ReplayReport, shown: number): string[] {
 
 async function run(cli: Cli, { since, limit }: { since?: number; limit?: number }): Promise<Result> {
   const progress = progressLine(cli.stderr);
-  const report = await withEngine(cli, { policy: true, writes: false }, (engine) =>
+  const report = await withEngine(cli, ASKS_POLICY, (engine) =>
     engine.replay({
       since,
       limit,
@@ -92,6 +88,6 @@ export const addReplay: AddCommand = (program, action) => {
       'only traffic from then on: 24h, 7d, 2026-03-01 or a time with its zone',
       moment,
     )
-    .option('--limit <number>', 'how many changes to list one by one', wholeNumber)
+    .option('--limit <number>', 'how many changes to list one by one', nonNegative)
     .action(action(run));
 };

@@ -1,12 +1,12 @@
-import type { Command } from 'commander';
 import type { Tasks } from '../../engine/tasks/add.js';
 import type { DryRun } from '../../engine/tasks/dry-run.js';
 import { nonEmpty, wholeNumber } from '../arguments.js';
-import type { Action, Cli } from '../cli.js';
-import { limitsOf, withEngine } from '../engine.js';
+import type { AddCommand, Cli } from '../cli.js';
+import { ASKS_POLICY, withEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
-import { readText } from '../input.js';
+import { nameOf, readText } from '../input.js';
 import { counted, table } from '../layout.js';
+import { limitsOf } from '../limits.js';
 import { EXIT, type Result } from '../result.js';
 
 interface AddOptions {
@@ -45,13 +45,9 @@ async function tasksIn(cli: Cli, { file, dryRun, workerModel, pin, ...one }: Add
   if (Object.keys(one).length > 0)
     throw badInput("With --file, each task's fields go in the file. Leave out the other options of a task.");
   const { parseTaskFile } = await import('../task-file.js');
-  const tasks = parseTaskFile(
-    await readText(cli, file, 'metadata_bytes'),
-    file.replace(/\.json$/i, ''),
-    await limitsOf(cli),
-  );
+  const tasks = parseTaskFile(await readText(cli, file, 'metadata_bytes'), nameOf(file), await limitsOf(cli));
   if (tasks.lines.length === 0)
-    throw badInput(`${file} holds no task. Each line must be a JSON object with a "prompt".`);
+    throw badInput(`${nameOf(file)} holds no task. Each line must be a JSON object with a "prompt".`);
   return tasks;
 }
 
@@ -72,9 +68,7 @@ async function add(cli: Cli, options: AddOptions): Promise<Result> {
   const given = await tasksIn(cli, options);
   if (options.dryRun) {
     const worker = { worker_model: options.workerModel, pin: options.pin };
-    const dryRun = accepted(
-      await withEngine(cli, { policy: true, writes: false }, ({ tasks }) => tasks.dryRun(given, worker)),
-    );
+    const dryRun = accepted(await withEngine(cli, ASKS_POLICY, ({ tasks }) => tasks.dryRun(given, worker)));
     return {
       status: dryRun.blocked > 0 ? EXIT.refused : EXIT.ok,
       json: dryRun,
@@ -82,13 +76,13 @@ async function add(cli: Cli, options: AddOptions): Promise<Result> {
     };
   }
   const added = accepted(
-    await withEngine(cli, { policy: false, writes: true }, ({ tasks }) => tasks.add(given)),
+    await withEngine(cli, { policy: false, makesStore: true }, ({ tasks }) => tasks.add(given)),
   );
   const rows = added.length > MOST_ROWS ? [] : table(added.map(({ id, status }) => [id, status]));
   return { json: added, text: [...rows, `${counted(added.length, 'task is', 'tasks are')} in the queue.`] };
 }
 
-export function addTaskAdd(task: Command, action: Action): void {
+export const addTaskAdd: AddCommand = (task, action) => {
   task
     .command('add')
     .description('queue one task, or a file of them: all or none')
@@ -106,4 +100,4 @@ export function addTaskAdd(task: Command, action: Action): void {
     .option('--worker-model <name>', "for a dry run, the worker's default model", nonEmpty)
     .option('--pin', 'for a dry run, a worker that is pinned to that model')
     .action(action(add));
-}
+};

@@ -1,10 +1,11 @@
 import { Option } from 'commander';
+import { TASK_STATUSES } from '../../core/tasks/status.js';
 import type { TaskView } from '../../core/tasks/task.js';
 import type { TaskFilter } from '../../engine/tasks/manage.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { collect, READS, withEngine } from '../engine.js';
+import { collect, EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
-import { table } from '../layout.js';
+import { listing, table } from '../layout.js';
 import type { Result } from '../result.js';
 import { addTaskAdd } from './task-add.js';
 
@@ -18,21 +19,18 @@ function noteOn({ waiting_for, error, result }: TaskView): string {
 }
 
 async function list(cli: Cli, { status }: TaskFilter): Promise<Result> {
-  const all = await withEngine(cli, READS, ({ tasks }) =>
+  const all = await withEngine(cli, EXISTING_STORE, ({ tasks }) =>
     collect(tasks.list({ status, oldest_first: true })),
   );
   const rows = all.map((task) => [task.id, task.status, task.attempts, task.model ?? '-', noteOn(task)]);
   return {
     json: all,
-    text:
-      rows.length > 0
-        ? table([['TASK', 'STATUS', 'ATTEMPTS', 'MODEL', 'RESULT'], ...rows])
-        : ['There are no such tasks.'],
+    text: listing(['TASK', 'STATUS', 'ATTEMPTS', 'MODEL', 'RESULT'], rows, 'There are no such tasks.'),
   };
 }
 
 async function actOn(cli: Cli, act: 'show' | 'cancel' | 'retry', id: string): Promise<Result> {
-  const task = accepted(await withEngine(cli, READS, ({ tasks }) => tasks[act](id)));
+  const task = accepted(await withEngine(cli, EXISTING_STORE, ({ tasks }) => tasks[act](id)));
   const { result, ...fields } = task;
   const rows = Object.entries(fields).flatMap(([name, value]) =>
     value === null || value === false || String(value) === '' ? [] : [[name, String(value)]],
@@ -59,15 +57,7 @@ export const addTask: AddCommand = (program, action) => {
   task
     .command('list')
     .description('list the tasks, oldest first')
-    .addOption(
-      new Option('--status <status>', 'only those with this status').choices([
-        'queued',
-        'running',
-        'completed',
-        'failed',
-        'cancelled',
-      ]),
-    )
+    .addOption(new Option('--status <status>', 'only those with this status').choices(TASK_STATUSES))
     .action(action(list));
   for (const act of ['show', 'cancel', 'retry'] as const) {
     task
