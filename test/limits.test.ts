@@ -135,6 +135,7 @@ function replyWith(reply: Parameters<ScriptedProvider['script']>[0], fields = {}
 
 /** Only the length is sent: a refusal must not wait for the body. */
 const announce = (path: string) => post(path, '{', { 'content-length': String(MOST.body_bytes + 1) });
+const empties = () => `[${'{},'.repeat(10_000_000)}{}]`;
 const endless = () => `data: ${'x'.repeat(MOST.reply_bytes + 1)}`;
 
 const REQUESTS: [...Case, status: number, ask: () => Promise<{ status: number; text: string }>][] = [
@@ -148,6 +149,8 @@ const REQUESTS: [...Case, status: number, ask: () => Promise<{ status: number; t
     () => post('/v1/chat/completions', `{"messages":${nested(15_000_000)}}`),
   ],
   ['nesting_depth', 'an RPC request of 30 MB', 200, () => post('/rpc', nested(15_000_000))],
+  ['body_values', 'a call of 30 MB', 413, () => post('/v1/chat/completions', `{"messages":${empties()}}`)],
+  ['body_values', 'an RPC request of 30 MB', 200, () => post('/rpc', empties())],
   ['plan_depth', 'a child', 413, descend],
   [
     'arguments_bytes',

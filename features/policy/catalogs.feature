@@ -111,6 +111,16 @@ Feature: Model catalogs
         | vision  | window | input price | output price |
         | unknown | 32,000 | $4.00       | $15.00       |
 
+    Example: It names none, and one vendor keeps its window and prices to itself
+      Given the catalog "published.json" lists these offers:
+        | vendor | model | vision | window  | input price | output price |
+        | acme   | atlas | yes    | 128,000 | $3.00       | $15.00       |
+        | bazaar | atlas | yes    |         |             |              |
+      When the policy file is checked
+      Then this is known of "atlas":
+        | vision | window  | input price | output price |
+        | yes    | unknown | unknown     | unknown      |
+
   Rule: A policy does not run without a catalog that it leans on
 
     Example: The download left an empty file

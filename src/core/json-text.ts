@@ -1,3 +1,9 @@
+import { howToRaise, type Limits } from './limits.js';
+import { type Refused, refuse } from './refusal.js';
+
+/** It throws on bytes that are not UTF-8. */
+export const utf8 = new TextDecoder('utf-8', { fatal: true });
+
 /** Where a top-level member's value stands in the text of a JSON object. */
 interface Span {
   readonly start: number;
@@ -18,15 +24,38 @@ function endOfString(text: string, open: number): number {
   return text.length;
 }
 
-/** To be asked before parsing, since deep brackets take many times their own size in memory. */
-export function nestsDeeper(text: string, most: number): boolean {
-  for (let at = 0, depth = 0; at < text.length; at++) {
+/** Counts each list, each object and each comma between their values. It stops once past either bound. */
+export function measure(
+  text: string,
+  deepest = Infinity,
+  most = Infinity,
+): { depth: number; values: number } {
+  let [open, depth, values] = [0, 0, 0];
+  for (let at = 0; at < text.length && depth <= deepest && values <= most; at++) {
     const character = text[at];
     if (character === '"') at = endOfString(text, at);
-    else if (character === '}' || character === ']') depth--;
-    else if ((character === '{' || character === '[') && ++depth > most) return true;
+    else if (character === ',') values++;
+    else if (character === '}' || character === ']') open--;
+    else if (character === '{' || character === '[') {
+      depth = Math.max(depth, ++open);
+      values++;
+    }
   }
-  return false;
+  return { depth, values };
+}
+
+/** To be asked before parsing. `envelope` is the depth that a protocol adds around the caller's own data. */
+export function refuseOversized(text: string, limits: Limits, envelope = 0): Refused | undefined {
+  const { nesting_depth, body_values } = limits;
+  const { depth, values } = measure(text, nesting_depth + envelope, body_values);
+  if (depth > nesting_depth + envelope)
+    return refuse(
+      'too_large',
+      `The body nests more than ${nesting_depth} deep. ${howToRaise('nesting_depth')}`,
+    );
+  if (values > body_values)
+    return refuse('too_large', `The body has more than ${body_values} values. ${howToRaise('body_values')}`);
+  return undefined;
 }
 
 /** Finds the members of an object whose text is known to be valid JSON. */

@@ -22,6 +22,8 @@ export const DEFAULT_LIMITS = {
   tasks_per_add: 100_000,
   /** Of a request to the gateway or to `/rpc`. */
   body_bytes: 32 * MIB,
+  /** In such a request, since each takes many times its size once it is parsed. */
+  body_values: 1_000_000,
   /** What the gateway keeps in memory of one provider's reply. */
   reply_bytes: 64 * MIB,
   /** Of one file sent to `/ingest`, which is streamed to disk. */

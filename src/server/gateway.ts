@@ -1,11 +1,10 @@
 import { amend } from '../core/amend.js';
+import { utf8 } from '../core/json-text.js';
 import type { Policy } from '../core/policy.js';
 import type { Context } from '../engine/context.js';
 import type { Gatehouse, GatewayRequest } from '../engine/gateway/exchange.js';
 import { forward } from '../engine/gateway/forward.js';
 import { jsonReply, refusalReply, type Reply } from './replies.js';
-
-const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Header values arrive as single bytes. Most clients mean UTF-8 by them, and the rest Latin-1. */
 function headerText(value: string | undefined): string | undefined {

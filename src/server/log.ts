@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream';
 import { type Logger, pino } from 'pino';
+import { isoTime } from '../engine/iso-time.js';
 
 /** JSON Lines. Those of one turn of the event loop are written together, since each write is a system call. */
 export function loggerOn(stream: Writable = process.stderr): Logger {
@@ -13,7 +14,11 @@ export function loggerOn(stream: Writable = process.stderr): Logger {
     lines += line;
   }
   return pino(
-    { base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
+    {
+      base: null,
+      timestamp: () => `,"time":"${isoTime(Date.now())}"`,
+      formatters: { level: (level) => ({ level }) },
+    },
     { write },
   );
 }

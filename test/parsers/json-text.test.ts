@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import fc from 'fast-check';
-import { layoutOf, nestsDeeper, parseExactly, setMembers } from '../../src/core/json-text.js';
+import { layoutOf, measure, parseExactly, setMembers } from '../../src/core/json-text.js';
 import { anyJson, awkwardText, RUNS } from './inputs.js';
 
 const value = fc.oneof(anyJson, awkwardText);
@@ -18,14 +18,19 @@ function spell(entries: [string, unknown][], gap: string): string {
 const depthOf = (node: unknown): number =>
   typeof node === 'object' && node !== null ? 1 + Math.max(0, ...Object.values(node).map(depthOf)) : 0;
 
-it('finds each member, the depth, and a key that comes twice', () => {
+function valuesIn(node: unknown): number {
+  if (typeof node !== 'object' || node === null) return 0;
+  const children = Object.values(node);
+  return children.reduce((sum, child) => sum + valuesIn(child), Math.max(1, children.length));
+}
+
+it('finds each member, the depth, the number of values, and a key that comes twice', () => {
   const property = fc.property(members, space, (entries, gap) => {
     const text = spell(entries, gap);
     const { members: found, duplicate } = layoutOf(text);
     const read = [...found].map(([key, { start, end }]) => [key, JSON.parse(text.slice(start, end))]);
     assert.deepEqual([read, duplicate], [entries, undefined]);
-    const depth = depthOf(JSON.parse(text));
-    assert.deepEqual([nestsDeeper(text, depth - 1), nestsDeeper(text, depth)], [true, false]);
+    assert.deepEqual(measure(text), { depth: depthOf(JSON.parse(text)), values: valuesIn(JSON.parse(text)) });
     assert.equal(layoutOf(spell([...entries, ...entries.slice(0, 1)], gap)).duplicate, entries[0]?.[0]);
   });
   fc.assert(property, RUNS);

@@ -49,14 +49,14 @@ function withinTier({ models }: RoutingPolicy, tier: Tier, request: Needs, worke
   const needs = combineNeeds(tier.requires, request);
   const own = models.find(tier.model);
   const shortfall = compareCapabilities(own, needs);
+  if (shortfall.ok && tier.mode !== 'shadow') {
+    return { source: 'policy', model: tier.model, reason: `Tier "${tier.name}" chooses "${tier.model}".` };
+  }
   const lacks = `Tier "${tier.name}": ${describeShortfall(tier.model, shortfall)}`;
   if (tier.mode === 'shadow') {
     const verdict = shortfall.ok ? `Tier "${tier.name}" would choose "${tier.model}"` : lacks;
     const reason = `${verdict}. Shadow mode only records this.`;
     return { source: 'shadow', model: worker ?? tier.model, reason, shortfall };
-  }
-  if (shortfall.ok) {
-    return { source: 'policy', model: tier.model, reason: `Tier "${tier.name}" chooses "${tier.model}".` };
   }
   const qualifies = (name: string): boolean => compareCapabilities(models.find(name), needs).ok;
   const fallback = tier.fallbacks.find(qualifies);

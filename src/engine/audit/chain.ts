@@ -5,6 +5,7 @@ import type { Plan } from '../../core/plans/plan.js';
 import type { PolicyStamp } from '../../core/policy.js';
 import type { Refusal } from '../../core/refusal.js';
 import type { Context } from '../context.js';
+import { isoTime } from '../iso-time.js';
 import type { AuditLink, Transaction } from '../store.js';
 
 export function linkHash(previous: string, { plan, seq, origin, entry }: Omit<AuditLink, 'hash'>): string {
@@ -56,7 +57,7 @@ export function recordDecision(
 ): Plan {
   const { revision, hash } = decision.policy ?? context.policy;
   const recorded = appendEntry(transaction, plan, 'decision', {
-    timestamp: new Date(decision.at ?? context.clock.now()).toISOString(),
+    timestamp: isoTime(decision.at ?? context.clock.now()),
     event_type: decision.event,
     guard_name: decision.rule ?? null,
     result: decision.result,

@@ -1,12 +1,14 @@
 import type { ModelFacts, Price, TokenRates } from '../../core/models/model.js';
 import { known, type RateName, TOKEN_RATES } from './facts.js';
 
-function agreed(flags: readonly (boolean | undefined)[]): boolean | undefined {
-  return flags.every((flag) => flag === flags[0]) ? flags[0] : undefined;
+function agreed<T>(facts: readonly (T | undefined)[]): T | undefined {
+  return facts.every((fact) => fact === facts[0]) ? facts[0] : undefined;
 }
 
+/** Empty if any is unknown, since that one might be the worst. */
 function ascending<T extends number | bigint>(values: readonly (T | undefined)[]): T[] {
-  return values.filter((value) => value !== undefined).sort((a, b) => Number(a > b) - Number(a < b));
+  const given = values.filter((value) => value !== undefined);
+  return given.length < values.length ? [] : given.sort((a, b) => Number(a > b) - Number(a < b));
 }
 
 function dearestRates(prices: readonly Price[], above: number): TokenRates {
@@ -39,7 +41,8 @@ export function mostCautious(offers: readonly ModelFacts[]): ModelFacts {
     reasoning: agreed(offers.map((offer) => offer.reasoning)),
     vision: agreed(offers.map((offer) => offer.vision)),
     context_tokens: ascending(offers.map((offer) => offer.context_tokens))[0],
-    max_output_tokens: ascending(offers.map((offer) => offer.max_output_tokens))[0],
+    // The smallest would hold too little money, and the largest might be refused as a limit.
+    max_output_tokens: agreed(offers.map((offer) => offer.max_output_tokens)),
     price: { ...dearestRates(prices, 0), ...(tiers.length > 0 && { tiers }) },
   });
 }

@@ -1,11 +1,11 @@
 import { describeValue } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
-import { howToRaise, type Limits } from '../../core/limits.js';
+import type { Limits } from '../../core/limits.js';
 import type { Api } from '../../core/models/model.js';
 import { accept, type Outcome, type Refused, refuse } from '../../core/refusal.js';
 import type { Ticket } from '../../engine/calls/ticket.js';
 import type { Outgoing, WireCall, WireFormat } from '../../engine/gateway/wire.js';
-import { layoutOf, nestsDeeper, setMembers } from '../../core/json-text.js';
+import { layoutOf, refuseOversized, setMembers, utf8 } from '../../core/json-text.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -16,8 +16,6 @@ export interface JsonBody {
   /** The body as it came, with the provider's name for the model and these members set. */
   outgoing(ticket: Ticket, changes?: Readonly<Record<string, string | undefined>>): Outgoing;
 }
-
-const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 // A provider might read any of these differently from us, and then the hold would be no bound.
 const COUNTS = ['n', 'max_tokens', 'max_completion_tokens', 'max_output_tokens'];
@@ -36,12 +34,8 @@ function readJsonBody(bytes: Uint8Array, limits: Limits): Outcome<JsonBody> {
   let fields: unknown;
   try {
     text = utf8.decode(bytes);
-    if (nestsDeeper(text, limits.nesting_depth)) {
-      return refuse(
-        'too_large',
-        `The body nests more than ${limits.nesting_depth} deep. ${howToRaise('nesting_depth')}`,
-      );
-    }
+    const oversized = refuseOversized(text, limits);
+    if (oversized) return oversized;
     fields = JSON.parse(text);
   } catch {
     // The parser's own message quotes the body, which must not reach a log.

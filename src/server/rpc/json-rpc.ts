@@ -1,8 +1,7 @@
 import { isAgent } from '../../core/access/reach.js';
 import { withoutPlace } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
-import { nestsDeeper, parseExactly } from '../../core/json-text.js';
-import { howToRaise } from '../../core/limits.js';
+import { parseExactly, refuseOversized, utf8 } from '../../core/json-text.js';
 import { refuseInput } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Context } from '../../engine/context.js';
@@ -89,12 +88,9 @@ export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<Repl
   let parsed: unknown;
   let exact: unknown[];
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(body);
-    const deepest = scope.context.limits.nesting_depth;
-    if (nestsDeeper(text, deepest + ENVELOPE_DEPTH)) {
-      const message = `The request nests more than ${deepest} deep. ${howToRaise('nesting_depth')}`;
-      return reply(response('null', refusal(CODES.request, { code: 'too_large', message })));
-    }
+    const text = utf8.decode(body);
+    const oversized = refuseOversized(text, scope.context.limits, ENVELOPE_DEPTH);
+    if (oversized) return reply(response('null', refusal(CODES.request, oversized.error)));
     parsed = JSON.parse(text);
     exact = [parseExactly(text)].flat();
   } catch {

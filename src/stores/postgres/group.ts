@@ -41,21 +41,36 @@ function placeholders(locked: Locked, written: readonly Row[]): Row[] {
     .map(([, row]) => ({ ...row, shelf: null, rank: null }));
 }
 
-async function pick(
-  client: pg.ClientBase,
-  jobs: readonly Job[],
-): Promise<{ picked: Map<Job, string[]>; needed: Map<string, RecordKey> }> {
-  const [picked, needed] = [new Map<Job, string[]>(), new Map<string, RecordKey>()];
+interface Picked {
+  readonly ids: Map<Job, string[]>;
+  /** Picking has locked these already. */
+  readonly rows: Map<string, LockedRow>;
+  readonly needed: Map<string, RecordKey>;
+}
+
+async function pick(client: pg.ClientBase, jobs: readonly Job[]): Promise<Picked> {
+  const picked: Picked = { ids: new Map(), rows: new Map(), needed: new Map() };
   for (const [job, picking] of pickingsOf(jobs)) {
     const rows = await pickRows(client, picking);
-    picked.set(
+    picked.ids.set(
       job,
       rows.map(({ id }) => id),
     );
-    for (const key of rows.flatMap((row) => [row, ...picking.keysOf(row.body ?? '')]))
-      needed.set(slotName(key.kind, key.id), key);
+    for (const row of rows) {
+      picked.rows.set(slotName(row.kind, row.id), row);
+      for (const key of picking.keysOf(row.body ?? '')) picked.needed.set(slotName(key.kind, key.id), key);
+    }
   }
-  return { picked, needed };
+  return picked;
+}
+
+async function lock(
+  client: pg.ClientBase,
+  keys: ReadonlyMap<string, RecordKey>,
+  { rows, needed }: Picked,
+): Promise<Locked> {
+  const rest = [...new Map([...keys, ...needed])].filter(([name]) => !rows.has(name)).map(([, key]) => key);
+  return rest.length === 0 ? rows : new Map([...rows, ...(await lockRows(client, rest))]);
 }
 
 /** Runs a group of jobs as one transaction, starting again until all that they touch is locked. */
@@ -76,10 +91,10 @@ export async function commitGroup(
   for (let round = 1; ; round++) {
     const ticket = await begin(client);
     // What a round picks is its own: by the next, another worker may have it.
-    const { picked, needed } = await pick(client, jobs);
-    const locked = await lockRows(client, [...new Map([...keys, ...needed]).values()]);
+    const picked = await pick(client, jobs);
+    const locked = await lock(client, keys, picked);
     // In the end a miss throws inside its decision, which then fails alone.
-    const { results, rows, links } = decide(jobs, locked, picked, round < ROUNDS ? want : giveUp);
+    const { results, rows, links } = decide(jobs, locked, picked.ids, round < ROUNDS ? want : giveUp);
     // The plan's lock is what makes the positions of its links rise.
     for (const { plan } of links) if (!locked.has(slotName('plan', plan))) want({ kind: 'plan', id: plan });
     const isComplete = [...keys.keys()].every((name) => locked.has(name));
