@@ -39,12 +39,12 @@ export interface LoadPolicyOptions {
   readonly warn?: (message: string) => void;
 }
 
-/** Reads a policy for use. A bad model or tier is dropped with a warning; any other fault throws. */
-export function loadPolicy(
+/** `loadPolicy`, with the plain data that the policy was made from. */
+export function loadPolicyWithDocument(
   source: PolicySource,
   { limits, guards = [], warn }: LoadPolicyOptions = {},
-): Policy {
-  const { policy, diagnostics, dropped } = checkPolicy(source, limits);
+): { policy: Policy; document: unknown } {
+  const { policy, document, diagnostics, dropped } = checkPolicy(source, limits);
   if (!policy) {
     const name = 'file' in source ? source.file : ('name' in source && source.name) || 'policy';
     const errors = diagnostics.filter(({ severity }) => severity === 'error');
@@ -56,5 +56,11 @@ export function loadPolicy(
     );
   }
   for (const message of dropped) warn?.(message);
-  return { ...policy, guards: { ...policy.guards, custom: [...policy.guards.custom, ...guards] } };
+  const custom = [...policy.guards.custom, ...guards];
+  return { policy: { ...policy, guards: { ...policy.guards, custom } }, document };
+}
+
+/** Reads a policy for use. A bad model or tier is dropped with a warning; any other fault throws. */
+export function loadPolicy(source: PolicySource, options?: LoadPolicyOptions): Policy {
+  return loadPolicyWithDocument(source, options).policy;
 }

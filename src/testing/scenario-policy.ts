@@ -1,11 +1,11 @@
 import { dirname, resolve } from 'node:path';
 import { serialize } from 'node:v8';
-import { loadPolicy } from '../configure.js';
+import { loadPolicyWithDocument } from '../configure.js';
 import { isMapping } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
-import { checkPolicy, type PolicySource } from '../policy/check.js';
+import type { PolicySource } from '../policy/check.js';
 import { memo } from '../policy/memo.js';
 
 /** A policy together with the data that it was made from, so that a scenario can vary it. */
@@ -22,8 +22,7 @@ export function readScenarioPolicy(
   limits: Limits,
   guards: readonly CustomGuard[],
 ): ScenarioPolicy {
-  const policy = loadPolicy(source, { limits, guards });
-  const document = 'document' in source ? source.document : checkPolicy(source, limits).document;
+  const { policy, document } = loadPolicyWithDocument(source, { limits, guards });
   const directory = resolve('file' in source ? dirname(source.file) : (source.directory ?? '.'));
   return { policy, source: { document, directory }, guards, changes: [] };
 }
