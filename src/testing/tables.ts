@@ -43,8 +43,30 @@ export function guardrailsIn(table: Table): Record<string, unknown> {
   });
 }
 
-export function expectGuardrails(actual: Guardrails | null, table: Table): void {
-  expectSame('The set of guardrails', actual, guardrailsIn(table));
+/** Each guardrail as a table names it and writes it. */
+function cellsOf(guardrails: object): Map<string, string> {
+  return new Map(
+    Object.entries(guardrails).flatMap(([name, value]: [string, unknown]): [string, string][] => {
+      if (isMapping(value)) return [...cellsOf(value)].map(([inner, cell]) => [`${name}.${inner}`, cell]);
+      if (Array.isArray(value)) return [[name, value.join(', ') || 'empty']];
+      return value === undefined
+        ? []
+        : [[name, `${name === 'max_cost' ? '$' : ''}${value as string | number}`]];
+    }),
+  );
+}
+
+/** Null stands for a plan with no guardrails of its own. */
+export function expectGuardrails(actual: Guardrails | null, expected: object | null): void {
+  const [found, wanted] = [cellsOf(actual ?? {}), cellsOf(expected ?? {})];
+  const differences = [...new Set([...wanted.keys(), ...found.keys()])].flatMap((name) => {
+    const [is, should] = [found.get(name), wanted.get(name)];
+    if (is === should) return [];
+    return `${name} should ${should === undefined ? 'not be set' : `be ${should}`}, but is ${is ?? 'not set'}.`;
+  });
+  const lead = actual ? "The plan's guardrails differ." : 'The plan has no guardrails of its own.';
+  expectThat(differences.length === 0, [lead, ...differences].join('\n  '));
+  expectThat(!actual === !expected, 'The plan has a set of guardrails of its own, which is empty.');
 }
 
 /** Compares `records` with a table, in the columns that the table has. */

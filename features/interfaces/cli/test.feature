@@ -30,6 +30,26 @@ Feature: holdpoint test
       Then the exit status is 1
       And standard output contains "planning.feature:4"
 
+    Example: A table that does not match shows only what differs
+      Given a file "features/plans.feature" with:
+        """
+        Feature: Plans
+          Example: Monday
+            Given a plan "monday" with these guardrails:
+              | max_steps       | 10    |
+              | max_cost        | $2.50 |
+              | call_caps.image | 3     |
+            Then the plan "monday" has exactly these guardrails:
+              | max_steps   | 10    |
+              | max_cost    | $3.00 |
+              | max_repeats | 2     |
+        """
+      When I run "holdpoint test"
+      Then standard output contains "max_cost should be $3.00, but is $2.50."
+      And standard output contains "max_repeats should be 2, but is not set."
+      And standard output contains "call_caps.image should not be set, but is 3."
+      And standard output does not contain "max_steps"
+
     Example: A mistyped step shows the nearest real phrase
       Given in the file "features/planning.feature", "it goes to" is changed to "it gos too"
       When I run "holdpoint test"

@@ -98,13 +98,12 @@ export const planSteps: Step[] = [
     'the plan {string} has exactly these guardrails:',
     'the plan "monday" has exactly these guardrails:\n| max_steps | 10 |\n| call_caps.image | 3 |',
     async (scenario, id: string, table: Table) =>
-      expectGuardrails((await planView(scenario, id)).guardrails, table),
+      expectGuardrails((await planView(scenario, id)).guardrails, guardrailsIn(table)),
   ),
   then(
     'the plan {string} has no guardrails of its own',
     'the plan "monday" has no guardrails of its own',
-    async (scenario, id: string) =>
-      expectSame('The set of guardrails', (await planView(scenario, id)).guardrails, null),
+    async (scenario, id: string) => expectGuardrails((await planView(scenario, id)).guardrails, null),
   ),
   then('the plan has taken {count} step(s)', 'the plan has taken 4 steps', expectSteps),
   then(
