@@ -1,18 +1,20 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { request } from 'node:http';
+import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { type DataTable, Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { succeeded } from '../src/testing/expect.js';
+import { screens, sound } from '../src/testing/media/recordings.js';
 import { eventually } from '../test/server/support/waiting.js';
 import { pathOf, terminalOf } from './cli-state.js';
-import { DAY, inSegment, journalOf, recordingOf, snapshot } from './media-journal-state.js';
+import { inSegment, rootOf, siteOf } from './media-journal-state.js';
 
 type Part = readonly [field: string, content: string | Buffer, file?: string];
 
 const USUAL: Part[] = [
-  ['day', DAY],
+  ['day', '20260301'],
   ['segment', '090000_300'],
 ];
 const CONTENT_TYPE = 'multipart/form-data; boundary=edge';
@@ -37,7 +39,7 @@ async function send(world: object, body: Buffer, type = CONTENT_TYPE): Promise<v
 }
 
 const filesIn = (table: DataTable): Part[] => table.raw().map(([name, content]) => ['files', content, name]);
-const journalFiles = (world: object) => readdirSync(pathOf(world, 'journal'), { recursive: true });
+const journalFiles = (world: object) => readdirSync(rootOf(world), { recursive: true, encoding: 'utf8' });
 
 Given('a server that knows the {word} key {string}', async function (role, name) {
   const { serve } = await import('../src/serve.js');
@@ -48,7 +50,7 @@ Given('a server that knows the {word} key {string}', async function (role, name)
     env: terminalOf(this).env,
     log,
   });
-  journalOf(this).closers.push(() => server.close());
+  siteOf(this).closers.push(() => server.close());
   const { key } = succeeded(await server.holdpoint.keys.create({ name, role }));
   senders.set(this, { url: server.url, key, replies: [] });
 });
@@ -72,8 +74,9 @@ When('it uploads a file for the day {string} and the segment {string}', function
   );
 });
 
-When(/^it upload(?:s|ed) "([^"]+)" with (speech|\d+ screens?)$/, function (name, content) {
-  return send(this, formOf([...USUAL, ['files', recordingOf(content, name), name]]));
+When(/^it uploaded "([^"]+)" with (?:speech|(\d+) screens)$/, async function (name, count) {
+  const content = await (count ? screens(name, count) : sound(name, 'speech', 3));
+  return send(this, formOf([...USUAL, ['files', content, name]]));
 });
 
 const everyByte = (size: number): Buffer => Buffer.alloc(size, Buffer.from([...Array(251).keys()]));
@@ -143,9 +146,11 @@ Then('the journal holds nothing', function () {
 });
 
 Then('the journal holds exactly:', function (table: DataTable) {
-  const files = Object.entries(snapshot(this) as Record<string, { content: string | null }>)
-    .filter(([path, { content }]) => content !== null || !path.startsWith('chronicle'))
-    .map(([path, { content }]) => [path, atob(content ?? '')]);
+  const files = journalFiles(this).flatMap((name) => {
+    const path = join(rootOf(this), name);
+    if (statSync(path).isFile()) return [[name, readFileSync(path, 'latin1')]];
+    return name.startsWith('chronicle') ? [] : [[name, '']];
+  });
   expect(files).to.have.deep.members(table.raw());
 });
 

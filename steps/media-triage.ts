@@ -1,25 +1,23 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { Before, Given, Then, When } from '@cucumber/cucumber';
+import { basename } from 'node:path';
+import { Before, Given, Then } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { qualifyingFrames, triage } from '../src/media/triage/index.js';
+import { qualifyingFrames } from '../src/media/triage/index.js';
+import { journalOf, openJournal } from '../src/testing/journal.js';
+import { SCREEN, Screen } from '../src/testing/media/screen.js';
 import {
-  cutShort,
   filmed,
-  garbage,
   joined,
   live,
   mediaSkipReason,
+  PART_OF_THE_SCREEN,
   recording,
-  SCREEN,
-  Screen,
   shadesOf,
   silence,
   speech,
-  WINDOWS,
 } from '../test/support/recordings.js';
-import { scratchFolder } from '../test/support/scratch.js';
 import { writeFile } from './cli-state.js';
+import { scenarioOf } from './world.js';
 
 const SENTENCE = 'Remind me to call the dentist on Tuesday morning, and to buy some bread on the way home.';
 const generated = (source: string): string[] => ['-f', 'lavfi', '-i', source];
@@ -48,9 +46,13 @@ const CHANGES: Record<string, () => Screen> = {
   'a new line of text': () => new Screen().text(6),
 };
 
-function saved(name: string, content: string | Uint8Array, folder = scratchFolder()): string {
-  writeFileSync(join(folder, name), content);
-  return join(folder, name);
+async function record(world: object, path: string): Promise<void> {
+  (await openJournal(scenarioOf(world))).add(basename(path), readFileSync(path));
+}
+
+function latestPath(world: object): string {
+  const journal = journalOf(scenarioOf(world));
+  return journal.pathOf(journal.latestName);
 }
 
 let told = false;
@@ -64,52 +66,43 @@ Before({ tags: '@media' }, function () {
 });
 
 Given(/^a sound recording of (.+)$/, function (sound: string) {
-  this.recording = SOUNDS[sound]();
+  return record(this, SOUNDS[sound]());
 });
 
 Given(/^the file "(.+)" is a recording of (.+)$/, function (name: string, sound: string) {
   writeFile(this, name, readFileSync(SOUNDS[sound]()));
 });
 
-Given('a spoken recording in {word} format', function (format: string) {
-  this.recording = speech(SENTENCE, format);
-});
-
 Given('a spoken recording made live in {word} format', function (format: string) {
-  this.recording = live(speech(SENTENCE), format);
-});
-
-Given('the end of the recording is lost', function () {
-  this.recording = cutShort(this.recording);
+  return record(this, live(speech(SENTENCE), format));
 });
 
 Given('the middle of the recording is overwritten', function () {
-  const bytes = readFileSync(this.recording);
-  this.recording = saved('overwritten', bytes.fill(0x55, bytes.length >> 1, (bytes.length >> 1) + 50));
+  const bytes = readFileSync(latestPath(this));
+  writeFileSync(latestPath(this), bytes.fill(0x55, bytes.length >> 1, (bytes.length >> 1) + 50));
 });
 
-Given('meaningless bytes with the extension {string}', function (extension: string) {
-  this.recording = garbage(extension);
-});
-
-Given('a playlist with the extension {string} that names a spoken recording', function (extension: string) {
-  const folder = scratchFolder();
-  saved('other.flac', readFileSync(speech(SENTENCE)), folder);
-  this.recording = saved(`list.${extension}`, 'ffconcat version 1.0\nfile other.flac\n', folder);
-});
+Given(
+  'a playlist with the extension {string} that names a spoken recording',
+  async function (extension: string) {
+    const journal = await openJournal(scenarioOf(this));
+    journal.add('other.flac', readFileSync(speech(SENTENCE)));
+    journal.add(`list.${extension}`, Buffer.from('ffconcat version 1.0\nfile other.flac\n'));
+  },
+);
 
 Given(
   'a screen recording of {int} different pages in {word} format',
   function (pages: number, extension: string) {
-    this.recording = recording(
-      extension,
-      ...generated(`testsrc=s=160x120:r=1:d=${pages},noise=alls=20:allf=t`),
+    return record(
+      this,
+      recording(extension, ...generated(`testsrc=s=160x120:r=1:d=${pages},noise=alls=20:allf=t`)),
     );
   },
 );
 
 Given(/^a screen recording of a page and then (.+)$/, function (change: string) {
-  this.recording = filmed([new Screen().text(5), CHANGES[change]()]);
+  return record(this, filmed([new Screen().text(5), CHANGES[change]()]));
 });
 
 Given(
@@ -119,14 +112,17 @@ Given(
     const [width, height] = [SCREEN.width, SCREEN.height].map(
       (side) => Math.round(side * Math.sqrt(percent / 100)) + 24,
     );
-    this.recording = filmed([new Screen().window([4, 4, width, height], markers)]);
+    return record(this, filmed([new Screen().window([4, 4, width, height], markers)]));
   },
 );
 
 Given('a screen recording in which only the text inside a masked window changes', function () {
-  const [left, top] = WINDOWS.partly;
-  this.recording = filmed(
-    [1, 4, 8].map((lines) => new Screen().window(WINDOWS.partly).text(lines, 0, [left + 16, top + 64])),
+  const [left, top] = PART_OF_THE_SCREEN;
+  return record(
+    this,
+    filmed(
+      [1, 4, 8].map((lines) => new Screen().window(PART_OF_THE_SCREEN).text(lines, 0, [left + 16, top + 64])),
+    ),
   );
 });
 
@@ -134,29 +130,13 @@ Given(
   'a screen recording of {int} seconds that changes {int} times a second',
   function (seconds: number, rate: number) {
     const source = `color=gray:s=64x48:r=${rate}:d=${seconds},noise=alls=100:allf=t`;
-    this.recording = recording('mp4', ...generated(source), '-preset', 'ultrafast');
+    return record(this, recording('mp4', ...generated(source), '-preset', 'ultrafast'));
   },
 );
 
-When('the recording is triaged', async function () {
-  this.triaged = await triage(this.recording);
-});
-
-Then('its verdict is {string}, for the reason {string}', function (verdict: string, reason_code: string) {
-  expect(this.triaged).to.include({ verdict, reason_code });
-});
-
-Then(/^it is treated as (audio|video)$/, function (kind: string) {
-  expect(this.triaged.kind).to.equal(kind);
-});
-
-Then('the number of qualifying frames is {int}', function (count: number) {
-  expect(this.triaged.qualified_count).to.equal(count);
-});
-
 Then('a model would see black in the middle of the screen', async function () {
   const middles = [];
-  for await (const { png } of qualifyingFrames(this.recording))
+  for await (const { png } of qualifyingFrames(latestPath(this)))
     middles.push(shadesOf(png)(SCREEN.width / 2, SCREEN.height / 2));
   expect(middles).to.deep.equal([0]);
 });

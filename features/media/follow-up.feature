@@ -1,62 +1,79 @@
-@files @media
+@in-process @media
 Feature: Following up on a segment
   A transcript is only the start: somebody wants it summarised.
   That work is queued once, and only for a segment that has something to say.
 
   Background:
-    Given a journal whose models charge $0.01 for each answer
-    And the journal's policy sets "media.follow_up" to "[{ prompt: Summarise this segment., tier: default }]"
+    Given the policy says:
+      """
+      providers:
+        main: { api: openai, base_url: "https://models.example/v1" }
+      models:
+        scribe: { provider: main, price: { per_audio_minute: 0.60 } }
+        atlas: { provider: main, vision: true, context_tokens: 100000, price: { input: 3, output: 15 } }
+      routing:
+        tiers: { default: atlas, notes: atlas }
+      media:
+        transcribe_model: scribe
+        follow_up: [{ prompt: Summarise this segment., tier: notes }]
+      """
 
   Rule: A segment with content and nothing pending gets its tasks once, with its text
 
-    Example: From upload to transcript to follow-up task
-      Given a server that knows the observer key "desk"
-      And it uploaded "audio.flac" with speech
-      And it uploaded "screen.mp4" with 1 screen
-      When the day is processed
-      Then "audio.jsonl" has the row "The meeting has moved to Friday." from "scribe"
-      And a worker sends "wren" a prompt with:
-        | Summarise this segment.          |
-        | The meeting has moved to Friday. |
-        | An editor is open.               |
+    Example: Sound and screen go into one task
+      Given the recording "audio.flac" holds speech
+      And the recording "screen.mp4" shows 1 screen
+      When the journal is processed
+      Then 1 follow-up task was queued
+      And the follow-up "Summarise this segment." was queued for the "notes" tier
+      And each follow-up task mentions "Transcript of audio.flac"
+      And each follow-up task mentions "On screen in screen.mp4"
 
     Example: A recording arrives after the task was queued
-      Given the segment has "audio.flac" with speech
-      And the day was processed
-      And the segment gains "late.flac" with speech
-      When the day is processed again
-      Then the run succeeds
+      Given the recording "audio.flac" holds speech
+      And the journal was processed
+      And the recording "late.flac" holds speech
+      When the journal is processed again
+      Then the recording "late.flac" is analyzed
       And 1 follow-up task was queued
 
     Example: The screen is still pending
-      Given the segment has "audio.flac" with speech
-      And the segment has an unreadable "screen.jsonl"
-      When the day is processed
-      Then 0 follow-up tasks were queued
+      Given the recording "audio.flac" holds speech
+      And the recording "screen.mp4" shows 1 screen
+      And "atlas" will be down for 1 call
+      When the journal is processed
+      Then no follow-up task was queued
 
     Example: A failed file does not hold the task back
-      Given the segment has "audio.flac" with speech
-      And the segment has "screen.webm" with garbage
-      When the day is processed
-      Then 1 follow-up task was queued
+      Given the recording "audio.flac" holds speech
+      And the recording "screen.webm" is corrupt
+      When the journal is processed
+      Then each follow-up task mentions "screen.webm could not be analysed"
 
     Example: An earlier run wrote the transcript but queued nothing
-      Given the journal's policy has no "media.follow_up"
-      And the segment has "audio.flac" with speech
-      And the day was processed
-      And the journal's policy sets "media.follow_up" to "[{ prompt: Summarise. }, { prompt: List decisions. }]"
-      When the day is processed again
-      Then that run asked no model and changed nothing in the journal
+      Given the policy says:
+        """
+        media: { follow_up: [] }
+        """
+      And the recording "audio.flac" holds speech
+      And the journal was processed
+      And the policy is changed to say:
+        """
+        media: { follow_up: [{ prompt: Summarise. }, { prompt: List decisions. }] }
+        """
+      When the journal is processed again
+      Then that run asked no model and changed no file
       And 2 follow-up tasks were queued
+      And the follow-up "List decisions." was queued
 
   Rule: A segment that is all empty is complete at once
 
     Example: However often it is looked at
-      Given the segment has "audio.flac" with silence
-      And the segment has "screen.mp4" with a masked screen
-      And the day was processed
-      When the day is processed again
-      Then that run asked no model and changed nothing in the journal
-      And the models were asked 0 times in all
-      And 0 follow-up tasks were queued
+      Given the recording "audio.flac" holds silence
+      And the recording "screen.mp4" shows only a masked window
+      And the journal was processed
+      When the journal is processed again
+      Then that run asked no model and changed no file
+      And nothing was paid
+      And no follow-up task was queued
       And nothing blocks the day

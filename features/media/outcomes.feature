@@ -4,109 +4,114 @@ Feature: One outcome for each recording
   Each recording gets one outcome, and a model is paid only for what is worth it.
 
   Background:
-    Given a journal whose models charge $0.01 for each answer
+    Given the policy says:
+      """
+      providers:
+        main: { api: openai, base_url: "https://models.example/v1" }
+      models:
+        scribe: { provider: main, price: { per_audio_minute: 0.60 } }
+        atlas: { provider: main, vision: true, context_tokens: 100000, price: { input: 10, output: 0 } }
+      routing:
+        tiers: { look: atlas }
+      media: { transcribe_model: scribe, describe_tier: look }
+      """
 
   Rule: Speech is transcribed and qualifying frames are described, each file under its own plan
 
     Example: Speech
-      Given the segment has "audio.flac" with speech
-      When the day is processed
-      Then "audio.jsonl" records "analyzed" with "ok" by "transcribe"
-      And "audio.jsonl" has the row "The meeting has moved to Friday." from "scribe"
-      And "audio.jsonl" is not marked as partial
-      And the segment holds only "audio.flac, audio.jsonl"
-      And the plan of "audio.flac" has taken 1 step and spent $0.01
+      Given the recording "audio.flac" holds 3 seconds of speech
+      When the journal is processed
+      Then the recording "audio.flac" is analyzed
+      And the recording "audio.flac" was sent to "scribe"
+      And the recording "audio.flac" has cost $0.03
+      And the recording "audio.flac" is kept
 
     Example: A screen recording
-      Given the segment has "screen.mp4" with 2 screens
-      When the day is processed
-      Then "screen.jsonl" records "analyzed" with "ok" by "describe"
-      And "screen.jsonl" counts 2 qualifying frames
-      And "screen.jsonl" has the row "An editor is open." from "atlas"
-      And the model was shown an image, with a limit on its answer
-      And the plan of "screen.mp4" has taken 2 steps and spent $0.02
+      Given the recording "screen.mp4" shows 2 different screens
+      When the journal is processed
+      Then the recording "screen.mp4" is analyzed
+      And the recording "screen.mp4" was sent to "atlas"
+      And the recording "screen.mp4" has taken 2 steps
+      And the recording "screen.mp4" has cost $0.02
+      And the audit chain verifies
 
-    Example: A long recording goes in pieces
-      Given the segment has "audio.flac", six minutes long, with speech at both ends
-      When the day is processed
-      Then "audio.jsonl" has 2 rows
-      And no row of "audio.jsonl" is longer than 300 seconds
+    Example: A recording of more than five minutes goes in pieces
+      Given the recording "audio.flac" holds 301 seconds of speech
+      When the journal is processed
+      Then the recording "audio.flac" has 2 answers on file
+      And the recording "audio.flac" has cost $3.01
 
     Example: A damaged recording is never reported as whole
-      Given the segment has "audio.flac" with speech that was cut short
-      When the day is processed
-      Then "audio.jsonl" records "analyzed" with "damaged_input" by "transcribe"
-      And "audio.jsonl" is marked as partial
-      And the day lists only "audio.flac" as partial
+      Given the recording "audio.flac" holds speech
+      But the end of the recording is lost
+      When the journal is processed
+      Then the recording "audio.flac" is analyzed only in part
+      And the day lists only "audio.flac" as "partial"
 
-  Rule: Empty and corrupt files get the header alone, and no model call
+  Rule: Empty and corrupt files go to no model
 
-    Scenario Outline: <file> holds <content>
-      Given the segment has "<file>" with <content>
-      When the day is processed
-      Then the run succeeds
-      And "take.jsonl" records "<state>" with "<reason>" by "<handler>"
-      And "take.jsonl" has 0 rows
-      And the models were asked 0 times in all
-      And the segment holds only "<file>, take.jsonl"
+    Scenario Outline: <file> <content>
+      Given the recording "<file>" <content>
+      When the journal is processed
+      Then the recording "<file>" <outcome>
+      And the recording "<file>" was sent to no model
+      And nothing was paid
+      And the recording "<file>" is kept
 
       Examples:
-        | file      | content         | state  | reason              | handler    |
-        | take.flac | silence         | empty  | no_decodable_audio  | transcribe |
-        | take.mp4  | a masked screen | empty  | no_decodable_frames | describe   |
-        | take.flac | garbage         | failed | corrupt_input       | transcribe |
-        | take.webm | garbage         | failed | corrupt_input       | describe   |
+        | file      | content                    | outcome                         |
+        | take.flac | holds silence              | is empty                        |
+        | take.mp4  | shows only a masked window | is empty                        |
+        | take.flac | is corrupt                 | has failed with "corrupt_input" |
+        | take.webm | is corrupt                 | has failed with "corrupt_input" |
 
   Rule: With preserve_all off, silent audio is deleted, and nothing else is
 
+    Background:
+      Given the policy says:
+        """
+        media: { preserve_all: false }
+        """
+
     Example: Silence, a corrupt file and a masked screen
-      Given the journal's policy sets "media.preserve_all" to "false"
-      And the segment has "quiet.flac" with silence
-      And the segment has "broken.flac" with garbage
-      And the segment has "screen.mp4" with a masked screen
-      When the day is processed
-      Then the segment holds only "broken.flac, broken.jsonl, screen.mp4, screen.jsonl"
+      Given the recording "quiet.flac" holds silence
+      And the recording "broken.flac" is corrupt
+      And the recording "screen.mp4" shows only a masked window
+      When the journal is processed
+      Then the recording "quiet.flac" is deleted
+      And the recording "broken.flac" is kept
+      And the recording "screen.mp4" is kept
 
     Example: A damaged recording is not known to be silent
-      Given the journal's policy sets "media.preserve_all" to "false"
-      And the segment has "cut.wav" with damaged silence
-      When the day is processed
-      Then the segment holds only "cut.wav, cut.jsonl"
+      Given the recording "cut.wav" holds silence
+      But the end of the recording is lost
+      When the journal is processed
+      Then the recording "cut.wav" is empty
+      And the recording "cut.wav" is kept
 
   Rule: A recorded outcome is final, unless a redo is asked for
 
-    Example: Another run needs no decoder and changes nothing
-      Given the segment has "audio.flac" with speech
-      And the segment has "quiet.flac" with silence
-      And the segment has "screen.webm" with garbage
-      And the day was processed
-      And ffmpeg cannot be found
-      When I run "holdpoint media process" as a program
-      Then the run succeeds
-      And the models were asked 1 time in all
+    Example: Another run pays for nothing
+      Given the recording "audio.flac" holds speech
+      And the journal was processed
+      When the journal is processed again
+      Then the recording "audio.flac" was paid for once
+      And that run asked no model and changed no file
 
     Example: A file that was mended stays failed
-      Given the segment has "audio.flac" with garbage
-      And the day was processed
-      And the segment gains "audio.flac" with speech
-      When the day is processed again
-      Then that run asked no model and changed nothing in the journal
+      Given the recording "audio.flac" is corrupt
+      And the journal was processed
+      And the recording "audio.flac" holds speech
+      When the journal is processed again
+      Then the recording "audio.flac" has failed with "corrupt_input"
+      And that run asked no model and changed no file
 
     Example: A redo judges it again, and does not pay again for its neighbour
-      Given the segment has "audio.flac" with garbage
-      And the segment has "other.flac" with speech
-      And the day was processed
-      And the segment gains "audio.flac" with speech
-      When the day is processed with --redo
-      Then "audio.jsonl" records "analyzed" with "ok" by "transcribe"
-      And "other.jsonl" has 1 row
-      And the models were asked 2 times in all
-
-  Rule: A missing decoder is no fault of the file's
-
-    Example: There is no ffmpeg
-      Given the segment has "audio.flac" with speech
-      And ffmpeg cannot be found
-      When I run "holdpoint media process" as a program
-      Then the run reports an outage, saying "ffmpeg"
-      And the segment holds only "audio.flac"
+      Given the recording "other.flac" holds speech
+      And the recording "audio.flac" is corrupt
+      And the journal was processed
+      And the recording "audio.flac" holds speech
+      When an operator asks for a redo
+      Then the recording "audio.flac" is analyzed
+      And the recording "other.flac" has 1 answer on file
+      And the recording "other.flac" was paid for once

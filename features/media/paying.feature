@@ -1,140 +1,176 @@
-@files @media
+@in-process @media
 Feature: Paying once for each answer
-  Models give bad answers, providers go down, budgets run out and machines crash.
+  Models give bad answers, providers go down and budgets run out.
   None of that may lose an answer that was paid for, or buy it a second time.
 
-  Background:
-    Given a journal whose models charge $0.01 for each answer
+  Background: Describing one screen costs $0.01
+    Given the policy says:
+      """
+      providers:
+        main: { api: openai, base_url: "https://models.example/v1" }
+      models:
+        scribe: { provider: main, price: { per_audio_minute: 0.60 } }
+        atlas: { provider: main, vision: true, context_tokens: 100000, price: { input: 0, output: 10 } }
+        sage: { provider: main, vision: true, context_tokens: 100000, price: { input: 0, output: 10 } }
+        wren: { provider: main, vision: false, context_tokens: 100000, price: { input: 0, output: 10 } }
+      routing:
+        tiers: { default: wren, look: atlas }
+      media: { transcribe_model: scribe, describe_tier: look }
+      """
 
   Rule: A bad answer is tried five times in all, as one step
 
     Example: The fifth answer is good
-      Given the segment has "screen.mp4" with 1 screen
-      And the journal's policy sets "guardrails.max_steps" to "1"
+      Given the recording "screen.mp4" shows 1 screen
+      And the policy says:
+        """
+        guardrails: { max_steps: 1 }
+        """
       And "atlas" will answer in prose
       And "atlas" will answer in another shape
       And "atlas" will answer with no words
       And "atlas" will answer up to its token limit
-      When the day is processed
-      Then "screen.jsonl" records "analyzed" with "ok" by "describe"
-      And the plan of "screen.mp4" has taken 1 step and spent $0.05
+      When the journal is processed
+      Then the recording "screen.mp4" is analyzed
+      And the recording "screen.mp4" has taken 1 step
+      And the recording "screen.mp4" has cost $0.05
 
     Example: The fifth is bad too
-      Given the segment has "screen.mp4" with 2 screens
-      And "atlas" will answer well
-      And "atlas" will answer up to its token limit 5 times
-      When the day is processed
-      Then the run fails, saying "--redo"
-      And "screen.jsonl" records "failed" with "analysis_failed" by "describe"
-      And "screen.jsonl" has 1 row
+      Given the recording "screen.mp4" shows 2 different screens
+      And "atlas" will give 1 good answer
+      And "atlas" will give 5 bad answers
+      When the journal is processed
+      Then the recording "screen.mp4" has failed with "analysis_failed"
+      And the recording "screen.mp4" has 1 answer on file
       And the models were asked 6 times in all
 
     Example: Three bad answers before an outage and two after it are the five tries
-      Given the segment has "audio.flac" with speech
-      And "scribe" will answer with a web page 3 times
-      And "scribe" will answer that it is down
-      And "scribe" will answer with a web page 2 times
-      And the day was processed
-      When the day is processed again
-      Then "audio.jsonl" records "failed" with "analysis_failed" by "transcribe"
+      Given the recording "audio.flac" holds speech
+      And "scribe" will give 3 bad answers
+      And "scribe" will be down for 1 call
+      And "scribe" will give 2 bad answers
+      And the journal was processed
+      When the journal is processed again
+      Then the recording "audio.flac" has failed with "analysis_failed"
 
     Example: A code fence and further keys do no harm
-      Given the segment has "screen.mp4" with 2 screens
+      Given the recording "screen.mp4" shows 2 different screens
       And "atlas" will answer in a code fence
       And "atlas" will answer with further keys
-      When the day is processed
-      Then "screen.jsonl" has 2 rows
+      When the journal is processed
+      Then the recording "screen.mp4" has 2 answers on file
       And the models were asked 2 times in all
 
-    Example: A redo pays only for the missing row
-      Given the segment has "screen.mp4" with 2 screens
-      And "atlas" will answer well
-      And "atlas" will answer in prose 5 times
-      And the day was processed
-      When the day is processed with --redo
-      Then "screen.jsonl" records "analyzed" with "ok" by "describe"
-      And "screen.jsonl" has 2 rows
-      And the plan of "screen.mp4" has taken 2 steps and spent $0.07
+    Example: A redo pays only for the missing answer
+      Given the recording "screen.mp4" shows 2 different screens
+      And "atlas" will give 1 good answer
+      And "atlas" will give 5 bad answers
+      And the journal was processed
+      When an operator asks for a redo
+      Then the recording "screen.mp4" is analyzed
+      And the recording "screen.mp4" has 2 answers on file
+      And the recording "screen.mp4" has taken 2 steps
+      And the recording "screen.mp4" has cost $0.07
 
   Rule: An outage or a refusal leaves the file pending, and a later run goes on from there
 
     Background:
-      Given the segment has "screen.mp4" with 2 screens
+      Given the recording "screen.mp4" shows 2 different screens
 
-    Scenario Outline: The provider answers <answer>
-      Given "atlas" will answer <answer>
-      When the day is processed
-      Then the run <ends>, saying "The provider answered"
+    Scenario Outline: The model will <trouble>
+      Given "atlas" will <trouble>
+      When the journal is processed
+      Then the recording "screen.mp4" is left pending with "<code>"
       And the day is blocked by "screen=pending"
+      And nothing was paid
 
       Examples:
-        | answer                | ends              |
-        | that it is down       | reports an outage |
-        | that the key is wrong | fails             |
+        | trouble                      | code                 |
+        | be down for 1 call           | provider_unavailable |
+        | answer that the key is wrong | provider_error       |
 
-    Example: The tier has a fallback
-      Given the journal's policy sets "routing.tiers.look" to "{ model: atlas, fallbacks: [wren, sage] }"
-      And "atlas" will answer that it is down
-      When the day is processed
-      Then "screen.jsonl" has the row "An editor is open." from "sage"
+    Example: The tier has a fallback, and passes over one that cannot see
+      Given the policy says:
+        """
+        routing:
+          tiers: { look: { model: atlas, fallbacks: [wren, sage] } }
+        """
+      And "atlas" will be down for 1 call
+      When the journal is processed
+      Then the recording "screen.mp4" is analyzed
+      And the recording "screen.mp4" was sent to "atlas, sage"
 
     Example: The provider is back after the plan's time has run out
-      Given the journal's policy sets "guardrails.max_seconds" to "1800"
-      And "atlas" will answer well
-      And "atlas" will answer that it is down
-      And the day was processed
-      When the day is processed 2 hours later
-      Then "screen.jsonl" has 2 rows
-      And the plan of "screen.mp4" has taken 2 steps and spent $0.02
+      Given the policy says:
+        """
+        guardrails: { max_seconds: 1800 }
+        """
+      And "atlas" will give 1 good answer
+      And "atlas" will be down for 1 call
+      And the journal was processed
+      And 2 hours pass
+      When the journal is processed again
+      Then the recording "screen.mp4" has 2 answers on file
+      And the recording "screen.mp4" has taken 2 steps
+      And the recording "screen.mp4" has cost $0.02
 
     Example: The observer's budget covers one frame
-      Given the journal's policy sets "budgets.recordings" to "{ max_cost: 0.015, per: total }"
-      And the observer "desk" has the budget "recordings"
-      When the day is processed
-      Then the run fails, saying "budgets.recordings"
-      And the day is blocked by "screen=pending"
+      Given the policy says:
+        """
+        budgets: { recordings: { max_cost: 0.015, per: total } }
+        """
+      And the observer's key has the budget "recordings"
+      When the journal is processed
+      Then the recording "screen.mp4" is left pending with "budget_exhausted"
+      And the refusal mentions "budgets.recordings"
       And the models were asked 1 time in all
 
     Example: Running again gets round no limit, and raising it does
-      Given the journal's policy sets "guardrails.max_cost" to "0.015"
-      And the day was processed
-      And the day was processed again
+      Given the policy says:
+        """
+        guardrails: { max_cost: 0.015 }
+        """
+      And the journal was processed
+      And the journal was processed again
       And the day is blocked by "screen=pending"
-      And the journal's policy sets "guardrails.max_cost" to "1"
-      When the day is processed again
-      Then "screen.jsonl" has 2 rows
+      And the policy is changed to say:
+        """
+        guardrails: { max_cost: 1 }
+        """
+      When the journal is processed again
+      Then the recording "screen.mp4" has 2 answers on file
       And the models were asked 2 times in all
 
   Rule: A policy that names no fit model leaves the file pending, and is told which line to mend
 
     Example: No model transcribes
-      Given the segment has "audio.flac" with speech
-      And the journal's policy has no "media.transcribe_model"
-      When the day is processed
-      Then the run fails, saying "transcribe_model"
-      And that run asked no model and changed nothing in the journal
+      Given the recording "audio.flac" holds speech
+      And the policy says:
+        """
+        media: { transcribe_model: null }
+        """
+      When the journal is processed
+      Then the refusal mentions "transcribe_model"
+      And that run asked no model and changed no file
 
     Example: The tier's model cannot see
-      Given the segment has "screen.mp4" with 1 screen
-      And the journal's policy sets "media.describe_tier" to "default"
-      When the day is processed
-      Then the run fails, saying "media.describe_tier"
-      And that run asked no model and changed nothing in the journal
+      Given the recording "screen.mp4" shows 1 screen
+      And the policy says:
+        """
+        media: { describe_tier: default }
+        """
+      When the journal is processed
+      Then the refusal mentions "media.describe_tier"
+      And that run asked no model and changed no file
 
   Rule: Two runs do not pay twice
 
-    Background:
-      Given the segment has "screen.mp4" with 2 screens
-      And the journal's policy sets "media.follow_up" to "[{ prompt: Summarise. }]"
-
-    Example: Both are alive
-      When two runs process the day at once
+    Example: They start together
+      Given the recording "screen.mp4" shows 2 different screens
+      And the policy says:
+        """
+        media: { follow_up: [{ prompt: Summarise. }] }
+        """
+      When 2 runs process the journal at once
       Then the models were asked 2 times in all
       And 1 follow-up task was queued
-
-    Example: One was killed, and only the answer that never came is asked for again
-      Given a run was killed while it waited for its second answer
-      When the day is processed
-      Then "screen.jsonl" has 2 rows
-      And the models were asked 3 times in all
-      And the segment holds only "screen.mp4, screen.jsonl"

@@ -23,13 +23,13 @@ Feature: Triage of recordings
     Example: Cover art does not make a video
       Given a sound recording of a sentence with cover art
       When the recording is triaged
-      Then it is treated as audio
+      Then it is treated as "audio"
       And its verdict is "usable", for the reason "ok"
 
   Rule: A damaged recording is never reported as whole
 
     Scenario Outline: A <format> that was cut short
-      Given a spoken recording in <format> format
+      Given the recording "take.<format>" holds speech
       But the end of the recording is lost
       When the recording is triaged
       Then its verdict is "partial", for the reason "damaged_input"
@@ -45,7 +45,7 @@ Feature: Triage of recordings
         | caf    |
 
     Example: Some bytes in the middle were overwritten
-      Given a spoken recording in flac format
+      Given the recording "take.flac" holds speech
       But the middle of the recording is overwritten
       When the recording is triaged
       Then its verdict is "partial", for the reason "damaged_input"
@@ -71,10 +71,10 @@ Feature: Triage of recordings
   Rule: A file that cannot be decoded fails, and takes its kind from its name
 
     Scenario Outline: Meaningless bytes named .<extension>
-      Given meaningless bytes with the extension "<extension>"
+      Given the recording "take.<extension>" is corrupt
       When the recording is triaged
       Then its verdict is "failed", for the reason "corrupt_input"
-      And it is treated as <kind>
+      And it is treated as "<kind>"
 
       Examples:
         | extension | kind  |

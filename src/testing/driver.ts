@@ -1,16 +1,26 @@
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
+import type { Outcome } from '../core/refusal.js';
 import type { Clock, Context } from '../engine/context.js';
+import type { Provider } from '../engine/gateway/wire.js';
 import { createHoldpoint, type Holdpoint } from '../engine/holdpoint.js';
 import { replay, type ReplayOptions } from '../engine/replay/replay.js';
 import type { ReplayReport } from '../engine/replay/report.js';
 import type { Store } from '../engine/store.js';
+import type { MediaReport } from '../media/process.js';
 import { openMemoryStore } from '../stores/memory.js';
 import { createWorker, type Worker, type WorkerOptions } from '../worker.js';
 
 type MaybeRemote<F extends (...parameters: never[]) => unknown> = (
   ...parameters: Parameters<F>
 ) => ReturnType<F> | Promise<ReturnType<F>>;
+
+/** A journal and a provider, which take the place of the policy's. */
+export interface MediaRun {
+  readonly journal: string;
+  readonly provider: Provider;
+  readonly redo?: boolean;
+}
 
 /** How the steps reach the engine, so that one scenario can run at several depths. */
 export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route' | 'cost' | 'tool'> {
@@ -21,6 +31,8 @@ export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route'
   worker(options: WorkerOptions): Worker;
   /** Replays the store's traffic under the policy as it stands now. */
   replay(options: ReplayOptions): Promise<ReplayReport>;
+  /** Processes every day of a journal, on the same store, policy and clock. */
+  processMedia(run: MediaRun): Promise<Outcome<MediaReport>>;
 }
 
 export interface DriverSetup {
@@ -39,5 +51,7 @@ export function engineDriver(
   return Object.assign(createHoldpoint(context), {
     replay: (options: ReplayOptions) => replay(context(), openMemoryStore(), options),
     worker: (options: WorkerOptions) => createWorker(context, options),
+    processMedia: async (run: MediaRun) =>
+      (await import('./media/process.js')).processJournal(context(), run),
   });
 }

@@ -4,9 +4,14 @@ import { auditSteps } from './steps/audit.js';
 import { callSteps } from './steps/calls.js';
 import { costSteps } from './steps/costs.js';
 import { dryRunSteps } from './steps/dry-run.js';
+import { followUpSteps } from './steps/follow-ups.js';
 import { generalSteps } from './steps/general.js';
+import { journalSteps } from './steps/journal.js';
+import { mediaSpendingSteps } from './steps/media-spending.js';
+import { outcomeSteps } from './steps/outcomes.js';
 import { planSteps } from './steps/plans.js';
 import { preflightSteps } from './steps/preflight.js';
+import { recordingSteps } from './steps/recordings.js';
 import { replaySteps } from './steps/replay.js';
 import { routingSteps } from './steps/routing.js';
 import { sessionSteps } from './steps/sessions.js';
@@ -24,6 +29,8 @@ export const PUBLISHED_STEPS: Readonly<Record<string, readonly Step[]>> = {
   Calls: [...callSteps, ...costSteps],
   'Tools and approvals': toolSteps,
   'Tasks and workers': [...taskSteps, ...workerSteps],
+  'Media: recordings and triage': recordingSteps,
+  'Media: the journal': [...journalSteps, ...outcomeSteps, ...mediaSpendingSteps, ...followUpSteps],
   Audit: auditSteps,
   Replay: replaySteps,
 };

@@ -11,7 +11,11 @@ import { PARAMETER_TYPES, type ParameterType, type Step } from './step.js';
 
 /** The part of `@cucumber/cucumber` that the steps need. */
 export interface Cucumber {
-  defineStep(pattern: string, code: (...parameters: unknown[]) => unknown): void;
+  defineStep(
+    pattern: string,
+    options: { timeout?: number },
+    code: (...parameters: unknown[]) => unknown,
+  ): void;
   defineParameterType(options: ParameterType & { useForSnippets: boolean }): void;
   After(code: () => unknown): void;
 }
@@ -54,7 +58,11 @@ function define(cucumber: Cucumber, step: Step, scenarioOf: RegisteredSteps['sce
       expectThat(typeof parameters.at(-1) === blockType, `Write this step like so:\n${step.example}`);
     return step.run(scenarioOf(this), ...(parameters as never[]));
   }
-  cucumber.defineStep(expressionOf(step.phrase), Object.defineProperty(code, 'length', { value: arity }));
+  cucumber.defineStep(
+    expressionOf(step.phrase),
+    { timeout: step.timeoutMilliseconds },
+    Object.defineProperty(code, 'length', { value: arity }),
+  );
 }
 
 /** Adds the published steps to the caller's own Cucumber. The caller's World is left alone. */

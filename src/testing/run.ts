@@ -146,11 +146,7 @@ export async function runFeatures(options: RunOptions): Promise<RunResult> {
       steps,
       decided: decidedIn[index] ?? new Set<string>(),
     }));
-    const coverage = coverageOf(
-      base.policy,
-      placeOf,
-      new Set(scenarios.flatMap(({ decided }) => [...decided])),
-    );
+    const coverage = coverageOf(base, placeOf, new Set(scenarios.flatMap(({ decided }) => [...decided])));
     if (results.length > 0) options.output.write(describeCoverage(policyName, coverage));
 
     const passes = failed + problems.length === 0;

@@ -15,6 +15,8 @@ export interface Step {
   /** A real use of the phrase. Lines after the first are its table or text block. */
   readonly example: string;
   readonly run: (scenario: Scenario, ...parameters: never[]) => unknown;
+  /** For a step that may need longer than Cucumber's usual five seconds. */
+  readonly timeoutMilliseconds?: number;
 }
 
 const defining =
@@ -24,6 +26,9 @@ const defining =
 export const given = defining('Given');
 export const when = defining('When');
 export const then = defining('Then');
+
+/** Decoding takes as long as the recording makes it. */
+export const slow = (step: Step): Step => ({ ...step, timeoutMilliseconds: 600_000 });
 
 /** Text in quotes, true or false, or else the word as typed: the engine decides what `6` means. */
 export function readValue(typed: string): string | boolean {

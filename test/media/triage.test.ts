@@ -7,12 +7,12 @@ import { parseBuffer } from 'music-metadata';
 import { audioPieces, qualifyingFrames, triage } from '../../src/media/triage/index.js';
 import { MARKER_PACKAGES, VOICE_PACKAGES } from '../../src/media/triage/packages.js';
 import { outputOf, wholeOutputOf } from '../../src/media/triage/program.js';
+import { Screen } from '../../src/testing/media/screen.js';
 import {
   filmed,
   joined,
   mediaSkipReason,
   recording,
-  Screen,
   screenRecording,
   shadesOf,
   silence,

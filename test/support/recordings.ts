@@ -4,6 +4,8 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { extname, join } from 'node:path';
+import { cutShort as withoutItsEnd } from '../../src/testing/media/recordings.js';
+import { type Box, pages, SCREEN, type Screen } from '../../src/testing/media/screen.js';
 import { scratchFolder } from './scratch.js';
 
 const PACKAGES = ['onnxruntime-web', '@ricky0123/vad-web', '@techstark/opencv-js'];
@@ -74,64 +76,13 @@ export function joined(...paths: string[]): string {
   return recording('flac', ...inputs, '-filter_complex', `concat=n=${paths.length}:v=0:a=1`);
 }
 
-/** The same 4,096 meaningless bytes every time. */
-export function garbage(extension: string): string {
-  const bytes = createHash('shake256', { outputLength: 4096 }).update('garbage').digest();
-  return cached(['garbage'], extension, (path) => writeFileSync(path, bytes));
-}
-
-/** The first 60% of a file. */
 export function cutShort(source: string): string {
-  const bytes = readFileSync(source);
   return cached(['cut', source], extname(source), (path) =>
-    writeFileSync(path, bytes.subarray(0, Math.floor(bytes.length * 0.6))),
+    writeFileSync(path, withoutItsEnd(readFileSync(source))),
   );
 }
 
-export const SCREEN = { width: 640, height: 480 };
-export type Box = readonly [left: number, top: number, width: number, height: number];
-export const WINDOWS: Record<'covered' | 'partly', Box> = {
-  covered: [0, 0, 640, 480],
-  partly: [320, 200, 300, 260],
-};
-
-// The sixteen cells of markers 6, 7, 4 and 2 of DICT_4X4_50, row by row. A set bit is white.
-const MARKERS = [0x9e2e, 0xc4f2, 0x549e, 0x332d];
-const CELL = 6;
-
-/** A light grey screen, a byte for each pixel. */
-export class Screen {
-  readonly pixels = Buffer.alloc(SCREEN.width * SCREEN.height, 230);
-
-  fill([left, top, width, height]: Box, shade: number): this {
-    for (let y = top; y < top + height; y++)
-      this.pixels.fill(shade, y * SCREEN.width + left, y * SCREEN.width + left + width);
-    return this;
-  }
-
-  /** Strokes like lines of text. Each `page` looks different from the one before. */
-  text(lines: number, page = 0, [left, top] = [16, 16]): this {
-    for (let line = 0; line < lines; line++)
-      for (let letter = 0; letter < 22; letter++)
-        this.fill([left + letter * 12 + (page % 2) * 5, top + line * 16, 4, 10], 20);
-    return this;
-  }
-
-  /** A window with markers in its corners: top left, top right, bottom left, bottom right. */
-  window(box: Box, markers = 4): this {
-    const [left, top, width, height] = box;
-    this.fill(box, 255);
-    for (const [corner, bits] of MARKERS.slice(0, markers).entries()) {
-      const x = corner % 2 ? left + width - 8 * CELL : left + 2 * CELL;
-      const y = corner > 1 ? top + height - 8 * CELL : top + 2 * CELL;
-      this.fill([x, y, 6 * CELL, 6 * CELL], 0);
-      for (let cell = 0; cell < 16; cell++)
-        if (bits & (0x8000 >> cell))
-          this.fill([x + CELL * (1 + (cell % 4)), y + CELL * (1 + (cell >> 2)), CELL, CELL], 255);
-    }
-    return this;
-  }
-}
+export const PART_OF_THE_SCREEN: Box = [320, 200, 300, 260];
 
 export function filmed(screens: Screen[], { rate = 1, extension = 'mp4', filter = 'null' } = {}): string {
   const pixels = Buffer.concat(screens.map((screen) => screen.pixels));
@@ -147,12 +98,8 @@ export function screenRecording({
   frames = 3,
   masked,
 }: { frames?: number; masked?: 'covered' | 'partly' } = {}): string {
-  return filmed(
-    Array.from({ length: frames }, (_, page) => {
-      const screen = new Screen().text(4 + (page % 20), page);
-      return masked ? screen.window(WINDOWS[masked]) : screen;
-    }),
-  );
+  const box = masked === 'partly' ? PART_OF_THE_SCREEN : undefined;
+  return filmed(pages(frames).map((screen) => (masked ? screen.window(box) : screen)));
 }
 
 /** Reads the pixels of a picture of the screen, from 0 for black to 255 for white. */

@@ -1,11 +1,13 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { it } from 'node:test';
 import { expect } from 'chai';
+import { mediaSkipReason } from '../support/recordings.js';
 import { runFolder } from './run.js';
 
 for (const folder of [...readdirSync('examples').map((name) => `examples/${name}`), 'templates/init']) {
-  it(`${folder} passes, with every rule covered and no survivor`, async () => {
+  const skip = /^media:/m.test(readFileSync(`${folder}/holdpoint.yaml`, 'utf8')) && mediaSkipReason();
+  it(`${folder} passes, with every rule covered and no survivor`, { skip }, async () => {
     const result = await runFolder(resolve(folder), { mutate: true });
     expect(result).to.deep.include({ ok: true, failed: 0, problems: [], survivors: [] });
     expect(result.coverage.filter(({ covered }) => !covered)).to.deep.equal([]);

@@ -1,31 +1,76 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
+import { mediaSkipReason } from '../support/recordings.js';
 import { EVERY_RULE, runScenarios } from './run.js';
 
 const IDLE = 'Example: Idle\nThen there is no task';
 const mutated = (policy, scenarios = IDLE) => runScenarios(policy, scenarios, { mutate: true });
 const changesOf = ({ survivors }) => survivors.map(({ path, change }) => `${path}: ${change}`);
 
+async function expectStartersToSuffice(policy) {
+  const before = await mutated(policy);
+  expect(before.survivors).to.have.length(before.mutants);
+  for (const { path } of before.coverage)
+    expect(
+      changesOf(before).some((change) => change.startsWith(path)),
+      path,
+    ).to.equal(true);
+  expect(before.survivors.filter(({ proven }) => !proven)).to.deep.equal([]);
+
+  const after = await mutated(policy, before.survivors.map(({ scenario }) => scenario).join('\n'));
+  expect(after).to.deep.include({
+    ok: true,
+    passed: before.mutants,
+    mutants: before.mutants,
+    survivors: [],
+  });
+  expect(after.coverage.filter(({ covered }) => !covered)).to.deep.equal([]);
+  return before;
+}
+
 describe('mutation', () => {
   it('offers starters that, pasted into a feature, cover every rule and leave no survivor', async () => {
-    const before = await mutated(EVERY_RULE);
-    expect(before.survivors).to.have.length(before.mutants);
-    for (const { path } of before.coverage)
-      expect(
-        changesOf(before).some((change) => change.startsWith(path)),
-        path,
-      ).to.equal(true);
-    expect(before.survivors.filter(({ proven }) => !proven)).to.deep.equal([]);
-
-    const after = await mutated(EVERY_RULE, before.survivors.map(({ scenario }) => scenario).join('\n'));
-    expect(after).to.deep.include({
-      ok: true,
-      passed: before.mutants,
-      mutants: before.mutants,
-      survivors: [],
-    });
-    expect(after.coverage.filter(({ covered }) => !covered)).to.deep.equal([]);
+    await expectStartersToSuffice(EVERY_RULE);
   });
+
+  it('does so for the media section too', { skip: mediaSkipReason() }, async () => {
+    const before = await expectStartersToSuffice(`
+      providers: { main: { api: openai, base_url: 'https://models.example/v1' } }
+      models: { atlas: { provider: main, vision: true } }
+      routing: { tiers: { look: atlas } }
+      media:
+        preserve_all: false
+        transcribe_model: atlas
+        describe_tier: look
+        follow_up: [{ prompt: 'Say "why".', tier: look }]
+    `);
+    expect(changesOf(before).slice(1)).to.deep.equal([
+      'media.preserve_all: turned on',
+      'media.transcribe_model: removed',
+      'media.describe_tier: removed',
+      'media.follow_up[0]: removed the follow-up "Say \\"why\\"."',
+      'media.follow_up[0].tier: removed',
+    ]);
+  });
+
+  const LOOSENINGS = {
+    'require: request.n >= 1 && 10 > request.n': ['1 to 0', '10 to 11'],
+    "require: '!(request.n > -3)'": ['-3 to -2'],
+    'require: request.share < 0.80': ['0.80 to 0.81'],
+    'when: request.n > 100, require: request.share <= 1.0': ['100 to 101', '1.0 to 1.1'],
+    'require: request.n == 6': [],
+    'require: request.v2 != "5"': [],
+  };
+  for (const [rule, expected] of Object.entries(LOOSENINGS)) {
+    it(`loosens the bounds, and nothing else, of ${rule}`, async () => {
+      const { survivors } = await expectStartersToSuffice(
+        `gates: { g: { request: { n: int, share: double, v2: string }, rules: [{ code: out, ${rule} }] } }`,
+      );
+      expect(survivors.slice(1).map(({ change }) => change)).to.deep.equal(
+        expected.map((change) => `loosened from ${change}`),
+      );
+    });
+  }
 
   it('leaves out changes that could alter no decision', async () => {
     const result = await mutated(`

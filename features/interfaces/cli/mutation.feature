@@ -32,6 +32,37 @@ Feature: holdpoint test --mutate
       Then the exit status is 0
       And standard output contains "noticed 2 of 2 changes"
 
+  Rule: A number in a gate's rule is loosened by one
+
+    Background:
+      Given a file "holdpoint.yaml" with:
+        """
+        gates:
+          nightly:
+            request: { images: int }
+            rules: [{ code: too_many_images, require: request.images <= 4 }]
+        """
+      And a file "features/limits.feature" with:
+        """
+        Feature: Limits
+          Example: A large run
+            Given the request sets "images" to 100
+            When the "nightly" preflight runs
+            Then the run is refused with "too_many_images"
+        """
+
+    Example: No scenario stands at the boundary
+      When I run "holdpoint test --mutate"
+      Then the exit status is 1
+      And standard output contains "gates.nightly.rules[0].require: loosened from 4 to 5"
+      And standard output contains "Given the request sets "images" to 5"
+
+    Example: One does
+      Given in the file "features/limits.feature", "100" is changed to "5"
+      When I run "holdpoint test --mutate"
+      Then the exit status is 0
+      And standard output contains "noticed 2 of 2 changes"
+
   Rule: The plain run comes first
 
     Example: Nothing is weakened while a scenario fails

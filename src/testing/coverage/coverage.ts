@@ -1,5 +1,6 @@
 import type { Policy } from '../../core/policy.js';
 import { printable } from '../../core/text.js';
+import type { ScenarioPolicy } from '../scenario-policy.js';
 import { inFileOrder, type Place, type PlaceFinder } from './places.js';
 import { type PolicyRule, rulesOf } from './rules.js';
 
@@ -17,14 +18,14 @@ function nameOf({ gates, guards }: Policy, rule: PolicyRule): string | undefined
 }
 
 export function coverageOf(
-  policy: Policy,
+  base: ScenarioPolicy,
   placeOf: PlaceFinder,
   decided: ReadonlySet<string>,
 ): RuleCoverage[] {
-  return rulesOf(policy)
+  return rulesOf(base)
     .map((rule) => {
       const place = placeOf(rule.at);
-      return { ...place, covered: decided.has(place.path), name: nameOf(policy, rule) };
+      return { ...place, covered: decided.has(place.path), name: nameOf(base.policy, rule) };
     })
     .sort(inFileOrder);
 }

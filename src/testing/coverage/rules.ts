@@ -1,6 +1,9 @@
 import type { Path } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import type { Policy } from '../../core/policy.js';
+import type { ScenarioPolicy } from '../scenario-policy.js';
+
+const MEDIA_SETTINGS = ['preserve_all', 'transcribe_model', 'describe_tier'] as const;
 
 /** One thing in a policy that can refuse, warn or choose. */
 export type PolicyRule = { readonly at: Path } & (
@@ -11,6 +14,8 @@ export type PolicyRule = { readonly at: Path } & (
   | { readonly kind: 'limit'; readonly limit: number | string }
   | { readonly kind: 'confirmation'; readonly tool: string }
   | { readonly kind: 'budget'; readonly budget: string; readonly limit: string }
+  | { readonly kind: (typeof MEDIA_SETTINGS)[number] }
+  | { readonly kind: 'follow-up'; readonly index: number }
 );
 
 export function valueAt(data: unknown, at: Path): unknown {
@@ -60,8 +65,21 @@ function guardrailRules({ guardrails }: Policy): PolicyRule[] {
   ];
 }
 
+/** A setting that is left to its default is nobody's rule, and has no line to point at. */
+function mediaRules({ media }: Policy, document: unknown): PolicyRule[] {
+  const written = MEDIA_SETTINGS.filter((kind) => (valueAt(document, ['media', kind]) ?? null) !== null);
+  return [
+    ...written.map((kind) => ({ kind, at: ['media', kind] })),
+    ...media.follow_up.map((_, index): PolicyRule => ({
+      kind: 'follow-up',
+      at: ['media', 'follow_up', index],
+      index,
+    })),
+  ];
+}
+
 /** What asks for nothing, such as `vision: false` or a budget with no limit, is not a rule. */
-export function rulesOf(policy: Policy): PolicyRule[] {
+export function rulesOf({ policy, source }: ScenarioPolicy): PolicyRule[] {
   return [
     ...tierRules(policy),
     ...guardRules(policy),
@@ -77,5 +95,6 @@ export function rulesOf(policy: Policy): PolicyRule[] {
         index,
       })),
     ),
+    ...mediaRules(policy, source.document),
   ];
 }

@@ -1,5 +1,6 @@
 import type { PreflightInputs, PreflightResult } from '../../core/gates/preflight.js';
 import { parsePick } from '../../core/sessions/pick.js';
+import type { Provider } from '../../engine/gateway/wire.js';
 import { openMemoryStore } from '../../stores/memory.js';
 import { type Driver, type DriverSetup, engineDriver } from '../driver.js';
 import { auditedStore } from './audited.js';
@@ -44,6 +45,27 @@ function witnessedTasks(tasks: Driver['tasks'], witness: Witness): Driver['tasks
   };
 }
 
+function witnessedMedia(processMedia: Driver['processMedia'], witness: Witness): Driver['processMedia'] {
+  return async (run) => {
+    const send: Provider['send'] = (request) => {
+      witness.note([
+        'media',
+        request.path === '/audio/transcriptions' ? 'transcribe_model' : 'describe_tier',
+      ]);
+      return run.provider.send(request);
+    };
+    const outcome = await processMedia({ ...run, provider: { send } });
+    if (!outcome.ok) return outcome;
+    const { processed, tasks } = outcome.value;
+    if (processed.some(({ reason_code }) => reason_code === 'no_decodable_audio'))
+      witness.note(['media', 'preserve_all']);
+    // A segment's tasks are queued all or none.
+    if (tasks.length > 0)
+      for (const index of witness.policy.media.follow_up.keys()) witness.note(['media', 'follow_up', index]);
+    return outcome;
+  };
+}
+
 /** The engine, with `witness` told of every decision, also of those that leave no audit entry. */
 export function witnessedDriver(setup: DriverSetup, witness: Witness): Driver {
   const driver = engineDriver(setup, auditedStore(openMemoryStore(), witness));
@@ -73,5 +95,6 @@ export function witnessedDriver(setup: DriverSetup, witness: Witness): Driver {
     },
     sessions: witnessedSessions(sessions, witness),
     tasks: witnessedTasks(tasks, witness),
+    processMedia: witnessedMedia(driver.processMedia.bind(driver), witness),
   } satisfies Partial<Driver>);
 }

@@ -1,41 +1,32 @@
 import type { Path } from '../../core/faults.js';
-import type { Gate, InputField, InputSection } from '../../core/gates/gate.js';
-import { evaluateGate, type PreflightInputs } from '../../core/gates/preflight.js';
+import type { Gate, GateRule } from '../../core/gates/gate.js';
+import { evaluateGate } from '../../core/gates/preflight.js';
 import type { Limits } from '../../core/limits.js';
 import { failingRules } from '../coverage/failing-rules.js';
 import { valueAt } from '../coverage/rules.js';
-import { literalsIn } from './literals.js';
+import type { ScenarioPolicy } from '../scenario-policy.js';
+import { editedPolicy } from './edit.js';
+import { type Choice, choicesFor, inputsOf } from './gate-inputs.js';
+import { literalsIn, nudged } from './literals.js';
 import { type Draft, type Mutant, oneLine, quoted } from './mutant.js';
 
-type Value = string | number | boolean;
-type Input = InputField & { readonly section: InputSection };
-type Choice = readonly (readonly [Input, Value])[];
-
-const MOST_TRIED = 4096;
-
-function valuesFor({ type }: Input, { texts, numbers }: ReturnType<typeof literalsIn>): Value[] {
-  if (type === 'bool') return [false, true];
-  if (type === 'string') return [...new Set([...texts, 'other', ''])];
-  const near = [...numbers, 0].flatMap((number) => [number, number + 1, number - 1]);
-  return [...new Set(type === 'int' ? near.map(Math.round) : near)];
+interface Subject {
+  readonly base: ScenarioPolicy;
+  readonly at: Path;
+  readonly gate: Gate;
+  readonly index: number;
+  readonly rule: GateRule;
+  readonly limits: Limits;
 }
 
-function* choices(
-  [first, ...rest]: readonly Input[],
-  values: (input: Input) => Value[],
-): Generator<Choice, void, void> {
-  if (!first) return yield [];
-  for (const others of choices(rest, values))
-    for (const value of values(first)) yield [[first, value], ...others];
-}
+const PARTS = ['when', 'require'];
+const MOST_DRAFTED = 10;
 
-function inputsOf(choice: Choice): PreflightInputs {
-  const of = (section: InputSection): object =>
-    Object.fromEntries(
-      choice.flatMap(([input, value]) => (input.section === section ? [[input.name, value]] : [])),
-    );
-  return { settings: of('settings'), request: of('request') };
-}
+const textsOf = ({ base, at }: Subject): unknown[] =>
+  PARTS.map((part) => valueAt(base.source.document, [...at, part]));
+
+const breaks = ({ gate, limits }: Subject, rule: GateRule, choice: Choice): boolean =>
+  failingRules({ ...gate, rules: [rule] }, inputsOf(choice), limits).length > 0;
 
 function stepFor([{ section, name }, value]: Choice[number]): string {
   const typed = typeof value === 'string' ? quoted(value) : String(value).replace(/.*e.*\d/, '"$&"');
@@ -44,30 +35,12 @@ function stepFor([{ section, name }, value]: Choice[number]): string {
     : `Given the request sets "${name}" to ${typed}`;
 }
 
-export function gateMutants(at: Path, gate: Gate, index: number, written: unknown, limits: Limits): Mutant[] {
-  const rule = gate.rules[index];
-  if (!rule) return [];
-  const literals = literalsIn(valueAt(written, ['when']), valueAt(written, ['require']));
-  const values = (input: Input): Value[] => valuesFor(input, literals);
-  const reads = [...(rule.when?.reads ?? []), ...rule.require.reads];
-  const inputs = (['settings', 'request'] as const).flatMap((section) =>
-    [...gate[section].values()].map((field) => ({ ...field, section })),
-  );
-  const read = inputs.filter(({ section, name }) => reads.includes(`${section}.${name}`));
-  const required = inputs
-    .filter((input) => !read.includes(input) && input.default === undefined)
-    .map((input) => [input, input.type === 'string' ? 'any' : input.type === 'bool' ? false : 0] as const);
-
-  const breaking: Choice[] = [];
-  let tried = 0;
-  for (const choice of choices(read, values)) {
-    const whole = [...choice, ...required];
-    if (failingRules({ ...gate, rules: [rule] }, inputsOf(whole), limits).length > 0) breaking.push(whole);
-    if (++tried > MOST_TRIED || breaking.length === 10) break;
-  }
-  // Only switches can be tried in full. A rule that none of their positions breaks can never refuse.
-  if (breaking.length === 0 && tried <= MOST_TRIED && read.every(({ type }) => type === 'bool')) return [];
-
+/** Scenarios in which the rule refuses. They end with the plainest, or with `guess` if no choice breaks it. */
+function refusing(
+  { gate, rule, limits }: Subject,
+  breaking: readonly Choice[],
+  guess: Choice = [],
+): Pick<Mutant, 'title' | 'drafts'> {
   const running = (choice: Choice): Draft => [
     ...choice.map(stepFor),
     `When the ${quoted(gate.name)} preflight runs`,
@@ -82,13 +55,50 @@ export function gateMutants(at: Path, gate: Gate, index: number, written: unknow
     const rows = failures.map(({ code }) => `\n| ${oneLine(code).replace(/[\\|]/g, '\\$&')} |`);
     return [...running(choice), `Then the run is refused with exactly these:${rows.join('')}`];
   };
-  const [guess = []] = choices(read, values);
+  const few = breaking.slice(0, MOST_DRAFTED);
+  return {
+    title: `A run is refused with ${quoted(rule.code)}`,
+    drafts: () => [...few.map(byCode), ...few.map(byList), byCode(few[0] ?? guess)],
+  };
+}
+
+function removal(subject: Subject): Mutant[] {
+  const { at, gate, rule } = subject;
+  const { choices, exhaustive } = choicesFor(gate, rule, literalsIn(...textsOf(subject)));
+  const breaking = choices.filter((choice) => breaks(subject, rule, choice));
+  if (breaking.length === 0 && exhaustive) return [];
   return [
-    {
-      at,
-      change: `removed the rule ${quoted(rule.code)}`,
-      title: `A run is refused with ${quoted(rule.code)}`,
-      drafts: () => [...breaking.map(byCode), ...breaking.map(byList), byCode([...guess, ...required])],
-    },
+    { at, change: `removed the rule ${quoted(rule.code)}`, ...refusing(subject, breaking, choices[0]) },
   ];
+}
+
+/** Which way loosens depends on all that is round a number, so both are tried on inputs near it. */
+function loosenings(subject: Subject, part: string): Mutant[] {
+  const { base, gate, index, rule, limits } = subject;
+  const at = [...subject.at, part];
+  const written = valueAt(base.source.document, at);
+  return (typeof written === 'string' ? nudged(written) : []).flatMap(({ from, to, expression }) => {
+    const other = editedPolicy(base, at, expression, limits)?.policy.gates.get(gate.name)?.rules[index];
+    if (!other) return [];
+    const { choices } = choicesFor(gate, rule, literalsIn(...textsOf(subject), to));
+    const moved = choices.filter(
+      (choice) => breaks(subject, rule, choice) !== breaks(subject, other, choice),
+    );
+    if (moved.length === 0 || moved.some((choice) => breaks(subject, other, choice))) return [];
+    return { at, value: expression, change: `loosened from ${from} to ${to}`, ...refusing(subject, moved) };
+  });
+}
+
+export function gateMutants(
+  base: ScenarioPolicy,
+  at: Path,
+  name: string,
+  index: number,
+  limits: Limits,
+): Mutant[] {
+  const gate = base.policy.gates.get(name);
+  const rule = gate?.rules[index];
+  if (!gate || !rule) return [];
+  const subject = { base, at, gate, index, rule, limits };
+  return [...removal(subject), ...PARTS.flatMap((part) => loosenings(subject, part))];
 }

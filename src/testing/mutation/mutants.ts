@@ -4,18 +4,18 @@ import type { ScenarioPolicy } from '../scenario-policy.js';
 import { gateMutants } from './gates.js';
 import { costMutants, customMutants, patternMutants } from './guards.js';
 import { budgetMutants, confirmationMutants, limitMutants } from './limits.js';
+import { describerMutants, followUpMutants, preservationMutants, transcriberMutants } from './media.js';
 import type { Mutant } from './mutant.js';
 import { requirementMutants, tierMutants } from './tiers.js';
 
 /** The ways to weaken one rule, less those that could not alter any decision. */
-export function mutantsOf({ policy, source }: ScenarioPolicy, rule: PolicyRule, limits: Limits): Mutant[] {
+export function mutantsOf(base: ScenarioPolicy, rule: PolicyRule, limits: Limits): Mutant[] {
+  const { policy, source } = base;
   const { at } = rule;
   const written = valueAt(source.document, at);
   switch (rule.kind) {
-    case 'gate rule': {
-      const gate = policy.gates.get(rule.gate);
-      return gate ? gateMutants(at, gate, rule.index, written, limits) : [];
-    }
+    case 'gate rule':
+      return gateMutants(base, at, rule.gate, rule.index, limits);
     case 'tier':
     case 'requirement': {
       const tier = policy.routing.tiers.get(rule.tier);
@@ -34,5 +34,13 @@ export function mutantsOf({ policy, source }: ScenarioPolicy, rule: PolicyRule, 
       return confirmationMutants(policy, at, rule.tool);
     case 'budget':
       return budgetMutants(at, rule.budget, rule.limit);
+    case 'preserve_all':
+      return preservationMutants(policy, at);
+    case 'transcribe_model':
+      return transcriberMutants(policy, at);
+    case 'describe_tier':
+      return describerMutants(policy, at);
+    case 'follow-up':
+      return followUpMutants(policy, at, rule.index);
   }
 }

@@ -1,11 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { formatPath } from '../../core/faults.js';
 import type { Limits } from '../../core/limits.js';
-import { checkPolicy } from '../../policy/check.js';
 import { inFileOrder, type PlaceFinder } from '../coverage/places.js';
 import { rulesOf } from '../coverage/rules.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
-import { edited } from './edit.js';
+import { editedPolicy } from './edit.js';
 import type { Mutant } from './mutant.js';
 import { mutantsOf } from './mutants.js';
 import { passes, type Script, scriptOf, stepsOfDraft, type Support, type WrittenStep } from './script.js';
@@ -26,12 +25,6 @@ export interface MutationRun {
 
 // A draft that acts out a larger count would take longer than a step may.
 const TOO_LONG = / \d{5,} times$/;
-
-function weakened({ base, limits }: MutationRun, { at, value }: Mutant): ScenarioPolicy | undefined {
-  const source = { ...base.source, document: edited(base.source.document, at, value) };
-  const { policy } = checkPolicy(source, limits);
-  return policy ? { ...base, policy, source } : undefined;
-}
 
 async function allPass(scripts: readonly Script[], policy: ScenarioPolicy, limits: Limits): Promise<boolean> {
   for (const script of scripts) if (!(await passes(script, policy, limits))) return false;
@@ -60,7 +53,7 @@ export async function mutate(run: MutationRun): Promise<{ tried: number; survivo
     decided,
     script: scriptOf(run.support, steps),
   }));
-  const mutants = rulesOf(base.policy).flatMap((rule) =>
+  const mutants = rulesOf(base).flatMap((rule) =>
     mutantsOf(base, rule, limits).map((mutant) => ({ mutant, rule: formatPath(rule.at) })),
   );
   const survivors: Survivor[] = [];
@@ -69,7 +62,7 @@ export async function mutate(run: MutationRun): Promise<{ tried: number; survivo
     run.progress?.(`Change ${index + 1} of ${mutants.length}: ${formatPath(mutant.at)}`);
     // Scenarios in memory never yield, and the progress line and Ctrl-C need a turn.
     await setImmediate();
-    const policy = weakened(run, mutant);
+    const policy = editedPolicy(base, mutant.at, mutant.value, limits);
     if (!policy) continue;
     tried++;
     // The scenarios that this rule decided are the likeliest to notice.

@@ -12,7 +12,10 @@ export type Support = ReturnType<typeof supportCodeLibraryBuilder.finalize>;
 export type WrittenStep = Pick<PickleStep, 'text' | 'argument'>;
 
 /** A scenario with its steps matched once, to be run under many policies without Cucumber. */
-export type Script = readonly ((scenario: Scenario) => unknown)[];
+export type Script = readonly {
+  readonly run: (scenario: Scenario) => unknown;
+  readonly timeoutMilliseconds: number;
+}[];
 
 const STEPS = new Map(
   Object.values(PUBLISHED_STEPS).flatMap((steps) => steps.map((step) => [expressionOf(step.phrase), step])),
@@ -27,10 +30,11 @@ export function scriptOf({ stepDefinitions }: Support, steps: readonly WrittenSt
     const values = definition?.expression.match(text)?.map((match) => match.getValue<unknown>(null)) ?? [];
     if (argument)
       values.push(argument.dataTable ? new DataTable(argument.dataTable) : argument.docString?.content);
-    return (scenario) => {
+    const run = (scenario: Scenario): unknown => {
       if (!step) throw new Error(`No step reads "${text}".`);
       return step.run(scenario, ...(values as never[]));
     };
+    return { run, timeoutMilliseconds: step?.timeoutMilliseconds ?? STEP_MILLISECONDS };
   });
 }
 
@@ -49,11 +53,13 @@ export function stepsOfDraft(draft: Draft): WrittenStep[] {
 export async function passes(script: Script, policy: ScenarioPolicy, limits: Limits): Promise<boolean> {
   const scenario = new Scenario(policy, limits, engineDriver);
   let timer: NodeJS.Timeout | undefined;
-  const overdue = new Promise((_, reject) => (timer = setTimeout(reject, STEP_MILLISECONDS)));
   try {
-    for (const step of script) {
-      timer?.refresh();
-      await Promise.race([overdue, step(scenario)]);
+    for (const { run, timeoutMilliseconds } of script) {
+      await Promise.race([
+        run(scenario),
+        new Promise((_, reject) => (timer = setTimeout(reject, timeoutMilliseconds))),
+      ]);
+      clearTimeout(timer);
     }
     return true;
   } catch {

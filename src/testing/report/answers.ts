@@ -9,6 +9,7 @@ import type { Charge } from '../../engine/calls/settle.js';
 import type { Ticket } from '../../engine/calls/ticket.js';
 import type { ReplayReport } from '../../engine/replay/report.js';
 import type { DryRun } from '../../engine/tasks/dry-run.js';
+import type { MediaReport } from '../../media/process.js';
 import { counted } from './words.js';
 
 export const ANSWER_MEDIA_TYPE = 'application/vnd.holdpoint.answer+json';
@@ -80,12 +81,33 @@ function replayed({ calls, changed, cost_before, cost_after }: ReplayReport): An
   return answer('Replayed', `${changed} of ${counted(calls, 'call')} would change. ${cost}`);
 }
 
+const MEDIA_REASONS: Readonly<Record<string, string>> = {
+  ok: 'A model answered for every part of it.',
+  damaged_input: 'It is damaged, and a model answered for what is left.',
+  no_decodable_audio: 'Nobody speaks in it.',
+  no_decodable_frames: 'It has no frame that a model may see.',
+  corrupt_input: 'It cannot be decoded.',
+};
+
+function journal({ processed, tasks }: MediaReport): Answer[] {
+  const files = processed.map(({ file, state, reason_code, message }) => ({
+    decision: `${file}: ${state}`,
+    reason: message ?? MEDIA_REASONS[reason_code] ?? '',
+    rule: reason_code === 'ok' ? undefined : reason_code,
+  }));
+  return [
+    ...(files.length > 0 ? files : answer('Nothing to do', 'No recording was waiting for its outcome.')),
+    ...(tasks.length > 0 ? answer('Queued', `${counted(tasks.length, 'follow-up task')}.`) : []),
+  ];
+}
+
 /** By the name of a Driver's method. One that only sets the scene or reads speaks up only to refuse. */
 export const ANSWERS: Readonly<Record<string, (result: never) => Answer[]>> = {
   preflight: gate,
   startPlan: gate,
   route,
   replay: replayed,
+  processMedia: unlessRefused(journal),
   cost: unlessRefused((cost: string) => answer('Priced', `It costs $${cost}.`)),
   call: (result: ({ ok: true; model: string } & Charge) | { ok: false; error: Refusal }) =>
     result.ok

@@ -12,7 +12,7 @@ export interface ScriptedRequest {
   cancelled: boolean;
 }
 
-async function parse(bytes: Buffer, contentType = ''): Promise<unknown> {
+export async function parseBody(bytes: Buffer, contentType = ''): Promise<unknown> {
   if (!contentType.startsWith('multipart/')) return JSON.parse(bytes.toString());
   const form = await new Response(bytes, { headers: { 'content-type': contentType } }).formData();
   return Object.fromEntries([...form].filter(([, value]) => typeof value === 'string'));
@@ -21,6 +21,6 @@ async function parse(bytes: Buffer, contentType = ''): Promise<unknown> {
 export async function readRequest(incoming: IncomingMessage): Promise<ScriptedRequest> {
   const { url: path = '', headers } = incoming;
   const bytes = await buffer(incoming);
-  const body = await parse(bytes, headers['content-type']).catch(() => undefined);
+  const body = await parseBody(bytes, headers['content-type']).catch(() => undefined);
   return { path, headers, text: bytes.toString(), body, cancelled: false };
 }

@@ -1,4 +1,5 @@
 import { dollars, money } from '../../core/money.js';
+import type { TaskView } from '../../core/tasks/task.js';
 import type { Driver } from '../driver.js';
 import { earlier, expectAllowed, expectMention, expectRefused, expectSame, succeeded } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
@@ -28,8 +29,8 @@ async function queue({ driver }: Scenario, id: string, tier?: string): Promise<v
   succeeded(await driver.tasks.add([{ id, tier, prompt: 'Do the work.' }]));
 }
 
-async function allTasks({ driver }: Scenario): Promise<object[]> {
-  const tasks: object[] = [];
+export async function allTasks({ driver }: Scenario): Promise<TaskView[]> {
+  const tasks: TaskView[] = [];
   for await (const task of driver.tasks.list()) tasks.push(task);
   return tasks;
 }

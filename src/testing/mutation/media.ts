@@ -1,0 +1,60 @@
+import type { Path } from '../../core/faults.js';
+import type { Policy } from '../../core/policy.js';
+import { route } from '../../core/routing/route.js';
+import { DEFAULT_TIER } from '../../core/routing/tier.js';
+import { type Draft, type Mutant, quoted } from './mutant.js';
+
+const processing = (name: string, content: string, check: string): Draft => [
+  `Given the recording "${name}" ${content}`,
+  'When the journal is processed',
+  `Then ${check}`,
+];
+const ofSpeech = (check: string): Draft => processing('audio.flac', 'holds speech', check);
+const ofAScreen = (check: string): Draft => processing('screen.mp4', 'shows 1 screen', check);
+
+export function preservationMutants({ media: { preserve_all } }: Policy, at: Path): Mutant[] {
+  const fate = preserve_all ? 'kept' : 'deleted';
+  return [
+    {
+      at,
+      value: !preserve_all,
+      change: `turned ${preserve_all ? 'off' : 'on'}`,
+      title: `A silent recording is ${fate}`,
+      drafts: () => [processing('audio.flac', 'holds silence', `the recording "audio.flac" is ${fate}`)],
+    },
+  ];
+}
+
+export function transcriberMutants({ media: { transcribe_model = '' } }: Policy, at: Path): Mutant[] {
+  const model = quoted(transcribe_model);
+  const draft = ofSpeech(`the recording "audio.flac" was sent to ${model}`);
+  return [{ at, change: 'removed', title: `Speech is transcribed by ${model}`, drafts: () => [draft] }];
+}
+
+export function describerMutants(policy: Policy, at: Path): Mutant[] {
+  const modelOf = (tier?: string): string | null =>
+    route(policy, { tier, needs: { vision: true } }).chosen_model;
+  const model = modelOf(policy.media.describe_tier);
+  // Without the line, frames go to the default tier, which may choose the same.
+  if (model === modelOf()) return [];
+  const where = model === null ? 'no model' : quoted(model);
+  const draft = ofAScreen(`the recording "screen.mp4" was sent to ${where}`);
+  return [{ at, change: 'removed', title: `Screens go to ${where}`, drafts: () => [draft] }];
+}
+
+export function followUpMutants({ media: { follow_up } }: Policy, at: Path, index: number): Mutant[] {
+  const { prompt = '', tier = DEFAULT_TIER } = follow_up[index] ?? {};
+  const name = quoted(prompt.split('\n', 1).join());
+  const queued = `the follow-up ${name} was queued for the ${quoted(tier)} tier`;
+  // Counting is for a prompt that another one repeats.
+  const count = follow_up.length;
+  const checks = [queued, `${count} follow-up ${count === 1 ? 'task was' : 'tasks were'} queued`];
+  const mutant = {
+    title: `A segment is followed up with ${name}`,
+    drafts: () => [...checks.map(ofSpeech), ...checks.map(ofAScreen), ofSpeech(queued)],
+  };
+  return [
+    { ...mutant, at, change: `removed the follow-up ${name}` },
+    ...(tier === DEFAULT_TIER ? [] : [{ ...mutant, at: [...at, 'tier'], change: 'removed' }]),
+  ];
+}

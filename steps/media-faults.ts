@@ -1,0 +1,32 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Given } from '@cucumber/cucumber';
+import { openJournal } from '../src/testing/journal.js';
+import { DESCRIPTION } from './media-journal-state.js';
+import { scenarioOf } from './world.js';
+
+const cutOff = {
+  choices: [{ message: { content: DESCRIPTION.text }, finish_reason: 'length' }],
+  usage: { prompt_tokens: 10, completion_tokens: 1000 },
+};
+const ANSWERS = {
+  'in prose': { text: 'An editor is open.' },
+  'in another shape': { text: '{"summary": "An editor is open."}' },
+  'with no words': { text: '{"description": " "}' },
+  'up to its token limit': { raw: JSON.stringify(cutOff) },
+  'in a code fence': { text: `Here it is:\n\`\`\`json\n${DESCRIPTION.text}\n\`\`\`` },
+  'with further keys': { text: '{"description": "An editor is open.", "apps": ["vim"]}' },
+  'that the key is wrong': { status: 401 },
+};
+
+for (const [how, frame] of Object.entries(ANSWERS)) {
+  Given(`{string} will answer ${how}`, async function (model) {
+    (await openJournal(scenarioOf(this))).models.script(model, { frame });
+  });
+}
+
+Given('the segment has an unreadable {string}', async function (name) {
+  const { folder } = await openJournal(scenarioOf(this));
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, name), '{"_processing": {"state": "anal');
+});
