@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import * as cucumber from '@cucumber/cucumber';
-import { type IRunOptions, type ISupportCodeLibrary, runCucumber } from '@cucumber/cucumber/api';
+import { runCucumber } from '@cucumber/cucumber/api';
 import type { Envelope } from '@cucumber/messages';
 import { DEFAULT_POLICY_FILE, type Environment } from '../configure.js';
 import type { Limits } from '../core/limits.js';
@@ -12,6 +12,7 @@ import { coverageOf, describeCoverage, type RuleCoverage } from './coverage/cove
 import { placesIn } from './coverage/places.js';
 import { Witness } from './coverage/witness.js';
 import { witnessedDriver } from './coverage/witnessed-driver.js';
+import { configuration } from './cucumber-settings.js';
 import { stageFeatures } from './feature-files.js';
 import { mutate } from './mutation/mutate.js';
 import type { Support } from './mutation/script.js';
@@ -74,33 +75,6 @@ function publishedSteps(
   const support = cucumber.supportCodeLibraryBuilder.finalize();
   quickenMatching(support);
   return { ...steps, support };
-}
-
-/** Spelled out in full, so that no Cucumber file or variable can add code or upload a report. */
-function configuration(
-  { junit, html, cwd }: RunOptions,
-  paths: string[],
-  support: ISupportCodeLibrary,
-): IRunOptions {
-  const files = {
-    ...(junit && { [resolve(cwd, junit)]: 'junit' }),
-    ...(html && { [resolve(cwd, html)]: 'html' }),
-  };
-  return {
-    sources: { defaultDialect: 'en', paths, names: [], tagExpression: '', order: 'defined' },
-    support,
-    runtime: {
-      dryRun: false,
-      failFast: false,
-      filterStacktraces: false,
-      parallel: 0,
-      retry: 0,
-      retryTagFilter: '',
-      strict: true,
-      worldParameters: {},
-    },
-    formats: { stdout: 'summary', files, publish: false, options: {} },
-  };
 }
 
 /** Runs a user's features against their policy, on a memory store and a fixed clock. */

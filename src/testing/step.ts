@@ -1,3 +1,4 @@
+import { dollars, parseMoney } from '../core/money.js';
 import type { Scenario } from './scenario.js';
 
 /** The part of Cucumber's data table that the steps use. */
@@ -44,6 +45,13 @@ function readDuration(typed: string): number {
   return Number(withoutCommas(count)) * SECONDS_IN[unit as keyof typeof SECONDS_IN];
 }
 
+/** Spelled as the engine spells money, so that `$2.5` equals its `2.50`. Anything else is left for it to refuse. */
+export function readDollars(typed: string): string {
+  const digits = withoutCommas(typed.replace(/^\$/, ''));
+  const amount = parseMoney(digits);
+  return amount === undefined ? digits : dollars(amount);
+}
+
 export interface ParameterType {
   readonly name: string;
   readonly regexp: RegExp;
@@ -60,7 +68,7 @@ export const PARAMETER_TYPES: readonly ParameterType[] = [
   {
     name: 'money',
     regexp: /\$(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?/,
-    transformer: (typed) => withoutCommas(typed.slice(1)),
+    transformer: readDollars,
   },
   {
     name: 'duration',

@@ -1,8 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isMapping } from '../core/json.js';
-import { dollars, parseMoney } from '../core/money.js';
 import type { Guardrails } from '../core/plans/guardrails.js';
-import { expectSame, expectThat } from './expect.js';
-import type { Table } from './step.js';
+import { expectThat, StepFailure } from './expect.js';
+import { readDollars, type Table } from './step.js';
 
 /** A table with a name and a value in each row, and no heading. */
 export function namedValues(table: Table): [string, string][] {
@@ -38,8 +38,7 @@ export function nestedValues(
 export function guardrailsIn(table: Table): Record<string, unknown> {
   return nestedValues(table, (cell, name) => {
     if (name === 'required_confirmations') return cell.split(/\s*,\s*/).filter(Boolean);
-    const amount = name === 'max_cost' ? parseMoney(cell.replace(/^\$/, '')) : undefined;
-    return amount === undefined ? numberOrText(cell) : dollars(amount);
+    return name === 'max_cost' ? readDollars(cell) : numberOrText(cell);
   });
 }
 
@@ -69,6 +68,14 @@ export function expectGuardrails(actual: Guardrails | null, expected: object | n
   expectThat(!actual === !expected, 'The plan has a set of guardrails of its own, which is empty.');
 }
 
+function drawn(rows: readonly (readonly string[])[]): string {
+  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const widths = rows[0]?.map((_, column) => widthOf(column)) ?? [];
+  return rows
+    .map((row) => `  | ${row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join(' | ')} |`)
+    .join('\n');
+}
+
 /** Compares `records` with a table, in the columns that the table has. */
 export function expectRows(subject: string, records: readonly object[], table: Table): void {
   const [columns = []] = table.raw();
@@ -76,7 +83,9 @@ export function expectRows(subject: string, records: readonly object[], table: T
     typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) ?? '');
   const rows = records.map((record) => {
     const fields = new Map(Object.entries(record));
-    return Object.fromEntries(columns.map((column) => [column, cell(fields.get(column))]));
+    return columns.map((column) => cell(fields.get(column)));
   });
-  expectSame(subject, rows, table.hashes());
+  if (isDeepStrictEqual(rows, table.raw().slice(1))) return;
+  const actual = rows.length === 0 ? ' is empty.' : ` reads:\n${drawn([columns, ...rows])}`;
+  throw new StepFailure(`${subject} does not match the table. It${actual}`);
 }

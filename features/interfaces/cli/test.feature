@@ -50,6 +50,20 @@ Feature: holdpoint test
       And standard output contains "call_caps.image should not be set, but is 3."
       And standard output does not contain "max_steps"
 
+    Example: Rows that do not match are shown as a table
+      Given a file "features/tasks.feature" with:
+        """
+        Feature: Tasks
+          Example: A draft
+            Given the task "draft" is queued
+            When an operator cancels the task "draft"
+            Then the tasks are:
+              | id    | status    |
+              | draft | completed |
+        """
+      When I run "holdpoint test"
+      Then standard output contains "| draft | cancelled |"
+
     Example: A mistyped step shows the nearest real phrase
       Given in the file "features/planning.feature", "it goes to" is changed to "it gos too"
       When I run "holdpoint test"

@@ -1,4 +1,5 @@
-import { complained, lacksItsEnd, shorterThanDeclared } from './damage.js';
+import { lacksItsEnd } from './containers.js';
+import { complained, shorterThanDeclared } from './damage.js';
 import { UndecodableError } from './errors.js';
 import { inputArguments } from './input.js';
 import type { Recording } from './probe.js';

@@ -1,4 +1,5 @@
-import { complained, lacksItsEnd } from './damage.js';
+import { lacksItsEnd } from './containers.js';
+import { complained } from './damage.js';
 import { UndecodableError } from './errors.js';
 import { sampledFrames } from './frames.js';
 import { assertReadable } from './input.js';

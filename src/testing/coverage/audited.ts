@@ -1,7 +1,7 @@
 import type { Path } from '../../core/faults.js';
 import type { Guardrails } from '../../core/plans/guardrails.js';
 import type { AuditLink, Store, Transaction } from '../../engine/store.js';
-import { valueAt } from './rules.js';
+import { valueAt } from '../value-at.js';
 import type { Routed, Witness } from './witness.js';
 
 /** The part of the engine's own audit entries that tells which rule decided. */

@@ -1,6 +1,6 @@
 import type { Policy } from '../../core/policy.js';
-import { printable } from '../../core/text.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
+import { counted, oneLine } from '../words.js';
 import { inFileOrder, type Place, type PlaceFinder } from './places.js';
 import { type PolicyRule, rulesOf } from './rules.js';
 
@@ -33,12 +33,12 @@ export function coverageOf(
 export function describeCoverage(file: string, coverage: readonly RuleCoverage[]): string {
   if (coverage.length === 0) return '\nCoverage: the policy has no rules.\n';
   const missed = coverage.filter(({ covered }) => !covered);
-  const count = `${coverage.length - missed.length} of ${coverage.length} ${coverage.length === 1 ? 'rule' : 'rules'}`;
+  const count = `${coverage.length - missed.length} of ${counted(coverage.length, 'rule')}`;
   const lines = [
     `Coverage: ${count} decided a scenario.${missed.length > 0 ? ' These never did:' : ''}`,
     ...missed.map(
       ({ line, column, path, name }) => `  ${file}:${line}:${column}  ${path}${name ? ` (${name})` : ''}`,
     ),
   ];
-  return `\n${lines.map((line) => printable(line).replaceAll('\n', ' ')).join('\n')}\n`;
+  return `\n${lines.map(oneLine).join('\n')}\n`;
 }

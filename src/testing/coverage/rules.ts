@@ -1,7 +1,7 @@
 import type { Path } from '../../core/faults.js';
-import { isMapping } from '../../core/json.js';
 import type { Policy } from '../../core/policy.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
+import { valueAt } from '../value-at.js';
 
 const MEDIA_SETTINGS = ['preserve_all', 'transcribe_model', 'describe_tier'] as const;
 
@@ -17,13 +17,6 @@ export type PolicyRule = { readonly at: Path } & (
   | { readonly kind: (typeof MEDIA_SETTINGS)[number] }
   | { readonly kind: 'follow-up'; readonly index: number }
 );
-
-export function valueAt(data: unknown, at: Path): unknown {
-  return at.reduce<unknown>((value, step) => {
-    if (Array.isArray(value)) return value[Number(step)] as unknown;
-    return isMapping(value) && Object.hasOwn(value, step) ? value[step] : undefined;
-  }, data);
-}
 
 function tierRules({ routing }: Policy): PolicyRule[] {
   return [...routing.tiers].flatMap(([tier, { requires }]): PolicyRule[] => {

@@ -3,9 +3,9 @@ import { parsePick } from '../../core/sessions/pick.js';
 import type { Provider } from '../../engine/gateway/wire.js';
 import { openMemoryStore } from '../../stores/memory.js';
 import { type Driver, type DriverSetup, engineDriver } from '../driver.js';
+import { valueAt } from '../value-at.js';
 import { auditedStore } from './audited.js';
 import { failingRules } from './failing-rules.js';
-import { valueAt } from './rules.js';
 import type { Witness } from './witness.js';
 
 function witnessedSessions(sessions: Driver['sessions'], witness: Witness): Driver['sessions'] {

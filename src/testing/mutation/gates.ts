@@ -3,12 +3,13 @@ import type { Gate, GateRule } from '../../core/gates/gate.js';
 import { evaluateGate } from '../../core/gates/preflight.js';
 import type { Limits } from '../../core/limits.js';
 import { failingRules } from '../coverage/failing-rules.js';
-import { valueAt } from '../coverage/rules.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
+import { valueAt } from '../value-at.js';
+import { oneLine } from '../words.js';
 import { editedPolicy } from './edit.js';
 import { type Choice, choicesFor, inputsOf } from './gate-inputs.js';
 import { literalsIn, nudged } from './literals.js';
-import { type Draft, type Mutant, oneLine, quoted } from './mutant.js';
+import { type Draft, type Mutant, quoted } from './mutant.js';
 
 interface Subject {
   readonly base: ScenarioPolicy;

@@ -1,5 +1,5 @@
 import type { Path } from '../../core/faults.js';
-import { printable } from '../../core/text.js';
+import { oneLine } from '../words.js';
 
 /** A scenario's steps, each with its keyword. Lines after a step's first are its table or text block. */
 export type Draft = readonly string[];
@@ -15,10 +15,6 @@ export interface Mutant {
   readonly title: string;
   /** Scenarios that may notice, the plainest first. */
   readonly drafts: () => Draft[];
-}
-
-export function oneLine(text: string): string {
-  return printable(text).replaceAll('\n', ' ');
 }
 
 export function quoted(text: string): string {

@@ -1,6 +1,7 @@
 import type { Limits } from '../../core/limits.js';
-import { type PolicyRule, valueAt } from '../coverage/rules.js';
+import type { PolicyRule } from '../coverage/rules.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
+import { valueAt } from '../value-at.js';
 import { gateMutants } from './gates.js';
 import { costMutants, customMutants, patternMutants } from './guards.js';
 import { budgetMutants, confirmationMutants, limitMutants } from './limits.js';

@@ -1,5 +1,6 @@
 import type { Place } from '../coverage/places.js';
-import { type Draft, oneLine } from './mutant.js';
+import { counted, oneLine } from '../words.js';
+import type { Draft } from './mutant.js';
 
 /** A change to the policy that no scenario noticed. */
 export interface Survivor extends Place {
@@ -19,7 +20,7 @@ export function gherkinOf(title: string, draft: Draft): string {
 }
 
 export function describeSurvivors(file: string, tried: number, survivors: readonly Survivor[]): string {
-  const count = `${tried - survivors.length} of ${tried} ${tried === 1 ? 'change' : 'changes'}`;
+  const count = `${tried - survivors.length} of ${counted(tried, 'change')}`;
   const lines = [
     `Mutation: the scenarios noticed ${count} to the policy.${survivors.length > 0 ? ' These survived:' : ''}`,
   ];

@@ -10,7 +10,7 @@ import type { Ticket } from '../../engine/calls/ticket.js';
 import type { ReplayReport } from '../../engine/replay/report.js';
 import type { DryRun } from '../../engine/tasks/dry-run.js';
 import type { MediaReport } from '../../media/process.js';
-import { counted } from './words.js';
+import { counted } from '../words.js';
 
 export const ANSWER_MEDIA_TYPE = 'application/vnd.holdpoint.answer+json';
 

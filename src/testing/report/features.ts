@@ -2,7 +2,7 @@ import { type Content, html, type Html } from '../../core/html.js';
 import type { Answer } from './answers.js';
 import { type Example, examplesIn, type Section, type ShownStep } from './outline.js';
 import type { Status } from './runs.js';
-import { counted } from './words.js';
+import { counted } from '../words.js';
 
 const MARKS: Record<Status, string> = { passed: '✓ Passes', failed: '✗ Fails', skipped: '– Skipped' };
 const MOST_ANSWERS = 8;

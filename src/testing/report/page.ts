@@ -12,7 +12,7 @@ import {
 } from './policy.js';
 import { SEARCH_SCRIPT } from './search.js';
 import { STYLE } from './style.js';
-import { counted } from './words.js';
+import { counted } from '../words.js';
 
 export interface Report extends Sources {
   readonly title: string;

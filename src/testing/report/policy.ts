@@ -4,7 +4,7 @@ import { dryRunTier } from '../../core/routing/dry-run.js';
 import type { Tier } from '../../core/routing/tier.js';
 import type { RuleCoverage } from '../coverage/coverage.js';
 import type { Survivor } from '../mutation/survivors.js';
-import { counted } from './words.js';
+import { counted } from '../words.js';
 
 /** The policy that the features ran against. */
 export interface PolicyFacts {

@@ -1,17 +1,16 @@
-import { isMapping } from '../../core/json.js';
 import type { ExportedEntry } from '../../engine/audit/verify.js';
 import { agentOf } from '../agent.js';
+import { collect } from '../collect.js';
 import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import { type Step, type Table, then } from '../step.js';
 import { expectRows, namedValues } from '../tables.js';
+import { valueAt } from '../value-at.js';
 import { planView } from './plans.js';
 
 async function historyOf(scenario: Scenario): Promise<ExportedEntry[]> {
   const { id } = await planView(scenario);
-  const entries: ExportedEntry[] = [];
-  for await (const entry of scenario.driver.audit.export(id)) entries.push(entry);
-  return entries;
+  return collect(scenario.driver.audit.export(id));
 }
 
 export const auditSteps: Step[] = [
@@ -36,9 +35,7 @@ export const auditSteps: Step[] = [
     async (scenario, table: Table) => {
       const context: unknown = (await historyOf(scenario)).at(-1)?.context;
       for (const [path, expected] of namedValues(table)) {
-        const value = path
-          .split('.')
-          .reduce((node, key) => (isMapping(node) ? node[key] : undefined), context);
+        const value = valueAt(context, path.split('.'));
         expectSame(`Its ${path}`, typeof value === 'string' ? value : JSON.stringify(value), expected);
       }
     },

@@ -1,4 +1,3 @@
-import { dollars, money } from '../../core/money.js';
 import type { CallKind } from '../../core/plans/guardrails.js';
 import type { CallReport } from '../../engine/calls/use-cases.js';
 import { agentOf, type CallDetails, makeCall, startCalls, ticketOf } from '../agent.js';
@@ -135,11 +134,7 @@ export const callSteps: Step[] = [
     'the call is refused because only {money} is free',
     'the call is refused because only $2.00 is free',
     (scenario, free: string) =>
-      expectSame(
-        'The free money',
-        expectRefused(scenario, 'budget_held').details?.free,
-        dollars(money(free)),
-      ),
+      expectSame('The free money', expectRefused(scenario, 'budget_held').details?.free, free),
   ),
   then('the call is served by {string}', 'the call is served by "atlas"', (scenario, model: string) =>
     expectSame('The model', admittedTicket(scenario).model, model),

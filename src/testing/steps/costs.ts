@@ -1,4 +1,3 @@
-import { dollars, money } from '../../core/money.js';
 import { expectAllowed, expectRefused, expectSame } from '../expect.js';
 import { scenarioState } from '../scenario.js';
 import { type Step, type Table, then, when } from '../step.js';
@@ -16,7 +15,7 @@ export const costSteps: Step[] = [
   ),
   then('it costs {money}', 'it costs $0.0057', (scenario, amount: string) => {
     expectAllowed(scenario);
-    expectSame('The cost', state(scenario).cost, dollars(money(amount)));
+    expectSame('The cost', state(scenario).cost, amount);
   }),
   then('the pricing is refused with {string}', 'the pricing is refused with "price_unknown"', expectRefused),
 ];

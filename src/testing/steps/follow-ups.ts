@@ -1,14 +1,14 @@
 import type { TaskView } from '../../core/tasks/task.js';
 import { DEFAULT_TIER } from '../../core/routing/tier.js';
+import { collect } from '../collect.js';
 import { expectMention, expectSame, expectThat } from '../expect.js';
 import { latestRunOf } from '../journal.js';
 import type { Scenario } from '../scenario.js';
 import { type Step, then } from '../step.js';
-import { allTasks } from './tasks.js';
 
 async function followUps(scenario: Scenario): Promise<TaskView[]> {
   latestRunOf(scenario);
-  return (await allTasks(scenario)).filter(({ id }) => id.startsWith('media:'));
+  return (await collect(scenario.driver.tasks.list())).filter(({ id }) => id.startsWith('media:'));
 }
 
 async function expectCount(scenario: Scenario, count = 0): Promise<void> {

@@ -1,21 +1,21 @@
-import { dollars, money } from '../../core/money.js';
 import type { ExportedEntry } from '../../engine/audit/verify.js';
+import { collect } from '../collect.js';
 import { expectSame } from '../expect.js';
 import { latestRunOf, processedJournal } from '../journal.js';
 import type { Scenario } from '../scenario.js';
 import { type Step, then } from '../step.js';
 
+const NOTHING = '0.00';
+
 async function allowedEvents(scenario: Scenario, name: string, event: string): Promise<ExportedEntry[]> {
-  const entries: ExportedEntry[] = [];
-  for await (const entry of scenario.driver.audit.export(processedJournal(scenario).planOf(name)))
-    if (entry.event_type === event && entry.result === 'allowed') entries.push(entry);
-  return entries;
+  const entries = await collect(scenario.driver.audit.export(processedJournal(scenario).planOf(name)));
+  return entries.filter(({ event_type, result }) => event_type === event && result === 'allowed');
 }
 
 /** A recording that reached no model has no plan. */
 async function countersOf(scenario: Scenario, name: string): Promise<{ steps: number; spent: string }> {
   const plan = await scenario.driver.plans.show(processedJournal(scenario).planOf(name));
-  return plan.ok ? plan.value : { steps: 0, spent: dollars(0n) };
+  return plan.ok ? plan.value : { steps: 0, spent: NOTHING };
 }
 
 function lastWordOn(scenario: Scenario, name: string): string {
@@ -31,7 +31,7 @@ async function expectModels(scenario: Scenario, name: string, expected = 'no mod
 
 async function expectCost(scenario: Scenario, name: string, amount: string): Promise<void> {
   const { spent } = await countersOf(scenario, name);
-  expectSame(`The cost of "${name}"`, spent, dollars(money(amount)), lastWordOn(scenario, name));
+  expectSame(`The cost of "${name}"`, spent, amount, lastWordOn(scenario, name));
 }
 
 export const mediaSpendingSteps: Step[] = [
@@ -51,7 +51,7 @@ export const mediaSpendingSteps: Step[] = [
     'the recording "audio.flac" was paid for once',
     async (scenario, name: string) => {
       const settled = await allowedEvents(scenario, name, 'settlement');
-      const charges = settled.filter(({ context }) => context?.cost !== dollars(0n));
+      const charges = settled.filter(({ context }) => context?.cost !== NOTHING);
       expectSame('The number of charges', charges.length, 1, lastWordOn(scenario, name));
     },
   ),
@@ -62,7 +62,7 @@ export const mediaSpendingSteps: Step[] = [
       expectSame('The number of steps', (await countersOf(scenario, name)).steps, steps),
   ),
   then('nothing was paid', 'nothing was paid', async (scenario) => {
-    for (const name of processedJournal(scenario).names) await expectCost(scenario, name, '0');
+    for (const name of processedJournal(scenario).names) await expectCost(scenario, name, NOTHING);
   }),
   then(
     'the models were asked {count} time(s) in all',

@@ -1,4 +1,3 @@
-import { dollars, money } from '../../core/money.js';
 import type { PlanView } from '../../engine/plans.js';
 import { parseData } from '../../policy/data-file.js';
 import { agentOf, moveToNewPlan } from '../agent.js';
@@ -31,7 +30,7 @@ async function expectAmount(
   amount: string,
   id?: string,
 ): Promise<void> {
-  expectSame(`The amount ${field}`, (await planView(scenario, id))[field], dollars(money(amount)));
+  expectSame(`The amount ${field}`, (await planView(scenario, id))[field], amount);
 }
 
 async function expectSteps(scenario: Scenario, steps: number, id?: string): Promise<void> {

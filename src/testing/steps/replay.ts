@@ -1,4 +1,3 @@
-import { dollars, money } from '../../core/money.js';
 import type { ReplayReport } from '../../engine/replay/report.js';
 import { earlier, expectSame } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
@@ -9,7 +8,6 @@ const state = scenarioState<{ report?: ReplayReport }>(() => ({}));
 
 const reportOf = (scenario: Scenario): ReplayReport =>
   earlier(state(scenario).report, 'When the traffic is replayed');
-const spelled = (amount: string): string => dollars(money(amount));
 
 async function replayTraffic(scenario: Scenario, seconds = Infinity): Promise<void> {
   state(scenario).report = await scenario.driver.replay({ since: scenario.clock.now() - seconds * 1000 });
@@ -44,14 +42,14 @@ export const replaySteps: Step[] = [
       expectSame(
         'The cost before and after',
         [reportOf(scenario).cost_before, reportOf(scenario).cost_after],
-        [before, after].map(spelled),
+        [before, after],
       ),
   ),
   then(
     '{money} of the new cost is an estimate',
     '$0.02 of the new cost is an estimate',
     (scenario, amount: string) =>
-      expectSame('The estimated part', reportOf(scenario).estimated.cost_after, spelled(amount)),
+      expectSame('The estimated part', reportOf(scenario).estimated.cost_after, amount),
   ),
   then(
     'the shadow tiers would have done this:',

@@ -1,5 +1,4 @@
-import { dollars, money } from '../../core/money.js';
-import type { TaskView } from '../../core/tasks/task.js';
+import { collect } from '../collect.js';
 import type { Driver } from '../driver.js';
 import { earlier, expectAllowed, expectMention, expectRefused, expectSame, succeeded } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
@@ -27,12 +26,6 @@ function tasksIn(table: Table): object[] {
 
 async function queue({ driver }: Scenario, id: string, tier?: string): Promise<void> {
   succeeded(await driver.tasks.add([{ id, tier, prompt: 'Do the work.' }]));
-}
-
-export async function allTasks({ driver }: Scenario): Promise<TaskView[]> {
-  const tasks: TaskView[] = [];
-  for await (const task of driver.tasks.list()) tasks.push(task);
-  return tasks;
 }
 
 async function expectTask(scenario: Scenario, id: string, expected: object) {
@@ -97,10 +90,11 @@ export const taskSteps: Step[] = [
   then(
     'the tasks are:',
     'the tasks are:\n| id | status | attempts |\n| draft | completed | 1 |',
-    async (scenario, table: Table) => expectRows('The list of tasks', await allTasks(scenario), table),
+    async (scenario, table: Table) =>
+      expectRows('The list of tasks', await collect(scenario.driver.tasks.list()), table),
   ),
   then('there is no task', 'there is no task', async (scenario) =>
-    expectSame('The list of tasks', await allTasks(scenario), []),
+    expectSame('The list of tasks', await collect(scenario.driver.tasks.list()), []),
   ),
   then('the task {string} is completed', 'the task "draft" is completed', (scenario, id: string) =>
     expectTask(scenario, id, { status: 'completed', error: null }),
@@ -133,6 +127,6 @@ export const taskSteps: Step[] = [
     (scenario, table: Table) => expectRows('The dry run', dryRunOf(scenario).tasks, table),
   ),
   then('the tasks could cost {money}', 'the tasks could cost $1.50', (scenario, amount: string) =>
-    expectSame('The worst case', dryRunOf(scenario).worst_case, dollars(money(amount))),
+    expectSame('The worst case', dryRunOf(scenario).worst_case, amount),
   ),
 ];

@@ -1,6 +1,7 @@
 import { parseData } from '../../policy/data-file.js';
 import type { ApprovalView } from '../../engine/approvals.js';
 import { agentOf } from '../agent.js';
+import { collect } from '../collect.js';
 import { earlier, expectAllowed, expectRefused, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import { given, type Step, type Table, then, when } from '../step.js';
@@ -23,11 +24,7 @@ async function haveUsed(scenario: Scenario, uses: readonly (readonly [string, st
   }
 }
 
-async function approvalsOf({ driver }: Scenario): Promise<ApprovalView[]> {
-  const approvals: ApprovalView[] = [];
-  for await (const approval of driver.approvals.list()) approvals.push(approval);
-  return approvals;
-}
+const approvalsOf = ({ driver }: Scenario): Promise<ApprovalView[]> => collect(driver.approvals.list());
 
 async function latestRequest(scenario: Scenario): Promise<string> {
   return earlier((await approvalsOf(scenario)).at(-1), 'When the agent uses the tool "pay"').id;
