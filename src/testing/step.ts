@@ -1,3 +1,4 @@
+import { dollars, parseMoney } from '../core/money.js';
 import type { Scenario } from './scenario.js';
 
 /** The part of Cucumber's data table that the steps use. */
@@ -15,6 +16,8 @@ export interface Step {
   /** A real use of the phrase. Lines after the first are its table or text block. */
   readonly example: string;
   readonly run: (scenario: Scenario, ...parameters: never[]) => unknown;
+  /** For a step that may need longer than Cucumber's usual five seconds. */
+  readonly timeoutMilliseconds?: number;
 }
 
 const defining =
@@ -24,6 +27,9 @@ const defining =
 export const given = defining('Given');
 export const when = defining('When');
 export const then = defining('Then');
+
+/** Decoding takes as long as the recording makes it. */
+export const slow = (step: Step): Step => ({ ...step, timeoutMilliseconds: 600_000 });
 
 /** Text in quotes, true or false, or else the word as typed: the engine decides what `6` means. */
 export function readValue(typed: string): string | boolean {
@@ -37,6 +43,13 @@ const SECONDS_IN = { second: 1, minute: 60, hour: 3600, day: 86_400 };
 function readDuration(typed: string): number {
   const [count = '', unit = ''] = typed.replace(/s$/, '').split(' ');
   return Number(withoutCommas(count)) * SECONDS_IN[unit as keyof typeof SECONDS_IN];
+}
+
+/** Spelled as the engine spells money, so that `$2.5` equals its `2.50`. Anything else is left for it to refuse. */
+export function readDollars(typed: string): string {
+  const digits = withoutCommas(typed.replace(/^\$/, ''));
+  const amount = parseMoney(digits);
+  return amount === undefined ? digits : dollars(amount);
 }
 
 export interface ParameterType {
@@ -55,7 +68,7 @@ export const PARAMETER_TYPES: readonly ParameterType[] = [
   {
     name: 'money',
     regexp: /\$(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?/,
-    transformer: (typed) => withoutCommas(typed.slice(1)),
+    transformer: readDollars,
   },
   {
     name: 'duration',

@@ -1,4 +1,3 @@
-import { dollars, money } from '../../core/money.js';
 import type { PlanView } from '../../engine/plans.js';
 import { parseData } from '../../policy/data-file.js';
 import { agentOf, moveToNewPlan } from '../agent.js';
@@ -31,7 +30,7 @@ async function expectAmount(
   amount: string,
   id?: string,
 ): Promise<void> {
-  expectSame(`The amount ${field}`, (await planView(scenario, id))[field], dollars(money(amount)));
+  expectSame(`The amount ${field}`, (await planView(scenario, id))[field], amount);
 }
 
 async function expectSteps(scenario: Scenario, steps: number, id?: string): Promise<void> {
@@ -98,13 +97,12 @@ export const planSteps: Step[] = [
     'the plan {string} has exactly these guardrails:',
     'the plan "monday" has exactly these guardrails:\n| max_steps | 10 |\n| call_caps.image | 3 |',
     async (scenario, id: string, table: Table) =>
-      expectGuardrails((await planView(scenario, id)).guardrails, table),
+      expectGuardrails((await planView(scenario, id)).guardrails, guardrailsIn(table)),
   ),
   then(
     'the plan {string} has no guardrails of its own',
     'the plan "monday" has no guardrails of its own',
-    async (scenario, id: string) =>
-      expectSame('The set of guardrails', (await planView(scenario, id)).guardrails, null),
+    async (scenario, id: string) => expectGuardrails((await planView(scenario, id)).guardrails, null),
   ),
   then('the plan has taken {count} step(s)', 'the plan has taken 4 steps', expectSteps),
   then(
