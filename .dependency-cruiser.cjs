@@ -8,15 +8,16 @@ module.exports = {
       { path: '^src/core/' },
       { pathNot: '^src/core/|node_modules/zod/' },
     ),
+    forbid('text-imports-core', { path: '^src/text/' }, { pathNot: '^src/(core|text)/' }),
     forbid(
       'policy-and-engine-import-core',
       { path: '^src/(policy|engine)/' },
-      { path: '^src/', pathNot: '^src/(core|$1)/' },
+      { path: '^src/', pathNot: '^src/(core|text|$1)/' },
     ),
     forbid(
       'adapters-import-engine-and-core',
       { path: `^src/(${adapters})/` },
-      { path: '^src/', pathNot: '^src/(core|engine|$1)/' },
+      { path: '^src/', pathNot: '^src/(core|text|engine|$1)/' },
     ),
     forbid('nothing-imports-cli', { path: '^src/', pathNot: '^src/cli/' }, { path: '^src/cli/' }),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),

@@ -45,7 +45,7 @@ export type { FetchOptions } from './server/fetch.js';
 export type { TaskInput, TaskStatus, TaskView } from './core/tasks/task.js';
 export type { DryRun } from './engine/tasks/dry-run.js';
 export type { RunnableTask, TaskFunction } from './engine/tasks/runner.js';
-export type { MediaStatus } from './core/media/status.js';
+export type { MediaStatus } from './media/records/status.js';
 export type { MediaOptions, MediaReport } from './media/process.js';
 export type { Worker, WorkerOptions } from './worker.js';
 export type { ReplayOptions } from './engine/replay/replay.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { DEFAULT_POLICY_FILE, defaultStoreLocation, type Environment, limitsFrom } from './configure.js';
 import type { Limits } from './core/limits.js';
-import type { MediaStatus } from './core/media/status.js';
+import type { MediaStatus } from './media/records/status.js';
 import type { Outcome } from './core/refusal.js';
 import type { CustomGuard } from './core/sessions/guards.js';
 import { type Clock, type Context, systemClock } from './engine/context.js';

@@ -45,9 +45,19 @@ Feature: The check is also a dry run
       When the policy file is checked
       Then the policy file has one warning diagnostic, which says 'runs "sage" without asking for consent'
 
-  Rule: The author is warned when media names a tier that does not exist
+  Rule: The author is warned when media names a tier or a model that does not exist
 
     Example: A mistyped tier
       Given a policy file that reads "{ routing: { tiers: { look: atlas } }, media: { describe_tier: lok } }"
       When the policy file is checked
       Then the policy file has one warning diagnostic, which says "Did you mean look?"
+
+    Example: A mistyped model
+      Given a policy file that reads "{ models: { scribe: {} }, media: { transcribe_model: scrib } }"
+      When the policy file is checked
+      Then the policy file has one warning diagnostic, which says "Did you mean scribe?"
+
+    Example: A model that is listed
+      Given a policy file that reads "{ models: { scribe: {} }, media: { transcribe_model: scribe } }"
+      When the policy file is checked
+      Then the policy file has no diagnostics

@@ -1,5 +1,5 @@
 import { isMapping } from '../core/json.js';
-import { printable } from '../core/text.js';
+import { printable } from '../text/printable.js';
 
 type Rows = readonly (readonly (string | number)[])[];
 

@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream';
-import { printable } from '../core/text.js';
+import { printable } from '../text/printable.js';
 import type { Surroundings } from './cli.js';
 import { cannotWrite } from './failure.js';
 import type { Result } from './result.js';

@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream';
-import { printable } from '../core/text.js';
+import { printable } from '../text/printable.js';
 
 const REDRAW_MILLISECONDS = 100;
 const CLEAR_LINE = '\r\u001b[K';

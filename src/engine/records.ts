@@ -2,7 +2,7 @@ import type { AccessKey, KeyPointer, PlanReservation } from '../core/access/key.
 import type { Approval, ApprovalPointer } from '../core/approvals/approval.js';
 import type { Hold } from '../core/calls/hold.js';
 import type { BudgetAccount } from '../core/costs/budget.js';
-import type { MediaLease } from '../core/media/lease.js';
+import type { MediaLease } from './media/lease.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { Session } from '../core/sessions/session.js';
 import type { Task, TaskPointer } from '../core/tasks/task.js';

@@ -1,4 +1,4 @@
-import type { Handler } from '../core/media/output.js';
+import type { Handler } from './records/output.js';
 import type { Refusal } from '../core/refusal.js';
 import { askModel } from '../engine/gateway/ask.js';
 import type { Answer } from '../engine/gateway/wire.js';

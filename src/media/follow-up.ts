@@ -1,5 +1,5 @@
-import { pathOf, type Segment } from '../core/media/names.js';
-import { segmentText } from '../core/media/segment-text.js';
+import { pathOf, type Segment } from '../engine/media/names.js';
+import { segmentText } from './records/segment-text.js';
 import { accept, type Outcome } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
 import { addTasks } from '../engine/tasks/add.js';

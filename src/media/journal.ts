@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isDay, isOutput, isSegment, outputOf, type Segment } from '../core/media/names.js';
-import { type Output, parseOutput } from '../core/media/output.js';
-import type { Entry, MediaKind } from '../core/media/status.js';
+import { isDay, isOutput, isSegment, outputOf, type Segment } from '../engine/media/names.js';
+import { type Output, parseOutput } from './records/output.js';
+import type { Entry, MediaKind } from './records/status.js';
 import { chronicleOf, folderOf, listFolder } from './disk.js';
 import { kindByExtension } from './triage/index.js';
 

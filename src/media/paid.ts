@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isMapping } from '../core/json.js';
-import { jsonLines, type Row, rowsIn } from '../core/media/output.js';
+import { jsonLines, type Row, rowsIn } from './records/output.js';
 import { syncFolder, textOrNothing, writeDurably } from './disk.js';
 
 /** Every answer that was paid for, on disk from the moment it arrives until the output is written. */

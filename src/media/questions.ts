@@ -1,6 +1,6 @@
 import type { CallRequest } from '../core/calls/request.js';
-import { DESCRIBE_PROMPT, descriptionIn } from '../core/media/description.js';
-import type { Handler, Row } from '../core/media/output.js';
+import { DESCRIBE_PROMPT, descriptionIn } from './records/description.js';
+import type { Handler, Row } from './records/output.js';
 import type { MediaSettings } from '../core/policy.js';
 import type { Question } from '../engine/gateway/wire.js';
 import { estimateRequest } from '../engine/prompts/estimate.js';

@@ -1,4 +1,4 @@
-import type { Handler } from '../core/media/output.js';
+import type { Handler } from './records/output.js';
 import type { Context } from '../engine/context.js';
 import type { Gatehouse } from '../engine/gateway/exchange.js';
 

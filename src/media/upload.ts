@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pathOf, refuseNames } from '../core/media/names.js';
-import type { Upload } from '../core/media/upload.js';
+import { pathOf, refuseNames } from '../engine/media/names.js';
+import type { Upload } from '../engine/media/upload.js';
 import { accept, refuse } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
 import { folderOf } from './disk.js';

@@ -1,3 +1,4 @@
+import { modelNamed } from '../core/calls/choose.js';
 import { faultAt, formatPath, type Path } from '../core/faults.js';
 import type { Policy } from '../core/policy.js';
 import { dryRunTier, type TierReport } from '../core/routing/dry-run.js';
@@ -8,7 +9,13 @@ import type { Finding, Severity } from './diagnostic.js';
 
 type Reviewed = Pick<Policy, 'models' | 'routing' | 'guards' | 'media'>;
 
-function mediaFindings({ media, routing }: Reviewed): Finding[] {
+function unknownTranscriber({ media: { transcribe_model: name }, models }: Reviewed): Finding[] {
+  if (name === undefined || models.find(name)) return [];
+  const predicate = `is "${name}", which is in neither the policy's models nor a catalog.${suggestion(name, models.names())}`;
+  return [{ severity: 'warning', ...faultAt(['media', 'transcribe_model'], 'unknown_model', predicate) }];
+}
+
+function unknownMediaTiers({ media, routing }: Reviewed): Finding[] {
   const named: [Path, string | undefined][] = media.follow_up.map(({ tier }, index) => [
     ['media', 'follow_up', index, 'tier'],
     tier,
@@ -24,7 +31,7 @@ function mediaFindings({ media, routing }: Reviewed): Finding[] {
 /** The dry run: what is well formed, but will not work as its author may expect. */
 export function review(policy: Reviewed): { tiers: Record<string, TierReport>; findings: Finding[] } {
   const { models, routing, guards } = policy;
-  const findings = mediaFindings(policy);
+  const findings = [...unknownTranscriber(policy), ...unknownMediaTiers(policy)];
   const reports = [...routing.tiers].map(([name, tier]): [string, TierReport] => {
     const at = ['routing', 'tiers', name];
     const note = (severity: Severity, code: string, message: string): void => {
@@ -34,7 +41,7 @@ export function review(policy: Reviewed): { tiers: Record<string, TierReport>; f
     if (problem !== null) note(tier.mode === 'active' ? 'blocked' : 'warning', 'capability_blocked', problem);
 
     // A pattern or a custom guard can fire on the name alone.
-    const model = models.find(tier.model) ?? { name: tier.model, id: tier.model, provider: null, price: {} };
+    const model = modelNamed(policy, tier.model);
     const fired = runGuards(guards, model, null).warnings.map(({ message }) => message);
     if (fired.length > 0) {
       const lead = `Tier "${name}" runs "${tier.model}" without asking for consent, though a guard fires on it.`;

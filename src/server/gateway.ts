@@ -1,5 +1,5 @@
 import { amend } from '../core/amend.js';
-import { utf8 } from '../core/json-text.js';
+import { utf8 } from '../text/json.js';
 import type { Policy } from '../core/policy.js';
 import type { Context } from '../engine/context.js';
 import type { Gatehouse, GatewayRequest } from '../engine/gateway/exchange.js';

@@ -1,4 +1,4 @@
-import { printable } from '../core/text.js';
+import { printable } from '../text/printable.js';
 import type { ScenarioResult } from './results.js';
 
 const indent = (text: string, depth: number): string => text.replace(/^/gm, '  '.repeat(depth));

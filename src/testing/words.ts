@@ -1,4 +1,4 @@
-import { printable } from '../core/text.js';
+import { printable } from '../text/printable.js';
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

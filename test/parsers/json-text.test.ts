@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import fc from 'fast-check';
-import { layoutOf, measure, parseExactly, setMembers } from '../../src/core/json-text.js';
+import { layoutOf, measure, parseExactly, setMembers } from '../../src/text/json.js';
 import { anyJson, awkwardText, RUNS } from './inputs.js';
 
 const value = fc.oneof(anyJson, awkwardText);

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
 import type { Outcome } from '../../core/refusal.js';
-import { visible } from '../../core/text.js';
+import { visible } from '../../text/printable.js';
 import type { ApprovalFilter, ApprovalView } from '../../engine/approvals.js';
 import type { Holdpoint } from '../../engine/holdpoint.js';
 import { nonEmpty, seconds } from '../arguments.js';

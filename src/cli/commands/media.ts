@@ -1,4 +1,4 @@
-import type { ListedFile, MediaStatus } from '../../core/media/status.js';
+import type { ListedFile, MediaStatus } from '../../media/records/status.js';
 import type { MediaReport } from '../../media/process.js';
 import { seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';

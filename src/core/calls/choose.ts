@@ -23,7 +23,7 @@ export interface ModelChoice {
 }
 
 /** A model that nothing describes can still be called, with every fact about it unknown. */
-export function modelNamed({ models }: Policy, name: string): Model {
+export function modelNamed({ models }: Pick<Policy, 'models'>, name: string): Model {
   return models.find(name) ?? { name, id: name, provider: null, price: {} };
 }
 

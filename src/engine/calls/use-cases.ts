@@ -2,7 +2,6 @@ import * as z from 'zod';
 import type { Hold } from '../../core/calls/hold.js';
 import { type CallInput, callRequestSchema } from '../../core/calls/request.js';
 import { costOf } from '../../core/costs/cost.js';
-import { readUsage } from '../../core/costs/usage.js';
 import { isMapping } from '../../core/json.js';
 import { refuseUnknownModel } from '../../core/models/model.js';
 import { type Dollars, dollars, dollarsSchema } from '../../core/money.js';
@@ -12,6 +11,7 @@ import { checkId, checkInput } from '../input.js';
 import { admit } from './admit.js';
 import { costNothing, keepAlive, settleSoon } from './running.js';
 import { renewHold } from './lease.js';
+import { readUsage } from './read-usage.js';
 import { type CallEnd, type Charge, settle } from './settle.js';
 import type { Ticket } from './ticket.js';
 

@@ -5,7 +5,7 @@ import type { Api } from '../../core/models/model.js';
 import { accept, type Outcome, type Refused, refuse } from '../../core/refusal.js';
 import type { Ticket } from '../../engine/calls/ticket.js';
 import type { Outgoing, WireCall, WireFormat } from '../../engine/gateway/wire.js';
-import { layoutOf, refuseOversized, setMembers, utf8 } from '../../core/json-text.js';
+import { layoutOf, refuseOversized, setMembers, utf8 } from '../../text/json.js';
 
 export type Fields = Readonly<Record<string, unknown>>;
 

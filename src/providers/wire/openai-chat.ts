@@ -5,7 +5,7 @@ import { estimateWithLimit } from '../../engine/prompts/estimate.js';
 import { errorBody } from './errors.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import { addedLimit, type Fields, type JsonBody, jsonFormat } from './json-body.js';
-import { setMembers } from '../../core/json-text.js';
+import { setMembers } from '../../text/json.js';
 import { fieldsOf, itemsOf, parseReply, requestedTool, textIn, usageIn } from './reply.js';
 
 interface ToolPart {

@@ -1,8 +1,9 @@
-import { readUsage, type Usage } from '../../core/costs/usage.js';
+import type { Usage } from '../../core/costs/usage.js';
 import { isJson, isMapping } from '../../core/json.js';
+import { readUsage } from '../../engine/calls/read-usage.js';
 import type { RequestedTool } from '../../engine/gateway/wire.js';
 import type { Fields } from './json-body.js';
-import { hasRepeatedKey, parseExactly } from '../../core/json-text.js';
+import { hasRepeatedKey, parseExactly } from '../../text/json.js';
 
 const DEEPEST_ARGUMENTS = 64;
 

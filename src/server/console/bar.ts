@@ -1,4 +1,4 @@
-import { type Html, html } from '../../core/html.js';
+import { type Html, html } from '../../text/html.js';
 import { type Dollars, money } from '../../core/money.js';
 import { amount, percent, swatch } from './figures.js';
 import { dotted } from './parts.js';

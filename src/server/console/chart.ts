@@ -1,7 +1,7 @@
-import { type Html, html } from '../../core/html.js';
+import { type Html, html } from '../../text/html.js';
 import type { Money } from '../../core/money.js';
 import { type ModelSpend, type SpendSeries, sum } from '../../engine/console/spend-series.js';
-import { visible } from '../../core/text.js';
+import { visible } from '../../text/printable.js';
 import { amount, percent, swatch } from './figures.js';
 import { words } from './parts.js';
 

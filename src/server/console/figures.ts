@@ -1,4 +1,4 @@
-import { type Html, html } from '../../core/html.js';
+import { type Html, html } from '../../text/html.js';
 import { DOLLAR, dollars, type Money } from '../../core/money.js';
 
 /** To the cent, or to three figures below ten cents. The audit trail has the exact amounts. */

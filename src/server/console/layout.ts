@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import { Html, html } from '../../core/html.js';
+import { Html, html } from '../../text/html.js';
 import type { WireError } from '../../engine/gateway/wire.js';
 import type { Reply } from '../replies.js';
 import { STATUSES } from '../statuses.js';
-import { visible } from '../../core/text.js';
+import { visible } from '../../text/printable.js';
 import { actionForm, navLink, notice, words } from './parts.js';
 import { STYLE } from './style.js';
 import { PATHS, type Place, type Screen, type Visit } from './visit.js';

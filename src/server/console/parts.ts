@@ -1,5 +1,5 @@
-import { type Content, type Html, html } from '../../core/html.js';
-import { visible } from '../../core/text.js';
+import { type Content, type Html, html } from '../../text/html.js';
+import { visible } from '../../text/printable.js';
 import type { Page } from '../../engine/console/reads.js';
 import { PATHS, type Place, urlOf, type Visit } from './visit.js';
 

@@ -1,4 +1,4 @@
-import type { Html } from '../../core/html.js';
+import type { Html } from '../../text/html.js';
 import type { Outcome } from '../../core/refusal.js';
 import type { Paging } from '../../engine/console/reads.js';
 import type { Context } from '../../engine/context.js';

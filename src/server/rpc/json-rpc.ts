@@ -1,7 +1,7 @@
 import { isAgent } from '../../core/access/reach.js';
 import { withoutPlace } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
-import { parseExactly, refuseOversized, utf8 } from '../../core/json-text.js';
+import { parseExactly, refuseOversized, utf8 } from '../../text/json.js';
 import { refuseInput } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Context } from '../../engine/context.js';

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { outputOf, refuseNames } from '../../core/media/names.js';
-import type { Output } from '../../core/media/output.js';
-import type { MediaStatus } from '../../core/media/status.js';
+import { outputOf, refuseNames } from '../../engine/media/names.js';
+import type { Output } from '../../media/records/output.js';
+import type { MediaStatus } from '../../media/records/status.js';
 import { suggestion } from '../../core/suggest.js';
 import { folderOf } from '../../media/disk.js';
 import { readOutput } from '../../media/journal.js';

@@ -1,4 +1,4 @@
-import { type Content, html, type Html } from '../../core/html.js';
+import { type Content, html, type Html } from '../../text/html.js';
 import type { Answer } from './answers.js';
 import { type Example, examplesIn, type Section, type ShownStep } from './outline.js';
 import type { Status } from './runs.js';

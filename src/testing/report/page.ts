@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { type Content, html, Html } from '../../core/html.js';
-import { printable } from '../../core/text.js';
+import { type Content, html, Html } from '../../text/html.js';
+import { printable } from '../../text/printable.js';
 import { featureLinks, featureSections } from './features.js';
 import { type Example, examplesIn, readOutline, type Sources } from './outline.js';
 import {

@@ -1,4 +1,4 @@
-import { type Content, html, type Html } from '../../core/html.js';
+import { type Content, html, type Html } from '../../text/html.js';
 import type { Policy } from '../../core/policy.js';
 import { dryRunTier } from '../../core/routing/dry-run.js';
 import type { Tier } from '../../core/routing/tier.js';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { Writable } from 'node:stream';
-import { printable } from '../../core/text.js';
+import { printable } from '../../text/printable.js';
 import { renderReport, type Report } from './page.js';
 
 /** Writes the page about a user's policy, and says where it is. Gives the problem, if it could not. */

@@ -1,8 +1,8 @@
 import { type Approval, statusOf } from '../../../core/approvals/approval.js';
-import { type Html, html } from '../../../core/html.js';
+import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import { findApproval } from '../../../engine/console/reads.js';
-import { visible } from '../../../core/text.js';
+import { visible } from '../../../text/printable.js';
 import { actionForm, ago, dotted, LONG_TEXT, notice, planLink, time, words } from '../parts.js';
 import { idIn, type Show, urlOf, type Visit } from '../visit.js';
 

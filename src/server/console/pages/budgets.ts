@@ -1,4 +1,4 @@
-import { type Html, html } from '../../../core/html.js';
+import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import { budgetPage, type BudgetStanding } from '../../../engine/console/reads.js';
 import { moneyBar } from '../bar.js';

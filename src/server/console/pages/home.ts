@@ -1,4 +1,4 @@
-import { html } from '../../../core/html.js';
+import { html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import { findApproval, pendingApprovals, recentPlans } from '../../../engine/console/reads.js';
 import { list, pager } from '../parts.js';

@@ -1,5 +1,5 @@
 import type { AuditEntry } from '../../../core/audit/entry.js';
-import { type Html, html } from '../../../core/html.js';
+import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import { standingOf, trailPage } from '../../../engine/console/reads.js';
 import { findPlan } from '../../../engine/plans.js';

@@ -1,8 +1,8 @@
-import { type Html, html } from '../../../core/html.js';
+import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import { type Page, type PlanStanding, recentPlans } from '../../../engine/console/reads.js';
 import { moneyBar } from '../bar.js';
-import { visible } from '../../../core/text.js';
+import { visible } from '../../../text/printable.js';
 import { ago, dotted, list, pager, planLink, tag } from '../parts.js';
 import { pagingOf, PATHS, type Show, urlOf, type Visit } from '../visit.js';
 

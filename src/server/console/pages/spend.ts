@@ -1,4 +1,4 @@
-import { type Html, html } from '../../../core/html.js';
+import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import { spendSeries } from '../../../engine/console/spend-series.js';
 import { HOUR } from '../../../engine/console/spend.js';

@@ -1,4 +1,4 @@
-import { type Html, html } from '../../../core/html.js';
+import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import type { TaskStatus, TaskView } from '../../../core/tasks/task.js';
 import { taskPage } from '../../../engine/console/reads.js';

@@ -1,5 +1,5 @@
-import { howToRaise, type Limits } from './limits.js';
-import { type Refused, refuse } from './refusal.js';
+import { howToRaise, type Limits } from '../core/limits.js';
+import { type Refused, refuse } from '../core/refusal.js';
 
 /** It throws on bytes that are not UTF-8. */
 export const utf8 = new TextDecoder('utf-8', { fatal: true });

@@ -1,4 +1,4 @@
-import type { Outcome } from '../refusal.js';
+import type { Outcome } from '../../core/refusal.js';
 import type { Segment } from './names.js';
 
 export interface Receipt {

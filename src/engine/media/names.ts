@@ -1,4 +1,4 @@
-import { accept, type Outcome, type Refused, refuse } from '../refusal.js';
+import { accept, type Outcome, type Refused, refuse } from '../../core/refusal.js';
 
 /** One stretch of time from one observer, which is one folder of the journal. */
 export interface Segment {
