@@ -8,6 +8,7 @@ export interface StagedFeatures {
   readonly paths: string[];
   /** The user's own name for each staged file. */
   readonly names: Map<string, string>;
+  readonly texts: string[];
   readonly problems: string[];
 }
 
@@ -30,7 +31,7 @@ export function stageFeatures(
   stage: string,
   limits: Limits,
 ): StagedFeatures {
-  const staged: StagedFeatures = { paths: [], names: new Map(), problems: [] };
+  const staged: StagedFeatures = { paths: [], names: new Map(), texts: [], problems: [] };
   for (const given of paths) {
     const [, path = given, lines = ''] = /^(.*?)((?::\d+)*)$/s.exec(given) ?? [];
     const files = featuresAt(path);
@@ -50,6 +51,7 @@ export function stageFeatures(
       copy += '.feature';
       mkdirSync(dirname(join(stage, copy)), { recursive: true });
       writeFileSync(join(stage, copy), text.value.replace(/\r\n?/g, '\n'));
+      staged.texts.push(text.value);
       staged.names.set(copy, name);
       staged.paths.push(copy + lines);
     }

@@ -17,8 +17,8 @@ import { stageFeatures } from './feature-files.js';
 import { mutate } from './mutation/mutate.js';
 import type { Support } from './mutation/script.js';
 import { describeSurvivors, type Survivor } from './mutation/survivors.js';
-import { quickenMatching } from './quick-matching.js';
-import { type RegisteredSteps, registerSteps } from './register.js';
+import { mayOccurIn, quickenMatching } from './quick-matching.js';
+import { type RegisteredSteps, registerThose } from './register.js';
 import { recordAnswers } from './report/record.js';
 import { writeReport } from './report/write.js';
 import { ResultCollector } from './results.js';
@@ -57,12 +57,15 @@ export interface RunResult {
 
 /** As a scenario starts, `onScenario` gets the set that will hold the rules that decide it. */
 function publishedSteps(
-  { policy, limits, cwd, report }: RunOptions,
+  { policy, limits, cwd, report, mutate }: RunOptions,
+  features: readonly string[],
   onScenario: (decided: ReadonlySet<string>) => void,
 ): RegisteredSteps & { support: Support } {
   let lastId = 0;
   cucumber.supportCodeLibraryBuilder.reset(cwd, () => `step-${++lastId}`);
-  const steps: RegisteredSteps = registerSteps(cucumber, {
+  // Mutation writes scenarios of its own, in any phrase.
+  const isWanted = mutate ? () => true : mayOccurIn(features);
+  const steps: RegisteredSteps = registerThose(isWanted, cucumber, {
     policy,
     limits,
     driver(setup, world) {
@@ -81,10 +84,14 @@ function publishedSteps(
 export async function runFeatures(options: RunOptions): Promise<RunResult> {
   const decidedIn: ReadonlySet<string>[] = [];
   let started = 0;
-  const { support, base } = publishedSteps(options, (decided) => (decidedIn[started - 1] = decided));
   const stage = mkdtempSync(join(tmpdir(), 'holdpoint-features-'));
   try {
     const staged = stageFeatures(options.paths, options.cwd, stage, options.limits);
+    const { support, base } = publishedSteps(
+      options,
+      staged.texts,
+      (decided) => (decidedIn[started - 1] = decided),
+    );
     const nameOf = (uri: string): string => staged.names.get(uri) ?? uri;
     const messages: Envelope[] = [];
     const collector = new ResultCollector(nameOf, (text) =>

@@ -14,6 +14,8 @@ function portNumber(value: string): number {
 }
 
 async function run(cli: Cli, { host, port }: { host: string; port: number }): Promise<Result> {
+  // Left to itself on a large machine, V8 lets the heap grow to four times what is live.
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=100');
   const { serve } = await import('../../serve.js');
   const options = {
     policy: cli.policyFile,

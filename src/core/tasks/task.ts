@@ -4,8 +4,6 @@ import { idSchema } from '../names.js';
 import { nameSchema } from '../routing/request.js';
 import type { TaskStatus } from './status.js';
 
-export type { TaskStatus };
-
 export const HIGHEST_PRIORITY = 1_000_000_000;
 
 // People number their tasks, and spreadsheets write an empty cell as null.

@@ -1,6 +1,7 @@
 import { isAgent } from '../../core/access/reach.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
-import { type Task, type TaskStatus, type TaskView, viewTask } from '../../core/tasks/task.js';
+import type { TaskStatus } from '../../core/tasks/status.js';
+import { type Task, type TaskView, viewTask } from '../../core/tasks/task.js';
 import { cancel, retry } from '../../core/tasks/transitions.js';
 import type { Context } from '../context.js';
 import { checkId } from '../input.js';

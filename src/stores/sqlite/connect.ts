@@ -77,8 +77,8 @@ export function fileAt(path: string): StoreFile {
 /** The settings that SQLite keeps for each connection, and not in the file. */
 export function setUp(database: Database.Database): void {
   database.pragma('synchronous = FULL');
-  // Busy pages are then copied back a tenth as often, for a log of about 40 MB.
-  database.pragma('wal_autocheckpoint = 10000');
+  // Busy pages are then copied back less often. A still longer log is slow to flush while it grows.
+  database.pragma('wal_autocheckpoint = 3000');
   // A withheld reply that was removed must not linger in a free page.
   database.pragma('secure_delete = ON');
 }

@@ -1,6 +1,7 @@
 import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
-import type { TaskStatus, TaskView } from '../../../core/tasks/task.js';
+import type { TaskStatus } from '../../../core/tasks/status.js';
+import type { TaskView } from '../../../core/tasks/task.js';
 import { taskPage } from '../../../engine/console/reads.js';
 import { dotted, list, navLink, pager, planLink, tag, time, words } from '../parts.js';
 import { pagingOf, type Show, urlOf } from '../visit.js';
