@@ -19,11 +19,11 @@ async function startPortkey(provider) {
   return { ...program, port: PORTKEY_PORT, headers };
 }
 
-const loadOn = (server) => async () => {
+const loadOn = (server, seconds) => async () => {
   const clients = await Promise.all(
     Array.from({ length: CONNECTIONS }, (_, index) => openClient(server, `plan-${index}`)),
   );
-  const rate = await perSecond(CONNECTIONS, 3, (index) => clients[index].send());
+  const rate = await perSecond(CONNECTIONS, seconds, (index) => clients[index].send());
   for (const client of clients) client.close();
   return rate;
 };
@@ -36,7 +36,9 @@ export async function measure({ isolated }) {
     'bare proxy': await startBareProxy(provider),
     ...(isolated && { Portkey: await startPortkey(provider) }),
   };
-  const loads = Object.entries(servers).map(([name, server]) => [name, loadOn(server)]);
+  // V8 is still compiling after one round, and on two cores that takes time from the server.
+  for (const server of Object.values(servers)) await loadOn(server, 8)();
+  const loads = Object.entries(servers).map(([name, server]) => [name, loadOn(server, 3)]);
   const rates = await compare(
     `Gateway on SQLite, 1 KB body, ${CONNECTIONS} connections`,
     'requests a second',

@@ -36,7 +36,7 @@ export async function measure() {
       'Cucumber, with a step that does nothing': () =>
         usual(inRepository('node_modules/@cucumber/cucumber/bin/cucumber.js')),
     },
-    3,
+    7,
   );
   judge("times Cucumber's time", times['holdpoint test'] / times['Cucumber, with a step that does nothing'], {
     atMost: 1.5,

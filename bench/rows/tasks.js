@@ -57,7 +57,6 @@ export async function measure({ postgres }) {
     `Draining ${TASKS} tasks that do nothing, ${CONCURRENCY} at once`,
     'tasks a second',
     contenders,
-    3,
   );
   if (!postgres) return console.log('  graphile-worker was left out, as PostgreSQL is not installed.');
   judge('times graphile-worker, on SQLite', rates['Holdpoint on SQLite'] / rates['graphile-worker'], {

@@ -16,6 +16,9 @@ interface Slot {
   readonly record: Records[Kind] | undefined;
 }
 
+/** Gives a record's body. `name` is its `slotName`. */
+type Read = (kind: Kind, id: string, name: string) => string | undefined;
+
 /** Sorts after every id and rank. */
 export const LAST_TEXT = '\u{10FFFF}\u{10FFFF}';
 
@@ -41,16 +44,16 @@ export class Workspace {
   readonly links: AuditLink[] = [];
   readonly #seen = new Map<string, Slot>();
   readonly #changed = new Map<string, Slot>();
-  readonly #read: (kind: Kind, id: string) => string | undefined;
+  readonly #read: Read;
 
-  constructor(read: (kind: Kind, id: string) => string | undefined) {
+  constructor(read: Read) {
     this.#read = read;
   }
 
   #load(kind: Kind, id: string, name: string): Slot {
     let slot = this.#seen.get(name);
     if (!slot) {
-      const body = this.#read(kind, id);
+      const body = this.#read(kind, id, name);
       slot = { kind, id, record: body === undefined ? undefined : parseRecord(body) };
       this.#seen.set(name, slot);
     }

@@ -8,6 +8,7 @@ import { openHoldpoint, openStore } from '../../src/index.js';
 import { MIGRATIONS } from '../../src/stores/migrations.js';
 import { connect } from '../../src/stores/sqlite/connect.js';
 import { closing, scratchFolder } from '../support/scratch.js';
+import { count } from './counting.js';
 
 const newPath = () => join(scratchFolder(), 'state.db');
 const entry = (reason) => ({
@@ -76,4 +77,26 @@ it('reports a read that fails inside a decision as an outage', async (test) => {
   await check();
   closing(test, new Database(store)).exec('ALTER TABLE records RENAME TO elsewhere');
   await rejects(check(), { code: 'store_unavailable', message: /no such table/ });
+});
+
+it('remembers nothing of a transaction that failed', async (test) => {
+  const path = newPath();
+  const store = closing(test, await openStore(path));
+  closing(test, new Database(path)).exec(
+    `CREATE TRIGGER fault BEFORE INSERT ON audit WHEN new.plan = 'bad' BEGIN SELECT RAISE(ABORT, 'injected'); END`,
+  );
+  await count(store, 'p');
+  await rejects(count(store, 'p', 'new', 'bad'), { message: /injected/ });
+  expect(await count(store, 'p', 'new')).to.deep.equal([2, 1]);
+});
+
+it('finds its rows again after another connection has renumbered them', async (test) => {
+  const path = newPath();
+  const store = closing(test, await openStore(path));
+  await count(store, 'gone', 'a', 'b');
+  await store.transact([], (transaction) => transaction.remove('plan', 'gone'));
+  closing(test, new Database(path)).exec('UPDATE records SET rowid = rowid - 1; VACUUM');
+  await count(store, 'a');
+  const plans = await store.list('plan', { limit: 5 });
+  expect(plans.map(({ id, counters }) => `${id} ${counters.steps}`)).to.deep.equal(['a 2', 'b 1']);
 });

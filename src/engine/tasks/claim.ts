@@ -7,7 +7,7 @@ import { budgetKeys } from '../budgets.js';
 import { decideCall, openCallState } from '../calls/admit.js';
 import type { AdmittedCall } from '../calls/ticket.js';
 import type { Context } from '../context.js';
-import { fingerprintOf, newId } from '../ids.js';
+import { newId } from '../ids.js';
 import { planKeys } from '../lineage.js';
 import type { RecordKey } from '../records.js';
 import { resume } from '../resume.js';
@@ -47,7 +47,8 @@ export function claimTasks(
   from = section('ready'),
 ): Promise<{ claims: Claim[]; refused: Task[] }> {
   const token = newId('hold');
-  const holdIdOf = ({ id }: Task): string => token + fingerprintOf(id).slice(0, 12);
+  // The end of a task's order is random.
+  const holdIdOf = ({ order }: Task): string => token + order.slice(-12);
   const keysOf = (task: Task): RecordKey[] => [
     ...planKeys({ plan: planOf(task) }),
     ...budgetKeys(context, task.budget),

@@ -23,9 +23,9 @@ function decide(
   picked: ReadonlyMap<Job, readonly string[]>,
   onMiss: (key: RecordKey) => void,
 ): Batch & { results: JobResult[] } {
-  const workspace = new Workspace((kind, id) => {
+  const workspace = new Workspace((kind, id, name) => {
     if (!isStorable(id)) throw new RangeError(`PostgreSQL cannot keep the id ${JSON.stringify(id)}.`);
-    const row = locked.get(slotName(kind, id));
+    const row = locked.get(name);
     if (!row) onMiss({ kind, id });
     return row?.body ?? undefined;
   });

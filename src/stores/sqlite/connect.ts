@@ -1,4 +1,4 @@
-import { mkdirSync, statSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
@@ -64,25 +64,6 @@ function migrate(database: Database.Database, migrations?: readonly Migration[])
   database.pragma(`application_id = ${APPLICATION_ID}`);
 }
 
-export interface StoreFile {
-  readonly path: string;
-  /** Tells it from another file that has since been put at the same path. */
-  readonly inode: bigint;
-}
-
-export function fileAt(path: string): StoreFile {
-  return { path, inode: statSync(path, { bigint: true }).ino };
-}
-
-/** The settings that SQLite keeps for each connection, and not in the file. */
-export function setUp(database: Database.Database): void {
-  database.pragma('synchronous = FULL');
-  // Busy pages are then copied back less often. A still longer log is slow to flush while it grows.
-  database.pragma('wal_autocheckpoint = 3000');
-  // A withheld reply that was removed must not linger in a free page.
-  database.pragma('secure_delete = ON');
-}
-
 /** Opens the file, making it if need be, and brings it to the current format. */
 export function connect(path: string, migrations?: readonly Migration[]): Promise<Database.Database> {
   return whenFree(path, () => {
@@ -91,7 +72,11 @@ export function connect(path: string, migrations?: readonly Migration[]): Promis
     try {
       const outdated = database.transaction(() => neededMigrations(database, migrations))().length > 0;
       database.pragma('journal_mode = WAL');
-      setUp(database);
+      database.pragma('synchronous = FULL');
+      // Busy pages are then copied back less often. A still longer log is slow to flush while it grows.
+      database.pragma('wal_autocheckpoint = 3000');
+      // A withheld reply that was removed must not linger in a free page.
+      database.pragma('secure_delete = ON');
       if (outdated) database.transaction(() => migrate(database, migrations)).immediate();
       return database;
     } catch (error) {

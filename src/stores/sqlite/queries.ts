@@ -1,31 +1,28 @@
 import type Database from 'better-sqlite3';
 import type { Kind } from '../../engine/records.js';
 import type { AuditQuery, ListQuery, StoredLink } from '../../engine/store.js';
-import type { Picking } from '../claims.js';
 import { LAST_TEXT } from '../workspace.js';
 
+/** The reads that need no write lock. */
 export interface Queries {
   readonly body: (kind: Kind, id: string) => string | undefined;
   readonly bodies: (kind: Kind, query: ListQuery) => string[];
-  /** The ids of the first records of a shelf. */
-  readonly pick: (picking: Picking) => string[];
   readonly links: (query: AuditQuery) => StoredLink[];
   readonly isEmpty: () => boolean;
 }
 
 // With a bare parameter in a range or a limit, SQLite plans the statement afresh for every value.
-const ON_SHELF = 'shelf = ? AND rank > +? AND rank < +? ORDER BY rank LIMIT +?';
+export const ON_SHELF = 'shelf = ? AND rank > +? AND rank < +? ORDER BY rank LIMIT +?';
 
 export function queriesOn(database: Database.Database): Queries {
-  const column = (name: string, sql: string): Database.Statement<unknown[], string> =>
-    database.prepare<unknown[], string>(`SELECT ${name} FROM records WHERE kind = ? AND ${sql}`).pluck();
+  const bodies = (sql: string): Database.Statement<unknown[], string> =>
+    database.prepare<unknown[], string>(`SELECT body FROM records WHERE kind = ? AND ${sql}`).pluck();
   const links = (sql: string): Database.Statement<unknown[], StoredLink> =>
     database.prepare(`SELECT position, plan, seq, origin, entry, hash FROM audit WHERE ${sql} LIMIT ?`);
 
-  const one = column('body', 'id = ?');
-  const byId = column('body', 'id > +? AND id < +? ORDER BY id LIMIT +?');
-  const byRank = column('body', ON_SHELF);
-  const idsByRank = column('id', ON_SHELF);
+  const one = bodies('id = ?');
+  const byId = bodies('id > +? AND id < +? ORDER BY id LIMIT +?');
+  const byRank = bodies(ON_SHELF);
   const allLinks = links('position > ? ORDER BY position');
   const planLinks = links('plan = ? AND seq > ? ORDER BY seq');
   const anything = database.prepare('SELECT 1 FROM records UNION ALL SELECT 1 FROM audit LIMIT 1');
@@ -36,7 +33,6 @@ export function queriesOn(database: Database.Database): Queries {
       shelf === undefined
         ? byId.all(kind, after, before, limit)
         : byRank.all(kind, shelf, after, before, limit),
-    pick: ({ kind, shelf, after, before, limit }) => idsByRank.all(kind, shelf, after, before, limit),
     links: ({ plan, after, limit }) =>
       plan === undefined ? allLinks.all(after, limit) : planLinks.all(plan, after, limit),
     isEmpty: () => anything.get() === undefined,

@@ -5,11 +5,11 @@ import { wakesWorkers } from '../../engine/tasks/shelves.js';
 import type { Batch, DurableStore } from '../durable.js';
 import { GroupCommit } from '../group-commit.js';
 import { parseRecord, slotName } from '../workspace.js';
-import { Commits } from './commits.js';
 import { connect, whenFree } from './connect.js';
+import { groupsOn } from './group.js';
 import { queriesOn } from './queries.js';
+import { Rows } from './rows.js';
 import { sharedReads } from './shared-reads.js';
-import { writesOn } from './writes.js';
 
 const WATCH_MILLISECONDS = 50;
 
@@ -18,22 +18,26 @@ function storeOn(database: Database.Database): DurableStore {
   const run = <T>(work: () => T): Promise<T> => whenFree(database.name, work);
   const queries = queriesOn(database);
   const read = sharedReads(database);
-  const commits = new Commits(database, queries);
+  const rows = new Rows(database);
+  const commit = groupsOn(database, rows);
   const groups = new GroupCommit(async (jobs) => {
-    const { results, rows } = await commits.commit(jobs);
-    if (watchers.size > 0 && rows.some(wakesWorkers)) for (const wake of watchers) wake();
+    const { results, written } = await run(() => commit(jobs));
+    if (watchers.size > 0 && written.some(wakesWorkers)) for (const wake of watchers) wake();
     return results;
   });
 
   async function fill(batches: () => AsyncIterable<Batch>): Promise<boolean> {
-    const write = await run(() => writesOn(database));
     await run(() => database.exec('BEGIN IMMEDIATE'));
     try {
       if (!(await run(queries.isEmpty))) return false;
-      for await (const batch of batches()) await run(() => write(batch));
+      for await (const batch of batches()) {
+        rows.forget();
+        await run(() => rows.write(batch));
+      }
       await run(() => database.exec('COMMIT'));
       return true;
     } finally {
+      rows.forget();
       if (database.inTransaction) database.exec('ROLLBACK');
     }
   }
@@ -70,7 +74,6 @@ function storeOn(database: Database.Database): DurableStore {
     fill,
     async close() {
       await groups.close();
-      await commits.close();
       await read('those under way', () => undefined).catch(() => undefined);
       database.close();
     },
