@@ -22,13 +22,13 @@ function fingerprint(files) {
 
 const sources = () =>
   fingerprint(['tsconfig.json', 'scripts/bundle.js', 'package-lock.json', ...filesIn('src', /\.ts$/)]);
-const outputs = () => fingerprint(filesIn('dist', /\.(js|d\.ts)$/));
+const outputs = () => fingerprint(filesIn('dist', /\.(c?js|d\.ts)$/));
 
 /** Emptying dist/ first would be simpler, but would break whatever is running from it. */
 function removeOrphans() {
   for (const file of filesIn('dist', /\.(js|d\.ts)$/)) {
     const source = file.replace(/^dist/, 'src').replace(/\.(js|d\.ts)$/, '.ts');
-    if (!file.includes('chunks') && !existsSync(join(ROOT, source))) rmSync(join(ROOT, file));
+    if (!existsSync(join(ROOT, source))) rmSync(join(ROOT, file));
   }
 }
 

@@ -1,23 +1,4 @@
 #!/usr/bin/env node
-import { describeBug } from './failure.js';
-import { EXIT } from './result.js';
-import { runCli } from './run.js';
+import { runBundle } from './run-bundle.js';
 
-const { stdout, stderr, env } = process;
-
-// A failed write is dealt with where it is made. Unheard, its event would end the process with a trace.
-for (const stream of [stdout, stderr]) stream.on('error', () => undefined);
-
-// Node's own status for a crash is 1, which a script would read as a refusal.
-process.on('uncaughtException', (error) => {
-  stderr.write(`${describeBug(error, env)}\n`, () => process.exit(EXIT.outage));
-});
-
-// Setting the status, rather than exiting, lets a pipe take all of the output first.
-process.exitCode = await runCli(process.argv.slice(2), {
-  stdin: process.stdin,
-  stdout,
-  stderr,
-  cwd: process.cwd(),
-  env,
-});
+runBundle();
