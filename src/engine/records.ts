@@ -37,6 +37,8 @@ export type Kind = keyof Records;
 export interface RecordKey {
   readonly kind: Kind;
   readonly id: string;
+  /** The id was just made and nobody else has it, so there is nothing to read or lock. */
+  readonly isNew?: boolean;
 }
 
 const byExpiry = (shelf: string, { id, expires_at }: { id: string; expires_at: number }): Shelving => ({

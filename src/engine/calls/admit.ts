@@ -179,7 +179,7 @@ export async function admit(context: Context, request: CallRequest): Promise<Out
   const keys: RecordKey[] = [
     ...planKeys(request),
     ...budgetKeys(context, request.budget),
-    { kind: 'hold', id: holdId },
+    { kind: 'hold', id: holdId, isNew: true },
   ];
   if (request.session_id !== undefined) keys.push({ kind: 'session', id: request.session_id });
   const attempt = (): Promise<Outcome<AdmittedCall>> =>

@@ -33,9 +33,12 @@ async function record(context: Context, claim: Claim, end: RunEnd): Promise<Task
 export class TaskAttempt {
   readonly ended: Promise<Task | undefined>;
   readonly #abort = new AbortController();
+  readonly #givePlace: () => void;
   #cutShort: (end: RunEnd) => void = () => undefined;
 
-  constructor(context: Context, claim: Claim, terms: AttemptTerms) {
+  /** `givePlace` is called if the next task may be claimed before this one's end is recorded. */
+  constructor(context: Context, claim: Claim, terms: AttemptTerms, givePlace: () => void) {
+    this.#givePlace = givePlace;
     this.ended = this.#run(context, claim, terms);
   }
 
@@ -78,7 +81,10 @@ export class TaskAttempt {
         );
       });
       clearTimeout(deadline);
-      return await record(context, claim, end);
+      const recording = record(context, claim, end);
+      // Such an end makes nothing else due, so the next claim can share its commit.
+      if (end.kind === 'completed' && claim.task.dependants.length === 0) this.#givePlace();
+      return await recording;
     } finally {
       clearInterval(heart);
     }

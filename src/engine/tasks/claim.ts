@@ -52,7 +52,7 @@ export function claimTasks(
   const keysOf = (task: Task): RecordKey[] => [
     ...planKeys({ plan: planOf(task) }),
     ...budgetKeys(context, task.budget),
-    { kind: 'hold', id: holdIdOf(task) },
+    { kind: 'hold', id: holdIdOf(task), isNew: true },
   ];
 
   return context.store.claim({ kind: 'task', ...from, limit, keysOf }, (transaction, tasks) => {

@@ -5,7 +5,7 @@ import type { Context } from '../context.js';
 import { StoreUnavailableError } from '../store.js';
 import { sweep } from '../sweep.js';
 import { type AttemptTerms, TaskAttempt } from './attempt-task.js';
-import { claimTasks, type ClaimTerms } from './claim.js';
+import { type Claim, claimTasks, type ClaimTerms } from './claim.js';
 import { lineFor } from './shelves.js';
 import { isDrained, nextDue, pursesWithLines, tellDependants, wakeDueTasks } from './upkeep.js';
 
@@ -29,6 +29,8 @@ export class TaskLoop {
   readonly #context: () => Context;
   readonly #terms: WorkerTerms;
   readonly #running = new Set<TaskAttempt>();
+  /** Those of them that are only being recorded, and take up no place. */
+  readonly #recording = new Set<TaskAttempt>();
   #tally = { completed: 0, failed: 0 };
   #stopping = false;
   #upkeepAt = 0;
@@ -70,10 +72,14 @@ export class TaskLoop {
 
   #count(task?: Task): void {
     if (task?.status === 'completed' || task?.status === 'failed') this.#tally[task.status]++;
-    this.#terms.onProgress?.({ ...this.#tally, running: this.#running.size });
+    this.#terms.onProgress?.({ ...this.#tally, running: this.#terms.concurrency - this.#room });
   }
 
-  #watch(attempt: TaskAttempt): void {
+  #start(context: Context, claim: Claim): void {
+    const attempt = new TaskAttempt(context, claim, this.#terms, () => {
+      this.#recording.add(attempt);
+      this.#stir();
+    });
     this.#running.add(attempt);
     this.#count();
     void attempt.ended
@@ -85,6 +91,7 @@ export class TaskLoop {
       )
       .then((task) => {
         this.#running.delete(attempt);
+        this.#recording.delete(attempt);
         this.#stir();
         this.#count(task);
       });
@@ -115,19 +122,18 @@ export class TaskLoop {
     return took || moved || (!keptUp && this.#hasRoom && this.#upkeep(context));
   }
 
+  get #room(): number {
+    return this.#terms.concurrency - this.#running.size + this.#recording.size;
+  }
+
   get #hasRoom(): boolean {
-    return !this.#stopping && this.#running.size < this.#terms.concurrency;
+    return !this.#stopping && this.#room > 0;
   }
 
   async #take(context: Context, from?: ReturnType<typeof lineFor>): Promise<boolean> {
     if (!this.#hasRoom) return false;
-    const { claims, refused } = await claimTasks(
-      context,
-      this.#terms,
-      this.#terms.concurrency - this.#running.size,
-      from,
-    );
-    for (const claim of claims) this.#watch(new TaskAttempt(context, claim, this.#terms));
+    const { claims, refused } = await claimTasks(context, this.#terms, this.#room, from);
+    for (const claim of claims) this.#start(context, claim);
     for (const task of refused) this.#count(task);
     return claims.length + refused.length > 0;
   }
@@ -155,7 +161,7 @@ export class TaskLoop {
   /** How long to sleep, or nothing when the queue is drained and that was the aim. */
   async #rest(drain: boolean): Promise<number | undefined> {
     const context = this.#context();
-    if (this.#stirred || this.#running.size >= this.#terms.concurrency) return LONGEST_SLEEP_MILLISECONDS;
+    if (this.#stirred || this.#room <= 0) return LONGEST_SLEEP_MILLISECONDS;
     if (drain && this.#running.size === 0 && (await isDrained(context))) return undefined;
     const due = (await nextDue(context)) ?? Infinity;
     return Math.max(

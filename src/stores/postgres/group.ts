@@ -69,8 +69,14 @@ async function lock(
   keys: ReadonlyMap<string, RecordKey>,
   { rows, needed }: Picked,
 ): Promise<Locked> {
-  const rest = [...new Map([...keys, ...needed])].filter(([name]) => !rows.has(name)).map(([, key]) => key);
-  return rest.length === 0 ? rows : new Map([...rows, ...(await lockRows(client, rest))]);
+  const locked = new Map(rows);
+  const rest: RecordKey[] = [];
+  for (const [name, key] of new Map([...keys, ...needed])) {
+    if (key.isNew) locked.set(name, { kind: key.kind, id: key.id, body: null });
+    else if (!rows.has(name)) rest.push(key);
+  }
+  if (rest.length > 0) for (const [name, row] of await lockRows(client, rest)) locked.set(name, row);
+  return locked;
 }
 
 /** Runs a group of jobs as one transaction, starting again until all that they touch is locked. */
