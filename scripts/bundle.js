@@ -1,6 +1,5 @@
 // Finding, linking and compiling modules is most of a short command, so the CLI is one file, compiled ahead.
 import { spawnSync } from 'node:child_process';
-import { hash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRequire } from 'node:module';
@@ -58,7 +57,7 @@ export function bundleCli() {
 
   const code = `(function (require, bundleUrl) {${outputFiles[0].text}\n})`;
   // Written whole, so that a command which starts meanwhile still runs.
-  writeFileSync(`${BUNDLE}.new`, `// ${hash('sha256', code)}\n${code}`);
+  writeFileSync(`${BUNDLE}.new`, code);
   renameSync(`${BUNDLE}.new`, BUNDLE);
   writeFileSync(join(ROOT, 'dist', 'cli', 'LICENCES.txt'), notices());
   chmodSync(BIN, 0o755);

@@ -20,7 +20,9 @@ function fingerprint(files) {
   return hash.digest('hex');
 }
 
+// The CLI is compiled ahead for one version of Node.
 const sources = () =>
+  process.version +
   fingerprint(['tsconfig.json', 'scripts/bundle.js', 'package-lock.json', ...filesIn('src', /\.ts$/)]);
 const outputs = () => fingerprint(filesIn('dist', /\.(c?js|d\.ts)$/));
 

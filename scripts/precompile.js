@@ -1,11 +1,12 @@
 // Runs the bundled CLI on this process's arguments, and keeps what V8 compiled on the way.
 import { renameSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { COMPILED, runBundle } from '../dist/cli/run-bundle.js';
+import { COMPILED, compileBundle, runBundle, sealOf } from '../dist/cli/run-bundle.js';
 
-const { script, firstLine } = runBundle();
+const { script, source } = compileBundle();
+runBundle(script);
 process.on('exit', () => {
-  const path = fileURLToPath(COMPILED);
-  writeFileSync(`${path}.new`, Buffer.concat([Buffer.from(firstLine), script.createCachedData()]));
+  const [path, compiled] = [fileURLToPath(COMPILED), script.createCachedData()];
+  writeFileSync(`${path}.new`, Buffer.concat([sealOf(source, compiled), compiled]));
   renameSync(`${path}.new`, path);
 });

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Given } from '@cucumber/cucumber';
 import { openJournal } from '../src/testing/journal.js';
+import { repliesOf } from '../src/testing/replies.js';
 import { DESCRIPTION } from './media-journal-state.js';
 import { scenarioOf } from './world.js';
 
@@ -20,8 +21,8 @@ const ANSWERS = {
 };
 
 for (const [how, frame] of Object.entries(ANSWERS)) {
-  Given(`{string} will answer ${how}`, async function (model) {
-    (await openJournal(scenarioOf(this))).models.script(model, { frame });
+  Given(`{string} will answer ${how}`, function (model) {
+    repliesOf(scenarioOf(this)).queue(model, { frame });
   });
 }
 

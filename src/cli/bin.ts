@@ -1,4 +1,10 @@
 #!/usr/bin/env node
-import { runBundle } from './run-bundle.js';
+import { compileBundle, runBundle } from './run-bundle.js';
 
-runBundle();
+try {
+  runBundle(compileBundle().script);
+} catch (error) {
+  console.error(`Holdpoint could not start: ${String(error)}. Install it again.`);
+  // An outage. Node's own status for a crash is 1, which a script would read as a refusal.
+  process.exitCode = 3;
+}

@@ -1,8 +1,11 @@
 import type { CallInput } from '../core/calls/request.js';
+import type { CallEnd } from '../engine/calls/settle.js';
 import type { Ticket } from '../engine/calls/ticket.js';
 import type { PlanReference } from '../engine/lineage.js';
 import { earlier } from './expect.js';
+import { DOWN, expectNoOutage, repliesOf } from './replies.js';
 import { type Scenario, scenarioState } from './scenario.js';
+import { readDollars } from './step.js';
 import { taskOf } from './steps/routing.js';
 
 interface Agent {
@@ -54,19 +57,27 @@ export async function makeCall(scenario: Scenario, details: CallDetails): Promis
   const agent = agentOf(scenario);
   agent.runs = 0;
   const { worst_case, input_tokens, max_output_tokens } = details;
-  const result = await scenario.driver.call(inputFor(scenario, details), (call) => {
-    Object.assign(agent, { ticket: call, runs: 1 });
-    call.report(
-      worst_case === undefined
-        ? { usage: { input_tokens, output_tokens: max_output_tokens } }
-        : { cost: worst_case },
-    );
-  });
-  scenario.attempt(result);
+  const [input, replies] = [inputFor(scenario, details), repliesOf(scenario)];
+  const usage = { input_tokens, output_tokens: max_output_tokens };
+  const cost = worst_case === undefined ? undefined : readDollars(String(worst_case));
+  function answer(ticket: Ticket): CallEnd {
+    Object.assign(agent, { ticket, runs: 1 });
+    return cost === undefined ? { usage } : { cost };
+  }
+  function answerUnlessDown(ticket: Ticket): CallEnd | undefined {
+    const end = answer(ticket);
+    return replies.take((model) => model === ticket.model) === DOWN ? undefined : end;
+  }
+  scenario.attempt<unknown>(
+    await (replies.hasOutage
+      ? scenario.driver.callWithFallbacks(input, answerUnlessDown)
+      : scenario.driver.call(input, (call) => call.report(answer(call)))),
+  );
 }
 
 /** Starts calls at the same moment, and leaves them running. */
 export async function startCalls(scenario: Scenario, details: CallDetails, count = 1): Promise<void> {
+  expectNoOutage(scenario);
   const input = inputFor(scenario, details);
   const outcomes = await Promise.all(Array.from({ length: count }, () => scenario.driver.calls.admit(input)));
   const tickets = outcomes.flatMap((outcome) => scenario.attempt(outcome) ?? []);

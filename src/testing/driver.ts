@@ -1,6 +1,8 @@
+import type { CallInput } from '../core/calls/request.js';
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
 import type { Outcome } from '../core/refusal.js';
+import type { CallResult } from '../engine/calls/use-cases.js';
 import type { Clock, Context } from '../engine/context.js';
 import type { Provider } from '../engine/gateway/wire.js';
 import { createHoldpoint, type Holdpoint } from '../engine/holdpoint.js';
@@ -10,6 +12,7 @@ import type { Store } from '../engine/store.js';
 import type { MediaReport } from '../media/process.js';
 import { openMemoryStore } from '../stores/memory.js';
 import { createWorker, type Worker, type WorkerOptions } from '../worker.js';
+import { callWithFallbacks, type ScriptedAnswer } from './fall-back.js';
 
 type MaybeRemote<F extends (...parameters: never[]) => unknown> = (
   ...parameters: Parameters<F>
@@ -27,6 +30,8 @@ export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route'
   cost: MaybeRemote<Holdpoint['cost']>;
   preflight: MaybeRemote<Holdpoint['preflight']>;
   route: MaybeRemote<Holdpoint['route']>;
+  /** A call as the gateway makes it, which goes on to a fallback when a model is down. */
+  callWithFallbacks(input: CallInput, answer: ScriptedAnswer): Promise<CallResult<null>>;
   /** A worker on the same store, policy and clock. */
   worker(options: WorkerOptions): Worker;
   /** Replays the store's traffic under the policy as it stands now. */
@@ -49,6 +54,8 @@ export function engineDriver(
 ): Driver {
   const context = (): Context => ({ policy: policy(), store, clock, limits, caller: { name: 'scenario' } });
   return Object.assign(createHoldpoint(context), {
+    callWithFallbacks: (input: CallInput, answer: ScriptedAnswer) =>
+      callWithFallbacks(context(), input, answer),
     replay: (options: ReplayOptions) => replay(context(), openMemoryStore(), options),
     worker: (options: WorkerOptions) => createWorker(context, options),
     processMedia: async (run: MediaRun) =>

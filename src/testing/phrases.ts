@@ -15,6 +15,7 @@ import { recordingSteps } from './steps/recordings.js';
 import { replaySteps } from './steps/replay.js';
 import { routingSteps } from './steps/routing.js';
 import { sessionSteps } from './steps/sessions.js';
+import { mediaAnswerSteps, outageSteps } from './steps/models.js';
 import { taskSteps } from './steps/tasks.js';
 import { toolSteps } from './steps/tools.js';
 import { workerSteps } from './steps/workers.js';
@@ -26,11 +27,17 @@ export const PUBLISHED_STEPS: Readonly<Record<string, readonly Step[]>> = {
   Routing: [...routingSteps, ...dryRunSteps],
   Sessions: sessionSteps,
   Plans: planSteps,
-  Calls: [...callSteps, ...costSteps],
+  Calls: [...outageSteps, ...callSteps, ...costSteps],
   'Tools and approvals': toolSteps,
   'Tasks and workers': [...taskSteps, ...workerSteps],
   'Media: recordings and triage': recordingSteps,
-  'Media: the journal': [...journalSteps, ...outcomeSteps, ...mediaSpendingSteps, ...followUpSteps],
+  'Media: the journal': [
+    ...mediaAnswerSteps,
+    ...journalSteps,
+    ...outcomeSteps,
+    ...mediaSpendingSteps,
+    ...followUpSteps,
+  ],
   Audit: auditSteps,
   Replay: replaySteps,
 };

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { WorkerOptions } from '../worker.js';
 import { expectThat } from './expect.js';
+import { expectNoOutage } from './replies.js';
 import { type Scenario, scenarioState } from './scenario.js';
 import { taskOf } from './steps/routing.js';
 
@@ -30,6 +31,7 @@ export function setWorkerOptions(scenario: Scenario, options: WorkerOptions): vo
 }
 
 function newWorker(scenario: Scenario, run: Runner, more: WorkerOptions = {}) {
+  expectNoOutage(scenario);
   const { options, runs } = workersOf(scenario);
   const { worker_model, pin } = taskOf(scenario);
   return scenario.driver.worker({

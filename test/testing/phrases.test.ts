@@ -58,6 +58,19 @@ it('lets no check pass when nothing has happened, but for those of absence', asy
   expect(await run(eachAlone(checks))).to.include({ passed: 0, failed: checks.length });
 });
 
+for (const step of [
+  'a worker runs what is due',
+  'the agent starts 2 calls at once that could each cost $1.00',
+]) {
+  it(`does not let an outage pass unused when ${step}`, async () => {
+    const listed = 'Given the policy says:\n"""\nmodels: { atlas: {} }\n"""';
+    const { text } = await run(
+      `Feature: F\nScenario: S\n${listed}\nAnd "atlas" will be down for 1 call\nWhen ${step}\nThen there is no task\n`,
+    );
+    expect(text).to.contain('A model is still to be down');
+  });
+}
+
 it('fails a scenario that checks nothing', async () => {
   expect((await run(ROUTED)).text).to.contain('no Then step');
 });

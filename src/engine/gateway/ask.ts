@@ -5,6 +5,7 @@ import type { Context } from '../context.js';
 import { Attempt } from './attempt.js';
 import type { Gatehouse } from './exchange.js';
 import { attemptEach, retryAfter } from './fallbacks.js';
+import { send, type Sent } from './send.js';
 import type { Answer, Composed, Question, WireCall } from './wire.js';
 
 export interface Asking {
@@ -53,16 +54,16 @@ export async function askModel(
 ): Promise<Answered> {
   let model = '';
   let readAnswer = (text: string): Answer => ({ text, truncated: false });
-  const begin = (each: AdmittedCall): Attempt => {
+  const put = (each: AdmittedCall): Promise<Sent> => {
     model = each.ticket.model;
     const composed = wires.compose(question, context.policy.models.find(model), context.limits);
     readAnswer = composed.readAnswer;
     const sent = { format: composed.format, body: new Uint8Array(), headers: {}, signal };
     const call = judged(composed, accepts);
-    return new Attempt({ context, gateway, request: sent, call, replyId: () => '' }, each);
+    return send(new Attempt({ context, gateway, request: sent, call, replyId: () => '' }, each));
   };
 
-  const outcome = await attemptEach({ context, gateway }, request, begin, admitted);
+  const outcome = await attemptEach({ context, gateway }, request, put, admitted);
   if (!outcome.ok) {
     const { code, message } = outcome.error;
     return code === 'provider_unavailable' || code === 'store_unavailable'

@@ -5,12 +5,15 @@ import { route } from '../../core/routing/route.js';
 import { DEFAULT_TIER } from '../../core/routing/tier.js';
 import { admit } from '../calls/admit.js';
 import type { AdmittedCall } from '../calls/ticket.js';
-import type { Attempt } from './attempt.js';
-import type { Exchange, GatewayReply } from './exchange.js';
-import { send } from './send.js';
+import type { Context } from '../context.js';
+import type { Gateway, GatewayReply } from './exchange.js';
+import type { Sent } from './send.js';
 import type { Headers } from './wire.js';
 
-type Scope = Pick<Exchange, 'context' | 'gateway'>;
+interface Scope {
+  readonly context: Context;
+  readonly gateway: Pick<Gateway, 'resting'>;
+}
 
 const LONGEST_REST_MILLISECONDS = 3_600_000;
 
@@ -46,7 +49,7 @@ function attemptsFor({ context, gateway }: Scope, request: CallRequest, isAdmitt
 export async function attemptEach(
   scope: Scope,
   request: CallRequest,
-  begin: (admitted: AdmittedCall) => Attempt,
+  send: (admitted: AdmittedCall) => Promise<Sent>,
   first?: AdmittedCall,
 ): Promise<Outcome<GatewayReply>> {
   const { context, gateway } = scope;
@@ -59,7 +62,7 @@ export async function attemptEach(
         : await admit(context, firstFailure ? amend(attempt, { retry: true }) : attempt);
     if (!admitted.ok && !isFallback) return firstFailure ?? admitted;
     if (!admitted.ok) continue;
-    const { outcome, mayFallBack } = await send(begin(admitted.value));
+    const { outcome, mayFallBack } = await send(admitted.value);
     if (!mayFallBack) return outcome;
     const rest = outcome.ok ? retryAfter(outcome.value.headers, context.clock.now()) : undefined;
     if (rest !== undefined) gateway.resting.set(admitted.value.ticket.model, context.clock.now() + rest);

@@ -10,6 +10,7 @@ import { Attempt } from './attempt.js';
 import type { Exchange, Gateway, GatewayReply, GatewayRequest } from './exchange.js';
 import { attemptEach } from './fallbacks.js';
 import { redeliver, replyIdOf } from './redeliver.js';
+import { send } from './send.js';
 import type { CallBounds, WireCall } from './wire.js';
 
 const TIER_PREFIX = 'tier:';
@@ -79,6 +80,6 @@ export async function forward(
   const redelivered = call.value.bounds.kind === 'chat' ? await redeliver(exchange) : undefined;
   return (
     redelivered ??
-    (await attemptEach(exchange, callRequest.value, (admitted) => new Attempt(exchange, admitted)))
+    (await attemptEach(exchange, callRequest.value, (admitted) => send(new Attempt(exchange, admitted))))
   );
 }

@@ -38,8 +38,6 @@ function deliver(
 
 /** Equal requests that ran side by side may each have a reply waiting. The oldest that may go, goes. */
 export async function redeliver({ context, replyId }: Exchange): Promise<Outcome<GatewayReply> | undefined> {
-  // As a rule nothing is withheld. That is one read for many calls, and spares each the hash of its body.
-  if ((await context.store.list('withheld', { limit: 1 })).length === 0) return undefined;
   const id = replyId();
   let refused: Outcome<GatewayReply> | undefined;
   for await (const reply of eachRecord(context.store, 'withheld', { after: `${id}/`, before: `${id}0` })) {

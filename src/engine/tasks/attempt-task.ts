@@ -82,7 +82,7 @@ export class TaskAttempt {
       });
       clearTimeout(deadline);
       const recording = record(context, claim, end);
-      // Such an end makes nothing else due, so the next claim can share its commit.
+      // Nothing is known to wait for such an end, so the next claim can share its commit.
       if (end.kind === 'completed' && claim.task.dependants.length === 0) this.#givePlace();
       return await recording;
     } finally {

@@ -77,6 +77,8 @@ export class TaskLoop {
 
   #start(context: Context, claim: Claim): void {
     const attempt = new TaskAttempt(context, claim, this.#terms, () => {
+      // With one place, tasks keep their exact order, also against those that a task itself adds.
+      if (this.#terms.concurrency === 1) return;
       this.#recording.add(attempt);
       this.#stir();
     });

@@ -13,6 +13,7 @@ import { mediaStatus } from '../../media/status.js';
 import { type Triage, triage } from '../../media/triage/index.js';
 import { earlier, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
+import { repliesOf } from '../replies.js';
 import { ScriptedModels } from './models.js';
 
 /** What there is to see of the latest run. */
@@ -35,7 +36,7 @@ export class Journal {
 
   constructor(scenario: Scenario) {
     this.#scenario = scenario;
-    this.models = new ScriptedModels(() => scenario.policy.policy);
+    this.models = new ScriptedModels(() => scenario.policy.policy, repliesOf(scenario));
     scenario.cleanups.push(() => rmSync(this.root, { recursive: true, force: true }));
   }
 

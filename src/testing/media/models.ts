@@ -1,18 +1,12 @@
 import { Readable } from 'node:stream';
 import type { Policy } from '../../core/policy.js';
 import type { Provider, ProviderReply, ProviderRequest } from '../../engine/gateway/wire.js';
+import type { Replies, Reply } from '../replies.js';
 import { chat } from '../scripted/chat.js';
 import { fieldsOf } from '../scripted/format.js';
 import { FORMATS, render } from '../scripted/render.js';
-import type { ScriptedReply } from '../scripted/reply.js';
 import { parseBody } from '../scripted/request.js';
 import { transcriptions } from '../scripted/transcriptions.js';
-
-/** A model's reply to a piece of sound, and to a frame. What it leaves out is as in a good one. */
-export interface Reply {
-  readonly sound?: ScriptedReply;
-  readonly frame?: ScriptedReply;
-}
 
 const GOOD = {
   // With no usage, the engine charges what it held, which is the price of the piece's length.
@@ -23,26 +17,20 @@ const GOOD = {
 /** Stands in for every provider of a policy, in this process and with no key. */
 export class ScriptedModels implements Provider {
   asked = 0;
-  readonly #script: { model: string; reply: Reply; times: number }[] = [];
   readonly #policy: () => Policy;
+  readonly #replies: Replies;
 
-  constructor(policy: () => Policy) {
+  constructor(policy: () => Policy, replies: Replies) {
     this.#policy = policy;
-  }
-
-  /** Queues replies for the model of this name. Once they are used up, its answers are good. */
-  script(model: string, reply: Reply, times = 1): void {
-    this.#script.push({ model, reply, times });
+    this.#replies = replies;
   }
 
   #take(id: unknown, { settings }: ProviderRequest): Reply {
     const { models, providers } = this.#policy();
-    const next = this.#script.find(({ model: name, times }) => {
+    return this.#replies.take((name) => {
       const model = models.find(name);
-      return times > 0 && model?.id === id && providers.get(model?.provider ?? '') === settings;
+      return model?.id === id && providers.get(model?.provider ?? '') === settings;
     });
-    if (next) next.times--;
-    return next?.reply ?? {};
   }
 
   async send(request: ProviderRequest): Promise<ProviderReply> {

@@ -86,7 +86,9 @@ function loosenings(subject: Subject, part: string): Mutant[] {
       (choice) => breaks(subject, rule, choice) !== breaks(subject, other, choice),
     );
     if (moved.length === 0 || moved.some((choice) => breaks(subject, other, choice))) return [];
-    return { at, value: expression, change: `loosened from ${from} to ${to}`, ...refusing(subject, moved) };
+    const { title, drafts } = refusing(subject, moved);
+    const change = `loosened from ${from} to ${to}`;
+    return { at, value: expression, change, title: `${title} at its bound of ${from}`, drafts };
   });
 }
 

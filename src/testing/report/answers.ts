@@ -7,6 +7,7 @@ import type { TaskView } from '../../core/tasks/task.js';
 import type { AuditVerdict } from '../../engine/audit/verify.js';
 import type { Charge } from '../../engine/calls/settle.js';
 import type { Ticket } from '../../engine/calls/ticket.js';
+import type { CallResult } from '../../engine/calls/use-cases.js';
 import type { ReplayReport } from '../../engine/replay/report.js';
 import type { DryRun } from '../../engine/tasks/dry-run.js';
 import type { MediaReport } from '../../media/process.js';
@@ -45,6 +46,12 @@ function gate({ ok, failures, budget_summary }: PreflightResult): Answer[] {
     'Allowed',
     `Every rule of the gate holds${figures.length > 0 ? `; ${figures.join(', ')}` : ''}.`,
   );
+}
+
+function called(result: CallResult<unknown>): Answer[] {
+  return result.ok
+    ? answer('Allowed', `The call went to "${result.model}" and was charged ${amount(result)}.`)
+    : refused(result.error);
 }
 
 function route({ chosen_model, source, reason }: RouteDecision): Answer[] {
@@ -109,10 +116,8 @@ export const ANSWERS: Readonly<Record<string, (result: never) => Answer[]>> = {
   replay: replayed,
   processMedia: unlessRefused(journal),
   cost: unlessRefused((cost: string) => answer('Priced', `It costs $${cost}.`)),
-  call: (result: ({ ok: true; model: string } & Charge) | { ok: false; error: Refusal }) =>
-    result.ok
-      ? answer('Allowed', `The call went to "${result.model}" and was charged ${amount(result)}.`)
-      : refused(result.error),
+  call: called,
+  callWithFallbacks: called,
   checkTools: unlessRefused(() => answer('Allowed', 'The tool may run.')),
   'calls.admit': unlessRefused(({ model, held }: Ticket) =>
     answer('Allowed', `$${held} is held for a call to "${model}".`),

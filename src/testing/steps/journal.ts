@@ -1,19 +1,7 @@
-import { refuseUnknownModel } from '../../core/models/model.js';
 import { expectSame, expectThat, succeeded } from '../expect.js';
 import { journalOf, latestRunOf, openJournal } from '../journal.js';
-import type { Reply } from '../media/models.js';
 import type { Scenario } from '../scenario.js';
 import { given, slow, type Step, then, when } from '../step.js';
-
-const BAD: Reply = { sound: { raw: '<html>Hello</html>' }, frame: { text: 'I cannot help with that.' } };
-const OUTAGE = { status: 503, text: 'The model is down.' };
-const DOWN: Reply = { sound: OUTAGE, frame: OUTAGE };
-
-const replying = (reply: Reply) => async (scenario: Scenario, model: string, times: number) => {
-  const { models } = scenario.policy.policy;
-  if (!models.find(model)) succeeded(refuseUnknownModel(models, model));
-  (await openJournal(scenario)).models.script(model, reply, times);
-};
 
 async function expectBlockers(scenario: Scenario, expected = 'nothing'): Promise<void> {
   const { blockers } = await journalOf(scenario).status();
@@ -30,9 +18,6 @@ export const journalSteps: Step[] = [
       succeeded(await scenario.driver.keys.create({ name, role: 'observer', budget }));
     },
   ),
-  given('{string} will give {count} good answer(s)', '"atlas" will give 1 good answer', replying({})),
-  given('{string} will give {count} bad answer(s)', '"atlas" will give 5 bad answers', replying(BAD)),
-  given('{string} will be down for {count} call(s)', '"atlas" will be down for 1 call', replying(DOWN)),
 
   when('the journal is/was processed( again)', 'the journal is processed', (scenario) =>
     journalOf(scenario).process(),

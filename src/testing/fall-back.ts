@@ -1,0 +1,35 @@
+import { type CallInput, callRequestSchema } from '../core/calls/request.js';
+import { accept, refuse } from '../core/refusal.js';
+import type { CallResult } from '../engine/calls/use-cases.js';
+import { type CallEnd, NO_CHARGE, settle } from '../engine/calls/settle.js';
+import type { AdmittedCall, Ticket } from '../engine/calls/ticket.js';
+import type { Context } from '../engine/context.js';
+import { attemptEach } from '../engine/gateway/fallbacks.js';
+import type { Sent } from '../engine/gateway/send.js';
+import { checkInput } from '../engine/input.js';
+
+/** What a call on this ticket uses, or nothing while its model is down. */
+export type ScriptedAnswer = (ticket: Ticket) => CallEnd | undefined;
+
+/** A call that tries its tier's fallbacks by the gateway's own code. Only the sending is scripted. */
+export async function callWithFallbacks(
+  context: Context,
+  input: CallInput,
+  answer: ScriptedAnswer,
+): Promise<CallResult<null>> {
+  const request = checkInput('The call', callRequestSchema, input);
+  if (!request.ok) return request;
+  let last = { model: '', ...NO_CHARGE };
+  async function send({ ticket, hold }: AdmittedCall): Promise<Sent> {
+    const end = answer(ticket);
+    last = {
+      model: ticket.model,
+      ...((await settle(context, hold, end ?? { released: true })) ?? NO_CHARGE),
+    };
+    if (end) return { outcome: accept({ status: 200, headers: {}, body: '' }) };
+    const message = `"${ticket.model}" is down, and no fallback could take the call.`;
+    return { outcome: refuse('provider_unavailable', message), mayFallBack: true };
+  }
+  const outcome = await attemptEach({ context, gateway: { resting: new Map() } }, request.value, send);
+  return outcome.ok ? { ok: true, value: null, ...last } : outcome;
+}
