@@ -76,5 +76,8 @@ export function nearestExample(text: string): string {
       .flat()
       .map(({ keyword, example }) => [wordingOf(firstLine(example)), `${keyword} ${firstLine(example)}`]),
   );
-  return examples.get(nearest(wordingOf(text), examples.keys(), Infinity) ?? '') ?? '';
+  const wording = wordingOf(text);
+  // By edits alone, a phrase that was left unfinished is nearer to any other short one.
+  const longer = [...examples.keys()].filter((example) => example.startsWith(`${wording} `));
+  return examples.get(nearest(wording, longer.length > 0 ? longer : examples.keys(), Infinity) ?? '') ?? '';
 }

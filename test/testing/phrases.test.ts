@@ -71,6 +71,12 @@ for (const step of [
   });
 }
 
+it('completes a phrase that was left unfinished', async () => {
+  expect((await run('Feature: F\nScenario: S\nWhen a worker runs\n')).text).to.contain(
+    'a worker runs what is due',
+  );
+});
+
 it('fails a scenario that checks nothing', async () => {
   expect((await run(ROUTED)).text).to.contain('no Then step');
 });
