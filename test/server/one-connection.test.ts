@@ -1,0 +1,58 @@
+// The requests of one connection share the signal that says when the client has hung up.
+import { getEventListeners, once } from 'node:events';
+import { connect } from 'node:net';
+import { it } from 'node:test';
+import { expect } from 'chai';
+import { InFlight } from '../../src/engine/in-flight.js';
+import { openGatehouse } from '../../src/gatehouse.js';
+import { openParts } from '../../src/open.js';
+import { answerCall } from '../../src/server/gateway.js';
+import { closing } from '../support/scratch.js';
+import { requestFor } from './support/requests.js';
+import { newSite, PROVIDER_KEY } from './support/site.js';
+import { eventually, latch } from './support/waiting.js';
+
+const bodyOf = (stream: boolean) => requestFor('chat', 'atlas', { stream, max_tokens: 1000 }).body as string;
+
+it('leaves no listener on the signal, however a call ends', async (test) => {
+  const { policy, provider } = await newSite(test);
+  const { context } = openParts({ policy: { document: policy }, store: 'memory' });
+  const house = closing(test, openGatehouse({ PROVIDER_KEY }, new InFlight()));
+  const format = house.wires.formats.find(({ path }) => path === '/chat/completions');
+  const { signal } = new AbortController();
+  for (const stream of [false, true]) {
+    for (const reply of [
+      { text: 'Hello.' },
+      { status: 500 },
+      { cut: 'start' },
+      { cut: 'middle' },
+      { raw: 'x' },
+    ]) {
+      provider.script(reply);
+      const request = { format, signal, headers: {}, body: Buffer.from(bodyOf(stream)) };
+      const { body } = await answerCall(context(), house, request);
+      if (typeof body !== 'string') for await (const part of body) expect(part).to.not.equal('');
+    }
+  }
+  expect(provider.requests).to.have.length(10);
+  await eventually(() => expect(getEventListeners(signal, 'abort')).to.have.length(0));
+});
+
+it('ends every call of a client that sent several at once and then hung up', async (test) => {
+  const site = await newSite(test);
+  const { url } = await site.serve();
+  const { until, open } = latch();
+  test.after(open);
+  site.provider.always({ text: 'Hello there.', pause: { at: 'middle', until } });
+  const socket = connect(Number(new URL(url).port), '127.0.0.1').on('error', () => undefined);
+  await once(socket, 'connect');
+  for (let index = 0; index < 12; index++) {
+    const body = bodyOf(index % 2 === 0);
+    socket.write(
+      `POST /v1/chat/completions HTTP/1.1\r\nhost: here\r\nx-api-key: ${site.key}\r\nx-holdpoint-plan: p\r\ncontent-type: application/json\r\ncontent-length: ${body.length}\r\n\r\n${body}`,
+    );
+  }
+  await eventually(() => expect(site.provider.requests).to.have.length(12));
+  socket.destroy();
+  await eventually(async () => expect(await site.plan('p')).to.include({ held: '0.00', spent: '1.20' }));
+});
