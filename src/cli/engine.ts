@@ -39,9 +39,3 @@ export async function withEngine<T>(
     await engine.close();
   }
 }
-
-export async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
-  const all: T[] = [];
-  for await (const item of items) all.push(item);
-  return all;
-}

@@ -16,7 +16,7 @@ const END = { done: true, value: undefined } as const;
 
 /**
  * Takes one reply from undici, and gives its body no faster than it is read. undici's own `request` makes a
- * Node stream for each reply, which costs as much as the rest of the HTTP client.
+ * Node stream for each reply, which a gateway pays for on every call.
  */
 export class ReplyReader implements Dispatcher.DispatchHandler, AsyncIterableIterator<Uint8Array> {
   readonly #signal: AbortSignal;

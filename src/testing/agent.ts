@@ -5,7 +5,6 @@ import type { PlanReference } from '../engine/lineage.js';
 import { earlier } from './expect.js';
 import { DOWN, expectNoOutage, repliesOf } from './replies.js';
 import { type Scenario, scenarioState } from './scenario.js';
-import { readDollars } from './step.js';
 import { taskOf } from './steps/routing.js';
 
 interface Agent {
@@ -59,7 +58,7 @@ export async function makeCall(scenario: Scenario, details: CallDetails): Promis
   const { worst_case, input_tokens, max_output_tokens } = details;
   const [input, replies] = [inputFor(scenario, details), repliesOf(scenario)];
   const usage = { input_tokens, output_tokens: max_output_tokens };
-  const cost = worst_case === undefined ? undefined : readDollars(String(worst_case));
+  const cost = worst_case?.toString();
   function answer(ticket: Ticket): CallEnd {
     Object.assign(agent, { ticket, runs: 1 });
     return cost === undefined ? { usage } : { cost };

@@ -113,8 +113,7 @@ export function setMembers(
 const NUMBER = /-?\d[\d.eE+-]*/y;
 
 /** Parses JSON, keeping as text any number that would be rounded, so that two amounts never look alike. */
-export function parseExactly(text: string): unknown {
-  const parsed: unknown = JSON.parse(text);
+export function parseExactly(text: string, parsed: unknown = JSON.parse(text)): unknown {
   if (!/[\d.]{16}|[eE][+-]?\d{3}/.test(text)) return parsed;
   let quoted = '';
   let copied = 0;

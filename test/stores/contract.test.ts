@@ -3,6 +3,7 @@ import { rejects } from 'node:assert/strict';
 import { expect } from 'chai';
 import { newPlan } from '../../src/core/plans/plan.js';
 import { timeRank } from '../../src/engine/shelving.js';
+import { collect } from '../../src/engine/collect.js';
 import { eachLink, eachRecord } from '../../src/engine/store.js';
 import { openStore } from '../../src/stores/open.js';
 import { closing } from '../support/scratch.js';
@@ -15,12 +16,6 @@ const withSteps = (id, steps) => ({
   ...newPlan(id, null),
   counters: { ...newPlan(id, null).counters, steps },
 });
-
-async function collect(items) {
-  const all = [];
-  for await (const item of items) all.push(item);
-  return all;
-}
 
 function countUp(store, id, keys = [key(id)]) {
   return store.transact(keys, (transaction) => {

@@ -1,7 +1,8 @@
 import type { AuditHead } from '../../engine/audit/verify.js';
+import { collect } from '../../engine/collect.js';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { collect, EXISTING_STORE, withEngine } from '../engine.js';
+import { EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
 import { readData } from '../input.js';
 import { counted } from '../layout.js';

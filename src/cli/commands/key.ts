@@ -1,9 +1,10 @@
 import { Option } from 'commander';
 import { ROLES } from '../../core/access/key.js';
 import type { KeyInput } from '../../engine/keys.js';
+import { collect } from '../../engine/collect.js';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { collect, EXISTING_STORE, withEngine } from '../engine.js';
+import { EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
 import { listing } from '../layout.js';
 import { warn } from '../output.js';

@@ -1,5 +1,6 @@
+import { collect } from '../../engine/collect.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { collect, EXISTING_STORE, withEngine } from '../engine.js';
+import { EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
 import { readData } from '../input.js';
 import { counted, fieldRows, listing, table } from '../layout.js';

@@ -135,28 +135,23 @@ export function decideCall(
   transaction.put('hold', hold);
   if (books.account) transaction.put('account', books.account);
   if (session.value) runInSession(transaction, session.value, hold, now);
-  const plan = saveAncestors(transaction, books.lineage);
-  recordDecision(
-    context,
-    transaction,
-    plan.budget === budgetName ? plan : amend(plan, { budget: budgetName }),
-    {
-      event: 'call',
-      at: now,
-      result: 'allowed',
-      reason: `${isRetry ? 'A retry' : `Step ${plan.counters.steps}`} on "${model.name}", with $${hold.amount} held.`,
-      facts: Object.assign(facts, {
-        hold_id: hold.id,
-        held: hold.amount,
-        model: model.name,
-        source,
-        suggested,
-        output_limit,
-        is_retry: isRetry,
-        consented: unconsented.length > 0 ? unconsented : undefined,
-      }),
-    },
-  );
+  const plan = amend(saveAncestors(transaction, books.lineage), { budget: budgetName });
+  recordDecision(context, transaction, plan, {
+    event: 'call',
+    at: now,
+    result: 'allowed',
+    reason: `${isRetry ? 'A retry' : `Step ${plan.counters.steps}`} on "${model.name}", with $${hold.amount} held.`,
+    facts: Object.assign(facts, {
+      hold_id: hold.id,
+      held: hold.amount,
+      model: model.name,
+      source,
+      suggested,
+      output_limit,
+      is_retry: isRetry,
+      consented: unconsented.length > 0 ? unconsented : undefined,
+    }),
+  });
   const max_output_tokens = output_limit ?? request.max_output_tokens;
   const ticket = {
     hold_id: hold.id,

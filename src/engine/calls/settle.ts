@@ -51,9 +51,7 @@ export function chargeFor(hold: Hold, { usage, cost, released }: CallEnd): Charg
   const images =
     usage?.images ?? (hold.kind === 'image' && price.per_image !== undefined ? hold.units : undefined);
   const complete = usage && (hold.kind !== 'chat' || usage.output_tokens !== undefined);
-  const priced = complete
-    ? costOf({ name: hold.model, price }, images === usage.images ? usage : { ...usage, images })
-    : undefined;
+  const priced = complete ? costOf({ name: hold.model, price }, amend(usage, { images })) : undefined;
   return priced?.ok
     ? { cost: dollars(priced.value), estimated: false }
     : { cost: hold.amount, estimated: true };

@@ -60,7 +60,7 @@ export async function askModel(
     readAnswer = composed.readAnswer;
     const sent = { format: composed.format, body: new Uint8Array(), headers: {}, signal };
     const call = judged(composed, accepts);
-    return send(new Attempt({ context, gateway, request: sent, call, replyId: () => '' }, each));
+    return send(new Attempt({ context, gateway, request: sent, call, replyId: '' }, each));
   };
 
   const outcome = await attemptEach({ context, gateway }, request, put, admitted);

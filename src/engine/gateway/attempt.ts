@@ -94,7 +94,7 @@ export class Attempt {
             decideSettlement(context, transaction, hold.id, { usage }) ?? chargeFor(hold, { usage });
           const refused = decideTools(context, transaction, { plan }, calls);
           if (refused?.error.code === 'confirmation_required')
-            withhold(transaction, { id: `${replyId()}/${hold.id}`, plan, tools, ...reply() }, refused.error);
+            withhold(transaction, { id: `${replyId}/${hold.id}`, plan, tools, ...reply() }, refused.error);
           return { charge, refused };
         });
       } catch (error) {

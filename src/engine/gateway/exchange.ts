@@ -51,5 +51,5 @@ export interface Exchange {
   readonly request: GatewayRequest;
   readonly call: WireCall;
   /** The same for the same caller, plan and body, so that a withheld reply is found again. */
-  readonly replyId: () => string;
+  readonly replyId: string;
 }

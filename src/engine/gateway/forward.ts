@@ -75,9 +75,9 @@ export async function forward(
   const callRequest = callRequestOf(context, request, call.value);
   if (!callRequest.ok) return callRequest;
 
-  const replyId = (): string => replyIdOf(context, request);
+  const replyId = call.value.bounds.kind === 'chat' ? replyIdOf(context, request) : '';
   const exchange: Exchange = { context, gateway, request, call: call.value, replyId };
-  const redelivered = call.value.bounds.kind === 'chat' ? await redeliver(exchange) : undefined;
+  const redelivered = replyId ? await redeliver(exchange) : undefined;
   return (
     redelivered ??
     (await attemptEach(exchange, callRequest.value, (admitted) => send(new Attempt(exchange, admitted))))

@@ -38,9 +38,9 @@ function deliver(
 
 /** Equal requests that ran side by side may each have a reply waiting. The oldest that may go, goes. */
 export async function redeliver({ context, replyId }: Exchange): Promise<Outcome<GatewayReply> | undefined> {
-  const id = replyId();
+  const range = { after: `${replyId}/`, before: `${replyId}0` };
   let refused: Outcome<GatewayReply> | undefined;
-  for await (const reply of eachRecord(context.store, 'withheld', { after: `${id}/`, before: `${id}0` })) {
+  for await (const reply of eachRecord(context.store, 'withheld', range)) {
     const outcome = await deliver(context, reply);
     if (outcome?.ok) return outcome;
     refused ??= outcome;

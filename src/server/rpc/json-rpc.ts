@@ -92,7 +92,7 @@ export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<Repl
     const oversized = refuseOversized(text, scope.context.limits, ENVELOPE_DEPTH);
     if (oversized) return reply(response('null', refusal(CODES.request, oversized.error)));
     parsed = JSON.parse(text);
-    exact = [parseExactly(text)].flat();
+    exact = [parseExactly(text, parsed)].flat();
   } catch {
     return reply(response('null', failure(CODES.parse, 'Parse error. Send JSON in UTF-8.')));
   }

@@ -1,6 +1,6 @@
 import type { TaskView } from '../../core/tasks/task.js';
 import { DEFAULT_TIER } from '../../core/routing/tier.js';
-import { collect } from '../collect.js';
+import { collect } from '../../engine/collect.js';
 import { expectMention, expectSame, expectThat } from '../expect.js';
 import { latestRunOf } from '../journal.js';
 import type { Scenario } from '../scenario.js';

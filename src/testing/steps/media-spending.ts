@@ -1,5 +1,5 @@
 import type { ExportedEntry } from '../../engine/audit/verify.js';
-import { collect } from '../collect.js';
+import { collect } from '../../engine/collect.js';
 import { expectSame } from '../expect.js';
 import { latestRunOf, processedJournal } from '../journal.js';
 import type { Scenario } from '../scenario.js';

@@ -1,4 +1,4 @@
-import { collect } from '../collect.js';
+import { collect } from '../../engine/collect.js';
 import type { Driver } from '../driver.js';
 import { earlier, expectAllowed, expectMention, expectRefused, expectSame, succeeded } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
