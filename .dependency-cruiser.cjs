@@ -1,4 +1,3 @@
-const adapters = 'stores|providers|runners|media|server';
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 module.exports = {
@@ -16,8 +15,13 @@ module.exports = {
     ),
     forbid(
       'adapters-import-engine-and-core',
-      { path: `^src/(${adapters})/` },
+      { path: '^src/(stores|gateway)/' },
       { path: '^src/', pathNot: '^src/(core|text|engine|$1)/' },
+    ),
+    forbid(
+      'server-and-media-also-import-gateway',
+      { path: '^src/(server|media)/' },
+      { path: '^src/', pathNot: '^src/(core|text|engine|gateway|$1)/' },
     ),
     forbid('nothing-imports-cli', { path: '^src/', pathNot: '^src/cli/' }, { path: '^src/cli/' }),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),

@@ -1,5 +1,5 @@
-export { type HoldpointOptions, type OpenedHoldpoint, openHoldpoint } from './open.js';
-export { ConfigurationError } from './configure.js';
+export { type HoldpointOptions, type OpenedHoldpoint, openHoldpoint } from './app/open.js';
+export { ConfigurationError } from './app/configure.js';
 export {
   checkPolicy,
   type Diagnostic,
@@ -7,8 +7,8 @@ export {
   type PolicyCheck,
   type PolicySource,
 } from './policy/check.js';
-export { estimateRequest, type RequestEstimate } from './engine/prompts/estimate.js';
-export { requestNeeds } from './engine/prompts/needs.js';
+export { estimateRequest, type RequestEstimate } from './gateway/formats/estimate.js';
+export { requestNeeds } from './gateway/formats/needs.js';
 export { copyStore, type CopyResult } from './stores/copy.js';
 export { openStore } from './stores/open.js';
 export { type Store, StoreUnavailableError } from './engine/store.js';
@@ -30,14 +30,14 @@ export type { CustomGuard, GuardedPick } from './core/sessions/guards.js';
 export type { SessionView } from './core/sessions/session.js';
 export type { SwitchResult } from './core/sessions/switch.js';
 export type { Clock } from './engine/context.js';
-export type { Holdpoint } from './engine/holdpoint.js';
+export type { Holdpoint } from './app/holdpoint.js';
 export type { PlanView } from './engine/plans.js';
 export type { CallInput } from './core/calls/request.js';
 export type { ApprovalFilter, ApprovalView } from './engine/approvals.js';
 export type { AuditHead, AuditVerdict, ExportedEntry } from './engine/audit/verify.js';
 export type { Ticket } from './engine/calls/ticket.js';
 export type { Charge } from './engine/calls/settle.js';
-export type { CallReport, CallResult, RunningCall } from './engine/calls/use-cases.js';
+export type { CallReport, CallResult, RunningCall } from './gateway/self-reported.js';
 export type { ToolOptions } from './engine/tool-wrapper.js';
 export type { ToolCheckInput } from './engine/tools.js';
 export type { KeyInput, KeyView, NewKey } from './engine/keys.js';
@@ -48,6 +48,6 @@ export type { DryRun } from './engine/tasks/dry-run.js';
 export type { RunnableTask, TaskFunction } from './engine/tasks/runner.js';
 export type { MediaStatus } from './media/records/status.js';
 export type { MediaOptions, MediaReport } from './media/process.js';
-export type { Worker, WorkerOptions } from './worker.js';
+export type { Worker, WorkerOptions } from './app/worker.js';
 export type { ReplayOptions } from './engine/replay/replay.js';
 export type { ReplayReport } from './engine/replay/report.js';

@@ -1,9 +1,9 @@
-import { type HoldpointOptions, type OpenedHoldpoint, openParts } from './open.js';
-import { type ListenOptions, serveContext } from './serve-context.js';
+import { type HoldpointOptions, type OpenedHoldpoint, openParts } from './app/open.js';
+import { type ListenOptions, serveContext } from './app/serve-context.js';
 import type { Listening } from './server/listen.js';
 import { loggerOn } from './server/log.js';
 import { createMetrics } from './server/metrics.js';
-import { watchFiles } from './watch-files.js';
+import { watchFiles } from './app/watch-files.js';
 
 export interface ServeOptions extends HoldpointOptions, ListenOptions {}
 

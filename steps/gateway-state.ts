@@ -1,7 +1,7 @@
 import { Writable } from 'node:stream';
 import { After, Given } from '@cucumber/cucumber';
 import { parse } from 'yaml';
-import { createHoldpoint, type Holdpoint } from '../src/engine/holdpoint.js';
+import { createHoldpoint, type Holdpoint } from '../src/app/holdpoint.js';
 import { StoreUnavailableError } from '../src/engine/store.js';
 import { earlier, succeeded } from '../src/testing/expect.js';
 import { amendPolicy } from '../src/testing/scenario-policy.js';
@@ -63,7 +63,7 @@ export const USUAL_REPLY = { text: 'Hello there, and welcome.', usage: { input: 
 
 /** Gives the `providers` section that points at the scripted ones. */
 export async function startGateway(world) {
-  const { serveContext } = await import('../src/serve-context.js');
+  const { serveContext } = await import('../src/app/serve-context.js');
   const scenario = scenarioOf(world);
   const [main, spare, claude] = await Promise.all([startProvider(), startProvider(), startProvider()]);
   for (const provider of [main, spare, claude]) provider.always(USUAL_REPLY);

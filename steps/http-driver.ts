@@ -1,12 +1,12 @@
 import { Writable } from 'node:stream';
 import type { Context } from '../src/engine/context.js';
-import { createHoldpoint } from '../src/engine/holdpoint.js';
+import { createHoldpoint } from '../src/app/holdpoint.js';
 import { replay } from '../src/engine/replay/replay.js';
 import { openMemoryStore } from '../src/stores/memory.js';
 import type { Store } from '../src/engine/store.js';
 import type { Driver, DriverSetup } from '../src/testing/driver.js';
 import { succeeded } from '../src/testing/expect.js';
-import { createWorker } from '../src/worker.js';
+import { createWorker } from '../src/app/worker.js';
 import { rpc } from '../test/server/support/client.js';
 
 const PAGE = 1000;
@@ -14,7 +14,7 @@ const REFUSED = -32000;
 const INVALID_PARAMS = -32602;
 
 async function startServer(context: () => Context) {
-  const { serveContext } = await import('../src/serve-context.js');
+  const { serveContext } = await import('../src/app/serve-context.js');
   const { key } = succeeded(
     await createHoldpoint(context).keys.create({ name: 'scenario', role: 'operator' }),
   );

@@ -8,7 +8,7 @@ import type { Model } from '../src/core/models/model.js';
 import { dollars } from '../src/core/money.js';
 import type { Policy } from '../src/core/policy.js';
 import type { Outcome } from '../src/core/refusal.js';
-import { openHoldpoint } from '../src/open.js';
+import { openHoldpoint } from '../src/app/open.js';
 import { checkPolicy, formatDiagnostic, type PolicyCheck } from '../src/policy/check.js';
 import { parseData, parseInputs } from '../src/policy/data-file.js';
 import { readTextFile } from '../src/policy/text.js';

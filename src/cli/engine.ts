@@ -1,4 +1,4 @@
-import type { OpenedHoldpoint } from '../open.js';
+import type { OpenedHoldpoint } from '../app/open.js';
 import type { Cli } from './cli.js';
 import { warn } from './output.js';
 import { isMissing, storeLocation } from './store-location.js';
@@ -24,7 +24,7 @@ export async function withEngine<T>(
   { policy, makesStore, actor = 'cli' }: EngineNeeds,
   work: (engine: OpenedHoldpoint) => T | Promise<T>,
 ): Promise<T> {
-  const { openHoldpoint } = await import('../open.js');
+  const { openHoldpoint } = await import('../app/open.js');
   const location = await storeLocation(cli);
   const engine = openHoldpoint({
     policy: policy ? cli.policyFile : null,

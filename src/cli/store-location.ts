@@ -4,7 +4,7 @@ import type { Cli } from './cli.js';
 
 /** `memory`, a URL or an absolute path. By default, that of the store which the command works on. */
 export async function storeLocation(cli: Cli, typed = cli.store): Promise<string> {
-  const { defaultStoreLocation } = await import('../configure.js');
+  const { defaultStoreLocation } = await import('../app/configure.js');
   const { isUrl } = await import('../stores/open.js');
   const location = typed ?? defaultStoreLocation(cli.env, cli.policyFile);
   return location === 'memory' || isUrl(location) ? location : resolve(cli.cwd, location);

@@ -1,17 +1,16 @@
-import type { AccessKey, KeyPointer, PlanReservation } from '../core/access/key.js';
+import type { AccessKey, KeyPointer, PlanReservation, SignIn } from '../core/access/key.js';
 import type { Approval, ApprovalPointer } from '../core/approvals/approval.js';
 import type { Hold } from '../core/calls/hold.js';
 import type { BudgetAccount } from '../core/costs/budget.js';
-import type { MediaLease } from './media/lease.js';
+import type { MediaLease } from '../core/media/lease.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { Session } from '../core/sessions/session.js';
 import type { Task, TaskPointer } from '../core/tasks/task.js';
+import type { WithheldReply } from '../core/tools/withheld.js';
 import { shelvePlan } from './console/recent-plans.js';
-import type { SignIn } from './console/sign-ins.js';
 import type { HourlySpend } from './console/spend.js';
 import { type Shelving, timeRank } from './shelving.js';
 import { shelveTask } from './tasks/shelves.js';
-import type { WithheldReply } from './withheld.js';
 
 /** Everything that a store keeps, by kind. Each record is plain JSON with an `id`. */
 export interface Records {

@@ -1,22 +1,9 @@
 import type { Approval } from '../core/approvals/approval.js';
 import type { Refusal } from '../core/refusal.js';
+import type { WithheldReply } from '../core/tools/withheld.js';
 import type { Context } from './context.js';
-import type { RequestedTool } from './gateway/wire.js';
-import { eachRecord, type Transaction } from './store.js';
 import { timeRank } from './shelving.js';
-
-/** A reply that is paid for, and waits for the approval of its tool calls. Its id starts with the request's hash. */
-export interface WithheldReply {
-  readonly id: string;
-  readonly plan: string;
-  readonly tools: readonly RequestedTool[];
-  readonly status: number;
-  readonly headers: Readonly<Record<string, string>>;
-  readonly body: string;
-  readonly approvals: readonly string[];
-  /** When the first of its approvals expires. */
-  readonly expires_at: number;
-}
+import { eachRecord, type Transaction } from './store.js';
 
 function approvalsOf(transaction: Transaction, ids: readonly string[]): Approval[] {
   return ids.flatMap((id) => transaction.get('approval', id) ?? []);

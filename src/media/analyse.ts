@@ -1,7 +1,7 @@
 import type { Handler } from './records/output.js';
 import type { Refusal } from '../core/refusal.js';
-import { askModel } from '../engine/gateway/ask.js';
-import type { Answer } from '../engine/gateway/wire.js';
+import { askModel } from '../gateway/ask.js';
+import type { Answer } from '../gateway/wire.js';
 import type { Lease } from './lease.js';
 import type { Paid } from './paid.js';
 import { type Part, PARTS } from './questions.js';

@@ -1,4 +1,4 @@
-import { pathOf, type Segment } from '../engine/media/names.js';
+import { pathOf, type Segment } from '../core/media/names.js';
 import { segmentText } from './records/segment-text.js';
 import { accept, type Outcome } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isDay, isOutput, isSegment, outputOf, type Segment } from '../engine/media/names.js';
+import { isDay, isOutput, isSegment, outputOf, type Segment } from '../core/media/names.js';
 import { type Output, parseOutput } from './records/output.js';
 import type { Entry, MediaKind } from './records/status.js';
 import { chronicleOf, folderOf, listFolder } from './disk.js';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { folded } from '../engine/media/names.js';
+import { folded } from '../core/media/names.js';
 import type { Context } from '../engine/context.js';
 
 export const DEFAULT_LEASE_SECONDS = 30;

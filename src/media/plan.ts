@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { pathOf, type Segment } from '../engine/media/names.js';
+import { pathOf, type Segment } from '../core/media/names.js';
 import type { Context } from '../engine/context.js';
 import { resume } from '../engine/resume.js';
 

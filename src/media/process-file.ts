@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { outputOf, pathOf } from '../engine/media/names.js';
+import { outputOf, pathOf } from '../core/media/names.js';
 import { formatOutput, type Header } from './records/output.js';
 import type { Entry } from './records/status.js';
 import { analyse, MOST_TRIES } from './analyse.js';

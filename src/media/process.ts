@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { describeError } from '../core/errors.js';
-import { checkDay, pathOf, type Segment } from '../engine/media/names.js';
+import { checkDay, pathOf, type Segment } from '../core/media/names.js';
 import { type Entry, labelOf, type MediaStatus, stateOf } from './records/status.js';
 import { accept, type Outcome } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { link, mkdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { folded, isOutput, quoted, stemOf } from '../engine/media/names.js';
+import { folded, isOutput, quoted, stemOf } from '../core/media/names.js';
 import { type Refused, refuse } from '../core/refusal.js';
 import { codeOf, listFolder, syncFolder } from './disk.js';
 

@@ -2,8 +2,8 @@ import type { CallRequest } from '../core/calls/request.js';
 import { DESCRIBE_PROMPT, descriptionIn } from './records/description.js';
 import type { Handler, Row } from './records/output.js';
 import type { MediaSettings } from '../core/policy.js';
-import type { Question } from '../engine/gateway/wire.js';
-import { estimateRequest } from '../engine/prompts/estimate.js';
+import type { Question } from '../gateway/wire.js';
+import { estimateRequest } from '../gateway/formats/estimate.js';
 import { audioPieces, qualifyingFrames } from './triage/index.js';
 
 // Five minutes of 16 kHz mono are under 10 MB, and their words fit the 2,000 tokens that some models stop at.

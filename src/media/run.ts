@@ -1,6 +1,6 @@
 import type { Handler } from './records/output.js';
 import type { Context } from '../engine/context.js';
-import type { Gatehouse } from '../engine/gateway/exchange.js';
+import type { Gatehouse } from '../gateway/exchange.js';
 
 /** Why a file stays pending. An outage may pass by itself, and anything else needs somebody to act. */
 export interface Obstacle {

@@ -1,4 +1,4 @@
-import { checkDay, type Segment } from '../engine/media/names.js';
+import { checkDay, type Segment } from '../core/media/names.js';
 import { deriveStatus, type Entry, type MediaStatus } from './records/status.js';
 import { accept, type Outcome } from '../core/refusal.js';
 import { listSegments, readSegment } from './journal.js';

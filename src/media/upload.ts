@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pathOf, refuseNames } from '../engine/media/names.js';
+import { pathOf, refuseNames } from '../core/media/names.js';
 import type { Upload } from '../engine/media/upload.js';
 import { accept, refuse } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';

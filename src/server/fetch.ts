@@ -1,5 +1,5 @@
 import type { Context } from '../engine/context.js';
-import type { Gatehouse, GatewayRequest } from '../engine/gateway/exchange.js';
+import type { Gatehouse, GatewayRequest } from '../gateway/exchange.js';
 import { StoreUnavailableError } from '../engine/store.js';
 import { answerCall, listModels } from './gateway.js';
 import { apiOf, noSuchRoute, refusalReply, type Reply, STALL_MILLISECONDS, tooLarge } from './replies.js';

@@ -2,8 +2,8 @@ import { amend } from '../core/amend.js';
 import { utf8 } from '../text/json.js';
 import type { Policy } from '../core/policy.js';
 import type { Context } from '../engine/context.js';
-import type { Gatehouse, GatewayRequest } from '../engine/gateway/exchange.js';
-import { forward } from '../engine/gateway/forward.js';
+import type { Gatehouse, GatewayRequest } from '../gateway/exchange.js';
+import { forward } from '../gateway/forward.js';
 import { jsonReply, refusalReply, type Reply } from './replies.js';
 
 /** Header values arrive as single bytes. Most clients mean UTF-8 by them, and the rest Latin-1. */

@@ -3,7 +3,7 @@ import type { Readable } from 'node:stream';
 import { Busboy, type BusboyHeaders, type BusboyInstance } from '@fastify/busboy';
 import { describeError } from '../core/errors.js';
 import { howToRaise, type Limits } from '../core/limits.js';
-import { checkDay, checkSegment, quoted } from '../engine/media/names.js';
+import { checkDay, checkSegment, quoted } from '../core/media/names.js';
 import type { Receipt, Upload } from '../engine/media/upload.js';
 import { accept, type Outcome, type Refused, refuse } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';

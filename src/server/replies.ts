@@ -1,7 +1,7 @@
 import { howToRaise, type Limits } from '../core/limits.js';
 import type { Api } from '../core/models/model.js';
-import type { GatewayReply } from '../engine/gateway/exchange.js';
-import type { Headers, WireError, Wires } from '../engine/gateway/wire.js';
+import type { GatewayReply } from '../gateway/exchange.js';
+import type { Headers, WireError, Wires } from '../gateway/wire.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { STATUSES } from './statuses.js';
 

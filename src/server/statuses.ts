@@ -1,4 +1,4 @@
-import type { WireError } from '../engine/gateway/wire.js';
+import type { WireError } from '../gateway/wire.js';
 
 export const STATUSES: Readonly<Record<WireError['code'], number>> = {
   invalid_request: 400,

@@ -1,11 +1,11 @@
 import { type CallInput, callRequestSchema } from '../core/calls/request.js';
 import { accept, refuse } from '../core/refusal.js';
-import type { CallResult } from '../engine/calls/use-cases.js';
-import { type CallEnd, NO_CHARGE, settle } from '../engine/calls/settle.js';
+import type { CallResult } from '../gateway/self-reported.js';
+import { type CallEnd, NO_CHARGE, settleCall } from '../engine/calls/settle.js';
 import type { AdmittedCall, Ticket } from '../engine/calls/ticket.js';
 import type { Context } from '../engine/context.js';
-import { attemptEach } from '../engine/gateway/fallbacks.js';
-import type { Sent } from '../engine/gateway/send.js';
+import { attemptEach } from '../gateway/fallbacks.js';
+import type { Sent } from '../gateway/send.js';
 import { checkInput } from '../engine/input.js';
 
 /** What a call on this ticket uses, or nothing while its model is down. */
@@ -24,7 +24,7 @@ export async function callWithFallbacks(
     const end = answer(ticket);
     last = {
       model: ticket.model,
-      ...((await settle(context, hold, end ?? { released: true })) ?? NO_CHARGE),
+      ...((await settleCall(context, hold, end ?? { released: true })) ?? NO_CHARGE),
     };
     if (end) return { outcome: accept({ status: 200, headers: {}, body: '' }) };
     const message = `"${ticket.model}" is down, and no fallback could take the call.`;

@@ -1,4 +1,4 @@
-import { DEFAULT_POLICY_FILE, limitsFrom } from '../configure.js';
+import { DEFAULT_POLICY_FILE, limitsFrom } from '../app/configure.js';
 import type { Limits } from '../core/limits.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
 import type { PolicySource } from '../policy/check.js';

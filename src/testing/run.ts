@@ -5,7 +5,7 @@ import { Writable } from 'node:stream';
 import * as cucumber from '@cucumber/cucumber';
 import { runCucumber } from '@cucumber/cucumber/api';
 import type { Envelope } from '@cucumber/messages';
-import { DEFAULT_POLICY_FILE, type Environment } from '../configure.js';
+import { DEFAULT_POLICY_FILE, type Environment } from '../app/configure.js';
 import type { Limits } from '../core/limits.js';
 import type { PolicySource } from '../policy/check.js';
 import { coverageOf, describeCoverage, type RuleCoverage } from './coverage/coverage.js';

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { serialize } from 'node:v8';
-import { loadPolicyWithDocument } from '../configure.js';
+import { loadPolicyWithDocument } from '../app/configure.js';
 import { isMapping } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';

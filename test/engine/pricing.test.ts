@@ -3,7 +3,7 @@ import { calcPrice, extractUsage, findProvider } from '@pydantic/genai-prices';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { costOf, worstCase } from '../../src/core/costs/cost.js';
-import { readUsage } from '../../src/engine/calls/read-usage.js';
+import { readUsage } from '../../src/gateway/formats/usage.js';
 import { openHoldpoint } from '../../src/index.js';
 
 fc.configureGlobal({ seed: 57, numRuns: 300 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { posix, win32 } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { isDay, isOutput, outputOf, refuseNames } from '../../src/engine/media/names.js';
+import { isDay, isOutput, outputOf, refuseNames } from '../../src/core/media/names.js';
 import { planIdOf } from '../../src/media/plan.js';
 
 const SEEDED = { seed: 20260301, numRuns: 5000 };

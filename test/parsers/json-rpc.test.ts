@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { it, type TestContext } from 'node:test';
 import fc from 'fast-check';
-import { openParts } from '../../src/open.js';
+import { openParts } from '../../src/app/open.js';
 import { answerRpc } from '../../src/server/rpc/json-rpc.js';
 import { METHODS } from '../../src/server/rpc/methods.js';
 import { closing } from '../support/scratch.js';

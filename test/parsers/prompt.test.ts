@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import fc from 'fast-check';
-import { estimateRequest } from '../../src/engine/prompts/estimate.js';
-import { readPrompt } from '../../src/engine/prompts/prompt.js';
+import { estimateRequest } from '../../src/gateway/formats/estimate.js';
+import { readPrompt } from '../../src/gateway/formats/prompt.js';
 import { awkwardText, RUNS } from './inputs.js';
 
 const IMAGE = { type: 'image_url', image_url: { url: 'data:image/png;base64,AAAA' } };

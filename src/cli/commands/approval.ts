@@ -3,7 +3,7 @@ import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
 import type { Outcome } from '../../core/refusal.js';
 import { visible } from '../../text/printable.js';
 import type { ApprovalFilter, ApprovalView } from '../../engine/approvals.js';
-import type { Holdpoint } from '../../engine/holdpoint.js';
+import type { Holdpoint } from '../../app/holdpoint.js';
 import { collect } from '../../engine/collect.js';
 import { nonEmpty, seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';

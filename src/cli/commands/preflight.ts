@@ -39,7 +39,7 @@ async function runAlone(
   inputsFor: (policy: Policy) => Promise<PreflightInputs>,
 ): Promise<PreflightResult> {
   const [{ loadPolicy }, { runGate }, limits] = await Promise.all([
-    import('../../configure.js'),
+    import('../../app/configure.js'),
     import('../../engine/preflight.js'),
     limitsOf(cli),
   ]);

@@ -30,3 +30,11 @@ export interface KeyPointer {
 export interface PlanReservation {
   readonly id: string;
 }
+
+/** A browser that has shown an operator key. Its id is the hash of its secret, which is never stored. */
+export interface SignIn {
+  readonly id: string;
+  /** The key's id rather than its name, so that a new key of that name does not revive it. */
+  readonly key: string;
+  readonly expires_at: number;
+}

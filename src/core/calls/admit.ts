@@ -82,7 +82,7 @@ function unconsentedWarnings(
  * The one decision behind every model call, and the one place that orders its checks. Consent comes
  * last, so that nobody is asked to approve a call that would be refused anyway.
  */
-export function admitCall(policy: Policy, request: CallRequest, state: CallState): Outcome<Admission> {
+export function checkCall(policy: Policy, request: CallRequest, state: CallState): Outcome<Admission> {
   const { lineage } = state;
   const halted = checkRunning(policy, lineage, state.now);
   if (halted) return halted;

@@ -1,5 +1,5 @@
 import { amend } from '../../core/amend.js';
-import { admitCall, type CallState } from '../../core/calls/admit.js';
+import { checkCall, type CallState } from '../../core/calls/admit.js';
 import { type Hold, placeHold } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import { storePrice } from '../../core/costs/stored-price.js';
@@ -97,7 +97,7 @@ export function decideCall(
   if (!opened.ok) return opened;
   const { state } = opened.value;
   const { now, budget: { name: budgetName = request.budget, account } = {} } = state;
-  const admitted = opened.value.refused ?? admitCall(context.policy, request, state);
+  const admitted = opened.value.refused ?? checkCall(context.policy, request, state);
   const facts = factsOf(request, budgetName, state);
   const deny = (refused: Refused): Refused => {
     recordDecision(context, transaction, saveAncestors(transaction, state.lineage), {
@@ -166,7 +166,7 @@ export function decideCall(
 }
 
 /** One transaction checks every limit, holds the worst case and appends the audit entry. */
-export async function admit(context: Context, request: CallRequest): Promise<Outcome<AdmittedCall>> {
+export async function admitCall(context: Context, request: CallRequest): Promise<Outcome<AdmittedCall>> {
   // Counting tokens is slow, so any count that routing needs is made, and remembered, before the transaction.
   if ((request.needs?.length?.at_most ?? 0) > SHORT_REQUEST_TOKENS && request.session_id === undefined)
     route(context.policy, request);

@@ -1,9 +1,8 @@
 import type { Hold } from '../../core/calls/hold.js';
-import { isMapping } from '../../core/json.js';
 import type { Context } from '../context.js';
 import { type Store, StoreUnavailableError } from '../store.js';
 import { renewHold } from './lease.js';
-import { type CallEnd, type Charge, chargeFor, settle } from './settle.js';
+import { type CallEnd, type Charge, chargeFor, settleCall } from './settle.js';
 
 const SETTLE_AGAIN_MILLISECONDS = 2000;
 const MOST_SETTLE_ATTEMPTS = 150;
@@ -34,41 +33,26 @@ export function keepAlive(context: Context, hold: Hold): () => void {
  * Settles a call whose reply is already paid for, so an outage must not cost the caller that reply.
  * The settlement is then tried again in the background, and the hold covers it in the meantime.
  */
-export async function settleSoon(context: Context, hold: Hold, end: CallEnd, attempt = 1): Promise<Charge> {
+export async function settleWithRetry(
+  context: Context,
+  hold: Hold,
+  end: CallEnd,
+  attempt = 1,
+): Promise<Charge> {
   try {
-    return (await settle(context, hold, end)) ?? chargeFor(hold, end);
+    return (await settleCall(context, hold, end)) ?? chargeFor(hold, end);
   } catch (error) {
     if (!(error instanceof StoreUnavailableError)) throw error;
     if (attempt < MOST_SETTLE_ATTEMPTS) {
       const waiting = overdue.get(context.store) ?? new Set();
       overdue.set(context.store, waiting);
-      const now = (): Promise<unknown> => settle(context, hold, end);
+      const now = (): Promise<unknown> => settleCall(context, hold, end);
       waiting.add(now);
       setTimeout(
-        () => waiting.delete(now) && void settleSoon(context, hold, end, attempt + 1),
+        () => waiting.delete(now) && void settleWithRetry(context, hold, end, attempt + 1),
         SETTLE_AGAIN_MILLISECONDS,
       ).unref();
     }
     return chargeFor(hold, end);
   }
-}
-
-// The last three mean that the TLS handshake failed.
-const NEVER_CONNECTED =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|UNABLE_TO_VERIFY|WRONG_VERSION_NUMBER/;
-
-function causesOf(error: unknown, depth = 5): Readonly<Record<string, unknown>>[] {
-  return isMapping(error) && depth > 0 ? [error, ...causesOf(error.cause, depth - 1)] : [];
-}
-
-export function neverConnected(error: unknown): boolean {
-  return causesOf(error).some(({ code }) => typeof code === 'string' && NEVER_CONNECTED.test(code));
-}
-
-/** Whether an error shows that the provider did no work: it answered with an error status, or was never reached. */
-export function costNothing(error: unknown): boolean {
-  return (
-    neverConnected(error) ||
-    causesOf(error).some(({ status, statusCode }) => Number(status ?? statusCode) >= 400)
-  );
 }

@@ -124,7 +124,7 @@ export function decideSettlement(
   return charge(context, transaction, hold, end.released ? 'release' : 'settlement', end);
 }
 
-export function settle(context: Context, hold: Hold, end: CallEnd): Promise<Charge | null> {
+export function settleCall(context: Context, hold: Hold, end: CallEnd): Promise<Charge | null> {
   return context.store.transact(holdKeys(hold), (transaction) =>
     decideSettlement(context, transaction, hold.id, end),
   );

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Caller } from '../../core/access/key.js';
+import type { Caller, SignIn } from '../../core/access/key.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import type { Context } from '../context.js';
 import { authenticate, idOfSecret } from '../keys.js';
@@ -7,14 +7,6 @@ import { timeRank } from '../shelving.js';
 
 export const SIGN_IN_SECONDS = 12 * 3600;
 const FORGOTTEN_AT_ONCE = 20;
-
-/** A browser that has shown an operator key. Its id is the hash of its secret, which is never stored. */
-export interface SignIn {
-  readonly id: string;
-  /** The key's id rather than its name, so that a new key of that name does not revive it. */
-  readonly key: string;
-  readonly expires_at: number;
-}
 
 export async function operatorOfKey({ store }: Context, key: string): Promise<Outcome<Caller>> {
   const caller = await authenticate(store, key);

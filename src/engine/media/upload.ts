@@ -1,5 +1,5 @@
 import type { Outcome } from '../../core/refusal.js';
-import type { Segment } from './names.js';
+import type { Segment } from '../../core/media/names.js';
 
 export interface Receipt {
   readonly files: readonly string[];

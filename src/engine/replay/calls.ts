@@ -1,4 +1,4 @@
-import { type Admission, admitCall, type CallState, unitsOf } from '../../core/calls/admit.js';
+import { type Admission, checkCall, type CallState, unitsOf } from '../../core/calls/admit.js';
 import { modelNamed } from '../../core/calls/choose.js';
 import { endHold, type Hold, placeHold } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
@@ -36,7 +36,7 @@ function decideAgain(
   if (fallback !== undefined && !policy.routing.tiers.get(tier)?.fallbacks.includes(fallback)) {
     return refuse('capability_blocked', `"${fallback}" is not a fallback of the tier "${tier}".`);
   }
-  const admitted = admitCall(policy, request, state);
+  const admitted = checkCall(policy, request, state);
   // An operator's approval stands only for the model and the warnings that it was given for.
   const approved = admitted.ok && admitted.value.model.name === facts.model ? (facts.consented ?? []) : [];
   const open = admitted.ok ? beyondConsent(admitted.value.unconsented, approved) : [];

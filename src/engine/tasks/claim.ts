@@ -1,5 +1,5 @@
 import { amend } from '../../core/amend.js';
-import { admitCall } from '../../core/calls/admit.js';
+import { checkCall } from '../../core/calls/admit.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import { route } from '../../core/routing/route.js';
 import { planOf, type Task } from '../../core/tasks/task.js';
@@ -32,7 +32,7 @@ export interface Claim {
 function staysInLine(context: Context, transaction: Transaction, task: Task, request: CallRequest): boolean {
   if (task.wait?.purse === undefined) return false;
   const opened = openCallState(context, transaction, request);
-  const admitted = opened.ok ? admitCall(context.policy, request, opened.value.state) : opened;
+  const admitted = opened.ok ? checkCall(context.policy, request, opened.value.state) : opened;
   return !admitted.ok && purseOf(admitted.error) === task.wait.purse;
 }
 

@@ -1,4 +1,4 @@
-import { admitCall } from '../../core/calls/admit.js';
+import { checkCall } from '../../core/calls/admit.js';
 import { type Dollars, dollars, money } from '../../core/money.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import { route } from '../../core/routing/route.js';
@@ -54,7 +54,7 @@ function forecast(
 
   const opened = openCallState(context, transaction, request);
   const admitted = opened.ok
-    ? (opened.value.refused ?? admitCall(context.policy, request, opened.value.state))
+    ? (opened.value.refused ?? checkCall(context.policy, request, opened.value.state))
     : opened;
   if (!admitted.ok && admitted.error.code === 'budget_held') {
     return {

@@ -2,7 +2,7 @@ import type { CallRequest } from '../../core/calls/request.js';
 import type { Refusal } from '../../core/refusal.js';
 import type { RouteRequest } from '../../core/routing/request.js';
 import { planOf, type Task, type TaskFailure } from '../../core/tasks/task.js';
-import { estimateRequest } from '../prompts/estimate.js';
+import { estimateRequest } from '../../gateway/formats/estimate.js';
 
 /** How a worker would run a task, as far as admission is concerned. */
 export interface TaskTerms extends Pick<RouteRequest, 'worker_model' | 'pin'> {

@@ -1,4 +1,4 @@
-import type { Segment } from '../../engine/media/names.js';
+import type { Segment } from '../../core/media/names.js';
 import type { Output } from './output.js';
 
 const KINDS = ['audio', 'screen'] as const;

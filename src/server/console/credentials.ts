@@ -1,6 +1,6 @@
 import { createHmac, hash, timingSafeEqual } from 'node:crypto';
 import { SIGN_IN_SECONDS } from '../../engine/console/sign-ins.js';
-import type { Headers } from '../../engine/gateway/wire.js';
+import type { Headers } from '../../gateway/wire.js';
 
 const COOKIE = 'holdpoint_console';
 const SECRET = new RegExp(`(?:^|; *)${COOKIE}=([\\w-]+)(?:;|$)`);

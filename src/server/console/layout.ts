@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { Html, html } from '../../text/html.js';
-import type { WireError } from '../../engine/gateway/wire.js';
+import type { WireError } from '../../gateway/wire.js';
 import type { Reply } from '../replies.js';
 import { STATUSES } from '../statuses.js';
 import { visible } from '../../text/printable.js';

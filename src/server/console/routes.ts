@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { operatorOfKey, operatorOfSecret, signIn, signOut } from '../../engine/console/sign-ins.js';
 import type { Context } from '../../engine/context.js';
-import type { Headers, WireError } from '../../engine/gateway/wire.js';
+import type { Headers, WireError } from '../../gateway/wire.js';
 import { describeFailure, type Reply } from '../replies.js';
 import { type Act, answer, stop } from './actions.js';
 import { cookieFor, formToken, isFromElsewhere, sameToken, secretIn } from './credentials.js';

@@ -5,8 +5,8 @@ import { parseExactly, refuseOversized, utf8 } from '../../text/json.js';
 import { refuseInput } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Context } from '../../engine/context.js';
-import type { WireError } from '../../engine/gateway/wire.js';
-import { createHoldpoint } from '../../engine/holdpoint.js';
+import type { WireError } from '../../gateway/wire.js';
+import { createHoldpoint } from '../../app/holdpoint.js';
 import { describeFailure, jsonReply, type Reply } from '../replies.js';
 import { METHODS } from './methods.js';
 

@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { checkShape, type PlacedFault } from '../../core/faults.js';
 import type { Outcome } from '../../core/refusal.js';
-import type { Holdpoint } from '../../engine/holdpoint.js';
+import type { Holdpoint } from '../../app/holdpoint.js';
 
 type Answer = Outcome<unknown> | Promise<Outcome<unknown>>;
 

@@ -5,10 +5,10 @@ import { isMapping } from '../../core/json.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import { routeRequestSchema } from '../../core/routing/request.js';
 import { TASK_STATUSES } from '../../core/tasks/status.js';
-import { requestNeeds } from '../../engine/prompts/needs.js';
+import { requestNeeds } from '../../gateway/formats/needs.js';
 import { verdictSchema } from '../../engine/approvals.js';
 import { checkHeads } from '../../engine/audit/verify.js';
-import { reportSchema } from '../../engine/calls/use-cases.js';
+import { reportSchema } from '../../gateway/self-reported.js';
 import {
   createSchema,
   endTurnSchema,

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { outputOf, refuseNames } from '../../engine/media/names.js';
+import { outputOf, refuseNames } from '../../core/media/names.js';
 import type { Output } from '../../media/records/output.js';
 import type { MediaStatus } from '../../media/records/status.js';
 import { suggestion } from '../../core/suggest.js';

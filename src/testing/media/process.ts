@@ -2,7 +2,7 @@ import type { Outcome } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
 import { InFlight } from '../../engine/in-flight.js';
 import { type MediaReport, processMedia } from '../../media/process.js';
-import { WIRES } from '../../providers/wire/index.js';
+import { WIRES } from '../../gateway/formats/index.js';
 import type { MediaRun } from '../driver.js';
 
 /** `media process`, turned away from the policy's own journal and providers. */

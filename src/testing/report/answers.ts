@@ -7,7 +7,7 @@ import type { TaskView } from '../../core/tasks/task.js';
 import type { AuditVerdict } from '../../engine/audit/verify.js';
 import type { Charge } from '../../engine/calls/settle.js';
 import type { Ticket } from '../../engine/calls/ticket.js';
-import type { CallResult } from '../../engine/calls/use-cases.js';
+import type { CallResult } from '../../gateway/self-reported.js';
 import type { ReplayReport } from '../../engine/replay/report.js';
 import type { DryRun } from '../../engine/tasks/dry-run.js';
 import type { MediaReport } from '../../media/process.js';

@@ -1,4 +1,4 @@
-import type { Worker, WorkerOptions } from '../../worker.js';
+import type { Worker, WorkerOptions } from '../../app/worker.js';
 import type { Driver } from '../driver.js';
 import { type Answer, ANSWER_MEDIA_TYPE, ANSWERS, describeTask } from './answers.js';
 

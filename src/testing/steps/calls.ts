@@ -1,5 +1,5 @@
 import type { CallKind } from '../../core/plans/guardrails.js';
-import type { CallReport } from '../../engine/calls/use-cases.js';
+import type { CallReport } from '../../gateway/self-reported.js';
 import { agentOf, type CallDetails, makeCall, startCalls, ticketOf } from '../agent.js';
 import { earlier, expectAllowed, expectRefused, expectSame, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';

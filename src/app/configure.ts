@@ -1,0 +1,66 @@
+import { dirname, join } from 'node:path';
+import { DEFAULT_LIMITS, type Limits, overrideLimits } from '../core/limits.js';
+import type { Policy } from '../core/policy.js';
+import type { CustomGuard } from '../core/sessions/guards.js';
+import { checkPolicy, type Diagnostic, formatDiagnostic, type PolicySource } from '../policy/check.js';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export const DEFAULT_POLICY_FILE = 'holdpoint.yaml';
+
+/** The policy or the limits cannot be used, so nothing was started. */
+export class ConfigurationError extends Error {
+  override readonly name = 'ConfigurationError';
+  readonly code: 'invalid_policy' | 'invalid_request';
+  readonly diagnostics: readonly Diagnostic[];
+
+  constructor(code: ConfigurationError['code'], message: string, diagnostics: readonly Diagnostic[] = []) {
+    super(message);
+    this.code = code;
+    this.diagnostics = diagnostics;
+  }
+}
+
+export function limitsFrom(env: Environment, overrides: Partial<Limits> = {}): Limits {
+  const limits = overrideLimits(DEFAULT_LIMITS, env.HOLDPOINT_LIMITS ?? '', overrides);
+  if (limits.ok) return limits.value;
+  throw new ConfigurationError('invalid_request', limits.error.message);
+}
+
+export function defaultStoreLocation(env: Environment, policyFile = DEFAULT_POLICY_FILE): string {
+  return env.HOLDPOINT_STORE || join(dirname(policyFile), '.holdpoint', 'state.db');
+}
+
+export interface LoadPolicyOptions {
+  readonly limits?: Limits;
+  /** Guards in code, which run after the policy's own. */
+  readonly guards?: readonly CustomGuard[];
+  /** Told of each model or tier that is dropped for a fault. */
+  readonly warn?: (message: string) => void;
+}
+
+/** `loadPolicy`, with the plain data that the policy was made from. */
+export function loadPolicyWithDocument(
+  source: PolicySource,
+  { limits, guards = [], warn }: LoadPolicyOptions = {},
+): { policy: Policy; document: unknown } {
+  const { policy, document, diagnostics, dropped } = checkPolicy(source, limits);
+  if (!policy) {
+    const name = 'file' in source ? source.file : ('name' in source && source.name) || 'policy';
+    const errors = diagnostics.filter(({ severity }) => severity === 'error');
+    const lines = errors.map((diagnostic) => formatDiagnostic(name, diagnostic));
+    throw new ConfigurationError(
+      'invalid_policy',
+      ['The policy cannot be used.', ...lines].join('\n'),
+      errors,
+    );
+  }
+  for (const message of dropped) warn?.(message);
+  const custom = [...policy.guards.custom, ...guards];
+  return { policy: { ...policy, guards: { ...policy.guards, custom } }, document };
+}
+
+/** Reads a policy for use. A bad model or tier is dropped with a warning; any other fault throws. */
+export function loadPolicy(source: PolicySource, options?: LoadPolicyOptions): Policy {
+  return loadPolicyWithDocument(source, options).policy;
+}

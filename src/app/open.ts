@@ -1,0 +1,120 @@
+import { resolve } from 'node:path';
+import { DEFAULT_POLICY_FILE, defaultStoreLocation, type Environment, limitsFrom } from './configure.js';
+import type { Limits } from '../core/limits.js';
+import type { MediaStatus } from '../media/records/status.js';
+import type { Outcome } from '../core/refusal.js';
+import type { CustomGuard } from '../core/sessions/guards.js';
+import { type Clock, type Context, systemClock } from '../engine/context.js';
+import { createHoldpoint, type Holdpoint } from './holdpoint.js';
+import { InFlight } from '../engine/in-flight.js';
+import { replay, type ReplayOptions } from '../engine/replay/replay.js';
+import type { ReplayReport } from '../engine/replay/report.js';
+import type { Store } from '../engine/store.js';
+import type { OpenGatehouse } from '../gateway/open.js';
+import { LivePolicy } from './live-policy.js';
+import type { MediaOptions, MediaReport } from '../media/process.js';
+import type { PolicySource } from '../policy/check.js';
+import type { FetchOptions } from '../server/fetch.js';
+import { lazyStore, openStore } from '../stores/open.js';
+import { withScratchStore } from '../stores/scratch.js';
+import { createWorker, type Worker, type WorkerOptions } from './worker.js';
+
+export interface HoldpointOptions {
+  /** A path, or the policy as text or data. Default: `holdpoint.yaml`. Null is for work on a store alone. */
+  readonly policy?: string | PolicySource | null;
+  /** Default: `HOLDPOINT_STORE`, else `.holdpoint/state.db` beside the policy. It opens on first use. */
+  readonly store?: string | Store;
+  /** Guards in code, which run after the policy's own. */
+  readonly guards?: readonly CustomGuard[];
+  /** The name that the audit trail records as having asked. */
+  readonly actor?: string;
+  readonly limits?: Partial<Limits>;
+  readonly clock?: Clock;
+  readonly env?: Environment;
+  /** Told of each model or tier that is dropped for a fault. Default: a process warning. */
+  readonly warn?: (message: string) => void;
+}
+
+export interface OpenedHoldpoint extends Holdpoint {
+  /** Reads the policy again, or another one. A bad one throws, and the old one goes on serving. */
+  reloadPolicy(policy?: string | PolicySource): void;
+  /** The gateway with no server: a `fetch` for the openai, @anthropic-ai/sdk and ai packages. */
+  fetch(options?: FetchOptions): typeof fetch;
+  /** A worker on this policy and store. Options that cannot work throw. */
+  worker(options?: WorkerOptions): Worker;
+  /** The journal of recordings. Its code is loaded on first use. */
+  readonly media: {
+    /** Gives the recordings of a day, or of every day, their outcomes. A missing decoder throws. */
+    process(day?: string, options?: MediaOptions): Promise<Outcome<MediaReport>>;
+    status(day: string): Promise<Outcome<MediaStatus>>;
+  };
+  /** Decides the store's recorded traffic again under this policy. It calls no model and writes nothing. */
+  replay(options?: ReplayOptions): Promise<ReplayReport>;
+}
+
+function sourceOf(policy: string | PolicySource): PolicySource {
+  return typeof policy === 'string' ? { file: policy } : policy;
+}
+
+export interface OpenedParts {
+  readonly holdpoint: OpenedHoldpoint;
+  readonly context: () => Context;
+  readonly policy: LivePolicy;
+}
+
+export function openParts(options: HoldpointOptions): OpenedParts {
+  const {
+    env = process.env,
+    guards,
+    clock = systemClock,
+    warn = (message) => process.emitWarning(message, 'HoldpointWarning'),
+  } = options;
+  const limits = limitsFrom(env, options.limits);
+  const source = options.policy === null ? { document: {} } : sourceOf(options.policy ?? DEFAULT_POLICY_FILE);
+  const policy = new LivePolicy(source, { limits, guards, warn });
+  if (options.policy === null) policy.current = { ...policy.current, hash: null };
+  const location =
+    options.store ?? defaultStoreLocation(env, resolve('file' in source ? source.file : DEFAULT_POLICY_FILE));
+  const store = typeof location === 'string' ? lazyStore(() => openStore(location)) : location;
+  const caller = { name: options.actor ?? 'library' };
+  const context = (): Context => ({ policy: policy.current, store, clock, limits, caller });
+
+  const inFlight = new InFlight();
+  // The HTTP client is slow to load, and most uses of the library never need it.
+  let house: Promise<OpenGatehouse> | undefined;
+  const gatehouse = (): Promise<OpenGatehouse> =>
+    (house ??= import('../gateway/open.js').then(({ openGatehouse }) => openGatehouse(env, inFlight)));
+  const holdpoint = createHoldpoint(context, inFlight);
+  const closeStore = holdpoint.close.bind(holdpoint);
+  const extras: Pick<OpenedHoldpoint, 'reloadPolicy' | 'fetch' | 'worker' | 'replay' | 'media' | 'close'> = {
+    media: {
+      process: (day, mediaOptions) =>
+        inFlight.track(
+          import('../media/process.js').then(({ processMedia }) =>
+            processMedia(context(), gatehouse, day, mediaOptions),
+          ),
+        ),
+      status: async (day) =>
+        (await import('../media/status.js')).mediaStatus(policy.current.media.journal, day),
+    },
+    replay: (replayOptions) => withScratchStore((scratch) => replay(context(), scratch, replayOptions)),
+    worker: (workerOptions) => createWorker(context, { env, warn, ...workerOptions }),
+    reloadPolicy: (next) => policy.reload(next === undefined ? undefined : sourceOf(next)),
+    fetch:
+      (fetchOptions = {}) =>
+      async (input, init) => {
+        const { guardedFetch } = await import('../server/fetch.js');
+        return guardedFetch(context(), await gatehouse(), fetchOptions, input, init);
+      },
+    async close() {
+      await closeStore();
+      await (await house)?.close();
+    },
+  };
+  return { holdpoint: Object.assign(holdpoint, extras), context, policy };
+}
+
+/** Loads a policy and gives the engine that enforces it. A policy that cannot be used throws. */
+export function openHoldpoint(options: HoldpointOptions = {}): OpenedHoldpoint {
+  return openParts(options).holdpoint;
+}

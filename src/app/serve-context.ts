@@ -1,0 +1,32 @@
+import type { Writable } from 'node:stream';
+import type { Logger } from 'pino';
+import type { Environment } from './configure.js';
+import type { Context } from '../engine/context.js';
+import { InFlight } from '../engine/in-flight.js';
+import { openGatehouse } from '../gateway/open.js';
+import { openUpload } from '../media/upload.js';
+import { listen, type Listening } from '../server/listen.js';
+import { loggerOn } from '../server/log.js';
+import { createMetrics, type Metrics } from '../server/metrics.js';
+
+export interface ListenOptions {
+  /** Default: 127.0.0.1. */
+  readonly host?: string;
+  /** Default: 4100. With 0, a free one is chosen. */
+  readonly port?: number;
+  /** Where the providers' keys are. Default: the process's environment. */
+  readonly env?: Environment;
+  /** Takes the log, as JSON Lines. Default: standard error. */
+  readonly log?: Writable;
+}
+
+/** Serves an engine whose policy and store are the caller's to change and close. */
+export async function serveContext(
+  context: () => Context,
+  { host = '127.0.0.1', port = 4100, env = process.env, log }: ListenOptions,
+  watchers: { log: Logger; metrics: Metrics } = { log: loggerOn(log), metrics: createMetrics() },
+): Promise<Listening> {
+  const house = openGatehouse(env, new InFlight());
+  const listening = await listen({ ...house, ...watchers, context, openUpload }, host, port);
+  return { ...listening, close: () => listening.close().finally(() => house.close()) };
+}

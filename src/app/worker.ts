@@ -1,0 +1,99 @@
+import * as z from 'zod';
+import { ConfigurationError, type Environment } from './configure.js';
+import { refuseUnknownModel } from '../core/models/model.js';
+import { nameSchema } from '../core/routing/request.js';
+import type { Context } from '../engine/context.js';
+import { InFlight } from '../engine/in-flight.js';
+import { checkInput } from '../engine/input.js';
+import { providerRunner } from '../gateway/task-runner.js';
+import { functionRunner, type Runner, type TaskFunction } from '../engine/tasks/runner.js';
+import { type Tally, TaskLoop, type WorkerTerms } from '../engine/tasks/worker.js';
+import type { OpenGatehouse } from '../gateway/open.js';
+import { execRunner } from './exec-runner.js';
+
+const isFunction = (value: unknown): boolean => typeof value === 'function';
+const seconds = z.number().positive().max(86_400);
+
+const optionsSchema = z
+  .strictObject({
+    /** Runs each task. With neither this nor `exec`, the prompt goes to the model's provider. */
+    run: z.custom<TaskFunction>(isFunction, { error: 'must be a function' }).optional(),
+    /** A shell command that gets each task as JSON on its standard input. */
+    exec: z.string().min(1).optional(),
+    cwd: z.string().optional(),
+    env: z.custom<Environment>().optional(),
+    concurrency: z.int().min(1).max(10_000).default(4),
+    lease_seconds: seconds.default(30),
+    timeout_seconds: seconds.default(600),
+    max_output_bytes: z
+      .int()
+      .min(1)
+      .default(1024 * 1024),
+    max_attempts: z.int().min(1).default(5),
+    /** In place of the policy's `default_model`. */
+    default_model: nameSchema.optional(),
+    /** Runs on this model, unchecked, every task that names none. */
+    model: nameSchema.optional(),
+    onProgress: z.custom<WorkerTerms['onProgress']>(isFunction, { error: 'must be a function' }).optional(),
+    warn: z.custom<WorkerTerms['warn']>(isFunction, { error: 'must be a function' }).optional(),
+  })
+  .refine(({ run, exec }) => !run || !exec, { path: ['exec'], error: 'must be left out when run is given' });
+
+export type WorkerOptions = z.input<typeof optionsSchema>;
+
+export interface Worker {
+  /** Works until it is stopped or, with `drain`, until nothing is left to run or wait for. */
+  run(options?: { readonly drain?: boolean }): Promise<Tally>;
+  /** Runs everything that is due now, and returns without waiting for anything else. */
+  runDue(): Promise<Tally>;
+  /** Takes no more tasks. `run` returns once the running ones have finished. */
+  stop(): void;
+  /** Also aborts the running tasks, and puts them back. */
+  hangUp(): void;
+}
+
+export function createWorker(context: () => Context, options: WorkerOptions = {}): Worker {
+  const checked = checkInput("The worker's set of options", optionsSchema, options);
+  if (!checked.ok) throw new ConfigurationError('invalid_request', checked.error.message);
+  const { run, exec, cwd, env = process.env, model, default_model, warn, ...terms } = checked.value;
+
+  const { models } = context().policy;
+  // A misspelt name would otherwise fail every task in the queue.
+  if (!run && exec === undefined && model !== undefined && !models.find(model)) {
+    throw new ConfigurationError('invalid_request', refuseUnknownModel(models, model).error.message);
+  }
+
+  const calls = new InFlight();
+  let house: OpenGatehouse | undefined;
+  const ownRunner = run
+    ? functionRunner(run)
+    : exec === undefined
+      ? undefined
+      : execRunner({ command: exec, cwd, env });
+  const toProvider: Runner = (claim, setting) =>
+    house ? providerRunner(house)(claim, setting) : Promise.resolve({ kind: 'interrupted' });
+  const loop = new TaskLoop(context, {
+    ...terms,
+    runner: ownRunner ?? toProvider,
+    calls_provider: !ownRunner,
+    worker_model: model ?? default_model,
+    pin: model !== undefined,
+    warn: warn ?? ((message) => process.emitWarning(message, 'HoldpointWarning')),
+  });
+
+  async function working(work: () => Promise<Tally>): Promise<Tally> {
+    if (!ownRunner) house = (await import('../gateway/open.js')).openGatehouse(env, calls);
+    try {
+      return await work();
+    } finally {
+      await calls.drained();
+      await house?.close();
+    }
+  }
+  return {
+    run: ({ drain = false } = {}) => working(() => loop.run(drain)),
+    runDue: () => working(() => loop.runDue()),
+    stop: () => loop.stop(),
+    hangUp: () => loop.hangUp(),
+  };
+}

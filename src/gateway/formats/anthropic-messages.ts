@@ -1,0 +1,74 @@
+import { accept } from '../../core/refusal.js';
+import type { ReplyFacts } from '../wire.js';
+import { estimateWithLimit } from './estimate.js';
+import { errorBody } from './errors.js';
+import { type EventFormat, eventText, readEvents } from './event-stream.js';
+import { addedLimit, type Fields, jsonFormat } from './json-body.js';
+import { fieldsOf, itemsOf, parseReply, requestedTool, textIn, usageIn } from './reply.js';
+
+// Server tools have other types, and have already run when we see them.
+const isToolUse = ({ type }: Fields): boolean => type === 'tool_use';
+
+export function readMessage(text: string): ReplyFacts {
+  const { content, usage } = parseReply(text);
+  return {
+    usage: usageIn(usage),
+    tools: itemsOf(content)
+      .filter(isToolUse)
+      .map(({ name, input }) => requestedTool(name, input)),
+  };
+}
+
+function messageEvents(): EventFormat {
+  const calls = new Map<unknown, { readonly block: Fields; text: string }>();
+  const usage: Record<string, unknown> = {};
+  // The first event's count of output is only a start.
+  let usageIsFinal = false;
+  function noteUsage(reported: unknown): void {
+    for (const [key, value] of Object.entries(fieldsOf(reported))) usage[key] = value ?? usage[key];
+  }
+  return {
+    judge(data) {
+      const event = parseReply(data);
+      switch (event.type) {
+        case 'ping':
+          return { kind: 'keepalive' };
+        case 'error':
+          return { kind: 'failure' };
+        case 'message_stop':
+          return { kind: 'last' };
+        case 'message_start': {
+          const { usage: opening, content } = fieldsOf(event.message);
+          noteUsage(opening);
+          for (const block of itemsOf(content).filter(isToolUse)) calls.set(block, { block, text: '' });
+          return { kind: calls.size > 0 ? 'tool' : 'content' };
+        }
+        case 'message_delta':
+          noteUsage(event.usage);
+          usageIsFinal = typeof fieldsOf(event.usage).output_tokens === 'number';
+          return { kind: 'content' };
+      }
+      const block = fieldsOf(event.content_block);
+      if (isToolUse(block)) calls.set(event.index, { block, text: '' });
+      const call = calls.get(event.index);
+      if (call) call.text += textIn(fieldsOf(event.delta).partial_json);
+      return { kind: call ? 'tool' : 'content' };
+    },
+    facts: () => ({
+      usage: usageIsFinal ? usageIn(usage) : undefined,
+      tools: [...calls.values()].map(({ block, text }) => requestedTool(block.name, text || block.input)),
+    }),
+    errorEvent: (refusal) => eventText(JSON.stringify(errorBody('anthropic', refusal)), 'error'),
+  };
+}
+
+export const anthropicMessages = jsonFormat('anthropic', '/messages', (body, limits) => {
+  const bounds = estimateWithLimit(body.fields, ['max_tokens']);
+  return accept({
+    model: body.fields.model,
+    bounds: { kind: 'chat', ...bounds },
+    outgoing: (ticket) => body.outgoing(ticket, { max_tokens: addedLimit(ticket, bounds.max_output_tokens) }),
+    readReply: readMessage,
+    readStream: () => readEvents(messageEvents(), limits.reply_bytes),
+  });
+});

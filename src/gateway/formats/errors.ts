@@ -1,0 +1,29 @@
+import type { Api } from '../../core/models/model.js';
+import type { WireError } from '../wire.js';
+
+// The names that both APIs use, or else Anthropic's, whose list is closed.
+const TYPES: Partial<Record<WireError['code'], string>> = {
+  budget_exhausted: 'billing_error',
+  budget_held: 'rate_limit_error',
+  capability_blocked: 'invalid_request_error',
+  conflict: 'invalid_request_error',
+  context_too_large: 'invalid_request_error',
+  internal_error: 'api_error',
+  invalid_key: 'authentication_error',
+  invalid_request: 'invalid_request_error',
+  not_found: 'not_found_error',
+  price_unknown: 'billing_error',
+  provider_unavailable: 'api_error',
+  store_unavailable: 'api_error',
+  too_large: 'request_too_large',
+  unknown_model: 'not_found_error',
+  unknown_tier: 'not_found_error',
+};
+
+/** The error shape of the API that was called, with our code in `error.code`. */
+export function errorBody(api: Api, refusal: WireError): { readonly type?: 'error'; readonly error: object } {
+  const type = TYPES[refusal.code] ?? 'permission_error';
+  return api === 'anthropic'
+    ? { type: 'error', error: { type, ...refusal } }
+    : { error: { type, param: null, ...refusal } };
+}

@@ -1,0 +1,90 @@
+import { describeValue } from '../../core/faults.js';
+import { isMapping } from '../../core/json.js';
+import type { Limits } from '../../core/limits.js';
+import type { Api } from '../../core/models/model.js';
+import { accept, type Outcome, type Refused, refuse } from '../../core/refusal.js';
+import type { Ticket } from '../../engine/calls/ticket.js';
+import type { Outgoing, WireCall, WireFormat } from '../wire.js';
+import { layoutOf, refuseOversized, setMembers, utf8 } from '../../text/json.js';
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+export interface JsonBody {
+  readonly fields: Fields;
+  /** The text of one member's value. */
+  textOf(key: string): string | undefined;
+  /** The body as it came, with the provider's name for the model and these members set. */
+  outgoing(ticket: Ticket, changes?: Readonly<Record<string, string | undefined>>): Outgoing;
+}
+
+// A provider might read any of these differently from us, and then the hold would be no bound.
+const COUNTS = ['n', 'max_tokens', 'max_completion_tokens', 'max_output_tokens'];
+
+function checkCounts(fields: Fields): Refused | undefined {
+  const odd = COUNTS.find((key) => !Number.isSafeInteger(fields[key] ?? 0) || Number(fields[key] ?? 0) < 0);
+  if (odd === undefined) return undefined;
+  return refuse(
+    'invalid_request',
+    `"${odd}" must be a whole number that is not negative, but it is ${describeValue(fields[odd])}.`,
+  );
+}
+
+function readJsonBody(bytes: Uint8Array, limits: Limits): Outcome<JsonBody> {
+  let text: string;
+  let fields: unknown;
+  try {
+    text = utf8.decode(bytes);
+    const oversized = refuseOversized(text, limits);
+    if (oversized) return oversized;
+    fields = JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the body, which must not reach a log.
+    return refuse(
+      'invalid_request',
+      'The body is not valid JSON. Send one JSON object, in UTF-8 and uncompressed.',
+    );
+  }
+  if (!isMapping(fields)) return refuse('invalid_request', 'The body must be a JSON object.');
+  const layout = layoutOf(text);
+  if (layout.duplicate !== undefined) {
+    return refuse('invalid_request', `The body has ${describeValue(layout.duplicate)} twice. Keep one.`);
+  }
+  return (
+    checkCounts(fields) ??
+    accept({
+      fields,
+      textOf(key) {
+        const span = layout.members.get(key);
+        return span && text.slice(span.start, span.end);
+      },
+      outgoing: (ticket, changes) => ({
+        body: setMembers(text, { model: JSON.stringify(ticket.model_id), ...changes }, layout),
+        contentType: 'application/json',
+      }),
+    })
+  );
+}
+
+/** The output limit to add, as JSON text, for a caller that gave none. */
+export function addedLimit(
+  { max_output_tokens }: Ticket,
+  callersOwn: number | undefined,
+): string | undefined {
+  return callersOwn === undefined ? max_output_tokens?.toString() : undefined;
+}
+
+/** A wire format whose requests are one JSON object. */
+export function jsonFormat(
+  api: Api,
+  path: string,
+  readCall: (body: JsonBody, limits: Limits) => Outcome<WireCall>,
+): WireFormat {
+  return {
+    api,
+    path,
+    read(bytes, _contentType, limits) {
+      const body = readJsonBody(bytes, limits);
+      return body.ok ? readCall(body.value, limits) : body;
+    },
+  };
+}

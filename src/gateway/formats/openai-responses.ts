@@ -1,0 +1,96 @@
+import { canonicalJson } from '../../core/json.js';
+import { accept, refuse } from '../../core/refusal.js';
+import type { RequestedTool } from '../../core/tools/withheld.js';
+import type { ReplyFacts } from '../wire.js';
+import { errorBody } from './errors.js';
+import { estimateWithLimit } from './estimate.js';
+import { type EventFormat, eventText, readEvents } from './event-stream.js';
+import { addedLimit, type Fields, jsonFormat } from './json-body.js';
+import { fieldsOf, itemsOf, parseReply, requestedTool, textIn, usageIn } from './reply.js';
+
+/** Items that ask the client to act have a `call_id`. Hosted tools have none, and have already run. */
+function isToolCall({ type, call_id }: Fields): boolean {
+  return (
+    type === 'function_call' ||
+    type === 'mcp_approval_request' ||
+    (call_id !== undefined && textIn(type).endsWith('_call'))
+  );
+}
+
+function toolOf(item: Fields): RequestedTool {
+  const given = item.arguments ?? item.input ?? item.action ?? item.actions ?? item.operation;
+  return requestedTool(item.name ?? textIn(item.type).replace(/_call$/, ''), given);
+}
+
+function readReply(text: string): ReplyFacts {
+  const { output, usage } = parseReply(text);
+  return { usage: usageIn(usage), tools: itemsOf(output).filter(isToolCall).map(toolOf) };
+}
+
+const ENDS = new Set(['response.completed', 'response.incomplete']);
+
+function responseEvents(): EventFormat {
+  const calls = new Map<unknown, Fields>();
+  let usage: unknown;
+  let sequence = -1;
+  return {
+    judge(data) {
+      const event = parseReply(data);
+      const type = textIn(event.type);
+      if (typeof event.sequence_number === 'number') sequence = event.sequence_number;
+      if (ENDS.has(type) || type === 'response.failed') {
+        const response = fieldsOf(event.response);
+        usage = response.usage;
+        // A client may act on the streamed items or on the final list, so whatever is in either is checked.
+        const spelling = (item: Fields): string => canonicalJson([item.call_id ?? item.id, toolOf(item)]);
+        const streamed = new Set([...calls.values()].map(spelling));
+        for (const item of itemsOf(response.output).filter(isToolCall))
+          if (!streamed.has(spelling(item))) calls.set(item, item);
+        return { kind: ENDS.has(type) ? 'last' : 'failure' };
+      }
+      if (type === 'error' || event.error) return { kind: 'failure' };
+
+      const key = event.output_index;
+      const known = calls.get(key);
+      if (isToolCall(fieldsOf(event.item))) calls.set(key, fieldsOf(event.item));
+      else if (known && type === 'response.function_call_arguments.delta') {
+        calls.set(key, { ...known, arguments: textIn(known.arguments) + textIn(event.delta) });
+      }
+      return { kind: calls.has(key) ? 'tool' : 'content' };
+    },
+    facts: () => ({ usage: usageIn(usage), tools: [...calls.values()].map(toolOf) }),
+    errorEvent(refusal) {
+      // The published event is flat, but the API also sends, and its clients look for, a nested error.
+      const flat = {
+        type: 'error',
+        code: refusal.code,
+        message: refusal.message,
+        param: null,
+        sequence_number: sequence + 1,
+      };
+      return eventText(JSON.stringify({ ...flat, ...errorBody('openai', refusal) }), 'error');
+    },
+  };
+}
+
+export const openaiResponses = jsonFormat('openai', '/responses', (body, limits) => {
+  if (body.fields.background) {
+    return refuse(
+      'invalid_request',
+      'A background response would run where it cannot be metered. Leave "background" out, or stream.',
+    );
+  }
+  const bounds = estimateWithLimit(body.fields, ['max_output_tokens']);
+  return accept({
+    model: body.fields.model,
+    bounds: {
+      kind: 'chat',
+      may_make_images: itemsOf(body.fields.tools).some(({ type }) => type === 'image_generation'),
+      ...bounds,
+    },
+    outgoing: (ticket) =>
+      body.outgoing(ticket, { max_output_tokens: addedLimit(ticket, bounds.max_output_tokens) }),
+    readReply,
+    readStream: () => readEvents(responseEvents(), limits.reply_bytes),
+  });
+});

@@ -1,0 +1,42 @@
+import type { Usage } from '../../core/costs/usage.js';
+import { isJson, isMapping } from '../../core/json.js';
+import type { RequestedTool } from '../../core/tools/withheld.js';
+import { hasRepeatedKey, parseExactly } from '../../text/json.js';
+import type { Fields } from './json-body.js';
+import { readUsage } from './usage.js';
+
+const DEEPEST_ARGUMENTS = 64;
+
+export const fieldsOf = (value: unknown): Fields => (isMapping(value) ? value : {});
+export const itemsOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.map(fieldsOf) : []);
+export const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+export function parseReply(text: string, parse: (text: string) => unknown = parseExactly): Fields {
+  let parsed: unknown;
+  try {
+    parsed = parse(text);
+  } catch {
+    // The parser's own message would quote the reply.
+  }
+  if (isMapping(parsed)) return parsed;
+  throw new SyntaxError('it sent something other than a JSON object');
+}
+
+export function usageIn(reported: unknown): Usage | undefined {
+  const usage = readUsage({ usage: reported });
+  return usage.ok ? usage.value : undefined;
+}
+
+/** A tool call, from arguments that are data or JSON text. Text that is not JSON, or has two readings, stays text. */
+export function requestedTool(name: unknown, given: unknown): RequestedTool {
+  let value: unknown = given ?? {};
+  try {
+    if (typeof given === 'string') {
+      const parsed = given.trim() === '' ? {} : parseExactly(given);
+      if (!hasRepeatedKey(given, parsed)) value = parsed;
+    }
+  } catch {
+    // Models do write broken JSON, and a client may still act on it.
+  }
+  return { name: textIn(name), arguments: isJson(value, DEEPEST_ARGUMENTS) ? value : JSON.stringify(given) };
+}

@@ -1,0 +1,100 @@
+import * as z from 'zod';
+import { type CallInput, callRequestSchema } from '../core/calls/request.js';
+import { costOf } from '../core/costs/cost.js';
+import { isMapping } from '../core/json.js';
+import { refuseUnknownModel } from '../core/models/model.js';
+import { dollars, type Dollars, dollarsSchema } from '../core/money.js';
+import { accept, type Outcome, type Refused } from '../core/refusal.js';
+import { admitCall } from '../engine/calls/admit.js';
+import { settleHold } from '../engine/calls/reported.js';
+import { keepAlive, settleWithRetry } from '../engine/calls/running.js';
+import type { CallEnd, Charge } from '../engine/calls/settle.js';
+import type { Ticket } from '../engine/calls/ticket.js';
+import type { Context } from '../engine/context.js';
+import { checkInput } from '../engine/input.js';
+import { readUsage } from './formats/usage.js';
+import { costNothing } from './unsent.js';
+
+export const reportSchema = z.strictObject({
+  usage: z.unknown().optional(),
+  cost: dollarsSchema.optional(),
+  failed: z.boolean().optional(),
+});
+
+/** What a call used, as its provider reported it, or else its cost in dollars. */
+export type CallReport = z.input<typeof reportSchema>;
+
+function readReport(report: CallReport): Outcome<CallEnd> {
+  const checked = checkInput('The report', reportSchema, report);
+  if (!checked.ok) return checked;
+  const { usage, ...rest } = checked.value;
+  if (usage === undefined) return accept(rest);
+  const read = readUsage(usage);
+  return read.ok ? accept({ ...rest, usage: read.value }) : read;
+}
+
+export async function settleReport(
+  context: Context,
+  id: string,
+  report: CallReport,
+): Promise<Outcome<Charge | null>> {
+  const end = readReport(report);
+  return end.ok ? settleHold(context, id, end.value) : end;
+}
+
+export interface RunningCall extends Ticket {
+  /** Says what the call used, for a result that has no `usage` of its own. */
+  report(report: CallReport): void;
+}
+
+export type CallResult<T> =
+  ({ readonly ok: true; readonly value: T; readonly model: string } & Charge) | Refused;
+
+/** Admits a call, runs it while its hold is kept alive, and settles it however it ends. */
+export async function guardCall<T>(
+  context: Context,
+  input: CallInput,
+  run: (call: RunningCall) => T,
+): Promise<CallResult<Awaited<T>>> {
+  const request = checkInput('The call', callRequestSchema, input);
+  if (!request.ok) return request;
+  const admitted = await admitCall(context, request.value);
+  if (!admitted.ok) return admitted;
+
+  const { ticket, hold } = admitted.value;
+  let reported: CallEnd | undefined;
+  function report(given: CallReport): void {
+    const end = readReport(given);
+    // The reply is paid for by now, so a report that cannot be read must not lose it.
+    reported = end.ok ? end.value : {};
+  }
+  const stopRenewing = keepAlive(context, hold);
+  let value: Awaited<T>;
+  try {
+    value = await run({ ...ticket, report });
+  } catch (error) {
+    await settleWithRetry(context, hold, {
+      ...reported,
+      failed: true,
+      released: !reported && costNothing(error),
+    });
+    throw error;
+  } finally {
+    stopRenewing();
+  }
+  const usage = readUsage(isMapping(value) ? value.usage : undefined);
+  const charge = await settleWithRetry(
+    context,
+    hold,
+    reported ?? { usage: usage.ok ? usage.value : undefined },
+  );
+  return { ok: true, value, model: ticket.model, ...charge };
+}
+
+export function priceUsage({ policy }: Context, name: string, reported: unknown): Outcome<Dollars> {
+  const usage = readUsage(reported);
+  if (!usage.ok) return usage;
+  const model = policy.models.find(name);
+  const cost = model ? costOf(model, usage.value) : refuseUnknownModel(policy.models, name);
+  return cost.ok ? accept(dollars(cost.value)) : cost;
+}
