@@ -1,7 +1,7 @@
 // What writing a fixture and checking one have in common.
 import { Writable } from 'node:stream';
 import { openStore } from '../../dist/index.js';
-import { KINDS } from '../../dist/engine/records.js';
+import { KINDS } from '../../dist/engine/indexes.js';
 import { serve } from '../../dist/serve.js';
 import { startScriptedProvider } from '../../dist/testing/scripted/provider.js';
 

@@ -11,9 +11,9 @@ import { idSchema } from '../core/names.js';
 import { accept, type Outcome, refuse } from '../core/refusal.js';
 import { recordDecision } from './audit/chain.js';
 import type { Context } from './context.js';
+import { timeKey } from './indexes.js';
 import { checkInput } from './input.js';
 import { planOrNew, readLineage } from './lineage.js';
-import { timeRank } from './shelving.js';
 import { eachRecord } from './store.js';
 import { taskKey } from './tasks/dependants.js';
 import { releaseWaitingTasks } from './tasks/waiting.js';
@@ -55,7 +55,7 @@ export async function* listApprovals(
   filter: ApprovalFilter = {},
 ): AsyncGenerator<ApprovalView> {
   const now = clock.now();
-  const query = filter.status === 'pending' ? { shelf: 'pending', after: timeRank(now) } : {};
+  const query = filter.status === 'pending' ? { index: 'pending', after: timeKey(now) } : {};
   for await (const approval of eachRecord(store, 'approval', query)) {
     if (isAgent(caller) && approval.requested_by !== caller.name) continue;
     const view = viewApproval(approval, now);

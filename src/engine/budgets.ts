@@ -2,9 +2,9 @@ import { accountId, emptyAccount } from '../core/costs/budget.js';
 import type { ChargedBudget } from '../core/costs/purse.js';
 import type { Budget } from '../core/policy.js';
 import { accept, type Outcome, type RefusalCode, refuse } from '../core/refusal.js';
+import type { RecordKey } from '../core/state.js';
 import { suggestion } from '../core/suggest.js';
 import type { Context } from './context.js';
-import type { RecordKey } from './records.js';
 import type { Transaction } from './store.js';
 
 export function findBudget({ policy }: Context, name: string, code: RefusalCode): Outcome<Budget> {

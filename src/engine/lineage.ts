@@ -2,9 +2,9 @@ import { isAgent, reachesPlan, refusePlan } from '../core/access/reach.js';
 import { amend } from '../core/amend.js';
 import { howToRaise } from '../core/limits.js';
 import { type Lineage, mapLineage, newPlan, type Plan } from '../core/plans/plan.js';
-import { accept, type Outcome, type Refused, refuse } from '../core/refusal.js';
+import { accept, type Outcome, refuse, type Refused } from '../core/refusal.js';
+import type { RecordKey } from '../core/state.js';
 import type { Context } from './context.js';
-import type { RecordKey } from './records.js';
 import type { Transaction } from './store.js';
 
 /** The plan that a request is for. The first request may name a parent, and that link is for good. */

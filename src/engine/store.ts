@@ -1,5 +1,6 @@
 import type { AuditOrigin } from '../core/audit/entry.js';
-import { type Kind, type RecordKey, type Records, shelvingOf } from './records.js';
+import type { Kind, RecordKey, Records } from '../core/state.js';
+import { indexesOf } from './indexes.js';
 
 /** One link of a plan's hash chain. `entry` is JSON text, kept byte for byte because it is hashed. */
 export interface AuditLink {
@@ -23,19 +24,19 @@ export interface Transaction {
   append(link: AuditLink): void;
 }
 
-/** With a `shelf`, the records on it by rank; without one, all records by id. */
+/** With an `index`, its records by sort key; without one, all records by id. */
 export interface ListQuery {
-  readonly shelf?: string;
-  /** Only ranks, or ids, above this one. */
+  readonly index?: string;
+  /** Only sort keys, or ids, above this one. */
   readonly after?: string;
-  /** Only ranks, or ids, below this one. */
+  /** Only sort keys, or ids, below this one. */
   readonly before?: string;
   readonly limit: number;
 }
 
 export interface ClaimQuery<K extends Kind> extends ListQuery {
   readonly kind: K;
-  readonly shelf: string;
+  readonly index: string;
   /** What the decision expects to touch for one record, besides that record. */
   readonly keysOf: (record: Records[K]) => readonly RecordKey[];
 }
@@ -55,7 +56,7 @@ export interface Store {
    * correct, but costs a shared store another round.
    */
   transact<T>(keys: readonly RecordKey[], decide: (transaction: Transaction) => T): Promise<T>;
-  /** Like `transact`, on the first records of a shelf. It passes over those that another process is claiming. */
+  /** Like `transact`, on the first records of an index. It passes over those that another process is claiming. */
   claim<K extends Kind, T>(
     query: ClaimQuery<K>,
     decide: (transaction: Transaction, records: Records[K][]) => T,
@@ -87,11 +88,11 @@ export async function* eachRecord<K extends Kind>(
   query: Omit<ListQuery, 'limit'> = {},
 ): AsyncGenerator<Records[K]> {
   for (let after = query.after; ;) {
-    const page = await store.list(kind, { shelf: query.shelf, after, before: query.before, limit: PAGE });
+    const page = await store.list(kind, { index: query.index, after, before: query.before, limit: PAGE });
     yield* page;
     const last = page[PAGE - 1];
     if (!last) return;
-    after = query.shelf === undefined ? last.id : shelvingOf(kind, last)?.rank;
+    after = query.index === undefined ? last.id : indexesOf(kind, last)[query.index];
   }
 }
 

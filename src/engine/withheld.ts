@@ -2,7 +2,7 @@ import type { Approval } from '../core/approvals/approval.js';
 import type { Refusal } from '../core/refusal.js';
 import type { WithheldReply } from '../core/tools/withheld.js';
 import type { Context } from './context.js';
-import { timeRank } from './shelving.js';
+import { timeKey } from './indexes.js';
 import { eachRecord, type Transaction } from './store.js';
 
 function approvalsOf(transaction: Transaction, ids: readonly string[]): Approval[] {
@@ -49,7 +49,7 @@ export function followVerdict(transaction: Transaction, { id, status, replies = 
 
 export async function forgetExpiredReplies({ store, clock }: Context): Promise<void> {
   const now = clock.now();
-  for await (const { id } of eachRecord(store, 'withheld', { shelf: 'kept', before: timeRank(now + 1) })) {
+  for await (const { id } of eachRecord(store, 'withheld', { index: 'kept', before: timeKey(now + 1) })) {
     await store.transact([{ kind: 'withheld', id }], (transaction) => {
       if ((transaction.get('withheld', id)?.expires_at ?? Infinity) <= now)
         transaction.remove('withheld', id);

@@ -1,4 +1,5 @@
-import { type Kind, type RecordKey, type Records, shelvingOf } from '../engine/records.js';
+import type { Kind, RecordKey, Records } from '../core/state.js';
+import { indexesOf } from '../engine/indexes.js';
 import type { ClaimQuery, Transaction } from '../engine/store.js';
 import type { Job } from './group-commit.js';
 import { LAST_TEXT, parseRecord } from './workspace.js';
@@ -18,10 +19,10 @@ export function claimJob<K extends Kind>(
   query: ClaimQuery<K>,
   decide: (transaction: Transaction, records: Records[K][]) => unknown,
 ): Job {
-  const { kind, shelf, after = '', before = LAST_TEXT, limit } = query;
+  const { kind, index: shelf, after = '', before = LAST_TEXT, limit } = query;
   function isStillThere(record: Records[K] | undefined): record is Records[K] {
-    const place = record && shelvingOf(kind, record);
-    return place?.shelf === shelf && place.rank > after && place.rank < before;
+    const place = record && indexesOf(kind, record)[shelf];
+    return place !== undefined && place > after && place < before;
   }
   return {
     keys: [],

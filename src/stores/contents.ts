@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { KINDS } from '../engine/records.js';
+import { KINDS } from '../engine/indexes.js';
 import { type AuditLink, eachLink, eachRecord, type Store } from '../engine/store.js';
 import type { Batch } from './durable.js';
 import { type Row, rowOf } from './workspace.js';

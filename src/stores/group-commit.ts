@@ -1,4 +1,4 @@
-import type { RecordKey } from '../engine/records.js';
+import type { RecordKey } from '../core/state.js';
 import { type Store, StoreUnavailableError, type Transaction } from '../engine/store.js';
 import { claimJob, type Picking } from './claims.js';
 import type { Workspace } from './workspace.js';

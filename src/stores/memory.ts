@@ -1,6 +1,6 @@
-import type { Kind, Records } from '../engine/records.js';
+import type { Kind, Records } from '../core/state.js';
 import type { ListQuery, Store, StoredLink, Transaction } from '../engine/store.js';
-import { wakesWorkers } from '../engine/tasks/shelves.js';
+import { wakesWorkers } from '../engine/tasks/queue.js';
 import { parseRecord, type Row, Workspace } from './workspace.js';
 
 function promised<T>(work: () => T): Promise<T> {
@@ -48,7 +48,7 @@ export function openMemoryStore(): Store {
     }
   }
 
-  function list<K extends Kind>(kind: K, { shelf, after, before, limit }: ListQuery): Records[K][] {
+  function list<K extends Kind>(kind: K, { index: shelf, after, before, limit }: ListQuery): Records[K][] {
     const order = (row: Row): string => (shelf === undefined ? row.id : (row.rank ?? ''));
     return [...(shelf === undefined ? rowsIn(records, kind) : rowsIn(shelves, `${kind}:${shelf}`)).values()]
       .filter((row) => after === undefined || compareText(order(row), after) > 0)

@@ -1,4 +1,5 @@
-import { type Kind, type Records, shelvingOf } from '../engine/records.js';
+import type { Kind, Records } from '../core/state.js';
+import { indexesOf } from '../engine/indexes.js';
 import type { AuditLink, Transaction } from '../engine/store.js';
 
 /** A record as every store keeps it. A null body means that it is removed. */
@@ -27,9 +28,9 @@ export function slotName(kind: Kind, id: string): string {
 }
 
 export function rowOf(kind: Kind, id: string, record: Records[Kind] | undefined): Row {
-  const shelving = record && shelvingOf(kind, record);
+  const [entry] = Object.entries(record ? indexesOf(kind, record) : {});
   const body = record ? JSON.stringify(record) : null;
-  return { kind, id, body, shelf: shelving?.shelf ?? null, rank: shelving?.rank ?? null };
+  return { kind, id, body, shelf: entry?.[0] ?? null, rank: entry?.[1] ?? null };
 }
 
 export function parseRecord<K extends Kind>(body: string): Records[K] {

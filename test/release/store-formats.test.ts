@@ -3,7 +3,7 @@ import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { all, openSite, readEverything } from '../../scripts/store-fixture/site.js';
-import { KINDS } from '../../src/engine/records.js';
+import { KINDS } from '../../src/engine/indexes.js';
 import { tryLease } from '../../src/media/lease.js';
 import { MIGRATIONS } from '../../src/stores/migrations.js';
 import { newPostgresLocation, sql, WITHOUT_POSTGRES } from '../support/postgres.js';
@@ -79,7 +79,7 @@ function itCarriesOn(format: string, copyOf: (format: string) => string | Promis
   it('knows the queued task by its idempotency key, and runs it and its dependant', async () => {
     const { id, ...again } = handles.queued;
     assert.equal((await holdpoint.tasks.add([again])).value[0].id, id);
-    // Unlike draining, this cannot wait for ever on a task that was lost from its shelf.
+    // Unlike draining, this cannot wait for ever on a task that was lost from its index.
     for (let round = 0; round < 2; round++) await holdpoint.worker().runDue();
     const completed = await all(holdpoint.tasks.list({ status: 'completed' }));
     assert.deepEqual(

@@ -2,8 +2,8 @@ import { describe, it } from 'node:test';
 import { rejects } from 'node:assert/strict';
 import { expect } from 'chai';
 import { newPlan } from '../../src/core/plans/plan.js';
-import { timeRank } from '../../src/engine/shelving.js';
 import { collect } from '../../src/engine/collect.js';
+import { timeKey } from '../../src/engine/indexes.js';
 import { eachLink, eachRecord } from '../../src/engine/store.js';
 import { openStore } from '../../src/stores/open.js';
 import { closing } from '../support/scratch.js';
@@ -108,28 +108,28 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
       expect(between.map(({ id }) => id)).to.deep.equal(['a', 'p1000']);
     });
 
-    it('lists a shelf by rank, and follows records that move, leave it or are removed', async (test) => {
+    it('lists an index by sort key, and follows records that move, leave it or are removed', async (test) => {
       const store = await open(test);
       const put = (...holds) =>
         store.transact([], (transaction) => holds.forEach((hold) => transaction.put('hold', hold)));
-      const shelved = async (query = {}) =>
-        (await store.list('hold', { shelf: 'open', limit: 9, ...query })).map(({ id }) => id);
+      const indexed = async (query = {}) =>
+        (await store.list('hold', { index: 'open', limit: 9, ...query })).map(({ id }) => id);
       await put(
         ...Object.entries({ late: 1000, a: 20, B: 20, early: 3 }).map(([id, expires_at]) => ({
           id,
           expires_at,
         })),
       );
-      expect(await shelved()).to.deep.equal(['early', 'B', 'a', 'late']);
-      expect(await shelved({ after: timeRank(4), before: timeRank(1000) })).to.deep.equal(['B', 'a']);
-      expect(await shelved({ limit: 1 })).to.deep.equal(['early']);
-      expect(await shelved({ shelf: 'pending' })).to.deep.equal([]);
-      expect(await store.list('approval', { shelf: 'open', limit: 9 })).to.deep.equal([]);
+      expect(await indexed()).to.deep.equal(['early', 'B', 'a', 'late']);
+      expect(await indexed({ after: timeKey(4), before: timeKey(1000) })).to.deep.equal(['B', 'a']);
+      expect(await indexed({ limit: 1 })).to.deep.equal(['early']);
+      expect(await indexed({ index: 'pending' })).to.deep.equal([]);
+      expect(await store.list('approval', { index: 'open', limit: 9 })).to.deep.equal([]);
 
       await put({ id: 'early', expires_at: 2000 }, { id: 'a', expires_at: 20, expired: true });
       await store.transact([], (transaction) => transaction.remove('hold', 'B'));
-      expect(await shelved()).to.deep.equal(['late', 'early']);
-      expect(await shelved({ shelf: undefined })).to.deep.equal(['a', 'early', 'late']);
+      expect(await indexed()).to.deep.equal(['late', 'early']);
+      expect(await indexed({ index: undefined })).to.deep.equal(['a', 'early', 'late']);
     });
 
     it('keeps no trace of a key that was named or read but not written', async (test) => {
@@ -153,7 +153,7 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
       expect(await read('a', 7)).to.deep.equal(links.filter(({ plan, seq }) => plan === 'a' && seq > 7));
     });
 
-    it('gives each shelved record to one claim only, and wakes a watcher for new work', async (test) => {
+    it('gives each indexed record to one claim only, and wakes a watcher for new work', async (test) => {
       const location = await newLocation();
       const store = await open(test, location);
       const other = durable ? await open(test, location) : store;
@@ -171,7 +171,7 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
       await unwatch();
 
       const take = (from) =>
-        from.claim({ kind: 'task', shelf: 'open', limit: 4, keysOf: () => [] }, (transaction, tasks) =>
+        from.claim({ kind: 'task', index: 'open', limit: 4, keysOf: () => [] }, (transaction, tasks) =>
           tasks.map((task) => (transaction.put('task', { ...task, status: 'completed' }), task.id)),
         );
       const taken = [];

@@ -1,7 +1,7 @@
 import { rejects } from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
-import { KINDS } from '../../src/engine/records.js';
+import { KINDS } from '../../src/engine/indexes.js';
 import type { Store } from '../../src/engine/store.js';
 import { copyContents, copyStore } from '../../src/stores/copy.js';
 import { openDurableStore, storeExists } from '../../src/stores/open.js';
@@ -32,8 +32,8 @@ async function filledSource(test) {
 async function everything(store: Store) {
   return {
     records: (await Promise.all(KINDS.map((kind) => store.list(kind, ALL)))).flat(),
-    open: await store.list('hold', { shelf: 'open', ...ALL }),
-    pending: await store.list('approval', { shelf: 'pending', ...ALL }),
+    open: await store.list('hold', { index: 'open', ...ALL }),
+    pending: await store.list('approval', { index: 'pending', ...ALL }),
     links: (await store.readAudit({ after: 0, ...ALL })).map(({ position, ...link }) => link),
   };
 }

@@ -1,5 +1,5 @@
 import { amend } from '../../core/amend.js';
-import { checkCall, type CallState } from '../../core/calls/admit.js';
+import { type CallState, checkCall } from '../../core/calls/admit.js';
 import { type Hold, placeHold } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import { storePrice } from '../../core/costs/stored-price.js';
@@ -8,17 +8,17 @@ import { stampOf } from '../../core/policy.js';
 import { accept, type Outcome, type Refused } from '../../core/refusal.js';
 import { SHORT_REQUEST_TOKENS } from '../../core/routing/capabilities.js';
 import { route } from '../../core/routing/route.js';
+import type { RecordKey } from '../../core/state.js';
 import { toolRulesOf } from '../../core/tools/tool-calls.js';
 import { denial, recordDecision } from '../audit/chain.js';
 import { budgetKeys, openBudget } from '../budgets.js';
 import type { Context } from '../context.js';
 import { newId } from '../ids.js';
 import { openLineage, planKeys, saveAncestors, started } from '../lineage.js';
-import type { RecordKey } from '../records.js';
 import type { Transaction } from '../store.js';
 import { obtainConsent } from './consent.js';
-import { enterSession, runInSession } from './session-turn.js';
 import { expireHolds } from './lease.js';
+import { enterSession, runInSession } from './session-turn.js';
 import type { AdmittedCall } from './ticket.js';
 
 type Recorded = Exclude<keyof CallRequest, 'plan' | 'parent' | 'hold_seconds'>;

@@ -1,7 +1,7 @@
 import type { Hold } from '../../core/calls/hold.js';
 import { isRunning } from '../../core/sessions/session.js';
 import type { Context } from '../context.js';
-import { timeRank } from '../shelving.js';
+import { timeKey } from '../indexes.js';
 import { charge, holdKeys } from './settle.js';
 
 /** Shows that the hold's owner is alive. False when the hold has ended or expired. */
@@ -36,8 +36,8 @@ export async function expireHolds(context: Context): Promise<number> {
     });
   for (let count = 0; ;) {
     const due = await context.store.list('hold', {
-      shelf: 'open',
-      before: timeRank(now + 1),
+      index: 'open',
+      before: timeKey(now + 1),
       limit: EXPIRED_AT_ONCE,
     });
     await Promise.all(due.map(expire));

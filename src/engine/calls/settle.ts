@@ -1,16 +1,16 @@
 import { amend } from '../../core/amend.js';
-import { type Books, type Ending, endHold, type Hold } from '../../core/calls/hold.js';
+import { type Books, endHold, type Ending, type Hold } from '../../core/calls/hold.js';
 import { emptyAccount } from '../../core/costs/budget.js';
 import { costOf } from '../../core/costs/cost.js';
 import { restorePrice } from '../../core/costs/stored-price.js';
 import { type Usage, wholeInput } from '../../core/costs/usage.js';
-import { type Dollars, dollars, type Money, money } from '../../core/money.js';
+import { dollars, type Dollars, money, type Money } from '../../core/money.js';
 import { mapLineage } from '../../core/plans/plan.js';
+import type { RecordKey } from '../../core/state.js';
 import { recordDecision } from '../audit/chain.js';
 import { addSpend, spendKey } from '../console/spend.js';
 import type { Context } from '../context.js';
 import { readLineage, saveAncestors } from '../lineage.js';
-import type { RecordKey } from '../records.js';
 import type { Transaction } from '../store.js';
 import { leaveSession } from './session-turn.js';
 

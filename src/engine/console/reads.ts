@@ -5,15 +5,14 @@ import type { Guardrails } from '../../core/plans/guardrails.js';
 import { guardrailsOf, type Plan } from '../../core/plans/plan.js';
 import type { Budget } from '../../core/policy.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
+import type { Kind, Records } from '../../core/state.js';
 import { type TaskView, viewTask } from '../../core/tasks/task.js';
 import type { Context } from '../context.js';
+import { indexesOf, timeKey, workedAt } from '../indexes.js';
 import { checkId } from '../input.js';
 import { isStopped } from '../plans.js';
-import { type Kind, type Records, shelvingOf } from '../records.js';
-import { timeRank } from '../shelving.js';
 import type { ListQuery, Store } from '../store.js';
-import { OPEN_TASKS } from '../tasks/shelves.js';
-import { RECENT_PLANS, workedAt } from './recent-plans.js';
+import { OPEN_TASKS } from '../tasks/queue.js';
 
 // These reads are for operators, so none narrows to an agent's own. Each costs one page, however much is stored.
 
@@ -29,13 +28,13 @@ async function pageOf<K extends Kind>(store: Store, kind: K, query: ListQuery): 
   const found = await store.list(kind, { ...query, limit: query.limit + 1 });
   const items = found.slice(0, query.limit);
   const last = found.length > items.length ? items.at(-1) : undefined;
-  return { items, next: last && (query.shelf === undefined ? last.id : shelvingOf(kind, last)?.rank) };
+  return { items, next: last && (query.index === undefined ? last.id : indexesOf(kind, last)[query.index]) };
 }
 
 /** The longest waiting first. */
 export function pendingApprovals(context: Context, { after = '', limit }: Paging): Promise<Page<Approval>> {
-  const live = timeRank(context.clock.now() + 1);
-  return pageOf(context.store, 'approval', { shelf: 'pending', after: after > live ? after : live, limit });
+  const live = timeKey(context.clock.now() + 1);
+  return pageOf(context.store, 'approval', { index: 'pending', after: after > live ? after : live, limit });
 }
 
 export async function findApproval({ store }: Context, id: string): Promise<Outcome<Approval>> {
@@ -60,7 +59,7 @@ export async function standingOf(context: Context, plan: Plan): Promise<PlanStan
 }
 
 export async function recentPlans(context: Context, paging: Paging): Promise<Page<PlanStanding>> {
-  const { items, next } = await pageOf(context.store, 'plan', { ...paging, shelf: RECENT_PLANS });
+  const { items, next } = await pageOf(context.store, 'plan', { ...paging, index: 'recent' });
   return { items: await Promise.all(items.map((plan) => standingOf(context, plan))), next };
 }
 
@@ -105,6 +104,6 @@ export async function budgetPage(
 
 /** All tasks by id, or only those that a worker has or will come to. */
 export async function taskPage({ store }: Context, due: boolean, paging: Paging): Promise<Page<TaskView>> {
-  const { items, next } = await pageOf(store, 'task', { ...paging, shelf: due ? OPEN_TASKS : undefined });
+  const { items, next } = await pageOf(store, 'task', { ...paging, index: due ? OPEN_TASKS : undefined });
   return { items: items.map(viewTask), next };
 }

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import type { Caller, SignIn } from '../../core/access/key.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import type { Context } from '../context.js';
+import { timeKey } from '../indexes.js';
 import { authenticate, idOfSecret } from '../keys.js';
-import { timeRank } from '../shelving.js';
 
 export const SIGN_IN_SECONDS = 12 * 3600;
 const FORGOTTEN_AT_ONCE = 20;
@@ -29,7 +29,7 @@ export async function signIn(context: Context, key: string): Promise<Outcome<str
     key: idOfSecret(key),
     expires_at: now + SIGN_IN_SECONDS * 1000,
   };
-  const old = await store.list('sign_in', { shelf: 'kept', before: timeRank(now), limit: FORGOTTEN_AT_ONCE });
+  const old = await store.list('sign_in', { index: 'kept', before: timeKey(now), limit: FORGOTTEN_AT_ONCE });
   await store.transact(
     [record, ...old].map(({ id }) => ({ kind: 'sign_in', id })),
     (transaction) => {

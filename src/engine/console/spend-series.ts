@@ -1,6 +1,6 @@
 import type { Money } from '../../core/money.js';
 import type { Context } from '../context.js';
-import { timeRank } from '../shelving.js';
+import { timeKey } from '../indexes.js';
 import { eachRecord } from '../store.js';
 
 export interface ModelSpend {
@@ -25,7 +25,7 @@ export async function spendSeries(
 ): Promise<SpendSeries> {
   const first = (Math.floor(clock.now() / milliseconds) - count + 1) * milliseconds;
   const starts = Array.from({ length: count }, (_, index) => first + index * milliseconds);
-  const range = { after: timeRank(first), before: timeRank(first + count * milliseconds) };
+  const range = { after: timeKey(first), before: timeKey(first + count * milliseconds) };
   const byModel = new Map<string, Money[]>();
   for await (const { hour, models } of eachRecord(store, 'hourly_spend', range)) {
     const index = Math.floor((hour - first) / milliseconds);

@@ -1,19 +1,11 @@
 import { randomInt } from 'node:crypto';
 import type { Hold } from '../../core/calls/hold.js';
 import type { Money } from '../../core/money.js';
-import type { RecordKey } from '../records.js';
-import { timeRank } from '../shelving.js';
+import type { RecordKey } from '../../core/state.js';
+import { timeKey } from '../indexes.js';
 import type { Transaction } from '../store.js';
 
 export const HOUR = 3_600_000;
-
-/** One lane's share of an hour's charges. */
-export interface HourlySpend {
-  readonly id: string;
-  readonly hour: number;
-  /** Each model with its `Money` in digits. That is negative where this lane corrected another's charge. */
-  readonly models: readonly (readonly [string, string])[];
-}
 
 // A lane for each process, not each plan: a group commit then writes one row, and servers seldom share it.
 const LANE = randomInt(32);
@@ -23,7 +15,7 @@ const hourOf = ({ expires_at, lease_seconds }: Hold): number =>
   Math.floor((expires_at - lease_seconds * 1000) / HOUR) * HOUR;
 
 export function spendKey(hold: Hold): RecordKey {
-  return { kind: 'hourly_spend', id: `${timeRank(hourOf(hold))}/${LANE}` };
+  return { kind: 'hourly_spend', id: `${timeKey(hourOf(hold))}/${LANE}` };
 }
 
 export function addSpend(transaction: Transaction, hold: Hold, change: Money): void {

@@ -2,11 +2,11 @@ import { isAgent } from '../../core/access/reach.js';
 import { checkShape, type Fault } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import { howToRaise, type Limits } from '../../core/limits.js';
-import { accept, type Outcome, type Refused, refuse } from '../../core/refusal.js';
+import { accept, type Outcome, refuse, type Refused } from '../../core/refusal.js';
+import type { RecordKey } from '../../core/state.js';
 import { type Task, taskSchema } from '../../core/tasks/task.js';
 import type { Context } from '../context.js';
 import { fingerprintOf, newId } from '../ids.js';
-import type { RecordKey } from '../records.js';
 import { taskKey } from './dependants.js';
 
 /** One task as it was given, or why its text could not be read. */

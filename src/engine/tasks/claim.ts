@@ -2,6 +2,7 @@ import { amend } from '../../core/amend.js';
 import { checkCall } from '../../core/calls/admit.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import { route } from '../../core/routing/route.js';
+import type { RecordKey } from '../../core/state.js';
 import { planOf, type Task } from '../../core/tasks/task.js';
 import { budgetKeys } from '../budgets.js';
 import { decideCall, openCallState } from '../calls/admit.js';
@@ -9,12 +10,11 @@ import type { AdmittedCall } from '../calls/ticket.js';
 import type { Context } from '../context.js';
 import { newId } from '../ids.js';
 import { planKeys } from '../lineage.js';
-import type { RecordKey } from '../records.js';
 import { resume } from '../resume.js';
 import type { Transaction } from '../store.js';
 import { saveTask } from './dependants.js';
+import { section } from './queue.js';
 import { callRequestFor, type TaskTerms } from './request.js';
-import { section } from './shelves.js';
 import { afterRefusal, purseOf } from './waiting.js';
 
 export interface ClaimTerms extends TaskTerms {

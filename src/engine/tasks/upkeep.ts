@@ -4,7 +4,7 @@ import { fail, tryAgain } from '../../core/tasks/transitions.js';
 import type { Context } from '../context.js';
 import type { Transaction } from '../store.js';
 import { dependantKeys, saveTask } from './dependants.js';
-import { lineFor, OPEN_TASKS, section } from './shelves.js';
+import { lineFor, OPEN_TASKS, section } from './queue.js';
 
 const AT_ONCE = 100;
 
@@ -70,5 +70,5 @@ export async function pursesWithLines({ store }: Context, after: string | undefi
 }
 
 export async function isDrained({ store }: Context): Promise<boolean> {
-  return (await store.list('task', { shelf: OPEN_TASKS, limit: 1 })).length === 0;
+  return (await store.list('task', { index: OPEN_TASKS, limit: 1 })).length === 0;
 }

@@ -6,7 +6,7 @@ import { StoreUnavailableError } from '../store.js';
 import { sweep } from '../sweep.js';
 import { type AttemptTerms, TaskAttempt } from './attempt-task.js';
 import { type Claim, claimTasks, type ClaimTerms } from './claim.js';
-import { lineFor } from './shelves.js';
+import { lineFor } from './queue.js';
 import { isDrained, nextDue, pursesWithLines, tellDependants, wakeDueTasks } from './upkeep.js';
 
 /** The tasks that this worker took to their end. Dependants that failed with them are not counted. */

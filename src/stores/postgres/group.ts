@@ -1,7 +1,7 @@
 import type pg from 'pg';
-import type { RecordKey } from '../../engine/records.js';
+import type { RecordKey } from '../../core/state.js';
 import { StoreUnavailableError } from '../../engine/store.js';
-import { wakesWorkers } from '../../engine/tasks/shelves.js';
+import { wakesWorkers } from '../../engine/tasks/queue.js';
 import { pickingsOf } from '../claims.js';
 import type { Batch } from '../durable.js';
 import { type Job, type JobResult, runJobs } from '../group-commit.js';

@@ -1,5 +1,5 @@
 import type pg from 'pg';
-import type { Kind, Records } from '../../engine/records.js';
+import type { Kind, Records } from '../../core/state.js';
 import type { ListQuery, Store, StoredLink } from '../../engine/store.js';
 import { LAST_TEXT, parseRecord } from '../workspace.js';
 import type { Connections } from './connections.js';
@@ -40,7 +40,7 @@ export function readsOn(connections: Connections): Pick<Store, 'get' | 'list' | 
 
   return {
     get: async <K extends Kind>(kind: K, id: string) => (await records<K>(ONE, [kind, id]))[0],
-    list: <K extends Kind>(kind: K, { shelf, after = '', before = LAST_TEXT, limit }: ListQuery) =>
+    list: <K extends Kind>(kind: K, { index: shelf, after = '', before = LAST_TEXT, limit }: ListQuery) =>
       shelf === undefined
         ? records<K>(BY_ID, [kind, after, before, limit])
         : records<K>(BY_RANK, [kind, after, before, limit, shelf]),

@@ -1,5 +1,5 @@
 import type pg from 'pg';
-import type { RecordKey } from '../../engine/records.js';
+import type { RecordKey } from '../../core/state.js';
 import type { Picking } from '../claims.js';
 import type { Batch } from '../durable.js';
 import { type Row, slotName } from '../workspace.js';

@@ -1,5 +1,5 @@
 import type Database from 'better-sqlite3';
-import type { Kind } from '../../engine/records.js';
+import type { Kind } from '../../core/state.js';
 import type { AuditQuery, ListQuery, StoredLink } from '../../engine/store.js';
 import { LAST_TEXT } from '../workspace.js';
 
@@ -29,7 +29,7 @@ export function queriesOn(database: Database.Database): Queries {
 
   return {
     body: (kind, id) => one.get(kind, id),
-    bodies: (kind, { shelf, after = '', before = LAST_TEXT, limit }) =>
+    bodies: (kind, { index: shelf, after = '', before = LAST_TEXT, limit }) =>
       shelf === undefined
         ? byId.all(kind, after, before, limit)
         : byRank.all(kind, shelf, after, before, limit),

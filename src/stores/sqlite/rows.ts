@@ -1,5 +1,5 @@
 import type Database from 'better-sqlite3';
-import type { Kind } from '../../engine/records.js';
+import type { Kind } from '../../core/state.js';
 import type { Picking } from '../claims.js';
 import type { Batch } from '../durable.js';
 import { type Row, slotName } from '../workspace.js';

@@ -1,7 +1,7 @@
 import type Database from 'better-sqlite3';
-import type { Kind } from '../../engine/records.js';
+import type { Kind } from '../../core/state.js';
 import type { ListQuery } from '../../engine/store.js';
-import { wakesWorkers } from '../../engine/tasks/shelves.js';
+import { wakesWorkers } from '../../engine/tasks/queue.js';
 import type { Batch, DurableStore } from '../durable.js';
 import { GroupCommit } from '../group-commit.js';
 import { parseRecord, slotName } from '../workspace.js';

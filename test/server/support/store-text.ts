@@ -1,4 +1,4 @@
-import { KINDS } from '../../../src/engine/records.js';
+import { KINDS } from '../../../src/engine/indexes.js';
 import { eachLink, eachRecord, type Store } from '../../../src/engine/store.js';
 
 /** Every record and audit entry as one text, to search for what must not be kept. */

@@ -1,0 +1,39 @@
+import type { AccessKey, KeyPointer, PlanReservation, SignIn } from './access/key.js';
+import type { Approval, ApprovalPointer } from './approvals/approval.js';
+import type { Hold } from './calls/hold.js';
+import type { BudgetAccount } from './costs/budget.js';
+import type { ChargeRecord } from './costs/charge.js';
+import type { MediaLease } from './media/lease.js';
+import type { Plan } from './plans/plan.js';
+import type { Session } from './sessions/session.js';
+import type { Task, TaskPointer } from './tasks/task.js';
+import type { WithheldReply } from './tools/withheld.js';
+
+/** Everything that a store keeps, by kind. Each record is plain JSON with an `id`. */
+export interface Records {
+  plan: Plan;
+  session: Session;
+  hold: Hold;
+  account: BudgetAccount;
+  approval: Approval;
+  approval_pointer: ApprovalPointer;
+  withheld: WithheldReply;
+  key: AccessKey;
+  key_pointer: KeyPointer;
+  plan_reservation: PlanReservation;
+  task: Task;
+  task_pointer: TaskPointer;
+  media_lease: MediaLease;
+  charge: ChargeRecord;
+  hourly_spend: { id: string; hour: number; models: readonly (readonly [string, string])[] };
+  sign_in: SignIn;
+}
+
+export type Kind = keyof Records;
+
+export interface RecordKey {
+  readonly kind: Kind;
+  readonly id: string;
+  /** The id was just made and nobody else has it, so there is nothing to read or lock. */
+  readonly isNew?: boolean;
+}

@@ -1,0 +1,58 @@
+import type { Plan } from '../core/plans/plan.js';
+import type { Kind, Records } from '../core/state.js';
+import { HIGHEST_PRIORITY, type Task } from '../core/tasks/task.js';
+
+/** The indexes that a record is in, each with its sort key there. A sort key is unique within its index. */
+export type SortKeys = Readonly<Record<string, string>>;
+
+/** A time as text that sorts as the time does. */
+export function timeKey(milliseconds: number): string {
+  return String(Math.max(0, Math.floor(milliseconds))).padStart(15, '0');
+}
+
+const byExpiry = ({ id, expires_at }: { id: string; expires_at: number }): string =>
+  `${timeKey(expires_at)}/${id}`;
+
+export const workedAt = (plan: Plan): number | undefined => plan.charged_at ?? plan.started_at;
+
+/** Newest first. It goes by the minute, so that a busy plan does not move in the index with every call. */
+function newestFirst(plan: Plan): string {
+  return `${timeKey(10 ** 12 - Math.floor((workedAt(plan) ?? 0) / 60_000))}/${plan.id}`;
+}
+
+/** The first word of the sort key is the task's section of the queue: see `tasks/queue.ts`. */
+function placeInQueue(task: Task): SortKeys {
+  const at = (place: string): SortKeys => ({ open: `${place}/${task.order}` });
+  if (task.lease) return at(`timed/${timeKey(task.lease.expires_at)}`);
+  if (task.told < task.dependants.length) return at('untold/');
+  if (task.status !== 'queued' || task.unmet > 0) return {};
+  const priority = String(HIGHEST_PRIORITY - task.priority).padStart(10, '0');
+  if (task.wait?.purse !== undefined) return at(`held/${task.wait.purse}/${priority}`);
+  return at(task.wait ? `timed/${timeKey(task.wait.until)}` : `ready/${priority}`);
+}
+
+// Sort keys are stored, so a change to one needs a migration.
+const INDEXES: { [K in Kind]: ((record: Records[K]) => SortKeys) | null } = {
+  plan: (plan) => ({ recent: newestFirst(plan) }),
+  session: null,
+  hold: (hold): SortKeys => (hold.expired ? {} : { open: byExpiry(hold) }),
+  account: null,
+  approval: (approval): SortKeys => (approval.status === 'pending' ? { pending: byExpiry(approval) } : {}),
+  approval_pointer: null,
+  withheld: (reply) => ({ kept: byExpiry(reply) }),
+  key: null,
+  key_pointer: null,
+  plan_reservation: null,
+  task: placeInQueue,
+  task_pointer: null,
+  media_lease: null,
+  charge: null,
+  hourly_spend: null,
+  sign_in: (signIn) => ({ kept: byExpiry(signIn) }),
+};
+
+export const KINDS = Object.keys(INDEXES) as readonly Kind[];
+
+export function indexesOf<K extends Kind>(kind: K, record: Records[K]): SortKeys {
+  return INDEXES[kind]?.(record) ?? {};
+}
