@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { it } from 'node:test';
-import Database from 'better-sqlite3';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'chai';
 import { openHoldpoint } from '../../src/index.js';
 import { closing, scratchFolder } from '../support/scratch.js';
@@ -12,7 +12,7 @@ async function storeWithHistory(test, tools = ['a', 'b', 'c', 'd']) {
   for (const name of tools) await engine.checkTools({ plan: 'p', calls: [{ name }] });
   const heads = [];
   for await (const head of engine.audit.heads()) heads.push(head);
-  return { engine, heads, database: closing(test, new Database(store)) };
+  return { engine, heads, database: closing(test, new DatabaseSync(store)) };
 }
 
 const SWAP = (column) =>

@@ -1,7 +1,7 @@
 // A checker that cannot fail proves nothing, so each promise is broken here in the evidence of a real run.
 import { it } from 'node:test';
 import { expect } from 'chai';
-import Database from 'better-sqlite3';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { newLocation } from '../support/stores.js';
 import { type Evidence, faultsIn } from './support/checker.js';
 import { newDrill, PATIENCE } from './support/drill.js';
@@ -38,7 +38,7 @@ it('passes a calm run, and finds each promise that is broken afterwards', PATIEN
     expect(faultsIn(forged).join('\n')).to.include(fault);
   }
 
-  const database = new Database(store);
+  const database = new DatabaseSync(store);
   database.exec("UPDATE audit SET entry = replace(entry, 'Charged', 'Waived')");
   database.close();
   const edited = await gather(store, evidence.limits, evidence.served);

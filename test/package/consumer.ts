@@ -1,24 +1,10 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../support/scratch.js';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
-
-/** A shell for npm's scripts. It runs all but SQLite's, which can compile for minutes, and copies our build of that. */
-function scriptShell(folder: string): string {
-  const binding = join(ROOT, 'node_modules/better-sqlite3/build/Release/better_sqlite3.node');
-  const file = join(folder, 'script-shell');
-  writeFileSync(
-    file,
-    `#!/bin/sh
-     [ "$npm_package_name" = better-sqlite3 ] || exec sh "$@"
-     mkdir -p build/Release && cp '${binding}' build/Release/\n`,
-  );
-  chmodSync(file, 0o755);
-  return file;
-}
 
 /** An empty project outside the checkout. */
 export class Consumer {
@@ -36,7 +22,6 @@ export class Consumer {
           ),
       ),
     ),
-    npm_config_script_shell: scriptShell(this.scratch),
     npm_config_prefer_offline: 'true',
     npm_config_audit: 'false',
     npm_config_fund: 'false',
@@ -44,7 +29,7 @@ export class Consumer {
 
   constructor() {
     mkdirSync(this.folder);
-    const manifest = { private: true, type: 'module', allowScripts: { 'better-sqlite3': true } };
+    const manifest = { private: true, type: 'module' };
     this.write('package.json', JSON.stringify(manifest));
   }
 

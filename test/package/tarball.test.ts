@@ -23,7 +23,7 @@ describe('the packed package, installed in an empty folder', () => {
   it('loads no database driver, Cucumber or tokenizer with the library', () => {
     const loaded = consumer.packagesLoadedBy("await import('holdpoint')");
     assert.ok(loaded.includes('zod'), `The probe saw only ${loaded.join(', ')}.`);
-    assert.deepEqual(among(loaded, ['better-sqlite3', 'pg', '@cucumber', 'gpt-tokenizer']), []);
+    assert.deepEqual(among(loaded, ['@photostructure', 'pg', '@cucumber', 'gpt-tokenizer']), []);
   });
 
   it('loads no package but its parser to start the CLI', () => {

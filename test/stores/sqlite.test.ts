@@ -1,12 +1,12 @@
 import { rejects } from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, copyFileSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { it } from 'node:test';
-import Database from 'better-sqlite3';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'chai';
 import { openHoldpoint, openStore } from '../../src/index.js';
 import { MIGRATIONS } from '../../src/stores/migrations.js';
-import { connect } from '../../src/stores/sqlite/connect.js';
+import { connect, disconnect } from '../../src/stores/sqlite/connect.js';
 import { closing, scratchFolder } from '../support/scratch.js';
 import { count } from './counting.js';
 
@@ -25,7 +25,7 @@ it('leaves the old state whole when the database fails between the two writes of
     guardrails: { max_steps: 1 },
     audit_trail: { entries: [entry('old')] },
   });
-  closing(test, new Database(store)).exec(
+  closing(test, new DatabaseSync(store)).exec(
     `CREATE TRIGGER fault BEFORE INSERT ON audit WHEN new.entry LIKE '%second%' BEGIN SELECT RAISE(ABORT, 'injected'); END`,
   );
   const metadata = {
@@ -49,11 +49,11 @@ it('applies only the migrations that a store lacks, all or none', async () => {
 const unusable = {
   'a newer format': [
     /Upgrade Holdpoint/,
-    async (path) => (await connect(path, [...MIGRATIONS, { sqlite: '' }])).close(),
+    async (path) => disconnect(await connect(path, [...MIGRATIONS, { sqlite: '' }])),
   ],
   "another program's database": [
     /another program/,
-    (path) => new Database(path).exec('CREATE TABLE notes (text)').close(),
+    (path) => new DatabaseSync(path).exec('CREATE TABLE notes (text)'),
   ],
   'a file that is no database': [
     /Point --store at/,
@@ -75,14 +75,14 @@ it('reports a read that fails inside a decision as an outage', async (test) => {
   const { checkTools } = closing(test, openHoldpoint({ policy: { document: {} }, store }));
   const check = () => checkTools({ plan: 'p', calls: [{ name: 'search' }] });
   await check();
-  closing(test, new Database(store)).exec('ALTER TABLE records RENAME TO elsewhere');
+  closing(test, new DatabaseSync(store)).exec('ALTER TABLE records RENAME TO elsewhere');
   await rejects(check(), { code: 'store_unavailable', message: /no such table/ });
 });
 
 it('remembers nothing of a transaction that failed', async (test) => {
   const path = newPath();
   const store = closing(test, await openStore(path));
-  closing(test, new Database(path)).exec(
+  closing(test, new DatabaseSync(path)).exec(
     `CREATE TRIGGER fault BEFORE INSERT ON audit WHEN new.plan = 'bad' BEGIN SELECT RAISE(ABORT, 'injected'); END`,
   );
   await count(store, 'p');
@@ -95,8 +95,37 @@ it('finds its rows again after another connection has renumbered them', async (t
   const store = closing(test, await openStore(path));
   await count(store, 'gone', 'a', 'b');
   await store.transact([], (transaction) => transaction.remove('plan', 'gone'));
-  closing(test, new Database(path)).exec('UPDATE records SET rowid = rowid - 1; VACUUM');
+  closing(test, new DatabaseSync(path)).exec('UPDATE records SET rowid = rowid - 1; VACUUM');
   await count(store, 'a');
   const plans = await store.list('plan', { limit: 5 });
   expect(plans.map(({ id, counters }) => `${id} ${counters.steps}`)).to.deep.equal(['a 2', 'b 1']);
+});
+
+const modeOf = (path) => (statSync(path).mode & 0o777).toString(8);
+
+it('makes a store, its log and its folder for their owner alone', async (test) => {
+  const before = process.umask(0);
+  test.after(() => process.umask(before));
+  const path = join(scratchFolder(), 'new', 'state.db');
+  await count(closing(test, await openStore(path)), 'a');
+  const made = [dirname(path), path, `${path}-wal`, `${path}-shm`];
+  expect(made.map(modeOf)).to.deep.equal(['700', '600', '600', '600']);
+});
+
+it('keeps the mode that an operator gave a store', async (test) => {
+  const path = newPath();
+  await (await openStore(path)).close();
+  chmodSync(path, 0o660);
+  await count(closing(test, await openStore(path)), 'a');
+  expect(modeOf(path)).to.equal('660');
+});
+
+it('has everything in its one file once it is closed, and may be closed twice', async (test) => {
+  const [path, copy] = [newPath(), newPath()];
+  const store = await openStore(path);
+  await count(store, 'a');
+  await store.close();
+  await store.close();
+  copyFileSync(path, copy);
+  expect(await count(closing(test, await openStore(copy)), 'a')).to.deep.equal([2]);
 });

@@ -1,4 +1,4 @@
-import type Database from 'better-sqlite3';
+import type { Database } from './connect.js';
 import { pickingsOf } from '../claims.js';
 import { type Job, type JobResult, runJobs } from '../group-commit.js';
 import { type Row, Workspace } from '../workspace.js';
@@ -10,7 +10,7 @@ interface Committed {
 }
 
 /** Gives a function that runs a group of jobs as one transaction, under the file's lock. */
-export function groupsOn(database: Database.Database, rows: Rows): (jobs: readonly Job[]) => Committed {
+export function groupsOn(database: Database, rows: Rows): (jobs: readonly Job[]) => Committed {
   const commit = database.transaction((jobs: readonly Job[]): Committed => {
     rows.refresh();
     const picked = [...pickingsOf(jobs)].map(([job, picking]) => [job, rows.pick(picking)] as const);

@@ -1,4 +1,4 @@
-import type Database from 'better-sqlite3';
+import type { Database } from './connect.js';
 import type { Kind } from '../../core/state.js';
 import type { AuditQuery, ListQuery, StoredLink } from '../../engine/store.js';
 import { LAST_TEXT } from '../workspace.js';
@@ -14,10 +14,10 @@ export interface Queries {
 // With a bare parameter in a range or a limit, SQLite plans the statement afresh for every value.
 export const ON_SHELF = 'shelf = ? AND rank > +? AND rank < +? ORDER BY rank LIMIT +?';
 
-export function queriesOn(database: Database.Database): Queries {
-  const bodies = (sql: string): Database.Statement<unknown[], string> =>
-    database.prepare<unknown[], string>(`SELECT body FROM records WHERE kind = ? AND ${sql}`).pluck();
-  const links = (sql: string): Database.Statement<unknown[], StoredLink> =>
+export function queriesOn(database: Database): Queries {
+  const bodies = (sql: string): ReturnType<Database['prepare']> =>
+    database.prepare(`SELECT body FROM records WHERE kind = ? AND ${sql}`).pluck();
+  const links = (sql: string): ReturnType<Database['prepare']> =>
     database.prepare(`SELECT position, plan, seq, origin, entry, hash FROM audit WHERE ${sql} LIMIT ?`);
 
   const one = bodies('id = ?');
@@ -28,7 +28,7 @@ export function queriesOn(database: Database.Database): Queries {
   const anything = database.prepare('SELECT 1 FROM records UNION ALL SELECT 1 FROM audit LIMIT 1');
 
   return {
-    body: (kind, id) => one.get(kind, id),
+    body: (kind, id) => (id.includes('\0') ? undefined : (one.get(kind, id) as string | undefined)),
     bodies: (kind, { index: shelf, after = '', before = LAST_TEXT, limit }) =>
       shelf === undefined
         ? byId.all(kind, after, before, limit)

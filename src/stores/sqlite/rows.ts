@@ -1,4 +1,4 @@
-import type Database from 'better-sqlite3';
+import type { Database } from './connect.js';
 import type { Kind } from '../../core/state.js';
 import type { Picking } from '../claims.js';
 import type { Batch } from '../durable.js';
@@ -10,17 +10,13 @@ type Stored = readonly [rowid: number | bigint, body: string, shelf: string | nu
 const MOST_CHARACTERS = 4_000_000;
 const CHARACTERS_FOR_A_NAME = 100;
 
-function statementsOn(database: Database.Database) {
+function statementsOn(database: Database) {
   const stored = 'rowid, body, shelf, rank';
   return {
     // It changes with every commit but this connection's own.
     version: database.prepare('PRAGMA data_version').pluck(),
-    one: database.prepare<unknown[], Stored>(`SELECT ${stored} FROM records WHERE kind = ? AND id = ?`).raw(),
-    first: database
-      .prepare<unknown[], [...Stored, id: string]>(
-        `SELECT ${stored}, id FROM records WHERE kind = ? AND ${ON_SHELF}`,
-      )
-      .raw(),
+    one: database.prepare(`SELECT ${stored} FROM records WHERE kind = ? AND id = ?`).raw(),
+    first: database.prepare(`SELECT ${stored}, id FROM records WHERE kind = ? AND ${ON_SHELF}`).raw(),
     insert: database.prepare('INSERT INTO records (kind, id, body, shelf, rank) VALUES (?, ?, ?, ?, ?)'),
     // Setting a column of an index dirties that index's page, even when the value is the same.
     update: database.prepare('UPDATE records SET body = ? WHERE rowid = ?'),
@@ -41,7 +37,7 @@ export class Rows {
   #characters = 0;
   #version: unknown;
 
-  constructor(database: Database.Database) {
+  constructor(database: Database) {
     this.#sql = statementsOn(database);
   }
 

@@ -1,4 +1,4 @@
-import type Database from 'better-sqlite3';
+import type { Database } from './connect.js';
 import { whenFree } from './connect.js';
 
 /** Reads of the same name are the same read, and share its result. */
@@ -13,7 +13,7 @@ interface Round {
  * Runs the reads that arrive together in one transaction, since taking the file's lock costs more than a read.
  * It begins after the last of them was asked for, so none sees anything stale.
  */
-export function sharedReads(database: Database.Database): Read {
+export function sharedReads(database: Database): Read {
   const together = database.transaction(
     (reads: Round['reads']) => new Map([...reads].map(([name, read]) => [name, read()])),
   );
@@ -22,7 +22,7 @@ export function sharedReads(database: Database.Database): Read {
   async function runSoon(reads: Round['reads']): Round['results'] {
     await new Promise((resolve) => setImmediate(resolve));
     next = undefined;
-    return whenFree(database.name, () => together(reads));
+    return whenFree(database.location() ?? '', () => together(reads));
   }
 
   return <T>(name: string, read: () => T) => {

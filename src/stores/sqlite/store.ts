@@ -1,11 +1,11 @@
-import type Database from 'better-sqlite3';
+import type { Database } from './connect.js';
 import type { Kind } from '../../core/state.js';
 import type { ListQuery } from '../../engine/store.js';
 import { wakesWorkers } from '../../engine/tasks/queue.js';
 import type { Batch, DurableStore } from '../durable.js';
 import { GroupCommit } from '../group-commit.js';
 import { parseRecord, slotName } from '../workspace.js';
-import { connect, whenFree } from './connect.js';
+import { connect, disconnect, whenFree } from './connect.js';
 import { groupsOn } from './group.js';
 import { queriesOn } from './queries.js';
 import { Rows } from './rows.js';
@@ -13,9 +13,9 @@ import { sharedReads } from './shared-reads.js';
 
 const WATCH_MILLISECONDS = 50;
 
-function storeOn(database: Database.Database): DurableStore {
+function storeOn(path: string, database: Database): DurableStore {
   const watchers = new Set<() => void>();
-  const run = <T>(work: () => T): Promise<T> => whenFree(database.name, work);
+  const run = <T>(work: () => T): Promise<T> => whenFree(path, work);
   const queries = queriesOn(database);
   const read = sharedReads(database);
   const rows = new Rows(database);
@@ -38,7 +38,7 @@ function storeOn(database: Database.Database): DurableStore {
       return true;
     } finally {
       rows.forget();
-      if (database.inTransaction) database.exec('ROLLBACK');
+      if (database.isTransaction) database.exec('ROLLBACK');
     }
   }
 
@@ -75,12 +75,12 @@ function storeOn(database: Database.Database): DurableStore {
     async close() {
       await groups.close();
       await read('those under way', () => undefined).catch(() => undefined);
-      database.close();
+      disconnect(database);
     },
   };
 }
 
 export async function openSqliteStore(path: string): Promise<DurableStore> {
   const database = await connect(path);
-  return whenFree(path, () => storeOn(database));
+  return whenFree(path, () => storeOn(path, database));
 }
