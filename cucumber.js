@@ -1,6 +1,8 @@
+import { join } from 'node:path';
+
 const base = {
-  loader: ['ts-node/esm'],
-  import: ['steps/**/*.ts'],
+  requireModule: [join(import.meta.dirname, 'scripts', 'ts-node.cjs')],
+  require: ['steps/**/*.ts'],
   format: ['progress'],
   strict: true,
 };

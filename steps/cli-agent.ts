@@ -1,9 +1,9 @@
 import { Given, When } from '@cucumber/cucumber';
-import { openHoldpoint } from '../src/index.js';
 import { run } from './cli.js';
 import { pathOf } from './cli-state.js';
 
 Given('an agent has asked to {string} with the note {string}', async function (name, note) {
+  const { openHoldpoint } = await import('../src/index.js');
   const engine = openHoldpoint({ policy: pathOf(this, 'holdpoint.yaml'), env: {} });
   const calls = [{ name, arguments: { note: JSON.parse(`"${note}"`) } }];
   this.approvalId = (await engine.checkTools({ plan: 'ticket', calls })).error.approval_id;

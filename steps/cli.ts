@@ -6,7 +6,6 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { Given, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { runCli } from '../src/cli/run.js';
 import { type CliRun, filled, type Terminal, terminalOf } from './cli-state.js';
 
 const BIN = fileURLToPath(new URL('../dist/cli/bin.js', import.meta.url));
@@ -25,6 +24,7 @@ function argumentsOf(command: string): string[] {
 
 function inProcess(input = (stdin: string): Readable => Readable.from([stdin])): Runner {
   return async (argv, { folder, env, stdin }) => {
+    const { runCli } = await import('../src/cli/run.js');
     const [stdout, stderr] = [new PassThrough(), new PassThrough()];
     const printed = Promise.all([text(stdout), text(stderr)]);
     const status = await runCli(argv, { stdin: input(stdin), stdout, stderr, cwd: folder, env });

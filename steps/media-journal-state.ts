@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { After, Given } from '@cucumber/cucumber';
 import { earlier } from '../src/testing/expect.js';
 import { journalOf, openJournal } from '../src/testing/journal.js';
-import { type ScriptedProvider, startScriptedProvider } from '../src/testing/scripted/provider.js';
+import type { ScriptedProvider } from '../src/testing/scripted/provider.js';
 import { writeFile } from './cli-state.js';
 import { scenarioOf } from './world.js';
 
@@ -26,6 +26,7 @@ export const inSegment = (world: object, name: string): string =>
   join(journalOf(scenarioOf(world)).folder, name);
 
 Given('a journal whose models charge $0.01 for each answer', async function () {
+  const { startScriptedProvider } = await import('../src/testing/scripted/provider.js');
   const provider = await startScriptedProvider();
   sites.set(this, { provider, closers: [() => provider.close()] });
   provider.always({

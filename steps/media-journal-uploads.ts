@@ -6,7 +6,6 @@ import { Writable } from 'node:stream';
 import { type DataTable, Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { succeeded } from '../src/testing/expect.js';
-import { screens, sound } from '../src/testing/media/recordings.js';
 import { eventually } from '../test/server/support/waiting.js';
 import { pathOf, terminalOf } from './cli-state.js';
 import { inSegment, rootOf, siteOf } from './media-journal-state.js';
@@ -75,6 +74,7 @@ When('it uploads a file for the day {string} and the segment {string}', function
 });
 
 When(/^it uploaded "([^"]+)" with (?:speech|(\d+) screens)$/, async function (name, count) {
+  const { screens, sound } = await import('../src/testing/media/recordings.js');
   const content = await (count ? screens(name, count) : sound(name, 'speech', 3));
   return send(this, formOf([...USUAL, ['files', content, name]]));
 });

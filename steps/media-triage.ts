@@ -2,7 +2,6 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Before, Given, Then } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { qualifyingFrames } from '../src/media/triage/index.js';
 import { journalOf, openJournal } from '../src/testing/journal.js';
 import { SCREEN, Screen } from '../src/testing/media/screen.js';
 import {
@@ -135,6 +134,7 @@ Given(
 );
 
 Then('a model would see black in the middle of the screen', async function () {
+  const { qualifyingFrames } = await import('../src/media/triage/index.js');
   const middles = [];
   for await (const { png } of qualifyingFrames(latestPath(this)))
     middles.push(shadesOf(png)(SCREEN.width / 2, SCREEN.height / 2));

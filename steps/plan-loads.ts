@@ -1,7 +1,7 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { succeeded } from '../src/testing/expect.js';
-import { engineDriver } from '../src/testing/index.js';
+import { engineDriver } from '../src/testing/driver.js';
 import { planView } from '../src/testing/steps/plans.js';
 import { scenarioOf } from './world.js';
 

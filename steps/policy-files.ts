@@ -8,7 +8,6 @@ import type { Model } from '../src/core/models/model.js';
 import { dollars } from '../src/core/money.js';
 import type { Policy } from '../src/core/policy.js';
 import type { Outcome } from '../src/core/refusal.js';
-import { openHoldpoint } from '../src/app/open.js';
 import { checkPolicy, formatDiagnostic, type PolicyCheck } from '../src/policy/check.js';
 import { parseData, parseInputs } from '../src/policy/data-file.js';
 import { readTextFile } from '../src/policy/text.js';
@@ -169,6 +168,7 @@ Then('the checked tier {string} is {word}', (name: string, status: string) => {
 });
 
 Then('a {string} task would still go to {string}', async (tier: string, name: string) => {
+  const { openHoldpoint } = await import('../src/app/open.js');
   const holdpoint = openHoldpoint({
     policy: pathOf(POLICY),
     store: 'memory',

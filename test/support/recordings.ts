@@ -4,7 +4,6 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { extname, join } from 'node:path';
-import { cutShort as withoutItsEnd } from '../../src/testing/media/recordings.js';
 import { type Box, pages, SCREEN, type Screen } from '../../src/testing/media/screen.js';
 import { scratchFolder } from './scratch.js';
 
@@ -77,9 +76,10 @@ export function joined(...paths: string[]): string {
 }
 
 export function cutShort(source: string): string {
-  return cached(['cut', source], extname(source), (path) =>
-    writeFileSync(path, withoutItsEnd(readFileSync(source))),
-  );
+  return cached(['cut', source], extname(source), (path) => {
+    const whole = readFileSync(source);
+    writeFileSync(path, whole.subarray(0, Math.floor(whole.length * 0.6)));
+  });
 }
 
 export const PART_OF_THE_SCREEN: Box = [320, 200, 300, 260];

@@ -1,0 +1,1 @@
+export default {requireModule:['/tmp/loop/reg.cjs'], require:['steps/**/*.ts'], worldParameters:{store:'memory'}}

@@ -1,0 +1,7 @@
+// Lets `require` load the TypeScript of src/, steps/ and test/. ts-node's ES module loader would need half as
+// long again, since Node asks it about each import on another thread. The price is no top-level `await`.
+require('ts-node').register({
+  experimentalResolver: true,
+  moduleTypes: { '**/*.ts': 'cjs' },
+  compilerOptions: { module: 'CommonJS', esModuleInterop: true },
+});
