@@ -1,3 +1,4 @@
-import { build } from './compile.js';
+import { buildIfStale, buildWithTypesIfStale } from './compile.js';
 
-build();
+if (process.argv.includes('--types')) buildWithTypesIfStale();
+else buildIfStale();

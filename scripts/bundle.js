@@ -1,10 +1,8 @@
-// Finding, linking and compiling modules is most of a short command, so the CLI is one file, compiled ahead.
-import { spawnSync } from 'node:child_process';
+// Finding and linking modules is most of a short command, so the CLI is one file.
 import { chmodSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createRequire } from 'node:module';
 import { readJson } from './files.js';
-import { BIN, giveUp, ROOT } from './processes.js';
+import { BIN, ROOT } from './processes.js';
 
 /** What every command that reads a policy loads. All other packages stay outside, and load when needed. */
 const INSIDE = ['zod', 'yaml', '@marcbachmann/cel-js', 'commander'];
@@ -19,25 +17,9 @@ function notices() {
   }).join('\n\n');
 }
 
-/** A preflight is what pipelines run before every job, so that is what is compiled ahead. */
-function precompile() {
-  const preflight = ['preflight', 'render', '--settings', 'settings.env', '--request', 'request.yaml'];
-  const { status, stderr } = spawnSync(
-    process.execPath,
-    [join(ROOT, 'scripts', 'precompile.js'), ...preflight],
-    {
-      cwd: join(ROOT, 'examples', 'shot-aware-backgrounds'),
-      env: {},
-      encoding: 'utf8',
-    },
-  );
-  if (status !== 0 && status !== 1) giveUp(`The bundled CLI does not run:\n${stderr}`);
-}
-
-export function bundleCli() {
-  const { buildSync } = createRequire(import.meta.url)('esbuild');
+export function bundleCli(esbuild) {
   const { dependencies, peerDependencies } = readJson('package.json');
-  const { outputFiles } = buildSync({
+  const { outputFiles } = esbuild.buildSync({
     absWorkingDir: ROOT,
     entryPoints: ['src/cli/main.ts'],
     bundle: true,
@@ -47,19 +29,17 @@ export function bundleCli() {
     external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !INSIDE.includes(name)),
     // Its build for Node is CommonJS, from which nothing unused can be left out.
     alias: { yaml: packageFile('yaml', 'browser/index.js') },
-    // A compiled script has no module loader of its own. It is handed `require` and its URL.
-    supported: { 'dynamic-import': false },
+    // CommonJS has no `import.meta`.
+    banner: { js: `'use strict';\nconst bundleUrl = require('node:url').pathToFileURL(__filename).href;` },
     define: { 'import.meta.url': 'bundleUrl' },
-    minifyWhitespace: true,
-    minifySyntax: true,
+    // `require` loads a package that stays outside faster than `import` does.
+    supported: { 'dynamic-import': false },
     write: false,
   });
 
-  const code = `(function (require, bundleUrl) {${outputFiles[0].text}\n})`;
   // Written whole, so that a command which starts meanwhile still runs.
-  writeFileSync(`${BUNDLE}.new`, code);
+  writeFileSync(`${BUNDLE}.new`, outputFiles[0].text);
   renameSync(`${BUNDLE}.new`, BUNDLE);
   writeFileSync(join(ROOT, 'dist', 'cli', 'LICENCES.txt'), notices());
   chmodSync(BIN, 0o755);
-  precompile();
 }

@@ -1,11 +1,14 @@
+// Neither half of the build checks types: `npm run lint` does.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { bundleCli } from './bundle.js';
 import { giveUp, ROOT, runNode, TO_STDERR } from './processes.js';
 
 export const COMPILER = join(ROOT, 'node_modules', 'typescript', 'bin', 'tsc');
-const STAMP = join(ROOT, 'node_modules', '.cache', 'holdpoint', 'build');
+const STAMPS = join(ROOT, 'node_modules', '.cache', 'holdpoint');
+const SETTINGS = ['tsconfig.json', 'scripts/bundle.js', 'scripts/compile.js', 'package-lock.json'];
 
 function filesIn(folder, ending) {
   if (!existsSync(join(ROOT, folder))) return [];
@@ -20,12 +23,6 @@ function fingerprint(files) {
   return hash.digest('hex');
 }
 
-// The CLI is compiled ahead for one version of Node.
-const sources = () =>
-  process.version +
-  fingerprint(['tsconfig.json', 'scripts/bundle.js', 'package-lock.json', ...filesIn('src', /\.ts$/)]);
-const outputs = () => fingerprint(filesIn('dist', /\.(c?js|d\.ts)$/));
-
 /** Emptying dist/ first would be simpler, but would break whatever is running from it. */
 function removeOrphans() {
   for (const file of filesIn('dist', /\.(js|d\.ts)$/)) {
@@ -34,18 +31,45 @@ function removeOrphans() {
   }
 }
 
-export function build() {
+/** Runs `make` unless both the sources and its own outputs are as it last left them. */
+function makeIfStale(name, outputEnding, make) {
+  const stamp = join(STAMPS, name);
+  const sources = fingerprint([...SETTINGS, ...filesIn('src', /\.ts$/)]);
+  const state = () => sources + fingerprint(filesIn('dist', outputEnding));
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === state()) return;
   if (!existsSync(COMPILER)) giveUp('TypeScript is not installed. Run "npm ci", then build again.');
-  const compiled = sources();
-  if (!runNode([COMPILER], TO_STDERR)) giveUp('The build failed; the compiler says why above.');
+  console.error(`Building Holdpoint's ${name}.`);
+  if (!make()) giveUp('The build failed; the compiler says why above.');
   removeOrphans();
-  bundleCli();
-  mkdirSync(dirname(STAMP), { recursive: true });
-  writeFileSync(STAMP, compiled + outputs());
+  mkdirSync(STAMPS, { recursive: true });
+  writeFileSync(stamp, state());
 }
 
+/** Writes the library and the CLI, in about a second. */
 export function buildIfStale() {
-  if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === sources() + outputs()) return;
-  console.error('Building Holdpoint.');
-  build();
+  makeIfStale('code', /\.c?js$/, () => {
+    const esbuild = createRequire(import.meta.url)('esbuild');
+    try {
+      esbuild.buildSync({
+        absWorkingDir: ROOT,
+        entryPoints: filesIn('src', /(?<!\.d)\.ts$/),
+        outdir: 'dist',
+        target: 'node20',
+      });
+      bundleCli(esbuild);
+      return true;
+    } catch (error) {
+      // esbuild has printed the errors that it found in the source.
+      if (error.errors) return false;
+      throw error;
+    }
+  });
+}
+
+/** Also writes the declarations, which take ten times as long. Only the package and api/ need them. */
+export function buildWithTypesIfStale() {
+  buildIfStale();
+  makeIfStale('types', /\.d\.ts$/, () =>
+    runNode([COMPILER, '--noCheck', '--emitDeclarationOnly'], TO_STDERR),
+  );
 }

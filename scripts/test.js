@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { buildIfStale } from './compile.js';
+import { buildWithTypesIfStale } from './compile.js';
 import { installIfStale } from './dependencies.js';
 import { withPostgres } from './postgres/cluster.js';
 import { cucumberSuites } from './suites/cucumber.js';
@@ -55,7 +55,7 @@ function summarise(tests) {
 }
 
 installIfStale();
-buildIfStale();
+buildWithTypesIfStale();
 const all = [...(await cucumberSuites()), ...nodeTestSuites()];
 const chosen = all.filter(({ name }) => words.length === 0 || words.some((word) => name.includes(word)));
 const none = {

@@ -1,10 +1,11 @@
 #!/usr/bin/env node
-import { compileBundle, runBundle } from './run-bundle.js';
+import { createRequire } from 'node:module';
 
 try {
-  runBundle(compileBundle().script);
+  // The build makes this file from main.ts.
+  createRequire(import.meta.url)('./bundle.cjs');
 } catch (error) {
-  console.error(`Holdpoint could not start: ${String(error)}. Install it again.`);
+  console.error(`Holdpoint could not start: ${String(error).split('\n', 1)[0]}. Install it again.`);
   // An outage. Node's own status for a crash is 1, which a script would read as a refusal.
   process.exitCode = 3;
 }

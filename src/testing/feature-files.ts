@@ -8,7 +8,6 @@ export interface StagedFeatures {
   readonly paths: string[];
   /** The user's own name for each staged file. */
   readonly names: Map<string, string>;
-  readonly texts: string[];
   readonly problems: string[];
 }
 
@@ -31,7 +30,7 @@ export function stageFeatures(
   stage: string,
   limits: Limits,
 ): StagedFeatures {
-  const staged: StagedFeatures = { paths: [], names: new Map(), texts: [], problems: [] };
+  const staged: StagedFeatures = { paths: [], names: new Map(), problems: [] };
   for (const given of paths) {
     const [, path = given, lines = ''] = /^(.*?)((?::\d+)*)$/s.exec(given) ?? [];
     const files = featuresAt(path);
@@ -51,7 +50,6 @@ export function stageFeatures(
       copy += '.feature';
       mkdirSync(dirname(join(stage, copy)), { recursive: true });
       writeFileSync(join(stage, copy), text.value.replace(/\r\n?/g, '\n'));
-      staged.texts.push(text.value);
       staged.names.set(copy, name);
       staged.paths.push(copy + lines);
     }

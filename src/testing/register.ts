@@ -67,14 +67,6 @@ function define(cucumber: Cucumber, step: Step, scenarioOf: RegisteredSteps['sce
 
 /** Adds the published steps to the caller's own Cucumber. The caller's World is left alone. */
 export function registerSteps(cucumber: Cucumber, options: StepOptions = {}): RegisteredSteps {
-  return registerThose(() => true, cucumber, options);
-}
-
-export function registerThose(
-  isWanted: (step: Step) => boolean,
-  cucumber: Cucumber,
-  options: StepOptions,
-): RegisteredSteps {
   const { policy = DEFAULT_POLICY_FILE, guards = [], limits = limitsFrom(process.env) } = options;
   const base = readScenarioPolicy(typeof policy === 'string' ? { file: policy } : policy, limits, guards);
   const scenarios = new WeakMap<object, Scenario>();
@@ -90,8 +82,7 @@ export function registerThose(
   for (const type of PARAMETER_TYPES) {
     cucumber.defineParameterType({ ...type, name: PREFIX + type.name, useForSnippets: false });
   }
-  for (const step of Object.values(PUBLISHED_STEPS).flat().filter(isWanted))
-    define(cucumber, step, scenarioOf);
+  for (const step of Object.values(PUBLISHED_STEPS).flat()) define(cucumber, step, scenarioOf);
   cucumber.After(async function (this: object) {
     const scenario = scenarios.get(this);
     for (const cleanup of scenario?.cleanups ?? []) await cleanup();

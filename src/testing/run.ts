@@ -17,8 +17,7 @@ import { stageFeatures } from './feature-files.js';
 import { mutate } from './mutation/mutate.js';
 import type { Support } from './mutation/script.js';
 import { describeSurvivors, type Survivor } from './mutation/survivors.js';
-import { mayOccurIn, quickenMatching } from './quick-matching.js';
-import { type RegisteredSteps, registerThose } from './register.js';
+import { type RegisteredSteps, registerSteps } from './register.js';
 import { recordAnswers } from './report/record.js';
 import { writeReport } from './report/write.js';
 import { ResultCollector } from './results.js';
@@ -57,15 +56,12 @@ export interface RunResult {
 
 /** As a scenario starts, `onScenario` gets the set that will hold the rules that decide it. */
 function publishedSteps(
-  { policy, limits, cwd, report, mutate }: RunOptions,
-  features: readonly string[],
+  { policy, limits, cwd, report }: RunOptions,
   onScenario: (decided: ReadonlySet<string>) => void,
 ): RegisteredSteps & { support: Support } {
   let lastId = 0;
   cucumber.supportCodeLibraryBuilder.reset(cwd, () => `step-${++lastId}`);
-  // Mutation writes scenarios of its own, in any phrase.
-  const isWanted = mutate ? () => true : mayOccurIn(features);
-  const steps: RegisteredSteps = registerThose(isWanted, cucumber, {
+  const steps: RegisteredSteps = registerSteps(cucumber, {
     policy,
     limits,
     driver(setup, world) {
@@ -75,9 +71,7 @@ function publishedSteps(
       return report ? recordAnswers(driver, world) : driver;
     },
   });
-  const support = cucumber.supportCodeLibraryBuilder.finalize();
-  quickenMatching(support);
-  return { ...steps, support };
+  return { ...steps, support: cucumber.supportCodeLibraryBuilder.finalize() };
 }
 
 /** Runs a user's features against their policy, on a memory store and a fixed clock. */
@@ -87,11 +81,7 @@ export async function runFeatures(options: RunOptions): Promise<RunResult> {
   const stage = mkdtempSync(join(tmpdir(), 'holdpoint-features-'));
   try {
     const staged = stageFeatures(options.paths, options.cwd, stage, options.limits);
-    const { support, base } = publishedSteps(
-      options,
-      staged.texts,
-      (decided) => (decidedIn[started - 1] = decided),
-    );
+    const { support, base } = publishedSteps(options, (decided) => (decidedIn[started - 1] = decided));
     const nameOf = (uri: string): string => staged.names.get(uri) ?? uri;
     const messages: Envelope[] = [];
     const collector = new ResultCollector(nameOf, (text) =>

@@ -5,8 +5,6 @@ import { it } from 'node:test';
 import { expect } from 'chai';
 import { DEFAULT_LIMITS } from '../../src/index.js';
 import { listPhrases } from '../../src/testing/index.js';
-import { PUBLISHED_STEPS } from '../../src/testing/phrases.js';
-import { mayOccurIn } from '../../src/testing/quick-matching.js';
 import { stepReference } from '../../src/testing/reference.js';
 import { runFeatures } from '../../src/testing/run.js';
 import { scratchFolder } from '../support/scratch.js';
@@ -38,12 +36,6 @@ it('gives every phrase an example that matches it and no other', async () => {
   expect(text).to.not.match(
     /No step reads like this|Multiple step definitions|Write this step like so|Cannot read|is not a function/,
   );
-});
-
-it('passes over no phrase that a feature uses', () => {
-  const steps = Object.values(PUBLISHED_STEPS).flat();
-  expect(steps.filter((step) => !mayOccurIn([step.example])(step))).to.deep.equal([]);
-  expect(steps.filter(mayOccurIn([ROUTED])).length).to.be.within(1, 5);
 });
 
 it('finds a phrase whose word an outline puts together', async () => {
