@@ -7,8 +7,7 @@ export {
   type PolicyCheck,
   type PolicySource,
 } from './policy/check.js';
-export { estimateRequest, type RequestEstimate } from './gateway/formats/estimate.js';
-export { requestNeeds } from './gateway/formats/needs.js';
+export { estimateRequest, type RequestEstimate, requestNeeds } from './gateway/formats/estimate.js';
 export { copyStore, type CopyResult } from './stores/copy.js';
 export { openStore } from './stores/open.js';
 export { type Store, StoreUnavailableError } from './engine/store.js';

@@ -12,6 +12,11 @@ Then('the store does not mention {string}', async function (words) {
   expect(await everythingIn(this.store)).not.to.include(words);
 });
 
+Then('the ids of all plans are {string}', async function (listed) {
+  const plans = await this.store.list('plan', { limit: 10 });
+  expect(plans.map(({ id }) => id)).to.have.members(listed.split(', '));
+});
+
 Then('the log is JSON lines, one of which has the values {string}', function (listed) {
   return eventually(() => {
     const { log } = gatewayOf(this);

@@ -52,6 +52,10 @@ Given('requests have the header {string} set to {string}', function (name, value
   gatewayOf(this).headers[name] = filled(this, value);
 });
 
+Given("the agent sends the reply's plan header back as {string}", function (name) {
+  gatewayOf(this).headers[name] = String(lastExchange(this).headers['x-holdpoint-plan']);
+});
+
 Given('the agent has sent {request}', async function (sent) {
   await complete(this, sent);
   expect(lastExchange(this).status, lastExchange(this).text).to.equal(200);

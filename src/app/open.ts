@@ -1,22 +1,22 @@
 import { resolve } from 'node:path';
-import { DEFAULT_POLICY_FILE, defaultStoreLocation, type Environment, limitsFrom } from './configure.js';
 import type { Limits } from '../core/limits.js';
-import type { MediaStatus } from '../media/records/status.js';
 import type { Outcome } from '../core/refusal.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
 import { type Clock, type Context, systemClock } from '../engine/context.js';
-import { createHoldpoint, type Holdpoint } from './holdpoint.js';
 import { InFlight } from '../engine/in-flight.js';
 import { replay, type ReplayOptions } from '../engine/replay/replay.js';
 import type { ReplayReport } from '../engine/replay/report.js';
 import type { Store } from '../engine/store.js';
-import type { OpenGatehouse } from '../gateway/open.js';
-import { LivePolicy } from './live-policy.js';
+import type { HttpGateway } from '../gateway/http.js';
 import type { MediaOptions, MediaReport } from '../media/process.js';
+import type { MediaStatus } from '../media/records/status.js';
 import type { PolicySource } from '../policy/check.js';
 import type { FetchOptions } from '../server/fetch.js';
 import { lazyStore, openStore } from '../stores/open.js';
 import { withScratchStore } from '../stores/scratch.js';
+import { DEFAULT_POLICY_FILE, defaultStoreLocation, type Environment, limitsFrom } from './configure.js';
+import { createHoldpoint, type Holdpoint } from './holdpoint.js';
+import { LivePolicy } from './live-policy.js';
 import { createWorker, type Worker, type WorkerOptions } from './worker.js';
 
 export interface HoldpointOptions {
@@ -81,9 +81,9 @@ export function openParts(options: HoldpointOptions): OpenedParts {
 
   const inFlight = new InFlight();
   // The HTTP client is slow to load, and most uses of the library never need it.
-  let house: Promise<OpenGatehouse> | undefined;
-  const gatehouse = (): Promise<OpenGatehouse> =>
-    (house ??= import('../gateway/open.js').then(({ openGatehouse }) => openGatehouse(env, inFlight)));
+  let opening: Promise<HttpGateway> | undefined;
+  const gateway = (): Promise<HttpGateway> =>
+    (opening ??= import('../gateway/http.js').then(({ openGateway }) => openGateway(env, inFlight)));
   const holdpoint = createHoldpoint(context, inFlight);
   const closeStore = holdpoint.close.bind(holdpoint);
   const extras: Pick<OpenedHoldpoint, 'reloadPolicy' | 'fetch' | 'worker' | 'replay' | 'media' | 'close'> = {
@@ -91,7 +91,7 @@ export function openParts(options: HoldpointOptions): OpenedParts {
       process: (day, mediaOptions) =>
         inFlight.track(
           import('../media/process.js').then(({ processMedia }) =>
-            processMedia(context(), gatehouse, day, mediaOptions),
+            processMedia(context(), gateway, day, mediaOptions),
           ),
         ),
       status: async (day) =>
@@ -104,11 +104,11 @@ export function openParts(options: HoldpointOptions): OpenedParts {
       (fetchOptions = {}) =>
       async (input, init) => {
         const { guardedFetch } = await import('../server/fetch.js');
-        return guardedFetch(context(), await gatehouse(), fetchOptions, input, init);
+        return guardedFetch(context(), await gateway(), fetchOptions, input, init);
       },
     async close() {
       await closeStore();
-      await (await house)?.close();
+      await (await opening)?.close();
     },
   };
   return { holdpoint: Object.assign(holdpoint, extras), context, policy };

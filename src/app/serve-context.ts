@@ -1,13 +1,13 @@
 import type { Writable } from 'node:stream';
 import type { Logger } from 'pino';
-import type { Environment } from './configure.js';
 import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
-import { openGatehouse } from '../gateway/open.js';
+import { openGateway } from '../gateway/http.js';
 import { openUpload } from '../media/upload.js';
 import { listen, type Listening } from '../server/listen.js';
 import { loggerOn } from '../server/log.js';
 import { createMetrics, type Metrics } from '../server/metrics.js';
+import type { Environment } from './configure.js';
 
 export interface ListenOptions {
   /** Default: 127.0.0.1. */
@@ -26,7 +26,7 @@ export async function serveContext(
   { host = '127.0.0.1', port = 4100, env = process.env, log }: ListenOptions,
   watchers: { log: Logger; metrics: Metrics } = { log: loggerOn(log), metrics: createMetrics() },
 ): Promise<Listening> {
-  const house = openGatehouse(env, new InFlight());
-  const listening = await listen({ ...house, ...watchers, context, openUpload }, host, port);
-  return { ...listening, close: () => listening.close().finally(() => house.close()) };
+  const gateway = openGateway(env, new InFlight());
+  const listening = await listen({ gateway, ...watchers, context, openUpload }, host, port);
+  return { ...listening, close: () => listening.close().finally(() => gateway.close()) };
 }

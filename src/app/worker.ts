@@ -1,14 +1,12 @@
 import * as z from 'zod';
-import { ConfigurationError, type Environment } from './configure.js';
 import { refuseUnknownModel } from '../core/models/model.js';
 import { nameSchema } from '../core/routing/request.js';
 import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
 import { checkInput } from '../engine/input.js';
-import { providerRunner } from '../gateway/task-runner.js';
 import { functionRunner, type Runner, type TaskFunction } from '../engine/tasks/runner.js';
 import { type Tally, TaskLoop, type WorkerTerms } from '../engine/tasks/worker.js';
-import type { OpenGatehouse } from '../gateway/open.js';
+import { ConfigurationError, type Environment } from './configure.js';
 import { execRunner } from './exec-runner.js';
 
 const isFunction = (value: unknown): boolean => typeof value === 'function';
@@ -64,17 +62,17 @@ export function createWorker(context: () => Context, options: WorkerOptions = {}
   }
 
   const calls = new InFlight();
-  let house: OpenGatehouse | undefined;
+  let toProvider: Runner | undefined;
   const ownRunner = run
     ? functionRunner(run)
     : exec === undefined
       ? undefined
       : execRunner({ command: exec, cwd, env });
-  const toProvider: Runner = (claim, setting) =>
-    house ? providerRunner(house)(claim, setting) : Promise.resolve({ kind: 'interrupted' });
   const loop = new TaskLoop(context, {
     ...terms,
-    runner: ownRunner ?? toProvider,
+    runner:
+      ownRunner ??
+      ((claim, setting) => toProvider?.(claim, setting) ?? Promise.resolve({ kind: 'interrupted' })),
     calls_provider: !ownRunner,
     worker_model: model ?? default_model,
     pin: model !== undefined,
@@ -82,12 +80,14 @@ export function createWorker(context: () => Context, options: WorkerOptions = {}
   });
 
   async function working(work: () => Promise<Tally>): Promise<Tally> {
-    if (!ownRunner) house = (await import('../gateway/open.js')).openGatehouse(env, calls);
+    // The HTTP client and the providers' formats are loaded only by a worker that needs them.
+    const gateway = ownRunner ? undefined : (await import('../gateway/http.js')).openGateway(env, calls);
+    if (gateway) toProvider = (await import('../gateway/call-model.js')).providerRunner(gateway);
     try {
       return await work();
     } finally {
       await calls.drained();
-      await house?.close();
+      await gateway?.close();
     }
   }
   return {

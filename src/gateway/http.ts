@@ -1,15 +1,17 @@
+import type { Readable } from 'node:stream';
 import { Agent } from 'undici';
 import { describeError } from '../core/errors.js';
 import type { ProviderSettings } from '../core/policy.js';
-import { ReplyReader } from './reply-reader.js';
-import { neverConnected } from './unsent.js';
+import type { InFlight } from '../engine/in-flight.js';
+import type { Gateway } from './pipeline.js';
 import {
-  type Headers,
+  type HeaderMap,
   NotSentError,
   type Provider,
   type ProviderReply,
   type ProviderRequest,
-} from './wire.js';
+} from './provider.js';
+import { neverConnected } from './unsent.js';
 
 // Nothing else of the caller's goes on, so its key, cookies and account cannot reach a provider.
 const SENT_ON = ['anthropic-version', 'anthropic-beta', 'openai-beta'];
@@ -18,8 +20,9 @@ const PASSED_BACK =
 const ANTHROPIC_VERSION = '2023-06-01';
 // A shorter key is a placeholder such as "none", and removing that word would damage replies.
 const SHORTEST_SECRET = 8;
+const LINGER_MILLISECONDS = 1000;
 
-function keyOf({ api_key_env }: ProviderSettings, env: Headers): string | undefined {
+function keyOf({ api_key_env }: ProviderSettings, env: NodeJS.ProcessEnv): string | undefined {
   if (api_key_env === undefined) return undefined;
   const key = env[api_key_env]?.trim();
   if (key && /^[ -~]+$/.test(key)) return key;
@@ -28,7 +31,7 @@ function keyOf({ api_key_env }: ProviderSettings, env: Headers): string | undefi
   );
 }
 
-function headersFor({ settings, headers, contentType }: ProviderRequest, key: string | undefined): Headers {
+function headersFor({ settings, headers, contentType }: ProviderRequest, key: string | undefined): HeaderMap {
   const sent: Record<string, string | undefined> = {
     'content-type': contentType,
     'accept-encoding': 'identity',
@@ -44,36 +47,58 @@ function headersFor({ settings, headers, contentType }: ProviderRequest, key: st
   return sent;
 }
 
-/** Calls providers over HTTP, with their keys from `env`. It follows no redirect. */
-export function httpProvider(env: Headers): Provider & { close(): Promise<void> } {
-  const agent = new Agent();
-  async function send(request: ProviderRequest): Promise<ProviderReply> {
-    const { settings, path, body, signal } = request;
-    const key = keyOf(settings, env);
-    const scrub = (text: string): string =>
-      key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, '[redacted]') : text;
-    const { origin, pathname, search } = new URL(settings.base_url);
-    const timeout = settings.timeout_seconds * 1000;
-    const reader = new ReplyReader(signal);
-    agent.dispatch(
-      {
-        method: 'POST',
-        origin,
-        path: pathname.replace(/\/$/, '') + path + search,
-        headers: headersFor(request, key),
-        body,
-        headersTimeout: timeout,
-        bodyTimeout: timeout,
-      },
-      reader,
-    );
-    const head = await reader.begun.catch((cause: unknown) => {
+/** Waits for a body's first chunk, and then gives all of its chunks. */
+async function afterFirstChunk(body: Readable): Promise<AsyncIterable<Uint8Array>> {
+  const chunks: AsyncIterableIterator<Uint8Array> = body.iterator({ destroyOnReturn: false });
+  const first = await chunks.next();
+  return (async function* () {
+    try {
+      if (!first.done) yield first.value;
+      yield* chunks;
+    } finally {
+      await chunks.return?.();
+      // The relay stops at a stream's last event. Letting the body end by itself keeps the connection open.
+      if (!body.destroyed) setTimeout(() => body.destroy(), LINGER_MILLISECONDS).unref();
+      body.resume();
+    }
+  })();
+}
+
+async function post(agent: Agent, env: NodeJS.ProcessEnv, request: ProviderRequest): Promise<ProviderReply> {
+  const { settings, path, body, signal } = request;
+  const key = keyOf(settings, env);
+  const scrub = (text: string): string =>
+    key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, '[redacted]') : text;
+  const { origin, pathname, search } = new URL(settings.base_url);
+  const timeout = settings.timeout_seconds * 1000;
+  const reply = await agent
+    .request({
+      method: 'POST',
+      origin,
+      path: pathname.replace(/\/$/, '') + path + search,
+      headers: headersFor(request, key),
+      body,
+      signal,
+      headersTimeout: timeout,
+      bodyTimeout: timeout,
+    })
+    .catch((cause: unknown) => {
       throw neverConnected(cause) ? new NotSentError(describeError(cause)) : cause;
     });
-    const headers: Record<string, string> = {};
-    for (const name of Object.keys(head.headers))
-      if (PASSED_BACK.test(name)) headers[name] = scrub(String(head.headers[name]));
-    return { status: head.status, headers, body: reader, scrub };
-  }
-  return { send, close: () => agent.destroy() };
+  const headers: Record<string, string> = {};
+  for (const [name, value] of Object.entries(reply.headers))
+    if (PASSED_BACK.test(name)) headers[name] = scrub(String(value));
+  const status = reply.statusCode;
+  return { status, headers, body: status < 300 ? await afterFirstChunk(reply.body) : reply.body, scrub };
+}
+
+export interface HttpGateway extends Gateway {
+  close(): Promise<void>;
+}
+
+/** A gateway that calls providers over HTTP, with their keys from `env`. It follows no redirect. */
+export function openGateway(env: NodeJS.ProcessEnv, inFlight: InFlight): HttpGateway {
+  const agent = new Agent();
+  const provider: Provider = { send: (request) => post(agent, env, request) };
+  return { provider, inFlight, cooldowns: new Map(), close: () => agent.destroy() };
 }

@@ -1,10 +1,10 @@
-import type { Handler } from './records/output.js';
 import type { Refusal } from '../core/refusal.js';
-import { askModel } from '../gateway/ask.js';
-import type { Answer } from '../gateway/wire.js';
+import { callModel } from '../gateway/call-model.js';
+import type { ModelOutput } from '../gateway/formats/compose.js';
 import type { Lease } from './lease.js';
 import type { Paid } from './paid.js';
 import { type Part, PARTS } from './questions.js';
+import type { Handler } from './records/output.js';
 import { LEASE_LOST, type Obstacle, type Run } from './run.js';
 
 export const MOST_TRIES = 5;
@@ -39,16 +39,16 @@ function obstacleOf({ code, message, rule }: Refusal, handler: Handler): Obstacl
   return { code, message: message + where, outage: false };
 }
 
-async function answerPart(run: Run, job: Job, { place, question, request, read }: Part): Promise<Ending> {
+async function answerPart(run: Run, job: Job, { place, input, request, read }: Part): Promise<Ending> {
   const { paid, plan, budget, handler } = job;
-  const textOf = ({ text, truncated }: Answer): string | undefined =>
+  const textOf = ({ text, truncated }: ModelOutput): string | undefined =>
     truncated || text === undefined ? undefined : read(text);
   while (paid.badAnswers(place.index) < MOST_TRIES) {
     if (!(await job.lease.renew())) return LEASE_LOST;
-    const answered = await askModel(run.context, await run.house(), {
+    const answered = await callModel(run.context, await run.gateway(), {
       // The engine takes it as a retry only after a call that failed, in this run or an earlier one.
       request: { ...request, plan, budget, retry: true, hold_seconds: run.lease_seconds },
-      question,
+      input,
       signal: AbortSignal.timeout(CALL_MILLISECONDS),
       accepts: (answer) => textOf(answer) !== undefined,
     });

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { describeError } from '../core/errors.js';
 import { checkDay, pathOf, type Segment } from '../core/media/names.js';
-import { type Entry, labelOf, type MediaStatus, stateOf } from './records/status.js';
 import { accept, type Outcome } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
 import { checkInput } from '../engine/input.js';
@@ -10,6 +9,7 @@ import { queueFollowUps } from './follow-up.js';
 import { listSegments, readSegment } from './journal.js';
 import { awaitLease, DEFAULT_LEASE_SECONDS, type Lease, tryLease } from './lease.js';
 import { type FileEnd, leftPending, processFile } from './process-file.js';
+import { type Entry, labelOf, type MediaStatus, stateOf } from './records/status.js';
 import type { Run } from './run.js';
 import { statusOf } from './status.js';
 import { MediaToolError } from './triage/index.js';
@@ -55,7 +55,7 @@ async function attempt(run: Run, entry: Entry, lease: Lease): Promise<ProcessedF
 /** Gives each pending recording of a day, or of every day, its outcome, and queues the follow-ups that are due. */
 export async function processMedia(
   context: Context,
-  house: Run['house'],
+  gateway: Run['gateway'],
   day: string | undefined,
   options: MediaOptions = {},
 ): Promise<Outcome<MediaReport>> {
@@ -64,7 +64,7 @@ export async function processMedia(
   const checked = checkInput('The set of options', optionsSchema, options);
   if (!checked.ok) return checked;
   const { redo, lease_seconds, onProgress: progress = () => undefined } = checked.value;
-  const run: Run = { context, house, lease_seconds, progress, outages: new Map() };
+  const run: Run = { context, gateway, lease_seconds, progress, outages: new Map() };
   const { journal } = context.policy.media;
   const segments = await listSegments(journal, day);
   const [processed, tasks, busy] = [[] as ProcessedFile[], [] as string[], [] as Entry[]];

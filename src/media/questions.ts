@@ -1,9 +1,9 @@
 import type { CallRequest } from '../core/calls/request.js';
+import type { MediaSettings } from '../core/policy.js';
+import type { ModelInput } from '../gateway/formats/compose.js';
+import { estimateRequest } from '../gateway/formats/estimate.js';
 import { DESCRIBE_PROMPT, descriptionIn } from './records/description.js';
 import type { Handler, Row } from './records/output.js';
-import type { MediaSettings } from '../core/policy.js';
-import type { Question } from '../gateway/wire.js';
-import { estimateRequest } from '../gateway/formats/estimate.js';
 import { audioPieces, qualifyingFrames } from './triage/index.js';
 
 // Five minutes of 16 kHz mono are under 10 MB, and their words fit the 2,000 tokens that some models stop at.
@@ -13,7 +13,7 @@ const DESCRIPTION_TOKENS = 1024;
 /** One piece of audio or one frame: what to ask, and how to read the answer. */
 export interface Part {
   readonly place: Pick<Row, 'index' | 'start_seconds' | 'seconds'>;
-  readonly question: Question;
+  readonly input: ModelInput;
   readonly request: Omit<CallRequest, 'plan' | 'hold_seconds'>;
   /** The row's text, unless the answer is a bad one. */
   readonly read: (answer: string) => string | undefined;
@@ -23,7 +23,7 @@ async function* pieces(file: string, { transcribe_model: model }: MediaSettings)
   for await (const { flac, ...place } of audioPieces(file, { max_seconds: PIECE_SECONDS })) {
     yield {
       place,
-      question: { flac },
+      input: { flac },
       request: {
         kind: 'transcription',
         model,
@@ -45,7 +45,7 @@ async function* frames(file: string, { describe_tier: tier }: MediaSettings): As
   for await (const { index, seconds, png } of qualifyingFrames(file)) {
     yield {
       place: { index, start_seconds: seconds },
-      question: { text: DESCRIBE_PROMPT, png },
+      input: { text: DESCRIBE_PROMPT, png },
       request: {
         kind: 'chat',
         tier,

@@ -1,6 +1,6 @@
-import type { Handler } from './records/output.js';
 import type { Context } from '../engine/context.js';
-import type { Gatehouse } from '../gateway/exchange.js';
+import type { Gateway } from '../gateway/pipeline.js';
+import type { Handler } from './records/output.js';
 
 /** Why a file stays pending. An outage may pass by itself, and anything else needs somebody to act. */
 export interface Obstacle {
@@ -12,7 +12,7 @@ export interface Obstacle {
 /** What the files of one run share. */
 export interface Run {
   readonly context: Context;
-  readonly house: () => Promise<Gatehouse>;
+  readonly gateway: () => Promise<Gateway>;
   readonly lease_seconds: number;
   readonly progress: (text: string) => void;
   /** A provider that is down is not tried again for every further file. */

@@ -8,28 +8,31 @@ import type { Logger } from 'pino';
 import type { Caller, Role } from '../core/access/key.js';
 import { describeError } from '../core/errors.js';
 import type { Context } from '../engine/context.js';
-import type { Gatehouse } from '../gateway/exchange.js';
-import type { Headers, WireError } from '../gateway/wire.js';
 import { authenticate } from '../engine/keys.js';
 import { StoreUnavailableError } from '../engine/store.js';
+import type { WireError } from '../gateway/formats/errors.js';
+import { WIRE_FORMATS } from '../gateway/formats/index.js';
+import { forward, type Gateway } from '../gateway/pipeline.js';
+import type { HeaderMap } from '../gateway/provider.js';
 import { addConsole } from './console/routes.js';
-import { answerCall, listModels } from './gateway.js';
-import { hangUpSignalOf } from './hang-up.js';
 import { ingest, type OpenUpload } from './ingest.js';
 import type { Metrics } from './metrics.js';
 import {
   apiOf,
+  callReply,
   describeFailure,
+  type HttpReply,
   jsonReply,
+  listModels,
   noSuchRoute,
   refusalReply,
-  type Reply,
   tooLarge,
+  writeReply,
 } from './replies.js';
 import { answerRpc } from './rpc/json-rpc.js';
-import { writeReply } from './write-reply.js';
 
-export interface ServerParts extends Gatehouse {
+export interface ServerParts {
+  readonly gateway: Gateway;
   readonly context: () => Context;
   readonly log: Logger;
   readonly metrics: Metrics;
@@ -55,7 +58,7 @@ declare module 'fastify' {
 const WORKERS = { config: { roles: ['agent', 'operator'] } } as const;
 const UPLOAD_MILLISECONDS = 300_000;
 
-const headersOf = (request: FastifyRequest): Headers => request.headers as Headers;
+const headersOf = (request: FastifyRequest): HeaderMap => request.headers as HeaderMap;
 const pathOf = ({ url }: FastifyRequest): string => url.split('?', 1)[0] ?? '';
 const bodyOf = ({ body }: FastifyRequest): Uint8Array =>
   body instanceof Uint8Array ? body : new Uint8Array();
@@ -70,7 +73,7 @@ function keyOf(request: FastifyRequest): string | undefined {
 }
 
 export function createApp(parts: ServerParts): FastifyInstance {
-  const { context, wires, log, metrics } = parts;
+  const { context, gateway, log, metrics } = parts;
   const app = fastify({
     bodyLimit: context().limits.body_bytes,
     requestTimeout: UPLOAD_MILLISECONDS,
@@ -86,7 +89,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
     log.error({ error: isBug ? error.stack : describeError(error) }, 'request failed');
   }
 
-  async function respond(request: FastifyRequest, reply: FastifyReply, answer: Reply): Promise<void> {
+  async function respond(request: FastifyRequest, reply: FastifyReply, answer: HttpReply): Promise<void> {
     reply.hijack();
     await writeReply(reply.raw, answer).catch((error: unknown) => {
       logFailure(error);
@@ -94,7 +97,8 @@ export function createApp(parts: ServerParts): FastifyInstance {
     });
     const { url: route = 'unknown', config } = request.routeOptions;
     if (config.open) return;
-    const code = answer.code ?? request.lateCode ?? (answer.status < 400 ? 'allowed' : 'provider_error');
+    const code =
+      answer.refusal?.code ?? request.lateCode ?? (answer.status < 400 ? 'allowed' : 'provider_error');
     const seconds = (performance.now() - request.startedAt) / 1000;
     if (code !== 'allowed' || (request.method === 'POST' && route !== '/rpc'))
       metrics.decisions.inc({ route, code });
@@ -107,7 +111,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
   }
 
   const refuse = (request: FastifyRequest, reply: FastifyReply, error: WireError): Promise<void> =>
-    respond(request, reply, refusalReply(wires, apiOf(pathOf(request), headersOf(request)), error));
+    respond(request, reply, refusalReply(apiOf(pathOf(request), headersOf(request)), error));
 
   app.decorateRequest('caller', null).decorateRequest('lateCode', null).decorateRequest('startedAt', 0);
   app.removeAllContentTypeParsers();
@@ -121,7 +125,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
     const caller = await authenticate(context().store, keyOf(request));
     if (!caller.ok) return refuse(request, reply, caller.error);
     request.caller = caller.value;
-    if (request.is404) return refuse(request, reply, noSuchRoute(wires, request.method, pathOf(request)));
+    if (request.is404) return refuse(request, reply, noSuchRoute(request.method, pathOf(request)));
     if (!roles || roles.some((role) => role === caller.value.role)) return;
     const message = `This route needs an ${roles.join(' or ')} key, and "${caller.value.name}" is an ${caller.value.role} key.`;
     return refuse(request, reply, { code: 'forbidden', message });
@@ -170,20 +174,28 @@ export function createApp(parts: ServerParts): FastifyInstance {
     done();
   });
 
-  for (const format of wires.formats) {
+  for (const format of WIRE_FORMATS) {
     app.post(`/v1${format.path}`, WORKERS, async (request, reply) => {
-      const answer = await answerCall(contextOf(request), parts, {
-        format,
-        body: bodyOf(request),
-        headers: headersOf(request),
-        signal: hangUpSignalOf(request.raw.socket),
-        observer: {
-          charged: (model, { cost, estimated }) =>
+      // The socket is watched, and not the response, which hears nothing while it is queued behind another.
+      const { socket } = request.raw;
+      const hangUp = new AbortController();
+      const abort = (): void => hangUp.abort();
+      if (socket.destroyed) abort();
+      socket.setMaxListeners(0).once('close', abort);
+      try {
+        const outcome = await forward(contextOf(request), gateway, {
+          format,
+          body: bodyOf(request),
+          headers: headersOf(request),
+          signal: hangUp.signal,
+          onCharged: (model, { cost, estimated }) =>
             metrics.spend.inc({ model, estimated: String(estimated) }, Number(cost)),
-          cutShort: ({ code }) => void (request.lateCode = code),
-        },
-      });
-      return respond(request, reply, answer);
+          onStreamRefused: ({ code }) => void (request.lateCode = code),
+        });
+        await respond(request, reply, callReply(format.api, outcome));
+      } finally {
+        socket.off('close', abort);
+      }
     });
   }
   return app;

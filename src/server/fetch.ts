@@ -1,8 +1,17 @@
 import type { Context } from '../engine/context.js';
-import type { Gatehouse, GatewayRequest } from '../gateway/exchange.js';
 import { StoreUnavailableError } from '../engine/store.js';
-import { answerCall, listModels } from './gateway.js';
-import { apiOf, noSuchRoute, refusalReply, type Reply, STALL_MILLISECONDS, tooLarge } from './replies.js';
+import { WIRE_FORMATS } from '../gateway/formats/index.js';
+import { forward, type Gateway, type GatewayRequest } from '../gateway/pipeline.js';
+import {
+  apiOf,
+  callReply,
+  type HttpReply,
+  listModels,
+  noSuchRoute,
+  refusalReply,
+  STALL_MILLISECONDS,
+  tooLarge,
+} from './replies.js';
 
 /** Whose limits the calls run under. The `x-holdpoint-*` headers of a request win over these. */
 export type FetchOptions = Pick<GatewayRequest, 'plan' | 'parent' | 'budget' | 'session_id'>;
@@ -38,34 +47,36 @@ function streamOf(
 
 async function answer(
   context: Context,
-  house: Gatehouse,
+  gateway: Gateway,
   options: FetchOptions,
   request: Request,
   signal: AbortSignal,
-): Promise<Reply> {
-  const { wires } = house;
+): Promise<HttpReply> {
   const { pathname } = new URL(request.url);
   const headers = Object.fromEntries(request.headers);
   const api = apiOf(pathname, headers);
   if (request.method === 'GET' && pathname.endsWith('/v1/models')) return listModels(context.policy);
-  const format = wires.formats.find(
+  const format = WIRE_FORMATS.find(
     ({ path }) => request.method === 'POST' && pathname.endsWith(`/v1${path}`),
   );
-  if (!format) return refusalReply(wires, api, noSuchRoute(wires, request.method, pathname));
+  if (!format) return refusalReply(api, noSuchRoute(request.method, pathname));
   const body = new Uint8Array(await request.arrayBuffer());
-  if (body.length > context.limits.body_bytes) return refusalReply(wires, api, tooLarge(context.limits));
+  if (body.length > context.limits.body_bytes) return refusalReply(api, tooLarge(context.limits));
   try {
-    return await answerCall(context, house, { ...options, format, headers, body, signal });
+    return callReply(
+      format.api,
+      await forward(context, gateway, { ...options, format, headers, body, signal }),
+    );
   } catch (error) {
     if (!(error instanceof StoreUnavailableError)) throw error;
-    return refusalReply(wires, api, { code: error.code, message: error.message });
+    return refusalReply(api, { code: error.code, message: error.message });
   }
 }
 
 /** The gateway with no server. Only the path of the URL is read; the policy says where a call goes. */
 export async function guardedFetch(
   context: Context,
-  house: Gatehouse,
+  gateway: Gateway,
   options: FetchOptions,
   ...given: Parameters<typeof fetch>
 ): Promise<Response> {
@@ -81,7 +92,7 @@ export async function guardedFetch(
   const over = new AbortController();
   hangUp.signal.addEventListener('abort', () => over.abort());
   signal.addEventListener('abort', () => hangUp.abort(signal.reason), { signal: over.signal });
-  const { status, headers, body } = await answer(context, house, options, request, hangUp.signal);
+  const { status, headers, body } = await answer(context, gateway, options, request, hangUp.signal);
   if (typeof body === 'string') over.abort();
   signal.throwIfAborted();
   return new Response(typeof body === 'string' ? body || null : streamOf(body, hangUp, () => over.abort()), {

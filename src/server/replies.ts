@@ -1,47 +1,88 @@
+import type { ServerResponse } from 'node:http';
 import { howToRaise, type Limits } from '../core/limits.js';
 import type { Api } from '../core/models/model.js';
-import type { GatewayReply } from '../gateway/exchange.js';
-import type { Headers, WireError, Wires } from '../gateway/wire.js';
+import type { Policy } from '../core/policy.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
-import { STATUSES } from './statuses.js';
+import { errorBody, type WireError } from '../gateway/formats/errors.js';
+import { WIRE_FORMATS } from '../gateway/formats/index.js';
+import type { GatewayOutcome, GatewayReply } from '../gateway/pipeline.js';
+import type { HeaderMap } from '../gateway/provider.js';
 
-export interface Reply extends GatewayReply {
-  /** Our refusal's code, for logs and metrics. */
-  readonly code?: WireError['code'];
+export const STATUSES: Readonly<Record<WireError['code'], number>> = {
+  invalid_request: 400,
+  invalid_key: 401,
+  budget_exhausted: 402,
+  price_unknown: 402,
+  call_cap: 403,
+  confirmation_required: 403,
+  consent_required: 403,
+  forbidden: 403,
+  guard_error: 403,
+  plan_stopped: 403,
+  repeat_limit: 403,
+  step_limit: 403,
+  time_limit: 403,
+  tool_call_limit: 403,
+  not_found: 404,
+  unknown_model: 404,
+  unknown_tier: 404,
+  conflict: 409,
+  too_large: 413,
+  capability_blocked: 422,
+  context_too_large: 422,
+  budget_held: 429,
+  internal_error: 500,
+  provider_unavailable: 502,
+  store_unavailable: 503,
+};
+
+export interface HttpReply extends GatewayReply {
+  /** For logs and metrics. */
+  readonly refusal?: Pick<WireError, 'code' | 'approval_id'>;
 }
 
-/** A client that takes nothing of a stream for this long has gone, though its connection may not say so. */
+/** A client that reads nothing of a stream for this long is treated as gone. */
 export const STALL_MILLISECONDS = 300_000;
 
-export function jsonReply(body: unknown, status = 200): Reply {
+export function jsonReply(body: unknown, status = 200): HttpReply {
   return { status, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
 }
 
-export function apiOf(path: string, headers: Headers): Api {
+export function apiOf(path: string, headers: HeaderMap): Api {
   return path.includes('/v1/messages') || (path.includes('/v1/models') && headers['anthropic-version'])
     ? 'anthropic'
     : 'openai';
 }
 
-export function refusalReply(wires: Wires, api: Api, refusal: WireError): Reply {
+export function refusalReply(
+  api: Api,
+  refusal: WireError,
+  mayRetry = refusal.code !== 'conflict',
+): HttpReply {
   const { code } = refusal;
-  const reply = jsonReply(wires.errorBody(api, refusal), STATUSES[code]);
+  const reply = jsonReply(errorBody(api, refusal), STATUSES[code]);
   const headers = {
     ...reply.headers,
     ...(code === 'budget_held' && { 'retry-after': '1' }),
     ...(code === 'invalid_key' && { 'www-authenticate': 'Bearer' }),
-    // The providers' own clients would repeat a conflict, which stays one, and a reply that was paid for.
-    ...((code === 'conflict' || refusal.details?.answered === true) && { 'x-should-retry': 'false' }),
+    // Without this, the providers' own clients retry every 409 and 5xx.
+    ...(!mayRetry && { 'x-should-retry': 'false' }),
   };
-  return { ...reply, headers, code };
+  return { ...reply, headers, refusal };
+}
+
+export function callReply(api: Api, outcome: GatewayOutcome): HttpReply {
+  return outcome.ok
+    ? outcome.value
+    : refusalReply(api, outcome.error, outcome.unreadable ? false : undefined);
 }
 
 export function tooLarge({ body_bytes }: Limits): WireError {
   return { code: 'too_large', message: `The body exceeds ${body_bytes} bytes. ${howToRaise('body_bytes')}` };
 }
 
-export function noSuchRoute(wires: Wires, method: string, path: string): WireError {
-  const routes = wires.formats.map((format) => `/v1${format.path}`).join(', ');
+export function noSuchRoute(method: string, path: string): WireError {
+  const routes = WIRE_FORMATS.map((format) => `/v1${format.path}`).join(', ');
   return {
     code: 'not_found',
     message: `There is no route ${method} ${path.slice(0, 200)}. The gateway passes only what it can meter: POST ${routes}.`,
@@ -51,9 +92,70 @@ export function noSuchRoute(wires: Wires, method: string, path: string): WireErr
 /** What a remote caller is told of an exception. Its details, such as the store's address, are for the log. */
 export function describeFailure(error: unknown): WireError {
   return error instanceof StoreUnavailableError
-    ? {
-        code: 'store_unavailable',
-        message: STORE_IS_AWAY,
-      }
+    ? { code: 'store_unavailable', message: STORE_IS_AWAY }
     : { code: 'internal_error', message: "Holdpoint failed unexpectedly. The server's log has the cause." };
+}
+
+/** What `model` may be, with the fields that the clients of both APIs expect. */
+export function listModels({ models, routing }: Policy): HttpReply {
+  const named = models.declared.flatMap((id) => {
+    const owner = models.find(id)?.provider;
+    return owner ? { id, owner } : [];
+  });
+  const auto = routing.tiers.has('default') || routing.default_model !== null ? ['auto'] : [];
+  const routed = [...auto, ...[...routing.tiers.keys()].map((tier) => `tier:${tier}`)].map((id) => ({
+    id,
+    owner: 'holdpoint',
+  }));
+  const data = [...named, ...routed].map(({ id, owner }) => ({
+    id,
+    object: 'model',
+    created: 0,
+    owned_by: owner,
+    type: 'model',
+    display_name: id,
+    created_at: '1970-01-01T00:00:00Z',
+  }));
+  return jsonReply({
+    object: 'list',
+    data,
+    has_more: false,
+    first_id: data[0]?.id ?? null,
+    last_id: data.at(-1)?.id ?? null,
+  });
+}
+
+function drained(response: ServerResponse): Promise<void> {
+  return new Promise((resolve) => {
+    const stalled = setTimeout(() => response.destroy(), STALL_MILLISECONDS);
+    function done(): void {
+      clearTimeout(stalled);
+      response.off('drain', done).off('close', done);
+      resolve();
+    }
+    response.on('drain', done).on('close', done);
+  });
+}
+
+/** Writes a reply, taking each part of a stream only when the client has room for it. */
+export async function writeReply(
+  response: ServerResponse,
+  { status, headers, body }: HttpReply,
+): Promise<void> {
+  if (typeof body === 'string') {
+    response
+      .writeHead(status, status === 204 ? headers : { 'content-length': Buffer.byteLength(body), ...headers })
+      .end(body);
+    return;
+  }
+  // The second header stops nginx from buffering the stream.
+  response.writeHead(status, { 'cache-control': 'no-cache', 'x-accel-buffering': 'no', ...headers });
+  // The headers go out with the first event, unless that is a tool call, which waits.
+  const flush = setImmediate(() => response.flushHeaders());
+  for await (const part of body) {
+    clearImmediate(flush);
+    if (response.destroyed) return;
+    if (!response.write(part)) await drained(response);
+  }
+  response.end();
 }

@@ -1,17 +1,17 @@
+import { createHoldpoint, type Holdpoint } from '../app/holdpoint.js';
+import { createWorker, type Worker, type WorkerOptions } from '../app/worker.js';
 import type { CallInput } from '../core/calls/request.js';
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
 import type { Outcome } from '../core/refusal.js';
-import type { CallResult } from '../gateway/self-reported.js';
 import type { Clock, Context } from '../engine/context.js';
-import type { Provider } from '../gateway/wire.js';
-import { createHoldpoint, type Holdpoint } from '../app/holdpoint.js';
 import { replay, type ReplayOptions } from '../engine/replay/replay.js';
 import type { ReplayReport } from '../engine/replay/report.js';
 import type { Store } from '../engine/store.js';
+import type { Provider } from '../gateway/provider.js';
+import type { CallResult } from '../gateway/self-reported.js';
 import type { MediaReport } from '../media/process.js';
 import { openMemoryStore } from '../stores/memory.js';
-import { createWorker, type Worker, type WorkerOptions } from '../app/worker.js';
 import { callWithFallbacks, type ScriptedAnswer } from './fall-back.js';
 
 type MaybeRemote<F extends (...parameters: never[]) => unknown> = (

@@ -1,12 +1,11 @@
 import { type CallInput, callRequestSchema } from '../core/calls/request.js';
 import { accept, refuse } from '../core/refusal.js';
-import type { CallResult } from '../gateway/self-reported.js';
 import { type CallEnd, NO_CHARGE, settleCall } from '../engine/calls/settle.js';
 import type { AdmittedCall, Ticket } from '../engine/calls/ticket.js';
 import type { Context } from '../engine/context.js';
-import { attemptEach } from '../gateway/fallbacks.js';
-import type { Sent } from '../gateway/send.js';
 import { checkInput } from '../engine/input.js';
+import { admitWithFallbacks, type GatewayOutcome } from '../gateway/pipeline.js';
+import type { CallResult } from '../gateway/self-reported.js';
 
 /** What a call on this ticket uses, or nothing while its model is down. */
 export type ScriptedAnswer = (ticket: Ticket) => CallEnd | undefined;
@@ -20,16 +19,16 @@ export async function callWithFallbacks(
   const request = checkInput('The call', callRequestSchema, input);
   if (!request.ok) return request;
   let last = { model: '', ...NO_CHARGE };
-  async function send({ ticket, hold }: AdmittedCall): Promise<Sent> {
+  async function send({ ticket, hold }: AdmittedCall): Promise<GatewayOutcome> {
     const end = answer(ticket);
     last = {
       model: ticket.model,
       ...((await settleCall(context, hold, end ?? { released: true })) ?? NO_CHARGE),
     };
-    if (end) return { outcome: accept({ status: 200, headers: {}, body: '' }) };
+    if (end) return accept({ status: 200, headers: {}, body: '' });
     const message = `"${ticket.model}" is down, and no fallback could take the call.`;
-    return { outcome: refuse('provider_unavailable', message), mayFallBack: true };
+    return { ...refuse('provider_unavailable', message), mayFallBack: true };
   }
-  const outcome = await attemptEach({ context, gateway: { resting: new Map() } }, request.value, send);
+  const outcome = await admitWithFallbacks(context, new Map(), request.value, send);
   return outcome.ok ? { ok: true, value: null, ...last } : outcome;
 }

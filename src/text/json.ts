@@ -1,28 +1,38 @@
+import { createScanner } from 'jsonc-parser';
 import { howToRaise, type Limits } from '../core/limits.js';
-import { type Refused, refuse } from '../core/refusal.js';
+import { refuse, type Refused } from '../core/refusal.js';
 
 /** It throws on bytes that are not UTF-8. */
 export const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-/** Where a top-level member's value stands in the text of a JSON object. */
-interface Span {
+interface Token {
+  readonly text: string;
   readonly start: number;
   readonly end: number;
 }
 
-export interface ObjectLayout {
-  readonly members: ReadonlyMap<string, Span>;
-  readonly duplicate?: string;
+const NOT_BLANK = /[^ \t\r\n]/g;
+const UNESCAPED_QUOTE = /"(?<=[^\\](?:\\\\)*")/g;
+
+function find(pattern: RegExp, text: string, from: number): number {
+  pattern.lastIndex = from;
+  return pattern.test(text) ? pattern.lastIndex - 1 : text.length;
 }
 
-function endOfString(text: string, open: number): number {
-  for (let close = text.indexOf('"', open + 1); close > 0; close = text.indexOf('"', close + 1)) {
-    let escapes = 0;
-    while (text[close - 1 - escapes] === '\\') escapes++;
-    if (escapes % 2 === 0) return close;
+/** Blanks and strings are stepped over, since the scanner would copy them, at up to 32 bytes of heap for each byte. */
+function* tokensOf(text: string): Generator<Token> {
+  const scanner = createScanner(text);
+  for (let start = find(NOT_BLANK, text, 0), end; start < text.length; start = find(NOT_BLANK, text, end)) {
+    scanner.setPosition(start);
+    if (text[start] === '"') scanner.setPosition(find(UNESCAPED_QUOTE, text, start + 1) + 1);
+    else scanner.scan();
+    end = scanner.getPosition();
+    yield { text: text.slice(start, end), start, end };
   }
-  return text.length;
 }
+
+const depthChange = ({ text }: Token): number =>
+  text === '{' || text === '[' ? 1 : text === '}' || text === ']' ? -1 : 0;
 
 /** Counts each list, each object and each comma between their values. It stops once past either bound. */
 export function measure(
@@ -31,20 +41,15 @@ export function measure(
   most = Infinity,
 ): { depth: number; values: number } {
   let [open, depth, values] = [0, 0, 0];
-  for (let at = 0; at < text.length && depth <= deepest && values <= most; at++) {
-    const character = text[at];
-    if (character === '"') at = endOfString(text, at);
-    else if (character === ',') values++;
-    else if (character === '}' || character === ']') open--;
-    else if (character === '{' || character === '[') {
-      depth = Math.max(depth, ++open);
-      values++;
-    }
+  for (const token of tokensOf(text)) {
+    depth = Math.max(depth, (open += depthChange(token)));
+    if (token.text === ',' || depthChange(token) > 0) values++;
+    if (depth > deepest || values > most) break;
   }
   return { depth, values };
 }
 
-/** To be asked before parsing. `envelope` is the depth that a protocol adds around the caller's own data. */
+/** Call this before parsing. `envelope` is the depth that a protocol adds around the caller's own data. */
 export function refuseOversized(text: string, limits: Limits, envelope = 0): Refused | undefined {
   const { nesting_depth, body_values } = limits;
   const { depth, values } = measure(text, nesting_depth + envelope, body_values);
@@ -58,28 +63,20 @@ export function refuseOversized(text: string, limits: Limits, envelope = 0): Ref
   return undefined;
 }
 
-/** Finds the members of an object whose text is known to be valid JSON. */
-export function layoutOf(text: string): ObjectLayout {
-  const members = new Map<string, Span>();
-  let [depth, start] = [0, 0];
+/** Where each top-level value stands in the text of a valid JSON object, and any key that comes twice. */
+export function layoutOf(text: string): { members: Map<string, Omit<Token, 'text'>>; duplicate?: string } {
+  const members = new Map<string, Omit<Token, 'text'>>();
+  let [depth, start, previous] = [0, 0, ''];
   let key: string | undefined;
   let duplicate: string | undefined;
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (character === '"') {
-      const close = endOfString(text, at);
-      key ??= JSON.parse(text.slice(at, close + 1)) as string;
-      at = close;
-      continue;
-    }
-    if (depth === 1 && character === ':') start = at + 1;
-    if (depth === 1 && key !== undefined && (character === ',' || character === '}')) {
+  for (const token of tokensOf(text)) {
+    if (depth === 1 && token.text === ':') {
+      [key, start] = [JSON.parse(previous) as string, token.end];
       if (members.has(key)) duplicate = key;
-      members.set(key, { start, end: at });
-      key = undefined;
-    }
-    if (character === '{' || character === '[') depth++;
-    if (character === '}' || character === ']') depth--;
+    } else if (depth === 1 && key !== undefined && (token.text === ',' || token.text === '}'))
+      members.set(key, { start, end: token.start });
+    depth += depthChange(token);
+    previous = token.text;
   }
   return { members, duplicate };
 }
@@ -110,44 +107,24 @@ export function setMembers(
   return result + text.slice(copied, close) + joint + added.join(',') + text.slice(close);
 }
 
-const NUMBER = /-?\d[\d.eE+-]*/y;
+const wouldRound = (number: string): boolean =>
+  !Number.isFinite(Number(number)) || (number.length >= 16 && String(Number(number)) !== number);
 
 /** Parses JSON, keeping as text any number that would be rounded, so that two amounts never look alike. */
 export function parseExactly(text: string, parsed: unknown = JSON.parse(text)): unknown {
   if (!/[\d.]{16}|[eE][+-]?\d{3}/.test(text)) return parsed;
-  let quoted = '';
-  let copied = 0;
-  for (let at = 0; at < text.length; at++) {
-    if (text[at] === '"') at = endOfString(text, at);
-    NUMBER.lastIndex = at;
-    const [number] = NUMBER.exec(text) ?? [];
-    if (number === undefined) continue;
-    const survives =
-      Number.isFinite(Number(number)) && (number.length < 16 || String(Number(number)) === number);
-    if (!survives) {
-      quoted += `${text.slice(copied, at)}"${number}"`;
-      copied = at + number.length;
-    }
-    at += number.length - 1;
-  }
-  return copied === 0 ? parsed : JSON.parse(quoted + text.slice(copied));
+  const quoted = Array.from(tokensOf(text), (token) =>
+    /^[-\d]/.test(token.text) && wouldRound(token.text) ? `"${token.text}"` : token.text,
+  );
+  return JSON.parse(quoted.join(''));
 }
 
-function countKeys(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return 0;
-  const children: unknown[] = Object.values(value);
-  return children.reduce<number>(
-    (count, child) => count + countKeys(child),
-    Array.isArray(value) ? 0 : children.length,
-  );
+function countKeys(text: string): number {
+  let keys = 0;
+  for (const token of tokensOf(text)) if (token.text === ':') keys++;
+  return keys;
 }
 
 /** Whether `text`, which gave `parsed`, has a key twice at any depth. Parsers differ on which value wins. */
-export function hasRepeatedKey(text: string, parsed: unknown): boolean {
-  let members = 0;
-  for (let at = 0; at < text.length; at++) {
-    if (text[at] === '"') at = endOfString(text, at);
-    else if (text[at] === ':') members++;
-  }
-  return members !== countKeys(parsed);
-}
+export const hasRepeatedKey = (text: string, parsed: unknown): boolean =>
+  countKeys(text) !== countKeys(JSON.stringify(parsed));

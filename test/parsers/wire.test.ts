@@ -3,8 +3,8 @@ import { describe, it } from 'node:test';
 import fc from 'fast-check';
 import { isJson } from '../../src/core/json.js';
 import { DEFAULT_LIMITS } from '../../src/core/limits.js';
-import type { ReplyFacts } from '../../src/gateway/wire.js';
-import { WIRES } from '../../src/gateway/formats/index.js';
+import type { ReplyFacts } from '../../src/gateway/formats/format.js';
+import { WIRE_FORMATS } from '../../src/gateway/formats/index.js';
 import { succeeded } from '../../src/testing/expect.js';
 import { FORMATS, render } from '../../src/testing/scripted/render.js';
 import { type Api, requestFor } from '../server/support/requests.js';
@@ -40,7 +40,7 @@ function readOrRefuse(read: () => ReplyFacts): void {
 for (const api of APIS) {
   describe(`the ${api} format`, () => {
     const good = requestFor(api, 'atlas');
-    const format = WIRES.formats.find(({ path }) => `/v1${path}` === good.path);
+    const format = WIRE_FORMATS.find(({ path }) => `/v1${path}` === good.path);
     const read = async (body: string | Buffer) =>
       format.read(Buffer.from(body), good.headers['content-type'], DEFAULT_LIMITS);
     const replyTo = (stream: boolean) =>

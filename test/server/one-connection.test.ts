@@ -1,12 +1,14 @@
-// The requests of one connection share the signal that says when the client has hung up.
+// Many calls that share one hang-up signal, or one connection.
 import { getEventListeners, once } from 'node:events';
 import { connect } from 'node:net';
 import { it } from 'node:test';
 import { expect } from 'chai';
-import { InFlight } from '../../src/engine/in-flight.js';
-import { openGatehouse } from '../../src/gateway/open.js';
 import { openParts } from '../../src/app/open.js';
-import { answerCall } from '../../src/server/gateway.js';
+import { InFlight } from '../../src/engine/in-flight.js';
+import { openaiChat } from '../../src/gateway/formats/openai-chat.js';
+import { openGateway } from '../../src/gateway/http.js';
+import { forward } from '../../src/gateway/pipeline.js';
+import { callReply } from '../../src/server/replies.js';
 import { closing } from '../support/scratch.js';
 import { requestFor } from './support/requests.js';
 import { newSite, PROVIDER_KEY } from './support/site.js';
@@ -17,8 +19,7 @@ const bodyOf = (stream: boolean) => requestFor('chat', 'atlas', { stream, max_to
 it('leaves no listener on the signal, however a call ends', async (test) => {
   const { policy, provider } = await newSite(test);
   const { context } = openParts({ policy: { document: policy }, store: 'memory' });
-  const house = closing(test, openGatehouse({ PROVIDER_KEY }, new InFlight()));
-  const format = house.wires.formats.find(({ path }) => path === '/chat/completions');
+  const gateway = closing(test, openGateway({ PROVIDER_KEY }, new InFlight()));
   const { signal } = new AbortController();
   for (const stream of [false, true]) {
     for (const reply of [
@@ -29,8 +30,8 @@ it('leaves no listener on the signal, however a call ends', async (test) => {
       { raw: 'x' },
     ]) {
       provider.script(reply);
-      const request = { format, signal, headers: {}, body: Buffer.from(bodyOf(stream)) };
-      const { body } = await answerCall(context(), house, request);
+      const request = { format: openaiChat, signal, headers: {}, body: Buffer.from(bodyOf(stream)) };
+      const { body } = callReply('openai', await forward(context(), gateway, request));
       if (typeof body !== 'string') for await (const part of body) expect(part).to.not.equal('');
     }
   }

@@ -28,7 +28,7 @@ async function readNeeds(cli: Cli, file: string): Promise<Needs> {
   }
   const mistyped = LIST_KEYS.find((key) => !Array.isArray(body[key] ?? []));
   if (mistyped) throw badInput(`The request's "${mistyped}" must be a list. Put its items in [ ].`);
-  const { requestNeeds } = await import('../../gateway/formats/needs.js');
+  const { requestNeeds } = await import('../../gateway/formats/estimate.js');
   return requestNeeds(body);
 }
 

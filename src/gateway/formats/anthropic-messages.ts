@@ -1,13 +1,13 @@
 import { accept } from '../../core/refusal.js';
-import type { ReplyFacts } from '../wire.js';
-import { estimateWithLimit } from './estimate.js';
 import { errorBody } from './errors.js';
+import { estimateWithLimit } from './estimate.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
-import { addedLimit, type Fields, jsonFormat } from './json-body.js';
-import { fieldsOf, itemsOf, parseReply, requestedTool, textIn, usageIn } from './reply.js';
+import type { ReplyFacts } from './format.js';
+import { addedLimit, jsonFormat } from './json-body.js';
+import { fieldsOf, itemsOf, type JsonFields, parseReply, requestedTool, textIn, usageIn } from './reply.js';
 
 // Server tools have other types, and have already run when we see them.
-const isToolUse = ({ type }: Fields): boolean => type === 'tool_use';
+const isToolUse = ({ type }: JsonFields): boolean => type === 'tool_use';
 
 export function readMessage(text: string): ReplyFacts {
   const { content, usage } = parseReply(text);
@@ -20,15 +20,15 @@ export function readMessage(text: string): ReplyFacts {
 }
 
 function messageEvents(): EventFormat {
-  const calls = new Map<unknown, { readonly block: Fields; text: string }>();
+  const calls = new Map<unknown, { readonly block: JsonFields; text: string }>();
   const usage: Record<string, unknown> = {};
-  // The first event's count of output is only a start.
+  // The first event's output count is provisional.
   let usageIsFinal = false;
   function noteUsage(reported: unknown): void {
     for (const [key, value] of Object.entries(fieldsOf(reported))) usage[key] = value ?? usage[key];
   }
   return {
-    judge(data) {
+    classify(data) {
       const event = parseReply(data);
       switch (event.type) {
         case 'ping':

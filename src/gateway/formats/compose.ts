@@ -1,13 +1,31 @@
 import type { Limits } from '../../core/limits.js';
 import type { Model } from '../../core/models/model.js';
-import type { Answer, Composed, Question, WireCall } from '../wire.js';
 import { anthropicMessages, readMessage } from './anthropic-messages.js';
-import { readEvents } from './event-stream.js';
-import type { Fields } from './json-body.js';
+import { plainEvents, readEvents } from './event-stream.js';
+import type { OutgoingBody, WireCall, WireFormat } from './format.js';
 import { openaiChat, readChatReply } from './openai-chat.js';
 import { encodeForm, openaiTranscriptions, readTranscript } from './openai-transcriptions.js';
-import { plainEvents } from './plain-events.js';
-import { fieldsOf, itemsOf, parseReply, textIn } from './reply.js';
+import { fieldsOf, itemsOf, type JsonFields, parseReply, textIn } from './reply.js';
+
+/** What a task or a recording sends to a model: text, with or without an image, or else sound to transcribe. */
+export interface ModelInput {
+  readonly text?: string;
+  readonly png?: Uint8Array;
+  readonly flac?: Uint8Array;
+}
+
+export interface ModelOutput {
+  /** Absent when the reply has no text in the expected place. */
+  readonly text: string | undefined;
+  /** The model reached its output limit. */
+  readonly truncated: boolean;
+}
+
+interface Composed {
+  readonly format: WireFormat;
+  readonly wire: WireCall;
+  readonly readOutput: (reply: string) => ModelOutput;
+}
 
 // Anthropic needs a limit, and every one of its models takes this one.
 const SAFE_OUTPUT_LIMIT = 4096;
@@ -24,12 +42,12 @@ function callOf(limits: Limits, outgoing: WireCall['outgoing'], readReply: WireC
   return { model: undefined, bounds: { kind: 'chat' }, outgoing, readReply, readStream };
 }
 
-const asJsonBody = (fields: Fields): { body: string; contentType: string } => ({
+const asJsonBody = (fields: JsonFields): OutgoingBody => ({
   body: JSON.stringify(fields),
   contentType: 'application/json',
 });
 
-function chatQuestion({ text = '', png }: Question, limits: Limits): Composed {
+function chatRequest({ text = '', png }: ModelInput, limits: Limits): Composed {
   const content = png
     ? [
         { type: 'text', text },
@@ -39,13 +57,13 @@ function chatQuestion({ text = '', png }: Question, limits: Limits): Composed {
   const messages = [{ role: 'user', content }];
   return {
     format: openaiChat,
-    call: callOf(
+    wire: callOf(
       limits,
       ({ model_id, max_output_tokens }) =>
         asJsonBody({ model: model_id, messages, max_completion_tokens: max_output_tokens }),
       readChatReply,
     ),
-    readAnswer(reply): Answer {
+    readOutput(reply): ModelOutput {
       const [{ message, finish_reason } = {}] = itemsOf(fieldsOf(parseLoosely(reply)).choices);
       const { content: answer, refusal } = fieldsOf(message);
       return {
@@ -56,7 +74,7 @@ function chatQuestion({ text = '', png }: Question, limits: Limits): Composed {
   };
 }
 
-function messageQuestion({ text = '', png }: Question, model: Model, limits: Limits): Composed {
+function messagesRequest({ text = '', png }: ModelInput, model: Model, limits: Limits): Composed {
   const content = png
     ? [
         { type: 'image', source: { type: 'base64', media_type: 'image/png', data: base64(png) } },
@@ -67,13 +85,13 @@ function messageQuestion({ text = '', png }: Question, model: Model, limits: Lim
   const most = model.max_output_tokens ?? Math.min(SAFE_OUTPUT_LIMIT, model.context_tokens ?? Infinity);
   return {
     format: anthropicMessages,
-    call: callOf(
+    wire: callOf(
       limits,
       ({ model_id, max_output_tokens = most }) =>
         asJsonBody({ model: model_id, messages, max_tokens: Math.min(max_output_tokens, most) }),
       readMessage,
     ),
-    readAnswer(reply): Answer {
+    readOutput(reply): ModelOutput {
       const { content: blocks, stop_reason } = fieldsOf(parseLoosely(reply));
       const answer = Array.isArray(blocks)
         ? itemsOf(blocks)
@@ -94,15 +112,15 @@ function transcription(flac: Uint8Array, limits: Limits): Composed {
   form.set('response_format', 'json');
   return {
     format: openaiTranscriptions,
-    call: callOf(limits, (ticket) => encodeForm(form, ticket), readTranscript),
-    readAnswer(reply): Answer {
+    wire: callOf(limits, (ticket) => encodeForm(form, ticket), readTranscript),
+    readOutput(reply): ModelOutput {
       const { text } = fieldsOf(parseLoosely(reply));
       return { text: typeof text === 'string' ? text : undefined, truncated: false };
     },
   };
 }
 
-function parseLoosely(reply: string): Fields | undefined {
+function parseLoosely(reply: string): JsonFields | undefined {
   try {
     return parseReply(reply, JSON.parse);
   } catch {
@@ -110,10 +128,8 @@ function parseLoosely(reply: string): Fields | undefined {
   }
 }
 
-/** Writes a question in the API that the model's provider speaks. */
-export function compose(question: Question, model: Model | undefined, limits: Limits): Composed {
-  if (question.flac) return transcription(question.flac, limits);
-  return model?.api === 'anthropic'
-    ? messageQuestion(question, model, limits)
-    : chatQuestion(question, limits);
+/** Writes a request in the API that the model's provider speaks. */
+export function compose(input: ModelInput, model: Model | undefined, limits: Limits): Composed {
+  if (input.flac) return transcription(input.flac, limits);
+  return model?.api === 'anthropic' ? messagesRequest(input, model, limits) : chatRequest(input, limits);
 }

@@ -1,7 +1,10 @@
 import type { Api } from '../../core/models/model.js';
-import type { WireError } from '../wire.js';
+import type { Refusal, RefusalCode } from '../../core/refusal.js';
 
-// The names that both APIs use, or else Anthropic's, whose list is closed.
+/** A refusal, or a fault of our own that is reported in the same shape. */
+export type WireError = Omit<Refusal, 'code'> & { readonly code: RefusalCode | 'internal_error' };
+
+// Anthropic's list of error types is fixed and OpenAI's is not, so both APIs get Anthropic's.
 const TYPES: Partial<Record<WireError['code'], string>> = {
   budget_exhausted: 'billing_error',
   budget_held: 'rate_limit_error',

@@ -1,18 +1,15 @@
 import { createParser } from 'eventsource-parser';
+import type { Usage } from '../../core/costs/usage.js';
 import { howToRaise } from '../../core/limits.js';
 import type { Refusal } from '../../core/refusal.js';
-import type { ReplyFacts, StreamEvent, StreamReader } from '../wire.js';
-
-export interface Verdict {
-  readonly kind: StreamEvent['kind'];
-  /** Other data to send in its place. */
-  readonly data?: string;
-}
+import { errorBody } from './errors.js';
+import type { ReplyEvent, ReplyFacts, StreamReader } from './format.js';
+import { type JsonFields, parseReply, textIn } from './reply.js';
 
 /** What one wire format knows of its server-sent events. */
 export interface EventFormat {
-  /** Notes an event's data and says what it is. Null keeps it from the client. */
-  judge(data: string): Verdict | null;
+  /** Takes in one event and gives its kind, with any other `data` to send in its place. Null drops the event. */
+  classify(data: string): { readonly kind: ReplyEvent['kind']; readonly data?: string } | null;
   /** Whether the reply is whole although the stream closed with no last event. */
   isWhole?(): boolean;
   facts(): ReplyFacts;
@@ -26,15 +23,15 @@ export function eventText(data: string, event?: string, id?: string): string {
 
 export function readEvents(format: EventFormat, largestEvent: number): StreamReader {
   const decoder = new TextDecoder();
-  const events: StreamEvent[] = [];
+  const events: ReplyEvent[] = [];
   let fault: Error | undefined;
   const parser = createParser({
     maxBufferSize: largestEvent,
     onEvent({ data, event, id }) {
       if (fault || data === '') return;
       try {
-        const verdict = format.judge(data);
-        if (verdict) events.push({ kind: verdict.kind, text: eventText(verdict.data ?? data, event, id) });
+        const read = format.classify(data);
+        if (read) events.push({ kind: read.kind, text: eventText(read.data ?? data, event, id) });
       } catch (error) {
         fault = error as Error;
       }
@@ -51,7 +48,7 @@ export function readEvents(format: EventFormat, largestEvent: number): StreamRea
   });
 
   // The events before a fault still reach the client; the fault is thrown in place of the next.
-  function feed(text: string): StreamEvent[] {
+  function feed(text: string): ReplyEvent[] {
     if (!fault) parser.feed(text);
     if (fault && events.length === 0) throw fault;
     return events.splice(0);
@@ -66,5 +63,27 @@ export function readEvents(format: EventFormat, largestEvent: number): StreamRea
     },
     facts: () => format.facts(),
     errorEvent: (refusal) => format.errorEvent(refusal),
+  };
+}
+
+/** The events of a reply with no tool calls, which is whole after `expected` events of a closing type. */
+export function plainEvents(
+  closing: RegExp,
+  expected: number,
+  usageOf: (closed: readonly JsonFields[]) => Usage | undefined,
+): EventFormat {
+  const closed: JsonFields[] = [];
+  return {
+    classify(data) {
+      if (data.trim() === '[DONE]') return { kind: 'last' };
+      const { type, error, usage } = parseReply(data, JSON.parse);
+      if (error || type === 'error') return { kind: 'failure' };
+      if (closing.test(textIn(type))) closed.push({ usage });
+      return { kind: closed.length >= expected ? 'last' : 'content' };
+    },
+    isWhole: () => closed.length > 0,
+    facts: () => ({ usage: closed.length >= expected ? usageOf(closed) : undefined, tools: [] }),
+    errorEvent: (refusal) =>
+      eventText(JSON.stringify({ type: 'error', ...errorBody('openai', refusal) }), 'error'),
   };
 }

@@ -1,22 +1,16 @@
-import type { Wires } from '../wire.js';
 import { anthropicMessages } from './anthropic-messages.js';
-import { compose } from './compose.js';
-import { errorBody } from './errors.js';
+import type { WireFormat } from './format.js';
 import { openaiChat } from './openai-chat.js';
 import { openaiEmbeddings } from './openai-embeddings.js';
 import { openaiImages } from './openai-images.js';
 import { openaiResponses } from './openai-responses.js';
 import { openaiTranscriptions } from './openai-transcriptions.js';
 
-export const WIRES: Wires = {
-  formats: [
-    openaiChat,
-    openaiResponses,
-    anthropicMessages,
-    openaiEmbeddings,
-    openaiImages,
-    openaiTranscriptions,
-  ],
-  compose,
-  errorBody,
-};
+export const WIRE_FORMATS: readonly WireFormat[] = [
+  openaiChat,
+  openaiResponses,
+  anthropicMessages,
+  openaiEmbeddings,
+  openaiImages,
+  openaiTranscriptions,
+];

@@ -2,25 +2,24 @@ import { describeValue } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import type { Api } from '../../core/models/model.js';
-import { accept, type Outcome, type Refused, refuse } from '../../core/refusal.js';
+import { accept, type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import type { Ticket } from '../../engine/calls/ticket.js';
-import type { Outgoing, WireCall, WireFormat } from '../wire.js';
 import { layoutOf, refuseOversized, setMembers, utf8 } from '../../text/json.js';
-
-export type Fields = Readonly<Record<string, unknown>>;
+import type { OutgoingBody, WireCall, WireFormat } from './format.js';
+import type { JsonFields } from './reply.js';
 
 export interface JsonBody {
-  readonly fields: Fields;
+  readonly fields: JsonFields;
   /** The text of one member's value. */
   textOf(key: string): string | undefined;
   /** The body as it came, with the provider's name for the model and these members set. */
-  outgoing(ticket: Ticket, changes?: Readonly<Record<string, string | undefined>>): Outgoing;
+  outgoing(ticket: Ticket, changes?: Readonly<Record<string, string | undefined>>): OutgoingBody;
 }
 
-// A provider might read any of these differently from us, and then the hold would be no bound.
+// A provider might read an odd value here differently from us, and use more than is held.
 const COUNTS = ['n', 'max_tokens', 'max_completion_tokens', 'max_output_tokens'];
 
-function checkCounts(fields: Fields): Refused | undefined {
+function checkCounts(fields: JsonFields): Refused | undefined {
   const odd = COUNTS.find((key) => !Number.isSafeInteger(fields[key] ?? 0) || Number(fields[key] ?? 0) < 0);
   if (odd === undefined) return undefined;
   return refuse(

@@ -2,12 +2,12 @@ import { isMapping } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/withheld.js';
 import { setMembers } from '../../text/json.js';
-import type { ReplyFacts } from '../wire.js';
 import { errorBody } from './errors.js';
 import { estimateWithLimit } from './estimate.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
-import { addedLimit, type Fields, type JsonBody, jsonFormat } from './json-body.js';
-import { fieldsOf, itemsOf, parseReply, requestedTool, textIn, usageIn } from './reply.js';
+import type { ReplyFacts } from './format.js';
+import { addedLimit, type JsonBody, jsonFormat } from './json-body.js';
+import { fieldsOf, itemsOf, type JsonFields, parseReply, requestedTool, textIn, usageIn } from './reply.js';
 
 interface ToolPart {
   readonly index: unknown;
@@ -22,7 +22,7 @@ function toolPartsOf(message: unknown): ToolPart[] {
     ...itemsOf(tool_calls),
     ...(isMapping(function_call) ? [{ index: 'function', function: function_call }] : []),
   ];
-  return calls.map((call: Fields) => {
+  return calls.map((call: JsonFields) => {
     const tool = fieldsOf(call.function ?? call.custom);
     return {
       index: call.index,
@@ -56,7 +56,7 @@ class ToolAssembly {
     call.text += isMapping(given) ? JSON.stringify(given) : textIn(given);
   }
 
-  /** Of a name that came in pieces, one client takes the whole, one the first and one the last. */
+  /** Clients differ on a name that came in pieces (joined, first or last), so every piece is checked too. */
   tools(): RequestedTool[] {
     return this.#calls.map(({ names, text }) => ({
       ...requestedTool(names.join(''), text),
@@ -72,7 +72,7 @@ function chatEvents(wantsUsage: boolean, choiceCount: number): EventFormat {
   let done = false;
   const isWhole = (): boolean => done || finished.size >= choiceCount;
   return {
-    judge(data) {
+    classify(data) {
       if (data.trim() === '[DONE]') {
         done = true;
         return { kind: 'last' };

@@ -1,7 +1,6 @@
 import { accept } from '../../core/refusal.js';
-import { readEvents } from './event-stream.js';
+import { plainEvents, readEvents } from './event-stream.js';
 import { jsonFormat } from './json-body.js';
-import { plainEvents } from './plain-events.js';
 import { parseReply } from './reply.js';
 
 export const openaiImages = jsonFormat('openai', '/images/generations', (body, limits) => {

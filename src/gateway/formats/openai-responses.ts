@@ -1,15 +1,15 @@
 import { canonicalJson } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/withheld.js';
-import type { ReplyFacts } from '../wire.js';
 import { errorBody } from './errors.js';
 import { estimateWithLimit } from './estimate.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
-import { addedLimit, type Fields, jsonFormat } from './json-body.js';
-import { fieldsOf, itemsOf, parseReply, requestedTool, textIn, usageIn } from './reply.js';
+import type { ReplyFacts } from './format.js';
+import { addedLimit, jsonFormat } from './json-body.js';
+import { fieldsOf, itemsOf, type JsonFields, parseReply, requestedTool, textIn, usageIn } from './reply.js';
 
 /** Items that ask the client to act have a `call_id`. Hosted tools have none, and have already run. */
-function isToolCall({ type, call_id }: Fields): boolean {
+function isToolCall({ type, call_id }: JsonFields): boolean {
   return (
     type === 'function_call' ||
     type === 'mcp_approval_request' ||
@@ -17,7 +17,7 @@ function isToolCall({ type, call_id }: Fields): boolean {
   );
 }
 
-function toolOf(item: Fields): RequestedTool {
+function toolOf(item: JsonFields): RequestedTool {
   const given = item.arguments ?? item.input ?? item.action ?? item.actions ?? item.operation;
   return requestedTool(item.name ?? textIn(item.type).replace(/_call$/, ''), given);
 }
@@ -30,11 +30,11 @@ function readReply(text: string): ReplyFacts {
 const ENDS = new Set(['response.completed', 'response.incomplete']);
 
 function responseEvents(): EventFormat {
-  const calls = new Map<unknown, Fields>();
+  const calls = new Map<unknown, JsonFields>();
   let usage: unknown;
   let sequence = -1;
   return {
-    judge(data) {
+    classify(data) {
       const event = parseReply(data);
       const type = textIn(event.type);
       if (typeof event.sequence_number === 'number') sequence = event.sequence_number;
@@ -42,7 +42,7 @@ function responseEvents(): EventFormat {
         const response = fieldsOf(event.response);
         usage = response.usage;
         // A client may act on the streamed items or on the final list, so whatever is in either is checked.
-        const spelling = (item: Fields): string => canonicalJson([item.call_id ?? item.id, toolOf(item)]);
+        const spelling = (item: JsonFields): string => canonicalJson([item.call_id ?? item.id, toolOf(item)]);
         const streamed = new Set([...calls.values()].map(spelling));
         for (const item of itemsOf(response.output).filter(isToolCall))
           if (!streamed.has(spelling(item))) calls.set(item, item);

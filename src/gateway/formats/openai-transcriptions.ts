@@ -1,11 +1,9 @@
 import type { Usage } from '../../core/costs/usage.js';
 import { accept, refuse } from '../../core/refusal.js';
 import type { Ticket } from '../../engine/calls/ticket.js';
-import type { Outgoing, ReplyFacts, WireFormat } from '../wire.js';
-import { readEvents } from './event-stream.js';
-import type { Fields } from './json-body.js';
-import { plainEvents } from './plain-events.js';
-import { fieldsOf, parseReply, usageIn } from './reply.js';
+import { plainEvents, readEvents } from './event-stream.js';
+import type { OutgoingBody, ReplyFacts, WireFormat } from './format.js';
+import { fieldsOf, type JsonFields, parseReply, usageIn } from './reply.js';
 
 // 6 kbit/s, the lowest rate of Opus.
 const LEAST_BYTES_PER_SECOND = 750;
@@ -21,7 +19,7 @@ async function longestDuration(file: Blob): Promise<number> {
   return Math.ceil(declared > 0 && Number.isFinite(declared) ? declared : file.size / LEAST_BYTES_PER_SECOND);
 }
 
-function usageOf({ usage, duration }: Fields): Usage | undefined {
+function usageOf({ usage, duration }: JsonFields): Usage | undefined {
   const seconds =
     fieldsOf(usage).seconds ?? (typeof duration === 'string' && duration ? Number(duration) : duration);
   return usageIn(seconds === undefined ? usage : { seconds });
@@ -36,7 +34,7 @@ export function readTranscript(text: string): ReplyFacts {
   }
 }
 
-export async function encodeForm(form: FormData, { model_id }: Ticket): Promise<Outgoing> {
+export async function encodeForm(form: FormData, { model_id }: Ticket): Promise<OutgoingBody> {
   form.set('model', model_id);
   const encoded = new Response(form);
   return {

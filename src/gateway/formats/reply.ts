@@ -2,16 +2,17 @@ import type { Usage } from '../../core/costs/usage.js';
 import { isJson, isMapping } from '../../core/json.js';
 import type { RequestedTool } from '../../core/tools/withheld.js';
 import { hasRepeatedKey, parseExactly } from '../../text/json.js';
-import type { Fields } from './json-body.js';
 import { readUsage } from './usage.js';
 
 const DEEPEST_ARGUMENTS = 64;
 
-export const fieldsOf = (value: unknown): Fields => (isMapping(value) ? value : {});
-export const itemsOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.map(fieldsOf) : []);
+export type JsonFields = Readonly<Record<string, unknown>>;
+
+export const fieldsOf = (value: unknown): JsonFields => (isMapping(value) ? value : {});
+export const itemsOf = (value: unknown): JsonFields[] => (Array.isArray(value) ? value.map(fieldsOf) : []);
 export const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');
 
-export function parseReply(text: string, parse: (text: string) => unknown = parseExactly): Fields {
+export function parseReply(text: string, parse: (text: string) => unknown = parseExactly): JsonFields {
   let parsed: unknown;
   try {
     parsed = parse(text);
@@ -27,7 +28,7 @@ export function usageIn(reported: unknown): Usage | undefined {
   return usage.ok ? usage.value : undefined;
 }
 
-/** A tool call, from arguments that are data or JSON text. Text that is not JSON, or has two readings, stays text. */
+/** A tool call, from arguments that are data or JSON text. Text that is not JSON, or repeats a key, stays text. */
 export function requestedTool(name: unknown, given: unknown): RequestedTool {
   let value: unknown = given ?? {};
   try {

@@ -1,16 +1,16 @@
 import { createHmac, hash, timingSafeEqual } from 'node:crypto';
 import { SIGN_IN_SECONDS } from '../../engine/console/sign-ins.js';
-import type { Headers } from '../../gateway/wire.js';
+import type { HeaderMap } from '../../gateway/provider.js';
 
 const COOKIE = 'holdpoint_console';
 const SECRET = new RegExp(`(?:^|; *)${COOKIE}=([\\w-]+)(?:;|$)`);
 
-export function secretIn({ cookie = '' }: Headers): string | undefined {
+export function secretIn({ cookie = '' }: HeaderMap): string | undefined {
   return SECRET.exec(cookie)?.[1];
 }
 
 /** Without a secret, it removes the cookie. */
-export function cookieFor(headers: Headers, secret?: string): string {
+export function cookieFor(headers: HeaderMap, secret?: string): string {
   // Believing these headers is safe: a false one only makes the sender's own cookie stricter.
   const secure = [headers['x-forwarded-proto'], headers.origin].some((each) => each?.startsWith('https'));
   const seconds = secret === undefined ? 0 : SIGN_IN_SECONDS;
@@ -27,7 +27,7 @@ export function sameToken(sent: string, expected: string): boolean {
 }
 
 /** SameSite alone would let in another port or subdomain. A client that sends neither header is no browser. */
-export function isFromElsewhere({ 'sec-fetch-site': site, origin, host }: Headers): boolean {
+export function isFromElsewhere({ 'sec-fetch-site': site, origin, host }: HeaderMap): boolean {
   if (site !== undefined) return site !== 'same-origin';
   return origin !== undefined && !(URL.canParse(origin) && new URL(origin).host === host);
 }

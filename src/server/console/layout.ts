@@ -1,12 +1,11 @@
 import { hash } from 'node:crypto';
-import { Html, html } from '../../text/html.js';
-import type { WireError } from '../../gateway/wire.js';
-import type { Reply } from '../replies.js';
-import { STATUSES } from '../statuses.js';
+import type { WireError } from '../../gateway/formats/errors.js';
+import { html, Html } from '../../text/html.js';
 import { visible } from '../../text/printable.js';
+import { type HttpReply, STATUSES } from '../replies.js';
 import { actionForm, navLink, notice, words } from './parts.js';
 import { STYLE } from './style.js';
-import { PATHS, type Place, type Screen, type Visit } from './visit.js';
+import { type ConsolePage, type PathName, PATHS, type Visit } from './visit.js';
 
 const STYLE_ELEMENT = new Html(`<style>${STYLE}</style>`);
 
@@ -20,7 +19,7 @@ const HEADERS = {
   'cache-control': 'no-store',
 };
 
-const MENU: readonly (readonly [Place, string])[] = [
+const MENU: readonly (readonly [PathName, string])[] = [
   ['home', 'Now'],
   ['plans', 'Plans'],
   ['budgets', 'Budgets'],
@@ -28,7 +27,7 @@ const MENU: readonly (readonly [Place, string])[] = [
   ['tasks', 'Tasks'],
 ];
 
-function menu(visit: Visit, here?: Place): Html {
+function menu(visit: Visit, here?: PathName): Html {
   return html`<nav aria-label="Console">
       ${MENU.map(([place, label]) => navLink(label, PATHS[place], place === here))}
     </nav>
@@ -38,7 +37,7 @@ function menu(visit: Visit, here?: Place): Html {
     </div>`;
 }
 
-export function pageReply({ title, body }: Screen, visit?: Visit, here?: Place): Reply {
+export function pageReply({ title, body }: ConsolePage, visit?: Visit, here?: PathName): HttpReply {
   const page = html`<!doctype html>
     <html lang="en">
       <head>
@@ -58,7 +57,7 @@ export function pageReply({ title, body }: Screen, visit?: Visit, here?: Place):
   return { status: 200, headers: HEADERS, body: page.markup };
 }
 
-export function redirect(location: string, cookie?: string): Reply {
+export function redirect(location: string, cookie?: string): HttpReply {
   return {
     status: 303,
     headers: { ...HEADERS, location, ...(cookie && { 'set-cookie': cookie }) },
@@ -66,15 +65,15 @@ export function redirect(location: string, cookie?: string): Reply {
   };
 }
 
-export function refusalPage({ code, message }: WireError, visit?: Visit): Reply {
+export function refusalPage(refusal: WireError, visit?: Visit): HttpReply {
   const title = 'That did not work';
   const body = html`<h1>${title}</h1>
-    ${notice(words(message), true)}
+    ${notice(words(refusal.message), true)}
     <p><a href="${PATHS.home}">Back to the console</a></p>`;
-  return { ...pageReply({ title, body }, visit), status: STATUSES[code], code };
+  return { ...pageReply({ title, body }, visit), status: STATUSES[refusal.code], refusal };
 }
 
-export function signInPage(refusal?: WireError): Reply {
+export function signInPage(refusal?: WireError): HttpReply {
   const body = html`<div class="narrow">
     <h1>Sign in</h1>
     ${refusal && notice(words(refusal.message), true)}
@@ -87,7 +86,7 @@ export function signInPage(refusal?: WireError): Reply {
       <p class="soft">To make one: <code>holdpoint key create NAME --role operator</code></p>
     </form>
   </div>`;
-  const code = refusal?.code ?? 'invalid_key';
+  const { code = 'invalid_key' } = refusal ?? {};
   const headers = { ...HEADERS, 'www-authenticate': 'Bearer' };
-  return { ...pageReply({ title: 'Sign in', body }), headers, status: STATUSES[code], code };
+  return { ...pageReply({ title: 'Sign in', body }), headers, status: STATUSES[code], refusal: { code } };
 }

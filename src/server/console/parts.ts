@@ -1,7 +1,7 @@
-import { type Content, type Html, html } from '../../text/html.js';
-import { visible } from '../../text/printable.js';
 import type { Page } from '../../engine/console/reads.js';
-import { PATHS, type Place, urlOf, type Visit } from './visit.js';
+import { type Content, html, type Html } from '../../text/html.js';
+import { visible } from '../../text/printable.js';
+import { type PathName, PATHS, urlOf, type Visit } from './visit.js';
 
 export const LONG_TEXT = 2000;
 
@@ -38,7 +38,7 @@ export function notice(content: Content, bad = false): Html {
   return html`<p class="card notice ${bad && 'bad'}" role="${bad ? 'alert' : 'status'}">${content}</p>`;
 }
 
-export function actionForm({ token }: Visit, place: Place, button: Html, id = ''): Html {
+export function actionForm({ token }: Visit, place: PathName, button: Html, id = ''): Html {
   return html`<form method="post" action="${PATHS[place]}">
     <input type="hidden" name="token" value="${token}" /><input
       type="hidden"
@@ -62,7 +62,7 @@ export function list<T>({ items }: Page<T>, show: (item: T) => Html, empty: stri
 export function pager(
   { fields }: Visit,
   { next }: Page<unknown>,
-  place: Place,
+  place: PathName,
   query: Readonly<Record<string, string>> = {},
 ): Content {
   const first = fields.has('after') && html`<a href="${urlOf(place, query)}">First page</a>`;

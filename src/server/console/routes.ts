@@ -1,8 +1,9 @@
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { operatorOfKey, operatorOfSecret, signIn, signOut } from '../../engine/console/sign-ins.js';
 import type { Context } from '../../engine/context.js';
-import type { Headers, WireError } from '../../gateway/wire.js';
-import { describeFailure, type Reply } from '../replies.js';
+import type { WireError } from '../../gateway/formats/errors.js';
+import type { HeaderMap } from '../../gateway/provider.js';
+import { describeFailure, type HttpReply } from '../replies.js';
 import { type Act, answer, stop } from './actions.js';
 import { cookieFor, formToken, isFromElsewhere, sameToken, secretIn } from './credentials.js';
 import { pageReply, redirect, refusalPage, signInPage } from './layout.js';
@@ -13,18 +14,18 @@ import { confirmStop, showPlan } from './pages/plan.js';
 import { showPlans } from './pages/plans.js';
 import { showSpend } from './pages/spend.js';
 import { showTasks } from './pages/tasks.js';
-import { PATHS, type Place, type Show, type Visit } from './visit.js';
+import { type PathName, PATHS, type Show, type Visit } from './visit.js';
 
 export interface ConsoleHost {
   readonly context: () => Context;
   readonly keyOf: (request: FastifyRequest) => string | undefined;
-  readonly respond: (request: FastifyRequest, reply: FastifyReply, answer: Reply) => Promise<void>;
+  readonly respond: (request: FastifyRequest, reply: FastifyReply, answer: HttpReply) => Promise<void>;
   readonly logFailure: (error: unknown) => void;
 }
 
-type Handle = (request: FastifyRequest, headers: Headers) => Promise<Reply>;
+type Handle = (request: FastifyRequest, headers: HeaderMap) => Promise<HttpReply>;
 
-const PAGES: readonly (readonly [Place, Show])[] = [
+const PAGES: readonly (readonly [PathName, Show])[] = [
   ['home', showHome],
   ['approval', showApproval],
   ['plans', showPlans],
@@ -35,7 +36,7 @@ const PAGES: readonly (readonly [Place, Show])[] = [
   ['tasks', showTasks],
 ];
 
-const ACTIONS: readonly (readonly [Place, Act])[] = [
+const ACTIONS: readonly (readonly [PathName, Act])[] = [
   ['grant', answer('granted')],
   ['deny', answer('denied')],
   ['stop', stop],
@@ -58,14 +59,14 @@ function fieldsOf({ method, url, body }: FastifyRequest): URLSearchParams {
 
 /** The cookie is read here and nowhere else, so it opens nothing but the console. */
 export function addConsole(app: FastifyInstance, { context, keyOf, respond, logFailure }: ConsoleHost): void {
-  function route(method: 'GET' | 'POST', place: Place, handle: Handle): void {
+  function route(method: 'GET' | 'POST', place: PathName, handle: Handle): void {
     app.route({
       method,
       url: PATHS[place],
       config: { ownAccess: true },
       bodyLimit: FORM_BYTES,
       async handler(request, reply) {
-        const headers = request.headers as Headers;
+        const headers = request.headers as HeaderMap;
         const forged = method === 'POST' && isFromElsewhere(headers);
         return respond(request, reply, forged ? refusalPage(FORGED) : await handle(request, headers));
       },
@@ -78,7 +79,7 @@ export function addConsole(app: FastifyInstance, { context, keyOf, respond, logF
   }
 
   const asOperator =
-    (handle: (visit: Visit, headers: Headers) => Promise<Reply>): Handle =>
+    (handle: (visit: Visit, headers: HeaderMap) => Promise<HttpReply>): Handle =>
     async (request, headers) => {
       const secret = secretIn(headers);
       // A proxy in front may send a bearer token of its own, which must not hide the cookie.

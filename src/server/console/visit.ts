@@ -1,7 +1,7 @@
-import type { Html } from '../../text/html.js';
 import type { Outcome } from '../../core/refusal.js';
 import type { Paging } from '../../engine/console/reads.js';
 import type { Context } from '../../engine/context.js';
+import type { Html } from '../../text/html.js';
 
 /** One request of a signed-in operator. */
 export interface Visit {
@@ -12,12 +12,12 @@ export interface Visit {
   readonly token: string;
 }
 
-export interface Screen {
+export interface ConsolePage {
   readonly title: string;
   readonly body: Html;
 }
 
-export type Show = (visit: Visit) => Promise<Outcome<Screen>>;
+export type Show = (visit: Visit) => Promise<Outcome<ConsolePage>>;
 
 export const PATHS = {
   home: '/',
@@ -34,10 +34,10 @@ export const PATHS = {
   signOut: '/console/sign-out',
 } as const;
 
-export type Place = keyof typeof PATHS;
+export type PathName = keyof typeof PATHS;
 
 /** Ids go in the query, since one such as ".." would not survive in a path. */
-export function urlOf(place: Place, query: Readonly<Record<string, string>> = {}): string {
+export function urlOf(place: PathName, query: Readonly<Record<string, string>> = {}): string {
   const search = new URLSearchParams(query).toString();
   return search ? `${PATHS[place]}?${search}` : PATHS[place];
 }

@@ -1,13 +1,13 @@
+import { createHoldpoint } from '../../app/holdpoint.js';
 import { isAgent } from '../../core/access/reach.js';
 import { withoutPlace } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
-import { parseExactly, refuseOversized, utf8 } from '../../text/json.js';
 import { refuseInput } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Context } from '../../engine/context.js';
-import type { WireError } from '../../gateway/wire.js';
-import { createHoldpoint } from '../../app/holdpoint.js';
-import { describeFailure, jsonReply, type Reply } from '../replies.js';
+import type { WireError } from '../../gateway/formats/errors.js';
+import { parseExactly, refuseOversized, utf8 } from '../../text/json.js';
+import { describeFailure, type HttpReply, jsonReply } from '../replies.js';
 import { METHODS } from './methods.js';
 
 export interface RpcScope {
@@ -37,7 +37,7 @@ const refusal = (code: number, data: WireError): Ending => ({ error: { code, mes
 /** The id is JSON text, since a number may have more digits than JavaScript keeps. */
 const response = (id: string, ending: Ending): string =>
   `{"jsonrpc":"2.0","id":${id},${JSON.stringify(ending).slice(1)}`;
-const reply = (body: string): Reply => ({ ...jsonReply(null), body });
+const reply = (body: string): HttpReply => ({ ...jsonReply(null), body });
 
 async function invoke({ context, failed }: RpcScope, name: string, params: unknown): Promise<Ending> {
   const byPosition = Array.isArray(params) && params.length > 0;
@@ -84,7 +84,7 @@ async function answerOne(scope: RpcScope, request: unknown, exact: unknown): Pro
   return hasId ? response(idText, ending) : undefined;
 }
 
-export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<Reply> {
+export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<HttpReply> {
   let parsed: unknown;
   let exact: unknown[];
   try {

@@ -5,10 +5,8 @@ import { isMapping } from '../../core/json.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import { routeRequestSchema } from '../../core/routing/request.js';
 import { TASK_STATUSES } from '../../core/tasks/status.js';
-import { requestNeeds } from '../../gateway/formats/needs.js';
 import { verdictSchema } from '../../engine/approvals.js';
 import { checkHeads } from '../../engine/audit/verify.js';
-import { reportSchema } from '../../gateway/self-reported.js';
 import {
   createSchema,
   endTurnSchema,
@@ -17,7 +15,9 @@ import {
   startTurnSchema,
 } from '../../engine/sessions.js';
 import { toolCheckSchema } from '../../engine/tools.js';
-import { type Method, method, OPERATOR_ONLY } from './method.js';
+import { requestNeeds } from '../../gateway/formats/estimate.js';
+import { reportSchema } from '../../gateway/self-reported.js';
+import { method, type Method, OPERATOR_ONLY } from './method.js';
 
 const LARGEST_PAGE = 1000;
 

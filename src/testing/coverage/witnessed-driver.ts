@@ -1,6 +1,6 @@
 import type { PreflightInputs, PreflightResult } from '../../core/gates/preflight.js';
 import { parsePick } from '../../core/sessions/pick.js';
-import type { Provider } from '../../gateway/wire.js';
+import type { Provider } from '../../gateway/provider.js';
 import { openMemoryStore } from '../../stores/memory.js';
 import { type Driver, type DriverSetup, engineDriver } from '../driver.js';
 import { valueAt } from '../value-at.js';

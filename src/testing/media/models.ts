@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import type { Policy } from '../../core/policy.js';
-import type { Provider, ProviderReply, ProviderRequest } from '../../gateway/wire.js';
+import type { Provider, ProviderReply, ProviderRequest } from '../../gateway/provider.js';
 import type { Replies, Reply } from '../replies.js';
 import { chat } from '../scripted/chat.js';
 import { fieldsOf } from '../scripted/format.js';

@@ -2,7 +2,6 @@ import type { Outcome } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
 import { InFlight } from '../../engine/in-flight.js';
 import { type MediaReport, processMedia } from '../../media/process.js';
-import { WIRES } from '../../gateway/formats/index.js';
 import type { MediaRun } from '../driver.js';
 
 /** `media process`, turned away from the policy's own journal and providers. */
@@ -11,6 +10,6 @@ export function processJournal(
   { journal, provider, redo }: MediaRun,
 ): Promise<Outcome<MediaReport>> {
   const context = { ...rest, policy: { ...policy, media: { ...policy.media, journal } } };
-  const house = { gateway: { provider, inFlight: new InFlight(), resting: new Map() }, wires: WIRES };
-  return processMedia(context, () => Promise.resolve(house), undefined, { redo });
+  const gateway = { provider, inFlight: new InFlight(), cooldowns: new Map() };
+  return processMedia(context, () => Promise.resolve(gateway), undefined, { redo });
 }

@@ -1,0 +1,112 @@
+import type { CallRequest } from '../core/calls/request.js';
+import type { Refusal } from '../core/refusal.js';
+import type { AdmittedCall } from '../engine/calls/ticket.js';
+import type { Context } from '../engine/context.js';
+import { type Runner, withinCap } from '../engine/tasks/runner.js';
+import { retryAfter } from './cooldown.js';
+import { compose, type ModelInput, type ModelOutput } from './formats/compose.js';
+import type { ReplyFacts, WireCall } from './formats/format.js';
+import { admitWithFallbacks, type Gateway, type GatewayOutcome, send } from './pipeline.js';
+
+interface ModelCall {
+  readonly request: CallRequest;
+  readonly input: ModelInput;
+  readonly signal: AbortSignal;
+  /** The admission of the first attempt, when it was made beforehand. */
+  readonly admitted?: AdmittedCall;
+  /** Output that this rejects is still returned, but its call is settled as failed. */
+  readonly accepts?: (output: ModelOutput) => boolean;
+}
+
+type ModelResult =
+  | ({ readonly kind: 'answer'; readonly model: string } & ModelOutput)
+  | { readonly kind: 'refused'; readonly refusal: Refusal }
+  /** An `outage` may pass, and a provider's `rejection` of the request will not. */
+  | {
+      readonly kind: 'outage' | 'rejection';
+      readonly code: string;
+      readonly message: string;
+      readonly status?: number;
+      readonly after_milliseconds?: number;
+    };
+
+const LONGEST_QUOTE = 500;
+
+function withAcceptance(wire: WireCall, accepts: (reply: string) => boolean): WireCall {
+  function readReply(reply: string): ReplyFacts {
+    const failed = !accepts(reply);
+    try {
+      return { ...wire.readReply(reply), tools: [], failed };
+    } catch {
+      // The reply arrived whole and may be billed, so it is a bad answer and not an outage.
+      return { tools: [], failed };
+    }
+  }
+  return { ...wire, readReply };
+}
+
+/** Calls a model for a task or a recording, through the pipeline, in whichever API its provider speaks. */
+export async function callModel(
+  context: Context,
+  gateway: Gateway,
+  { request, input, signal, admitted, accepts }: ModelCall,
+): Promise<ModelResult> {
+  let model = '';
+  let readOutput = (text: string): ModelOutput => ({ text, truncated: false });
+  function sendOne(each: AdmittedCall): Promise<GatewayOutcome> {
+    model = each.ticket.model;
+    const composed = compose(input, context.policy.models.find(model), context.limits);
+    ({ readOutput } = composed);
+    const wire = accepts
+      ? withAcceptance(composed.wire, (reply) => accepts(readOutput(reply)))
+      : composed.wire;
+    return send({
+      context,
+      gateway,
+      request: { format: composed.format, headers: {}, signal },
+      wire,
+      replyId: '',
+      ...each,
+    });
+  }
+
+  const outcome = await admitWithFallbacks(context, gateway.cooldowns, request, sendOne, admitted);
+  if (!outcome.ok) {
+    const { code, message } = outcome.error;
+    return code === 'provider_unavailable' || code === 'store_unavailable'
+      ? { kind: 'outage', code, message }
+      : { kind: 'refused', refusal: outcome.error };
+  }
+  const { status, headers, body } = outcome.value;
+  let text = '';
+  for await (const part of typeof body === 'string' ? [body] : body) text += part;
+  if (status < 400) return { kind: 'answer', model, ...readOutput(text) };
+  const message = `The provider answered ${status}: ${text.slice(0, LONGEST_QUOTE)}`;
+  if (status !== 408 && status !== 429 && status < 500)
+    return { kind: 'rejection', code: 'provider_error', message, status };
+  const after_milliseconds = retryAfter(headers, context.clock.now());
+  return { kind: 'outage', code: 'provider_unavailable', message, status, after_milliseconds };
+}
+
+/** Sends a task's prompt to its model's provider, under the hold that was made with its claim. */
+export function providerRunner(gateway: Gateway): Runner {
+  return async ({ task, request, admitted }, { context, signal, max_output_bytes }) => {
+    const result = await callModel(context, gateway, {
+      request,
+      admitted,
+      signal,
+      input: { text: task.prompt },
+    });
+    if (result.kind === 'refused') return result;
+    if (result.kind !== 'answer') {
+      const { kind, code, message, after_milliseconds } = result;
+      const error = { code, message };
+      return kind === 'outage' ? { kind: 'transient', error, after_milliseconds } : { kind: 'final', error };
+    }
+    const { text, truncated, model } = result;
+    if (text !== undefined)
+      return withinCap({ kind: 'completed', result: text, truncated, model }, max_output_bytes);
+    const error = { code: 'provider_unavailable', message: "The provider's reply holds no answer." };
+    return { kind: 'transient', error };
+  };
+}

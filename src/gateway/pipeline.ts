@@ -1,0 +1,355 @@
+// One gateway call, in order: read the request, redeliver, admit and fall back, send, pass on, settle.
+import { createHash } from 'node:crypto';
+import * as z from 'zod';
+import { type CallRequest, DEFAULT_HOLD_SECONDS } from '../core/calls/request.js';
+import { describeError } from '../core/errors.js';
+import { howToRaise } from '../core/limits.js';
+import { idSchema } from '../core/names.js';
+import { accept, type Outcome, type Refusal, refuse, type Refused } from '../core/refusal.js';
+import { admitCall } from '../engine/calls/admit.js';
+import { redeliverReply, settleReply, type StoredReply } from '../engine/calls/replies.js';
+import { keepAlive, settleWithRetry } from '../engine/calls/running.js';
+import { type CallEnd, type Charge, NO_CHARGE } from '../engine/calls/settle.js';
+import type { AdmittedCall } from '../engine/calls/ticket.js';
+import type { Context } from '../engine/context.js';
+import { newId } from '../engine/ids.js';
+import type { InFlight } from '../engine/in-flight.js';
+import { checkInput } from '../engine/input.js';
+import type { PlanReference } from '../engine/lineage.js';
+import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
+import { type Cooldowns, orderAttempts, retryAfter } from './cooldown.js';
+import type { ReplyFacts, WireCall, WireFormat } from './formats/format.js';
+import { encodeHeader, idInHeader } from './headers.js';
+import { type HeaderMap, NotSentError, type Provider, type ProviderReply } from './provider.js';
+import { relay, type StreamedCall } from './stream.js';
+
+/** What one process keeps between calls. */
+export interface Gateway {
+  readonly provider: Provider;
+  readonly inFlight: InFlight;
+  readonly cooldowns: Cooldowns;
+}
+
+/** The `x-holdpoint-*` headers win over `plan`, `parent` and `session_id`. */
+export interface GatewayRequest extends Partial<Pick<PlanReference, 'plan' | 'parent'>> {
+  readonly format: WireFormat;
+  readonly body: Uint8Array;
+  readonly headers: HeaderMap;
+  readonly session_id?: string;
+  readonly budget?: string;
+  /** Aborts when the client hangs up. */
+  readonly signal: AbortSignal;
+  /** Told of a refusal that ends a stream, whose status has already been sent. */
+  readonly onStreamRefused?: (refusal: Refusal) => void;
+  readonly onCharged?: (model: string, charge: Charge) => void;
+}
+
+export interface GatewayReply {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: string | AsyncIterable<string>;
+}
+
+export type GatewayOutcome = Outcome<GatewayReply> & {
+  /** The provider failed before its first byte, so another may be tried. */
+  readonly mayFallBack?: boolean;
+  /** The reply arrived and was charged but could not be read, so the client should not retry. */
+  readonly unreadable?: boolean;
+};
+
+/** One admitted call to one provider. */
+export interface Attempt extends AdmittedCall {
+  readonly context: Context;
+  readonly gateway: Gateway;
+  readonly request: Omit<GatewayRequest, 'body'>;
+  readonly wire: WireCall;
+  /** Finds the reply again if it is withheld for approval. */
+  readonly replyId: string;
+}
+
+/** Takes one request to its provider, or a fallback, and brings the reply back. */
+export async function forward(
+  context: Context,
+  gateway: Gateway,
+  request: GatewayRequest,
+): Promise<GatewayOutcome> {
+  const done = gateway.inFlight.begin();
+  try {
+    const read = await readRequest(context, request);
+    if (!read.ok) return read;
+    const { wire, call, replyId } = read.value;
+    const redelivered = replyId ? await redeliverReply(context, replyId) : undefined;
+    if (redelivered) return redelivered;
+    return await admitWithFallbacks(context, gateway.cooldowns, call, (admitted) =>
+      send({ context, gateway, request, wire, replyId, ...admitted }),
+    );
+  } finally {
+    done();
+  }
+}
+
+// Read the request
+
+const TIER_PREFIX = 'tier:';
+const idsSchema = z.object({ plan: idSchema, parent: idSchema, session_id: idSchema }).partial();
+
+function targetOf(model: unknown): Outcome<Pick<CallRequest, 'tier' | 'model'>> {
+  if (typeof model !== 'string' || model === '' || model.length > 1000) {
+    return refuse(
+      'invalid_request',
+      `The request's "model" must be a model's name, "${TIER_PREFIX}NAME" or "auto".`,
+    );
+  }
+  if (model === 'auto') return accept({});
+  return accept(model.startsWith(TIER_PREFIX) ? { tier: model.slice(TIER_PREFIX.length) } : { model });
+}
+
+async function readRequest(
+  { caller, limits, store }: Context,
+  request: GatewayRequest,
+): Promise<Outcome<{ wire: WireCall; call: CallRequest; replyId: string }>> {
+  const { format, body, headers } = request;
+  const wire = await format.read(body, headers['content-type'], limits);
+  if (!wire.ok) return wire;
+  const ids = checkInput('An x-holdpoint header', idsSchema, {
+    plan: (await idInHeader(store, 'plan', headers['x-holdpoint-plan'])) ?? request.plan,
+    parent: (await idInHeader(store, 'plan', headers['x-holdpoint-parent-plan'])) ?? request.parent,
+    session_id: (await idInHeader(store, 'session', headers['x-holdpoint-session'])) ?? request.session_id,
+  });
+  if (!ids.ok) return ids;
+  const { parent, session_id, plan = parent === undefined ? caller.plan : undefined } = ids.value;
+  const { model, bounds } = wire.value;
+  const target = session_id === undefined ? targetOf(model) : accept({});
+  if (!target.ok) return target;
+  const call: CallRequest = {
+    plan: plan ?? newId('call'),
+    alone: plan === undefined,
+    parent,
+    session_id,
+    budget: caller.budget ?? request.budget,
+    // The providers' own clients count their retries in this header.
+    retry: Number(headers['x-stainless-retry-count']) > 0,
+    hold_seconds: DEFAULT_HOLD_SECONDS,
+    ...target.value,
+    ...bounds,
+    choices: bounds.choices ?? 1,
+    needs: { api: format.api, ...bounds.needs },
+  };
+  // Only a chat reply has tool calls, and so can be withheld. The same caller, plan and body find it again.
+  const origin = JSON.stringify([caller.name, format.path, plan ?? caller.plan ?? [parent], session_id]);
+  const replyId = call.kind === 'chat' ? createHash('sha256').update(origin).update(body).digest('hex') : '';
+  return accept({ wire: wire.value, call, replyId });
+}
+
+// Admit, and fall back
+
+/**
+ * Admits and sends each attempt until one is answered. If none is, the first failure is the result.
+ * `first` is the request's own admission, if it has one already.
+ */
+export async function admitWithFallbacks(
+  context: Context,
+  cooldowns: Cooldowns,
+  request: CallRequest,
+  sendOne: (admitted: AdmittedCall) => Promise<GatewayOutcome>,
+  first?: AdmittedCall,
+): Promise<GatewayOutcome> {
+  let firstFailure: GatewayOutcome | undefined;
+  for (const attempt of orderAttempts(context, cooldowns, request, first !== undefined)) {
+    const isFallback = attempt.fallback !== undefined;
+    const admitted =
+      first && !isFallback
+        ? accept(first)
+        : await admitCall(context, firstFailure ? { ...attempt, retry: true } : attempt);
+    if (!admitted.ok && !isFallback) return firstFailure ?? admitted;
+    if (!admitted.ok) continue;
+    const outcome = await sendOne(admitted.value);
+    if (!outcome.mayFallBack) return outcome;
+    const wait = outcome.ok ? retryAfter(outcome.value.headers, context.clock.now()) : undefined;
+    if (wait !== undefined) cooldowns.set(admitted.value.ticket.model, context.clock.now() + wait);
+    firstFailure ??= outcome;
+  }
+  return firstFailure ?? refuse('provider_unavailable', 'No model could be tried.');
+}
+
+// Send
+
+export async function send(attempt: Attempt): Promise<GatewayOutcome> {
+  const { context, gateway, request, wire, ticket } = attempt;
+  const { format, headers, signal } = request;
+  const settlement = new Settlement(attempt);
+  let reply: ProviderReply;
+  try {
+    const settings = context.policy.providers.get(ticket.provider ?? '');
+    const outgoing = await wire.outgoing(ticket);
+    if (!settings || signal.aborted) throw new NotSentError('the call was cancelled');
+    reply = await gateway.provider.send({ settings, path: format.path, headers, signal, ...outgoing });
+  } catch (error) {
+    // A provider may bill a request that it received and never answered.
+    await settlement.fail({ released: error instanceof NotSentError });
+    return { ...unavailable(attempt, error), mayFallBack: !signal.aborted };
+  }
+  if (reply.status >= 300) return passError(attempt, settlement, reply);
+  const streams = reply.headers['content-type']?.toLowerCase().startsWith('text/event-stream');
+  return (streams ? passStream : passWhole)(attempt, settlement, reply);
+}
+
+function unavailable({ ticket: { provider, model } }: Attempt, cause: unknown, answered = false): Refused {
+  return refuse(
+    'provider_unavailable',
+    `The provider "${provider}" gave no usable answer for "${model}": ${describeError(cause).replace(/\.$/, '')}. Try again, or check providers.${provider} in the policy.`,
+    { rule: `providers.${provider}`, details: { provider, model, answered } },
+  );
+}
+
+// Pass the reply on
+
+async function passError(
+  attempt: Attempt,
+  settlement: Settlement,
+  reply: ProviderReply,
+): Promise<GatewayOutcome> {
+  const { status } = reply;
+  const body = await readBody(attempt, reply).catch(() => '');
+  await settlement.fail({ released: true });
+  // A redirect is never followed or passed on: only the policy says where a call and its key may go.
+  if (status < 400)
+    return { ...unavailable(attempt, `it answered with a redirect (${status})`), mayFallBack: true };
+  return { ...accept(replyWith(attempt, reply, body)), mayFallBack: status === 429 || status >= 500 };
+}
+
+async function passWhole(
+  attempt: Attempt,
+  settlement: Settlement,
+  reply: ProviderReply,
+): Promise<GatewayOutcome> {
+  let body: string;
+  let facts: ReplyFacts;
+  try {
+    body = await readBody(attempt, reply);
+    facts = attempt.wire.readReply(body);
+  } catch (error) {
+    await settlement.fail();
+    const unreadable = error instanceof SyntaxError;
+    return { ...unavailable(attempt, error, unreadable), unreadable };
+  }
+  const { charge, refused } = await settlement.finish(facts, () =>
+    replyWith(attempt, reply, body, NO_CHARGE),
+  );
+  return refused ?? accept(replyWith(attempt, reply, body, charge));
+}
+
+function passStream(attempt: Attempt, settlement: Settlement, reply: ProviderReply): GatewayOutcome {
+  const reader = attempt.wire.readStream();
+  // The relay never runs if the client leaves before reading. A hang-up is not a failure, so it earns no retry.
+  settlement.onHangUp(() => void settlement.fail({ usage: reader.facts().usage, failed: false }));
+  const call: StreamedCall = {
+    toolRules: attempt.toolRules,
+    checkSize: (bytes) => checkSize(attempt, bytes),
+    finish: async (text) =>
+      (await settlement.finish(reader.facts(), () => replyWith(attempt, reply, reply.scrub(text)))).refused,
+    fail: () => settlement.fail({ usage: reader.facts().usage }),
+    unavailable: (cause) => unavailable(attempt, cause),
+    onRefused: attempt.request.onStreamRefused,
+  };
+  return accept(replyWith(attempt, reply, relay(call, reply, reader)));
+}
+
+async function readBody(attempt: Attempt, { body, scrub }: ProviderReply): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    checkSize(attempt, (size += chunk.length));
+    chunks.push(chunk);
+  }
+  return scrub(Buffer.concat(chunks).toString());
+}
+
+function checkSize({ context }: Attempt, bytes: number): void {
+  const most = context.limits.reply_bytes;
+  if (bytes > most) throw new RangeError(`its reply exceeds ${most} bytes. ${howToRaise('reply_bytes')}`);
+}
+
+/** The provider's status and headers, with our own headers added. */
+function replyWith<Body>(
+  { ticket, hold, wire }: Attempt,
+  reply: ProviderReply,
+  body: Body,
+  charge?: Charge,
+): Omit<GatewayReply, 'body'> & { body: Body } {
+  const headers: Record<string, string> = {
+    'x-holdpoint-model': encodeHeader(ticket.model),
+    'x-holdpoint-source': ticket.source,
+    'x-holdpoint-plan': encodeHeader(hold.plans[0] ?? ''),
+    ...reply.headers,
+  };
+  if (ticket.max_output_tokens !== wire.bounds.max_output_tokens)
+    headers['x-holdpoint-max-output-tokens'] = String(ticket.max_output_tokens);
+  if (charge) headers['x-holdpoint-cost'] = charge.cost;
+  if (charge?.estimated) headers['x-holdpoint-cost-estimated'] = 'true';
+  return { status: reply.status, headers, body };
+}
+
+// Settle
+
+interface Settled {
+  readonly charge: Charge;
+  readonly refused?: Refused;
+}
+
+/** Keeps an attempt's hold alive, and settles it once, whichever of the provider and the client ends it first. */
+class Settlement {
+  readonly #attempt: Attempt;
+  readonly #cleanUps: (() => void)[];
+  #begun = false;
+
+  constructor(attempt: Attempt) {
+    this.#attempt = attempt;
+    this.#cleanUps = [keepAlive(attempt.context, attempt.hold), attempt.gateway.inFlight.begin()];
+  }
+
+  /** Calls `listener` if the client has left, or leaves before the settlement. */
+  onHangUp(listener: () => void): void {
+    const { signal } = this.#attempt.request;
+    if (signal.aborted) return listener();
+    signal.addEventListener('abort', listener);
+    this.#cleanUps.push(() => signal.removeEventListener('abort', listener));
+  }
+
+  /** Settles a call that gave no whole reply. */
+  async fail(end: CallEnd = {}): Promise<void> {
+    const { context, hold } = this.#attempt;
+    await this.#once(async () => ({
+      charge: await settleWithRetry(context, hold, { failed: true, ...end }),
+    }));
+  }
+
+  /** Settles a whole reply and decides its tool calls in one transaction. `reply` is stored if they must wait. */
+  async finish({ usage, tools, failed }: ReplyFacts, reply: () => StoredReply): Promise<Settled> {
+    const { context, hold, replyId } = this.#attempt;
+    const settled = await this.#once(async () => {
+      if (tools.length === 0) return { charge: await settleWithRetry(context, hold, { usage, failed }) };
+      try {
+        return await settleReply(context, hold, { id: replyId, usage, tools }, reply);
+      } catch (error) {
+        if (!(error instanceof StoreUnavailableError)) throw error;
+        // Tool calls that could not be checked do not go through.
+        const charge = await settleWithRetry(context, hold, { usage, failed: true });
+        return { charge, refused: refuse('store_unavailable', STORE_IS_AWAY) };
+      }
+    });
+    return settled ?? { charge: NO_CHARGE, refused: unavailable(this.#attempt, 'the call was cancelled') };
+  }
+
+  async #once(settle: () => Promise<Settled>): Promise<Settled | undefined> {
+    if (this.#begun) return undefined;
+    this.#begun = true;
+    try {
+      const settled = await settle();
+      this.#attempt.request.onCharged?.(this.#attempt.ticket.model, settled.charge);
+      return settled;
+    } finally {
+      for (const cleanUp of this.#cleanUps) cleanUp();
+    }
+  }
+}
