@@ -4,15 +4,10 @@ import { parseArgs } from 'node:util';
 import { buildIfStale } from './compile.js';
 import { installIfStale } from './dependencies.js';
 import { withPostgres } from './postgres/cluster.js';
-import { giveUp, runNode } from './processes.js';
+import { giveUp, RUN_TEST, runNode } from './processes.js';
 import { nodeTestSuites } from './suites/node-test.js';
 
 const USAGE = 'Usage: npm run drills -- [--seed NUMBER] [--scale NUMBER] [WORD...]';
-const NODE_OPTIONS = [
-  '--disable-warning=ExperimentalWarning',
-  '--loader=ts-node/esm',
-  '--test-reporter=spec',
-];
 
 function readArguments() {
   const options = {
@@ -38,7 +33,9 @@ installIfStale();
 buildIfStale();
 Object.assign(process.env, { HOLDPOINT_DRILL_SEED: seed, HOLDPOINT_DRILL_SCALE: scale });
 console.log(`Seed ${seed}, scale ${scale}.`);
-const failed = await withPostgres(() => chosen.filter((file) => !runNode([...NODE_OPTIONS, file])));
+const failed = await withPostgres(() =>
+  chosen.filter((file) => !runNode(['--test-reporter=spec', RUN_TEST, file])),
+);
 if (failed.length > 0)
   giveUp(`To run what failed again: npm run drills -- --seed ${seed} --scale ${scale} ${failed.join(' ')}`);
 console.log(`All ${chosen.length} files passed with seed ${seed} at scale ${scale}.`);

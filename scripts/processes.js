@@ -3,6 +3,7 @@ import { join } from 'node:path';
 
 export const ROOT = join(import.meta.dirname, '..');
 export const BIN = join(ROOT, 'dist', 'cli', 'bin.js');
+export const RUN_TEST = join(ROOT, 'scripts', 'run-test.cjs');
 export const CUCUMBER = join(ROOT, 'node_modules', '@cucumber', 'cucumber', 'bin', 'cucumber.js');
 
 // Setting up talks on standard error, which leaves standard output to the likes of `npm pack --json`.

@@ -23,13 +23,22 @@ function read(messages) {
   return { tests, finished: all('testRunFinished').length > 0 };
 }
 
-/** A suite for each profile that cucumber.js exports. */
-export async function cucumberSuites() {
-  return Object.entries(await import('../../cucumber.js')).map(([profile, { worldParameters }]) => ({
+/** A suite for each profile that cucumber.js exports. The default one is the longest, so it comes in `parts`. */
+export async function cucumberSuites(parts) {
+  const { default: specification, ...depths } = await import('../../cucumber.js');
+  const suite = (profile, { worldParameters }, ...options) => ({
     name: `features, ${profile} profile`,
-    args: (resultsFile) => [CUCUMBER, '--profile', profile, '--format', `"message":"${resultsFile}"`],
+    args: (file) => [CUCUMBER, '--profile', profile, '--format', `"message":"${file}"`, ...options],
     read,
     skip: () =>
       worldParameters?.store === 'postgres' && !process.env.HOLDPOINT_TEST_POSTGRES && HOW_TO_INSTALL,
-  }));
+  });
+  return [
+    ...Array.from({ length: parts }, (_, index) => ({
+      ...suite('default', specification, '--shard', `${index + 1}/${parts}`),
+      name: `features, default profile, part ${index + 1} of ${parts}`,
+      quick: true,
+    })),
+    ...Object.entries(depths).map(([profile, settings]) => suite(profile, settings)),
+  ];
 }

@@ -16,8 +16,8 @@ function mishap({ tests, finished }, code, signal) {
 
 /**
  * A suite is `{ name, args(resultsFile), read(records) }`: the arguments for Node, and how to turn the
- * JSON Lines that it writes into `{ tests: [{ name, status }], finished }`. It may have a
- * `skip()` that gives the reason why it cannot run here.
+ * JSON Lines that it writes into `{ tests: [{ name, status }], finished }`. It is part of `npm test` if it
+ * has `quick`, and it may have a `skip()` that gives the reason why it cannot run here.
  */
 export async function runSuite(suite, resultsFile) {
   const excuse = suite.skip?.();

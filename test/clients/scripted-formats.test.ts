@@ -36,10 +36,8 @@ const ERRORS = [
   { path: 'messages', type: 'Anthropic.ErrorResponse' },
 ];
 
-const provider = await startScriptedProvider();
-
 /** The reply's JSON, or that of each of its events. */
-async function ask(path: string, reply: ScriptedReply, request: object = {}): Promise<unknown[]> {
+async function ask(provider, path: string, reply: ScriptedReply, request: object = {}): Promise<unknown[]> {
   provider.script(reply);
   const body = JSON.stringify({ model: 'atlas', ...request });
   const text = await (await fetch(`${provider.url}/${path}`, { method: 'POST', body })).text();
@@ -48,23 +46,27 @@ async function ask(path: string, reply: ScriptedReply, request: object = {}): Pr
 }
 
 const groups = new Map<string, Sample[]>();
-for (const { path, request, type } of EXCHANGES) {
-  const values = [];
-  for (const reply of SCRIPTS) values.push(...(await ask(path, reply, request)));
-  groups.set(
-    `a reply to ${path} ${JSON.stringify(request ?? {})}`,
-    values.map((value) => ({ type, value })),
-  );
+
+async function collectSamples() {
+  const provider = await startScriptedProvider();
+  for (const { path, request, type } of EXCHANGES) {
+    const values = [];
+    for (const reply of SCRIPTS) values.push(...(await ask(provider, path, reply, request)));
+    groups.set(
+      `a reply to ${path} ${JSON.stringify(request ?? {})}`,
+      values.map((value) => ({ type, value })),
+    );
+  }
+  for (const { path, type } of ERRORS) {
+    const values = [];
+    for (const status of [400, 401, 429, 500, 529]) values.push(...(await ask(provider, path, { status })));
+    groups.set(
+      `an error from ${path}`,
+      values.map((value) => ({ type, value })),
+    );
+  }
+  await provider.close();
 }
-for (const { path, type } of ERRORS) {
-  const values = [];
-  for (const status of [400, 401, 429, 500, 529]) values.push(...(await ask(path, { status })));
-  groups.set(
-    `an error from ${path}`,
-    values.map((value) => ({ type, value })),
-  );
-}
-await provider.close();
 
 /** The first sample of `type` that has `text` in its JSON, with that text replaced. */
 function spoiled(type: string, text: string, replacement: string): Sample {
@@ -75,25 +77,28 @@ function spoiled(type: string, text: string, replacement: string): Sample {
   return { type: sample.type, value: JSON.parse(JSON.stringify(sample.value).replace(text, replacement)) };
 }
 
-const mistakes = new Map([
-  ['a missing field', spoiled('OpenAI.ChatCompletion', '"index":0,', '')],
-  ['an invented field', spoiled('OpenAI.ChatCompletionChunk', '"cached_tokens"', '"reused_tokens"')],
-  ['a number as text', spoiled('WireResponse', '"input_tokens":100', '"input_tokens":"100"')],
-  ['an invented event', spoiled('WireResponseEvent', 'response.output_text.delta', 'response.words.delta')],
-  ['a fault deep in an event', spoiled('WireResponseEvent', '"output_tokens":20', '"output_tokens":"20"')],
-  ["the other API's stop reason", spoiled('Anthropic.Message', '"end_turn"', '"stop"')],
-  ['a misnamed delta', spoiled('Anthropic.RawMessageStreamEvent', '"partial_json"', '"json"')],
-]);
+test('the scripted provider', async (t) => {
+  await collectSamples();
+  const mistakes = new Map([
+    ['a missing field', spoiled('OpenAI.ChatCompletion', '"index":0,', '')],
+    ['an invented field', spoiled('OpenAI.ChatCompletionChunk', '"cached_tokens"', '"reused_tokens"')],
+    ['a number as text', spoiled('WireResponse', '"input_tokens":100', '"input_tokens":"100"')],
+    ['an invented event', spoiled('WireResponseEvent', 'response.output_text.delta', 'response.words.delta')],
+    ['a fault deep in an event', spoiled('WireResponseEvent', '"output_tokens":20', '"output_tokens":"20"')],
+    ["the other API's stop reason", spoiled('Anthropic.Message', '"end_turn"', '"stop"')],
+    ['a misnamed delta', spoiled('Anthropic.RawMessageStreamEvent', '"partial_json"', '"json"')],
+  ]);
 
-const faults = typeFaults([...[...groups.values()].flat(), ...mistakes.values()]);
+  const faults = typeFaults([...[...groups.values()].flat(), ...mistakes.values()]);
 
-for (const [name, samples] of groups) {
-  test(`${name} has the published shape`, () => {
-    assert.ok(samples.length >= SCRIPTS.length);
-    assert.deepEqual([...new Set(samples.flatMap((sample) => faults.get(sample) ?? []))], []);
-  });
-}
+  for (const [name, samples] of groups) {
+    await t.test(`${name} has the published shape`, () => {
+      assert.ok(samples.length >= SCRIPTS.length);
+      assert.deepEqual([...new Set(samples.flatMap((sample) => faults.get(sample) ?? []))], []);
+    });
+  }
 
-for (const [name, sample] of mistakes) {
-  test(`the check finds ${name}`, () => assert.ok(faults.has(sample)));
-}
+  for (const [name, sample] of mistakes) {
+    await t.test(`the check finds ${name}`, () => assert.ok(faults.has(sample)));
+  }
+});
