@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { Before, Given, Then } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { journalOf, openJournal } from '../src/testing/journal.js';
-import { SCREEN, Screen } from '../src/testing/media/screen.js';
+import { SCREEN, DrawnScreen } from '../src/testing/media/screen.js';
 import {
   filmed,
   joined,
@@ -39,10 +39,10 @@ const SOUNDS: Record<string, () => string> = {
   'a steady tone': () => recording('flac', ...generated('sine=440:d=3')),
 };
 
-const CHANGES: Record<string, () => Screen> = {
-  'the same page': () => new Screen().text(5),
-  'a cursor': () => new Screen().text(5).fill([403, 301, 12, 19], 0),
-  'a new line of text': () => new Screen().text(6),
+const CHANGES: Record<string, () => DrawnScreen> = {
+  'the same page': () => new DrawnScreen().text(5),
+  'a cursor': () => new DrawnScreen().text(5).fill([403, 301, 12, 19], 0),
+  'a new line of text': () => new DrawnScreen().text(6),
 };
 
 async function record(world: object, path: string): Promise<void> {
@@ -101,7 +101,7 @@ Given(
 );
 
 Given(/^a screen recording of a page and then (.+)$/, function (change: string) {
-  return record(this, filmed([new Screen().text(5), CHANGES[change]()]));
+  return record(this, filmed([new DrawnScreen().text(5), CHANGES[change]()]));
 });
 
 Given(
@@ -111,7 +111,7 @@ Given(
     const [width, height] = [SCREEN.width, SCREEN.height].map(
       (side) => Math.round(side * Math.sqrt(percent / 100)) + 24,
     );
-    return record(this, filmed([new Screen().window([4, 4, width, height], markers)]));
+    return record(this, filmed([new DrawnScreen().window([4, 4, width, height], markers)]));
   },
 );
 
@@ -120,7 +120,9 @@ Given('a screen recording in which only the text inside a masked window changes'
   return record(
     this,
     filmed(
-      [1, 4, 8].map((lines) => new Screen().window(PART_OF_THE_SCREEN).text(lines, 0, [left + 16, top + 64])),
+      [1, 4, 8].map((lines) =>
+        new DrawnScreen().window(PART_OF_THE_SCREEN).text(lines, 0, [left + 16, top + 64]),
+      ),
     ),
   );
 });

@@ -51,7 +51,7 @@ function inputFor(scenario: Scenario, details: CallDetails): CallInput {
   return routable === undefined ? { ...input, model: 'scripted' } : input;
 }
 
-/** Makes a whole call on a scripted model, which uses all that the call could. */
+/** Makes a whole call on a scripted model, which costs the call's worst case. */
 export async function makeCall(scenario: Scenario, details: CallDetails): Promise<void> {
   const agent = agentOf(scenario);
   agent.runs = 0;

@@ -8,22 +8,15 @@ import type { Clock, Context } from '../engine/context.js';
 import { replay, type ReplayOptions } from '../engine/replay/replay.js';
 import type { ReplayReport } from '../engine/replay/report.js';
 import type { Store } from '../engine/store.js';
-import type { Provider } from '../gateway/provider.js';
 import type { CallResult } from '../gateway/self-reported.js';
 import type { MediaReport } from '../media/process.js';
 import { openMemoryStore } from '../stores/memory.js';
 import { callWithFallbacks, type ScriptedAnswer } from './fall-back.js';
+import type { MediaRun } from './media/process.js';
 
 type MaybeRemote<F extends (...parameters: never[]) => unknown> = (
   ...parameters: Parameters<F>
 ) => ReturnType<F> | Promise<ReturnType<F>>;
-
-/** A journal and a provider, which take the place of the policy's. */
-export interface MediaRun {
-  readonly journal: string;
-  readonly provider: Provider;
-  readonly redo?: boolean;
-}
 
 /** How the steps reach the engine, so that one scenario can run at several depths. */
 export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route' | 'cost' | 'tool'> {

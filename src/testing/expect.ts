@@ -21,7 +21,7 @@ export function expectMention(subject: string, text: string, words: string): voi
   expectThat(text.includes(words), `${subject} does not mention "${words}". It reads: ${text}`);
 }
 
-/** For a step that sets the scene, which must not fail quietly. */
+/** Unwraps the outcome of a set-up step, and fails the step if it was refused. */
 export function succeeded<T>(outcome: Outcome<T>): T {
   if (outcome.ok) return outcome.value;
   throw new StepFailure(`This step was refused with "${outcome.error.code}": ${outcome.error.message}`);

@@ -22,7 +22,7 @@ function featuresAt(path: string): string[] | undefined {
 
 /**
  * Copies features into `stage` as plain UTF-8 under plain names. Cucumber reads no other encoding, and
- * takes brackets and braces in a path for a pattern, which would pass a file over without a word.
+ * takes brackets and braces in a path for a pattern, which would silently skip the file.
  */
 export function stageFeatures(
   paths: readonly string[],

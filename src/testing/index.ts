@@ -1,4 +1,5 @@
-export { type Driver, type DriverSetup, engineDriver, type MediaRun } from './driver.js';
+export { type Driver, type DriverSetup, engineDriver } from './driver.js';
+export type { MediaRun } from './media/process.js';
 export { listPhrases, type Phrase } from './phrases.js';
 export { type Cucumber, type RegisteredSteps, registerSteps, type StepOptions } from './register.js';
 export type { Scenario } from './scenario.js';

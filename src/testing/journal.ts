@@ -18,7 +18,7 @@ export function latestRunOf(scenario: Scenario): NonNullable<Journal['latestRun'
   return earlier(journalOf(scenario).latestRun, 'When the journal is processed');
 }
 
-/** For checks that would hold of any journal that no run has touched. */
+/** Fails unless the journal was processed, for checks that an untouched journal would pass. */
 export function processedJournal(scenario: Scenario): Journal {
   latestRunOf(scenario);
   return journalOf(scenario);

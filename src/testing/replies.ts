@@ -2,28 +2,28 @@ import { expectThat } from './expect.js';
 import { type Scenario, scenarioState } from './scenario.js';
 import type { ScriptedReply } from './scripted/reply.js';
 
-/** A model's reply to a piece of sound, and to a frame. What it leaves out is as in a good one. */
-export interface Reply {
+/** A model's reply to a piece of sound, and to a frame. Omitted parts get a normal reply. */
+export interface MediaReply {
   readonly sound?: ScriptedReply;
   readonly frame?: ScriptedReply;
 }
 
 const OUTAGE = { status: 503, text: 'The model is down.' };
-export const DOWN: Reply = { sound: OUTAGE, frame: OUTAGE };
+export const DOWN: MediaReply = { sound: OUTAGE, frame: OUTAGE };
 
-/** What a scenario has said that its models will do. Once that is used up, their answers are good. */
+/** The replies that a scenario has queued for its models. After those, each model answers normally. */
 export class Replies {
-  readonly #queued: { model: string; reply: Reply; times: number }[] = [];
+  readonly #queued: { model: string; reply: MediaReply; times: number }[] = [];
 
   get hasOutage(): boolean {
     return this.#queued.some(({ reply, times }) => reply === DOWN && times > 0);
   }
 
-  queue(model: string, reply: Reply, times = 1): void {
+  queue(model: string, reply: MediaReply, times = 1): void {
     this.#queued.push({ model, reply, times });
   }
 
-  take(isAsked: (model: string) => boolean): Reply {
+  take(isAsked: (model: string) => boolean): MediaReply {
     const next = this.#queued.find(({ model, times }) => times > 0 && isAsked(model));
     if (next) next.times--;
     return next?.reply ?? {};
@@ -32,7 +32,7 @@ export class Replies {
 
 export const repliesOf = scenarioState(() => new Replies());
 
-/** For a step that asks no scripted model, and would otherwise pass as if the outage had made no difference. */
+/** Fails if an outage is queued. A step that calls no scripted model would silently ignore it. */
 export function expectNoOutage(scenario: Scenario): void {
   expectThat(
     !repliesOf(scenario).hasOutage,

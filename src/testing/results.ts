@@ -1,5 +1,14 @@
-import type { Envelope, FeatureChild, Pickle, TestStepFinished } from '@cucumber/messages';
-import { findLostSteps } from './lost-steps.js';
+import type {
+  Background,
+  Envelope,
+  Examples,
+  Feature,
+  FeatureChild,
+  Pickle,
+  Rule,
+  Scenario,
+  TestStepFinished,
+} from '@cucumber/messages';
 import { nearestExample } from './phrases.js';
 
 export interface ScenarioResult {
@@ -23,6 +32,41 @@ interface Place {
 function explain({ status, exception, message }: TestStepFinished['testStepResult'], text: string): string {
   if (String(status) !== 'UNDEFINED') return exception?.message ?? message ?? status;
   return `No step reads like this. The nearest is:\n  ${nearestExample(text)}\n"holdpoint steps" lists them all.`;
+}
+
+type Section = Feature | Rule | Background | Scenario | Examples;
+
+function innerSections(section: Section): readonly Section[] {
+  if ('examples' in section) return section.examples;
+  if (!('children' in section)) return [];
+  return section.children.flatMap(
+    (child) => ('rule' in child && child.rule) || (child.background ?? child.scenario ?? []),
+  );
+}
+
+/**
+ * Finds steps that Cucumber would silently skip. Gherkin reads a line with a mistyped keyword as prose, and
+ * makes no scenario from an outline with no rows.
+ */
+function findLostSteps(file: string, section: Section, isStep: (text: string) => boolean): string[] {
+  const place = `${file}:${section.location.line}`;
+  const lost = section.description
+    .split('\n')
+    .map((line) => line.trim())
+    .find((line) => isStep(line) || isStep(line.replace(/^\S+\s+/, '')));
+  const rowless =
+    'examples' in section &&
+    section.examples.length > 0 &&
+    section.examples.every(({ tableBody }) => tableBody.length === 0);
+  return [
+    ...(lost === undefined
+      ? []
+      : [
+          `Below ${place}, "${lost}" was read as prose and never ran. Check the spelling and capital of its keyword, and of the heading above it.`,
+        ]),
+    ...(rowless ? [`${place}: "${section.name}" has no row under Examples, so it never ran. Add one.`] : []),
+    ...innerSections(section).flatMap((inner) => findLostSteps(file, inner, isStep)),
+  ];
 }
 
 /** Turns Cucumber's messages into one result for each scenario. */

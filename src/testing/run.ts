@@ -1,18 +1,17 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Writable } from 'node:stream';
 import * as cucumber from '@cucumber/cucumber';
-import { runCucumber } from '@cucumber/cucumber/api';
+import { type IRunOptions, runCucumber } from '@cucumber/cucumber/api';
 import type { Envelope } from '@cucumber/messages';
 import { DEFAULT_POLICY_FILE, type Environment } from '../app/configure.js';
 import type { Limits } from '../core/limits.js';
 import type { PolicySource } from '../policy/check.js';
 import { coverageOf, describeCoverage, type RuleCoverage } from './coverage/coverage.js';
 import { placesIn } from './coverage/places.js';
-import { Witness } from './coverage/witness.js';
-import { witnessedDriver } from './coverage/witnessed-driver.js';
-import { configuration } from './cucumber-settings.js';
+import { CoverageRecorder } from './coverage/recorder.js';
+import { coveredDriver } from './coverage/covered-driver.js';
 import { stageFeatures } from './feature-files.js';
 import { mutate } from './mutation/mutate.js';
 import type { Support } from './mutation/script.js';
@@ -23,7 +22,7 @@ import { writeReport } from './report/write.js';
 import { ResultCollector } from './results.js';
 import { describeRun } from './summary.js';
 
-export interface RunOptions {
+export interface FeatureRunOptions {
   readonly policy: PolicySource;
   /** Absolute paths of feature files, with an optional `:line`, or of folders. */
   readonly paths: readonly string[];
@@ -41,7 +40,7 @@ export interface RunOptions {
   readonly progress?: { show(text: string): void; clear(): void };
 }
 
-export interface RunResult {
+export interface FeatureRunResult {
   readonly ok: boolean;
   readonly passed: number;
   readonly failed: number;
@@ -54,9 +53,36 @@ export interface RunResult {
   readonly mutants: number;
 }
 
+/** Spelled out in full, so that no Cucumber file or variable can add code or upload a report. */
+function configuration(
+  { junit, html, cwd }: FeatureRunOptions,
+  paths: string[],
+  support: Support,
+): IRunOptions {
+  const files = {
+    ...(junit && { [resolve(cwd, junit)]: 'junit' }),
+    ...(html && { [resolve(cwd, html)]: 'html' }),
+  };
+  return {
+    sources: { defaultDialect: 'en', paths, names: [], tagExpression: '', order: 'defined' },
+    support,
+    runtime: {
+      dryRun: false,
+      failFast: false,
+      filterStacktraces: false,
+      parallel: 0,
+      retry: 0,
+      retryTagFilter: '',
+      strict: true,
+      worldParameters: {},
+    },
+    formats: { stdout: 'summary', files, publish: false, options: {} },
+  };
+}
+
 /** As a scenario starts, `onScenario` gets the set that will hold the rules that decide it. */
 function publishedSteps(
-  { policy, limits, cwd, report }: RunOptions,
+  { policy, limits, cwd, report }: FeatureRunOptions,
   onScenario: (decided: ReadonlySet<string>) => void,
 ): RegisteredSteps & { support: Support } {
   let lastId = 0;
@@ -65,9 +91,9 @@ function publishedSteps(
     policy,
     limits,
     driver(setup, world) {
-      const witness = new Witness(() => steps.scenarioOf(world).policy);
-      onScenario(witness.decided);
-      const driver = witnessedDriver(setup, witness);
+      const recorder = new CoverageRecorder(() => steps.scenarioOf(world).policy);
+      onScenario(recorder.decided);
+      const driver = coveredDriver(setup, recorder);
       return report ? recordAnswers(driver, world) : driver;
     },
   });
@@ -75,7 +101,7 @@ function publishedSteps(
 }
 
 /** Runs a user's features against their policy, on a memory store and a fixed clock. */
-export async function runFeatures(options: RunOptions): Promise<RunResult> {
+export async function runFeatures(options: FeatureRunOptions): Promise<FeatureRunResult> {
   const decidedIn: ReadonlySet<string>[] = [];
   let started = 0;
   const stage = mkdtempSync(join(tmpdir(), 'holdpoint-features-'));

@@ -1,12 +1,10 @@
 import { dirname, resolve } from 'node:path';
-import { serialize } from 'node:v8';
 import { loadPolicyWithDocument } from '../app/configure.js';
 import { isMapping } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
 import type { PolicySource } from '../policy/check.js';
-import { memo } from '../policy/memo.js';
 
 /** A policy together with the data that it was made from, so that a scenario can vary it. */
 export interface ScenarioPolicy {
@@ -38,18 +36,10 @@ function merge(base: unknown, change: unknown): unknown {
   return Object.fromEntries(merged);
 }
 
-// A Background amends the policy in the same way for each of its scenarios.
-const amended = new WeakMap<ScenarioPolicy, ReturnType<typeof memo<ScenarioPolicy>>>();
-
 export function amendPolicy(before: ScenarioPolicy, change: unknown, limits: Limits): ScenarioPolicy {
   const { source, guards, changes } = before;
-  const amend = (): ScenarioPolicy => ({
+  return {
     ...readScenarioPolicy({ ...source, document: merge(source.document, change) }, limits, guards),
     changes: [...changes, change],
-  });
-  // The same name may stand for another catalog by the next scenario.
-  if (isMapping(change) && 'catalogs' in change) return amend();
-  const remembered = amended.get(before) ?? memo<ScenarioPolicy>(32);
-  amended.set(before, remembered);
-  return remembered(serialize([change, limits]).toString('latin1'), amend);
+  };
 }

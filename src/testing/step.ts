@@ -28,7 +28,7 @@ export const given = defining('Given');
 export const when = defining('When');
 export const then = defining('Then');
 
-/** Decoding takes as long as the recording makes it. */
+/** Gives a step ten minutes, since decoding time grows with the recording. */
 export const slow = (step: Step): Step => ({ ...step, timeoutMilliseconds: 600_000 });
 
 /** Text in quotes, true or false, or else the word as typed: the engine decides what `6` means. */

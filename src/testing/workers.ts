@@ -53,7 +53,7 @@ export async function runDue(scenario: Scenario): Promise<void> {
   ).runDue();
 }
 
-/** Its heartbeat goes by real time, so on the scenario's clock it looks like a worker that was killed. */
+/** The worker renews its lease in real time, so moving the scenario's clock makes it look killed. */
 export async function startSilentWorker(scenario: Scenario, lease_seconds: number): Promise<void> {
   const workers = workersOf(scenario);
   let taken = (): void => undefined;

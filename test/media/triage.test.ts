@@ -7,7 +7,7 @@ import { parseBuffer } from 'music-metadata';
 import { audioPieces, qualifyingFrames, triage } from '../../src/media/triage/index.js';
 import { MARKER_PACKAGES, VOICE_PACKAGES } from '../../src/media/triage/packages.js';
 import { outputOf, wholeOutputOf } from '../../src/media/triage/program.js';
-import { Screen } from '../../src/testing/media/screen.js';
+import { DrawnScreen } from '../../src/testing/media/screen.js';
 import {
   filmed,
   joined,
@@ -70,7 +70,7 @@ describe('qualifying frames', { skip }, () => {
     const handlers = () => [process.listeners('uncaughtException'), process.listeners('unhandledRejection')];
     const before = handlers();
     const file = filmed(
-      [1, 1, 3, 3, 5].map((lines) => new Screen().text(lines)),
+      [1, 1, 3, 3, 5].map((lines) => new DrawnScreen().text(lines)),
       { rate: 2 },
     );
     const frames = await all(qualifyingFrames(file));
@@ -83,7 +83,7 @@ describe('qualifying frames', { skip }, () => {
   });
 
   it('black out a window wherever it moves, and only the window, even at a slant', async () => {
-    const screens = [40, 340].map((left) => new Screen().window([left, 140, 240, 200]));
+    const screens = [40, 340].map((left) => new DrawnScreen().window([left, 140, 240, 200]));
     const frames = await all(qualifyingFrames(filmed(screens, { filter: 'rotate=0.2:c=white' })));
     const [first, second] = frames.map(({ png }) => shadesOf(png));
     assert.deepEqual([first(160, 210), second(460, 270)], [0, 0]);

@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { extname, join } from 'node:path';
-import { type Box, pages, SCREEN, type Screen } from '../../src/testing/media/screen.js';
+import { type Box, pages, SCREEN, type DrawnScreen } from '../../src/testing/media/screen.js';
 import { scratchFolder } from './scratch.js';
 
 const PACKAGES = ['onnxruntime-web', '@ricky0123/vad-web', '@techstark/opencv-js'];
@@ -84,7 +84,10 @@ export function cutShort(source: string): string {
 
 export const PART_OF_THE_SCREEN: Box = [320, 200, 300, 260];
 
-export function filmed(screens: Screen[], { rate = 1, extension = 'mp4', filter = 'null' } = {}): string {
+export function filmed(
+  screens: DrawnScreen[],
+  { rate = 1, extension = 'mp4', filter = 'null' } = {},
+): string {
   const pixels = Buffer.concat(screens.map((screen) => screen.pixels));
   const digest = createHash('sha256').update(pixels).digest('hex');
   const input = `-f rawvideo -pix_fmt gray -s ${SCREEN.width}x${SCREEN.height} -r ${rate} -i pipe:0`;

@@ -2,7 +2,7 @@ import type { Path } from '../../core/faults.js';
 import type { Guardrails } from '../../core/plans/guardrails.js';
 import type { AuditLink, Store, Transaction } from '../../engine/store.js';
 import { valueAt } from '../value-at.js';
-import type { Routed, Witness } from './witness.js';
+import type { Routed, CoverageRecorder } from './recorder.js';
 
 /** The part of the engine's own audit entries that tells which rule decided. */
 interface Entry {
@@ -24,7 +24,7 @@ interface Entry {
 
 const CONFIRMATIONS = ['guardrails', 'required_confirmations'];
 
-function auditReader(witness: Witness): (link: AuditLink, transaction: Transaction) => void {
+function auditReader(recorder: CoverageRecorder): (link: AuditLink, transaction: Transaction) => void {
   const grantsByPlan = new Map<string, Guardrails | null | undefined>();
 
   /** Whether a plan has this guardrail from the policy, rather than from a load or a gate's grant. */
@@ -38,8 +38,8 @@ function auditReader(witness: Witness): (link: AuditLink, transaction: Transacti
     const ancestors = transaction.get('plan', id)?.ancestors ?? (context.parent ? [context.parent] : []);
     if (![id, ...ancestors].some((plan) => inherits(transaction, plan, CONFIRMATIONS))) return;
     for (const { name } of context.tools ?? []) {
-      const index = witness.policy.guardrails?.required_confirmations?.indexOf(name) ?? -1;
-      if (index >= 0) witness.note([...CONFIRMATIONS, index]);
+      const index = recorder.policy.guardrails?.required_confirmations?.indexOf(name) ?? -1;
+      if (index >= 0) recorder.note([...CONFIRMATIONS, index]);
     }
   }
 
@@ -50,7 +50,7 @@ function auditReader(witness: Witness): (link: AuditLink, transaction: Transacti
     const rule = entry.guard_name ?? '';
     if (entry.event_type === 'preflight') grantsByPlan.set(link.plan, grants);
     if (entry.event_type === 'call')
-      witness.routed({
+      recorder.routed({
         ...request,
         model,
         source: rule.startsWith('routing.') ? 'capability_blocked' : source,
@@ -59,18 +59,18 @@ function auditReader(witness: Witness): (link: AuditLink, transaction: Transacti
     if (code === 'confirmation_required') readConfirmations(transaction, link.plan, entry);
     else if (code === 'consent_required' && approval_id !== undefined) {
       const asked = valueAt(transaction.get('approval', approval_id)?.arguments, ['model']);
-      if (typeof asked === 'string') witness.guarded(asked, session?.display_provider);
+      if (typeof asked === 'string') recorder.guarded(asked, session?.display_provider);
     } else if (rule.startsWith('budgets.') && details?.budget !== undefined) {
-      witness.note(['budgets', details.budget], ['budgets', details.budget, 'max_cost']);
+      recorder.note(['budgets', details.budget], ['budgets', details.budget, 'max_cost']);
     } else if (rule.startsWith('guardrails.') && details?.plan !== undefined) {
-      if (inherits(transaction, details.plan, rule.split('.'))) witness.note(rule.split('.'));
+      if (inherits(transaction, details.plan, rule.split('.'))) recorder.note(rule.split('.'));
     }
   };
 }
 
 /** Reads each audit entry as it is written, so that calls, tools, tasks and workers all count. */
-export function auditedStore(store: Store, witness: Witness): Store {
-  const read = auditReader(witness);
+export function auditedStore(store: Store, recorder: CoverageRecorder): Store {
+  const read = auditReader(recorder);
   const watched = (transaction: Transaction): Transaction => ({
     get: (kind, id) => transaction.get(kind, id),
     put: (kind, record) => transaction.put(kind, record),

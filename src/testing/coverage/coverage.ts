@@ -1,13 +1,13 @@
 import type { Policy } from '../../core/policy.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
 import { counted, oneLine } from '../words.js';
-import { inFileOrder, type Place, type PlaceFinder } from './places.js';
+import { inFileOrder, type RulePlace, type PlaceFinder } from './places.js';
 import { type PolicyRule, rulesOf } from './rules.js';
 
-export interface RuleCoverage extends Place {
+export interface RuleCoverage extends RulePlace {
   /** Whether it refused, warned or chose in some scenario. */
   readonly covered: boolean;
-  /** The name that a place in a list does not show: a code, a guard's name or a tool. */
+  /** For a rule in a list, whose path is only an index: its code, its guard's name or its tool. */
   readonly name?: string;
 }
 

@@ -58,7 +58,7 @@ function guardrailRules({ guardrails }: Policy): PolicyRule[] {
   ];
 }
 
-/** A setting that is left to its default is nobody's rule, and has no line to point at. */
+/** A setting that is left to its default is not a rule: it has no line in the policy. */
 function mediaRules({ media }: Policy, document: unknown): PolicyRule[] {
   const written = MEDIA_SETTINGS.filter((kind) => (valueAt(document, ['media', kind]) ?? null) !== null);
   return [
@@ -71,7 +71,7 @@ function mediaRules({ media }: Policy, document: unknown): PolicyRule[] {
   ];
 }
 
-/** What asks for nothing, such as `vision: false` or a budget with no limit, is not a rule. */
+/** Leaves out settings that restrict nothing, such as `vision: false` or a budget with no limit. */
 export function rulesOf({ policy, source }: ScenarioPolicy): PolicyRule[] {
   return [
     ...tierRules(policy),

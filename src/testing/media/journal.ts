@@ -16,7 +16,7 @@ import type { Scenario } from '../scenario.js';
 import { repliesOf } from '../replies.js';
 import { ScriptedModels } from './models.js';
 
-/** What there is to see of the latest run. */
+/** What the steps can check about the latest run. */
 interface LatestRun {
   readonly processed: readonly ProcessedFile[];
   readonly asked: number;
@@ -79,7 +79,7 @@ export class Journal {
     return succeeded(await mediaStatus(this.root, this.segment.day));
   }
 
-  /** Each file by name, with what would show that it was written. */
+  /** Each file by name, with a value that changes when the file is written. */
   #stamps(): Map<string, string> {
     const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
     return new Map(

@@ -1,12 +1,12 @@
 import { Readable } from 'node:stream';
 import type { Policy } from '../../core/policy.js';
 import type { Provider, ProviderReply, ProviderRequest } from '../../gateway/provider.js';
-import type { Replies, Reply } from '../replies.js';
+import type { MediaReply, Replies } from '../replies.js';
 import { chat } from '../scripted/chat.js';
 import { fieldsOf } from '../scripted/format.js';
 import { FORMATS, render } from '../scripted/render.js';
 import { parseBody } from '../scripted/request.js';
-import { transcriptions } from '../scripted/transcriptions.js';
+import { transcriptions } from '../scripted/other-calls.js';
 
 const GOOD = {
   // With no usage, the engine charges what it held, which is the price of the piece's length.
@@ -25,7 +25,7 @@ export class ScriptedModels implements Provider {
     this.#replies = replies;
   }
 
-  #take(id: unknown, { settings }: ProviderRequest): Reply {
+  #take(id: unknown, { settings }: ProviderRequest): MediaReply {
     const { models, providers } = this.#policy();
     return this.#replies.take((name) => {
       const model = models.find(name);

@@ -2,9 +2,16 @@ import type { Outcome } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
 import { InFlight } from '../../engine/in-flight.js';
 import { type MediaReport, processMedia } from '../../media/process.js';
-import type { MediaRun } from '../driver.js';
+import type { Provider } from '../../gateway/provider.js';
 
-/** `media process`, turned away from the policy's own journal and providers. */
+/** A journal and a provider, which take the place of the policy's. */
+export interface MediaRun {
+  readonly journal: string;
+  readonly provider: Provider;
+  readonly redo?: boolean;
+}
+
+/** Runs `media process` on the given journal and provider, never on the policy's. */
 export function processJournal(
   { policy, ...rest }: Context,
   { journal, provider, redo }: MediaRun,

@@ -7,7 +7,7 @@ import { wholeOutputOf } from '../../media/triage/program.js';
 import { BYTES_PER_SECOND, PCM_ARGUMENTS } from '../../media/triage/samples.js';
 import { memo } from '../../policy/memo.js';
 import { expectThat } from '../expect.js';
-import { pages, SCREEN, Screen } from './screen.js';
+import { pages, SCREEN, DrawnScreen } from './screen.js';
 import { secondOfSpeech } from './sound.js';
 
 const LONGEST_SECONDS = 3600;
@@ -35,7 +35,7 @@ async function encode(name: string, input: Buffer, args: string[]): Promise<Buff
 // Scenarios repeat their recordings, and mutation repeats the scenarios.
 const remembered = memo<Promise<Buffer>>(32);
 
-/** In the format that `name` suggests. `content` tells this `raw` from any other. */
+/** Encodes `raw` in the format of `name`'s extension. `content` describes it, as a cache key. */
 function made(name: string, kind: MediaKind, content: string, raw: () => Buffer): Promise<Buffer> {
   expectThat(
     // WebM is as common for sound alone.
@@ -67,7 +67,7 @@ export function screens(name: string, count: number): Promise<Buffer> {
 }
 
 export function maskedWindow(name: string): Promise<Buffer> {
-  return made(name, 'video', 'a masked window', () => new Screen().window().pixels);
+  return made(name, 'video', 'a masked window', () => new DrawnScreen().window().pixels);
 }
 
 /** The same meaningless bytes every time. */

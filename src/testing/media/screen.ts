@@ -6,7 +6,7 @@ const MARKERS = [0x9e2e, 0xc4f2, 0x549e, 0x332d];
 const CELL = 6;
 
 /** A light grey screen, a byte for each pixel. */
-export class Screen {
+export class DrawnScreen {
   readonly pixels = Buffer.alloc(SCREEN.width * SCREEN.height, 230);
 
   fill([left, top, width, height]: Box, shade: number): this {
@@ -40,6 +40,6 @@ export class Screen {
 }
 
 /** Screens that each differ from the one before. */
-export function pages(count: number): Screen[] {
-  return Array.from({ length: count }, (_, page) => new Screen().text(4 + (page % 20), page));
+export function pages(count: number): DrawnScreen[] {
+  return Array.from({ length: count }, (_, page) => new DrawnScreen().text(4 + (page % 20), page));
 }

@@ -26,7 +26,7 @@ function* combinations(
     for (const value of valuesFor(first, literals)) yield [[first, value], ...others];
 }
 
-/** Inputs at which a rule's answer is likely to change. Only switches can be tried in full. */
+/** Inputs at which a rule's answer is likely to change. Only booleans are tried exhaustively. */
 export function choicesFor(
   gate: Gate,
   rule: GateRule,

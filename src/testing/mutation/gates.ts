@@ -9,7 +9,7 @@ import { oneLine } from '../words.js';
 import { editedPolicy } from './edit.js';
 import { type Choice, choicesFor, inputsOf } from './gate-inputs.js';
 import { literalsIn, nudged } from './literals.js';
-import { type Draft, type Mutant, quoted } from './mutant.js';
+import { type DraftScenario, type Mutant, quoted } from './mutant.js';
 
 interface Subject {
   readonly base: ScenarioPolicy;
@@ -42,16 +42,16 @@ function refusing(
   breaking: readonly Choice[],
   guess: Choice = [],
 ): Pick<Mutant, 'title' | 'drafts'> {
-  const running = (choice: Choice): Draft => [
+  const running = (choice: Choice): DraftScenario => [
     ...choice.map(stepFor),
     `When the ${quoted(gate.name)} preflight runs`,
   ];
-  const byCode = (choice: Choice): Draft => [
+  const byCode = (choice: Choice): DraftScenario => [
     ...running(choice),
     `Then the run is refused with ${quoted(rule.code)}`,
   ];
-  // For a rule whose code another rule gives too.
-  const byList = (choice: Choice): Draft => {
+  // If two rules share a code, only the whole list of failures shows that one is gone.
+  const byList = (choice: Choice): DraftScenario => {
     const { failures } = evaluateGate(gate, inputsOf(choice), limits).result;
     const rows = failures.map(({ code }) => `\n| ${oneLine(code).replace(/[\\|]/g, '\\$&')} |`);
     return [...running(choice), `Then the run is refused with exactly these:${rows.join('')}`];
@@ -73,7 +73,7 @@ function removal(subject: Subject): Mutant[] {
   ];
 }
 
-/** Which way loosens depends on all that is round a number, so both are tried on inputs near it. */
+/** Raising or lowering a number may loosen the rule, so both are tried on inputs near it. */
 function loosenings(subject: Subject, part: string): Mutant[] {
   const { base, gate, index, rule, limits } = subject;
   const at = [...subject.at, part];

@@ -4,7 +4,7 @@ import { DOLLAR, dollars } from '../../core/money.js';
 import type { Policy } from '../../core/policy.js';
 import { matchesPattern, runGuards } from '../../core/sessions/guards.js';
 import { literalsIn } from './literals.js';
-import { type Draft, type Mutant, policySays, quoted } from './mutant.js';
+import { type DraftScenario, type Mutant, policySays, quoted } from './mutant.js';
 
 const INVENTED = 'newcomer';
 const MOST_MODELS_TRIED = 5;
@@ -19,7 +19,7 @@ function modelsWhere({ models }: Policy, holds: (model: Model) => boolean): stri
 }
 
 /** Picks a model. `declared` holds any models that the scenario must add first. */
-function picking(policy: Policy, pick: string, words: string, declared?: object): Draft {
+function picking(policy: Policy, pick: string, words: string, declared?: object): DraftScenario {
   const [usual] = modelsWhere(policy, (model) => runGuards(policy.guards, model, null).warnings.length === 0);
   const models = { ...(usual === undefined && { everyday: {} }), ...declared };
   return [
@@ -38,7 +38,7 @@ export function costMutants(policy: Policy, at: Path): Mutant[] {
     const pricedUpTo = (most?: bigint): string[] =>
       modelsWhere(policy, ({ price: { [side]: rate = 0n } }) => rate > threshold && rate <= (most ?? rate));
     const words = `per million ${side} tokens`;
-    const picks = (names: string[]): Draft[] => names.map((name) => picking(policy, name, words));
+    const picks = (names: string[]): DraftScenario[] => names.map((name) => picking(policy, name, words));
     const dear = { [INVENTED]: { price: { [side]: dollars(threshold + DOLLAR) } } };
     const mutant = { at: [...at, `${side}_above`], title: `A model with dear ${side} needs consent` };
     const [doubled, freed] = [dollars(threshold * 2n), pricedUpTo(threshold * 2n)];
@@ -83,7 +83,7 @@ export function customMutants(policy: Policy, at: Path, index: number, condition
     const only = { custom: [guard] };
     return runGuards(only, { name: model, id: model, provider, price: {} }, null).warnings.length > 0;
   };
-  function drafts(): Draft[] {
+  function drafts(): DraftScenario[] {
     const texts = [...literalsIn(condition).texts.filter((text) => /^\S+$/.test(text)), INVENTED];
     const picks = [...policy.models.declared, ...texts].flatMap((model) =>
       [null, ...texts].map((provider) => ({ model, provider })),

@@ -2,7 +2,7 @@ import { FIRST_PLAN } from '../agent.js';
 import type { Path } from '../../core/faults.js';
 import { dollars, money } from '../../core/money.js';
 import type { Policy } from '../../core/policy.js';
-import { block, type Draft, type Mutant, policySays, quoted } from './mutant.js';
+import { block, type DraftScenario, type Mutant, policySays, quoted } from './mutant.js';
 
 const CENT = money('0.01');
 // Above this, a scenario loads its counters rather than making each call.
@@ -10,13 +10,13 @@ const MOST_ACTED_OUT = 200;
 const A_CALL = 'When the agent makes a call';
 
 const refused = (code: string): string => `Then the call is refused with "${code}"`;
-const overspend = (limit: string): Draft => [
+const overspend = (limit: string): DraftScenario => [
   `When the agent makes a call that could cost $${dollars(money(limit) + CENT)}`,
   refused('budget_exhausted'),
 ];
 
-/** Lifts whatever else might refuse first: the other guardrails, and the routing. */
-function alone({ guardrails }: Policy, [, key, kind]: Path): Draft {
+/** Steps that remove whatever else might refuse first: the other guardrails and the routing. */
+function alone({ guardrails }: Policy, [, key, kind]: Path): DraftScenario {
   const lifted = (values: object, kept: unknown): object =>
     Object.fromEntries(Object.keys(values).flatMap((name) => (name === kept ? [] : [[name, null]])));
   const caps = kind === undefined ? {} : { call_caps: lifted(guardrails?.call_caps ?? {}, kind) };
@@ -26,13 +26,13 @@ function alone({ guardrails }: Policy, [, key, kind]: Path): Draft {
   ];
 }
 
-function reaching(limit: number, actedOut: string, counters: object, last: Draft): Draft[] {
+function reaching(limit: number, actedOut: string, counters: object, last: DraftScenario): DraftScenario[] {
   if (limit === 0) return [last];
   const loaded = [`Given the plan "${FIRST_PLAN}" was loaded with:${block({ counters })}`, ...last];
   return limit > MOST_ACTED_OUT ? [loaded] : [[actedOut, ...last], loaded];
 }
 
-function passing([, key, kind = '']: Path, limit: number): Draft[] {
+function passing([, key, kind = '']: Path, limit: number): DraftScenario[] {
   const search = 'the tool "search" with "page: 1"';
   switch (key) {
     case 'max_steps':
@@ -108,7 +108,7 @@ export function budgetMutants(at: Path, name: string, limit: string): Mutant[] {
 }
 
 export function confirmationMutants(policy: Policy, at: Path, tool: string): Mutant[] {
-  // With the tool listed twice, either line would do the other's work.
+  // If the tool is listed twice, removing one line changes nothing.
   if (policy.guardrails?.required_confirmations?.lastIndexOf(tool) !== at.at(-1)) return [];
   const draft = [`When the agent uses the tool ${quoted(tool)}`, 'Then the tool call waits for approval'];
   return [

@@ -2,15 +2,15 @@ import type { Path } from '../../core/faults.js';
 import type { Policy } from '../../core/policy.js';
 import { route } from '../../core/routing/route.js';
 import { DEFAULT_TIER } from '../../core/routing/tier.js';
-import { type Draft, type Mutant, quoted } from './mutant.js';
+import { type DraftScenario, type Mutant, quoted } from './mutant.js';
 
-const processing = (name: string, content: string, check: string): Draft => [
+const processing = (name: string, content: string, check: string): DraftScenario => [
   `Given the recording "${name}" ${content}`,
   'When the journal is processed',
   `Then ${check}`,
 ];
-const ofSpeech = (check: string): Draft => processing('audio.flac', 'holds speech', check);
-const ofAScreen = (check: string): Draft => processing('screen.mp4', 'shows 1 screen', check);
+const ofSpeech = (check: string): DraftScenario => processing('audio.flac', 'holds speech', check);
+const ofAScreen = (check: string): DraftScenario => processing('screen.mp4', 'shows 1 screen', check);
 
 export function preservationMutants({ media: { preserve_all } }: Policy, at: Path): Mutant[] {
   const fate = preserve_all ? 'kept' : 'deleted';
@@ -46,7 +46,7 @@ export function followUpMutants({ media: { follow_up } }: Policy, at: Path, inde
   const { prompt = '', tier = DEFAULT_TIER } = follow_up[index] ?? {};
   const name = quoted(prompt.split('\n', 1).join());
   const queued = `the follow-up ${name} was queued for the ${quoted(tier)} tier`;
-  // Counting is for a prompt that another one repeats.
+  // If two follow-ups share a prompt, only the number of tasks shows that one is gone.
   const count = follow_up.length;
   const checks = [queued, `${count} follow-up ${count === 1 ? 'task was' : 'tasks were'} queued`];
   const mutant = {

@@ -2,7 +2,7 @@ import type { Path } from '../../core/faults.js';
 import { oneLine } from '../words.js';
 
 /** A scenario's steps, each with its keyword. Lines after a step's first are its table or text block. */
-export type Draft = readonly string[];
+export type DraftScenario = readonly string[];
 
 /** One way to weaken a policy. */
 export interface Mutant {
@@ -14,7 +14,7 @@ export interface Mutant {
   /** The name of a scenario that would notice. */
   readonly title: string;
   /** Scenarios that may notice, the plainest first. */
-  readonly drafts: () => Draft[];
+  readonly drafts: () => DraftScenario[];
 }
 
 export function quoted(text: string): string {

@@ -23,7 +23,7 @@ export interface MutationRun {
   readonly progress?: (text: string) => void;
 }
 
-// A draft that acts out a larger count would take longer than a step may.
+// A draft that repeats a call 10,000 times or more would take longer than a step may.
 const TOO_LONG = / \d{5,} times$/;
 
 async function allPass(scripts: readonly Script[], policy: ScenarioPolicy, limits: Limits): Promise<boolean> {

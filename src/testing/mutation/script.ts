@@ -6,7 +6,7 @@ import { PUBLISHED_STEPS } from '../phrases.js';
 import { expressionOf } from '../register.js';
 import { Scenario } from '../scenario.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
-import type { Draft } from './mutant.js';
+import type { DraftScenario } from './mutant.js';
 
 export type Support = ReturnType<typeof supportCodeLibraryBuilder.finalize>;
 export type WrittenStep = Pick<PickleStep, 'text' | 'argument'>;
@@ -38,7 +38,7 @@ export function scriptOf({ stepDefinitions }: Support, steps: readonly WrittenSt
   });
 }
 
-export function stepsOfDraft(draft: Draft): WrittenStep[] {
+export function stepsOfDraft(draft: DraftScenario): WrittenStep[] {
   return draft.map((step) => {
     const [first = '', ...rest] = step.split('\n');
     const text = first.replace(/^\w+ /, '');

@@ -1,9 +1,9 @@
-import type { Place } from '../coverage/places.js';
+import type { RulePlace } from '../coverage/places.js';
 import { counted, oneLine } from '../words.js';
-import type { Draft } from './mutant.js';
+import type { DraftScenario } from './mutant.js';
 
 /** A change to the policy that no scenario noticed. */
-export interface Survivor extends Place {
+export interface Survivor extends RulePlace {
   readonly change: string;
   /** Gherkin to start from. */
   readonly scenario: string;
@@ -11,7 +11,7 @@ export interface Survivor extends Place {
   readonly proven: boolean;
 }
 
-export function gherkinOf(title: string, draft: Draft): string {
+export function gherkinOf(title: string, draft: DraftScenario): string {
   const keywordOf = (step = ''): string => step.slice(0, step.indexOf(' '));
   const steps = draft.map((step, index) =>
     keywordOf(step) === keywordOf(draft[index - 1]) ? step.replace(/^\w+/, 'And') : step,

@@ -3,7 +3,7 @@ import { isMapping } from '../../core/json.js';
 import type { Policy } from '../../core/policy.js';
 import { route } from '../../core/routing/route.js';
 import type { Tier } from '../../core/routing/tier.js';
-import { type Draft, type Mutant, policySays, quoted } from './mutant.js';
+import { type DraftScenario, type Mutant, policySays, quoted } from './mutant.js';
 
 const routing = ({ name }: Tier): string => `When a ${quoted(name)} task is routed`;
 
@@ -36,8 +36,8 @@ export function requirementMutants(at: Path, tier: Tier, requirement: string): M
     requirement === 'min_context_tokens' ? { context_tokens: window - 1 } : { [requirement]: false };
   // Declaring a catalog's model by its own name keeps the catalog's other facts.
   const weakened = policySays({ models: { [tier.model]: lack } });
-  const check: Draft = [routing(tier), `Then the reason mentions "lacks ${requirement}"`];
-  const unknown: Draft = [routing(tier), `Then the reason mentions "lacks proof of ${requirement}"`];
+  const check: DraftScenario = [routing(tier), `Then the reason mentions "lacks ${requirement}"`];
+  const unknown: DraftScenario = [routing(tier), `Then the reason mentions "lacks proof of ${requirement}"`];
   return [
     {
       at,

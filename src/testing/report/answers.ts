@@ -16,28 +16,28 @@ import { counted } from '../words.js';
 export const ANSWER_MEDIA_TYPE = 'application/vnd.holdpoint.answer+json';
 
 /** What the engine answered, in plain words. */
-export interface Answer {
+export interface EngineAnswer {
   readonly decision: string;
   readonly reason: string;
   /** The place in the policy that decided, where there is one, and the refusal's code. */
   readonly rule?: string;
 }
 
-const answer = (decision: string, reason: string): Answer[] => [{ decision, reason }];
+const answer = (decision: string, reason: string): EngineAnswer[] => [{ decision, reason }];
 
-function refused({ code, message, rule, approval_id }: Refusal): Answer[] {
+function refused({ code, message, rule, approval_id }: Refusal): EngineAnswer[] {
   const decision = approval_id === undefined ? 'Refused' : 'Needs approval';
   return [{ decision, reason: message, rule: rule === undefined ? code : `${rule} (${code})` }];
 }
 
 const unlessRefused =
-  <T>(describe: (value: T) => Answer[] = () => []) =>
-  (outcome: Outcome<T>): Answer[] =>
+  <T>(describe: (value: T) => EngineAnswer[] = () => []) =>
+  (outcome: Outcome<T>): EngineAnswer[] =>
     outcome.ok ? describe(outcome.value) : refused(outcome.error);
 
 const amount = ({ cost, estimated }: Charge): string => `$${cost}${estimated ? ', an estimate' : ''}`;
 
-function gate({ ok, failures, budget_summary }: PreflightResult): Answer[] {
+function gate({ ok, failures, budget_summary }: PreflightResult): EngineAnswer[] {
   if (!ok) return failures.map(({ code, message }) => ({ decision: 'Refused', reason: message, rule: code }));
   const figures = Object.entries(budget_summary ?? {}).map(
     ([name, value]) => `${name} is ${JSON.stringify(value)}`,
@@ -48,34 +48,34 @@ function gate({ ok, failures, budget_summary }: PreflightResult): Answer[] {
   );
 }
 
-function called(result: CallResult<unknown>): Answer[] {
+function called(result: CallResult<unknown>): EngineAnswer[] {
   return result.ok
     ? answer('Allowed', `The call went to "${result.model}" and was charged ${amount(result)}.`)
     : refused(result.error);
 }
 
-function route({ chosen_model, source, reason }: RouteDecision): Answer[] {
+function route({ chosen_model, source, reason }: RouteDecision): EngineAnswer[] {
   if (source === 'capability_blocked') return answer('Blocked', reason);
   return answer(chosen_model === null ? 'No model' : `Goes to ${chosen_model}`, reason);
 }
 
-function pick({ value, deferred, confirm_required, confirm_message }: SwitchResult): Answer[] {
+function pick({ value, deferred, confirm_required, confirm_message }: SwitchResult): EngineAnswer[] {
   if (confirm_required) return answer('Asks first', confirm_message);
   if (deferred) return answer('Queued', `The switch to "${value}" waits for the next turn.`);
   return answer('Switched', `The session is now on "${value}".`);
 }
 
-const turn = ({ model, notices }: SessionView): Answer[] => [
+const turn = ({ model, notices }: SessionView): EngineAnswer[] => [
   ...answer('Turn started', `It runs on "${model}".`),
   ...notices.flatMap(({ message }) => answer('Notice', message)),
 ];
 
-export function describeTask({ id, status, model, reason, error, waiting_for }: TaskView): Answer[] {
+export function describeTask({ id, status, model, reason, error, waiting_for }: TaskView): EngineAnswer[] {
   const state = waiting_for ? `waits for ${waiting_for}` : status;
   return answer(`Task ${id} ${state}`, error ?? reason ?? (model === null ? '' : `Its model is "${model}".`));
 }
 
-function forecast({ tasks, blocked, worst_case }: DryRun): Answer[] {
+function forecast({ tasks, blocked, worst_case }: DryRun): EngineAnswer[] {
   const cost = worst_case === null ? 'unknown' : `$${worst_case}`;
   return answer(
     'Dry run',
@@ -83,7 +83,7 @@ function forecast({ tasks, blocked, worst_case }: DryRun): Answer[] {
   );
 }
 
-function replayed({ calls, changed, cost_before, cost_after }: ReplayReport): Answer[] {
+function replayed({ calls, changed, cost_before, cost_after }: ReplayReport): EngineAnswer[] {
   const cost = `The cost goes from $${cost_before} to $${cost_after}.`;
   return answer('Replayed', `${changed} of ${counted(calls, 'call')} would change. ${cost}`);
 }
@@ -96,7 +96,7 @@ const MEDIA_REASONS: Readonly<Record<string, string>> = {
   corrupt_input: 'It cannot be decoded.',
 };
 
-function journal({ processed, tasks }: MediaReport): Answer[] {
+function journal({ processed, tasks }: MediaReport): EngineAnswer[] {
   const files = processed.map(({ file, state, reason_code, message }) => ({
     decision: `${file}: ${state}`,
     reason: message ?? MEDIA_REASONS[reason_code] ?? '',
@@ -108,8 +108,8 @@ function journal({ processed, tasks }: MediaReport): Answer[] {
   ];
 }
 
-/** By the name of a Driver's method. One that only sets the scene or reads speaks up only to refuse. */
-export const ANSWERS: Readonly<Record<string, (result: never) => Answer[]>> = {
+/** How to word each Driver method's result. A method that only sets up or reads shows only refusals. */
+export const ANSWERS: Readonly<Record<string, (result: never) => EngineAnswer[]>> = {
   preflight: gate,
   startPlan: gate,
   route,

@@ -1,6 +1,6 @@
 import { type Content, html, type Html } from '../../text/html.js';
-import type { Answer } from './answers.js';
-import { type Example, examplesIn, type Section, type ShownStep } from './outline.js';
+import type { EngineAnswer } from './answers.js';
+import { type Example, examplesIn, type OutlineSection, type ShownStep } from './outline.js';
 import type { Status } from './runs.js';
 import { counted } from '../words.js';
 
@@ -11,9 +11,9 @@ function prose(description: string): Content {
   return description.split(/\n\s*\n/).map((text) => text.trim() && html`<p class="prose">${text.trim()}</p>`);
 }
 
-/** Equal answers are counted. Of too many, the last are kept too, since that is where a limit is met. */
-function answerList(answers: readonly Answer[]): Content {
-  const counts = new Map<string, { answer: Answer; times: number }>();
+/** Groups equal answers. A long list is cut in the middle, since a limit is usually met at its end. */
+function answerList(answers: readonly EngineAnswer[]): Content {
+  const counts = new Map<string, { answer: EngineAnswer; times: number }>();
   for (const answer of answers) {
     const key = JSON.stringify(answer);
     counts.set(key, { answer, times: (counts.get(key)?.times ?? 0) + 1 });
@@ -76,9 +76,9 @@ function example(
   </details>`;
 }
 
-function body(section: Section, open: boolean): Content {
+function body(section: OutlineSection, open: boolean): Content {
   const { description, background, examples, rules } = section;
-  const rule = (inner: Section): Html =>
+  const rule = (inner: OutlineSection): Html =>
     html`<section class="group">
       <h3><small>Rule</small> ${inner.name}</h3>
       ${body(inner, open)}
@@ -98,7 +98,7 @@ function body(section: Section, open: boolean): Content {
   ];
 }
 
-export function featureSections(features: readonly Section[], open: boolean): Content {
+export function featureSections(features: readonly OutlineSection[], open: boolean): Content {
   return features.map(
     (feature, index) =>
       html`<section class="group" id="feature-${index + 1}">
@@ -108,7 +108,7 @@ export function featureSections(features: readonly Section[], open: boolean): Co
   );
 }
 
-export function featureLinks(features: readonly Section[]): Content {
+export function featureLinks(features: readonly OutlineSection[]): Content {
   return features.map((feature, index) => {
     const examples = examplesIn(feature);
     const failed = examples.filter(({ status }) => status === 'failed').length;

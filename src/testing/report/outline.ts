@@ -1,7 +1,7 @@
 import type { Envelope, Feature, FeatureChild, Rule, Scenario, Step } from '@cucumber/messages';
 import type { ScenarioResult } from '../results.js';
-import type { Answer } from './answers.js';
-import { readRuns, type Run, type Status, type StepRun } from './runs.js';
+import type { EngineAnswer } from './answers.js';
+import { readRuns, type ScenarioRun, type Status, type StepRun } from './runs.js';
 
 export interface ShownStep {
   readonly keyword: string;
@@ -9,7 +9,7 @@ export interface ShownStep {
   readonly table?: readonly (readonly string[])[];
   readonly block?: string;
   readonly status?: Status;
-  readonly answers?: readonly Answer[];
+  readonly answers?: readonly EngineAnswer[];
 }
 
 export interface Example {
@@ -27,12 +27,12 @@ export interface Example {
 }
 
 /** A feature, or a rule in one. */
-export interface Section {
+export interface OutlineSection {
   readonly name: string;
   readonly description: string;
   readonly background: readonly ShownStep[];
   readonly examples: readonly Example[];
-  readonly rules: readonly Section[];
+  readonly rules: readonly OutlineSection[];
 }
 
 export interface Sources {
@@ -46,7 +46,7 @@ export interface Sources {
 interface Reading {
   readonly file: string;
   /** By the id of their scenario. */
-  readonly runs: ReadonlyMap<string, readonly Run[]>;
+  readonly runs: ReadonlyMap<string, readonly ScenarioRun[]>;
   /** By `file:line`. */
   readonly failures: ReadonlyMap<string, string | undefined>;
 }
@@ -67,7 +67,7 @@ function shownRun(
   background: readonly Step[],
 ): ShownStep[] {
   const isSource = ({ id }: Step): boolean => id === step?.astNodeIds[0];
-  // The background is told once above, and again here only where something came of it.
+  // The background is shown once above. A step of it is repeated only if it failed or has an answer.
   const hasNews = status === 'failed' || answers.length > 0;
   const source = scenario.steps.find(isSource) ?? (hasNews ? background.find(isSource) : undefined);
   return step && source ? [{ ...shown(source.keyword, step.text, step.argument), status, answers }] : [];
@@ -84,7 +84,7 @@ function rowOf({ examples }: Scenario, rowId?: string): { line: number; values: 
 }
 
 function example(
-  { pickle, steps }: Run,
+  { pickle, steps }: ScenarioRun,
   scenario: Scenario,
   background: readonly Step[],
   reading: Reading,
@@ -94,7 +94,7 @@ function example(
   const failure = reading.failures.get(place) ?? steps.find(({ status }) => status === 'failed')?.message;
   const ranThrough = steps.every(({ status }) => status === 'passed');
   return {
-    // From the place, so that a link to an example still works in the next run's page.
+    // Made from the file and line, so that a link to an example still works in the next run's page.
     id: place.replace(/[^\w/.:-]/gu, (character) => `~${character.codePointAt(0)}`),
     name: pickle.name,
     description: scenario.description,
@@ -106,7 +106,7 @@ function example(
   };
 }
 
-function section(node: Feature | Rule, inherited: readonly Step[], reading: Reading): Section {
+function section(node: Feature | Rule, inherited: readonly Step[], reading: Reading): OutlineSection {
   const children: readonly FeatureChild[] = node.children;
   const own = children.flatMap(({ background }) => background?.steps ?? []);
   const background = [...inherited, ...own];
@@ -124,13 +124,13 @@ function section(node: Feature | Rule, inherited: readonly Step[], reading: Read
   };
 }
 
-export function examplesIn({ examples, rules }: Section): Example[] {
+export function examplesIn({ examples, rules }: OutlineSection): Example[] {
   return [...examples, ...rules.flatMap(examplesIn)];
 }
 
 /** The features as they were written, with what happened to each example. */
-export function readOutline({ messages, nameOf = (uri) => uri, results = [] }: Sources): Section[] {
-  const runs = new Map<string, Run[]>();
+export function readOutline({ messages, nameOf = (uri) => uri, results = [] }: Sources): OutlineSection[] {
+  const runs = new Map<string, ScenarioRun[]>();
   for (const run of readRuns(messages)) {
     const [scenario = ''] = run.pickle.astNodeIds;
     runs.set(scenario, [...(runs.get(scenario) ?? []), run]);

@@ -1,12 +1,12 @@
 import type { Worker, WorkerOptions } from '../../app/worker.js';
 import type { Driver } from '../driver.js';
-import { type Answer, ANSWER_MEDIA_TYPE, ANSWERS, describeTask } from './answers.js';
+import { type EngineAnswer, ANSWER_MEDIA_TYPE, ANSWERS, describeTask } from './answers.js';
 
 interface Attaching {
   attach(data: string, mediaType: string): unknown;
 }
 
-type Note = (answers: readonly Answer[]) => void;
+type Note = (answers: readonly EngineAnswer[]) => void;
 type Method = (...parameters: unknown[]) => unknown;
 
 function listening<T extends object>(target: T, prefix: string, note: Note): T {

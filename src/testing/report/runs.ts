@@ -1,17 +1,17 @@
 import type { Envelope, Pickle, PickleStep, TestStepResult } from '@cucumber/messages';
-import { type Answer, ANSWER_MEDIA_TYPE } from './answers.js';
+import { type EngineAnswer, ANSWER_MEDIA_TYPE } from './answers.js';
 
 export type Status = 'passed' | 'failed' | 'skipped';
 
 export interface StepRun {
   /** Absent for a hook. */
   readonly step?: PickleStep;
-  readonly answers: Answer[];
+  readonly answers: EngineAnswer[];
   status: Status;
   message?: string;
 }
 
-export interface Run {
+export interface ScenarioRun {
   readonly pickle: Pickle;
   readonly steps: readonly StepRun[];
 }
@@ -23,10 +23,10 @@ function finish(run: StepRun, { status, exception, message }: TestStepResult): v
 }
 
 /** Each scenario that ran, with the result of each step and the answers attached to it. */
-export function readRuns(messages: readonly Envelope[]): Run[] {
+export function readRuns(messages: readonly Envelope[]): ScenarioRun[] {
   const pickles = new Map<string, Pickle>();
   const steps = new Map<string, StepRun>();
-  const runs: Run[] = [];
+  const runs: ScenarioRun[] = [];
   for (const { pickle, testCase, attachment, testStepFinished } of messages) {
     if (pickle) pickles.set(pickle.id, pickle);
     const planned = testCase && pickles.get(testCase.pickleId);
@@ -41,7 +41,7 @@ export function readRuns(messages: readonly Envelope[]): Run[] {
     }
     if (attachment?.mediaType === ANSWER_MEDIA_TYPE) {
       const encoding = String(attachment.contentEncoding) === 'BASE64' ? 'base64' : 'utf8';
-      const answer = JSON.parse(Buffer.from(attachment.body, encoding).toString()) as Answer;
+      const answer = JSON.parse(Buffer.from(attachment.body, encoding).toString()) as EngineAnswer;
       steps.get(attachment.testStepId ?? '')?.answers.push(answer);
     }
     const finished = testStepFinished && steps.get(testStepFinished.testStepId);

@@ -4,7 +4,7 @@ import type { Writable } from 'node:stream';
 import { printable } from '../../text/printable.js';
 import { renderReport, type Report } from './page.js';
 
-/** Writes the page about a user's policy, and says where it is. Gives the problem, if it could not. */
+/** Writes the page about a user's policy, and prints its path. Returns the problem, if any. */
 export function writeReport(
   file: string,
   report: Omit<Report, 'title'>,

@@ -1,11 +1,19 @@
-import { type Answer, copies, CREATED, deltas, fieldsOf, type Format, interleave } from './format.js';
-import { openaiError } from './openai-error.js';
+import {
+  type FilledReply,
+  copies,
+  CREATED,
+  deltas,
+  fieldsOf,
+  type Format,
+  interleave,
+  openaiError,
+} from './format.js';
 
-function envelope({ serial, model }: Answer, object: string): object {
+function envelope({ serial, model }: FilledReply, object: string): object {
   return { id: `chatcmpl-${serial}`, object, created: CREATED, model };
 }
 
-function reported({ usage }: Answer): object | undefined {
+function reported({ usage }: FilledReply): object | undefined {
   if (!usage) return undefined;
   return {
     prompt_tokens: usage.input,
@@ -15,17 +23,17 @@ function reported({ usage }: Answer): object | undefined {
   };
 }
 
-function finishReason({ tools }: Answer): string {
+function finishReason({ tools }: FilledReply): string {
   return tools.length > 0 ? 'tool_calls' : 'stop';
 }
 
-function message({ text, tools }: Answer): object {
+function message({ text, tools }: FilledReply): object {
   const calls = tools.map(({ id, ...called }) => ({ id, type: 'function', function: called }));
   if (calls.length === 0) return { role: 'assistant', content: text, refusal: null };
   return { role: 'assistant', content: text || null, refusal: null, tool_calls: calls };
 }
 
-function messageDeltas({ text, tools }: Answer): object[] {
+function messageDeltas({ text, tools }: FilledReply): object[] {
   const calls = tools.map(({ id, name, arguments: json }, index): object[] => [
     { index, id, type: 'function', function: { name, arguments: '' } },
     ...deltas(json).map((piece) => ({ index, function: { arguments: piece } })),

@@ -1,4 +1,4 @@
-import { type Answer, deltas, type Format } from './format.js';
+import { type FilledReply, deltas, type Format } from './format.js';
 
 const ERROR_TYPES: Record<number, string> = {
   401: 'authentication_error',
@@ -18,7 +18,7 @@ interface Block {
 }
 
 // Empty `citations` is the one form that the official types and the ai package both accept.
-function blocks({ text, tools }: Answer): Block[] {
+function blocks({ text, tools }: FilledReply): Block[] {
   const said: Block = {
     whole: () => ({ type: 'text', text, citations: [] }),
     empty: { type: 'text', text: '', citations: [] },
@@ -36,7 +36,7 @@ function blocks({ text, tools }: Answer): Block[] {
 }
 
 /** This API counts cached tokens beside the input, not within it. */
-function counts({ usage }: Answer): object | undefined {
+function counts({ usage }: FilledReply): object | undefined {
   if (!usage) return undefined;
   return {
     input_tokens: usage.input - usage.cached,
@@ -48,12 +48,12 @@ function counts({ usage }: Answer): object | undefined {
   };
 }
 
-function ending({ tools }: Answer): object {
+function ending({ tools }: FilledReply): object {
   const stop_reason = tools.length > 0 ? 'tool_use' : 'end_turn';
   return { stop_reason, stop_sequence: null, stop_details: null, container: null };
 }
 
-function message(answer: Answer, usage: object | undefined): object {
+function message(answer: FilledReply, usage: object | undefined): object {
   return {
     id: `msg_${answer.serial}`,
     type: 'message',

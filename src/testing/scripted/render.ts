@@ -1,11 +1,9 @@
 import { chat } from './chat.js';
-import { embeddings } from './embeddings.js';
-import { answerTo, type Fields, type Format, type StreamEvent } from './format.js';
-import { images } from './images.js';
+import { answerTo, type RequestFields, type Format, type ScriptedEvent } from './format.js';
 import { messages } from './messages.js';
+import { embeddings, images, transcriptions } from './other-calls.js';
 import type { ScriptedReply } from './reply.js';
 import { responses } from './responses.js';
-import { transcriptions } from './transcriptions.js';
 
 export const FORMATS = new Map<string, Format>([
   ['/v1/chat/completions', chat],
@@ -31,7 +29,7 @@ function halved(status: number, text: string, contentType = 'application/json'):
   return { status, contentType, halves: [bytes.subarray(0, middle), bytes.subarray(middle)] };
 }
 
-function frames(events: StreamEvent[]): Buffer {
+function frames(events: ScriptedEvent[]): Buffer {
   const framed = events.map(({ event, data }) => {
     const name = event ? `event: ${event}\n` : '';
     return `${name}data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`;
@@ -39,7 +37,12 @@ function frames(events: StreamEvent[]): Buffer {
   return Buffer.from(framed.join(''));
 }
 
-export function render(format: Format, request: Fields, reply: ScriptedReply, serial: number): Rendered {
+export function render(
+  format: Format,
+  request: RequestFields,
+  reply: ScriptedReply,
+  serial: number,
+): Rendered {
   const { status = 200 } = reply;
   if (status >= 400) {
     return halved(

@@ -1,13 +1,14 @@
-import { type Answer, CREATED, deltas, type Fields, type Format, interleave } from './format.js';
-import { openaiError } from './openai-error.js';
+import { type FilledReply, CREATED, deltas, type Format, interleave, openaiError } from './format.js';
+
+type EventData = Record<string, unknown>;
 
 /** One item of a response's output: how it ends up, and the events that build it. */
 interface Item {
   done: object;
-  events: Fields[];
+  events: EventData[];
 }
 
-function built(output_index: number, empty: object, done: object, between: Fields[]): Item {
+function built(output_index: number, empty: object, done: object, between: EventData[]): Item {
   const events = [
     { type: 'response.output_item.added', item: { ...done, status: 'in_progress', ...empty } },
     ...between,
@@ -16,7 +17,7 @@ function built(output_index: number, empty: object, done: object, between: Field
   return { done, events: events.map((event) => ({ ...event, output_index })) };
 }
 
-function messageItem({ serial, text }: Answer): Item {
+function messageItem({ serial, text }: FilledReply): Item {
   const id = `msg_${serial}`;
   const part = { type: 'output_text', text, annotations: [], logprobs: [] };
   const done = { id, type: 'message', status: 'completed', role: 'assistant', content: [part] };
@@ -29,7 +30,7 @@ function messageItem({ serial, text }: Answer): Item {
   return built(0, { content: [] }, done, events);
 }
 
-function callItem({ id: call_id, ...called }: Answer['tools'][number], index: number): Item {
+function callItem({ id: call_id, ...called }: FilledReply['tools'][number], index: number): Item {
   const id = `fc_${call_id}`;
   const done = { id, type: 'function_call', status: 'completed', call_id, ...called };
   const events = [
@@ -39,12 +40,12 @@ function callItem({ id: call_id, ...called }: Answer['tools'][number], index: nu
   return built(index, { arguments: '' }, done, events);
 }
 
-function items(answer: Answer): { said: Item[]; calls: Item[] } {
+function items(answer: FilledReply): { said: Item[]; calls: Item[] } {
   const said = answer.text === '' ? [] : [messageItem(answer)];
   return { said, calls: answer.tools.map((tool, index) => callItem(tool, said.length + index)) };
 }
 
-function response(answer: Answer): object {
+function response(answer: FilledReply): object {
   const { said, calls } = items(answer);
   const { usage } = answer;
   return {
@@ -82,7 +83,7 @@ export const responses: Format = {
   events(answer) {
     const { said, calls } = items(answer);
     const begun = { ...response(answer), status: 'in_progress', output: [], usage: undefined };
-    const events: Fields[] = [
+    const events: EventData[] = [
       { type: 'response.created', response: begun },
       { type: 'response.in_progress', response: begun },
       ...said.flatMap((item) => item.events),

@@ -1,12 +1,12 @@
 import { refuseUnknownModel } from '../../core/models/model.js';
 import { succeeded } from '../expect.js';
-import { DOWN, repliesOf, type Reply } from '../replies.js';
+import { DOWN, repliesOf, type MediaReply } from '../replies.js';
 import type { Scenario } from '../scenario.js';
 import { given, type Step } from '../step.js';
 
-const BAD: Reply = { sound: { raw: '<html>Hello</html>' }, frame: { text: 'I cannot help with that.' } };
+const BAD: MediaReply = { sound: { raw: '<html>Hello</html>' }, frame: { text: 'I cannot help with that.' } };
 
-const replying = (reply: Reply) => (scenario: Scenario, model: string, times: number) => {
+const replying = (reply: MediaReply) => (scenario: Scenario, model: string, times: number) => {
   const { models } = scenario.policy.policy;
   if (!models.find(model)) succeeded(refuseUnknownModel(models, model));
   repliesOf(scenario).queue(model, reply, times);

@@ -4,7 +4,7 @@ import { journalOf, processedJournal } from '../journal.js';
 import type { Scenario } from '../scenario.js';
 import { type Step, then } from '../step.js';
 
-/** What became of a recording, in the words of the steps, and what the latest run had to say of it. */
+/** A recording's outcome as the steps word it, with the latest run's reason. */
 async function fateOf(scenario: Scenario, name: string): Promise<{ fate: string; message?: string }> {
   const journal = journalOf(scenario);
   const { header } = await journal.outputOf(name);

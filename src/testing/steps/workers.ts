@@ -2,7 +2,7 @@ import { earlier, expectSame } from '../expect.js';
 import { given, type Step, then, when } from '../step.js';
 import { overrun, runDue, setWorkerOptions, startSilentWorker, USUAL_RESULT, workersOf } from '../workers.js';
 
-/** In real time, which the scenario has to sit out. */
+/** Real time, which the scenario waits for. */
 const SHORT_TIME_LIMIT_SECONDS = 0.05;
 
 export const workerSteps: Step[] = [

@@ -1,5 +1,4 @@
-import type { Format } from './format.js';
-import { openaiError } from './openai-error.js';
+import { copies, CREATED, type Format, openaiError } from './format.js';
 
 /** A list of numbers is one input, already in tokens. */
 function inputs(input: unknown): unknown[] {
@@ -22,5 +21,25 @@ export const embeddings: Format = {
       embedding: encoded([index, 0.5, -0.25], request.encoding_format),
     })),
     usage: usage ? { prompt_tokens: usage.input, total_tokens: usage.input } : undefined,
+  }),
+};
+
+/** Clients tell an image's type by its first bytes, and look no further. */
+const PNG_SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1').toString('base64');
+
+/** Answers as a model that is priced by the image does: with no usage. */
+export const images: Format = {
+  error: openaiError,
+  whole: ({ request }) => ({
+    created: CREATED,
+    data: copies(request).map(() => ({ b64_json: PNG_SIGNATURE })),
+  }),
+};
+
+export const transcriptions: Format = {
+  error: openaiError,
+  whole: ({ text, usage }) => ({
+    text,
+    usage: usage ? { type: 'duration', seconds: usage.input } : undefined,
   }),
 };

@@ -22,8 +22,8 @@ export function replaces(change: unknown, [step, ...rest]: Path): boolean {
   return Object.hasOwn(change, step) && replaces(change[step], rest);
 }
 
-/** Notes which of the policy's own rules decide something in one scenario. */
-export class Witness {
+/** Records which of the policy's own rules decide something in one scenario. */
+export class CoverageRecorder {
   readonly decided = new Set<string>();
   readonly #current: () => ScenarioPolicy;
 
@@ -39,9 +39,9 @@ export class Witness {
     return this.#current().changes.some((change) => replaces(change, at));
   }
 
-  /** `heart` is the part of the rule that a scenario must have left alone. */
-  note(at: Path, heart: Path = at): void {
-    if (!this.#isReplaced(heart)) this.decided.add(formatPath(at));
+  /** Counts the rule at `at` as covered, unless the scenario replaced its `essential` part. */
+  note(at: Path, essential: Path = at): void {
+    if (!this.#isReplaced(essential)) this.decided.add(formatPath(at));
   }
 
   /** A requirement decides when it rules out one of the models that the tier tried. */
@@ -61,7 +61,7 @@ export class Witness {
     }
   }
 
-  /** The guards were asked about this model. */
+  /** Counts each guard that warns about this model. */
   guarded(name: string, provider: string | null = null): void {
     const { guards } = this.policy;
     const model = modelNamed(this.policy, name);

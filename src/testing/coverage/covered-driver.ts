@@ -6,15 +6,15 @@ import { type Driver, type DriverSetup, engineDriver } from '../driver.js';
 import { valueAt } from '../value-at.js';
 import { auditedStore } from './audited.js';
 import { failingRules } from './failing-rules.js';
-import type { Witness } from './witness.js';
+import type { CoverageRecorder } from './recorder.js';
 
-function witnessedSessions(sessions: Driver['sessions'], witness: Witness): Driver['sessions'] {
+function coveredSessions(sessions: Driver['sessions'], recorder: CoverageRecorder): Driver['sessions'] {
   return {
     ...sessions,
     async pick(input) {
       const outcome = await sessions.pick(input);
       const pick = parsePick(input.value);
-      if (outcome.ok && pick.ok) witness.guarded(pick.value.model, pick.value.display_provider);
+      if (outcome.ok && pick.ok) recorder.guarded(pick.value.model, pick.value.display_provider);
       return outcome;
     },
     async startTurn(input) {
@@ -22,13 +22,13 @@ function witnessedSessions(sessions: Driver['sessions'], witness: Witness): Driv
       const outcome = await sessions.startTurn(input);
       const pending = before.ok && before.value.pending_model_switch;
       if (pending && outcome.ok && outcome.value.notices.some(({ code }) => code === 'consent_required'))
-        witness.guarded(pending.model, pending.display_provider);
+        recorder.guarded(pending.model, pending.display_provider);
       return outcome;
     },
   };
 }
 
-function witnessedTasks(tasks: Driver['tasks'], witness: Witness): Driver['tasks'] {
+function coveredTasks(tasks: Driver['tasks'], recorder: CoverageRecorder): Driver['tasks'] {
   return {
     ...tasks,
     async dryRun(given, worker) {
@@ -38,17 +38,20 @@ function witnessedTasks(tasks: Driver['tasks'], witness: Witness): Driver['tasks
         const input = inputs.find((task) => valueAt(task, ['id']) === id);
         const tier = valueAt(input, ['tier']);
         if (input)
-          witness.routed({ ...worker, tier: typeof tier === 'string' ? tier : undefined, source, model });
+          recorder.routed({ ...worker, tier: typeof tier === 'string' ? tier : undefined, source, model });
       }
       return outcome;
     },
   };
 }
 
-function witnessedMedia(processMedia: Driver['processMedia'], witness: Witness): Driver['processMedia'] {
+function coveredMedia(
+  processMedia: Driver['processMedia'],
+  recorder: CoverageRecorder,
+): Driver['processMedia'] {
   return async (run) => {
     const send: Provider['send'] = (request) => {
-      witness.note([
+      recorder.note([
         'media',
         request.path === '/audio/transcriptions' ? 'transcribe_model' : 'describe_tier',
       ]);
@@ -58,27 +61,28 @@ function witnessedMedia(processMedia: Driver['processMedia'], witness: Witness):
     if (!outcome.ok) return outcome;
     const { processed, tasks } = outcome.value;
     if (processed.some(({ reason_code }) => reason_code === 'no_decodable_audio'))
-      witness.note(['media', 'preserve_all']);
+      recorder.note(['media', 'preserve_all']);
     // A segment's tasks are queued all or none.
     if (tasks.length > 0)
-      for (const index of witness.policy.media.follow_up.keys()) witness.note(['media', 'follow_up', index]);
+      for (const index of recorder.policy.media.follow_up.keys())
+        recorder.note(['media', 'follow_up', index]);
     return outcome;
   };
 }
 
-/** The engine, with `witness` told of every decision, also of those that leave no audit entry. */
-export function witnessedDriver(setup: DriverSetup, witness: Witness): Driver {
-  const driver = engineDriver(setup, auditedStore(openMemoryStore(), witness));
+/** A driver that reports every decision to `recorder`, including those that leave no audit entry. */
+export function coveredDriver(setup: DriverSetup, recorder: CoverageRecorder): Driver {
+  const driver = engineDriver(setup, auditedStore(openMemoryStore(), recorder));
 
   function gated(
     name: string,
     inputs: PreflightInputs | undefined,
     result: PreflightResult,
   ): PreflightResult {
-    const gate = witness.policy.gates.get(name);
+    const gate = recorder.policy.gates.get(name);
     if (!gate || result.ok) return result;
     for (const index of failingRules(gate, inputs ?? {}, setup.limits))
-      witness.note(['gates', name, 'rules', index]);
+      recorder.note(['gates', name, 'rules', index]);
     return result;
   }
 
@@ -90,11 +94,11 @@ export function witnessedDriver(setup: DriverSetup, witness: Witness): Driver {
     startPlan: async (gate, plan, inputs) => gated(gate, inputs, await startPlan(gate, plan, inputs)),
     async route(request) {
       const decision = await route(request);
-      witness.routed({ ...request, source: decision.source, model: decision.chosen_model });
+      recorder.routed({ ...request, source: decision.source, model: decision.chosen_model });
       return decision;
     },
-    sessions: witnessedSessions(sessions, witness),
-    tasks: witnessedTasks(tasks, witness),
-    processMedia: witnessedMedia(driver.processMedia.bind(driver), witness),
+    sessions: coveredSessions(sessions, recorder),
+    tasks: coveredTasks(tasks, recorder),
+    processMedia: coveredMedia(driver.processMedia.bind(driver), recorder),
   } satisfies Partial<Driver>);
 }
