@@ -1,4 +1,5 @@
 // Measures Holdpoint beside its peers. `npm run bench -- gateway tasks` runs only those rows.
+// Progress goes to standard error, and the table for docs/performance.md to standard output.
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { cpus, networkInterfaces } from 'node:os';
@@ -7,8 +8,10 @@ import { buildIfStale } from '../scripts/compile.js';
 import { installIfStale } from '../scripts/dependencies.js';
 import { withPostgres } from '../scripts/postgres/cluster.js';
 import { giveUp, runNpm, TO_STDERR } from '../scripts/processes.js';
+import { resultsTable } from './parts/compare.js';
 
 const ROWS = ['preflight', 'gateway', 'streams', 'postgres', 'tasks', 'scenarios', 'start'];
+const USE_POSTGRES = ['postgres', 'tasks'];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : ROWS;
 if (chosen.some((row) => !ROWS.includes(row))) giveUp(`The rows are: ${ROWS.join(', ')}.`);
 
@@ -37,8 +40,7 @@ if (!process.env.BENCH_ISOLATED && spawnSync('unshare', [...unshare, 'true']).st
   process.exit(spawnSync('unshare', [...unshare, ...again], { stdio: 'inherit', env }).status ?? 1);
 }
 
-console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
-await withPostgres(async () => {
+async function measureAll() {
   for (const row of chosen) {
     const { measure } = await import(`./rows/${row}.js`);
     await measure({
@@ -46,4 +48,7 @@ await withPostgres(async () => {
       postgres: process.env.HOLDPOINT_TEST_POSTGRES,
     });
   }
-});
+}
+
+await (chosen.some((row) => USE_POSTGRES.includes(row)) ? withPostgres(measureAll) : measureAll());
+console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0].model}.\n\n${resultsTable()}`);

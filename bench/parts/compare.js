@@ -2,28 +2,42 @@ export const median = (values) => values.toSorted((a, b) => a - b)[values.length
 
 const shown = (value) => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
 
-/** Runs the contenders in turn, after a round that only warms them up, and prints and gives their medians. */
-export async function compare(title, unit, contenders, rounds = 5) {
-  const results = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
-  for (let round = 0; round <= rounds; round++) {
-    for (const [name, run] of Object.entries(contenders)) {
-      const value = await run();
-      if (round > 0) results[name].push(value);
-    }
-  }
-  console.log(`\n${title} (${unit}; median and range of ${rounds})`);
-  for (const [name, values] of Object.entries(results)) {
-    console.log(
-      `  ${name.padEnd(40)}${shown(median(values)).padStart(9)}   ${shown(Math.min(...values))} to ${shown(Math.max(...values))}`,
-    );
-  }
-  return Object.fromEntries(Object.entries(results).map(([name, values]) => [name, median(values)]));
+const table = [['Work', 'Contender or comparison', 'Median', 'Range', 'Target']];
+
+function record(...row) {
+  table.push(row);
+  console.error(row.filter(Boolean).join('   '));
 }
 
-export function judge(what, value, { atLeast, atMost }) {
+/** Runs the contenders in turn, after a round that only warms them up, and records and gives their medians. */
+export async function compare(title, unit, contenders, rounds = 5) {
+  const results = Object.entries(contenders).map(([name, run]) => ({ name, run, values: [] }));
+  for (let round = 0; round <= rounds; round++) {
+    for (const { run, values } of results) {
+      const value = await run();
+      if (round > 0) values.push(value);
+    }
+  }
+  for (const [index, { name, values }] of results.entries()) {
+    const range = `${shown(Math.min(...values))} to ${shown(Math.max(...values))}`;
+    record(index === 0 ? `${title} (${unit})` : '', name, shown(median(values)), range, '');
+  }
+  return Object.fromEntries(results.map(({ name, values }) => [name, median(values)]));
+}
+
+/** Records a figure with its target. `work` starts a new group of rows. */
+export function judge(what, value, { atLeast, atMost, work = '' }) {
   const met = atLeast === undefined ? value <= atMost : value >= atLeast;
-  const target = atLeast === undefined ? `at most ${atMost}` : `at least ${atLeast}`;
-  console.log(`  ${met ? 'met   ' : 'MISSED'} ${what}: ${shown(value)} (${target})`);
+  const target = atLeast === undefined ? `At most ${atMost}` : `At least ${atLeast}`;
+  record(work, `_${what}_`, shown(value), '', `${target}: ${met ? 'met' : '**missed**'}`);
+}
+
+/** All that was recorded, as the Markdown table of docs/performance.md. */
+export function resultsTable() {
+  const widths = table[0].map((_, column) => Math.max(...table.map((row) => row[column].length)));
+  const [headings, ...rows] = table.map((row) => row.map((cell, column) => cell.padEnd(widths[column])));
+  const rule = widths.map((width) => '-'.repeat(width));
+  return [headings, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
 export async function secondsFor(work) {

@@ -4,7 +4,7 @@ import { openSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { openHoldpoint } from '../../dist/index.js';
-import { addHistory, CLI, inRepository, newFolder, policyAt, startProgram } from './setup.js';
+import { addHistory, CLI, newFolder, policyAt, startProgram } from './setup.js';
 
 const usage = { prompt_tokens: 250, completion_tokens: 20, total_tokens: 270 };
 const choice = {
@@ -69,7 +69,7 @@ export async function startProvider() {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-/** A connection whose `send` gives the milliseconds to the first byte of the reply's body, once all of it has come. */
+/** A connection whose `send` resolves once the whole reply has come. */
 export async function openClient({ port, headers = {} }, plan, extra = {}) {
   const body = JSON.stringify({
     model: 'auto',
@@ -93,25 +93,19 @@ export async function openClient({ port, headers = {} }, plan, extra = {}) {
   socket.on('error', (error) => current?.reject(error));
   socket.on('data', (text) => {
     const reply = (current.reply += text);
-    if (reply.includes('"choices"')) current.firstByte ??= performance.now() - current.start;
     if (!isWhole(reply)) return;
-    if (reply.startsWith('HTTP/1.1 200') && reply.includes('"stop"')) current.resolve(current.firstByte);
+    if (reply.startsWith('HTTP/1.1 200') && reply.includes('"stop"')) current.resolve();
     else current.reject(new Error(`A call failed: ${reply}`));
   });
   const send = () =>
     new Promise((resolve, reject) => {
-      current = { resolve, reject, reply: '', start: performance.now() };
+      current = { resolve, reject, reply: '' };
       socket.write(request);
     });
   return { send, close: () => socket.destroy() };
 }
 
 const LISTENING = /listening on http:\S+:(\d+)/;
-
-export async function startBareProxy(provider) {
-  const program = await startProgram([inRepository('bench/parts/bare-proxy.js'), provider], LISTENING);
-  return { ...program, port: program.match[1] };
-}
 
 /** The built CLI on a SQLite store, with its log going to a file. BENCH_FLAGS, such as --cpu-prof, go to its Node. */
 export async function startHoldpoint(provider, scale) {

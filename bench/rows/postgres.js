@@ -41,7 +41,7 @@ async function holdpointAt(scale, store) {
 
 export async function measure({ postgres }) {
   if (!postgres)
-    return console.log('\nAdmission on PostgreSQL was left out, as PostgreSQL is not installed.');
+    return console.error('Admission on PostgreSQL was left out, as PostgreSQL is not installed.');
   const all = [
     await holdpointAt(1, await newSchema(postgres)),
     await holdpointAt(10, await newSchema(postgres)),

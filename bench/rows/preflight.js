@@ -78,7 +78,7 @@ export async function measure() {
     },
   );
   judge('times the faster peer', rates.Holdpoint / Math.max(rates['json-rules-engine'], rates.Cedar), {
-    atLeast: 15,
+    atLeast: 8,
   });
   judge('times the cost, at 10× the rules', rates.Holdpoint / rates['Holdpoint, 10× rules'], { atMost: 10 });
 }

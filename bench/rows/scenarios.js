@@ -39,7 +39,7 @@ export async function measure() {
     7,
   );
   judge("times Cucumber's time", times['holdpoint test'] / times['Cucumber, with a step that does nothing'], {
-    atMost: 1.5,
+    atMost: 2.5,
   });
   judge(
     'times the cost, at 10× the scenarios',

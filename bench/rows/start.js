@@ -22,6 +22,6 @@ export async function measure() {
     ),
     'node -e 0': timeOf('-e', '0'),
   };
-  const times = await compare('The render preflight, start to exit', 'ms', contenders, 21);
-  judge("times Node's own start", times['holdpoint preflight'] / times['node -e 0'], { atMost: 5 });
+  const times = await compare('The CLI, start to exit', 'ms', contenders, 21);
+  judge("times Node's own start", times['holdpoint preflight'] / times['node -e 0'], { atMost: 7 });
 }

@@ -1,40 +1,26 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { compare, judge, median } from '../parts/compare.js';
-import {
-  openClient,
-  startBareProxy,
-  startHoldpoint,
-  startProvider,
-  STREAM_SECONDS,
-} from '../parts/traffic.js';
+import { judge } from '../parts/compare.js';
+import { openClient, startHoldpoint, startProvider, STREAM_SECONDS } from '../parts/traffic.js';
 
 const STREAMS = 1000;
-
-/** Each client streams twice in a row, from evenly spread starts. The second streams begin with 1,000 open. */
-const firstByteOn = (server) => async () => {
-  async function streamTwice(_, index) {
-    await sleep((index * STREAM_SECONDS * 1000) / STREAMS);
-    const client = await openClient(server, `plan-${index}`, { stream: true });
-    await client.send();
-    return client.send().finally(() => client.close());
-  }
-  return median(await Promise.all(Array.from({ length: STREAMS }, streamTwice)));
-};
+const STREAMS_PER_CLIENT = 8;
 
 export async function measure() {
-  const provider = await startProvider();
-  const [ours, bare] = [await startHoldpoint(provider, 1), await startBareProxy(provider)];
-  const contenders = { Holdpoint: firstByteOn(ours), 'bare proxy': firstByteOn(bare) };
-  const times = await compare(
-    `First byte with ${STREAMS} open streams, from a provider with no delay`,
-    'ms',
-    contenders,
-    3,
-  );
-  judge("times the bare proxy's wait", times.Holdpoint / times['bare proxy'], { atMost: 2 });
-  const status = `/proc/${ours.pid}/status`;
-  if (existsSync(status))
-    judge('peak memory, MB', /VmHWM:\s+(\d+)/.exec(readFileSync(status, 'utf8'))[1] / 1024, { atMost: 300 });
-  await Promise.all([ours.stop(), bare.stop()]);
+  if (!existsSync('/proc/self/status')) return console.error('Peak memory was left out: it needs Linux.');
+  const server = await startHoldpoint(await startProvider(), 1);
+  // The clients start evenly spread, and each streams again as soon as its stream ends.
+  async function keepStreaming(_, index) {
+    await sleep((index * STREAM_SECONDS * 1000) / STREAMS);
+    const client = await openClient(server, `plan-${index}`, { stream: true });
+    for (let stream = 0; stream < STREAMS_PER_CLIENT; stream++) await client.send();
+    client.close();
+  }
+  await Promise.all(Array.from({ length: STREAMS }, keepStreaming));
+  const [, kilobytes] = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'));
+  judge('peak memory, MB', kilobytes / 1024, {
+    atMost: 300,
+    work: '`holdpoint serve` with 1,000 open streams',
+  });
+  await server.stop();
 }

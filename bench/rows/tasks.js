@@ -58,7 +58,7 @@ export async function measure({ postgres }) {
     'tasks a second',
     contenders,
   );
-  if (!postgres) return console.log('  graphile-worker was left out, as PostgreSQL is not installed.');
+  if (!postgres) return console.error('graphile-worker was left out, as PostgreSQL is not installed.');
   judge('times graphile-worker, on SQLite', rates['Holdpoint on SQLite'] / rates['graphile-worker'], {
     atLeast: 2,
   });
