@@ -1,7 +1,7 @@
 import type { InputType, InputValue } from './gate.js';
 
 /** A value that does not fit, with what it should have been. */
-export interface Misfit {
+export interface Mismatch {
   readonly expected: string;
 }
 
@@ -13,7 +13,7 @@ const BOOLEANS = new Map<string, boolean>([
 const WHOLE = /^([+-]?(?:0|[1-9]\d{0,18}))(?:\.0{1,2})?$/;
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
-function toInt(text: string): bigint | Misfit {
+function toInt(text: string): bigint | Mismatch {
   const digits = WHOLE.exec(text)?.[1];
   if (digits !== undefined && BigInt.asIntN(64, BigInt(digits)) === BigInt(digits)) return BigInt(digits);
   if (/^[+-]?0\d+$/.test(text))
@@ -24,14 +24,14 @@ function toInt(text: string): bigint | Misfit {
   return { expected: 'a whole number of at most 64 bits' };
 }
 
-function toDouble(text: string): number | Misfit {
+function toDouble(text: string): number | Mismatch {
   if (DECIMAL.test(text) && Number.isFinite(Number(text))) return Number(text);
   const hint = text.includes(',') ? ' with no comma, which may mean thousands or decimals' : '';
   return { expected: `a number${hint}` };
 }
 
 /** Reads a value as people type it: `6` is a fine string and `yes` a fine bool, but nothing is guessed. */
-export function coerce(value: unknown, type: InputType): InputValue | Misfit {
+export function coerce(value: unknown, type: InputType): InputValue | Mismatch {
   if (type === 'bool' && typeof value === 'boolean') return value;
   if (type === 'string' && typeof value === 'string') return value;
   if (type === 'int' && Number.isSafeInteger(value)) return BigInt(value as number);

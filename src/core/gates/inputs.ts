@@ -37,7 +37,7 @@ export function readInputs(
       continue;
     }
     const raw = mapping[key];
-    if (raw === undefined || (invalid.size > 0 && invalid.has(field))) continue;
+    if (raw === undefined || invalid.has(field)) continue;
     const value = coerce(raw, field.type);
     const earlier = values.get(field.name);
     if (typeof value !== 'object' && (earlier === undefined || earlier === value)) {

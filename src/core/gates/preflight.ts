@@ -33,21 +33,18 @@ function ruleError(gate: Gate, place: string, cause: string, selector: string | 
   return { code: 'rule_error', message, selector_path: selector };
 }
 
-const blanks = new WeakMap<object, JsonObject>();
+const templates = new WeakMap<object, JsonObject>();
 
-/** An object with every name in place. Copying one is far quicker than adding the names, and any name is safe. */
-function blankOf(expressions: Gate['summary']): JsonObject {
-  const blank =
-    blanks.get(expressions) ?? Object.fromEntries([...expressions.keys()].map((name) => [name, null]));
-  blanks.set(expressions, blank);
-  return blank;
+/**
+ * An object with each name set to null. Filling a copy is safe for a name such as `__proto__`. So is
+ * `Object.fromEntries`, but calling it in every preflight takes a tenth of the time.
+ */
+function templateOf(expressions: Gate['summary']): JsonObject {
+  const template =
+    templates.get(expressions) ?? Object.fromEntries([...expressions.keys()].map((name) => [name, null]));
+  templates.set(expressions, template);
+  return template;
 }
-
-const isCount = (path: string, value: Json): boolean =>
-  path !== 'max_cost' &&
-  path !== 'required_confirmations' &&
-  Number.isSafeInteger(value) &&
-  Number(value) >= 0;
 
 function evaluateAll(
   gate: Gate,
@@ -55,7 +52,7 @@ function evaluateAll(
   inputs: GateInputs,
   errors: GateFailure[],
 ): Record<string, Json> {
-  const values = { ...blankOf(gate[part]) };
+  const values = { ...templateOf(gate[part]) };
   for (const [name, expression] of gate[part]) {
     try {
       values[name] = deepFreeze(expression.evaluate(inputs));
@@ -77,32 +74,30 @@ function grantsOf(gate: Gate, inputs: GateInputs, limits: Limits, errors: GateFa
     if (kind !== undefined) caps[kind] = value;
     granted[key] = kind === undefined ? value : caps;
   }
-  // The policy's check has seen to the keys, so plain counts need no more.
-  if (values.every(([path, value]) => isCount(path, value))) return granted;
   const checked = checkGuardrails(granted, [], limits);
   if (checked.ok) return checked.value;
   for (const fault of checked.faults) errors.push(ruleError(gate, 'grants', fault.message));
   return null;
 }
 
-/** Runs every rule of a gate and returns every failure. It does no I/O and never throws for a miss. */
+/** Runs every rule of a gate and returns every failure. It does no I/O and never throws for a rule that fails. */
 export function evaluateGate(gate: Gate, given: PreflightInputs, limits: Limits): GateVerdict {
   const errors: GateFailure[] = [];
   const inputs: GateInputs = {
     settings: readInputs(gate, 'settings', given.settings, errors),
     request: readInputs(gate, 'request', given.request, errors),
   };
-  // A rule that reads a bad input is passed over: that input has its own failure already.
+  // A rule that reads a bad input is skipped: that input has its own failure already.
   const allPresent = errors.length === 0;
   const readable = (expression?: Expression<boolean>): boolean =>
     allPresent || !expression || expression.reads.every((path) => isPresent(inputs, path));
 
-  const misses: GateFailure[] = [];
+  const failedRules: GateFailure[] = [];
   for (const [index, rule] of gate.rules.entries()) {
     if (!readable(rule.when) || !readable(rule.require)) continue;
     try {
       if ((rule.when?.evaluate(inputs) ?? true) && !rule.require.evaluate(inputs)) {
-        misses.push({ code: rule.code, message: rule.message, selector_path: rule.selector });
+        failedRules.push({ code: rule.code, message: rule.message, selector_path: rule.selector });
       }
     } catch (error) {
       errors.push(ruleError(gate, `rules[${index}] (${rule.code})`, describeError(error), rule.selector));
@@ -110,8 +105,8 @@ export function evaluateGate(gate: Gate, given: PreflightInputs, limits: Limits)
   }
 
   const summary = errors.length === 0 ? evaluateAll(gate, 'summary', inputs, errors) : null;
-  const grants = errors.length + misses.length === 0 ? grantsOf(gate, inputs, limits, errors) : null;
-  const failures = Object.freeze([...errors, ...misses].map((failure) => Object.freeze(failure)));
+  const grants = errors.length + failedRules.length === 0 ? grantsOf(gate, inputs, limits, errors) : null;
+  const failures = Object.freeze([...errors, ...failedRules].map((failure) => Object.freeze(failure)));
   const budget_summary = errors.length === 0 ? Object.freeze(summary) : null;
   return { result: Object.freeze({ ok: failures.length === 0, failures, budget_summary }), grants };
 }

@@ -2,7 +2,6 @@ import { ParseError, type ParseResult, type TypeCheckResult } from '@marcbachman
 import { describeError } from '../../core/errors.js';
 import { describeValue } from '../../core/faults.js';
 import type { Member } from '../section.js';
-import { compileDirect } from './direct.js';
 import { inspect, suggestField } from './inspect.js';
 import type { Wanted } from './results.js';
 import type { Bindings, Scope } from './scope.js';
@@ -28,8 +27,7 @@ function compileLiteral<T>(member: Member, wanted: Wanted<T>): Compiled<T> | und
   if (!wanted.types.test(literalType(value) ?? '')) {
     return member.fail('wrong_type', `${expectation}, but it is ${describeValue(value)}.`);
   }
-  const result = wanted.convert(value);
-  return { evaluate: () => result, reads: [] };
+  return { evaluate: () => wanted.convert(value), reads: [] };
 }
 
 function explainCheck({ error }: TypeCheckResult, { variables }: Scope): string {
@@ -56,10 +54,7 @@ function compileText<T>(
   if (type !== 'dyn' && !wanted.types.test(type)) {
     return member.fail('wrong_type', `must be ${wanted.description}, but the expression gives ${type}.`);
   }
-  const { convert } = wanted;
-  const interpret = (values: Bindings): unknown => program(scope.bind(values));
-  const run = compileDirect(program.ast, scope.variables)?.run ?? interpret;
-  return { evaluate: (values) => convert(run(values)), reads };
+  return { evaluate: (values) => wanted.convert(program(scope.bind(values))), reads };
 }
 
 /** Compiles CEL text, or a YAML literal that stands in for it. Its faults go to `member`. */
@@ -68,9 +63,10 @@ export function compile<T>(member: Member, scope: Scope, wanted: Wanted<T>): Com
   try {
     const compiled =
       typeof value === 'string' ? compileText(value, member, scope, wanted) : compileLiteral(member, wanted);
-    // What reads no input fails always or never, so the check can find out.
-    if (compiled?.reads.length === 0) compiled.evaluate({});
-    return compiled;
+    if (compiled?.reads.length !== 0) return compiled;
+    // An expression that reads no input is a constant, so its errors can be found now.
+    const constant = compiled.evaluate({});
+    return { evaluate: () => constant, reads: [] };
   } catch (error) {
     const verdict = error instanceof ParseError ? 'is not valid CEL' : 'cannot be evaluated';
     return member.fail('invalid_expression', `${verdict}: ${sentence(error)}`);

@@ -15,7 +15,7 @@ function childrenOf({ op, args }: ASTNode): ASTNode[] {
   return parts.filter((part): part is ASTNode => typeof part === 'object');
 }
 
-export function fieldAccess(node: ASTNode): [variable: string, field: string] | undefined {
+function fieldAccess(node: ASTNode): [variable: string, field: string] | undefined {
   if ((node.op !== '.' && node.op !== '[]') || node.args[0].op !== 'id') return undefined;
   const key = node.args[1];
   const field = typeof key === 'string' ? key : key.op === 'value' && key.args;

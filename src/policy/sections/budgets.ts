@@ -1,10 +1,7 @@
 import * as z from 'zod';
 import { dollarsSchema } from '../../core/money.js';
 import type { Budget } from '../../core/policy.js';
-import { memo } from '../memo.js';
 import type { Member } from '../section.js';
-
-const remembered = memo<boolean>(64);
 
 function isTimeZone(timeZone: string): boolean {
   // Newer versions of Node also take an offset, and a policy must mean the same on all of them.
@@ -22,9 +19,7 @@ export const budgetSchema = z.strictObject({
   per: z.enum(['day', 'month', 'total']).default('total').describe('When the budget starts afresh.'),
   time_zone: z
     .string()
-    .refine((zone) => remembered(zone, () => isTimeZone(zone)), {
-      error: 'must be a time zone, such as Europe/Berlin or UTC',
-    })
+    .refine(isTimeZone, { error: 'must be a time zone, such as Europe/Berlin or UTC' })
     .default('UTC')
     .describe('The IANA time zone in which days and months begin.'),
 });

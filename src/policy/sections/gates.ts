@@ -4,7 +4,7 @@ import type { Json } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import { compile } from '../cel/compile.js';
 import { ANY_JSON, CONDITION } from '../cel/results.js';
-import { type Scope, scopeOf } from '../cel/scope.js';
+import { type Scope, createScope } from '../cel/scope.js';
 import type { Member } from '../section.js';
 import { fieldsSchema, readFields } from './gate-fields.js';
 import { grantsSchema, readGrants } from './gate-grants.js';
@@ -50,7 +50,7 @@ function readGate(name: string, member: Member, limits: Limits): Gate | undefine
   if (!gate) return undefined;
   const settings = readFields(gate.member('settings'));
   const request = readFields(gate.member('request'));
-  const scope = scopeOf({ settings: settings.types, request: request.types });
+  const scope = createScope({ settings: settings.types, request: request.types });
   const rules = gate
     .member('rules')
     .items()

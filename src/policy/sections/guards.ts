@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { CustomGuard, Guards } from '../../core/sessions/guards.js';
 import { compile } from '../cel/compile.js';
 import { CONDITION } from '../cel/results.js';
-import { scopeOf, type Variables } from '../cel/scope.js';
+import { createScope, type Variables } from '../cel/scope.js';
 import type { Member } from '../section.js';
 import { amountSchema } from './price.js';
 import { conditionSchema, textSchema } from './schemas.js';
@@ -48,7 +48,7 @@ function readCustomGuards(list: Member): CustomGuard[] {
     const guard = item.open(customSchema);
     if (!guard) return [];
     const name = guard.read('name');
-    const when = compile(guard.member('when'), scopeOf(PICK), CONDITION);
+    const when = compile(guard.member('when'), createScope(PICK), CONDITION);
     const message = guard.read('message') ?? 'The policy asks for consent to this pick.';
     if (name === undefined) return [];
     // Consent is recorded by a guard's name.
