@@ -49,10 +49,10 @@ export async function readData(cli: Cli, file: string, limit: keyof Limits): Pro
 export async function readGateInputs(
   cli: Cli,
   file: string,
-  matters?: (key: string) => boolean,
+  mustBeUnique?: (key: string) => boolean,
 ): Promise<unknown> {
   const { parseInputs } = await import('../policy/data-file.js');
   return accepted(
-    parseInputs(await readText(cli, file, 'file_bytes'), nameOf(file), await limitsOf(cli), matters),
+    parseInputs(await readText(cli, file, 'file_bytes'), nameOf(file), await limitsOf(cli), mustBeUnique),
   );
 }

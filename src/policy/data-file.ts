@@ -37,20 +37,20 @@ export function parseData(source: string, name: string, limits: Limits): Outcome
   return data === null ? empty : accept(data);
 }
 
-/** Reads the settings or the request of a gate, from YAML, JSON or `.env`. Only a key that `matters` must be unique. */
+/** Reads the settings or the request of a gate, from YAML, JSON or `.env`.  */
 export function parseInputs(
   source: string,
   name: string,
   limits: Limits,
-  matters: (key: string) => boolean = () => true,
+  mustBeUnique: (key: string) => boolean = () => true,
 ): Outcome<unknown> {
   const text = normalizeText(source);
   if (!hasJsonName(name) && !hasYamlName(name) && (hasEnvName(name) || startsLikeEnv(text))) {
-    return parseEnv(text, name, matters);
+    return parseEnv(text, name, mustBeUnique);
   }
   const { data, faults } = parseDocument(text, name, limits, {
     lenient: true,
-    matters,
+    mustBeUnique,
     keepsSpelling: () => true,
   });
   if (faults[0]) return refuseText(name, text, faults[0]);

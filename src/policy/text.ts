@@ -3,52 +3,33 @@ import { describeError } from '../core/errors.js';
 import { howToRaise, type Limits } from '../core/limits.js';
 import { accept, type Outcome, type Refused, refuse } from '../core/refusal.js';
 
-type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
-
-const SNIFFED_BYTES = 4096;
 const CHUNK_BYTES = 256 * 1024;
 
-const FOREIGN: readonly (readonly [signature: string, cause: string])[] = [
-  ['fffe0000', 'is encoded as UTF-32'],
-  ['0000feff', 'is encoded as UTF-32'],
-  ['1f8b', 'is compressed with gzip'],
-  ['504b0304', 'is a zip archive or an office document'],
-];
-
-function encodingOf(head: Buffer): Encoding {
+/** `TextDecoder` has to be told. Without a byte-order mark, UTF-16 shows in the zero byte of each ASCII character. */
+function encodingOf(head: Uint8Array): string {
   if (head[0] === 0xff && head[1] === 0xfe) return 'utf-16le';
   if (head[0] === 0xfe && head[1] === 0xff) return 'utf-16be';
-  // With no mark, UTF-16 shows in its spaces and punctuation, each of which has one zero byte.
-  const zerosAt = (parity: number): number =>
-    head.filter((byte, at) => byte === 0 && at % 2 === parity).length;
-  if (!head.includes(0)) return 'utf-8';
-  const [even, odd] = [zerosAt(0), zerosAt(1)];
-  if (Math.max(even, odd) < head.length / 16) return 'utf-8';
-  return odd > even ? 'utf-16le' : 'utf-16be';
-}
-
-function describeDamage(bytes: Uint8Array, encoding: Encoding): string {
-  if (encoding !== 'utf-8') return 'looks like UTF-16, but is cut short or is not text';
-  const text = new TextDecoder().decode(bytes);
-  const line = text.slice(0, text.indexOf('\uFFFD')).split('\n').length;
-  return `is not UTF-8: line ${line} has a character in another encoding, such as Windows-1252`;
+  const [even = 0, odd = 0] = [0, 1].map(
+    (side) => head.filter((byte, at) => !byte && at % 2 === side).length,
+  );
+  return Math.max(even, odd) < head.length / 16 ? 'utf-8' : odd > even ? 'utf-16le' : 'utf-16be';
 }
 
 /** Reads UTF-8 or UTF-16, with or without a byte-order mark. Any other encoding would be a guess. */
 export function decodeText(bytes: Uint8Array, name: string): Outcome<string> {
   const unreadable = (cause: string): Refused =>
     refuse('invalid_request', `${name} ${cause}. Save it as UTF-8 text.`);
-  const head = Buffer.from(bytes.subarray(0, SNIFFED_BYTES));
-  const foreign = FOREIGN.find(([signature]) => head.toString('hex', 0, 4).startsWith(signature));
-  if (foreign) return unreadable(foreign[1]);
-  const encoding = encodingOf(head);
-  let text: string;
+  const encoding = encodingOf(bytes.subarray(0, 4096));
+  const text = new TextDecoder(encoding).decode(bytes);
+  if (text.includes('\0'))
+    return unreadable('is binary data, such as a gzip or zip file, or is encoded as UTF-32');
   try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return accept(new TextDecoder(encoding, { fatal: true }).decode(bytes));
   } catch {
-    return unreadable(describeDamage(bytes, encoding));
+    if (encoding !== 'utf-8') return unreadable('looks like UTF-16, but is cut short or is not text');
+    const line = text.slice(0, text.indexOf('\uFFFD')).split('\n').length;
+    return unreadable(`is not UTF-8: line ${line} has a character in another encoding, such as Windows-1252`);
   }
-  return text.includes('\0') ? unreadable('holds zero bytes, so it is binary data or UTF-32') : accept(text);
 }
 
 export function refuseOversize(name: string, limit: keyof Limits, limits: Limits): Refused {

@@ -1,29 +1,46 @@
+import { isScalar, isSeq, type ParsedNode } from 'yaml';
 import type { Path } from '../../core/faults.js';
 import type { Limits } from '../../core/limits.js';
 import { findJsonFault, hasJsonName, startsLikeJson } from './json.js';
-import type { TextFault } from './syntax.js';
-import { type Place, type Reading, YamlData } from './yaml-data.js';
+import { StopParsing, type TextFault } from './syntax.js';
+import { YamlChecker, type YamlOptions } from './yaml-data.js';
 import { parseYamlTree } from './yaml-tree.js';
+
+/** The offsets at which a member's key and value start. */
+interface Offsets {
+  readonly key: number;
+  readonly value: number;
+}
 
 export interface ParsedDocument {
   /** Null for an empty document, and undefined when the faults leave nothing to read. */
   readonly data: unknown;
   readonly faults: readonly TextFault[];
-  /** Where a member stands. For one that is absent, where its nearest ancestor's key does. */
-  readonly locate: (at: Path) => Place;
+  /** Finds a member in the text. For one that is absent, it gives its nearest ancestor's key. */
+  readonly locate: (at: Path) => Offsets;
 }
 
-const START: Place = { key: 0, value: 0 };
-
 /** For data that has no text to point into. */
-export const atStart = (): Place => START;
+export const atStart = (): Offsets => ({ key: 0, value: 0 });
+
+function locate(root: ParsedNode | null, { entries }: YamlChecker, at: Path): Offsets {
+  let [node, key] = [root, 0];
+  for (const step of at) {
+    const item = isSeq(node) && typeof step === 'number' ? node.items[step] : undefined;
+    const entry = item ? { keyOffset: item.range[0], value: item } : entries.get(node)?.get(step);
+    if (!entry) return { key, value: key };
+    [node, key] = [entry.value, entry.keyOffset];
+  }
+  // A value that came from an alias starts before its key.
+  return { key, value: at.length > 0 && isScalar(node) && node.source ? Math.max(key, node.range[0]) : key };
+}
 
 /** Reads normalized YAML or JSON text. JSON goes through the YAML parser too, for its positions. */
 export function parseDocument(
   text: string,
   name: string,
   limits: Limits,
-  reading: Reading = {},
+  options: YamlOptions = {},
 ): ParsedDocument {
   const unreadable = (faults: readonly TextFault[]): ParsedDocument => ({
     data: undefined,
@@ -38,19 +55,16 @@ export function parseDocument(
   const tree = parseYamlTree(!jsonFault && startsLikeJson(text) ? text.replaceAll('\t', ' ') : text, limits);
   if (tree.faults.length > 0) return unreadable(tree.faults);
 
-  const converter = new YamlData(limits, reading);
-  const data = converter.convert(tree.root, []);
-  const { faults, places } = converter;
-  if (faults.some(({ code }) => code === 'too_large')) return unreadable(faults);
-
-  const locate = (at: Path): Place => {
-    let [value, place] = [data, START];
-    for (const step of at) {
-      const inner = places.get(value)?.get(step);
-      if (!inner) return { key: place.key, value: place.key };
-      [value, place] = [(value as Record<string | number, unknown>)[step], inner];
-    }
-    return place;
-  };
-  return { data, faults, locate };
+  const checker = new YamlChecker(limits, options);
+  try {
+    const root = tree.root && checker.check(tree.root, []);
+    return {
+      data: root?.toJSON() ?? null,
+      faults: checker.faults,
+      locate: (at) => locate(root, checker, at),
+    };
+  } catch (error) {
+    if (error instanceof StopParsing) return unreadable([...checker.faults, error.fault]);
+    throw error;
+  }
 }

@@ -48,7 +48,7 @@ function bareValue(text: string, start: number): { value: string; end: number } 
 export function parseEnv(
   text: string,
   name: string,
-  matters: (key: string) => boolean,
+  mustBeUnique: (key: string) => boolean,
 ): Outcome<Record<string, string>> {
   const values = new Map<string, string>();
   for (let offset = 0; offset < text.length;) {
@@ -66,7 +66,7 @@ export function parseEnv(
       continue;
     }
     const { value, end } = quotedValue(text, offset + lead.length) ?? bareValue(text, offset + lead.length);
-    if ((values.get(key) ?? value) !== value && matters(key)) {
+    if ((values.get(key) ?? value) !== value && mustBeUnique(key)) {
       return refuseText(name, text, {
         code: 'duplicate_key',
         offset,

@@ -1,104 +1,80 @@
+import { printParseErrorCode, visit } from 'jsonc-parser';
 import type { Limits } from '../../core/limits.js';
-import { type TextFault, tooDeep } from './syntax.js';
-
-const EXPECTED = {
-  value: 'a value',
-  key: 'a key in double quotes',
-  colon: 'a colon',
-  separator: 'a comma or a closing bracket',
-  end: 'nothing more',
-};
-
-const LITERAL = /true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
-const [SPACE, QUOTE, BACKSLASH] = [0x20, 0x22, 0x5c];
+import { StopParsing, type TextFault, tooDeep } from './syntax.js';
 
 export const hasJsonName = (name: string): boolean => /\.json$/i.test(name);
 
 export const startsLikeJson = (text: string): boolean => /^\s*[[{]/.test(text);
 
-function syntax(offset: number, problem: string): TextFault {
-  return { code: 'syntax', offset, message: `This is not valid JSON: ${problem}.` };
-}
+/** By the parser's error code. `%` stands for the character that was found. */
+const PROBLEMS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  ValueExpected: 'a value should be here, not %',
+  PropertyNameExpected: 'a key in double quotes should be here, not %',
+  ColonExpected: 'a colon should be here, not %',
+  CommaExpected: 'a comma or a closing bracket should be here, not %',
+  EndOfFileExpected: 'nothing more should be here, not %',
+  UnexpectedEndOfNumber: 'this number is not complete',
+  UnexpectedEndOfString: 'this quote is not closed, so its text was cut short or holds a line break',
+  InvalidCharacter: 'text in quotes may not hold a line break or a tab',
+  InvalidEscapeCharacter: 'a backslash in this text must be doubled',
+  InvalidUnicode: 'a backslash in this text must be doubled',
+};
 
-function unexpected(text: string, offset: number, expected: keyof typeof EXPECTED): TextFault {
+function describeProblem(text: string, offset: number, code: keyof typeof PROBLEMS): string {
   const found = text.charAt(offset);
-  if (found === '') return syntax(offset, 'it ends too soon, so it may have been cut short');
-  if (found === '`') return syntax(offset, 'it may not be inside a Markdown code fence');
-  if (found === '/' || found === '#') return syntax(offset, 'it may not have comments');
+  if (found === '') return 'it ends too soon, so it may have been cut short';
+  if (found === '`') return 'it may not be inside a Markdown code fence';
+  if (found === '/' || found === '#') return 'it may not have comments';
   if ('}]'.includes(found) && text.slice(0, offset).trimEnd().endsWith(',')) {
-    return syntax(offset, 'a comma may not come before a closing bracket');
+    return 'a comma may not come before a closing bracket';
   }
   const shown = /[!-~]/.test(found)
     ? found
     : `U+${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
-  return syntax(offset, `${EXPECTED[expected]} should be here, not ${shown}`);
-}
-
-function endOfString(text: string, start: number): number | TextFault {
-  for (let offset = start + 1; offset < text.length; offset++) {
-    const code = text.charCodeAt(offset);
-    if (code === QUOTE) return offset + 1;
-    if (code < SPACE) return syntax(offset, 'text in quotes may not hold a line break or a tab');
-    if (code !== BACKSLASH) continue;
-    ESCAPE.lastIndex = offset++;
-    if (!ESCAPE.test(text)) return syntax(offset - 1, 'a backslash must be doubled');
-  }
-  return syntax(start, 'this quote is never closed, so the text may have been cut short');
+  const problem = PROBLEMS[code] ?? '% cannot be here. Remove it, or put the text in double quotes';
+  return problem.replace('%', () => shown);
 }
 
 /**
- * Finds the first fault of JSON text without building its data. `JSON.parse` is no help here: it has
- * no depth limit, lets a repeated key win silently, and does not always say where it stopped.
+ * Finds the first fault of JSON text without building its data. `JSON.parse` has no depth limit, lets a
+ * repeated key win silently, and does not always say where it stopped.
  */
 export function findJsonFault(
   text: string,
   limits: Limits,
   { uniqueKeys = false } = {},
 ): TextFault | undefined {
-  // The keys so far of each open mapping, and null for each open list.
-  const open: (Set<string> | null)[] = [];
-  let expected = 'value' as keyof typeof EXPECTED;
-  let mayClose = false;
-  let offset = 0;
-  while (offset < text.length) {
-    const char = text.charAt(offset);
-    if (char === ' ' || char === '\n' || char === '\t' || char === '\r') {
-      offset++;
-      continue;
+  // For each open object or array, its keys so far.
+  const open: Set<string>[] = [];
+  const begin = (offset: number): void => {
+    if (open.push(new Set()) > limits.nesting_depth) throw new StopParsing(tooDeep(offset, limits));
+  };
+  const end = (): void => void open.pop();
+  const checkKey = (key: string, offset: number): void => {
+    if (open.at(-1)?.has(key)) {
+      throw new StopParsing({ code: 'duplicate_key', offset, message: `${key} is given twice. Keep one.` });
     }
-    const keys = open.at(-1);
-    let end: number | TextFault = offset + 1;
-    if (mayClose && char === (keys ? '}' : ']')) {
-      open.pop();
-      expected = 'separator';
-    } else if (expected === 'separator' && char === ',') {
-      expected = keys ? 'key' : 'value';
-    } else if (expected === 'colon' && char === ':') {
-      expected = 'value';
-    } else if (expected === 'value' && (char === '{' || char === '[')) {
-      if (open.push(char === '{' ? new Set() : null) > limits.nesting_depth) return tooDeep(offset, limits);
-      expected = char === '{' ? 'key' : 'value';
-    } else if (char === '"' && (expected === 'key' || expected === 'value')) {
-      end = endOfString(text, offset);
-      if (typeof end !== 'number') return end;
-      if (expected === 'key' && uniqueKeys && keys) {
-        const quoted = text.slice(offset, end);
-        const key = quoted.includes('\\') ? String(JSON.parse(quoted)) : quoted.slice(1, -1);
-        if (keys.has(key))
-          return { code: 'duplicate_key', offset, message: `${key} is given twice. Keep one.` };
-        keys.add(key);
-      }
-      expected = expected === 'key' ? 'colon' : 'separator';
-    } else {
-      LITERAL.lastIndex = offset;
-      if (expected !== 'value' || !LITERAL.test(text)) return unexpected(text, offset, expected);
-      end = LITERAL.lastIndex;
-      expected = 'separator';
-    }
-    if (open.length === 0) expected = 'end';
-    mayClose = expected === 'separator' || char === '{' || char === '[';
-    offset = end;
+    open.at(-1)?.add(key);
+  };
+  try {
+    visit(
+      text,
+      {
+        onObjectBegin: begin,
+        onArrayBegin: begin,
+        onObjectEnd: end,
+        onArrayEnd: end,
+        onObjectProperty: uniqueKeys ? checkKey : undefined,
+        onError(code, offset) {
+          const message = `This is not valid JSON: ${describeProblem(text, offset, printParseErrorCode(code))}.`;
+          throw new StopParsing({ code: 'syntax', offset, message });
+        },
+      },
+      { disallowComments: true },
+    );
+    return undefined;
+  } catch (error) {
+    if (error instanceof StopParsing) return error.fault;
+    throw error;
   }
-  return expected === 'end' ? undefined : unexpected(text, offset, expected);
 }

@@ -10,6 +10,13 @@ export interface TextFault {
   readonly at?: Path;
 }
 
+/** Thrown to leave a parser at a fault after which it cannot go on. */
+export class StopParsing extends Error {
+  constructor(readonly fault: TextFault) {
+    super(fault.message);
+  }
+}
+
 export interface Position {
   readonly line: number;
   readonly column: number;
@@ -20,7 +27,7 @@ export function normalizeText(text: string): string {
   return text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
 }
 
-/** Finds positions in one pass over the text, however many there are. Offsets must not fall. */
+/** Finds positions in one pass over the text, however many there are. Ask for offsets in ascending order. */
 export function positionFinder(text: string): (offset: number) => Position {
   let line = 1;
   let lineStart = 0;
@@ -35,7 +42,7 @@ export function positionFinder(text: string): (offset: number) => Position {
   };
 }
 
-/** Names what came along with text that was copied from a chat or a web page, if it is on this line. */
+/** Finds a code fence or no-break space on this line. Both come with text pasted from a chat or a web page. */
 export function findPasteFault(text: string, offset: number): TextFault | undefined {
   const start = offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
   const [line = ''] = text.slice(start).split('\n', 1);

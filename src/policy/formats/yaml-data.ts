@@ -1,191 +1,159 @@
-import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
+import { type Alias, isAlias, isMap, isScalar, isSeq, Pair, type ParsedNode, YAMLMap } from 'yaml';
 import { formatPath, type Path } from '../../core/faults.js';
-import { canonicalJson, isMapping } from '../../core/json.js';
+import { canonicalJson } from '../../core/json.js';
 import { howToRaise, type Limits } from '../../core/limits.js';
-import { type TextFault, tooDeep } from './syntax.js';
+import { StopParsing, type TextFault, tooDeep } from './syntax.js';
 
-export interface Reading {
-  /** In a lenient reading, whether two values for this top-level key are a fault. */
-  readonly matters?: (key: string) => boolean;
+export interface YamlOptions {
+  /** For files that other programs share: tags, unknown aliases and most repeated keys are let through. */
+  readonly lenient?: boolean;
+  /** When lenient, whether two different values for this top-level key are still a fault. */
+  readonly mustBeUnique?: (key: string) => boolean;
   /** Where a number is kept as text if it would not print as it was typed, such as `1.10`. */
   readonly keepsSpelling?: (at: Path) => boolean;
-  /** For files that other programs share: what is odd about one value is no fault of the file. */
-  readonly lenient?: boolean;
 }
 
-/** The offsets at which a member's key and value start. */
-export interface Place {
-  readonly key: number;
-  readonly value: number;
-}
+type Entries = Map<string | number, { keyOffset: number; value: ParsedNode | null }>;
 
-interface Anchored {
-  readonly value: unknown;
-  /** What each use of the anchor adds to the data, in characters and in depth. */
-  readonly length: number;
-  readonly height: number;
-}
-
-/** Turns a YAML tree into plain data, keeping to the limits and remembering where everything stood. */
-export class YamlData {
+/**
+ * Prepares a YAML tree for the library's `toJSON`, by checking it and resolving its aliases and merges.
+ * The library alone would stop at the first fault, name no path, and know nothing of our size limits.
+ */
+export class YamlChecker {
   readonly faults: TextFault[] = [];
-  readonly places = new Map<unknown, Map<string | number, Place>>();
-  private readonly anchors = new Map<string, Anchored>();
+  /** Each mapping's entries by key, merged ones included. */
+  readonly entries = new Map<unknown, Entries>();
+  /** `length` and `height` are what each use of the anchor adds, in characters and in depth. */
+  private readonly anchors = new Map<string, { node: ParsedNode; length: number; height: number }>();
   private aliases = 0;
   private expansion = 0;
   private deepest = 0;
-  private overLimit = false;
 
   constructor(
     private readonly limits: Limits,
-    private readonly reading: Reading,
+    private readonly options: YamlOptions,
   ) {}
 
-  convert(node: ParsedNode | null, at: Path): unknown {
-    if (node === null || this.overLimit) return null;
-    if (isAlias(node)) return this.alias(node, at);
+  /** Gives the node to use in place of this one. Throws `StopParsing` past a limit. */
+  check(node: ParsedNode, at: Path): ParsedNode {
+    if (isAlias(node)) return this.resolve(node, at);
     const { expansion, deepest } = this;
-    this.deepest = at.length;
-    const value = this.content(node, at);
+    this.deepest = 0;
+    this.checkDepth(at.length + (isScalar(node) ? 0 : 1), node);
+    if (isMap(node)) this.checkMapping(node, at);
+    else if (isSeq(node)) node.items = node.items.map((item, index) => this.check(item, [...at, index]));
+    else if (typeof node.value === 'number' && String(node.value) !== node.source) {
+      if (this.options.keepsSpelling?.(at)) node.value = node.source;
+    }
     if (node.anchor) {
       const length = node.range[1] - node.range[0] + this.expansion - expansion;
-      this.anchors.set(node.anchor, { value, length, height: this.deepest - at.length });
+      this.anchors.set(node.anchor, { node, length, height: this.deepest - at.length });
     }
     this.deepest = Math.max(this.deepest, deepest);
-    if (!node.tag || node.tag.startsWith('tag:yaml.org,2002:')) return value;
-    this.odd(node, at, `starts with "!", which YAML reads as a tag. Put the value in quotes.`);
-    return { [node.tag]: value };
+    if (!node.tag || node.tag.startsWith('tag:yaml.org,2002:')) return node;
+    this.failIfStrict(node, at, `starts with "!", which YAML reads as a tag. Put the value in quotes.`);
+    return this.wrap(node.tag, node, node);
   }
 
-  private content(node: Exclude<ParsedNode, Alias.Parsed>, at: Path): unknown {
-    if (isScalar(node)) return this.scalar(node, at);
-    this.reach(at.length + 1, node);
-    if (isMap(node)) return this.mapping(node, at);
-    const list = node.items.map((item, index) => this.convert(item, [...at, index]));
-    this.places.set(
-      list,
-      new Map(node.items.map(({ range: [start] }, index) => [index, { key: start, value: start }])),
-    );
-    return list;
-  }
-
-  private scalar({ value, source }: Scalar.Parsed, at: Path): unknown {
-    const respelled = typeof value === 'number' && String(value) !== source;
-    return respelled && this.reading.keepsSpelling?.(at) ? source : value;
-  }
-
-  private mapping(node: YAMLMap.Parsed, at: Path): unknown {
-    const members = new Map<string, unknown>();
-    const places = new Map<string | number, Place>();
+  private checkMapping(node: YAMLMap.Parsed, at: Path): void {
+    const entries: Entries = new Map();
     const merged: unknown[] = [];
-    for (const { key, value: valueNode } of node.items) {
-      const name = this.name(key, at, node.flow === true);
+    for (const pair of node.items) {
+      const { key } = pair;
+      const name = this.keyName(key, at, node.flow === true);
       if (name === undefined) continue;
-      if (name === '<<' && isScalar(key) && key.type === 'PLAIN') {
-        const sources = [this.convert(valueNode, at)].flat();
-        if (!sources.every(isMapping))
-          this.fault('syntax', key, [...at, name], 'must merge a mapping or a list of them.');
-        for (const source of sources) merged.push(source);
+      const isMerge = name === '<<' && isScalar(key) && key.type === 'PLAIN';
+      const value = pair.value && this.check(pair.value, isMerge ? at : [...at, name]);
+      if (isMerge) {
+        const sources = isSeq(value) ? value.items : [value];
+        if (!sources.every(isMap)) this.fail(key, [...at, name], 'must merge a mapping or a list of them.');
+        merged.push(sources);
         continue;
       }
-      const value = this.convert(valueNode, [...at, name]);
-      if (members.has(name)) this.repeated(key, [...at, name], members.get(name), value);
-      members.set(name, value);
-      const start = key.range[0];
-      places.set(name, {
-        key: start,
-        value: isScalar(valueNode) && valueNode.source ? valueNode.range[0] : start,
-      });
+      const earlier = entries.get(name);
+      if (earlier) this.checkRepeat(key, [...at, name], [earlier.value, value]);
+      entries.set(name, { keyOffset: key.range[0], value });
     }
-    for (const source of merged.filter(isMapping)) {
-      for (const [name, value] of Object.entries(source)) {
-        if (members.has(name)) continue;
-        members.set(name, value);
-        const place = this.places.get(source)?.get(name);
-        if (place) places.set(name, place);
-      }
+    for (const source of merged.flat()) {
+      for (const [name, entry] of this.entries.get(source) ?? [])
+        if (!entries.has(name)) entries.set(name, entry);
     }
-    // Unlike assignment, this makes `__proto__` an ordinary key.
-    const mapping = Object.fromEntries(members);
-    this.places.set(mapping, places);
-    return mapping;
+    this.fill(node, entries);
   }
 
-  private name(key: ParsedNode, at: Path, inBraces: boolean): string | undefined {
-    const value = this.convert(key, at);
-    const name = isScalar(key) ? key.source : value;
-    if (typeof name !== 'string') {
-      this.odd(key, at, 'has a key that is not text.');
-      return undefined;
-    }
+  private fill(node: YAMLMap, entries: Entries): ParsedNode {
+    this.entries.set(node, entries);
+    node.items = Array.from(entries, ([name, { value }]) => new Pair(name, value));
+    return node as YAMLMap.Parsed;
+  }
+
+  /** A tagged value or an unknown alias becomes a mapping, so that no gate takes it for plain text. */
+  private wrap(label: string, value: ParsedNode | null, { range }: ParsedNode): ParsedNode {
+    return this.fill(
+      Object.assign(new YAMLMap(), { range }),
+      new Map([[label, { keyOffset: range[0], value }]]),
+    );
+  }
+
+  private keyName(key: ParsedNode, at: Path, inBraces: boolean): string | undefined {
+    const resolved = this.check(key, at);
+    const name = isScalar(key) ? key.source : isScalar(resolved) && resolved.value;
+    if (typeof name !== 'string') return void this.failIfStrict(key, at, 'has a key that is not text.');
     // YAML would take the comment and the key after it for one long key, and so lose that key.
     if (inBraces && isScalar(key) && key.type === 'PLAIN' && /^\/[/*]/.test(name)) {
-      this.fault('syntax', key, at, 'has a comment that neither JSON nor YAML allows. Remove it.');
+      this.fail(key, at, 'has a comment that neither JSON nor YAML allows. Remove it.');
     }
     if (name.startsWith('\u00A0')) {
-      this.fault('syntax', key, [...at, name], 'is indented with no-break spaces. Type ordinary spaces.');
+      this.fail(key, [...at, name], 'is indented with no-break spaces. Type ordinary spaces.');
     }
     return name;
   }
 
-  private repeated(key: ParsedNode, at: Path, earlier: unknown, later: unknown): void {
-    if (!this.reading.lenient) this.fault('duplicate_key', key, at, 'is given twice. Keep one.');
-    else if (
-      at.length === 1 &&
-      this.reading.matters?.(String(at[0])) &&
-      !this.overLimit &&
-      canonicalJson(earlier) !== canonicalJson(later)
-    ) {
-      this.fault('duplicate_key', key, at, 'is given twice, with different values. Keep one.');
-    }
+  private checkRepeat(key: ParsedNode, at: Path, values: (ParsedNode | null)[]): void {
+    if (!this.options.lenient) return this.fail(key, at, 'is given twice. Keep one.', 'duplicate_key');
+    if (at.length > 1 || !this.options.mustBeUnique?.(String(at[0]))) return;
+    const [earlier, later] = values.map((value) => canonicalJson(value?.toJSON() ?? null));
+    if (earlier !== later)
+      this.fail(key, at, 'is given twice, with different values. Keep one.', 'duplicate_key');
   }
 
-  private alias(node: Alias.Parsed, at: Path): unknown {
-    const anchored = this.anchors.get(node.source);
-    if (!anchored) {
-      this.odd(
-        node,
+  private resolve(alias: Alias.Parsed, at: Path): ParsedNode {
+    const { source: name, range } = alias;
+    const anchor = this.anchors.get(name);
+    if (!anchor) {
+      const remedy = `If *${name} is text, put it in quotes.`;
+      this.failIfStrict(
+        alias,
         at,
-        `refers to the anchor &${node.source}, which is not complete before it. If *${node.source} is text, put it in quotes.`,
+        `refers to the anchor &${name}, which is not complete before it. ${remedy}`,
       );
-      return { [`*${node.source}`]: null };
+      return this.wrap(`*${name}`, null, alias);
     }
     const { yaml_aliases, file_bytes } = this.limits;
-    const offset = node.range[0];
     if (++this.aliases > yaml_aliases) {
       const message = `There are more YAML aliases than the limit of ${yaml_aliases}. ${howToRaise('yaml_aliases')}`;
-      this.stop({ code: 'too_large', offset, message });
+      throw new StopParsing({ code: 'too_large', offset: range[0], message });
     }
     // A few aliases of aliases can stand for billions of values.
-    if ((this.expansion += anchored.length) > file_bytes) {
+    if ((this.expansion += anchor.length) > file_bytes) {
       const message = `The YAML aliases expand to more than the limit of ${file_bytes} bytes. ${howToRaise('file_bytes')}`;
-      this.stop({ code: 'too_large', offset, message });
+      throw new StopParsing({ code: 'too_large', offset: range[0], message });
     }
-    this.reach(at.length + anchored.height, node);
-    return anchored.value;
+    this.checkDepth(at.length + anchor.height, alias);
+    return anchor.node;
   }
 
-  private reach(depth: number, node: ParsedNode): void {
+  private checkDepth(depth: number, node: ParsedNode): void {
     this.deepest = Math.max(this.deepest, depth);
-    if (depth > this.limits.nesting_depth) this.stop(tooDeep(node.range[0], this.limits));
+    if (depth > this.limits.nesting_depth) throw new StopParsing(tooDeep(node.range[0], this.limits));
   }
 
-  private stop(fault: TextFault): void {
-    if (!this.overLimit) this.faults.push(fault);
-    this.overLimit = true;
+  private failIfStrict(node: ParsedNode, at: Path, predicate: string): void {
+    if (!this.options.lenient) this.fail(node, at, predicate);
   }
 
-  private odd(node: ParsedNode, at: Path, predicate: string): void {
-    if (!this.reading.lenient) this.fault('syntax', node, at, predicate);
-  }
-
-  private fault(code: TextFault['code'], node: ParsedNode, at: Path, predicate: string): void {
-    if (this.overLimit) return;
-    this.faults.push({
-      code,
-      offset: node.range[0],
-      at,
-      message: `${formatPath(at) || 'The top level'} ${predicate}`,
-    });
+  private fail(node: ParsedNode, at: Path, predicate: string, code: TextFault['code'] = 'syntax'): void {
+    const message = `${formatPath(at) || 'The top level'} ${predicate}`;
+    this.faults.push({ code, offset: node.range[0], at, message });
   }
 }

@@ -7,7 +7,7 @@ export interface YamlTree {
   readonly faults: readonly TextFault[];
 }
 
-// Repeated keys and merges are left to the conversion, which knows the path and takes linear time.
+// Repeated keys and merges are left to `YamlChecker`, which knows the path and takes linear time.
 const OPTIONS = { schema: 'core', uniqueKeys: false, merge: false, resolveKnownTags: false } as const;
 
 // Besides the open collections, the parser's stack holds the document and one scalar.
@@ -40,7 +40,7 @@ export function parseYamlTree(text: string, limits: Limits): YamlTree {
   const [first, second] = documents.filter(
     ({ contents }) => contents && !(isScalar(contents) && contents.source === ''),
   );
-  // After one slip the parser is lost, and what else it says would mislead.
+  // Only the first error is reported: later ones mostly follow from it, and would mislead.
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
     const [offset] = error.pos;
