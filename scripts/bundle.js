@@ -10,16 +10,26 @@ const BUNDLE = join(ROOT, 'dist', 'cli', 'bundle.cjs');
 
 const packageFile = (name, file) => join(ROOT, 'node_modules', name, file);
 
-function notices() {
-  return INSIDE.map((name) => {
-    const licence = readdirSync(packageFile(name, '.')).find((file) => /^licen[sc]e/i.test(file));
-    return `${name}\n\n${readFileSync(packageFile(name, licence), 'utf8').trim()}\n`;
-  }).join('\n\n');
+/** The packages that went into the bundle, whether or not they were meant to. */
+function packagesIn({ inputs }) {
+  const names = Object.keys(inputs).flatMap(
+    (path) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
+  );
+  return [...new Set(names)].sort();
+}
+
+function notices(packages) {
+  return packages
+    .map((name) => {
+      const licence = readdirSync(packageFile(name, '.')).find((file) => /^licen[sc]e/i.test(file));
+      return `Package: ${name}\n\n${readFileSync(packageFile(name, licence), 'utf8').trim()}\n`;
+    })
+    .join('\n\n');
 }
 
 export function bundleCli(esbuild) {
   const { dependencies, peerDependencies } = readJson('package.json');
-  const { outputFiles } = esbuild.buildSync({
+  const { outputFiles, metafile } = esbuild.buildSync({
     absWorkingDir: ROOT,
     entryPoints: ['src/cli/main.ts'],
     bundle: true,
@@ -34,12 +44,15 @@ export function bundleCli(esbuild) {
     define: { 'import.meta.url': 'bundleUrl' },
     // `require` loads a package that stays outside faster than `import` does.
     supported: { 'dynamic-import': false },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    metafile: true,
     write: false,
   });
 
   // Written whole, so that a command which starts meanwhile still runs.
   writeFileSync(`${BUNDLE}.new`, outputFiles[0].text);
   renameSync(`${BUNDLE}.new`, BUNDLE);
-  writeFileSync(join(ROOT, 'dist', 'cli', 'LICENCES.txt'), notices());
+  writeFileSync(join(ROOT, 'dist', 'cli', 'LICENCES.txt'), notices(packagesIn(metafile)));
   chmodSync(BIN, 0o755);
 }

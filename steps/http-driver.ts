@@ -2,6 +2,7 @@ import { Writable } from 'node:stream';
 import type { Context } from '../src/engine/context.js';
 import { createHoldpoint } from '../src/app/holdpoint.js';
 import { replay } from '../src/engine/replay/replay.js';
+import { runAdmittedCall } from '../src/gateway/self-reported.js';
 import { openMemoryStore } from '../src/stores/memory.js';
 import type { Store } from '../src/engine/store.js';
 import type { Driver, DriverSetup } from '../src/testing/driver.js';
@@ -52,13 +53,14 @@ export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store)
     }
   }
 
+  /** The library's own wrapper, with the server admitting and settling. */
   async function call(input, run) {
     const admitted = await ask('call.admit', input);
     if (!admitted.ok) return admitted;
-    const { hold_id, model } = admitted.value;
-    let reported = {};
-    const value = await run({ ...admitted.value, report: (report) => (reported = report) });
-    return { ok: true, value, model, ...(await valueOf('call.settle', { hold_id, ...reported })) };
+    const { hold_id } = admitted.value;
+    return runAdmittedCall(admitted.value, run, ({ released, ...report }) =>
+      released ? valueOf('call.release', { hold_id }) : valueOf('call.settle', { hold_id, ...report }),
+    );
   }
 
   return {

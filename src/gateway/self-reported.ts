@@ -62,32 +62,34 @@ export async function guardCall<T>(
   if (!admitted.ok) return admitted;
 
   const { ticket, hold } = admitted.value;
+  const stopRenewing = keepAlive(context, hold);
+  return runAdmittedCall(ticket, run, (end) => {
+    stopRenewing();
+    return settleWithRetry(context, hold, end);
+  });
+}
+
+/** Runs a call that was admitted, here or by a server, and hands `settle` how it ended. */
+export async function runAdmittedCall<T>(
+  ticket: Ticket,
+  run: (call: RunningCall) => T,
+  settle: (end: CallEnd) => Promise<Charge>,
+): Promise<CallResult<Awaited<T>>> {
   let reported: CallEnd | undefined;
   function report(given: CallReport): void {
     const end = readReport(given);
     // The reply is paid for by now, so a report that cannot be read must not lose it.
     reported = end.ok ? end.value : {};
   }
-  const stopRenewing = keepAlive(context, hold);
   let value: Awaited<T>;
   try {
     value = await run({ ...ticket, report });
   } catch (error) {
-    await settleWithRetry(context, hold, {
-      ...reported,
-      failed: true,
-      released: !reported && costNothing(error),
-    });
+    await settle({ ...reported, failed: true, released: !reported && costNothing(error) });
     throw error;
-  } finally {
-    stopRenewing();
   }
   const usage = readUsage(isMapping(value) ? value.usage : undefined);
-  const charge = await settleWithRetry(
-    context,
-    hold,
-    reported ?? { usage: usage.ok ? usage.value : undefined },
-  );
+  const charge = await settle(reported ?? { usage: usage.ok ? usage.value : undefined });
   return { ok: true, value, model: ticket.model, ...charge };
 }
 

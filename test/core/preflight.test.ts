@@ -34,11 +34,51 @@ it('touches no store unless a passing gate starts a plan', async () => {
   expect(existsSync(store)).to.equal(false);
 });
 
-it('fails or passes any input, and never throws', () => {
-  const request = fc.oneof(fc.anything(), fc.record({ images: fc.anything({ withBigInt: true }) }));
-  const verdictMatchesFailures = fc.property(fc.anything(), request, (settings, given) => {
-    const { ok, failures } = holdpoint.preflight('gate', { settings, request: given });
-    return ok === (failures.length === 0);
+it('refuses a request whose count is not a whole number, whatever it is, and never throws', () => {
+  const notACount = fc.oneof(
+    fc.double().filter((number) => !Number.isInteger(number)),
+    fc.string().filter((text) => !/\d/.test(text)),
+    fc.boolean(),
+    fc.constant(null),
+    fc.array(fc.anything({ withBigInt: true })),
+    fc.object(),
+  );
+  const request = fc.oneof(fc.anything(), fc.record({ images: notACount }));
+  const isRefused = fc.property(fc.anything(), request, (settings, given) => {
+    const { ok, failures, budget_summary } = holdpoint.preflight('gate', { settings, request: given });
+    expect({ ok, budget_summary }).to.deep.equal({ ok: false, budget_summary: null });
+    // A rule must not judge a value that could not be read.
+    expect(failures.map(({ code }) => code))
+      .to.have.length.above(0)
+      .and.not.include('too_many');
   });
-  fc.assert(verdictMatchesFailures, { seed: 7, numRuns: 500 });
+  fc.assert(isRefused, { seed: 7, numRuns: 500 });
+});
+
+it('reports just the rules that a request breaks, in their order, whether counts are numbers or text', () => {
+  const rules = [
+    { code: 'too_many', require: 'request.images <= request.cap' },
+    { code: 'too_dear', when: 'settings.live', require: 'request.images * 4 < 20' },
+    { code: 'nothing_to_do', require: 'request.images > 0' },
+  ];
+  const inputs = { settings: { live: 'bool' }, request: { images: 'int', cap: 'int' } };
+  const gates = { render: { ...inputs, rules, summary: { cents: 'request.images * 4' } } };
+  const engine = openHoldpoint({ policy: { document: { gates } }, store: 'memory' });
+  const written = fc.constantFrom((value) => value, String);
+
+  const agrees = fc.property(fc.nat(8), fc.nat(8), fc.boolean(), written, (images, cap, live, write) => {
+    const broken = [
+      images > cap && 'too_many',
+      live && images >= 5 && 'too_dear',
+      images === 0 && 'nothing_to_do',
+    ].filter(Boolean);
+    const { ok, failures, budget_summary } = engine.preflight('render', {
+      settings: { live: write(live) },
+      request: { images: write(images), cap: write(cap) },
+    });
+    expect(failures.map(({ code }) => code)).to.deep.equal(broken);
+    expect(ok).to.equal(broken.length === 0);
+    expect(budget_summary).to.deep.equal({ cents: images * 4 });
+  });
+  fc.assert(agrees, { seed: 7, numRuns: 500 });
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -37,10 +37,10 @@ export class Consumer {
     writeFileSync(join(this.folder, name), text);
   }
 
-  succeed(program: string, args: string[], cwd = this.folder): string {
+  succeed(program: string, args: string[], cwd = this.folder, env = {}): string {
     const { status, stdout, stderr, error } = spawnSync(program, args, {
       cwd,
-      env: this.env,
+      env: { ...this.env, ...env },
       encoding: 'utf8',
     });
     assert.equal(status, 0, `${program} ${args.join(' ')}\n${error?.message ?? stdout + stderr}`);
@@ -49,6 +49,23 @@ export class Consumer {
 
   holdpoint(...args: string[]): string {
     return this.succeed(this.bin, args);
+  }
+
+  /**
+   * The other packages whose code a command runs, by V8's coverage. That names each file, and inside the
+   * bundle each module's function, which esbuild names after the module's path.
+   */
+  packagesRunBy(...args: string[]): string[] {
+    const folder = mkdtempSync(join(this.scratch, 'coverage-'));
+    this.succeed(this.bin, args, this.folder, { NODE_V8_COVERAGE: folder });
+    const paths = readdirSync(folder)
+      .flatMap((file) => JSON.parse(readFileSync(join(folder, file), 'utf8')).result)
+      .flatMap(({ url, functions }) => [
+        url,
+        ...functions.flatMap(({ functionName, ranges }) => (ranges[0].count > 0 ? functionName : [])),
+      ]);
+    const names = paths.flatMap((path) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []);
+    return [...new Set(names)].filter((name) => name !== 'holdpoint').sort();
   }
 
   /** The packages that running `code` loads, whether by `import` or by `require`. */

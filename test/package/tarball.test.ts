@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { before, describe, it } from 'node:test';
 import { mediaSkipReason, screenRecording, speech } from '../support/recordings.js';
 import { Consumer, ROOT } from './consumer.js';
@@ -26,14 +26,17 @@ describe('the packed package, installed in an empty folder', () => {
     assert.deepEqual(among(loaded, ['@photostructure', 'pg', '@cucumber', 'gpt-tokenizer']), []);
   });
 
-  it('loads no package but its parser to start the CLI', () => {
-    const loaded = consumer.packagesLoadedBy(
-      `process.argv.push('--version'); await import(${JSON.stringify(consumer.bin)})`,
-    );
-    assert.deepEqual(
-      loaded.filter((name) => name !== 'commander'),
-      ['holdpoint'],
-    );
+  it('bundles only what reads a policy into the CLI, each with its licence', () => {
+    const notices = readFileSync(join(dirname(realpathSync(consumer.bin)), 'LICENCES.txt'), 'utf8');
+    const bundled = notices.match(/(?<=^Package: ).+/gm);
+    assert.deepEqual(bundled, ['@marcbachmann/cel-js', 'commander', 'yaml', 'zod']);
+  });
+
+  it('runs no package but its parser to start the CLI, bundled or not', () => {
+    assert.deepEqual(consumer.packagesRunBy('--version'), ['commander']);
+    // Shows that the probe sees both into the bundle and beside it.
+    const tested = consumer.packagesRunBy('test');
+    assert.deepEqual(among(tested, ['@cucumber/cucumber', 'zod']), ['@cucumber/cucumber', 'zod']);
   });
 
   it('brings no media package along', () => {
