@@ -1,1 +1,0 @@
-export default {requireModule:['/tmp/loop/reg.cjs'], require:['steps/**/*.ts'], worldParameters:{store:'memory'}}
