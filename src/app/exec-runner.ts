@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { describeError } from '../core/errors.js';
-import type { RunEnd } from '../engine/tasks/owner.js';
+import type { RunEnd } from '../core/tasks/run.js';
 import { outputTooLarge, runnable, type Runner } from '../engine/tasks/runner.js';
 
 export interface Program {

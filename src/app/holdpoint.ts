@@ -1,5 +1,6 @@
-import * as sessions from '../engine/sessions.js';
+import type { Ticket } from '../core/calls/admit.js';
 import type { CallInput } from '../core/calls/request.js';
+import type { Charge } from '../core/costs/charge.js';
 import type { PreflightInputs, PreflightResult } from '../core/gates/preflight.js';
 import type { Dollars } from '../core/money.js';
 import type { PlanMetadata } from '../core/plans/metadata.js';
@@ -9,37 +10,56 @@ import type { RouteInput } from '../core/routing/request.js';
 import type { RouteDecision } from '../core/routing/route.js';
 import type { SessionView } from '../core/sessions/session.js';
 import type { SwitchResult } from '../core/sessions/switch.js';
+import type { DryRun } from '../core/tasks/dry-run.js';
 import type { TaskView } from '../core/tasks/task.js';
+import {
+  createKey,
+  type KeyInput,
+  type KeyView,
+  listKeys,
+  type NewKey,
+  revokeKey,
+} from '../engine/access/keys.js';
+import { auditHeads, checkAudit, exportAudit, type ExportedEntry } from '../engine/audit/read.js';
+import type { AuditHead, AuditVerdict } from '../engine/audit/verify.js';
+import { admitReportedCall, releaseHold, renewHoldById } from '../engine/calls/reported.js';
+import { settleOverdue } from '../engine/calls/settle.js';
+import type { Context } from '../engine/context.js';
+import { InFlight } from '../engine/in-flight.js';
+import { exportPlan, loadPlan } from '../engine/plans/metadata.js';
+import { listPlans, type PlanView, showPlan, stopPlan } from '../engine/plans/plans.js';
+import { runGate, startPlan } from '../engine/plans/preflight.js';
+import { routeTask } from '../engine/routing/route.js';
+import {
+  createSession,
+  type CreateSessionInput,
+  endSessionTurn,
+  type EndTurnInput,
+  getSession,
+  type PickInput,
+  pickSessionModel,
+  type SessionInput,
+  startSessionTurn,
+  type StartTurnInput,
+} from '../engine/sessions/sessions.js';
+import {
+  addTasks,
+  cancelTask,
+  dryRunTasks,
+  listTasks,
+  retryTask,
+  showTask,
+  type TaskFilter,
+  type Tasks,
+} from '../engine/tasks/manage.js';
 import {
   answerApproval,
   type ApprovalFilter,
   type ApprovalView,
   listApprovals,
-} from '../engine/approvals.js';
-import {
-  type AuditHead,
-  auditHeads,
-  type AuditVerdict,
-  exportAudit,
-  type ExportedEntry,
-  verifyAudit,
-} from '../engine/audit/verify.js';
-import { admitReportedCall, releaseHold, renewHoldById } from '../engine/calls/reported.js';
-import { settleOverdue } from '../engine/calls/running.js';
-import type { Charge } from '../engine/calls/settle.js';
-import type { Ticket } from '../engine/calls/ticket.js';
-import type { Context } from '../engine/context.js';
-import { InFlight } from '../engine/in-flight.js';
-import { createKey, type KeyInput, type KeyView, listKeys, type NewKey, revokeKey } from '../engine/keys.js';
-import { exportPlan, loadPlan } from '../engine/plan-metadata.js';
-import { listPlans, type PlanView, showPlan, stopPlan } from '../engine/plans.js';
-import { runGate, startPlan } from '../engine/preflight.js';
-import { routeTask } from '../engine/routing.js';
-import { addTasks, type Tasks } from '../engine/tasks/add.js';
-import { type DryRun, dryRunTasks } from '../engine/tasks/dry-run.js';
-import { cancelTask, listTasks, retryTask, showTask, type TaskFilter } from '../engine/tasks/manage.js';
-import { guardTool, type ToolOptions } from '../engine/tool-wrapper.js';
-import { checkTools, type ToolCheckInput } from '../engine/tools.js';
+} from '../engine/tools/approvals.js';
+import { checkTools, guardTool, type ToolCheckInput, type ToolOptions } from '../engine/tools/check.js';
+import { estimateText } from '../gateway/formats/estimate.js';
 import {
   type CallReport,
   type CallResult,
@@ -109,14 +129,20 @@ export interface Holdpoint {
     export(plan?: string): AsyncIterable<ExportedEntry>;
   };
   readonly sessions: {
-    create(input: sessions.CreateSessionInput): Promise<Outcome<SessionView>>;
-    get(input: sessions.SessionInput): Promise<Outcome<SessionView>>;
-    pick(input: sessions.PickInput): Promise<Outcome<SwitchResult>>;
-    startTurn(input: sessions.StartTurnInput): Promise<Outcome<SessionView>>;
-    endTurn(input: sessions.EndTurnInput): Promise<Outcome<SessionView>>;
+    create(input: CreateSessionInput): Promise<Outcome<SessionView>>;
+    get(input: SessionInput): Promise<Outcome<SessionView>>;
+    pick(input: PickInput): Promise<Outcome<SwitchResult>>;
+    startTurn(input: StartTurnInput): Promise<Outcome<SessionView>>;
+    endTurn(input: EndTurnInput): Promise<Outcome<SessionView>>;
   };
   /** Waits for the calls and writes that are under way, then closes the store. */
   close(): Promise<void>;
+}
+
+/** For the use cases that refuse only a role. The library's caller has none, so a refusal is a bug. */
+function permitted<T>(outcome: Outcome<T>): T {
+  if (outcome.ok) return outcome.value;
+  throw new Error(outcome.error.message);
 }
 
 /** `context` is asked afresh for each use case, so the policy behind it may change. */
@@ -130,7 +156,7 @@ export function createHoldpoint(context: () => Context, inFlight = new InFlight(
       return context().policy;
     },
     preflight: (gate, inputs) => runGate(context(), gate, inputs).result,
-    startPlan: run(startPlan),
+    startPlan: async (...given) => permitted(await run(startPlan)(...given)),
     route: (request = {}) => routeTask(context(), request),
     plans: {
       load: run(loadPlan),
@@ -160,21 +186,20 @@ export function createHoldpoint(context: () => Context, inFlight = new InFlight(
       show: run(showTask),
       cancel: run(cancelTask),
       retry: run(retryTask),
-      dryRun: (tasks, worker) =>
-        dryRunTasks(context(), tasks, { ...worker, lease_seconds: 1, calls_provider: true }),
+      dryRun: (tasks, worker) => dryRunTasks(context(), tasks, { ...worker, estimate: estimateText }),
     },
     keys: { create: run(createKey), list: () => listKeys(context()), revoke: run(revokeKey) },
     audit: {
-      verify: (heads) => verifyAudit(context().store, heads),
-      heads: () => auditHeads(context().store),
-      export: (plan) => exportAudit(context().store, plan),
+      verify: async (heads) => permitted(await checkAudit(context(), heads)),
+      heads: () => permitted(auditHeads(context())),
+      export: (plan) => permitted(exportAudit(context(), plan)),
     },
     sessions: {
-      create: run(sessions.createSession),
-      get: run(sessions.getSession),
-      pick: run(sessions.pickSessionModel),
-      startTurn: run(sessions.startSessionTurn),
-      endTurn: run(sessions.endSessionTurn),
+      create: run(createSession),
+      get: run(getSession),
+      pick: run(pickSessionModel),
+      startTurn: run(startSessionTurn),
+      endTurn: run(endSessionTurn),
     },
     async close() {
       await inFlight.drained();

@@ -6,6 +6,7 @@ import { InFlight } from '../engine/in-flight.js';
 import { checkInput } from '../engine/input.js';
 import { functionRunner, type Runner, type TaskFunction } from '../engine/tasks/runner.js';
 import { type Tally, TaskLoop, type WorkerTerms } from '../engine/tasks/worker.js';
+import { estimateText } from '../gateway/formats/estimate.js';
 import { ConfigurationError, type Environment } from './configure.js';
 import { execRunner } from './exec-runner.js';
 
@@ -74,6 +75,7 @@ export function createWorker(context: () => Context, options: WorkerOptions = {}
       ownRunner ??
       ((claim, setting) => toProvider?.(claim, setting) ?? Promise.resolve({ kind: 'interrupted' })),
     calls_provider: !ownRunner,
+    estimate: estimateText,
     worker_model: model ?? default_model,
     pin: model !== undefined,
     warn: warn ?? ((message) => process.emitWarning(message, 'HoldpointWarning')),

@@ -23,18 +23,8 @@ export function parseMoney(amount: string | number): Money | undefined {
   return BigInt(digits) % divisor === 0n ? BigInt(digits) / divisor : undefined;
 }
 
-const AS_STORED = /^\d+\.\d{1,18}$/;
-const SCALES = Array.from({ length: DECIMALS + 1 }, (_, places) => 10n ** BigInt(DECIMALS - places));
-
 /** For amounts that were already checked, where a bad one is a bug. */
 export function money(amount: Dollars): Money {
-  // Every call reads a dozen stored amounts, and those are always spelled this way.
-  if (AS_STORED.test(amount)) {
-    const point = amount.indexOf('.');
-    return (
-      BigInt(amount.slice(0, point) + amount.slice(point + 1)) * (SCALES[amount.length - point - 1] ?? 0n)
-    );
-  }
   const parsed = parseMoney(amount);
   if (parsed === undefined) throw new RangeError(`"${amount}" is not an amount of dollars.`);
   return parsed;

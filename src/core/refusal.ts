@@ -52,6 +52,10 @@ export function accept<T>(value: T): Outcome<T> {
   return { ok: true, value };
 }
 
+export function mapOutcome<T, U>(outcome: Outcome<T>, change: (value: T) => U): Outcome<U> {
+  return outcome.ok ? accept(change(outcome.value)) : outcome;
+}
+
 export function refuse(
   code: RefusalCode,
   message: string,

@@ -37,3 +37,18 @@ export interface RecordKey {
   /** The id was just made and nobody else has it, so there is nothing to read or lock. */
   readonly isNew?: boolean;
 }
+
+/** The stored records, as one decision sees them. */
+export interface State {
+  get<K extends Kind>(kind: K, id: string): Records[K] | undefined;
+}
+
+/** A record to store, or with none, one to remove. */
+export interface Write {
+  readonly kind: Kind;
+  readonly id: string;
+  readonly record?: Records[Kind];
+}
+
+export const put = <K extends Kind>(kind: K, record: Records[K]): Write => ({ kind, id: record.id, record });
+export const remove = (kind: Kind, id: string): Write => ({ kind, id });

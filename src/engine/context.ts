@@ -1,4 +1,6 @@
 import type { Caller } from '../core/access/key.js';
+import type { Scope } from '../core/decision.js';
+import type { DomainEvent } from '../core/events.js';
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
 import type { Store } from './store.js';
@@ -17,4 +19,10 @@ export interface Context {
   readonly clock: Clock;
   readonly limits: Limits;
   readonly caller: Caller;
+  /** Told of each event after its commit. That includes the expiry of other callers' holds, if this use case finds one. */
+  readonly observe?: (event: DomainEvent) => void;
+}
+
+export function scopeOf({ policy, caller, limits, clock }: Context): Scope {
+  return { policy, caller, limits, now: clock.now() };
 }

@@ -1,6 +1,6 @@
+import type { AdmittedCall } from '../core/calls/admit.js';
 import type { CallRequest } from '../core/calls/request.js';
 import type { Refusal } from '../core/refusal.js';
-import type { AdmittedCall } from '../engine/calls/ticket.js';
 import type { Context } from '../engine/context.js';
 import { type Runner, withinCap } from '../engine/tasks/runner.js';
 import { retryAfter } from './cooldown.js';

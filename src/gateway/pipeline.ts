@@ -1,21 +1,23 @@
 // One gateway call, in order: read the request, redeliver, admit and fall back, send, pass on, settle.
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import type { AdmittedCall } from '../core/calls/admit.js';
 import { type CallRequest, DEFAULT_HOLD_SECONDS } from '../core/calls/request.js';
+import { type CallEnd, type Charge, NO_CHARGE } from '../core/costs/charge.js';
 import { describeError } from '../core/errors.js';
 import { howToRaise } from '../core/limits.js';
 import { idSchema } from '../core/names.js';
+import type { PlanReference } from '../core/plans/lineage.js';
 import { accept, type Outcome, type Refusal, refuse, type Refused } from '../core/refusal.js';
+import type { StoredReply } from '../core/tools/replies.js';
 import { admitCall } from '../engine/calls/admit.js';
-import { redeliverReply, settleReply, type StoredReply } from '../engine/calls/replies.js';
-import { keepAlive, settleWithRetry } from '../engine/calls/running.js';
-import { type CallEnd, type Charge, NO_CHARGE } from '../engine/calls/settle.js';
-import type { AdmittedCall } from '../engine/calls/ticket.js';
+import { keepAlive } from '../engine/calls/lease.js';
+import { redeliverReply, settleReply } from '../engine/calls/replies.js';
+import { settleWithRetry } from '../engine/calls/settle.js';
 import type { Context } from '../engine/context.js';
 import { newId } from '../engine/ids.js';
 import type { InFlight } from '../engine/in-flight.js';
 import { checkInput } from '../engine/input.js';
-import type { PlanReference } from '../engine/lineage.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { type Cooldowns, orderAttempts, retryAfter } from './cooldown.js';
 import type { ReplyFacts, WireCall, WireFormat } from './formats/format.js';

@@ -1,11 +1,11 @@
 import { pathOf, type Segment } from '../core/media/names.js';
-import { segmentText } from './records/segment-text.js';
 import { accept, type Outcome } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
-import { addTasks } from '../engine/tasks/add.js';
+import { addTasks } from '../engine/tasks/manage.js';
 import { readSegment } from './journal.js';
 import { awaitLease } from './lease.js';
 import { budgetOf } from './plan.js';
+import { segmentText } from './records/segment-text.js';
 
 /**
  * Queues a segment's follow-up tasks if they are due, and gives their ids. The tasks are themselves the

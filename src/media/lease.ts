@@ -1,7 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { decideMediaLease, decideMediaRelease } from '../core/media/decide.js';
 import { folded } from '../core/media/names.js';
+import type { RecordKey } from '../core/state.js';
 import type { Context } from '../engine/context.js';
+import { execute } from '../engine/execute.js';
 
 export const DEFAULT_LEASE_SECONDS = 30;
 const POLL_MILLISECONDS = 50;
@@ -13,35 +16,23 @@ export interface Lease {
 }
 
 /** Claims a path of the journal, unless a live process has it. The lease renews itself until released. */
-export async function tryLease(
-  { store, clock }: Context,
-  path: string,
-  seconds: number,
-): Promise<Lease | undefined> {
-  const [id, holder] = [folded(path), randomUUID()];
-  const keys = [{ kind: 'media_lease', id }] as const;
-  const claim = (isFirst: boolean): Promise<boolean> =>
-    store.transact(keys, (transaction) => {
-      const lease = transaction.get('media_lease', id);
-      const free = !lease || lease.expires_at <= clock.now();
-      if (isFirst ? !free : lease?.holder !== holder) return false;
-      transaction.put('media_lease', { id, holder, expires_at: clock.now() + seconds * 1000 });
-      return true;
-    });
-  if (!(await claim(true))) return undefined;
+export async function tryLease(context: Context, path: string, seconds: number): Promise<Lease | undefined> {
+  const lease = { id: folded(path), holder: randomUUID() };
+  const keys: RecordKey[] = [{ kind: 'media_lease', id: lease.id }];
+  const take = (isRenewal: boolean): Promise<boolean> =>
+    execute(context, keys, (scope, state) => decideMediaLease(scope, state, lease, seconds, isRenewal));
+  if (!(await take(false))) return undefined;
 
   // A store that fails here also fails the renewal that comes before each call, which reports it.
-  const renewer = setInterval(() => void claim(false).catch(() => false), (seconds * 1000) / 3).unref();
+  const renewer = setInterval(() => void take(true).catch(() => false), (seconds * 1000) / 3).unref();
   return {
-    renew: () => claim(false),
+    renew: () => take(true),
     async release() {
       clearInterval(renewer);
-      await store
-        .transact(keys, (transaction) => {
-          if (transaction.get('media_lease', id)?.holder === holder) transaction.remove('media_lease', id);
-        })
-        // It lapses by itself, and the work that it guarded is done.
-        .catch(() => undefined);
+      // If this fails, the lease lapses by itself, and the work that it guarded is done.
+      await execute(context, keys, (_scope, state) => decideMediaRelease(state, lease)).catch(
+        () => undefined,
+      );
     },
   };
 }

@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { pathOf, type Segment } from '../core/media/names.js';
 import type { Context } from '../engine/context.js';
-import { resume } from '../engine/resume.js';
 
 const LONGEST_ID = 200;
 
@@ -16,8 +15,4 @@ export function planIdOf(segment: Segment, file: string): string {
 export async function budgetOf({ store }: Context, { key }: Segment): Promise<string | undefined> {
   const pointer = await store.get('key_pointer', key);
   return pointer && (await store.get('key', pointer.key))?.budget;
-}
-
-export function resumePlan(context: Context, id: string): Promise<void> {
-  return context.store.transact([{ kind: 'plan', id }], (transaction) => resume(context, transaction, id));
 }

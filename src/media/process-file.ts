@@ -1,14 +1,15 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { outputOf, pathOf } from '../core/media/names.js';
-import { formatOutput, type Header } from './records/output.js';
-import type { Entry } from './records/status.js';
+import { resumePlan } from '../engine/plans/plans.js';
 import { analyse, MOST_TRIES } from './analyse.js';
 import { folderOf, replaceAtomically } from './disk.js';
 import { readSegment } from './journal.js';
 import type { Lease } from './lease.js';
 import { openPaid } from './paid.js';
-import { budgetOf, planIdOf, resumePlan } from './plan.js';
+import { budgetOf, planIdOf } from './plan.js';
+import { formatOutput, type Header } from './records/output.js';
+import type { Entry } from './records/status.js';
 import { LEASE_LOST, type Obstacle, type Run } from './run.js';
 import { triage, UndecodableError } from './triage/index.js';
 

@@ -7,8 +7,8 @@ import fastify, {
 import type { Logger } from 'pino';
 import type { Caller, Role } from '../core/access/key.js';
 import { describeError } from '../core/errors.js';
+import { authenticate } from '../engine/access/keys.js';
 import type { Context } from '../engine/context.js';
-import { authenticate } from '../engine/keys.js';
 import { StoreUnavailableError } from '../engine/store.js';
 import type { WireError } from '../gateway/formats/errors.js';
 import { WIRE_FORMATS } from '../gateway/formats/index.js';

@@ -1,7 +1,7 @@
+import type { Ticket } from '../core/calls/admit.js';
 import type { CallInput } from '../core/calls/request.js';
-import type { CallEnd } from '../engine/calls/settle.js';
-import type { Ticket } from '../engine/calls/ticket.js';
-import type { PlanReference } from '../engine/lineage.js';
+import type { CallEnd } from '../core/costs/charge.js';
+import type { PlanReference } from '../core/plans/lineage.js';
 import { earlier } from './expect.js';
 import { DOWN, expectNoOutage, repliesOf } from './replies.js';
 import { type Scenario, scenarioState } from './scenario.js';

@@ -38,14 +38,23 @@ export interface DriverSetup {
   readonly policy: () => Policy;
   readonly clock: Clock;
   readonly limits: Limits;
+  /** Told of each event after its commit. */
+  readonly observe?: Context['observe'];
 }
 
 /** Calls the engine in this process. */
 export function engineDriver(
-  { policy, clock, limits }: DriverSetup,
+  { policy, clock, limits, observe }: DriverSetup,
   store: Store = openMemoryStore(),
 ): Driver {
-  const context = (): Context => ({ policy: policy(), store, clock, limits, caller: { name: 'scenario' } });
+  const context = (): Context => ({
+    policy: policy(),
+    store,
+    clock,
+    limits,
+    observe,
+    caller: { name: 'scenario' },
+  });
   return Object.assign(createHoldpoint(context), {
     callWithFallbacks: (input: CallInput, answer: ScriptedAnswer) =>
       callWithFallbacks(context(), input, answer),

@@ -1,7 +1,8 @@
+import type { AdmittedCall, Ticket } from '../core/calls/admit.js';
 import { type CallInput, callRequestSchema } from '../core/calls/request.js';
+import { type CallEnd, NO_CHARGE } from '../core/costs/charge.js';
 import { accept, refuse } from '../core/refusal.js';
-import { type CallEnd, NO_CHARGE, settleCall } from '../engine/calls/settle.js';
-import type { AdmittedCall, Ticket } from '../engine/calls/ticket.js';
+import { settleCall } from '../engine/calls/settle.js';
 import type { Context } from '../engine/context.js';
 import { checkInput } from '../engine/input.js';
 import { admitWithFallbacks, type GatewayOutcome } from '../gateway/pipeline.js';

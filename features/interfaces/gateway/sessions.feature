@@ -98,3 +98,22 @@ Feature: Calls in a session
       When the agent sends a chat request to "atlas"
       Then the request is refused with 403 "forbidden"
       And no provider got a request
+
+  Rule: A call that is refused changes nothing in its session
+
+    Example: A call for another key's plan leaves the pending switch as it was
+      Given the caller has a new agent key "bob"
+      And the caller has called tool.check with "plan: bobs, calls: [{ name: search }]"
+      And the caller has a new agent key "cleo"
+      And the caller has called session.create with "model: atlas"
+      And the caller has called turn.start with "session_id: <session>"
+      And the caller has called config.set with "session_id: <session>, key: model, value: wren"
+      And the caller has called turn.end with "session_id: <session>"
+      And requests have the header "x-holdpoint-session" set to "<session>"
+      And requests have the header "x-holdpoint-plan" set to "bobs"
+      When the agent sends a chat request to "atlas"
+      Then the request is refused with 403 "forbidden"
+      When the caller calls session.get with "session_id: <session>"
+      Then the result has:
+        | model                      | "atlas" |
+        | pending_model_switch.model | "wren"  |

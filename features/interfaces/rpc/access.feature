@@ -97,3 +97,18 @@ Feature: What an agent may do over RPC
       When the caller calls approval.list with "status: pending"
       Then the result has:
         | length | 2 |
+
+  Rule: The audit trail names a key only for what that key did
+
+    Example: One key's list finds that another key's hold has expired
+      Given the caller has a new operator key "olga"
+      And the caller has called call.admit with "plan: night, model: atlas, worst_case: 1, hold_seconds: 60"
+      And 2 minutes pass
+      And the caller has a new agent key "bob"
+      And the caller has called plan.list with ""
+      And the caller goes back to the key "olga"
+      When the caller calls audit.export with "plan: night"
+      Then the result has:
+        | 0.context.actor | "olga"      |
+        | 1.event_type    | "expiry"    |
+        | 1.context.actor | "holdpoint" |

@@ -1,10 +1,10 @@
 import { Option } from 'commander';
+import type { Holdpoint } from '../../app/holdpoint.js';
 import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
 import type { Outcome } from '../../core/refusal.js';
-import { visible } from '../../text/printable.js';
-import type { ApprovalFilter, ApprovalView } from '../../engine/approvals.js';
-import type { Holdpoint } from '../../app/holdpoint.js';
 import { collect } from '../../engine/collect.js';
+import type { ApprovalFilter, ApprovalView } from '../../engine/tools/approvals.js';
+import { visible } from '../../text/printable.js';
 import { nonEmpty, seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { EXISTING_STORE, withEngine } from '../engine.js';

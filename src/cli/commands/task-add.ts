@@ -1,5 +1,5 @@
-import type { Tasks } from '../../engine/tasks/add.js';
-import type { DryRun } from '../../engine/tasks/dry-run.js';
+import type { DryRun } from '../../core/tasks/dry-run.js';
+import type { Tasks } from '../../engine/tasks/manage.js';
 import { nonEmpty, wholeNumber } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { ASKS_POLICY, withEngine } from '../engine.js';

@@ -1,6 +1,5 @@
 import type { Json } from '../json.js';
 import type { PolicyStamp } from '../policy.js';
-import { accept, type Outcome, refuse } from '../refusal.js';
 
 export const APPROVAL_STATUSES = ['pending', 'granted', 'denied', 'used', 'expired'] as const;
 export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];
@@ -41,22 +40,4 @@ export function statusOf({ status, expires_at }: Approval, now: number): Approva
 /** Whether asking again meets this approval, rather than opening a new one. */
 export function stillStands({ status, expires_at }: Approval, now: number): boolean {
   return status !== 'used' && now < expires_at;
-}
-
-/** An operator may change a verdict until the approval is used or has expired. */
-export function decideApproval(
-  approval: Approval,
-  verdict: 'granted' | 'denied',
-  { by, now, grantSeconds }: { by: string; now: number; grantSeconds: number },
-): Outcome<Approval> {
-  if (approval.status === verdict && stillStands(approval, now)) return accept(approval);
-  if (!stillStands(approval, now)) {
-    const state = approval.status === 'used' ? 'was already used' : 'has expired';
-    return refuse(
-      'conflict',
-      `The approval ${approval.id} ${state}. If the agent asks again, there will be a new one.`,
-    );
-  }
-  const seconds = verdict === 'granted' ? grantSeconds : WAITING_SECONDS;
-  return accept({ ...approval, status: verdict, decided_by: by, expires_at: now + seconds * 1000 });
 }

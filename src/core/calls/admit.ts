@@ -1,107 +1,247 @@
-import { type ChargedBudget, pursesOf } from '../costs/purse.js';
-import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
-import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
-import type { Policy } from '../policy.js';
-import { accept, type Outcome, type Refused, refuse } from '../refusal.js';
-import { beyondConsent, runGuards, type Warning } from '../sessions/guards.js';
-import type { Session } from '../sessions/session.js';
-import { refuseGuardErrors } from '../sessions/switch.js';
-import { chooseModel, type ModelChoice } from './choose.js';
-import { type Quote, quoteCall } from './quote.js';
+import { type Grants, useGrants } from '../approvals/request.js';
+import { accountIdOf, emptyAccount } from '../costs/budget.js';
+import { storePrice } from '../costs/cost.js';
+import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
+import type { CallAllowed, CallDenied, CallFacts, DomainEvent } from '../events.js';
+import { dollars, type Dollars } from '../money.js';
+import { type OpenedLineage, openLineage } from '../plans/open.js';
+import { stampOf } from '../policy.js';
+import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
+import { enterSession } from '../sessions/decide.js';
+import { type Consent, describeWarnings } from '../sessions/guards.js';
+import type { SessionModel } from '../sessions/session.js';
+import type { State } from '../state.js';
+import { type ToolRules, toolRulesOf } from '../tools/tool-calls.js';
+import { type Admission, type CallState, checkCall, unitsOf } from './checks.js';
+import type { ModelChoice } from './choose.js';
+import type { Hold } from './hold.js';
 import type { CallRequest } from './request.js';
 
-/** Everything besides the policy and the request that bears on a call. */
-export interface CallState {
-  readonly lineage: Lineage;
-  readonly budget?: ChargedBudget;
-  readonly session?: Pick<Session, 'model' | 'display_provider' | 'consent'>;
-  readonly now: number;
+/** What a caller needs in order to make an admitted call. */
+export interface Ticket {
+  readonly hold_id: string;
+  readonly model: string;
+  /** The model's name at its provider. */
+  readonly model_id: string;
+  readonly provider: string | null;
+  readonly source: ModelChoice['source'];
+  /** The output limit to send: the caller's own, or else the one that the budget needs, if any. */
+  readonly max_output_tokens: number | undefined;
+  readonly held: Dollars;
 }
 
-export interface Admission extends ModelChoice, Quote {
-  readonly isRetry: boolean;
-  /** What it takes from its kind's cap: each image counts, or one call could make them all. */
-  readonly units: number;
-  /** The guards' warnings, if no consent so far covers them. The call then needs an operator's. */
-  readonly unconsented: readonly Warning[];
+/** An admitted call: its model, its hold, and the rules that its reply's tool calls are under. */
+export interface AdmittedCall {
+  readonly ticket: Ticket;
+  readonly hold: Hold;
+  readonly toolRules: ToolRules;
 }
 
-const STEPS: CountedLimit = {
-  code: 'step_limit',
-  key: 'max_steps',
-  noun: 'steps',
-  limit: (guardrails) => guardrails.max_steps,
-  used: (plan) => plan.counters.steps,
-};
-
-// Without a bound, a call that always fails could be tried for ever within one step.
-const RETRIES_PER_STEP = 10;
-
-function mayRetry({ retries_due = 0, retries = 0, counters }: Plan): boolean {
-  return retries_due > 0 && retries < counters.steps * RETRIES_PER_STEP;
+/** The ids are made outside, since a decision may run more than once. */
+export interface CallCommand {
+  readonly request: CallRequest;
+  readonly holdId: string;
 }
 
-export function unitsOf({ kind, images = 1 }: CallRequest): number {
-  return kind === 'image' ? Math.max(1, images) : 1;
+export interface OpenedCall extends CallState, OpenedLineage {}
+
+/** Reads all the state that bears on a call. */
+export function openCall(
+  scope: Scope,
+  state: State,
+  request: CallRequest,
+  session?: SessionModel,
+): Outcome<OpenedCall> {
+  const opened = openLineage(scope, state, request);
+  if (!opened.ok) return opened;
+  const { policy, now } = scope;
+  const budget = request.budget ?? opened.value.lineage.find((plan) => plan.budget !== undefined)?.budget;
+  const id = accountIdOf(policy, budget, now);
+  const account = id === undefined ? undefined : (state.get('account', id) ?? emptyAccount(id));
+  return accept({ ...opened.value, budget, account, session, now });
 }
 
-function callCap({ kind }: CallRequest): CountedLimit {
+function factsOf(request: CallRequest, { lineage, budget, session }: CallState): CallFacts {
+  const { tool_calling, reasoning, vision, min_context_tokens, api, length } = request.needs ?? {};
   return {
-    code: 'call_cap',
-    key: `call_caps.${kind}`,
-    noun: `${kind} calls`,
-    limit: (guardrails) => guardrails.call_caps?.[kind],
-    used: (plan) => plan.counters.calls[kind] ?? 0,
+    request: {
+      kind: request.kind,
+      tier: request.tier,
+      model: request.model,
+      worker_model: request.worker_model,
+      pin: request.pin,
+      fallback: request.fallback,
+      session_id: request.session_id,
+      task: request.task,
+      alone: request.alone,
+      budget,
+      input_tokens: request.input_tokens,
+      max_output_tokens: request.max_output_tokens,
+      choices: request.choices,
+      images: request.images,
+      audio_seconds: request.audio_seconds,
+      worst_case: request.worst_case,
+      open_ended: request.open_ended,
+      may_make_images: request.may_make_images,
+      retry: request.retry,
+      needs: {
+        tool_calling,
+        reasoning,
+        vision,
+        min_context_tokens,
+        api,
+        length_at_most: length?.at_most,
+        length_counted: length?.counted,
+      },
+    } satisfies Record<keyof CallFacts['request'], unknown>,
+    parent: lineage[1]?.id,
+    session: session && {
+      model: session.model,
+      display_provider: session.display_provider,
+      consent: session.consent,
+    },
   };
 }
 
-function refuseUncountedImages(policy: Policy, lineage: Lineage): Refused | undefined {
-  const capped = lineage.find((plan) => guardrailsOf(plan, policy).call_caps?.image !== undefined);
-  if (!capped) return undefined;
-  const message = `The plan "${capped.id}" has a cap on images, and the provider's image tool could make any number. Remove that tool, and use /v1/images/generations.`;
-  return refuse('call_cap', message, { rule: 'guardrails.call_caps.image', details: { plan: capped.id } });
+/** The event that places the hold of a call which has passed its checks. */
+export function callAllowed(
+  scope: Scope,
+  { request, holdId }: CallCommand,
+  call: CallState,
+  admission: Admission,
+): CallAllowed {
+  const { model, source, suggested, amount, output_limit, isRetry, unconsented } = admission;
+  const [plan] = call.lineage;
+  const hold: Hold = {
+    id: holdId,
+    key: scope.caller.name,
+    plans: call.lineage.map(({ id }) => id),
+    account: call.account?.id,
+    session: request.session_id,
+    amount: dollars(amount ?? 0n),
+    kind: request.kind,
+    units: unitsOf(request),
+    model: model.name,
+    price: storePrice(model.price),
+    policy: stampOf(scope.policy),
+    lease_seconds: request.hold_seconds,
+    admitted_at: scope.now,
+    expires_at: scope.now + request.hold_seconds * 1000,
+  };
+  return {
+    ...stamp(scope, plan.id),
+    type: 'call',
+    result: 'allowed',
+    reason: `${isRetry ? 'A retry' : `Step ${plan.counters.steps + 1}`} on "${model.name}", with $${hold.amount} held.`,
+    facts: {
+      ...factsOf(request, call),
+      hold_id: hold.id,
+      held: hold.amount,
+      model: model.name,
+      source,
+      suggested,
+      output_limit,
+      is_retry: isRetry,
+      consented: unconsented.length > 0 ? unconsented : undefined,
+    },
+    hold,
+  };
 }
 
-function unconsentedWarnings(
-  policy: Policy,
-  choice: ModelChoice,
-  { lineage, session }: CallState,
-): Outcome<readonly Warning[]> {
-  if (choice.isTiersOwn) return accept([]);
-  const { name } = choice.model;
-  const report = runGuards(policy.guards, choice.model, session?.display_provider ?? null);
-  const approved = lineage.flatMap((plan) => plan.consents ?? []).filter(({ model }) => model === name);
-  const consent = [...(session?.consent ?? []), ...approved.flatMap(({ warnings }) => warnings)];
-  return (
-    refuseGuardErrors(report, name) ??
-    accept(beyondConsent(report.warnings, consent).length > 0 ? report.warnings : [])
+/** Uses an operator's grant for a guarded model, which then holds for the rest of the plan. */
+function obtainConsent(
+  scope: Scope,
+  state: State,
+  { request, holdId }: CallCommand,
+  { model, warnings }: Consent,
+): Decision<Grants> {
+  const [first] = warnings;
+  if (!first) return decided({ approvals: [] });
+  const needed = `${describeWarnings(warnings)}\nIt needs consent.`;
+  // Nobody is asked about a fallback: by the time of an answer, the outage is over.
+  if (request.fallback !== undefined)
+    return decided({ approvals: [], refused: refuse('consent_required', needed, { rule: first.rule }) });
+  const approval = {
+    id: holdId.replace(/^hold/, 'apr'),
+    plan: request.plan,
+    alone: request.alone,
+    action: 'use_model',
+    arguments: { model, warnings: warnings.map(({ message }) => message) },
+    rule: first.rule,
+  };
+  return useGrants(scope, state, [approval], 'consent_required', () => needed);
+}
+
+/** Decides a call whose session, if it has one, is known to be on `session`'s model. */
+export function decideAdmission(
+  scope: Scope,
+  state: State,
+  command: CallCommand,
+  session?: SessionModel,
+): Decision<Outcome<AdmittedCall>> {
+  const { request } = command;
+  const opened = openCall(scope, state, request, session);
+  if (!opened.ok) return decided(opened);
+  const call = opened.value;
+  const deny = (
+    { error }: Refused,
+    causes: Partial<CallDenied>,
+    before: readonly DomainEvent[] = [],
+  ): Decision<Refused> =>
+    decided({ ok: false, error }, ...call.events, ...before, {
+      ...stamp(scope, request.plan),
+      type: 'call',
+      ...denial(error, factsOf(request, call)),
+      ...causes,
+    });
+
+  const checked = checkCall(scope.policy, request, call);
+  if (!checked.ok) return deny(checked, { shortfall: checked.shortfall });
+
+  // Consent comes last, so that nobody is asked to approve a call that would be refused anyway.
+  const { model, source, output_limit, unconsented } = checked.value;
+  const consent = { model: model.name, warnings: unconsented };
+  const {
+    outcome: { refused, approvals },
+    events,
+  } = obtainConsent(scope, state, command, consent);
+  if (refused) return deny(refused, { consent, approvals }, events);
+
+  const allowed = callAllowed(scope, command, call, checked.value);
+  const { hold } = allowed;
+  const ticket = {
+    hold_id: hold.id,
+    model: model.name,
+    model_id: model.id,
+    provider: model.provider,
+    source,
+    max_output_tokens: output_limit ?? request.max_output_tokens,
+    held: hold.amount,
+  };
+  return decided(
+    accept({ ticket, hold, toolRules: toolRulesOf(scope.policy, call.lineage) }),
+    ...call.events,
+    ...events,
+    allowed,
   );
 }
 
-/**
- * The one decision behind every model call, and the one place that orders its checks. Consent comes
- * last, so that nobody is asked to approve a call that would be refused anyway.
- */
-export function checkCall(policy: Policy, request: CallRequest, state: CallState): Outcome<Admission> {
-  const { lineage } = state;
-  const halted = checkRunning(policy, lineage, state.now);
-  if (halted) return halted;
+/** The one decision behind every model call. */
+export function decideCall(
+  scope: Scope,
+  state: State,
+  command: CallCommand,
+): Decision<Outcome<AdmittedCall>> {
+  const { request } = command;
+  if (request.session_id === undefined) return decideAdmission(scope, state, command);
 
-  const choice = chooseModel(policy, request, state.session);
-  if (!choice.ok) return choice;
-
-  const isRetry = request.retry === true && mayRetry(lineage[0]);
-  const units = unitsOf(request);
-  const overCount: Refused | undefined =
-    (isRetry ? undefined : checkCount(policy, lineage, STEPS, 1)) ??
-    checkCount(policy, lineage, callCap(request), units) ??
-    (request.may_make_images ? refuseUncountedImages(policy, lineage) : undefined);
-  if (overCount) return overCount;
-
-  const quote = quoteCall(choice.value.model, request, pursesOf(policy, lineage, state.budget));
-  if (!quote.ok) return quote;
-
-  const unconsented = unconsentedWarnings(policy, choice.value, state);
-  if (!unconsented.ok) return unconsented;
-  return accept({ isRetry, units, unconsented: unconsented.value, ...choice.value, ...quote.value });
+  const entered = enterSession(scope, state, request.session_id);
+  if (!entered.outcome.ok) return decided(entered.outcome);
+  const session = entered.outcome.value;
+  const inPlan = request.alone && session.plan ? { ...request, plan: session.plan, alone: false } : request;
+  const admission = decideAdmission(scope, state, { ...command, request: inPlan }, session);
+  // A refused call starts no turn, so the session's pending switch stays pending.
+  return admission.outcome.ok
+    ? decided(admission.outcome, ...entered.events, ...admission.events)
+    : admission;
 }

@@ -1,6 +1,6 @@
 import { type Model, refuseUnknownModel } from '../models/model.js';
 import type { Policy } from '../policy.js';
-import { accept, type Outcome, type Refused, refuse } from '../refusal.js';
+import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import {
   combineNeeds,
   compareCapabilities,
@@ -57,17 +57,22 @@ function routed(policy: Policy, request: CallRequest): Outcome<ModelChoice> {
 
 function fallenBack(policy: Policy, request: CallRequest, name: string): Outcome<ModelChoice> {
   const tier = policy.routing.tiers.get(request.tier ?? DEFAULT_TIER);
+  if (!tier?.fallbacks.includes(name))
+    return refuse(
+      'capability_blocked',
+      `"${name}" is not a fallback of the tier "${request.tier ?? DEFAULT_TIER}".`,
+    );
   const model = modelNamed(policy, name);
-  const comparison = compareCapabilities(model, combineNeeds(tier?.requires ?? {}, request.needs ?? {}));
+  const comparison = compareCapabilities(model, combineNeeds(tier.requires, request.needs ?? {}));
   if (comparison.ok)
     return accept({
       model,
       source: 'policy',
-      suggested: tier?.model ?? null,
-      isTiersOwn: name === tier?.model,
+      suggested: tier.model,
+      isTiersOwn: name === tier.model,
     });
   return refuse('capability_blocked', `The fallback ${describeShortfall(name, comparison)}.`, {
-    rule: `routing.tiers.${tier?.name}`,
+    rule: `routing.tiers.${tier.name}`,
     details: { missing: comparison.missing, unknown: comparison.unknown },
   });
 }

@@ -1,7 +1,7 @@
 import { worstCase } from '../costs/cost.js';
-import { checkMoney, free, type Purse, tightest, unspent } from '../costs/purse.js';
+import { checkMoney, free, type Quoted, type SpendLimit, tightest, unspent } from '../costs/spend-limit.js';
 import type { Model } from '../models/model.js';
-import { type Money, money } from '../money.js';
+import { money, type Money } from '../money.js';
 import { accept, type Outcome } from '../refusal.js';
 import type { CallRequest } from './request.js';
 
@@ -28,35 +28,41 @@ function inputBound({ context_tokens }: Model, { input_tokens = 0, open_ended }:
 }
 
 function fitted(
-  purses: readonly Purse[],
+  spendLimits: readonly SpendLimit[],
   amount: Outcome<Money>,
   output_limit: number | null,
-): Outcome<Quote> {
-  if (!amount.ok) return purses.length > 0 ? amount : accept({ amount: null, output_limit });
-  return checkMoney(purses, amount.value) ?? accept({ amount: amount.value, output_limit });
+): Quoted<Quote> {
+  if (!amount.ok) return spendLimits.length > 0 ? amount : accept({ amount: null, output_limit });
+  return checkMoney(spendLimits, amount.value) ?? accept({ amount: amount.value, output_limit });
 }
 
-/** The worst case of a call, if it fits every purse. */
-export function quoteCall(model: Model, request: CallRequest, purses: readonly Purse[]): Outcome<Quote> {
-  if (request.worst_case !== undefined) return fitted(purses, accept(money(request.worst_case)), null);
+/** The worst case of a call, if it fits every spend limit. */
+export function quoteCall(
+  model: Model,
+  request: CallRequest,
+  spendLimits: readonly SpendLimit[],
+): Quoted<Quote> {
+  if (request.worst_case !== undefined) return fitted(spendLimits, accept(money(request.worst_case)), null);
   const { images = 0, audio_seconds = 0, choices } = request;
   const input_tokens = inputBound(model, request);
   const withOutput = (tokens: number): Outcome<Money> =>
     worstCase(model, { input_tokens, output_tokens: tokens * choices, images, audio_seconds });
 
   const ownLimit = request.max_output_tokens ?? (request.kind === 'chat' ? undefined : 0);
-  if (ownLimit !== undefined) return fitted(purses, withOutput(ownLimit), null);
+  if (ownLimit !== undefined) return fitted(spendLimits, withOutput(ownLimit), null);
 
   const most =
-    model.max_output_tokens ?? model.context_tokens ?? (purses.length > 0 ? ENDLESS_OUTPUT : NOMINAL_OUTPUT);
+    model.max_output_tokens ??
+    model.context_tokens ??
+    (spendLimits.length > 0 ? ENDLESS_OUTPUT : NOMINAL_OUTPUT);
   const [whole, base, one] = [withOutput(most), withOutput(0), withOutput(1)];
-  if (!whole.ok || !base.ok || !one.ok || one.value === base.value) return fitted(purses, whole, null);
-  const tokensThatFit = (room: (purse: Purse) => Money): number => {
-    const purse = tightest(purses, room);
-    if (!purse || whole.value <= room(purse)) return most;
-    return Number((room(purse) - base.value) / (one.value - base.value));
+  if (!whole.ok || !base.ok || !one.ok || one.value === base.value) return fitted(spendLimits, whole, null);
+  const tokensThatFit = (room: (spendLimit: SpendLimit) => Money): number => {
+    const spendLimit = tightest(spendLimits, room);
+    if (!spendLimit || whole.value <= room(spendLimit)) return most;
+    return Number((room(spendLimit) - base.value) / (one.value - base.value));
   };
   const worthSending = Math.min(tokensThatFit(unspent), LEAST_OUTPUT_BESIDE_HOLDS);
   const limit = Math.max(tokensThatFit(free), worthSending, LEAST_OUTPUT);
-  return limit >= most ? fitted(purses, whole, null) : fitted(purses, withOutput(limit), limit);
+  return limit >= most ? fitted(spendLimits, whole, null) : fitted(spendLimits, withOutput(limit), limit);
 }

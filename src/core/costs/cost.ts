@@ -1,7 +1,27 @@
 import type { Price, TokenRates } from '../models/model.js';
-import type { Money } from '../money.js';
+import { dollars, money, type Money } from '../money.js';
 import { accept, type Outcome, refuse } from '../refusal.js';
-import { type Usage, wholeInput } from './usage.js';
+
+/** What a call used. No token is in two of these counts. */
+export interface Usage {
+  readonly input_tokens?: number;
+  readonly cache_read_tokens?: number;
+  readonly cache_write_tokens?: number;
+  readonly cache_write_1h_tokens?: number;
+  readonly output_tokens?: number;
+  readonly images?: number;
+  readonly audio_seconds?: number;
+}
+
+export function wholeInput(usage: Usage): number {
+  const {
+    input_tokens = 0,
+    cache_read_tokens = 0,
+    cache_write_tokens = 0,
+    cache_write_1h_tokens = 0,
+  } = usage;
+  return input_tokens + cache_read_tokens + cache_write_tokens + cache_write_1h_tokens;
+}
 
 export interface PricedModel {
   readonly name: string;
@@ -85,4 +105,19 @@ export function worstCase(model: PricedModel, bound: UsageBound): Outcome<Money>
     output = dearer(output, rates.output);
   }
   return priceAt(model, { input, output }, bound);
+}
+
+/** A price as JSON text. A hold keeps one, so that a call is charged at the price that it was admitted at. */
+export type StoredPrice = string;
+
+export function storePrice(price: Price): StoredPrice {
+  return JSON.stringify(price, (_key, value: unknown) =>
+    typeof value === 'bigint' ? dollars(value) : value,
+  );
+}
+
+export function restorePrice(text: StoredPrice): Price {
+  return JSON.parse(text, (_key, value: unknown) =>
+    typeof value === 'string' ? money(value) : value,
+  ) as Price;
 }

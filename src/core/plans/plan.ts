@@ -1,6 +1,6 @@
 import { EMPTY_TRAIL, type Trail } from '../audit/entry.js';
 import type { Dollars } from '../money.js';
-import type { Warning } from '../sessions/guards.js';
+import type { Consent } from '../sessions/guards.js';
 import type { CallKind, Guardrails } from './guardrails.js';
 
 export interface Counters {
@@ -37,15 +37,11 @@ export interface Plan {
   /** The latest tool call, and how many times in a row it has been made. */
   readonly streak?: { readonly fingerprint: string; readonly count: number };
   /** The guarded models that an operator has approved, with their warnings as they stood. */
-  readonly consents?: readonly { readonly model: string; readonly warnings: readonly Warning[] }[];
+  readonly consents?: readonly Consent[];
 }
 
 /** A plan and then its ancestors. Whatever the first one uses, all of them have used. */
 export type Lineage = readonly [Plan, ...Plan[]];
-
-export function mapLineage([own, ...ancestors]: Lineage, change: (plan: Plan) => Plan): Lineage {
-  return [change(own), ...ancestors.map(change)];
-}
 
 export function newPlan(id: string, guardrails: Guardrails | null): Plan {
   return {

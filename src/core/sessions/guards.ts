@@ -1,6 +1,6 @@
 import { describeError } from '../errors.js';
 import type { Model, Price } from '../models/model.js';
-import { type Dollars, dollars, type Money, money } from '../money.js';
+import { dollars, type Dollars, money, type Money } from '../money.js';
 
 /** What a custom guard sees. */
 export interface GuardedPick {
@@ -28,6 +28,12 @@ export interface Warning {
   readonly message: string;
   /** On a cost warning, what consent would cover: the base and dearest input price, then those of output. */
   readonly prices?: readonly Dollars[];
+}
+
+/** A guarded model, with the warnings that someone is to accept for it. */
+export interface Consent {
+  readonly model: string;
+  readonly warnings: readonly Warning[];
 }
 
 export interface GuardReport {

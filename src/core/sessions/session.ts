@@ -31,6 +31,9 @@ export interface Session {
   readonly turn_holds?: readonly string[];
 }
 
+/** The part of a session that bears on a call. */
+export type SessionModel = Pick<Session, 'model' | 'display_provider' | 'consent'>;
+
 export interface SessionView {
   readonly session_id: string;
   readonly model: string;
@@ -53,4 +56,43 @@ export function viewSession(session: Session, now: number): SessionView {
     pending_model_switch: session.pending?.pick ?? null,
     notices: session.notices,
   };
+}
+
+/** A turn that shows no sign of life for this long has lost its client. */
+export const DEFAULT_TURN_SECONDS = 900;
+
+export function startTurn(session: Session, now: number, seconds: number): Session {
+  return { ...session, turn_expires_at: now + seconds * 1000, turn_holds: undefined };
+}
+
+export function endTurn(session: Session, historyTokens = session.history_tokens): Session {
+  return { ...session, turn_expires_at: null, turn_holds: undefined, history_tokens: historyTokens };
+}
+
+/** Keeps a turn running for as long as a call's hold lasts. With none running, the call is a turn by itself. */
+export function joinTurn(session: Session, hold: { id: string; expires_at: number }, now: number): Session {
+  const others = isRunning(session, now) ? session.turn_holds : [];
+  return {
+    ...session,
+    turn_holds: others && [...others, hold.id],
+    turn_expires_at: Math.max(session.turn_expires_at ?? 0, hold.expires_at),
+  };
+}
+
+export function extendTurn(session: Session, until: number, now: number): Session {
+  return isRunning(session, now)
+    ? { ...session, turn_expires_at: Math.max(session.turn_expires_at ?? 0, until) }
+    : session;
+}
+
+/** Notes how long the history has become, and ends a turn that was made up of calls alone with the last of them. */
+export function leaveTurn(
+  session: Session,
+  holdId: string,
+  history_tokens = session.history_tokens,
+): Session {
+  const turn_holds = session.turn_holds?.filter((id) => id !== holdId);
+  return turn_holds?.length === 0
+    ? endTurn(session, history_tokens)
+    : { ...session, history_tokens, turn_holds };
 }

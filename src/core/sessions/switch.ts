@@ -1,6 +1,6 @@
 import { refuseUnknownModel } from '../models/model.js';
 import type { Policy } from '../policy.js';
-import { accept, type Outcome, type Refused, refuse } from '../refusal.js';
+import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import { beyondConsent, describeWarnings, type GuardReport, runGuards, type Warning } from './guards.js';
 import { type ModelPick, parsePick } from './pick.js';
 import { isRunning, type Notice, type Session } from './session.js';
@@ -51,11 +51,17 @@ function applied(session: Session, pick: ModelPick, consent: readonly Warning[])
   return { ...session, model: pick.model, display_provider: pick.display_provider, consent, pending: null };
 }
 
+export interface FirstPick {
+  readonly raw: string;
+  readonly confirmed: boolean;
+  readonly historyTokens: number;
+}
+
 /** A session may open on a guarded model, but holds consent for it only when it was `confirmed`. */
 export function openSession(
   policy: SwitchPolicy,
   id: string,
-  { raw, confirmed, historyTokens }: { raw: string; confirmed: boolean; historyTokens: number },
+  { raw, confirmed, historyTokens }: FirstPick,
 ): Outcome<Session> {
   const pick = parsePick(raw);
   if (!pick.ok) return pick;

@@ -31,6 +31,8 @@ export type TaskInput = Partial<z.output<typeof taskSchema>> & { readonly prompt
 export interface TaskFailure {
   readonly code: string;
   readonly message: string;
+  /** For a failure that came down a chain of dependencies, the sentence that names its root. */
+  readonly cause?: string;
 }
 
 export interface Task extends Pick<TaskInput, 'prompt' | 'tier' | 'model' | 'plan_id' | 'max_output_tokens'> {
@@ -55,7 +57,7 @@ export interface Task extends Pick<TaskInput, 'prompt' | 'tier' | 'model' | 'pla
   readonly dependants: readonly string[];
   /** How many of its dependants have been told of its present state. */
   readonly told: number;
-  /** A queued task that is held back: until `until`, or, with a `purse`, in the line for that held money. */
+  /** A queued task that is held back: until `until`, or, with a `purse`, in the line for that spend limit's held money. */
   readonly wait?: {
     readonly for: 'approval' | 'money' | 'retry';
     readonly until: number;

@@ -1,4 +1,3 @@
-import { amend } from '../amend.js';
 import type { Json } from '../json.js';
 import { accept, type Outcome, refuse } from '../refusal.js';
 import type { Task, TaskFailure } from './task.js';
@@ -10,17 +9,17 @@ const DEPENDENCY_FAILED = 'dependency_failed';
 export const hasEnded = ({ status }: Task): boolean => status !== 'queued' && status !== 'running';
 const isLost = (task: Task): boolean => hasEnded(task) && task.status !== 'completed';
 
-/** A change that dependants must hear of, so the telling starts again. */
+/** A change that every dependant must be told of, including those that were told of an earlier one. */
 function announce(task: Task, change: Partial<Task>): Task {
-  return amend(task, { lease: undefined, wait: undefined, told: 0, ...change });
+  return { ...task, lease: undefined, wait: undefined, told: 0, ...change };
 }
 
 export function complete(task: Task, result: Json, truncated?: boolean): Task {
   return announce(task, { status: 'completed', result, truncated, error: undefined });
 }
 
-export function fail(task: Task, { code, message }: TaskFailure): Task {
-  return announce(task, { status: 'failed', error: { code, message } });
+export function fail(task: Task, { code, message, cause }: TaskFailure): Task {
+  return announce(task, { status: 'failed', error: { code, message, cause } });
 }
 
 /** Puts a running task back. Its attempt is not counted, as nothing went wrong with it. */
@@ -59,10 +58,15 @@ export function cancel(task: Task): Outcome<Task> {
 function failFor(task: Task, dependency: Task): Task {
   const { id, status, error } = dependency;
   // A failure that came down a chain is named once, at its root.
-  const message =
-    error?.code === DEPENDENCY_FAILED
-      ? `It depends on "${id}", which could not run. ${error.message.slice(error.message.indexOf('The cause is'))}`
-      : `The cause is that "${id}" ${status === 'cancelled' ? 'was cancelled.' : `failed: ${error?.message}`}`;
+  if (error?.code === DEPENDENCY_FAILED) {
+    const cause = error.cause ?? error.message;
+    return fail(task, {
+      code: DEPENDENCY_FAILED,
+      message: `It depends on "${id}", which could not run. ${cause}`,
+      cause,
+    });
+  }
+  const message = `The cause is that "${id}" ${status === 'cancelled' ? 'was cancelled.' : `failed: ${error?.message}`}`;
   return fail(task, { code: DEPENDENCY_FAILED, message });
 }
 

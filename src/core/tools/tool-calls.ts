@@ -1,7 +1,7 @@
 import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
-import { guardrailsOf, type Lineage, mapLineage, type Plan } from '../plans/plan.js';
+import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
-import { accept, type Outcome, type Refused, refuse } from '../refusal.js';
+import { refuse, type Refused } from '../refusal.js';
 
 export interface ToolUse {
   readonly name: string;
@@ -19,13 +19,13 @@ const TOOL_CALLS: CountedLimit = {
   used: (plan) => plan.counters.tool_calls,
 };
 
-function afterUse(plan: Plan, { fingerprint }: ToolUse): Plan {
+export function countToolUse(plan: Plan, { fingerprint }: ToolUse): Plan {
   const count = plan.streak?.fingerprint === fingerprint ? plan.streak.count + 1 : 1;
   const counters = { ...plan.counters, tool_calls: plan.counters.tool_calls + 1 };
   return { ...plan, counters, streak: { fingerprint, count } };
 }
 
-function checkRepeats(policy: Policy, lineage: Lineage, { name }: ToolUse): Refused | undefined {
+function checkRepeats(policy: Policy, lineage: readonly Plan[], { name }: ToolUse): Refused | undefined {
   let count = 0;
   for (const plan of lineage) {
     // A sibling's call may break an ancestor's streak while this plan goes on looping.
@@ -42,22 +42,20 @@ function checkRepeats(policy: Policy, lineage: Lineage, { name }: ToolUse): Refu
   return undefined;
 }
 
-/** Counts tool calls against a plan and its ancestors: all of them, or none. Approvals come after this. */
-export function admitTools(
+/** Refuses tool calls that would take a plan or one of its ancestors past a limit. */
+export function checkToolLimits(
   policy: Policy,
   lineage: Lineage,
   uses: readonly ToolUse[],
   now: number,
-): Outcome<Lineage> {
-  const refused = checkRunning(policy, lineage, now) ?? checkCount(policy, lineage, TOOL_CALLS, uses.length);
-  if (refused) return refused;
-  let after = lineage;
+): Refused | undefined {
+  let refused = checkRunning(policy, lineage, now) ?? checkCount(policy, lineage, TOOL_CALLS, uses.length);
+  let after: readonly Plan[] = lineage;
   for (const use of uses) {
-    after = mapLineage(after, (plan) => afterUse(plan, use));
-    const repeated = checkRepeats(policy, after, use);
-    if (repeated) return repeated;
+    after = after.map((plan) => countToolUse(plan, use));
+    refused ??= checkRepeats(policy, after, use);
   }
-  return accept(after);
+  return refused;
 }
 
 export function needsConfirmation(

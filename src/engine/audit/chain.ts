@@ -1,69 +1,72 @@
-import { hash } from 'node:crypto';
-import { amend } from '../../core/amend.js';
 import type { AuditEntry, AuditOrigin } from '../../core/audit/entry.js';
-import type { Plan } from '../../core/plans/plan.js';
-import type { PolicyStamp } from '../../core/policy.js';
-import type { Refusal } from '../../core/refusal.js';
-import type { Context } from '../context.js';
-import { isoTime } from '../iso-time.js';
+import type { AuditedEvent, Recorded } from '../../core/events.js';
+import { sha256 } from '../../core/hash.js';
+import { planIn } from '../../core/plans/lineage.js';
 import type { AuditLink, Transaction } from '../store.js';
 
-export function linkHash(previous: string, { plan, seq, origin, entry }: Omit<AuditLink, 'hash'>): string {
-  return hash('sha256', `${previous}\n${plan}\n${seq}\n${origin}\n${entry}`);
+export function linkHash(
+  previous: string,
+  { plan, seq, origin, entry }: Pick<AuditLink, 'plan' | 'seq' | 'origin' | 'entry'>,
+): string {
+  return sha256(`${previous}\n${plan}\n${seq}\n${origin}\n${entry}`);
 }
 
-/** Appends to a plan's chain and returns the plan with its new end, which the caller must put. */
-export function appendEntry(
-  transaction: Transaction,
-  plan: Plan,
-  origin: AuditOrigin,
-  entry: AuditEntry,
-): Plan {
-  const { trail } = plan;
-  const [seq, text] = [trail.length + 1, JSON.stringify(entry)];
-  const head = linkHash(trail.head, { plan: plan.id, seq, origin, entry: text });
-  transaction.append({ plan: plan.id, seq, origin, entry: text, hash: head });
-  const visible_count = trail.visible_count + (origin === 'load' ? 0 : 1);
-  return amend(plan, { trail: { length: seq, head, visible_from: trail.visible_from, visible_count } });
+function entryOf({ type, at, rule, result, reason, actor, policy, facts }: AuditedEvent): object {
+  return {
+    timestamp: new Date(at).toISOString(),
+    event_type: type,
+    guard_name: type === 'metadata_load' ? undefined : (rule ?? null),
+    result,
+    reason,
+    context: { actor, policy_revision: policy.revision, policy_hash: policy.hash, ...facts },
+  };
 }
 
-export interface Decision {
-  readonly event: string;
-  readonly result: AuditEntry['result'];
-  /** The very moment that the decision went by, where a replay must use the same. Default: now. */
-  readonly at?: number;
-  readonly rule?: string;
-  readonly reason: string;
-  /** Plain JSON, with no prompt, reply, argument or secret in it. */
-  readonly facts?: object;
-  /** The policy behind an earlier decision that this one completes. Default: the current one. */
-  readonly policy?: PolicyStamp;
+/** The event that one of Holdpoint's own entries was written for. An entry that was `loaded` is not one. */
+export function recordedEvent({ plan, entry }: Pick<AuditLink, 'plan' | 'entry'>): Recorded {
+  const {
+    timestamp,
+    event_type: type,
+    guard_name,
+    result,
+    reason,
+    context,
+  } = JSON.parse(entry) as AuditEntry;
+  const { actor, policy_revision: revision, policy_hash: hash, ...facts } = context ?? {};
+  return {
+    type,
+    result,
+    plan,
+    at: Date.parse(timestamp),
+    actor,
+    policy: { revision, hash },
+    rule: guard_name ?? undefined,
+    reason,
+    facts,
+  } as Recorded;
 }
 
-export function denial(
-  event: string,
-  { code, rule, message, details, approval_id }: Refusal,
-  facts?: object,
-): Decision {
-  return { event, result: 'denied', rule, reason: message, facts: { code, details, approval_id, ...facts } };
-}
+/** Appends an event to its plan's hash chain. */
+export function appendToTrail(transaction: Transaction, event: AuditedEvent): void {
+  const plan = planIn(transaction, event.plan);
+  let { trail } = plan;
+  function append(origin: AuditOrigin, entry: object): void {
+    const link = { plan: plan.id, seq: trail.length + 1, origin, entry: JSON.stringify(entry) };
+    const head = linkHash(trail.head, link);
+    transaction.append({ ...link, hash: head });
+    trail = {
+      ...trail,
+      length: link.seq,
+      head,
+      visible_count: trail.visible_count + (origin === 'load' ? 0 : 1),
+    };
+  }
 
-/** Stores `plan` together with the audit entry for the decision that changed it. */
-export function recordDecision(
-  context: Context,
-  transaction: Transaction,
-  plan: Plan,
-  decision: Decision,
-): Plan {
-  const { revision, hash } = decision.policy ?? context.policy;
-  const recorded = appendEntry(transaction, plan, 'decision', {
-    timestamp: isoTime(decision.at ?? context.clock.now()),
-    event_type: decision.event,
-    guard_name: decision.rule ?? null,
-    result: decision.result,
-    reason: decision.reason,
-    context: { actor: context.caller.name, policy_revision: revision, policy_hash: hash, ...decision.facts },
-  });
-  transaction.put('plan', recorded);
-  return recorded;
+  append(event.type === 'metadata_load' ? 'load' : 'decision', entryOf(event));
+  if (event.type === 'metadata_load' && event.entries) {
+    // The old entries leave the visible trail, but stay in the chain.
+    trail = { ...trail, visible_from: trail.length + 1, visible_count: 0 };
+    for (const entry of event.entries) append('loaded', entry);
+  }
+  transaction.put('plan', { ...plan, trail });
 }

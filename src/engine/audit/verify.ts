@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type AuditEntry, type AuditOrigin, EMPTY_TRAIL } from '../../core/audit/entry.js';
+import { EMPTY_TRAIL } from '../../core/audit/entry.js';
 import type { Plan } from '../../core/plans/plan.js';
 import type { Outcome } from '../../core/refusal.js';
 import { checkInput } from '../input.js';
@@ -37,13 +37,6 @@ export interface AuditVerdict {
   readonly entries: number;
   /** The first fault of each broken chain. */
   readonly faults: readonly ChainFault[];
-}
-
-export interface ExportedEntry extends AuditEntry {
-  readonly plan: string;
-  readonly seq: number;
-  readonly origin: AuditOrigin;
-  readonly hash: string;
 }
 
 async function checkChain(
@@ -101,15 +94,4 @@ export async function verifyAudit(store: Store, heads: readonly AuditHead[] = []
   for (const plan of gone)
     faults.push({ plan, seq: null, message: 'The plan has been removed from the store.' });
   return { ok: faults.length === 0, entries, faults };
-}
-
-export async function* auditHeads(store: Store): AsyncGenerator<AuditHead> {
-  for await (const { id, trail } of eachRecord(store, 'plan')) yield { plan: id, head: trail.head };
-}
-
-/** Every entry that was ever written, in order, for all plans or for one. */
-export async function* exportAudit(store: Store, onlyPlan?: string): AsyncGenerator<ExportedEntry> {
-  for await (const { plan, seq, origin, entry, hash } of eachLink(store, onlyPlan)) {
-    yield { plan, seq, origin, ...(JSON.parse(entry) as AuditEntry), hash };
-  }
 }

@@ -10,7 +10,7 @@ import { type TaskView, viewTask } from '../../core/tasks/task.js';
 import type { Context } from '../context.js';
 import { indexesOf, timeKey, workedAt } from '../indexes.js';
 import { checkId } from '../input.js';
-import { isStopped } from '../plans.js';
+import { isStopped } from '../plans/plans.js';
 import type { ListQuery, Store } from '../store.js';
 import { OPEN_TASKS } from '../tasks/queue.js';
 

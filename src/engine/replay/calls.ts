@@ -1,178 +1,162 @@
-import { type Admission, checkCall, type CallState, unitsOf } from '../../core/calls/admit.js';
+import { callAllowed, type CallCommand, decideAdmission, openCall } from '../../core/calls/admit.js';
 import { modelNamed } from '../../core/calls/choose.js';
-import { endHold, type Hold, placeHold } from '../../core/calls/hold.js';
+import type { Hold } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
-import { storePrice } from '../../core/costs/stored-price.js';
-import { dollars, type Money, money } from '../../core/money.js';
-import { accept, type Outcome, refuse } from '../../core/refusal.js';
+import { callEnded, chargeFor } from '../../core/calls/settle.js';
+import { NO_CHARGE } from '../../core/costs/charge.js';
+import { storePrice } from '../../core/costs/cost.js';
+import type { CallAllowed, CallDenied, CallEnded, DomainEvent, Recorded } from '../../core/events.js';
+import { money } from '../../core/money.js';
+import { mapOutcome } from '../../core/refusal.js';
 import { route } from '../../core/routing/route.js';
-import { DEFAULT_TIER } from '../../core/routing/tier.js';
-import { beyondConsent, describeWarnings } from '../../core/sessions/guards.js';
-import { openCallState } from '../calls/admit.js';
-import { type CallEnd, chargeFor, endingOf, readBooks } from '../calls/settle.js';
-import { started } from '../lineage.js';
-import { type Recorded, recordedRequest } from './recorded.js';
-import { changeOf, saveBooks, type World } from './world.js';
+import { beyondConsent } from '../../core/sessions/guards.js';
+import { changeOf, type Step, withRecordedGrants } from './step.js';
 
+/** A replayed call's hold, with what the report needs to know when the call ends. */
 interface ReplayedHold extends Hold {
   /** It is from before `since`, so it is charged as it was and is in no figure. */
-  readonly settled: boolean;
-  /** Its usage was another model's. */
+  readonly isHistory: boolean;
+  /** Its recorded usage was another model's. */
   readonly rerouted: boolean;
   /** The shadow tier that routed it, and the model that would have run had that tier been active. */
   readonly shadow?: { readonly tier: string; readonly model: string | null };
 }
 
-type Placed = Pick<Admission, 'model' | 'amount' | 'isRetry' | 'unconsented'> &
-  Partial<Pick<Admission, 'source'>>;
+const BYTES_PER_TOKEN = 4;
 
-function decideAgain(
-  { context: { policy } }: World,
-  { facts }: Recorded,
-  request: CallRequest,
-  state: CallState,
-): Outcome<Placed> {
-  const { fallback, tier = DEFAULT_TIER } = request;
-  if (fallback !== undefined && !policy.routing.tiers.get(tier)?.fallbacks.includes(fallback)) {
-    return refuse('capability_blocked', `"${fallback}" is not a fallback of the tier "${tier}".`);
+/** The command as it was given. `onGuess` is called if the request's length is needed and was never counted. */
+function commandOf(event: Recorded<CallAllowed | CallDenied>, seq: number, onGuess: () => void): CallCommand {
+  const { request, parent } = event.facts;
+  const { length_at_most, length_counted, ...needs } = request.needs;
+  function count(): number {
+    if (length_counted === undefined) onGuess();
+    return length_counted ?? Math.ceil((length_at_most ?? 0) / BYTES_PER_TOKEN);
   }
-  const admitted = checkCall(policy, request, state);
-  // An operator's approval stands only for the model and the warnings that it was given for.
-  const approved = admitted.ok && admitted.value.model.name === facts.model ? (facts.consented ?? []) : [];
-  const open = admitted.ok ? beyondConsent(admitted.value.unconsented, approved) : [];
-  return open.length > 0 ? refuse('consent_required', describeWarnings(open)) : admitted;
+  const length = length_at_most === undefined ? undefined : { at_most: length_at_most, count };
+  return {
+    request: { ...request, plan: event.plan, parent, hold_seconds: 0, needs: { ...needs, length } },
+    holdId: event.result === 'allowed' ? event.facts.hold_id : `hold_${seq}_${event.plan}`,
+  };
 }
 
-function asRecorded({ context }: World, { allowed, facts }: Recorded): Outcome<Placed> {
-  if (!allowed) return refuse('forbidden', 'It was refused.');
-  const model = modelNamed(context.policy, facts.model ?? '');
-  return accept({
-    model,
-    amount: money(facts.held ?? '0'),
-    isRetry: facts.is_retry ?? false,
-    unconsented: facts.consented ?? [],
-  });
+/** A call from before `since` is admitted as it was then, whatever the policy says now. */
+function asRecorded(
+  { scope, state }: Step,
+  event: Recorded<CallAllowed | CallDenied>,
+  command: CallCommand,
+): readonly DomainEvent[] {
+  const opened = openCall(scope, state, command.request);
+  if (!opened.ok) return [];
+  if (event.result === 'denied') return opened.value.events;
+  const { model, held, is_retry, consented = [], ...facts } = event.facts;
+  const admission = {
+    ...facts,
+    model: modelNamed(scope.policy, model),
+    amount: money(held),
+    isRetry: is_retry,
+    isTiersOwn: false,
+    unconsented: consented,
+  };
+  return [...opened.value.events, callAllowed(scope, command, opened.value, admission)];
 }
 
-function shadowOf(world: World, request: CallRequest, { source, model }: Placed): ReplayedHold['shadow'] {
-  if (source !== 'shadow') return undefined;
-  const { tier, chosen_model } = route(world.active, request);
-  world.note({
+function shadowOf(
+  step: Step,
+  request: CallRequest,
+  { source, model }: CallAllowed['facts'],
+): ReplayedHold['shadow'] {
+  if (source !== 'shadow' || step.isHistory) return undefined;
+  const { tier, chosen_model } = route(step.active, request);
+  step.note({
     type: 'shadow',
     tier,
-    verdict: chosen_model === null ? 'block' : chosen_model === model.name ? 'same' : 'reroute',
+    verdict: chosen_model === null ? 'block' : chosen_model === model ? 'same' : 'reroute',
   });
   return { tier, model: chosen_model };
 }
 
-export function replayCall(world: World, recorded: Recorded): void {
-  const { context, transaction, settled } = world;
-  const { facts } = recorded;
+export function replayCall(step: Step, event: Recorded<CallAllowed | CallDenied>): void {
+  const { scope, state, isHistory } = step;
+  const then = event.result === 'allowed' ? event.facts : undefined;
   // A task that had to wait was admitted later, and that is the one call that it made.
-  if (
-    facts.request?.task !== undefined &&
-    (facts.code === 'budget_held' || facts.code === 'consent_required')
-  )
-    return;
-  let guessed = false;
-  const request = { ...recordedRequest(recorded, () => (guessed = true)), parent: facts.parent };
-  const opened = openCallState(context, transaction, request, facts.session);
-  if (!opened.ok) return;
-  const { state, refused } = opened.value;
-  const decided = settled
-    ? asRecorded(world, recorded)
-    : (refused ?? decideAgain(world, recorded, request, state));
-  if (!settled) {
-    const after = decided.ok ? accept(decided.value.model.name) : decided;
-    world.note({
-      type: 'decision',
-      subject: 'call',
-      change: changeOf(recorded, 'call', facts.model ?? '', after),
-      guessed,
-    });
-  }
-  if (!decided.ok) return saveBooks(world, state);
+  const waited = event.result === 'denied' && ['budget_held', 'consent_required'].includes(event.facts.code);
+  if (waited && event.facts.request.task !== undefined) return;
 
-  const { model, amount, isRetry, unconsented: warnings } = decided.value;
-  const [own, ...ancestors] = started(state.lineage, state.now);
-  const plan =
-    warnings.length > 0
-      ? { ...own, consents: [...(own.consents ?? []), { model: model.name, warnings }] }
-      : own;
-  const hold: ReplayedHold = {
-    id: facts.hold_id ?? '',
-    plans: state.lineage.map(({ id }) => id),
-    account: state.budget?.account.id,
-    amount: dollars(amount ?? 0n),
-    kind: request.kind,
-    units: unitsOf(request),
-    model: model.name,
-    price: storePrice(model.price),
-    policy: { revision: null, hash: null },
-    lease_seconds: 0,
-    expires_at: 0,
-    settled,
-    rerouted: model.name !== facts.model,
-    shadow: shadowOf(world, request, decided.value),
-  };
-  const books = placeHold({ lineage: [plan, ...ancestors], account: state.budget?.account }, hold, isRetry);
-  if (recorded.allowed) {
-    transaction.put('hold', hold);
-    return saveBooks(world, books);
+  let guessed = false;
+  const command = commandOf(event, step.seq, () => (guessed = true));
+  function decideAgain(): readonly DomainEvent[] {
+    const { outcome, events } = withRecordedGrants(
+      step,
+      () => decideAdmission(scope, state, command, event.facts.session),
+      // An operator's grant stands only for the model and the warnings that it was given for.
+      (denied) =>
+        denied.type === 'call' &&
+        denied.consent?.model === then?.model &&
+        beyondConsent(denied.consent?.warnings ?? [], then?.consented ?? []).length === 0,
+    );
+    const change = changeOf(
+      step,
+      event,
+      then?.model ?? '',
+      mapOutcome(outcome, ({ ticket }) => ticket.model),
+    );
+    if (events.length > 0) step.note({ type: 'decision', subject: 'call', change, guessed });
+    return events;
   }
-  // It was never made, so its worst case is all that is known of its cost.
-  const cost = amount ?? 0n;
-  world.note({ type: 'cost', side: 'after', amount: cost, estimated: cost });
-  saveBooks(world, endHold(books, hold, { cost, failed: false, units: hold.units }));
+
+  for (const now of isHistory ? asRecorded(step, event, command) : decideAgain()) {
+    if (now.type !== 'call' || now.result !== 'allowed') {
+      step.apply(now);
+      continue;
+    }
+    const hold: ReplayedHold = {
+      ...now.hold,
+      isHistory,
+      rerouted: now.hold.model !== then?.model,
+      shadow: shadowOf(step, command.request, now.facts),
+    };
+    step.apply({ ...now, hold });
+    if (then) return;
+    // It was never made, so its worst case is all that is known of its cost.
+    step.apply(callEnded(scope, hold, 'settlement', { cost: hold.amount }));
+    step.note({ type: 'cost', side: 'after', amount: money(hold.amount), estimated: money(hold.amount) });
+  }
 }
 
-function noteShadowCost({ context, note }: World, hold: ReplayedHold, end: CallEnd, cost: Money): void {
-  if (!hold.shadow) return;
+/** What an end adds to a total. A late settlement takes back the estimate that the expiry charged. */
+function noteCost(
+  step: Step,
+  side: 'before' | 'after',
+  facts: CallEnded['facts'],
+  estimated = facts.estimated,
+): void {
+  const [cost, takenBack] = [money(facts.cost), facts.corrects_expiry ? money(facts.held) : 0n];
+  step.note({ type: 'cost', side, amount: cost - takenBack, estimated: (estimated ? cost : 0n) - takenBack });
+}
+
+/** Ends a call at the point in the trail where it ended then, so that holds overlap as they did. */
+export function replayEnd(step: Step, { type, facts }: Recorded<CallEnded>): void {
+  const hold = step.state.get('hold', facts.hold_id) as ReplayedHold | undefined;
+  const isHistory = hold?.isHistory ?? step.isHistory;
+  if (!isHistory) noteCost(step, 'before', facts);
+  if (!hold) return;
+
+  const end = {
+    usage: facts.usage,
+    cost: isHistory || facts.cost_stated ? facts.cost : undefined,
+    failed: facts.failed,
+    released: type === 'release',
+  };
+  const ended = callEnded(step.scope, hold, type, end);
+  step.apply(ended);
+  if (isHistory) return;
+  noteCost(step, 'after', ended.facts, ended.facts.estimated || hold.rerouted);
+
+  if (!hold.shadow || type === 'expiry') return;
   const { tier, model } = hold.shadow;
   const other =
     model === null
-      ? undefined
-      : { ...hold, model, price: storePrice(modelNamed(context.policy, model).price) };
-  note({ type: 'shadow_cost', tier, cost, if_active: other ? money(chargeFor(other, end).cost) : 0n });
-}
-
-/** A settlement, a release or an expiry. It ends the call where it ended then, so holds overlap as they did. */
-export function replayEnd(world: World, { event, facts }: Recorded): void {
-  const { context, transaction, note } = world;
-  const hold = transaction.get('hold', facts.hold_id ?? '') as ReplayedHold | undefined;
-  const recordedCost = money(facts.cost ?? '0');
-  // A late settlement takes back the estimate that the expiry charged.
-  const undone = facts.corrects_expiry ? money(facts.held ?? '0') : 0n;
-  const settled = hold?.settled ?? world.settled;
-  if (!settled)
-    note({
-      type: 'cost',
-      side: 'before',
-      amount: recordedCost - undone,
-      estimated: (facts.estimated ? recordedCost : 0n) - undone,
-    });
-  if (!hold) return;
-
-  const stated = settled || facts.cost_stated ? facts.cost : undefined;
-  const end: CallEnd = {
-    usage: facts.usage,
-    cost: stated,
-    failed: facts.failed,
-    released: event === 'release',
-  };
-  const charge = chargeFor(hold, end);
-  const cost = money(charge.cost);
-  saveBooks(world, endHold(readBooks(context, transaction, hold), hold, endingOf(hold, end, cost)));
-  if (event === 'expiry') transaction.put('hold', { ...hold, expired: true });
-  else transaction.remove('hold', hold.id);
-  if (settled) return;
-
-  const takenBack = hold.expired ? money(hold.amount) : 0n;
-  note({
-    type: 'cost',
-    side: 'after',
-    amount: cost - takenBack,
-    estimated: (charge.estimated || hold.rerouted ? cost : 0n) - takenBack,
-  });
-  if (event !== 'expiry') noteShadowCost(world, hold, end, cost);
+      ? NO_CHARGE
+      : chargeFor({ ...hold, model, price: storePrice(modelNamed(step.scope.policy, model).price) }, end);
+  step.note({ type: 'shadow_cost', tier, cost: money(ended.facts.cost), if_active: money(other.cost) });
 }

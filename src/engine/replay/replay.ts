@@ -1,16 +1,18 @@
+import { apply } from '../../core/apply.js';
+import type { DomainEvent, Recorded, ToolsAllowed, ToolsDenied } from '../../core/events.js';
+import { decideResume } from '../../core/plans/decide.js';
 import { applyGrants } from '../../core/plans/guardrails.js';
-import { raiseCounters } from '../../core/plans/metadata.js';
-import { newPlan } from '../../core/plans/plan.js';
+import { openLineage } from '../../core/plans/open.js';
 import type { Policy } from '../../core/policy.js';
-import { accept, refuse } from '../../core/refusal.js';
-import { admitTools, needsConfirmation } from '../../core/tools/tool-calls.js';
+import { mapOutcome } from '../../core/refusal.js';
+import { decideTools } from '../../core/tools/decide.js';
+import { recordedEvent } from '../audit/chain.js';
 import type { Context } from '../context.js';
-import { openLineage, planOrNew, started } from '../lineage.js';
+import { writeAll } from '../execute.js';
 import type { Store } from '../store.js';
 import { replayCall, replayEnd } from './calls.js';
-import { readRecorded, type Recorded } from './recorded.js';
 import { type Finding, type ReplayReport, ReportBuilder } from './report.js';
-import { changeOf, saveBooks, type World } from './world.js';
+import { changeOf, type Step, withRecordedGrants } from './step.js';
 
 export interface ReplayOptions {
   /** In milliseconds since 1970. Earlier traffic stands as it was, and only counts against the limits. */
@@ -20,61 +22,59 @@ export interface ReplayOptions {
   readonly onProgress?: (progress: { readonly entries: number; readonly timestamp: string }) => void;
 }
 
-function replayTools(world: World, recorded: Recorded): void {
-  const { context, transaction, settled } = world;
-  const {
-    plan,
-    allowed,
-    at,
-    facts: { parent, tools = [], approvals = [] },
-  } = recorded;
-  const opened = openLineage(context, transaction, { plan, parent });
-  if (!opened.ok) return;
-  const counted = admitTools(context.policy, opened.value, tools, at);
-  const unapproved =
-    approvals.length === 0 && tools.find((tool) => needsConfirmation(context.policy, opened.value, tool));
-  const decided =
-    counted.ok && unapproved
-      ? refuse('confirmation_required', `"${unapproved.name}" would wait for approval.`)
-      : counted;
+function replayTools(step: Step, event: Recorded<ToolsAllowed | ToolsDenied>): void {
+  const { scope, state } = step;
+  const { tools, parent } = event.facts;
+  const reference = { plan: event.plan, parent };
+  if (step.isHistory) {
+    const opened = openLineage(scope, state, reference);
+    if (opened.ok) [...opened.value.events, event].forEach(step.apply);
+    return;
+  }
+  // The trail has a hash in place of the arguments, which tells calls apart just as well.
+  const calls = tools.map((tool, index) => ({
+    ...tool,
+    arguments: tool.fingerprint,
+    approvalId: `apr_${step.seq}_${index}_${event.plan}`,
+  }));
+  const { outcome, events } = withRecordedGrants(
+    step,
+    () => decideTools(scope, state, { ...reference, calls }),
+    () => event.result === 'allowed' && event.facts.approvals.length > 0,
+  );
+  events.forEach(step.apply);
   const names = tools.map(({ name }) => name).join(', ');
-  if (!settled)
-    world.note({
+  if (events.length > 0)
+    step.note({
       type: 'decision',
       subject: 'tool_call',
-      change: changeOf(recorded, 'tool_call', names, decided.ok ? accept(names) : decided),
+      change: changeOf(
+        step,
+        event,
+        names,
+        mapOutcome(outcome, () => names),
+      ),
     });
-  const goes = settled ? allowed : decided.ok;
-  const after = counted.ok ? counted.value : opened.value;
-  saveBooks(world, { lineage: goes ? started(after, at) : opened.value });
 }
 
-function replayEntry(world: World, recorded: Recorded): void {
-  const { context, transaction } = world;
-  const { plan: id, facts } = recorded;
-  switch (recorded.event) {
+function replayEvent(step: Step, event: Recorded): void {
+  const { scope, state } = step;
+  switch (event.type) {
     case 'call':
-      return replayCall(world, recorded);
+      return replayCall(step, event);
     case 'settlement':
     case 'release':
     case 'expiry':
-      return replayEnd(world, recorded);
+      return replayEnd(step, event);
     case 'tool_call':
-      return replayTools(world, recorded);
+      return replayTools(step, event);
     case 'preflight':
-      return transaction.put(
-        'plan',
-        newPlan(id, applyGrants(context.policy.guardrails, facts.grants ?? null)),
-      );
+      return step.apply({ ...event, guardrails: applyGrants(scope.policy.guardrails, event.facts.grants) });
     case 'resume':
-      return transaction.put('plan', { ...planOrNew(context, transaction, id), started_at: undefined });
+      return decideResume(scope, state, event.plan).events.forEach(step.apply);
     case 'plan_stop':
-      return transaction.put('plan', { ...planOrNew(context, transaction, id), stopped: true });
-    case 'metadata_load': {
-      const plan = transaction.get('plan', id) ?? newPlan(id, null);
-      const counters = raiseCounters(plan.counters, facts.counters ?? {});
-      return transaction.put('plan', { ...plan, guardrails: facts.guardrails ?? plan.guardrails, counters });
-    }
+    case 'metadata_load':
+      return step.apply(event);
   }
 }
 
@@ -92,7 +92,7 @@ const PAGE = 2000;
 
 /**
  * Decides the recorded traffic again under the context's policy, in order, by the same functions that decided
- * it then. The store is only read. The books that it keeps go to `scratch`, so that memory stays flat.
+ * it then. The store is only read. The state that it builds goes to `scratch`, so that memory stays flat.
  */
 export async function replay(
   context: Context,
@@ -105,18 +105,30 @@ export async function replay(
   for (let [after, entries] = [0, 0]; ;) {
     const page = await context.store.readAudit({ after, limit: PAGE });
     // Entries that were loaded from elsewhere are only claims, and were no traffic of this store.
-    const traffic = page.filter(({ origin }) => origin !== 'loaded').map(readRecorded);
-    const findings = await scratch.transact([], (transaction) => {
+    const traffic = page
+      .filter(({ origin }) => origin !== 'loaded')
+      .map((link) => ({ seq: link.seq, event: recordedEvent(link) }));
+    const findings = await scratch.transact([], (state) => {
       const found: Finding[] = [];
-      const note = (finding: Finding): void => void found.push(finding);
-      for (const recorded of traffic) {
-        const then = { ...context, caller, clock: { now: () => recorded.at } };
-        replayEntry({ context: then, active, transaction, settled: recorded.at < since, note }, recorded);
+      const shared = {
+        active,
+        state,
+        apply: (event: DomainEvent) => writeAll(state, apply(state, event)),
+        note: (finding: Finding) => void found.push(finding),
+      };
+      for (const { seq, event } of traffic) {
+        const scope = { policy: context.policy, limits: context.limits, caller, now: event.at };
+        replayEvent({ ...shared, scope, seq, isHistory: event.at < since }, event);
       }
       return found;
     });
     for (const finding of findings) report.add(finding);
-    onProgress?.({ entries: (entries += page.length), timestamp: traffic.at(-1)?.timestamp ?? '' });
+    const latest = traffic.at(-1)?.event.at;
+    onProgress?.({
+      entries: (entries += page.length),
+      timestamp: latest === undefined ? '' : new Date(latest).toISOString(),
+    });
+
     const last = page[PAGE - 1];
     if (!last) return report.build();
     after = last.position;

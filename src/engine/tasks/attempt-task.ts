@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '../../core/errors.js';
+import { type Claim, holdsForRunner, type RunEnd } from '../../core/tasks/run.js';
 import type { Task } from '../../core/tasks/task.js';
 import { renewHold } from '../calls/lease.js';
 import type { Context } from '../context.js';
 import { StoreUnavailableError } from '../store.js';
-import type { Claim } from './claim.js';
-import { finishTask, renewLease, type RunEnd } from './owner.js';
+import { finishTask, renewLease } from './claims.js';
 import type { Runner } from './runner.js';
 
 export interface AttemptTerms {
@@ -17,7 +17,7 @@ export interface AttemptTerms {
 const RECORD_AGAIN_MILLISECONDS = 1000;
 const MOST_RECORD_ATTEMPTS = 60;
 
-/** A result is worth more than the wait for a store that is away. If it stays away, the lease runs out. */
+/** Waits out a short outage of the store, so that the result is not lost. After a long one, the lease runs out. */
 async function record(context: Context, claim: Claim, end: RunEnd): Promise<Task | undefined> {
   for (let attempt = 1; ; attempt++) {
     try {
@@ -33,12 +33,12 @@ async function record(context: Context, claim: Claim, end: RunEnd): Promise<Task
 export class TaskAttempt {
   readonly ended: Promise<Task | undefined>;
   readonly #abort = new AbortController();
-  readonly #givePlace: () => void;
+  readonly #freeSlot: () => void;
   #cutShort: (end: RunEnd) => void = () => undefined;
 
-  /** `givePlace` is called if the next task may be claimed before this one's end is recorded. */
-  constructor(context: Context, claim: Claim, terms: AttemptTerms, givePlace: () => void) {
-    this.#givePlace = givePlace;
+  /** `freeSlot` is called if the next task may be claimed before this one's end is recorded. */
+  constructor(context: Context, claim: Claim, terms: AttemptTerms, freeSlot: () => void) {
+    this.#freeSlot = freeSlot;
     this.ended = this.#run(context, claim, terms);
   }
 
@@ -48,11 +48,10 @@ export class TaskAttempt {
     this.#abort.abort();
   }
 
-  async #beat(context: Context, claim: Claim): Promise<void> {
-    const holdsForRunner = claim.request.worst_case !== undefined;
+  async #heartbeat(context: Context, claim: Claim): Promise<void> {
     const [isOwner] = await Promise.all([
       renewLease(context, claim),
-      holdsForRunner && renewHold(context, claim.admitted.hold),
+      holdsForRunner(claim) && renewHold(context, claim.admitted.hold),
     ]);
     if (!isOwner) this.interrupt();
   }
@@ -62,9 +61,9 @@ export class TaskAttempt {
     claim: Claim,
     { runner, timeout_seconds, max_output_bytes }: AttemptTerms,
   ): Promise<Task | undefined> {
-    // A beat that fails is made up for by the next.
-    const heart = setInterval(
-      () => void this.#beat(context, claim).catch(() => undefined),
+    // A heartbeat that fails is made up for by the next.
+    const heartbeats = setInterval(
+      () => void this.#heartbeat(context, claim).catch(() => undefined),
       (claim.request.hold_seconds * 1000) / 3,
     );
     const deadline = setTimeout(() => {
@@ -83,10 +82,10 @@ export class TaskAttempt {
       clearTimeout(deadline);
       const recording = record(context, claim, end);
       // Nothing is known to wait for such an end, so the next claim can share its commit.
-      if (end.kind === 'completed' && claim.task.dependants.length === 0) this.#givePlace();
+      if (end.kind === 'completed' && claim.task.dependants.length === 0) this.#freeSlot();
       return await recording;
     } finally {
-      clearInterval(heart);
+      clearInterval(heartbeats);
     }
   }
 }

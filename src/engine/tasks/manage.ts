@@ -1,60 +1,100 @@
-import { isAgent } from '../../core/access/reach.js';
-import { accept, type Outcome, refuse } from '../../core/refusal.js';
+import { isAgent, reaches } from '../../core/access/permissions.js';
+import { decided } from '../../core/decision.js';
+import { mapOutcome, type Outcome, refuse } from '../../core/refusal.js';
+import type { RecordKey } from '../../core/state.js';
+import { decideBatch } from '../../core/tasks/add.js';
+import { readBatch, type TaskBatch, type TaskLine } from '../../core/tasks/batch.js';
+import { decideTaskChange, reachableTask } from '../../core/tasks/changes.js';
+import { type DryRun, forecastBatch } from '../../core/tasks/dry-run.js';
+import type { TaskTerms } from '../../core/tasks/run.js';
 import type { TaskStatus } from '../../core/tasks/status.js';
-import { type Task, type TaskView, viewTask } from '../../core/tasks/task.js';
+import { planOf, type Task, type TaskView, viewTask } from '../../core/tasks/task.js';
 import { cancel, retry } from '../../core/tasks/transitions.js';
-import type { Context } from '../context.js';
+import { type Context, scopeOf } from '../context.js';
+import { execute, planKey } from '../execute.js';
+import { newId } from '../ids.js';
 import { checkId } from '../input.js';
-import { eachRecord, type Transaction } from '../store.js';
-import { saveTask, taskKey } from './dependants.js';
-import { tellDependants } from './upkeep.js';
+import { eachRecord } from '../store.js';
+import { taskKey, tellDependants } from './claims.js';
 
-const reaches = ({ caller }: Context, task: Task): boolean => !isAgent(caller) || task.owner === caller.name;
+/** Marks tasks that were read from a file, and so know their own lines. */
+export class TaskFile {
+  readonly lines: readonly TaskLine[];
 
-function reachable(context: Context, id: string, task: Task | undefined): Outcome<Task> {
-  if (!task) return refuse('not_found', `There is no task "${id}". "task list" shows those that exist.`);
-  return reaches(context, task) ? accept(task) : refuse('forbidden', `The task "${id}" is another key's.`);
+  constructor(lines: readonly TaskLine[]) {
+    this.lines = lines;
+  }
 }
 
-async function withTask(
+export type Tasks = readonly unknown[] | TaskFile;
+
+function batchOf(context: Context, tasks: Tasks): Outcome<TaskBatch> {
+  if (!(tasks instanceof TaskFile) && !Array.isArray(tasks))
+    return refuse('invalid_request', 'The tasks must be a list. Put a single one in [ ].');
+  const lines =
+    tasks instanceof TaskFile
+      ? tasks.lines
+      : tasks.map((value: unknown, index) => ({ line: index + 1, value }));
+  return readBatch(
+    scopeOf(context),
+    lines,
+    lines.map(() => newId('task')),
+  );
+}
+
+function batchKeys({ caller }: Context, { drafts }: TaskBatch): RecordKey[] {
+  return drafts.flatMap(({ task, pointer }): RecordKey[] => [
+    ...[task.id, ...task.depends_on].map(taskKey),
+    ...(pointer === undefined ? [] : [{ kind: 'task_pointer' as const, id: pointer }]),
+    ...(task.plan_id === undefined || !isAgent(caller) ? [] : [planKey(task.plan_id)]),
+  ]);
+}
+
+export async function addTasks(context: Context, tasks: Tasks): Promise<Outcome<TaskView[]>> {
+  const batch = batchOf(context, tasks);
+  if (!batch.ok) return batch;
+  const added = await execute(context, batchKeys(context, batch.value), (scope, state) =>
+    decideBatch(scope, state, batch.value),
+  );
+  return mapOutcome(added, (all) => all.map(viewTask));
+}
+
+/** Says what the tasks would do on a worker that sends them to their providers. Nothing is written. */
+export async function dryRunTasks(
   context: Context,
-  id: string,
-  decide: (task: Task, transaction: Transaction) => Outcome<Task>,
-): Promise<Outcome<TaskView>> {
+  tasks: Tasks,
+  worker: Pick<TaskTerms, 'worker_model' | 'pin' | 'estimate'>,
+): Promise<Outcome<DryRun>> {
+  const batch = batchOf(context, tasks);
+  if (!batch.ok) return batch;
+  const keys = [
+    ...batchKeys(context, batch.value),
+    ...batch.value.drafts.map(({ task }) => planKey(planOf(task))),
+  ];
+  const terms = { ...worker, lease_seconds: 1, calls_provider: true };
+  return execute(context, keys, (scope, state) => decided(forecastBatch(scope, state, batch.value, terms)));
+}
+
+async function changeOne(context: Context, id: string, change: typeof retry): Promise<Outcome<TaskView>> {
   const checked = checkId('task', id);
   if (!checked.ok) return checked;
-  return context.store.transact([taskKey(id)], (transaction) => {
-    const task = reachable(context, id, transaction.get('task', id));
-    if (!task.ok) return task;
-    const after = decide(task.value, transaction);
-    if (!after.ok) return after;
-    return accept(viewTask(after.value === task.value ? task.value : saveTask(transaction, after.value)));
-  });
+  const changed = await execute(context, [taskKey(id)], (scope, state) =>
+    decideTaskChange(scope, state, id, change),
+  );
+  // There may be no worker to carry the change down to every dependant.
+  while (changed.ok && (await tellDependants(context)).length > 0);
+  return mapOutcome(changed, viewTask);
 }
 
-/** Carries a change down to every dependant, since there may be no worker to do it. */
-async function toldToAll(context: Context, changing: Promise<Outcome<TaskView>>): Promise<Outcome<TaskView>> {
-  const outcome = await changing;
-  while (outcome.ok && (await tellDependants(context)).length > 0);
-  return outcome;
-}
+export const cancelTask = (context: Context, id: string): Promise<Outcome<TaskView>> =>
+  changeOne(context, id, cancel);
+export const retryTask = (context: Context, id: string): Promise<Outcome<TaskView>> =>
+  changeOne(context, id, retry);
 
 /** It takes no lock, since a claim passes over a task that is locked. */
-export async function showTask(context: Context, id: string): Promise<Outcome<TaskView>> {
+export async function showTask({ caller, store }: Context, id: string): Promise<Outcome<TaskView>> {
   const checked = checkId('task', id);
-  const task = checked.ok ? reachable(context, id, await context.store.get('task', id)) : checked;
-  return task.ok ? accept(viewTask(task.value)) : task;
-}
-
-export function cancelTask(context: Context, id: string): Promise<Outcome<TaskView>> {
-  return toldToAll(context, withTask(context, id, cancel));
-}
-
-export function retryTask(context: Context, id: string): Promise<Outcome<TaskView>> {
-  return toldToAll(
-    context,
-    withTask(context, id, (task, transaction) => retry(task, (other) => transaction.get('task', other))),
-  );
+  return checked.ok ? mapOutcome(reachableTask(caller, id, await store.get('task', id)), viewTask) : checked;
 }
 
 export interface TaskFilter {
@@ -69,7 +109,7 @@ export async function* listTasks(
 ): AsyncGenerator<TaskView> {
   const gathered: Task[] = [];
   for await (const task of eachRecord(context.store, 'task')) {
-    if (!reaches(context, task) || (status ?? task.status) !== task.status) continue;
+    if (!reaches(context.caller, task.owner) || (status ?? task.status) !== task.status) continue;
     if (oldest_first) gathered.push(task);
     else yield viewTask(task);
   }

@@ -1,11 +1,9 @@
 import { describeError } from '../../core/errors.js';
-import { isMapping, type Json } from '../../core/json.js';
+import { asJson, isMapping, type Json } from '../../core/json.js';
 import type { Refusal } from '../../core/refusal.js';
+import type { Claim, RunEnd } from '../../core/tasks/run.js';
 import { planOf } from '../../core/tasks/task.js';
 import type { Context } from '../context.js';
-import { asJson } from '../tool-arguments.js';
-import type { Claim } from './claim.js';
-import type { RunEnd } from './owner.js';
 
 export interface RunSetting {
   readonly context: Context;

@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describeError } from '../../core/errors.js';
+import type { Claim, ClaimTerms } from '../../core/tasks/run.js';
 import type { Task } from '../../core/tasks/task.js';
+import { sweep } from '../calls/lease.js';
 import type { Context } from '../context.js';
 import { StoreUnavailableError } from '../store.js';
-import { sweep } from '../sweep.js';
 import { type AttemptTerms, TaskAttempt } from './attempt-task.js';
-import { type Claim, claimTasks, type ClaimTerms } from './claim.js';
+import { claimTasks, isDrained, nextDue, nextLines, tellDependants, wakeDueTasks } from './claims.js';
 import { lineFor } from './queue.js';
-import { isDrained, nextDue, pursesWithLines, tellDependants, wakeDueTasks } from './upkeep.js';
 
 /** The tasks that this worker took to their end. Dependants that failed with them are not counted. */
 export interface Tally {
@@ -21,7 +21,7 @@ export interface WorkerTerms extends ClaimTerms, AttemptTerms {
   readonly warn: (message: string) => void;
 }
 
-// The store says when there is work. This only bounds the harm of a word that was lost.
+// The store says when there is work. This only bounds the delay if a notification is lost.
 const LONGEST_SLEEP_MILLISECONDS = 1000;
 const UPKEEP_MILLISECONDS = 200;
 
@@ -29,15 +29,15 @@ export class TaskLoop {
   readonly #context: () => Context;
   readonly #terms: WorkerTerms;
   readonly #running = new Set<TaskAttempt>();
-  /** Those of them that are only being recorded, and take up no place. */
+  /** Those of them that are only being recorded, and take up no slot. */
   readonly #recording = new Set<TaskAttempt>();
   #tally = { completed: 0, failed: 0 };
   #stopping = false;
   #upkeepAt = 0;
-  /** Those whose lines it is serving. With very many, each upkeep moves on to the next. */
-  #purses: string[] = [];
+  /** The lines for held money that it is serving. With very many, each upkeep moves on to the next few. */
+  #lines: string[] = [];
   /** Whether anything has happened since the loop last looked. */
-  #stirred = false;
+  #woken = false;
   #endSleep: () => void = () => undefined;
 
   constructor(context: () => Context, terms: WorkerTerms) {
@@ -47,7 +47,7 @@ export class TaskLoop {
 
   stop(): void {
     this.#stopping = true;
-    this.#stir();
+    this.#wake();
   }
 
   hangUp(): void {
@@ -55,13 +55,13 @@ export class TaskLoop {
     for (const attempt of this.#running) attempt.interrupt();
   }
 
-  #stir(): void {
-    this.#stirred = true;
+  #wake(): void {
+    this.#woken = true;
     this.#endSleep();
   }
 
   async #sleep(milliseconds: number): Promise<void> {
-    if (this.#stirred) return;
+    if (this.#woken) return;
     let timer: NodeJS.Timeout | undefined;
     await new Promise<void>((resolve) => {
       this.#endSleep = resolve;
@@ -77,10 +77,10 @@ export class TaskLoop {
 
   #start(context: Context, claim: Claim): void {
     const attempt = new TaskAttempt(context, claim, this.#terms, () => {
-      // With one place, tasks keep their exact order, also against those that a task itself adds.
+      // With one slot, tasks keep their exact order, also against those that a task itself adds.
       if (this.#terms.concurrency === 1) return;
       this.#recording.add(attempt);
-      this.#stir();
+      this.#wake();
     });
     this.#running.add(attempt);
     this.#count();
@@ -94,7 +94,7 @@ export class TaskLoop {
       .then((task) => {
         this.#running.delete(attempt);
         this.#recording.delete(attempt);
-        this.#stir();
+        this.#wake();
         this.#count(task);
       });
   }
@@ -102,24 +102,24 @@ export class TaskLoop {
   async #upkeep(context: Context): Promise<boolean> {
     this.#upkeepAt = performance.now() + UPKEEP_MILLISECONDS;
     const [due, told] = await Promise.all([wakeDueTasks(context), tellDependants(context)]);
-    const known = this.#purses;
-    const further = known.length > 0 ? await pursesWithLines(context, known.at(-1)) : [];
-    this.#purses = further.length > 0 ? further : await pursesWithLines(context, undefined);
-    // A dead owner's hold is charged before any task is judged against it.
-    if (due.length + this.#purses.length > 0) await sweep(context);
+    const known = this.#lines;
+    const further = known.length > 0 ? await nextLines(context, known.at(-1)) : [];
+    this.#lines = further.length > 0 ? further : await nextLines(context, undefined);
+    // An expired hold is charged before any task is judged against it.
+    if (due.length + this.#lines.length > 0) await sweep(context);
     for (const task of due) this.#count(task);
     return due.length + told.length > 0;
   }
 
   /** Does what can be done now, and says whether there may be more at once. */
   async #step(): Promise<boolean> {
-    this.#stirred = false;
+    this.#woken = false;
     const context = this.#context();
     const keptUp = performance.now() >= this.#upkeepAt;
     const moved = keptUp && (await this.#upkeep(context));
     let took = false;
     // Those in line for money have been to the front once already, so they go first.
-    for (const from of [...this.#purses.map(lineFor), undefined])
+    for (const from of [...this.#lines.map(lineFor), undefined])
       took = (await this.#take(context, from)) || took;
     return took || moved || (!keptUp && this.#hasRoom && this.#upkeep(context));
   }
@@ -142,7 +142,7 @@ export class TaskLoop {
 
   async #finish(): Promise<Tally> {
     while (this.#running.size > 0) {
-      this.#stirred = false;
+      this.#woken = false;
       await this.#sleep(LONGEST_SLEEP_MILLISECONDS);
     }
     const tally = this.#tally;
@@ -154,23 +154,23 @@ export class TaskLoop {
     while (!this.#stopping) {
       this.#upkeepAt = 0;
       if (await this.#step()) continue;
-      if (this.#running.size === 0 && !this.#stirred) break;
+      if (this.#running.size === 0 && !this.#woken) break;
       await this.#sleep(LONGEST_SLEEP_MILLISECONDS);
     }
     return this.#finish();
   }
 
   /** How long to sleep, or nothing when the queue is drained and that was the aim. */
-  async #rest(drain: boolean): Promise<number | undefined> {
+  async #sleepTime(drain: boolean): Promise<number | undefined> {
     const context = this.#context();
-    if (this.#stirred || this.#room <= 0) return LONGEST_SLEEP_MILLISECONDS;
+    if (this.#woken || this.#room <= 0) return LONGEST_SLEEP_MILLISECONDS;
     if (drain && this.#running.size === 0 && (await isDrained(context))) return undefined;
     const due = (await nextDue(context)) ?? Infinity;
     return Math.max(
       1,
       Math.min(
         due - context.clock.now(),
-        drain || this.#purses.length > 0 ? UPKEEP_MILLISECONDS : LONGEST_SLEEP_MILLISECONDS,
+        drain || this.#lines.length > 0 ? UPKEEP_MILLISECONDS : LONGEST_SLEEP_MILLISECONDS,
       ),
     );
   }
@@ -178,13 +178,13 @@ export class TaskLoop {
   async run(drain: boolean): Promise<Tally> {
     // A store that cannot be opened stops the start. One that goes away later is waited for.
     await sweep(this.#context());
-    const unwatch = await this.#context().store.watch(() => this.#stir());
+    const unwatch = await this.#context().store.watch(() => this.#wake());
     let outage = '';
     try {
       while (!this.#stopping) {
         let rest: number | undefined;
         try {
-          rest = (await this.#step()) ? 0 : await this.#rest(drain);
+          rest = (await this.#step()) ? 0 : await this.#sleepTime(drain);
           outage = '';
         } catch (error) {
           if (!(error instanceof StoreUnavailableError)) throw error;

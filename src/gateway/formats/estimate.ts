@@ -177,3 +177,8 @@ export function estimateWithLimit(
     open_ended: prompt.hosted || prompt.attachments > 0 || undefined,
   };
 }
+
+/** The same, for a request that is one message of plain text. */
+export function estimateText(content: string): RequestEstimate {
+  return estimateRequest({ messages: [{ role: 'user', content }] });
+}

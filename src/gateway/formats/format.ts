@@ -1,10 +1,10 @@
+import type { Ticket } from '../../core/calls/admit.js';
 import type { CallRequest } from '../../core/calls/request.js';
-import type { Usage } from '../../core/costs/usage.js';
+import type { Usage } from '../../core/costs/cost.js';
 import type { Limits } from '../../core/limits.js';
 import type { Api } from '../../core/models/model.js';
 import type { Outcome, Refusal } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/withheld.js';
-import type { Ticket } from '../../engine/calls/ticket.js';
 
 /** What the engine needs of a reply. */
 export interface ReplyFacts {

@@ -1,9 +1,9 @@
+import type { Ticket } from '../../core/calls/admit.js';
 import { describeValue } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import type { Api } from '../../core/models/model.js';
 import { accept, type Outcome, refuse, type Refused } from '../../core/refusal.js';
-import type { Ticket } from '../../engine/calls/ticket.js';
 import { layoutOf, refuseOversized, setMembers, utf8 } from '../../text/json.js';
 import type { OutgoingBody, WireCall, WireFormat } from './format.js';
 import type { JsonFields } from './reply.js';

@@ -1,6 +1,6 @@
-import type { Usage } from '../../core/costs/usage.js';
+import type { Ticket } from '../../core/calls/admit.js';
+import type { Usage } from '../../core/costs/cost.js';
 import { accept, refuse } from '../../core/refusal.js';
-import type { Ticket } from '../../engine/calls/ticket.js';
 import { plainEvents, readEvents } from './event-stream.js';
 import type { OutgoingBody, ReplyFacts, WireFormat } from './format.js';
 import { fieldsOf, type JsonFields, parseReply, usageIn } from './reply.js';

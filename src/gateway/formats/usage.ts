@@ -1,4 +1,4 @@
-import type { Usage } from '../../core/costs/usage.js';
+import type { Usage } from '../../core/costs/cost.js';
 import { describeValue, faultAt, type PlacedFault, withoutPlace } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import { accept, type Outcome, refuseInput } from '../../core/refusal.js';

@@ -1,6 +1,6 @@
 import { accept, type Outcome } from '../../core/refusal.js';
-import { answerApproval } from '../../engine/approvals.js';
-import { stopPlan } from '../../engine/plans.js';
+import { stopPlan } from '../../engine/plans/plans.js';
+import { answerApproval } from '../../engine/tools/approvals.js';
 import { idIn, urlOf, type Visit } from './visit.js';
 
 /** Runs a use case as the operator, and gives the address that shows its result. */

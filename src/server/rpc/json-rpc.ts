@@ -1,5 +1,3 @@
-import { createHoldpoint } from '../../app/holdpoint.js';
-import { isAgent } from '../../core/access/reach.js';
 import { withoutPlace } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import { refuseInput } from '../../core/refusal.js';
@@ -41,19 +39,13 @@ const reply = (body: string): HttpReply => ({ ...jsonReply(null), body });
 
 async function invoke({ context, failed }: RpcScope, name: string, params: unknown): Promise<Ending> {
   const byPosition = Array.isArray(params) && params.length > 0;
-  const prepared = METHODS.get(name)?.prepare(Array.isArray(params) ? {} : params);
+  const prepared = METHODS.get(name)?.(Array.isArray(params) ? {} : params);
   if (!prepared) return failure(CODES.method, `Method not found.${suggestion(name, METHODS.keys())}`);
   if (byPosition) return failure(CODES.params, 'Invalid params. Give them by name, in an object.');
-  if (Array.isArray(prepared))
-    return refusal(CODES.params, refuseInput('The params object', prepared.map(withoutPlace)).error);
-  if (prepared.operatorOnly && isAgent(context.caller)) {
-    return refusal(CODES.refused, {
-      code: 'forbidden',
-      message: `An agent key may not do this with ${name}. Use an operator key.`,
-    });
-  }
+  if (!prepared.ok)
+    return refusal(CODES.params, refuseInput('The params object', prepared.faults.map(withoutPlace)).error);
   try {
-    const outcome = await prepared.run(createHoldpoint(() => context));
+    const outcome = await prepared.value(context);
     return outcome.ok ? { result: outcome.value } : refusal(CODES.refused, outcome.error);
   } catch (error) {
     failed(error);

@@ -1,23 +1,58 @@
 import * as z from 'zod';
 import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
 import { callRequestSchema } from '../../core/calls/request.js';
+import { type Checked, checkShape } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
-import { accept, type Outcome } from '../../core/refusal.js';
+import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
 import { routeRequestSchema } from '../../core/routing/request.js';
 import { TASK_STATUSES } from '../../core/tasks/status.js';
-import { verdictSchema } from '../../engine/approvals.js';
+import { auditHeads, checkAudit, exportAudit } from '../../engine/audit/read.js';
 import { checkHeads } from '../../engine/audit/verify.js';
+import { admitReportedCall, releaseHold, renewHoldById } from '../../engine/calls/reported.js';
+import type { Context } from '../../engine/context.js';
+import { exportPlan, loadPlan } from '../../engine/plans/metadata.js';
+import { listPlans, showPlan, stopPlan } from '../../engine/plans/plans.js';
+import { runGate, startPlan } from '../../engine/plans/preflight.js';
+import { routeTask } from '../../engine/routing/route.js';
 import {
   createSchema,
+  createSession,
+  endSessionTurn,
   endTurnSchema,
   getSchema,
+  getSession,
   pickSchema,
+  pickSessionModel,
+  startSessionTurn,
   startTurnSchema,
-} from '../../engine/sessions.js';
-import { toolCheckSchema } from '../../engine/tools.js';
-import { requestNeeds } from '../../gateway/formats/estimate.js';
-import { reportSchema } from '../../gateway/self-reported.js';
-import { method, type Method, OPERATOR_ONLY } from './method.js';
+} from '../../engine/sessions/sessions.js';
+import {
+  addTasks,
+  cancelTask,
+  dryRunTasks,
+  listTasks,
+  retryTask,
+  showTask,
+} from '../../engine/tasks/manage.js';
+import { answerApproval, listApprovals, verdictSchema } from '../../engine/tools/approvals.js';
+import { checkTools, toolCheckSchema } from '../../engine/tools/check.js';
+import { estimateText, requestNeeds } from '../../gateway/formats/estimate.js';
+import { priceUsage, reportSchema, settleReport } from '../../gateway/self-reported.js';
+
+type RpcResult = Outcome<unknown> | Promise<Outcome<unknown>>;
+
+/** Gives the faults of params that do not fit, or else the call to make. */
+type Method = (params: unknown) => Checked<(context: Context) => RpcResult>;
+
+function method<Params>(
+  schema: z.ZodType<Params>,
+  run: (context: Context, params: Params) => RpcResult,
+): Method {
+  return (params) => {
+    const checked = checkShape(schema, params);
+    return checked.ok ? { ok: true, value: (context) => run(context, checked.value) } : checked;
+  };
+}
 
 const LARGEST_PAGE = 1000;
 
@@ -30,29 +65,27 @@ const paged = z.strictObject({
 });
 
 async function pageOf<T>(
-  items: AsyncIterable<T>,
+  items: Outcome<AsyncIterable<T>>,
   { offset, limit }: z.output<typeof paged>,
 ): Promise<Outcome<T[]>> {
+  if (!items.ok) return items;
   const page: T[] = [];
   let index = 0;
-  for await (const item of items) if (index++ >= offset && page.push(item) === limit) break;
+  for await (const item of items.value) if (index++ >= offset && page.push(item) === limit) break;
   return accept(page);
 }
 
-const mapped = <T>(outcome: Outcome<T>, change: (value: T) => unknown): Outcome<unknown> =>
-  outcome.ok ? accept(change(outcome.value)) : outcome;
-
+/** Which role may use each is decided in `core/access/permissions.ts`. */
 export const METHODS: ReadonlyMap<string, Method> = new Map(
   Object.entries({
-    'session.create': method(createSchema, ({ sessions }, params) => sessions.create(params)),
-    'session.get': method(getSchema, ({ sessions }, params) => sessions.get(params)),
-    'turn.start': method(startTurnSchema, ({ sessions }, params) => sessions.startTurn(params)),
-    'turn.end': method(endTurnSchema, ({ sessions }, params) => sessions.endTurn(params)),
-    'config.set': method(pickSchema.extend({ key: z.literal('model') }), ({ sessions }, { key, ...pick }) =>
-      sessions.pick(pick),
+    'session.create': method(createSchema, createSession),
+    'session.get': method(getSchema, getSession),
+    'turn.start': method(startTurnSchema, startSessionTurn),
+    'turn.end': method(endTurnSchema, endSessionTurn),
+    'config.set': method(pickSchema.extend({ key: z.literal('model') }), (context, { key, ...pick }) =>
+      pickSessionModel(context, pick),
     ),
 
-    // Starting a plan is an operator's act: a gate's grants may exceed the policy's guardrails.
     preflight: method(
       z.strictObject({
         gate: z.string(),
@@ -60,11 +93,10 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
         request: anything,
         start: z.string().optional(),
       }),
-      async (engine, { gate, start, ...inputs }) =>
-        accept(
-          start === undefined ? engine.preflight(gate, inputs) : await engine.startPlan(gate, start, inputs),
-        ),
-      ({ start }) => start !== undefined,
+      (context, { gate, start, ...inputs }) =>
+        start === undefined
+          ? accept(runGate(context, gate, inputs).result)
+          : startPlan(context, gate, start, inputs),
     ),
     route: method(
       routeRequestSchema.extend({
@@ -72,36 +104,32 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
           .custom<Record<string, unknown>>(isMapping, { error: 'must be the body of a request' })
           .optional(),
       }),
-      (engine, { request, ...task }) =>
-        accept(engine.route({ ...task, needs: { ...(request && requestNeeds(request)), ...task.needs } })),
+      (context, { request, ...task }) =>
+        accept(
+          routeTask(context, { ...task, needs: { ...(request && requestNeeds(request)), ...task.needs } }),
+        ),
     ),
-    cost: method(z.strictObject({ model: z.string(), usage: anything }), (engine, { model, usage }) =>
-      mapped(engine.cost(model, usage), (cost) => ({ cost })),
+    cost: method(z.strictObject({ model: z.string(), usage: anything }), (context, { model, usage }) =>
+      mapOutcome(priceUsage(context, model, usage), (cost) => ({ cost })),
     ),
 
-    'plan.load': method(
-      byId.extend({ metadata: anything }),
-      ({ plans }, { id, metadata }) => plans.load(id, metadata),
-      OPERATOR_ONLY,
+    'plan.load': method(byId.extend({ metadata: anything }), (context, { id, metadata }) =>
+      loadPlan(context, id, metadata),
     ),
-    'plan.export': method(byId, ({ plans }, { id }) => plans.export(id)),
-    'plan.show': method(byId, ({ plans }, { id }) => plans.show(id)),
-    'plan.stop': method(byId, ({ plans }, { id }) => plans.stop(id)),
-    'plan.list': method(paged, ({ plans }, page) => pageOf(plans.list(), page)),
+    'plan.export': method(byId, (context, { id }) => exportPlan(context, id)),
+    'plan.show': method(byId, (context, { id }) => showPlan(context, id)),
+    'plan.stop': method(byId, (context, { id }) => stopPlan(context, id)),
+    'plan.list': method(paged, (context, page) => pageOf(accept(listPlans(context)), page)),
 
-    'tool.check': method(toolCheckSchema, async (engine, params) =>
-      mapped(await engine.checkTools(params), () => ({ allowed: true })),
+    'tool.check': method(toolCheckSchema, async (context, params) =>
+      mapOutcome(await checkTools(context, params), () => ({ allowed: true })),
     ),
     'approval.list': method(
       paged.extend({ status: z.enum(APPROVAL_STATUSES).optional(), plan: z.string().optional() }),
-      ({ approvals }, params) => pageOf(approvals.list(params), params),
+      (context, params) => pageOf(accept(listApprovals(context, params)), params),
     ),
-    'approval.grant': method(
-      verdictSchema,
-      ({ approvals }, { id, ...options }) => approvals.grant(id, options),
-      OPERATOR_ONLY,
-    ),
-    'approval.deny': method(byId, ({ approvals }, { id }) => approvals.deny(id), OPERATOR_ONLY),
+    'approval.grant': method(verdictSchema, (context, params) => answerApproval(context, 'granted', params)),
+    'approval.deny': method(byId, (context, params) => answerApproval(context, 'denied', params)),
 
     'task.add': method(
       z
@@ -114,39 +142,32 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
           path: ['dry_run'],
           error: 'must be true for worker_model and pin, which describe the worker of a dry run',
         }),
-      (engine, { tasks, dry_run, ...worker }) =>
-        dry_run ? engine.tasks.dryRun(tasks, worker) : engine.tasks.add(tasks),
+      (context, { tasks, dry_run, ...worker }) =>
+        dry_run
+          ? dryRunTasks(context, tasks, { ...worker, estimate: estimateText })
+          : addTasks(context, tasks),
     ),
-    'task.list': method(paged.extend({ status: z.enum(TASK_STATUSES).optional() }), ({ tasks }, params) =>
-      pageOf(tasks.list(params), params),
+    'task.list': method(paged.extend({ status: z.enum(TASK_STATUSES).optional() }), (context, params) =>
+      pageOf(accept(listTasks(context, params)), params),
     ),
-    'task.show': method(byId, ({ tasks }, { id }) => tasks.show(id)),
-    'task.cancel': method(byId, ({ tasks }, { id }) => tasks.cancel(id)),
-    'task.retry': method(byId, ({ tasks }, { id }) => tasks.retry(id)),
+    'task.show': method(byId, (context, { id }) => showTask(context, id)),
+    'task.cancel': method(byId, (context, { id }) => cancelTask(context, id)),
+    'task.retry': method(byId, (context, { id }) => retryTask(context, id)),
 
-    'audit.verify': method(
-      z.strictObject({ heads: anything }),
-      async ({ audit }, { heads = [] }) => {
-        const checked = checkHeads(heads);
-        return checked.ok ? accept(await audit.verify(checked.value)) : checked;
-      },
-      OPERATOR_ONLY,
-    ),
-    'audit.heads': method(paged, ({ audit }, page) => pageOf(audit.heads(), page), OPERATOR_ONLY),
-    'audit.export': method(
-      paged.extend({ plan: z.string().optional() }),
-      ({ audit }, params) => pageOf(audit.export(params.plan), params),
-      OPERATOR_ONLY,
+    'audit.verify': method(z.strictObject({ heads: anything }), (context, { heads = [] }) => {
+      const checked = checkHeads(heads);
+      return checked.ok ? checkAudit(context, checked.value) : checked;
+    }),
+    'audit.heads': method(paged, (context, page) => pageOf(auditHeads(context), page)),
+    'audit.export': method(paged.extend({ plan: z.string().optional() }), (context, params) =>
+      pageOf(exportAudit(context, params.plan), params),
     ),
 
-    // These take the caller's word for what a call cost, which an agent's must not be.
-    'call.admit': method(callRequestSchema, ({ calls }, params) => calls.admit(params), OPERATOR_ONLY),
-    'call.settle': method(
-      reportSchema.extend(byHold.shape),
-      ({ calls }, { hold_id, ...report }) => calls.settle(hold_id, report),
-      OPERATOR_ONLY,
+    'call.admit': method(callRequestSchema, admitReportedCall),
+    'call.settle': method(reportSchema.extend(byHold.shape), (context, { hold_id, ...report }) =>
+      settleReport(context, hold_id, report),
     ),
-    'call.release': method(byHold, ({ calls }, { hold_id }) => calls.release(hold_id), OPERATOR_ONLY),
-    'call.renew': method(byHold, ({ calls }, { hold_id }) => calls.renew(hold_id), OPERATOR_ONLY),
+    'call.release': method(byHold, (context, { hold_id }) => releaseHold(context, hold_id)),
+    'call.renew': method(byHold, (context, { hold_id }) => renewHoldById(context, hold_id)),
   }),
 );

@@ -1,10 +1,9 @@
 import type { PreflightInputs, PreflightResult } from '../../core/gates/preflight.js';
 import { parsePick } from '../../core/sessions/pick.js';
 import type { Provider } from '../../gateway/provider.js';
-import { openMemoryStore } from '../../stores/memory.js';
 import { type Driver, type DriverSetup, engineDriver } from '../driver.js';
 import { valueAt } from '../value-at.js';
-import { auditedStore } from './audited.js';
+import { coverageObserver } from './events.js';
 import { failingRules } from './failing-rules.js';
 import type { CoverageRecorder } from './recorder.js';
 
@@ -72,7 +71,7 @@ function coveredMedia(
 
 /** A driver that reports every decision to `recorder`, including those that leave no audit entry. */
 export function coveredDriver(setup: DriverSetup, recorder: CoverageRecorder): Driver {
-  const driver = engineDriver(setup, auditedStore(openMemoryStore(), recorder));
+  const driver = engineDriver({ ...setup, observe: coverageObserver(recorder) });
 
   function gated(
     name: string,

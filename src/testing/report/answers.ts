@@ -1,15 +1,15 @@
+import type { Ticket } from '../../core/calls/admit.js';
+import type { Charge } from '../../core/costs/charge.js';
 import type { PreflightResult } from '../../core/gates/preflight.js';
 import type { Outcome, Refusal } from '../../core/refusal.js';
 import type { RouteDecision } from '../../core/routing/route.js';
 import type { SessionView } from '../../core/sessions/session.js';
 import type { SwitchResult } from '../../core/sessions/switch.js';
+import type { DryRun } from '../../core/tasks/dry-run.js';
 import type { TaskView } from '../../core/tasks/task.js';
 import type { AuditVerdict } from '../../engine/audit/verify.js';
-import type { Charge } from '../../engine/calls/settle.js';
-import type { Ticket } from '../../engine/calls/ticket.js';
-import type { CallResult } from '../../gateway/self-reported.js';
 import type { ReplayReport } from '../../engine/replay/report.js';
-import type { DryRun } from '../../engine/tasks/dry-run.js';
+import type { CallResult } from '../../gateway/self-reported.js';
 import type { MediaReport } from '../../media/process.js';
 import { counted } from '../words.js';
 

@@ -1,6 +1,6 @@
-import type { ExportedEntry } from '../../engine/audit/verify.js';
-import { agentOf } from '../agent.js';
+import type { ExportedEntry } from '../../engine/audit/read.js';
 import { collect } from '../../engine/collect.js';
+import { agentOf } from '../agent.js';
 import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import { type Step, type Table, then } from '../step.js';

@@ -1,4 +1,4 @@
-import type { PlanView } from '../../engine/plans.js';
+import type { PlanView } from '../../engine/plans/plans.js';
 import { parseData } from '../../policy/data-file.js';
 import { agentOf, moveToNewPlan } from '../agent.js';
 import { expectAllowed, expectRefused, expectSame, expectThat, succeeded } from '../expect.js';

@@ -1,6 +1,6 @@
 import type { SessionView } from '../../core/sessions/session.js';
 import type { SwitchResult } from '../../core/sessions/switch.js';
-import type { CreateSessionInput, SessionInput } from '../../engine/sessions.js';
+import type { CreateSessionInput, SessionInput } from '../../engine/sessions/sessions.js';
 import {
   earlier,
   expectAllowed,

@@ -1,7 +1,7 @@
-import { parseData } from '../../policy/data-file.js';
-import type { ApprovalView } from '../../engine/approvals.js';
-import { agentOf } from '../agent.js';
 import { collect } from '../../engine/collect.js';
+import type { ApprovalView } from '../../engine/tools/approvals.js';
+import { parseData } from '../../policy/data-file.js';
+import { agentOf } from '../agent.js';
 import { earlier, expectAllowed, expectRefused, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import { given, type Step, type Table, then, when } from '../step.js';

@@ -1,8 +1,8 @@
 import type { AuditEntry } from '../../../core/audit/entry.js';
-import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import { standingOf, trailPage } from '../../../engine/console/reads.js';
-import { findPlan } from '../../../engine/plans.js';
+import { findPlan } from '../../../engine/plans/plans.js';
+import { html, type Html } from '../../../text/html.js';
 import { actionForm, dotted, list, notice, pager, tag, time, words } from '../parts.js';
 import { idIn, pagingOf, type Show, urlOf } from '../visit.js';
 import { planFigures, stopLink } from './plans.js';

@@ -1,0 +1,53 @@
+import { refuseUnknownBudget } from '../costs/budget.js';
+import { decided, type Decision, type Scope } from '../decision.js';
+import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
+import type { State } from '../state.js';
+import type { AccessKey } from './key.js';
+import { refuseRole } from './permissions.js';
+
+function latestKey(state: State, name: string): AccessKey | undefined {
+  const id = state.get('key_pointer', name)?.key;
+  return id === undefined ? undefined : state.get('key', id);
+}
+
+export function decideNewKey(
+  { policy, caller, now }: Scope,
+  state: State,
+  given: Omit<AccessKey, 'created_at'>,
+): Decision<Outcome<AccessKey>> {
+  const { name, role, budget, plan } = given;
+  const refused = refuseRole(caller, 'keys') ?? refuseUnknownBudget(policy, budget, 'invalid_request');
+  if (refused) return decided(refused);
+  if (plan !== undefined && role !== 'agent') {
+    return decided(
+      refuse(
+        'invalid_request',
+        'Only an agent key can be bound to a plan. Leave the plan out, or use the role agent.',
+      ),
+    );
+  }
+  const earlier = latestKey(state, name);
+  if (earlier && earlier.revoked_at === undefined) {
+    return decided(
+      refuse('conflict', `There is a key named "${name}" already. Revoke it first, or choose another name.`),
+    );
+  }
+  const key = { ...given, created_at: now };
+  return decided(accept(key), { type: 'key_created', key });
+}
+
+// The name is not repeated, as it may be the key itself, pasted by mistake.
+export const noSuchKey = (): Refused =>
+  refuse('not_found', 'There is no key of that name. "key list" shows the names.');
+
+export function decideRevocation(
+  { caller, now }: Scope,
+  state: State,
+  name: string,
+): Decision<Outcome<AccessKey>> {
+  const refused = refuseRole(caller, 'keys');
+  const found = latestKey(state, name);
+  if (refused || !found) return decided(refused ?? noSuchKey());
+  const key = { ...found, revoked_at: found.revoked_at ?? now };
+  return decided(accept(key), { type: 'key_revoked', key });
+}

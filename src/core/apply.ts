@@ -1,0 +1,109 @@
+import { endHold, placeHold, extendHold } from './calls/ledger.js';
+import type { DomainEvent } from './events.js';
+import { lineageIn, openedPlan, planIn, started } from './plans/lineage.js';
+import { raiseCounters } from './plans/metadata.js';
+import { newPlan, type Plan } from './plans/plan.js';
+import { put, remove, type State, type Write } from './state.js';
+import { countToolUse } from './tools/tool-calls.js';
+
+function changePlan(state: State, id: string, change: (plan: Plan) => Plan): Write[] {
+  return [put('plan', change(planIn(state, id)))];
+}
+
+/** The writes that an event stands for. It decides nothing, and it is the only place where state changes. */
+export function apply(state: State, event: DomainEvent): Write[] {
+  switch (event.type) {
+    case 'call':
+      return event.result === 'allowed' ? placeHold(state, event) : [];
+    case 'hold_renewed':
+      return extendHold(state, event.hold, event.at);
+    case 'settlement':
+    case 'release':
+    case 'expiry':
+      return endHold(state, event);
+
+    case 'tool_call':
+      if (event.result === 'denied') return [];
+      return lineageIn(state, event.plan).map((plan) =>
+        put('plan', event.facts.tools.reduce(countToolUse, started(plan, event.at))),
+      );
+    case 'reply_withheld': {
+      const { reply } = event;
+      const approvals = reply.approvals.flatMap((id) => state.get('approval', id) ?? []);
+      return [
+        put('withheld', reply),
+        ...approvals.map((approval) =>
+          put('approval', { ...approval, replies: [...new Set([...(approval.replies ?? []), reply.id])] }),
+        ),
+      ];
+    }
+    case 'reply_removed':
+      return [remove('withheld', event.id)];
+
+    case 'approval_requested':
+      return [
+        put('approval', event.approval),
+        put('approval_pointer', { id: event.pointer, approval: event.approval.id }),
+      ];
+    case 'approval':
+      return [put('approval', event.approval)];
+    case 'approval_used':
+      return [put('approval', { ...event.approval, status: 'used' })];
+    case 'approval_awaited':
+      return [put('approval', { ...event.approval, tasks: [...(event.approval.tasks ?? []), event.task] })];
+
+    case 'plan_opened':
+      return [put('plan', openedPlan(state, event))];
+    case 'preflight':
+      return [put('plan', newPlan(event.plan, event.guardrails))];
+    case 'metadata_load': {
+      const { guardrails, counters } = event.facts;
+      return changePlan(state, event.plan, (plan) => ({
+        ...plan,
+        ...(guardrails && { guardrails, guardrails_copied: undefined }),
+        counters: raiseCounters(plan.counters, counters ?? {}),
+      }));
+    }
+    case 'resume':
+      return changePlan(state, event.plan, (plan) => ({
+        ...plan,
+        guardrails: event.facts.guardrails,
+        started_at: undefined,
+      }));
+    case 'plan_stop':
+      return changePlan(state, event.plan, (plan) => ({ ...plan, stopped: true }));
+
+    case 'session_changed':
+      return [put('session', event.session)];
+    case 'model_switch':
+      return [];
+
+    case 'task_added':
+    case 'task_updated':
+    case 'task_queued':
+    case 'task_running':
+    case 'task_completed':
+    case 'task_failed':
+    case 'task_cancelled':
+      return [put('task', event.task)];
+    case 'idempotency_key_used':
+      return [put('task_pointer', event.pointer)];
+
+    case 'key_created': {
+      const { key } = event;
+      const reserved = key.plan === undefined ? [] : [put('plan_reservation', { id: key.plan })];
+      return [put('key', key), put('key_pointer', { id: key.name, key: key.id }), ...reserved];
+    }
+    case 'key_revoked':
+      return [put('key', event.key)];
+    case 'signed_in':
+      return [put('sign_in', event.signIn)];
+    case 'signed_out':
+      return [remove('sign_in', event.id)];
+
+    case 'media_lease_taken':
+      return [put('media_lease', event.lease)];
+    case 'media_lease_released':
+      return [remove('media_lease', event.id)];
+  }
+}

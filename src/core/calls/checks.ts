@@ -1,0 +1,106 @@
+import { type BudgetAccount, refuseUnknownBudget } from '../costs/budget.js';
+import { type Quoted, spendLimitsOf } from '../costs/spend-limit.js';
+import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
+import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
+import type { Policy } from '../policy.js';
+import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
+import { beyondConsent, runGuards, type Warning } from '../sessions/guards.js';
+import type { SessionModel } from '../sessions/session.js';
+import { refuseGuardErrors } from '../sessions/switch.js';
+import { chooseModel, type ModelChoice } from './choose.js';
+import { type Quote, quoteCall } from './quote.js';
+import type { CallRequest } from './request.js';
+
+/** Everything besides the policy and the request that bears on a call. */
+export interface CallState {
+  readonly lineage: Lineage;
+  /** The budget that the call or its plan names, and that budget's account for this period. */
+  readonly budget?: string;
+  readonly account?: BudgetAccount;
+  readonly session?: SessionModel;
+  readonly now: number;
+}
+
+export interface Admission extends ModelChoice, Quote {
+  readonly isRetry: boolean;
+  /** The guards' warnings, if no consent so far covers them. The call then needs an operator's. */
+  readonly unconsented: readonly Warning[];
+}
+
+const STEPS: CountedLimit = {
+  code: 'step_limit',
+  key: 'max_steps',
+  noun: 'steps',
+  limit: (guardrails) => guardrails.max_steps,
+  used: (plan) => plan.counters.steps,
+};
+
+// Without a bound, a call that always fails could be tried for ever within one step.
+const RETRIES_PER_STEP = 10;
+
+function mayRetry({ retries_due = 0, retries = 0, counters }: Plan): boolean {
+  return retries_due > 0 && retries < counters.steps * RETRIES_PER_STEP;
+}
+
+/** What a call takes from its kind's cap. Each image counts, or one call could make them all. */
+export function unitsOf({ kind, images = 1 }: CallRequest): number {
+  return kind === 'image' ? Math.max(1, images) : 1;
+}
+
+function callCap({ kind }: CallRequest): CountedLimit {
+  return {
+    code: 'call_cap',
+    key: `call_caps.${kind}`,
+    noun: `${kind} calls`,
+    limit: (guardrails) => guardrails.call_caps?.[kind],
+    used: (plan) => plan.counters.calls[kind] ?? 0,
+  };
+}
+
+function refuseUncountedImages(policy: Policy, lineage: Lineage): Refused | undefined {
+  const capped = lineage.find((plan) => guardrailsOf(plan, policy).call_caps?.image !== undefined);
+  if (!capped) return undefined;
+  const message = `The plan "${capped.id}" has a cap on images, and the provider's image tool could make any number. Remove that tool, and use /v1/images/generations.`;
+  return refuse('call_cap', message, { rule: 'guardrails.call_caps.image', details: { plan: capped.id } });
+}
+
+function unconsentedWarnings(
+  policy: Policy,
+  choice: ModelChoice,
+  { lineage, session }: CallState,
+): Outcome<readonly Warning[]> {
+  if (choice.isTiersOwn) return accept([]);
+  const { name } = choice.model;
+  const report = runGuards(policy.guards, choice.model, session?.display_provider ?? null);
+  const approved = lineage.flatMap((plan) => plan.consents ?? []).filter(({ model }) => model === name);
+  const consent = [...(session?.consent ?? []), ...approved.flatMap(({ warnings }) => warnings)];
+  return (
+    refuseGuardErrors(report, name) ??
+    accept(beyondConsent(report.warnings, consent).length > 0 ? report.warnings : [])
+  );
+}
+
+/** Every check on a model call, in order. A refusal over money also says which limit was short. */
+export function checkCall(policy: Policy, request: CallRequest, state: CallState): Quoted<Admission> {
+  const { lineage } = state;
+  const halted =
+    refuseUnknownBudget(policy, state.budget, 'forbidden') ?? checkRunning(policy, lineage, state.now);
+  if (halted) return halted;
+
+  const choice = chooseModel(policy, request, state.session);
+  if (!choice.ok) return choice;
+
+  const isRetry = request.retry === true && mayRetry(lineage[0]);
+  const overCount: Refused | undefined =
+    (isRetry ? undefined : checkCount(policy, lineage, STEPS, 1)) ??
+    checkCount(policy, lineage, callCap(request), unitsOf(request)) ??
+    (request.may_make_images ? refuseUncountedImages(policy, lineage) : undefined);
+  if (overCount) return overCount;
+
+  const quote = quoteCall(choice.value.model, request, spendLimitsOf(policy, lineage, state.account));
+  if (!quote.ok) return quote;
+
+  const unconsented = unconsentedWarnings(policy, choice.value, state);
+  if (!unconsented.ok) return unconsented;
+  return accept({ isRetry, unconsented: unconsented.value, ...choice.value, ...quote.value });
+}

@@ -1,0 +1,134 @@
+import { budgetOfAccount, emptyAccount } from '../costs/budget.js';
+import type { ChargeRecord } from '../costs/charge.js';
+import { wholeInput } from '../costs/cost.js';
+import type { CallAllowed, CallEnded } from '../events.js';
+import { dollars, type Dollars, money, type Money } from '../money.js';
+import { planIn, started } from '../plans/lineage.js';
+import type { Plan } from '../plans/plan.js';
+import { extendTurn, joinTurn, leaveTurn, type Session } from '../sessions/session.js';
+import { put, remove, type State, type Write } from '../state.js';
+import type { Hold } from './hold.js';
+
+// What a call's events do to the stored plans, budget account, hold, charge and session.
+
+interface Posting {
+  readonly held: Money;
+  readonly spent: Money;
+  readonly steps: number;
+  readonly units: number;
+}
+
+const plus = (amount: Dollars, change: Money): Dollars => dollars(money(amount) + change);
+
+/** Adds a posting to the hold's plan, to each ancestor and to the budget's account. `adjust` makes any other change to a plan. */
+function post(
+  state: State,
+  hold: Hold,
+  { held, spent, steps, units }: Posting,
+  adjust: (plan: Plan, isOwn: boolean) => Plan,
+): Write[] {
+  const writes = hold.plans.map((id, depth) => {
+    const plan = planIn(state, id);
+    const { counters } = plan;
+    const calls = { ...counters.calls, [hold.kind]: (counters.calls[hold.kind] ?? 0) + units };
+    const posted = {
+      ...plan,
+      held: plus(plan.held, held),
+      counters: { ...counters, steps: counters.steps + steps, calls, spent: plus(counters.spent, spent) },
+    };
+    return put('plan', adjust(posted, depth === 0));
+  });
+  if (hold.account === undefined) return writes;
+  const account = state.get('account', hold.account) ?? emptyAccount(hold.account);
+  return [
+    ...writes,
+    put('account', { id: account.id, spent: plus(account.spent, spent), held: plus(account.held, held) }),
+  ];
+}
+
+function changeSession(state: State, { session: id }: Hold, change: (session: Session) => Session): Write[] {
+  const session = id === undefined ? undefined : state.get('session', id);
+  return session ? [put('session', change(session))] : [];
+}
+
+export function placeHold(state: State, { hold, at, facts }: CallAllowed): Write[] {
+  const { is_retry, consented: warnings, model, request } = facts;
+  function adjust(plan: Plan, isOwn: boolean): Plan {
+    if (!isOwn) return started(plan, at);
+    return {
+      ...started(plan, at),
+      budget: request.budget,
+      ...(is_retry && { retries: (plan.retries ?? 0) + 1, retries_due: (plan.retries_due ?? 0) - 1 }),
+      ...(warnings && { consents: [...(plan.consents ?? []), { model, warnings }] }),
+    };
+  }
+  return [
+    put('hold', hold),
+    ...post(
+      state,
+      hold,
+      { held: money(hold.amount), spent: 0n, steps: is_retry ? 0 : 1, units: hold.units },
+      adjust,
+    ),
+    ...changeSession(state, hold, (session) => joinTurn(session, hold, at)),
+  ];
+}
+
+export function extendHold(state: State, hold: Hold, now: number): Write[] {
+  return [
+    put('hold', hold),
+    ...changeSession(state, hold, (session) => extendTurn(session, hold.expires_at, now)),
+  ];
+}
+
+function chargeRecordOf({ hold, plan, actor, facts: { usage, cost, estimated } }: CallEnded): ChargeRecord {
+  // A hold from a format 1 store has neither its caller nor its time.
+  const {
+    id,
+    model,
+    account,
+    key = actor,
+    admitted_at: at = hold.expires_at - hold.lease_seconds * 1000,
+  } = hold;
+  return {
+    id,
+    at,
+    key,
+    plan,
+    model,
+    budgets: account === undefined ? [] : [budgetOfAccount(account)],
+    labels: {},
+    usage,
+    cost,
+    estimated,
+  };
+}
+
+/** Charges the true cost, even above the hold. That replaces the charge of a hold that had expired. */
+export function endHold(state: State, event: CallEnded): Write[] {
+  const { type, hold, at, units, facts } = event;
+  const [amount, cost] = [money(hold.amount), money(facts.cost)];
+  const posting = {
+    held: hold.expired ? 0n : -amount,
+    spent: hold.expired ? cost - amount : cost,
+    steps: 0,
+    units: units - hold.units,
+  };
+  const writes = post(state, hold, posting, (plan, isOwn) => ({
+    ...plan,
+    charged_at: at,
+    ...(isOwn && facts.failed && { retries_due: (plan.retries_due ?? 0) + 1 }),
+  }));
+  if (type !== 'release') writes.push(put('charge', chargeRecordOf(event)));
+  else if (hold.expired) writes.push(remove('charge', hold.id));
+  if (type === 'expiry') return [...writes, put('hold', { ...hold, expired: true })];
+
+  const { usage } = facts;
+  const historyTokens =
+    usage && hold.kind === 'chat' ? wholeInput(usage) + (usage.output_tokens ?? 0) : undefined;
+  return [
+    ...writes,
+    remove('hold', hold.id),
+    ...changeSession(state, hold, (session) => leaveTurn(session, hold.id, historyTokens)),
+  ];
+}

@@ -1,0 +1,90 @@
+import type { Caller } from '../access/key.js';
+import { reachesPlan, refusePlan } from '../access/permissions.js';
+import { decided, type Decision, Draft, type Scope, stamp } from '../decision.js';
+import type { GateFacts } from '../events.js';
+import { accept, type Outcome, refuse } from '../refusal.js';
+import type { State } from '../state.js';
+import { applyGrants } from './guardrails.js';
+import { planIn } from './lineage.js';
+import type { CheckedMetadata } from './metadata.js';
+import type { Plan } from './plan.js';
+
+/** Opens a plan with what a gate that passed has granted. */
+export function decideStart(
+  scope: Scope,
+  state: State,
+  { plan, gate, ...facts }: GateFacts & { plan: string; gate: string },
+): Decision<Outcome<null>> {
+  if (state.get('plan', plan)) {
+    return decided(
+      refuse(
+        'conflict',
+        `The plan "${plan}" exists already and was left as it is. Start the run under a new plan id.`,
+      ),
+    );
+  }
+  return decided(accept(null), {
+    ...stamp(scope, plan),
+    type: 'preflight',
+    result: 'allowed',
+    rule: `gates.${gate}`,
+    reason: `The gate "${gate}" passed.`,
+    facts,
+    guardrails: applyGrants(scope.policy.guardrails, facts.grants),
+  });
+}
+
+/** All parts of a load are one event, so they are written together or not at all. */
+export function decideLoad(
+  scope: Scope,
+  state: State,
+  plan: string,
+  { guardrails, counters, entries }: CheckedMetadata,
+): Decision<Plan> {
+  const draft = new Draft(state);
+  draft.emit({
+    ...stamp(scope, plan),
+    type: 'metadata_load',
+    result: 'allowed',
+    reason: 'Plan metadata was loaded.',
+    facts: { guardrails: guardrails ?? null, counters: counters ?? null, entries: entries?.length ?? null },
+    entries,
+  });
+  return draft.decided(planIn(draft, plan));
+}
+
+/** The plan, if it exists and the caller reaches it. */
+export function reachablePlan(caller: Caller, id: string, plan: Plan | undefined): Outcome<Plan> {
+  if (!plan)
+    return refuse('not_found', `There is no plan "${id}" in this store. "plan list" shows those that exist.`);
+  return reachesPlan(caller, plan) ? accept(plan) : refusePlan(caller, id);
+}
+
+/** Halts a plan and its children permanently. Calls that are running finish, and are charged. */
+export function decideStop(scope: Scope, state: State, id: string): Decision<Outcome<Plan>> {
+  const plan = reachablePlan(scope.caller, id, state.get('plan', id));
+  if (!plan.ok || plan.value.stopped) return decided(plan);
+  return decided(plan, {
+    ...stamp(scope, id),
+    type: 'plan_stop',
+    result: 'allowed',
+    reason: 'The plan and its children were stopped.',
+    facts: {},
+  });
+}
+
+/**
+ * Lets a retried task or recording go on under its plan: the clock starts again, and a copy of the policy's
+ * guardrails is renewed. What the plan has used still counts, so this gets round no other limit.
+ */
+export function decideResume(scope: Scope, state: State, id: string): Decision<null> {
+  const plan = state.get('plan', id);
+  if (!plan) return decided(null);
+  return decided(null, {
+    ...stamp(scope, id),
+    type: 'resume',
+    result: 'allowed',
+    reason: 'The work was taken up again, so its time counts from the next call.',
+    facts: { guardrails: plan.guardrails_copied ? scope.policy.guardrails : plan.guardrails },
+  });
+}

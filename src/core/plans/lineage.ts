@@ -1,0 +1,33 @@
+import type { PlanOpened } from '../events.js';
+import type { State } from '../state.js';
+import { type Lineage, newPlan, type Plan } from './plan.js';
+
+/** The plan that a request is for. The first request may name a parent, and that link is permanent. */
+export interface PlanReference {
+  readonly plan: string;
+  readonly parent?: string;
+  /** The request named no plan, so it is a plan by itself under an id that was just made. */
+  readonly alone?: boolean;
+}
+
+export function planIn(state: State, id: string): Plan {
+  return state.get('plan', id) ?? newPlan(id, null);
+}
+
+export function lineageIn(state: State, id: string): Lineage {
+  const plan = planIn(state, id);
+  return [plan, ...(plan.ancestors ?? []).map((ancestor) => planIn(state, ancestor))];
+}
+
+export function openedPlan(state: State, { plan, ancestors, owner, guardrails }: PlanOpened): Plan {
+  return {
+    ...(state.get('plan', plan) ?? { ...newPlan(plan, guardrails), guardrails_copied: true }),
+    ancestors,
+    owner,
+  };
+}
+
+/** `max_seconds` counts from the first work that was allowed. */
+export function started(plan: Plan, now: number): Plan {
+  return { ...plan, started_at: plan.started_at ?? now };
+}

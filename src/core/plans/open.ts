@@ -1,0 +1,81 @@
+import { isAgent, reachesPlan, refusePlan } from '../access/permissions.js';
+import type { Scope } from '../decision.js';
+import type { PlanOpened } from '../events.js';
+import { howToRaise } from '../limits.js';
+import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
+import type { State } from '../state.js';
+import { openedPlan, planIn, type PlanReference } from './lineage.js';
+import type { Lineage, Plan } from './plan.js';
+
+export interface OpenedLineage {
+  readonly lineage: Lineage;
+  /** One for each plan that is used for the first time. */
+  readonly events: readonly PlanOpened[];
+}
+
+function refuseParent({ id, ancestors }: Plan, parent: string): Refused {
+  const [actual] = ancestors ?? [];
+  const fact =
+    parent === id
+      ? 'cannot be its own parent'
+      : actual
+        ? `is a child of "${actual}" already`
+        : 'has already been used without a parent, by itself or by a child';
+  return refuse('conflict', `The plan "${id}" ${fact}. For a child of "${parent}", use a new plan id.`);
+}
+
+/** A plan's first use fixes its ancestors, and gives it to the agent that made that use. */
+function usePlan(
+  { caller, policy }: Scope,
+  state: State,
+  { plan: id, alone }: PlanReference,
+  ancestors: readonly string[],
+): Outcome<{ plan: Plan; events: PlanOpened[] }> {
+  const stored = state.get('plan', id);
+  if (stored?.ancestors)
+    return reachesPlan(caller, stored) ? accept({ plan: stored, events: [] }) : refusePlan(caller, id);
+
+  const owner = isAgent(caller) ? caller.name : undefined;
+  const event: PlanOpened = {
+    type: 'plan_opened',
+    plan: id,
+    ancestors,
+    owner,
+    guardrails: policy.guardrails,
+  };
+  const plan = openedPlan(state, event);
+  const reserved = isAgent(caller) && !alone && id !== caller.plan && state.get('plan_reservation', id);
+  return !reserved && reachesPlan(caller, plan) ? accept({ plan, events: [event] }) : refusePlan(caller, id);
+}
+
+/** A plan and its ancestors, if the caller may act in it. A new child is linked to its parent. */
+export function openLineage(scope: Scope, state: State, reference: PlanReference): Outcome<OpenedLineage> {
+  const { plan: id, parent } = reference;
+  const stored = planIn(state, id);
+  if (parent === id) return refuseParent(stored, parent);
+
+  const adopter =
+    parent === undefined || stored.ancestors
+      ? accept(undefined)
+      : usePlan(scope, state, { plan: parent }, []);
+  if (!adopter.ok) return adopter;
+  const { plan: newParent, events: parentEvents = [] } = adopter.value ?? {};
+  const above = newParent ? [newParent.id, ...(newParent.ancestors ?? [])] : [];
+  const deepest = scope.limits.plan_depth;
+  if (above.length > deepest) {
+    return refuse(
+      'too_large',
+      `The plan "${id}" would have more than ${deepest} ancestors. ${howToRaise('plan_depth')}`,
+    );
+  }
+
+  const own = usePlan(scope, state, reference, above);
+  if (!own.ok) return own;
+  const { plan, events } = own.value;
+  const { ancestors = [] } = plan;
+  if (parent !== undefined && ancestors[0] !== parent) return refuseParent(stored, parent);
+  return accept({
+    lineage: [plan, ...ancestors.map((each) => (each === newParent?.id ? newParent : planIn(state, each)))],
+    events: [...parentEvents, ...events],
+  });
+}

@@ -1,0 +1,88 @@
+import * as z from 'zod';
+import { reaches } from '../../core/access/permissions.js';
+import { decideAnswer } from '../../core/approvals/answer.js';
+import {
+  type Approval,
+  type ApprovalStatus,
+  DEFAULT_GRANT_SECONDS,
+  statusOf,
+} from '../../core/approvals/approval.js';
+import { idSchema } from '../../core/names.js';
+import { mapOutcome, type Outcome } from '../../core/refusal.js';
+import type { Context } from '../context.js';
+import { execute } from '../execute.js';
+import { timeKey } from '../indexes.js';
+import { checkInput } from '../input.js';
+import { eachRecord } from '../store.js';
+import { taskKey } from '../tasks/claims.js';
+
+export interface ApprovalView extends Pick<
+  Approval,
+  'id' | 'plan' | 'action' | 'arguments' | 'requested_by'
+> {
+  readonly status: ApprovalStatus;
+  readonly requested_at: string;
+  readonly decided_by: string | null;
+  readonly expires_at: string;
+}
+
+function viewApproval(approval: Approval, now: number): ApprovalView {
+  const { id, plan, action, requested_by } = approval;
+  return {
+    id,
+    plan,
+    action,
+    arguments: approval.arguments,
+    status: statusOf(approval, now),
+    requested_by,
+    requested_at: new Date(approval.requested_at).toISOString(),
+    decided_by: approval.decided_by ?? null,
+    expires_at: new Date(approval.expires_at).toISOString(),
+  };
+}
+
+export interface ApprovalFilter {
+  readonly status?: ApprovalStatus;
+  readonly plan?: string;
+}
+
+/** Oldest first. */
+export async function* listApprovals(
+  { store, clock, caller }: Context,
+  filter: ApprovalFilter = {},
+): AsyncGenerator<ApprovalView> {
+  const now = clock.now();
+  const query = filter.status === 'pending' ? { index: 'pending', after: timeKey(now) } : {};
+  for await (const approval of eachRecord(store, 'approval', query)) {
+    if (!reaches(caller, approval.requested_by)) continue;
+    const view = viewApproval(approval, now);
+    if ((filter.status ?? view.status) === view.status && (filter.plan ?? view.plan) === view.plan)
+      yield view;
+  }
+}
+
+export const verdictSchema = z.strictObject({
+  id: idSchema,
+  expires_in_seconds: z
+    .number()
+    .positive()
+    .max(30 * 86_400)
+    .default(DEFAULT_GRANT_SECONDS),
+});
+
+export async function answerApproval(
+  context: Context,
+  verdict: 'granted' | 'denied',
+  input: z.input<typeof verdictSchema>,
+): Promise<Outcome<ApprovalView>> {
+  const checked = checkInput('The answer', verdictSchema, input);
+  if (!checked.ok) return checked;
+  const { id, expires_in_seconds } = checked.value;
+  const waiting = (await context.store.get('approval', id))?.tasks ?? [];
+  const answered = await execute(
+    context,
+    [{ kind: 'approval', id }, ...waiting.map(taskKey)],
+    (scope, state) => decideAnswer(scope, state, { id, verdict, grantSeconds: expires_in_seconds }),
+  );
+  return mapOutcome(answered, (approval) => viewApproval(approval, context.clock.now()));
+}

@@ -1,0 +1,55 @@
+import type { CallAllowed, CallDenied, DomainEvent, ToolsDenied } from '../../core/events.js';
+import type { Path } from '../../core/faults.js';
+import type { Guardrails } from '../../core/plans/guardrails.js';
+import { valueAt } from '../value-at.js';
+import type { CoverageRecorder } from './recorder.js';
+
+const CONFIRMATIONS = ['guardrails', 'required_confirmations'];
+
+/** Notes the rule behind each of the engine's events, so that calls, tools, tasks and workers all count. */
+export function coverageObserver(recorder: CoverageRecorder): (event: DomainEvent) => void {
+  const ancestors = new Map<string, readonly string[]>();
+  const grants = new Map<string, Guardrails | null>();
+  const loaded = new Set<string>();
+
+  /** Whether a plan has this guardrail from the policy, rather than from a load or a gate's grant. */
+  const inherits = (plan: string, at: Path): boolean =>
+    !loaded.has(plan) && valueAt(grants.get(plan), at.slice(1)) === undefined;
+
+  function noteLimit({ rule = '', facts: { details } }: CallDenied | ToolsDenied): void {
+    const at = rule.split('.');
+    if (at[0] === 'guardrails' && typeof details?.plan === 'string' && inherits(details.plan, at))
+      recorder.note(at);
+  }
+
+  function noteCall(event: CallAllowed | CallDenied): void {
+    const { request, session } = event.facts;
+    if (event.result === 'allowed')
+      return recorder.routed({ ...request, model: event.facts.model, source: event.facts.source });
+    const { rule, shortfall, consent, approvals } = event;
+    if (rule?.startsWith('routing.')) recorder.routed({ ...request, source: 'capability_blocked' });
+    else if (consent && approvals?.length && event.facts.code === 'consent_required')
+      recorder.guarded(consent.model, session?.display_provider);
+    else if (shortfall?.kind === 'budget')
+      recorder.note(['budgets', shortfall.name], ['budgets', shortfall.name, 'max_cost']);
+    else noteLimit(event);
+  }
+
+  function noteTools(event: ToolsDenied): void {
+    if (event.facts.code !== 'confirmation_required') return noteLimit(event);
+    if (![event.plan, ...(ancestors.get(event.plan) ?? [])].some((plan) => inherits(plan, CONFIRMATIONS)))
+      return;
+    for (const { name } of event.facts.tools) {
+      const index = recorder.policy.guardrails?.required_confirmations?.indexOf(name) ?? -1;
+      if (index >= 0) recorder.note([...CONFIRMATIONS, index]);
+    }
+  }
+
+  return (event) => {
+    if (event.type === 'plan_opened') ancestors.set(event.plan, event.ancestors);
+    else if (event.type === 'preflight') grants.set(event.plan, event.facts.grants);
+    else if (event.type === 'metadata_load' && event.facts.guardrails) loaded.add(event.plan);
+    else if (event.type === 'call') noteCall(event);
+    else if (event.type === 'tool_call' && event.result === 'denied') noteTools(event);
+  };
+}
