@@ -1,5 +1,6 @@
 // Leaves every kind of record in a state from which something still has to happen.
 import assert from 'node:assert/strict';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { tryLease } from '../../dist/media/lease.js';
 
 const model = (input, output) => ({
@@ -78,12 +79,21 @@ async function addTasks({ holdpoint }) {
   return { queued };
 }
 
+/** Replaces the first entry of one chain with a checkpoint. */
+function addCheckpoint(file) {
+  const first = "FROM audit WHERE plan = 'task:finished' AND seq = 1";
+  const database = new DatabaseSync(file);
+  database.exec(`INSERT INTO records SELECT 'audit_checkpoint', plan, json_object('id', plan, 'seq', seq, 'hash', hash) ${first};
+    DELETE ${first}`);
+  database.close();
+}
+
 /** Gives what a later version needs to carry the work on. The keys open nothing but this store. */
-export async function fill(site) {
+export async function fill(site, file) {
   const keys = await addKeys(site);
   const leased = '20260302/desk/090000_300/audio.flac';
   assert.ok(await tryLease(site, leased, 3600));
-  return {
+  const handles = {
     ...keys,
     ...(await addPlans(site)),
     ...(await withholdReply(site, keys.agent)),
@@ -91,4 +101,6 @@ export async function fill(site) {
     ...(await addTasks(site)),
     leased,
   };
+  addCheckpoint(file);
+  return handles;
 }

@@ -1,5 +1,6 @@
 import type { AccessKey, KeyPointer, PlanReservation, SignIn } from './access/key.js';
 import type { Approval, ApprovalPointer } from './approvals/approval.js';
+import type { AuditCheckpoint } from './audit/checkpoint.js';
 import type { Hold } from './calls/hold.js';
 import type { BudgetAccount } from './costs/budget.js';
 import type { ChargeRecord } from './costs/charge.js';
@@ -25,7 +26,7 @@ export interface Records {
   task_pointer: TaskPointer;
   media_lease: MediaLease;
   charge: ChargeRecord;
-  hourly_spend: { id: string; hour: number; models: readonly (readonly [string, string])[] };
+  audit_checkpoint: AuditCheckpoint;
   sign_in: SignIn;
 }
 

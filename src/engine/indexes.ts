@@ -31,8 +31,8 @@ function placeInQueue(task: Task): SortKeys {
   return at(task.wait ? `timed/${timeKey(task.wait.until)}` : `ready/${priority}`);
 }
 
-// Sort keys are stored, so a change to one needs a migration.
-const INDEXES: { [K in Kind]: ((record: Records[K]) => SortKeys) | null } = {
+/** A store finds the entries to remove from these too, so a change to one needs a migration. */
+export const INDEXES: { [K in Kind]: ((record: Records[K]) => SortKeys) | null } = {
   plan: (plan) => ({ recent: newestFirst(plan) }),
   session: null,
   hold: (hold): SortKeys => (hold.expired ? {} : { open: byExpiry(hold) }),
@@ -47,12 +47,12 @@ const INDEXES: { [K in Kind]: ((record: Records[K]) => SortKeys) | null } = {
   task_pointer: null,
   media_lease: null,
   charge: null,
-  hourly_spend: null,
+  audit_checkpoint: null,
   sign_in: (signIn) => ({ kept: byExpiry(signIn) }),
 };
 
 export const KINDS = Object.keys(INDEXES) as readonly Kind[];
 
-export function indexesOf<K extends Kind>(kind: K, record: Records[K]): SortKeys {
-  return INDEXES[kind]?.(record) ?? {};
+export function indexesOf<K extends Kind>(kind: K, record: Records[K] | undefined): SortKeys {
+  return (record && INDEXES[kind]?.(record)) ?? {};
 }

@@ -1,4 +1,6 @@
 import type { AuditOrigin } from '../core/audit/entry.js';
+import type { Usage } from '../core/costs/cost.js';
+import type { Money } from '../core/money.js';
 import type { Kind, RecordKey, Records } from '../core/state.js';
 import { indexesOf } from './indexes.js';
 
@@ -14,6 +16,8 @@ export interface AuditLink {
 export interface StoredLink extends AuditLink {
   /** Rises with every link that the store takes, across all plans. */
   readonly position: number;
+  /** The entry's timestamp, in milliseconds since 1970. */
+  readonly at: number;
 }
 
 /** What `decide` sees. Reads include the transaction's own writes. */
@@ -48,6 +52,38 @@ export interface AuditQuery {
   readonly limit: number;
 }
 
+/** In milliseconds. Days are UTC's. */
+export const PERIODS = { hour: 3_600_000, day: 86_400_000 } as const;
+
+/** The charges whose `at` is `from` or later, and before `to`. Both are whole milliseconds. */
+export interface ChargeQuery {
+  readonly from: number;
+  readonly to: number;
+  /** By `budget`, a charge counts once for each of its budgets. */
+  readonly by?: readonly ('key' | 'model' | 'budget' | 'plan')[];
+  /** Also groups by the value of this label. */
+  readonly label?: string;
+  readonly period?: keyof typeof PERIODS;
+}
+
+export interface ChargeTotal {
+  /** Has what the query groups by. Null stands for no budget, or no such label. */
+  readonly group: {
+    readonly start?: number;
+    readonly key?: string;
+    readonly model?: string;
+    readonly plan?: string;
+    readonly budget?: string | null;
+    readonly label?: string | null;
+  };
+  readonly calls: number;
+  readonly cost: Money;
+  /** The part of `calls` and of `cost` that is estimated. */
+  readonly estimated_calls: number;
+  readonly estimated_cost: Money;
+  readonly usage: Required<Usage>;
+}
+
 export interface Store {
   /**
    * Runs `decide` as if it were alone, then makes all of its writes durable, or none if it throws.
@@ -66,6 +102,8 @@ export interface Store {
   get<K extends Kind>(kind: K, id: string): Promise<Records[K] | undefined>;
   list<K extends Kind>(kind: K, query: ListQuery): Promise<Records[K][]>;
   readAudit(query: AuditQuery): Promise<StoredLink[]>;
+  /** One total for each group that has a charge. A database reads only the charges in the range. */
+  sumCharges(query: ChargeQuery): Promise<ChargeTotal[]>;
   /** Waits for the transactions under way. */
   close(): Promise<void>;
 }
@@ -79,6 +117,23 @@ export class StoreUnavailableError extends Error {
 /** What a remote caller is told. The error's own message names the store, and is for the log. */
 export const STORE_IS_AWAY = "Holdpoint's store is unavailable, so nothing is let through. Try again later.";
 
+export interface Page<T> {
+  readonly items: readonly T[];
+  /** The cursor: the `after` of the next page, if there is one. */
+  readonly next?: string;
+}
+
+export async function listPage<K extends Kind>(
+  store: Store,
+  kind: K,
+  query: ListQuery,
+): Promise<Page<Records[K]>> {
+  const found = await store.list(kind, { ...query, limit: query.limit + 1 });
+  const items = found.slice(0, query.limit);
+  const last = found.length > items.length ? items.at(-1) : undefined;
+  return { items, next: last && (query.index === undefined ? last.id : indexesOf(kind, last)[query.index]) };
+}
+
 const PAGE = 500;
 
 /** Every record that matches, read a page at a time. */
@@ -88,11 +143,10 @@ export async function* eachRecord<K extends Kind>(
   query: Omit<ListQuery, 'limit'> = {},
 ): AsyncGenerator<Records[K]> {
   for (let after = query.after; ;) {
-    const page = await store.list(kind, { index: query.index, after, before: query.before, limit: PAGE });
-    yield* page;
-    const last = page[PAGE - 1];
-    if (!last) return;
-    after = query.index === undefined ? last.id : indexesOf(kind, last)[query.index];
+    const { items, next } = await listPage(store, kind, { ...query, after, limit: PAGE });
+    yield* items;
+    if (next === undefined) return;
+    after = next;
   }
 }
 

@@ -1,12 +1,51 @@
+import { createHash } from 'node:crypto';
 import type { Outcome } from '../core/refusal.js';
-import { type Store, StoreUnavailableError } from '../engine/store.js';
-import { contentsOf, Tally } from './contents.js';
-import type { Batch, DurableStore } from './durable.js';
+import { KINDS } from '../engine/indexes.js';
+import { listPage, type Page, type Store, StoreUnavailableError } from '../engine/store.js';
 import { openDurableStore, storeExists } from './open.js';
+import type { AnyRecord, DurableStore, Writes } from './workspace.js';
 
 export interface CopyResult {
   readonly records: number;
   readonly audit_entries: number;
+}
+
+const PAGE = 500;
+
+/** All that a store holds, a page at a time, in an order that is the same for every kind of store. */
+async function* contentsOf(store: Store): AsyncGenerator<Writes> {
+  for (const kind of KINDS) {
+    for (let after: string | undefined = ''; after !== undefined;) {
+      const page: Page<AnyRecord> = await listPage(store, kind, { after, limit: PAGE });
+      yield { changes: page.items.map((record) => ({ kind, id: record.id, after: record })), links: [] };
+      after = page.next;
+    }
+  }
+  for (let after: number | undefined = 0; after !== undefined;) {
+    const links = await store.readAudit({ after, limit: PAGE });
+    yield { changes: [], links };
+    after = links[PAGE - 1]?.position;
+  }
+}
+
+/** Counts and hashes contents, so that two stores can be compared without holding either in memory. */
+class Checksum {
+  readonly counts = { records: 0, audit_entries: 0 };
+  readonly #hash = createHash('sha256');
+
+  add({ changes, links }: Writes): void {
+    this.counts.records += changes.length;
+    this.counts.audit_entries += links.length;
+    // Each store numbers the positions itself; only their order is carried over.
+    const chain = links.map(({ plan, seq, origin, entry, hash }) => [plan, seq, origin, entry, hash]);
+    this.#hash.update(JSON.stringify([changes, chain]));
+  }
+
+  async matches(store: Store): Promise<boolean> {
+    const other = new Checksum();
+    for await (const page of contentsOf(store)) other.add(page);
+    return this.#hash.copy().digest().equals(other.#hash.digest());
+  }
 }
 
 function invalid(message: string): Outcome<never> {
@@ -14,31 +53,31 @@ function invalid(message: string): Outcome<never> {
 }
 
 export async function copyContents(source: Store, target: DurableStore): Promise<Outcome<CopyResult>> {
-  let copied = new Tally();
-  async function* batches(): AsyncGenerator<Batch> {
-    copied = new Tally();
-    for await (const batch of contentsOf(source)) {
-      copied.add(batch);
-      yield batch;
+  let copied = new Checksum();
+  async function* pages(): AsyncGenerator<Writes> {
+    copied = new Checksum();
+    for await (const page of contentsOf(source)) {
+      copied.add(page);
+      yield page;
     }
     // Before the target commits, since pages read at different moments may not agree with each other.
-    if (copied.equals(await Tally.of(source))) return;
+    if (await copied.matches(source)) return;
     throw new StoreUnavailableError(
       'The source changed while it was being copied, so the target was left empty. Stop whatever writes to the source, and copy again.',
     );
   }
 
-  if (!(await target.fill(batches))) {
+  if (!(await target.fill(pages))) {
     return invalid(
       'The target is not empty, and was left as it is. Copy into a new file, database or schema.',
     );
   }
-  if (!copied.equals(await Tally.of(target))) {
+  if (!(await copied.matches(target))) {
     throw new StoreUnavailableError(
       'The copy was written, but the target now differs from the source. Stop whatever writes to the target, and copy into a new one.',
     );
   }
-  return { ok: true, value: { records: copied.records, audit_entries: copied.links } };
+  return { ok: true, value: copied.counts };
 }
 
 /** Copies every record and audit entry into an empty store, all or nothing, and compares the two. */

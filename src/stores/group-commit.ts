@@ -1,28 +1,58 @@
-import type { RecordKey } from '../core/state.js';
-import { type Store, StoreUnavailableError, type Transaction } from '../engine/store.js';
-import { claimJob, type Picking } from './claims.js';
-import type { Workspace } from './workspace.js';
+import type { Kind, RecordKey, Records } from '../core/state.js';
+import { indexesOf } from '../engine/indexes.js';
+import { type ClaimQuery, type Store, StoreUnavailableError, type Transaction } from '../engine/store.js';
+import { isInRange, type Workspace } from './workspace.js';
 
-export interface Job {
+/** One call of `transact` or `claim`. */
+export interface StoreJob {
   readonly keys: readonly RecordKey[];
-  readonly picking?: Picking;
-  /** `picked` has the ids that the store found for `picking`. */
-  readonly decide: (transaction: Transaction, picked: readonly string[]) => unknown;
+  readonly claim?: ClaimQuery<Kind>;
+  /** `found` has the ids that the store found for `claim`. */
+  readonly decide: (transaction: Transaction, found: readonly string[]) => unknown;
 }
 
 export type JobResult = PromiseSettledResult<unknown>;
 
+/** An earlier job of the group may have taken a record that was found, so each is looked at again. */
+function claimJob<K extends Kind>(
+  query: ClaimQuery<K>,
+  decide: (transaction: Transaction, records: Records[K][]) => unknown,
+): StoreJob {
+  const { kind, index, limit } = query;
+  return {
+    keys: [],
+    claim: { ...query, keysOf: (record) => query.keysOf(record as Records[K]) },
+    decide(transaction, found) {
+      const records = found.flatMap((id) => transaction.get(kind, id) ?? []) as Records[K][];
+      const left = records.filter((record) => isInRange(indexesOf(kind, record)[index], query));
+      return decide(transaction, left.slice(0, limit));
+    },
+  };
+}
+
+/** Each job's claim, with its limit raised by what earlier jobs of the group will take from the same place. */
+export function claimsOf(jobs: readonly StoreJob[]): [StoreJob, ClaimQuery<Kind>][] {
+  const taken = new Map<string, number>();
+  return jobs.flatMap((job) => {
+    if (!job.claim) return [];
+    const place = JSON.stringify([job.claim.kind, job.claim.index, job.claim.after]);
+    const limit = (taken.get(place) ?? 0) + job.claim.limit;
+    taken.set(place, limit);
+    return [[job, { ...job.claim, limit }]];
+  });
+}
+
 /** A decision that throws fails alone, and the rest of its group goes on. */
 export function runJobs(
   workspace: Workspace,
-  jobs: readonly Job[],
-  picked: ReadonlyMap<Job, readonly string[]>,
+  jobs: readonly StoreJob[],
+  found: ReadonlyMap<StoreJob, readonly string[]>,
 ): JobResult[] {
   return jobs.map((job) => {
     try {
       return {
         status: 'fulfilled',
-        value: workspace.run((transaction) => job.decide(transaction, picked.get(job) ?? [])),
+        value: workspace.run((transaction) => job.decide(transaction, found.get(job) ?? [])),
       };
     } catch (reason) {
       return { status: 'rejected', reason };
@@ -31,7 +61,7 @@ export function runJobs(
 }
 
 interface Waiting {
-  readonly job: Job;
+  readonly job: StoreJob;
   readonly resolve: (value: unknown) => void;
   readonly reject: (reason: unknown) => void;
 }
@@ -40,12 +70,12 @@ const LARGEST_GROUP = 1000;
 
 /** Commits the transactions that arrive together as one, so that they share one wait for the disk. */
 export class GroupCommit {
-  readonly #commit: (jobs: readonly Job[]) => Promise<JobResult[]>;
+  readonly #commit: (jobs: readonly StoreJob[]) => Promise<JobResult[]>;
   readonly #waiting: Waiting[] = [];
   #draining: Promise<void> | undefined;
   #closed = false;
 
-  constructor(commit: (jobs: readonly Job[]) => Promise<JobResult[]>) {
+  constructor(commit: (jobs: readonly StoreJob[]) => Promise<JobResult[]>) {
     this.#commit = commit;
   }
 
@@ -53,7 +83,7 @@ export class GroupCommit {
   readonly claim: Store['claim'] = (query, decide) => this.#submit(claimJob(query, decide));
 
   /** Resolves only once the group is durable. */
-  #submit<T>(job: Job): Promise<T> {
+  #submit<T>(job: StoreJob): Promise<T> {
     if (this.#closed) return Promise.reject(new StoreUnavailableError('The store is closed.'));
     return new Promise<T>((resolve, reject) => {
       this.#waiting.push({ job, resolve: resolve as Waiting['resolve'], reject });

@@ -1,68 +1,68 @@
+import { money } from '../core/money.js';
 import type { Kind, Records } from '../core/state.js';
-import type { ListQuery, Store, StoredLink, Transaction } from '../engine/store.js';
-import { wakesWorkers } from '../engine/tasks/queue.js';
-import { parseRecord, type Row, Workspace } from './workspace.js';
+import { indexesOf } from '../engine/indexes.js';
+import type { ChargeQuery, ChargeTotal, ListQuery, Store, StoredLink, Transaction } from '../engine/store.js';
+import { ChargeTotals } from './charge-totals.js';
+import { compareText, isInRange, recordName, timeOfEntry, wakesWorkers, Workspace } from './workspace.js';
 
-function promised<T>(work: () => T): Promise<T> {
-  return new Promise((resolve) => resolve(work()));
-}
-
-// The databases order text by its UTF-8 bytes, and JavaScript's own order differs for emoji.
-function compareText(a: string, b: string): number {
-  if (/[\ud800-\udfff]/.test(a) || /[\ud800-\udfff]/.test(b))
-    return Buffer.compare(Buffer.from(a), Buffer.from(b));
-  return a < b ? -1 : Number(a > b);
-}
-
-function rowsIn(groups: Map<string, Map<string, Row>>, name: string): Map<string, Row> {
-  const rows = groups.get(name) ?? new Map<string, Row>();
-  groups.set(name, rows);
-  return rows;
-}
+const promised = <T>(work: () => T): Promise<T> => new Promise((resolve) => resolve(work()));
 
 /** Keeps nothing past the process. It holds text, as the others do, so no caller shares an object with it. */
 export function openMemoryStore(): Store {
-  const records = new Map<string, Map<string, Row>>();
-  const shelves = new Map<string, Map<string, Row>>();
-  const watchers = new Set<() => void>();
+  const bodies = new Map<string, string>();
+  const indexes = new Map<string, Map<string, string>>();
   const links: StoredLink[] = [];
   const chains = new Map<string, StoredLink[]>();
-  const read = (kind: Kind, id: string): string | undefined => records.get(kind)?.get(id)?.body ?? undefined;
+  const watchers = new Set<() => void>();
 
-  function commit(workspace: Workspace): void {
-    const written = workspace.rows();
-    for (const row of written) {
-      const before = records.get(row.kind)?.get(row.id);
-      if (before?.shelf) rowsIn(shelves, `${row.kind}:${before.shelf}`).delete(row.id);
-      if (row.shelf) rowsIn(shelves, `${row.kind}:${row.shelf}`).set(row.id, row);
-      if (row.body === null) rowsIn(records, row.kind).delete(row.id);
-      else rowsIn(records, row.kind).set(row.id, row);
+  /** The sort key of each id in an index. With no name, every record of the kind, by id. */
+  function index(kind: Kind, name = ''): Map<string, string> {
+    const entries = indexes.get(recordName(kind, name)) ?? new Map<string, string>();
+    indexes.set(recordName(kind, name), entries);
+    return entries;
+  }
+
+  function get<K extends Kind>(kind: K, id: string): Records[K] | undefined {
+    const body = bodies.get(recordName(kind, id));
+    return body === undefined ? undefined : (JSON.parse(body) as Records[K]);
+  }
+
+  function list<K extends Kind>(kind: K, query: ListQuery): Records[K][] {
+    return [...index(kind, query.index)]
+      .filter(([, key]) => isInRange(key, query))
+      .sort(([, a], [, b]) => compareText(a, b))
+      .slice(0, query.limit)
+      .map(([id]) => get(kind, id) as Records[K]);
+  }
+
+  function transact<T>(decide: (transaction: Transaction) => T): T {
+    const workspace = new Workspace(get);
+    const result = workspace.run(decide);
+    const writes = workspace.writes();
+    for (const { kind, id, before, after } of writes.changes) {
+      for (const name of ['', ...Object.keys(indexesOf(kind, before))]) index(kind, name).delete(id);
+      bodies.delete(recordName(kind, id));
+      if (!after) continue;
+      bodies.set(recordName(kind, id), JSON.stringify(after));
+      for (const [name, key] of Object.entries({ '': id, ...indexesOf(kind, after) }))
+        index(kind, name).set(id, key);
     }
-    if (written.some(wakesWorkers)) for (const wake of watchers) wake();
-    for (const link of workspace.links) {
-      const stored = Object.freeze({ ...link, position: links.length + 1 });
+    for (const link of writes.links) {
+      const stored = Object.freeze({ ...link, position: links.length + 1, at: timeOfEntry(link.entry) });
       const chain = chains.get(link.plan) ?? [];
       chains.set(link.plan, chain);
       chain.push(stored);
       links.push(stored);
     }
-  }
-
-  function list<K extends Kind>(kind: K, { index: shelf, after, before, limit }: ListQuery): Records[K][] {
-    const order = (row: Row): string => (shelf === undefined ? row.id : (row.rank ?? ''));
-    return [...(shelf === undefined ? rowsIn(records, kind) : rowsIn(shelves, `${kind}:${shelf}`)).values()]
-      .filter((row) => after === undefined || compareText(order(row), after) > 0)
-      .filter((row) => before === undefined || compareText(order(row), before) < 0)
-      .sort((a, b) => compareText(order(a), order(b)))
-      .slice(0, limit)
-      .map((row) => parseRecord<K>(row.body ?? ''));
-  }
-
-  function transact<T>(decide: (transaction: Transaction) => T): T {
-    const workspace = new Workspace(read);
-    const result = workspace.run(decide);
-    commit(workspace);
+    if (wakesWorkers(writes)) for (const wake of watchers) wake();
     return result;
+  }
+
+  function sumCharges(query: ChargeQuery): ChargeTotal[] {
+    const totals = new ChargeTotals(query);
+    for (const charge of list('charge', { limit: Infinity }))
+      if (charge.at >= query.from && charge.at < query.to) totals.add(charge, 1, money(charge.cost));
+    return totals.list();
   }
 
   return {
@@ -73,10 +73,15 @@ export function openMemoryStore(): Store {
       watchers.add(wake);
       return Promise.resolve(() => promised(() => void watchers.delete(wake)));
     },
-    get: (kind, id) => promised(() => new Workspace(read).run((transaction) => transaction.get(kind, id))),
+    get: (kind, id) => promised(() => get(kind, id)),
     list: (kind, query) => promised(() => list(kind, query)),
-    readAudit: ({ plan, after, limit }) =>
-      promised(() => (plan === undefined ? links : (chains.get(plan) ?? [])).slice(after, after + limit)),
+    readAudit({ plan, after, limit }) {
+      const all = plan === undefined ? links : (chains.get(plan) ?? []);
+      // A chain with a checkpoint does not start at 1.
+      const start = plan === undefined ? after : Math.max(0, after + 1 - (all[0]?.seq ?? 1));
+      return Promise.resolve(all.slice(start, start + limit));
+    },
+    sumCharges: (query) => promised(() => sumCharges(query)),
     close: () => Promise.resolve(),
   };
 }

@@ -1,8 +1,11 @@
 import { StoreUnavailableError } from '../engine/store.js';
+import { fillFormat2, type MigratingTables } from './fill-format-2.js';
 
 export interface Migration {
   readonly sqlite: string;
   readonly postgres: string;
+  /** Runs after the SQL of every pending migration, because it reads and writes the current tables. */
+  readonly fill?: (tables: MigratingTables) => Promise<void>;
 }
 
 /** Format N is what the first N migrations build. A released migration never changes: add another. */
@@ -33,6 +36,44 @@ export const MIGRATIONS: readonly Migration[] = [
         seq bigint NOT NULL, origin text NOT NULL, entry text NOT NULL, hash text NOT NULL,
         UNIQUE (plan, seq)
       );`,
+  },
+  // Dropping the two old columns also makes every write of a format 1 process fail, should one still be running.
+  {
+    sqlite: `
+      CREATE TABLE index_entries (
+        kind TEXT, name TEXT, sort_key TEXT, id TEXT, PRIMARY KEY (kind, name, sort_key, id)
+      ) STRICT, WITHOUT ROWID;
+      INSERT INTO index_entries SELECT kind, shelf, rank, id FROM records WHERE shelf IS NOT NULL;
+      DELETE FROM records WHERE kind = 'hourly_spend';
+      DROP INDEX records_on_shelf;
+      ALTER TABLE records DROP COLUMN shelf;
+      ALTER TABLE records DROP COLUMN rank;
+      ALTER TABLE audit ADD COLUMN at INTEGER NOT NULL DEFAULT 0;
+      CREATE TABLE charges (
+        id TEXT PRIMARY KEY, at INTEGER NOT NULL, key TEXT NOT NULL, plan TEXT NOT NULL, model TEXT NOT NULL,
+        budgets TEXT, labels TEXT, cost TEXT NOT NULL, estimated INTEGER NOT NULL,
+        input_tokens REAL, cache_read_tokens REAL, cache_write_tokens REAL, cache_write_1h_tokens REAL,
+        output_tokens REAL, images REAL, audio_seconds REAL
+      ) STRICT, WITHOUT ROWID;
+      CREATE INDEX charges_by_time ON charges (at);`,
+    postgres: `
+      LOCK holdpoint_records, holdpoint_audit;
+      CREATE TABLE holdpoint_index_entries (
+        kind text COLLATE "C", name text COLLATE "C", sort_key text COLLATE "C", id text COLLATE "C",
+        PRIMARY KEY (kind, name, sort_key, id)
+      );
+      INSERT INTO holdpoint_index_entries SELECT kind, shelf, rank, id FROM holdpoint_records WHERE shelf IS NOT NULL;
+      DELETE FROM holdpoint_records WHERE kind = 'hourly_spend';
+      ALTER TABLE holdpoint_records DROP COLUMN shelf, DROP COLUMN rank;
+      ALTER TABLE holdpoint_audit ADD COLUMN at bigint NOT NULL DEFAULT 0;
+      CREATE TABLE holdpoint_charges (
+        at bigint NOT NULL, id text COLLATE "C" PRIMARY KEY, key text NOT NULL, plan text NOT NULL, model text NOT NULL,
+        budgets text, labels text, cost numeric NOT NULL, estimated boolean NOT NULL,
+        input_tokens numeric, cache_read_tokens numeric, cache_write_tokens numeric, cache_write_1h_tokens numeric,
+        output_tokens numeric, images numeric, audio_seconds numeric
+      );
+      CREATE INDEX holdpoint_charges_by_time ON holdpoint_charges (at);`,
+    fill: fillFormat2,
   },
 ];
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Store, StoreUnavailableError } from '../engine/store.js';
-import type { DurableStore } from './durable.js';
 import { openMemoryStore } from './memory.js';
+import type { DurableStore } from './workspace.js';
 
 const POSTGRES_URL = /^postgres(ql)?:\/\//i;
 
@@ -53,6 +53,7 @@ export function lazyStore(open: () => Promise<Store>): Store {
     get: async (kind, id) => (await opened()).get(kind, id),
     list: async (kind, query) => (await opened()).list(kind, query),
     readAudit: async (query) => (await opened()).readAudit(query),
+    sumCharges: async (query) => (await opened()).sumCharges(query),
     async close() {
       closed = true;
       await (await opening?.catch(() => undefined))?.close();

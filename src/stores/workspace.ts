@@ -1,40 +1,57 @@
 import type { Kind, Records } from '../core/state.js';
 import { indexesOf } from '../engine/indexes.js';
-import type { AuditLink, Transaction } from '../engine/store.js';
+import type { AuditLink, ListQuery, Store, Transaction } from '../engine/store.js';
+import { isWorkForWorkers } from '../engine/tasks/queue.js';
 
-/** A record as every store keeps it. A null body means that it is removed. */
-export interface Row {
+export type AnyRecord = Records[Kind];
+
+/** One record as the store has it, and as it is to be. Undefined means that there is none. */
+export interface RecordChange {
   readonly kind: Kind;
   readonly id: string;
-  readonly body: string | null;
-  readonly shelf: string | null;
-  readonly rank: string | null;
+  readonly before?: AnyRecord;
+  readonly after?: AnyRecord;
 }
 
-interface Slot {
-  readonly kind: Kind;
-  readonly id: string;
-  readonly record: Records[Kind] | undefined;
+export interface Writes {
+  readonly changes: readonly RecordChange[];
+  readonly links: readonly AuditLink[];
 }
 
-/** Gives a record's body. `name` is its `slotName`. */
-type Read = (kind: Kind, id: string, name: string) => string | undefined;
-
-/** Sorts after every id and rank. */
-export const LAST_TEXT = '\u{10FFFF}\u{10FFFF}';
-
-export function slotName(kind: Kind, id: string): string {
-  return `${kind}:${id}`;
+/** A store that outlives its process, and so can be the target of a copy. */
+export interface DurableStore extends Store {
+  /**
+   * Writes every page in one transaction, or none if reading them throws. Gives false, having written
+   * nothing, unless the store is empty. `pages` may be called again after a lost connection. The store
+   * must have no other use meanwhile.
+   */
+  fill(pages: () => AsyncIterable<Writes>): Promise<boolean>;
 }
 
-export function rowOf(kind: Kind, id: string, record: Records[Kind] | undefined): Row {
-  const [entry] = Object.entries(record ? indexesOf(kind, record) : {});
-  const body = record ? JSON.stringify(record) : null;
-  return { kind, id, body, shelf: entry?.[0] ?? null, rank: entry?.[1] ?? null };
+export const recordName = (kind: Kind, id: string): string => `${kind}:${id}`;
+
+/** Neither database keeps a NUL, and half a surrogate pair would come back as another character. */
+export const isStorable = (text: string): boolean => text.isWellFormed() && !text.includes('\0');
+
+/** The databases order text by its UTF-8 bytes, and JavaScript's own order differs for emoji. */
+export function compareText(a: string, b: string): number {
+  if (/[\ud800-\udfff]/.test(a + b)) return Buffer.compare(Buffer.from(a), Buffer.from(b));
+  return a < b ? -1 : Number(a > b);
 }
 
-export function parseRecord<K extends Kind>(body: string): Records[K] {
-  return JSON.parse(body) as Records[K];
+export function isInRange(key: string | undefined, { after = '', before }: ListQuery): boolean {
+  return (
+    key !== undefined && compareText(key, after) > 0 && (before === undefined || compareText(key, before) < 0)
+  );
+}
+
+export function wakesWorkers({ changes }: Writes): boolean {
+  return changes.some(({ kind, after }) => kind === 'task' && isWorkForWorkers(indexesOf<Kind>(kind, after)));
+}
+
+/** The time of an audit entry, whose first key is its timestamp. A damaged entry gets 0. */
+export function timeOfEntry(entry: string): number {
+  return Date.parse(/"timestamp":"([^"]+)"/.exec(entry)?.[1] ?? '') || 0;
 }
 
 /**
@@ -42,54 +59,50 @@ export function parseRecord<K extends Kind>(body: string): Records[K] {
  * however many of them change it, which is what makes a shared budget cheap.
  */
 export class Workspace {
-  readonly links: AuditLink[] = [];
-  readonly #seen = new Map<string, Slot>();
-  readonly #changed = new Map<string, Slot>();
-  readonly #read: Read;
+  readonly #links: AuditLink[] = [];
+  readonly #seen = new Map<string, RecordChange>();
+  readonly #read: (kind: Kind, id: string) => AnyRecord | undefined;
+  readonly #written = new Map<string, RecordChange>();
 
-  constructor(read: Read) {
+  constructor(read: (kind: Kind, id: string) => AnyRecord | undefined) {
     this.#read = read;
   }
 
-  #load(kind: Kind, id: string, name: string): Slot {
-    let slot = this.#seen.get(name);
-    if (!slot) {
-      const body = this.#read(kind, id, name);
-      slot = { kind, id, record: body === undefined ? undefined : parseRecord(body) };
-      this.#seen.set(name, slot);
+  #load(kind: Kind, id: string): RecordChange {
+    let known = this.#seen.get(recordName(kind, id));
+    if (!known) {
+      if (!isStorable(id)) throw new RangeError(`A store cannot keep the id ${JSON.stringify(id)}.`);
+      const before = this.#read(kind, id);
+      known = { kind, id, before, after: before };
+      this.#seen.set(recordName(kind, id), known);
     }
-    return slot;
+    return known;
   }
 
   /** Keeps the writes of `decide` only if it returns. */
   run<T>(decide: (transaction: Transaction) => T): T {
-    const draft = new Map<string, Slot>();
+    const draft = new Map<string, RecordChange>();
     const links: AuditLink[] = [];
-    const write = (kind: Kind, id: string, record: Slot['record']): void => {
-      const name = slotName(kind, id);
-      // Reading first makes a shared store lock whatever is written.
-      this.#load(kind, id, name);
-      draft.set(name, { kind, id, record });
-    };
+    // Reading first makes a shared store lock whatever is written, and shows which index entries must go.
+    const write = (kind: Kind, id: string, after?: AnyRecord): void =>
+      void draft.set(recordName(kind, id), { kind, id, before: this.#load(kind, id).before, after });
     const result = decide({
-      get: <K extends Kind>(kind: K, id: string) => {
-        const name = slotName(kind, id);
-        return (draft.get(name) ?? this.#load(kind, id, name)).record as Records[K] | undefined;
-      },
+      get: <K extends Kind>(kind: K, id: string) =>
+        (draft.get(recordName(kind, id)) ?? this.#load(kind, id)).after as Records[K] | undefined,
       put: (kind, record) => write(kind, record.id, record),
-      remove: (kind, id) => write(kind, id, undefined),
+      remove: (kind, id) => write(kind, id),
       append: (link) => void links.push(link),
     });
     if (result instanceof Promise) throw new TypeError('A decision must be synchronous.');
-    for (const [name, slot] of draft) {
-      this.#seen.set(name, slot);
-      this.#changed.set(name, slot);
+    for (const [name, change] of draft) {
+      this.#seen.set(name, change);
+      this.#written.set(name, change);
     }
-    for (const link of links) this.links.push(link);
+    for (const link of links) this.#links.push(link);
     return result;
   }
 
-  rows(): Row[] {
-    return [...this.#changed.values()].map(({ kind, id, record }) => rowOf(kind, id, record));
+  writes(): Writes {
+    return { changes: [...this.#written.values()], links: this.#links };
   }
 }

@@ -45,14 +45,13 @@ for (const { name, skip, newLocation } of DURABLE_STORES) {
   });
 }
 
-it('names the hourly record before a settlement, so that a shared store needs no second round', async (test) => {
+it('names the charge before a settlement, so that a shared store needs no second round', async (test) => {
   const memory = await openStore('memory');
   const wasNamed = [];
   const transact = (keys, decide) =>
     memory.transact(keys, (transaction) => {
       function put(kind, record) {
-        if (kind === 'hourly_spend')
-          wasNamed.push(keys.some((key) => key.kind === kind && key.id === record.id));
+        if (kind === 'charge') wasNamed.push(keys.some((key) => key.kind === kind && key.id === record.id));
         transaction.put(kind, record);
       }
       return decide({ ...transaction, put });

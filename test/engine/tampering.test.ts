@@ -32,7 +32,7 @@ const changes = {
   'two entries renumbered': [SWAP('seq'), 'Entry 2 was edited or moved'],
   'two entries swapped in the export': [SWAP('position'), 'Entry 3 was moved'],
   'an added entry': [
-    `INSERT INTO audit SELECT 9, plan, 5, origin, entry, hash FROM audit WHERE seq = 4`,
+    `INSERT INTO audit SELECT 9, plan, 5, origin, entry, hash, at FROM audit WHERE seq = 4`,
     'beyond the end',
   ],
   'a last entry that is not the one that the plan records': [
@@ -82,3 +82,27 @@ it('verifies the head of a parent that has no entry of its own', async () => {
   for await (const head of engine.audit.heads()) heads.push(head);
   expect([heads.length, (await engine.audit.verify(heads)).faults]).to.deep.equal([2, []]);
 });
+
+const CHECKPOINT_AT_2 = `INSERT INTO records
+  SELECT 'audit_checkpoint', plan, json_object('id', plan, 'seq', seq, 'hash', hash) FROM audit WHERE seq = 2`;
+
+it('verifies a chain from its checkpoint, and says how many entries are gone', async (test) => {
+  const { engine, heads, database } = await storeWithHistory(test);
+  database.exec(`${CHECKPOINT_AT_2}; DELETE FROM audit WHERE seq <= 2`);
+  expect(await engine.audit.verify(heads)).to.deep.equal({ ok: true, entries: 2, faults: [], pruned: 2 });
+});
+
+for (const [sql, message] of [
+  ['DELETE FROM audit WHERE seq <= 3', 'Entry 3 is missing'],
+  ['DELETE FROM audit WHERE seq = 1', "Entry 2 lies before the chain's checkpoint"],
+  [
+    `DELETE FROM audit WHERE seq <= 2; UPDATE records SET body = json_set(body, '$.hash', 'x') WHERE kind = 'audit_checkpoint'`,
+    'Entry 3 was edited',
+  ],
+]) {
+  it(`finds, in a chain with a checkpoint: ${message}`, async (test) => {
+    const { engine, database } = await storeWithHistory(test);
+    database.exec(`${CHECKPOINT_AT_2}; ${sql}`);
+    expect((await engine.audit.verify()).faults[0].message).to.contain(message);
+  });
+}

@@ -35,12 +35,24 @@ async function copyOfPostgres(format: string): Promise<string> {
 function itCarriesOn(format: string, copyOf: (format: string) => string | Promise<string>): void {
   const { handles, reads, ...setting } = JSON.parse(read(format, 'expected.json'));
   const { session_id } = handles;
+  // Format 2 has charges in their place.
+  delete reads.records.hourly_spend;
   let site, holdpoint;
   before(async () => ({ holdpoint } = site = await openSite(await copyOf(format), setting)));
   after(() => site?.close());
 
   it('reads as it did when it was written', async () => {
     assert.deepEqual(asKnownTo(reads, await readEverything(site, session_id)), reads);
+  });
+
+  it('has a charge for each call that ended', async () => {
+    const ended = reads.audit.filter(({ event_type }) => event_type === 'settlement');
+    const charges = await site.store.list('charge', { limit: 99 });
+    assert.ok(ended.length > 0);
+    assert.deepEqual(
+      charges.map(({ id, plan, key, cost }) => [id, plan, key, cost]),
+      ended.map(({ plan, context }) => [context.hold_id, plan, context.actor, context.cost]),
+    );
   });
 
   it('counts the open hold against its budget, and then settles it up to the parent', async () => {

@@ -3,8 +3,8 @@ import { rejects } from 'node:assert/strict';
 import { expect } from 'chai';
 import { newPlan } from '../../src/core/plans/plan.js';
 import { collect } from '../../src/engine/collect.js';
-import { timeKey } from '../../src/engine/indexes.js';
-import { eachLink, eachRecord } from '../../src/engine/store.js';
+import { INDEXES, timeKey } from '../../src/engine/indexes.js';
+import { eachLink, eachRecord, listPage } from '../../src/engine/store.js';
 import { openStore } from '../../src/stores/open.js';
 import { closing } from '../support/scratch.js';
 import { STORE_KINDS } from '../support/stores.js';
@@ -132,6 +132,64 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
       expect(await indexed({ index: undefined })).to.deep.equal(['a', 'early', 'late']);
     });
 
+    it('keeps a record in several indexes, each moving on its own', async (test) => {
+      const store = await open(test);
+      INDEXES.session = ({ id, model, plan }) => ({
+        model: `${model}/${id}`,
+        ...(plan && { plan: `${plan}/${id}` }),
+      });
+      test.after(() => (INDEXES.session = null));
+      const put = (id, model, plan?) =>
+        store.transact([], (transaction) => transaction.put('session', { id, model, plan }));
+      const idsIn = async (index) =>
+        (await store.list('session', { index, limit: 9 })).map(({ id }) => id).join('');
+      const both = () => Promise.all(['model', 'plan'].map(idsIn));
+      await Promise.all([put('a', '1', '3'), put('b', '2', '2'), put('c', '3')]);
+      expect(await both()).to.deep.equal(['abc', 'ba']);
+      await Promise.all([put('a', '0', '0'), put('a', '4', '3'), put('c', '3', '1')]);
+      expect(await both()).to.deep.equal(['bca', 'cba']);
+      await Promise.all([
+        put('c', '3'),
+        store.transact([], (transaction) => transaction.remove('session', 'b')),
+      ]);
+      await put('b', '9');
+      expect(await both()).to.deep.equal(['cab', 'a']);
+    });
+
+    it('pages by a cursor that outlives the record it came from', async (test) => {
+      const store = await open(test);
+      await store.transact([], (transaction) =>
+        [...'dcba'].forEach((id, expires_at) => transaction.put('hold', { id, expires_at })),
+      );
+      const first = await listPage(store, 'hold', { index: 'open', limit: 2 });
+      await store.transact([], (transaction) => transaction.remove('hold', 'c'));
+      const second = await listPage(store, 'hold', { index: 'open', limit: 2, after: first.next });
+      expect([...first.items, ...second.items].map(({ id }) => id).join('')).to.equal('dcba');
+      expect(second.next).to.equal(undefined);
+    });
+
+    it('takes no id with a NUL for the id that ends there', async (test) => {
+      const store = await open(test);
+      await countUp(store, 'a');
+      expect(await store.get('plan', 'a\0b')).to.equal(undefined);
+      await rejects(countUp(store, 'a\0b'), /cannot keep the id/);
+      expect(await store.get('plan', 'a')).to.deep.equal(withSteps('a', 1));
+    });
+
+    it('gives an audit entry its time, and reads a chain that starts after a checkpoint', async (test) => {
+      const store = await open(test);
+      const entry = '{"timestamp":"2026-03-01T10:00:00.25+01:00"}';
+      await store.transact([key('a')], (transaction) =>
+        [5, 6, 7].forEach((seq) => transaction.append({ ...link('a', seq), entry })),
+      );
+      const read = async (after) =>
+        (await store.readAudit({ plan: 'a', after, limit: 2 })).map(({ seq }) => seq);
+      expect([await read(0), await read(5), await read(7)]).to.deep.equal([[5, 6], [6, 7], []]);
+      expect((await store.readAudit({ after: 0, limit: 1 }))[0].at).to.equal(
+        Date.UTC(2026, 2, 1, 9, 0, 0, 250),
+      );
+    });
+
     it('keeps no trace of a key that was named or read but not written', async (test) => {
       const store = await open(test);
       await store.transact([key('a'), key('named')], (transaction) => {
@@ -148,7 +206,7 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
         links.forEach((each) => transaction.append(each)),
       );
       const read = async (...query) =>
-        (await collect(eachLink(store, ...query))).map(({ position, ...rest }) => rest);
+        (await collect(eachLink(store, ...query))).map(({ position, at, ...rest }) => rest);
       expect(await read()).to.deep.equal(links);
       expect(await read('a', 7)).to.deep.equal(links.filter(({ plan, seq }) => plan === 'a' && seq > 7));
     });

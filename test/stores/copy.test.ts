@@ -9,7 +9,7 @@ import { startProxy } from '../support/postgres-proxy.js';
 import { WITHOUT_POSTGRES } from '../support/postgres.js';
 import { closing } from '../support/scratch.js';
 import { DURABLE_STORES, newLocation } from '../support/stores.js';
-import { count, countIn } from './counting.js';
+import { CHARGE, count, countIn } from './counting.js';
 
 const ALL = { limit: 10_000 };
 const open = async (test, location) => closing(test, await openDurableStore(location));
@@ -19,7 +19,8 @@ async function filledSource(test) {
   const location = await newLocation('sqlite');
   const store = await open(test, location);
   await store.transact([], (transaction) => {
-    for (const kind of KINDS)
+    transaction.put('charge', CHARGE);
+    for (const kind of KINDS.filter((kind) => kind !== 'charge'))
       transaction.put(kind, { id: 'é😀', status: 'pending', expires_at: 7, dependants: [], text: '\0' });
     for (let n = 0; n < 1100; n++) {
       countIn(transaction, n % 3 ? 'b' : 'a');

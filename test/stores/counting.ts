@@ -14,3 +14,16 @@ export function count(store: Store, ...ids: string[]): Promise<number[]> {
   const keys = ids.map((id) => ({ kind: 'plan', id }) as const);
   return store.transact(keys, (transaction) => ids.map((id) => countIn(transaction, id)));
 }
+
+export const CHARGE = {
+  id: 'hold_1',
+  at: 1_772_442_000_123,
+  key: `o'neil é😀`,
+  plan: 'p',
+  model: 'atlas',
+  budgets: ['support', 'a,"b"'],
+  labels: { team: 'x\0y' },
+  usage: { input_tokens: Number.MAX_SAFE_INTEGER, output_tokens: 0, audio_seconds: 1.1 },
+  cost: '123456789012345678901234567890.000000000000000001',
+  estimated: true,
+};

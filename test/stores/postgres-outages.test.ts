@@ -52,7 +52,7 @@ describe('a PostgreSQL store whose connection drops', { skip: WITHOUT_POSTGRES }
 
   it('reads again', async (test) => {
     const { proxy, store } = await setUp(test);
-    proxy.failAt('holdpoint_one', 'lose answer');
+    proxy.failAt('holdpoint_query', 'lose answer');
     expect(await store.get('plan', 'a')).to.include({ id: 'a' });
     expect(proxy.mishaps).to.equal(1);
   });

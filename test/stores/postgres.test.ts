@@ -92,7 +92,7 @@ describe('formats in PostgreSQL', { skip: WITHOUT_POSTGRES }, () => {
     await sql(
       location,
       `GRANT SELECT ON holdpoint_format TO ${name};
-       GRANT SELECT, INSERT, UPDATE, DELETE ON holdpoint_records TO ${name};
+       GRANT SELECT, INSERT, UPDATE, DELETE ON holdpoint_records, holdpoint_index_entries, holdpoint_charges TO ${name};
        GRANT SELECT, INSERT ON holdpoint_audit TO ${name}`,
     );
     expect(await count(closing(test, await openStore(limited)), 'a')).to.deep.equal([1]);

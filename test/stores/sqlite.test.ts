@@ -6,7 +6,7 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'chai';
 import { openHoldpoint, openStore } from '../../src/index.js';
 import { MIGRATIONS } from '../../src/stores/migrations.js';
-import { connect, disconnect } from '../../src/stores/sqlite/connect.js';
+import { openSqliteStore } from '../../src/stores/sqlite/store.js';
 import { closing, scratchFolder } from '../support/scratch.js';
 import { count } from './counting.js';
 
@@ -40,16 +40,17 @@ it('applies only the migrations that a store lacks, all or none', async () => {
   const path = newPath();
   await (await openStore(path)).close();
   const next = { sqlite: 'CREATE TABLE later (id TEXT)' };
-  await rejects(connect(path, [...MIGRATIONS, next, { sqlite: 'NOT SQL' }]), { code: 'store_unavailable' });
-  const database = await connect(path, [...MIGRATIONS, next]);
-  expect(database.pragma('user_version', { simple: true })).to.equal(MIGRATIONS.length + 1);
-  database.close();
+  await rejects(openSqliteStore(path, [...MIGRATIONS, next, { sqlite: 'NOT SQL' }]), {
+    code: 'store_unavailable',
+  });
+  await (await openSqliteStore(path, [...MIGRATIONS, next])).close();
+  await rejects(openStore(path), new RegExp(`has format ${MIGRATIONS.length + 1},`));
 });
 
 const unusable = {
   'a newer format': [
     /Upgrade Holdpoint/,
-    async (path) => disconnect(await connect(path, [...MIGRATIONS, { sqlite: '' }])),
+    async (path) => (await openSqliteStore(path, [...MIGRATIONS, { sqlite: '' }])).close(),
   ],
   "another program's database": [
     /another program/,
@@ -88,17 +89,6 @@ it('remembers nothing of a transaction that failed', async (test) => {
   await count(store, 'p');
   await rejects(count(store, 'p', 'new', 'bad'), { message: /injected/ });
   expect(await count(store, 'p', 'new')).to.deep.equal([2, 1]);
-});
-
-it('finds its rows again after another connection has renumbered them', async (test) => {
-  const path = newPath();
-  const store = closing(test, await openStore(path));
-  await count(store, 'gone', 'a', 'b');
-  await store.transact([], (transaction) => transaction.remove('plan', 'gone'));
-  closing(test, new DatabaseSync(path)).exec('UPDATE records SET rowid = rowid - 1; VACUUM');
-  await count(store, 'a');
-  const plans = await store.list('plan', { limit: 5 });
-  expect(plans.map(({ id, counters }) => `${id} ${counters.steps}`)).to.deep.equal(['a 2', 'b 1']);
 });
 
 const modeOf = (path) => (statSync(path).mode & 0o777).toString(8);

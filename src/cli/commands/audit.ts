@@ -34,6 +34,8 @@ async function verify(cli: Cli, options: VerifyOptions): Promise<Result> {
       ? `The audit chain is whole: ${entries}.`
       : 'This store has no audit entries. Is --store right?';
   const text = verdict.ok ? [whole] : [...faults, `The audit chain is broken. It has ${entries}.`];
+  if (verdict.pruned)
+    text.push(`Not checked: ${counted(verdict.pruned, 'entry', 'entries')} removed before a checkpoint.`);
   return { status: verdict.ok ? EXIT.ok : EXIT.refused, json: verdict, text };
 }
 

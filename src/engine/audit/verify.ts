@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { AuditCheckpoint } from '../../core/audit/checkpoint.js';
 import { EMPTY_TRAIL } from '../../core/audit/entry.js';
 import type { Plan } from '../../core/plans/plan.js';
 import type { Outcome } from '../../core/refusal.js';
@@ -35,6 +36,8 @@ export interface ChainFault {
 export interface AuditVerdict {
   readonly ok: boolean;
   readonly entries: number;
+  /** How many earlier entries are gone, with checkpoints in their place. Absent when none are. */
+  readonly pruned?: number;
   /** The first fault of each broken chain. */
   readonly faults: readonly ChainFault[];
 }
@@ -43,11 +46,13 @@ async function checkChain(
   store: Store,
   { id, trail }: Plan,
   kept: ReadonlySet<string>,
+  checkpoint: Omit<AuditCheckpoint, 'id'> = { seq: 0, hash: EMPTY_TRAIL.head },
 ): Promise<ChainFault | undefined> {
   const fault = (seq: number | null, message: string): ChainFault => ({ plan: id, seq, message });
   const unseen = new Set(kept);
   unseen.delete(EMPTY_TRAIL.head);
-  let previous = { seq: 0, position: 0, hash: EMPTY_TRAIL.head };
+  unseen.delete(checkpoint.hash);
+  let previous = { seq: checkpoint.seq, position: 0, hash: checkpoint.hash };
   for await (const link of eachLink(store, id)) {
     const seq = previous.seq + 1;
     if (link.seq > trail.length) {
@@ -55,6 +60,7 @@ async function checkChain(
       if (link.seq <= ((await store.get('plan', id))?.trail.length ?? 0)) break;
       return fault(link.seq, `Entry ${link.seq} lies beyond the end that the plan records.`);
     }
+    if (link.seq < seq) return fault(link.seq, `Entry ${link.seq} lies before the chain's checkpoint.`);
     if (link.seq !== seq) return fault(seq, `Entry ${seq} is missing.`);
     if (link.hash !== linkHash(previous.hash, link)) return fault(seq, `Entry ${seq} was edited or moved.`);
     if (link.position < previous.position) return fault(seq, `Entry ${seq} was moved.`);
@@ -75,8 +81,11 @@ export async function verifyAudit(store: Store, heads: readonly AuditHead[] = []
   const kept = new Map<string, Set<string>>();
   for (const { plan, head } of heads) kept.set(plan, (kept.get(plan) ?? new Set<string>()).add(head));
   const faults: ChainFault[] = [];
+  let pruned = 0;
   for await (const plan of eachRecord(store, 'plan')) {
-    const fault = await checkChain(store, plan, kept.get(plan.id) ?? new Set());
+    const checkpoint = await store.get('audit_checkpoint', plan.id);
+    pruned += checkpoint?.seq ?? 0;
+    const fault = await checkChain(store, plan, kept.get(plan.id) ?? new Set(), checkpoint);
     if (fault) faults.push(fault);
     kept.delete(plan.id);
   }
@@ -93,5 +102,5 @@ export async function verifyAudit(store: Store, heads: readonly AuditHead[] = []
   }
   for (const plan of gone)
     faults.push({ plan, seq: null, message: 'The plan has been removed from the store.' });
-  return { ok: faults.length === 0, entries, faults };
+  return { ok: faults.length === 0, entries, faults, ...(pruned > 0 && { pruned }) };
 }

@@ -5,36 +5,22 @@ import type { Guardrails } from '../../core/plans/guardrails.js';
 import { guardrailsOf, type Plan } from '../../core/plans/plan.js';
 import type { Budget } from '../../core/policy.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
-import type { Kind, Records } from '../../core/state.js';
 import { type TaskView, viewTask } from '../../core/tasks/task.js';
 import type { Context } from '../context.js';
-import { indexesOf, timeKey, workedAt } from '../indexes.js';
+import { timeKey, workedAt } from '../indexes.js';
 import { checkId } from '../input.js';
 import { isStopped } from '../plans/plans.js';
-import type { ListQuery, Store } from '../store.js';
+import { listPage, type ListQuery, type Page } from '../store.js';
 import { OPEN_TASKS } from '../tasks/queue.js';
 
 // These reads are for operators, so none narrows to an agent's own. Each costs one page, however much is stored.
 
 export type Paging = Pick<ListQuery, 'after' | 'limit'>;
 
-export interface Page<T> {
-  readonly items: readonly T[];
-  /** The `after` of the next page, if there is one. */
-  readonly next?: string;
-}
-
-async function pageOf<K extends Kind>(store: Store, kind: K, query: ListQuery): Promise<Page<Records[K]>> {
-  const found = await store.list(kind, { ...query, limit: query.limit + 1 });
-  const items = found.slice(0, query.limit);
-  const last = found.length > items.length ? items.at(-1) : undefined;
-  return { items, next: last && (query.index === undefined ? last.id : indexesOf(kind, last)[query.index]) };
-}
-
 /** The longest waiting first. */
 export function pendingApprovals(context: Context, { after = '', limit }: Paging): Promise<Page<Approval>> {
   const live = timeKey(context.clock.now() + 1);
-  return pageOf(context.store, 'approval', { index: 'pending', after: after > live ? after : live, limit });
+  return listPage(context.store, 'approval', { index: 'pending', after: after > live ? after : live, limit });
 }
 
 export async function findApproval({ store }: Context, id: string): Promise<Outcome<Approval>> {
@@ -59,7 +45,7 @@ export async function standingOf(context: Context, plan: Plan): Promise<PlanStan
 }
 
 export async function recentPlans(context: Context, paging: Paging): Promise<Page<PlanStanding>> {
-  const { items, next } = await pageOf(context.store, 'plan', { ...paging, index: 'recent' });
+  const { items, next } = await listPage(context.store, 'plan', { ...paging, index: 'recent' });
   return { items: await Promise.all(items.map((plan) => standingOf(context, plan))), next };
 }
 
@@ -104,6 +90,6 @@ export async function budgetPage(
 
 /** All tasks by id, or only those that a worker has or will come to. */
 export async function taskPage({ store }: Context, due: boolean, paging: Paging): Promise<Page<TaskView>> {
-  const { items, next } = await pageOf(store, 'task', { ...paging, index: due ? OPEN_TASKS : undefined });
+  const { items, next } = await listPage(store, 'task', { ...paging, index: due ? OPEN_TASKS : undefined });
   return { items: items.map(viewTask), next };
 }

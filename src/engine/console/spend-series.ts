@@ -1,7 +1,6 @@
 import type { Money } from '../../core/money.js';
 import type { Context } from '../context.js';
-import { timeKey } from '../indexes.js';
-import { eachRecord } from '../store.js';
+import { PERIODS } from '../store.js';
 
 export interface ModelSpend {
   readonly model: string;
@@ -18,22 +17,23 @@ export interface SpendSeries {
 
 export const sum = (amounts: readonly Money[]): Money => amounts.reduce((total, each) => total + each, 0n);
 
-/** The latest `count` periods of `milliseconds`, which must be whole hours. */
+/** The latest `count` hours or days. */
 export async function spendSeries(
   { store, clock }: Context,
-  { milliseconds, count }: { milliseconds: number; count: number },
+  { period, count }: { period: keyof typeof PERIODS; count: number },
 ): Promise<SpendSeries> {
-  const first = (Math.floor(clock.now() / milliseconds) - count + 1) * milliseconds;
-  const starts = Array.from({ length: count }, (_, index) => first + index * milliseconds);
-  const range = { after: timeKey(first), before: timeKey(first + count * milliseconds) };
+  const length = PERIODS[period];
+  const from = (Math.floor(clock.now() / length) - count + 1) * length;
+  const starts = Array.from({ length: count }, (_, index) => from + index * length);
   const byModel = new Map<string, Money[]>();
-  for await (const { hour, models } of eachRecord(store, 'hourly_spend', range)) {
-    const index = Math.floor((hour - first) / milliseconds);
-    for (const [model, amount] of models) {
-      const amounts = byModel.get(model) ?? starts.map(() => 0n);
-      amounts[index] = (amounts[index] ?? 0n) + BigInt(amount);
-      byModel.set(model, amounts);
-    }
+  for (const { group, cost } of await store.sumCharges({
+    from,
+    to: from + count * length,
+    by: ['model'],
+    period,
+  })) {
+    const { model = '', start = from } = group;
+    byModel.set(model, (byModel.get(model) ?? starts.map(() => 0n)).with(starts.indexOf(start), cost));
   }
   const models = [...byModel]
     .map(([model, amounts]) => ({ model, amounts, total: sum(amounts) }))

@@ -1,4 +1,4 @@
-import { timeKey } from '../indexes.js';
+import { type SortKeys, timeKey } from '../indexes.js';
 
 /**
  * The index of every task that needs more work, so that one read says whether the queue is drained.
@@ -23,7 +23,7 @@ export function lineFor(limit: string): ReturnType<typeof section> {
   return { index: OPEN_TASKS, after: `held/${limit}/`, before: `held/${limit}0` };
 }
 
-/** Whether a record that was just written is work for an idle worker. */
-export function wakesWorkers({ kind, rank }: { kind: string; rank: string | null }): boolean {
-  return kind === 'task' && rank !== null && /^(ready|untold)\//.test(rank);
+/** Whether a task with these sort keys is work for an idle worker. */
+export function isWorkForWorkers(keys: SortKeys): boolean {
+  return /^(ready|untold)\//.test(keys[OPEN_TASKS] ?? '');
 }

@@ -1,4 +1,4 @@
-import type { Page } from '../../engine/console/reads.js';
+import type { Page } from '../../engine/store.js';
 import { type Content, html, type Html } from '../../text/html.js';
 import { visible } from '../../text/printable.js';
 import { type PathName, PATHS, urlOf, type Visit } from './visit.js';

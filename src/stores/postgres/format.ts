@@ -1,10 +1,15 @@
 import type pg from 'pg';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { type Migration, pendingMigrations } from '../migrations.js';
+import { rowsOf } from '../tables.js';
+import { postgresReads, runQuery, writeRows } from './sql.js';
 import { begin } from './transaction.js';
 
 // "HLDP", which tells our advisory locks from other programs'.
 const LOCK_CLASS = 0x484c4450;
+const DAY_MILLISECONDS = 86_400_000;
+const SET_TIMES = `UPDATE holdpoint_audit SET at = (value ->> 1)::bigint FROM json_array_elements(?::json)
+  WHERE position = (value ->> 0)::bigint`;
 
 /** The store's format, which is 0 where there is no store yet. */
 export async function formatOf(client: pg.ClientBase): Promise<number> {
@@ -38,9 +43,18 @@ export async function migrate(
   await begin(client);
   await client.query('SELECT pg_advisory_xact_lock($1, hashtext(current_schema()))', [LOCK_CLASS]);
   // Asked again under the lock, as another process may have got there first.
-  for (const { postgres } of pendingMigrations(store, await formatOf(client), migrations)) {
-    await client.query(postgres);
-    await client.query('UPDATE holdpoint_format SET version = version + 1');
+  const pending = pendingMigrations(store, await formatOf(client), migrations);
+  for (const { postgres } of pending) {
+    // On a large store one statement can outlast the usual time limits.
+    const text = `SET LOCAL statement_timeout = 0; ${postgres}; UPDATE holdpoint_format SET version = version + 1`;
+    await client.query({ text, query_timeout: DAY_MILLISECONDS } as pg.QueryConfig);
+  }
+  for (const { fill } of pending) {
+    await fill?.({
+      ...postgresReads((query) => runQuery(client, query)),
+      write: (writes) => writeRows(client, rowsOf(writes)),
+      setAuditTimes: (pairs) => runQuery(client, [SET_TIMES, pairs]),
+    });
   }
   await client.query('COMMIT');
 }

@@ -1,117 +1,134 @@
 import type pg from 'pg';
 import type { RecordKey } from '../../core/state.js';
 import { StoreUnavailableError } from '../../engine/store.js';
-import { wakesWorkers } from '../../engine/tasks/queue.js';
-import { pickingsOf } from '../claims.js';
-import type { Batch } from '../durable.js';
-import { type Job, type JobResult, runJobs } from '../group-commit.js';
-import { type Row, slotName, Workspace } from '../workspace.js';
-import type { Connections } from './connections.js';
+import { claimsOf, type StoreJob, type JobResult, runJobs } from '../group-commit.js';
+import { listQuery } from '../queries.js';
+import { chargeOf, recordOf, rowsOf, type SqlRow } from '../tables.js';
+import { type AnyRecord, isStorable, recordName, wakesWorkers, Workspace } from '../workspace.js';
 import { WORK_CHANNEL } from './listener.js';
-import { isStorable, type LockedRow, lockRows, pickRows, writeBatch } from './rows.js';
+import type { ConnectionPool } from './pool.js';
+import { runQuery, writeRows } from './sql.js';
 import { begin, commit } from './transaction.js';
 
-type Locked = ReadonlyMap<string, LockedRow>;
+/** The records that this transaction has locked, by name. One that does not exist is undefined. */
+type LockedRecords = Map<string, AnyRecord | undefined>;
 
 // A round finds at least the next record of a chain, such as a plan's next ancestor.
 const ROUNDS = 100;
 
-/** Runs the decisions on the locked rows. Any other row reads as absent, and is handed to `onMiss`. */
-function decide(
-  jobs: readonly Job[],
-  locked: Locked,
-  picked: ReadonlyMap<Job, readonly string[]>,
-  onMiss: (key: RecordKey) => void,
-): Batch & { results: JobResult[] } {
-  const workspace = new Workspace((kind, id, name) => {
-    if (!isStorable(id)) throw new RangeError(`PostgreSQL cannot keep the id ${JSON.stringify(id)}.`);
-    const row = locked.get(name);
-    if (!row) onMiss({ kind, id });
-    return row?.body ?? undefined;
-  });
-  const results = runJobs(workspace, jobs, picked);
-  return { results, rows: workspace.rows(), links: workspace.links };
-}
+// A row that does not exist cannot be locked, so a placeholder is made, with no body. The update changes
+// nothing: it takes the lock and returns the latest body. One order for all rules out deadlocks.
+const LOCK = {
+  name: 'holdpoint_lock',
+  text: `INSERT INTO holdpoint_records AS record (kind, id)
+    SELECT kind, id FROM unnest($1::text[], $2::text[]) AS key (kind, id)
+    ORDER BY kind COLLATE "C", id COLLATE "C"
+    ON CONFLICT (kind, id) DO UPDATE SET body = record.body
+    RETURNING kind, id, body`,
+};
+const READ_CHARGES = {
+  name: 'holdpoint_charges',
+  text: 'SELECT * FROM holdpoint_charges WHERE id = ANY ($1)',
+};
 
-/** Removals for the rows that were made only to be locked. */
-function placeholders(locked: Locked, written: readonly Row[]): Row[] {
-  const names = new Set(written.map(({ kind, id }) => slotName(kind, id)));
-  return [...locked]
-    .filter(([name, { body }]) => body === null && !names.has(name))
-    .map(([, row]) => ({ ...row, shelf: null, rank: null }));
-}
-
-interface Picked {
-  readonly ids: Map<Job, string[]>;
-  /** Picking has locked these already. */
-  readonly rows: Map<string, LockedRow>;
-  readonly needed: Map<string, RecordKey>;
-}
-
-async function pick(client: pg.ClientBase, jobs: readonly Job[]): Promise<Picked> {
-  const picked: Picked = { ids: new Map(), rows: new Map(), needed: new Map() };
-  for (const [job, picking] of pickingsOf(jobs)) {
-    const rows = await pickRows(client, picking);
-    picked.ids.set(
-      job,
-      rows.map(({ id }) => id),
-    );
-    for (const row of rows) {
-      picked.rows.set(slotName(row.kind, row.id), row);
-      for (const key of picking.keysOf(row.body ?? '')) picked.needed.set(slotName(key.kind, key.id), key);
-    }
-  }
-  return picked;
-}
-
+/** Locks and reads `keys` into `locked`. Gives the placeholders, which must be filled or removed before the commit. */
 async function lock(
   client: pg.ClientBase,
-  keys: ReadonlyMap<string, RecordKey>,
-  { rows, needed }: Picked,
-): Promise<Locked> {
-  const locked = new Map(rows);
-  const rest: RecordKey[] = [];
-  for (const [name, key] of new Map([...keys, ...needed])) {
-    if (key.isNew) locked.set(name, { kind: key.kind, id: key.id, body: null });
-    else if (!rows.has(name)) rest.push(key);
+  keys: Iterable<RecordKey>,
+  locked: LockedRecords,
+): Promise<RecordKey[]> {
+  const wanted: RecordKey[] = [];
+  for (const key of keys) {
+    const name = recordName(key.kind, key.id);
+    if (locked.has(name) || !isStorable(key.id)) continue;
+    locked.set(name, undefined);
+    if (!key.isNew) wanted.push(key);
   }
-  if (rest.length > 0) for (const [name, row] of await lockRows(client, rest)) locked.set(name, row);
-  return locked;
+  if (wanted.length === 0) return [];
+  const values = [wanted.map(({ kind }) => kind), wanted.map(({ id }) => id)];
+  const { rows } = await client.query<RecordKey & { body: string | null }>({ ...LOCK, values });
+  for (const { kind, id, body } of rows)
+    if (body !== null) locked.set(recordName(kind, id), recordOf(kind, { body }));
+
+  // A charge lives in its own table, so its placeholder is its lock.
+  const charges = wanted.filter(({ kind }) => kind === 'charge').map(({ id }) => id);
+  if (charges.length > 0) {
+    for (const row of (await client.query<SqlRow>({ ...READ_CHARGES, values: [charges] })).rows)
+      locked.set(recordName('charge', String(row.id)), chargeOf(row));
+  }
+  return rows.filter(({ body }) => body === null);
+}
+
+/** Locks, for each claim, the first records that no other transaction has. */
+async function lockClaimed(
+  client: pg.ClientBase,
+  jobs: readonly StoreJob[],
+  locked: LockedRecords,
+): Promise<{ found: Map<StoreJob, string[]>; needed: RecordKey[] }> {
+  const found = new Map<StoreJob, string[]>();
+  const needed: RecordKey[] = [];
+  for (const [job, claim] of claimsOf(jobs)) {
+    const [text, ...values] = listQuery(claim.kind, claim);
+    // Locking the entry too passes over a record that has left the index since the query began.
+    const rows = await runQuery(client, [`${text} FOR UPDATE OF record, entry SKIP LOCKED`, ...values]);
+    const records = rows.map((row) => recordOf(claim.kind, row));
+    found.set(
+      job,
+      records.map(({ id }) => id),
+    );
+    for (const record of records) {
+      locked.set(recordName(claim.kind, record.id), record);
+      needed.push(...claim.keysOf(record));
+    }
+  }
+  return { found, needed };
 }
 
 /** Runs a group of jobs as one transaction, starting again until all that they touch is locked. */
 export async function commitGroup(
   client: pg.ClientBase,
-  jobs: readonly Job[],
-  witness: Connections,
+  jobs: readonly StoreJob[],
+  readers: ConnectionPool,
 ): Promise<JobResult[]> {
-  const keys = new Map<string, RecordKey>();
-  const want = (key: RecordKey): void => void keys.set(slotName(key.kind, key.id), key);
+  const keys = jobs.flatMap((job) => job.keys);
   const giveUp = (): never => {
     throw new StoreUnavailableError(
-      `The store ${witness.name} could not lock what a decision needs: it asked for another record in each of ${ROUNDS} rounds. Try again.`,
+      `The store ${readers.name} could not lock what a decision needs: it asked for another record in each of ${ROUNDS} rounds. Try again.`,
     );
   };
-  for (const job of jobs) job.keys.filter(({ id }) => isStorable(id)).forEach(want);
 
-  for (let round = 1; ; round++) {
-    const ticket = await begin(client);
-    // What a round picks is its own: by the next, another worker may have it.
-    const picked = await pick(client, jobs);
-    const locked = await lock(client, keys, picked);
-    // In the end a miss throws inside its decision, which then fails alone.
-    const { results, rows, links } = decide(jobs, locked, picked.ids, round < ROUNDS ? want : giveUp);
+  for (let round = 1; round <= ROUNDS + 1; round++) {
+    const transaction = await begin(client);
+    const locked: LockedRecords = new Map();
+    // What a round claims is its own: by the next, another worker may have it.
+    const { found, needed } = await lockClaimed(client, jobs, locked);
+    const placeholders = await lock(client, [...keys, ...needed], locked);
+
+    const missed: RecordKey[] = [];
+    const workspace = new Workspace((kind, id) => {
+      // In the last rounds a miss throws inside its decision, which then fails alone.
+      if (!locked.has(recordName(kind, id))) missed.push(round < ROUNDS ? { kind, id } : giveUp());
+      return locked.get(recordName(kind, id));
+    });
+    const results = runJobs(workspace, jobs, found);
+    const writes = workspace.writes();
     // The plan's lock is what makes the positions of its links rise.
-    for (const { plan } of links) if (!locked.has(slotName('plan', plan))) want({ kind: 'plan', id: plan });
-    const isComplete = [...keys.keys()].every((name) => locked.has(name));
-    if (isComplete && rows.length + links.length > 0) {
-      await writeBatch(client, { rows: [...rows, ...placeholders(locked, rows)], links });
-      if (rows.some(wakesWorkers)) await client.query(`NOTIFY ${WORK_CHANNEL}`);
-      await commit(client, ticket, witness);
+    for (const { plan } of writes.links)
+      if (!locked.has(recordName('plan', plan))) missed.push({ kind: 'plan', id: plan });
+
+    if (missed.length === 0 && writes.changes.length + writes.links.length > 0) {
+      const rows = rowsOf(writes);
+      const written = new Set(writes.changes.map(({ kind, id }) => recordName(kind, id)));
+      for (const { kind, id } of placeholders)
+        if (kind === 'charge' || !written.has(recordName(kind, id))) rows.records.remove.push([kind, id]);
+      await writeRows(client, rows);
+      if (wakesWorkers(writes)) await client.query(`NOTIFY ${WORK_CHANNEL}`);
+      await commit(client, transaction, readers);
       return results;
     }
     await client.query('ROLLBACK');
-    if (isComplete) return results;
-    if (round > ROUNDS) giveUp();
+    if (missed.length === 0) return results;
+    for (const key of missed) keys.push(key);
   }
+  return giveUp();
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
-import type { Address } from './address.js';
+import type { PostgresAddress } from './pool.js';
 
 /** Stores in other schemas of the database share it, and a needless wake-up does no harm. */
 export const WORK_CHANNEL = 'holdpoint_work';
@@ -9,7 +9,7 @@ const RECONNECT_MILLISECONDS = 1000;
 
 /** Calls `wake` on each notice of work, and after each connection, since notices in between were lost. */
 export async function listenForWork(
-  { url, connectMilliseconds }: Address,
+  { url, connectMilliseconds }: PostgresAddress,
   wake: () => void,
 ): Promise<() => Promise<void>> {
   const stopped = new AbortController();

@@ -1,19 +1,39 @@
-import type { DurableStore } from '../durable.js';
+import type pg from 'pg';
 import { GroupCommit } from '../group-commit.js';
 import type { Migration } from '../migrations.js';
-import { addressOf } from './address.js';
-import { Connections } from './connections.js';
-import { fill } from './fill.js';
+import { ANY_ROW } from '../queries.js';
+import { rowsOf } from '../tables.js';
+import type { DurableStore, Writes } from '../workspace.js';
 import { formatOf, migrate } from './format.js';
 import { commitGroup } from './group.js';
 import { listenForWork } from './listener.js';
-import { readsOn } from './reads.js';
+import { addressOf, ConnectionPool } from './pool.js';
+import { postgresReads, runQuery, writeRows } from './sql.js';
+import { begin, commit } from './transaction.js';
 
 const READERS = 4;
 
+async function fill(
+  client: pg.ClientBase,
+  pages: AsyncIterable<Writes>,
+  readers: ConnectionPool,
+): Promise<boolean> {
+  const transaction = await begin(client);
+  // The lock keeps the store empty for us, and the transaction idles while a large source is checked.
+  await client.query(`LOCK holdpoint_records, holdpoint_audit IN EXCLUSIVE MODE;
+    SET LOCAL idle_in_transaction_session_timeout = '1h'`);
+  if ((await runQuery(client, ANY_ROW)).length > 0) {
+    await client.query('ROLLBACK');
+    return false;
+  }
+  for await (const page of pages) await writeRows(client, rowsOf(page));
+  await commit(client, transaction, readers);
+  return true;
+}
+
 /** Whether the database holds a store. Unlike opening, it makes none. */
 export async function hasPostgresStore(url: string): Promise<boolean> {
-  const connections = new Connections(addressOf(url), 1);
+  const connections = new ConnectionPool(addressOf(url), 1);
   try {
     return (await connections.run(formatOf)) > 0;
   } finally {
@@ -27,8 +47,8 @@ export async function openPostgresStore(
 ): Promise<DurableStore> {
   const address = addressOf(url);
   // Groups commit one at a time, on a connection that no burst of reads can take from them.
-  const writer = new Connections(address, 1);
-  const readers = new Connections(address, READERS);
+  const writer = new ConnectionPool(address, 1);
+  const readers = new ConnectionPool(address, READERS);
   const groups = new GroupCommit((jobs) => writer.run((client) => commitGroup(client, jobs, readers)));
   async function close(): Promise<void> {
     await groups.close();
@@ -43,11 +63,11 @@ export async function openPostgresStore(
     throw error;
   }
   return {
-    ...readsOn(readers),
+    ...postgresReads((query) => readers.run((client) => runQuery(client, query))),
     transact: groups.transact,
     claim: groups.claim,
     watch: (wake) => listenForWork(address, wake),
-    fill: (batches) => writer.run((client) => fill(client, batches(), readers)),
+    fill: (pages) => writer.run((client) => fill(client, pages(), readers)),
     close,
   };
 }

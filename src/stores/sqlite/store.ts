@@ -1,86 +1,143 @@
-import type { Database } from './connect.js';
-import type { Kind } from '../../core/state.js';
-import type { ListQuery } from '../../engine/store.js';
-import { wakesWorkers } from '../../engine/tasks/queue.js';
-import type { Batch, DurableStore } from '../durable.js';
-import { GroupCommit } from '../group-commit.js';
-import { parseRecord, slotName } from '../workspace.js';
-import { connect, disconnect, whenFree } from './connect.js';
-import { groupsOn } from './group.js';
-import { queriesOn } from './queries.js';
-import { Rows } from './rows.js';
-import { sharedReads } from './shared-reads.js';
+import { setImmediate } from 'node:timers/promises';
+import { StoreUnavailableError } from '../../engine/store.js';
+import { claimsOf, GroupCommit, type StoreJob, type JobResult, runJobs } from '../group-commit.js';
+import { type Migration, pendingMigrations } from '../migrations.js';
+import { ANY_ROW, getQuery, listQuery } from '../queries.js';
+import { recordOf } from '../tables.js';
+import { type DurableStore, wakesWorkers, Workspace, type Writes } from '../workspace.js';
+import { NOT_A_STORE, SqliteDatabase, whenFree } from './database.js';
 
+// "HLDP", which tells our files from other programs' databases.
+const APPLICATION_ID = 0x484c4450;
 const WATCH_MILLISECONDS = 50;
 
-function storeOn(path: string, database: Database): DurableStore {
+// With a larger automatic checkpoint, busy pages are copied back less often. With secure_delete, a withheld
+// reply that was removed does not linger in a free page.
+const SETTINGS = `PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+  PRAGMA wal_autocheckpoint = 3000; PRAGMA secure_delete = ON`;
+
+function formatOf(database: SqliteDatabase): number {
+  const [file] = database.all([
+    'SELECT *, (SELECT count(*) FROM sqlite_schema) AS tables FROM pragma_application_id, pragma_user_version',
+  ]);
+  if (file?.tables === 0 || file?.application_id === APPLICATION_ID) return Number(file.user_version);
+  throw new StoreUnavailableError(
+    `${database.path} is another program's database, and was left as it is. ${NOT_A_STORE}`,
+  );
+}
+
+/** Brings the file to the current format. One that is refused is not changed at all. */
+async function migrate(database: SqliteDatabase, migrations?: readonly Migration[]): Promise<void> {
+  const pendingAt = (format: number): readonly Migration[] =>
+    pendingMigrations(database.path, format, migrations);
+  const isCurrent = pendingAt(await database.whenFree(() => formatOf(database))).length === 0;
+  await database.whenFree(() => database.exec(SETTINGS));
+  if (isCurrent) return;
+  await database.transactAsync(async () => {
+    // Asked again under the write lock, as another process may have got there first.
+    const format = await database.whenFree(() => formatOf(database));
+    const pending = pendingAt(format);
+    const stamp = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${format + pending.length}`;
+    await database.whenFree(() => database.exec([...pending.map(({ sqlite }) => sqlite), stamp].join(';')));
+    const setTimes = 'UPDATE audit SET at = value ->> 1 FROM json_each(?) WHERE position = value ->> 0';
+    for (const { fill } of pending) {
+      await fill?.({
+        ...database.reads,
+        write: (writes) => database.whenFree(() => database.write(writes)),
+        setAuditTimes: (pairs) => database.whenFree(() => database.all([setTimes, pairs])),
+      });
+    }
+  });
+  emptyLog(database);
+}
+
+/** Moves the write-ahead log into the file, unless another connection is using it. */
+function emptyLog(database: SqliteDatabase): void {
+  try {
+    database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  } catch {
+    // On a full disk, say. The log keeps the writes, and the next connection reads them there.
+  }
+}
+
+function runGroup(
+  database: SqliteDatabase,
+  jobs: readonly StoreJob[],
+): { results: JobResult[]; writes: Writes } {
+  const found = claimsOf(jobs).map(([job, claim]) => {
+    const rows = database.all(listQuery(claim.kind, claim));
+    return [job, rows.map((row) => recordOf(claim.kind, row).id)] as const;
+  });
+  const faults: unknown[] = [];
+  const workspace = new Workspace((kind, id) => {
+    let row;
+    try {
+      [row] = database.all(getQuery(kind, id));
+    } catch (fault) {
+      faults.push(fault);
+    }
+    return row && recordOf(kind, row);
+  });
+  const results = runJobs(workspace, jobs, new Map(found));
+  // A read that fails is the store's outage, and not the fault of the decision that made it.
+  if (faults.length > 0) throw faults[0];
+  const writes = workspace.writes();
+  database.write(writes);
+  return { results, writes };
+}
+
+export async function openSqliteStore(
+  path: string,
+  migrations?: readonly Migration[],
+): Promise<DurableStore> {
+  const database = await whenFree(path, () => new SqliteDatabase(path));
+  try {
+    await migrate(database, migrations);
+  } catch (error) {
+    database.close();
+    throw error;
+  }
   const watchers = new Set<() => void>();
-  const run = <T>(work: () => T): Promise<T> => whenFree(path, work);
-  const queries = queriesOn(database);
-  const read = sharedReads(database);
-  const rows = new Rows(database);
-  const commit = groupsOn(database, rows);
   const groups = new GroupCommit(async (jobs) => {
-    const { results, written } = await run(() => commit(jobs));
-    if (watchers.size > 0 && written.some(wakesWorkers)) for (const wake of watchers) wake();
+    const { results, writes } = await database.whenFree(() =>
+      database.transact(() => runGroup(database, jobs)),
+    );
+    if (watchers.size > 0 && wakesWorkers(writes)) for (const wake of watchers) wake();
     return results;
   });
 
-  async function fill(batches: () => AsyncIterable<Batch>): Promise<boolean> {
-    await run(() => database.exec('BEGIN IMMEDIATE'));
-    try {
-      if (!(await run(queries.isEmpty))) return false;
-      for await (const batch of batches()) {
-        rows.forget();
-        await run(() => rows.write(batch));
-      }
-      await run(() => database.exec('COMMIT'));
-      return true;
-    } finally {
-      rows.forget();
-      if (database.isTransaction) database.exec('ROLLBACK');
-    }
-  }
-
-  /** SQLite tells nobody of another process's commit, but a counter in shared memory shows one. */
-  function watch(wake: () => void): () => Promise<void> {
-    let seen: unknown;
-    async function look(): Promise<void> {
-      const version = await run(() => database.pragma('data_version', { simple: true }));
-      if (version !== seen) wake();
-      seen = version;
-    }
-    const timer = setInterval(() => void look().catch(() => undefined), WATCH_MILLISECONDS).unref();
-    watchers.add(wake);
-    return () => {
-      watchers.delete(wake);
-      return Promise.resolve(clearInterval(timer));
-    };
-  }
-
   return {
+    ...database.reads,
     transact: groups.transact,
     claim: groups.claim,
-    watch: (wake) => Promise.resolve(watch(wake)),
-    async get<K extends Kind>(kind: K, id: string) {
-      const body = await read(slotName(kind, id), () => queries.body(kind, id));
-      return body === undefined ? undefined : parseRecord<K>(body);
+    watch(wake) {
+      // SQLite tells nobody of another process's commit, but a counter in shared memory shows one.
+      let seen: unknown;
+      async function look(): Promise<void> {
+        const [row] = await database.whenFree(() => database.all(['PRAGMA data_version']));
+        if (row?.data_version !== seen) wake();
+        seen = row?.data_version;
+      }
+      const timer = setInterval(() => void look().catch(() => undefined), WATCH_MILLISECONDS).unref();
+      watchers.add(wake);
+      return Promise.resolve(() => {
+        watchers.delete(wake);
+        return Promise.resolve(clearInterval(timer));
+      });
     },
-    async list<K extends Kind>(kind: K, query: ListQuery) {
-      const bodies = await read(kind + JSON.stringify(query), () => queries.bodies(kind, query));
-      return bodies.map(parseRecord<K>);
-    },
-    readAudit: (query) => run(() => queries.links(query)),
-    fill,
+    fill: (pages) =>
+      database.transactAsync(async () => {
+        if ((await database.whenFree(() => database.all(ANY_ROW))).length > 0) return false;
+        for await (const page of pages()) await database.whenFree(() => database.write(page));
+        return true;
+      }),
     async close() {
       await groups.close();
-      await read('those under way', () => undefined).catch(() => undefined);
-      disconnect(database);
+      // The reads that were asked for run first.
+      await setImmediate();
+      // The driver lets go of the file only once its statements are garbage, which is too late for a copy of it.
+      emptyLog(database);
+      database.close();
     },
   };
-}
-
-export async function openSqliteStore(path: string): Promise<DurableStore> {
-  const database = await connect(path);
-  return whenFree(path, () => storeOn(path, database));
 }

@@ -1,8 +1,9 @@
-import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
-import { type Page, type PlanStanding, recentPlans } from '../../../engine/console/reads.js';
-import { moneyBar } from '../bar.js';
+import { type PlanStanding, recentPlans } from '../../../engine/console/reads.js';
+import type { Page } from '../../../engine/store.js';
+import { html, type Html } from '../../../text/html.js';
 import { visible } from '../../../text/printable.js';
+import { moneyBar } from '../bar.js';
 import { ago, dotted, list, pager, planLink, tag } from '../parts.js';
 import { pagingOf, PATHS, type Show, urlOf, type Visit } from '../visit.js';
 

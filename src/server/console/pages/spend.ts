@@ -1,7 +1,6 @@
 import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import { spendSeries } from '../../../engine/console/spend-series.js';
-import { HOUR } from '../../../engine/console/spend.js';
 import type { Context } from '../../../engine/context.js';
 import { spendChart } from '../chart.js';
 import { navLink } from '../parts.js';
@@ -9,20 +8,20 @@ import { type Show, urlOf } from '../visit.js';
 
 interface Range {
   readonly name: string;
-  readonly milliseconds: number;
+  readonly period: 'hour' | 'day';
   readonly count: number;
 }
 
-export const LAST_DAY: Range = { name: '24 hours', milliseconds: HOUR, count: 24 };
+export const LAST_DAY: Range = { name: '24 hours', period: 'hour', count: 24 };
 const RANGES = [
   LAST_DAY,
-  ...[7, 30].map((count) => ({ name: `${count} days`, milliseconds: 24 * HOUR, count })),
+  ...[7, 30].map((count) => ({ name: `${count} days`, period: 'day' as const, count })),
 ];
 
 export async function chartOf(context: Context, range: Range): Promise<Html> {
   return spendChart(await spendSeries(context, range), (start) => {
     const iso = new Date(start).toISOString();
-    return range.milliseconds === HOUR ? `${iso.slice(11, 16)} UTC` : iso.slice(0, 10);
+    return range.period === 'hour' ? `${iso.slice(11, 16)} UTC` : iso.slice(0, 10);
   });
 }
 

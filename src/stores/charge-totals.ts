@@ -1,0 +1,56 @@
+import type { ChargeRecord } from '../core/costs/charge.js';
+import type { Usage } from '../core/costs/cost.js';
+import type { Money } from '../core/money.js';
+import { type ChargeQuery, type ChargeTotal, PERIODS } from '../engine/store.js';
+
+export const USAGE_FIELDS = Object.keys({
+  input_tokens: 0,
+  cache_read_tokens: 0,
+  cache_write_tokens: 0,
+  cache_write_1h_tokens: 0,
+  output_tokens: 0,
+  images: 0,
+  audio_seconds: 0,
+} satisfies Required<Usage>) as (keyof Usage)[];
+
+/** Adds up charges by the groups that a query asks for. */
+export class ChargeTotals {
+  readonly #totals = new Map<string, ChargeTotal>();
+  readonly #query: ChargeQuery;
+
+  constructor(query: ChargeQuery) {
+    this.#query = query;
+  }
+
+  /** Adds `calls` charges that fall in the same groups as `charge`, whose usage is theirs together. */
+  add(charge: ChargeRecord, calls: number, cost: Money): void {
+    const { by = [], label, period } = this.#query;
+    const budgets = by.includes('budget') && charge.budgets.length > 0 ? charge.budgets : [null];
+    for (const budget of budgets) {
+      const values = { key: charge.key, plan: charge.plan, model: charge.model, budget };
+      const group = {
+        ...(period && { start: charge.at - (charge.at % PERIODS[period]) }),
+        ...Object.fromEntries(by.map((name) => [name, values[name]])),
+        ...(label !== undefined && { label: new Map(Object.entries(charge.labels)).get(label) ?? null }),
+      };
+      const name = JSON.stringify(group);
+      const sum = this.#totals.get(name);
+      const usage = USAGE_FIELDS.map((field) => [
+        field,
+        (sum?.usage[field] ?? 0) + (charge.usage?.[field] ?? 0),
+      ]);
+      this.#totals.set(name, {
+        group,
+        calls: (sum?.calls ?? 0) + calls,
+        cost: (sum?.cost ?? 0n) + cost,
+        estimated_calls: (sum?.estimated_calls ?? 0) + (charge.estimated ? calls : 0),
+        estimated_cost: (sum?.estimated_cost ?? 0n) + (charge.estimated ? cost : 0n),
+        usage: Object.fromEntries(usage) as Required<Usage>,
+      });
+    }
+  }
+
+  list(): ChargeTotal[] {
+    return [...this.#totals].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, total]) => total);
+  }
+}

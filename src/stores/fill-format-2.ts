@@ -1,0 +1,94 @@
+import * as z from 'zod';
+import type { ChargeRecord } from '../core/costs/charge.js';
+import type { StoredLink } from '../engine/store.js';
+import type { StoreReads } from './queries.js';
+import { type RecordChange, timeOfEntry, type Writes } from './workspace.js';
+
+/** A store's tables, inside the transaction that migrates them. */
+export interface MigratingTables extends StoreReads {
+  write(writes: Writes): Promise<unknown>;
+  /** Takes JSON: a list of pairs, each an audit entry's position and its time. */
+  setAuditTimes(pairs: string): Promise<unknown>;
+}
+
+/** What format 1 wrote when a call was admitted, and when it ended. */
+const callEntrySchema = z.object({
+  event_type: z.enum(['call', 'settlement', 'release', 'expiry']),
+  result: z.literal('allowed'),
+  context: z.object({
+    actor: z.string(),
+    hold_id: z.string(),
+    model: z.string(),
+    request: z.object({ budget: z.string().optional() }).optional(),
+    usage: z.record(z.string(), z.number()).optional(),
+    cost: z
+      .string()
+      .regex(/^\d+\.\d{1,18}$/)
+      .default('0.00'),
+    estimated: z.boolean().default(false),
+  }),
+});
+
+function readCallEntry({ origin, entry }: StoredLink): z.output<typeof callEntrySchema> | undefined {
+  try {
+    // Entries that were loaded with plan metadata are only claims.
+    return origin === 'decision' ? callEntrySchema.safeParse(JSON.parse(entry)).data : undefined;
+  } catch {
+    // A damaged entry must not keep the store shut: `audit verify` is there to report it.
+    return undefined;
+  }
+}
+
+const PAGE = 1000;
+
+/** Gives each audit entry its time, and each call that ended its charge. Memory holds a page and the open calls. */
+export async function fillFormat2(tables: MigratingTables): Promise<void> {
+  const open = new Map<string, ChargeRecord>();
+
+  /** A hold must say who was admitted and when, for the charge that its settlement will write. */
+  async function completeHold({ id, key, at }: ChargeRecord): Promise<void> {
+    const before = await tables.get('hold', id);
+    const after = before && { ...before, key, admitted_at: at };
+    if (after) await tables.write({ changes: [{ kind: 'hold', id, before, after }], links: [] });
+  }
+
+  for (let after = 0; ;) {
+    const links = await tables.readAudit({ after, limit: PAGE });
+    const ended = new Map<string, ChargeRecord | undefined>();
+    for (const link of links) {
+      const entry = readCallEntry(link);
+      if (!entry) continue;
+      const { hold_id: id, actor: key, model, request, usage, cost, estimated } = entry.context;
+      const budgets = request?.budget === undefined ? [] : [request.budget];
+      const own = {
+        id,
+        at: timeOfEntry(link.entry),
+        key,
+        plan: link.plan,
+        model,
+        budgets,
+        labels: {},
+        cost,
+        estimated,
+      };
+      if (entry.event_type === 'call') {
+        open.set(id, own);
+        continue;
+      }
+      // A call that is not open has expired, and this entry corrects its charge.
+      const call = open.get(id) ?? ended.get(id) ?? (await tables.get('charge', id)) ?? own;
+      open.delete(id);
+      ended.set(id, entry.event_type === 'release' ? undefined : { ...call, usage, cost, estimated });
+      if (entry.event_type === 'expiry') await completeHold(call);
+    }
+    const changes = [...ended].map(([id, charge]): RecordChange => ({ kind: 'charge', id, after: charge }));
+    await tables.write({ changes, links: [] });
+    await tables.setAuditTimes(
+      JSON.stringify(links.map(({ position, entry }) => [position, timeOfEntry(entry)])),
+    );
+    const last = links[PAGE - 1];
+    if (!last) break;
+    after = last.position;
+  }
+  for (const call of open.values()) await completeHold(call);
+}

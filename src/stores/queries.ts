@@ -1,0 +1,111 @@
+// The reads of SQLite and PostgreSQL. They are written with `?` for a value, and with PostgreSQL's table names.
+import { money } from '../core/money.js';
+import type { Kind } from '../core/state.js';
+import {
+  type ChargeQuery,
+  type ChargeTotal,
+  type ListQuery,
+  PERIODS,
+  type Store,
+  type StoredLink,
+} from '../engine/store.js';
+import { ChargeTotals, USAGE_FIELDS } from './charge-totals.js';
+import { chargeOf, recordOf, type SqlRow, type SqlValue } from './tables.js';
+import { isStorable } from './workspace.js';
+
+export type Query = readonly [text: string, ...values: SqlValue[]];
+export type RunQuery = (query: Query) => Promise<SqlRow[]>;
+export type StoreReads = Pick<Store, 'get' | 'list' | 'readAudit' | 'sumCharges'>;
+
+/** Sorts after every id and sort key. */
+const LAST_TEXT = '\u{10FFFF}\u{10FFFF}';
+const CHARGES_AT_ONCE = 2000;
+
+export const ANY_ROW: Query = [
+  'SELECT 1 FROM holdpoint_records UNION ALL SELECT 1 FROM holdpoint_charges UNION ALL SELECT 1 FROM holdpoint_audit LIMIT 1',
+];
+
+export function getQuery(kind: Kind, id: string): Query {
+  return kind === 'charge'
+    ? ['SELECT * FROM holdpoint_charges WHERE id = ?', id]
+    : ['SELECT body FROM holdpoint_records WHERE kind = ? AND id = ?', kind, id];
+}
+
+export function listQuery(kind: Kind, { index, after = '', before = LAST_TEXT, limit }: ListQuery): Query {
+  const range = [after, before, limit];
+  const by = (column: string): string => `${column} > ? AND ${column} < ? ORDER BY ${column} LIMIT ?`;
+  if (index !== undefined) {
+    const both = 'holdpoint_index_entries entry JOIN holdpoint_records record USING (kind, id)';
+    return [
+      `SELECT body FROM ${both} WHERE kind = ? AND name = ? AND ${by('sort_key')}`,
+      kind,
+      index,
+      ...range,
+    ];
+  }
+  return kind === 'charge'
+    ? [`SELECT * FROM holdpoint_charges WHERE ${by('id')}`, ...range]
+    : [`SELECT body FROM holdpoint_records WHERE kind = ? AND ${by('id')}`, kind, ...range];
+}
+
+/** Sums a slice of time in each query, so that a long range neither stalls the process nor meets a time limit. */
+async function sumCharges(run: RunQuery, sumOfCosts: string, query: ChargeQuery): Promise<ChargeTotal[]> {
+  const { by = [], label, period, to } = query;
+  // Lists of budgets and of labels are grouped whole here, and `ChargeTotals` takes them apart.
+  const columns = [
+    'estimated',
+    ...(['key', 'plan', 'model'] as const).filter((name) => by.includes(name)),
+    ...(by.includes('budget') ? ['budgets'] : []),
+    ...(label === undefined ? [] : ['labels']),
+  ].join();
+  const sums = `SELECT ${columns}, min(at) AS at, count(*) AS calls, ${sumOfCosts} AS cost,
+      ${USAGE_FIELDS.map((field) => `sum(${field}) AS ${field}`).join()}
+    FROM holdpoint_charges WHERE at >= ? AND at < ? GROUP BY ${columns}${period ? `, at / ${PERIODS[period]}` : ''}`;
+  const sliceEnd = `SELECT at FROM holdpoint_charges WHERE at > ? AND at < ? ORDER BY at LIMIT 1 OFFSET ${CHARGES_AT_ONCE}`;
+
+  const totals = new ChargeTotals(query);
+  for (let from = query.from; from < to;) {
+    const end = Number((await run([sliceEnd, from, to]))[0]?.at ?? to);
+    for (const row of await run([sums, from, end])) {
+      const cost = String(row.cost)
+        .split(',')
+        .reduce((sum, part) => sum + money(part), 0n);
+      totals.add(chargeOf(row), Number(row.calls), cost);
+    }
+    from = end;
+  }
+  return totals.list();
+}
+
+/** `sumOfCosts` is SQL that gives a group's cost exactly: as one amount, or as several with commas between. */
+export function readsOn(run: RunQuery, sumOfCosts: string): StoreReads {
+  const select: RunQuery = async (query) =>
+    query.every((value) => typeof value !== 'string' || isStorable(value)) ? run(query) : [];
+  return {
+    get: async (kind, id) => (await select(getQuery(kind, id))).map((row) => recordOf(kind, row))[0],
+    list: async (kind, query) => (await select(listQuery(kind, query))).map((row) => recordOf(kind, row)),
+    async readAudit({ plan, after, limit }) {
+      const rows = await select(
+        plan === undefined
+          ? ['SELECT * FROM holdpoint_audit WHERE position > ? ORDER BY position LIMIT ?', after, limit]
+          : [
+              'SELECT * FROM holdpoint_audit WHERE plan = ? AND seq > ? ORDER BY seq LIMIT ?',
+              plan,
+              after,
+              limit,
+            ],
+      );
+      // PostgreSQL's driver gives a bigint as text.
+      return rows.map(
+        (row) =>
+          ({
+            ...row,
+            position: Number(row.position),
+            seq: Number(row.seq),
+            at: Number(row.at),
+          }) as StoredLink,
+      );
+    },
+    sumCharges: (query) => sumCharges(run, sumOfCosts, query),
+  };
+}

@@ -1,0 +1,125 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
+import { describeError } from '../../core/errors.js';
+import { StoreUnavailableError } from '../../engine/store.js';
+import { type Query, readsOn } from '../queries.js';
+import { onConflict, rowsOf, type SqlRow, type TableName, TABLES } from '../tables.js';
+import type { Writes } from '../workspace.js';
+
+const LOCK_WAIT_MILLISECONDS = 30_000;
+
+// By SQLite's fixed text for each result code, because the driver leaves the code out when `all()` fails.
+const BUSY = 'database is locked';
+export const NOT_A_STORE = 'Point --store at a Holdpoint store, or at a new path.';
+const REMEDIES: Readonly<Record<string, string>> = {
+  [BUSY]: 'Another process has kept it locked; end that process or try again.',
+  'database or disk is full': 'Free some space on its disk.',
+  'file is not a database': NOT_A_STORE,
+  'database disk image is malformed': 'Restore it from a backup.',
+};
+
+/** Runs `work` once the database is free. SQLite's own waiting would stall the whole process. */
+export async function whenFree<T>(path: string, work: () => T): Promise<T> {
+  const deadline = performance.now() + LOCK_WAIT_MILLISECONDS;
+  for (;;) {
+    try {
+      return work();
+    } catch (cause) {
+      if (cause instanceof StoreUnavailableError) throw cause;
+      const reason = describeError(cause);
+      if (reason !== BUSY || performance.now() > deadline) {
+        const remedy = REMEDIES[reason] ?? 'Check its path, its permissions and its disk.';
+        throw new StoreUnavailableError(`The store ${path} cannot be used: ${reason}. ${remedy}`, { cause });
+      }
+    }
+    await sleep(1 + Math.random() * 4);
+  }
+}
+
+const WRITES = Object.entries(TABLES).map(([name, table]) => {
+  const columns = [...table.key, ...table.rest];
+  return {
+    name: name as TableName,
+    put: `INSERT INTO ${name} (${columns.join()}) VALUES (${columns.map(() => '?').join()}) ${onConflict(table)}`,
+    remove: `DELETE FROM ${name} WHERE ${table.key.map((column) => `${column} = ?`).join(' AND ')}`,
+  };
+});
+
+/** One connection to a SQLite file, which it makes if need be. */
+export class SqliteDatabase {
+  readonly path: string;
+  // A read gives way first, so that a loop of them does not stall the process. SQLite's sum() would round the costs.
+  readonly reads = readsOn(
+    (query) => setImmediate().then(() => this.whenFree(() => this.all(query))),
+    'group_concat(cost)',
+  );
+  readonly #database: DatabaseSyncInstance;
+  readonly #statements = new Map<string, StatementSyncInstance>();
+
+  constructor(path: string) {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    // SQLite gives its -wal and -shm files the mode of this one.
+    if (!existsSync(path)) writeFileSync(path, '', { flag: 'a', mode: 0o600 });
+    this.path = path;
+    this.#database = new DatabaseSync(path, { timeout: 0 });
+  }
+
+  whenFree<T>(work: () => T): Promise<T> {
+    return whenFree(this.path, work);
+  }
+
+  #prepared(text: string): StatementSyncInstance {
+    let statement = this.#statements.get(text);
+    // With a bare parameter in a range or a limit, SQLite plans the statement afresh for every value.
+    statement ??= this.#database.prepare(text.replaceAll('holdpoint_', '').replaceAll('?', '+?'));
+    this.#statements.set(text, statement);
+    return statement;
+  }
+
+  exec(script: string): void {
+    this.#database.exec(script);
+  }
+
+  all([text, ...values]: Query): SqlRow[] {
+    return this.#prepared(text).all(...values) as SqlRow[];
+  }
+
+  write(writes: Writes): void {
+    const rows = rowsOf(writes);
+    for (const { name, put, remove } of WRITES) {
+      for (const key of rows[name].remove) this.#prepared(remove).run(...key);
+      for (const row of rows[name].put) this.#prepared(put).run(...row);
+    }
+  }
+
+  /** Runs `work` as one transaction, under the file's write lock. */
+  transact<T>(work: () => T): T {
+    this.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.exec('COMMIT');
+      return result;
+    } finally {
+      if (this.#database.isTransaction) this.exec('ROLLBACK');
+    }
+  }
+
+  /** The same for work that waits. The connection must have no other use meanwhile. */
+  async transactAsync<T>(work: () => Promise<T>): Promise<T> {
+    await this.whenFree(() => this.exec('BEGIN IMMEDIATE'));
+    try {
+      const result = await work();
+      await this.whenFree(() => this.exec('COMMIT'));
+      return result;
+    } finally {
+      if (this.#database.isTransaction) this.exec('ROLLBACK');
+    }
+  }
+
+  close(): void {
+    if (this.#database.isOpen) this.#database.close();
+    this.#statements.clear();
+  }
+}

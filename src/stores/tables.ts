@@ -1,0 +1,100 @@
+// How records become rows, for SQLite and PostgreSQL alike. `migrations.ts` makes the tables.
+import type { ChargeRecord } from '../core/costs/charge.js';
+import type { Kind, Records } from '../core/state.js';
+import { indexesOf, type SortKeys } from '../engine/indexes.js';
+import { USAGE_FIELDS } from './charge-totals.js';
+import { timeOfEntry, type Writes } from './workspace.js';
+
+export type SqlValue = string | number | boolean | null;
+export type SqlRow = Readonly<Record<string, SqlValue>>;
+
+interface Table {
+  /** The columns by which a row is replaced or removed. */
+  readonly key: readonly string[];
+  readonly rest: readonly string[];
+}
+
+export const TABLES = {
+  records: { key: ['kind', 'id'], rest: ['body'] },
+  index_entries: { key: ['kind', 'name', 'sort_key', 'id'], rest: [] },
+  charges: {
+    key: ['id'],
+    rest: ['at', 'key', 'plan', 'model', 'budgets', 'labels', 'cost', 'estimated', ...USAGE_FIELDS],
+  },
+  audit: { key: [], rest: ['plan', 'seq', 'at', 'origin', 'entry', 'hash'] },
+} satisfies Record<string, Table>;
+
+export type TableName = keyof typeof TABLES;
+
+/** The clause that makes an insert replace the row with the same key. */
+export function onConflict({ key, rest }: Table): string {
+  const update = rest.map((column) => `${column} = excluded.${column}`).join();
+  return key.length === 0
+    ? ''
+    : `ON CONFLICT (${key.join()}) DO ${update ? `UPDATE SET ${update}` : 'NOTHING'}`;
+}
+
+// A row that a database refused would fail every transaction of its group.
+const storable = (name: string): string => name.toWellFormed().replaceAll('\0', '\uFFFD');
+const jsonOrNull = (value: object): string | null =>
+  Object.keys(value).length > 0 ? JSON.stringify(value) : null;
+
+function chargeRow({
+  id,
+  at,
+  key,
+  plan,
+  model,
+  budgets,
+  labels,
+  cost,
+  estimated,
+  usage,
+}: ChargeRecord): SqlValue[] {
+  const names = [key, plan, model].map(storable);
+  const used = USAGE_FIELDS.map((field) => usage?.[field] ?? null);
+  return [id, Math.floor(at), ...names, jsonOrNull(budgets), jsonOrNull(labels), cost, estimated, ...used];
+}
+
+export function chargeOf(row: SqlRow): ChargeRecord {
+  const used = USAGE_FIELDS.filter((field) => row[field] !== null);
+  return {
+    id: String(row.id),
+    at: Number(row.at),
+    key: String(row.key),
+    plan: String(row.plan),
+    model: String(row.model),
+    budgets: JSON.parse(String(row.budgets ?? '[]')) as string[],
+    labels: JSON.parse(String(row.labels ?? '{}')) as Record<string, string>,
+    ...(used.length > 0 && { usage: Object.fromEntries(used.map((field) => [field, Number(row[field])])) }),
+    cost: String(row.cost),
+    estimated: Boolean(row.estimated),
+  };
+}
+
+export function recordOf<K extends Kind>(kind: K, row: SqlRow): Records[K] {
+  return (kind === 'charge' ? chargeOf(row) : JSON.parse(String(row.body))) as Records[K];
+}
+
+/** For each table, the rows to put and the keys to remove, with their values in the order of `TABLES`. */
+export type RowWrites = Record<TableName, { put: SqlValue[][]; remove: SqlValue[][] }>;
+
+export function rowsOf({ changes, links }: Writes): RowWrites {
+  const none = (): RowWrites[TableName] => ({ put: [], remove: [] });
+  const rows = { records: none(), index_entries: none(), charges: none(), audit: none() };
+  for (const { kind, id, before, after } of changes) {
+    if (after && kind === 'charge') rows.charges.put.push(chargeRow(after as ChargeRecord));
+    else if (kind === 'charge') rows.charges.remove.push([id]);
+    else if (after) rows.records.put.push([kind, id, JSON.stringify(after)]);
+    else rows.records.remove.push([kind, id]);
+
+    const [was, is] = [indexesOf(kind, before), indexesOf(kind, after)];
+    const entriesOnlyIn = (these: SortKeys, others: SortKeys): SqlValue[][] =>
+      Object.entries(these).flatMap(([name, key]) => (others[name] === key ? [] : [[kind, name, key, id]]));
+    rows.index_entries.remove.push(...entriesOnlyIn(was, is));
+    rows.index_entries.put.push(...entriesOnlyIn(is, was));
+  }
+  for (const { plan, seq, origin, entry, hash } of links)
+    rows.audit.put.push([plan, seq, timeOfEntry(entry), origin, entry, hash]);
+  return rows;
+}
