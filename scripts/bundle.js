@@ -5,7 +5,7 @@ import { readJson } from './files.js';
 import { BIN, ROOT } from './processes.js';
 
 /** What every command that reads a policy loads. All other packages stay outside, and load when needed. */
-const INSIDE = ['zod', 'yaml', '@marcbachmann/cel-js', 'commander'];
+const INSIDE = ['zod', 'yaml', '@marcbachmann/cel-js', 'commander', 'jsonc-parser'];
 const BUNDLE = join(ROOT, 'dist', 'cli', 'bundle.cjs');
 
 const packageFile = (name, file) => join(ROOT, 'node_modules', name, file);
@@ -37,8 +37,11 @@ export function bundleCli(esbuild) {
     platform: 'node',
     target: 'node20',
     external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => !INSIDE.includes(name)),
-    // Its build for Node is CommonJS, from which nothing unused can be left out.
-    alias: { yaml: packageFile('yaml', 'browser/index.js') },
+    // Their builds for Node are CommonJS, from which nothing unused can be left out.
+    alias: {
+      yaml: packageFile('yaml', 'browser/index.js'),
+      'jsonc-parser': packageFile('jsonc-parser', 'lib/esm/main.js'),
+    },
     // CommonJS has no `import.meta`.
     banner: { js: `'use strict';\nconst bundleUrl = require('node:url').pathToFileURL(__filename).href;` },
     define: { 'import.meta.url': 'bundleUrl' },

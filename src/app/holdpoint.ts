@@ -1,7 +1,7 @@
 import type { Ticket } from '../core/calls/admit.js';
 import type { CallInput } from '../core/calls/request.js';
 import type { Charge } from '../core/costs/charge.js';
-import type { PreflightInputs, PreflightResult } from '../core/gates/preflight.js';
+import { type PreflightInputs, type PreflightResult, runGate } from '../core/gates/preflight.js';
 import type { Dollars } from '../core/money.js';
 import type { PlanMetadata } from '../core/plans/metadata.js';
 import type { Policy } from '../core/policy.js';
@@ -28,7 +28,7 @@ import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
 import { exportPlan, loadPlan } from '../engine/plans/metadata.js';
 import { listPlans, type PlanView, showPlan, stopPlan } from '../engine/plans/plans.js';
-import { runGate, startPlan } from '../engine/plans/preflight.js';
+import { startPlan } from '../engine/plans/preflight.js';
 import { routeTask } from '../engine/routing/route.js';
 import {
   createSession,

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
+// An `import` of it would also load the parts of the module that Node makes on demand.
+const { createRequire } = process.getBuiltinModule('node:module');
 
 try {
   // The build makes this file from main.ts.

@@ -40,7 +40,7 @@ async function runAlone(
 ): Promise<PreflightResult> {
   const [{ loadPolicy }, { runGate }, limits] = await Promise.all([
     import('../../app/configure.js'),
-    import('../../engine/plans/preflight.js'),
+    import('../../core/gates/preflight.js'),
     limitsOf(cli),
   ]);
   const policy = loadPolicy({ file: cli.policyFile }, { limits, warn: (message) => warn(cli, message) });

@@ -1,7 +1,10 @@
 import { describeError } from '../errors.js';
-import { deepFreeze, type Json, type JsonObject } from '../json.js';
+import { describeValue } from '../faults.js';
+import { deepFreeze, isMapping, type Json, type JsonObject } from '../json.js';
 import type { Limits } from '../limits.js';
 import { checkGuardrails, type Guardrails } from '../plans/guardrails.js';
+import type { Policy } from '../policy.js';
+import { suggestion } from '../suggest.js';
 import type { Expression, Gate, GateFailure, GateInputs } from './gate.js';
 import { readInputs } from './inputs.js';
 
@@ -109,4 +112,28 @@ export function evaluateGate(gate: Gate, given: PreflightInputs, limits: Limits)
   const failures = Object.freeze([...errors, ...failedRules].map((failure) => Object.freeze(failure)));
   const budget_summary = errors.length === 0 ? Object.freeze(summary) : null;
   return { result: Object.freeze({ ok: failures.length === 0, failures, budget_summary }), grants };
+}
+
+/** The result of a preflight that could not be run. */
+export function failedPreflight({ code, message }: Omit<GateFailure, 'selector_path'>): PreflightResult {
+  return deepFreeze({ ok: false, failures: [{ code, message, selector_path: null }], budget_summary: null });
+}
+
+/** Runs the policy's gate of this name. */
+export function runGate(
+  { policy, limits }: { readonly policy: Policy; readonly limits: Limits },
+  name: string,
+  inputs: PreflightInputs = {},
+): GateVerdict {
+  const stray = isMapping(inputs)
+    ? Object.keys(inputs).find((key) => key !== 'settings' && key !== 'request')
+    : describeValue(inputs);
+  if (stray !== undefined) {
+    const message = `A preflight takes a mapping of "settings" and "request", but was given ${stray}.`;
+    return { result: failedPreflight({ code: 'invalid_request', message }), grants: null };
+  }
+  const gate = policy.gates.get(name);
+  if (gate) return evaluateGate(gate, inputs, limits);
+  const message = `The policy has no gate named "${name}".${suggestion(name, policy.gates.keys())}`;
+  return { result: failedPreflight({ code: 'unknown_gate', message }), grants: null };
 }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
 import { callRequestSchema } from '../../core/calls/request.js';
 import { type Checked, checkShape } from '../../core/faults.js';
+import { runGate } from '../../core/gates/preflight.js';
 import { isMapping } from '../../core/json.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
 import { routeRequestSchema } from '../../core/routing/request.js';
@@ -12,7 +13,7 @@ import { admitReportedCall, releaseHold, renewHoldById } from '../../engine/call
 import type { Context } from '../../engine/context.js';
 import { exportPlan, loadPlan } from '../../engine/plans/metadata.js';
 import { listPlans, showPlan, stopPlan } from '../../engine/plans/plans.js';
-import { runGate, startPlan } from '../../engine/plans/preflight.js';
+import { startPlan } from '../../engine/plans/preflight.js';
 import { routeTask } from '../../engine/routing/route.js';
 import {
   createSchema,
