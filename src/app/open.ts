@@ -95,7 +95,7 @@ export function openParts(options: HoldpointOptions): OpenedParts {
           ),
         ),
       status: async (day) =>
-        (await import('../media/status.js')).mediaStatus(policy.current.media.journal, day),
+        (await import('../media/journal.js')).mediaStatus(policy.current.media.journal, day),
     },
     replay: (replayOptions) => withScratchStore((scratch) => replay(context(), scratch, replayOptions)),
     worker: (workerOptions) => createWorker(context, { env, warn, ...workerOptions }),

@@ -4,7 +4,7 @@ import type { Environment } from '../app/configure.js';
 import type { Result } from './result.js';
 
 /** All that the CLI knows of its process, so that a test can stand in for it. */
-export interface Surroundings {
+export interface ProcessContext {
   readonly stdin: Readable;
   readonly stdout: Writable;
   readonly stderr: Writable;
@@ -12,8 +12,8 @@ export interface Surroundings {
   readonly env: Environment;
 }
 
-/** What a command is given: its surroundings and the options that every command takes. */
-export interface Cli extends Surroundings {
+/** What a command is given: its process context and the options that every command takes. */
+export interface Cli extends ProcessContext {
   /** As it was typed, for messages. */
   readonly policyName: string;
   /** Absolute. */

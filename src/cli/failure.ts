@@ -39,7 +39,7 @@ export function accepted<T>(outcome: Outcome<T>): T {
 
 const WRONG_PATH = new Set(['EACCES', 'EEXIST', 'EISDIR', 'ELOOP', 'ENAMETOOLONG', 'ENOTDIR', 'EPERM']);
 
-/** A path that cannot work is the caller's to mend; a full or failing disk is an outage. */
+/** A bad path is bad input; a full or failing disk is an outage. */
 export function cannotWrite(name: string, cause: unknown): CommandFailure {
   const start = `${name} cannot be written: ${describeError(cause)}.`;
   return WRONG_PATH.has((cause as NodeJS.ErrnoException).code ?? '')
@@ -53,7 +53,7 @@ export function describeBug(error: unknown, env: Environment): string {
   return `${start}\nRun the command again with HOLDPOINT_DEBUG=1, and report what it prints.`;
 }
 
-// Known by name, because importing the classes would load the whole policy reader at every start.
+// Errors are matched by name, because importing the classes would load the whole policy reader at every start.
 function isNamed<T extends Error>(error: unknown, name: T['name']): error is T {
   return error instanceof Error && error.name === name;
 }

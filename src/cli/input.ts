@@ -1,8 +1,12 @@
-import { resolve } from 'node:path';
 import type { Limits } from '../core/limits.js';
 import type { Cli } from './cli.js';
+import { resolve } from 'node:path';
 import { accepted, refusal } from './failure.js';
-import { limitsOf } from './limits.js';
+
+export async function limitsOf({ env }: Cli): Promise<Limits> {
+  const { limitsFrom } = await import('../app/configure.js');
+  return limitsFrom(env);
+}
 
 export const STANDARD_INPUT = '-';
 

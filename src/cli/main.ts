@@ -4,7 +4,7 @@ import { runCli } from './run.js';
 
 const { stdout, stderr, env } = process;
 
-// A failed write is dealt with where it is made. Unheard, its event would end the process with a trace.
+// `write` in output.ts handles a failed write. With no listener, the error event would crash the process.
 for (const stream of [stdout, stderr]) stream.on('error', () => undefined);
 
 // Node's own status for a crash is 1, which a script would read as a refusal.
@@ -12,9 +12,9 @@ process.on('uncaughtException', (error) => {
   stderr.write(`${describeBug(error, env)}\n`, () => process.exit(EXIT.outage));
 });
 
-const surroundings = { stdin: process.stdin, stdout, stderr, cwd: process.cwd(), env };
+const context = { stdin: process.stdin, stdout, stderr, cwd: process.cwd(), env };
 
 // Setting the status, rather than exiting, lets a pipe take all of the output first. It is 3 until then, so
 // that a command which never finishes cannot pass for one that allowed something.
 process.exitCode = EXIT.outage;
-void runCli(process.argv.slice(2), surroundings).then((status) => (process.exitCode = status));
+void runCli(process.argv.slice(2), context).then((status) => (process.exitCode = status));

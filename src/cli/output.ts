@@ -1,13 +1,13 @@
 import type { Writable } from 'node:stream';
 import { printable } from '../text/printable.js';
-import type { Surroundings } from './cli.js';
+import type { ProcessContext } from './cli.js';
 import { cannotWrite } from './failure.js';
 import type { Result } from './result.js';
 
-// A reader such as `head` may leave early, which changes nothing about the answer.
+// A reader such as `head` may close the pipe early, which must not change the exit status.
 const READER_LEFT = new Set(['EPIPE', 'ECONNRESET', 'ERR_STREAM_DESTROYED']);
 
-/** Waits until the stream has taken the text. The escapes are JSON's, so a document keeps its meaning. */
+/** Waits until the stream has taken the text. Control characters get JSON escapes, so JSON output stays valid. */
 export function write(stream: Writable, text: string): Promise<void> {
   return new Promise((resolve, reject) => {
     stream.write(printable(text), (error?: NodeJS.ErrnoException | null) => {
@@ -17,11 +17,15 @@ export function write(stream: Writable, text: string): Promise<void> {
   });
 }
 
-export function warn({ stderr }: Surroundings, message: string): void {
+export function warn({ stderr }: ProcessContext, message: string): void {
   stderr.write(printable(`warning: ${message}\n`));
 }
 
-export async function print({ stdout, stderr }: Surroundings, result: Result, json: boolean): Promise<void> {
+export async function print(
+  { stdout, stderr }: ProcessContext,
+  result: Result,
+  json: boolean,
+): Promise<void> {
   const { text, complaint } = result;
   if (json || !text) {
     if (result.json !== undefined) await write(stdout, `${JSON.stringify(result.json, null, 2)}\n`);

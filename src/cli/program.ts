@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { nonEmpty } from './arguments.js';
-import type { Action, Surroundings } from './cli.js';
+import type { Action, ProcessContext } from './cli.js';
 import { COMMANDS } from './commands/index.js';
 import type { Result } from './result.js';
 
@@ -28,7 +28,7 @@ export function version(): string {
   return (createRequire(import.meta.url)('holdpoint/package.json') as { version: string }).version;
 }
 
-export function createProgram(surroundings: Surroundings, { json, write, finish }: Hooks): Command {
+export function createProgram(context: ProcessContext, { json, write, finish }: Hooks): Command {
   const program = new Command('holdpoint')
     .description('Checks around AI agents that validate everything first, then write or spend.')
     .version(version(), '-V, --version', 'print the version')
@@ -49,8 +49,8 @@ export function createProgram(surroundings: Surroundings, { json, write, finish 
     (handler) =>
     async (...parsed) => {
       const { policy, store } = program.opts<CommonOptions>();
-      const policyFile = resolve(surroundings.cwd, policy);
-      finish(await handler({ ...surroundings, policyName: policy, policyFile, store, json }, ...parsed));
+      const policyFile = resolve(context.cwd, policy);
+      finish(await handler({ ...context, policyName: policy, policyFile, store, json }, ...parsed));
     };
   for (const add of COMMANDS) add(program, action);
   return program;

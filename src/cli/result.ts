@@ -11,7 +11,7 @@ export interface Result {
   readonly json?: unknown;
   /** The lines for a person. Left out, the document is printed in both modes. */
   readonly text?: readonly string[];
-  /** Why there is no answer, for a person. It goes to standard error. */
+  /** The error message for a person. It goes to standard error. */
   readonly complaint?: string;
 }
 

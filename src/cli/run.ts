@@ -1,17 +1,17 @@
 import { CommanderError } from 'commander';
-import type { Surroundings } from './cli.js';
+import type { ProcessContext } from './cli.js';
 import { failureOf } from './failure.js';
 import { print } from './output.js';
 import { createProgram, version } from './program.js';
 import { EXIT, failed, type Result } from './result.js';
 
-/** Read apart from the parser, since a command line that does not parse must still answer in JSON. */
+/** Checked before parsing, since a command line that does not parse must still answer in JSON. */
 function asksForJson(argv: readonly string[]): boolean {
   const end = argv.indexOf('--');
   return argv.slice(0, end < 0 ? undefined : end).includes('--json');
 }
 
-/** `written` is what the parser would have printed: the help, the version or its complaint. */
+/** `written` is what the parser would have printed: the help, the version or an error. */
 function parserResult({ code, exitCode }: CommanderError, written: string): Result {
   if (code === 'commander.version') return { json: { version: version() }, text: [written] };
   if (exitCode === 0) return { json: { help: written }, text: [written] };
@@ -22,11 +22,11 @@ function parserResult({ code, exitCode }: CommanderError, written: string): Resu
   return failed(EXIT.badInput, { code: 'invalid_request', message });
 }
 
-async function execute(argv: readonly string[], surroundings: Surroundings, json: boolean): Promise<Result> {
+async function execute(argv: readonly string[], context: ProcessContext, json: boolean): Promise<Result> {
   let result: Result = {};
   let written = '';
   try {
-    const program = createProgram(surroundings, {
+    const program = createProgram(context, {
       json,
       write: (text) => (written += text),
       finish: (finished) => (result = finished),
@@ -35,19 +35,19 @@ async function execute(argv: readonly string[], surroundings: Surroundings, json
     return result;
   } catch (error) {
     if (error instanceof CommanderError) return parserResult(error, written.trimEnd());
-    return failureOf(error, surroundings.env);
+    return failureOf(error, context.env);
   }
 }
 
 /** Runs one command line, without the program's name, and gives its exit status. */
-export async function runCli(argv: readonly string[], surroundings: Surroundings): Promise<number> {
+export async function runCli(argv: readonly string[], context: ProcessContext): Promise<number> {
   const json = asksForJson(argv);
-  const result = await execute(argv, surroundings, json);
+  const result = await execute(argv, context, json);
   try {
-    await print(surroundings, result, json);
+    await print(context, result, json);
     return result.status ?? EXIT.ok;
   } catch (error) {
-    await print(surroundings, failureOf(error, surroundings.env), false).catch(() => undefined);
+    await print(context, failureOf(error, context.env), false).catch(() => undefined);
     return EXIT.outage;
   }
 }

@@ -1,20 +1,23 @@
-/** Runs `work`, which ends gently after a first request to stop. Any further one calls `hurry`. */
+/**
+ * Runs `work`. The first stop signal resolves `stopped`, for a graceful shutdown; each further one calls
+ * `forceStop`.
+ */
 export async function untilStopped<T>(
   work: (stopped: Promise<void>) => Promise<T>,
-  hurry: () => void,
+  forceStop: () => void,
   others: readonly NodeJS.Signals[] = [],
 ): Promise<T> {
   const signals = ['SIGTERM', 'SIGINT', ...others];
-  let next = hurry;
+  let next = forceStop;
   const stopped = new Promise<void>((resolve) => (next = resolve));
-  function heard(): void {
+  function onSignal(): void {
     next();
-    next = hurry;
+    next = forceStop;
   }
-  for (const signal of signals) process.on(signal, heard);
+  for (const signal of signals) process.on(signal, onSignal);
   try {
     return await work(stopped);
   } finally {
-    for (const signal of signals) process.off(signal, heard);
+    for (const signal of signals) process.off(signal, onSignal);
   }
 }

@@ -2,25 +2,25 @@ import type { Refusal } from '../core/refusal.js';
 import { callModel } from '../gateway/call-model.js';
 import type { ModelOutput } from '../gateway/formats/compose.js';
 import type { Lease } from './lease.js';
-import type { Paid } from './paid.js';
+import type { PaidAnswers } from './paid.js';
 import { type Part, PARTS } from './questions.js';
 import type { Handler } from './records/output.js';
-import { LEASE_LOST, type Obstacle, type Run } from './run.js';
+import { LEASE_LOST, type Obstacle, type MediaRun } from './run.js';
 
 export const MOST_TRIES = 5;
 const CALL_MILLISECONDS = 600_000;
 
-export interface Job {
+export interface FileJob {
   readonly path: string;
   readonly label: string;
   readonly handler: Handler;
   readonly plan: string;
   readonly budget: string | undefined;
-  readonly paid: Paid;
+  readonly paid: PaidAnswers;
   readonly lease: Lease;
 }
 
-type Ending = 'answered' | 'analysis_failed' | Obstacle;
+type AnalysisResult = 'answered' | 'analysis_failed' | Obstacle;
 
 const NO_MODEL: Obstacle = {
   code: 'unknown_model',
@@ -28,18 +28,23 @@ const NO_MODEL: Obstacle = {
   outage: false,
 };
 
-// These reject the piece itself. Any other status may be a fault of the set-up, which should mark no file.
-const OF_CONTENT = new Set([413, 415, 422]);
-const OF_ROUTING = new Set(['capability_blocked', 'context_too_large', 'unknown_model', 'unknown_tier']);
+// With these statuses the provider rejects the content. Any other may be a configuration fault, and leaves
+// the file pending.
+const CONTENT_STATUSES = new Set([413, 415, 422]);
+const ROUTING_CODES = new Set(['capability_blocked', 'context_too_large', 'unknown_model', 'unknown_tier']);
 
 function obstacleOf({ code, message, rule }: Refusal, handler: Handler): Obstacle {
   const setting = handler === 'transcribe' ? 'media.transcribe_model' : 'media.describe_tier';
-  const lines = [rule, OF_ROUTING.has(code) && setting].filter((line) => line && !message.includes(line));
+  const lines = [rule, ROUTING_CODES.has(code) && setting].filter((line) => line && !message.includes(line));
   const where = lines.length > 0 ? ` See ${lines.join(' and ')} in the policy.` : '';
   return { code, message: message + where, outage: false };
 }
 
-async function answerPart(run: Run, job: Job, { place, input, request, read }: Part): Promise<Ending> {
+async function answerPart(
+  run: MediaRun,
+  job: FileJob,
+  { place, input, request, read }: Part,
+): Promise<AnalysisResult> {
   const { paid, plan, budget, handler } = job;
   const textOf = ({ text, truncated }: ModelOutput): string | undefined =>
     truncated || text === undefined ? undefined : read(text);
@@ -53,7 +58,7 @@ async function answerPart(run: Run, job: Job, { place, input, request, read }: P
       accepts: (answer) => textOf(answer) !== undefined,
     });
     if (answered.kind === 'refused') return obstacleOf(answered.refusal, handler);
-    if (answered.kind === 'rejection' && OF_CONTENT.has(answered.status ?? 0)) {
+    if (answered.kind === 'rejection' && CONTENT_STATUSES.has(answered.status ?? 0)) {
       await paid.keepBadAnswer(place.index);
       continue;
     }
@@ -72,8 +77,11 @@ async function answerPart(run: Run, job: Job, { place, input, request, read }: P
   return 'analysis_failed';
 }
 
-/** Gets a row for each part that has none. It stops at the first that gets none, as the rest may fare no better. */
-export async function analyse(run: Run, job: Job): Promise<Ending> {
+/**
+ * Asks the model about each part that has no saved answer. It stops at the first failure, as the rest would
+ * likely fail too.
+ */
+export async function analyse(run: MediaRun, job: FileJob): Promise<AnalysisResult> {
   const settings = run.context.policy.media;
   if (job.handler === 'transcribe' && settings.transcribe_model === undefined) return NO_MODEL;
   const outage = run.outages.get(job.handler);
@@ -81,8 +89,8 @@ export async function analyse(run: Run, job: Job): Promise<Ending> {
   for await (const part of PARTS[job.handler](job.path, settings)) {
     if (job.paid.has(part.place.index)) continue;
     run.progress(`${job.label}: asking about ${Math.floor(part.place.start_seconds)} s`);
-    const ending = await answerPart(run, job, part);
-    if (ending !== 'answered') return ending;
+    const result = await answerPart(run, job, part);
+    if (result !== 'answered') return result;
   }
   return 'answered';
 }

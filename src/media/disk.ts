@@ -22,7 +22,8 @@ export async function listFolder(folder: string): Promise<Dirent[]> {
   return found.filter(({ name }) => !name.startsWith('.')).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-export const textOrNothing = (path: string): Promise<string> => readFile(path, 'utf8').catch(ifMissing(''));
+export const readTextIfExists = (path: string): Promise<string> =>
+  readFile(path, 'utf8').catch(ifMissing(''));
 
 /** Makes a folder's new names survive a power cut. */
 export async function syncFolder(folder: string): Promise<void> {

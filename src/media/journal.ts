@@ -1,8 +1,9 @@
+import { checkDay, isDay, isOutput, isSegment, outputOf, type Segment } from '../core/media/names.js';
+import { deriveStatus, type JournalFile, type MediaKind, type MediaStatus } from './records/status.js';
+import { accept, type Outcome } from '../core/refusal.js';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isDay, isOutput, isSegment, outputOf, type Segment } from '../core/media/names.js';
 import { type Output, parseOutput } from './records/output.js';
-import type { Entry, MediaKind } from './records/status.js';
 import { chronicleOf, folderOf, listFolder } from './disk.js';
 import { kindByExtension } from './triage/index.js';
 
@@ -34,20 +35,36 @@ function presumedKind(file: string): MediaKind | undefined {
   return kind === 'video' ? 'screen' : kind;
 }
 
-export async function readSegment(journal: string, segment: Segment): Promise<Entry[]> {
+export async function readSegment(journal: string, segment: Segment): Promise<JournalFile[]> {
   const folder = folderOf(journal, segment);
   const found = await listFolder(folder);
   // A link is not followed, since it could send a file from outside the journal to a model.
   const recordings = found.filter((each) => each.isFile() && !isOutput(each.name)).map(({ name }) => name);
   const claimed = new Set(recordings.map(outputOf));
   const alone = found.map(({ name }) => name).filter((name) => isOutput(name) && !claimed.has(name));
-  const entries: Entry[] = [];
+  const entries: JournalFile[] = [];
   for (const file of [...recordings, ...alone]) {
     const has_recording = !isOutput(file);
-    // Ingest lets no two recordings share an output, but a copy by hand can, and neither may pass for done.
+    // Recordings copied in by hand can share an output's name. Neither then counts as processed.
     const shared = has_recording && recordings.filter((each) => outputOf(each) === outputOf(file)).length > 1;
     const output = shared ? { rows: [] } : await readOutput(join(folder, outputOf(file)));
     entries.push({ ...segment, file, has_recording, presumed_kind: presumedKind(file), output });
   }
   return entries;
+}
+
+export async function statusOf(journal: string, segments: readonly Segment[]): Promise<MediaStatus> {
+  const entries: JournalFile[] = [];
+  for (const segment of segments) {
+    // The rows are dropped, since a whole journal's would not fit in memory.
+    for (const entry of await readSegment(journal, segment))
+      entries.push({ ...entry, output: { header: entry.output.header, rows: [] } });
+  }
+  return deriveStatus(entries);
+}
+
+/** Reads a day's state from the journal alone. It decodes nothing and writes nothing. */
+export async function mediaStatus(journal: string, day: string): Promise<Outcome<MediaStatus>> {
+  const checked = checkDay(day);
+  return checked.ok ? accept(await statusOf(journal, await listSegments(journal, day))) : checked;
 }

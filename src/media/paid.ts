@@ -1,23 +1,23 @@
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isMapping } from '../core/json.js';
-import { jsonLines, type Row, rowsIn } from './records/output.js';
-import { syncFolder, textOrNothing, writeDurably } from './disk.js';
+import { jsonLines, type OutputRow, rowsIn } from './records/output.js';
+import { syncFolder, readTextIfExists, writeDurably } from './disk.js';
 
 /** Every answer that was paid for, on disk from the moment it arrives until the output is written. */
-export interface Paid {
+export interface PaidAnswers {
   has(index: number): boolean;
   badAnswers(index: number): number;
-  keep(row: Row): Promise<void>;
+  keep(row: OutputRow): Promise<void>;
   keepBadAnswer(index: number): Promise<void>;
-  rows(): Row[];
+  rows(): OutputRow[];
   clear(): Promise<void>;
 }
 
 /** `earlier` are the rows of an output that is being made again. */
-export async function openPaid(output: string, earlier: readonly Row[]): Promise<Paid> {
+export async function openPaidAnswers(output: string, earlier: readonly OutputRow[]): Promise<PaidAnswers> {
   const path = join(dirname(output), `.${basename(output)}.paid`);
-  const lines = jsonLines(await textOrNothing(path));
+  const lines = jsonLines(await readTextIfExists(path));
   const rows = new Map([...earlier, ...rowsIn(lines)].map((row) => [row.index, row]));
   const bad = lines.filter(isMapping).map((line) => line.bad_answer);
   async function append(line: object): Promise<void> {

@@ -6,11 +6,11 @@ import { analyse, MOST_TRIES } from './analyse.js';
 import { folderOf, replaceAtomically } from './disk.js';
 import { readSegment } from './journal.js';
 import type { Lease } from './lease.js';
-import { openPaid } from './paid.js';
+import { openPaidAnswers } from './paid.js';
 import { budgetOf, planIdOf } from './plan.js';
 import { formatOutput, type Header } from './records/output.js';
-import type { Entry } from './records/status.js';
-import { LEASE_LOST, type Obstacle, type Run } from './run.js';
+import type { JournalFile } from './records/status.js';
+import { LEASE_LOST, type MediaRun, type Obstacle } from './run.js';
 import { triage, UndecodableError } from './triage/index.js';
 
 type State = Header['_processing']['state'];
@@ -31,7 +31,11 @@ export function leftPending({ code, message, outage }: Obstacle): FileEnd {
 const GAVE_UP = `The model gave ${MOST_TRIES} answers that could not be used. "media process --redo" tries again, and pays only for what is missing.`;
 
 /** Gives a recording its outcome, under its lease. Undefined when another run has seen to it meanwhile. */
-export async function processFile(run: Run, seen: Entry, lease: Lease): Promise<FileEnd | undefined> {
+export async function processFile(
+  run: MediaRun,
+  seen: JournalFile,
+  lease: Lease,
+): Promise<FileEnd | undefined> {
   const { context } = run;
   const { journal, preserve_all } = context.policy.media;
   const entries = await readSegment(journal, seen);
@@ -53,7 +57,7 @@ export async function processFile(run: Run, seen: Entry, lease: Lease): Promise<
   run.progress(`${label}: triage`);
   const { kind, verdict, reason_code, qualified_count, unheard } = await triage(path);
   const handler = kind === 'video' ? 'describe' : 'transcribe';
-  const paid = await openPaid(output, entry.output.rows);
+  const paid = await openPaidAnswers(output, entry.output.rows);
 
   async function record(state: State, reason: string, message?: string): Promise<FileEnd> {
     if (!(await lease.renew())) return leftPending(LEASE_LOST);
@@ -79,13 +83,13 @@ export async function processFile(run: Run, seen: Entry, lease: Lease): Promise<
   const plan = planIdOf(entry, entry.file);
   await resumePlan(context, plan);
   const budget = await budgetOf(context, entry);
-  const ending = await analyse(run, { path, label, handler, plan, budget, paid, lease }).catch(
+  const result = await analyse(run, { path, label, handler, plan, budget, paid, lease }).catch(
     (error: unknown) => {
       if (error instanceof UndecodableError) return 'corrupt_input' as const;
       throw error;
     },
   );
-  if (ending === 'corrupt_input') return record('failed', ending);
-  if (ending === 'answered') return record('analyzed', reason_code);
-  return ending === 'analysis_failed' ? record('failed', ending, GAVE_UP) : leftPending(ending);
+  if (result === 'corrupt_input') return record('failed', result);
+  if (result === 'answered') return record('analyzed', reason_code);
+  return result === 'analysis_failed' ? record('failed', result, GAVE_UP) : leftPending(result);
 }

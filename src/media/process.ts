@@ -6,12 +6,11 @@ import type { Context } from '../engine/context.js';
 import { checkInput } from '../engine/input.js';
 import { StoreUnavailableError } from '../engine/store.js';
 import { queueFollowUps } from './follow-up.js';
-import { listSegments, readSegment } from './journal.js';
+import { listSegments, readSegment, statusOf } from './journal.js';
 import { awaitLease, DEFAULT_LEASE_SECONDS, type Lease, tryLease } from './lease.js';
 import { type FileEnd, leftPending, processFile } from './process-file.js';
-import { type Entry, labelOf, type MediaStatus, stateOf } from './records/status.js';
-import type { Run } from './run.js';
-import { statusOf } from './status.js';
+import { type JournalFile, labelOf, type MediaStatus, stateOf } from './records/status.js';
+import type { MediaRun } from './run.js';
 import { MediaToolError } from './triage/index.js';
 
 const optionsSchema = z.strictObject({
@@ -20,7 +19,7 @@ const optionsSchema = z.strictObject({
   /** How long a killed run's file waits before another takes it. */
   lease_seconds: z.number().positive().max(86_400).default(DEFAULT_LEASE_SECONDS),
   onProgress: z
-    .custom<Run['progress']>((value) => typeof value === 'function', { error: 'must be a function' })
+    .custom<MediaRun['progress']>((value) => typeof value === 'function', { error: 'must be a function' })
     .optional(),
 });
 
@@ -39,10 +38,10 @@ export interface MediaReport extends MediaStatus {
   readonly tasks: readonly string[];
 }
 
-const leasePathOf = (entry: Entry): string => `${pathOf(entry)}/${entry.file}`;
+const leasePathOf = (entry: JournalFile): string => `${pathOf(entry)}/${entry.file}`;
 
-/** One file's trouble leaves that file pending. A missing tool or store would be every file's, and ends the run. */
-async function attempt(run: Run, entry: Entry, lease: Lease): Promise<ProcessedFile[]> {
+/** An error leaves this file pending. A missing tool or store would fail every file, so it ends the run. */
+async function attempt(run: MediaRun, entry: JournalFile, lease: Lease): Promise<ProcessedFile[]> {
   const end = await processFile(run, entry, lease)
     .catch((error: unknown) => {
       if (error instanceof MediaToolError || error instanceof StoreUnavailableError) throw error;
@@ -55,7 +54,7 @@ async function attempt(run: Run, entry: Entry, lease: Lease): Promise<ProcessedF
 /** Gives each pending recording of a day, or of every day, its outcome, and queues the follow-ups that are due. */
 export async function processMedia(
   context: Context,
-  gateway: Run['gateway'],
+  gateway: MediaRun['gateway'],
   day: string | undefined,
   options: MediaOptions = {},
 ): Promise<Outcome<MediaReport>> {
@@ -64,10 +63,10 @@ export async function processMedia(
   const checked = checkInput('The set of options', optionsSchema, options);
   if (!checked.ok) return checked;
   const { redo, lease_seconds, onProgress: progress = () => undefined } = checked.value;
-  const run: Run = { context, gateway, lease_seconds, progress, outages: new Map() };
+  const run: MediaRun = { context, gateway, lease_seconds, progress, outages: new Map() };
   const { journal } = context.policy.media;
   const segments = await listSegments(journal, day);
-  const [processed, tasks, busy] = [[] as ProcessedFile[], [] as string[], [] as Entry[]];
+  const [processed, tasks, busy] = [[] as ProcessedFile[], [] as string[], [] as JournalFile[]];
 
   let refused: Outcome<MediaReport> | undefined;
   async function followUp(segment: Segment): Promise<void> {
@@ -85,7 +84,7 @@ export async function processMedia(
     }
     await followUp(segment);
   }
-  // Their holder either finishes them or has died, and only waiting tells which.
+  // Another run holds these files' leases. It may have died, so wait until each is released or expires.
   for (const entry of busy) {
     progress(`${leasePathOf(entry)}: waiting for another run`);
     processed.push(

@@ -22,7 +22,7 @@ async function sameContent(one: string, other: string): Promise<boolean> {
 const conflict = (fact: string): Refused =>
   refuse('conflict', `${fact} Nothing was stored. Use another name or another segment.`);
 
-/** A link, unlike a rename, fails rather than replace a file. A disk without links relies on the lease. */
+/** A link, unlike a rename, fails rather than replace a file. On a disk without links, only the lease prevents that. */
 function place(from: string, to: string): Promise<void> {
   return link(from, to).catch((error: unknown) => {
     if (!NO_LINKS.has(codeOf(error))) throw error;

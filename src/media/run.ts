@@ -2,7 +2,7 @@ import type { Context } from '../engine/context.js';
 import type { Gateway } from '../gateway/pipeline.js';
 import type { Handler } from './records/output.js';
 
-/** Why a file stays pending. An outage may pass by itself, and anything else needs somebody to act. */
+/** Why a file stays pending. An outage may end by itself; anything else needs an operator. */
 export interface Obstacle {
   readonly code: string;
   readonly message: string;
@@ -10,7 +10,7 @@ export interface Obstacle {
 }
 
 /** What the files of one run share. */
-export interface Run {
+export interface MediaRun {
   readonly context: Context;
   readonly gateway: () => Promise<Gateway>;
   readonly lease_seconds: number;

@@ -5,9 +5,9 @@ import type { Limits } from '../core/limits.js';
 import { checkGuardrails, type Guardrails } from '../core/plans/guardrails.js';
 import type { Policy } from '../core/policy.js';
 import type { TierReport } from '../core/routing/dry-run.js';
-import type { Catalog } from './catalog.js';
+import type { Catalog } from './catalogs/catalog.js';
 import { asEntry } from './catalogs/facts.js';
-import type { Finding } from './diagnostic.js';
+import type { PolicyFinding } from './diagnostic.js';
 import { review } from './review.js';
 import { policySchema } from './schema.js';
 import { Member } from './section.js';
@@ -20,9 +20,9 @@ import { readModels } from './sections/models.js';
 import { readProviders } from './sections/providers.js';
 import { readRouting } from './sections/routing.js';
 
-export interface Built {
+export interface BuiltPolicy {
   readonly policy: Policy | null;
-  readonly findings: Finding[];
+  readonly findings: PolicyFinding[];
   readonly dropped: string[];
   readonly tiers: Record<string, TierReport>;
 }
@@ -52,7 +52,7 @@ function describeDropped(noun: string, dropped: ReadonlyMap<string, readonly Pla
 }
 
 /** Reads every section of a policy's data, whatever is wrong with the others. */
-export function buildPolicy(document: unknown, directory: string, limits: Limits): Built {
+export function buildPolicy(document: unknown, directory: string, limits: Limits): BuiltPolicy {
   const refusals: PlacedFault[] = [];
   const top = new Member(document, [], refusals).section(policySchema);
   top.read('$schema');
@@ -81,11 +81,11 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
 
   const { tiers, findings } = review(parts);
   const errors = [refusals, ...badModels.values(), ...badTiers.values()].flat();
-  // With a catalog missing, the advice to declare what it would have said is wrong.
+  // If a catalog could not be read, a blocked tier may only follow from that, so it is not reported.
   const advice = findings.filter(({ code }) => complete || code !== 'capability_blocked');
   return {
     policy: refusals.length === 0 ? { ...parts, hash: hashOf(document, catalogs) } : null,
-    findings: [...errors.map((fault): Finding => ({ ...fault, severity: 'error' })), ...advice],
+    findings: [...errors.map((fault): PolicyFinding => ({ ...fault, severity: 'error' })), ...advice],
     dropped: [...describeDropped('model', badModels), ...describeDropped('tier', badTiers)],
     tiers,
   };

@@ -2,8 +2,8 @@ import { formatPath } from '../core/faults.js';
 import { DEFAULT_LIMITS, type Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
 import type { TierReport } from '../core/routing/dry-run.js';
-import { buildPolicy, type Built } from './build.js';
-import type { Diagnostic, Finding } from './diagnostic.js';
+import { buildPolicy, type BuiltPolicy } from './build.js';
+import type { Diagnostic, PolicyFinding } from './diagnostic.js';
 import { positionFinder } from './formats/syntax.js';
 import { type OpenedSource, openSource, type PolicySource } from './source.js';
 
@@ -26,13 +26,13 @@ export interface PolicyCheck {
 
 const ABOUT_THE_KEY = new Set(['unknown_key', 'invalid_name', 'duplicate_name']);
 
-function diagnose({ faults, locate, text }: OpenedSource, findings: readonly Finding[]): Diagnostic[] {
+function diagnose({ faults, locate, text }: OpenedSource, findings: readonly PolicyFinding[]): Diagnostic[] {
   const ofText = faults.map(({ at = [], ...fault }) => ({
     ...fault,
     severity: 'error' as const,
     path: formatPath(at),
   }));
-  // A value that YAML misread has its diagnostic already.
+  // A value with a YAML syntax fault needs no second diagnostic.
   const misread = new Set(ofText.filter(({ code }) => code === 'syntax').map(({ path }) => path));
   const ofData = findings
     .filter(({ path }) => !misread.has(path))
@@ -56,7 +56,7 @@ function diagnose({ faults, locate, text }: OpenedSource, findings: readonly Fin
 export function checkPolicy(source: PolicySource, limits: Limits = DEFAULT_LIMITS): PolicyCheck {
   const opened = openSource(source, limits);
   const document = opened.data === undefined ? null : (opened.data ?? {});
-  const { policy, findings, dropped, tiers }: Built =
+  const { policy, findings, dropped, tiers }: BuiltPolicy =
     document === null
       ? { policy: null, findings: [], dropped: [], tiers: {} }
       : buildPolicy(document, opened.directory, limits);

@@ -12,7 +12,7 @@ export interface Diagnostic {
 }
 
 /** A diagnostic that has yet to be given its line and column. */
-export interface Finding extends PlacedFault {
+export interface PolicyFinding extends PlacedFault {
   readonly severity: Severity;
 }
 

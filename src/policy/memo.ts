@@ -1,4 +1,4 @@
-/** Remembers what was made for the latest few keys, if it is `worthKeeping`. */
+/** A least-recently-used cache. A value that is not `worthKeeping` is returned but not stored. */
 export function memo<T>(
   capacity: number,
   worthKeeping: (value: T) => boolean = () => true,

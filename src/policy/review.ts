@@ -5,17 +5,17 @@ import { dryRunTier, type TierReport } from '../core/routing/dry-run.js';
 import { DEFAULT_TIER } from '../core/routing/tier.js';
 import { runGuards } from '../core/sessions/guards.js';
 import { suggestion } from '../core/suggest.js';
-import type { Finding, Severity } from './diagnostic.js';
+import type { PolicyFinding, Severity } from './diagnostic.js';
 
 type Reviewed = Pick<Policy, 'models' | 'routing' | 'guards' | 'media'>;
 
-function unknownTranscriber({ media: { transcribe_model: name }, models }: Reviewed): Finding[] {
+function unknownTranscriber({ media: { transcribe_model: name }, models }: Reviewed): PolicyFinding[] {
   if (name === undefined || models.find(name)) return [];
   const predicate = `is "${name}", which is in neither the policy's models nor a catalog.${suggestion(name, models.names())}`;
   return [{ severity: 'warning', ...faultAt(['media', 'transcribe_model'], 'unknown_model', predicate) }];
 }
 
-function unknownMediaTiers({ media, routing }: Reviewed): Finding[] {
+function unknownMediaTiers({ media, routing }: Reviewed): PolicyFinding[] {
   const named: [Path, string | undefined][] = media.follow_up.map(({ tier }, index) => [
     ['media', 'follow_up', index, 'tier'],
     tier,
@@ -28,8 +28,8 @@ function unknownMediaTiers({ media, routing }: Reviewed): Finding[] {
   });
 }
 
-/** The dry run: what is well formed, but will not work as its author may expect. */
-export function review(policy: Reviewed): { tiers: Record<string, TierReport>; findings: Finding[] } {
+/** Finds what is valid but will not work as its author may expect, such as a tier that no model satisfies. */
+export function review(policy: Reviewed): { tiers: Record<string, TierReport>; findings: PolicyFinding[] } {
   const { models, routing, guards } = policy;
   const findings = [...unknownTranscriber(policy), ...unknownMediaTiers(policy)];
   const reports = [...routing.tiers].map(([name, tier]): [string, TierReport] => {

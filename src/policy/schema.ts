@@ -7,7 +7,7 @@ import { mediaSchema } from './sections/media.js';
 import { modelSchema } from './sections/models.js';
 import { providerSchema } from './sections/providers.js';
 import { routingSchema } from './sections/routing.js';
-import { textSchema } from './sections/schemas.js';
+import { textSchema } from './section.js';
 
 export const policySchema = z.strictObject({
   $schema: z.string().optional().describe('Where an editor finds this schema.'),

@@ -19,7 +19,7 @@ export class Member {
     return this.value === undefined || this.value === null;
   }
 
-  /** Records a fault. It returns nothing, for a reader to return in place of its result. */
+  /** Records a fault. It returns undefined, so that a caller can write `return member.fail(…)`. */
   fail(code: string, predicate: string): undefined {
     this.faults.push(faultAt(this.at, code, predicate));
     return undefined;
@@ -43,7 +43,7 @@ export class Member {
   }
 
   /** The same value with a list of faults of its own, for an entry that is dropped alone. */
-  apart(): Member {
+  withOwnFaults(): Member {
     return new Member(this.value, this.at, []);
   }
 
@@ -58,7 +58,7 @@ export class Member {
     return this.absent ? [] : (this.read(anyList) ?? []).map((_, index) => this.child(index));
   }
 
-  /** Checks the key under which the user filed this value. */
+  /** Checks that this value's key is a valid name. */
   checkName(): void {
     if (idSchema.safeParse(this.at.at(-1)).success) return;
     this.fail(
@@ -68,23 +68,23 @@ export class Member {
   }
 
   /** Opens a mapping that must be there. */
-  open<Shape extends Fields>(schema: z.ZodObject<Shape, z.core.$strict>): Section<Shape> | undefined {
-    if (isMapping(this.value)) return new Section(schema.shape, this);
+  open<Shape extends Fields>(schema: z.ZodObject<Shape, z.core.$strict>): PolicySection<Shape> | undefined {
+    if (isMapping(this.value)) return new PolicySection(schema.shape, this);
     this.read(anyMapping);
     return undefined;
   }
 
   /** Opens a mapping that may be left out. One that is absent or mistyped reads as empty. */
-  section<Shape extends Fields>(schema: z.ZodObject<Shape, z.core.$strict>): Section<Shape> {
+  section<Shape extends Fields>(schema: z.ZodObject<Shape, z.core.$strict>): PolicySection<Shape> {
     const opened = this.absent ? undefined : this.open(schema);
-    return opened ?? new Section(schema.shape, new Member({}, this.at, this.faults));
+    return opened ?? new PolicySection(schema.shape, new Member({}, this.at, this.faults));
   }
 }
 
 type Fields = Readonly<Record<string, z.ZodType>>;
 
 /** A mapping with fixed keys. They are read one by one, so that a fault in one hides none in another. */
-export class Section<Shape extends Fields> {
+export class PolicySection<Shape extends Fields> {
   constructor(
     private readonly shape: Shape,
     private readonly whole: Member,
@@ -104,3 +104,8 @@ export class Section<Shape extends Fields> {
     return member.value === undefined && schema.type === 'optional' ? undefined : member.read(schema);
   }
 }
+
+export const textSchema = z.string().regex(/\S/, { error: 'must hold something' });
+
+/** CEL, or a plain true or false. */
+export const conditionSchema = z.union([z.string(), z.boolean()]);

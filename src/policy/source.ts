@@ -44,7 +44,7 @@ function openText(source: string, name: string, directory: string, limits: Limit
   return { ...parseDocument(text, name, limits, { keepsSpelling }), text, directory };
 }
 
-/** Finds what no file could hold. The limit on depth also ends a cycle. */
+/** For a policy given as data: finds a bigint or nesting past the limit. The limit on depth also ends a cycle. */
 function findDataFault(value: unknown, at: Path, limits: Limits): SourceFault | undefined {
   if (typeof value === 'bigint') {
     return {

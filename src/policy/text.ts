@@ -39,7 +39,7 @@ export function refuseOversize(name: string, limit: keyof Limits, limits: Limits
   );
 }
 
-// A pipe has no size to ask for, so the only sure way to keep to a limit is to stop reading.
+// A pipe has no size to check beforehand, so reading stops at the limit.
 function readAtMost(path: string, most: number): Buffer {
   const descriptor = openSync(path, 'r');
   try {

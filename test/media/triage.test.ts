@@ -5,7 +5,7 @@ import { describe, it, type TestContext } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseBuffer } from 'music-metadata';
 import { audioPieces, qualifyingFrames, triage } from '../../src/media/triage/index.js';
-import { MARKER_PACKAGES, VOICE_PACKAGES } from '../../src/media/triage/packages.js';
+import { MARKER_PACKAGES, VOICE_PACKAGES } from '../../src/media/triage/errors.js';
 import { outputOf, wholeOutputOf } from '../../src/media/triage/program.js';
 import { DrawnScreen } from '../../src/testing/media/screen.js';
 import {

@@ -5,7 +5,7 @@ import { stringify } from 'yaml';
 import { canonicalJson } from '../../src/core/json.js';
 import { DEFAULT_LIMITS } from '../../src/core/limits.js';
 import type { Outcome } from '../../src/core/refusal.js';
-import { parseCatalog } from '../../src/policy/catalog.js';
+import { parseCatalog } from '../../src/policy/catalogs/catalog.js';
 import { checkPolicy } from '../../src/policy/check.js';
 import { parseData, parseInputs } from '../../src/policy/data-file.js';
 import { findJsonFault } from '../../src/policy/formats/json.js';

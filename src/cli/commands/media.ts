@@ -47,7 +47,7 @@ function exitOf({ processed, blockers }: MediaReport): ExitStatus {
 }
 
 function rethrow(error: unknown): never {
-  // Known by name, because importing the class would load the media code at every start.
+  // The error is matched by name, because importing the class would load the media code at every start.
   if (error instanceof Error && error.name === 'MediaToolError')
     throw outage('media_tool_missing', error.message);
   throw error;

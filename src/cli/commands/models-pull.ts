@@ -4,7 +4,7 @@ import type { AddCommand, Cli } from '../cli.js';
 import { displayUrl, download } from '../download.js';
 import { accepted, badInput } from '../failure.js';
 import { counted } from '../layout.js';
-import { limitsOf } from '../limits.js';
+import { limitsOf } from '../input.js';
 import { replaceFile } from '../replace-file.js';
 import type { Result } from '../result.js';
 
@@ -35,7 +35,7 @@ function locate(source: string): { url: URL; name: string } {
 }
 
 async function pull(cli: Cli, source: string, { out, timeout }: PullOptions): Promise<Result> {
-  const { parseCatalog } = await import('../../policy/catalog.js');
+  const { parseCatalog } = await import('../../policy/catalogs/catalog.js');
   const { decodeText } = await import('../../policy/text.js');
   const { url, name } = locate(source);
   const folder = dirname(cli.policyFile);

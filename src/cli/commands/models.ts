@@ -1,6 +1,35 @@
-import type { AddCommand } from '../cli.js';
-import { addModelsList } from './models-list.js';
+import type { AddCommand, Cli } from '../cli.js';
+import { ASKS_POLICY, withEngine } from '../engine.js';
+import { table } from '../layout.js';
+import type { Result } from '../result.js';
 import { addModelsPull } from './models-pull.js';
+
+const HEADINGS = ['MODEL', 'FROM', 'TOOLS', 'REASONING', 'VISION', 'CONTEXT', 'INPUT', 'OUTPUT'];
+const LEGEND = 'Prices are US dollars for a million tokens; ? is unknown.';
+
+function cell(value: string | number | boolean | null): string | number {
+  return typeof value === 'boolean' ? (value ? 'yes' : 'no') : (value ?? '?');
+}
+
+async function list(cli: Cli, word?: string): Promise<Result> {
+  const { viewModels } = await import('../model-view.js');
+  const models = await withEngine(cli, ASKS_POLICY, ({ policy }) => viewModels(policy.models, word));
+  const rows = models.map(({ name, source, tool_calling, reasoning, vision, context_tokens, price }) =>
+    [name, source, tool_calling, reasoning, vision, context_tokens, price.input, price.output].map(cell),
+  );
+  const none = word
+    ? `No model's name contains "${word}". Leave the word out to see them all.`
+    : 'The policy has no models. Add some under models, or get a catalog with "holdpoint models pull".';
+  return { json: models, text: rows.length > 0 ? [...table([HEADINGS, ...rows]), '', LEGEND] : [none] };
+}
+
+const addModelsList: AddCommand = (models, action) => {
+  models
+    .command('list')
+    .description("list the policy's models, then those of its catalogs")
+    .argument('[word]', 'only the models whose name or id contains this')
+    .action(action(list));
+};
 
 export const addModels: AddCommand = (program, action) => {
   const models = program.command('models').description('list the known models, or download a catalog');

@@ -4,9 +4,8 @@ import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { withEngine } from '../engine.js';
 import { badInput } from '../failure.js';
-import { readGateInputs, STANDARD_INPUT } from '../input.js';
+import { limitsOf, readGateInputs, STANDARD_INPUT } from '../input.js';
 import { fieldRows, section } from '../layout.js';
-import { limitsOf } from '../limits.js';
 import { warn } from '../output.js';
 import { EXIT, type Result } from '../result.js';
 
@@ -16,7 +15,7 @@ interface PreflightOptions {
   readonly start?: string;
 }
 
-// These are faults in the question, where the other failures are the gate's answer.
+// These codes mean bad input (exit 2). Any other failure is the gate's refusal (exit 1).
 const BAD_INPUT = new Set(['input_unknown', 'unknown_gate', 'invalid_request']);
 
 function describe(gate: string, { ok, failures, budget_summary }: PreflightResult, plan?: string): string[] {

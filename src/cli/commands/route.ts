@@ -18,7 +18,7 @@ interface RouteOptions {
 const PROMPT_KEYS = ['messages', 'input', 'system', 'instructions', 'prompt', 'tools', 'functions'];
 const LIST_KEYS = ['messages', 'tools', 'functions'];
 
-/** Some other document would seem to need nothing, and so would qualify for every model. */
+/** Refuses a file that is not a provider request: it would seem to need nothing, so every model would qualify. */
 async function readNeeds(cli: Cli, file: string): Promise<Needs> {
   const body = await readData(cli, file, 'file_bytes');
   if (!isMapping(body) || !PROMPT_KEYS.some((key) => key in body)) {

@@ -6,7 +6,7 @@ import { badInput } from '../failure.js';
 import { write } from '../output.js';
 import type { Result } from '../result.js';
 import { untilStopped } from '../signals.js';
-import { storeLocation } from '../store-location.js';
+import { storeLocation } from '../engine.js';
 
 function portNumber(value: string): number {
   if (/^\d{1,5}$/.test(value) && Number(value) <= 65_535) return Number(value);

@@ -3,7 +3,7 @@ import type { AddCommand, Cli } from '../cli.js';
 import { accepted } from '../failure.js';
 import { counted } from '../layout.js';
 import type { Result } from '../result.js';
-import { storeLocation } from '../store-location.js';
+import { storeLocation } from '../engine.js';
 
 async function copy(cli: Cli, { to }: { to: string }): Promise<Result> {
   const { copyStore } = await import('../../stores/copy.js');

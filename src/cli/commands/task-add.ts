@@ -4,9 +4,8 @@ import { nonEmpty, wholeNumber } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { ASKS_POLICY, withEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
-import { nameOf, readText } from '../input.js';
+import { limitsOf, nameOf, readText } from '../input.js';
 import { counted, table } from '../layout.js';
-import { limitsOf } from '../limits.js';
 import { EXIT, type Result } from '../result.js';
 
 interface AddOptions {

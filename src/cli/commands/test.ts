@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { badInput, cannotWrite } from '../failure.js';
-import { limitsOf } from '../limits.js';
+import { limitsOf } from '../input.js';
 import { progressLine } from '../progress.js';
 import { EXIT, type Result } from '../result.js';
 
@@ -25,7 +25,7 @@ async function reportPath(cli: Cli, name?: string): Promise<string | undefined> 
   try {
     await mkdir(dirname(path), { recursive: true });
     await access(existing ? path : dirname(path), constants.W_OK);
-    // If this run cannot write one, an earlier run's verdict must not pass for its own.
+    // An old report is emptied, so that it is not taken for this run's if this run writes none.
     if (existing?.isFile()) await truncate(path);
     return path;
   } catch (error) {

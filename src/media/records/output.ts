@@ -23,15 +23,15 @@ const rowSchema = z.object({
 
 export type Header = z.output<typeof headerSchema>;
 export type Handler = Header['_processing']['handler'];
-export type Row = z.output<typeof rowSchema>;
+export type OutputRow = z.output<typeof rowSchema>;
 
 /** What can be read of an output. Without a header it records no outcome, though it may hold paid rows. */
 export interface Output {
   readonly header?: Header;
-  readonly rows: readonly Row[];
+  readonly rows: readonly OutputRow[];
 }
 
-export function jsonOrNothing(text: string): unknown {
+export function tryParseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -43,10 +43,10 @@ export function jsonLines(text: string): unknown[] {
   return text
     .split('\n')
     .filter((line) => line.trim() !== '')
-    .map(jsonOrNothing);
+    .map(tryParseJson);
 }
 
-export function rowsIn(lines: readonly unknown[]): Row[] {
+export function rowsIn(lines: readonly unknown[]): OutputRow[] {
   return lines.flatMap((line) => rowSchema.safeParse(line).data ?? []);
 }
 
@@ -56,6 +56,6 @@ export function parseOutput(text: string): Output {
   return { header, rows: rowsIn(lines) };
 }
 
-export function formatOutput(header: Header, rows: readonly Row[]): string {
+export function formatOutput(header: Header, rows: readonly OutputRow[]): string {
   return [header, ...rows].map((line) => `${JSON.stringify(line)}\n`).join('');
 }

@@ -1,6 +1,6 @@
-import { type Entry, kindOf, stateOf } from './status.js';
+import { type JournalFile, kindOf, stateOf } from './status.js';
 
-function sectionOf(entry: Entry): string[] {
+function sectionOf(entry: JournalFile): string[] {
   const lines = entry.output.rows
     .filter(({ text }) => text.trim() !== '')
     .map(({ start_seconds, text }) => `[${Math.floor(start_seconds)} s] ${text.trim()}`);
@@ -11,7 +11,7 @@ function sectionOf(entry: Entry): string[] {
 }
 
 /** The text for a segment's follow-up tasks. There is none while a file is pending, or when none has content. */
-export function segmentText(entries: readonly Entry[]): string | undefined {
+export function segmentText(entries: readonly JournalFile[]): string | undefined {
   if (entries.some((entry) => stateOf(entry) === 'pending')) return undefined;
   const sections = entries.filter((entry) => stateOf(entry) === 'analyzed').flatMap(sectionOf);
   const gaps = entries

@@ -4,16 +4,16 @@ import type { Output } from './output.js';
 const KINDS = ['audio', 'screen'] as const;
 export type MediaKind = (typeof KINDS)[number];
 
-// Of several files of one kind, the one that most needs attention speaks for them all.
+// Of several files of one kind, the state that comes first here is reported.
 const STATES = ['pending', 'failed', 'analyzed', 'empty'] as const;
 export type MediaState = (typeof STATES)[number];
 
 /** A recording with its output, or either of them alone. */
-export interface Entry extends Segment {
+export interface JournalFile extends Segment {
   /** The recording's name, or the output's when it is alone. */
   readonly file: string;
   readonly has_recording: boolean;
-  /** What its name suggests, for as long as no outcome says. */
+  /** Guessed from the name. It is used until the file has an output. */
   readonly presumed_kind: MediaKind | undefined;
   readonly output: Output;
 }
@@ -36,28 +36,28 @@ export interface MediaStatus {
 }
 
 export const labelOf = ({ key, segment }: Segment): string => `${key}/${segment}`;
-export const stateOf = ({ output }: Entry): MediaState => output.header?._processing.state ?? 'pending';
+export const stateOf = ({ output }: JournalFile): MediaState => output.header?._processing.state ?? 'pending';
 
-export function kindOf({ output: { header }, presumed_kind }: Entry): MediaKind {
+export function kindOf({ output: { header }, presumed_kind }: JournalFile): MediaKind {
   if (!header) return presumed_kind ?? 'audio';
   return header._processing.handler === 'describe' ? 'screen' : 'audio';
 }
 
-function listed(entry: Entry): ListedFile {
+function listed(entry: JournalFile): ListedFile {
   const reason_code = entry.output.header?._processing.reason_code ?? '';
   return { day: entry.day, segment: labelOf(entry), file: entry.file, reason_code };
 }
 
-export function deriveStatus(entries: readonly Entry[]): MediaStatus {
+export function deriveStatus(entries: readonly JournalFile[]): MediaStatus {
   const segments: Record<string, Partial<Record<MediaKind, MediaState>>> = {};
   for (const entry of entries) {
     const kinds = (segments[labelOf(entry)] ??= {});
-    // Notes that were sent along with recordings say nothing of how those fared.
+    // A file that is not a recording, such as a note, does not affect its segment's state.
     if (!entry.presumed_kind && listed(entry).reason_code === 'corrupt_input') continue;
     const [kind, own] = [kindOf(entry), stateOf(entry)];
     kinds[kind] = STATES.find((state) => state === own || state === kinds[kind]);
   }
-  const inState = (state: MediaState): Entry[] => entries.filter((entry) => stateOf(entry) === state);
+  const inState = (state: MediaState): JournalFile[] => entries.filter((entry) => stateOf(entry) === state);
   return {
     segments,
     blockers: Object.entries(segments).flatMap(([segment, kinds]) =>

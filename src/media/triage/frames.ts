@@ -2,8 +2,7 @@ import { UndecodableError } from './errors.js';
 import { inputArguments } from './input.js';
 import type { Picture } from './picture.js';
 import { firstFrameTimes, type Recording } from './probe.js';
-import { outputOf, type RunOptions, versionOf } from './program.js';
-import { recordsOf } from './records.js';
+import { outputOf, fixedSizeChunks, type ProgramOptions, versionOf } from './program.js';
 
 const SHORT_CLIP_FRAMES = 30;
 const [OPENING_SECONDS, LATER_GAP_SECONDS] = [60, 5];
@@ -31,7 +30,10 @@ async function passthrough(): Promise<string[]> {
 }
 
 /** Every frame of a short clip. Of anything longer, one a second at first and then one in five seconds. */
-export async function* sampledFrames({ file, video }: Recording, options: RunOptions): AsyncGenerator<Frame> {
+export async function* sampledFrames(
+  { file, video }: Recording,
+  options: ProgramOptions,
+): AsyncGenerator<Frame> {
   if (!video) throw new UndecodableError(`${file} holds no video that can be decoded.`);
   const times = await firstFrameTimes(file, video, SHORT_CLIP_FRAMES + 1, options.signal);
   const short = times.length <= SHORT_CLIP_FRAMES;
@@ -47,7 +49,7 @@ export async function* sampledFrames({ file, video }: Recording, options: RunOpt
   ];
   const bytes = width * height * 3;
   let index = 0;
-  for await (const rgb of recordsOf(outputOf('ffmpeg', args, options), bytes)) {
+  for await (const rgb of fixedSizeChunks(outputOf('ffmpeg', args, options), bytes)) {
     const seconds = short ? (times[index] ?? times.at(-1) ?? 0) : secondsOfSample(index);
     index++;
     if (rgb.length === bytes) yield { seconds, picture: { width, height, rgb } };

@@ -9,7 +9,10 @@ export function inputArguments(file: string): string[] {
   return ['-protocol_whitelist', 'file', '-format_whitelist', FORMATS, '-i', `file:${resolve(file)}`];
 }
 
-/** ffmpeg fails alike on a bad file and on one that it cannot open, and only the first is a verdict. */
+/**
+ * ffmpeg fails alike on a bad file and on one that it cannot open, and only the first means that the file is
+ * corrupt.
+ */
 export async function assertReadable(file: string): Promise<void> {
   // Opening a named pipe would otherwise wait for a writer.
   const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);

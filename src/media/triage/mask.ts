@@ -1,6 +1,52 @@
-import { markerCorners } from './markers.js';
 import { areaOf, blackedOut, outlineAround, type Point } from './outline.js';
 import type { Picture } from './picture.js';
+import { loadOpenCv, type Owned } from './opencv.js';
+import { MARKER_PACKAGES, lazyLoad } from './errors.js';
+
+const CORNER_IDS = [6, 7, 4, 2];
+// A marker that touches the edge of the screen is found only with something light around it.
+const BORDER = 8;
+const SMALLEST_MARKER_PIXELS = 12;
+
+const openCv = lazyLoad('The detector of masked windows', MARKER_PACKAGES, loadOpenCv);
+
+/** The corners of a self-masked window's markers, or nothing unless all four markers are there. */
+export async function markerCorners({ rgb, width, height }: Picture): Promise<Point[] | undefined> {
+  const { cv } = await openCv();
+  const owned: Owned[] = [];
+  function own<T extends Owned>(value: T): T {
+    owned.push(value);
+    return value;
+  }
+  try {
+    const colour = own(new cv.Mat(height, width, cv.CV_8UC3));
+    const [grey, framed, ids] = [own(new cv.Mat()), own(new cv.Mat()), own(new cv.Mat())];
+    colour.data.set(rgb);
+    cv.cvtColor(colour, grey, cv.COLOR_RGB2GRAY);
+    cv.copyMakeBorder(grey, framed, BORDER, BORDER, BORDER, BORDER, cv.BORDER_CONSTANT, [255, 0, 0, 0]);
+
+    const parameters = own(new cv.aruco_DetectorParameters());
+    // The default is a share of the picture, which misses small markers on a large screen.
+    parameters.minMarkerPerimeterRate = Math.min(
+      parameters.minMarkerPerimeterRate,
+      (4 * SMALLEST_MARKER_PIXELS) / Math.max(width, height),
+    );
+    const dictionary = own(cv.getPredefinedDictionary(cv.DICT_4X4_50));
+    const refinement = own(new cv.aruco_RefineParameters(10, 3, true));
+    const corners = own(new cv.MatVector());
+    own(new cv.aruco_ArucoDetector(dictionary, parameters, refinement)).detectMarkers(framed, corners, ids);
+
+    const found = [...ids.data32S];
+    if (!CORNER_IDS.every((id) => found.includes(id))) return undefined;
+    return found.flatMap((id, index) => {
+      if (!CORNER_IDS.includes(id)) return [];
+      const values = own(corners.get(index)).data32F.map((value) => value - BORDER);
+      return [0, 2, 4, 6].map((at) => ({ x: values[at] ?? 0, y: values[at + 1] ?? 0 }));
+    });
+  } finally {
+    for (const value of owned) value.delete();
+  }
+}
 
 const MOST_COVERED = 0.8;
 // Compression moves a detected corner by a pixel or two. The margin keeps the window covered all the same.
@@ -18,7 +64,7 @@ export function windowMask(): (picture: Picture) => Promise<Picture | undefined>
     const corners = await markerCorners(picture);
     if (!corners) return picture;
     if (areaOf(outlineAround(corners)) > MOST_COVERED * picture.width * picture.height) return undefined;
-    // A black edge that trembled would count as a change in every frame.
+    // The mask ignores jitter, or its edge would count as a change in every frame.
     if (!allNear(corners, steady) || !allNear(steady, corners)) steady = corners;
     return blackedOut(picture, outlineAround(steady, MARGIN_PIXELS));
   };

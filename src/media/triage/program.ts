@@ -6,7 +6,7 @@ import { ffmpegFault, UndecodableError } from './errors.js';
 
 type Program = 'ffmpeg' | 'ffprobe';
 
-/** Only time spent waiting for the program counts, so a slow reader never spoils a file. */
+/** Only time spent waiting for the program counts, so a slow reader cannot make a file time out. */
 const LIMITS = { silentSeconds: 300, totalSeconds: 4 * 3600 };
 const KEPT_LOG_CHARACTERS = 16_384;
 const STOP_SIGNALS = new Set(['SIGINT', 'SIGTERM', 'SIGHUP']);
@@ -14,18 +14,18 @@ const STATUS_AFTER_STOP_SIGNAL = 255;
 const LACKS_A_PART =
   /^(\[[^\]]*\] )*(Unrecognized option|Unknown encoder|No such filter|Decoder \(codec (?!none)\w+\) not found|Decoding requested, but no decoder found for: (?!none)).*/m;
 
-export interface Ending {
+export interface ProgramExit {
   readonly succeeded: boolean;
   /** The start of what the program wrote to standard error. */
   readonly log: string;
 }
 
-export interface RunOptions {
+export interface ProgramOptions {
   readonly signal?: AbortSignal;
   readonly input?: Uint8Array;
   readonly limits?: typeof LIMITS;
   /** Called if the output is read to its end. */
-  readonly onEnd?: (ending: Ending) => void;
+  readonly onEnd?: (exit: ProgramExit) => void;
 }
 
 export async function versionOf(program: Program): Promise<string> {
@@ -41,7 +41,7 @@ export async function versionOf(program: Program): Promise<string> {
 export async function* outputOf(
   program: Program,
   args: readonly string[],
-  { signal, input, limits = LIMITS, onEnd }: RunOptions,
+  { signal, input, limits = LIMITS, onEnd }: ProgramOptions,
 ): AsyncGenerator<Buffer> {
   signal?.throwIfAborted();
   const child = spawn(program, args, { windowsHide: true });
@@ -94,12 +94,12 @@ export async function* outputOf(
   signal?.throwIfAborted();
   const { exitCode, signalCode } = child;
   if (exitCode !== 0) {
-    // Before a file is blamed, the program has to show that it works without it.
+    // Throws if the program itself is broken, so that the file is not marked corrupt for that.
     await versionOf(program);
     if (startFault) throw startFault;
     const lacking = LACKS_A_PART.exec(log);
     if (lacking) throw ffmpegFault(`This ${program} lacks a part that is needed (${lacking[0].trim()})`);
-    // Such as the system, when it runs short of memory.
+    // For example by the kernel, when memory runs out.
     const killedByAnother = signalCode === 'SIGKILL' && !late;
     if (exitCode === STATUS_AFTER_STOP_SIGNAL || STOP_SIGNALS.has(signalCode ?? '') || killedByAnother) {
       throw new Error(`${program} was told to stop before it had finished.`);
@@ -114,9 +114,25 @@ export async function* outputOf(
 export async function wholeOutputOf(
   program: Program,
   args: readonly string[],
-  options: RunOptions,
-): Promise<Ending & { output: Buffer }> {
-  let ending: Ending = { succeeded: false, log: '' };
-  const output = await buffer(outputOf(program, args, { ...options, onEnd: (end) => (ending = end) }));
-  return { ...ending, output };
+  options: ProgramOptions,
+): Promise<ProgramExit & { output: Buffer }> {
+  let exit: ProgramExit = { succeeded: false, log: '' };
+  const output = await buffer(outputOf(program, args, { ...options, onEnd: (end) => (exit = end) }));
+  return { ...exit, output };
+}
+
+/** Regroups a stream into new buffers of `size` bytes. Only the last can be shorter. */
+export async function* fixedSizeChunks(chunks: AsyncIterable<Buffer>, size: number): AsyncGenerator<Buffer> {
+  let [record, filled] = [Buffer.allocUnsafe(size), 0];
+  for await (const chunk of chunks) {
+    for (let taken = 0; taken < chunk.length;) {
+      const copied = chunk.copy(record, filled, taken);
+      taken += copied;
+      filled += copied;
+      if (filled < size) continue;
+      yield record;
+      [record, filled] = [Buffer.allocUnsafe(size), 0];
+    }
+  }
+  if (filled > 0) yield record.subarray(0, filled);
 }

@@ -1,10 +1,8 @@
-import { lacksItsEnd } from './containers.js';
-import { complained, shorterThanDeclared } from './damage.js';
+import { reportedDamage, lacksItsEnd, shorterThanDeclared } from './damage.js';
 import { UndecodableError } from './errors.js';
 import { inputArguments } from './input.js';
 import type { Recording } from './probe.js';
-import { outputOf, type RunOptions } from './program.js';
-import { recordsOf } from './records.js';
+import { outputOf, fixedSizeChunks, type ProgramOptions } from './program.js';
 
 export const SAMPLE_RATE = 16_000;
 export const BYTES_PER_SECOND = SAMPLE_RATE * 2;
@@ -18,19 +16,26 @@ export interface Survey {
   readonly damaged: boolean;
 }
 
-/** The ways to listen, in order. Channels of opposite phase cancel out in the mix, so one alone is tried too. */
+/**
+ * The channel mixes to search for speech, in order. Channels of opposite phase cancel out in the mix, so one
+ * alone is tried too.
+ */
 export function mixesOf(recording: Recording): Recording[] {
   return (recording.audio?.channels ?? 1) > 1 ? [recording, { ...recording, oneChannel: true }] : [recording];
 }
 
 /** The sound as 16-bit mono, `bytes` at a time. */
-export function samplesOf(recording: Recording, bytes: number, options: RunOptions): AsyncGenerator<Buffer> {
+export function samplesOf(
+  recording: Recording,
+  bytes: number,
+  options: ProgramOptions,
+): AsyncGenerator<Buffer> {
   const { file, format, audio } = recording;
   if (!audio) throw new UndecodableError(`${file} holds no sound that can be decoded.`);
-  // Without its checksums, a flac frame with overwritten bytes often decodes in silence.
+  // Without its checksums, a flac frame with overwritten bytes often decodes with no error.
   const checks = format === 'flac' ? ['-err_detect', 'crccheck'] : [];
   const input = ['-nostdin', '-v', 'error', ...checks, ...inputArguments(file), '-map', `0:${audio.index}`];
-  return recordsOf(
+  return fixedSizeChunks(
     outputOf(
       'ffmpeg',
       [...input, ...(recording.oneChannel ? ['-af', 'pan=mono|c0=c0'] : []), ...PCM_ARGUMENTS, 'pipe:1'],
@@ -54,7 +59,7 @@ export async function survey(
   onProgress?: (seconds: number) => void,
 ): Promise<Survey> {
   let [bytes, peak, faults] = [0, 0, false];
-  const options: RunOptions = { signal, onEnd: (ending) => (faults = complained(ending)) };
+  const options: ProgramOptions = { signal, onEnd: (exit) => (faults = reportedDamage(exit)) };
   for await (const pcm of samplesOf(recording, BYTES_PER_SECOND, options)) {
     bytes += pcm.length;
     peak = Math.max(peak, peakOf(pcm));

@@ -1,17 +1,16 @@
-import { lacksItsEnd } from './containers.js';
-import { complained } from './damage.js';
+import { reportedDamage, lacksItsEnd } from './damage.js';
 import { UndecodableError } from './errors.js';
 import { sampledFrames } from './frames.js';
 import { assertReadable } from './input.js';
-import { kindByExtension, type MediaKind } from './kind.js';
+import { kindByExtension, type RecordingKind } from './kind.js';
 import { probe, type Recording } from './probe.js';
-import type { RunOptions } from './program.js';
+import type { ProgramOptions } from './program.js';
 import { frameFilter } from './qualifying-frames.js';
 import { mixesOf, survey } from './samples.js';
 import { SHORTEST_RUN, soundWindows, WINDOW_SECONDS } from './speech.js';
 
 export interface Triage {
-  readonly kind: MediaKind;
+  readonly kind: RecordingKind;
   readonly verdict: 'usable' | 'partial' | 'empty' | 'failed';
   readonly reason_code:
     'ok' | 'damaged_input' | 'no_decodable_audio' | 'no_decodable_frames' | 'corrupt_input';
@@ -23,11 +22,11 @@ export interface Triage {
 
 export interface TriageOptions {
   readonly signal?: AbortSignal;
-  /** Sound is gone through twice, to decode it and then to listen, so the count starts again once. */
+  /** Audio is read twice, to decode it and then to detect speech, so the count starts again once. */
   readonly onProgress?: (secondsDone: number, secondsTotal?: number) => void;
 }
 
-function withContent(kind: MediaKind, damaged: boolean): Triage {
+function withContent(kind: RecordingKind, damaged: boolean): Triage {
   return damaged
     ? { kind, verdict: 'partial', reason_code: 'damaged_input' }
     : { kind, verdict: 'usable', reason_code: 'ok' };
@@ -52,7 +51,7 @@ async function triageAudio(recording: Recording, { signal, onProgress }: TriageO
 async function triageVideo(recording: Recording, { signal, onProgress }: TriageOptions): Promise<Triage> {
   const qualify = frameFilter();
   let [decoded, qualified_count, faults] = [0, 0, false];
-  const options: RunOptions = { signal, onEnd: (ending) => (faults = complained(ending)) };
+  const options: ProgramOptions = { signal, onEnd: (exit) => (faults = reportedDamage(exit)) };
   for await (const frame of sampledFrames(recording, options)) {
     decoded++;
     if (await qualify(frame)) qualified_count++;

@@ -41,7 +41,7 @@ export function mostCautious(offers: readonly ModelFacts[]): ModelFacts {
     reasoning: agreed(offers.map((offer) => offer.reasoning)),
     vision: agreed(offers.map((offer) => offer.vision)),
     context_tokens: ascending(offers.map((offer) => offer.context_tokens))[0],
-    // The smallest would hold too little money, and the largest might be refused as a limit.
+    // Known only if all agree: the smallest would make the hold too small, and a vendor might reject the largest.
     max_output_tokens: agreed(offers.map((offer) => offer.max_output_tokens)),
     price: { ...dearestRates(prices, 0), ...(tiers.length > 0 && { tiers }) },
   });

@@ -2,7 +2,7 @@ import { isMapping } from '../../core/json.js';
 import type { ModelFacts, Price, PriceTier, TokenRates } from '../../core/models/model.js';
 import { type Money, money, parseMoney } from '../../core/money.js';
 
-export type Entry = Readonly<Record<string, unknown>>;
+export type CatalogEntry = Readonly<Record<string, unknown>>;
 
 /** What the policy says of a model's provider, for choosing among a catalog's vendors. */
 export interface Vendor {
@@ -38,7 +38,7 @@ export function overlay(under: ModelFacts, over: ModelFacts): ModelFacts {
   return { ...under, ...known(over), price: { ...under.price, ...known(over.price) } };
 }
 
-export const asEntry = (value: unknown): Entry => (isMapping(value) ? value : {});
+export const asEntry = (value: unknown): CatalogEntry => (isMapping(value) ? value : {});
 
 export const asFlag = (value: unknown): boolean | undefined =>
   typeof value === 'boolean' ? value : undefined;
@@ -56,7 +56,7 @@ export function asCount(value: unknown): number | undefined {
   return Number.isSafeInteger(count) && count > 0 ? count : undefined;
 }
 
-/** Catalogs hold binary floats, whose noise lies beyond the twelfth digit. */
+/** Catalogs hold binary floats, so rates are rounded to twelve digits to drop the rounding error. */
 export function asMoney(value: unknown, scale: number): Money | undefined {
   const amount = asNumber(value);
   return amount === undefined ? undefined : parseMoney(Number((amount * scale).toPrecision(12)));

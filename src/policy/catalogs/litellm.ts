@@ -7,7 +7,7 @@ import {
   asMoney,
   asNumber,
   type CatalogIndex,
-  type Entry,
+  type CatalogEntry,
   known,
   type RateName,
   type RawRates,
@@ -28,13 +28,13 @@ const MODEL_KEY =
 // These look like models, but are the format's documentation and two vendors' price bands.
 const NOT_A_MODEL = /^(?:sample_spec$|(?:fireworks|together)-ai-)/;
 
-function isModel(name: string, entry: unknown): entry is Entry {
+function isModel(name: string, entry: unknown): entry is CatalogEntry {
   return isMapping(entry) && !NOT_A_MODEL.test(name) && Object.keys(entry).some((key) => MODEL_KEY.test(key));
 }
 
-function rawRates(entry: Entry): RawRates {
+function rawRates(entry: CatalogEntry): RawRates {
   const raw: RawRates = new Map();
-  const collect = (source: Entry, from: number): void => {
+  const collect = (source: CatalogEntry, from: number): void => {
     for (const [key, value] of Object.entries(source)) {
       const [, stem = key, thousands] = ABOVE.exec(key) ?? [];
       const rate = RATE_KEYS.get(stem);
@@ -51,9 +51,10 @@ function rawRates(entry: Entry): RawRates {
   return raw;
 }
 
-function unitPrice(entry: Entry): Price {
+function unitPrice(entry: CatalogEntry): Price {
   if (entry.mode === 'image_generation') {
-    // Older entries file the made image under "input". Where output is billed by token, it means an upload.
+    // Older entries price a generated image under "input". Where output is billed by token, that key prices
+    // an uploaded one.
     const older = entry.output_cost_per_image_token === undefined ? entry.input_cost_per_image : undefined;
     return { per_image: asMoney(entry.output_cost_per_image ?? older, 1) };
   }
@@ -65,7 +66,7 @@ function unitPrice(entry: Entry): Price {
   return rates.length > 0 ? { per_audio_minute: asMoney(Math.max(...rates), 60) } : {};
 }
 
-function factsOf(entry: Entry): ModelFacts {
+function factsOf(entry: CatalogEntry): ModelFacts {
   return known({
     tool_calling: asFlag(entry.supports_function_calling),
     reasoning: asFlag(entry.supports_reasoning),
@@ -77,8 +78,8 @@ function factsOf(entry: Entry): ModelFacts {
   });
 }
 
-export function indexLiteLlm(data: Entry): CatalogIndex {
-  const entries = new Map<string, Entry>();
+export function indexLiteLlm(data: CatalogEntry): CatalogIndex {
+  const entries = new Map<string, CatalogEntry>();
   for (const [name, entry] of Object.entries(data)) if (isModel(name, entry)) entries.set(name, entry);
   return {
     size: entries.size,

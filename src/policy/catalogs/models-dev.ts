@@ -6,13 +6,13 @@ import {
   asEntry,
   asFlag,
   type CatalogIndex,
-  type Entry,
+  type CatalogEntry,
   known,
   type RawRates,
   tokenPrice,
 } from './facts.js';
 
-function rawRates(cost: Entry): RawRates {
+function rawRates(cost: CatalogEntry): RawRates {
   const raw: RawRates = new Map([[0, cost]]);
   for (const rates of Array.isArray(cost.tiers) ? cost.tiers.map(asEntry) : []) {
     const above = asCount(asEntry(rates.tier).size);
@@ -23,7 +23,7 @@ function rawRates(cost: Entry): RawRates {
   return raw;
 }
 
-function factsOf(entry: Entry): ModelFacts {
+function factsOf(entry: CatalogEntry): ModelFacts {
   const limit = asEntry(entry.limit);
   const { input } = asEntry(entry.modalities);
   // Some models take less input than their whole context, and a request has to fit in that.
@@ -38,14 +38,14 @@ function factsOf(entry: Entry): ModelFacts {
   });
 }
 
-export function indexModelsDev(data: Entry): CatalogIndex {
-  const qualified = new Map<string, Entry>();
-  const offers = new Map<string, Map<string, Entry>>();
+export function indexModelsDev(data: CatalogEntry): CatalogIndex {
+  const qualified = new Map<string, CatalogEntry>();
+  const offers = new Map<string, Map<string, CatalogEntry>>();
   for (const [vendor, listing] of Object.entries(data)) {
     for (const [id, entry] of Object.entries(asEntry(asEntry(listing).models))) {
       if (!isMapping(entry)) continue;
       qualified.set(`${vendor}/${id}`, entry);
-      offers.set(id, (offers.get(id) ?? new Map<string, Entry>()).set(vendor, entry));
+      offers.set(id, (offers.get(id) ?? new Map<string, CatalogEntry>()).set(vendor, entry));
     }
   }
   return {
@@ -53,7 +53,7 @@ export function indexModelsDev(data: Entry): CatalogIndex {
     names: () => new Set([...qualified.keys(), ...offers.keys()]),
     find(name, vendor) {
       const offered = offers.get(name);
-      const from = (seller?: string): Entry | undefined =>
+      const from = (seller?: string): CatalogEntry | undefined =>
         seller === undefined ? undefined : offered?.get(seller);
       const entry = from(vendor?.name) ?? qualified.get(name) ?? from(vendor?.api);
       if (entry) return factsOf(entry);

@@ -3,7 +3,7 @@ import { describeError } from '../../core/errors.js';
 import { describeValue } from '../../core/faults.js';
 import type { Member } from '../section.js';
 import { inspect, suggestField } from './inspect.js';
-import type { Wanted } from './results.js';
+import type { ResultType } from './results.js';
 import type { Bindings, Scope } from './scope.js';
 
 export interface Compiled<T> {
@@ -20,14 +20,14 @@ function literalType(value: unknown): string | undefined {
   return Array.isArray(value) && value.every((item) => typeof item === 'string') ? 'list<string>' : undefined;
 }
 
-function compileLiteral<T>(member: Member, wanted: Wanted<T>): Compiled<T> | undefined {
+function compileLiteral<T>(member: Member, resultType: ResultType<T>): Compiled<T> | undefined {
   const { value } = member;
-  const expectation = `must be ${wanted.description}, or a CEL expression for it`;
+  const expectation = `must be ${resultType.description}, or a CEL expression for it`;
   if (value === undefined) return member.fail('missing_key', `is missing. It ${expectation}.`);
-  if (!wanted.types.test(literalType(value) ?? '')) {
+  if (!resultType.types.test(literalType(value) ?? '')) {
     return member.fail('wrong_type', `${expectation}, but it is ${describeValue(value)}.`);
   }
-  return { evaluate: () => wanted.convert(value), reads: [] };
+  return { evaluate: () => resultType.convert(value), reads: [] };
 }
 
 function explainCheck({ error }: TypeCheckResult, { variables }: Scope): string {
@@ -41,7 +41,7 @@ function compileText<T>(
   source: string,
   member: Member,
   scope: Scope,
-  wanted: Wanted<T>,
+  resultType: ResultType<T>,
 ): Compiled<T> | undefined {
   const program: ParseResult = scope.environment.parse(source);
   const { reads, problems } = inspect(program.ast, scope.variables);
@@ -51,18 +51,20 @@ function compileText<T>(
   const checked = program.check();
   if (!checked.valid) return member.fail('invalid_expression', explainCheck(checked, scope));
   const { type = 'dyn' } = checked;
-  if (type !== 'dyn' && !wanted.types.test(type)) {
-    return member.fail('wrong_type', `must be ${wanted.description}, but the expression gives ${type}.`);
+  if (type !== 'dyn' && !resultType.types.test(type)) {
+    return member.fail('wrong_type', `must be ${resultType.description}, but the expression gives ${type}.`);
   }
-  return { evaluate: (values) => wanted.convert(program(scope.bind(values))), reads };
+  return { evaluate: (values) => resultType.convert(program(scope.bind(values))), reads };
 }
 
 /** Compiles CEL text, or a YAML literal that stands in for it. Its faults go to `member`. */
-export function compile<T>(member: Member, scope: Scope, wanted: Wanted<T>): Compiled<T> | undefined {
+export function compile<T>(member: Member, scope: Scope, resultType: ResultType<T>): Compiled<T> | undefined {
   const { value } = member;
   try {
     const compiled =
-      typeof value === 'string' ? compileText(value, member, scope, wanted) : compileLiteral(member, wanted);
+      typeof value === 'string'
+        ? compileText(value, member, scope, resultType)
+        : compileLiteral(member, resultType);
     if (compiled?.reads.length !== 0) return compiled;
     // An expression that reads no input is a constant, so its errors can be found now.
     const constant = compiled.evaluate({});

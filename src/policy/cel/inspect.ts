@@ -5,7 +5,7 @@ import type { Variables } from './scope.js';
 export interface Inspection {
   /** The fields that the expression names, such as `settings.region`. */
   readonly reads: readonly string[];
-  /** Each continues a sentence about the expression. */
+  /** Each `predicate` is the rest of a sentence that starts with the expression's path. */
   readonly problems: readonly { readonly code: string; readonly predicate: string }[];
 }
 

@@ -1,9 +1,9 @@
 import { describeValue } from '../../core/faults.js';
 import { isMapping, type Json } from '../../core/json.js';
 
-/** What an expression is wanted for: the types that it may have, and how its value leaves CEL. */
-export interface Wanted<T> {
-  /** Follows "must be". */
+/** The CEL types that an expression may have, and how its value is converted to JavaScript. */
+export interface ResultType<T> {
+  /** For messages, after the words "must be". */
   readonly description: string;
   readonly types: RegExp;
   /** Throws for a value that does not fit. */
@@ -24,7 +24,7 @@ function toJson(value: unknown): Json {
   throw new TypeError('its value is not one that JSON can hold');
 }
 
-export const CONDITION: Wanted<boolean> = {
+export const CONDITION: ResultType<boolean> = {
   description: 'true or false',
   types: /^bool$/,
   convert(value) {
@@ -33,23 +33,27 @@ export const CONDITION: Wanted<boolean> = {
   },
 };
 
-export const ANY_JSON: Wanted<Json> = {
+export const ANY_JSON: ResultType<Json> = {
   description: 'a bool, number, string, list or map',
   types: /^(?:bool|int|double|string|null|list|map)\b/,
   convert: toJson,
 };
 
-export const COUNT: Wanted<Json> = { description: 'a whole number', types: /^int$/, convert: toJson };
+export const COUNT: ResultType<Json> = { description: 'a whole number', types: /^int$/, convert: toJson };
 
-export const NUMBER: Wanted<Json> = { description: 'a number', types: /^(?:int|double)$/, convert: toJson };
+export const NUMBER: ResultType<Json> = {
+  description: 'a number',
+  types: /^(?:int|double)$/,
+  convert: toJson,
+};
 
-export const NAMES: Wanted<Json> = {
+export const NAMES: ResultType<Json> = {
   description: 'a list of names',
   types: /^list(?:<(?:string|T)>)?$/,
   convert: toJson,
 };
 
-export const DOLLARS: Wanted<Json> = {
+export const DOLLARS: ResultType<Json> = {
   description: 'an amount of dollars',
   types: /^(?:int|double|string)$/,
   // Arithmetic on doubles leaves noise: 3 × 0.1 must grant $0.30.

@@ -2,14 +2,14 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Limits } from '../../core/limits.js';
 import type { Outcome } from '../../core/refusal.js';
-import { type Catalog, parseCatalog } from '../catalog.js';
+import { type Catalog, parseCatalog } from '../catalogs/catalog.js';
 import { memo } from '../memo.js';
-import type { Member } from '../section.js';
+import { type Member, textSchema } from '../section.js';
 import { readTextFile } from '../text.js';
-import { textSchema } from './schemas.js';
 
-// A failure to read may pass while the file stays the same.
-const remembered = memo<Outcome<Catalog>>(8, ({ ok }) => ok);
+// Catalogs are megabytes of JSON, and a test run checks its policy many times. A failed read may be
+// temporary, so it is not cached.
+const cached = memo<Outcome<Catalog>>(8, ({ ok }) => ok);
 
 function versionOf(path: string): string | undefined {
   try {
@@ -29,7 +29,7 @@ function loadCatalog(path: string, limits: Limits): Outcome<Catalog> {
   const version = versionOf(path);
   return version === undefined
     ? load()
-    : remembered([path, version, limits.catalog_bytes, limits.nesting_depth].join(), load);
+    : cached([path, version, limits.catalog_bytes, limits.nesting_depth].join(), load);
 }
 
 /** The catalogs that could be read, and whether that is all of them. */

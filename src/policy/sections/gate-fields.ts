@@ -37,7 +37,7 @@ function readField(name: string, member: Member): InputField | undefined {
 export interface DeclaredFields {
   /** By lower-case name. */
   readonly fields: Map<string, InputField>;
-  /** By name. A field with a fault is here too, so that the rules which read it are not blamed. */
+  /** By name. A field with a fault is here too, so that the rules which read it report no second fault. */
   readonly types: Map<string, InputType | 'dyn'>;
 }
 

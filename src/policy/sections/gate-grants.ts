@@ -4,28 +4,33 @@ import type { Json } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import { CALL_KINDS, checkGuardrails, type Guardrails } from '../../core/plans/guardrails.js';
 import { compile } from '../cel/compile.js';
-import { COUNT, DOLLARS, NAMES, NUMBER, type Wanted } from '../cel/results.js';
+import { COUNT, DOLLARS, NAMES, NUMBER, type ResultType } from '../cel/results.js';
 import type { Scope } from '../cel/scope.js';
 import type { Member } from '../section.js';
 
-const WANTED = {
+const GRANT_TYPES = {
   max_steps: COUNT,
   max_tool_calls: COUNT,
   max_cost: DOLLARS,
   max_seconds: NUMBER,
   max_repeats: COUNT,
   required_confirmations: NAMES,
-} satisfies Record<Exclude<keyof Guardrails, 'call_caps'>, Wanted<Json>>;
+} satisfies Record<Exclude<keyof Guardrails, 'call_caps'>, ResultType<Json>>;
 
-function grantSchema(wanted: Wanted<Json>): z.ZodType {
-  const literal = wanted === NAMES ? z.array(z.string()) : z.number();
-  return z.union([z.string(), literal]).optional().describe(`CEL, or a literal, for ${wanted.description}.`);
+function grantSchema(resultType: ResultType<Json>): z.ZodType {
+  const literal = resultType === NAMES ? z.array(z.string()) : z.number();
+  return z
+    .union([z.string(), literal])
+    .optional()
+    .describe(`CEL, or a literal, for ${resultType.description}.`);
 }
 
 const capsSchema = z.strictObject(Object.fromEntries(CALL_KINDS.map((kind) => [kind, grantSchema(COUNT)])));
 
 export const grantsSchema = z.strictObject({
-  ...Object.fromEntries(Object.entries(WANTED).map(([key, wanted]) => [key, grantSchema(wanted)])),
+  ...Object.fromEntries(
+    Object.entries(GRANT_TYPES).map(([key, resultType]) => [key, grantSchema(resultType)]),
+  ),
   call_caps: capsSchema.nullish().describe('Calls that the plan may make, by kind.'),
 });
 
@@ -35,14 +40,14 @@ export function readGrants(member: Member, scope: Scope, limits: Limits): Map<st
   const grants = new Map<string, Expression<Json>>();
 
   /** Returns the value of a grant that reads no input, which can be checked now. */
-  const add = (path: string, grant: Member, wanted: Wanted<Json>): Json | undefined => {
-    const expression = grant.value === undefined ? undefined : compile(grant, scope, wanted);
+  const add = (path: string, grant: Member, resultType: ResultType<Json>): Json | undefined => {
+    const expression = grant.value === undefined ? undefined : compile(grant, scope, resultType);
     if (expression) grants.set(path, expression);
     return expression?.reads.length === 0 ? expression.evaluate({}) : undefined;
   };
   const constants = {
     ...Object.fromEntries(
-      Object.entries(WANTED).map(([key, wanted]) => [key, add(key, member.child(key), wanted)]),
+      Object.entries(GRANT_TYPES).map(([key, resultType]) => [key, add(key, member.child(key), resultType)]),
     ),
     call_caps: Object.fromEntries(
       CALL_KINDS.map((kind) => [kind, add(`call_caps.${kind}`, caps.child(kind), COUNT)]),

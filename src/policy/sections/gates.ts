@@ -5,10 +5,9 @@ import type { Limits } from '../../core/limits.js';
 import { compile } from '../cel/compile.js';
 import { ANY_JSON, CONDITION } from '../cel/results.js';
 import { type Scope, createScope } from '../cel/scope.js';
-import type { Member } from '../section.js';
+import { conditionSchema, type Member, textSchema } from '../section.js';
 import { fieldsSchema, readFields } from './gate-fields.js';
 import { grantsSchema, readGrants } from './gate-grants.js';
-import { conditionSchema, textSchema } from './schemas.js';
 
 const ruleSchema = z.strictObject({
   code: textSchema.describe('The code of the failure.'),

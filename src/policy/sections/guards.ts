@@ -3,9 +3,8 @@ import type { CustomGuard, Guards } from '../../core/sessions/guards.js';
 import { compile } from '../cel/compile.js';
 import { CONDITION } from '../cel/results.js';
 import { createScope, type Variables } from '../cel/scope.js';
-import type { Member } from '../section.js';
+import { conditionSchema, type Member, textSchema } from '../section.js';
 import { amountSchema } from './price.js';
-import { conditionSchema, textSchema } from './schemas.js';
 
 const costSchema = z.strictObject({
   input_above: amountSchema('Dollars for a million input tokens, above which a pick needs consent.'),

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { MediaSettings } from '../../core/policy.js';
-import type { Member } from '../section.js';
-import { textSchema } from './schemas.js';
+import { type Member, textSchema } from '../section.js';
 
 const followUpSchema = z.strictObject({
   prompt: textSchema.describe('What to ask about the segment.'),

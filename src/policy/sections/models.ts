@@ -3,11 +3,10 @@ import type { PlacedFault } from '../../core/faults.js';
 import type { Model, ModelFacts, Models } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import { suggestion } from '../../core/suggest.js';
-import type { Catalog } from '../catalog.js';
+import type { Catalog } from '../catalogs/catalog.js';
 import { overlay, type Vendor } from '../catalogs/facts.js';
-import type { Member } from '../section.js';
+import { type Member, textSchema } from '../section.js';
 import { priceSchema, readPrice } from './price.js';
-import { textSchema } from './schemas.js';
 
 export const modelSchema = z.strictObject({
   provider: textSchema.optional().describe('A name under providers.'),
@@ -68,7 +67,7 @@ export function readModels(
   const found = new Map<string, Model>();
   const dropped = new Map<string, PlacedFault[]>();
   for (const [name, member] of section.entries()) {
-    const entry = member.apart();
+    const entry = member.withOwnFaults();
     const model = readModel(name, entry, sources);
     if (model && entry.faults.length === 0) found.set(name, model);
     else dropped.set(name, entry.faults);
@@ -77,7 +76,7 @@ export function readModels(
   const models: Models = {
     declared,
     find(name) {
-      // A dropped entry may have overridden a price or a data policy, so no catalog stands in for it.
+      // A dropped entry may have overridden a price or a data policy, so a catalog's entry is not used in its place.
       if (found.has(name) || dropped.has(name)) return found.get(name);
       const facts = fromCatalogs(catalogs, name);
       if (facts) found.set(name, { name, id: name, provider: null, ...facts });

@@ -4,8 +4,7 @@ import { isMapping } from '../../core/json.js';
 import type { Requirements } from '../../core/routing/capabilities.js';
 import type { DroppedTier, Routing, RoutingMode, Tier } from '../../core/routing/tier.js';
 import { known } from '../catalogs/facts.js';
-import type { Member } from '../section.js';
-import { textSchema } from './schemas.js';
+import { type Member, textSchema } from '../section.js';
 
 const modeSchema = z.enum(['active', 'shadow']).optional();
 
@@ -78,7 +77,7 @@ export function readRouting(member: Member): { routing: Routing; dropped: Map<st
   const dropped = new Map<string, DroppedTier>();
   const faults = new Map<string, PlacedFault[]>();
   for (const [name, value] of section.member('tiers').entries()) {
-    const entry = value.apart();
+    const entry = value.withOwnFaults();
     const tier = readTier(name, entry, mode);
     if (entry.faults.length === 0) {
       tiers.set(name, tier);

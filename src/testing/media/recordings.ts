@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
-import { kindByExtension, type MediaKind } from '../../media/triage/index.js';
+import { kindByExtension, type RecordingKind } from '../../media/triage/index.js';
 import { wholeOutputOf } from '../../media/triage/program.js';
 import { BYTES_PER_SECOND, PCM_ARGUMENTS } from '../../media/triage/samples.js';
 import { memo } from '../../policy/memo.js';
@@ -13,7 +13,7 @@ import { secondOfSpeech } from './sound.js';
 const LONGEST_SECONDS = 3600;
 // Triage looks at every second of the first minute, and then at fewer.
 const MOST_SCREENS = 60;
-const USUAL_NAME: Record<MediaKind, string> = { audio: 'audio.flac', video: 'screen.mp4' };
+const USUAL_NAME: Record<RecordingKind, string> = { audio: 'audio.flac', video: 'screen.mp4' };
 const FILM = `-f rawvideo -pix_fmt gray -s ${SCREEN.width}x${SCREEN.height} -r 1 -i pipe:0 -pix_fmt yuv420p`;
 
 async function encode(name: string, input: Buffer, args: string[]): Promise<Buffer> {
@@ -36,7 +36,7 @@ async function encode(name: string, input: Buffer, args: string[]): Promise<Buff
 const remembered = memo<Promise<Buffer>>(32);
 
 /** Encodes `raw` in the format of `name`'s extension. `content` describes it, as a cache key. */
-function made(name: string, kind: MediaKind, content: string, raw: () => Buffer): Promise<Buffer> {
+function made(name: string, kind: RecordingKind, content: string, raw: () => Buffer): Promise<Buffer> {
   expectThat(
     // WebM is as common for sound alone.
     kindByExtension(name) === kind || /\.webm$/i.test(name),
