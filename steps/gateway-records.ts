@@ -27,6 +27,11 @@ Then('the log is JSON lines, one of which has the values {string}', function (li
   });
 });
 
+Then("the log's last line names the approval that is pending", async function () {
+  const [{ id }] = await this.store.list('approval', { limit: 1 });
+  expect(JSON.parse(gatewayOf(this).log.trimEnd().split('\n').at(-1))).to.include({ approval_id: id });
+});
+
 Then('the metric {word} adds up to {float} where {string}', function (name, total, labels) {
   const { text } = lastExchange(this);
   const samples = text

@@ -43,7 +43,6 @@ export interface GatewayRequest extends Partial<Pick<PlanReference, 'plan' | 'pa
   readonly signal: AbortSignal;
   /** Told of a refusal that ends a stream, whose status has already been sent. */
   readonly onStreamRefused?: (refusal: Refusal) => void;
-  readonly onCharged?: (model: string, charge: Charge) => void;
 }
 
 export interface GatewayReply {
@@ -303,7 +302,7 @@ interface Settled {
 class Settlement {
   readonly #attempt: Attempt;
   readonly #cleanUps: (() => void)[];
-  #begun = false;
+  #settled: Promise<Settled> | undefined;
 
   constructor(attempt: Attempt) {
     this.#attempt = attempt;
@@ -343,15 +342,9 @@ class Settlement {
     return settled ?? { charge: NO_CHARGE, refused: unavailable(this.#attempt, 'the call was cancelled') };
   }
 
-  async #once(settle: () => Promise<Settled>): Promise<Settled | undefined> {
-    if (this.#begun) return undefined;
-    this.#begun = true;
-    try {
-      const settled = await settle();
-      this.#attempt.request.onCharged?.(this.#attempt.ticket.model, settled.charge);
-      return settled;
-    } finally {
-      for (const cleanUp of this.#cleanUps) cleanUp();
-    }
+  /** A second caller waits for the first one's settlement, and gets nothing. */
+  #once(settle: () => Promise<Settled>): Promise<Settled | undefined> {
+    if (this.#settled) return this.#settled.then(() => undefined);
+    return (this.#settled = settle().finally(() => this.#cleanUps.forEach((cleanUp) => cleanUp())));
   }
 }

@@ -5,8 +5,10 @@ import fastify, {
   type FastifyRequest,
 } from 'fastify';
 import type { Logger } from 'pino';
-import type { Caller, Role } from '../core/access/key.js';
+import type { Caller } from '../core/access/key.js';
+import { type Action, refuseRole, rolesFor } from '../core/access/permissions.js';
 import { describeError } from '../core/errors.js';
+import type { DomainEvent } from '../core/events.js';
 import { authenticate } from '../engine/access/keys.js';
 import type { Context } from '../engine/context.js';
 import { StoreUnavailableError } from '../engine/store.js';
@@ -16,6 +18,7 @@ import { forward, type Gateway } from '../gateway/pipeline.js';
 import type { HeaderMap } from '../gateway/provider.js';
 import { addConsole } from './console/routes.js';
 import { ingest, type OpenUpload } from './ingest.js';
+import { type CallSummary, describeReply, summarise } from './log.js';
 import type { Metrics } from './metrics.js';
 import {
   apiOf,
@@ -42,20 +45,21 @@ export interface ServerParts {
 declare module 'fastify' {
   interface FastifyRequest {
     caller: Caller | null;
-    /** The code of a refusal that ended a stream after its status had gone out. */
-    lateCode: string | null;
+    /** Set on the gateway's routes. */
+    call: CallSummary | null;
     startedAt: number;
   }
   interface FastifyContextConfig {
-    /** Who may use the route. With none listed, any valid key may. */
-    roles?: readonly Role[];
+    /** What the key's role must be allowed to do. */
+    action?: Action;
+    /** The route needs no key, and is not logged. */
     open?: boolean;
-    /** The route finds out for itself who is asking. */
+    /** The route authenticates its own callers. */
     ownAccess?: boolean;
   }
 }
 
-const WORKERS = { config: { roles: ['agent', 'operator'] } } as const;
+const WORKERS = { config: { action: 'work' } } as const;
 const UPLOAD_MILLISECONDS = 300_000;
 
 const headersOf = (request: FastifyRequest): HeaderMap => request.headers as HeaderMap;
@@ -97,37 +101,32 @@ export function createApp(parts: ServerParts): FastifyInstance {
     });
     const { url: route = 'unknown', config } = request.routeOptions;
     if (config.open) return;
-    const code =
-      answer.refusal?.code ?? request.lateCode ?? (answer.status < 400 ? 'allowed' : 'provider_error');
+    const { status, code, ...details } = describeReply(answer, request.call);
     const seconds = (performance.now() - request.startedAt) / 1000;
     if (code !== 'allowed' || (request.method === 'POST' && route !== '/rpc'))
       metrics.decisions.inc({ route, code });
     metrics.seconds.observe({ route }, seconds);
-    const { 'x-holdpoint-model': model, 'x-holdpoint-cost': cost, 'x-holdpoint-plan': plan } = answer.headers;
-    log.info(
-      { route, status: answer.status, code, key: request.caller?.name, plan, model, cost, seconds },
-      'request',
-    );
+    log.info({ route, status, code, key: request.caller?.name, ...details, seconds }, 'request');
   }
 
   const refuse = (request: FastifyRequest, reply: FastifyReply, error: WireError): Promise<void> =>
     respond(request, reply, refusalReply(apiOf(pathOf(request), headersOf(request)), error));
 
-  app.decorateRequest('caller', null).decorateRequest('lateCode', null).decorateRequest('startedAt', 0);
+  app.decorateRequest('caller', null).decorateRequest('call', null).decorateRequest('startedAt', 0);
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
 
   // This runs before the body is read, so a stranger cannot make the server hold one.
   app.addHook('onRequest', async (request, reply) => {
     request.startedAt = performance.now();
-    const { open, ownAccess, roles } = request.routeOptions.config;
+    const { open, ownAccess, action } = request.routeOptions.config;
     if (open || ownAccess) return;
     const caller = await authenticate(context().store, keyOf(request));
     if (!caller.ok) return refuse(request, reply, caller.error);
     request.caller = caller.value;
     if (request.is404) return refuse(request, reply, noSuchRoute(request.method, pathOf(request)));
-    if (!roles || roles.some((role) => role === caller.value.role)) return;
-    const message = `This route needs an ${roles.join(' or ')} key, and "${caller.value.name}" is an ${caller.value.role} key.`;
+    if (!action || !refuseRole(caller.value, action)) return;
+    const message = `This route needs an ${rolesFor(action).join(' or ')} key, and "${caller.value.name}" is an ${caller.value.role} key.`;
     return refuse(request, reply, { code: 'forbidden', message });
   });
 
@@ -143,7 +142,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
   app.get('/healthz', { config: { open: true } }, (request, reply) =>
     respond(request, reply, jsonReply({ ok: true })),
   );
-  app.get('/metrics', { config: { roles: ['operator'] } }, async (request, reply) => {
+  app.get('/metrics', { config: { action: 'metrics' } }, async (request, reply) => {
     const { registry } = metrics;
     return respond(request, reply, {
       status: 200,
@@ -165,7 +164,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
     // The body is left unread here, since it goes to disk as it arrives.
     uploads.removeAllContentTypeParsers();
     uploads.addContentTypeParser('*', (_request, _body, parsed) => parsed(null));
-    uploads.post('/ingest', { config: { roles: ['observer', 'operator'] } }, async (request, reply) => {
+    uploads.post('/ingest', { config: { action: 'upload' } }, async (request, reply) => {
       const stored = await ingest(contextOf(request), parts.openUpload, request.raw);
       return stored.ok
         ? respond(request, reply, jsonReply(stored.value))
@@ -182,15 +181,20 @@ export function createApp(parts: ServerParts): FastifyInstance {
       const abort = (): void => hangUp.abort();
       if (socket.destroyed) abort();
       socket.setMaxListeners(0).once('close', abort);
+      const call: CallSummary = (request.call = { signal: hangUp.signal });
+      const observed = contextOf(request);
+      function observe(event: DomainEvent): void {
+        observed.observe?.(event);
+        summarise(call, event);
+        metrics.observe(event);
+      }
       try {
-        const outcome = await forward(contextOf(request), gateway, {
+        const outcome = await forward({ ...observed, observe }, gateway, {
           format,
           body: bodyOf(request),
           headers: headersOf(request),
           signal: hangUp.signal,
-          onCharged: (model, { cost, estimated }) =>
-            metrics.spend.inc({ model, estimated: String(estimated) }, Number(cost)),
-          onStreamRefused: ({ code }) => void (request.lateCode = code),
+          onStreamRefused: (refusal) => void (call.streamRefusal = refusal),
         });
         await respond(request, reply, callReply(format.api, outcome));
       } finally {

@@ -1,11 +1,13 @@
 import { Counter, Histogram, Registry } from 'prom-client';
+import type { DomainEvent } from '../core/events.js';
 
 export interface Metrics {
   readonly registry: Registry;
   readonly decisions: Counter<'route' | 'code'>;
-  readonly spend: Counter<'model' | 'estimated'>;
   readonly seconds: Histogram<'route'>;
   readonly reloads: Counter<'result'>;
+  /** Counts the spend of a gateway call. */
+  observe(event: DomainEvent): void;
 }
 
 /** No label holds a caller's text, so the number of series stays bounded. */
@@ -13,16 +15,21 @@ export function createMetrics(): Metrics {
   const registry = new Registry();
   const counter = <Label extends string>(name: string, help: string, labelNames: Label[]): Counter<Label> =>
     new Counter({ name: `holdpoint_${name}_total`, help, labelNames, registers: [registry] });
+  const spend = counter('spend_dollars', 'US dollars charged for calls through this server.', [
+    'model',
+    'estimated',
+  ]);
   return {
     registry,
     decisions: counter('decisions', 'Requests by route, and "allowed" or the code of the refusal.', [
       'route',
       'code',
     ]),
-    spend: counter('spend_dollars', 'US dollars charged for calls through this server.', [
-      'model',
-      'estimated',
-    ]),
+    observe(event) {
+      if (event.type !== 'settlement' && event.type !== 'release') return;
+      const { model, estimated, cost } = event.facts;
+      spend.inc({ model, estimated: String(estimated) }, Number(cost));
+    },
     reloads: counter('policy_reloads', 'Changes of the policy, "applied" or "refused".', ['result']),
     seconds: new Histogram({
       name: 'holdpoint_request_seconds',

@@ -33,6 +33,54 @@ Feature: Watching the gateway
       Then the log is JSON lines, one of which has the values "ann, atlas, 200"
       And the log is JSON lines, one of which has the values "ann, step_limit, 403"
 
+  Rule: A log line says what the call cost, and why it ended
+
+    Background:
+      Given requests have the header "x-holdpoint-plan" set to "café"
+
+    Example: A stream's line has its cost
+      When the agent sends a streamed chat request to "atlas"
+      Then the log is JSON lines, one of which has the values "café, atlas, allowed, 0.01"
+
+    Example: A refusal's line has its plan
+      Given the policy says:
+        """
+        guardrails: { max_steps: 0 }
+        """
+      When the agent sends a chat request to "atlas"
+      Then the log is JSON lines, one of which has the values "café, step_limit, 403"
+
+    Scenario Outline: The line of a withheld <request> has its cost and its approval
+      Given the policy says:
+        """
+        guardrails: { required_confirmations: [refund] }
+        """
+      And "main" will call the tool "refund" with "amount: 40"
+      When the agent sends a <request> to "atlas"
+      Then the log is JSON lines, one of which has the values "café, confirmation_required, 0.01"
+      And the log's last line names the approval that is pending
+
+      Examples:
+        | request               |
+        | chat request          |
+        | streamed chat request |
+
+    Scenario Outline: A caller who leaves a <request> is not logged as a provider's failure
+      Given "main" will reply with "pause: middle"
+      And the agent starts a <request> to "atlas" with "max_tokens: 20000"
+      When the agent hangs up
+      Then the log is JSON lines, one of which has the values "café, hung_up, 2.00"
+
+      Examples:
+        | request               |
+        | chat request          |
+        | streamed chat request |
+
+    Example: A provider that breaks off is logged as unavailable
+      Given "main" will reply with "cut: middle"
+      When the agent sends a streamed chat request to "atlas" with "max_tokens: 20000"
+      Then the log is JSON lines, one of which has the values "café, provider_unavailable, 2.00"
+
   Rule: The audit trail has every call
 
     Example: The refusal is there too
