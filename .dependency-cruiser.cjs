@@ -3,9 +3,9 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 module.exports = {
   forbidden: [
     forbid(
-      'core-imports-itself-and-zod',
+      'core-imports-itself-zod-and-a-hash',
       { path: '^src/core/' },
-      { pathNot: '^src/core/|node_modules/zod/' },
+      { pathNot: '^src/core/|node_modules/zod/|^crypto$' },
     ),
     forbid('text-imports-core', { path: '^src/text/' }, { pathNot: '^src/(core|text)/' }),
     forbid(
@@ -24,7 +24,7 @@ module.exports = {
       { path: '^src/', pathNot: '^src/(core|text|engine|gateway|$1)/' },
     ),
     forbid('nothing-imports-cli', { path: '^src/', pathNot: '^src/cli/' }, { path: '^src/cli/' }),
-    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-cycles', {}, { circular: true }),
     forbid(
       'no-dev-dependencies',
       { path: '^src/' },
