@@ -23,7 +23,7 @@ function claimJob<K extends Kind>(
     keys: [],
     claim: { ...query, keysOf: (record) => query.keysOf(record as Records[K]) },
     decide(transaction, found) {
-      const records = found.flatMap((id) => transaction.get(kind, id) ?? []) as Records[K][];
+      const records = found.flatMap<Records[K]>((id) => transaction.get(kind, id) ?? []);
       const left = records.filter((record) => isInRange(indexesOf(kind, record)[index], query));
       return decide(transaction, left.slice(0, limit));
     },
