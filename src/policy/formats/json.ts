@@ -31,7 +31,7 @@ function describeProblem(text: string, offset: number, code: keyof typeof PROBLE
   const shown = /[!-~]/.test(found)
     ? found
     : `U+${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
-  const problem = PROBLEMS[code] ?? '% cannot be here. Remove it, or put the text in double quotes';
+  const problem = PROBLEMS[code] ?? 'the character % cannot be here. Keys and text go in double quotes';
   return problem.replace('%', () => shown);
 }
 
