@@ -23,9 +23,9 @@ export interface Cli extends ProcessContext {
 }
 
 /** Makes a commander action of a handler, which gets the command's arguments and then its options. */
-export type Action = <Arguments extends unknown[]>(
+export type ActionFactory = <Arguments extends unknown[]>(
   handler: (cli: Cli, ...parsed: Arguments) => Result | Promise<Result>,
 ) => (...parsed: Arguments) => Promise<void>;
 
 /** Every command's file is loaded at each start, so it imports what is heavy inside its handler. */
-export type AddCommand = (program: Command, action: Action) => void;
+export type AddCommand = (program: Command, action: ActionFactory) => void;

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { nonEmpty } from './arguments.js';
-import type { Action, ProcessContext } from './cli.js';
+import type { ActionFactory, ProcessContext } from './cli.js';
 import { COMMANDS } from './commands/index.js';
 import type { Result } from './result.js';
 
@@ -45,7 +45,7 @@ export function createProgram(context: ProcessContext, { json, write, finish }: 
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
 
-  const action: Action =
+  const action: ActionFactory =
     (handler) =>
     async (...parsed) => {
       const { policy, store } = program.opts<CommonOptions>();

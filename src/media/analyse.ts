@@ -5,7 +5,7 @@ import type { Lease } from './lease.js';
 import type { PaidAnswers } from './paid.js';
 import { type Part, PARTS } from './questions.js';
 import type { Handler } from './records/output.js';
-import { LEASE_LOST, type Obstacle, type MediaRun } from './run.js';
+import { LEASE_LOST, type Obstacle, type ProcessingRun } from './run.js';
 
 export const MOST_TRIES = 5;
 const CALL_MILLISECONDS = 600_000;
@@ -41,7 +41,7 @@ function obstacleOf({ code, message, rule }: Refusal, handler: Handler): Obstacl
 }
 
 async function answerPart(
-  run: MediaRun,
+  run: ProcessingRun,
   job: FileJob,
   { place, input, request, read }: Part,
 ): Promise<AnalysisResult> {
@@ -81,7 +81,7 @@ async function answerPart(
  * Asks the model about each part that has no saved answer. It stops at the first failure, as the rest would
  * likely fail too.
  */
-export async function analyse(run: MediaRun, job: FileJob): Promise<AnalysisResult> {
+export async function analyse(run: ProcessingRun, job: FileJob): Promise<AnalysisResult> {
   const settings = run.context.policy.media;
   if (job.handler === 'transcribe' && settings.transcribe_model === undefined) return NO_MODEL;
   const outage = run.outages.get(job.handler);

@@ -10,7 +10,7 @@ import { openPaidAnswers } from './paid.js';
 import { budgetOf, planIdOf } from './plan.js';
 import { formatOutput, type Header } from './records/output.js';
 import type { JournalFile } from './records/status.js';
-import { LEASE_LOST, type MediaRun, type Obstacle } from './run.js';
+import { LEASE_LOST, type ProcessingRun, type Obstacle } from './run.js';
 import { triage, UndecodableError } from './triage/index.js';
 
 type State = Header['_processing']['state'];
@@ -32,7 +32,7 @@ const GAVE_UP = `The model gave ${MOST_TRIES} answers that could not be used. "m
 
 /** Gives a recording its outcome, under its lease. Undefined when another run has seen to it meanwhile. */
 export async function processFile(
-  run: MediaRun,
+  run: ProcessingRun,
   seen: JournalFile,
   lease: Lease,
 ): Promise<FileEnd | undefined> {

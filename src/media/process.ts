@@ -10,7 +10,7 @@ import { listSegments, readSegment, statusOf } from './journal.js';
 import { awaitLease, DEFAULT_LEASE_SECONDS, type Lease, tryLease } from './lease.js';
 import { type FileEnd, leftPending, processFile } from './process-file.js';
 import { type JournalFile, labelOf, type MediaStatus, stateOf } from './records/status.js';
-import type { MediaRun } from './run.js';
+import type { ProcessingRun } from './run.js';
 import { MediaToolError } from './triage/index.js';
 
 const optionsSchema = z.strictObject({
@@ -19,7 +19,9 @@ const optionsSchema = z.strictObject({
   /** How long a killed run's file waits before another takes it. */
   lease_seconds: z.number().positive().max(86_400).default(DEFAULT_LEASE_SECONDS),
   onProgress: z
-    .custom<MediaRun['progress']>((value) => typeof value === 'function', { error: 'must be a function' })
+    .custom<ProcessingRun['progress']>((value) => typeof value === 'function', {
+      error: 'must be a function',
+    })
     .optional(),
 });
 
@@ -41,7 +43,7 @@ export interface MediaReport extends MediaStatus {
 const leasePathOf = (entry: JournalFile): string => `${pathOf(entry)}/${entry.file}`;
 
 /** An error leaves this file pending. A missing tool or store would fail every file, so it ends the run. */
-async function attempt(run: MediaRun, entry: JournalFile, lease: Lease): Promise<ProcessedFile[]> {
+async function attempt(run: ProcessingRun, entry: JournalFile, lease: Lease): Promise<ProcessedFile[]> {
   const end = await processFile(run, entry, lease)
     .catch((error: unknown) => {
       if (error instanceof MediaToolError || error instanceof StoreUnavailableError) throw error;
@@ -54,7 +56,7 @@ async function attempt(run: MediaRun, entry: JournalFile, lease: Lease): Promise
 /** Gives each pending recording of a day, or of every day, its outcome, and queues the follow-ups that are due. */
 export async function processMedia(
   context: Context,
-  gateway: MediaRun['gateway'],
+  gateway: ProcessingRun['gateway'],
   day: string | undefined,
   options: MediaOptions = {},
 ): Promise<Outcome<MediaReport>> {
@@ -63,7 +65,7 @@ export async function processMedia(
   const checked = checkInput('The set of options', optionsSchema, options);
   if (!checked.ok) return checked;
   const { redo, lease_seconds, onProgress: progress = () => undefined } = checked.value;
-  const run: MediaRun = { context, gateway, lease_seconds, progress, outages: new Map() };
+  const run: ProcessingRun = { context, gateway, lease_seconds, progress, outages: new Map() };
   const { journal } = context.policy.media;
   const segments = await listSegments(journal, day);
   const [processed, tasks, busy] = [[] as ProcessedFile[], [] as string[], [] as JournalFile[]];

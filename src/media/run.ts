@@ -10,7 +10,7 @@ export interface Obstacle {
 }
 
 /** What the files of one run share. */
-export interface MediaRun {
+export interface ProcessingRun {
   readonly context: Context;
   readonly gateway: () => Promise<Gateway>;
   readonly lease_seconds: number;

@@ -4,7 +4,7 @@ import { describeValue } from '../../core/faults.js';
 import type { Member } from '../section.js';
 import { inspect, suggestField } from './inspect.js';
 import type { ResultType } from './results.js';
-import type { Bindings, Scope } from './scope.js';
+import type { Bindings, CelScope } from './scope.js';
 
 export interface Compiled<T> {
   readonly evaluate: (values: Bindings) => T;
@@ -30,7 +30,7 @@ function compileLiteral<T>(member: Member, resultType: ResultType<T>): Compiled<
   return { evaluate: () => resultType.convert(value), reads: [] };
 }
 
-function explainCheck({ error }: TypeCheckResult, { variables }: Scope): string {
+function explainCheck({ error }: TypeCheckResult, { variables }: CelScope): string {
   const name: unknown = error?.code === 'unknown_variable' ? error.node?.args : undefined;
   if (typeof name !== 'string') return `does not type-check: ${sentence(error)}`;
   const hint = suggestField(variables, name);
@@ -40,7 +40,7 @@ function explainCheck({ error }: TypeCheckResult, { variables }: Scope): string 
 function compileText<T>(
   source: string,
   member: Member,
-  scope: Scope,
+  scope: CelScope,
   resultType: ResultType<T>,
 ): Compiled<T> | undefined {
   const program: ParseResult = scope.environment.parse(source);
@@ -58,7 +58,11 @@ function compileText<T>(
 }
 
 /** Compiles CEL text, or a YAML literal that stands in for it. Its faults go to `member`. */
-export function compile<T>(member: Member, scope: Scope, resultType: ResultType<T>): Compiled<T> | undefined {
+export function compile<T>(
+  member: Member,
+  scope: CelScope,
+  resultType: ResultType<T>,
+): Compiled<T> | undefined {
   const { value } = member;
   try {
     const compiled =

@@ -6,14 +6,14 @@ export type Variables = Readonly<Record<string, ReadonlyMap<string, InputType | 
 
 export type Bindings = Readonly<Record<string, ReadonlyMap<string, unknown>>>;
 
-export interface Scope {
+export interface CelScope {
   readonly variables: Variables;
   readonly environment: Environment;
   /** The context for one evaluation. It is reused, which is safe as evaluation is synchronous. */
   bind(values: Bindings): object;
 }
 
-export function createScope(variables: Variables): Scope {
+export function createScope(variables: Variables): CelScope {
   const environment = new Environment();
   const context: Record<string, object> = {};
   let current: Bindings = {};

@@ -5,7 +5,7 @@ import type { Limits } from '../../core/limits.js';
 import { CALL_KINDS, checkGuardrails, type Guardrails } from '../../core/plans/guardrails.js';
 import { compile } from '../cel/compile.js';
 import { COUNT, DOLLARS, NAMES, NUMBER, type ResultType } from '../cel/results.js';
-import type { Scope } from '../cel/scope.js';
+import type { CelScope } from '../cel/scope.js';
 import type { Member } from '../section.js';
 
 const GRANT_TYPES = {
@@ -34,7 +34,7 @@ export const grantsSchema = z.strictObject({
   call_caps: capsSchema.nullish().describe('Calls that the plan may make, by kind.'),
 });
 
-export function readGrants(member: Member, scope: Scope, limits: Limits): Map<string, Expression<Json>> {
+export function readGrants(member: Member, scope: CelScope, limits: Limits): Map<string, Expression<Json>> {
   const caps = member.section(grantsSchema).member('call_caps');
   caps.section(capsSchema);
   const grants = new Map<string, Expression<Json>>();

@@ -4,7 +4,7 @@ import type { Json } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import { compile } from '../cel/compile.js';
 import { ANY_JSON, CONDITION } from '../cel/results.js';
-import { type Scope, createScope } from '../cel/scope.js';
+import { type CelScope, createScope } from '../cel/scope.js';
 import { conditionSchema, type Member, textSchema } from '../section.js';
 import { fieldsSchema, readFields } from './gate-fields.js';
 import { grantsSchema, readGrants } from './gate-grants.js';
@@ -28,7 +28,7 @@ export const gateSchema = z.strictObject({
   grants: grantsSchema.nullish().describe('The guardrails of the plan that this gate starts.'),
 });
 
-function readRule(member: Member, scope: Scope): GateRule | undefined {
+function readRule(member: Member, scope: CelScope): GateRule | undefined {
   const rule = member.open(ruleSchema);
   if (!rule) return undefined;
   const [condition, requirement] = [rule.member('when'), rule.member('require')];
