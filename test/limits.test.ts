@@ -148,6 +148,13 @@ const REQUESTS: [...Case, status: number, ask: () => Promise<{ status: number; t
     413,
     () => post('/v1/chat/completions', `{"messages":${nested(15_000_000)}}`),
   ],
+  [
+    'nesting_depth',
+    'a call with 30 MB of blanks and escapes',
+    413,
+    () =>
+      post('/v1/chat/completions', `[${' '.repeat(15_000_000)}"${'\\n'.repeat(7_500_000)}",${nested(100)}]`),
+  ],
   ['nesting_depth', 'an RPC request of 30 MB', 200, () => post('/rpc', nested(15_000_000))],
   ['body_values', 'a call of 30 MB', 413, () => post('/v1/chat/completions', `{"messages":${empties()}}`)],
   ['body_values', 'an RPC request of 30 MB', 200, () => post('/rpc', empties())],

@@ -6,12 +6,12 @@ import type { InFlight } from '../engine/in-flight.js';
 import type { Gateway } from './pipeline.js';
 import {
   type HeaderMap,
+  neverConnected,
   NotSentError,
   type Provider,
   type ProviderReply,
   type ProviderRequest,
 } from './provider.js';
-import { neverConnected } from './unsent.js';
 
 // Nothing else of the caller's goes on, so its key, cookies and account cannot reach a provider.
 const SENT_ON = ['anthropic-version', 'anthropic-beta', 'openai-beta'];

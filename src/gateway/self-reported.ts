@@ -14,7 +14,7 @@ import { settleWithRetry } from '../engine/calls/settle.js';
 import type { Context } from '../engine/context.js';
 import { checkInput } from '../engine/input.js';
 import { readUsage } from './formats/usage.js';
-import { costNothing } from './unsent.js';
+import { costNothing } from './provider.js';
 
 export const reportSchema = z.strictObject({
   usage: z.unknown().optional(),

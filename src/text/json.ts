@@ -11,21 +11,29 @@ interface Token {
   readonly end: number;
 }
 
-const NOT_BLANK = /[^ \t\r\n]/g;
-const UNESCAPED_QUOTE = /"(?<=[^\\](?:\\\\)*")/g;
-
-function find(pattern: RegExp, text: string, from: number): number {
-  pattern.lastIndex = from;
-  return pattern.test(text) ? pattern.lastIndex - 1 : text.length;
+function endOfBlanks(text: string, start: number): number {
+  let end = start;
+  while (text.charCodeAt(end) <= 0x20) end++;
+  return end;
 }
 
-/** Blanks and strings are stepped over, since the scanner would copy them, at up to 32 bytes of heap for each byte. */
+const AFTER_ODD_BACKSLASHES = /(?<=[^\\]\\(?:\\\\)*)/y;
+
+function endOfString(text: string, start: number): number {
+  for (let quote = text.indexOf('"', start + 1); quote > 0; quote = text.indexOf('"', quote + 1)) {
+    AFTER_ODD_BACKSLASHES.lastIndex = quote;
+    if (!AFTER_ODD_BACKSLASHES.test(text)) return quote + 1;
+  }
+  return text.length;
+}
+
+/** Blanks and strings are stepped over, since the scanner would copy them, with a heap object for each blank or escape. */
 function* tokensOf(text: string): Generator<Token> {
   const scanner = createScanner(text);
-  for (let start = find(NOT_BLANK, text, 0), end; start < text.length; start = find(NOT_BLANK, text, end)) {
-    scanner.setPosition(start);
-    if (text[start] === '"') scanner.setPosition(find(UNESCAPED_QUOTE, text, start + 1) + 1);
-    else scanner.scan();
+  for (let start = endOfBlanks(text, 0), end; start < text.length; start = endOfBlanks(text, end)) {
+    const isString = text[start] === '"';
+    scanner.setPosition(isString ? endOfString(text, start) : start);
+    if (!isString) scanner.scan();
     end = scanner.getPosition();
     yield { text: text.slice(start, end), start, end };
   }

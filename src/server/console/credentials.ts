@@ -17,7 +17,7 @@ export function cookieFor(headers: HeaderMap, secret?: string): string {
   return `${COOKIE}=${secret ?? ''}; Max-Age=${seconds}; Path=/; HttpOnly; SameSite=Strict${secure ? '; Secure' : ''}`;
 }
 
-/** Any server can work it out from the credential, and nobody can from the store. */
+/** The CSRF token. It derives from the credential, so every server agrees on it and the store does not reveal it. */
 export function formToken(credential: string): string {
   return createHmac('sha256', credential).update('console form').digest('base64url');
 }

@@ -5,7 +5,7 @@ import { type PathName, PATHS, urlOf, type Visit } from './visit.js';
 
 export const LONG_TEXT = 2000;
 
-/** Another's words, kept from reordering ours. */
+/** Untrusted text, isolated so that right-to-left characters cannot reorder the text around it. */
 export function words(text: string, most = LONG_TEXT): Html {
   return html`<bdi>${visible(text.length > most ? `${text.slice(0, most)}…` : text)}</bdi>`;
 }

@@ -57,7 +57,7 @@ function fieldsOf({ method, url, body }: FastifyRequest): URLSearchParams {
   return new URLSearchParams(/\?.*/.exec(url)?.[0]);
 }
 
-/** The cookie is read here and nowhere else, so it opens nothing but the console. */
+/** The cookie is read here and nowhere else, so it gives access to the console only. */
 export function addConsole(app: FastifyInstance, { context, keyOf, respond, logFailure }: ConsoleHost): void {
   function route(method: 'GET' | 'POST', place: PathName, handle: Handle): void {
     app.route({

@@ -6,7 +6,7 @@ import { visible } from '../../../text/printable.js';
 import { actionForm, ago, dotted, LONG_TEXT, notice, planLink, time, words } from '../parts.js';
 import { idIn, type Show, urlOf, type Visit } from '../visit.js';
 
-/** Told from the store, so that no link can make the console claim what did not happen. */
+/** Read from the store and not the URL, so that a crafted link cannot show a false notice. */
 export function verdictNotice({ context }: Visit, approval: Approval): Html {
   const what = html`<strong>${words(approval.action)}</strong>`;
   const by = html`by ${approval.decided_by} for the plan ${planLink(approval.plan)}`;
