@@ -1,17 +1,17 @@
 import { readdirSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { ROOT, RUN_TEST } from '../processes.js';
 
 const REPORTER = new URL('node-test-reporter.js', import.meta.url);
 
-/** Left to `npm run test:all`: the drills, packaging, the API report and the manual's samples. */
+/** How the paths start, below test/, of the files that are left to `npm run test:all`. */
 const SLOW = [
-  'test/faults/',
-  'test/tasks/drill',
-  'test/stores/postgres-outages',
-  'test/package/',
-  'test/release/api',
-  'test/release/docs/samples',
+  // Real clients, browsers, servers, recordings and several processes.
+  ...['clients/', 'console/', 'report/', 'server/', 'media/triage', 'stores/postgres', 'stores/processes'],
+  // Drills, races and simulations.
+  ...['faults/', 'tasks/', 'engine/races', 'engine/replay', 'engine/simulation'],
+  // Packaging, and the samples.
+  ...['package/', 'release/api', 'release/docs/samples', 'testing/examples', 'testing/mutation'],
 ];
 
 /** A suite for each test file. It runs without `--test`, which would count an empty file as a pass. */
@@ -20,7 +20,7 @@ export function nodeTestSuites() {
   const files = names.flatMap((name) => (name.endsWith('.test.ts') ? join('test', name) : [])).sort();
   return files.map((file) => ({
     name: file,
-    quick: !SLOW.some((start) => file.replaceAll(sep, '/').startsWith(start)),
+    quick: !SLOW.some((start) => file.startsWith(join('test', start))),
     args: (resultsFile) => [
       '--test-reporter=spec',
       '--test-reporter-destination=stdout',

@@ -1,5 +1,5 @@
 import { nearest } from '../core/suggest.js';
-import type { Keyword, Step } from './step.js';
+import type { Keyword, PublishedStep } from './step.js';
 import { auditSteps } from './steps/audit.js';
 import { callSteps } from './steps/calls.js';
 import { costSteps } from './steps/costs.js';
@@ -21,7 +21,7 @@ import { toolSteps } from './steps/tools.js';
 import { workerSteps } from './steps/workers.js';
 
 /** The one table behind registration, `holdpoint steps` and the step reference. */
-export const PUBLISHED_STEPS: Readonly<Record<string, readonly Step[]>> = {
+export const PUBLISHED_STEPS: Readonly<Record<string, readonly PublishedStep[]>> = {
   General: generalSteps,
   Preflight: preflightSteps,
   Routing: [...routingSteps, ...dryRunSteps],

@@ -7,7 +7,7 @@ import { expectThat } from './expect.js';
 import { PUBLISHED_STEPS } from './phrases.js';
 import { Scenario } from './scenario.js';
 import { readScenarioPolicy, type ScenarioPolicy } from './scenario-policy.js';
-import { PARAMETER_TYPES, type ParameterType, type Step } from './step.js';
+import { PARAMETER_TYPES, type ParameterType, type PublishedStep } from './step.js';
 
 /** The part of `@cucumber/cucumber` that the steps need. */
 export interface Cucumber {
@@ -47,7 +47,7 @@ export function expressionOf(phrase: string): string {
   );
 }
 
-function define(cucumber: Cucumber, step: Step, scenarioOf: RegisteredSteps['scenarioOf']): void {
+function define(cucumber: Cucumber, step: PublishedStep, scenarioOf: RegisteredSteps['scenarioOf']): void {
   const takesBlock = step.example.includes('\n');
   const arity = (step.phrase.match(/\{\w+\}/g)?.length ?? 0) + (takesBlock ? 1 : 0);
   const blockType = step.example.includes('\n"""') ? 'string' : 'object';

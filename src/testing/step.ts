@@ -9,7 +9,7 @@ export interface Table {
 
 export type Keyword = 'Given' | 'When' | 'Then';
 
-export interface Step {
+export interface PublishedStep {
   readonly keyword: Keyword;
   /** A Cucumber expression, which may use the types in `PARAMETER_TYPES` without their prefix. */
   readonly phrase: string;
@@ -22,14 +22,19 @@ export interface Step {
 
 const defining =
   (keyword: Keyword) =>
-  (phrase: string, example: string, run: Step['run']): Step => ({ keyword, phrase, example, run });
+  (phrase: string, example: string, run: PublishedStep['run']): PublishedStep => ({
+    keyword,
+    phrase,
+    example,
+    run,
+  });
 
 export const given = defining('Given');
 export const when = defining('When');
 export const then = defining('Then');
 
 /** Gives a step ten minutes, since decoding time grows with the recording. */
-export const slow = (step: Step): Step => ({ ...step, timeoutMilliseconds: 600_000 });
+export const slow = (step: PublishedStep): PublishedStep => ({ ...step, timeoutMilliseconds: 600_000 });
 
 /** Text in quotes, true or false, or else the word as typed: the engine decides what `6` means. */
 export function readValue(typed: string): string | boolean {

@@ -3,7 +3,7 @@ import { collect } from '../../engine/collect.js';
 import { agentOf } from '../agent.js';
 import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
-import { type Step, type Table, then } from '../step.js';
+import { type PublishedStep, type Table, then } from '../step.js';
 import { expectRows, namedValues } from '../tables.js';
 import { valueAt } from '../value-at.js';
 import { planView } from './plans.js';
@@ -13,7 +13,7 @@ async function historyOf(scenario: Scenario): Promise<ExportedEntry[]> {
   return collect(scenario.driver.audit.export(id));
 }
 
-export const auditSteps: Step[] = [
+export const auditSteps: PublishedStep[] = [
   then(
     'the audit trail of {string} reads:',
     'the audit trail of "monday" reads:\n| event_type | result |\n| preflight | allowed |',

@@ -3,7 +3,7 @@ import type { CallReport } from '../../gateway/self-reported.js';
 import { agentOf, type CallDetails, makeCall, startCalls, ticketOf } from '../agent.js';
 import { earlier, expectAllowed, expectRefused, expectSame, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
-import { given, type Step, then, when } from '../step.js';
+import { given, type PublishedStep, then, when } from '../step.js';
 import { sessionOf } from './sessions.js';
 
 const A_CENT = { worst_case: '0.01' };
@@ -30,7 +30,7 @@ function admittedTicket(scenario: Scenario): ReturnType<typeof ticketOf> {
   return ticketOf(scenario);
 }
 
-export const callSteps: Step[] = [
+export const callSteps: PublishedStep[] = [
   given(
     "the agent's calls are charged to the budget {string}",
     'the agent\'s calls are charged to the budget "support"',

@@ -1,11 +1,11 @@
 import { expectAllowed, expectRefused, expectSame } from '../expect.js';
 import { scenarioState } from '../scenario.js';
-import { type Step, type Table, then, when } from '../step.js';
+import { type PublishedStep, type Table, then, when } from '../step.js';
 import { nestedValues } from '../tables.js';
 
 const state = scenarioState<{ cost?: string }>(() => ({}));
 
-export const costSteps: Step[] = [
+export const costSteps: PublishedStep[] = [
   when(
     '{string} reports this usage:',
     '"atlas" reports this usage:\n| prompt_tokens | 10000 |\n| prompt_tokens_details.cached_tokens | 9000 |',

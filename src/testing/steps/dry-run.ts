@@ -1,7 +1,7 @@
 import { checkPolicy, type PolicyCheck } from '../../policy/check.js';
 import { earlier, expectMention, expectSame, expectThat } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import { type Step, then, when } from '../step.js';
+import { type PublishedStep, then, when } from '../step.js';
 
 const state = scenarioState<{ check?: PolicyCheck }>(() => ({}));
 
@@ -13,7 +13,7 @@ function blockers(scenario: Scenario): string {
   return blocking.map(({ message }) => message).join('\n');
 }
 
-export const dryRunSteps: Step[] = [
+export const dryRunSteps: PublishedStep[] = [
   when('the tiers get a dry run', 'the tiers get a dry run', (scenario) => {
     state(scenario).check = checkPolicy(scenario.policy.source, scenario.limits);
   }),

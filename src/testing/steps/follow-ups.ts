@@ -4,7 +4,7 @@ import { collect } from '../../engine/collect.js';
 import { expectMention, expectSame, expectThat } from '../expect.js';
 import { latestRunOf } from '../journal.js';
 import type { Scenario } from '../scenario.js';
-import { type Step, then } from '../step.js';
+import { type PublishedStep, then } from '../step.js';
 
 async function followUps(scenario: Scenario): Promise<TaskView[]> {
   latestRunOf(scenario);
@@ -23,7 +23,7 @@ async function expectQueued(scenario: Scenario, words: string, tier?: string): P
   if (tier !== undefined && !tiers.includes(tier)) expectSame('Its tier', tiers[0], tier);
 }
 
-export const followUpSteps: Step[] = [
+export const followUpSteps: PublishedStep[] = [
   then('the follow-up {string} was queued', 'the follow-up "Summarise" was queued', expectQueued),
   then(
     'the follow-up {string} was queued for the {string} tier',

@@ -2,14 +2,14 @@ import { parseData } from '../../policy/data-file.js';
 import { expectMention, expectRefused, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import { amendPolicy } from '../scenario-policy.js';
-import { given, type Step, then, when } from '../step.js';
+import { given, type PublishedStep, then, when } from '../step.js';
 
 function changePolicyByText(scenario: Scenario, text: string): void {
   const change = succeeded(parseData(text, 'the text of this step', scenario.limits));
   scenario.policy = amendPolicy(scenario.policy, change, scenario.limits);
 }
 
-export const generalSteps: Step[] = [
+export const generalSteps: PublishedStep[] = [
   given('the policy says:', 'the policy says:\n"""\nrouting: { mode: shadow }\n"""', changePolicyByText),
   when(
     'the policy is changed to say:',

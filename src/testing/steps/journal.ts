@@ -1,7 +1,7 @@
 import { expectSame, expectThat, succeeded } from '../expect.js';
 import { journalOf, latestRunOf, openJournal } from '../journal.js';
 import type { Scenario } from '../scenario.js';
-import { given, slow, type Step, then, when } from '../step.js';
+import { given, slow, type PublishedStep, then, when } from '../step.js';
 
 async function expectBlockers(scenario: Scenario, expected = 'nothing'): Promise<void> {
   const { blockers } = await journalOf(scenario).status();
@@ -9,7 +9,7 @@ async function expectBlockers(scenario: Scenario, expected = 'nothing'): Promise
   expectSame('What blocks the day', actual, expected, scenario.refusal?.message);
 }
 
-export const journalSteps: Step[] = [
+export const journalSteps: PublishedStep[] = [
   given(
     "the observer's key has the budget {string}",
     'the observer\'s key has the budget "recordings"',

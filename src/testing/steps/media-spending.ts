@@ -3,7 +3,7 @@ import { collect } from '../../engine/collect.js';
 import { expectSame } from '../expect.js';
 import { latestRunOf, processedJournal } from '../journal.js';
 import type { Scenario } from '../scenario.js';
-import { type Step, then } from '../step.js';
+import { type PublishedStep, then } from '../step.js';
 
 const NOTHING = '0.00';
 
@@ -34,7 +34,7 @@ async function expectCost(scenario: Scenario, name: string, amount: string): Pro
   expectSame(`The cost of "${name}"`, spent, amount, lastWordOn(scenario, name));
 }
 
-export const mediaSpendingSteps: Step[] = [
+export const mediaSpendingSteps: PublishedStep[] = [
   then(
     'the recording {string} was sent to {string}',
     'the recording "audio.flac" was sent to "scribe"',

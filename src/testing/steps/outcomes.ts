@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { expectSame, expectThat } from '../expect.js';
 import { journalOf, processedJournal } from '../journal.js';
 import type { Scenario } from '../scenario.js';
-import { type Step, then } from '../step.js';
+import { type PublishedStep, then } from '../step.js';
 
 /** A recording's outcome as the steps word it, with the latest run's reason. */
 async function fateOf(scenario: Scenario, name: string): Promise<{ fate: string; message?: string }> {
@@ -23,19 +23,19 @@ async function expectFate(scenario: Scenario, name: string, expected: string): P
   expectThat(fate === expected, `The recording "${name}" ${fate}. ${message}`.trim());
 }
 
-const fateStep = (fate: string): Step =>
+const fateStep = (fate: string): PublishedStep =>
   then(`the recording {string} ${fate}`, `the recording "audio.flac" ${fate}`, (scenario, name: string) =>
     expectFate(scenario, name, fate),
   );
 
-const codedFateStep = (fate: string, example: string): Step =>
+const codedFateStep = (fate: string, example: string): PublishedStep =>
   then(
     `the recording {string} ${fate} {string}`,
     `the recording "audio.flac" ${fate} "${example}"`,
     (scenario, name: string, code: string) => expectFate(scenario, name, `${fate} "${code}"`),
   );
 
-export const outcomeSteps: Step[] = [
+export const outcomeSteps: PublishedStep[] = [
   fateStep('is analyzed'),
   fateStep('is analyzed only in part'),
   fateStep('is empty'),

@@ -3,7 +3,7 @@ import { parseData } from '../../policy/data-file.js';
 import { agentOf, moveToNewPlan } from '../agent.js';
 import { expectAllowed, expectRefused, expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
-import { given, type Step, type Table, then, when } from '../step.js';
+import { given, type PublishedStep, type Table, then, when } from '../step.js';
 import { expectGuardrails, guardrailsIn } from '../tables.js';
 
 /** The plan with this id, or else the one that the agent works on. */
@@ -37,7 +37,7 @@ async function expectSteps(scenario: Scenario, steps: number, id?: string): Prom
   expectSame('The number of steps', (await planView(scenario, id)).steps, steps);
 }
 
-export const planSteps: Step[] = [
+export const planSteps: PublishedStep[] = [
   given('a new plan', 'a new plan', moveToNewPlan),
   given('a plan that may spend {money}', 'a plan that may spend $10.00', (scenario, max_cost: string) =>
     havePlan(scenario, { max_cost }),

@@ -6,7 +6,7 @@ import { parseInputs } from '../../policy/data-file.js';
 import { readTextFile } from '../../policy/text.js';
 import { earlier, expectAllowed, expectSame, expectThat, succeeded } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import { given, readValue, type Step, type Table, then, when } from '../step.js';
+import { given, readValue, type PublishedStep, type Table, then, when } from '../step.js';
 import { namedValues } from '../tables.js';
 
 type Section = 'settings' | 'request';
@@ -77,7 +77,7 @@ function expectInSummary(scenario: Scenario, name: string, expected: unknown): v
   expectSame(`The summary's ${name}`, comparable, wanted);
 }
 
-export const preflightSteps: Step[] = [
+export const preflightSteps: PublishedStep[] = [
   given(
     'the setting {string} is {value}',
     'the setting "region" is "eu"',

@@ -6,7 +6,7 @@ import { earlier, expectSame, StepFailure } from '../expect.js';
 import { journalOf, openJournal } from '../journal.js';
 import type * as Recordings from '../media/recordings.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import { given, slow, type Step, then, when } from '../step.js';
+import { given, slow, type PublishedStep, then, when } from '../step.js';
 
 const USUAL_SECONDS = 3;
 
@@ -33,7 +33,7 @@ function readSample({ policy }: Scenario, file: string): Promise<Buffer> {
   });
 }
 
-export const recordingSteps: Step[] = [
+export const recordingSteps: PublishedStep[] = [
   given('the recording {string} holds speech', 'the recording "audio.flac" holds speech', holding('speech')),
   given(
     'the recording {string} holds {duration} of speech',

@@ -1,7 +1,7 @@
 import type { ReplayReport } from '../../engine/replay/report.js';
 import { earlier, expectSame } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import { type Step, type Table, then, when } from '../step.js';
+import { type PublishedStep, type Table, then, when } from '../step.js';
 import { expectRows } from '../tables.js';
 
 const state = scenarioState<{ report?: ReplayReport }>(() => ({}));
@@ -13,7 +13,7 @@ async function replayTraffic(scenario: Scenario, seconds = Infinity): Promise<vo
   state(scenario).report = await scenario.driver.replay({ since: scenario.clock.now() - seconds * 1000 });
 }
 
-export const replaySteps: Step[] = [
+export const replaySteps: PublishedStep[] = [
   when('the traffic is replayed', 'the traffic is replayed', replayTraffic),
   when(
     'the traffic of the last {duration} is replayed',

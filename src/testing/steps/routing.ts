@@ -2,7 +2,7 @@ import type { RouteInput } from '../../core/routing/request.js';
 import type { RouteDecision } from '../../core/routing/route.js';
 import { earlier, expectMention, expectSame, expectThat } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import { given, type Step, then, when } from '../step.js';
+import { given, type PublishedStep, then, when } from '../step.js';
 
 const state = scenarioState<{ request: RouteInput; decision?: RouteDecision }>(() => ({ request: {} }));
 
@@ -42,7 +42,7 @@ function expectBlocked(scenario: Scenario): void {
   );
 }
 
-export const routingSteps: Step[] = [
+export const routingSteps: PublishedStep[] = [
   given(
     "the worker's default model is {string}",
     'the worker\'s default model is "atlas"',

@@ -11,7 +11,7 @@ import {
   succeeded,
 } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import { given, type Step, then, when } from '../step.js';
+import { given, type PublishedStep, then, when } from '../step.js';
 
 const state = scenarioState<{ id?: string; typed?: string; result?: SwitchResult }>(() => ({}));
 
@@ -46,7 +46,7 @@ async function startNextTurn(scenario: Scenario): Promise<void> {
   succeeded(await scenario.driver.sessions.startTurn(sessionOf(scenario)));
 }
 
-export const sessionSteps: Step[] = [
+export const sessionSteps: PublishedStep[] = [
   given('a session on {string}', 'a session on "atlas"', (scenario, model: string) =>
     open(scenario, { model }),
   ),

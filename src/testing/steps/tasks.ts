@@ -2,7 +2,7 @@ import { collect } from '../../engine/collect.js';
 import type { Driver } from '../driver.js';
 import { earlier, expectAllowed, expectMention, expectRefused, expectSame, succeeded } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import { given, type Step, type Table, then, when } from '../step.js';
+import { given, type PublishedStep, type Table, then, when } from '../step.js';
 import { expectRows } from '../tables.js';
 import { taskOf } from './routing.js';
 
@@ -40,7 +40,7 @@ const dryRunOf = (scenario: Scenario): DryRun =>
 
 const TASKS = '\n| id | tier | depends_on |\n| draft | plan | |\n| review | | draft |';
 
-export const taskSteps: Step[] = [
+export const taskSteps: PublishedStep[] = [
   given('the task {string} is queued', 'the task "draft" is queued', queue),
   given(
     'the task {string} is queued for the {string} tier',

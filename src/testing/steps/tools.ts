@@ -4,7 +4,7 @@ import { parseData } from '../../policy/data-file.js';
 import { agentOf } from '../agent.js';
 import { earlier, expectAllowed, expectRefused, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
-import { given, type Step, type Table, then, when } from '../step.js';
+import { given, type PublishedStep, type Table, then, when } from '../step.js';
 import { expectRows } from '../tables.js';
 
 /** Arguments are written as the inside of a YAML mapping: `amount: 10, to: acme`. */
@@ -37,7 +37,7 @@ function spelledOut(approval: ApprovalView): object {
   return { ...approval, arguments: pairs.join(', ') };
 }
 
-export const toolSteps: Step[] = [
+export const toolSteps: PublishedStep[] = [
   given(
     'the agent has used {count} different tools',
     'the agent has used 2 different tools',

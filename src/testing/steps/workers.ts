@@ -1,11 +1,11 @@
 import { earlier, expectSame } from '../expect.js';
-import { given, type Step, then, when } from '../step.js';
+import { given, type PublishedStep, then, when } from '../step.js';
 import { overrun, runDue, setWorkerOptions, startSilentWorker, USUAL_RESULT, workersOf } from '../workers.js';
 
 /** Real time, which the scenario waits for. */
 const SHORT_TIME_LIMIT_SECONDS = 0.05;
 
-export const workerSteps: Step[] = [
+export const workerSteps: PublishedStep[] = [
   given(
     'workers try a task at most {count} time(s)',
     'workers try a task at most 3 times',
