@@ -1,13 +1,12 @@
 import type { Ticket } from '../core/calls/admit.js';
+import type { Charge } from '../core/calls/hold.js';
 import type { CallInput } from '../core/calls/request.js';
-import type { Charge } from '../core/costs/charge.js';
 import { type PreflightInputs, type PreflightResult, runGate } from '../core/gates/preflight.js';
 import type { Dollars } from '../core/money.js';
 import type { PlanMetadata } from '../core/plans/metadata.js';
 import type { Policy } from '../core/policy.js';
 import type { Outcome, Refused } from '../core/refusal.js';
-import type { RouteInput } from '../core/routing/request.js';
-import type { RouteDecision } from '../core/routing/route.js';
+import type { RouteDecision, RouteInput } from '../core/routing/route.js';
 import type { SessionView } from '../core/sessions/session.js';
 import type { SwitchResult } from '../core/sessions/switch.js';
 import type { DryRun } from '../core/tasks/dry-run.js';
@@ -20,15 +19,27 @@ import {
   type NewKey,
   revokeKey,
 } from '../engine/access/keys.js';
-import { auditHeads, checkAudit, exportAudit, type ExportedEntry } from '../engine/audit/read.js';
-import type { AuditHead, AuditVerdict } from '../engine/audit/verify.js';
-import { admitReportedCall, releaseHold, renewHoldById } from '../engine/calls/reported.js';
-import { settleOverdue } from '../engine/calls/settle.js';
+import {
+  type AuditHead,
+  auditHeads,
+  type AuditVerdict,
+  checkAudit,
+  exportAudit,
+  type ExportedEntry,
+} from '../engine/audit/verify.js';
+import { admitReportedCall, releaseHold, renewHoldById } from '../engine/calls/admit.js';
+import { settleOverdue } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
-import { exportPlan, loadPlan } from '../engine/plans/metadata.js';
-import { listPlans, type PlanView, showPlan, stopPlan } from '../engine/plans/plans.js';
-import { startPlan } from '../engine/plans/preflight.js';
+import {
+  exportPlan,
+  listPlans,
+  loadPlan,
+  type PlanView,
+  showPlan,
+  startPlan,
+  stopPlan,
+} from '../engine/plans/plans.js';
 import { routeTask } from '../engine/routing/route.js';
 import {
   createSession,

@@ -1,10 +1,10 @@
 import * as z from 'zod';
+import { checkInput } from '../core/input.js';
 import { refuseUnknownModel } from '../core/models/model.js';
-import { nameSchema } from '../core/routing/request.js';
+import { nameSchema } from '../core/routing/route.js';
 import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
-import { checkInput } from '../engine/input.js';
-import { functionRunner, type Runner, type TaskFunction } from '../engine/tasks/runner.js';
+import { functionRunner, type Runner, type TaskFunction } from '../engine/tasks/attempt.js';
 import { type Tally, TaskLoop, type WorkerTerms } from '../engine/tasks/worker.js';
 import { estimateText } from '../gateway/formats/estimate.js';
 import { ConfigurationError, type Environment } from './configure.js';

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
-import type { Cli } from './cli.js';
 import type { OpenedHoldpoint } from '../app/open.js';
+import type { Cli } from './cli.js';
 import { warn } from './output.js';
 
 /** `memory`, a URL or an absolute path. By default, that of the store which the command works on. */

@@ -1,6 +1,6 @@
+import { resolve } from 'node:path';
 import type { Limits } from '../core/limits.js';
 import type { Cli } from './cli.js';
-import { resolve } from 'node:path';
 import { accepted, refusal } from './failure.js';
 
 export async function limitsOf({ env }: Cli): Promise<Limits> {

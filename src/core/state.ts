@@ -1,14 +1,14 @@
 import type { AccessKey, KeyPointer, PlanReservation, SignIn } from './access/key.js';
 import type { Approval, ApprovalPointer } from './approvals/approval.js';
-import type { AuditCheckpoint } from './audit/checkpoint.js';
+import type { AuditCheckpoint } from './audit/entry.js';
 import type { Hold } from './calls/hold.js';
-import type { BudgetAccount } from './costs/budget.js';
-import type { ChargeRecord } from './costs/charge.js';
+import type { BudgetAccount } from './costs/spend-limit.js';
+import type { ChargeRecord } from './calls/hold.js';
 import type { MediaLease } from './media/lease.js';
 import type { Plan } from './plans/plan.js';
 import type { Session } from './sessions/session.js';
 import type { Task, TaskPointer } from './tasks/task.js';
-import type { WithheldReply } from './tools/withheld.js';
+import type { WithheldReply } from './tools/tool-calls.js';
 
 /** Everything that a store keeps, by kind. Each record is plain JSON with an `id`. */
 export interface Records {

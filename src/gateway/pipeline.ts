@@ -2,27 +2,24 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import type { AdmittedCall } from '../core/calls/admit.js';
+import { type CallEnd, type Charge, NO_CHARGE } from '../core/calls/hold.js';
 import { type CallRequest, DEFAULT_HOLD_SECONDS } from '../core/calls/request.js';
-import { type CallEnd, type Charge, NO_CHARGE } from '../core/costs/charge.js';
 import { describeError } from '../core/errors.js';
+import { checkInput, idSchema } from '../core/input.js';
 import { howToRaise } from '../core/limits.js';
-import { idSchema } from '../core/names.js';
 import type { PlanReference } from '../core/plans/lineage.js';
 import { accept, type Outcome, type Refusal, refuse, type Refused } from '../core/refusal.js';
 import type { StoredReply } from '../core/tools/replies.js';
 import { admitCall } from '../engine/calls/admit.js';
-import { keepAlive } from '../engine/calls/lease.js';
+import { keepAlive, settleWithRetry } from '../engine/calls/holds.js';
 import { redeliverReply, settleReply } from '../engine/calls/replies.js';
-import { settleWithRetry } from '../engine/calls/settle.js';
 import type { Context } from '../engine/context.js';
 import { newId } from '../engine/ids.js';
 import type { InFlight } from '../engine/in-flight.js';
-import { checkInput } from '../engine/input.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { type Cooldowns, orderAttempts, retryAfter } from './cooldown.js';
 import type { ReplyFacts, WireCall, WireFormat } from './formats/format.js';
 import { encodeHeader, idInHeader } from './headers.js';
-import { type HeaderMap, NotSentError, type Provider, type ProviderReply } from './provider.js';
 import { relay, type StreamedCall } from './stream.js';
 
 /** What one process keeps between calls. */

@@ -10,7 +10,7 @@ import { openPaidAnswers } from './paid.js';
 import { budgetOf, planIdOf } from './plan.js';
 import { formatOutput, type Header } from './records/output.js';
 import type { JournalFile } from './records/status.js';
-import { LEASE_LOST, type ProcessingRun, type Obstacle } from './run.js';
+import { LEASE_LOST, type Obstacle, type ProcessingRun } from './run.js';
 import { triage, UndecodableError } from './triage/index.js';
 
 type State = Header['_processing']['state'];

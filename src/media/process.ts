@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { describeError } from '../core/errors.js';
+import { checkInput } from '../core/input.js';
 import { checkDay, pathOf, type Segment } from '../core/media/names.js';
 import { accept, type Outcome } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
-import { checkInput } from '../engine/input.js';
 import { StoreUnavailableError } from '../engine/store.js';
 import { queueFollowUps } from './follow-up.js';
 import { listSegments, readSegment, statusOf } from './journal.js';

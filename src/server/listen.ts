@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { describeError } from '../core/errors.js';
-import { sweep } from '../engine/calls/lease.js';
-import { settleOverdue } from '../engine/calls/settle.js';
+import { sweep } from '../engine/calls/holds.js';
+import { settleOverdue } from '../engine/calls/holds.js';
 import { createApp, type ServerParts } from './app.js';
 
 export interface Listening {

@@ -1,4 +1,4 @@
-import type { ChargeRecord } from '../core/costs/charge.js';
+import type { ChargeRecord } from '../core/calls/hold.js';
 import type { Usage } from '../core/costs/cost.js';
 import type { Money } from '../core/money.js';
 import { type ChargeQuery, type ChargeTotal, PERIODS } from '../engine/store.js';

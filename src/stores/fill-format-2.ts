@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { ChargeRecord } from '../core/costs/charge.js';
+import type { ChargeRecord } from '../core/calls/hold.js';
 import type { StoredLink } from '../engine/store.js';
 import type { StoreReads } from './queries.js';
 import { type RecordChange, timeOfEntry, type Writes } from './workspace.js';

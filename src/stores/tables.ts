@@ -1,5 +1,5 @@
 // How records become rows, for SQLite and PostgreSQL alike. `migrations.ts` makes the tables.
-import type { ChargeRecord } from '../core/costs/charge.js';
+import type { ChargeRecord } from '../core/calls/hold.js';
 import type { Kind, Records } from '../core/state.js';
 import { indexesOf, type SortKeys } from '../engine/indexes.js';
 import { USAGE_FIELDS } from './charge-totals.js';

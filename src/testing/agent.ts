@@ -1,6 +1,6 @@
 import type { Ticket } from '../core/calls/admit.js';
+import type { CallEnd } from '../core/calls/hold.js';
 import type { CallInput } from '../core/calls/request.js';
-import type { CallEnd } from '../core/costs/charge.js';
 import type { PlanReference } from '../core/plans/lineage.js';
 import { earlier } from './expect.js';
 import { DOWN, expectNoOutage, repliesOf } from './replies.js';

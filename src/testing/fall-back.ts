@@ -1,10 +1,10 @@
 import type { AdmittedCall, Ticket } from '../core/calls/admit.js';
 import { type CallInput, callRequestSchema } from '../core/calls/request.js';
-import { type CallEnd, NO_CHARGE } from '../core/costs/charge.js';
+import { type CallEnd, NO_CHARGE } from '../core/calls/hold.js';
 import { accept, refuse } from '../core/refusal.js';
-import { settleCall } from '../engine/calls/settle.js';
+import { settleCall } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
-import { checkInput } from '../engine/input.js';
+import { checkInput } from '../core/input.js';
 import { admitWithFallbacks, type GatewayOutcome } from '../gateway/pipeline.js';
 import type { CallResult } from '../gateway/self-reported.js';
 

@@ -5,8 +5,8 @@ import type { PolicySource } from '../policy/check.js';
 import { type Driver, type DriverSetup, engineDriver } from './driver.js';
 import { expectThat } from './expect.js';
 import { PUBLISHED_STEPS } from './phrases.js';
-import { Scenario } from './scenario.js';
 import { readScenarioPolicy, type ScenarioPolicy } from './scenario-policy.js';
+import { Scenario } from './scenario.js';
 import { PARAMETER_TYPES, type ParameterType, type PublishedStep } from './step.js';
 
 /** The part of `@cucumber/cucumber` that the steps need. */

@@ -1,13 +1,13 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { coerce } from '../../src/core/gates/coerce.js';
+import { coerce } from '../../src/core/gates/inputs.js';
 import { canonicalJson } from '../../src/core/json.js';
 import { DEFAULT_LIMITS } from '../../src/core/limits.js';
 import { dollars, money, parseMoney } from '../../src/core/money.js';
 import { checkMetadata } from '../../src/core/plans/metadata.js';
 import { matchesPattern } from '../../src/core/sessions/guards.js';
-import { parsePick } from '../../src/core/sessions/pick.js';
+import { parsePick } from '../../src/core/sessions/session.js';
 import { isoTime } from '../../src/engine/iso-time.js';
 
 fc.configureGlobal({ seed: 20260302, numRuns: 500 });

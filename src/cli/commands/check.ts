@@ -1,7 +1,7 @@
 import type { TierReport } from '../../core/routing/dry-run.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { counted, table } from '../layout.js';
 import { limitsOf } from '../input.js';
+import { counted, table } from '../layout.js';
 import { EXIT, type Result } from '../result.js';
 
 function tierLines(tiers: Readonly<Record<string, TierReport>>): string[] {

@@ -1,4 +1,4 @@
-import { refuseUnknownBudget } from '../costs/budget.js';
+import { refuseUnknownBudget } from '../costs/spend-limit.js';
 import { decided, type Decision, type Scope } from '../decision.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { State } from '../state.js';

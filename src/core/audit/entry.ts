@@ -51,3 +51,11 @@ export interface Trail {
 }
 
 export const EMPTY_TRAIL: Trail = { length: 0, head: '0'.repeat(64), visible_from: 1, visible_count: 0 };
+
+/** The last entry that was removed from a plan's audit chain. The entries that remain are verified from here. */
+export interface AuditCheckpoint {
+  /** The plan's id. */
+  readonly id: string;
+  readonly seq: number;
+  readonly hash: string;
+}

@@ -1,5 +1,5 @@
 import { type Grants, useGrants } from '../approvals/request.js';
-import { accountIdOf, emptyAccount } from '../costs/budget.js';
+import { accountIdOf, emptyAccount } from '../costs/spend-limit.js';
 import { storePrice } from '../costs/cost.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { CallAllowed, CallDenied, CallFacts, DomainEvent } from '../events.js';

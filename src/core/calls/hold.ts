@@ -2,6 +2,7 @@ import type { StoredPrice } from '../costs/cost.js';
 import type { Dollars } from '../money.js';
 import type { CallKind } from '../plans/guardrails.js';
 import type { PolicyStamp } from '../policy.js';
+import type { Usage } from '../costs/cost.js';
 
 /** Money set aside for a call that is running. It is removed when the call is settled or released. */
 export interface Hold {
@@ -25,4 +26,36 @@ export interface Hold {
   readonly expires_at: number;
   /** It was charged in full, and is kept so that a late settlement can correct that. */
   readonly expired?: boolean;
+}
+
+/** How a call ended. With no usage or cost that can be believed, it is charged its hold, marked estimated. */
+export interface CallEnd {
+  readonly usage?: Usage;
+  readonly cost?: Dollars;
+  /** It may be tried again without taking a new step. */
+  readonly failed?: boolean;
+  /** It failed before the provider did anything, and cost nothing. */
+  readonly released?: boolean;
+}
+
+export interface Charge {
+  readonly cost: Dollars;
+  readonly estimated: boolean;
+}
+
+export const NO_CHARGE: Charge = { cost: '0.00', estimated: false };
+
+/** What one call was charged. Its id is the hold's, so a late settlement replaces an expiry's estimate. */
+export interface ChargeRecord extends Charge {
+  readonly id: string;
+  /** When the call was admitted, in milliseconds since 1970. A budget's period goes by the same moment. */
+  readonly at: number;
+  /** The name of the caller that was admitted. */
+  readonly key: string;
+  readonly plan: string;
+  readonly model: string;
+  readonly budgets: readonly string[];
+  readonly labels: Readonly<Record<string, string>>;
+  /** Absent when the provider reported none. */
+  readonly usage?: Usage;
 }

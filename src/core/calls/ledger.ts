@@ -1,5 +1,5 @@
-import { budgetOfAccount, emptyAccount } from '../costs/budget.js';
-import type { ChargeRecord } from '../costs/charge.js';
+import { budgetOfAccount, emptyAccount } from '../costs/spend-limit.js';
+import type { ChargeRecord } from './hold.js';
 import { wholeInput } from '../costs/cost.js';
 import type { CallAllowed, CallEnded } from '../events.js';
 import { dollars, type Dollars, money, type Money } from '../money.js';

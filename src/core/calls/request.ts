@@ -1,8 +1,8 @@
 import * as z from 'zod';
+import { idSchema } from '../input.js';
 import { dollarsSchema } from '../money.js';
-import { idSchema } from '../names.js';
 import { CALL_KINDS, type CallKind, countSchema } from '../plans/guardrails.js';
-import { nameSchema, routeRequestSchema } from '../routing/request.js';
+import { nameSchema, routeRequestSchema } from '../routing/route.js';
 
 /** A hold that is not renewed for this long has lost its owner. */
 export const DEFAULT_HOLD_SECONDS = 300;

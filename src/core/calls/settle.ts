@@ -1,4 +1,4 @@
-import { type CallEnd, type Charge, NO_CHARGE } from '../costs/charge.js';
+import { type CallEnd, type Charge, NO_CHARGE } from './hold.js';
 import { costOf, restorePrice } from '../costs/cost.js';
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
 import type { CallEnded } from '../events.js';

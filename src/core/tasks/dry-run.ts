@@ -6,8 +6,8 @@ import { dollars, type Dollars, money } from '../money.js';
 import { accept, type Outcome } from '../refusal.js';
 import { route } from '../routing/route.js';
 import type { State } from '../state.js';
+import { checkBatch } from './add.js';
 import type { TaskBatch } from './batch.js';
-import { checkBatch } from './check-batch.js';
 import { callRequestFor, failureOf, type TaskTerms } from './run.js';
 import type { Task } from './task.js';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { idSchema } from '../input.js';
 import type { Json } from '../json.js';
-import { idSchema } from '../names.js';
-import { nameSchema } from '../routing/request.js';
+import { nameSchema } from '../routing/route.js';
 import type { TaskStatus } from './status.js';
 
 export const HIGHEST_PRIORITY = 1_000_000_000;

@@ -1,13 +1,13 @@
 import type { Hold } from '../calls/hold.js';
 import { chargeFor, decideSettlement } from '../calls/settle.js';
-import type { Charge } from '../costs/charge.js';
+import type { Charge } from '../calls/hold.js';
 import type { Usage } from '../costs/cost.js';
 import { decided, type Decision, denialIn, Draft, type Scope } from '../decision.js';
 import type { DomainEvent } from '../events.js';
 import { accept, type Outcome, type Refused } from '../refusal.js';
 import type { State } from '../state.js';
 import { decideTools, type ToolCall } from './decide.js';
-import type { WithheldReply } from './withheld.js';
+import type { WithheldReply } from './tool-calls.js';
 
 // A model's reply that asks for tools: it goes to the caller only once they are allowed.
 

@@ -1,11 +1,15 @@
 import * as z from 'zod';
-import type { AuditCheckpoint } from '../../core/audit/checkpoint.js';
+import type { AuditCheckpoint } from '../../core/audit/entry.js';
 import { EMPTY_TRAIL } from '../../core/audit/entry.js';
 import type { Plan } from '../../core/plans/plan.js';
 import type { Outcome } from '../../core/refusal.js';
-import { checkInput } from '../input.js';
+import { checkInput } from '../../core/input.js';
 import { eachLink, eachRecord, type Store } from '../store.js';
 import { linkHash } from './chain.js';
+import { refuseRole } from '../../core/access/permissions.js';
+import type { AuditEntry, AuditOrigin } from '../../core/audit/entry.js';
+import { accept, type Outcome } from '../../core/refusal.js';
+import type { Context } from '../context.js';
 
 /** The end of one plan's chain at some moment. Kept elsewhere, it vouches for all that came before. */
 export interface AuditHead {
@@ -103,4 +107,40 @@ export async function verifyAudit(store: Store, heads: readonly AuditHead[] = []
   for (const plan of gone)
     faults.push({ plan, seq: null, message: 'The plan has been removed from the store.' });
   return { ok: faults.length === 0, entries, faults, ...(pruned > 0 && { pruned }) };
+}
+
+export interface ExportedEntry extends AuditEntry {
+  readonly plan: string;
+  readonly seq: number;
+  readonly origin: AuditOrigin;
+  readonly hash: string;
+}
+
+async function* eachHead(store: Store): AsyncGenerator<AuditHead> {
+  for await (const { id, trail } of eachRecord(store, 'plan')) yield { plan: id, head: trail.head };
+}
+
+async function* eachEntry(store: Store, onlyPlan?: string): AsyncGenerator<ExportedEntry> {
+  for await (const { plan, seq, origin, entry, hash } of eachLink(store, onlyPlan)) {
+    yield { plan, seq, origin, ...(JSON.parse(entry) as AuditEntry), hash };
+  }
+}
+
+export function auditHeads({ caller, store }: Context): Outcome<AsyncIterable<AuditHead>> {
+  return refuseRole(caller, 'audit.heads') ?? accept(eachHead(store));
+}
+
+/** Every entry, in order, for all plans or for one. */
+export function exportAudit(
+  { caller, store }: Context,
+  plan?: string,
+): Outcome<AsyncIterable<ExportedEntry>> {
+  return refuseRole(caller, 'audit.export') ?? accept(eachEntry(store, plan));
+}
+
+export async function checkAudit(
+  { caller, store }: Context,
+  heads?: readonly AuditHead[],
+): Promise<Outcome<AuditVerdict>> {
+  return refuseRole(caller, 'audit.verify') ?? accept(await verifyAudit(store, heads));
 }

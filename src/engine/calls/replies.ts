@@ -1,5 +1,5 @@
 import type { Hold } from '../../core/calls/hold.js';
-import type { Charge } from '../../core/costs/charge.js';
+import type { Charge } from '../../core/calls/hold.js';
 import type { Usage } from '../../core/costs/cost.js';
 import type { Outcome, Refused } from '../../core/refusal.js';
 import {
@@ -8,12 +8,12 @@ import {
   type ReplyCommand,
   type StoredReply,
 } from '../../core/tools/replies.js';
-import type { RequestedTool } from '../../core/tools/withheld.js';
+import type { RequestedTool } from '../../core/tools/tool-calls.js';
 import type { Context } from '../context.js';
 import { execute, planKey } from '../execute.js';
 import { eachRecord } from '../store.js';
 import { toolCall } from '../tools/check.js';
-import { holdKeys } from './settle.js';
+import { holdKeys } from './holds.js';
 
 /** Settles a call and decides the tool calls of its reply, in one transaction. A reply that must wait is kept. */
 export function settleReply(

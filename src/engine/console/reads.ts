@@ -1,6 +1,7 @@
 import type { Approval } from '../../core/approvals/approval.js';
 import type { AuditEntry } from '../../core/audit/entry.js';
-import { accountId, type BudgetAccount, emptyAccount, periodOf } from '../../core/costs/budget.js';
+import { accountId, type BudgetAccount, emptyAccount, periodOf } from '../../core/costs/spend-limit.js';
+import { checkId } from '../../core/input.js';
 import type { Guardrails } from '../../core/plans/guardrails.js';
 import { guardrailsOf, type Plan } from '../../core/plans/plan.js';
 import type { Budget } from '../../core/policy.js';
@@ -8,7 +9,6 @@ import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import { type TaskView, viewTask } from '../../core/tasks/task.js';
 import type { Context } from '../context.js';
 import { timeKey, workedAt } from '../indexes.js';
-import { checkId } from '../input.js';
 import { isStopped } from '../plans/plans.js';
 import { listPage, type ListQuery, type Page } from '../store.js';
 import { OPEN_TASKS } from '../tasks/queue.js';

@@ -4,11 +4,23 @@ import { decideResume, decideStop, reachablePlan } from '../../core/plans/decide
 import type { Guardrails } from '../../core/plans/guardrails.js';
 import type { Plan } from '../../core/plans/plan.js';
 import { accept, type Outcome } from '../../core/refusal.js';
-import { sweep } from '../calls/lease.js';
+import { sweep } from '../calls/holds.js';
 import type { Context } from '../context.js';
 import { execute, planKey } from '../execute.js';
-import { checkId } from '../input.js';
+import { checkId } from '../../core/input.js';
 import { eachRecord } from '../store.js';
+import { refuseRole } from '../../core/access/permissions.js';
+import type { AuditEntry } from '../../core/audit/entry.js';
+import { decideLoad } from '../../core/plans/decide.js';
+import { checkMetadata, type PlanMetadata } from '../../core/plans/metadata.js';
+import { eachLink } from '../store.js';
+import {
+  failedPreflight,
+  type PreflightInputs,
+  type PreflightResult,
+  runGate,
+} from '../../core/gates/preflight.js';
+import { decideStart } from '../../core/plans/decide.js';
 
 export interface PlanView {
   readonly id: string;
@@ -74,4 +86,58 @@ export async function stopPlan(context: Context, id: string): Promise<Outcome<Pl
 
 export async function resumePlan(context: Context, id: string): Promise<void> {
   await execute(context, [planKey(id)], (scope, state) => decideResume(scope, state, id));
+}
+
+async function visibleTrail({ store }: Context, { id, trail }: Plan): Promise<AuditEntry[]> {
+  const entries: AuditEntry[] = [];
+  // The chain only grows, so reading up to this plan's length gives one consistent moment.
+  for await (const link of eachLink(store, id, trail.visible_from - 1)) {
+    if (link.seq > trail.length) break;
+    if (link.origin !== 'load') entries.push(JSON.parse(link.entry) as AuditEntry);
+  }
+  return entries;
+}
+
+function metadataOf({ guardrails, counters }: Plan, entries: readonly AuditEntry[]): PlanMetadata {
+  return { guardrails, counters, audit_trail: { entries } };
+}
+
+/** Validates every part, then writes all of them in one transaction. */
+export async function loadPlan(
+  context: Context,
+  id: string,
+  metadata: unknown,
+): Promise<Outcome<PlanMetadata>> {
+  const checkedId = refuseRole(context.caller, 'plan.load') ?? checkId('plan', id);
+  if (!checkedId.ok) return checkedId;
+  const parts = checkMetadata(metadata, context.limits);
+  if (!parts.ok) return parts;
+  const plan = await execute(context, [planKey(id)], (scope, state) =>
+    decideLoad(scope, state, id, parts.value),
+  );
+  return accept(metadataOf(plan, parts.value.entries ?? (await visibleTrail(context, plan))));
+}
+
+export async function exportPlan(context: Context, id: string): Promise<Outcome<PlanMetadata>> {
+  const plan = await findPlan(context, id);
+  return plan.ok ? accept(metadataOf(plan.value, await visibleTrail(context, plan.value))) : plan;
+}
+
+/** Runs a gate and, only if it passes, opens a plan with what it grants. A gate that fails is a result, and no refusal. */
+export async function startPlan(
+  context: Context,
+  gate: string,
+  plan: string,
+  inputs?: PreflightInputs,
+): Promise<Outcome<PreflightResult>> {
+  const forbidden = refuseRole(context.caller, 'preflight');
+  if (forbidden) return forbidden;
+  const id = checkId('plan', plan);
+  if (!id.ok) return accept(failedPreflight(id.error));
+  const { result, grants } = runGate(context, gate, inputs);
+  if (!result.ok) return accept(result);
+  const started = await execute(context, [planKey(plan)], (scope, state) =>
+    decideStart(scope, state, { plan, gate, grants, summary: result.budget_summary }),
+  );
+  return accept(started.ok ? result : failedPreflight(started.error));
 }

@@ -1,7 +1,7 @@
-import { type RouteInput, routeRequestSchema } from '../../core/routing/request.js';
+import { type RouteInput, routeRequestSchema } from '../../core/routing/route.js';
 import { blockedRoute, route, type RouteDecision } from '../../core/routing/route.js';
 import type { Context } from '../context.js';
-import { checkInput } from '../input.js';
+import { checkInput } from '../../core/input.js';
 
 /** A request that cannot be read is blocked: a misspelt need must not pass for no need. */
 export function routeTask({ policy }: Context, input: RouteInput): RouteDecision {

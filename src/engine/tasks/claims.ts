@@ -13,7 +13,7 @@ import {
 } from '../../core/tasks/run.js';
 import { planOf, type Task } from '../../core/tasks/task.js';
 import { admissionKeys } from '../calls/admit.js';
-import { holdKeys } from '../calls/settle.js';
+import { holdKeys } from '../calls/holds.js';
 import type { Context } from '../context.js';
 import { execute } from '../execute.js';
 import { newId } from '../ids.js';

@@ -13,7 +13,7 @@ import { cancel, retry } from '../../core/tasks/transitions.js';
 import { type Context, scopeOf } from '../context.js';
 import { execute, planKey } from '../execute.js';
 import { newId } from '../ids.js';
-import { checkId } from '../input.js';
+import { checkId } from '../../core/input.js';
 import { eachRecord } from '../store.js';
 import { taskKey, tellDependants } from './claims.js';
 

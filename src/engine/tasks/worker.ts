@@ -2,10 +2,10 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describeError } from '../../core/errors.js';
 import type { Claim, ClaimTerms } from '../../core/tasks/run.js';
 import type { Task } from '../../core/tasks/task.js';
-import { sweep } from '../calls/lease.js';
+import { sweep } from '../calls/holds.js';
 import type { Context } from '../context.js';
 import { StoreUnavailableError } from '../store.js';
-import { type AttemptTerms, TaskAttempt } from './attempt-task.js';
+import { type AttemptTerms, TaskAttempt } from './attempt.js';
 import { claimTasks, isDrained, nextDue, nextLines, tellDependants, wakeDueTasks } from './claims.js';
 import { lineFor } from './queue.js';
 

@@ -1,14 +1,13 @@
 import * as z from 'zod';
 import { fingerprintOf } from '../../core/hash.js';
+import { checkInput, idSchema } from '../../core/input.js';
 import { asJson, canonicalJson, isMapping } from '../../core/json.js';
-import { idSchema } from '../../core/names.js';
 import { type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import { decideTools, type ToolCall } from '../../core/tools/decide.js';
-import type { RequestedTool } from '../../core/tools/withheld.js';
+import type { RequestedTool } from '../../core/tools/tool-calls.js';
 import type { Context } from '../context.js';
 import { execute, planKeys } from '../execute.js';
 import { newId } from '../ids.js';
-import { checkInput } from '../input.js';
 
 export const toolCheckSchema = z.strictObject({
   plan: idSchema,

@@ -4,7 +4,7 @@ import type { Usage } from '../../core/costs/cost.js';
 import type { Limits } from '../../core/limits.js';
 import type { Api } from '../../core/models/model.js';
 import type { Outcome, Refusal } from '../../core/refusal.js';
-import type { RequestedTool } from '../../core/tools/withheld.js';
+import type { RequestedTool } from '../../core/tools/tool-calls.js';
 
 /** What the engine needs of a reply. */
 export interface ReplyFacts {

@@ -1,6 +1,6 @@
 import { canonicalJson } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
-import type { RequestedTool } from '../../core/tools/withheld.js';
+import type { RequestedTool } from '../../core/tools/tool-calls.js';
 import { errorBody } from './errors.js';
 import { estimateWithLimit } from './estimate.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';

@@ -1,6 +1,6 @@
 import type { Usage } from '../../core/costs/cost.js';
 import { isJson, isMapping } from '../../core/json.js';
-import type { RequestedTool } from '../../core/tools/withheld.js';
+import type { RequestedTool } from '../../core/tools/tool-calls.js';
 import { hasRepeatedKey, parseExactly } from '../../text/json.js';
 import { readUsage } from './usage.js';
 

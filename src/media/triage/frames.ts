@@ -2,7 +2,7 @@ import { UndecodableError } from './errors.js';
 import { inputArguments } from './input.js';
 import type { Picture } from './picture.js';
 import { firstFrameTimes, type Recording } from './probe.js';
-import { outputOf, fixedSizeChunks, type ProgramOptions, versionOf } from './program.js';
+import { fixedSizeChunks, outputOf, type ProgramOptions, versionOf } from './program.js';
 
 const SHORT_CLIP_FRAMES = 30;
 const [OPENING_SECONDS, LATER_GAP_SECONDS] = [60, 5];

@@ -1,8 +1,8 @@
-import { reportedDamage, lacksItsEnd, shorterThanDeclared } from './damage.js';
+import { lacksItsEnd, reportedDamage, shorterThanDeclared } from './damage.js';
 import { UndecodableError } from './errors.js';
 import { inputArguments } from './input.js';
 import type { Recording } from './probe.js';
-import { outputOf, fixedSizeChunks, type ProgramOptions } from './program.js';
+import { fixedSizeChunks, outputOf, type ProgramOptions } from './program.js';
 
 export const SAMPLE_RATE = 16_000;
 export const BYTES_PER_SECOND = SAMPLE_RATE * 2;

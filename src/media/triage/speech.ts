@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import type { Tensor } from 'onnxruntime-web';
 import { lazyLoad, VOICE_PACKAGES } from './errors.js';
-import { FULL_SCALE, SAMPLE_RATE, samplesOf } from './samples.js';
 import type { Recording } from './probe.js';
+import { FULL_SCALE, SAMPLE_RATE, samplesOf } from './samples.js';
 
 const WINDOW_SAMPLES = 512;
 // The model expects each window to start with the end of the one before.

@@ -1,4 +1,4 @@
-import { reportedDamage, lacksItsEnd } from './damage.js';
+import { lacksItsEnd, reportedDamage } from './damage.js';
 import { UndecodableError } from './errors.js';
 import { sampledFrames } from './frames.js';
 import { assertReadable } from './input.js';

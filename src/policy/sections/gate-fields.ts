@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { describeValue } from '../../core/faults.js';
-import { coerce } from '../../core/gates/coerce.js';
+import { coerce } from '../../core/gates/inputs.js';
 import type { InputField, InputType } from '../../core/gates/gate.js';
 import { isMapping } from '../../core/json.js';
 import type { Member } from '../section.js';

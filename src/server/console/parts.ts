@@ -1,7 +1,23 @@
+import { type Html, html } from '../../text/html.js';
+import { DOLLAR, dollars, type Money } from '../../core/money.js';
 import type { Page } from '../../engine/store.js';
 import { type Content, html, type Html } from '../../text/html.js';
 import { visible } from '../../text/printable.js';
 import { type PathName, PATHS, urlOf, type Visit } from './visit.js';
+import { type Dollars, money } from '../../core/money.js';
+
+/** To the cent, or to three figures below ten cents. The audit trail has the exact amounts. */
+export function amount(value: Money): string {
+  const unit = value >= DOLLAR / 10n ? DOLLAR / 100n : 10n ** BigInt(Math.max(0, String(value).length - 3));
+  return `$${dollars(((value + unit / 2n) / unit) * unit)}`;
+}
+
+export function percent(part: Money, whole: Money): number {
+  return whole > 0n ? Number((part * 10_000n) / whole) / 100 : 0;
+}
+
+export const swatch = (colour: string): Html =>
+  html`<svg class="swatch" aria-hidden="true"><rect class="${colour}" width="100%" height="100%" /></svg>`;
 
 export const LONG_TEXT = 2000;
 
@@ -68,4 +84,23 @@ export function pager(
   const first = fields.has('after') && html`<a href="${urlOf(place, query)}">First page</a>`;
   const more = next !== undefined && html`<a href="${urlOf(place, { ...query, after: next })}">Next page</a>`;
   return (first || more) && html`<nav aria-label="Pages">${first} ${more}</nav>`;
+}
+
+/** The figures are in the text, so the bar is hidden from screen readers. With no limit there is nothing to fill. */
+export function moneyBar(books: { spent: Dollars; held: Dollars; limit?: Dollars }): Html {
+  const [spent, held] = [money(books.spent), money(books.held)];
+  const limit = books.limit === undefined ? undefined : money(books.limit);
+  const colour = limit !== undefined && spent >= limit ? 'full' : 'spent';
+  const figures = dotted(
+    html`${swatch(colour)} ${amount(spent)} spent`,
+    html`${swatch('held')} ${amount(held)} held`,
+    limit === undefined ? 'no limit' : `limit ${amount(limit)}`,
+  );
+  if (limit === undefined) return html`<p class="figures">${figures}</p>`;
+  const width = colour === 'full' ? 100 : percent(spent, limit);
+  return html`<svg class="bar" aria-hidden="true">
+      <rect class="${colour}" width="${width}%" height="100%" />
+      <rect class="held" x="${width}%" width="${percent(held, limit)}%" height="100%" />
+    </svg>
+    <p class="figures">${figures}</p>`;
 }

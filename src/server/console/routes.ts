@@ -1,20 +1,35 @@
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { operatorOfKey, operatorOfSecret, signIn, signOut } from '../../engine/access/sign-ins.js';
+import { accept, type Outcome } from '../../core/refusal.js';
+import { operatorOfKey, operatorOfSecret, signIn, signOut } from '../../engine/access/keys.js';
 import type { Context } from '../../engine/context.js';
+import { stopPlan } from '../../engine/plans/plans.js';
+import { answerApproval } from '../../engine/tools/approvals.js';
 import type { WireError } from '../../gateway/formats/errors.js';
-import type { HeaderMap } from '../../gateway/provider.js';
 import { describeFailure, type HttpReply } from '../replies.js';
-import { type Act, answer, stop } from './actions.js';
 import { cookieFor, formToken, isFromElsewhere, sameToken, secretIn } from './credentials.js';
 import { pageReply, redirect, refusalPage, signInPage } from './layout.js';
 import { showApproval } from './pages/approvals.js';
 import { showBudgets } from './pages/budgets.js';
 import { showHome } from './pages/home.js';
-import { confirmStop, showPlan } from './pages/plan.js';
-import { showPlans } from './pages/plans.js';
+import { confirmStop, showPlan, showPlans } from './pages/plans.js';
 import { showSpend } from './pages/spend.js';
 import { showTasks } from './pages/tasks.js';
-import { type PathName, PATHS, type Show, type Visit } from './visit.js';
+import { idIn, type PathName, PATHS, type Show, urlOf, type Visit } from './visit.js';
+
+/** Runs a use case as the operator, and gives the address that shows its result. */
+export type Act = (visit: Visit) => Promise<Outcome<string>>;
+
+export function answer(verdict: 'granted' | 'denied'): Act {
+  return async (visit) => {
+    const answered = await answerApproval(visit.context, verdict, { id: idIn(visit) });
+    return answered.ok ? accept(urlOf('home', { answered: answered.value.id })) : answered;
+  };
+}
+
+export const stop: Act = async (visit) => {
+  const stopped = await stopPlan(visit.context, idIn(visit));
+  return stopped.ok ? accept(urlOf('plan', { id: stopped.value.id })) : stopped;
+};
 
 export interface ConsoleHost {
   readonly context: () => Context;

@@ -1,7 +1,7 @@
 import type { Policy } from '../../core/policy.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
 import { counted, oneLine } from '../words.js';
-import { inFileOrder, type RulePlace, type PlaceFinder } from './places.js';
+import { inFileOrder, type PlaceFinder, type RulePlace } from './places.js';
 import { type PolicyRule, rulesOf } from './rules.js';
 
 export interface RuleCoverage extends RulePlace {

@@ -1,5 +1,5 @@
 import type { PreflightInputs, PreflightResult } from '../../core/gates/preflight.js';
-import { parsePick } from '../../core/sessions/pick.js';
+import { parsePick } from '../../core/sessions/session.js';
 import type { Provider } from '../../gateway/provider.js';
 import { type Driver, type DriverSetup, engineDriver } from '../driver.js';
 import { valueAt } from '../value-at.js';

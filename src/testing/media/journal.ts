@@ -2,17 +2,17 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writ
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { outputOf, refuseNames } from '../../core/media/names.js';
-import type { Output } from '../../media/records/output.js';
-import type { MediaStatus } from '../../media/records/status.js';
 import { suggestion } from '../../core/suggest.js';
 import { folderOf } from '../../media/disk.js';
 import { mediaStatus, readOutput } from '../../media/journal.js';
 import { planIdOf } from '../../media/plan.js';
 import type { ProcessedFile } from '../../media/process.js';
-import { type Triage, triage } from '../../media/triage/index.js';
+import type { Output } from '../../media/records/output.js';
+import type { MediaStatus } from '../../media/records/status.js';
+import { triage, type Triage } from '../../media/triage/index.js';
 import { earlier, expectThat, succeeded } from '../expect.js';
-import type { Scenario } from '../scenario.js';
 import { repliesOf } from '../replies.js';
+import type { Scenario } from '../scenario.js';
 import { ScriptedModels } from './models.js';
 
 /** What the steps can check about the latest run. */

@@ -1,7 +1,7 @@
-import { FIRST_PLAN } from '../agent.js';
 import type { Path } from '../../core/faults.js';
 import { dollars, money } from '../../core/money.js';
 import type { Policy } from '../../core/policy.js';
+import { FIRST_PLAN } from '../agent.js';
 import { block, type DraftScenario, type Mutant, policySays, quoted } from './mutant.js';
 
 const CENT = money('0.01');

@@ -4,8 +4,8 @@ import type { Limits } from '../../core/limits.js';
 import { engineDriver } from '../driver.js';
 import { PUBLISHED_STEPS } from '../phrases.js';
 import { expressionOf } from '../register.js';
-import { Scenario } from '../scenario.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
+import { Scenario } from '../scenario.js';
 import type { DraftScenario } from './mutant.js';
 
 export type Support = ReturnType<typeof supportCodeLibraryBuilder.finalize>;

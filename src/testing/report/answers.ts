@@ -1,5 +1,5 @@
 import type { Ticket } from '../../core/calls/admit.js';
-import type { Charge } from '../../core/costs/charge.js';
+import type { Charge } from '../../core/calls/hold.js';
 import type { PreflightResult } from '../../core/gates/preflight.js';
 import type { Outcome, Refusal } from '../../core/refusal.js';
 import type { RouteDecision } from '../../core/routing/route.js';

@@ -1,7 +1,7 @@
-import { type Content, html, type Html } from '../../text/html.js';
 import type { Policy } from '../../core/policy.js';
 import { dryRunTier } from '../../core/routing/dry-run.js';
 import type { Tier } from '../../core/routing/tier.js';
+import { type Content, html, type Html } from '../../text/html.js';
 import type { RuleCoverage } from '../coverage/coverage.js';
 import type { Survivor } from '../mutation/survivors.js';
 import { counted } from '../words.js';

@@ -1,7 +1,7 @@
 import { expectSame, expectThat, succeeded } from '../expect.js';
 import { journalOf, latestRunOf, openJournal } from '../journal.js';
 import type { Scenario } from '../scenario.js';
-import { given, slow, type PublishedStep, then, when } from '../step.js';
+import { given, type PublishedStep, slow, then, when } from '../step.js';
 
 async function expectBlockers(scenario: Scenario, expected = 'nothing'): Promise<void> {
   const { blockers } = await journalOf(scenario).status();

@@ -1,4 +1,4 @@
-import type { ExportedEntry } from '../../engine/audit/read.js';
+import type { ExportedEntry } from '../../engine/audit/verify.js';
 import { collect } from '../../engine/collect.js';
 import { expectSame } from '../expect.js';
 import { latestRunOf, processedJournal } from '../journal.js';

@@ -1,5 +1,4 @@
-import type { RouteInput } from '../../core/routing/request.js';
-import type { RouteDecision } from '../../core/routing/route.js';
+import type { RouteDecision, RouteInput } from '../../core/routing/route.js';
 import { earlier, expectMention, expectSame, expectThat } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
 import { given, type PublishedStep, then, when } from '../step.js';

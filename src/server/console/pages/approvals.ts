@@ -1,7 +1,7 @@
 import { type Approval, statusOf } from '../../../core/approvals/approval.js';
-import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import { findApproval } from '../../../engine/console/reads.js';
+import { html, type Html } from '../../../text/html.js';
 import { visible } from '../../../text/printable.js';
 import { actionForm, ago, dotted, LONG_TEXT, notice, planLink, time, words } from '../parts.js';
 import { idIn, type Show, urlOf, type Visit } from '../visit.js';

@@ -1,8 +1,7 @@
-import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import { budgetPage, type BudgetStanding } from '../../../engine/console/reads.js';
-import { moneyBar } from '../bar.js';
-import { list, pager, words } from '../parts.js';
+import { html, type Html } from '../../../text/html.js';
+import { list, moneyBar, pager, words } from '../parts.js';
 import { pagingOf, type Show } from '../visit.js';
 
 function budgetRow({ name, budget: { per, time_zone, max_cost }, period, account }: BudgetStanding): Html {

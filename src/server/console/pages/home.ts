@@ -1,6 +1,6 @@
-import { html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import { findApproval, pendingApprovals, recentPlans } from '../../../engine/console/reads.js';
+import { html } from '../../../text/html.js';
 import { list, pager } from '../parts.js';
 import { pagingOf, PATHS, type Show } from '../visit.js';
 import { approvalCard, verdictNotice } from './approvals.js';

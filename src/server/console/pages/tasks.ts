@@ -1,8 +1,8 @@
-import { type Html, html } from '../../../text/html.js';
 import { accept } from '../../../core/refusal.js';
 import type { TaskStatus } from '../../../core/tasks/status.js';
 import type { TaskView } from '../../../core/tasks/task.js';
 import { taskPage } from '../../../engine/console/reads.js';
+import { html, type Html } from '../../../text/html.js';
 import { dotted, list, navLink, pager, planLink, tag, time, words } from '../parts.js';
 import { pagingOf, type Show, urlOf } from '../visit.js';
 

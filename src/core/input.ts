@@ -1,7 +1,16 @@
+import * as z from 'zod';
 import type { z } from 'zod';
-import { checkShape, withoutPlace } from '../core/faults.js';
-import { idSchema } from '../core/names.js';
-import { accept, type Outcome, refuseInput } from '../core/refusal.js';
+import { checkShape, withoutPlace } from './faults.js';
+import { accept, type Outcome, refuseInput } from './refusal.js';
+
+/** The id of a plan, session or other record: text that every store, header and terminal keeps whole. */
+export const idSchema = z
+  .string()
+  .min(1)
+  .max(200)
+  .refine((id) => id.isWellFormed() && !/\p{Cc}/u.test(id) && id.trim() === id, {
+    error: 'must have no control characters and no spaces at its ends',
+  });
 
 /** Checks what a caller sent: types do not hold for JavaScript, or for anything that came over a wire. */
 export function checkInput<T>(subject: string, schema: z.ZodType<T>, input: unknown): Outcome<T> {
