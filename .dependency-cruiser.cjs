@@ -7,7 +7,7 @@ module.exports = {
       { path: '^src/core/' },
       { pathNot: '^src/core/|node_modules/zod/|^crypto$' },
     ),
-    forbid('text-imports-core', { path: '^src/text/' }, { pathNot: '^src/(core|text)/' }),
+    forbid('text-imports-core', { path: '^src/text/' }, { path: '^src/', pathNot: '^src/(core|text)/' }),
     forbid(
       'policy-and-engine-import-core',
       { path: '^src/(policy|engine)/' },

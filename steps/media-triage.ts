@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { Before, Given, Then } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { journalOf, openJournal } from '../src/testing/journal.js';
-import { SCREEN, DrawnScreen } from '../src/testing/media/screen.js';
+import { SCREEN, DrawnScreen } from '../src/testing/media/recordings.js';
 import {
   filmed,
   joined,

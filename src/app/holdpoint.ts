@@ -6,7 +6,7 @@ import type { Dollars } from '../core/money.js';
 import type { PlanMetadata } from '../core/plans/metadata.js';
 import type { Policy } from '../core/policy.js';
 import type { Outcome, Refused } from '../core/refusal.js';
-import type { RouteDecision, RouteInput } from '../core/routing/route.js';
+import { type RouteDecision, type RouteInput, routeTask } from '../core/routing/route.js';
 import type { SessionView } from '../core/sessions/session.js';
 import type { SwitchResult } from '../core/sessions/switch.js';
 import type { DryRun } from '../core/tasks/dry-run.js';
@@ -40,7 +40,6 @@ import {
   startPlan,
   stopPlan,
 } from '../engine/plans/plans.js';
-import { routeTask } from '../engine/routing/route.js';
 import {
   createSession,
   type CreateSessionInput,

@@ -14,9 +14,14 @@ import type { PolicySource } from '../policy/check.js';
 import type { FetchOptions } from '../server/fetch.js';
 import { lazyStore, openStore } from '../stores/open.js';
 import { withScratchStore } from '../stores/scratch.js';
-import { DEFAULT_POLICY_FILE, defaultStoreLocation, type Environment, limitsFrom } from './configure.js';
+import {
+  DEFAULT_POLICY_FILE,
+  defaultStoreLocation,
+  type Environment,
+  limitsFrom,
+  LivePolicy,
+} from './configure.js';
 import { createHoldpoint, type Holdpoint } from './holdpoint.js';
-import { LivePolicy } from './live-policy.js';
 import { createWorker, type Worker, type WorkerOptions } from './worker.js';
 
 export interface HoldpointOptions {

@@ -2,9 +2,48 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { Command } from 'commander';
 import { nonEmpty } from './arguments.js';
-import type { ActionFactory, ProcessContext } from './cli.js';
-import { COMMANDS } from './commands/index.js';
+import type { ActionFactory, AddCommand, ProcessContext } from './cli.js';
+import { addApproval } from './commands/approval.js';
+import { addAudit } from './commands/audit.js';
+import { addCheck } from './commands/check.js';
+import { addCost } from './commands/cost.js';
+import { addInit } from './commands/init.js';
+import { addKey } from './commands/key.js';
+import { addMedia } from './commands/media.js';
+import { addModels } from './commands/models.js';
+import { addPlan } from './commands/plan.js';
+import { addPreflight } from './commands/preflight.js';
+import { addReplay } from './commands/replay.js';
+import { addRoute } from './commands/route.js';
+import { addServe } from './commands/serve.js';
+import { addSteps } from './commands/steps.js';
+import { addStore } from './commands/store.js';
+import { addTask } from './commands/task.js';
+import { addTest } from './commands/test.js';
+import { addWorker } from './commands/worker.js';
 import type { Result } from './result.js';
+
+/** In the order of `--help`. */
+export const COMMANDS: readonly AddCommand[] = [
+  addInit,
+  addCheck,
+  addTest,
+  addSteps,
+  addPreflight,
+  addRoute,
+  addModels,
+  addCost,
+  addPlan,
+  addApproval,
+  addAudit,
+  addKey,
+  addServe,
+  addTask,
+  addWorker,
+  addMedia,
+  addReplay,
+  addStore,
+];
 
 interface CommonOptions {
   readonly policy: string;

@@ -1,4 +1,4 @@
-import { endHold, placeHold, extendHold } from './calls/ledger.js';
+import { endHold, extendHold, placeHold } from './calls/ledger.js';
 import type { DomainEvent } from './events.js';
 import { lineageIn, openedPlan, planIn, started } from './plans/lineage.js';
 import { raiseCounters } from './plans/metadata.js';

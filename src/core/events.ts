@@ -2,9 +2,8 @@ import type { AccessKey, SignIn } from './access/key.js';
 import type { Approval } from './approvals/approval.js';
 import type { AuditEntry } from './audit/entry.js';
 import type { ModelChoice } from './calls/choose.js';
-import type { Hold } from './calls/hold.js';
+import type { Charge, Hold } from './calls/hold.js';
 import type { CallRequest } from './calls/request.js';
-import type { Charge } from './calls/hold.js';
 import type { Usage } from './costs/cost.js';
 import type { Shortfall } from './costs/spend-limit.js';
 import type { JsonObject } from './json.js';
@@ -19,8 +18,7 @@ import type { Consent, Warning } from './sessions/guards.js';
 import type { Session, SessionModel } from './sessions/session.js';
 import type { TaskStatus } from './tasks/status.js';
 import type { Task, TaskPointer } from './tasks/task.js';
-import type { ToolUse } from './tools/tool-calls.js';
-import type { WithheldReply } from './tools/tool-calls.js';
+import type { ToolUse, WithheldReply } from './tools/tool-calls.js';
 
 /** An event that is also an entry of its plan's audit trail. `type` is the entry's `event_type`. */
 export interface Audited<Type extends string, Result extends AuditEntry['result'], Facts> {

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import type { z } from 'zod';
 import { checkShape, withoutPlace } from './faults.js';
 import { accept, type Outcome, refuseInput } from './refusal.js';
 

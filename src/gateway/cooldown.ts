@@ -2,6 +2,7 @@ import type { CallRequest } from '../core/calls/request.js';
 import { route } from '../core/routing/route.js';
 import { DEFAULT_TIER } from '../core/routing/tier.js';
 import type { Context } from '../engine/context.js';
+import type { HeaderMap } from './provider.js';
 
 /** For each model that answered with `Retry-After`, the time at which that wait ends. */
 export type Cooldowns = Map<string, number>;

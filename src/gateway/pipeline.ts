@@ -12,14 +12,15 @@ import { accept, type Outcome, type Refusal, refuse, type Refused } from '../cor
 import type { StoredReply } from '../core/tools/replies.js';
 import { admitCall } from '../engine/calls/admit.js';
 import { keepAlive, settleWithRetry } from '../engine/calls/holds.js';
-import { redeliverReply, settleReply } from '../engine/calls/replies.js';
 import type { Context } from '../engine/context.js';
 import { newId } from '../engine/ids.js';
 import type { InFlight } from '../engine/in-flight.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
+import { redeliverReply, settleReply } from '../engine/tools/check.js';
 import { type Cooldowns, orderAttempts, retryAfter } from './cooldown.js';
 import type { ReplyFacts, WireCall, WireFormat } from './formats/format.js';
 import { encodeHeader, idInHeader } from './headers.js';
+import { type HeaderMap, NotSentError, type Provider, type ProviderReply } from './provider.js';
 import { relay, type StreamedCall } from './stream.js';
 
 /** What one process keeps between calls. */

@@ -1,18 +1,16 @@
 import * as z from 'zod';
 import type { Ticket } from '../core/calls/admit.js';
-import { type CallInput, callRequestSchema } from '../core/calls/request.js';
 import type { CallEnd, Charge } from '../core/calls/hold.js';
+import { type CallInput, callRequestSchema } from '../core/calls/request.js';
 import { costOf } from '../core/costs/cost.js';
+import { checkInput } from '../core/input.js';
 import { isMapping } from '../core/json.js';
 import { refuseUnknownModel } from '../core/models/model.js';
 import { dollars, type Dollars, dollarsSchema } from '../core/money.js';
 import { accept, type Outcome, type Refused } from '../core/refusal.js';
-import { admitCall } from '../engine/calls/admit.js';
-import { keepAlive } from '../engine/calls/holds.js';
-import { settleHold } from '../engine/calls/admit.js';
-import { settleWithRetry } from '../engine/calls/holds.js';
+import { admitCall, settleHold } from '../engine/calls/admit.js';
+import { keepAlive, settleWithRetry } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
-import { checkInput } from '../core/input.js';
 import { readUsage } from './formats/usage.js';
 import { costNothing } from './provider.js';
 

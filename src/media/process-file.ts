@@ -7,10 +7,9 @@ import { folderOf, replaceAtomically } from './disk.js';
 import { readSegment } from './journal.js';
 import type { Lease } from './lease.js';
 import { openPaidAnswers } from './paid.js';
-import { budgetOf, planIdOf } from './plan.js';
 import { formatOutput, type Header } from './records/output.js';
 import type { JournalFile } from './records/status.js';
-import { LEASE_LOST, type Obstacle, type ProcessingRun } from './run.js';
+import { budgetOf, LEASE_LOST, type Obstacle, planIdOf, type ProcessingRun } from './run.js';
 import { triage, UndecodableError } from './triage/index.js';
 
 type State = Header['_processing']['state'];

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { guardrailsSchema } from '../core/plans/guardrails.js';
+import { textSchema } from './section.js';
 import { budgetSchema } from './sections/budgets.js';
 import { gateSchema } from './sections/gates.js';
 import { guardsSchema } from './sections/guards.js';
@@ -7,7 +8,6 @@ import { mediaSchema } from './sections/media.js';
 import { modelSchema } from './sections/models.js';
 import { providerSchema } from './sections/providers.js';
 import { routingSchema } from './sections/routing.js';
-import { textSchema } from './section.js';
 
 export const policySchema = z.strictObject({
   $schema: z.string().optional().describe('Where an editor finds this schema.'),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { type Checked, checkShape, faultAt, type Path, type PlacedFault } from '../core/faults.js';
-import { isMapping } from '../core/json.js';
 import { idSchema } from '../core/input.js';
+import { isMapping } from '../core/json.js';
 import { suggestion } from '../core/suggest.js';
 
 const anyMapping = z.looseObject({});

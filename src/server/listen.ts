@@ -1,8 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { describeError } from '../core/errors.js';
-import { sweep } from '../engine/calls/holds.js';
-import { settleOverdue } from '../engine/calls/holds.js';
+import { settleOverdue, sweep } from '../engine/calls/holds.js';
 import { createApp, type ServerParts } from './app.js';
 
 export interface Listening {

@@ -8,19 +8,17 @@ import type { Envelope } from '@cucumber/messages';
 import { DEFAULT_POLICY_FILE, type Environment } from '../app/configure.js';
 import type { Limits } from '../core/limits.js';
 import type { PolicySource } from '../policy/check.js';
-import { coverageOf, describeCoverage, type RuleCoverage } from './coverage/coverage.js';
+import { coverageOf, describeCoverage, placesIn, type RuleCoverage } from './coverage/coverage.js';
 import { coveredDriver } from './coverage/covered-driver.js';
-import { placesIn } from './coverage/places.js';
 import { CoverageRecorder } from './coverage/recorder.js';
 import { stageFeatures } from './feature-files.js';
 import { mutate } from './mutation/mutate.js';
 import type { Support } from './mutation/script.js';
 import { describeSurvivors, type Survivor } from './mutation/survivors.js';
 import { type RegisteredSteps, registerSteps } from './register.js';
+import { writeReport } from './report/page.js';
 import { recordAnswers } from './report/record.js';
-import { writeReport } from './report/write.js';
-import { ResultCollector } from './results.js';
-import { describeRun } from './summary.js';
+import { describeRun, ResultCollector } from './results.js';
 
 export interface FeatureRunOptions {
   readonly policy: PolicySource;

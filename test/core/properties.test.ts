@@ -8,7 +8,6 @@ import { dollars, money, parseMoney } from '../../src/core/money.js';
 import { checkMetadata } from '../../src/core/plans/metadata.js';
 import { matchesPattern } from '../../src/core/sessions/guards.js';
 import { parsePick } from '../../src/core/sessions/session.js';
-import { isoTime } from '../../src/engine/iso-time.js';
 
 fc.configureGlobal({ seed: 20260302, numRuns: 500 });
 
@@ -102,14 +101,6 @@ it('accepts or explains any plan metadata, and never throws', () => {
         const checked = checkMetadata(metadata, DEFAULT_LIMITS);
         return checked.ok || checked.error.faults.length > 0;
       },
-    ),
-  );
-});
-
-it('spells a time as Date does, also within one second of the last', () => {
-  fc.assert(
-    fc.property(fc.double({ min: -8e15, max: 8e15, noNaN: true }), fc.integer(), (time, other) =>
-      [time, time + (other % 1500), other].every((each) => isoTime(each) === new Date(each).toISOString()),
     ),
   );
 });

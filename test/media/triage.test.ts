@@ -7,7 +7,7 @@ import { parseBuffer } from 'music-metadata';
 import { audioPieces, qualifyingFrames, triage } from '../../src/media/triage/index.js';
 import { MARKER_PACKAGES, VOICE_PACKAGES } from '../../src/media/triage/errors.js';
 import { outputOf, wholeOutputOf } from '../../src/media/triage/program.js';
-import { DrawnScreen } from '../../src/testing/media/screen.js';
+import { DrawnScreen } from '../../src/testing/media/recordings.js';
 import {
   filmed,
   joined,

@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { extname, join } from 'node:path';
-import { type Box, pages, SCREEN, type DrawnScreen } from '../../src/testing/media/screen.js';
+import { type Box, pages, SCREEN, type DrawnScreen } from '../../src/testing/media/recordings.js';
 import { scratchFolder } from './scratch.js';
 
 const PACKAGES = ['onnxruntime-web', '@ricky0123/vad-web', '@techstark/opencv-js'];

@@ -1,4 +1,4 @@
-import type { TierReport } from '../../core/routing/dry-run.js';
+import type { TierReport } from '../../core/routing/route.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { limitsOf } from '../input.js';
 import { counted, table } from '../layout.js';

@@ -1,12 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
+import { describeError } from '../../core/errors.js';
+import type { Limits } from '../../core/limits.js';
 import { nonEmpty, seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { displayUrl, download } from '../download.js';
-import { accepted, badInput } from '../failure.js';
+import { accepted, badInput, cannotWrite, CommandFailure, outage } from '../failure.js';
+import { limitsOf, readStream } from '../input.js';
 import { counted } from '../layout.js';
-import { limitsOf } from '../input.js';
-import { replaceFile } from '../replace-file.js';
 import type { Result } from '../result.js';
+
+/** A URL without its query, which may hold a token. */
+export function displayUrl(url: URL): string {
+  return url.origin + url.pathname;
+}
+
+function failureOfStatus(name: string, status: number): CommandFailure {
+  const start = `${name} answered with status ${status}.`;
+  const mayPass = status >= 500 || status === 408 || status === 429;
+  return mayPass
+    ? outage('download_failed', `${start} Try again later.`)
+    : badInput(`${start} Check the URL.`);
+}
+
+/** The body at `url`. The time limit covers all of it, and the size limit counts unpacked bytes. */
+export async function download(
+  url: URL,
+  limit: keyof Limits,
+  limits: Limits,
+  timeoutSeconds: number,
+): Promise<Buffer> {
+  const name = displayUrl(url);
+  const signal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
+  try {
+    const { ok, status, body } = await fetch(url, { signal });
+    if (ok) return body ? await readStream(body, name, limit, limits) : Buffer.alloc(0);
+    await body?.cancel();
+    throw failureOfStatus(name, status);
+  } catch (error) {
+    if (error instanceof CommandFailure) throw error;
+    // fetch says only "fetch failed", and keeps the reason in its cause.
+    const reason = describeError(error instanceof Error ? (error.cause ?? error) : error);
+    throw outage(
+      'download_failed',
+      signal.aborted
+        ? `${name} did not arrive within ${timeoutSeconds} seconds. Try again, or raise --timeout.`
+        : `${name} could not be downloaded: ${reason}. Check the URL and the network.`,
+    );
+  }
+}
+
+/** Writes a file so that a reader, or a crash, finds all of the old content or all of the new. */
+export async function replaceFile(path: string, content: Uint8Array | string): Promise<void> {
+  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(draft, content, { flush: true });
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => undefined);
+    throw cannotWrite(path, error);
+  }
+}
 
 interface PullOptions {
   readonly out?: string;

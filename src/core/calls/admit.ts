@@ -1,6 +1,6 @@
 import { type Grants, useGrants } from '../approvals/request.js';
-import { accountIdOf, emptyAccount } from '../costs/spend-limit.js';
 import { storePrice } from '../costs/cost.js';
+import { accountIdOf, emptyAccount } from '../costs/spend-limit.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { CallAllowed, CallDenied, CallFacts, DomainEvent } from '../events.js';
 import { dollars, type Dollars } from '../money.js';

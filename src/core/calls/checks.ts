@@ -1,5 +1,4 @@
-import { type BudgetAccount, refuseUnknownBudget } from '../costs/spend-limit.js';
-import { type Quoted, spendLimitsOf } from '../costs/spend-limit.js';
+import { type BudgetAccount, type Quoted, refuseUnknownBudget, spendLimitsOf } from '../costs/spend-limit.js';
 import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
 import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
 import type { Policy } from '../policy.js';

@@ -1,8 +1,7 @@
-import type { StoredPrice } from '../costs/cost.js';
+import type { StoredPrice, Usage } from '../costs/cost.js';
 import type { Dollars } from '../money.js';
 import type { CallKind } from '../plans/guardrails.js';
 import type { PolicyStamp } from '../policy.js';
-import type { Usage } from '../costs/cost.js';
 
 /** Money set aside for a call that is running. It is removed when the call is settled or released. */
 export interface Hold {

@@ -1,13 +1,12 @@
-import { budgetOfAccount, emptyAccount } from '../costs/spend-limit.js';
-import type { ChargeRecord } from './hold.js';
 import { wholeInput } from '../costs/cost.js';
+import { budgetOfAccount, emptyAccount } from '../costs/spend-limit.js';
 import type { CallAllowed, CallEnded } from '../events.js';
 import { dollars, type Dollars, money, type Money } from '../money.js';
 import { planIn, started } from '../plans/lineage.js';
 import type { Plan } from '../plans/plan.js';
 import { extendTurn, joinTurn, leaveTurn, type Session } from '../sessions/session.js';
 import { put, remove, type State, type Write } from '../state.js';
-import type { Hold } from './hold.js';
+import type { ChargeRecord, Hold } from './hold.js';
 
 // What a call's events do to the stored plans, budget account, hold, charge and session.
 

@@ -1,10 +1,9 @@
-import { type CallEnd, type Charge, NO_CHARGE } from './hold.js';
 import { costOf, restorePrice } from '../costs/cost.js';
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
 import type { CallEnded } from '../events.js';
 import { dollars } from '../money.js';
 import type { State } from '../state.js';
-import type { Hold } from './hold.js';
+import { type CallEnd, type Charge, type Hold, NO_CHARGE } from './hold.js';
 
 /** What a call is charged: its stated cost, else its usage at the admitted price, else its hold as an estimate. */
 export function chargeFor(hold: Hold, { usage, cost, released }: CallEnd): Charge {

@@ -1,11 +1,8 @@
-import type { Dollars } from '../money.js';
+import { dollars, type Dollars, money, type Money } from '../money.js';
+import { guardrailsOf, type Lineage } from '../plans/plan.js';
 import type { Budget, Policy } from '../policy.js';
 import { type RefusalCode, refuse, type Refused } from '../refusal.js';
 import { suggestion } from '../suggest.js';
-import { dollars, type Dollars, money, type Money } from '../money.js';
-import { guardrailsOf, type Lineage } from '../plans/plan.js';
-import type { Policy } from '../policy.js';
-import { refuse, type Refused } from '../refusal.js';
 
 /** What one named budget has used in one period. */
 export interface BudgetAccount {

@@ -1,8 +1,7 @@
-import type { InputType, InputValue } from './gate.js';
 import { describeValue } from '../faults.js';
 import { isMapping } from '../json.js';
 import { suggestion } from '../suggest.js';
-import type { Gate, GateFailure, InputField, InputSection, InputValue } from './gate.js';
+import type { Gate, GateFailure, InputField, InputSection, InputType, InputValue } from './gate.js';
 
 /** A value that does not fit, with what it should have been. */
 export interface Mismatch {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { checkInput } from '../input.js';
 import { isMapping } from '../json.js';
-import { APIS } from '../models/model.js';
+import { APIS, type Models } from '../models/model.js';
 import { countSchema } from '../plans/guardrails.js';
 import type { Policy } from '../policy.js';
 import { suggestion } from '../suggest.js';
@@ -14,7 +15,7 @@ import {
   type RequestLength,
   type Requirement,
 } from './capabilities.js';
-import { DEFAULT_TIER, type Tier } from './tier.js';
+import { DEFAULT_TIER, type RoutingMode, type Tier } from './tier.js';
 
 export const nameSchema = z.string().min(1).max(1000);
 
@@ -197,4 +198,37 @@ export function route(policy: RoutingPolicy, request: RouteRequest): RouteDecisi
 
 export function blockedRoute(reason: string): RouteDecision {
   return decision(DEFAULT_TIER, undefined, blocked(reason));
+}
+
+export interface TierReport {
+  readonly model: string;
+  readonly mode: RoutingMode;
+  readonly capabilities: {
+    /** `fail` when something is known to be lacking; `unverified` when all that is missing is unknown. */
+    readonly status: 'ok' | 'fail' | 'unverified';
+    readonly missing: readonly Requirement[];
+  };
+}
+
+/** Compares a tier's own model with the tier's requirements. `problem` is null when they are met. */
+export function dryRunTier(models: Models, tier: Tier): { report: TierReport; problem: string | null } {
+  const model = models.find(tier.model);
+  const comparison = compareCapabilities(model, tier.requires);
+  const { missing, ok } = comparison;
+  const lacking = missing.some(
+    (name) => model?.[name === 'min_context_tokens' ? 'context_tokens' : name] !== undefined,
+  );
+  const status = ok ? 'ok' : lacking ? 'fail' : 'unverified';
+  return {
+    report: { model: tier.model, mode: tier.mode, capabilities: { status, missing } },
+    problem: ok
+      ? null
+      : `Tier "${tier.name}": ${describeShortfall(tier.model, comparison)}. ${remedyFor(tier.model, model, comparison)}`,
+  };
+}
+
+/** A request that cannot be read is blocked: a misspelt need must not pass for no need. */
+export function routeTask({ policy }: { readonly policy: RoutingPolicy }, input: RouteInput): RouteDecision {
+  const request = checkInput('The task', routeRequestSchema, input);
+  return request.ok ? route(policy, request.value) : blockedRoute(request.error.message);
 }

@@ -1,4 +1,4 @@
-import { accept, type Outcome, type Refused, refuse } from '../refusal.js';
+import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { Warning } from './guards.js';
 
 export interface ModelPick {

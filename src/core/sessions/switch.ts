@@ -2,8 +2,7 @@ import { refuseUnknownModel } from '../models/model.js';
 import type { Policy } from '../policy.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import { beyondConsent, describeWarnings, type GuardReport, runGuards, type Warning } from './guards.js';
-import { type ModelPick, parsePick } from './session.js';
-import { isRunning, type Notice, type Session } from './session.js';
+import { isRunning, type ModelPick, type Notice, parsePick, type Session } from './session.js';
 
 type SwitchPolicy = Pick<Policy, 'models' | 'guards'>;
 

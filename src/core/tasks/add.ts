@@ -1,16 +1,12 @@
 import { isAgent, reaches } from '../access/permissions.js';
-import type { Scope } from '../decision.js';
+import { decided, type Decision, Draft, type Scope } from '../decision.js';
 import { openLineage } from '../plans/open.js';
 import { accept, type Outcome, refuseInput } from '../refusal.js';
 import type { State } from '../state.js';
 import { faultOn, type TaskBatch, type TaskDraft } from './batch.js';
+import { changeAndTell, changeTask } from './changes.js';
 import { orderByDependencies } from './graph.js';
 import type { Task } from './task.js';
-import { isAgent } from '../access/permissions.js';
-import { decided, type Decision, Draft, type Scope } from '../decision.js';
-import { accept, type Outcome } from '../refusal.js';
-import type { TaskBatch } from './batch.js';
-import { changeAndTell, changeTask } from './changes.js';
 import { hasEnded } from './transitions.js';
 
 export interface CheckedBatch {

@@ -6,8 +6,7 @@ import type { PlanReference } from '../plans/lineage.js';
 import { openLineage } from '../plans/open.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { State } from '../state.js';
-import { checkToolLimits, needsConfirmation, type ToolUse } from './tool-calls.js';
-import type { RequestedTool } from './tool-calls.js';
+import { checkToolLimits, needsConfirmation, type RequestedTool, type ToolUse } from './tool-calls.js';
 
 const RULE = 'guardrails.required_confirmations';
 

@@ -1,6 +1,5 @@
-import type { Hold } from '../calls/hold.js';
+import type { Charge, Hold } from '../calls/hold.js';
 import { chargeFor, decideSettlement } from '../calls/settle.js';
-import type { Charge } from '../calls/hold.js';
 import type { Usage } from '../costs/cost.js';
 import { decided, type Decision, denialIn, Draft, type Scope } from '../decision.js';
 import type { DomainEvent } from '../events.js';

@@ -1,15 +1,17 @@
 import * as z from 'zod';
-import type { AuditCheckpoint } from '../../core/audit/entry.js';
-import { EMPTY_TRAIL } from '../../core/audit/entry.js';
-import type { Plan } from '../../core/plans/plan.js';
-import type { Outcome } from '../../core/refusal.js';
-import { checkInput } from '../../core/input.js';
-import { eachLink, eachRecord, type Store } from '../store.js';
-import { linkHash } from './chain.js';
 import { refuseRole } from '../../core/access/permissions.js';
-import type { AuditEntry, AuditOrigin } from '../../core/audit/entry.js';
+import {
+  type AuditCheckpoint,
+  type AuditEntry,
+  type AuditOrigin,
+  EMPTY_TRAIL,
+} from '../../core/audit/entry.js';
+import { checkInput } from '../../core/input.js';
+import type { Plan } from '../../core/plans/plan.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../context.js';
+import { eachLink, eachRecord, type Store } from '../store.js';
+import { linkHash } from './chain.js';
 
 /** The end of one plan's chain at some moment. Kept elsewhere, it vouches for all that came before. */
 export interface AuditHead {

@@ -1,15 +1,11 @@
-import type { Hold } from '../../core/calls/hold.js';
-import { chargeFor, decideSettlement } from '../../core/calls/settle.js';
-import type { CallEnd, Charge } from '../../core/calls/hold.js';
+import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
+import { chargeFor, decideExpiry, decideRenewal, decideSettlement } from '../../core/calls/settle.js';
 import type { RecordKey } from '../../core/state.js';
+import { decideReplyExpiry } from '../../core/tools/replies.js';
 import type { Context } from '../context.js';
 import { execute, planKey } from '../execute.js';
-import { type Store, StoreUnavailableError } from '../store.js';
-import { decideExpiry, decideRenewal } from '../../core/calls/settle.js';
-import { decideReplyExpiry } from '../../core/tools/replies.js';
-import { execute } from '../execute.js';
 import { timeKey } from '../indexes.js';
-import { eachRecord } from '../store.js';
+import { eachRecord, type Store, StoreUnavailableError } from '../store.js';
 
 /** What ending a hold touches. */
 export function holdKeys({ id, plans, account, session }: Hold): RecordKey[] {

@@ -2,6 +2,7 @@ import type { Approval } from '../../core/approvals/approval.js';
 import type { AuditEntry } from '../../core/audit/entry.js';
 import { accountId, type BudgetAccount, emptyAccount, periodOf } from '../../core/costs/spend-limit.js';
 import { checkId } from '../../core/input.js';
+import type { Money } from '../../core/money.js';
 import type { Guardrails } from '../../core/plans/guardrails.js';
 import { guardrailsOf, type Plan } from '../../core/plans/plan.js';
 import type { Budget } from '../../core/policy.js';
@@ -10,7 +11,7 @@ import { type TaskView, viewTask } from '../../core/tasks/task.js';
 import type { Context } from '../context.js';
 import { timeKey, workedAt } from '../indexes.js';
 import { isStopped } from '../plans/plans.js';
-import { listPage, type ListQuery, type Page } from '../store.js';
+import { listPage, type ListQuery, type Page, PERIODS } from '../store.js';
 import { OPEN_TASKS } from '../tasks/queue.js';
 
 // These reads are for operators, so none narrows to an agent's own. Each costs one page, however much is stored.
@@ -92,4 +93,44 @@ export async function budgetPage(
 export async function taskPage({ store }: Context, due: boolean, paging: Paging): Promise<Page<TaskView>> {
   const { items, next } = await listPage(store, 'task', { ...paging, index: due ? OPEN_TASKS : undefined });
   return { items: items.map(viewTask), next };
+}
+
+export interface ModelSpend {
+  readonly model: string;
+  readonly total: Money;
+  /** One for each of the series' `starts`. */
+  readonly amounts: readonly Money[];
+}
+
+export interface SpendSeries {
+  readonly starts: readonly number[];
+  /** The dearest first. */
+  readonly models: readonly ModelSpend[];
+}
+
+export const sum = (amounts: readonly Money[]): Money => amounts.reduce((total, each) => total + each, 0n);
+
+/** The latest `count` hours or days. */
+export async function spendSeries(
+  { store, clock }: Context,
+  { period, count }: { period: keyof typeof PERIODS; count: number },
+): Promise<SpendSeries> {
+  const length = PERIODS[period];
+  const from = (Math.floor(clock.now() / length) - count + 1) * length;
+  const starts = Array.from({ length: count }, (_, index) => from + index * length);
+  const byModel = new Map<string, Money[]>();
+  for (const { group, cost } of await store.sumCharges({
+    from,
+    to: from + count * length,
+    by: ['model'],
+    period,
+  })) {
+    const { model = '', start = from } = group;
+    byModel.set(model, (byModel.get(model) ?? starts.map(() => 0n)).with(starts.indexOf(start), cost));
+  }
+  const models = [...byModel]
+    .map(([model, amounts]) => ({ model, amounts, total: sum(amounts) }))
+    .filter(({ total }) => total > 0n)
+    .sort((a, b) => Number(b.total - a.total));
+  return { starts, models };
 }

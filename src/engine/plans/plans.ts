@@ -1,26 +1,22 @@
-import { reachesPlan } from '../../core/access/permissions.js';
-import type { Dollars } from '../../core/money.js';
-import { decideResume, decideStop, reachablePlan } from '../../core/plans/decide.js';
-import type { Guardrails } from '../../core/plans/guardrails.js';
-import type { Plan } from '../../core/plans/plan.js';
-import { accept, type Outcome } from '../../core/refusal.js';
-import { sweep } from '../calls/holds.js';
-import type { Context } from '../context.js';
-import { execute, planKey } from '../execute.js';
-import { checkId } from '../../core/input.js';
-import { eachRecord } from '../store.js';
-import { refuseRole } from '../../core/access/permissions.js';
+import { reachesPlan, refuseRole } from '../../core/access/permissions.js';
 import type { AuditEntry } from '../../core/audit/entry.js';
-import { decideLoad } from '../../core/plans/decide.js';
-import { checkMetadata, type PlanMetadata } from '../../core/plans/metadata.js';
-import { eachLink } from '../store.js';
 import {
   failedPreflight,
   type PreflightInputs,
   type PreflightResult,
   runGate,
 } from '../../core/gates/preflight.js';
-import { decideStart } from '../../core/plans/decide.js';
+import { checkId } from '../../core/input.js';
+import type { Dollars } from '../../core/money.js';
+import { decideLoad, decideResume, decideStart, decideStop, reachablePlan } from '../../core/plans/decide.js';
+import type { Guardrails } from '../../core/plans/guardrails.js';
+import { checkMetadata, type PlanMetadata } from '../../core/plans/metadata.js';
+import type { Plan } from '../../core/plans/plan.js';
+import { accept, type Outcome } from '../../core/refusal.js';
+import { sweep } from '../calls/holds.js';
+import type { Context } from '../context.js';
+import { execute, planKey } from '../execute.js';
+import { eachLink, eachRecord } from '../store.js';
 
 export interface PlanView {
   readonly id: string;

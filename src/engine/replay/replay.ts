@@ -10,9 +10,8 @@ import { recordedEvent } from '../audit/chain.js';
 import type { Context } from '../context.js';
 import { writeAll } from '../execute.js';
 import type { Store } from '../store.js';
-import { replayCall, replayEnd } from './calls.js';
+import { changeOf, replayCall, replayEnd, type Step, withRecordedGrants } from './calls.js';
 import { type Finding, type ReplayReport, ReportBuilder } from './report.js';
-import { changeOf, type Step, withRecordedGrants } from './calls.js';
 
 export interface ReplayOptions {
   /** In milliseconds since 1970. Earlier traffic stands as it was, and only counts against the limits. */

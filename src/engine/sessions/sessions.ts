@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { decided, type Decision, type Scope } from '../../core/decision.js';
-import { idSchema } from '../../core/input.js';
+import { checkInput, idSchema } from '../../core/input.js';
 import { countSchema } from '../../core/plans/guardrails.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
 import {
@@ -15,7 +15,6 @@ import { type Session, type SessionView, viewSession } from '../../core/sessions
 import type { SwitchResult } from '../../core/sessions/switch.js';
 import type { Context } from '../context.js';
 import { execute } from '../execute.js';
-import { checkInput } from '../../core/input.js';
 
 const pickText = z.string().max(1000);
 

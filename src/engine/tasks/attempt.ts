@@ -2,12 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '../../core/errors.js';
 import { asJson, isMapping, type Json } from '../../core/json.js';
 import type { Refusal } from '../../core/refusal.js';
-import type { Claim, RunEnd } from '../../core/tasks/run.js';
-import { planOf } from '../../core/tasks/task.js';
-import type { Context } from '../context.js';
 import { type Claim, holdsForRunner, type RunEnd } from '../../core/tasks/run.js';
-import type { Task } from '../../core/tasks/task.js';
+import { planOf, type Task } from '../../core/tasks/task.js';
 import { renewHold } from '../calls/holds.js';
+import type { Context } from '../context.js';
 import { StoreUnavailableError } from '../store.js';
 import { finishTask, renewLease } from './claims.js';
 

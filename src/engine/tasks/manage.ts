@@ -1,5 +1,6 @@
 import { isAgent, reaches } from '../../core/access/permissions.js';
 import { decided } from '../../core/decision.js';
+import { checkId } from '../../core/input.js';
 import { mapOutcome, type Outcome, refuse } from '../../core/refusal.js';
 import type { RecordKey } from '../../core/state.js';
 import { decideBatch } from '../../core/tasks/add.js';
@@ -13,7 +14,6 @@ import { cancel, retry } from '../../core/tasks/transitions.js';
 import { type Context, scopeOf } from '../context.js';
 import { execute, planKey } from '../execute.js';
 import { newId } from '../ids.js';
-import { checkId } from '../../core/input.js';
 import { eachRecord } from '../store.js';
 import { taskKey, tellDependants } from './claims.js';
 

@@ -7,12 +7,11 @@ import {
   DEFAULT_GRANT_SECONDS,
   statusOf,
 } from '../../core/approvals/approval.js';
-import { idSchema } from '../../core/input.js';
+import { checkInput, idSchema } from '../../core/input.js';
 import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../context.js';
 import { execute } from '../execute.js';
 import { timeKey } from '../indexes.js';
-import { checkInput } from '../../core/input.js';
 import { eachRecord } from '../store.js';
 import { taskKey } from '../tasks/claims.js';
 

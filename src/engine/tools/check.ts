@@ -1,13 +1,23 @@
 import * as z from 'zod';
+import type { Charge, Hold } from '../../core/calls/hold.js';
+import type { Usage } from '../../core/costs/cost.js';
 import { fingerprintOf } from '../../core/hash.js';
 import { checkInput, idSchema } from '../../core/input.js';
 import { asJson, canonicalJson, isMapping } from '../../core/json.js';
 import { type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import { decideTools, type ToolCall } from '../../core/tools/decide.js';
+import {
+  decideRedelivery,
+  decideReply,
+  type ReplyCommand,
+  type StoredReply,
+} from '../../core/tools/replies.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
+import { holdKeys } from '../calls/holds.js';
 import type { Context } from '../context.js';
-import { execute, planKeys } from '../execute.js';
+import { execute, planKey, planKeys } from '../execute.js';
 import { newId } from '../ids.js';
+import { eachRecord } from '../store.js';
 
 export const toolCheckSchema = z.strictObject({
   plan: idSchema,
@@ -73,4 +83,40 @@ export function guardTool<Parameters extends unknown[], Result>(
       `The arguments of "${name}" changed while they were being checked, so it did not run. Pass it a copy.`,
     );
   };
+}
+
+/** Settles a call and decides the tool calls of its reply, in one transaction. A reply that must wait is kept. */
+export function settleReply(
+  context: Context,
+  hold: Hold,
+  { id, usage, tools }: { id: string; usage?: Usage; tools: readonly RequestedTool[] },
+  reply: () => StoredReply,
+): Promise<{ charge: Charge; refused?: Refused }> {
+  const command: ReplyCommand = {
+    hold,
+    usage,
+    calls: tools.map(toolCall),
+    toKeep: () => ({ id: `${id}/${hold.id}`, tools, ...reply() }),
+  };
+  return execute(context, holdKeys(hold), (scope, state) => decideReply(scope, state, command));
+}
+
+/** Equal requests that ran side by side may each have a reply waiting. This gives the oldest one that may go. */
+export async function redeliverReply(
+  context: Context,
+  replyId: string,
+): Promise<Outcome<StoredReply> | undefined> {
+  let refused: Refused | undefined;
+  for await (const { id, plan, tools } of eachRecord(context.store, 'withheld', {
+    after: `${replyId}/`,
+    before: `${replyId}0`,
+  })) {
+    const calls = tools.map(toolCall);
+    const outcome = await execute(context, [{ kind: 'withheld', id }, planKey(plan)], (scope, state) =>
+      decideRedelivery(scope, state, id, calls),
+    );
+    if (outcome?.ok) return outcome;
+    refused ??= outcome;
+  }
+  return refused;
 }

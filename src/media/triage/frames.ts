@@ -1,7 +1,6 @@
 import { UndecodableError } from './errors.js';
-import { inputArguments } from './input.js';
 import type { Picture } from './picture.js';
-import { firstFrameTimes, type Recording } from './probe.js';
+import { firstFrameTimes, inputArguments, type Recording } from './probe.js';
 import { fixedSizeChunks, outputOf, type ProgramOptions, versionOf } from './program.js';
 
 const SHORT_CLIP_FRAMES = 30;

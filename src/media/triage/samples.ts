@@ -1,7 +1,6 @@
 import { lacksItsEnd, reportedDamage, shorterThanDeclared } from './damage.js';
 import { UndecodableError } from './errors.js';
-import { inputArguments } from './input.js';
-import type { Recording } from './probe.js';
+import { inputArguments, type Recording } from './probe.js';
 import { fixedSizeChunks, outputOf, type ProgramOptions } from './program.js';
 
 export const SAMPLE_RATE = 16_000;

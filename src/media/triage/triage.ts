@@ -1,9 +1,8 @@
 import { lacksItsEnd, reportedDamage } from './damage.js';
 import { UndecodableError } from './errors.js';
 import { sampledFrames } from './frames.js';
-import { assertReadable } from './input.js';
 import { kindByExtension, type RecordingKind } from './kind.js';
-import { probe, type Recording } from './probe.js';
+import { assertReadable, probe, type Recording } from './probe.js';
 import type { ProgramOptions } from './program.js';
 import { frameFilter } from './qualifying-frames.js';
 import { mixesOf, survey } from './samples.js';

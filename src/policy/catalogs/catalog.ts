@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { DEFAULT_LIMITS, type Limits } from '../../core/limits.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
+import { findJsonFault } from '../formats/json.js';
+import { normalizeText, refuseText } from '../formats/syntax.js';
 import { asEntry, type CatalogIndex } from './facts.js';
 import { indexLiteLlm } from './litellm.js';
 import { indexModelsDev } from './models-dev.js';
-import { findJsonFault } from '../formats/json.js';
-import { normalizeText, refuseText } from '../formats/syntax.js';
 
 export interface Catalog extends CatalogIndex {
   readonly format: 'litellm' | 'models.dev';

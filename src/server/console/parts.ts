@@ -1,10 +1,8 @@
-import { type Html, html } from '../../text/html.js';
-import { DOLLAR, dollars, type Money } from '../../core/money.js';
+import { DOLLAR, dollars, type Dollars, money, type Money } from '../../core/money.js';
 import type { Page } from '../../engine/store.js';
 import { type Content, html, type Html } from '../../text/html.js';
 import { visible } from '../../text/printable.js';
 import { type PathName, PATHS, urlOf, type Visit } from './visit.js';
-import { type Dollars, money } from '../../core/money.js';
 
 /** To the cent, or to three figures below ten cents. The audit trail has the exact amounts. */
 export function amount(value: Money): string {

@@ -5,6 +5,7 @@ import type { Context } from '../../engine/context.js';
 import { stopPlan } from '../../engine/plans/plans.js';
 import { answerApproval } from '../../engine/tools/approvals.js';
 import type { WireError } from '../../gateway/formats/errors.js';
+import type { HeaderMap } from '../../gateway/provider.js';
 import { describeFailure, type HttpReply } from '../replies.js';
 import { cookieFor, formToken, isFromElsewhere, sameToken, secretIn } from './credentials.js';
 import { pageReply, redirect, refusalPage, signInPage } from './layout.js';

@@ -5,13 +5,12 @@ import { type Checked, checkShape } from '../../core/faults.js';
 import { runGate } from '../../core/gates/preflight.js';
 import { isMapping } from '../../core/json.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
-import { routeRequestSchema } from '../../core/routing/route.js';
+import { routeRequestSchema, routeTask } from '../../core/routing/route.js';
 import { TASK_STATUSES } from '../../core/tasks/status.js';
 import { auditHeads, checkAudit, checkHeads, exportAudit } from '../../engine/audit/verify.js';
 import { admitReportedCall, releaseHold, renewHoldById } from '../../engine/calls/admit.js';
 import type { Context } from '../../engine/context.js';
 import { exportPlan, listPlans, loadPlan, showPlan, startPlan, stopPlan } from '../../engine/plans/plans.js';
-import { routeTask } from '../../engine/routing/route.js';
 import {
   createSchema,
   createSession,

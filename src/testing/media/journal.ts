@@ -1,19 +1,62 @@
+import { Readable } from 'node:stream';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { outputOf, refuseNames } from '../../core/media/names.js';
+import type { Policy } from '../../core/policy.js';
 import { suggestion } from '../../core/suggest.js';
+import type { Provider, ProviderReply, ProviderRequest } from '../../gateway/provider.js';
 import { folderOf } from '../../media/disk.js';
 import { mediaStatus, readOutput } from '../../media/journal.js';
-import { planIdOf } from '../../media/plan.js';
 import type { ProcessedFile } from '../../media/process.js';
 import type { Output } from '../../media/records/output.js';
 import type { MediaStatus } from '../../media/records/status.js';
+import { planIdOf } from '../../media/run.js';
 import { triage, type Triage } from '../../media/triage/index.js';
 import { earlier, expectThat, succeeded } from '../expect.js';
-import { repliesOf } from '../replies.js';
+import { type MediaReply, type Replies, repliesOf } from '../replies.js';
 import type { Scenario } from '../scenario.js';
-import { ScriptedModels } from './models.js';
+import { chat } from '../scripted/chat.js';
+import { fieldsOf } from '../scripted/format.js';
+import { transcriptions } from '../scripted/other-calls.js';
+import { FORMATS, render } from '../scripted/render.js';
+import { parseBody } from '../scripted/reply.js';
+
+const GOOD = {
+  // With no usage, the engine charges what it held, which is the price of the piece's length.
+  sound: { text: 'The meeting has moved to Friday.', usage: null },
+  frame: { text: '{"description": "An editor is open."}', usage: { input: 1000, output: 1000 } },
+};
+
+/** Stands in for every provider of a policy, in this process and with no key. */
+export class ScriptedModels implements Provider {
+  asked = 0;
+  readonly #policy: () => Policy;
+  readonly #replies: Replies;
+
+  constructor(policy: () => Policy, replies: Replies) {
+    this.#policy = policy;
+    this.#replies = replies;
+  }
+
+  #take(id: unknown, { settings }: ProviderRequest): MediaReply {
+    const { models, providers } = this.#policy();
+    return this.#replies.take((name) => {
+      const model = models.find(name);
+      return model?.id === id && providers.get(model?.provider ?? '') === settings;
+    });
+  }
+
+  async send(request: ProviderRequest): Promise<ProviderReply> {
+    const fields = fieldsOf(await parseBody(Buffer.from(request.body), request.contentType));
+    const format = FORMATS.get(`/v1${request.path}`) ?? chat;
+    const part = format === transcriptions ? 'sound' : 'frame';
+    const reply = { ...GOOD[part], ...this.#take(fields.model, request)[part] };
+    const { status, contentType, halves } = render(format, fields, reply, ++this.asked);
+    const headers = { 'content-type': contentType };
+    return { status, headers, body: Readable.from(halves), scrub: (text) => text };
+  }
+}
 
 /** What the steps can check about the latest run. */
 interface LatestRun {

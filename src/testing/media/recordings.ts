@@ -4,11 +4,95 @@ import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { kindByExtension, type RecordingKind } from '../../media/triage/index.js';
 import { wholeOutputOf } from '../../media/triage/program.js';
-import { BYTES_PER_SECOND, PCM_ARGUMENTS } from '../../media/triage/samples.js';
+import { BYTES_PER_SECOND, PCM_ARGUMENTS, SAMPLE_RATE } from '../../media/triage/samples.js';
 import { memo } from '../../policy/memo.js';
 import { expectThat } from '../expect.js';
-import { pages, SCREEN, DrawnScreen } from './screen.js';
-import { secondOfSpeech } from './sound.js';
+
+export const SCREEN = { width: 640, height: 480 };
+export type Box = readonly [left: number, top: number, width: number, height: number];
+
+// The sixteen cells of markers 6, 7, 4 and 2 of DICT_4X4_50, row by row. A set bit is white.
+const MARKERS = [0x9e2e, 0xc4f2, 0x549e, 0x332d];
+const CELL = 6;
+
+/** A light grey screen, a byte for each pixel. */
+export class DrawnScreen {
+  readonly pixels = Buffer.alloc(SCREEN.width * SCREEN.height, 230);
+
+  fill([left, top, width, height]: Box, shade: number): this {
+    for (let y = top; y < top + height; y++)
+      this.pixels.fill(shade, y * SCREEN.width + left, y * SCREEN.width + left + width);
+    return this;
+  }
+
+  /** Strokes like lines of text. Each `page` looks different from the one before. */
+  text(lines: number, page = 0, [left, top] = [16, 16]): this {
+    for (let line = 0; line < lines; line++)
+      for (let letter = 0; letter < 22; letter++)
+        this.fill([left + letter * 12 + (page % 2) * 5, top + line * 16, 4, 10], 20);
+    return this;
+  }
+
+  /** A window with markers in its corners: top left, top right, bottom left, bottom right. */
+  window(box: Box = [0, 0, SCREEN.width, SCREEN.height], markers = 4): this {
+    const [left, top, width, height] = box;
+    this.fill(box, 255);
+    for (const [corner, bits] of MARKERS.slice(0, markers).entries()) {
+      const x = corner % 2 ? left + width - 8 * CELL : left + 2 * CELL;
+      const y = corner > 1 ? top + height - 8 * CELL : top + 2 * CELL;
+      this.fill([x, y, 6 * CELL, 6 * CELL], 0);
+      for (let cell = 0; cell < 16; cell++)
+        if (bits & (0x8000 >> cell))
+          this.fill([x + CELL * (1 + (cell % 4)), y + CELL * (1 + (cell >> 2)), CELL, CELL], 255);
+    }
+    return this;
+  }
+}
+
+/** Screens that each differ from the one before. */
+export function pages(count: number): DrawnScreen[] {
+  return Array.from({ length: count }, (_, page) => new DrawnScreen().text(4 + (page % 20), page));
+}
+
+// The first three formants of "ah", "ee", "oh", "eh" and "oo", in hertz.
+const VOWELS = [
+  [730, 1090, 2440],
+  [270, 2290, 3010],
+  [570, 840, 2410],
+  [530, 1840, 2480],
+  [300, 870, 2240],
+];
+const SYLLABLES_PER_SECOND = 4;
+const DECAY = Math.exp((-Math.PI * 90) / SAMPLE_RATE);
+
+/** One second of babble: pulses of a falling pitch, through resonators that glide from vowel to vowel. */
+function babble(): number[] {
+  const resonators = [0, 1, 2].map(() => ({ last: 0, before: 0 }));
+  let phase = 0;
+  return Array.from({ length: SAMPLE_RATE }, (_, at) => {
+    const seconds = at / SAMPLE_RATE;
+    const syllable = Math.floor(seconds * SYLLABLES_PER_SECOND);
+    const part = seconds * SYLLABLES_PER_SECOND - syllable;
+    phase = (phase + (150 - 40 * seconds + 15 * Math.sin(Math.PI * part)) / SAMPLE_RATE) % 1;
+    const pulse = (phase - 0.5) * Math.sin(Math.PI * part);
+    return resonators.reduce((input, state, formant) => {
+      const [from = 0, to = 0] = VOWELS.slice(syllable).map((vowel) => vowel[formant]);
+      const tuning = 2 * DECAY * Math.cos((2 * Math.PI * (from + (to - from) * part)) / SAMPLE_RATE);
+      const output = (1 - tuning + DECAY ** 2) * input + tuning * state.last - DECAY ** 2 * state.before;
+      [state.before, state.last] = [state.last, output];
+      return output;
+    }, pulse);
+  });
+}
+
+/** A second of 16-bit mono that a voice detector takes for speech, so that no speech synthesiser is needed. */
+export function secondOfSpeech(): Buffer {
+  const samples = babble();
+  const peak = Math.max(...samples.map(Math.abs));
+  const pcm = Buffer.alloc(samples.length * 2);
+  samples.forEach((sample, at) => pcm.writeInt16LE(Math.round((sample / peak) * 20_000), at * 2));
+  return pcm;
+}
 
 const LONGEST_SECONDS = 3600;
 // Triage looks at every second of the first minute, and then at fewer.

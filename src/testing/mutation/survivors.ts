@@ -1,4 +1,4 @@
-import type { RulePlace } from '../coverage/places.js';
+import type { RulePlace } from '../coverage/coverage.js';
 import { counted, oneLine } from '../words.js';
 import type { DraftScenario } from './mutant.js';
 

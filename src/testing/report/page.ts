@@ -1,6 +1,10 @@
 import { createHash } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { relative } from 'node:path';
+import type { Writable } from 'node:stream';
 import { type Content, html, Html } from '../../text/html.js';
 import { printable } from '../../text/printable.js';
+import { counted } from '../words.js';
 import { featureLinks, featureSections } from './features.js';
 import { type Example, examplesIn, readOutline, type Sources } from './outline.js';
 import {
@@ -12,7 +16,6 @@ import {
 } from './policy.js';
 import { SEARCH_SCRIPT } from './search.js';
 import { STYLE } from './style.js';
-import { counted } from '../words.js';
 
 export interface Report extends Sources {
   readonly title: string;
@@ -126,4 +129,23 @@ export function renderReport(report: Report): string {
     </html>`;
   // Characters that reverse the text around them could make a rule read as its opposite.
   return printable(page.markup.replaceAll('\t', '  '));
+}
+
+/** Writes the page about a user's policy, and prints its path. Returns the problem, if any. */
+export function writeReport(
+  file: string,
+  report: Omit<Report, 'title'>,
+  { cwd, output }: { readonly cwd: string; readonly output: Writable },
+): string[] {
+  const page = renderReport({ ...report, title: 'What the policy promises' });
+  const name = relative(cwd, file).startsWith('..') ? file : relative(cwd, file);
+  try {
+    writeFileSync(file, page);
+  } catch (error) {
+    const problem = `The report could not be written to ${name}: ${(error as Error).message}`;
+    output.write(`\n${printable(problem)}\n`);
+    return [problem];
+  }
+  output.write(`\nThe report is in ${printable(name)}\n`);
+  return [];
 }

@@ -1,5 +1,5 @@
 import type { Policy } from '../../core/policy.js';
-import { dryRunTier } from '../../core/routing/dry-run.js';
+import { dryRunTier } from '../../core/routing/route.js';
 import type { Tier } from '../../core/routing/tier.js';
 import { type Content, html, type Html } from '../../text/html.js';
 import type { RuleCoverage } from '../coverage/coverage.js';

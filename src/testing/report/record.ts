@@ -1,6 +1,6 @@
 import type { Worker, WorkerOptions } from '../../app/worker.js';
 import type { Driver } from '../driver.js';
-import { type EngineAnswer, ANSWER_MEDIA_TYPE, ANSWERS, describeTask } from './answers.js';
+import { ANSWER_MEDIA_TYPE, ANSWERS, describeTask, type EngineAnswer } from './answers.js';
 
 interface Attaching {
   attach(data: string, mediaType: string): unknown;

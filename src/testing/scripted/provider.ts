@@ -5,8 +5,7 @@ import { setImmediate } from 'node:timers/promises';
 import { chat } from './chat.js';
 import { fieldsOf } from './format.js';
 import { FORMATS, render, type Rendered } from './render.js';
-import type { ScriptedReply } from './reply.js';
-import { readRequest, type ScriptedRequest } from './request.js';
+import { readRequest, type ScriptedReply, type ScriptedRequest } from './reply.js';
 
 export type { ScriptedReply, ScriptedRequest };
 

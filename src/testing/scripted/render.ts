@@ -1,5 +1,5 @@
 import { chat } from './chat.js';
-import { answerTo, type RequestFields, type Format, type ScriptedEvent } from './format.js';
+import { answerTo, type Format, type RequestFields, type ScriptedEvent } from './format.js';
 import { messages } from './messages.js';
 import { embeddings, images, transcriptions } from './other-calls.js';
 import type { ScriptedReply } from './reply.js';

@@ -2,8 +2,9 @@ import type { CallKind } from '../../core/plans/guardrails.js';
 import type { CallReport } from '../../gateway/self-reported.js';
 import { agentOf, type CallDetails, makeCall, startCalls, ticketOf } from '../agent.js';
 import { earlier, expectAllowed, expectRefused, expectSame, succeeded } from '../expect.js';
-import type { Scenario } from '../scenario.js';
-import { given, type PublishedStep, then, when } from '../step.js';
+import { type Scenario, scenarioState } from '../scenario.js';
+import { given, type PublishedStep, type Table, then, when } from '../step.js';
+import { nestedValues } from '../tables.js';
 import { sessionOf } from './sessions.js';
 
 const A_CENT = { worst_case: '0.01' };
@@ -158,4 +159,21 @@ export const callSteps: PublishedStep[] = [
       0,
     ),
   ),
+];
+
+const state = scenarioState<{ cost?: string }>(() => ({}));
+
+export const costSteps: PublishedStep[] = [
+  when(
+    '{string} reports this usage:',
+    '"atlas" reports this usage:\n| prompt_tokens | 10000 |\n| prompt_tokens_details.cached_tokens | 9000 |',
+    async (scenario, model: string, table: Table) => {
+      state(scenario).cost = scenario.attempt(await scenario.driver.cost(model, nestedValues(table)));
+    },
+  ),
+  then('it costs {money}', 'it costs $0.0057', (scenario, amount: string) => {
+    expectAllowed(scenario);
+    expectSame('The cost', state(scenario).cost, amount);
+  }),
+  then('the pricing is refused with {string}', 'the pricing is refused with "price_unknown"', expectRefused),
 ];

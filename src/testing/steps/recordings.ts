@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import type * as Recordings from '../media/recordings.js';
 import { describeError } from '../../core/errors.js';
 import type { Triage } from '../../media/triage/index.js';
 import { earlier, expectSame, StepFailure } from '../expect.js';
 import { journalOf, openJournal } from '../journal.js';
-import type * as Recordings from '../media/recordings.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import { given, slow, type PublishedStep, then, when } from '../step.js';
+import { given, type PublishedStep, slow, then, when } from '../step.js';
 
 const USUAL_SECONDS = 3;
 

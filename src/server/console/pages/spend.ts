@@ -1,6 +1,6 @@
 import type { Money } from '../../../core/money.js';
 import { accept } from '../../../core/refusal.js';
-import { type ModelSpend, spendSeries, type SpendSeries, sum } from '../../../engine/console/spend-series.js';
+import { type ModelSpend, spendSeries, type SpendSeries, sum } from '../../../engine/console/reads.js';
 import type { Context } from '../../../engine/context.js';
 import { html, type Html } from '../../../text/html.js';
 import { visible } from '../../../text/printable.js';
