@@ -10,6 +10,8 @@ const SLOW = [
   ...['clients/', 'console/', 'report/', 'server/', 'media/triage', 'stores/postgres', 'stores/processes'],
   // Drills, races and simulations.
   ...['faults/', 'tasks/', 'engine/races', 'engine/replay', 'engine/simulation'],
+  // Large and generated inputs, and whole stores.
+  ...['limits', 'parsers/', 'stores/copy', 'stores/migration', 'release/store-formats'],
   // Packaging, and the samples.
   ...['package/', 'release/api', 'release/docs/samples', 'testing/examples', 'testing/mutation'],
 ];
