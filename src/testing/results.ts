@@ -78,7 +78,7 @@ export class ResultCollector {
   readonly #isStep: (text: string) => boolean;
   readonly #places = new Map<string, Place>();
   readonly #pickles = new Map<string, Pickle>();
-  readonly #pickleOfCase = new Map<string, string>();
+  readonly #pickleOfCase = new Map<string, Pickle | undefined>();
   readonly #steps = new Map<string, Pickle['steps'][number]>();
 
   constructor(nameOf: (uri: string) => string, isStep: (text: string) => boolean) {
@@ -144,16 +144,14 @@ export class ResultCollector {
       );
     if (pickle) this.#pickles.set(pickle.id, pickle);
     if (testCase) {
-      this.#pickleOfCase.set(testCase.id, testCase.pickleId);
+      const tested = this.#pickles.get(testCase.pickleId);
+      this.#pickleOfCase.set(testCase.id, tested);
       for (const { id, pickleStepId } of testCase.testSteps) {
-        const step = this.#pickles
-          .get(testCase.pickleId)
-          ?.steps.find((candidate) => candidate.id === pickleStepId);
+        const step = tested?.steps.find((candidate) => candidate.id === pickleStepId);
         if (step) this.#steps.set(id, step);
       }
     }
-    const started =
-      testCaseStarted && this.#pickles.get(this.#pickleOfCase.get(testCaseStarted.testCaseId) ?? '');
+    const started = testCaseStarted && this.#pickleOfCase.get(testCaseStarted.testCaseId);
     if (started) this.#start(started);
     if (testStepFinished) this.#finishStep(testStepFinished);
   }

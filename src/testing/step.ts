@@ -20,14 +20,28 @@ export interface PublishedStep {
   readonly timeoutMilliseconds?: number;
 }
 
-const defining =
-  (keyword: Keyword) =>
-  (phrase: string, example: string, run: PublishedStep['run']): PublishedStep => ({
-    keyword,
-    phrase,
-    example,
-    run,
-  });
+/** The phrase that an example spells: its quoted texts, amounts, durations and counts are the parameters. */
+function phraseOf(example: string): string {
+  return example
+    .replace(/\n.*/s, '')
+    .replace(/"[^"]*"/g, '{string}')
+    .replace(/\$[\d.]+/g, '{money}')
+    .replace(/\d+ (?:second|minute)s?/g, '{duration}')
+    .replace(/\d+(?:,\d{3})*/g, '{count}');
+}
+
+type Run = PublishedStep['run'];
+
+/** A phrase is written out only where the example cannot spell it, as with `call(s)` or `{value}`. */
+type Definition = [example: string, run: Run] | [phrase: string, example: string, run: Run];
+
+function defining(keyword: Keyword): (...definition: Definition) => PublishedStep {
+  return (...definition) => {
+    const [phrase, example, run] =
+      definition.length === 3 ? definition : [phraseOf(definition[0]), ...definition];
+    return { keyword, phrase, example, run };
+  };
+}
 
 export const given = defining('Given');
 export const when = defining('When');

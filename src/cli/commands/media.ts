@@ -46,14 +46,6 @@ async function triageFiles(cli: Cli, files: string[]): Promise<Result> {
   };
 }
 
-export const addMediaTriage: AddCommand = (media, action) => {
-  media
-    .command('triage')
-    .description('say which recordings are usable, partial, empty or failed, without a policy or a model')
-    .argument('<file...>', 'audio or video files')
-    .action(action(triageFiles));
-};
-
 const pathOf = ({ day, segment, file }: ListedFile): string => `${day}/${segment}/${file}`;
 
 function blockedLines({ blockers }: MediaStatus): string[] {
@@ -129,7 +121,11 @@ async function processDay(
 
 export const addMedia: AddCommand = (program, action) => {
   const media = program.command('media').description('judge, transcribe and describe recordings');
-  addMediaTriage(media, action);
+  media
+    .command('triage')
+    .description('say which recordings are usable, partial, empty or failed, without a policy or a model')
+    .argument('<file...>', 'audio or video files')
+    .action(action(triageFiles));
   media
     .command('process')
     .description("give the journal's recordings their outcomes, and queue follow-up tasks")

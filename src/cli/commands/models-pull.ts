@@ -11,7 +11,7 @@ import { counted } from '../layout.js';
 import type { Result } from '../result.js';
 
 /** A URL without its query, which may hold a token. */
-export function displayUrl(url: URL): string {
+function displayUrl(url: URL): string {
   return url.origin + url.pathname;
 }
 
@@ -24,17 +24,12 @@ function failureOfStatus(name: string, status: number): CommandFailure {
 }
 
 /** The body at `url`. The time limit covers all of it, and the size limit counts unpacked bytes. */
-export async function download(
-  url: URL,
-  limit: keyof Limits,
-  limits: Limits,
-  timeoutSeconds: number,
-): Promise<Buffer> {
+async function download(url: URL, limits: Limits, timeoutSeconds: number): Promise<Buffer> {
   const name = displayUrl(url);
   const signal = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
   try {
     const { ok, status, body } = await fetch(url, { signal });
-    if (ok) return body ? await readStream(body, name, limit, limits) : Buffer.alloc(0);
+    if (ok) return body ? await readStream(body, name, 'catalog_bytes', limits) : Buffer.alloc(0);
     await body?.cancel();
     throw failureOfStatus(name, status);
   } catch (error) {
@@ -51,7 +46,7 @@ export async function download(
 }
 
 /** Writes a file so that a reader, or a crash, finds all of the old content or all of the new. */
-export async function replaceFile(path: string, content: Uint8Array | string): Promise<void> {
+async function replaceFile(path: string, content: Uint8Array | string): Promise<void> {
   const draft = join(dirname(path), `.${randomUUID()}.tmp`);
   try {
     await mkdir(dirname(path), { recursive: true });
@@ -98,7 +93,7 @@ async function pull(cli: Cli, source: string, { out, timeout }: PullOptions): Pr
   if (file === cli.policyFile) throw badInput(`${cli.policyName} is the policy. Give --out another file.`);
 
   const limits = await limitsOf(cli);
-  const bytes = await download(url, 'catalog_bytes', limits, timeout);
+  const bytes = await download(url, limits, timeout);
   const text = accepted(decodeText(bytes, displayUrl(url)));
   const { format, size } = accepted(parseCatalog(text, displayUrl(url), limits));
   await replaceFile(file, bytes);

@@ -23,16 +23,12 @@ async function list(cli: Cli, word?: string): Promise<Result> {
   return { json: models, text: rows.length > 0 ? [...table([HEADINGS, ...rows]), '', LEGEND] : [none] };
 }
 
-const addModelsList: AddCommand = (models, action) => {
+export const addModels: AddCommand = (program, action) => {
+  const models = program.command('models').description('list the known models, or download a catalog');
   models
     .command('list')
     .description("list the policy's models, then those of its catalogs")
     .argument('[word]', 'only the models whose name or id contains this')
     .action(action(list));
-};
-
-export const addModels: AddCommand = (program, action) => {
-  const models = program.command('models').description('list the known models, or download a catalog');
-  addModelsList(models, action);
   addModelsPull(models, action);
 };

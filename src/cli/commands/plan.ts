@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import { collect } from '../../engine/collect.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { EXISTING_STORE, withEngine } from '../engine.js';
@@ -58,26 +59,15 @@ async function list(cli: Cli): Promise<Result> {
 
 export const addPlan: AddCommand = (program, action) => {
   const plan = program.command('plan').description('load, export and inspect plans');
-  plan
-    .command('load')
-    .description("validate a plan's guardrails and audit trail, then write all of it or none")
-    .argument('<id>', "the plan's id")
+  const onPlan = (name: string, description: string): Command =>
+    plan.command(name).description(description).argument('<id>', "the plan's id");
+  onPlan('load', "validate a plan's guardrails and audit trail, then write all of it or none")
     .argument('<file>', 'the metadata, as JSON or YAML; - reads standard input')
     .action(action(load));
-  plan
-    .command('export')
-    .description('print a plan\'s metadata as JSON, which "plan load" reads')
-    .argument('<id>', "the plan's id")
-    .action(action(exportMetadata));
-  plan
-    .command('show')
-    .description("show a plan's guardrails and what it has used")
-    .argument('<id>', "the plan's id")
-    .action(action(show));
-  plan
-    .command('stop')
-    .description('halt a plan and its children for good')
-    .argument('<id>', "the plan's id")
-    .action(action(stop));
+  onPlan('export', 'print a plan\'s metadata as JSON, which "plan load" reads').action(
+    action(exportMetadata),
+  );
+  onPlan('show', "show a plan's guardrails and what it has used").action(action(show));
+  onPlan('stop', 'halt a plan and its children for good').action(action(stop));
   plan.command('list').description('list the plans in the store').action(action(list));
 };

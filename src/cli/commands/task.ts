@@ -85,26 +85,6 @@ async function add(cli: Cli, options: AddOptions): Promise<Result> {
   return { json: added, text: [...rows, `${counted(added.length, 'task is', 'tasks are')} in the queue.`] };
 }
 
-export const addTaskAdd: AddCommand = (task, action) => {
-  task
-    .command('add')
-    .description('queue one task, or a file of them: all or none')
-    .option('--file <file>', 'tasks as JSON Lines; - reads standard input', nonEmpty)
-    .option('--prompt <text>', "one task's prompt")
-    .option('--id <id>', 'its id (default: a new one)', nonEmpty)
-    .option('--tier <name>', 'its tier', nonEmpty)
-    .option('--model <name>', 'a model to use, unchecked', nonEmpty)
-    .option('--plan <id>', 'the plan that it runs under (default: one of its own)', nonEmpty)
-    .option('--priority <number>', 'higher runs first (default: 0)', wholeNumber)
-    .option('--depends-on <id...>', 'tasks that must complete first')
-    .option('--idempotency-key <key>', 'adding the same task under it again gives the first', nonEmpty)
-    .option('--max-output-tokens <number>', "a limit on the model's answer", wholeNumber)
-    .option('--dry-run', 'show the routing, the blocked tasks and the worst-case cost, and write nothing')
-    .option('--worker-model <name>', "for a dry run, the worker's default model", nonEmpty)
-    .option('--pin', 'for a dry run, a worker that is pinned to that model')
-    .action(action(add));
-};
-
 const LONGEST_NOTE = 80;
 
 function noteOn({ waiting_for, error, result }: TaskView): string {
@@ -149,7 +129,23 @@ const ACTS = {
 
 export const addTask: AddCommand = (program, action) => {
   const task = program.command('task').description('queue work for workers, and follow it');
-  addTaskAdd(task, action);
+  task
+    .command('add')
+    .description('queue one task, or a file of them: all or none')
+    .option('--file <file>', 'tasks as JSON Lines; - reads standard input', nonEmpty)
+    .option('--prompt <text>', "one task's prompt")
+    .option('--id <id>', 'its id (default: a new one)', nonEmpty)
+    .option('--tier <name>', 'its tier', nonEmpty)
+    .option('--model <name>', 'a model to use, unchecked', nonEmpty)
+    .option('--plan <id>', 'the plan that it runs under (default: one of its own)', nonEmpty)
+    .option('--priority <number>', 'higher runs first (default: 0)', wholeNumber)
+    .option('--depends-on <id...>', 'tasks that must complete first')
+    .option('--idempotency-key <key>', 'adding the same task under it again gives the first', nonEmpty)
+    .option('--max-output-tokens <number>', "a limit on the model's answer", wholeNumber)
+    .option('--dry-run', 'show the routing, the blocked tasks and the worst-case cost, and write nothing')
+    .option('--worker-model <name>', "for a dry run, the worker's default model", nonEmpty)
+    .option('--pin', 'for a dry run, a worker that is pinned to that model')
+    .action(action(add));
   task
     .command('list')
     .description('list the tasks, oldest first')

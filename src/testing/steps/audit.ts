@@ -15,7 +15,6 @@ async function historyOf(scenario: Scenario): Promise<ExportedEntry[]> {
 
 export const auditSteps: PublishedStep[] = [
   then(
-    'the audit trail of {string} reads:',
     'the audit trail of "monday" reads:\n| event_type | result |\n| preflight | allowed |',
     async (scenario, id: string, table: Table) => {
       const { entries } = succeeded(await scenario.driver.plans.export(id)).audit_trail;
@@ -23,14 +22,10 @@ export const auditSteps: PublishedStep[] = [
       expectSame('The count of entries', (await planView(scenario, id)).audit_entries, entries.length);
     },
   ),
-  then(
-    'the audit trail of {string} is empty',
-    'the audit trail of "monday" is empty',
-    async (scenario, id: string) =>
-      expectSame('The count of entries', (await planView(scenario, id)).audit_entries, 0),
+  then('the audit trail of "monday" is empty', async (scenario, id: string) =>
+    expectSame('The count of entries', (await planView(scenario, id)).audit_entries, 0),
   ),
   then(
-    'the latest audit entry records:',
     'the latest audit entry records:\n| model | atlas |\n| request.input_tokens | 1000 |',
     async (scenario, table: Table) => {
       const context: unknown = (await historyOf(scenario)).at(-1)?.context;
@@ -40,38 +35,28 @@ export const auditSteps: PublishedStep[] = [
       }
     },
   ),
-  then(
-    'the latest charge is marked as estimated',
-    'the latest charge is marked as estimated',
-    async (scenario) => {
-      const charge = (await historyOf(scenario)).findLast(({ context }) => context?.cost !== undefined);
-      expectSame(
-        'Whether it is estimated',
-        earlier(charge, 'When the agent makes a call').context?.estimated,
-        true,
-      );
-    },
+  then('the latest charge is marked as estimated', async (scenario) => {
+    const charge = (await historyOf(scenario)).findLast(({ context }) => context?.cost !== undefined);
+    expectSame(
+      'Whether it is estimated',
+      earlier(charge, 'When the agent makes a call').context?.estimated,
+      true,
+    );
+  }),
+  then('the plan\'s whole history reads "call, settlement"', async (scenario, events: string) =>
+    expectSame(
+      'The history',
+      (await historyOf(scenario)).map(({ event_type }) => event_type).join(', '),
+      events,
+    ),
   ),
-  then(
-    "the plan's whole history reads {string}",
-    'the plan\'s whole history reads "call, settlement"',
-    async (scenario, events: string) =>
-      expectSame(
-        'The history',
-        (await historyOf(scenario)).map(({ event_type }) => event_type).join(', '),
-        events,
-      ),
+  then('the plan\'s whole history does not mention "4111"', async (scenario, words: string) =>
+    expectThat(
+      !JSON.stringify(await historyOf(scenario)).includes(words),
+      `The history of "${agentOf(scenario).reference.plan}" mentions it.`,
+    ),
   ),
-  then(
-    "the plan's whole history does not mention {string}",
-    'the plan\'s whole history does not mention "4111"',
-    async (scenario, words: string) =>
-      expectThat(
-        !JSON.stringify(await historyOf(scenario)).includes(words),
-        `The history of "${agentOf(scenario).reference.plan}" mentions it.`,
-      ),
-  ),
-  then('the audit chain verifies', 'the audit chain verifies', async ({ driver }) => {
+  then('the audit chain verifies', async ({ driver }) => {
     const { entries, faults } = await driver.audit.verify();
     expectThat(entries > 0, 'There is no audit entry to verify.');
     expectSame('The list of faults', faults, []);

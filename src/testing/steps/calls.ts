@@ -32,19 +32,13 @@ function admittedTicket(scenario: Scenario): ReturnType<typeof ticketOf> {
 }
 
 export const callSteps: PublishedStep[] = [
-  given(
-    "the agent's calls are charged to the budget {string}",
-    'the agent\'s calls are charged to the budget "support"',
-    (scenario, name: string) => {
-      agentOf(scenario).budget = name;
-    },
-  ),
-  given("the agent's calls name no budget", "the agent's calls name no budget", (scenario) => {
+  given('the agent\'s calls are charged to the budget "support"', (scenario, name: string) => {
+    agentOf(scenario).budget = name;
+  }),
+  given("the agent's calls name no budget", (scenario) => {
     agentOf(scenario).budget = undefined;
   }),
-  given('the agent has spent {money}', 'the agent has spent $7.00', (scenario, worst_case: string) =>
-    haveMade(scenario, 1, { worst_case }),
-  ),
+  given('the agent has spent $7.00', (scenario, worst_case: string) => haveMade(scenario, 1, { worst_case })),
   given('the agent has made {count} call(s)', 'the agent has made 2 calls', (scenario, count: number) =>
     haveMade(scenario, count, A_CENT),
   ),
@@ -53,75 +47,58 @@ export const callSteps: PublishedStep[] = [
     'the agent has made 2 "image" calls',
     (scenario, count: number, kind: CallKind) => haveMade(scenario, count, { ...A_CENT, kind }),
   ),
-  given(
-    '{money} is held for a call that is still running',
-    '$8.00 is held for a call that is still running',
-    (scenario, worst_case: string) => haveStarted(scenario, { worst_case }),
+  given('$8.00 is held for a call that is still running', (scenario, worst_case: string) =>
+    haveStarted(scenario, { worst_case }),
   ),
-  given('a call in the session is still running', 'a call in the session is still running', (scenario) =>
+  given('a call in the session is still running', (scenario) =>
     haveStarted(scenario, { ...A_SHORT_CHAT, ...sessionOf(scenario) }),
   ),
 
-  when('the agent makes a call', 'the agent makes a call', (scenario) => makeCall(scenario, A_CENT)),
-  when(
-    'the agent makes a call that could cost {money}',
-    'the agent makes a call that could cost $3.00',
-    (scenario, worst_case: string) => makeCall(scenario, { worst_case }),
+  when('the agent makes a call', (scenario) => makeCall(scenario, A_CENT)),
+  when('the agent makes a call that could cost $3.00', (scenario, worst_case: string) =>
+    makeCall(scenario, { worst_case }),
   ),
   when('the agent makes a(n) {string} call', 'the agent makes an "image" call', (scenario, kind: CallKind) =>
     makeCall(scenario, { ...A_CENT, kind }),
   ),
-  when('the agent makes a call in the session', 'the agent makes a call in the session', (scenario) =>
+  when('the agent makes a call in the session', (scenario) =>
     makeCall(scenario, { ...A_SHORT_CHAT, ...sessionOf(scenario) }),
   ),
-  when('the agent calls the model {string}', 'the agent calls the model "sage"', (scenario, model: string) =>
+  when('the agent calls the model "sage"', (scenario, model: string) =>
     makeCall(scenario, { ...A_SHORT_CHAT, model }),
   ),
-  when('the agent calls the {string} tier', 'the agent calls the "plan" tier', (scenario, tier: string) =>
+  when('the agent calls the "plan" tier', (scenario, tier: string) =>
     makeCall(scenario, { ...A_SHORT_CHAT, tier }),
   ),
   when(
-    'the agent asks {string} for {count} answers of up to {count} tokens',
     'the agent asks "atlas" for 3 answers of up to 1,000 tokens',
     (scenario, model: string, choices: number, max_output_tokens: number) =>
       startCalls(scenario, { model, choices, input_tokens: 0, max_output_tokens }),
   ),
-  when('the agent retries the call', 'the agent retries the call', (scenario) =>
-    makeCall(scenario, { ...A_CENT, retry: true }),
+  when('the agent retries the call', (scenario) => makeCall(scenario, { ...A_CENT, retry: true })),
+  when('the agent asks for 4 images in one call', (scenario, images: number) =>
+    startCalls(scenario, { ...A_CENT, kind: 'image', images }),
   ),
   when(
-    'the agent asks for {count} images in one call',
-    'the agent asks for 4 images in one call',
-    (scenario, images: number) => startCalls(scenario, { ...A_CENT, kind: 'image', images }),
-  ),
-  when(
-    'the agent starts a call to {string} with {count} tokens in and up to {count} out',
     'the agent starts a call to "atlas" with 10,000 tokens in and up to 500 out',
     (scenario, model: string, input_tokens: number, max_output_tokens: number) =>
       startCalls(scenario, { model, input_tokens, max_output_tokens }),
   ),
   when(
-    'the agent starts a call to {string} with {count} tokens in and no output limit',
     'the agent starts a call to "atlas" with 10,000 tokens in and no output limit',
     (scenario, model: string, input_tokens: number) => startCalls(scenario, { model, input_tokens }),
   ),
   when(
-    'the agent starts {count} calls at once that could each cost {money}',
     'the agent starts 20 calls at once that could each cost $0.30',
     (scenario, count: number, worst_case: string) => startCalls(scenario, { worst_case }, count),
   ),
+  when('the running call ends at a cost of $0.40', (scenario, cost: string) => endCall(scenario, { cost })),
   when(
-    'the running call ends at a cost of {money}',
-    'the running call ends at a cost of $0.40',
-    (scenario, cost: string) => endCall(scenario, { cost }),
-  ),
-  when(
-    'the running call ends after {count} tokens in and {count} out',
     'the running call ends after 900 tokens in and 100 out',
     (scenario, input_tokens: number, output_tokens: number) =>
       endCall(scenario, { usage: { input_tokens, output_tokens } }),
   ),
-  when('the running call fails at no cost', 'the running call fails at no cost', async (scenario) =>
+  when('the running call fails at no cost', async (scenario) =>
     succeeded(await scenario.driver.calls.release(ticketOf(scenario).hold_id)),
   ),
 
@@ -131,28 +108,22 @@ export const callSteps: PublishedStep[] = [
     'the call is refused with "budget_exhausted"',
     expectRefused,
   ),
-  then(
-    'the call is refused because only {money} is free',
-    'the call is refused because only $2.00 is free',
-    (scenario, free: string) =>
-      expectSame('The free money', expectRefused(scenario, 'budget_held').details?.free, free),
+  then('the call is refused because only $2.00 is free', (scenario, free: string) =>
+    expectSame('The free money', expectRefused(scenario, 'budget_held').details?.free, free),
   ),
-  then('the call is served by {string}', 'the call is served by "atlas"', (scenario, model: string) =>
+  then('the call is served by "atlas"', (scenario, model: string) =>
     expectSame('The model', admittedTicket(scenario).model, model),
   ),
-  then(
-    "the call's output is limited to {count} tokens",
-    "the call's output is limited to 9,000 tokens",
-    (scenario, tokens: number) =>
-      expectSame('The output limit', admittedTicket(scenario).max_output_tokens, tokens),
+  then("the call's output is limited to 9,000 tokens", (scenario, tokens: number) =>
+    expectSame('The output limit', admittedTicket(scenario).max_output_tokens, tokens),
   ),
-  then("the call's output is not limited", "the call's output is not limited", (scenario) =>
+  then("the call's output is not limited", (scenario) =>
     expectSame('The output limit', admittedTicket(scenario).max_output_tokens, undefined),
   ),
   then('exactly {count} of them is/are allowed', 'exactly 3 of them are allowed', (scenario, count: number) =>
     expectSame('The number allowed', agentOf(scenario).allowed, count),
   ),
-  then('no provider was called', 'no provider was called', (scenario) =>
+  then('no provider was called', (scenario) =>
     expectSame(
       'The number of calls that went through',
       earlier(agentOf(scenario).runs, 'When the agent makes a call'),
@@ -165,15 +136,14 @@ const state = scenarioState<{ cost?: string }>(() => ({}));
 
 export const costSteps: PublishedStep[] = [
   when(
-    '{string} reports this usage:',
     '"atlas" reports this usage:\n| prompt_tokens | 10000 |\n| prompt_tokens_details.cached_tokens | 9000 |',
     async (scenario, model: string, table: Table) => {
       state(scenario).cost = scenario.attempt(await scenario.driver.cost(model, nestedValues(table)));
     },
   ),
-  then('it costs {money}', 'it costs $0.0057', (scenario, amount: string) => {
+  then('it costs $0.0057', (scenario, amount: string) => {
     expectAllowed(scenario);
     expectSame('The cost', state(scenario).cost, amount);
   }),
-  then('the pricing is refused with {string}', 'the pricing is refused with "price_unknown"', expectRefused),
+  then('the pricing is refused with "price_unknown"', expectRefused),
 ];

@@ -10,20 +10,19 @@ function changePolicyByText(scenario: Scenario, text: string): void {
 }
 
 export const generalSteps: PublishedStep[] = [
-  given('the policy says:', 'the policy says:\n"""\nrouting: { mode: shadow }\n"""', changePolicyByText),
+  given('the policy says:\n"""\nrouting: { mode: shadow }\n"""', changePolicyByText),
   when(
-    'the policy is changed to say:',
     'the policy is changed to say:\n"""\nmodels: { sage: { price: { input: 60 } } }\n"""',
     changePolicyByText,
   ),
-  given('the time is {string}', 'the time is "2026-03-29T23:59:00+02:00"', ({ clock }, time: string) => {
+  given('the time is "2026-03-29T23:59:00+02:00"', ({ clock }, time: string) => {
     clock.time = /^\d{4}-\d\d-\d\dT.*(Z|[+-]\d\d:\d\d)$/.test(time) ? Date.parse(time) : NaN;
     expectThat(!Number.isNaN(clock.time), 'Give the time with its zone, like 2026-03-29T23:59:00+02:00.');
   }),
   when('{duration} pass(es)', '30 minutes pass', ({ clock }, seconds: number) => {
     clock.time += seconds * 1000;
   }),
-  then('the refusal mentions {string}', 'the refusal mentions "max_steps"', (scenario, words: string) =>
+  then('the refusal mentions "max_steps"', (scenario, words: string) =>
     expectMention('The refusal', expectRefused(scenario).message, words),
   ),
 ];

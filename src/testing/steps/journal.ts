@@ -15,66 +15,46 @@ async function expectBlockers(scenario: Scenario, expected = 'nothing'): Promise
 }
 
 export const journalSteps: PublishedStep[] = [
-  given(
-    "the observer's key has the budget {string}",
-    'the observer\'s key has the budget "recordings"',
-    async (scenario, budget: string) => {
-      const name = (await openJournal(scenario)).segment.key;
-      succeeded(await scenario.driver.keys.create({ name, role: 'observer', budget }));
-    },
-  ),
+  given('the observer\'s key has the budget "recordings"', async (scenario, budget: string) => {
+    const name = (await openJournal(scenario)).segment.key;
+    succeeded(await scenario.driver.keys.create({ name, role: 'observer', budget }));
+  }),
 
   when('the journal is/was processed( again)', 'the journal is processed', (scenario) =>
     journalOf(scenario).process(),
   ),
-  when('an operator asks for a redo', 'an operator asks for a redo', (scenario) =>
-    journalOf(scenario).process({ redo: true }),
-  ),
-  when(
-    '{count} runs process the journal at once',
-    '2 runs process the journal at once',
-    (scenario, runs: number) => journalOf(scenario).process({ runs }),
+  when('an operator asks for a redo', (scenario) => journalOf(scenario).process({ redo: true })),
+  when('2 runs process the journal at once', (scenario, runs: number) =>
+    journalOf(scenario).process({ runs }),
   ),
 
-  then(
-    'that run asked no model and changed no file',
-    'that run asked no model and changed no file',
-    (scenario) => {
-      const { asked, changed } = latestRunOf(scenario);
-      expectSame('The number of calls', asked, 0);
-      expectThat(changed.length === 0, `It changed ${changed.join(', ')}.`);
-    },
-  ),
-  then(
-    "the segment's status is {string}",
-    'the segment\'s status is "audio=analyzed, screen=empty"',
-    async (scenario, expected: string) => {
-      const [kinds = {}] = Object.values((await journalOf(scenario).status()).segments);
-      const pairs = Object.entries(kinds).map((pair) => pair.join('='));
-      expectSame(
-        'The status',
-        pairs.sort().join(', '),
-        expected
-          .split(/\s*,\s*/)
-          .sort()
-          .join(', '),
-      );
-    },
-  ),
-  then('nothing blocks the day', 'nothing blocks the day', expectBlockers),
-  then('the day is blocked by {string}', 'the day is blocked by "screen=pending"', expectBlockers),
-  then(
-    'the day lists only {string} as {string}',
-    'the day lists only "audio.flac" as "failed"',
-    async (scenario, names: string, list: string) => {
-      expectThat(
-        list === 'failed' || list === 'empty' || list === 'partial',
-        'A day lists recordings as "failed", "empty" or "partial".',
-      );
-      const listed = (await journalOf(scenario).status())[list];
-      expectSame(`The list of ${list} recordings`, listed.map(({ file }) => file).join(', '), names);
-    },
-  ),
+  then('that run asked no model and changed no file', (scenario) => {
+    const { asked, changed } = latestRunOf(scenario);
+    expectSame('The number of calls', asked, 0);
+    expectThat(changed.length === 0, `It changed ${changed.join(', ')}.`);
+  }),
+  then('the segment\'s status is "audio=analyzed, screen=empty"', async (scenario, expected: string) => {
+    const [kinds = {}] = Object.values((await journalOf(scenario).status()).segments);
+    const pairs = Object.entries(kinds).map((pair) => pair.join('='));
+    expectSame(
+      'The status',
+      pairs.sort().join(', '),
+      expected
+        .split(/\s*,\s*/)
+        .sort()
+        .join(', '),
+    );
+  }),
+  then('nothing blocks the day', expectBlockers),
+  then('the day is blocked by "screen=pending"', expectBlockers),
+  then('the day lists only "audio.flac" as "failed"', async (scenario, names: string, list: string) => {
+    expectThat(
+      list === 'failed' || list === 'empty' || list === 'partial',
+      'A day lists recordings as "failed", "empty" or "partial".',
+    );
+    const listed = (await journalOf(scenario).status())[list];
+    expectSame(`The list of ${list} recordings`, listed.map(({ file }) => file).join(', '), names);
+  }),
 ].map(slow);
 
 /** A recording's outcome as the steps word it, with the latest run's reason. */
@@ -115,7 +95,7 @@ export const outcomeSteps: PublishedStep[] = [
   codedFateStep('has failed with', 'corrupt_input'),
   codedFateStep('is left pending with', 'budget_exhausted'),
   fateStep('is deleted'),
-  then('the recording {string} is kept', 'the recording "audio.flac" is kept', (scenario, name: string) =>
+  then('the recording "audio.flac" is kept', (scenario, name: string) =>
     expectThat(existsSync(processedJournal(scenario).pathOf(name)), `The recording "${name}" is deleted.`),
   ),
   then(
@@ -144,23 +124,15 @@ async function expectQueued(scenario: Scenario, words: string, tier?: string): P
 }
 
 export const followUpSteps: PublishedStep[] = [
-  then('the follow-up {string} was queued', 'the follow-up "Summarise" was queued', expectQueued),
-  then(
-    'the follow-up {string} was queued for the {string} tier',
-    'the follow-up "Summarise" was queued for the "default" tier',
-    expectQueued,
-  ),
+  then('the follow-up "Summarise" was queued', expectQueued),
+  then('the follow-up "Summarise" was queued for the "default" tier', expectQueued),
   then('{count} follow-up task(s) was/were queued', '2 follow-up tasks were queued', expectCount),
-  then('no follow-up task was queued', 'no follow-up task was queued', expectCount),
-  then(
-    'each follow-up task mentions {string}',
-    'each follow-up task mentions "Transcript of audio.flac"',
-    async (scenario, words: string) => {
-      const tasks = await followUps(scenario);
-      expectThat(tasks.length > 0, 'No follow-up task was queued.');
-      for (const { prompt } of tasks) expectMention('The task', prompt, words);
-    },
-  ),
+  then('no follow-up task was queued', expectCount),
+  then('each follow-up task mentions "Transcript of audio.flac"', async (scenario, words: string) => {
+    const tasks = await followUps(scenario);
+    expectThat(tasks.length > 0, 'No follow-up task was queued.');
+    for (const { prompt } of tasks) expectMention('The task', prompt, words);
+  }),
 ];
 
 const NOTHING = '0.00';
@@ -193,33 +165,21 @@ async function expectCost(scenario: Scenario, name: string, amount: string): Pro
 }
 
 export const mediaSpendingSteps: PublishedStep[] = [
-  then(
-    'the recording {string} was sent to {string}',
-    'the recording "audio.flac" was sent to "scribe"',
-    expectModels,
-  ),
-  then(
-    'the recording {string} was sent to no model',
-    'the recording "audio.flac" was sent to no model',
-    expectModels,
-  ),
-  then('the recording {string} has cost {money}', 'the recording "audio.flac" has cost $0.03', expectCost),
-  then(
-    'the recording {string} was paid for once',
-    'the recording "audio.flac" was paid for once',
-    async (scenario, name: string) => {
-      const settled = await allowedEvents(scenario, name, 'settlement');
-      const charges = settled.filter(({ context }) => context?.cost !== NOTHING);
-      expectSame('The number of charges', charges.length, 1, lastWordOn(scenario, name));
-    },
-  ),
+  then('the recording "audio.flac" was sent to "scribe"', expectModels),
+  then('the recording "audio.flac" was sent to no model', expectModels),
+  then('the recording "audio.flac" has cost $0.03', expectCost),
+  then('the recording "audio.flac" was paid for once', async (scenario, name: string) => {
+    const settled = await allowedEvents(scenario, name, 'settlement');
+    const charges = settled.filter(({ context }) => context?.cost !== NOTHING);
+    expectSame('The number of charges', charges.length, 1, lastWordOn(scenario, name));
+  }),
   then(
     'the recording {string} has taken {count} step(s)',
     'the recording "screen.mp4" has taken 2 steps',
     async (scenario, name: string, steps: number) =>
       expectSame('The number of steps', (await countersOf(scenario, name)).steps, steps),
   ),
-  then('nothing was paid', 'nothing was paid', async (scenario) => {
+  then('nothing was paid', async (scenario) => {
     for (const name of processedJournal(scenario).names) await expectCost(scenario, name, NOTHING);
   }),
   then(

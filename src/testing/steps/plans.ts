@@ -38,33 +38,23 @@ async function expectSteps(scenario: Scenario, steps: number, id?: string): Prom
 }
 
 export const planSteps: PublishedStep[] = [
-  given('a new plan', 'a new plan', moveToNewPlan),
-  given('a plan that may spend {money}', 'a plan that may spend $10.00', (scenario, max_cost: string) =>
-    havePlan(scenario, { max_cost }),
-  ),
+  given('a new plan', moveToNewPlan),
+  given('a plan that may spend $10.00', (scenario, max_cost: string) => havePlan(scenario, { max_cost })),
   given(
     'a plan that may take {count} step(s)',
     'a plan that may take 3 steps',
     (scenario, max_steps: number) => havePlan(scenario, { max_steps }),
   ),
-  given(
-    'a plan with these guardrails:',
-    'a plan with these guardrails:\n| max_repeats | 2 |',
-    (scenario, table: Table) => havePlan(scenario, guardrailsIn(table)),
+  given('a plan with these guardrails:\n| max_repeats | 2 |', (scenario, table: Table) =>
+    havePlan(scenario, guardrailsIn(table)),
   ),
   given(
-    'a plan {string} with these guardrails:',
     'a plan "monday" with these guardrails:\n| max_steps | 10 |\n| max_cost | $2.50 |',
     (scenario, id: string, table: Table) => havePlan(scenario, guardrailsIn(table), id),
   ),
-  given('the agent works on the plan {string}', 'the agent works on the plan "monday"', workOn),
+  given('the agent works on the plan "monday"', workOn),
+  given('the agent works on the plan "hotel", a child of "trip"', workOn),
   given(
-    'the agent works on the plan {string}, a child of {string}',
-    'the agent works on the plan "hotel", a child of "trip"',
-    workOn,
-  ),
-  given(
-    'the plan {string} was loaded with:',
     'the plan "monday" was loaded with:\n"""\ncounters: { steps: 4 }\n"""',
     async (scenario, id: string, text: string) => {
       await load(scenario, id, text);
@@ -72,37 +62,26 @@ export const planSteps: PublishedStep[] = [
     },
   ),
 
-  when(
-    'the plan {string} is loaded with:',
-    'the plan "monday" is loaded with:\n"""\nguardrails: { max_steps: 10 }\n"""',
-    load,
+  when('the plan "monday" is loaded with:\n"""\nguardrails: { max_steps: 10 }\n"""', load),
+  when('the plan is loaded with:\n"""\ncounters: { spent: 0 }\n"""', (scenario, text: string) =>
+    load(scenario, agentOf(scenario).reference.plan, text),
   ),
-  when(
-    'the plan is loaded with:',
-    'the plan is loaded with:\n"""\ncounters: { spent: 0 }\n"""',
-    (scenario, text: string) => load(scenario, agentOf(scenario).reference.plan, text),
-  ),
-  when(
-    'an operator stops the plan {string}',
-    'an operator stops the plan "monday"',
-    async ({ driver }, id: string) => succeeded(await driver.plans.stop(id)),
+  when('an operator stops the plan "monday"', async ({ driver }, id: string) =>
+    succeeded(await driver.plans.stop(id)),
   ),
 
-  then('the load is accepted', 'the load is accepted', expectAllowed),
-  then('the load is refused', 'the load is refused', expectRefused),
-  then('there is no plan {string}', 'there is no plan "monday"', async ({ driver }, id: string) =>
+  then('the load is accepted', expectAllowed),
+  then('the load is refused', expectRefused),
+  then('there is no plan "monday"', async ({ driver }, id: string) =>
     expectThat(!(await driver.plans.show(id)).ok, `The plan "${id}" exists.`),
   ),
   then(
-    'the plan {string} has exactly these guardrails:',
     'the plan "monday" has exactly these guardrails:\n| max_steps | 10 |\n| call_caps.image | 3 |',
     async (scenario, id: string, table: Table) =>
       expectGuardrails((await planView(scenario, id)).guardrails, guardrailsIn(table)),
   ),
-  then(
-    'the plan {string} has no guardrails of its own',
-    'the plan "monday" has no guardrails of its own',
-    async (scenario, id: string) => expectGuardrails((await planView(scenario, id)).guardrails, null),
+  then('the plan "monday" has no guardrails of its own', async (scenario, id: string) =>
+    expectGuardrails((await planView(scenario, id)).guardrails, null),
   ),
   then('the plan has taken {count} step(s)', 'the plan has taken 4 steps', expectSteps),
   then(
@@ -110,15 +89,9 @@ export const planSteps: PublishedStep[] = [
     'the plan "monday" has taken 4 steps',
     (scenario, id: string, steps: number) => expectSteps(scenario, steps, id),
   ),
-  then('the plan has spent {money}', 'the plan has spent $0.30', (scenario, amount: string) =>
-    expectAmount(scenario, 'spent', amount),
+  then('the plan has spent $0.30', (scenario, amount: string) => expectAmount(scenario, 'spent', amount)),
+  then('the plan "monday" has spent $0.30', (scenario, id: string, amount: string) =>
+    expectAmount(scenario, 'spent', amount, id),
   ),
-  then(
-    'the plan {string} has spent {money}',
-    'the plan "monday" has spent $0.30',
-    (scenario, id: string, amount: string) => expectAmount(scenario, 'spent', amount, id),
-  ),
-  then('the plan holds {money}', 'the plan holds $0.90', (scenario, amount: string) =>
-    expectAmount(scenario, 'held', amount),
-  ),
+  then('the plan holds $0.90', (scenario, amount: string) => expectAmount(scenario, 'held', amount)),
 ];

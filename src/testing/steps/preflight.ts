@@ -83,71 +83,51 @@ export const preflightSteps: PublishedStep[] = [
     'the setting "region" is "eu"',
     (scenario, name: string, value: unknown) => setInput(scenario, 'settings', name, value),
   ),
-  given('the setting {string} is missing', 'the setting "region" is missing', (scenario, name: string) =>
+  given('the setting "region" is missing', (scenario, name: string) =>
     setInput(scenario, 'settings', name, undefined),
   ),
-  given('these settings:', 'these settings:\n| region | eu |', fromTable('settings')),
-  given('the settings in {string}', 'the settings in "production.env"', fromFile('settings')),
+  given('these settings:\n| region | eu |', fromTable('settings')),
+  given('the settings in "production.env"', fromFile('settings')),
   given(
     'the request sets {string} to {value}',
     'the request sets "images" to 3',
     (scenario, name: string, value: unknown) => setInput(scenario, 'request', name, value),
   ),
-  given('the request leaves out {string}', 'the request leaves out "images"', (scenario, name: string) =>
+  given('the request leaves out "images"', (scenario, name: string) =>
     setInput(scenario, 'request', name, undefined),
   ),
-  given('this request:', 'this request:\n| images | 3 |', fromTable('request')),
-  given('the request in {string}', 'the request in "request.json"', fromFile('request')),
+  given('this request:\n| images | 3 |', fromTable('request')),
+  given('the request in "request.json"', fromFile('request')),
 
-  when('the {string} preflight runs', 'the "nightly" preflight runs', runPreflight),
-  when(
-    'the {string} preflight runs to start the plan {string}',
-    'the "nightly" preflight runs to start the plan "monday"',
-    runPreflight,
-  ),
+  when('the "nightly" preflight runs', runPreflight),
+  when('the "nightly" preflight runs to start the plan "monday"', runPreflight),
 
-  then('the run may start', 'the run may start', (scenario) =>
-    resultOf(scenario).ok ? undefined : expectAllowed(scenario),
+  then('the run may start', (scenario) => (resultOf(scenario).ok ? undefined : expectAllowed(scenario))),
+  then('the run is refused with "live_provider_not_approved"', (scenario, code: string) => {
+    const instead = scenario.refusal
+      ? `it was refused for other reasons:\n${scenario.refusal.message}`
+      : 'it may start.';
+    expectThat(codesOf(scenario).includes(code), `The run should be refused with "${code}", but ${instead}`);
+  }),
+  then('the run is refused only with "wrong_region"', (scenario, code: string) =>
+    expectCodes(scenario, [code]),
   ),
   then(
-    'the run is refused with {string}',
-    'the run is refused with "live_provider_not_approved"',
-    (scenario, code: string) => {
-      const instead = scenario.refusal
-        ? `it was refused for other reasons:\n${scenario.refusal.message}`
-        : 'it may start.';
-      expectThat(
-        codesOf(scenario).includes(code),
-        `The run should be refused with "${code}", but ${instead}`,
-      );
-    },
-  ),
-  then(
-    'the run is refused only with {string}',
-    'the run is refused only with "wrong_region"',
-    (scenario, code: string) => expectCodes(scenario, [code]),
-  ),
-  then(
-    'the run is refused with exactly these:',
     'the run is refused with exactly these:\n| wrong_region |\n| too_many_images |',
     (scenario, table: Table) => expectCodes(scenario, table.raw().flat()),
   ),
-  then(
-    'the refusal points at {string}',
-    'the refusal points at "live_provider"',
-    (scenario, selector: string) => {
-      const selectors = resultOf(scenario).failures.map((failure) => failure.selector_path);
-      expectThat(
-        selectors.includes(selector),
-        `No failure points at "${selector}". They point at ${JSON.stringify(selectors)}.`,
-      );
-    },
-  ),
+  then('the refusal points at "live_provider"', (scenario, selector: string) => {
+    const selectors = resultOf(scenario).failures.map((failure) => failure.selector_path);
+    expectThat(
+      selectors.includes(selector),
+      `No failure points at "${selector}". They point at ${JSON.stringify(selectors)}.`,
+    );
+  }),
   then('the summary gives {string} as {value}', 'the summary gives "most_images" as 3', expectInSummary),
-  then('the summary gives:', 'the summary gives:\n| most_images | 3 |', (scenario, table: Table) => {
+  then('the summary gives:\n| most_images | 3 |', (scenario, table: Table) => {
     for (const [name, cell] of namedValues(table)) expectInSummary(scenario, name, readValue(cell));
   }),
-  then('there is no summary', 'there is no summary', (scenario) =>
+  then('there is no summary', (scenario) =>
     expectSame('The summary', resultOf(scenario).budget_summary, null),
   ),
 ];

@@ -34,50 +34,36 @@ function readSample({ policy }: Scenario, file: string): Promise<Buffer> {
 }
 
 export const recordingSteps: PublishedStep[] = [
-  given('the recording {string} holds speech', 'the recording "audio.flac" holds speech', holding('speech')),
-  given(
-    'the recording {string} holds {duration} of speech',
-    'the recording "audio.flac" holds 2 minutes of speech',
-    holding('speech'),
-  ),
-  given(
-    'the recording {string} holds silence',
-    'the recording "audio.flac" holds silence',
-    holding('silence'),
-  ),
+  given('the recording "audio.flac" holds speech', holding('speech')),
+  given('the recording "audio.flac" holds 2 minutes of speech', holding('speech')),
+  given('the recording "audio.flac" holds silence', holding('silence')),
   given(
     'the recording {string} shows {count} (different )screen(s)',
     'the recording "screen.mp4" shows 2 different screens',
     (scenario, name: string, count: number) => add(scenario, name, ({ screens }) => screens(name, count)),
   ),
-  given(
-    'the recording {string} shows only a masked window',
-    'the recording "screen.mp4" shows only a masked window',
-    (scenario, name: string) => add(scenario, name, ({ maskedWindow }) => maskedWindow(name)),
+  given('the recording "screen.mp4" shows only a masked window', (scenario, name: string) =>
+    add(scenario, name, ({ maskedWindow }) => maskedWindow(name)),
+  ),
+  given('the recording "audio.flac" is corrupt', (scenario, name: string) =>
+    add(scenario, name, ({ garbage }) => garbage()),
   ),
   given(
-    'the recording {string} is corrupt',
-    'the recording "audio.flac" is corrupt',
-    (scenario, name: string) => add(scenario, name, ({ garbage }) => garbage()),
-  ),
-  given(
-    'the recording {string} is a copy of {string}',
     'the recording "audio.flac" is a copy of "samples/standup.flac"',
     (scenario, name: string, file: string) => add(scenario, name, () => readSample(scenario, file)),
   ),
-  given('the end of the recording is lost', 'the end of the recording is lost', (scenario) => {
+  given('the end of the recording is lost', (scenario) => {
     const journal = journalOf(scenario);
     const name = journal.latestName;
     return add(scenario, name, async ({ cutShort }) => cutShort(await readFile(journal.pathOf(name))));
   }),
 
-  when('the recording is triaged', 'the recording is triaged', async (scenario) => {
+  when('the recording is triaged', async (scenario) => {
     const journal = journalOf(scenario);
     state(scenario).triaged = await journal.triage(journal.latestName);
   }),
 
   then(
-    'its verdict is {string}, for the reason {string}',
     'its verdict is "empty", for the reason "no_decodable_audio"',
     (scenario, verdict: string, reason: string) => {
       const triaged = triageOf(scenario);
@@ -85,13 +71,10 @@ export const recordingSteps: PublishedStep[] = [
       expectSame('The reason', triaged.reason_code, reason);
     },
   ),
-  then('it is treated as {string}', 'it is treated as "video"', (scenario, kind: string) =>
+  then('it is treated as "video"', (scenario, kind: string) =>
     expectSame('Its kind', triageOf(scenario).kind, kind),
   ),
-  then(
-    'the number of qualifying frames is {count}',
-    'the number of qualifying frames is 2',
-    (scenario, count: number) =>
-      expectSame('The number of qualifying frames', triageOf(scenario).qualified_count, count),
+  then('the number of qualifying frames is 2', (scenario, count: number) =>
+    expectSame('The number of qualifying frames', triageOf(scenario).qualified_count, count),
   ),
 ].map(slow);

@@ -14,12 +14,8 @@ async function replayTraffic(scenario: Scenario, seconds = Infinity): Promise<vo
 }
 
 export const replaySteps: PublishedStep[] = [
-  when('the traffic is replayed', 'the traffic is replayed', replayTraffic),
-  when(
-    'the traffic of the last {duration} is replayed',
-    'the traffic of the last 30 minutes is replayed',
-    replayTraffic,
-  ),
+  when('the traffic is replayed', replayTraffic),
+  when('the traffic of the last 30 minutes is replayed', replayTraffic),
   then(
     '{count} of {count} call(s) would change',
     '0 of 22 calls would change',
@@ -31,28 +27,20 @@ export const replaySteps: PublishedStep[] = [
       ),
   ),
   then(
-    'the changes would be:',
     'the changes would be:\n| kind | before | after |\n| rerouted | atlas | wren |',
     (scenario, table: Table) => expectRows('The list of changes', reportOf(scenario).changes, table),
   ),
-  then(
-    'the cost would go from {money} to {money}',
-    'the cost would go from $0.40 to $0.02',
-    (scenario, before: string, after: string) =>
-      expectSame(
-        'The cost before and after',
-        [reportOf(scenario).cost_before, reportOf(scenario).cost_after],
-        [before, after],
-      ),
+  then('the cost would go from $0.40 to $0.02', (scenario, before: string, after: string) =>
+    expectSame(
+      'The cost before and after',
+      [reportOf(scenario).cost_before, reportOf(scenario).cost_after],
+      [before, after],
+    ),
+  ),
+  then('$0.02 of the new cost is an estimate', (scenario, amount: string) =>
+    expectSame('The estimated part', reportOf(scenario).estimated.cost_after, amount),
   ),
   then(
-    '{money} of the new cost is an estimate',
-    '$0.02 of the new cost is an estimate',
-    (scenario, amount: string) =>
-      expectSame('The estimated part', reportOf(scenario).estimated.cost_after, amount),
-  ),
-  then(
-    'the shadow tiers would have done this:',
     'the shadow tiers would have done this:\n| tier | would_reroute | would_block |\n| default | 1 | 1 |',
     (scenario, table: Table) => expectRows('The summary of shadow tiers', reportOf(scenario).shadow, table),
   ),

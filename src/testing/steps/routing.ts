@@ -4,7 +4,9 @@ import { earlier, expectMention, expectSame, expectThat } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
 import { given, type PublishedStep, then, when } from '../step.js';
 
-const state = scenarioState<{ request: RouteInput; decision?: RouteDecision }>(() => ({ request: {} }));
+const state = scenarioState<{ request: RouteInput; decision?: RouteDecision; check?: PolicyCheck }>(() => ({
+  request: {},
+}));
 
 export function taskOf(scenario: Scenario): RouteInput {
   return state(scenario).request;
@@ -43,78 +45,60 @@ function expectBlocked(scenario: Scenario): void {
 }
 
 export const routingSteps: PublishedStep[] = [
-  given(
-    "the worker's default model is {string}",
-    'the worker\'s default model is "atlas"',
-    (scenario, worker_model: string) => describeTask(scenario, { worker_model }),
+  given('the worker\'s default model is "atlas"', (scenario, worker_model: string) =>
+    describeTask(scenario, { worker_model }),
   ),
-  given(
-    'the worker is pinned to {string}',
-    'the worker is pinned to "atlas"',
-    (scenario, worker_model: string) => describeTask(scenario, { worker_model, pin: true }),
+  given('the worker is pinned to "atlas"', (scenario, worker_model: string) =>
+    describeTask(scenario, { worker_model, pin: true }),
   ),
-  given('the task names the model {string}', 'the task names the model "atlas"', (scenario, model: string) =>
-    describeTask(scenario, { model }),
-  ),
-  given('the task uses tools', 'the task uses tools', (scenario) =>
-    addNeeds(scenario, { tool_calling: true }),
-  ),
-  given('the task includes an image', 'the task includes an image', (scenario) =>
-    addNeeds(scenario, { vision: true }),
-  ),
-  given('the task is {count} tokens long', 'the task is 150,000 tokens long', (scenario, tokens: number) =>
+  given('the task names the model "atlas"', (scenario, model: string) => describeTask(scenario, { model })),
+  given('the task uses tools', (scenario) => addNeeds(scenario, { tool_calling: true })),
+  given('the task includes an image', (scenario) => addNeeds(scenario, { vision: true })),
+  given('the task is 150,000 tokens long', (scenario, tokens: number) =>
     addNeeds(scenario, { length: tokens }),
   ),
 
   when('a(n) {string} task is routed', 'a "plan" task is routed', routeTask),
-  when('a task with no tier is routed', 'a task with no tier is routed', routeTask),
+  when('a task with no tier is routed', routeTask),
 
-  then('it goes to {string}', 'it goes to "sage"', (scenario, model: string) =>
+  then('it goes to "sage"', (scenario, model: string) =>
     expectField(scenario, 'The model', 'chosen_model', model),
   ),
-  then('it is blocked', 'it is blocked', expectBlocked),
-  then(
-    'it is blocked for lack of {string}',
-    'it is blocked for lack of "vision"',
-    (scenario, requirement: string) => {
-      expectBlocked(scenario);
-      const { missing, reason } = decisionOf(scenario);
-      expectThat(
-        missing.some((name) => name === requirement),
-        `It is blocked, but not for lack of "${requirement}". ${reason}`,
-      );
-    },
+  then('it is blocked', expectBlocked),
+  then('it is blocked for lack of "vision"', (scenario, requirement: string) => {
+    expectBlocked(scenario);
+    const { missing, reason } = decisionOf(scenario);
+    expectThat(
+      missing.some((name) => name === requirement),
+      `It is blocked, but not for lack of "${requirement}". ${reason}`,
+    );
+  }),
+  then('the decision\'s source is "worker_default"', (scenario, source: RouteDecision['source']) =>
+    expectField(scenario, 'The source', 'source', source),
   ),
-  then(
-    "the decision's source is {string}",
-    'the decision\'s source is "worker_default"',
-    (scenario, source: RouteDecision['source']) => expectField(scenario, 'The source', 'source', source),
-  ),
-  then('the tier suggested {string}', 'the tier suggested "sage"', (scenario, model: string) =>
+  then('the tier suggested "sage"', (scenario, model: string) =>
     expectField(scenario, 'The suggested model', 'suggested_model', model),
   ),
-  then("the tier's choice is applied", "the tier's choice is applied", (scenario) =>
+  then("the tier's choice is applied", (scenario) =>
     expectField(scenario, 'Whether it is applied', 'applied', true),
   ),
-  then("the tier's choice is not applied", "the tier's choice is not applied", (scenario) =>
+  then("the tier's choice is not applied", (scenario) =>
     expectField(scenario, 'Whether it is applied', 'applied', false),
   ),
-  then('the shortfall is known', 'the shortfall is known', (scenario) => {
+  then('the shortfall is known', (scenario) => {
     expectThat(decisionOf(scenario).missing.length > 0, 'Nothing falls short.');
     expectField(scenario, 'Whether it is unknown', 'unknown', false);
   }),
-  then('the shortfall is unknown', 'the shortfall is unknown', (scenario) =>
+  then('the shortfall is unknown', (scenario) =>
     expectField(scenario, 'Whether it is unknown', 'unknown', true),
   ),
-  then('the reason mentions {string}', 'the reason mentions "lacks vision"', (scenario, words: string) =>
+  then('the reason mentions "lacks vision"', (scenario, words: string) =>
     expectMention('The reason', decisionOf(scenario).reason, words),
   ),
 ];
 
-const checkState = scenarioState<{ check?: PolicyCheck }>(() => ({}));
-
 const checkOf = (scenario: Scenario): PolicyCheck =>
-  earlier(checkState(scenario).check, 'When the tiers get a dry run');
+  earlier(state(scenario).check, 'When the tiers get a dry run');
 
 function blockers(scenario: Scenario): string {
   const blocking = checkOf(scenario).diagnostics.filter(({ severity }) => severity !== 'warning');
@@ -122,24 +106,19 @@ function blockers(scenario: Scenario): string {
 }
 
 export const dryRunSteps: PublishedStep[] = [
-  when('the tiers get a dry run', 'the tiers get a dry run', (scenario) => {
-    checkState(scenario).check = checkPolicy(scenario.policy.source, scenario.limits);
+  when('the tiers get a dry run', (scenario) => {
+    state(scenario).check = checkPolicy(scenario.policy.source, scenario.limits);
   }),
-  then('the dry run passes', 'the dry run passes', (scenario) =>
+  then('the dry run passes', (scenario) =>
     expectThat(blockers(scenario) === '', `It is blocked: ${blockers(scenario)}`),
   ),
-  then(
-    'the dry run is blocked by {string}',
-    'the dry run is blocked by "lacks vision"',
-    (scenario, words: string) => expectMention('What blocks it', blockers(scenario) || 'nothing', words),
+  then('the dry run is blocked by "lacks vision"', (scenario, words: string) =>
+    expectMention('What blocks it', blockers(scenario) || 'nothing', words),
   ),
-  then('the dry run warns of {string}', 'the dry run warns of "lacks vision"', (scenario, words: string) =>
+  then('the dry run warns of "lacks vision"', (scenario, words: string) =>
     expectMention('The warning', checkOf(scenario).warnings.join('\n') || 'nothing', words),
   ),
-  then(
-    'the {string} tier is rated {string}',
-    'the "plan" tier is rated "ok"',
-    (scenario, tier: string, status: string) =>
-      expectSame(`The rating of "${tier}"`, checkOf(scenario).tiers[tier]?.capabilities.status, status),
+  then('the "plan" tier is rated "ok"', (scenario, tier: string, status: string) =>
+    expectSame(`The rating of "${tier}"`, checkOf(scenario).tiers[tier]?.capabilities.status, status),
   ),
 ];

@@ -47,88 +47,69 @@ async function startNextTurn(scenario: Scenario): Promise<void> {
 }
 
 export const sessionSteps: PublishedStep[] = [
-  given('a session on {string}', 'a session on "atlas"', (scenario, model: string) =>
-    open(scenario, { model }),
-  ),
+  given('a session on "atlas"', (scenario, model: string) => open(scenario, { model })),
   given(
-    'a session on {string} with {count} tokens of history',
     'a session on "sage" with 150,000 tokens of history',
     (scenario, model: string, history_tokens: number) => open(scenario, { model, history_tokens }),
   ),
-  given(
-    'a session on {string} for the plan {string}',
-    'a session on "atlas" for the plan "monday"',
-    (scenario, model: string, plan: string) => open(scenario, { model, plan }),
+  given('a session on "atlas" for the plan "monday"', (scenario, model: string, plan: string) =>
+    open(scenario, { model, plan }),
   ),
-  given('a turn is running', 'a turn is running', startNextTurn),
+  given('a turn is running', startNextTurn),
 
-  when('the user picks {string}', 'the user picks "sage"', pick),
-  when(
-    'the user picks {string} and confirms',
-    'the user picks "sage" and confirms',
-    (scenario, value: string) => pick(scenario, value, true),
-  ),
-  when('the user confirms', 'the user confirms', (scenario) =>
+  when('the user picks "sage"', pick),
+  when('the user picks "sage" and confirms', (scenario, value: string) => pick(scenario, value, true)),
+  when('the user confirms', (scenario) =>
     pick(scenario, earlier(state(scenario).typed, 'When the user picks "sage"'), true),
   ),
-  when('the turn ends', 'the turn ends', async (scenario) =>
+  when('the turn ends', async (scenario) =>
     succeeded(await scenario.driver.sessions.endTurn(sessionOf(scenario))),
   ),
-  when(
-    'the turn ends with {count} tokens of history',
-    'the turn ends with 150,000 tokens of history',
-    async (scenario, history_tokens: number) =>
-      succeeded(await scenario.driver.sessions.endTurn({ ...sessionOf(scenario), history_tokens })),
+  when('the turn ends with 150,000 tokens of history', async (scenario, history_tokens: number) =>
+    succeeded(await scenario.driver.sessions.endTurn({ ...sessionOf(scenario), history_tokens })),
   ),
-  when('the next turn starts', 'the next turn starts', startNextTurn),
-  when('another turn is started alongside', 'another turn is started alongside', async (scenario) =>
+  when('the next turn starts', startNextTurn),
+  when('another turn is started alongside', async (scenario) =>
     scenario.attempt(await scenario.driver.sessions.startTurn(sessionOf(scenario))),
   ),
 
-  then('the user is asked to confirm', 'the user is asked to confirm', (scenario) => {
+  then('the user is asked to confirm', (scenario) => {
     const { confirm_required, deferred } = resultOf(scenario);
     expectThat(confirm_required && !deferred, 'The pick was accepted with no question asked.');
   }),
-  then('the user is not asked to confirm', 'the user is not asked to confirm', (scenario) => {
+  then('the user is not asked to confirm', (scenario) => {
     const { confirm_required, confirm_message } = resultOf(scenario);
     expectThat(!confirm_required && confirm_message === '', `The user was asked: ${confirm_message}`);
   }),
-  then('the question mentions {string}', 'the question mentions "may train"', (scenario, words: string) =>
+  then('the question mentions "may train"', (scenario, words: string) =>
     expectMention('The question', resultOf(scenario).confirm_message, words),
   ),
   then('the pick/turn is refused with {string}', 'the pick is refused with "unknown_model"', expectRefused),
-  then('the session is on {string}', 'the session is on "atlas"', async (scenario, model: string) =>
+  then('the session is on "atlas"', async (scenario, model: string) =>
     expectSame("The session's model", (await viewOf(scenario)).model, model),
   ),
-  then('the switch is deferred', 'the switch is deferred', (scenario) =>
+  then('the switch is deferred', (scenario) =>
     expectThat(resultOf(scenario).deferred, 'The switch was not deferred.'),
   ),
-  then('a switch to {string} is pending', 'a switch to "sage" is pending', async (scenario, model: string) =>
+  then('a switch to "sage" is pending', async (scenario, model: string) =>
     expectSame('The pending model', (await viewOf(scenario)).pending_model_switch?.model, model),
   ),
-  then(
-    'the pending switch shows the provider {string}',
-    'the pending switch shows the provider "bazaar"',
-    async (scenario, provider: string) =>
-      expectSame('The provider', (await viewOf(scenario)).pending_model_switch?.display_provider, provider),
+  then('the pending switch shows the provider "bazaar"', async (scenario, provider: string) =>
+    expectSame('The provider', (await viewOf(scenario)).pending_model_switch?.display_provider, provider),
   ),
-  then('no switch is pending', 'no switch is pending', async (scenario) =>
+  then('no switch is pending', async (scenario) =>
     expectSame('The pending switch', (await viewOf(scenario)).pending_model_switch, null),
   ),
-  then(
-    'the switch is dropped with {string}',
-    'the switch is dropped with "consent_required"',
-    async (scenario, code: string) => {
-      const { notices, pending_model_switch } = await viewOf(scenario);
-      expectSame(
-        'The list of notices',
-        notices.map((notice) => notice.code),
-        [code],
-      );
-      expectSame('The pending switch', pending_model_switch, null);
-    },
-  ),
-  then('the notice mentions {string}', 'the notice mentions "$60.00"', async (scenario, words: string) =>
+  then('the switch is dropped with "consent_required"', async (scenario, code: string) => {
+    const { notices, pending_model_switch } = await viewOf(scenario);
+    expectSame(
+      'The list of notices',
+      notices.map((notice) => notice.code),
+      [code],
+    );
+    expectSame('The pending switch', pending_model_switch, null);
+  }),
+  then('the notice mentions "$60.00"', async (scenario, words: string) =>
     expectMention(
       'The notice',
       (await viewOf(scenario)).notices.map(({ message }) => message).join('\n'),

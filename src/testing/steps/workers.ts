@@ -8,18 +8,14 @@ import { taskOf } from './routing.js';
 
 type Runner = NonNullable<WorkerOptions['run']>;
 
-interface SilentWorker {
-  /** Lets its runner return, and waits until the worker has tried to record that. */
-  answer(result: string): Promise<unknown>;
-}
-
 interface Workers {
   options: WorkerOptions;
   /** What the runner does with a task, by id. With no entry it answers "done". */
   readonly scripts: Map<string, Runner>;
   /** The id of each task that reached a runner, in order. */
   readonly runs: string[];
-  silent?: SilentWorker;
+  /** Lets the silent worker's runner return, and waits until the worker has tried to record that. */
+  answerLate?: (result: string) => Promise<unknown>;
 }
 
 /** The scripted workers of a scenario. They run one task at a time, so that the order can be told. */
@@ -61,7 +57,7 @@ export async function startSilentWorker(scenario: Scenario, lease_seconds: numbe
   const hasTaken = new Promise<boolean>((resolve) => (taken = () => resolve(true)));
   const run: Runner = () =>
     new Promise<string>((resolve) => {
-      workers.silent = { answer: (result) => (resolve(result), ended) };
+      workers.answerLate = (result) => (resolve(result), ended);
       worker.stop();
       taken();
     });
@@ -85,10 +81,8 @@ export const workerSteps: PublishedStep[] = [
     'workers try a task at most 3 times',
     (scenario, max_attempts: number) => setWorkerOptions(scenario, { max_attempts }),
   ),
-  given(
-    'workers take results of up to {count} bytes',
-    'workers take results of up to 1,000 bytes',
-    (scenario, max_output_bytes: number) => setWorkerOptions(scenario, { max_output_bytes }),
+  given('workers take results of up to 1,000 bytes', (scenario, max_output_bytes: number) =>
+    setWorkerOptions(scenario, { max_output_bytes }),
   ),
   given(
     'the runner breaks down on {string} {count} time(s)',
@@ -99,69 +93,45 @@ export const workerSteps: PublishedStep[] = [
         return USUAL_RESULT;
       }),
   ),
-  given(
-    'the runner overruns its time limit on {string}',
-    'the runner overruns its time limit on "draft"',
-    (scenario, id: string) => {
-      setWorkerOptions(scenario, { timeout_seconds: SHORT_TIME_LIMIT_SECONDS });
-      workersOf(scenario).scripts.set(id, overrun);
-    },
+  given('the runner overruns its time limit on "draft"', (scenario, id: string) => {
+    setWorkerOptions(scenario, { timeout_seconds: SHORT_TIME_LIMIT_SECONDS });
+    workersOf(scenario).scripts.set(id, overrun);
+  }),
+  given('the runner answers "draft" with 2,000 bytes', (scenario, id: string, bytes: number) =>
+    workersOf(scenario).scripts.set(id, () => 'x'.repeat(bytes)),
   ),
-  given(
-    'the runner answers {string} with {count} bytes',
-    'the runner answers "draft" with 2,000 bytes',
-    (scenario, id: string, bytes: number) => workersOf(scenario).scripts.set(id, () => 'x'.repeat(bytes)),
+  given('the runner of "draft" uses the tool "pay"', (scenario, id: string, name: string) =>
+    workersOf(scenario).scripts.set(id, async ({ plan_id }) => {
+      const checked = await scenario.driver.checkTools({ plan: plan_id, calls: [{ name, arguments: {} }] });
+      return checked.ok ? USUAL_RESULT : checked;
+    }),
   ),
-  given(
-    'the runner of {string} uses the tool {string}',
-    'the runner of "draft" uses the tool "pay"',
-    (scenario, id: string, name: string) =>
-      workersOf(scenario).scripts.set(id, async ({ plan_id }) => {
-        const checked = await scenario.driver.checkTools({ plan: plan_id, calls: [{ name, arguments: {} }] });
-        return checked.ok ? USUAL_RESULT : checked;
-      }),
+  given('the runner of "draft" makes a call that costs $3.00', (scenario, id: string, cost: string) =>
+    workersOf(scenario).scripts.set(id, async ({ plan_id, model }) => {
+      const input = { plan: plan_id, model, worst_case: cost };
+      const called = await scenario.driver.call(input, (call) => call.report({ cost }));
+      return called.ok ? USUAL_RESULT : called;
+    }),
   ),
-  given(
-    'the runner of {string} makes a call that costs {money}',
-    'the runner of "draft" makes a call that costs $3.00',
-    (scenario, id: string, cost: string) =>
-      workersOf(scenario).scripts.set(id, async ({ plan_id, model }) => {
-        const input = { plan: plan_id, model, worst_case: cost };
-        const called = await scenario.driver.call(input, (call) => call.report({ cost }));
-        return called.ok ? USUAL_RESULT : called;
-      }),
-  ),
-  given(
-    'a worker has taken a task for {duration} and gone silent',
-    'a worker has taken a task for 2 minutes and gone silent',
-    startSilentWorker,
-  ),
+  given('a worker has taken a task for 2 minutes and gone silent', startSilentWorker),
 
-  when('a worker runs what is due', 'a worker runs what is due', runDue),
-  when(
-    'a worker runs what is due {duration} later',
-    'a worker runs what is due 1 second later',
-    (scenario, seconds: number) => {
-      scenario.clock.time += seconds * 1000;
-      return runDue(scenario);
-    },
+  when('a worker runs what is due', runDue),
+  when('a worker runs what is due 1 second later', (scenario, seconds: number) => {
+    scenario.clock.time += seconds * 1000;
+    return runDue(scenario);
+  }),
+  when('4 workers run what is due at once', (scenario, count: number) =>
+    Promise.all(Array.from({ length: count }, () => runDue(scenario))),
   ),
-  when(
-    '{count} workers run what is due at once',
-    '4 workers run what is due at once',
-    (scenario, count: number) => Promise.all(Array.from({ length: count }, () => runDue(scenario))),
-  ),
-  when('the silent worker answers {string}', 'the silent worker answers "late"', (scenario, result: string) =>
+  when('the silent worker answers "late"', (scenario, result: string) =>
     earlier(
-      workersOf(scenario).silent,
+      workersOf(scenario).answerLate,
       'Given a worker has taken a task for 2 minutes and gone silent',
-    ).answer(result),
+    )(result),
   ),
 
-  then('the runner was given {string}', 'the runner was given "draft, review"', (scenario, ids: string) =>
+  then('the runner was given "draft, review"', (scenario, ids: string) =>
     expectSame('The order of runs', workersOf(scenario).runs.join(', '), ids),
   ),
-  then('no runner was called', 'no runner was called', (scenario) =>
-    expectSame('The list of runs', workersOf(scenario).runs, []),
-  ),
+  then('no runner was called', (scenario) => expectSame('The list of runs', workersOf(scenario).runs, [])),
 ];
