@@ -24,7 +24,7 @@ import { addWorker } from './commands/worker.js';
 import type { Result } from './result.js';
 
 /** In the order of `--help`. */
-export const COMMANDS: readonly AddCommand[] = [
+const COMMANDS: readonly AddCommand[] = [
   addInit,
   addCheck,
   addTest,
@@ -44,11 +44,6 @@ export const COMMANDS: readonly AddCommand[] = [
   addReplay,
   addStore,
 ];
-
-interface CommonOptions {
-  readonly policy: string;
-  readonly store?: string;
-}
 
 interface Hooks {
   readonly json: boolean;
@@ -87,7 +82,7 @@ export function createProgram(context: ProcessContext, { json, write, finish }: 
   const action: ActionFactory =
     (handler) =>
     async (...parsed) => {
-      const { policy, store } = program.opts<CommonOptions>();
+      const { policy, store } = program.opts<{ policy: string; store?: string }>();
       const policyFile = resolve(context.cwd, policy);
       finish(await handler({ ...context, policyName: policy, policyFile, store, json }, ...parsed));
     };

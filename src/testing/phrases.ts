@@ -1,15 +1,15 @@
 import { nearest } from '../core/suggest.js';
 import type { Keyword, PublishedStep } from './step.js';
 import { auditSteps } from './steps/audit.js';
-import { callSteps, costSteps } from './steps/calls.js';
+import { callSteps } from './steps/calls.js';
 import { generalSteps } from './steps/general.js';
-import { followUpSteps, journalSteps, mediaSpendingSteps, outcomeSteps } from './steps/journal.js';
+import { journalSteps, outcomeSteps } from './steps/journal.js';
 import { mediaAnswerSteps, outageSteps } from './steps/models.js';
 import { planSteps } from './steps/plans.js';
 import { preflightSteps } from './steps/preflight.js';
 import { recordingSteps } from './steps/recordings.js';
 import { replaySteps } from './steps/replay.js';
-import { dryRunSteps, routingSteps } from './steps/routing.js';
+import { routingSteps } from './steps/routing.js';
 import { sessionSteps } from './steps/sessions.js';
 import { taskSteps } from './steps/tasks.js';
 import { toolSteps } from './steps/tools.js';
@@ -19,20 +19,14 @@ import { workerSteps } from './steps/workers.js';
 export const PUBLISHED_STEPS: Readonly<Record<string, readonly PublishedStep[]>> = {
   General: generalSteps,
   Preflight: preflightSteps,
-  Routing: [...routingSteps, ...dryRunSteps],
+  Routing: routingSteps,
   Sessions: sessionSteps,
   Plans: planSteps,
-  Calls: [...outageSteps, ...callSteps, ...costSteps],
+  Calls: [...outageSteps, ...callSteps],
   'Tools and approvals': toolSteps,
   'Tasks and workers': [...taskSteps, ...workerSteps],
   'Media: recordings and triage': recordingSteps,
-  'Media: the journal': [
-    ...mediaAnswerSteps,
-    ...journalSteps,
-    ...outcomeSteps,
-    ...mediaSpendingSteps,
-    ...followUpSteps,
-  ],
+  'Media: the journal': [...mediaAnswerSteps, ...journalSteps, ...outcomeSteps],
   Audit: auditSteps,
   Replay: replaySteps,
 };

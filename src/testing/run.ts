@@ -101,14 +101,16 @@ function publishedSteps(
 /** Runs a user's features against their policy, on a memory store and a fixed clock. */
 export async function runFeatures(options: FeatureRunOptions): Promise<FeatureRunResult> {
   const decidedIn: ReadonlySet<string>[] = [];
-  let started = 0;
   const stage = mkdtempSync(join(tmpdir(), 'holdpoint-features-'));
   try {
     const staged = stageFeatures(options.paths, options.cwd, stage, options.limits);
-    const { support, base } = publishedSteps(options, (decided) => (decidedIn[started - 1] = decided));
+    const { support, base } = publishedSteps(
+      options,
+      (decided) => (decidedIn[collector.results.length - 1] = decided),
+    );
     const nameOf = (uri: string): string => staged.names.get(uri) ?? uri;
     const messages: Envelope[] = [];
-    const collector = new ResultCollector(nameOf, (text) =>
+    const collector: ResultCollector = new ResultCollector(nameOf, (text) =>
       support.stepDefinitions.some((step) => step.matchesStepName(text)),
     );
     const silent = new Writable({ write: (_chunk, _encoding, done) => done() });
@@ -119,7 +121,6 @@ export async function runFeatures(options: FeatureRunOptions): Promise<FeatureRu
       (message) => {
         collector.add(message);
         if (options.report) messages.push(message);
-        started = collector.results.length;
       },
     );
 

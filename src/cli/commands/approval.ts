@@ -1,7 +1,5 @@
 import { Option } from 'commander';
-import type { Holdpoint } from '../../app/holdpoint.js';
 import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
-import type { Outcome } from '../../core/refusal.js';
 import { collect } from '../../engine/collect.js';
 import type { ApprovalFilter, ApprovalView } from '../../engine/tools/approvals.js';
 import { visible } from '../../text/printable.js';
@@ -28,11 +26,15 @@ async function list(cli: Cli, filter: ApprovalFilter): Promise<Result> {
   return shown(await withEngine(cli, EXISTING_STORE, ({ approvals }) => collect(approvals.list(filter))));
 }
 
-async function answer(
-  cli: Cli,
-  decide: (engine: Holdpoint) => Promise<Outcome<ApprovalView>>,
-): Promise<Result> {
-  return shown([accepted(await withEngine(cli, EXISTING_STORE, decide))]);
+async function grant(cli: Cli, id: string, { expiresIn }: { expiresIn?: number }): Promise<Result> {
+  const options = { expires_in_seconds: expiresIn };
+  return shown([
+    accepted(await withEngine(cli, EXISTING_STORE, ({ approvals }) => approvals.grant(id, options))),
+  ]);
+}
+
+async function deny(cli: Cli, id: string): Promise<Result> {
+  return shown([accepted(await withEngine(cli, EXISTING_STORE, ({ approvals }) => approvals.deny(id)))]);
 }
 
 export const addApproval: AddCommand = (program, action) => {
@@ -48,14 +50,10 @@ export const addApproval: AddCommand = (program, action) => {
     .description('allow that action, with those arguments, once')
     .argument('<id>', "the approval's id")
     .option('--expires-in <seconds>', 'how long the grant is good for (default: an hour)', seconds)
-    .action(
-      action((cli, id: string, { expiresIn }: { expiresIn?: number }) =>
-        answer(cli, ({ approvals }) => approvals.grant(id, { expires_in_seconds: expiresIn })),
-      ),
-    );
+    .action(action(grant));
   approval
     .command('deny')
     .description('refuse a request, or take back a grant that is not yet used')
     .argument('<id>', "the approval's id")
-    .action(action((cli, id: string) => answer(cli, ({ approvals }) => approvals.deny(id))));
+    .action(action(deny));
 };

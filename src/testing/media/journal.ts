@@ -29,7 +29,7 @@ const GOOD = {
 };
 
 /** Stands in for every provider of a policy, in this process and with no key. */
-export class ScriptedModels implements Provider {
+class ScriptedModels implements Provider {
   asked = 0;
   readonly #policy: () => Policy;
   readonly #replies: Replies;

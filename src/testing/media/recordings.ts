@@ -86,7 +86,7 @@ function babble(): number[] {
 }
 
 /** A second of 16-bit mono that a voice detector takes for speech, so that no speech synthesiser is needed. */
-export function secondOfSpeech(): Buffer {
+function secondOfSpeech(): Buffer {
   const samples = babble();
   const peak = Math.max(...samples.map(Math.abs));
   const pcm = Buffer.alloc(samples.length * 2);

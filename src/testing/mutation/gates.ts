@@ -34,7 +34,7 @@ function* combinations(
 }
 
 /** Inputs at which a rule's answer is likely to change. Only booleans are tried exhaustively. */
-export function choicesFor(
+function choicesFor(
   gate: Gate,
   rule: GateRule,
   literals: Literals,
@@ -53,7 +53,7 @@ export function choicesFor(
   return { choices, exhaustive: read.every(({ type }) => type === 'bool') };
 }
 
-export function inputsOf(choice: Choice): PreflightInputs {
+function inputsOf(choice: Choice): PreflightInputs {
   const of = (section: InputSection): object =>
     Object.fromEntries(
       choice.flatMap(([input, value]) => (input.section === section ? [[input.name, value]] : [])),

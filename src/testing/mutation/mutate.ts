@@ -15,7 +15,7 @@ import { gherkinOf, type Survivor } from './survivors.js';
 import { requirementMutants, tierMutants } from './tiers.js';
 
 /** The ways to weaken one rule, less those that could not alter any decision. */
-export function mutantsOf(base: ScenarioPolicy, rule: PolicyRule, limits: Limits): Mutant[] {
+function mutantsOf(base: ScenarioPolicy, rule: PolicyRule, limits: Limits): Mutant[] {
   const { policy, source } = base;
   const { at } = rule;
   const written = valueAt(source.document, at);

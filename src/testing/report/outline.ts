@@ -1,4 +1,12 @@
-import type { Envelope, Feature, FeatureChild, Rule, Scenario, Step } from '@cucumber/messages';
+import type {
+  Envelope,
+  Feature,
+  FeatureChild,
+  PickleStepArgument,
+  Rule,
+  Scenario,
+  Step,
+} from '@cucumber/messages';
 import type { ScenarioResult } from '../results.js';
 import type { EngineAnswer } from './answers.js';
 import { readRuns, type ScenarioRun, type Status, type StepRun } from './runs.js';
@@ -51,12 +59,7 @@ interface Reading {
   readonly failures: ReadonlyMap<string, string | undefined>;
 }
 
-interface Argument {
-  readonly dataTable?: { readonly rows: readonly { readonly cells: readonly { value: string }[] }[] };
-  readonly docString?: { readonly content: string };
-}
-
-function shown(keyword: string, text: string, { dataTable, docString }: Argument = {}): ShownStep {
+function shown(keyword: string, text: string, { dataTable, docString }: PickleStepArgument = {}): ShownStep {
   const table = dataTable?.rows.map(({ cells }) => cells.map(({ value }) => value));
   return { keyword: keyword.trim(), text, table, block: docString?.content };
 }

@@ -1,13 +1,4 @@
-import {
-  type FilledReply,
-  copies,
-  CREATED,
-  deltas,
-  fieldsOf,
-  type Format,
-  interleave,
-  openaiError,
-} from './format.js';
+import { type FilledReply, copies, CREATED, deltas, fieldsOf, type Format, interleave } from './format.js';
 
 function envelope({ serial, model }: FilledReply, object: string): object {
   return { id: `chatcmpl-${serial}`, object, created: CREATED, model };
@@ -46,8 +37,6 @@ function messageDeltas({ text, tools }: FilledReply): object[] {
 }
 
 export const chat: Format = {
-  error: openaiError,
-
   whole: (answer) => ({
     ...envelope(answer, 'chat.completion'),
     choices: copies(answer.request).map((index) => ({

@@ -23,7 +23,8 @@ export interface Format {
   whole(answer: FilledReply): object;
   /** Absent where the route does not stream. */
   events?(answer: FilledReply): ScriptedEvent[];
-  error(status: number, message: string): object;
+  /** Default: OpenAI's shape. */
+  error?: (status: number, message: string) => object;
 }
 
 /** Fixed, so that a reply's bytes depend on the script alone. */

@@ -1,4 +1,4 @@
-import { copies, CREATED, type Format, openaiError } from './format.js';
+import { copies, CREATED, type Format } from './format.js';
 
 /** A list of numbers is one input, already in tokens. */
 function inputs(input: unknown): unknown[] {
@@ -11,7 +11,6 @@ function encoded(vector: number[], format: unknown): number[] | string {
 
 /** Input number `index` gets the vector `[index, 0.5, -0.25]`, which 32-bit floats hold exactly. */
 export const embeddings: Format = {
-  error: openaiError,
   whole: ({ request, model, usage }) => ({
     object: 'list',
     model,
@@ -29,7 +28,6 @@ const PNG_SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1').toString('base6
 
 /** Answers as a model that is priced by the image does: with no usage. */
 export const images: Format = {
-  error: openaiError,
   whole: ({ request }) => ({
     created: CREATED,
     data: copies(request).map(() => ({ b64_json: PNG_SIGNATURE })),
@@ -37,7 +35,6 @@ export const images: Format = {
 };
 
 export const transcriptions: Format = {
-  error: openaiError,
   whole: ({ text, usage }) => ({
     text,
     usage: usage ? { type: 'duration', seconds: usage.input } : undefined,

@@ -1,5 +1,5 @@
 import { chat } from './chat.js';
-import { answerTo, type Format, type RequestFields, type ScriptedEvent } from './format.js';
+import { answerTo, type Format, openaiError, type RequestFields, type ScriptedEvent } from './format.js';
 import { messages } from './messages.js';
 import { embeddings, images, transcriptions } from './other-calls.js';
 import type { ScriptedReply } from './reply.js';
@@ -45,10 +45,8 @@ export function render(
 ): Rendered {
   const { status = 200 } = reply;
   if (status >= 400) {
-    return halved(
-      status,
-      reply.raw ?? JSON.stringify(format.error(status, reply.text ?? 'A scripted error.')),
-    );
+    const { error = openaiError } = format;
+    return halved(status, reply.raw ?? JSON.stringify(error(status, reply.text ?? 'A scripted error.')));
   }
   const streams = request.stream === true || request.stream === 'true';
   if (reply.raw !== undefined) return halved(status, reply.raw, streams ? EVENT_STREAM : undefined);

@@ -1,4 +1,4 @@
-import { type FilledReply, CREATED, deltas, type Format, interleave, openaiError } from './format.js';
+import { type FilledReply, CREATED, deltas, type Format, interleave } from './format.js';
 
 type EventData = Record<string, unknown>;
 
@@ -77,7 +77,6 @@ function response(answer: FilledReply): object {
 }
 
 export const responses: Format = {
-  error: openaiError,
   whole: response,
 
   events(answer) {

@@ -37,19 +37,13 @@ export const auditSteps: PublishedStep[] = [
   ),
   then('the latest charge is marked as estimated', async (scenario) => {
     const charge = (await historyOf(scenario)).findLast(({ context }) => context?.cost !== undefined);
-    expectSame(
-      'Whether it is estimated',
-      earlier(charge, 'When the agent makes a call').context?.estimated,
-      true,
-    );
+    const { context } = earlier(charge, 'When the agent makes a call');
+    expectSame('Whether it is estimated', context?.estimated, true);
   }),
-  then('the plan\'s whole history reads "call, settlement"', async (scenario, events: string) =>
-    expectSame(
-      'The history',
-      (await historyOf(scenario)).map(({ event_type }) => event_type).join(', '),
-      events,
-    ),
-  ),
+  then('the plan\'s whole history reads "call, settlement"', async (scenario, events: string) => {
+    const types = (await historyOf(scenario)).map(({ event_type }) => event_type);
+    expectSame('The history', types.join(', '), events);
+  }),
   then('the plan\'s whole history does not mention "4111"', async (scenario, words: string) =>
     expectThat(
       !JSON.stringify(await historyOf(scenario)).includes(words),

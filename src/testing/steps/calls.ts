@@ -31,6 +31,8 @@ function admittedTicket(scenario: Scenario): ReturnType<typeof ticketOf> {
   return ticketOf(scenario);
 }
 
+const state = scenarioState<{ cost?: string }>(() => ({}));
+
 export const callSteps: PublishedStep[] = [
   given('the agent\'s calls are charged to the budget "support"', (scenario, name: string) => {
     agentOf(scenario).budget = name;
@@ -130,11 +132,7 @@ export const callSteps: PublishedStep[] = [
       0,
     ),
   ),
-];
 
-const state = scenarioState<{ cost?: string }>(() => ({}));
-
-export const costSteps: PublishedStep[] = [
   when(
     '"atlas" reports this usage:\n| prompt_tokens | 10000 |\n| prompt_tokens_details.cached_tokens | 9000 |',
     async (scenario, model: string, table: Table) => {

@@ -36,14 +36,8 @@ export const journalSteps: PublishedStep[] = [
   then('the segment\'s status is "audio=analyzed, screen=empty"', async (scenario, expected: string) => {
     const [kinds = {}] = Object.values((await journalOf(scenario).status()).segments);
     const pairs = Object.entries(kinds).map((pair) => pair.join('='));
-    expectSame(
-      'The status',
-      pairs.sort().join(', '),
-      expected
-        .split(/\s*,\s*/)
-        .sort()
-        .join(', '),
-    );
+    const wanted = expected.split(/\s*,\s*/);
+    expectSame('The status', pairs.sort().join(', '), wanted.sort().join(', '));
   }),
   then('nothing blocks the day', expectBlockers),
   then('the day is blocked by "screen=pending"', expectBlockers),
@@ -88,24 +82,6 @@ const codedFateStep = (fate: string, example: string): PublishedStep =>
     (scenario, name: string, code: string) => expectFate(scenario, name, `${fate} "${code}"`),
   );
 
-export const outcomeSteps: PublishedStep[] = [
-  fateStep('is analyzed'),
-  fateStep('is analyzed only in part'),
-  fateStep('is empty'),
-  codedFateStep('has failed with', 'corrupt_input'),
-  codedFateStep('is left pending with', 'budget_exhausted'),
-  fateStep('is deleted'),
-  then('the recording "audio.flac" is kept', (scenario, name: string) =>
-    expectThat(existsSync(processedJournal(scenario).pathOf(name)), `The recording "${name}" is deleted.`),
-  ),
-  then(
-    'the recording {string} has {count} answer(s) on file',
-    'the recording "screen.mp4" has 2 answers on file',
-    async (scenario, name: string, count: number) =>
-      expectSame('The number of answers', (await journalOf(scenario).outputOf(name)).rows.length, count),
-  ),
-];
-
 async function followUps(scenario: Scenario): Promise<TaskView[]> {
   latestRunOf(scenario);
   return (await collect(scenario.driver.tasks.list())).filter(({ id }) => id.startsWith('media:'));
@@ -122,18 +98,6 @@ async function expectQueued(scenario: Scenario, words: string, tier?: string): P
   expectThat(tiers.length > 0, `No follow-up task starts with "${words}". Those queued are: ${queued}.`);
   if (tier !== undefined && !tiers.includes(tier)) expectSame('Its tier', tiers[0], tier);
 }
-
-export const followUpSteps: PublishedStep[] = [
-  then('the follow-up "Summarise" was queued', expectQueued),
-  then('the follow-up "Summarise" was queued for the "default" tier', expectQueued),
-  then('{count} follow-up task(s) was/were queued', '2 follow-up tasks were queued', expectCount),
-  then('no follow-up task was queued', expectCount),
-  then('each follow-up task mentions "Transcript of audio.flac"', async (scenario, words: string) => {
-    const tasks = await followUps(scenario);
-    expectThat(tasks.length > 0, 'No follow-up task was queued.');
-    for (const { prompt } of tasks) expectMention('The task', prompt, words);
-  }),
-];
 
 const NOTHING = '0.00';
 
@@ -164,7 +128,23 @@ async function expectCost(scenario: Scenario, name: string, amount: string): Pro
   expectSame(`The cost of "${name}"`, spent, amount, lastWordOn(scenario, name));
 }
 
-export const mediaSpendingSteps: PublishedStep[] = [
+export const outcomeSteps: PublishedStep[] = [
+  fateStep('is analyzed'),
+  fateStep('is analyzed only in part'),
+  fateStep('is empty'),
+  codedFateStep('has failed with', 'corrupt_input'),
+  codedFateStep('is left pending with', 'budget_exhausted'),
+  fateStep('is deleted'),
+  then('the recording "audio.flac" is kept', (scenario, name: string) =>
+    expectThat(existsSync(processedJournal(scenario).pathOf(name)), `The recording "${name}" is deleted.`),
+  ),
+  then(
+    'the recording {string} has {count} answer(s) on file',
+    'the recording "screen.mp4" has 2 answers on file',
+    async (scenario, name: string, count: number) =>
+      expectSame('The number of answers', (await journalOf(scenario).outputOf(name)).rows.length, count),
+  ),
+
   then('the recording "audio.flac" was sent to "scribe"', expectModels),
   then('the recording "audio.flac" was sent to no model', expectModels),
   then('the recording "audio.flac" has cost $0.03', expectCost),
@@ -188,4 +168,14 @@ export const mediaSpendingSteps: PublishedStep[] = [
     (scenario, count: number) =>
       expectSame('The number of calls', processedJournal(scenario).models.asked, count),
   ),
+
+  then('the follow-up "Summarise" was queued', expectQueued),
+  then('the follow-up "Summarise" was queued for the "default" tier', expectQueued),
+  then('{count} follow-up task(s) was/were queued', '2 follow-up tasks were queued', expectCount),
+  then('no follow-up task was queued', expectCount),
+  then('each follow-up task mentions "Transcript of audio.flac"', async (scenario, words: string) => {
+    const tasks = await followUps(scenario);
+    expectThat(tasks.length > 0, 'No follow-up task was queued.');
+    for (const { prompt } of tasks) expectMention('The task', prompt, words);
+  }),
 ];

@@ -24,6 +24,10 @@ function setInput(scenario: Scenario, section: Section, name: string, value: unk
   if (value !== undefined) inputs.set(name, value);
 }
 
+/** With no value, it removes the input. */
+const fromWords = (section: Section) => (scenario: Scenario, name: string, value?: unknown) =>
+  setInput(scenario, section, name, value);
+
 const fromTable = (section: Section) => (scenario: Scenario, table: Table) => {
   for (const [name] of namedValues(table)) setInput(scenario, section, name, undefined);
   for (const [name, cell] of namedValues(table)) state(scenario)[section].set(name, readValue(cell));
@@ -78,24 +82,12 @@ function expectInSummary(scenario: Scenario, name: string, expected: unknown): v
 }
 
 export const preflightSteps: PublishedStep[] = [
-  given(
-    'the setting {string} is {value}',
-    'the setting "region" is "eu"',
-    (scenario, name: string, value: unknown) => setInput(scenario, 'settings', name, value),
-  ),
-  given('the setting "region" is missing', (scenario, name: string) =>
-    setInput(scenario, 'settings', name, undefined),
-  ),
+  given('the setting {string} is {value}', 'the setting "region" is "eu"', fromWords('settings')),
+  given('the setting "region" is missing', fromWords('settings')),
   given('these settings:\n| region | eu |', fromTable('settings')),
   given('the settings in "production.env"', fromFile('settings')),
-  given(
-    'the request sets {string} to {value}',
-    'the request sets "images" to 3',
-    (scenario, name: string, value: unknown) => setInput(scenario, 'request', name, value),
-  ),
-  given('the request leaves out "images"', (scenario, name: string) =>
-    setInput(scenario, 'request', name, undefined),
-  ),
+  given('the request sets {string} to {value}', 'the request sets "images" to 3', fromWords('request')),
+  given('the request leaves out "images"', fromWords('request')),
   given('this request:\n| images | 3 |', fromTable('request')),
   given('the request in "request.json"', fromFile('request')),
 

@@ -19,24 +19,19 @@ export const replaySteps: PublishedStep[] = [
   then(
     '{count} of {count} call(s) would change',
     '0 of 22 calls would change',
-    (scenario, changed: number, calls: number) =>
-      expectSame(
-        'The count of changes and of calls',
-        [reportOf(scenario).changed, reportOf(scenario).calls],
-        [changed, calls],
-      ),
+    (scenario, changed: number, calls: number) => {
+      const report = reportOf(scenario);
+      expectSame('The count of changes and of calls', [report.changed, report.calls], [changed, calls]);
+    },
   ),
   then(
     'the changes would be:\n| kind | before | after |\n| rerouted | atlas | wren |',
     (scenario, table: Table) => expectRows('The list of changes', reportOf(scenario).changes, table),
   ),
-  then('the cost would go from $0.40 to $0.02', (scenario, before: string, after: string) =>
-    expectSame(
-      'The cost before and after',
-      [reportOf(scenario).cost_before, reportOf(scenario).cost_after],
-      [before, after],
-    ),
-  ),
+  then('the cost would go from $0.40 to $0.02', (scenario, before: string, after: string) => {
+    const { cost_before, cost_after } = reportOf(scenario);
+    expectSame('The cost before and after', [cost_before, cost_after], [before, after]);
+  }),
   then('$0.02 of the new cost is an estimate', (scenario, amount: string) =>
     expectSame('The estimated part', reportOf(scenario).estimated.cost_after, amount),
   ),

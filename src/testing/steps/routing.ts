@@ -27,13 +27,8 @@ async function routeTask(scenario: Scenario, tier?: string): Promise<void> {
 const decisionOf = (scenario: Scenario): RouteDecision =>
   earlier(state(scenario).decision, 'When a "plan" task is routed');
 
-function expectField<Field extends keyof RouteDecision>(
-  scenario: Scenario,
-  subject: string,
-  field: Field,
-  expected: RouteDecision[Field],
-): void {
-  expectSame(subject, decisionOf(scenario)[field], expected, decisionOf(scenario).reason);
+function expectField(scenario: Scenario, subject: string, field: keyof RouteDecision, value: unknown): void {
+  expectSame(subject, decisionOf(scenario)[field], value, decisionOf(scenario).reason);
 }
 
 function expectBlocked(scenario: Scenario): void {
@@ -42,6 +37,14 @@ function expectBlocked(scenario: Scenario): void {
     source === 'capability_blocked',
     `It should be blocked, but it goes to "${chosen_model}". ${reason}`,
   );
+}
+
+const checkOf = (scenario: Scenario): PolicyCheck =>
+  earlier(state(scenario).check, 'When the tiers get a dry run');
+
+function blockers(scenario: Scenario): string {
+  const blocking = checkOf(scenario).diagnostics.filter(({ severity }) => severity !== 'warning');
+  return blocking.map(({ message }) => message).join('\n');
 }
 
 export const routingSteps: PublishedStep[] = [
@@ -73,7 +76,7 @@ export const routingSteps: PublishedStep[] = [
       `It is blocked, but not for lack of "${requirement}". ${reason}`,
     );
   }),
-  then('the decision\'s source is "worker_default"', (scenario, source: RouteDecision['source']) =>
+  then('the decision\'s source is "worker_default"', (scenario, source: string) =>
     expectField(scenario, 'The source', 'source', source),
   ),
   then('the tier suggested "sage"', (scenario, model: string) =>
@@ -95,17 +98,7 @@ export const routingSteps: PublishedStep[] = [
   then('the reason mentions "lacks vision"', (scenario, words: string) =>
     expectMention('The reason', decisionOf(scenario).reason, words),
   ),
-];
 
-const checkOf = (scenario: Scenario): PolicyCheck =>
-  earlier(state(scenario).check, 'When the tiers get a dry run');
-
-function blockers(scenario: Scenario): string {
-  const blocking = checkOf(scenario).diagnostics.filter(({ severity }) => severity !== 'warning');
-  return blocking.map(({ message }) => message).join('\n');
-}
-
-export const dryRunSteps: PublishedStep[] = [
   when('the tiers get a dry run', (scenario) => {
     state(scenario).check = checkPolicy(scenario.policy.source, scenario.limits);
   }),

@@ -102,18 +102,12 @@ export const sessionSteps: PublishedStep[] = [
   ),
   then('the switch is dropped with "consent_required"', async (scenario, code: string) => {
     const { notices, pending_model_switch } = await viewOf(scenario);
-    expectSame(
-      'The list of notices',
-      notices.map((notice) => notice.code),
-      [code],
-    );
+    const codes = notices.map((notice) => notice.code);
+    expectSame('The list of notices', codes, [code]);
     expectSame('The pending switch', pending_model_switch, null);
   }),
-  then('the notice mentions "$60.00"', async (scenario, words: string) =>
-    expectMention(
-      'The notice',
-      (await viewOf(scenario)).notices.map(({ message }) => message).join('\n'),
-      words,
-    ),
-  ),
+  then('the notice mentions "$60.00"', async (scenario, words: string) => {
+    const { notices } = await viewOf(scenario);
+    expectMention('The notice', notices.map(({ message }) => message).join('\n'), words);
+  }),
 ];

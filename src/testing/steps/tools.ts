@@ -17,8 +17,8 @@ async function useTool(scenario: Scenario, name: string, typed = '', atOnce = 1)
   agent.runs = agent.allowed = outcomes.filter(({ ok }) => ok).length;
 }
 
-async function haveUsed(scenario: Scenario, uses: readonly (readonly [string, string?])[]): Promise<void> {
-  for (const [name, typed] of uses) {
+async function haveUsed(scenario: Scenario, name: string, typed?: string, times = 1): Promise<void> {
+  for (let used = 0; used < times; used++) {
     await useTool(scenario, name, typed);
     expectAllowed(scenario);
   }
@@ -38,20 +38,13 @@ function spelledOut(approval: ApprovalView): object {
 }
 
 export const toolSteps: PublishedStep[] = [
-  given('the agent has used 2 different tools', (scenario, count: number) =>
-    haveUsed(
-      scenario,
-      Array.from({ length: count }, (_, index) => [`tool_${index + 1}`] as const),
-    ),
-  ),
+  given('the agent has used 2 different tools', async (scenario, count: number) => {
+    for (let tool = 1; tool <= count; tool++) await haveUsed(scenario, `tool_${tool}`);
+  }),
   given(
     'the agent has used the tool {string} with {string} {count} time(s)',
     'the agent has used the tool "search" with "query: cats" 3 times',
-    (scenario, name: string, typed: string, count: number) =>
-      haveUsed(
-        scenario,
-        Array.from({ length: count }, () => [name, typed] as const),
-      ),
+    haveUsed,
   ),
   when('the agent uses the tool "search"', useTool),
   when('the agent uses the tool "pay" with "amount: 10, to: acme"', useTool),

@@ -19,11 +19,11 @@ interface Workers {
 }
 
 /** The scripted workers of a scenario. They run one task at a time, so that the order can be told. */
-export const workersOf = scenarioState<Workers>(() => ({ options: {}, scripts: new Map(), runs: [] }));
+const workersOf = scenarioState<Workers>(() => ({ options: {}, scripts: new Map(), runs: [] }));
 
-export const USUAL_RESULT = 'done';
+const USUAL_RESULT = 'done';
 
-export function setWorkerOptions(scenario: Scenario, options: WorkerOptions): void {
+function setWorkerOptions(scenario: Scenario, options: WorkerOptions): void {
   Object.assign(workersOf(scenario).options, options);
 }
 
@@ -43,7 +43,7 @@ function newWorker(scenario: Scenario, run: Runner, more: WorkerOptions = {}) {
   });
 }
 
-export async function runDue(scenario: Scenario): Promise<void> {
+async function runDue(scenario: Scenario): Promise<void> {
   const { scripts } = workersOf(scenario);
   await newWorker(scenario, (task, context) =>
     (scripts.get(task.id) ?? (() => USUAL_RESULT))(task, context),
@@ -51,7 +51,7 @@ export async function runDue(scenario: Scenario): Promise<void> {
 }
 
 /** The worker renews its lease in real time, so moving the scenario's clock makes it look killed. */
-export async function startSilentWorker(scenario: Scenario, lease_seconds: number): Promise<void> {
+async function startSilentWorker(scenario: Scenario, lease_seconds: number): Promise<void> {
   const workers = workersOf(scenario);
   let taken = (): void => undefined;
   const hasTaken = new Promise<boolean>((resolve) => (taken = () => resolve(true)));
@@ -67,7 +67,7 @@ export async function startSilentWorker(scenario: Scenario, lease_seconds: numbe
   expectThat(await Promise.race([hasTaken, ended.then(() => false)]), 'The worker found no task to run.');
 }
 
-export const overrun: Runner = async (_task, { signal }) => {
+const overrun: Runner = async (_task, { signal }) => {
   if (!signal.aborted) await once(signal, 'abort');
   return 'too late';
 };
