@@ -21,6 +21,9 @@ export class ConfigurationError extends Error {
   }
 }
 
+const invalidPolicy = (lines: readonly string[], errors?: readonly Diagnostic[]): ConfigurationError =>
+  new ConfigurationError('invalid_policy', lines.join('\n'), errors);
+
 export function limitsFrom(env: Environment, overrides: Partial<Limits> = {}): Limits {
   const limits = overrideLimits(DEFAULT_LIMITS, env.HOLDPOINT_LIMITS ?? '', overrides);
   if (limits.ok) return limits.value;
@@ -49,11 +52,7 @@ export function loadPolicyWithDocument(
     const name = 'file' in source ? source.file : ('name' in source && source.name) || 'policy';
     const errors = diagnostics.filter(({ severity }) => severity === 'error');
     const lines = errors.map((diagnostic) => formatDiagnostic(name, diagnostic));
-    throw new ConfigurationError(
-      'invalid_policy',
-      ['The policy cannot be used.', ...lines].join('\n'),
-      errors,
-    );
+    throw invalidPolicy(['The policy cannot be used.', ...lines], errors);
   }
   for (const message of dropped) warn?.(message);
   const custom = [...policy.guards.custom, ...guards];
@@ -81,13 +80,9 @@ export class LivePolicy {
   #load(source: PolicySource, isReload: boolean): Policy {
     const dropped: string[] = [];
     const policy = loadPolicy(source, { ...this.#options, warn: (message) => dropped.push(message) });
-    // At the start, part of a policy is better than none. Later, the old one is better than part of a new one.
+    // The first load may drop a faulty model or tier. A reload that would drop another is refused.
     const fresh = isReload ? dropped.filter((message) => !this.#dropped.includes(message)) : [];
-    if (fresh.length > 0)
-      throw new ConfigurationError(
-        'invalid_policy',
-        ['The changed policy is not whole.', ...fresh].join('\n'),
-      );
+    if (fresh.length > 0) throw invalidPolicy(['The changed policy is not whole.', ...fresh]);
     // An editor that is saving leaves the file empty for a moment, and an empty policy limits nothing.
     if (
       isReload &&
@@ -95,10 +90,7 @@ export class LivePolicy {
       policy.hash !== this.current.hash &&
       policy.hash === loadPolicy({ document: {} }).hash
     ) {
-      throw new ConfigurationError(
-        'invalid_policy',
-        'The changed policy is empty. To run with no rules, write "version: 1".',
-      );
+      throw invalidPolicy(['The changed policy is empty. To run with no rules, write "version: 1".']);
     }
     for (const message of dropped) this.#options.warn?.(message);
     this.#dropped = dropped;

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { describeError } from '../core/errors.js';
 import type { RunEnd } from '../core/tasks/run.js';
-import { outputTooLarge, runnable, type Runner } from '../engine/tasks/attempt.js';
+import { outputTooLarge, runnable, type Runner, runnerFailed } from '../engine/tasks/attempt.js';
 
 export interface Program {
   /** The operator's own text, for the shell. Nothing of a task is ever part of it. */
@@ -28,8 +28,8 @@ function kill(child: ChildProcess): void {
 
 function failure(status: number | null, signal: string | null, errorText: string): RunEnd {
   const how = status === null ? `was ended by ${signal}` : `exited with status ${status}`;
-  const error = { code: 'runner_failed', message: `The program ${how}. ${errorText.trim()}`.trim() };
-  return status === FINAL_STATUS ? { kind: 'final', error } : { kind: 'transient', error };
+  const message = `The program ${how}. ${errorText.trim()}`.trim();
+  return runnerFailed(message, status === FINAL_STATUS ? 'final' : 'transient');
 }
 
 /** Starts a program for each task, with the task as JSON on its standard input, and takes its output. */
@@ -39,10 +39,7 @@ export function execRunner({ command, cwd, env }: Program): Runner {
       // In a group of its own, it is also spared the Ctrl-C that asks the worker to finish gently.
       const child = spawn(command, { shell: true, cwd, env, detached: HAS_GROUPS });
       child.on('error', (error) =>
-        resolve({
-          kind: 'transient',
-          error: { code: 'runner_failed', message: `The program could not start: ${describeError(error)}` },
-        }),
+        resolve(runnerFailed(`The program could not start: ${describeError(error)}`)),
       );
       const output: Buffer[] = [];
       let [size, errorText] = [0, ''];

@@ -11,73 +11,19 @@ import type { SessionView } from '../core/sessions/session.js';
 import type { SwitchResult } from '../core/sessions/switch.js';
 import type { DryRun } from '../core/tasks/dry-run.js';
 import type { TaskView } from '../core/tasks/task.js';
-import {
-  createKey,
-  type KeyInput,
-  type KeyView,
-  listKeys,
-  type NewKey,
-  revokeKey,
-} from '../engine/access/keys.js';
-import {
-  type AuditHead,
-  auditHeads,
-  type AuditVerdict,
-  checkAudit,
-  exportAudit,
-  type ExportedEntry,
-} from '../engine/audit/verify.js';
+import * as keys from '../engine/access/keys.js';
+import * as audit from '../engine/audit/verify.js';
 import { admitReportedCall, releaseHold, renewHoldById } from '../engine/calls/admit.js';
 import { settleOverdue } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
-import {
-  exportPlan,
-  listPlans,
-  loadPlan,
-  type PlanView,
-  showPlan,
-  startPlan,
-  stopPlan,
-} from '../engine/plans/plans.js';
-import {
-  createSession,
-  type CreateSessionInput,
-  endSessionTurn,
-  type EndTurnInput,
-  getSession,
-  type PickInput,
-  pickSessionModel,
-  type SessionInput,
-  startSessionTurn,
-  type StartTurnInput,
-} from '../engine/sessions/sessions.js';
-import {
-  addTasks,
-  cancelTask,
-  dryRunTasks,
-  listTasks,
-  retryTask,
-  showTask,
-  type TaskFilter,
-  type Tasks,
-} from '../engine/tasks/manage.js';
-import {
-  answerApproval,
-  type ApprovalFilter,
-  type ApprovalView,
-  listApprovals,
-} from '../engine/tools/approvals.js';
+import * as plans from '../engine/plans/plans.js';
+import * as sessions from '../engine/sessions/sessions.js';
+import * as tasks from '../engine/tasks/manage.js';
+import * as approvals from '../engine/tools/approvals.js';
 import { checkTools, guardTool, type ToolCheckInput, type ToolOptions } from '../engine/tools/check.js';
 import { estimateText } from '../gateway/formats/estimate.js';
-import {
-  type CallReport,
-  type CallResult,
-  guardCall,
-  priceUsage,
-  type RunningCall,
-  settleReport,
-} from '../gateway/self-reported.js';
+import * as reported from '../gateway/self-reported.js';
 
 /** The engine's use cases. A refusal is a value; only a bug or an outage throws. */
 export interface Holdpoint {
@@ -91,19 +37,19 @@ export interface Holdpoint {
   readonly plans: {
     load(id: string, metadata: unknown): Promise<Outcome<PlanMetadata>>;
     export(id: string): Promise<Outcome<PlanMetadata>>;
-    show(id: string): Promise<Outcome<PlanView>>;
-    list(): AsyncIterable<PlanView>;
-    stop(id: string): Promise<Outcome<PlanView>>;
+    show(id: string): Promise<Outcome<plans.PlanView>>;
+    list(): AsyncIterable<plans.PlanView>;
+    stop(id: string): Promise<Outcome<plans.PlanView>>;
   };
   /** Prices a provider's usage object. It does no I/O. */
   cost(model: string, usage: unknown): Outcome<Dollars>;
   /** Runs `run` only if the call passes every guardrail, and charges what it cost. */
-  call<T>(input: CallInput, run: (call: RunningCall) => T): Promise<CallResult<Awaited<T>>>;
+  call<T>(input: CallInput, run: (call: reported.RunningCall) => T): Promise<reported.CallResult<Awaited<T>>>;
   /** The parts of `call`, for work that starts in one place and ends in another. */
   readonly calls: {
     admit(input: CallInput): Promise<Outcome<Ticket>>;
     /** Gives null, and changes nothing, when the hold has ended already. */
-    settle(hold: string, report: CallReport): Promise<Outcome<Charge | null>>;
+    settle(hold: string, report: reported.CallReport): Promise<Outcome<Charge | null>>;
     release(hold: string): Promise<Outcome<Charge | null>>;
     renew(hold: string): Promise<Outcome<boolean>>;
   };
@@ -114,42 +60,42 @@ export interface Holdpoint {
   ): (...parameters: Parameters) => Promise<Awaited<Result> | Refused>;
   checkTools(input: ToolCheckInput): Promise<Outcome<null>>;
   readonly approvals: {
-    list(filter?: ApprovalFilter): AsyncIterable<ApprovalView>;
-    grant(id: string, options?: { expires_in_seconds?: number }): Promise<Outcome<ApprovalView>>;
-    deny(id: string): Promise<Outcome<ApprovalView>>;
+    list(filter?: approvals.ApprovalFilter): AsyncIterable<approvals.ApprovalView>;
+    grant(id: string, options?: { expires_in_seconds?: number }): Promise<Outcome<approvals.ApprovalView>>;
+    deny(id: string): Promise<Outcome<approvals.ApprovalView>>;
   };
   readonly tasks: {
     /** Adds all of them, or none. */
-    add(tasks: Tasks): Promise<Outcome<TaskView[]>>;
-    list(filter?: TaskFilter): AsyncIterable<TaskView>;
+    add(tasks: tasks.Tasks): Promise<Outcome<TaskView[]>>;
+    list(filter?: tasks.TaskFilter): AsyncIterable<TaskView>;
     show(id: string): Promise<Outcome<TaskView>>;
     cancel(id: string): Promise<Outcome<TaskView>>;
     retry(id: string): Promise<Outcome<TaskView>>;
     /** Says what the tasks would do on a worker that sends them to their providers, and writes nothing. */
-    dryRun(tasks: Tasks, worker?: Pick<RouteInput, 'worker_model' | 'pin'>): Promise<Outcome<DryRun>>;
+    dryRun(tasks: tasks.Tasks, worker?: Pick<RouteInput, 'worker_model' | 'pin'>): Promise<Outcome<DryRun>>;
   };
   readonly keys: {
-    create(input: KeyInput): Promise<Outcome<NewKey>>;
-    list(): AsyncIterable<KeyView>;
-    revoke(name: string): Promise<Outcome<KeyView>>;
+    create(input: keys.KeyInput): Promise<Outcome<keys.NewKey>>;
+    list(): AsyncIterable<keys.KeyView>;
+    revoke(name: string): Promise<Outcome<keys.KeyView>>;
   };
   readonly audit: {
-    verify(heads?: readonly AuditHead[]): Promise<AuditVerdict>;
-    heads(): AsyncIterable<AuditHead>;
-    export(plan?: string): AsyncIterable<ExportedEntry>;
+    verify(heads?: readonly audit.AuditHead[]): Promise<audit.AuditVerdict>;
+    heads(): AsyncIterable<audit.AuditHead>;
+    export(plan?: string): AsyncIterable<audit.ExportedEntry>;
   };
   readonly sessions: {
-    create(input: CreateSessionInput): Promise<Outcome<SessionView>>;
-    get(input: SessionInput): Promise<Outcome<SessionView>>;
-    pick(input: PickInput): Promise<Outcome<SwitchResult>>;
-    startTurn(input: StartTurnInput): Promise<Outcome<SessionView>>;
-    endTurn(input: EndTurnInput): Promise<Outcome<SessionView>>;
+    create(input: sessions.CreateSessionInput): Promise<Outcome<SessionView>>;
+    get(input: sessions.SessionInput): Promise<Outcome<SessionView>>;
+    pick(input: sessions.PickInput): Promise<Outcome<SwitchResult>>;
+    startTurn(input: sessions.StartTurnInput): Promise<Outcome<SessionView>>;
+    endTurn(input: sessions.EndTurnInput): Promise<Outcome<SessionView>>;
   };
   /** Waits for the calls and writes that are under way, then closes the store. */
   close(): Promise<void>;
 }
 
-/** For the use cases that refuse only a role. The library's caller has none, so a refusal is a bug. */
+/** Unwraps an outcome that only a role check can refuse. The library's caller has no role, so a refusal is a bug. */
 function permitted<T>(outcome: Outcome<T>): T {
   if (outcome.ok) return outcome.value;
   throw new Error(outcome.error.message);
@@ -166,50 +112,50 @@ export function createHoldpoint(context: () => Context, inFlight = new InFlight(
       return context().policy;
     },
     preflight: (gate, inputs) => runGate(context(), gate, inputs).result,
-    startPlan: async (...given) => permitted(await run(startPlan)(...given)),
+    startPlan: async (...given) => permitted(await run(plans.startPlan)(...given)),
     route: (request = {}) => routeTask(context(), request),
     plans: {
-      load: run(loadPlan),
-      export: run(exportPlan),
-      show: run(showPlan),
-      list: () => listPlans(context()),
-      stop: run(stopPlan),
+      load: run(plans.loadPlan),
+      export: run(plans.exportPlan),
+      show: run(plans.showPlan),
+      list: () => plans.listPlans(context()),
+      stop: run(plans.stopPlan),
     },
-    cost: (model, usage) => priceUsage(context(), model, usage),
-    call: (input, work) => inFlight.track(guardCall(context(), input, work)),
+    cost: (model, usage) => reported.priceUsage(context(), model, usage),
+    call: (input, work) => inFlight.track(reported.guardCall(context(), input, work)),
     calls: {
       admit: run(admitReportedCall),
-      settle: run(settleReport),
+      settle: run(reported.settleReport),
       release: run(releaseHold),
       renew: run(renewHoldById),
     },
     tool: (options, work) => guardTool(context, options, work),
     checkTools: run(checkTools),
     approvals: {
-      list: (filter) => listApprovals(context(), filter),
-      grant: (id, options) => run(answerApproval)('granted', { ...options, id }),
-      deny: (id) => run(answerApproval)('denied', { id }),
+      list: (filter) => approvals.listApprovals(context(), filter),
+      grant: (id, options) => run(approvals.answerApproval)('granted', { ...options, id }),
+      deny: (id) => run(approvals.answerApproval)('denied', { id }),
     },
     tasks: {
-      add: run(addTasks),
-      list: (filter) => listTasks(context(), filter),
-      show: run(showTask),
-      cancel: run(cancelTask),
-      retry: run(retryTask),
-      dryRun: (tasks, worker) => dryRunTasks(context(), tasks, { ...worker, estimate: estimateText }),
+      add: run(tasks.addTasks),
+      list: (filter) => tasks.listTasks(context(), filter),
+      show: run(tasks.showTask),
+      cancel: run(tasks.cancelTask),
+      retry: run(tasks.retryTask),
+      dryRun: (batch, worker) => tasks.dryRunTasks(context(), batch, { ...worker, estimate: estimateText }),
     },
-    keys: { create: run(createKey), list: () => listKeys(context()), revoke: run(revokeKey) },
+    keys: { create: run(keys.createKey), list: () => keys.listKeys(context()), revoke: run(keys.revokeKey) },
     audit: {
-      verify: async (heads) => permitted(await checkAudit(context(), heads)),
-      heads: () => permitted(auditHeads(context())),
-      export: (plan) => permitted(exportAudit(context(), plan)),
+      verify: async (heads) => permitted(await audit.checkAudit(context(), heads)),
+      heads: () => permitted(audit.auditHeads(context())),
+      export: (plan) => permitted(audit.exportAudit(context(), plan)),
     },
     sessions: {
-      create: run(createSession),
-      get: run(getSession),
-      pick: run(pickSessionModel),
-      startTurn: run(startSessionTurn),
-      endTurn: run(endSessionTurn),
+      create: run(sessions.createSession),
+      get: run(sessions.getSession),
+      pick: run(sessions.pickSessionModel),
+      startTurn: run(sessions.startSessionTurn),
+      endTurn: run(sessions.endSessionTurn),
     },
     async close() {
       await inFlight.drained();

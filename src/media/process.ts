@@ -68,7 +68,9 @@ export async function processMedia(
   const run: ProcessingRun = { context, gateway, lease_seconds, progress, outages: new Map() };
   const { journal } = context.policy.media;
   const segments = await listSegments(journal, day);
-  const [processed, tasks, busy] = [[] as ProcessedFile[], [] as string[], [] as JournalFile[]];
+  const processed: ProcessedFile[] = [];
+  const tasks: string[] = [];
+  const busy: JournalFile[] = [];
 
   let refused: Outcome<MediaReport> | undefined;
   async function followUp(segment: Segment): Promise<void> {
@@ -89,9 +91,8 @@ export async function processMedia(
   // Another run holds these files' leases. It may have died, so wait until each is released or expires.
   for (const entry of busy) {
     progress(`${leasePathOf(entry)}: waiting for another run`);
-    processed.push(
-      ...(await attempt(run, entry, await awaitLease(context, leasePathOf(entry), lease_seconds))),
-    );
+    const lease = await awaitLease(context, leasePathOf(entry), lease_seconds);
+    processed.push(...(await attempt(run, entry, lease)));
     await followUp(entry);
   }
   return refused ?? accept({ ...(await statusOf(journal, segments)), processed, tasks });

@@ -45,11 +45,14 @@ export interface NewKey extends KeyView {
 export const idOfSecret = sha256;
 
 function viewKey({ name, role, budget, plan, created_at, revoked_at }: AccessKey): KeyView {
-  const times = {
+  return {
+    name,
+    role,
+    budget: budget ?? null,
+    plan: plan ?? null,
     created_at: new Date(created_at).toISOString(),
     revoked_at: revoked_at === undefined ? null : new Date(revoked_at).toISOString(),
   };
-  return { name, role, budget: budget ?? null, plan: plan ?? null, ...times };
 }
 
 const UNLIMITED =
@@ -75,12 +78,10 @@ export async function createKey(context: Context, input: KeyInput): Promise<Outc
 
 export async function revokeKey(context: Context, name: string): Promise<Outcome<KeyView>> {
   if (!keyNameSchema.safeParse(name).success) return noSuchKey();
-  return mapOutcome(
-    await execute(context, [{ kind: 'key_pointer', id: name }], (scope, state) =>
-      decideRevocation(scope, state, name),
-    ),
-    viewKey,
+  const revoked = await execute(context, [{ kind: 'key_pointer', id: name }], (scope, state) =>
+    decideRevocation(scope, state, name),
   );
+  return mapOutcome(revoked, viewKey);
 }
 
 /** The latest key of each name. */

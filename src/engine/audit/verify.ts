@@ -102,7 +102,7 @@ export async function verifyAudit(store: Store, heads: readonly AuditHead[] = []
   for await (const { plan } of eachLink(store)) {
     entries++;
     if (present.has(plan) || gone.has(plan)) continue;
-    // Forgetting now and then keeps the memory flat.
+    // Empty the cache of plan ids now and then, to bound its memory.
     if (present.size > 10_000) present = new Set();
     ((await store.get('plan', plan)) ? present : gone).add(plan);
   }

@@ -104,7 +104,7 @@ export interface ModelSpend {
 
 export interface SpendSeries {
   readonly starts: readonly number[];
-  /** The dearest first. */
+  /** The most expensive first. */
   readonly models: readonly ModelSpend[];
 }
 
@@ -119,12 +119,8 @@ export async function spendSeries(
   const from = (Math.floor(clock.now() / length) - count + 1) * length;
   const starts = Array.from({ length: count }, (_, index) => from + index * length);
   const byModel = new Map<string, Money[]>();
-  for (const { group, cost } of await store.sumCharges({
-    from,
-    to: from + count * length,
-    by: ['model'],
-    period,
-  })) {
+  const sums = await store.sumCharges({ from, to: from + count * length, by: ['model'], period });
+  for (const { group, cost } of sums) {
     const { model = '', start = from } = group;
     byModel.set(model, (byModel.get(model) ?? starts.map(() => 0n)).with(starts.indexOf(start), cost));
   }

@@ -24,7 +24,7 @@ import type { State } from '../../core/state.js';
 import type { Change, Finding } from './report.js';
 
 /** The replay of one audit entry. */
-export interface Step {
+export interface ReplayStep {
   /** The new policy, at the entry's time. */
   readonly scope: Scope;
   /** The new policy with every tier active. */
@@ -40,7 +40,7 @@ export interface Step {
 
 /** Decides, and if that needs approvals which an operator granted at the time, grants them and decides again. */
 export function withRecordedGrants<T>(
-  step: Step,
+  step: ReplayStep,
   decide: () => Decision<T>,
   wasGranted: (denied: CallDenied | ToolsDenied) => boolean,
 ): Decision<T> {
@@ -57,7 +57,7 @@ export function withRecordedGrants<T>(
 
 /** `before` names the model or the tools, as `after` does when it is allowed. A refusal for another reason is no change. */
 export function changeOf(
-  { seq }: Step,
+  { seq }: ReplayStep,
   event: Recorded<CallAllowed | CallDenied | ToolsAllowed | ToolsDenied>,
   before: string,
   after: Outcome<string>,
@@ -116,7 +116,7 @@ function commandOf(event: Recorded<CallAllowed | CallDenied>, seq: number, onGue
 
 /** A call from before `since` is admitted as it was then, whatever the policy says now. */
 function asRecorded(
-  { scope, state }: Step,
+  { scope, state }: ReplayStep,
   event: Recorded<CallAllowed | CallDenied>,
   command: CallCommand,
 ): readonly DomainEvent[] {
@@ -136,7 +136,7 @@ function asRecorded(
 }
 
 function shadowOf(
-  step: Step,
+  step: ReplayStep,
   request: CallRequest,
   { source, model }: CallAllowed['facts'],
 ): ReplayedHold['shadow'] {
@@ -150,7 +150,7 @@ function shadowOf(
   return { tier, model: chosen_model };
 }
 
-export function replayCall(step: Step, event: Recorded<CallAllowed | CallDenied>): void {
+export function replayCall(step: ReplayStep, event: Recorded<CallAllowed | CallDenied>): void {
   const { scope, state, isHistory } = step;
   const then = event.result === 'allowed' ? event.facts : undefined;
   // A task that had to wait was admitted later, and that is the one call that it made.
@@ -200,7 +200,7 @@ export function replayCall(step: Step, event: Recorded<CallAllowed | CallDenied>
 
 /** What an end adds to a total. A late settlement takes back the estimate that the expiry charged. */
 function noteCost(
-  step: Step,
+  step: ReplayStep,
   side: 'before' | 'after',
   facts: CallEnded['facts'],
   estimated = facts.estimated,
@@ -210,7 +210,7 @@ function noteCost(
 }
 
 /** Ends a call at the point in the trail where it ended then, so that holds overlap as they did. */
-export function replayEnd(step: Step, { type, facts }: Recorded<CallEnded>): void {
+export function replayEnd(step: ReplayStep, { type, facts }: Recorded<CallEnded>): void {
   const hold = step.state.get('hold', facts.hold_id) as ReplayedHold | undefined;
   const isHistory = hold?.isHistory ?? step.isHistory;
   if (!isHistory) noteCost(step, 'before', facts);

@@ -10,7 +10,7 @@ import { recordedEvent } from '../audit/chain.js';
 import type { Context } from '../context.js';
 import { writeAll } from '../execute.js';
 import type { Store } from '../store.js';
-import { changeOf, replayCall, replayEnd, type Step, withRecordedGrants } from './calls.js';
+import { changeOf, replayCall, replayEnd, type ReplayStep, withRecordedGrants } from './calls.js';
 import { type Finding, type ReplayReport, ReportBuilder } from './report.js';
 
 export interface ReplayOptions {
@@ -21,7 +21,7 @@ export interface ReplayOptions {
   readonly onProgress?: (progress: { readonly entries: number; readonly timestamp: string }) => void;
 }
 
-function replayTools(step: Step, event: Recorded<ToolsAllowed | ToolsDenied>): void {
+function replayTools(step: ReplayStep, event: Recorded<ToolsAllowed | ToolsDenied>): void {
   const { scope, state } = step;
   const { tools, parent } = event.facts;
   const reference = { plan: event.plan, parent };
@@ -56,7 +56,7 @@ function replayTools(step: Step, event: Recorded<ToolsAllowed | ToolsDenied>): v
     });
 }
 
-function replayEvent(step: Step, event: Recorded): void {
+function replayEvent(step: ReplayStep, event: Recorded): void {
   const { scope, state } = step;
   switch (event.type) {
     case 'call':

@@ -4,13 +4,7 @@ import { decided, type Decision, type Scope } from '../../core/decision.js';
 import { checkInput, idSchema } from '../../core/input.js';
 import { countSchema } from '../../core/plans/guardrails.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
-import {
-  decideNewSession,
-  decidePick,
-  decideTurnEnd,
-  decideTurnStart,
-  findSession,
-} from '../../core/sessions/decide.js';
+import * as rules from '../../core/sessions/decide.js';
 import { type Session, type SessionView, viewSession } from '../../core/sessions/session.js';
 import type { SwitchResult } from '../../core/sessions/switch.js';
 import type { Context } from '../context.js';
@@ -48,7 +42,7 @@ async function withSession<Input extends SessionInput, T>(
   if (!checked.ok) return checked;
   const id = checked.value.session_id;
   return execute(context, [{ kind: 'session', id }], (scope, state) => {
-    const session = findSession(scope, state, id);
+    const session = rules.findSession(scope, state, id);
     return session.ok ? decide(scope, session.value, checked.value) : decided(session);
   });
 }
@@ -71,12 +65,10 @@ export async function createSession(
     confirmed: confirm_expensive_model,
     historyTokens: history_tokens,
   };
-  return viewed(
-    context,
-    await execute(context, [{ kind: 'session', id: command.id }], (scope, state) =>
-      decideNewSession(scope, state, command),
-    ),
+  const outcome = await execute(context, [{ kind: 'session', id: command.id }], (scope, state) =>
+    rules.decideNewSession(scope, state, command),
   );
+  return viewed(context, outcome);
 }
 
 export async function getSession(context: Context, input: SessionInput): Promise<Outcome<SessionView>> {
@@ -86,7 +78,7 @@ export async function getSession(context: Context, input: SessionInput): Promise
 
 export function pickSessionModel(context: Context, input: PickInput): Promise<Outcome<SwitchResult>> {
   return withSession(context, checkInput('The pick', pickSchema, input), (scope, session, pick) =>
-    decidePick(scope, session, { raw: pick.value, confirmed: pick.confirm_expensive_model ?? false }),
+    rules.decidePick(scope, session, { raw: pick.value, confirmed: pick.confirm_expensive_model ?? false }),
   );
 }
 
@@ -95,20 +87,16 @@ export async function startSessionTurn(
   input: StartTurnInput,
 ): Promise<Outcome<SessionView>> {
   const checked = checkInput('The request', startTurnSchema, input);
-  return viewed(
-    context,
-    await withSession(context, checked, (scope, session, turn) =>
-      decideTurnStart(scope, session, turn.timeout_seconds),
-    ),
+  const outcome = await withSession(context, checked, (scope, session, turn) =>
+    rules.decideTurnStart(scope, session, turn.timeout_seconds),
   );
+  return viewed(context, outcome);
 }
 
 export async function endSessionTurn(context: Context, input: EndTurnInput): Promise<Outcome<SessionView>> {
   const checked = checkInput('The request', endTurnSchema, input);
-  return viewed(
-    context,
-    await withSession(context, checked, (_scope, session, turn) =>
-      decideTurnEnd(session, turn.history_tokens),
-    ),
+  const outcome = await withSession(context, checked, (_scope, session, turn) =>
+    rules.decideTurnEnd(session, turn.history_tokens),
   );
+  return viewed(context, outcome);
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '../../core/errors.js';
-import { asJson, isMapping, type Json } from '../../core/json.js';
+import { asJson, isMapping } from '../../core/json.js';
 import type { Refusal } from '../../core/refusal.js';
 import { type Claim, holdsForRunner, type RunEnd } from '../../core/tasks/run.js';
 import { planOf, type Task } from '../../core/tasks/task.js';
@@ -49,13 +49,12 @@ export function runnable({ task, admitted: { ticket } }: Claim): RunnableTask {
 }
 
 export function outputTooLarge(limit: number): RunEnd {
-  return {
-    kind: 'final',
-    error: {
-      code: 'output_too_large',
-      message: `Its output exceeds ${limit} bytes. Make it smaller, or raise the worker's --max-output.`,
-    },
-  };
+  const message = `Its output exceeds ${limit} bytes. Make it smaller, or raise the worker's --max-output.`;
+  return { kind: 'final', error: { code: 'output_too_large', message } };
+}
+
+export function runnerFailed(message: string, kind: 'transient' | 'final' = 'transient'): RunEnd {
+  return { kind, error: { code: 'runner_failed', message } };
 }
 
 export function withinCap(end: Extract<RunEnd, { kind: 'completed' }>, limit: number): RunEnd {
@@ -78,22 +77,15 @@ export function functionRunner(run: TaskFunction): Runner {
     try {
       value = await run(runnable(claim), { signal });
     } catch (error) {
-      return {
-        kind: 'transient',
-        error: { code: 'runner_failed', message: describeError(error).slice(0, 2000) },
-      };
+      return runnerFailed(describeError(error).slice(0, 2000));
     }
     const refusal = refusalIn(value);
     if (refusal?.code === 'provider_unavailable' || refusal?.code === 'store_unavailable')
       return { kind: 'transient', error: { code: refusal.code, message: refusal.message } };
     if (refusal) return { kind: 'refused', refusal };
-    const result: Json | undefined =
-      value === undefined || value === null ? null : asJson(value, context.limits.nesting_depth);
+    const result = value === undefined || value === null ? null : asJson(value, context.limits.nesting_depth);
     if (result !== undefined) return withinCap({ kind: 'completed', result }, max_output_bytes);
-    return {
-      kind: 'final',
-      error: { code: 'runner_failed', message: 'The function must return plain JSON data.' },
-    };
+    return runnerFailed('The function must return plain JSON data.', 'final');
   };
 }
 
@@ -164,13 +156,12 @@ export class TaskAttempt {
         this.#cutShort = resolve;
         runner(claim, { context, signal: this.#abort.signal, max_output_bytes }).then(
           resolve,
-          (error: unknown) =>
-            resolve({ kind: 'transient', error: { code: 'runner_failed', message: describeError(error) } }),
+          (error: unknown) => resolve(runnerFailed(describeError(error))),
         );
       });
       clearTimeout(deadline);
       const recording = record(context, claim, end);
-      // Nothing is known to wait for such an end, so the next claim can share its commit.
+      // No task depends on this one, so the next claim need not wait, and can share this commit.
       if (end.kind === 'completed' && claim.task.dependants.length === 0) this.#freeSlot();
       return await recording;
     } finally {

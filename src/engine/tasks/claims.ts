@@ -1,16 +1,6 @@
 import type { RecordKey } from '../../core/state.js';
 import { decideDue, decideTelling, nextDependants } from '../../core/tasks/changes.js';
-import {
-  type Claim,
-  type Claimed,
-  type ClaimTerms,
-  decideClaims,
-  decideLeaseRenewal,
-  decideRunEnd,
-  holdIdOf,
-  holdsForRunner,
-  type RunEnd,
-} from '../../core/tasks/run.js';
+import * as run from '../../core/tasks/run.js';
 import { planOf, type Task } from '../../core/tasks/task.js';
 import { admissionKeys } from '../calls/admit.js';
 import { holdKeys } from '../calls/holds.js';
@@ -28,35 +18,35 @@ export const taskKey = (id: string): RecordKey => ({ kind: 'task', id });
 /** Takes up to `limit` tasks: ready ones, unless `from` names another part of the queue. */
 export function claimTasks(
   context: Context,
-  terms: ClaimTerms,
+  terms: run.ClaimTerms,
   limit: number,
   from = section('ready'),
-): Promise<Claimed> {
+): Promise<run.Claimed> {
   const token = newId('hold');
   const keysOf = (task: Task): RecordKey[] =>
-    admissionKeys(context, { plan: planOf(task), budget: task.budget }, holdIdOf(token, task));
+    admissionKeys(context, { plan: planOf(task), budget: task.budget }, run.holdIdOf(token, task));
   return execute(context, { kind: 'task', ...from, limit, keysOf }, (scope, state, tasks) =>
-    decideClaims(scope, state, tasks, terms, token),
+    run.decideClaims(scope, state, tasks, terms, token),
   );
 }
 
 /** False once the task is no longer this worker's: it was cancelled, or taken over. */
-export function renewLease(context: Context, claim: Claim): Promise<boolean> {
+export function renewLease(context: Context, claim: run.Claim): Promise<boolean> {
   return execute(context, [taskKey(claim.task.id)], (scope, state) =>
-    decideLeaseRenewal(scope, state, claim),
+    run.decideLeaseRenewal(scope, state, claim),
   );
 }
 
-export function finishTask(context: Context, claim: Claim, end: RunEnd): Promise<Task | undefined> {
+export function finishTask(context: Context, claim: run.Claim, end: run.RunEnd): Promise<Task | undefined> {
   const { task, admitted } = claim;
   const keys = [
     ...[task.id, ...nextDependants(task)].map(taskKey),
-    ...(holdsForRunner(claim) ? holdKeys(admitted.hold) : []),
+    ...(run.holdsForRunner(claim) ? holdKeys(admitted.hold) : []),
   ];
-  return execute(context, keys, (scope, state) => decideRunEnd(scope, state, claim, end));
+  return execute(context, keys, (scope, state) => run.decideRunEnd(scope, state, claim, end));
 }
 
-/** Tells some more dependants of their dependencies' states, and gives those dependencies. */
+/** Passes changed tasks' states on to the next batch of their dependants, and returns the changed tasks. */
 export function tellDependants(context: Context): Promise<Task[]> {
   const keysOf = (task: Task): RecordKey[] => nextDependants(task, task.told).map(taskKey);
   return execute(

@@ -91,7 +91,7 @@ export const cancelTask = (context: Context, id: string): Promise<Outcome<TaskVi
 export const retryTask = (context: Context, id: string): Promise<Outcome<TaskView>> =>
   changeOne(context, id, retry);
 
-/** It takes no lock, since a claim passes over a task that is locked. */
+/** Reads without a lock, because a worker's claim would skip the task while it was locked. */
 export async function showTask({ caller, store }: Context, id: string): Promise<Outcome<TaskView>> {
   const checked = checkId('task', id);
   return checked.ok ? mapOutcome(reachableTask(caller, id, await store.get('task', id)), viewTask) : checked;

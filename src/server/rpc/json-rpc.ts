@@ -24,7 +24,7 @@ const CODES = {
   refused: -32000,
 };
 const LARGEST_BATCH = 1000;
-// The levels that a batch, a request and its params put around a value that may itself be at the limit.
+// Extra nesting allowed for the batch, request and params that wrap a value.
 const ENVELOPE_DEPTH = 8;
 
 type Ending =
@@ -90,12 +90,8 @@ export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<Http
   }
   const requests: unknown[] = Array.isArray(parsed) ? parsed : [parsed];
   if (requests.length === 0 || requests.length > LARGEST_BATCH) {
-    return reply(
-      response(
-        'null',
-        failure(CODES.request, `Invalid Request. A batch holds 1 to ${LARGEST_BATCH} requests.`),
-      ),
-    );
+    const message = `Invalid Request. A batch holds 1 to ${LARGEST_BATCH} requests.`;
+    return reply(response('null', failure(CODES.request, message)));
   }
   const responses: string[] = [];
   for (const [index, request] of requests.entries()) {

@@ -10,27 +10,9 @@ import { TASK_STATUSES } from '../../core/tasks/status.js';
 import { auditHeads, checkAudit, checkHeads, exportAudit } from '../../engine/audit/verify.js';
 import { admitReportedCall, releaseHold, renewHoldById } from '../../engine/calls/admit.js';
 import type { Context } from '../../engine/context.js';
-import { exportPlan, listPlans, loadPlan, showPlan, startPlan, stopPlan } from '../../engine/plans/plans.js';
-import {
-  createSchema,
-  createSession,
-  endSessionTurn,
-  endTurnSchema,
-  getSchema,
-  getSession,
-  pickSchema,
-  pickSessionModel,
-  startSessionTurn,
-  startTurnSchema,
-} from '../../engine/sessions/sessions.js';
-import {
-  addTasks,
-  cancelTask,
-  dryRunTasks,
-  listTasks,
-  retryTask,
-  showTask,
-} from '../../engine/tasks/manage.js';
+import * as plans from '../../engine/plans/plans.js';
+import * as sessions from '../../engine/sessions/sessions.js';
+import * as tasks from '../../engine/tasks/manage.js';
 import { answerApproval, listApprovals, verdictSchema } from '../../engine/tools/approvals.js';
 import { checkTools, toolCheckSchema } from '../../engine/tools/check.js';
 import { estimateText, requestNeeds } from '../../gateway/formats/estimate.js';
@@ -75,12 +57,13 @@ async function pageOf<T>(
 /** Which role may use each is decided in `core/access/permissions.ts`. */
 export const METHODS: ReadonlyMap<string, Method> = new Map(
   Object.entries({
-    'session.create': method(createSchema, createSession),
-    'session.get': method(getSchema, getSession),
-    'turn.start': method(startTurnSchema, startSessionTurn),
-    'turn.end': method(endTurnSchema, endSessionTurn),
-    'config.set': method(pickSchema.extend({ key: z.literal('model') }), (context, { key, ...pick }) =>
-      pickSessionModel(context, pick),
+    'session.create': method(sessions.createSchema, sessions.createSession),
+    'session.get': method(sessions.getSchema, sessions.getSession),
+    'turn.start': method(sessions.startTurnSchema, sessions.startSessionTurn),
+    'turn.end': method(sessions.endTurnSchema, sessions.endSessionTurn),
+    'config.set': method(
+      sessions.pickSchema.extend({ key: z.literal('model') }),
+      (context, { key, ...pick }) => sessions.pickSessionModel(context, pick),
     ),
 
     preflight: method(
@@ -93,7 +76,7 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
       (context, { gate, start, ...inputs }) =>
         start === undefined
           ? accept(runGate(context, gate, inputs).result)
-          : startPlan(context, gate, start, inputs),
+          : plans.startPlan(context, gate, start, inputs),
     ),
     route: method(
       routeRequestSchema.extend({
@@ -111,12 +94,12 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
     ),
 
     'plan.load': method(byId.extend({ metadata: anything }), (context, { id, metadata }) =>
-      loadPlan(context, id, metadata),
+      plans.loadPlan(context, id, metadata),
     ),
-    'plan.export': method(byId, (context, { id }) => exportPlan(context, id)),
-    'plan.show': method(byId, (context, { id }) => showPlan(context, id)),
-    'plan.stop': method(byId, (context, { id }) => stopPlan(context, id)),
-    'plan.list': method(paged, (context, page) => pageOf(accept(listPlans(context)), page)),
+    'plan.export': method(byId, (context, { id }) => plans.exportPlan(context, id)),
+    'plan.show': method(byId, (context, { id }) => plans.showPlan(context, id)),
+    'plan.stop': method(byId, (context, { id }) => plans.stopPlan(context, id)),
+    'plan.list': method(paged, (context, page) => pageOf(accept(plans.listPlans(context)), page)),
 
     'tool.check': method(toolCheckSchema, async (context, params) =>
       mapOutcome(await checkTools(context, params), () => ({ allowed: true })),
@@ -139,17 +122,17 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
           path: ['dry_run'],
           error: 'must be true for worker_model and pin, which describe the worker of a dry run',
         }),
-      (context, { tasks, dry_run, ...worker }) =>
+      (context, { tasks: batch, dry_run, ...worker }) =>
         dry_run
-          ? dryRunTasks(context, tasks, { ...worker, estimate: estimateText })
-          : addTasks(context, tasks),
+          ? tasks.dryRunTasks(context, batch, { ...worker, estimate: estimateText })
+          : tasks.addTasks(context, batch),
     ),
     'task.list': method(paged.extend({ status: z.enum(TASK_STATUSES).optional() }), (context, params) =>
-      pageOf(accept(listTasks(context, params)), params),
+      pageOf(accept(tasks.listTasks(context, params)), params),
     ),
-    'task.show': method(byId, (context, { id }) => showTask(context, id)),
-    'task.cancel': method(byId, (context, { id }) => cancelTask(context, id)),
-    'task.retry': method(byId, (context, { id }) => retryTask(context, id)),
+    'task.show': method(byId, (context, { id }) => tasks.showTask(context, id)),
+    'task.cancel': method(byId, (context, { id }) => tasks.cancelTask(context, id)),
+    'task.retry': method(byId, (context, { id }) => tasks.retryTask(context, id)),
 
     'audit.verify': method(z.strictObject({ heads: anything }), (context, { heads = [] }) => {
       const checked = checkHeads(heads);
