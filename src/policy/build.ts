@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { modelNamed } from '../core/calls/choose.js';
 import { faultAt, formatPath, type Path, type PlacedFault } from '../core/faults.js';
 import { canonicalJson } from '../core/json.js';
@@ -90,7 +90,7 @@ function readGuardrails(member: Member, limits: Limits): Guardrails | null {
 
 function hashOf(document: unknown, catalogs: readonly Catalog[]): string {
   const content = canonicalJson([document ?? {}, ...catalogs.map(({ digest }) => digest)]);
-  return createHash('sha256').update(content).digest('hex');
+  return hash('sha256', content);
 }
 
 function describeDropped(noun: string, dropped: ReadonlyMap<string, readonly PlacedFault[]>): string[] {

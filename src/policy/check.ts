@@ -62,12 +62,6 @@ export function checkPolicy(source: PolicySource, limits: Limits = DEFAULT_LIMIT
       : buildPolicy(document, opened.directory, limits);
   const diagnostics = diagnose(opened, findings);
   const warnings = diagnostics.filter(({ severity }) => severity === 'warning').map(({ message }) => message);
-  return {
-    policy: opened.faults.length === 0 ? policy : null,
-    document,
-    diagnostics,
-    warnings,
-    dropped,
-    tiers,
-  };
+  const usable = opened.faults.length === 0 ? policy : null;
+  return { policy: usable, document, diagnostics, warnings, dropped, tiers };
 }

@@ -47,12 +47,8 @@ function openText(source: string, name: string, directory: string, limits: Limit
 /** For a policy given as data: finds a bigint or nesting past the limit. The limit on depth also ends a cycle. */
 function findDataFault(value: unknown, at: Path, limits: Limits): SourceFault | undefined {
   if (typeof value === 'bigint') {
-    return {
-      code: 'wrong_type',
-      offset: 0,
-      at,
-      message: `${formatPath(at)} must be a number or text, not a bigint.`,
-    };
+    const message = `${formatPath(at)} must be a number or text, not a bigint.`;
+    return { code: 'wrong_type', offset: 0, at, message };
   }
   if (typeof value !== 'object' || value === null) return undefined;
   if (at.length >= limits.nesting_depth) return tooDeep(0, limits);

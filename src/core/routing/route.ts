@@ -21,6 +21,10 @@ export const nameSchema = z.string().min(1).max(1000);
 
 const flag = z.boolean().optional();
 
+const countedLength = z.custom<RequestLength>(
+  (value) => isMapping(value) && typeof value.count === 'function',
+);
+
 const needsSchema = z.strictObject({
   tool_calling: flag,
   reasoning: flag,
@@ -29,15 +33,7 @@ const needsSchema = z.strictObject({
   api: z.enum([...APIS, 'any']).optional(),
   /** The request's own length: a number of tokens, or what `requestNeeds` gives. */
   length: z
-    .union(
-      [
-        countSchema,
-        z.custom<RequestLength>((value) => isMapping(value) && typeof value.count === 'function'),
-      ],
-      {
-        error: 'must be a number of tokens',
-      },
-    )
+    .union([countSchema, countedLength], { error: 'must be a number of tokens' })
     .transform((length): RequestLength =>
       typeof length === 'number' ? { at_most: length, count: () => length, counted: length } : length,
     )
@@ -107,12 +103,8 @@ function withinTier({ models }: RoutingPolicy, tier: Tier, request: Needs, worke
   const qualifies = (name: string): boolean => compareCapabilities(models.find(name), needs).ok;
   const fallback = tier.fallbacks.find(qualifies);
   if (fallback !== undefined) {
-    return {
-      source: 'policy',
-      model: fallback,
-      reason: `${lacks}, so its fallback "${fallback}" runs.`,
-      shortfall,
-    };
+    const reason = `${lacks}, so its fallback "${fallback}" runs.`;
+    return { source: 'policy', model: fallback, reason, shortfall };
   }
   if (worker !== null && qualifies(worker)) {
     const reason = `${lacks}, so the worker default "${worker}" runs.`;
@@ -142,11 +134,8 @@ function withoutTier(
   const model = models.find(worker);
   const shortfall = compareCapabilities(model, request.needs ?? {});
   if (shortfall.ok) {
-    return {
-      source: 'worker_default',
-      model: worker,
-      reason: `${absence} The worker default "${worker}" runs.`,
-    };
+    const reason = `${absence} The worker default "${worker}" runs.`;
+    return { source: 'worker_default', model: worker, reason };
   }
   const lacks = describeShortfall(worker, shortfall);
   return blocked(`${absence} The worker default ${lacks}. ${remedyFor(worker, model, shortfall)}`, shortfall);
@@ -154,21 +143,15 @@ function withoutTier(
 
 function choose(policy: RoutingPolicy, request: RouteRequest, tier: Tier | undefined): Choice {
   if (request.model !== undefined) {
-    return {
-      source: 'explicit',
-      model: request.model,
-      reason: 'The task names its model, which is not checked.',
-    };
+    const reason = 'The task names its model, which is not checked.';
+    return { source: 'explicit', model: request.model, reason };
   }
   const worker = request.worker_model ?? policy.routing.default_model;
   if (request.pin) {
     if (worker === null)
       return blocked('The worker is pinned but has no model. Give it one, or set routing.default_model.');
-    return {
-      source: 'worker_explicit',
-      model: worker,
-      reason: 'The worker is pinned to its model, which is not checked.',
-    };
+    const reason = 'The worker is pinned to its model, which is not checked.';
+    return { source: 'worker_explicit', model: worker, reason };
   }
   return tier ? withinTier(policy, tier, request.needs ?? {}, worker) : withoutTier(policy, request, worker);
 }

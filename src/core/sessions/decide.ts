@@ -16,14 +16,8 @@ function switchEvents(
   { facts, ...verdict }: Pick<ModelSwitched, 'result' | 'rule' | 'reason'> & { facts: Partial<SwitchFacts> },
 ): ModelSwitched[] {
   if (plan === undefined) return [];
-  return [
-    {
-      ...stamp(scope, plan),
-      type: 'model_switch',
-      ...verdict,
-      facts: { ...facts, session_id: id, from_model: model },
-    },
-  ];
+  const allFacts = { ...facts, session_id: id, from_model: model };
+  return [{ ...stamp(scope, plan), type: 'model_switch', ...verdict, facts: allFacts }];
 }
 
 export function findSession({ caller }: Scope, state: State, id: string): Outcome<Session> {

@@ -58,27 +58,22 @@ export function matchesPattern(pattern: string, name: string): boolean {
   return text.length - last.length >= position && text.endsWith(last);
 }
 
+const SIDES = ['input', 'output'] as const;
+
 function dearest(price: Price, side: 'input' | 'output'): Money {
   return [price, ...(price.tiers ?? [])].map((rates) => rates[side] ?? 0n).reduce((a, b) => (a > b ? a : b));
 }
 
 function costWarning({ cost }: Guards, { name, price }: Model): Warning[] {
-  const excesses = (['input', 'output'] as const).flatMap((side) => {
+  const excesses = SIDES.flatMap((side) => {
     const [rate, threshold] = [price[side], cost?.[`${side}_above`]];
     if (rate === undefined || threshold === undefined || rate <= threshold) return [];
     return `$${dollars(rate)} per million ${side} tokens (above $${dollars(threshold)})`;
   });
   if (excesses.length === 0) return [];
-  return [
-    {
-      kind: 'cost',
-      rule: 'guards.cost',
-      message: `Cost: "${name}" is an expensive model, at ${excesses.join(' and ')}.`,
-      prices: (['input', 'output'] as const).flatMap((side) =>
-        [price[side] ?? 0n, dearest(price, side)].map(dollars),
-      ),
-    },
-  ];
+  const message = `Cost: "${name}" is an expensive model, at ${excesses.join(' and ')}.`;
+  const prices = SIDES.flatMap((side) => [price[side] ?? 0n, dearest(price, side)].map(dollars));
+  return [{ kind: 'cost', rule: 'guards.cost', message, prices }];
 }
 
 function dataWarning({ data_policy }: Guards, model: Model): Warning[] {

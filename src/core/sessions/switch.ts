@@ -37,13 +37,8 @@ export function refuseGuardErrors({ errors }: GuardReport, model: string): Refus
   const [first] = errors;
   if (!first) return undefined;
   const causes = errors.map(({ message }) => message).join('\n');
-  return refuse(
-    'guard_error',
-    `${causes}\n"${model}" cannot be used unguarded. Mend the guard and try again.`,
-    {
-      rule: first.rule,
-    },
-  );
+  const message = `${causes}\n"${model}" cannot be used unguarded. Mend the guard and try again.`;
+  return refuse('guard_error', message, { rule: first.rule });
 }
 
 function applied(session: Session, pick: ModelPick, consent: readonly Warning[]): Session {
@@ -125,15 +120,11 @@ export function pickModel(
 export function applyPending(policy: SwitchPolicy, session: Session): Session {
   if (!session.pending) return { ...session, notices: [] };
   const { pick, consent } = session.pending;
+  const lead = `The switch to "${pick.model}" was dropped, and the session stays on "${session.model}".`;
   const dropped = ({ code, message }: Notice): Session => ({
     ...session,
     pending: null,
-    notices: [
-      {
-        code,
-        message: `The switch to "${pick.model}" was dropped, and the session stays on "${session.model}".\n${message}`,
-      },
-    ],
+    notices: [{ code, message: `${lead}\n${message}` }],
   });
 
   const report = examine(policy, pick, session.history_tokens);

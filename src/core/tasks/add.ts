@@ -50,18 +50,11 @@ export function checkBatch(scope: Scope, state: State, batch: TaskBatch): Outcom
       if (!find(task.id)) aliases.set(task.id, first.id);
       if (pointer !== undefined && !byKey) pointers.set(pointer, first.id);
     } else if (byKey) {
-      faults.push(
-        faultOn(
-          line,
-          'idempotency_conflict',
-          'idempotency_key',
-          `This idempotency_key was used for the task "${first.id}", which has other content. Use a new key.`,
-        ),
-      );
+      const message = `This idempotency_key was used for the task "${first.id}", which has other content. Use a new key.`;
+      faults.push(faultOn(line, 'idempotency_conflict', 'idempotency_key', message));
     } else {
-      faults.push(
-        faultOn(line, 'duplicate_id', 'id', `The id "${task.id}" is taken by another task. Use a new id.`),
-      );
+      const message = `The id "${task.id}" is taken by another task. Use a new id.`;
+      faults.push(faultOn(line, 'duplicate_id', 'id', message));
     }
     return first?.id ?? task.id;
   });
@@ -72,14 +65,8 @@ export function checkBatch(scope: Scope, state: State, batch: TaskBatch): Outcom
       ...new Set(task.depends_on.map((id) => (fresh.has(id) ? id : (aliases.get(id) ?? id)))),
     ];
     for (const id of depends_on.filter((each) => !isOwn(find(each)) && !given.has(each))) {
-      faults.push(
-        faultOn(
-          line,
-          'unknown_dependency',
-          'depends_on',
-          `It depends on "${id}", and there is no such task. Add that one too, or correct the id.`,
-        ),
-      );
+      const message = `It depends on "${id}", and there is no such task. Add that one too, or correct the id.`;
+      faults.push(faultOn(line, 'unknown_dependency', 'depends_on', message));
     }
     return { ...task, depends_on };
   });
@@ -91,21 +78,12 @@ export function checkBatch(scope: Scope, state: State, batch: TaskBatch): Outcom
       cycle[0]?.id,
     ];
     const line = fresh.get(cycle[0]?.id ?? '')?.line ?? 0;
-    faults.push(
-      faultOn(
-        line,
-        'cycle',
-        'depends_on',
-        `These tasks depend on each other in a cycle: ${names.join(' → ')}. Remove one of the links.`,
-      ),
-    );
+    const message = `These tasks depend on each other in a cycle: ${names.join(' → ')}. Remove one of the links.`;
+    faults.push(faultOn(line, 'cycle', 'depends_on', message));
   }
-  return faults.length > 0
-    ? refuseInput(
-        'The list of tasks',
-        faults.sort((a, b) => a.line - b.line),
-      )
-    : accept({ ids, fresh: sorted, pointers });
+  if (faults.length === 0) return accept({ ids, fresh: sorted, pointers });
+  faults.sort((a, b) => a.line - b.line);
+  return refuseInput('The list of tasks', faults);
 }
 
 /** Gives each dependency its new dependants. One that has ended already tells them at once. */

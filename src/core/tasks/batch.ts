@@ -75,29 +75,24 @@ export function readBatch(
     } = checked.value;
     const asked = { ...rest, plan_id, priority, depends_on: [...new Set(depends_on)].sort() };
     const order = orders[index] ?? '';
-    const origin = {
+    const task: Task = {
+      id: id ?? order,
+      ...asked,
       content: fingerprintOf(asked),
       owner: caller.name,
       budget: caller.budget,
       created_at: now,
       order,
-    };
-    const task: Task = {
-      id: id ?? order,
-      ...asked,
-      ...origin,
       status: 'queued',
       attempts: 0,
       unmet: 0,
       dependants: [],
       told: 0,
     };
-    // Agents must not be able to see or block each other's keys.
-    drafts.push({
-      line,
-      task,
-      pointer: key === undefined ? undefined : fingerprintOf([isAgent(caller) ? caller.name : null, key]),
-    });
+    // Agents must not be able to see or block each other's idempotency keys.
+    const pointer =
+      key === undefined ? undefined : fingerprintOf([isAgent(caller) ? caller.name : null, key]);
+    drafts.push({ line, task, pointer });
   }
   return accept({ drafts, faults, faultyIds });
 }

@@ -65,14 +65,13 @@ export function decideTelling(state: State, tasks: readonly Task[]): Decision<Ta
   return draft.decided(tasks.map((task) => changeAndTell(draft, draft.get('task', task.id) ?? task)));
 }
 
+const LEASE_EXPIRED = {
+  code: 'lease_expired',
+  message: 'Its worker stopped renewing the lease, and is taken for dead.',
+};
+
 function whenDue(state: State, task: Task, now: number): Task {
-  if (task.lease)
-    return tryAgain(
-      task,
-      { code: 'lease_expired', message: 'Its worker stopped renewing the lease, and is taken for dead.' },
-      now,
-      0,
-    );
+  if (task.lease) return tryAgain(task, LEASE_EXPIRED, now, 0);
   const approval = task.wait?.approval === undefined ? undefined : state.get('approval', task.wait.approval);
   if (approval?.status !== 'pending' || statusOf(approval, now) !== 'expired')
     return { ...task, wait: undefined };

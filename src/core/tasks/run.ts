@@ -75,10 +75,8 @@ export function callRequestFor(
 
 /** The gateway tells three kinds of blocked route apart by status. For a task they are one verdict. */
 export function failureOf({ code, message }: Refusal): TaskFailure {
-  return {
-    code: code === 'unknown_tier' || code === 'context_too_large' ? 'capability_blocked' : code,
-    message,
-  };
+  const isBlocked = code === 'unknown_tier' || code === 'context_too_large';
+  return { code: isBlocked ? 'capability_blocked' : code, message };
 }
 
 /** Names the line of tasks that wait for one plan's or one budget's held money, if that is why a call was refused. */
@@ -101,7 +99,7 @@ function afterRefusal(draft: Draft, task: Task, refusal: Refusal, now: number, l
   return putBack(task, { for: 'approval', until: approval.expires_at, approval: approval.id }, refusal);
 }
 
-/** The end of a task's order is random, so each task of one claim gets a hold id of its own. */
+/** A task's `order` ends in random characters, so each task of one claim gets its own hold id. */
 export const holdIdOf = (token: string, { order }: Task): string => token + order.slice(-12);
 
 export interface Claimed {
@@ -167,11 +165,8 @@ function afterRun(draft: Draft, task: Task, end: RunEnd, now: number): Task {
       const { decision } = task;
       const fellBack = decision && end.model !== undefined && end.model !== decision.model;
       const reason = `"${decision?.model}" was unavailable, so its fallback "${end.model}" ran.`;
-      return complete(
-        fellBack ? { ...task, decision: { ...decision, model: end.model, reason } } : task,
-        end.result,
-        end.truncated,
-      );
+      const ran = fellBack ? { ...task, decision: { ...decision, model: end.model, reason } } : task;
+      return complete(ran, end.result, end.truncated);
     }
     case 'transient':
       return tryAgain(task, end.error, now, end.after_milliseconds);
@@ -195,13 +190,10 @@ export function decideRunEnd(
   end: RunEnd,
 ): Decision<Task | undefined> {
   const draft = new Draft(state);
-  if (holdsForRunner(claim))
-    draft.include(
-      decideSettlement(scope, draft, claim.admitted.hold.id, {
-        cost: '0.00',
-        failed: end.kind !== 'completed',
-      }),
-    );
+  if (holdsForRunner(claim)) {
+    const report = { cost: '0.00', failed: end.kind !== 'completed' };
+    draft.include(decideSettlement(scope, draft, claim.admitted.hold.id, report));
+  }
   const stored = draft.get('task', claim.task.id);
   // The cancelled run is over now, so a retry need not wait for its lease.
   if (stored?.abandoned && stored.abandoned.token === claim.task.lease?.token)

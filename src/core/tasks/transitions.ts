@@ -28,7 +28,7 @@ export function putBack(task: Task, wait?: Task['wait'], why?: TaskFailure): Tas
   return { ...task, status: 'queued', attempts: task.attempts - 1, lease: undefined, wait, error };
 }
 
-/** After a passing fault a task is tried again, until it has used its attempts. */
+/** After a transient fault a task is tried again, until it has used its attempts. */
 export function tryAgain(task: Task, error: TaskFailure, now: number, afterMilliseconds?: number): Task {
   const attempts = task.attempts - (task.attempts_forgiven ?? 0);
   if (attempts >= (task.lease?.max_attempts ?? 0)) return fail(task, error);
@@ -60,11 +60,8 @@ function failFor(task: Task, dependency: Task): Task {
   // A failure that came down a chain is named once, at its root.
   if (error?.code === DEPENDENCY_FAILED) {
     const cause = error.cause ?? error.message;
-    return fail(task, {
-      code: DEPENDENCY_FAILED,
-      message: `It depends on "${id}", which could not run. ${cause}`,
-      cause,
-    });
+    const message = `It depends on "${id}", which could not run. ${cause}`;
+    return fail(task, { code: DEPENDENCY_FAILED, message, cause });
   }
   const message = `The cause is that "${id}" ${status === 'cancelled' ? 'was cancelled.' : `failed: ${error?.message}`}`;
   return fail(task, { code: DEPENDENCY_FAILED, message });
@@ -88,12 +85,9 @@ export function retry(task: Task, find: Lookup): Outcome<Task> {
       `The task "${task.id}" is ${task.status}. Only one that failed or was cancelled can be retried.`,
     );
   const lost = lostDependency(task, find);
-  return lost
-    ? refuse(
-        'conflict',
-        `The task "${task.id}" depends on "${lost.id}", which is ${lost.status}. Retry that one first.`,
-      )
-    : accept(requeue(task));
+  if (!lost) return accept(requeue(task));
+  const message = `The task "${task.id}" depends on "${lost.id}", which is ${lost.status}. Retry that one first.`;
+  return refuse('conflict', message);
 }
 
 /** What becomes of `task` when it is told of a dependency's present state. Completion is told only once. */

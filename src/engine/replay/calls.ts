@@ -65,26 +65,15 @@ export function changeOf(
   const where = { subject: event.type, plan: event.plan, seq, timestamp: new Date(event.at).toISOString() };
   if (event.result === 'denied') {
     const { code } = event.facts;
-    return after.ok
-      ? {
-          kind: 'newly_allowed',
-          ...where,
-          before: code,
-          after: after.value,
-          reason: `It was refused with ${code}.`,
-        }
-      : undefined;
+    if (!after.ok) return undefined;
+    const reason = `It was refused with ${code}.`;
+    return { kind: 'newly_allowed', ...where, before: code, after: after.value, reason };
   }
   if (!after.ok)
     return { kind: 'refused', ...where, before, after: after.error.code, reason: after.error.message };
   if (after.value === before) return undefined;
-  return {
-    kind: 'rerouted',
-    ...where,
-    before,
-    after: after.value,
-    reason: `It would go to "${after.value}" in place of "${before}".`,
-  };
+  const reason = `It would go to "${after.value}" in place of "${before}".`;
+  return { kind: 'rerouted', ...where, before, after: after.value, reason };
 }
 
 /** A replayed call's hold, with what the report needs to know when the call ends. */
@@ -169,12 +158,8 @@ export function replayCall(step: ReplayStep, event: Recorded<CallAllowed | CallD
         denied.consent?.model === then?.model &&
         beyondConsent(denied.consent?.warnings ?? [], then?.consented ?? []).length === 0,
     );
-    const change = changeOf(
-      step,
-      event,
-      then?.model ?? '',
-      mapOutcome(outcome, ({ ticket }) => ticket.model),
-    );
+    const model = mapOutcome(outcome, ({ ticket }) => ticket.model);
+    const change = changeOf(step, event, then?.model ?? '', model);
     if (events.length > 0) step.note({ type: 'decision', subject: 'call', change, guessed });
     return events;
   }

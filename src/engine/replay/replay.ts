@@ -43,17 +43,9 @@ function replayTools(step: ReplayStep, event: Recorded<ToolsAllowed | ToolsDenie
   );
   events.forEach(step.apply);
   const names = tools.map(({ name }) => name).join(', ');
+  const after = mapOutcome(outcome, () => names);
   if (events.length > 0)
-    step.note({
-      type: 'decision',
-      subject: 'tool_call',
-      change: changeOf(
-        step,
-        event,
-        names,
-        mapOutcome(outcome, () => names),
-      ),
-    });
+    step.note({ type: 'decision', subject: 'tool_call', change: changeOf(step, event, names, after) });
 }
 
 function replayEvent(step: ReplayStep, event: Recorded): void {

@@ -112,11 +112,10 @@ export class ReportBuilder {
       const tier = this.#shadow.get(name) ?? { same: 0, reroute: 0, block: 0, cost: 0n, if_active: 0n };
       this.#shadow.set(name, tier);
       if (finding.type === 'shadow') tier[finding.verdict]++;
-      else
-        Object.assign(tier, {
-          cost: tier.cost + finding.cost,
-          if_active: tier.if_active + finding.if_active,
-        });
+      else {
+        tier.cost += finding.cost;
+        tier.if_active += finding.if_active;
+      }
     }
   }
 

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { DEFAULT_LIMITS, type Limits } from '../../core/limits.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import { findJsonFault } from '../formats/json.js';
@@ -28,7 +28,7 @@ export function parseCatalog(
   const [liteLlm, modelsDev] = [indexLiteLlm(data), indexModelsDev(data)];
   if (liteLlm.size + modelsDev.size === 0)
     return refuse('invalid_request', `${name} lists no models. ${remedy}`);
-  const digest = createHash('sha256').update(JSON.stringify(data)).digest('hex');
+  const digest = hash('sha256', JSON.stringify(data));
   // The majority decides, so that one odd entry cannot change how the rest are read.
   return accept(
     modelsDev.size > liteLlm.size

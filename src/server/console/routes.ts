@@ -18,16 +18,16 @@ import { showTasks } from './pages/tasks.js';
 import { idIn, type PathName, PATHS, type Show, urlOf, type Visit } from './visit.js';
 
 /** Runs a use case as the operator, and gives the address that shows its result. */
-export type Act = (visit: Visit) => Promise<Outcome<string>>;
+type Act = (visit: Visit) => Promise<Outcome<string>>;
 
-export function answer(verdict: 'granted' | 'denied'): Act {
+function answer(verdict: 'granted' | 'denied'): Act {
   return async (visit) => {
     const answered = await answerApproval(visit.context, verdict, { id: idIn(visit) });
     return answered.ok ? accept(urlOf('home', { answered: answered.value.id })) : answered;
   };
 }
 
-export const stop: Act = async (visit) => {
+const stop: Act = async (visit) => {
   const stopped = await stopPlan(visit.context, idIn(visit));
   return stopped.ok ? accept(urlOf('plan', { id: stopped.value.id })) : stopped;
 };
@@ -128,10 +128,10 @@ export function addConsole(app: FastifyInstance, { context, keyOf, respond, logF
     route('POST', place, handle);
   }
 
-  // A refused sign-in leaves this address in the browser.
   app.get('/console', { config: { ownAccess: true } }, (request, reply) =>
     respond(request, reply, redirect(PATHS.home)),
   );
+  // A refused sign-in leaves this address in the browser.
   route('GET', 'signIn', () => Promise.resolve(redirect(PATHS.home)));
   route('POST', 'signIn', async (request, headers) => {
     const secret = await signIn(context(), fieldsOf(request).get('key')?.trim() ?? '');
