@@ -58,42 +58,16 @@ export function openCall(
   const budget = request.budget ?? opened.value.lineage.find((plan) => plan.budget !== undefined)?.budget;
   const id = accountIdOf(policy, budget, now);
   const account = id === undefined ? undefined : (state.get('account', id) ?? emptyAccount(id));
-  return accept({ ...opened.value, budget, account, session, now });
+  return accept({ budget, account, session, now, ...opened.value });
 }
 
-function factsOf(request: CallRequest, { lineage, budget, session }: CallState): CallFacts {
-  const { tool_calling, reasoning, vision, min_context_tokens, api, length } = request.needs ?? {};
+function factsOf(
+  { plan, parent, hold_seconds, needs: { length, ...needs } = {}, ...request }: CallRequest,
+  { lineage, budget, session }: CallState,
+): CallFacts {
+  const lengths = { length_at_most: length?.at_most, length_counted: length?.counted };
   return {
-    request: {
-      kind: request.kind,
-      tier: request.tier,
-      model: request.model,
-      worker_model: request.worker_model,
-      pin: request.pin,
-      fallback: request.fallback,
-      session_id: request.session_id,
-      task: request.task,
-      alone: request.alone,
-      budget,
-      input_tokens: request.input_tokens,
-      max_output_tokens: request.max_output_tokens,
-      choices: request.choices,
-      images: request.images,
-      audio_seconds: request.audio_seconds,
-      worst_case: request.worst_case,
-      open_ended: request.open_ended,
-      may_make_images: request.may_make_images,
-      retry: request.retry,
-      needs: {
-        tool_calling,
-        reasoning,
-        vision,
-        min_context_tokens,
-        api,
-        length_at_most: length?.at_most,
-        length_counted: length?.counted,
-      },
-    } satisfies Record<keyof CallFacts['request'], unknown>,
+    request: Object.assign(request, { budget, needs: Object.assign(needs, lengths) }),
     parent: lineage[1]?.id,
     session: session && {
       model: session.model,
@@ -129,12 +103,10 @@ export function callAllowed(
     expires_at: scope.now + request.hold_seconds * 1000,
   };
   return {
-    ...stamp(scope, plan.id),
     type: 'call',
     result: 'allowed',
     reason: `${isRetry ? 'A retry' : `Step ${plan.counters.steps + 1}`} on "${model.name}", with $${hold.amount} held.`,
     facts: {
-      ...factsOf(request, call),
       hold_id: hold.id,
       held: hold.amount,
       model: model.name,
@@ -143,8 +115,10 @@ export function callAllowed(
       output_limit,
       is_retry: isRetry,
       consented: unconsented.length > 0 ? unconsented : undefined,
+      ...factsOf(request, call),
     },
     hold,
+    ...stamp(scope, plan.id),
   };
 }
 

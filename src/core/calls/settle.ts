@@ -14,7 +14,9 @@ export function chargeFor(hold: Hold, { usage, cost, released }: CallEnd): Charg
   const images =
     usage?.images ?? (hold.kind === 'image' && price.per_image !== undefined ? hold.units : undefined);
   const complete = usage && (hold.kind !== 'chat' || usage.output_tokens !== undefined);
-  const priced = complete ? costOf({ name: hold.model, price }, { ...usage, images }) : undefined;
+  const priced = complete
+    ? costOf({ name: hold.model, price }, images === undefined ? usage : { ...usage, images })
+    : undefined;
   return priced?.ok
     ? { cost: dollars(priced.value), estimated: false }
     : { cost: hold.amount, estimated: true };
@@ -25,8 +27,6 @@ export function callEnded(scope: Scope, hold: Hold, type: CallEnded['type'], end
   const { usage, released = false, failed = false } = end;
   const imagesMade = hold.kind === 'image' ? (usage?.images ?? 0) : 0;
   return {
-    ...stamp(scope, hold.plans[0] ?? ''),
-    policy: hold.policy,
     type,
     result: 'allowed',
     reason: `Charged $${cost}${estimated ? ', estimated,' : ''} for "${hold.model}" against a hold of $${hold.amount}.`,
@@ -43,6 +43,8 @@ export function callEnded(scope: Scope, hold: Hold, type: CallEnded['type'], end
     },
     hold,
     units: released ? 0 : Math.max(hold.units, imagesMade),
+    ...stamp(scope, hold.plans[0] ?? ''),
+    policy: hold.policy,
   };
 }
 

@@ -53,7 +53,7 @@ export function appendToTrail(transaction: Transaction, event: AuditedEvent): vo
   function append(origin: AuditOrigin, entry: object): void {
     const link = { plan: plan.id, seq: trail.length + 1, origin, entry: JSON.stringify(entry) };
     const head = linkHash(trail.head, link);
-    transaction.append({ ...link, hash: head });
+    transaction.append({ hash: head, ...link });
     trail = {
       ...trail,
       length: link.seq,

@@ -50,13 +50,11 @@ const WRITES = Object.entries(TABLES).map(([name, table]) => {
 /** One connection to a SQLite file, which it makes if need be. */
 export class SqliteDatabase {
   readonly path: string;
-  // A read gives way first, so that a loop of them does not stall the process. SQLite's sum() would round the costs.
-  readonly reads = readsOn(
-    (query) => setImmediate().then(() => this.whenFree(() => this.all(query))),
-    'group_concat(cost)',
-  );
+  // SQLite's sum() would round the costs.
+  readonly reads = readsOn((query) => this.#read(query), 'group_concat(cost)');
   readonly #database: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
+  #nextReads: { readonly queries: Query[]; readonly rows: Promise<SqlRow[][]> } | undefined;
 
   constructor(path: string) {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
@@ -86,6 +84,20 @@ export class SqliteDatabase {
     return this.#prepared(text).all(...values) as SqlRow[];
   }
 
+  /** Reads that arrive together share one transaction, since taking the file's lock costs more than a read. */
+  async #read(query: Query): Promise<SqlRow[]> {
+    const queries = this.#nextReads?.queries ?? [];
+    this.#nextReads ??= {
+      queries,
+      rows: setImmediate().then(() => {
+        this.#nextReads = undefined;
+        return this.whenFree(() => this.transact(() => queries.map((each) => this.all(each)), 'DEFERRED'));
+      }),
+    };
+    const index = queries.push(query) - 1;
+    return (await this.#nextReads.rows)[index] ?? [];
+  }
+
   write(writes: Writes): void {
     const rows = rowsOf(writes);
     for (const { name, put, remove } of WRITES) {
@@ -94,9 +106,11 @@ export class SqliteDatabase {
     }
   }
 
-  /** Runs `work` as one transaction, under the file's write lock. */
-  transact<T>(work: () => T): T {
-    this.exec('BEGIN IMMEDIATE');
+  /** Runs `work` as one transaction, which by default takes the file's write lock. */
+  transact<T>(work: () => T, mode: 'IMMEDIATE' | 'DEFERRED' = 'IMMEDIATE'): T {
+    // A migration reads inside its own transaction.
+    if (mode === 'DEFERRED' && this.#database.isTransaction) return work();
+    this.exec(`BEGIN ${mode}`);
     try {
       const result = work();
       this.exec('COMMIT');
