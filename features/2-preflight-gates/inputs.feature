@@ -1,3 +1,4 @@
+@preflight-gates
 Feature: A gate's inputs
   Settings come from files and environments that people type by hand.
   A gate reads the usual spellings, and guesses at nothing.

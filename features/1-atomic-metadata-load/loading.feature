@@ -1,4 +1,5 @@
-Feature: Loading a plan
+@atomic-metadata-load
+Feature: Atomic metadata load
   An operator can load a plan's guardrails, its audit trail and what it has used, to restore or move it.
   A plan with new guardrails and an old audit trail tells a story that never happened.
   So a load is checked whole and written whole, or it changes nothing.

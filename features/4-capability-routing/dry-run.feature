@@ -1,3 +1,4 @@
+@capability-routing
 Feature: A dry run of the tiers
   A tier whose model cannot do its work should be caught before the policy ships.
   The dry run compares each tier's own model with what the tier requires.

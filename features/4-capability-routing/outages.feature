@@ -1,4 +1,4 @@
-@in-process
+@capability-routing @in-process
 Feature: When a model is down
   Providers have outages, and an agent should not stop for one.
   A tier says who may step in, and the stand-in passes the same checks as the first choice.

@@ -1,3 +1,4 @@
+@guarded-model-switches
 Feature: Guarded model switches
   One careless pick can move a session to a model that costs ten times as much, or that trains on
   its data. Such a pick needs the user's consent before anything changes.

@@ -1,4 +1,5 @@
-Feature: Routing by capability
+@capability-routing
+Feature: Capability routing
   Work sent to a model that cannot do it is paid for and thrown away.
   A task goes only to a model that is known to have what the task needs.
 

@@ -1,3 +1,4 @@
+@guarded-model-switches
 Feature: Switching models during a turn
   A turn that changes model half way gives an answer that neither model stands behind.
   A pick made during a turn waits for the next one, and is checked again when it is applied.

@@ -1,3 +1,4 @@
+@capability-routing
 Feature: Who chooses the model
   A task, a worker and the policy may each have a view on the model.
   One fixed order settles it, and every decision says which of them won.

@@ -1,3 +1,4 @@
+@preflight-gates
 Feature: Preflight gates
   A run that starts with the wrong settings wastes money before anyone notices.
   A gate checks the settings and the request first, and says everything that is wrong at once.

@@ -1,3 +1,4 @@
+@preflight-gates
 Feature: Starting a plan through a gate
   What was approved at the start should bind the run to its end.
   A gate that passes opens a plan whose guardrails carry that approval.
