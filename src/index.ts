@@ -17,6 +17,7 @@ export type { AuditEntry } from './core/audit/entry.js';
 export type { Fault } from './core/faults.js';
 export type { GateFailure } from './core/gates/gate.js';
 export type { PreflightInputs, PreflightResult } from './core/gates/preflight.js';
+export type { Labels } from './core/labels.js';
 export type { Dollars } from './core/money.js';
 export type { CallKind, Guardrails } from './core/plans/guardrails.js';
 export type { PlanMetadata } from './core/plans/metadata.js';

@@ -24,3 +24,8 @@ export function nonNegative(value: string): number {
   if (number >= 0) return number;
   throw new InvalidArgumentError('Give 0 or more.');
 }
+
+/** For an option that may be given several times. */
+export function repeatable(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, nonEmpty(value)];
+}

@@ -54,6 +54,8 @@ export function apply(state: State, event: DomainEvent): Write[] {
 
     case 'plan_opened':
       return [put('plan', openedPlan(state, event))];
+    case 'plan_labelled':
+      return changePlan(state, event.plan, (plan) => ({ ...plan, labels: event.labels }));
     case 'preflight':
       return [put('plan', newPlan(event.plan, event.guardrails))];
     case 'metadata_load': {

@@ -7,6 +7,7 @@ import type { CallRequest } from './calls/request.js';
 import type { Usage } from './costs/cost.js';
 import type { Shortfall } from './costs/spend-limit.js';
 import type { JsonObject } from './json.js';
+import type { Labels } from './labels.js';
 import type { MediaLease } from './media/lease.js';
 import type { Dollars } from './money.js';
 import type { Guardrails } from './plans/guardrails.js';
@@ -39,7 +40,7 @@ export type DenialFacts = Pick<Refusal, 'code' | 'details' | 'approval_id'>;
 
 /** Enough of a call to decide it again later, and nothing of what it says. */
 export interface CallFacts {
-  readonly request: Omit<CallRequest, 'plan' | 'parent' | 'hold_seconds' | 'needs'> & {
+  readonly request: Omit<CallRequest, 'plan' | 'parent' | 'hold_seconds' | 'needs' | 'labels'> & {
     readonly needs: Omit<Needs, 'length'> & {
       readonly length_at_most?: number;
       readonly length_counted?: number;
@@ -47,6 +48,7 @@ export interface CallFacts {
   };
   readonly parent?: string;
   readonly session?: SessionModel;
+  readonly labels?: Labels;
 }
 
 interface AdmissionFacts extends CallFacts {
@@ -93,6 +95,7 @@ export interface CallEnded extends Audited<'settlement' | 'release' | 'expiry', 
 
 interface ToolFacts {
   readonly tools: readonly ToolUse[];
+  readonly labels?: Labels;
   readonly parent?: string;
 }
 
@@ -182,6 +185,7 @@ export type DomainEvent =
   | AuditedEvent
   | PlanOpened
   | TaskChanged
+  | { readonly type: 'plan_labelled'; readonly plan: string; readonly labels: Labels }
   | { readonly type: 'hold_renewed'; readonly hold: Hold; readonly at: number }
   | { readonly type: 'approval_requested'; readonly approval: Approval; readonly pointer: string }
   | { readonly type: 'approval_used'; readonly approval: Approval }

@@ -1,9 +1,9 @@
 import type { Gate } from './gates/gate.js';
 import type { Api, Models } from './models/model.js';
+import type { Dollars } from './money.js';
 import type { Guardrails } from './plans/guardrails.js';
 import type { Routing } from './routing/tier.js';
 import type { Guards } from './sessions/guards.js';
-import type { Dollars } from './money.js';
 
 export interface ProviderSettings {
   readonly api: Api;
@@ -32,6 +32,8 @@ export interface Policy {
   readonly revision: string | null;
   /** SHA-256 of the policy's content and its catalogs; comments and layout do not change it. Null with no policy. */
   readonly hash: string | null;
+  /** The names of the labels that requests may carry. */
+  readonly labels: readonly string[];
   readonly providers: ReadonlyMap<string, ProviderSettings>;
   /** The absolute paths of its catalogs. */
   readonly catalog_files: readonly string[];

@@ -1,4 +1,8 @@
 import { isUtf8 } from 'node:buffer';
+import { checkInput } from '../core/input.js';
+import { type Labels, labelsSchema, parseLabels } from '../core/labels.js';
+import type { Policy } from '../core/policy.js';
+import { accept, type Outcome } from '../core/refusal.js';
 import type { Store } from '../engine/store.js';
 
 // An id's own "%" is escaped only where it would be read as one of our escapes, so that "50%" travels as it is.
@@ -29,4 +33,21 @@ export async function idInHeader(
   const id = decodeHeader(value);
   if (id === value || /[^ -~]/.test(value) || (await store.get(kind, id))) return id;
   return (await store.get(kind, value)) ? value : id;
+}
+
+/** The labels in `x-holdpoint-labels`. The body's end user fills a declared label `user` that the header leaves out. */
+export function labelsInRequest(
+  policy: Policy,
+  header: string | undefined,
+  defaults: Labels | undefined,
+  endUser: string | undefined,
+): Outcome<Labels | undefined> {
+  const user = endUser !== undefined && policy.labels.includes('user') ? { user: endUser } : undefined;
+  if (header === undefined && !user && !defaults) return accept(undefined);
+  const given = parseLabels(
+    decodeHeader(header ?? '')
+      .split(',')
+      .filter((pair) => pair.trim() !== ''),
+  );
+  return given.ok ? checkInput('A label', labelsSchema, { ...user, ...defaults, ...given.value }) : given;
 }

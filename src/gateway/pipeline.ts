@@ -19,7 +19,7 @@ import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { redeliverReply, settleReply } from '../engine/tools/check.js';
 import { type Cooldowns, orderAttempts, retryAfter } from './cooldown.js';
 import type { ReplyFacts, WireCall, WireFormat } from './formats/format.js';
-import { encodeHeader, idInHeader } from './headers.js';
+import { encodeHeader, idInHeader, labelsInRequest } from './headers.js';
 import { type HeaderMap, NotSentError, type Provider, type ProviderReply } from './provider.js';
 import { relay, type StreamedCall } from './stream.js';
 
@@ -30,8 +30,8 @@ export interface Gateway {
   readonly cooldowns: Cooldowns;
 }
 
-/** The `x-holdpoint-*` headers win over `plan`, `parent` and `session_id`. */
-export interface GatewayRequest extends Partial<Pick<PlanReference, 'plan' | 'parent'>> {
+/** The `x-holdpoint-*` headers win over `plan`, `parent`, `labels` and `session_id`. */
+export interface GatewayRequest extends Partial<Pick<PlanReference, 'plan' | 'parent' | 'labels'>> {
   readonly format: WireFormat;
   readonly body: Uint8Array;
   readonly headers: HeaderMap;
@@ -104,7 +104,7 @@ function targetOf(model: unknown): Outcome<Pick<CallRequest, 'tier' | 'model'>> 
 }
 
 async function readRequest(
-  { caller, limits, store }: Context,
+  { caller, limits, store, policy }: Context,
   request: GatewayRequest,
 ): Promise<Outcome<{ wire: WireCall; call: CallRequest; replyId: string }>> {
   const { format, body, headers } = request;
@@ -120,11 +120,14 @@ async function readRequest(
   const { model, bounds } = wire.value;
   const target = session_id === undefined ? targetOf(model) : accept({});
   if (!target.ok) return target;
+  const labels = labelsInRequest(policy, headers['x-holdpoint-labels'], request.labels, wire.value.endUser);
+  if (!labels.ok) return labels;
   const call: CallRequest = {
     plan: plan ?? newId('call'),
     alone: plan === undefined,
     parent,
     session_id,
+    labels: labels.value,
     budget: caller.budget ?? request.budget,
     // The providers' own clients count their retries in this header.
     retry: Number(headers['x-stainless-retry-count']) > 0,

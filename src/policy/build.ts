@@ -18,6 +18,7 @@ import { readBudgets } from './sections/budgets.js';
 import { readCatalogs } from './sections/catalogs.js';
 import { readGates } from './sections/gates.js';
 import { readGuards } from './sections/guards.js';
+import { readLabels } from './sections/labels.js';
 import { readMedia } from './sections/media.js';
 import { readModels } from './sections/models.js';
 import { readProviders } from './sections/providers.js';
@@ -114,7 +115,9 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
     catalogs,
   });
   const { routing, dropped: badTiers } = readRouting(top.member('routing'));
+  const labels = readLabels(top.member('labels'));
   const parts = {
+    labels,
     revision: readRevision(top.member('revision')),
     providers,
     catalog_files: files,

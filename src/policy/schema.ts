@@ -4,6 +4,7 @@ import { textSchema } from './section.js';
 import { budgetSchema } from './sections/budgets.js';
 import { gateSchema } from './sections/gates.js';
 import { guardsSchema } from './sections/guards.js';
+import { labelNameSchema } from './sections/labels.js';
 import { mediaSchema } from './sections/media.js';
 import { modelSchema } from './sections/models.js';
 import { providerSchema } from './sections/providers.js';
@@ -16,6 +17,10 @@ export const policySchema = z.strictObject({
     .union([z.string(), z.number()], { error: 'must be a label, such as autumn-prices' })
     .nullish()
     .describe('A label, repeated in decisions and the audit trail.'),
+  labels: z
+    .array(labelNameSchema)
+    .nullish()
+    .describe('The labels that calls may carry. One that is absent is "".'),
   providers: z.record(z.string(), providerSchema).nullish().describe('Where model calls go.'),
   catalogs: z
     .array(textSchema)

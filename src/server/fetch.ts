@@ -14,7 +14,7 @@ import {
 } from './replies.js';
 
 /** Whose limits the calls run under. The `x-holdpoint-*` headers of a request win over these. */
-export type FetchOptions = Pick<GatewayRequest, 'plan' | 'parent' | 'budget' | 'session_id'>;
+export type FetchOptions = Pick<GatewayRequest, 'plan' | 'parent' | 'budget' | 'session_id' | 'labels'>;
 
 function streamOf(
   parts: AsyncIterable<string>,

@@ -1,8 +1,9 @@
 import { Option } from 'commander';
 import { ROLES } from '../../core/access/key.js';
+import { parseLabels } from '../../core/labels.js';
 import type { KeyInput } from '../../engine/access/keys.js';
 import { collect } from '../../engine/collect.js';
-import { nonEmpty } from '../arguments.js';
+import { nonEmpty, repeatable } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
@@ -10,9 +11,16 @@ import { listing } from '../layout.js';
 import { warn } from '../output.js';
 import type { Result } from '../result.js';
 
-async function create(cli: Cli, name: string, options: Omit<KeyInput, 'name'>): Promise<Result> {
-  const needs = { policy: options.budget !== undefined, makesStore: true };
-  const created = accepted(await withEngine(cli, needs, ({ keys }) => keys.create({ name, ...options })));
+interface CreateOptions extends Omit<KeyInput, 'name' | 'labels'> {
+  readonly label?: readonly string[];
+}
+
+async function create(cli: Cli, name: string, { label, ...options }: CreateOptions): Promise<Result> {
+  const labels = label && accepted(parseLabels(label));
+  const needs = { policy: options.budget !== undefined || labels !== undefined, makesStore: true };
+  const created = accepted(
+    await withEngine(cli, needs, ({ keys }) => keys.create({ name, labels, ...options })),
+  );
   for (const warning of created.warnings) warn(cli, warning);
   // The key alone is on standard output, so that a script can capture it.
   return {
@@ -53,6 +61,7 @@ export const addKey: AddCommand = (program, action) => {
     .addOption(new Option('--role <role>', 'what the key may reach').choices(ROLES).makeOptionMandatory())
     .option('--budget <name>', "one of the policy's budgets, which all of its calls are charged to", nonEmpty)
     .option('--plan <id>', 'the one plan in which it acts, with the children that it opens', nonEmpty)
+    .option('--label <name=value>', 'a label that all of its requests carry (repeatable)', repeatable)
     .action(action(create));
   key.command('list').description('list the keys by name').action(action(list));
   key

@@ -1,9 +1,11 @@
 import { isMapping } from '../../core/json.js';
+import { parseLabels, refuseUndeclaredLabel } from '../../core/labels.js';
+import { accept } from '../../core/refusal.js';
 import type { Needs } from '../../core/routing/capabilities.js';
-import { nonEmpty } from '../arguments.js';
+import { nonEmpty, repeatable } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { ASKS_POLICY, withEngine } from '../engine.js';
-import { badInput } from '../failure.js';
+import { accepted, badInput } from '../failure.js';
 import { readData } from '../input.js';
 import { EXIT, type Result } from '../result.js';
 
@@ -13,6 +15,7 @@ interface RouteOptions {
   readonly workerModel?: string;
   readonly pin?: boolean;
   readonly request?: string;
+  readonly label?: readonly string[];
 }
 
 const PROMPT_KEYS = ['messages', 'input', 'system', 'instructions', 'prompt', 'tools', 'functions'];
@@ -32,13 +35,18 @@ async function readNeeds(cli: Cli, file: string): Promise<Needs> {
   return requestNeeds(body);
 }
 
-async function route(cli: Cli, { tier, model, workerModel, pin, request }: RouteOptions): Promise<Result> {
+async function route(
+  cli: Cli,
+  { tier, model, workerModel, pin, request, label = [] }: RouteOptions,
+): Promise<Result> {
   const decision = await withEngine(cli, ASKS_POLICY, async (engine) => {
     if (pin && (workerModel ?? engine.policy.routing.default_model) === null) {
       throw badInput('--pin needs a model to pin. Add --worker-model, or set routing.default_model.');
     }
     const needs = request === undefined ? undefined : await readNeeds(cli, request);
-    return engine.route({ tier, model, worker_model: workerModel, pin, needs });
+    const labels = accepted(parseLabels(label));
+    accepted(refuseUndeclaredLabel(engine.policy, labels) ?? accept(null));
+    return engine.route({ tier, model, worker_model: workerModel, pin, needs, labels });
   });
   const { source, chosen_model, reason } = decision;
   const blocked = source === 'capability_blocked';
@@ -59,5 +67,6 @@ export const addRoute: AddCommand = (program, action) => {
     .option('--worker-model <name>', "the worker's default model (default: routing.default_model)", nonEmpty)
     .option('--pin', "run everything on the worker's model")
     .option('--request <file>', 'an OpenAI or Anthropic request body; - reads standard input', nonEmpty)
+    .option('--label <name=value>', 'a label that the task carries (repeatable)', repeatable)
     .action(action(route));
 };

@@ -1,5 +1,6 @@
 import { refuseUnknownBudget } from '../costs/spend-limit.js';
 import { decided, type Decision, type Scope } from '../decision.js';
+import { refuseUndeclaredLabel } from '../labels.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { State } from '../state.js';
 import type { AccessKey } from './key.js';
@@ -16,7 +17,10 @@ export function decideNewKey(
   given: Omit<AccessKey, 'created_at'>,
 ): Decision<Outcome<AccessKey>> {
   const { name, role, budget, plan } = given;
-  const refused = refuseRole(caller, 'keys') ?? refuseUnknownBudget(policy, budget, 'invalid_request');
+  const refused =
+    refuseRole(caller, 'keys') ??
+    refuseUnknownBudget(policy, budget, 'invalid_request') ??
+    refuseUndeclaredLabel(policy, given.labels);
   if (refused) return decided(refused);
   if (plan !== undefined && role !== 'agent') {
     return decided(

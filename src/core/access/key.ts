@@ -1,3 +1,5 @@
+import type { Labels } from '../labels.js';
+
 export const ROLES = ['agent', 'operator', 'observer'] as const;
 export type Role = (typeof ROLES)[number];
 
@@ -10,6 +12,8 @@ export interface Caller {
   readonly budget?: string;
   /** The one plan in which it acts, with the children that it opens. */
   readonly plan?: string;
+  /** Labels that all of its requests carry, whatever they say themselves. */
+  readonly labels?: Labels;
 }
 
 export interface AccessKey extends Caller {

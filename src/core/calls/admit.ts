@@ -3,6 +3,7 @@ import { storePrice } from '../costs/cost.js';
 import { accountIdOf, emptyAccount } from '../costs/spend-limit.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { CallAllowed, CallDenied, CallFacts, DomainEvent } from '../events.js';
+import { storedLabels } from '../labels.js';
 import { dollars, type Dollars } from '../money.js';
 import { type OpenedLineage, openLineage } from '../plans/open.js';
 import { stampOf } from '../policy.js';
@@ -62,13 +63,14 @@ export function openCall(
 }
 
 function factsOf(
-  { plan, parent, hold_seconds, needs: { length, ...needs } = {}, ...request }: CallRequest,
-  { lineage, budget, session }: CallState,
+  { plan, parent, hold_seconds, labels: given, needs: { length, ...needs } = {}, ...request }: CallRequest,
+  { lineage, budget, session, labels }: CallState,
 ): CallFacts {
   const lengths = { length_at_most: length?.at_most, length_counted: length?.counted };
   return {
     request: Object.assign(request, { budget, needs: Object.assign(needs, lengths) }),
     parent: lineage[1]?.id,
+    labels: storedLabels(labels),
     session: session && {
       model: session.model,
       display_provider: session.display_provider,
@@ -89,6 +91,7 @@ export function callAllowed(
   const hold: Hold = {
     id: holdId,
     key: scope.caller.name,
+    labels: storedLabels(call.labels),
     plans: call.lineage.map(({ id }) => id),
     account: call.account?.id,
     session: request.session_id,

@@ -1,4 +1,5 @@
 import { type BudgetAccount, type Quoted, refuseUnknownBudget, spendLimitsOf } from '../costs/spend-limit.js';
+import type { Labels } from '../labels.js';
 import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
 import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
@@ -13,6 +14,8 @@ import type { CallRequest } from './request.js';
 /** Everything besides the policy and the request that bears on a call. */
 export interface CallState {
   readonly lineage: Lineage;
+  /** The call's labels, with those of its key and plans. */
+  readonly labels: Labels;
   /** The budget that the call or its plan names, and that budget's account for this period. */
   readonly budget?: string;
   readonly account?: BudgetAccount;

@@ -1,4 +1,5 @@
 import type { StoredPrice, Usage } from '../costs/cost.js';
+import type { Labels } from '../labels.js';
 import type { Dollars } from '../money.js';
 import type { CallKind } from '../plans/guardrails.js';
 import type { PolicyStamp } from '../policy.js';
@@ -8,6 +9,7 @@ export interface Hold {
   readonly id: string;
   /** The name of the caller that was admitted. */
   readonly key?: string;
+  readonly labels?: Labels;
   /** The call's plan and then its ancestors. */
   readonly plans: readonly string[];
   /** The budget's account for the period in which the call started. */
@@ -54,7 +56,7 @@ export interface ChargeRecord extends Charge {
   readonly plan: string;
   readonly model: string;
   readonly budgets: readonly string[];
-  readonly labels: Readonly<Record<string, string>>;
+  readonly labels: Labels;
   /** Absent when the provider reported none. */
   readonly usage?: Usage;
 }

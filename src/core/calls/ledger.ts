@@ -96,7 +96,7 @@ function chargeRecordOf({ hold, plan, actor, facts: { usage, cost, estimated } }
     plan,
     model,
     budgets: account === undefined ? [] : [budgetOfAccount(account)],
-    labels: {},
+    labels: hold.labels ?? {},
     usage,
     cost,
     estimated,

@@ -1,4 +1,5 @@
 import type { PlanOpened } from '../events.js';
+import type { Labels } from '../labels.js';
 import type { State } from '../state.js';
 import { type Lineage, newPlan, type Plan } from './plan.js';
 
@@ -6,6 +7,8 @@ import { type Lineage, newPlan, type Plan } from './plan.js';
 export interface PlanReference {
   readonly plan: string;
   readonly parent?: string;
+  /** The labels that the request itself gives. */
+  readonly labels?: Labels;
   /** The request named no plan, so it is a plan by itself under an id that was just made. */
   readonly alone?: boolean;
 }

@@ -1,6 +1,7 @@
 import { isAgent, reachesPlan, refusePlan } from '../access/permissions.js';
 import type { Scope } from '../decision.js';
-import type { PlanOpened } from '../events.js';
+import type { DomainEvent, PlanOpened } from '../events.js';
+import { type Labels, labelsOf, labelValue } from '../labels.js';
 import { howToRaise } from '../limits.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { State } from '../state.js';
@@ -9,8 +10,10 @@ import type { Lineage, Plan } from './plan.js';
 
 export interface OpenedLineage {
   readonly lineage: Lineage;
-  /** One for each plan that is used for the first time. */
-  readonly events: readonly PlanOpened[];
+  /** The request's labels, with those of its key and plans. */
+  readonly labels: Labels;
+  /** One for each plan that is used for the first time, and one if the plan gains a label. */
+  readonly events: readonly DomainEvent[];
 }
 
 function refuseParent({ id, ancestors }: Plan, parent: string): Refused {
@@ -74,8 +77,14 @@ export function openLineage(scope: Scope, state: State, reference: PlanReference
   const { plan, events } = own.value;
   const { ancestors = [] } = plan;
   if (parent !== undefined && ancestors[0] !== parent) return refuseParent(stored, parent);
-  return accept({
-    lineage: [plan, ...ancestors.map((each) => (each === newParent?.id ? newParent : planIn(state, each)))],
-    events: [...parentEvents, ...events],
-  });
+  const lineage: Lineage = [
+    plan,
+    ...ancestors.map((each) => (each === newParent?.id ? newParent : planIn(state, each))),
+  ];
+  const labels = labelsOf(scope, reference.labels, lineage);
+  if (!labels.ok) return labels;
+  const all: DomainEvent[] = [...parentEvents, ...events];
+  if (Object.keys(labels.value).some((name) => labelValue(plan.labels, name) === ''))
+    all.push({ type: 'plan_labelled', plan: id, labels: { ...labels.value, ...plan.labels } });
+  return accept({ lineage, labels: labels.value, events: all });
 }

@@ -1,4 +1,5 @@
 import { EMPTY_TRAIL, type Trail } from '../audit/entry.js';
+import type { Labels } from '../labels.js';
 import type { Dollars } from '../money.js';
 import type { Consent } from '../sessions/guards.js';
 import type { CallKind, Guardrails } from './guardrails.js';
@@ -24,6 +25,8 @@ export interface Plan {
   readonly ancestors?: readonly string[];
   /** The agent key that was first to use it. */
   readonly owner?: string;
+  /** The first value that it was given for each label. */
+  readonly labels?: Labels;
   /** When its first call or tool was allowed, in milliseconds since 1970. */
   readonly started_at?: number;
   /** When a call of its own, or of a child, was last charged. */

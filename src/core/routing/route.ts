@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import type { Caller } from '../access/key.js';
 import { checkInput } from '../input.js';
 import { isMapping } from '../json.js';
+import { labelsOf, labelsSchema } from '../labels.js';
 import { APIS, type Models } from '../models/model.js';
 import { countSchema } from '../plans/guardrails.js';
 import type { Policy } from '../policy.js';
@@ -49,6 +51,7 @@ export const routeRequestSchema = z.strictObject({
   /** Whether the worker runs everything on its model. */
   pin: flag,
   needs: needsSchema.optional(),
+  labels: labelsSchema.optional(),
 });
 
 export type RouteInput = z.input<typeof routeRequestSchema>;
@@ -211,7 +214,13 @@ export function dryRunTier(models: Models, tier: Tier): { report: TierReport; pr
 }
 
 /** A request that cannot be read is blocked: a misspelt need must not pass for no need. */
-export function routeTask({ policy }: { readonly policy: RoutingPolicy }, input: RouteInput): RouteDecision {
+export function routeTask(
+  scope: { readonly policy: Policy; readonly caller: Caller },
+  input: RouteInput,
+): RouteDecision {
   const request = checkInput('The task', routeRequestSchema, input);
-  return request.ok ? route(policy, request.value) : blockedRoute(request.error.message);
+  if (!request.ok) return blockedRoute(request.error.message);
+  const labels = labelsOf(scope, request.value.labels);
+  if (!labels.ok) return blockedRoute(labels.error.message);
+  return route(scope.policy, { ...request.value, labels: labels.value });
 }

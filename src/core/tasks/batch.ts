@@ -3,6 +3,7 @@ import type { Scope } from '../decision.js';
 import { checkShape, type Fault } from '../faults.js';
 import { fingerprintOf } from '../hash.js';
 import { isMapping } from '../json.js';
+import { labelsOf, storedLabels } from '../labels.js';
 import { howToRaise, type Limits } from '../limits.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import { type Task, taskSchema } from './task.js';
@@ -49,7 +50,7 @@ export function refuseTooMany(count: number, { tasks_per_add }: Limits): Refused
 
 /** Checks what can be checked without the store. `orders` has a new id for each line, in rising order. */
 export function readBatch(
-  { caller, now, limits }: Scope,
+  { caller, now, limits, policy }: Scope,
   lines: readonly TaskLine[],
   orders: readonly string[],
 ): Outcome<TaskBatch> {
@@ -74,11 +75,18 @@ export function readBatch(
       ...rest
     } = checked.value;
     const asked = { ...rest, plan_id, priority, depends_on: [...new Set(depends_on)].sort() };
+    const labels = labelsOf({ policy, caller }, asked.labels);
+    if (!labels.ok) {
+      faults.push(faultOn(line, 'unknown_label', 'labels', labels.error.message));
+      faultyIds.add(id);
+      continue;
+    }
     const order = orders[index] ?? '';
     const task: Task = {
       id: id ?? order,
       ...asked,
       content: fingerprintOf(asked),
+      labels: storedLabels(labels.value),
       owner: caller.name,
       budget: caller.budget,
       created_at: now,

@@ -59,6 +59,7 @@ export function callRequestFor(
     plan: planOf(task),
     task: task.id,
     budget: task.budget,
+    labels: task.labels,
     kind: 'chat',
     tier: task.tier,
     model: task.model,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { idSchema } from '../input.js';
 import type { Json } from '../json.js';
+import { labelsSchema } from '../labels.js';
 import { nameSchema } from '../routing/route.js';
 import type { TaskStatus } from './status.js';
 
@@ -24,6 +25,7 @@ export const taskSchema = z.strictObject({
   depends_on: orAbsent(z.array(taskId)),
   idempotency_key: orAbsent(asText(nameSchema)),
   max_output_tokens: orAbsent(z.int().min(1)),
+  labels: orAbsent(z.record(z.string(), asText(labelsSchema.valueType))),
 });
 
 export type TaskInput = Partial<z.output<typeof taskSchema>> & { readonly prompt: string };
@@ -35,7 +37,10 @@ export interface TaskFailure {
   readonly cause?: string;
 }
 
-export interface Task extends Pick<TaskInput, 'prompt' | 'tier' | 'model' | 'plan_id' | 'max_output_tokens'> {
+export interface Task extends Pick<
+  TaskInput,
+  'prompt' | 'tier' | 'model' | 'plan_id' | 'max_output_tokens' | 'labels'
+> {
   readonly id: string;
   readonly priority: number;
   readonly depends_on: readonly string[];

@@ -1,6 +1,7 @@
 import { type ApprovalRequest, useGrants } from '../approvals/request.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { ToolsAllowed } from '../events.js';
+import { storedLabels } from '../labels.js';
 import { howToRaise, type Limits } from '../limits.js';
 import type { PlanReference } from '../plans/lineage.js';
 import { openLineage } from '../plans/open.js';
@@ -56,10 +57,11 @@ export function decideTools(scope: Scope, state: State, command: ToolCommand): D
   const opened = openLineage(scope, state, command);
   if (!opened.ok) return decided(opened);
   const { plan, calls } = command;
-  const { lineage } = opened.value;
+  const { lineage, labels } = opened.value;
   const facts = {
     tools: calls.map(({ name, aliases, fingerprint }) => ({ name, aliases, fingerprint })),
     parent: lineage[1]?.id,
+    labels: storedLabels(labels),
   };
   const event = { ...stamp(scope, plan), type: 'tool_call' } as const;
 

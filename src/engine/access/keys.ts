@@ -6,6 +6,7 @@ import { refuseRole } from '../../core/access/permissions.js';
 import { decided } from '../../core/decision.js';
 import { sha256 } from '../../core/hash.js';
 import { checkInput, idSchema } from '../../core/input.js';
+import { type Labels, labelsSchema, storedLabels } from '../../core/labels.js';
 import { accept, mapOutcome, type Outcome, refuse } from '../../core/refusal.js';
 import { nameSchema } from '../../core/routing/route.js';
 import type { Context } from '../context.js';
@@ -22,6 +23,7 @@ const keySchema = z.strictObject({
   role: z.enum(ROLES),
   budget: nameSchema.optional(),
   plan: idSchema.optional(),
+  labels: labelsSchema.optional(),
 });
 
 export type KeyInput = z.input<typeof keySchema>;
@@ -31,6 +33,8 @@ export interface KeyView {
   readonly role: Role;
   readonly budget: string | null;
   readonly plan: string | null;
+  /** Absent when it has none. */
+  readonly labels?: Labels;
   readonly created_at: string;
   readonly revoked_at: string | null;
 }
@@ -44,12 +48,13 @@ export interface NewKey extends KeyView {
 // A key is 256 random bits, so a plain hash is as hard to reverse as a slow one.
 export const idOfSecret = sha256;
 
-function viewKey({ name, role, budget, plan, created_at, revoked_at }: AccessKey): KeyView {
+function viewKey({ name, role, budget, plan, labels, created_at, revoked_at }: AccessKey): KeyView {
   return {
     name,
     role,
     budget: budget ?? null,
     plan: plan ?? null,
+    ...(storedLabels(labels) && { labels }),
     created_at: new Date(created_at).toISOString(),
     revoked_at: revoked_at === undefined ? null : new Date(revoked_at).toISOString(),
   };

@@ -7,6 +7,7 @@ import {
   runGate,
 } from '../../core/gates/preflight.js';
 import { checkId } from '../../core/input.js';
+import type { Labels } from '../../core/labels.js';
 import type { Dollars } from '../../core/money.js';
 import { decideLoad, decideResume, decideStart, decideStop, reachablePlan } from '../../core/plans/decide.js';
 import type { Guardrails } from '../../core/plans/guardrails.js';
@@ -24,6 +25,8 @@ export interface PlanView {
   /** Whether it, or an ancestor, was stopped. */
   readonly stopped: boolean;
   readonly guardrails: Guardrails | null;
+  /** Absent when it has none. */
+  readonly labels?: Labels;
   readonly steps: number;
   readonly tool_calls: number;
   readonly spent: Dollars;
@@ -44,6 +47,7 @@ async function viewPlan(context: Context, plan: Plan): Promise<PlanView> {
     parent: ancestors[0] ?? null,
     stopped: await isStopped(context, plan),
     guardrails,
+    ...(plan.labels && { labels: plan.labels }),
     steps: counters.steps,
     tool_calls: counters.tool_calls,
     spent: counters.spent,

@@ -92,7 +92,6 @@ export async function replay(
 ): Promise<ReplayReport> {
   const report = new ReportBuilder(limit);
   const active = withEveryTierActive(context.policy);
-  const caller = { name: 'replay' };
   for (let [after, entries] = [0, 0]; ;) {
     const page = await context.store.readAudit({ after, limit: PAGE });
     // Entries that were loaded from elsewhere are only claims, and were no traffic of this store.
@@ -108,6 +107,8 @@ export async function replay(
         note: (finding: Finding) => void found.push(finding),
       };
       for (const { seq, event } of traffic) {
+        // The recorded labels were settled at the time, so they stand as a key's do.
+        const caller = { name: 'replay', labels: 'labels' in event.facts ? event.facts.labels : undefined };
         const scope = { policy: context.policy, limits: context.limits, caller, now: event.at };
         replayEvent({ ...shared, scope, seq, isHistory: event.at < since }, event);
       }

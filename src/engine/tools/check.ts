@@ -4,6 +4,7 @@ import type { Usage } from '../../core/costs/cost.js';
 import { fingerprintOf } from '../../core/hash.js';
 import { checkInput, idSchema } from '../../core/input.js';
 import { asJson, canonicalJson, isMapping } from '../../core/json.js';
+import { type Labels, labelsSchema } from '../../core/labels.js';
 import { type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import { decideTools, type ToolCall } from '../../core/tools/decide.js';
 import {
@@ -22,6 +23,7 @@ import { eachRecord } from '../store.js';
 export const toolCheckSchema = z.strictObject({
   plan: idSchema,
   parent: idSchema.optional(),
+  labels: labelsSchema.optional(),
   calls: z
     .array(z.strictObject({ name: z.string().min(1).max(1000), arguments: z.unknown().optional() }))
     .min(1),
@@ -56,6 +58,7 @@ export async function checkTools(context: Context, input: ToolCheckInput): Promi
 export interface ToolOptions {
   readonly plan: string;
   readonly parent?: string;
+  readonly labels?: Labels;
   readonly name: string;
 }
 

@@ -56,6 +56,8 @@ export type CallBounds = Pick<CallRequest, 'kind'> &
 export interface WireCall {
   readonly model: unknown;
   readonly bounds: CallBounds;
+  /** What the request's own field says of the end user. */
+  readonly endUser?: string;
   /** The body as it came, but for the model's name, the output limit and the request for usage. */
   outgoing(ticket: Ticket): OutgoingBody | Promise<OutgoingBody>;
   /** Throws when the reply is not in this format. */

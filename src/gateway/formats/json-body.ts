@@ -3,10 +3,10 @@ import { describeValue } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import type { Api } from '../../core/models/model.js';
-import { accept, type Outcome, refuse, type Refused } from '../../core/refusal.js';
+import { accept, mapOutcome, type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import { layoutOf, refuseOversized, setMembers, utf8 } from '../../text/json.js';
 import type { OutgoingBody, WireCall, WireFormat } from './format.js';
-import type { JsonFields } from './reply.js';
+import { fieldsOf, type JsonFields } from './reply.js';
 
 export interface JsonBody {
   readonly fields: JsonFields;
@@ -72,6 +72,11 @@ export function addedLimit(
   return callersOwn === undefined ? max_output_tokens?.toString() : undefined;
 }
 
+function endUserIn(api: Api, { metadata, safety_identifier, user }: JsonFields): string | undefined {
+  const named = api === 'anthropic' ? fieldsOf(metadata).user_id : user || safety_identifier;
+  return typeof named === 'string' ? named : undefined;
+}
+
 /** A wire format whose requests are one JSON object. */
 export function jsonFormat(
   api: Api,
@@ -83,7 +88,9 @@ export function jsonFormat(
     path,
     read(bytes, _contentType, limits) {
       const body = readJsonBody(bytes, limits);
-      return body.ok ? readCall(body.value, limits) : body;
+      if (!body.ok) return body;
+      const endUser = endUserIn(api, body.value.fields);
+      return mapOutcome(readCall(body.value, limits), (call) => Object.assign(call, { endUser }));
     },
   };
 }

@@ -55,6 +55,9 @@ export const routingSteps: PublishedStep[] = [
     describeTask(scenario, { worker_model, pin: true }),
   ),
   given('the task names the model "atlas"', (scenario, model: string) => describeTask(scenario, { model })),
+  given('the label "region" is "eu"', (scenario, name: string, value: string) =>
+    describeTask(scenario, { labels: { ...taskOf(scenario).labels, [name]: value } }),
+  ),
   given('the task uses tools', (scenario) => addNeeds(scenario, { tool_calling: true })),
   given('the task includes an image', (scenario) => addNeeds(scenario, { vision: true })),
   given('the task is 150,000 tokens long', (scenario, tokens: number) =>

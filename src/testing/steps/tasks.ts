@@ -22,8 +22,9 @@ function tasksIn(table: Table): object[] {
   });
 }
 
-async function queue({ driver }: Scenario, id: string, tier?: string): Promise<void> {
-  succeeded(await driver.tasks.add([{ id, tier, prompt: 'Do the work.' }]));
+async function queue(scenario: Scenario, id: string, tier?: string): Promise<void> {
+  const { labels } = taskOf(scenario);
+  succeeded(await scenario.driver.tasks.add([{ id, tier, labels, prompt: 'Do the work.' }]));
 }
 
 async function expectTask(scenario: Scenario, id: string, expected: object) {

@@ -6,12 +6,13 @@ import { earlier, expectAllowed, expectRefused, expectThat, succeeded } from '..
 import type { Scenario } from '../scenario.js';
 import { given, type PublishedStep, type Table, then, when } from '../step.js';
 import { expectRows } from '../tables.js';
+import { taskOf } from './routing.js';
 
 /** Arguments are written as the inside of a YAML mapping: `amount: 10, to: acme`. */
 async function useTool(scenario: Scenario, name: string, typed = '', atOnce = 1): Promise<void> {
   const agent = agentOf(scenario);
   const given = succeeded(parseData(`{ ${typed} }`, 'the arguments in this step', scenario.limits));
-  const check = { ...agent.reference, calls: [{ name, arguments: given }] };
+  const check = { ...agent.reference, labels: taskOf(scenario).labels, calls: [{ name, arguments: given }] };
   const outcomes = await Promise.all(Array.from({ length: atOnce }, () => scenario.driver.checkTools(check)));
   for (const outcome of outcomes) scenario.attempt(outcome);
   agent.runs = agent.allowed = outcomes.filter(({ ok }) => ok).length;

@@ -1,0 +1,81 @@
+@interface
+Feature: Labels say whose call it is
+  Rules and budgets go by labels, and the agent writes some of them.
+  So what an operator or the start of a run has said must not be overwritten later.
+
+  Background:
+    Given a gateway in front of scripted providers
+    And the policy says:
+      """
+      labels: [team, customer, user]
+      models:
+        atlas: { provider: main, price: { input: 1, output: 1 } }
+        sage: { provider: claude, price: { input: 1, output: 1 } }
+      """
+
+  Rule: A call is charged and audited with its labels
+
+    Example: They come from the header
+      Given requests have the header "x-holdpoint-labels" set to "team=claims, customer=anna"
+      When the agent sends a chat request to "atlas"
+      Then the charges have the labels "team=claims,customer=anna"
+      And the latest "call" entry has the labels "team=claims,customer=anna"
+
+    Example: A tool check gives them over RPC
+      When the caller calls tool.check with "plan: monday, labels: { team: claims }, calls: [{ name: search }]"
+      Then the latest "tool_call" entry has the labels "team=claims"
+
+    Example: A task carries its own and its key's
+      Given the caller has a new agent key "bob" with the labels "team=claims"
+      And the caller has called task.add with "tasks: [{ prompt: Hi, model: atlas, labels: { customer: 7 } }]"
+      When a worker runs what is due
+      Then the charges have the labels "team=claims,customer=7"
+
+    Scenario Outline: The end user of <request> fills the label "user"
+      When the agent sends <request>
+      Then the charges have the labels "user=anna"
+
+      Examples:
+        | request                                                         |
+        | a chat request to "atlas" with "user: anna"                     |
+        | a responses request to "atlas" with "safety_identifier: anna"   |
+        | a messages request to "sage" with "metadata: { user_id: anna }" |
+
+  Rule: A key's label wins over a plan's, and a plan's over a request's
+
+    Example: The request names another team than its key
+      Given the caller has a new agent key "bob" with the labels "team=claims"
+      And requests have the header "x-holdpoint-labels" set to "team=sales,customer=anna"
+      When the agent sends a chat request to "atlas"
+      Then the charges have the labels "team=claims,customer=anna"
+
+    Scenario Outline: A later request in <plan> says "<header>"
+      Given the agent works on the plan "trip"
+      And requests have the header "x-holdpoint-labels" set to "customer=anna"
+      And the agent has sent a chat request to "atlas"
+      And the agent works on the plan <plan>
+      And requests have the header "x-holdpoint-labels" set to "<header>"
+      When the agent sends a chat request to "atlas"
+      Then the latest "call" entry has the labels "<labels>"
+
+      Examples:
+        | plan                       | header       | labels                    |
+        | "trip"                     | customer=ben | customer=anna             |
+        | "trip"                     | customer=    | customer=anna             |
+        | "hotel", a child of "trip" | team=claims  | team=claims,customer=anna |
+        | "other"                    | customer=ben | customer=ben              |
+
+  Rule: A label that cannot be used is refused, and nothing is sent
+
+    Scenario Outline: The header is "<header>"
+      Given requests have the header "x-holdpoint-labels" set to "<header>"
+      When the agent sends a chat request to "atlas"
+      Then the request is refused with 400 "invalid_request"
+      And the reply contains "<words>"
+      And no provider got a request
+
+      Examples:
+        | header        | words                  |
+        | custmer=anna  | Did you mean customer? |
+        | anna          | NAME=VALUE             |
+        | team=a,team=b | two values             |

@@ -1,0 +1,88 @@
+import * as z from 'zod';
+import type { Caller } from './access/key.js';
+import { accept, type Outcome, refuse, type Refused } from './refusal.js';
+import { suggestion } from './suggest.js';
+
+/** What a request says about itself, such as its team or customer. A label with no value is left out. */
+export type Labels = Readonly<Record<string, string>>;
+
+interface Declared {
+  readonly labels: readonly string[];
+}
+
+const LONGEST_VALUE = 500;
+
+export const labelsSchema = z.record(
+  z.string(),
+  z
+    .string()
+    .trim()
+    .max(LONGEST_VALUE)
+    .refine((value) => value.isWellFormed() && !/\p{Cc}/u.test(value), {
+      error: 'must have no control characters',
+    }),
+);
+
+/** Reads pairs such as `team=claims`. */
+export function parseLabels(pairs: readonly string[]): Outcome<Labels> {
+  const labels = new Map<string, string>();
+  for (const pair of pairs) {
+    const at = pair.indexOf('=');
+    if (at < 1)
+      return refuse(
+        'invalid_request',
+        `"${pair.slice(0, 60)}" is no label. Write NAME=VALUE, such as team=claims.`,
+      );
+    const [name, value] = [pair.slice(0, at).trim(), pair.slice(at + 1).trim()];
+    if ((labels.get(name) ?? value) !== value)
+      return refuse('invalid_request', `The label "${name}" is given two values. Keep one.`);
+    labels.set(name, value);
+  }
+  return accept(Object.fromEntries(labels));
+}
+
+export function refuseUndeclaredLabel({ labels }: Declared, given: Labels = {}): Refused | undefined {
+  const name = Object.keys(given).find((each) => !labels.includes(each));
+  if (name === undefined) return undefined;
+  return refuse(
+    'invalid_request',
+    `The policy declares no label "${name.slice(0, 60)}".${suggestion(name, labels)} To use it, add it under labels.`,
+    { rule: 'labels' },
+  );
+}
+
+/** A label's value, which is "" when it is absent. */
+export function labelValue(labels: Labels | undefined, name: string): string {
+  return labels && Object.hasOwn(labels, name) ? (labels[name] ?? '') : '';
+}
+
+/**
+ * The labels of a request. For each, the key's value wins, then that of the plan and of each ancestor in turn,
+ * then the request's own. A stored label that the policy no longer declares is left out.
+ */
+export function labelsOf(
+  { policy, caller }: { readonly policy: Declared; readonly caller: Pick<Caller, 'labels'> },
+  given: Labels | undefined,
+  lineage: readonly { readonly labels?: Labels }[] = [],
+): Outcome<Labels> {
+  const undeclared = refuseUndeclaredLabel(policy, given);
+  if (undeclared) return undeclared;
+  const labels: Record<string, string> = {};
+  for (const name of policy.labels) {
+    const source = [caller, ...lineage].find((each) => labelValue(each.labels, name) !== '');
+    const value = labelValue(source?.labels ?? given, name);
+    if (value !== '') labels[name] = value;
+  }
+  return accept(labels);
+}
+
+/** Labels as records and audit entries keep them: absent when there are none. */
+export function storedLabels(labels: Labels | undefined): Labels | undefined {
+  return labels && Object.keys(labels).length > 0 ? labels : undefined;
+}
+
+export function describeLabels(labels: Labels): string {
+  return Object.entries(labels)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(',');
+}
