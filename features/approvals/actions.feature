@@ -8,11 +8,11 @@ Feature: Actions that need approval
 
   Rule: A listed action waits for an operator
 
-    Example: An action that is not listed
+    Example: An action that is not listed runs at once
       When the agent uses the tool "search"
       Then the tool call is allowed
 
-    Example: A listed action
+    Example: A listed action waits for an operator
       When the agent uses the tool "pay" with "amount: 10"
       Then the tool call waits for approval
       And the approvals are:
@@ -34,12 +34,12 @@ Feature: Actions that need approval
       Given the agent uses the tool "pay" with "amount: 10"
       And an operator grants the request
 
-    Example: The same action, also after a restart
+    Example: A granted action runs, also after a restart
       Given Holdpoint restarts
       When the agent uses the tool "pay" with "amount: 10"
       Then the tool call is allowed
 
-    Scenario Outline: <difference>
+    Scenario Outline: <difference>: the grant does not cover it
       When the agent uses the tool "<tool>" with "<arguments>"
       Then the tool call waits for approval
 
@@ -48,13 +48,13 @@ Feature: Actions that need approval
         | Other arguments | pay    | amount: 1000 |
         | Another action  | deploy | amount: 10   |
 
-    Example: Another plan
+    Example: A grant does not cover another plan
       Given a plan with these guardrails:
         | required_confirmations | pay |
       When the agent uses the tool "pay" with "amount: 10"
       Then the tool call waits for approval
 
-    Example: A second time
+    Example: A grant does not cover a second use
       Given the agent uses the tool "pay" with "amount: 10"
       When the agent uses the tool "pay" with "amount: 10"
       Then the tool call waits for approval
@@ -64,7 +64,7 @@ Feature: Actions that need approval
         | pending |
       And the plan has used 1 tool call
 
-    Example: Five times at the same moment
+    Example: Of five uses at the same moment, a grant covers one
       When the agent uses the tool "pay" with "amount: 10" 5 times at once
       Then exactly 1 of them is allowed
 
@@ -79,7 +79,7 @@ Feature: Actions that need approval
       When the agent uses the tool "pay" with "amount: 10"
       Then the tool call is allowed
 
-    Example: After that the agent has to ask again
+    Example: An hour after a grant the agent has to ask again
       Given an operator grants the request
       And 60 minutes pass
       When the agent uses the tool "pay" with "amount: 10"
@@ -105,7 +105,7 @@ Feature: Actions that need approval
 
   Rule: Nothing can be granted to a plan that was stopped
 
-    Example: The request was still waiting
+    Example: A request that was waiting when its plan was stopped cannot be granted
       Given the policy says:
         """
         guardrails: { required_confirmations: [pay] }
@@ -121,7 +121,7 @@ Feature: Actions that need approval
     Background:
       Given the agent uses the tool "pay" with "amount: 10"
 
-    Example: The agent asks again in its last minute
+    Example: A denial still stands in the last minute of its day
       Given an operator denies the request
       And 1,439 minutes pass
       When the agent uses the tool "pay" with "amount: 10"
@@ -131,7 +131,7 @@ Feature: Actions that need approval
         | denied |
       And the plan has used 0 tool calls
 
-    Example: After that, asking again makes a new request
+    Example: A day after a denial, asking again makes a new request
       Given an operator denies the request
       And 24 hours pass
       When the agent uses the tool "pay" with "amount: 10"

@@ -18,25 +18,25 @@ Feature: Calls to a guarded model
 
   Rule: A guarded model needs an operator's approval for the plan
 
-    Example: The agent names it
+    Example: A guarded model that the agent names needs approval
       When the agent calls the model "sage"
       Then the call is refused with "consent_required"
       And no provider was called
 
-    Example: It is only a tier's fallback, for an image that "atlas" cannot see
+    Example: A guarded model that is only a tier's fallback needs approval
       Given the task includes an image
       When the agent calls the "default" tier
       Then the call is refused with "consent_required"
       And no provider was called
 
-    Example: The approval lasts beyond the first call
+    Example: A model's approval lasts beyond the first call
       Given the agent calls the model "sage"
       And an operator grants the request
       And the agent calls the model "sage"
       When the agent calls the model "sage"
       Then the call is served by "sage"
 
-    Example: It does not cover a higher price
+    Example: A model's approval does not cover a higher price
       Given the agent calls the model "sage"
       And an operator grants the request
       And the agent calls the model "sage"
@@ -50,19 +50,19 @@ Feature: Calls to a guarded model
 
   Rule: A tier's own model needs none, since the policy chose it
 
-    Example: The call goes through the tier
+    Example: A call through a tier needs no approval for the tier's own model
       When the agent calls the "plan" tier
       Then the call is served by "sage"
 
   Rule: A call in a session uses the session's model and its consent
 
-    Example: The user confirmed the switch
+    Example: A confirmed switch covers the session's calls
       Given a session on "atlas"
       And the user picks "sage" and confirms
       When the agent makes a call in the session
       Then the call is served by "sage"
 
-    Example: The session was opened on the model with no question asked
+    Example: A session that was opened on a guarded model has no consent to call it
       Given a session on "sage"
       When the agent makes a call in the session
       Then the call is refused with "consent_required"
@@ -76,7 +76,7 @@ Feature: Calls to a guarded model
       When the agent makes a call in the session
       Then the call is served by "sage"
 
-    Example: Inside a turn the model stays
+    Example: A call inside a turn stays on the turn's model
       Given a session on "atlas"
       And a turn is running
       And the user picks "sage" and confirms
@@ -92,7 +92,7 @@ Feature: Calls to a guarded model
   Rule: No call goes out unguarded
 
     @in-process
-    Example: A guard is broken
+    Example: No call goes out while a guard is broken
       Given a guard in code that is broken
       When the agent calls the model "atlas"
       Then the call is refused with "guard_error"

@@ -16,7 +16,7 @@ Feature: The audit trail
 
   Rule: Every decision is recorded, allowed or denied, with the rule behind it
 
-    Example: Calls
+    Example: Allowed and refused calls are recorded
       Given the agent has spent $0.80
       When the agent makes a call that could cost $0.30
       Then the audit trail of "ticket" reads:
@@ -31,7 +31,7 @@ Feature: The audit trail
         | details.spent      | 0.80             |
         | details.worst_case | 0.30             |
 
-    Example: Tools and approvals
+    Example: Tool calls and approvals are recorded
       Given the agent uses the tool "pay"
       And an operator grants the request
       When the agent uses the tool "pay"
@@ -41,7 +41,7 @@ Feature: The audit trail
         | approval   | allowed | guardrails.required_confirmations |
         | tool_call  | allowed | guardrails.required_confirmations |
 
-    Example: Model switches in the plan's session
+    Example: Model switches in the plan's session are recorded
       Given a session on "atlas" for the plan "ticket"
       And the user picks "sage"
       When the user confirms
@@ -52,7 +52,7 @@ Feature: The audit trail
 
   Rule: The trail holds the facts that decided a call, but not what was said
 
-    Example: What the call needed
+    Example: The trail records what a call needed
       When the agent starts a call to "atlas" with 1,000 tokens in and up to 200 out
       Then the latest audit entry records:
         | model                     | atlas |
@@ -60,7 +60,7 @@ Feature: The audit trail
         | request.max_output_tokens | 200   |
         | held                      | 0.006 |
 
-    Example: What it used
+    Example: The trail records what a call used
       Given the agent starts a call to "atlas" with 1,000 tokens in and up to 200 out
       When the running call ends after 900 tokens in and 100 out
       Then the latest audit entry records:
@@ -68,14 +68,14 @@ Feature: The audit trail
         | usage.output_tokens | 100    |
         | cost                | 0.0042 |
 
-    Example: A tool's arguments stay out of it
+    Example: A tool's arguments stay out of the trail
       Given the agent uses the tool "pay" with "card: 4111-1111"
       When an operator denies the request
       Then the plan's whole history does not mention "4111-1111"
 
   Rule: A load replaces the visible trail, but erases no history
 
-    Example: The trail is replaced by an empty one
+    Example: Loading an empty trail erases no history
       Given the agent has spent $0.80
       When the plan "ticket" is loaded with:
         """

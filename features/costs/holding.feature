@@ -16,12 +16,12 @@ Feature: Hold, then settle
 
   Rule: A call starts only if its worst case fits
 
-    Example: It fits to the cent
+    Example: A call that fits to the cent starts
       Given the agent has spent $7.00
       When the agent makes a call that could cost $3.00
       Then the call is allowed
 
-    Example: It is a cent too much
+    Example: A call that could cost a cent too much is refused
       Given the agent has spent $7.00
       When the agent makes a call that could cost $3.01
       Then the call is refused with "budget_exhausted"
@@ -50,25 +50,25 @@ Feature: Hold, then settle
 
   Rule: Money held for unfinished work cannot be spent again
 
-    Example: A second call no longer fits
+    Example: A second call does not fit beside the first one's hold
       Given $8.00 is held for a call that is still running
       When the agent makes a call that could cost $3.00
       Then the call is refused because only $2.00 is free
       And no provider was called
 
-    Example: It fits once the first has turned out cheap
+    Example: A second call fits once the first has turned out cheap
       Given $8.00 is held for a call that is still running
       And the running call ends at a cost of $1.00
       When the agent makes a call that could cost $3.00
       Then the call is allowed
 
-    Example: Twenty calls start at the same moment
+    Example: Of twenty calls at the same moment, only those that fit start
       Given a plan that may spend $1.00
       When the agent starts 20 calls at once that could each cost $0.30
       Then exactly 3 of them are allowed
       And the plan holds $0.90
 
-    Example: They do so on a plan that was never seen before
+    Example: Calls at the same moment cannot overspend a plan that was never seen before
       Given the policy says:
         """
         guardrails: { max_cost: 1 }
@@ -79,12 +79,12 @@ Feature: Hold, then settle
 
   Rule: A call with no output limit of its own gets the one that fits
 
-    Example: The model's maximum does not fit
+    Example: The output is limited when the model's maximum does not fit
       When the agent starts a call to "atlas" with 100,000 tokens in and no output limit
       Then the call's output is limited to 90,000 tokens
       And the plan holds $10.00
 
-    Example: The model's maximum fits
+    Example: The output is not limited when the model's maximum fits
       When the agent starts a call to "atlas" with 0 tokens in and no output limit
       Then the call's output is not limited
 
@@ -98,7 +98,7 @@ Feature: Hold, then settle
     Background:
       Given $3.00 is held for a call that is still running
 
-    Scenario Outline: It cost <comparison> than was held
+    Scenario Outline: A call that cost <comparison> than was held is charged its real cost
       When the running call ends at a cost of <cost>
       Then the plan has spent <cost>
       And the plan holds $0.00
@@ -108,7 +108,7 @@ Feature: Hold, then settle
         | less       | $0.40  |
         | more       | $12.00 |
 
-    Example: It is priced as when it started
+    Example: A call is priced as when it started
       Given the policy is changed to say:
         """
         models: { atlas: { price: { input: 900 } } }
@@ -116,12 +116,12 @@ Feature: Hold, then settle
       When the running call ends after 1,000 tokens in and 100 out
       Then the plan has spent $0.02
 
-    Example: It failed and cost nothing
+    Example: A call that failed at no cost frees its hold
       When the running call fails at no cost
       Then the plan has spent $0.00
       And the plan holds $0.00
 
-    Example: It is settled a second time
+    Example: A call that is settled twice is charged once
       Given the running call ends at a cost of $0.40
       When the running call ends at a cost of $2.00
       Then the plan has spent $0.40
@@ -131,23 +131,23 @@ Feature: Hold, then settle
     Background:
       Given $8.00 is held for a call that is still running
 
-    Example: Its time is not yet up
+    Example: A silent call is still held just short of five minutes
       When 299 seconds pass
       Then the plan holds $8.00
 
-    Example: Its time is up
+    Example: A silent call is charged in full after five minutes
       When 5 minutes pass
       Then the plan has spent $8.00
       And the plan holds $0.00
       And the latest charge is marked as estimated
 
-    Example: The money is then spent, not held
+    Example: A silent call's money counts as spent, not held
       Given 5 minutes pass
       When the agent makes a call that could cost $3.00
       Then the call is refused with "budget_exhausted"
       And no provider was called
 
-    Example: Its settlement arrives late
+    Example: A late settlement corrects a silent call's charge
       Given 5 minutes pass
       And the plan has spent $8.00
       When the running call ends at a cost of $0.40
@@ -156,19 +156,19 @@ Feature: Hold, then settle
 
   Rule: A free model always runs, and one with no price never runs under a money limit
 
-    Example: A free model on an overspent plan
+    Example: A free model runs on an overspent plan
       Given $3.00 is held for a call that is still running
       And the running call ends at a cost of $12.00
       When the agent starts a call to "free" with 1,000 tokens in and up to 1,000 out
       Then the call is allowed
 
-    Example: No price, with a money limit
+    Example: A model with no price is refused under a money limit
       When the agent starts a call to "mystery" with 1,000 tokens in and up to 1,000 out
       Then the call is refused with "price_unknown"
       And the refusal mentions "models.mystery.price"
       And the plan holds $0.00
 
-    Example: No price, with no money limit
+    Example: A model with no price runs where there is no money limit
       Given a plan that may take 5 steps
       When the agent starts a call to "mystery" with 1,000 tokens in and up to 1,000 out
       Then the call is allowed
@@ -179,12 +179,12 @@ Feature: Hold, then settle
       Given the agent has spent $4.00
       And $5.00 is held for a call that is still running
 
-    Example: A restart
+    Example: A restart frees no money
       When Holdpoint restarts
       Then the plan has spent $4.00
       And the plan holds $5.00
 
-    Example: A load of lower counters
+    Example: A load of lower counters frees no money
       When the plan is loaded with:
         """
         counters: { spent: 0 }
@@ -195,7 +195,7 @@ Feature: Hold, then settle
   Rule: When the store is down, no call goes through
 
     @in-process
-    Example: The store cannot be written
+    Example: No call goes through while the store cannot be written
       When the store fails while the agent makes a call
       Then no provider was called
       And the plan holds $0.00

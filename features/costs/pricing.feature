@@ -23,7 +23,7 @@ Feature: What a call costs
         | completion_tokens                   | 0     |
       Then it costs $0.0057
 
-    Example: The same, in the words of OpenAI's Responses API
+    Example: Cached tokens are read from the usage of OpenAI's Responses API too
       When "atlas" reports this usage:
         | input_tokens                       | 10000 |
         | input_tokens_details.cached_tokens | 9000  |
@@ -39,7 +39,7 @@ Feature: What a call costs
 
   Rule: Anthropic counts cache reads and writes beside the input
 
-    Example: 1,000 new tokens and 9,000 from the cache
+    Example: Anthropic's 1,000 new tokens and 9,000 from the cache are priced apart
       When "atlas" reports this usage:
         | input_tokens            | 1000 |
         | cache_read_input_tokens | 9000 |
@@ -56,7 +56,7 @@ Feature: What a call costs
 
   Rule: With no cache price, cached tokens cost what input costs
 
-    Example: Reads and writes at $30
+    Example: With no cache price, cache reads and writes cost the input's $30
       When "sage" reports this usage:
         | input_tokens                | 0   |
         | cache_read_input_tokens     | 600 |
@@ -66,7 +66,7 @@ Feature: What a call costs
 
   Rule: Once the whole input passes a tier's threshold, the whole request is at that tier
 
-    Scenario Outline: <new> new and <cached> cached tokens
+    Scenario Outline: <new> new and <cached> cached tokens are priced at the tier that their sum reaches
       When "tome" reports this usage:
         | input_tokens            | <new>    |
         | cache_read_input_tokens | <cached> |
@@ -81,36 +81,36 @@ Feature: What a call costs
 
   Rule: Images and sound have their own prices
 
-    Example: Three images
+    Example: Three images cost three times the price of one
       When "easel" reports this usage:
         | images | 3 |
       Then it costs $0.12
 
-    Example: A minute and a half of speech
+    Example: A minute and a half of speech is priced by the minute
       When "scribe" reports this usage:
         | seconds | 90 |
       Then it costs $0.009
 
   Rule: What cannot be priced is never taken for free
 
-    Example: The model has no price for what was used
+    Example: Usage that the model has no price for is not priced
       When "atlas" reports this usage:
         | images | 1 |
       Then the pricing is refused with "price_unknown"
       And the refusal mentions "per_image"
 
-    Example: More tokens were cached than were sent
+    Example: Usage with more tokens cached than sent is not priced
       When "atlas" reports this usage:
         | prompt_tokens                       | 10 |
         | prompt_tokens_details.cached_tokens | 11 |
       Then the pricing is refused with "invalid_request"
 
-    Example: The input was not counted
+    Example: Usage with no count of the input is not priced
       When "atlas" reports this usage:
         | output_tokens | 15 |
       Then the pricing is refused with "invalid_request"
 
-    Example: The usage has no count that Holdpoint knows
+    Example: Usage with no count that Holdpoint knows is not priced
       When "atlas" reports this usage:
         | words | 500 |
       Then the pricing is refused with "invalid_request"

@@ -18,7 +18,7 @@ Feature: Named budgets
       And the agent works on the plan "ticket"
       And the agent has spent $98.00
 
-    Example: Another plan takes the rest
+    Example: Another plan may take the rest of a budget
       Given a new plan
       When the agent makes a call that could cost $2.00
       Then the call is allowed
@@ -30,14 +30,14 @@ Feature: Named budgets
       And the refusal mentions '"support"'
       And no provider was called
 
-    Example: The plan is the tighter of the two
+    Example: A plan's own limit binds when it is tighter than its budget
       Given a plan that may spend $1.00
       When the agent makes a call that could cost $1.50
       Then the call is refused with "budget_exhausted"
       And the refusal mentions "guardrails.max_cost"
       And no provider was called
 
-    Example: The rest is held for another plan's call
+    Example: Money held for another plan's call is not free in the budget
       Given $2.00 is held for a call that is still running
       And a new plan
       When the agent makes a call that could cost $0.50
@@ -51,7 +51,7 @@ Feature: Named budgets
       Then the call is refused with "budget_exhausted"
       And no provider was called
 
-    Example: Another budget is untouched
+    Example: Spending on one budget leaves another untouched
       Given the agent's calls are charged to the budget "pilot"
       When the agent makes a call that could cost $100.00
       Then the call is allowed
@@ -97,7 +97,7 @@ Feature: Named budgets
 
   Rule: A budget that the policy does not have pays for nothing
 
-    Example: Its name is misspelt
+    Example: A call on a misspelt budget is refused
       Given the agent's calls are charged to the budget "suport"
       When the agent makes a call
       Then the refusal mentions "Did you mean support?"

@@ -12,14 +12,14 @@ Feature: Child plans
 
   Rule: The tightest limit among a plan and its ancestors wins
 
-    Example: The child's own is the tightest
+    Example: A child's own limit binds when it is the tightest
       Given the agent works on the plan "hotel", a child of "trip"
       When the agent makes a call that could cost $5.00
       Then the call is refused with "budget_exhausted"
       And the refusal mentions '"hotel"'
       And no provider was called
 
-    Example: A sibling has used most of the parent's
+    Example: A child gets only what its sibling has left of the parent's limit
       Given the agent works on the plan "flight", a child of "trip"
       And the agent has spent $8.00
       And the agent works on the plan "hotel", a child of "trip"
@@ -37,7 +37,7 @@ Feature: Child plans
       And the plan "hotel" has spent $4.00
       And the plan "trip" has spent $4.00
 
-    Example: Steps are shared too
+    Example: Children share their parent's steps
       Given the agent works on the plan "trip"
       And the agent has made 3 calls
       And the agent works on the plan "flight", a child of "trip"
@@ -68,13 +68,13 @@ Feature: Child plans
       Given the agent works on the plan "flight", a child of "trip"
       And the agent has spent $8.00
 
-    Example: It stops naming the parent
+    Example: A child that stops naming its parent is still bound by it
       Given the agent works on the plan "flight"
       When the agent makes a call that could cost $3.00
       Then the call is refused with "budget_exhausted"
       And the plan "trip" has spent $8.00
 
-    Scenario Outline: "<child>" names "<parent>" as its parent
+    Scenario Outline: "<child>" cannot name "<parent>" as its parent
       Given the agent works on the plan "<child>", a child of "<parent>"
       When the agent makes a call
       Then the call is refused with "conflict"
@@ -103,7 +103,7 @@ Feature: Child plans
         | flight  |
         | trip    |
 
-    Example: A tool call after "trip" is stopped
+    Example: A child's tool call is refused once its parent is stopped
       Given an operator stops the plan "trip"
       When the agent uses the tool "search"
       Then the tool call is refused with "plan_stopped"
@@ -115,7 +115,7 @@ Feature: Child plans
       When the agent makes a call
       Then the call is allowed
 
-    Example: A call that was already running is still charged
+    Example: A call that was running when its plan was stopped is still charged
       Given an operator stops the plan "trip"
       When the running call ends at a cost of $0.40
       Then the plan "trip" has spent $0.40

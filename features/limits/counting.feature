@@ -8,17 +8,17 @@ Feature: Limits on what a plan may do
       Given a plan that may take 3 steps
       And the agent has made 2 calls
 
-    Example: The last step
+    Example: A plan's last step is allowed
       When the agent makes a call
       Then the call is allowed
 
-    Example: One more
+    Example: One step more than the limit is refused
       Given the agent has made 1 call
       When the agent makes a call
       Then the call is refused with "step_limit"
       And no provider was called
 
-    Example: The last step fails and is tried again
+    Example: A last step that fails may be tried again
       Given $0.10 is held for a call that is still running
       And the running call fails at no cost
       When the agent retries the call
@@ -33,7 +33,7 @@ Feature: Limits on what a plan may do
       Then the call is refused with "step_limit"
       And no provider was called
 
-    Example: Calling it a retry does not make it one
+    Example: A call is no retry unless one failed before it
       Given the agent has made 1 call
       When the agent retries the call
       Then the call is refused with "step_limit"
@@ -41,7 +41,7 @@ Feature: Limits on what a plan may do
 
   Rule: A plan with no guardrails of its own runs under the policy's
 
-    Example: It was loaded without any
+    Example: A plan that was loaded without guardrails runs under the policy's
       Given the policy says:
         """
         guardrails: { max_steps: 1 }
@@ -66,18 +66,18 @@ Feature: Limits on what a plan may do
       And the "render" preflight runs to start the plan "scene"
       And the agent works on the plan "scene"
 
-    Example: The last image
+    Example: The last image that was granted is allowed
       Given the agent has made 2 "image" calls
       When the agent makes an "image" call
       Then the call is allowed
 
-    Example: One more
+    Example: One image more than was granted is refused
       Given the agent has made 3 "image" calls
       When the agent makes an "image" call
       Then the call is refused with "call_cap"
       And no provider was called
 
-    Example: Four images in one call
+    Example: Four images in one call count as four
       When the agent asks for 4 images in one call
       Then the call is refused with "call_cap"
       And the plan holds $0.00
@@ -88,7 +88,7 @@ Feature: Limits on what a plan may do
       When the agent makes an "image" call
       Then the call is allowed
 
-    Example: Other kinds of call go on
+    Example: Other kinds of call go on when the images are used up
       Given the agent has made 3 "image" calls
       When the agent makes a "chat" call
       Then the call is allowed
@@ -99,12 +99,12 @@ Feature: Limits on what a plan may do
       Given a plan with these guardrails:
         | max_tool_calls | 3 |
 
-    Example: The last one
+    Example: A plan's last tool call is allowed
       Given the agent has used 2 different tools
       When the agent uses the tool "search"
       Then the tool call is allowed
 
-    Example: One more
+    Example: One tool call more than the limit is refused
       Given the agent has used 3 different tools
       When the agent uses the tool "search"
       Then the tool call is refused with "tool_call_limit"
@@ -117,17 +117,17 @@ Feature: Limits on what a plan may do
         | max_repeats | 2 |
       And the agent has used the tool "search" with "query: cats, page: 1" 1 time
 
-    Example: The second time
+    Example: The same tool call is allowed a second time
       When the agent uses the tool "search" with "query: cats, page: 1"
       Then the tool call is allowed
 
-    Example: The third time, with the arguments in another order
+    Example: A third repeat is refused, even with its arguments in another order
       Given the agent uses the tool "search" with "query: cats, page: 1"
       When the agent uses the tool "search" with "page: 1, query: cats"
       Then the tool call is refused with "repeat_limit"
       And the plan has used 2 tool calls
 
-    Example: Something else came in between
+    Example: Another tool call in between ends a run of repeats
       Given the agent uses the tool "search" with "query: cats, page: 1"
       And the agent uses the tool "search" with "query: cats, page: 2"
       When the agent uses the tool "search" with "query: cats, page: 1"
@@ -139,21 +139,21 @@ Feature: Limits on what a plan may do
       Given a plan with these guardrails:
         | max_seconds | 60 |
 
-    Example: The clock starts with its first work
+    Example: A plan's clock starts with its first work
       Given 2 hours pass
       And the agent has made 1 call
       And 59 seconds pass
       When the agent makes a call
       Then the call is allowed
 
-    Example: A call after a minute
+    Example: A call after the plan's time is up is refused
       Given the agent has made 1 call
       And 60 seconds pass
       When the agent makes a call
       Then the call is refused with "time_limit"
       And no provider was called
 
-    Example: A tool call after a minute
+    Example: A tool call after the plan's time is up is refused
       Given the agent has made 1 call
       And 60 seconds pass
       When the agent uses the tool "search"

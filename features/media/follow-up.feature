@@ -29,7 +29,7 @@ Feature: Following up on a segment
       And each follow-up task mentions "Transcript of audio.flac"
       And each follow-up task mentions "On screen in screen.mp4"
 
-    Example: A recording arrives after the task was queued
+    Example: A recording that arrives late does not queue the task again
       Given the recording "audio.flac" holds speech
       And the journal was processed
       And the recording "late.flac" holds speech
@@ -37,7 +37,7 @@ Feature: Following up on a segment
       Then the recording "late.flac" is analyzed
       And 1 follow-up task was queued
 
-    Example: The screen is still pending
+    Example: No task is queued while the screen is pending
       Given the recording "audio.flac" holds speech
       And the recording "screen.mp4" shows 1 screen
       And "atlas" will be down for 1 call
@@ -50,7 +50,7 @@ Feature: Following up on a segment
       When the journal is processed
       Then each follow-up task mentions "screen.webm could not be analysed"
 
-    Example: An earlier run wrote the transcript but queued nothing
+    Example: A task that an earlier run failed to queue is queued by the next
       Given the policy says:
         """
         media: { follow_up: [] }
@@ -68,7 +68,7 @@ Feature: Following up on a segment
 
   Rule: A segment that is all empty is complete at once
 
-    Example: However often it is looked at
+    Example: An empty segment gets no task, however often it is looked at
       Given the recording "audio.flac" holds silence
       And the recording "screen.mp4" shows only a masked window
       And the journal was processed

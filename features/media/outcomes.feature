@@ -18,7 +18,7 @@ Feature: One outcome for each recording
 
   Rule: Speech is transcribed and qualifying frames are described, each file under its own plan
 
-    Example: Speech
+    Example: Speech is transcribed
       Given the recording "audio.flac" holds 3 seconds of speech
       When the journal is processed
       Then the recording "audio.flac" is analyzed
@@ -26,7 +26,7 @@ Feature: One outcome for each recording
       And the recording "audio.flac" has cost $0.03
       And the recording "audio.flac" is kept
 
-    Example: A screen recording
+    Example: A screen recording's frames are described
       Given the recording "screen.mp4" shows 2 different screens
       When the journal is processed
       Then the recording "screen.mp4" is analyzed
@@ -50,7 +50,7 @@ Feature: One outcome for each recording
 
   Rule: Empty and corrupt files go to no model
 
-    Scenario Outline: <file> <content>
+    Scenario Outline: <file> <content>, and goes to no model
       Given the recording "<file>" <content>
       When the journal is processed
       Then the recording "<file>" <outcome>
@@ -73,7 +73,7 @@ Feature: One outcome for each recording
         media: { preserve_all: false }
         """
 
-    Example: Silence, a corrupt file and a masked screen
+    Example: Silence is deleted, but a corrupt file and a masked screen are kept
       Given the recording "quiet.flac" holds silence
       And the recording "broken.flac" is corrupt
       And the recording "screen.mp4" shows only a masked window
@@ -106,7 +106,7 @@ Feature: One outcome for each recording
       Then the recording "audio.flac" has failed with "corrupt_input"
       And that run asked no model and changed no file
 
-    Example: A redo judges it again, and does not pay again for its neighbour
+    Example: A redo judges a failed file again, and does not pay again for its neighbour
       Given the recording "other.flac" holds speech
       And the recording "audio.flac" is corrupt
       And the journal was processed

@@ -20,7 +20,7 @@ Feature: Paying once for each answer
 
   Rule: A bad answer is tried five times in all, as one step
 
-    Example: The fifth answer is good
+    Example: A good fifth answer is used after four bad ones
       Given the recording "screen.mp4" shows 1 screen
       And the policy says:
         """
@@ -35,7 +35,7 @@ Feature: Paying once for each answer
       And the recording "screen.mp4" has taken 1 step
       And the recording "screen.mp4" has cost $0.05
 
-    Example: The fifth is bad too
+    Example: A recording fails after five bad answers
       Given the recording "screen.mp4" shows 2 different screens
       And "atlas" will give 1 good answer
       And "atlas" will give 5 bad answers
@@ -53,7 +53,7 @@ Feature: Paying once for each answer
       When the journal is processed again
       Then the recording "audio.flac" has failed with "analysis_failed"
 
-    Example: A code fence and further keys do no harm
+    Example: A code fence and further keys in an answer do no harm
       Given the recording "screen.mp4" shows 2 different screens
       And "atlas" will answer in a code fence
       And "atlas" will answer with further keys
@@ -77,7 +77,7 @@ Feature: Paying once for each answer
     Background:
       Given the recording "screen.mp4" shows 2 different screens
 
-    Scenario Outline: The model will <trouble>
+    Scenario Outline: A file stays pending when the model will <trouble>
       Given "atlas" will <trouble>
       When the journal is processed
       Then the recording "screen.mp4" is left pending with "<code>"
@@ -89,7 +89,7 @@ Feature: Paying once for each answer
         | be down for 1 call           | provider_unavailable |
         | answer that the key is wrong | provider_error       |
 
-    Example: The tier has a fallback, and passes over one that cannot see
+    Example: In an outage a tier's fallback describes the screen, but not one that cannot see
       Given the policy says:
         """
         routing:
@@ -100,7 +100,7 @@ Feature: Paying once for each answer
       Then the recording "screen.mp4" is analyzed
       And the recording "screen.mp4" was sent to "atlas, sage"
 
-    Example: The provider is back after the plan's time has run out
+    Example: A recording goes on when the provider is back after the plan's time has run out
       Given the policy says:
         """
         guardrails: { max_seconds: 1800 }
@@ -114,7 +114,7 @@ Feature: Paying once for each answer
       And the recording "screen.mp4" has taken 2 steps
       And the recording "screen.mp4" has cost $0.02
 
-    Example: The observer's budget covers one frame
+    Example: A recording stays pending when the observer's budget covers only one frame
       Given the policy says:
         """
         budgets: { recordings: { max_cost: 0.015, per: total } }
@@ -143,7 +143,7 @@ Feature: Paying once for each answer
 
   Rule: A policy that names no fit model leaves the file pending, and is told which line to mend
 
-    Example: No model transcribes
+    Example: A recording stays pending when no model transcribes
       Given the recording "audio.flac" holds speech
       And the policy says:
         """
@@ -153,7 +153,7 @@ Feature: Paying once for each answer
       Then the refusal mentions "transcribe_model"
       And that run asked no model and changed no file
 
-    Example: The tier's model cannot see
+    Example: A screen stays pending when the tier's model cannot see
       Given the recording "screen.mp4" shows 1 screen
       And the policy says:
         """
@@ -165,7 +165,7 @@ Feature: Paying once for each answer
 
   Rule: Two runs do not pay twice
 
-    Example: They start together
+    Example: Two runs that start together pay once
       Given the recording "screen.mp4" shows 2 different screens
       And the policy says:
         """

@@ -15,12 +15,12 @@ Feature: Knowing when a day is done
 
   Rule: A segment has a state for each kind of recording that it holds
 
-    Example: Audio alone, before it is processed
+    Example: Audio that is not yet processed is pending
       When the recording "audio.flac" holds speech
       Then the segment's status is "audio=pending"
       And the day is blocked by "audio=pending"
 
-    Example: One of two recordings of a kind is still pending
+    Example: A kind is pending while one of its two recordings is
       Given the recording "audio.flac" holds speech
       And the journal was processed
       When the recording "microphone.flac" holds speech
@@ -46,13 +46,13 @@ Feature: Knowing when a day is done
 
   Rule: An unreadable output means pending
 
-    Example: There is no recording beside it
+    Example: An unreadable output with no recording beside it is pending
       Given the segment has an unreadable "screen.jsonl"
       When the journal is processed
       Then the segment's status is "screen=pending"
       And the day is blocked by "screen=pending"
 
-    Example: The recording beside it is processed again
+    Example: A recording with an unreadable output is processed again
       Given the recording "audio.flac" holds speech
       And the segment has an unreadable "audio.jsonl"
       When the journal is processed
@@ -60,7 +60,7 @@ Feature: Knowing when a day is done
 
   Rule: One recording's outcome never passes for another's
 
-    Example: A second recording with the same stem is copied in by hand
+    Example: A second recording with the same stem does not take the first one's outcome
       Given the recording "take.flac" holds silence
       And the journal was processed
       And the recording "take.mp4" shows 1 screen

@@ -28,7 +28,7 @@ Feature: Triage of recordings
 
   Rule: A damaged recording is never reported as whole
 
-    Scenario Outline: A <format> that was cut short
+    Scenario Outline: A <format> that was cut short is damaged
       Given the recording "take.<format>" holds speech
       But the end of the recording is lost
       When the recording is triaged
@@ -44,13 +44,13 @@ Feature: Triage of recordings
         | webm   |
         | caf    |
 
-    Example: Some bytes in the middle were overwritten
+    Example: A recording with bytes overwritten in the middle is damaged
       Given the recording "take.flac" holds speech
       But the middle of the recording is overwritten
       When the recording is triaged
       Then its verdict is "partial", for the reason "damaged_input"
 
-    Example: A screen recorder stopped abruptly
+    Example: A screen recording that stopped abruptly is damaged
       Given a screen recording of 8 different pages in webm format
       But the end of the recording is lost
       When the recording is triaged
@@ -70,7 +70,7 @@ Feature: Triage of recordings
 
   Rule: A file that cannot be decoded fails, and takes its kind from its name
 
-    Scenario Outline: Meaningless bytes named .<extension>
+    Scenario Outline: Meaningless bytes named .<extension> are corrupt
       Given the recording "take.<extension>" is corrupt
       When the recording is triaged
       Then its verdict is "failed", for the reason "corrupt_input"
@@ -89,7 +89,7 @@ Feature: Triage of recordings
 
   Rule: A frame qualifies only if it shows something new
 
-    Scenario Outline: <change>
+    Scenario Outline: <change>: only frames that show something new qualify
       Given a screen recording of a page and then <change>
       When the recording is triaged
       Then the number of qualifying frames is <frames>
@@ -102,12 +102,12 @@ Feature: Triage of recordings
 
   Rule: A window that shows all four corner markers is kept from every model
 
-    Example: It covers more than 80% of the screen
+    Example: A masked window over more than 80% of the screen hides the frame
       Given a screen recording in which a window with 4 markers covers 82% of the screen
       When the recording is triaged
       Then its verdict is "empty", for the reason "no_decodable_frames"
 
-    Example: It covers less, so the rest of the screen is still of use
+    Example: A smaller masked window leaves the rest of the screen of use
       Given a screen recording in which a window with 4 markers covers 78% of the screen
       When the recording is triaged
       Then the number of qualifying frames is 1
@@ -118,7 +118,7 @@ Feature: Triage of recordings
       When the recording is triaged
       Then its verdict is "usable", for the reason "ok"
 
-    Example: What happens inside the window is no change
+    Example: What happens inside a masked window is no change
       Given a screen recording in which only the text inside a masked window changes
       When the recording is triaged
       Then the number of qualifying frames is 1

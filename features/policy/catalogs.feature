@@ -14,13 +14,13 @@ Feature: Model catalogs
         | model | tool calling | vision | input price | output price |
         | atlas | yes          | no     | $3.00       | $15.00       |
 
-    Example: The policy says nothing of the model
+    Example: A catalog describes a model that the policy says nothing of
       When the policy file is checked
       Then this is known of "atlas":
         | vision | input price | output price |
         | no     | $3.00       | $15.00       |
 
-    Example: The policy corrects one capability and one price
+    Example: The policy corrects one capability and one price of a catalog
       Given a policy file that reads:
         """
         catalogs: [published.json]
@@ -32,7 +32,7 @@ Feature: Model catalogs
         | tool calling | vision | input price | output price |
         | yes          | yes    | $3.00       | $9.00        |
 
-    Example: Neither of them gives a window
+    Example: A window that neither the policy nor a catalog gives is unknown
       When the policy file is checked
       Then this is known of "atlas":
         | window  |
@@ -45,7 +45,7 @@ Feature: Model catalogs
         | model | vision | window |
         | atlas | yes    | 8,000  |
 
-    Example: A second catalog gives only a new window
+    Example: A second catalog that gives only a window changes only the window
       Given the catalog "newer.json" lists:
         | model | window |
         | atlas | 9,000  |
@@ -55,7 +55,7 @@ Feature: Model catalogs
         | vision | window |
         | yes    | 9,000  |
 
-    Example: The catalog has changed since the last check
+    Example: A catalog that has changed is read afresh
       Given the policy file was checked before
       And the catalog "published.json" lists:
         | model | window |
@@ -67,7 +67,7 @@ Feature: Model catalogs
 
   Rule: One price above $1,000 puts all of a model's prices in doubt, but not its capabilities
 
-    Example: Exactly $1,000
+    Example: A catalog's price of exactly $1,000 is believed
       Given the catalog "published.json" lists:
         | model | input price | output price |
         | atlas | $1000.00    | $1.00        |
@@ -76,7 +76,7 @@ Feature: Model catalogs
         | input price | output price |
         | $1000.00    | $1.00        |
 
-    Example: A cent more
+    Example: A catalog's price a cent above $1,000 is not believed
       Given the catalog "published.json" lists:
         | model | vision | input price | output price |
         | atlas | yes    | $1000.01    | $1.00        |
@@ -93,7 +93,7 @@ Feature: Model catalogs
         | acme   | atlas | yes    | 128,000 | $3.00       | $15.00       |
         | bazaar | atlas | no     | 32,000  | $4.00       | $12.00       |
 
-    Example: The policy names one
+    Example: The vendor that the policy names describes the model
       Given a policy file that reads:
         """
         catalogs: [published.json]
@@ -105,13 +105,13 @@ Feature: Model catalogs
         | vision | window  | input price | output price |
         | yes    | 128,000 | $3.00       | $15.00       |
 
-    Example: It names none
+    Example: With no vendor named, the worst of them is assumed
       When the policy file is checked
       Then this is known of "atlas":
         | vision  | window | input price | output price |
         | unknown | 32,000 | $4.00       | $15.00       |
 
-    Example: It names none, and one vendor keeps its window and prices to itself
+    Example: With no vendor named, what one vendor leaves out is unknown
       Given the catalog "published.json" lists these offers:
         | vendor | model | vision | window  | input price | output price |
         | acme   | atlas | yes    | 128,000 | $3.00       | $15.00       |
@@ -123,7 +123,7 @@ Feature: Model catalogs
 
   Rule: A policy does not run without a catalog that it leans on
 
-    Example: The download left an empty file
+    Example: A policy whose catalog is an empty file is refused
       Given a catalog file "published.json" that reads ""
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "is empty"

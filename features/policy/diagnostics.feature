@@ -45,7 +45,7 @@ Feature: Checking a policy file
 
   Rule: A half-read guardrail is worse than none, so a fault refuses the whole policy
 
-    Scenario Outline: <fault>
+    Scenario Outline: <fault>: the whole policy is refused
       Given a policy file that reads '<text>'
       When the policy file is checked
       Then the policy file has one error diagnostic, which says '<words>'
@@ -102,7 +102,7 @@ Feature: Checking a policy file
 
   Rule: The revision is kept as it was typed
 
-    Scenario Outline: The revision <revision>
+    Scenario Outline: The revision <revision> is kept as typed
       Given a policy file that reads "revision: <revision>"
       When the policy file is checked
       Then the checked policy holds:
@@ -116,7 +116,7 @@ Feature: Checking a policy file
 
   Rule: A secret pasted into a provider is refused and never repeated
 
-    Scenario Outline: A secret in <key>
+    Scenario Outline: A secret in <key> is refused and not repeated
       Given a policy file that reads "providers: { main: { api: openai, <key>: '<value>' } }"
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "<words>"

@@ -5,7 +5,7 @@ Feature: Bad models and tiers are dropped alone
 
   Rule: A fault in a model costs only that model
 
-    Scenario Outline: <fault>
+    Scenario Outline: <fault>: only that model is dropped
       Given a policy file that reads:
         """
         providers:
@@ -28,7 +28,7 @@ Feature: Bad models and tiers are dropped alone
         | An undeclared provider    | { provider: mian }             | Did you mean main?   |
         | A price for one token     | { price: { input: 0.000003 } } | write 3.00           |
 
-    Example: An empty name
+    Example: A model with an empty name is dropped
       Given a policy file that reads "models: { '': { vision: true } }"
       When the policy file is checked
       Then the policy file loses only the model ""
@@ -70,7 +70,7 @@ Feature: Bad models and tiers are dropped alone
 
   Rule: A fault in a tier costs only that tier
 
-    Scenario Outline: <fault>
+    Scenario Outline: <fault>: only that tier is dropped
       Given a policy file that reads "routing: { tiers: { default: atlas, plan: <tier> } }"
       When the policy file is checked
       Then the policy file has one error diagnostic, which says "<words>"

@@ -31,7 +31,7 @@ Feature: The check is also a dry run
 
   Rule: The author is warned when a tier runs a guarded model, since nobody will be asked
 
-    Example: The tier's model is above the cost guard
+    Example: A tier's model above the cost guard gets a warning
       Given a policy file that reads:
         """
         models:
@@ -47,17 +47,17 @@ Feature: The check is also a dry run
 
   Rule: The author is warned when media names a tier or a model that does not exist
 
-    Example: A mistyped tier
+    Example: A mistyped tier under media gets a warning
       Given a policy file that reads "{ routing: { tiers: { look: atlas } }, media: { describe_tier: lok } }"
       When the policy file is checked
       Then the policy file has one warning diagnostic, which says "Did you mean look?"
 
-    Example: A mistyped model
+    Example: A mistyped model under media gets a warning
       Given a policy file that reads "{ models: { scribe: {} }, media: { transcribe_model: scrib } }"
       When the policy file is checked
       Then the policy file has one warning diagnostic, which says "Did you mean scribe?"
 
-    Example: A model that is listed
+    Example: A listed model under media gets no warning
       Given a policy file that reads "{ models: { scribe: {} }, media: { transcribe_model: scribe } }"
       When the policy file is checked
       Then the policy file has no diagnostics

@@ -5,7 +5,7 @@ Feature: Rules are checked before they run
 
   Rule: A rule must be a yes-or-no question about the inputs that its gate declares
 
-    Example: It is one
+    Example: A yes-or-no rule about declared inputs is accepted
       Given a policy file that reads:
         """
         gates:
@@ -19,7 +19,7 @@ Feature: Rules are checked before they run
       When the policy file is checked
       Then the policy file has no diagnostics
 
-    Scenario Outline: <fault>
+    Scenario Outline: <fault>: the gate's rule is refused
       Given a policy file that reads:
         """
         gates:
@@ -48,7 +48,7 @@ Feature: Rules are checked before they run
 
   Rule: Each input needs a name that a rule can use, a type, and a default of that type
 
-    Example: One input is required, and one has a default
+    Example: A required input and one with a default are accepted
       Given a policy file that reads:
         """
         gates:
@@ -58,7 +58,7 @@ Feature: Rules are checked before they run
       When the policy file is checked
       Then the policy file has no diagnostics
 
-    Scenario Outline: <fault>
+    Scenario Outline: <fault>: the gate's input is refused
       Given a policy file that reads:
         """
         gates:
@@ -78,7 +78,7 @@ Feature: Rules are checked before they run
 
   Rule: What a gate grants must be a value that the guardrail can take
 
-    Example: The lowest count
+    Example: A grant of the lowest count is accepted
       Given a policy file that reads:
         """
         gates:
@@ -88,7 +88,7 @@ Feature: Rules are checked before they run
       When the policy file is checked
       Then the policy file has no diagnostics
 
-    Scenario Outline: <fault>
+    Scenario Outline: <fault>: the gate's grant is refused
       Given a policy file that reads:
         """
         gates:
@@ -109,7 +109,7 @@ Feature: Rules are checked before they run
 
   Rule: Each custom guard has a name of its own, since consent is recorded under it
 
-    Example: Two guards with two names
+    Example: Two guards with two names are accepted
       Given a policy file that reads:
         """
         guards:
@@ -120,7 +120,7 @@ Feature: Rules are checked before they run
       When the policy file is checked
       Then the policy file has no diagnostics
 
-    Example: Two guards with one name
+    Example: Two guards with one name are refused
       Given a policy file that reads:
         """
         guards:

@@ -16,7 +16,7 @@ Feature: What would this change do?
 
   Rule: Under the unchanged policy nothing changes
 
-    Example: Calls that ran side by side, of which some were refused
+    Example: Calls that ran side by side replay unchanged, refusals included
       Given the agent starts 20 calls at once that could each cost $0.30
       And the running call ends at a cost of $0.05
       And the agent starts 2 calls at once that could each cost $0.30
@@ -79,7 +79,7 @@ Feature: What would this change do?
         | refused | budget_exhausted |
       And the cost would go from $0.90 to $0.60
 
-    Example: A looser limit allows one that was refused, at its worst case
+    Example: A looser limit allows a call that was refused, at its worst case
       Given the policy is changed to say:
         """
         guardrails: { max_cost: 2 }
@@ -111,7 +111,7 @@ Feature: What would this change do?
 
   Rule: Replay sums up what shadow tiers would have done
 
-    Example: One call would have moved, and one would have been blocked
+    Example: A shadow tier would have moved one call and blocked another
       Given the policy says:
         """
         routing: { default_model: atlas, tiers: { default: { model: wren, mode: shadow } } }

@@ -21,14 +21,14 @@ Feature: Adding tasks
         | draft  | queued | 0        |              |
         | review | queued | 0        | dependencies |
 
-    Example: It may depend on one from an earlier batch
+    Example: A task may depend on one from an earlier batch
       Given the task "draft" is queued
       When these tasks are added:
         | id     | depends_on |
         | review | draft      |
       Then the queue answers with "review"
 
-    Example: Faults of several kinds
+    Example: A batch with faults of several kinds has each named by line
       When these tasks are added:
         | id     | depends_on |
         | draft  |            |
@@ -55,7 +55,7 @@ Feature: Adding tasks
         | 3    |
       And there is no task
 
-    Example: A cycle of three
+    Example: Three tasks that depend on each other in a cycle are refused
       When these tasks are added:
         | id   | depends_on |
         | free |            |
@@ -104,7 +104,7 @@ Feature: Adding tasks
         | prompt    |
         | Write it. |
 
-    Example: One batch uses a new key for two different things
+    Example: A batch that uses one new key for two different tasks is refused
       When these tasks are added:
         | prompt     | idempotency_key |
         | Read it.   | order-8         |
@@ -137,7 +137,7 @@ Feature: Adding tasks
 
   Rule: A restart loses no task
 
-    Example: The queue is as it was
+    Example: The queue is as it was after a restart
       Given the task "draft" is queued
       And Holdpoint restarts
       When a worker runs what is due

@@ -11,7 +11,7 @@ Feature: Cancelling and retrying by hand
 
   Rule: A cancelled task gets no result
 
-    Example: It was still queued
+    Example: A task that is cancelled while queued never runs
       Given these tasks are queued:
         | id     | depends_on |
         | draft  |            |
@@ -24,7 +24,7 @@ Feature: Cancelling and retrying by hand
         | review | failed    |
       And no runner was called
 
-    Example: It was running
+    Example: A task that is cancelled while running gets no result
       Given the task "draft" is queued
       And a worker has taken a task for 2 minutes and gone silent
       And an operator cancels the task "draft"
@@ -33,7 +33,7 @@ Feature: Cancelling and retrying by hand
         | id    | status    | result |
         | draft | cancelled |        |
 
-    Example: It was waiting for a dependency that then completes
+    Example: A cancelled task stays cancelled when its dependency completes
       Given these tasks are queued:
         | id     | depends_on |
         | draft  |            |
@@ -42,7 +42,7 @@ Feature: Cancelling and retrying by hand
       When a worker runs what is due
       Then the runner was given "draft"
 
-    Example: It can be given another chance
+    Example: A cancelled task can be retried
       Given the task "draft" is queued
       And an operator cancels the task "draft"
       And an operator retries the task "draft"
@@ -51,7 +51,7 @@ Feature: Cancelling and retrying by hand
 
   Rule: A completed task stays completed
 
-    Scenario Outline: An operator <acts> it
+    Scenario Outline: A completed task stays completed when an operator <acts> it
       Given the task "draft" is queued
       And a worker runs what is due
       When an operator <acts> the task "draft"

@@ -17,19 +17,19 @@ Feature: The capability gate comes before the runner
 
   Rule: A task that no available model can do fails without running
 
-    Example: The tier's model is capable
+    Example: A task runs on its tier's model when that is capable
       Given the task "caption" is queued for the "look" tier
       When a worker runs what is due
       Then the task "caption" is completed by "atlas"
 
-    Example: It is not
+    Example: A task whose tier's model lacks vision fails without running
       Given the task "caption" is queued for the "blind" tier
       When a worker runs what is due
       Then the task "caption" has failed with "capability_blocked"
       And the error of the task "caption" mentions "vision"
       And no runner was called
 
-    Example: The prompt is too long for it
+    Example: A task whose prompt is too long for the model fails without running
       Given the policy says:
         """
         models: { wren: { context_tokens: 10 } }
@@ -41,7 +41,7 @@ Feature: The capability gate comes before the runner
       Then the task "essay" has failed with "capability_blocked"
       And no runner was called
 
-    Example: The policy changed while the task was queued
+    Example: A task is judged by the policy as it stands when its turn comes
       Given the task "caption" is queued for the "look" tier
       And the policy is changed to say:
         """
@@ -82,7 +82,7 @@ Feature: The capability gate comes before the runner
 
   Rule: A model that is named outright is used unchecked
 
-    Example: By the worker
+    Example: A pinned worker runs a task on its own model
       Given the worker is pinned to "wren"
       And the task "caption" is queued for the "look" tier
       When a worker runs what is due
@@ -90,7 +90,7 @@ Feature: The capability gate comes before the runner
         | status    | model | source          |
         | completed | wren  | worker_explicit |
 
-    Example: By the task, which comes first
+    Example: A task's own model runs it, even on a pinned worker
       Given the worker is pinned to "atlas"
       And these tasks are queued:
         | tier | model |
@@ -102,7 +102,7 @@ Feature: The capability gate comes before the runner
 
   Rule: Shadow mode only records
 
-    Example: The task runs on a worker default that falls short
+    Example: In shadow mode a task runs on a worker default that falls short
       Given the policy says:
         """
         routing: { mode: shadow }

@@ -17,7 +17,7 @@ Feature: A dry run of a batch
 
   Rule: A dry run shows the routing, the blocked tasks and the worst case, and writes nothing
 
-    Example: A mixed batch
+    Example: A dry run of a mixed batch shows each task's model or why it is blocked
       When these tasks get a dry run:
         | id      | tier  | max_output_tokens | depends_on |
         | caption | look  | 10,000            |            |
@@ -34,7 +34,7 @@ Feature: A dry run of a batch
       And there is no task
       And there is no plan "task:caption"
 
-    Example: It takes the worker's default into account
+    Example: A dry run takes the worker's default into account
       Given the worker's default model is "atlas"
       When these tasks get a dry run:
         | id   | tier  | max_output_tokens |
@@ -56,7 +56,7 @@ Feature: A dry run of a batch
         | large | true    | budget_exhausted |
       And the plan "monday" has taken 0 steps
 
-    Example: It finds the faults that adding would
+    Example: A dry run finds the faults that adding would
       When these tasks get a dry run:
         | id     | depends_on |
         | review | draft      |

@@ -14,13 +14,13 @@ Feature: Leases
 
   Rule: A silent worker's task is taken again after one lease, with the attempt counted
 
-    Example: The lease has a second left
+    Example: A task is not taken again while its lease has a second left
       When a worker runs what is due 119 seconds later
       Then the tasks are:
         | id    | status  | attempts |
         | draft | running | 1        |
 
-    Example: The lease is over
+    Example: A task is taken again once its lease is over
       When a worker runs what is due 121 seconds later
       Then the tasks are:
         | id    | status    | attempts |
@@ -37,21 +37,21 @@ Feature: Leases
 
   Rule: Only the present owner's result is recorded
 
-    Example: The owner answers in time
+    Example: A worker's result is recorded while it owns the task
       Given 119 seconds pass
       When the silent worker answers "slow"
       Then the tasks are:
         | id    | status    | result |
         | draft | completed | slow   |
 
-    Example: It answers after another worker has finished with "done"
+    Example: A late answer does not replace another worker's result
       Given a worker runs what is due 121 seconds later
       When the silent worker answers "stale"
       Then the tasks are:
         | id    | status    | result |
         | draft | completed | done   |
 
-    Example: It answers while the task waits for its third attempt
+    Example: A late answer is ignored while the task waits for another attempt
       Given the runner breaks down on "draft" 1 time
       And a worker runs what is due 121 seconds later
       When the silent worker answers "stale"

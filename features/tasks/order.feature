@@ -10,7 +10,7 @@ Feature: The order of work
 
   Rule: Higher priority runs first, then the oldest
 
-    Example: Priorities above and below the usual
+    Example: Tasks run from the highest priority to the lowest
       Given these tasks are queued:
         | id      | priority |
         | someday | -1       |
@@ -54,7 +54,7 @@ Feature: The order of work
       When a worker runs what is due
       Then the runner was given "text, photos, print"
 
-    Example: One of two is not enough
+    Example: A task waits while one of its two dependencies has not completed
       Given these tasks are queued:
         | id     | depends_on   |
         | text   |              |
@@ -64,7 +64,7 @@ Feature: The order of work
       When a worker runs what is due
       Then the runner was given "text, photos"
 
-    Example: The dependency completed before the task was added
+    Example: A task runs when its dependency completed before it was added
       Given the task "draft" is queued
       And a worker runs what is due
       And these tasks are queued:
@@ -85,7 +85,7 @@ Feature: The order of work
       And workers try a task at most 1 time
       And the runner breaks down on "draft" 1 time
 
-    Example: The failure runs down the chain
+    Example: A failure runs down a chain of dependants
       When a worker runs what is due
       Then the tasks are:
         | id     | status    | error_code        |
@@ -97,7 +97,7 @@ Feature: The order of work
       And the error of the task "review" mentions "broke down"
       And the runner was given "draft, tidy"
 
-    Example: The dependency failed before the task was added
+    Example: A task fails when its dependency failed before it was added
       Given a worker runs what is due
       And these tasks are queued:
         | id   | depends_on |
@@ -105,7 +105,7 @@ Feature: The order of work
       When a worker runs what is due
       Then the task "late" has failed with "dependency_failed"
 
-    Example: Retrying the task revives those that failed for it
+    Example: Retrying a task revives those that failed for it
       Given a worker runs what is due
       And an operator retries the task "draft"
       When a worker runs what is due

@@ -13,7 +13,7 @@ Feature: Trying a task again
     Background:
       Given the task "draft" is queued
 
-    Example: Not at once
+    Example: A task is not tried again at once
       Given the runner breaks down on "draft" 1 time
       When a worker runs what is due
       Then the tasks are:
@@ -35,7 +35,7 @@ Feature: Trying a task again
         | 1 second  | queued    | 3        |
         | 2 seconds | completed | 4        |
 
-    Scenario Outline: Two tries are allowed
+    Scenario Outline: A task is tried twice at most when two tries are allowed
       Given workers try a task at most 2 times
       And the runner breaks down on "draft" <faults> times
       And a worker runs what is due
@@ -54,7 +54,7 @@ Feature: Trying a task again
     Background:
       Given the task "draft" is queued
 
-    Example: It overruns, and the next task still runs
+    Example: A runner that overruns its time does not stall the next task
       Given the task "tidy" is queued
       And workers try a task at most 1 time
       And the runner overruns its time limit on "draft"
@@ -62,7 +62,7 @@ Feature: Trying a task again
       Then the task "draft" has failed with "runner_timeout"
       And the task "tidy" is completed
 
-    Scenario Outline: It answers with <bytes> bytes
+    Scenario Outline: A runner's answer of <bytes> bytes is held to the cap on output
       Given workers take results of up to 1,000 bytes
       And the runner answers "draft" with <bytes> bytes
       When a worker runs what is due
@@ -77,7 +77,7 @@ Feature: Trying a task again
 
   Rule: A task is bound by its plan, and a refusal is not tried again
 
-    Example: Each task is a step
+    Example: Each task is a step of its plan
       Given a plan "monday" with these guardrails:
         | max_steps | 1 |
       And these tasks are queued:
@@ -89,7 +89,7 @@ Feature: Trying a task again
       And the runner was given "first"
       And the audit chain verifies
 
-    Example: The plan was stopped
+    Example: A task of a stopped plan fails, and is not tried again
       Given a plan "monday" with these guardrails:
         | max_steps | 5 |
       And these tasks are queued:

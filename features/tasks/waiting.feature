@@ -20,21 +20,21 @@ Feature: Tasks that wait
       And the runner of "refund" uses the tool "pay"
       And a worker runs what is due
 
-    Example: Nobody has answered
+    Example: A task waits while nobody has answered its request
       When a worker runs what is due 1 minute later
       Then the tasks are:
         | id     | status | attempts | waiting_for |
         | refund | queued | 0        | approval    |
       And the runner was given "refund"
 
-    Example: It is granted
+    Example: A task goes on once its request is granted
       Given an operator grants the request
       When a worker runs what is due 1 minute later
       Then the tasks are:
         | id     | status    | attempts |
         | refund | completed | 1        |
 
-    Scenario Outline: <outcome>
+    Scenario Outline: <outcome>: the waiting task fails
       Given <event>
       When a worker runs what is due 1 minute later
       Then the tasks are:
@@ -59,14 +59,14 @@ Feature: Tasks that wait
         | id    | model |
         | draft | sage  |
 
-    Example: Before consent
+    Example: A task for a guarded model waits for consent
       When a worker runs what is due
       Then the tasks are:
         | id    | status | waiting_for |
         | draft | queued | approval    |
       And no runner was called
 
-    Example: After it
+    Example: A task for a guarded model runs after consent
       Given a worker runs what is due
       And an operator grants the request
       When a worker runs what is due 1 minute later
@@ -85,19 +85,19 @@ Feature: Tasks that wait
       And the runner of "draft" makes a call that costs $3.00
       And a worker runs what is due
 
-    Example: The money is still held
+    Example: A task waits while the money is held
       When a worker runs what is due 5 seconds later
       Then the tasks are:
         | id    | status | attempts | waiting_for |
         | draft | queued | 0        | money       |
 
-    Example: The other call turns out cheap
+    Example: A waiting task runs when the other call turns out cheap
       Given the running call ends at a cost of $7.00
       When a worker runs what is due 5 seconds later
       Then the task "draft" is completed
       And the plan has spent $10.00
 
-    Example: It turns out too dear
+    Example: A waiting task fails when the other call turns out too dear
       Given the running call ends at a cost of $7.01
       When a worker runs what is due 5 seconds later
       Then the task "draft" has failed with "budget_exhausted"
