@@ -10,7 +10,11 @@ const base = {
 // The capability features say nothing of stores or transport, so they run unchanged at every depth.
 const capabilities = { ...base, tags: 'not @interface and not @files' };
 
-export default { ...base, worldParameters: { store: 'memory' } };
+// Cucumber adds the paths of its command line to these, so they are left out when it names any.
+const namesPaths = process.argv.slice(2).some((word) => /(^|[\\/])(features|examples)\b/.test(word));
+const paths = namesPaths ? [] : ['features', 'examples/*/features/*.feature'];
+
+export default { ...base, paths, worldParameters: { store: 'memory' } };
 export const sqlite = { ...capabilities, worldParameters: { store: 'sqlite' } };
 export const postgres = { ...capabilities, worldParameters: { store: 'postgres' } };
 export const http = {

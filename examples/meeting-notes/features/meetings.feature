@@ -1,3 +1,4 @@
+@media
 Feature: Recorded meetings
   Every meeting should leave a list of its decisions.
   We neither pay for an empty room nor keep a recording of one.

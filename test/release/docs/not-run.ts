@@ -1,6 +1,7 @@
 /** Blocks that the test of the manual leaves alone, by page and first words, each with its reason. */
 export const NOT_RUN: Record<string, string> = {
   'README.md: npm start': 'It runs this very test.',
+  'features/README.md: npx cucumber-js': 'It runs the whole specification, as npm test does.',
   'docs/operations.md: GRANT': 'It needs a role, which is shared by the whole cluster.',
   'docs/operations.md: npm run drills': 'The long drills take minutes; test/faults/ is their short form.',
   'docs/performance.md: ': 'Benchmarks take minutes, and need a quiet machine.',

@@ -16,7 +16,12 @@ export const MANUAL = readdirSync(join(ROOT, 'docs')).flatMap((name) =>
   name.endsWith('.md') ? `docs/${name}` : [],
 );
 const EXAMPLES = readdirSync(join(ROOT, 'examples')).map((name) => `examples/${name}/README.md`);
-export const PAGES = ['README.md', ...MANUAL, ...EXAMPLES.filter((page) => existsSync(join(ROOT, page)))];
+export const PAGES = [
+  'README.md',
+  'features/README.md',
+  ...MANUAL,
+  ...EXAMPLES.filter((page) => existsSync(join(ROOT, page))),
+];
 
 export const textOf = (page: string): string => readFileSync(join(ROOT, page), 'utf8');
 export const proseOf = (page: string): string => textOf(page).replace(FENCED, '');
