@@ -1,15 +1,16 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
+import { record } from '../src/testing/actions.js';
 import { succeeded } from '../src/testing/expect.js';
 import { engineDriver } from '../src/testing/driver.js';
-import { planView } from '../src/testing/steps/plans.js';
+import { LOAD, planView } from '../src/testing/steps/plans.js';
 import { scenarioOf } from './world.js';
 
 const entry = { timestamp: '2026-03-01T09:00:00Z', event_type: 'step', result: 'allowed' };
 
 async function load(world, plan, metadata) {
   const scenario = scenarioOf(world);
-  scenario.attempt(await scenario.driver.plans.load(plan, metadata));
+  record(scenario, LOAD, await scenario.driver.plans.load(plan, metadata));
 }
 
 Given('the plan {string} was loaded with an audit trail that says {string}', async function (plan, reason) {

@@ -2,6 +2,7 @@ import type { Ticket } from '../core/calls/admit.js';
 import type { CallEnd } from '../core/calls/hold.js';
 import type { CallInput } from '../core/calls/request.js';
 import type { PlanReference } from '../core/plans/lineage.js';
+import { actionKind, record } from './actions.js';
 import { earlier } from './expect.js';
 import { DOWN, expectNoOutage, repliesOf } from './replies.js';
 import { type Scenario, scenarioState } from './scenario.js';
@@ -18,6 +19,9 @@ interface Agent {
   /** How many of the latest step's parallel attempts were allowed. */
   allowed?: number;
 }
+
+export const CALL = actionKind('call', 'When the agent makes a call');
+export const TOOL_CALL = actionKind('tool call', 'When the agent uses the tool "search"');
 
 export const FIRST_PLAN = 'first-plan';
 
@@ -67,7 +71,9 @@ export async function makeCall(scenario: Scenario, details: CallDetails): Promis
     const end = answer(ticket);
     return replies.take((model) => model === ticket.model) === DOWN ? undefined : end;
   }
-  scenario.attempt<unknown>(
+  record(
+    scenario,
+    CALL,
     await (replies.hasOutage
       ? scenario.driver.callWithFallbacks(input, answerUnlessDown)
       : scenario.driver.call(input, (call) => call.report(answer(call)))),
@@ -79,7 +85,8 @@ export async function startCalls(scenario: Scenario, details: CallDetails, count
   expectNoOutage(scenario);
   const input = inputFor(scenario, details);
   const outcomes = await Promise.all(Array.from({ length: count }, () => scenario.driver.calls.admit(input)));
-  const tickets = outcomes.flatMap((outcome) => scenario.attempt(outcome) ?? []);
+  for (const outcome of outcomes) record(scenario, CALL, outcome);
+  const tickets = outcomes.flatMap((outcome) => (outcome.ok ? outcome.value : []));
   const agent = agentOf(scenario);
   Object.assign(agent, {
     ticket: tickets.at(-1) ?? agent.ticket,

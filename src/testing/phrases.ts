@@ -1,5 +1,6 @@
 import { nearest } from '../core/suggest.js';
-import type { Keyword, PublishedStep } from './step.js';
+import type { Keyword } from './scenario.js';
+import { type StepGroup, stepsOf } from './step.js';
 import { auditSteps } from './steps/audit.js';
 import { callSteps } from './steps/calls.js';
 import { generalSteps } from './steps/general.js';
@@ -16,20 +17,24 @@ import { toolSteps } from './steps/tools.js';
 import { workerSteps } from './steps/workers.js';
 
 /** The one table behind registration, `holdpoint steps` and the step reference. */
-export const PUBLISHED_STEPS: Readonly<Record<string, readonly PublishedStep[]>> = {
-  General: generalSteps,
-  Preflight: preflightSteps,
-  Routing: routingSteps,
-  Sessions: sessionSteps,
-  Plans: planSteps,
-  Calls: [...outageSteps, ...callSteps],
-  'Tools and approvals': toolSteps,
-  'Tasks and workers': [...taskSteps, ...workerSteps],
-  'Media: recordings and triage': recordingSteps,
-  'Media: the journal': [...mediaAnswerSteps, ...journalSteps, ...outcomeSteps],
-  Audit: auditSteps,
-  Replay: replaySteps,
+export const STEP_GROUPS: Readonly<Record<string, readonly StepGroup[]>> = {
+  General: [generalSteps],
+  Preflight: [preflightSteps],
+  Routing: [routingSteps],
+  Sessions: [sessionSteps],
+  Plans: [planSteps],
+  Calls: [outageSteps, callSteps],
+  'Tools and approvals': [toolSteps],
+  'Tasks and workers': [taskSteps, workerSteps],
+  'Media: recordings and triage': [recordingSteps],
+  'Media: the journal': [mediaAnswerSteps, journalSteps, outcomeSteps],
+  Audit: [auditSteps],
+  Replay: [replaySteps],
 };
+
+export const PUBLISHED_STEPS = Object.entries(STEP_GROUPS).flatMap(([capability, groups]) =>
+  groups.flatMap(stepsOf).map((step) => ({ capability, ...step })),
+);
 
 export interface Phrase {
   readonly capability: string;
@@ -40,18 +45,14 @@ export interface Phrase {
 
 /** The published phrases, or those that have `word` in their text or their capability. */
 export function listPhrases(word = ''): Phrase[] {
-  return Object.entries(PUBLISHED_STEPS)
-    .flatMap(([capability, steps]) =>
-      steps.map(({ keyword, phrase, example }) => ({
-        capability,
-        keyword,
-        phrase,
-        example: `${keyword} ${example.replaceAll('\n', '\n  ')}`,
-      })),
-    )
-    .filter(({ capability, phrase, example }) =>
-      `${capability} ${phrase} ${example}`.toLowerCase().includes(word.toLowerCase()),
-    );
+  return PUBLISHED_STEPS.map(({ capability, keyword, expression, example }) => ({
+    capability,
+    keyword,
+    phrase: expression.replaceAll('{holdpoint-', '{'),
+    example: `${keyword} ${example.replaceAll('\n', '\n  ')}`,
+  })).filter(({ capability, phrase, example }) =>
+    `${capability} ${phrase} ${example}`.toLowerCase().includes(word.toLowerCase()),
+  );
 }
 
 const wordingOf = (text: string): string =>
@@ -61,9 +62,10 @@ const wordingOf = (text: string): string =>
 export function nearestExample(text: string): string {
   const firstLine = (example: string): string => example.split('\n', 1)[0] ?? '';
   const examples = new Map(
-    Object.values(PUBLISHED_STEPS)
-      .flat()
-      .map(({ keyword, example }) => [wordingOf(firstLine(example)), `${keyword} ${firstLine(example)}`]),
+    PUBLISHED_STEPS.map(({ keyword, example }) => [
+      wordingOf(firstLine(example)),
+      `${keyword} ${firstLine(example)}`,
+    ]),
   );
   const wording = wordingOf(text);
   // Prefer phrases that start with the text: edit distance alone would pick an unrelated short one.
@@ -80,7 +82,7 @@ single quotes, counts may have commas (\`150,000\`), and money starts with \`$\`
 
 /** The text of docs/steps.md. */
 export function stepReference(): string {
-  const sections = Object.keys(PUBLISHED_STEPS).map((name) => {
+  const sections = Object.keys(STEP_GROUPS).map((name) => {
     const examples = listPhrases().flatMap(({ capability, example }) => (capability === name ? example : []));
     return `## ${name}\n\n\`\`\`gherkin\n${examples.join('\n')}\n\`\`\`\n`;
   });

@@ -4,10 +4,11 @@ import type { CustomGuard } from '../core/sessions/guards.js';
 import type { PolicySource } from '../policy/check.js';
 import { type Driver, type DriverSetup, engineDriver } from './driver.js';
 import { expectThat } from './expect.js';
-import { PUBLISHED_STEPS } from './phrases.js';
+import { defineParameterTypes, type ParameterType } from './parameters.js';
+import { STEP_GROUPS } from './phrases.js';
 import { readScenarioPolicy, type ScenarioPolicy } from './scenario-policy.js';
 import { Scenario } from './scenario.js';
-import { PARAMETER_TYPES, type ParameterType, type PublishedStep } from './step.js';
+import { type Definers, type PublishedStep, type StepGroup, stepsOf } from './step.js';
 
 /** The part of `@cucumber/cucumber` that the steps need. */
 export interface Cucumber {
@@ -16,7 +17,7 @@ export interface Cucumber {
     options: { timeout?: number },
     code: (...parameters: unknown[]) => unknown,
   ): void;
-  defineParameterType(options: ParameterType & { useForSnippets: boolean }): void;
+  defineParameterType(options: ParameterType): void;
   After(code: () => unknown): void;
 }
 
@@ -37,32 +38,30 @@ export interface RegisteredSteps {
   readonly base: ScenarioPolicy;
 }
 
-const PREFIX = 'holdpoint-';
+type StepCode = (...parameters: unknown[]) => unknown;
 
-/** The expression that Cucumber gets: our parameter types carry a prefix, so as not to clash with a user's. */
-export function expressionOf(phrase: string): string {
-  return PARAMETER_TYPES.reduce(
-    (text, { name }) => text.replaceAll(`{${name}}`, `{${PREFIX}${name}}`),
-    phrase,
-  );
-}
-
-function define(cucumber: Cucumber, step: PublishedStep, scenarioOf: RegisteredSteps['scenarioOf']): void {
+function codeOf(step: PublishedStep, scenarioOf: RegisteredSteps['scenarioOf']): StepCode {
   const takesBlock = step.example.includes('\n');
-  const arity = (step.phrase.match(/\{\w+\}/g)?.length ?? 0) + (takesBlock ? 1 : 0);
+  const arity = (step.expression.match(/\{[\w-]+\}/g)?.length ?? 0) + (takesBlock ? 1 : 0);
   const blockType = step.example.includes('\n"""') ? 'string' : 'object';
   function code(this: object, ...received: unknown[]): unknown {
     // Cucumber passes a callback after the step's own parameters.
     const parameters = received.slice(0, arity);
     if (takesBlock)
       expectThat(typeof parameters.at(-1) === blockType, `Write this step like so:\n${step.example}`);
-    return step.run(scenarioOf(this), ...(parameters as never[]));
+    const scenario = scenarioOf(this);
+    scenario.keywords.push(step.keyword);
+    return step.run(scenario, ...(parameters as never[]));
   }
-  cucumber.defineStep(
-    expressionOf(step.phrase),
-    { timeout: step.timeoutMilliseconds },
-    Object.defineProperty(code, 'length', { value: arity }),
-  );
+  return Object.defineProperty(code, 'length', { value: arity });
+}
+
+/** The group calls Cucumber itself, with no function of ours between, so that each step is placed in its own file. */
+function define(cucumber: Cucumber, group: StepGroup, scenarioOf: RegisteredSteps['scenarioOf']): void {
+  const codes = stepsOf(group).map((step) => codeOf(step, scenarioOf));
+  // Cucumber also takes a step without options.
+  const defineStep = cucumber.defineStep.bind(cucumber) as Definers<unknown>['Given'];
+  group<unknown>({ Given: defineStep, When: defineStep, Then: defineStep, step: () => codes.shift() });
 }
 
 /** Adds the published steps to the caller's own Cucumber. The caller's World is left alone. */
@@ -79,10 +78,8 @@ export function registerSteps(cucumber: Cucumber, options: StepOptions = {}): Re
     return scenario;
   }
 
-  for (const type of PARAMETER_TYPES) {
-    cucumber.defineParameterType({ ...type, name: PREFIX + type.name, useForSnippets: false });
-  }
-  for (const step of Object.values(PUBLISHED_STEPS).flat()) define(cucumber, step, scenarioOf);
+  defineParameterTypes((type) => cucumber.defineParameterType(type));
+  for (const group of Object.values(STEP_GROUPS).flat()) define(cucumber, group, scenarioOf);
   cucumber.After(async function (this: object) {
     const scenario = scenarios.get(this);
     for (const cleanup of scenario?.cleanups ?? []) await cleanup();

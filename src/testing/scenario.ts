@@ -4,6 +4,20 @@ import type { Clock } from '../engine/context.js';
 import type { Driver, DriverSetup } from './driver.js';
 import type { ScenarioPolicy } from './scenario-policy.js';
 
+export type Keyword = 'Given' | 'When' | 'Then';
+
+export type StepRefusal = Omit<Refusal, 'code'> & { readonly code: string };
+export type ActionOutcome<T> =
+  { readonly ok: true; readonly value: T } | { readonly ok: false; readonly error: StepRefusal };
+
+export interface Action {
+  /** Absent for an action in a user's own step. */
+  readonly kind?: string;
+  readonly outcome: ActionOutcome<unknown>;
+  /** For an action in a published `Given`: how many published steps had started by then. */
+  readonly setUpAt?: number;
+}
+
 /** Time stands still until a step moves it. */
 export class ScenarioClock implements Clock {
   time = Date.parse('2026-03-02T09:00:00Z');
@@ -21,8 +35,10 @@ export class Scenario {
   /** Run when the scenario ends, before its driver closes. */
   readonly cleanups: (() => unknown)[] = [];
   policy: ScenarioPolicy;
-  /** Why the latest action was refused; null if it went through, undefined before any. */
-  refusal: (Omit<Refusal, 'code'> & { readonly code: string }) | null | undefined;
+  /** Everything that was tried, in order. */
+  readonly actions: Action[] = [];
+  /** The keyword under which each published step so far is defined, ending with the one that is running. */
+  readonly keywords: Keyword[] = [];
 
   constructor(policy: ScenarioPolicy, limits: Limits, openDriver: (setup: DriverSetup) => Driver) {
     this.policy = policy;
@@ -30,9 +46,20 @@ export class Scenario {
     this.driver = openDriver({ policy: () => this.policy.policy, clock: this.clock, limits });
   }
 
-  /** Notes how an action ended, for the steps that check it. */
+  /** Why the latest action was refused; null if it went through, undefined before any. */
+  get refusal(): StepRefusal | null | undefined {
+    const outcome = this.actions.at(-1)?.outcome;
+    return outcome && (outcome.ok ? null : outcome.error);
+  }
+
+  set refusal(error: StepRefusal | null | undefined) {
+    if (error === undefined) this.actions.length = 0;
+    else this.actions.push({ outcome: error ? { ok: false, error } : { ok: true, value: undefined } });
+  }
+
+  /** Notes how an action in a step of your own ended. It has no kind, so any published `Then` may judge it. */
   attempt<T>(outcome: Outcome<T>): T | undefined {
-    this.refusal = outcome.ok ? null : outcome.error;
+    this.actions.push({ outcome });
     return outcome.ok ? outcome.value : undefined;
   }
 }

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import { assert } from 'chai';
 import { isMapping } from '../core/json.js';
 import type { Guardrails } from '../core/plans/guardrails.js';
-import { expectThat, StepFailure } from './expect.js';
-import { readDollars, type Table } from './step.js';
+import { expectThat } from './expect.js';
+import { readDollars } from './parameters.js';
+import type { Table } from './step.js';
 
 /** A table with a name and a value in each row, and no heading. */
 export function namedValues(table: Table): [string, string][] {
@@ -87,5 +89,5 @@ export function expectRows(subject: string, records: readonly object[], table: T
   });
   if (isDeepStrictEqual(rows, table.raw().slice(1))) return;
   const actual = rows.length === 0 ? ' is empty.' : ` reads:\n${drawn([columns, ...rows])}`;
-  throw new StepFailure(`${subject} does not match the table. It${actual}`);
+  assert.fail(`${subject} does not match the table. It${actual}`);
 }

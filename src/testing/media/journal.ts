@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { outputOf, refuseNames } from '../../core/media/names.js';
 import type { Policy } from '../../core/policy.js';
+import { accept } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Provider, ProviderReply, ProviderRequest } from '../../gateway/provider.js';
 import { folderOf } from '../../media/disk.js';
@@ -13,6 +14,7 @@ import type { Output } from '../../media/records/output.js';
 import type { MediaStatus } from '../../media/records/status.js';
 import { planIdOf } from '../../media/run.js';
 import { triage, type Triage } from '../../media/triage/index.js';
+import { actionKind, record } from '../actions.js';
 import { earlier, expectThat, succeeded } from '../expect.js';
 import { type MediaReply, type Replies, repliesOf } from '../replies.js';
 import type { Scenario } from '../scenario.js';
@@ -21,6 +23,8 @@ import { fieldsOf } from '../scripted/format.js';
 import { transcriptions } from '../scripted/other-calls.js';
 import { FORMATS, render } from '../scripted/render.js';
 import { parseBody } from '../scripted/reply.js';
+
+const PROCESSING = actionKind('run over the journal', 'When the journal is processed');
 
 const GOOD = {
   // With no usage, the engine charges what it held, which is the price of the piece's length.
@@ -142,6 +146,7 @@ export class Journal {
     const changed = names.filter((name) => before.get(name) !== after.get(name));
     this.latestRun = { processed, asked: this.models.asked - asked, changed };
     const pending = processed.find(({ state }) => state === 'pending');
-    scenario.refusal = pending ? { code: pending.reason_code, message: pending.message ?? '' } : null;
+    const error = pending && { code: pending.reason_code, message: pending.message ?? '' };
+    record(scenario, PROCESSING, error ? { ok: false, error } : accept(null));
   }
 }

@@ -3,7 +3,6 @@ import type { PickleStep } from '@cucumber/messages';
 import type { Limits } from '../../core/limits.js';
 import { engineDriver } from '../driver.js';
 import { PUBLISHED_STEPS } from '../phrases.js';
-import { expressionOf } from '../register.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
 import { Scenario } from '../scenario.js';
 import type { DraftScenario } from './mutant.js';
@@ -17,9 +16,7 @@ export type Script = readonly {
   readonly timeoutMilliseconds: number;
 }[];
 
-const STEPS = new Map(
-  Object.values(PUBLISHED_STEPS).flatMap((steps) => steps.map((step) => [expressionOf(step.phrase), step])),
-);
+const STEPS = new Map(PUBLISHED_STEPS.map((step) => [step.expression, step]));
 // As in Cucumber. A step may wait for something that a weaker policy never brings about.
 const STEP_MILLISECONDS = 5000;
 
@@ -32,9 +29,10 @@ export function scriptOf({ stepDefinitions }: Support, steps: readonly WrittenSt
       values.push(argument.dataTable ? new DataTable(argument.dataTable) : argument.docString?.content);
     const run = (scenario: Scenario): unknown => {
       if (!step) throw new Error(`No step reads "${text}".`);
+      scenario.keywords.push(step.keyword);
       return step.run(scenario, ...(values as never[]));
     };
-    return { run, timeoutMilliseconds: step?.timeoutMilliseconds ?? STEP_MILLISECONDS };
+    return { run, timeoutMilliseconds: definition?.options.timeout ?? STEP_MILLISECONDS };
   });
 }
 

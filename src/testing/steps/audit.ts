@@ -3,7 +3,7 @@ import { collect } from '../../engine/collect.js';
 import { agentOf } from '../agent.js';
 import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
-import { type PublishedStep, type Table, then } from '../step.js';
+import type { StepGroup, Table } from '../step.js';
 import { expectRows, namedValues } from '../tables.js';
 import { valueAt } from '../value-at.js';
 import { planView } from './plans.js';
@@ -13,46 +13,67 @@ async function historyOf(scenario: Scenario): Promise<ExportedEntry[]> {
   return collect(scenario.driver.audit.export(id));
 }
 
-export const auditSteps: PublishedStep[] = [
-  then(
-    'the audit trail of "monday" reads:\n| event_type | result |\n| preflight | allowed |',
-    async (scenario, id: string, table: Table) => {
-      const { entries } = succeeded(await scenario.driver.plans.export(id)).audit_trail;
-      expectRows('The audit trail', entries, table);
-      expectSame('The count of entries', (await planView(scenario, id)).audit_entries, entries.length);
-    },
-  ),
-  then('the audit trail of "monday" is empty', async (scenario, id: string) =>
-    expectSame('The count of entries', (await planView(scenario, id)).audit_entries, 0),
-  ),
-  then(
-    'the latest audit entry records:\n| model | atlas |\n| request.input_tokens | 1000 |',
-    async (scenario, table: Table) => {
-      const context: unknown = (await historyOf(scenario)).at(-1)?.context;
-      for (const [path, expected] of namedValues(table)) {
-        const value = valueAt(context, path.split('.'));
-        expectSame(`Its ${path}`, typeof value === 'string' ? value : JSON.stringify(value), expected);
-      }
-    },
-  ),
-  then('the latest charge is marked as estimated', async (scenario) => {
-    const charge = (await historyOf(scenario)).findLast(({ context }) => context?.cost !== undefined);
-    const { context } = earlier(charge, 'When the agent makes a call');
-    expectSame('Whether it is estimated', context?.estimated, true);
-  }),
-  then('the plan\'s whole history reads "call, settlement"', async (scenario, events: string) => {
-    const types = (await historyOf(scenario)).map(({ event_type }) => event_type);
-    expectSame('The history', types.join(', '), events);
-  }),
-  then('the plan\'s whole history does not mention "4111"', async (scenario, words: string) =>
-    expectThat(
-      !JSON.stringify(await historyOf(scenario)).includes(words),
-      `The history of "${agentOf(scenario).reference.plan}" mentions it.`,
+export const auditSteps: StepGroup = ({ Then, step }) => {
+  Then(
+    'the audit trail of {holdpoint-string} reads:',
+    step(
+      'the audit trail of "monday" reads:\n| event_type | result |\n| preflight | allowed |',
+      async (scenario, id: string, table: Table) => {
+        const { entries } = succeeded(await scenario.driver.plans.export(id)).audit_trail;
+        expectRows('The audit trail', entries, table);
+        expectSame('The count of entries', (await planView(scenario, id)).audit_entries, entries.length);
+      },
     ),
-  ),
-  then('the audit chain verifies', async ({ driver }) => {
-    const { entries, faults } = await driver.audit.verify();
-    expectThat(entries > 0, 'There is no audit entry to verify.');
-    expectSame('The list of faults', faults, []);
-  }),
-];
+  );
+  Then(
+    'the audit trail of {holdpoint-string} is empty',
+    step('the audit trail of "monday" is empty', async (scenario, id: string) =>
+      expectSame('The count of entries', (await planView(scenario, id)).audit_entries, 0),
+    ),
+  );
+  Then(
+    'the latest audit entry records:',
+    step(
+      'the latest audit entry records:\n| model | atlas |\n| request.input_tokens | 1000 |',
+      async (scenario, table: Table) => {
+        const context: unknown = (await historyOf(scenario)).at(-1)?.context;
+        for (const [path, expected] of namedValues(table)) {
+          const value = valueAt(context, path.split('.'));
+          expectSame(`Its ${path}`, typeof value === 'string' ? value : JSON.stringify(value), expected);
+        }
+      },
+    ),
+  );
+  Then(
+    'the latest charge is marked as estimated',
+    step(async (scenario) => {
+      const charge = (await historyOf(scenario)).findLast(({ context }) => context?.cost !== undefined);
+      const { context } = earlier(charge, 'When the agent makes a call');
+      expectSame('Whether it is estimated', context?.estimated, true);
+    }),
+  );
+  Then(
+    "the plan's whole history reads {holdpoint-string}",
+    step('the plan\'s whole history reads "call, settlement"', async (scenario, events: string) => {
+      const types = (await historyOf(scenario)).map(({ event_type }) => event_type);
+      expectSame('The history', types.join(', '), events);
+    }),
+  );
+  Then(
+    "the plan's whole history does not mention {holdpoint-string}",
+    step('the plan\'s whole history does not mention "4111"', async (scenario, words: string) =>
+      expectThat(
+        !JSON.stringify(await historyOf(scenario)).includes(words),
+        `The history of "${agentOf(scenario).reference.plan}" mentions it.`,
+      ),
+    ),
+  );
+  Then(
+    'the audit chain verifies',
+    step(async ({ driver }) => {
+      const { entries, faults } = await driver.audit.verify();
+      expectThat(entries > 0, 'There is no audit entry to verify.');
+      expectSame('The list of faults', faults, []);
+    }),
+  );
+};

@@ -1,9 +1,10 @@
 import type { CallKind } from '../../core/plans/guardrails.js';
 import type { CallReport } from '../../gateway/self-reported.js';
-import { agentOf, type CallDetails, makeCall, startCalls, ticketOf } from '../agent.js';
-import { earlier, expectAllowed, expectRefused, expectSame, succeeded } from '../expect.js';
-import { type Scenario, scenarioState } from '../scenario.js';
-import { given, type PublishedStep, type Table, then, when } from '../step.js';
+import { actionKind, expectRefused, isAllowed, isRefused, record, resultOf } from '../actions.js';
+import { agentOf, CALL, type CallDetails, makeCall, startCalls, ticketOf, TOOL_CALL } from '../agent.js';
+import { earlier, expectSame, succeeded } from '../expect.js';
+import type { Scenario } from '../scenario.js';
+import type { StepGroup, Table } from '../step.js';
 import { nestedValues } from '../tables.js';
 import { sessionOf } from './sessions.js';
 
@@ -13,13 +14,13 @@ const A_SHORT_CHAT = { input_tokens: 1000, max_output_tokens: 100 };
 async function haveMade(scenario: Scenario, count: number, details: CallDetails): Promise<void> {
   for (let made = 0; made < count; made++) {
     await makeCall(scenario, details);
-    expectAllowed(scenario);
+    resultOf(scenario, CALL);
   }
 }
 
 async function haveStarted(scenario: Scenario, details: CallDetails): Promise<void> {
   await startCalls(scenario, details);
-  expectAllowed(scenario);
+  resultOf(scenario, CALL);
 }
 
 async function endCall(scenario: Scenario, report: CallReport): Promise<void> {
@@ -27,121 +28,204 @@ async function endCall(scenario: Scenario, report: CallReport): Promise<void> {
 }
 
 function admittedTicket(scenario: Scenario): ReturnType<typeof ticketOf> {
-  expectAllowed(scenario);
+  resultOf(scenario, CALL);
   return ticketOf(scenario);
 }
 
-const state = scenarioState<{ cost?: string }>(() => ({}));
+const PRICING = actionKind<string>('pricing', 'When "atlas" reports this usage:');
+/** After a tool was used, "the call" is that tool call. */
+const EITHER_CALL = [CALL, TOOL_CALL];
 
-export const callSteps: PublishedStep[] = [
-  given('the agent\'s calls are charged to the budget "support"', (scenario, name: string) => {
-    agentOf(scenario).budget = name;
-  }),
-  given("the agent's calls name no budget", (scenario) => {
-    agentOf(scenario).budget = undefined;
-  }),
-  given('the agent has spent $7.00', (scenario, worst_case: string) => haveMade(scenario, 1, { worst_case })),
-  given('the agent has made {count} call(s)', 'the agent has made 2 calls', (scenario, count: number) =>
-    haveMade(scenario, count, A_CENT),
-  ),
-  given(
-    'the agent has made {count} {string} call(s)',
-    'the agent has made 2 "image" calls',
-    (scenario, count: number, kind: CallKind) => haveMade(scenario, count, { ...A_CENT, kind }),
-  ),
-  given('$8.00 is held for a call that is still running', (scenario, worst_case: string) =>
-    haveStarted(scenario, { worst_case }),
-  ),
-  given('a call in the session is still running', (scenario) =>
-    haveStarted(scenario, { ...A_SHORT_CHAT, ...sessionOf(scenario) }),
-  ),
-
-  when('the agent makes a call', (scenario) => makeCall(scenario, A_CENT)),
-  when('the agent makes a call that could cost $3.00', (scenario, worst_case: string) =>
-    makeCall(scenario, { worst_case }),
-  ),
-  when('the agent makes a(n) {string} call', 'the agent makes an "image" call', (scenario, kind: CallKind) =>
-    makeCall(scenario, { ...A_CENT, kind }),
-  ),
-  when('the agent makes a call in the session', (scenario) =>
-    makeCall(scenario, { ...A_SHORT_CHAT, ...sessionOf(scenario) }),
-  ),
-  when('the agent calls the model "sage"', (scenario, model: string) =>
-    makeCall(scenario, { ...A_SHORT_CHAT, model }),
-  ),
-  when('the agent calls the "plan" tier', (scenario, tier: string) =>
-    makeCall(scenario, { ...A_SHORT_CHAT, tier }),
-  ),
-  when(
-    'the agent asks "atlas" for 3 answers of up to 1,000 tokens',
-    (scenario, model: string, choices: number, max_output_tokens: number) =>
-      startCalls(scenario, { model, choices, input_tokens: 0, max_output_tokens }),
-  ),
-  when('the agent retries the call', (scenario) => makeCall(scenario, { ...A_CENT, retry: true })),
-  when('the agent asks for 4 images in one call', (scenario, images: number) =>
-    startCalls(scenario, { ...A_CENT, kind: 'image', images }),
-  ),
-  when(
-    'the agent starts a call to "atlas" with 10,000 tokens in and up to 500 out',
-    (scenario, model: string, input_tokens: number, max_output_tokens: number) =>
-      startCalls(scenario, { model, input_tokens, max_output_tokens }),
-  ),
-  when(
-    'the agent starts a call to "atlas" with 10,000 tokens in and no output limit',
-    (scenario, model: string, input_tokens: number) => startCalls(scenario, { model, input_tokens }),
-  ),
-  when(
-    'the agent starts 20 calls at once that could each cost $0.30',
-    (scenario, count: number, worst_case: string) => startCalls(scenario, { worst_case }, count),
-  ),
-  when('the running call ends at a cost of $0.40', (scenario, cost: string) => endCall(scenario, { cost })),
-  when(
-    'the running call ends after 900 tokens in and 100 out',
-    (scenario, input_tokens: number, output_tokens: number) =>
-      endCall(scenario, { usage: { input_tokens, output_tokens } }),
-  ),
-  when('the running call fails at no cost', async (scenario) =>
-    succeeded(await scenario.driver.calls.release(ticketOf(scenario).hold_id)),
-  ),
-
-  then('the (tool )call is allowed', 'the call is allowed', expectAllowed),
-  then(
-    'the (tool )call is refused with {string}',
-    'the call is refused with "budget_exhausted"',
-    expectRefused,
-  ),
-  then('the call is refused because only $2.00 is free', (scenario, free: string) =>
-    expectSame('The free money', expectRefused(scenario, 'budget_held').details?.free, free),
-  ),
-  then('the call is served by "atlas"', (scenario, model: string) =>
-    expectSame('The model', admittedTicket(scenario).model, model),
-  ),
-  then("the call's output is limited to 9,000 tokens", (scenario, tokens: number) =>
-    expectSame('The output limit', admittedTicket(scenario).max_output_tokens, tokens),
-  ),
-  then("the call's output is not limited", (scenario) =>
-    expectSame('The output limit', admittedTicket(scenario).max_output_tokens, undefined),
-  ),
-  then('exactly {count} of them is/are allowed', 'exactly 3 of them are allowed', (scenario, count: number) =>
-    expectSame('The number allowed', agentOf(scenario).allowed, count),
-  ),
-  then('no provider was called', (scenario) =>
-    expectSame(
-      'The number of calls that went through',
-      earlier(agentOf(scenario).runs, 'When the agent makes a call'),
-      0,
+export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
+  Given(
+    "the agent's calls are charged to the budget {holdpoint-string}",
+    step('the agent\'s calls are charged to the budget "support"', (scenario, name: string) => {
+      agentOf(scenario).budget = name;
+    }),
+  );
+  Given(
+    "the agent's calls name no budget",
+    step((scenario) => {
+      agentOf(scenario).budget = undefined;
+    }),
+  );
+  Given(
+    'the agent has spent {holdpoint-money}',
+    step('the agent has spent $7.00', (scenario, worst_case: string) =>
+      haveMade(scenario, 1, { worst_case }),
     ),
-  ),
+  );
+  Given(
+    'the agent has made {holdpoint-count} call(s)',
+    step('the agent has made 2 calls', (scenario, count: number) => haveMade(scenario, count, A_CENT)),
+  );
+  Given(
+    'the agent has made {holdpoint-count} {holdpoint-string} call(s)',
+    step('the agent has made 2 "image" calls', (scenario, count: number, kind: CallKind) =>
+      haveMade(scenario, count, { ...A_CENT, kind }),
+    ),
+  );
+  Given(
+    '{holdpoint-money} is held for a call that is still running',
+    step('$8.00 is held for a call that is still running', (scenario, worst_case: string) =>
+      haveStarted(scenario, { worst_case }),
+    ),
+  );
+  Given(
+    'a call in the session is still running',
+    step((scenario) => haveStarted(scenario, { ...A_SHORT_CHAT, ...sessionOf(scenario) })),
+  );
 
-  when(
-    '"atlas" reports this usage:\n| prompt_tokens | 10000 |\n| prompt_tokens_details.cached_tokens | 9000 |',
-    async (scenario, model: string, table: Table) => {
-      state(scenario).cost = scenario.attempt(await scenario.driver.cost(model, nestedValues(table)));
-    },
-  ),
-  then('it costs $0.0057', (scenario, amount: string) => {
-    expectAllowed(scenario);
-    expectSame('The cost', state(scenario).cost, amount);
-  }),
-  then('the pricing is refused with "price_unknown"', expectRefused),
-];
+  When(
+    'the agent makes a call',
+    step((scenario) => makeCall(scenario, A_CENT)),
+  );
+  When(
+    'the agent makes a call that could cost {holdpoint-money}',
+    step('the agent makes a call that could cost $3.00', (scenario, worst_case: string) =>
+      makeCall(scenario, { worst_case }),
+    ),
+  );
+  When(
+    'the agent makes a(n) {holdpoint-string} call',
+    step('the agent makes an "image" call', (scenario, kind: CallKind) =>
+      makeCall(scenario, { ...A_CENT, kind }),
+    ),
+  );
+  When(
+    'the agent makes a call in the session',
+    step((scenario) => makeCall(scenario, { ...A_SHORT_CHAT, ...sessionOf(scenario) })),
+  );
+  When(
+    'the agent calls the model {holdpoint-string}',
+    step('the agent calls the model "sage"', (scenario, model: string) =>
+      makeCall(scenario, { ...A_SHORT_CHAT, model }),
+    ),
+  );
+  When(
+    'the agent calls the {holdpoint-string} tier',
+    step('the agent calls the "plan" tier', (scenario, tier: string) =>
+      makeCall(scenario, { ...A_SHORT_CHAT, tier }),
+    ),
+  );
+  When(
+    'the agent asks {holdpoint-string} for {holdpoint-count} answers of up to {holdpoint-count} tokens',
+    step(
+      'the agent asks "atlas" for 3 answers of up to 1,000 tokens',
+      (scenario, model: string, choices: number, max_output_tokens: number) =>
+        startCalls(scenario, { model, choices, input_tokens: 0, max_output_tokens }),
+    ),
+  );
+  When(
+    'the agent retries the call',
+    step((scenario) => makeCall(scenario, { ...A_CENT, retry: true })),
+  );
+  When(
+    'the agent asks for {holdpoint-count} images in one call',
+    step('the agent asks for 4 images in one call', (scenario, images: number) =>
+      startCalls(scenario, { ...A_CENT, kind: 'image', images }),
+    ),
+  );
+  When(
+    'the agent starts a call to {holdpoint-string} with {holdpoint-count} tokens in and up to {holdpoint-count} out',
+    step(
+      'the agent starts a call to "atlas" with 10,000 tokens in and up to 500 out',
+      (scenario, model: string, input_tokens: number, max_output_tokens: number) =>
+        startCalls(scenario, { model, input_tokens, max_output_tokens }),
+    ),
+  );
+  When(
+    'the agent starts a call to {holdpoint-string} with {holdpoint-count} tokens in and no output limit',
+    step(
+      'the agent starts a call to "atlas" with 10,000 tokens in and no output limit',
+      (scenario, model: string, input_tokens: number) => startCalls(scenario, { model, input_tokens }),
+    ),
+  );
+  When(
+    'the agent starts {holdpoint-count} calls at once that could each cost {holdpoint-money}',
+    step(
+      'the agent starts 20 calls at once that could each cost $0.30',
+      (scenario, count: number, worst_case: string) => startCalls(scenario, { worst_case }, count),
+    ),
+  );
+  When(
+    'the running call ends at a cost of {holdpoint-money}',
+    step('the running call ends at a cost of $0.40', (scenario, cost: string) => endCall(scenario, { cost })),
+  );
+  When(
+    'the running call ends after {holdpoint-count} tokens in and {holdpoint-count} out',
+    step(
+      'the running call ends after 900 tokens in and 100 out',
+      (scenario, input_tokens: number, output_tokens: number) =>
+        endCall(scenario, { usage: { input_tokens, output_tokens } }),
+    ),
+  );
+  When(
+    'the running call fails at no cost',
+    step(async (scenario) => succeeded(await scenario.driver.calls.release(ticketOf(scenario).hold_id))),
+  );
+
+  Then('the call is allowed', step(isAllowed(EITHER_CALL)));
+  Then(
+    'the call is refused with {holdpoint-string}',
+    step('the call is refused with "budget_exhausted"', isRefused(EITHER_CALL)),
+  );
+  Then(
+    'the call is refused because only {holdpoint-money} is free',
+    step('the call is refused because only $2.00 is free', (scenario, free: string) =>
+      expectSame('The free money', expectRefused(scenario, CALL, 'budget_held').details?.free, free),
+    ),
+  );
+  Then(
+    'the call is served by {holdpoint-string}',
+    step('the call is served by "atlas"', (scenario, model: string) =>
+      expectSame('The model', admittedTicket(scenario).model, model),
+    ),
+  );
+  Then(
+    "the call's output is limited to {holdpoint-count} tokens",
+    step("the call's output is limited to 9,000 tokens", (scenario, tokens: number) =>
+      expectSame('The output limit', admittedTicket(scenario).max_output_tokens, tokens),
+    ),
+  );
+  Then(
+    "the call's output is not limited",
+    step((scenario) => expectSame('The output limit', admittedTicket(scenario).max_output_tokens, undefined)),
+  );
+  Then(
+    'exactly {holdpoint-count} of them is/are allowed',
+    step('exactly 3 of them are allowed', (scenario, count: number) =>
+      expectSame('The number allowed', agentOf(scenario).allowed, count),
+    ),
+  );
+  Then(
+    'no provider was called',
+    step((scenario) =>
+      expectSame(
+        'The number of calls that went through',
+        earlier(agentOf(scenario).runs, 'When the agent makes a call'),
+        0,
+      ),
+    ),
+  );
+
+  When(
+    '{holdpoint-string} reports this usage:',
+    step(
+      '"atlas" reports this usage:\n| prompt_tokens | 10000 |\n| prompt_tokens_details.cached_tokens | 9000 |',
+      async (scenario, model: string, table: Table) => {
+        record(scenario, PRICING, await scenario.driver.cost(model, nestedValues(table)));
+      },
+    ),
+  );
+  Then(
+    'it costs {holdpoint-money}',
+    step('it costs $0.0057', (scenario, amount: string) =>
+      expectSame('The cost', resultOf(scenario, PRICING), amount),
+    ),
+  );
+  Then(
+    'the pricing is refused with {holdpoint-string}',
+    step('the pricing is refused with "price_unknown"', isRefused(PRICING)),
+  );
+};

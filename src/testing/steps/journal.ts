@@ -6,7 +6,7 @@ import { collect } from '../../engine/collect.js';
 import { expectMention, expectSame, expectThat, succeeded } from '../expect.js';
 import { journalOf, latestRunOf, openJournal, processedJournal } from '../journal.js';
 import type { Scenario } from '../scenario.js';
-import { given, type PublishedStep, slow, then, when } from '../step.js';
+import { SLOW, type StepGroup } from '../step.js';
 
 async function expectBlockers(scenario: Scenario, expected = 'nothing'): Promise<void> {
   const { blockers } = await journalOf(scenario).status();
@@ -14,42 +14,72 @@ async function expectBlockers(scenario: Scenario, expected = 'nothing'): Promise
   expectSame('What blocks the day', actual, expected, scenario.refusal?.message);
 }
 
-export const journalSteps: PublishedStep[] = [
-  given('the observer\'s key has the budget "recordings"', async (scenario, budget: string) => {
-    const name = (await openJournal(scenario)).segment.key;
-    succeeded(await scenario.driver.keys.create({ name, role: 'observer', budget }));
-  }),
+export const journalSteps: StepGroup = ({ Given, When, Then, step }) => {
+  Given(
+    "the observer's key has the budget {holdpoint-string}",
+    SLOW,
+    step('the observer\'s key has the budget "recordings"', async (scenario, budget: string) => {
+      const name = (await openJournal(scenario)).segment.key;
+      succeeded(await scenario.driver.keys.create({ name, role: 'observer', budget }));
+    }),
+  );
 
-  when('the journal is/was processed( again)', 'the journal is processed', (scenario) =>
-    journalOf(scenario).process(),
-  ),
-  when('an operator asks for a redo', (scenario) => journalOf(scenario).process({ redo: true })),
-  when('2 runs process the journal at once', (scenario, runs: number) =>
-    journalOf(scenario).process({ runs }),
-  ),
+  When(
+    'the journal is/was processed( again)',
+    SLOW,
+    step('the journal is processed', (scenario) => journalOf(scenario).process()),
+  );
+  When(
+    'an operator asks for a redo',
+    SLOW,
+    step((scenario) => journalOf(scenario).process({ redo: true })),
+  );
+  When(
+    '{holdpoint-count} runs process the journal at once',
+    SLOW,
+    step('2 runs process the journal at once', (scenario, runs: number) =>
+      journalOf(scenario).process({ runs }),
+    ),
+  );
 
-  then('that run asked no model and changed no file', (scenario) => {
-    const { asked, changed } = latestRunOf(scenario);
-    expectSame('The number of calls', asked, 0);
-    expectThat(changed.length === 0, `It changed ${changed.join(', ')}.`);
-  }),
-  then('the segment\'s status is "audio=analyzed, screen=empty"', async (scenario, expected: string) => {
-    const [kinds = {}] = Object.values((await journalOf(scenario).status()).segments);
-    const pairs = Object.entries(kinds).map((pair) => pair.join('='));
-    const wanted = expected.split(/\s*,\s*/);
-    expectSame('The status', pairs.sort().join(', '), wanted.sort().join(', '));
-  }),
-  then('nothing blocks the day', expectBlockers),
-  then('the day is blocked by "screen=pending"', expectBlockers),
-  then('the day lists only "audio.flac" as "failed"', async (scenario, names: string, list: string) => {
-    expectThat(
-      list === 'failed' || list === 'empty' || list === 'partial',
-      'A day lists recordings as "failed", "empty" or "partial".',
-    );
-    const listed = (await journalOf(scenario).status())[list];
-    expectSame(`The list of ${list} recordings`, listed.map(({ file }) => file).join(', '), names);
-  }),
-].map(slow);
+  Then(
+    'that run asked no model and changed no file',
+    SLOW,
+    step((scenario) => {
+      const { asked, changed } = latestRunOf(scenario);
+      expectSame('The number of calls', asked, 0);
+      expectThat(changed.length === 0, `It changed ${changed.join(', ')}.`);
+    }),
+  );
+  Then(
+    "the segment's status is {holdpoint-string}",
+    SLOW,
+    step('the segment\'s status is "audio=analyzed, screen=empty"', async (scenario, expected: string) => {
+      const [kinds = {}] = Object.values((await journalOf(scenario).status()).segments);
+      const pairs = Object.entries(kinds).map((pair) => pair.join('='));
+      const wanted = expected.split(/\s*,\s*/);
+      expectSame('The status', pairs.sort().join(', '), wanted.sort().join(', '));
+    }),
+  );
+  Then('nothing blocks the day', SLOW, step(expectBlockers));
+  Then(
+    'the day is blocked by {holdpoint-string}',
+    SLOW,
+    step('the day is blocked by "screen=pending"', expectBlockers),
+  );
+  Then(
+    'the day lists only {holdpoint-string} as {holdpoint-string}',
+    SLOW,
+    step('the day lists only "audio.flac" as "failed"', async (scenario, names: string, list: string) => {
+      expectThat(
+        list === 'failed' || list === 'empty' || list === 'partial',
+        'A day lists recordings as "failed", "empty" or "partial".',
+      );
+      const listed = (await journalOf(scenario).status())[list];
+      expectSame(`The list of ${list} recordings`, listed.map(({ file }) => file).join(', '), names);
+    }),
+  );
+};
 
 /** A recording's outcome as the steps word it, with the latest run's reason. */
 async function fateOf(scenario: Scenario, name: string): Promise<{ fate: string; message?: string }> {
@@ -70,17 +100,8 @@ async function expectFate(scenario: Scenario, name: string, expected: string): P
   expectThat(fate === expected, `The recording "${name}" ${fate}. ${message}`.trim());
 }
 
-const fateStep = (fate: string): PublishedStep =>
-  then(`the recording {string} ${fate}`, `the recording "audio.flac" ${fate}`, (scenario, name: string) =>
-    expectFate(scenario, name, fate),
-  );
-
-const codedFateStep = (fate: string, example: string): PublishedStep =>
-  then(
-    `the recording {string} ${fate} {string}`,
-    `the recording "audio.flac" ${fate} "${example}"`,
-    (scenario, name: string, code: string) => expectFate(scenario, name, `${fate} "${code}"`),
-  );
+const hasFate = (fate: string) => (scenario: Scenario, name: string, code?: string) =>
+  expectFate(scenario, name, code === undefined ? fate : `${fate} "${code}"`);
 
 async function followUps(scenario: Scenario): Promise<TaskView[]> {
   latestRunOf(scenario);
@@ -128,54 +149,105 @@ async function expectCost(scenario: Scenario, name: string, amount: string): Pro
   expectSame(`The cost of "${name}"`, spent, amount, lastWordOn(scenario, name));
 }
 
-export const outcomeSteps: PublishedStep[] = [
-  fateStep('is analyzed'),
-  fateStep('is analyzed only in part'),
-  fateStep('is empty'),
-  codedFateStep('has failed with', 'corrupt_input'),
-  codedFateStep('is left pending with', 'budget_exhausted'),
-  fateStep('is deleted'),
-  then('the recording "audio.flac" is kept', (scenario, name: string) =>
-    expectThat(existsSync(processedJournal(scenario).pathOf(name)), `The recording "${name}" is deleted.`),
-  ),
-  then(
-    'the recording {string} has {count} answer(s) on file',
-    'the recording "screen.mp4" has 2 answers on file',
-    async (scenario, name: string, count: number) =>
+export const outcomeSteps: StepGroup = ({ Then, step }) => {
+  Then(
+    'the recording {holdpoint-string} is analyzed',
+    step('the recording "audio.flac" is analyzed', hasFate('is analyzed')),
+  );
+  Then(
+    'the recording {holdpoint-string} is analyzed only in part',
+    step('the recording "audio.flac" is analyzed only in part', hasFate('is analyzed only in part')),
+  );
+  Then(
+    'the recording {holdpoint-string} is empty',
+    step('the recording "audio.flac" is empty', hasFate('is empty')),
+  );
+  Then(
+    'the recording {holdpoint-string} has failed with {holdpoint-string}',
+    step('the recording "audio.flac" has failed with "corrupt_input"', hasFate('has failed with')),
+  );
+  Then(
+    'the recording {holdpoint-string} is left pending with {holdpoint-string}',
+    step(
+      'the recording "audio.flac" is left pending with "budget_exhausted"',
+      hasFate('is left pending with'),
+    ),
+  );
+  Then(
+    'the recording {holdpoint-string} is deleted',
+    step('the recording "audio.flac" is deleted', hasFate('is deleted')),
+  );
+  Then(
+    'the recording {holdpoint-string} is kept',
+    step('the recording "audio.flac" is kept', (scenario, name: string) =>
+      expectThat(existsSync(processedJournal(scenario).pathOf(name)), `The recording "${name}" is deleted.`),
+    ),
+  );
+  Then(
+    'the recording {holdpoint-string} has {holdpoint-count} answer(s) on file',
+    step('the recording "screen.mp4" has 2 answers on file', async (scenario, name: string, count: number) =>
       expectSame('The number of answers', (await journalOf(scenario).outputOf(name)).rows.length, count),
-  ),
+    ),
+  );
 
-  then('the recording "audio.flac" was sent to "scribe"', expectModels),
-  then('the recording "audio.flac" was sent to no model', expectModels),
-  then('the recording "audio.flac" has cost $0.03', expectCost),
-  then('the recording "audio.flac" was paid for once', async (scenario, name: string) => {
-    const settled = await allowedEvents(scenario, name, 'settlement');
-    const charges = settled.filter(({ context }) => context?.cost !== NOTHING);
-    expectSame('The number of charges', charges.length, 1, lastWordOn(scenario, name));
-  }),
-  then(
-    'the recording {string} has taken {count} step(s)',
-    'the recording "screen.mp4" has taken 2 steps',
-    async (scenario, name: string, steps: number) =>
+  Then(
+    'the recording {holdpoint-string} was sent to {holdpoint-string}',
+    step('the recording "audio.flac" was sent to "scribe"', expectModels),
+  );
+  Then(
+    'the recording {holdpoint-string} was sent to no model',
+    step('the recording "audio.flac" was sent to no model', expectModels),
+  );
+  Then(
+    'the recording {holdpoint-string} has cost {holdpoint-money}',
+    step('the recording "audio.flac" has cost $0.03', expectCost),
+  );
+  Then(
+    'the recording {holdpoint-string} was paid for once',
+    step('the recording "audio.flac" was paid for once', async (scenario, name: string) => {
+      const settled = await allowedEvents(scenario, name, 'settlement');
+      const charges = settled.filter(({ context }) => context?.cost !== NOTHING);
+      expectSame('The number of charges', charges.length, 1, lastWordOn(scenario, name));
+    }),
+  );
+  Then(
+    'the recording {holdpoint-string} has taken {holdpoint-count} step(s)',
+    step('the recording "screen.mp4" has taken 2 steps', async (scenario, name: string, steps: number) =>
       expectSame('The number of steps', (await countersOf(scenario, name)).steps, steps),
-  ),
-  then('nothing was paid', async (scenario) => {
-    for (const name of processedJournal(scenario).names) await expectCost(scenario, name, NOTHING);
-  }),
-  then(
-    'the models were asked {count} time(s) in all',
-    'the models were asked 2 times in all',
-    (scenario, count: number) =>
+    ),
+  );
+  Then(
+    'nothing was paid',
+    step(async (scenario) => {
+      for (const name of processedJournal(scenario).names) await expectCost(scenario, name, NOTHING);
+    }),
+  );
+  Then(
+    'the models were asked {holdpoint-count} time(s) in all',
+    step('the models were asked 2 times in all', (scenario, count: number) =>
       expectSame('The number of calls', processedJournal(scenario).models.asked, count),
-  ),
+    ),
+  );
 
-  then('the follow-up "Summarise" was queued', expectQueued),
-  then('the follow-up "Summarise" was queued for the "default" tier', expectQueued),
-  then('{count} follow-up task(s) was/were queued', '2 follow-up tasks were queued', expectCount),
-  then('no follow-up task was queued', expectCount),
-  then('each follow-up task mentions "Transcript of audio.flac"', async (scenario, words: string) => {
-    const tasks = await followUps(scenario);
-    expectThat(tasks.length > 0, 'No follow-up task was queued.');
-    for (const { prompt } of tasks) expectMention('The task', prompt, words);
-  }),
-];
+  Then(
+    'the follow-up {holdpoint-string} was queued',
+    step('the follow-up "Summarise" was queued', expectQueued),
+  );
+  Then(
+    'the follow-up {holdpoint-string} was queued for the {holdpoint-string} tier',
+    step('the follow-up "Summarise" was queued for the "default" tier', expectQueued),
+  );
+  Then(
+    '{holdpoint-count} follow-up task(s) was/were queued',
+    step('2 follow-up tasks were queued', expectCount),
+  );
+  Then('no follow-up task was queued', step(expectCount));
+  Then(
+    'each follow-up task mentions {holdpoint-string}',
+    step('each follow-up task mentions "Transcript of audio.flac"', async (scenario, words: string) => {
+      const tasks = await followUps(scenario);
+      expectThat(tasks.length > 0, 'No follow-up task was queued.');
+      for (const { prompt } of tasks) expectMention('The task', prompt, words);
+    }),
+  );
+};

@@ -1,8 +1,8 @@
 import { refuseUnknownModel } from '../../core/models/model.js';
 import { succeeded } from '../expect.js';
-import { DOWN, repliesOf, type MediaReply } from '../replies.js';
+import { DOWN, type MediaReply, repliesOf } from '../replies.js';
 import type { Scenario } from '../scenario.js';
-import { given, type PublishedStep } from '../step.js';
+import type { StepGroup } from '../step.js';
 
 const BAD: MediaReply = { sound: { raw: '<html>Hello</html>' }, frame: { text: 'I cannot help with that.' } };
 
@@ -12,11 +12,20 @@ const replying = (reply: MediaReply) => (scenario: Scenario, model: string, time
   repliesOf(scenario).queue(model, reply, times);
 };
 
-export const outageSteps: PublishedStep[] = [
-  given('{string} will be down for {count} call(s)', '"atlas" will be down for 1 call', replying(DOWN)),
-];
+export const outageSteps: StepGroup = ({ Given, step }) => {
+  Given(
+    '{holdpoint-string} will be down for {holdpoint-count} call(s)',
+    step('"atlas" will be down for 1 call', replying(DOWN)),
+  );
+};
 
-export const mediaAnswerSteps: PublishedStep[] = [
-  given('{string} will give {count} good answer(s)', '"atlas" will give 1 good answer', replying({})),
-  given('{string} will give {count} bad answer(s)', '"atlas" will give 5 bad answers', replying(BAD)),
-];
+export const mediaAnswerSteps: StepGroup = ({ Given, step }) => {
+  Given(
+    '{holdpoint-string} will give {holdpoint-count} good answer(s)',
+    step('"atlas" will give 1 good answer', replying({})),
+  );
+  Given(
+    '{holdpoint-string} will give {holdpoint-count} bad answer(s)',
+    step('"atlas" will give 5 bad answers', replying(BAD)),
+  );
+};

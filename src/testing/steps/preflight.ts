@@ -1,15 +1,20 @@
 import { resolve } from 'node:path';
 import type { PreflightResult } from '../../core/gates/preflight.js';
 import { isMapping } from '../../core/json.js';
+import { accept } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import { parseInputs } from '../../policy/data-file.js';
 import { readTextFile } from '../../policy/text.js';
-import { earlier, expectAllowed, expectSame, expectThat, succeeded } from '../expect.js';
+import { actionKind, isAllowed, record, refusalOf } from '../actions.js';
+import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
+import { readValue } from '../parameters.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import { given, readValue, type PublishedStep, type Table, then, when } from '../step.js';
+import type { StepGroup, Table } from '../step.js';
 import { namedValues } from '../tables.js';
 
 type Section = 'settings' | 'request';
+
+const PREFLIGHT = actionKind('preflight', 'When the "nightly" preflight runs');
 
 const state = scenarioState(() => ({
   settings: new Map<string, unknown>(),
@@ -57,20 +62,25 @@ async function runPreflight(scenario: Scenario, gate: string, plan?: string): Pr
   expectThat(first?.code !== 'unknown_gate', first?.message ?? '');
   current.result = result;
   const message = result.failures.map((failure) => `${failure.message} (${failure.code})`).join('\n');
-  scenario.refusal = first ? { code: first.code, message } : null;
+  record(scenario, PREFLIGHT, first ? { ok: false, error: { code: first.code, message } } : accept(result));
 }
 
-const resultOf = (scenario: Scenario): PreflightResult =>
-  earlier(state(scenario).result, 'When the "nightly" preflight runs');
-const codesOf = (scenario: Scenario): string[] => resultOf(scenario).failures.map(({ code }) => code);
+const preflightOf = (scenario: Scenario): PreflightResult =>
+  earlier(state(scenario).result, PREFLIGHT.example);
+const codesOf = (scenario: Scenario): string[] => preflightOf(scenario).failures.map(({ code }) => code);
 
 function expectCodes(scenario: Scenario, codes: string[]): void {
-  expectSame('The list of failures', codesOf(scenario).sort(), codes.sort(), scenario.refusal?.message);
+  expectSame(
+    'The list of failures',
+    codesOf(scenario).sort(),
+    codes.sort(),
+    refusalOf(scenario, PREFLIGHT)?.message,
+  );
 }
 
 function expectInSummary(scenario: Scenario, name: string, expected: unknown): void {
-  const summary = resultOf(scenario).budget_summary;
-  expectThat(summary, `There is no summary. ${scenario.refusal?.message}`);
+  const summary = preflightOf(scenario).budget_summary;
+  expectThat(summary, `There is no summary. ${refusalOf(scenario, PREFLIGHT)?.message}`);
   expectThat(
     Object.hasOwn(summary, name),
     `The summary has no "${name}".${suggestion(name, Object.keys(summary))}`,
@@ -81,45 +91,81 @@ function expectInSummary(scenario: Scenario, name: string, expected: unknown): v
   expectSame(`The summary's ${name}`, comparable, wanted);
 }
 
-export const preflightSteps: PublishedStep[] = [
-  given('the setting {string} is {value}', 'the setting "region" is "eu"', fromWords('settings')),
-  given('the setting "region" is missing', fromWords('settings')),
-  given('these settings:\n| region | eu |', fromTable('settings')),
-  given('the settings in "production.env"', fromFile('settings')),
-  given('the request sets {string} to {value}', 'the request sets "images" to 3', fromWords('request')),
-  given('the request leaves out "images"', fromWords('request')),
-  given('this request:\n| images | 3 |', fromTable('request')),
-  given('the request in "request.json"', fromFile('request')),
+export const preflightSteps: StepGroup = ({ Given, When, Then, step }) => {
+  Given(
+    'the setting {holdpoint-string} is {holdpoint-value}',
+    step('the setting "region" is "eu"', fromWords('settings')),
+  );
+  Given(
+    'the setting {holdpoint-string} is missing',
+    step('the setting "region" is missing', fromWords('settings')),
+  );
+  Given('these settings:', step('these settings:\n| region | eu |', fromTable('settings')));
+  Given('the settings in {holdpoint-string}', step('the settings in "production.env"', fromFile('settings')));
+  Given(
+    'the request sets {holdpoint-string} to {holdpoint-value}',
+    step('the request sets "images" to 3', fromWords('request')),
+  );
+  Given(
+    'the request leaves out {holdpoint-string}',
+    step('the request leaves out "images"', fromWords('request')),
+  );
+  Given('this request:', step('this request:\n| images | 3 |', fromTable('request')));
+  Given('the request in {holdpoint-string}', step('the request in "request.json"', fromFile('request')));
 
-  when('the "nightly" preflight runs', runPreflight),
-  when('the "nightly" preflight runs to start the plan "monday"', runPreflight),
+  When('the {holdpoint-string} preflight runs', step('the "nightly" preflight runs', runPreflight));
+  When(
+    'the {holdpoint-string} preflight runs to start the plan {holdpoint-string}',
+    step('the "nightly" preflight runs to start the plan "monday"', runPreflight),
+  );
 
-  then('the run may start', (scenario) => (resultOf(scenario).ok ? undefined : expectAllowed(scenario))),
-  then('the run is refused with "live_provider_not_approved"', (scenario, code: string) => {
-    const instead = scenario.refusal
-      ? `it was refused for other reasons:\n${scenario.refusal.message}`
-      : 'it may start.';
-    expectThat(codesOf(scenario).includes(code), `The run should be refused with "${code}", but ${instead}`);
-  }),
-  then('the run is refused only with "wrong_region"', (scenario, code: string) =>
-    expectCodes(scenario, [code]),
-  ),
-  then(
-    'the run is refused with exactly these:\n| wrong_region |\n| too_many_images |',
-    (scenario, table: Table) => expectCodes(scenario, table.raw().flat()),
-  ),
-  then('the refusal points at "live_provider"', (scenario, selector: string) => {
-    const selectors = resultOf(scenario).failures.map((failure) => failure.selector_path);
-    expectThat(
-      selectors.includes(selector),
-      `No failure points at "${selector}". They point at ${JSON.stringify(selectors)}.`,
-    );
-  }),
-  then('the summary gives {string} as {value}', 'the summary gives "most_images" as 3', expectInSummary),
-  then('the summary gives:\n| most_images | 3 |', (scenario, table: Table) => {
-    for (const [name, cell] of namedValues(table)) expectInSummary(scenario, name, readValue(cell));
-  }),
-  then('there is no summary', (scenario) =>
-    expectSame('The summary', resultOf(scenario).budget_summary, null),
-  ),
-];
+  Then('the run may start', step(isAllowed(PREFLIGHT)));
+  Then(
+    'the run is refused with {holdpoint-string}',
+    step('the run is refused with "live_provider_not_approved"', (scenario, code: string) => {
+      const refusal = refusalOf(scenario, PREFLIGHT);
+      const instead = refusal ? `it was refused for other reasons:\n${refusal.message}` : 'it may start.';
+      expectThat(
+        codesOf(scenario).includes(code),
+        `The run should be refused with "${code}", but ${instead}`,
+      );
+    }),
+  );
+  Then(
+    'the run is refused only with {holdpoint-string}',
+    step('the run is refused only with "wrong_region"', (scenario, code: string) =>
+      expectCodes(scenario, [code]),
+    ),
+  );
+  Then(
+    'the run is refused with exactly these:',
+    step(
+      'the run is refused with exactly these:\n| wrong_region |\n| too_many_images |',
+      (scenario, table: Table) => expectCodes(scenario, table.raw().flat()),
+    ),
+  );
+  Then(
+    'the refusal points at {holdpoint-string}',
+    step('the refusal points at "live_provider"', (scenario, selector: string) => {
+      const selectors = preflightOf(scenario).failures.map((failure) => failure.selector_path);
+      expectThat(
+        selectors.includes(selector),
+        `No failure points at "${selector}". They point at ${JSON.stringify(selectors)}.`,
+      );
+    }),
+  );
+  Then(
+    'the summary gives {holdpoint-string} as {holdpoint-value}',
+    step('the summary gives "most_images" as 3', expectInSummary),
+  );
+  Then(
+    'the summary gives:',
+    step('the summary gives:\n| most_images | 3 |', (scenario, table: Table) => {
+      for (const [name, cell] of namedValues(table)) expectInSummary(scenario, name, readValue(cell));
+    }),
+  );
+  Then(
+    'there is no summary',
+    step((scenario) => expectSame('The summary', preflightOf(scenario).budget_summary, null)),
+  );
+};

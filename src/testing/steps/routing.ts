@@ -2,7 +2,7 @@ import type { RouteDecision, RouteInput } from '../../core/routing/route.js';
 import { checkPolicy, type PolicyCheck } from '../../policy/check.js';
 import { earlier, expectMention, expectSame, expectThat } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import { given, type PublishedStep, then, when } from '../step.js';
+import type { StepGroup } from '../step.js';
 
 const state = scenarioState<{ request: RouteInput; decision?: RouteDecision; check?: PolicyCheck }>(() => ({
   request: {},
@@ -47,74 +47,129 @@ function blockers(scenario: Scenario): string {
   return blocking.map(({ message }) => message).join('\n');
 }
 
-export const routingSteps: PublishedStep[] = [
-  given('the worker\'s default model is "atlas"', (scenario, worker_model: string) =>
-    describeTask(scenario, { worker_model }),
-  ),
-  given('the worker is pinned to "atlas"', (scenario, worker_model: string) =>
-    describeTask(scenario, { worker_model, pin: true }),
-  ),
-  given('the task names the model "atlas"', (scenario, model: string) => describeTask(scenario, { model })),
-  given('the label "region" is "eu"', (scenario, name: string, value: string) =>
-    describeTask(scenario, { labels: { ...taskOf(scenario).labels, [name]: value } }),
-  ),
-  given('the task uses tools', (scenario) => addNeeds(scenario, { tool_calling: true })),
-  given('the task includes an image', (scenario) => addNeeds(scenario, { vision: true })),
-  given('the task is 150,000 tokens long', (scenario, tokens: number) =>
-    addNeeds(scenario, { length: tokens }),
-  ),
+export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
+  Given(
+    "the worker's default model is {holdpoint-string}",
+    step('the worker\'s default model is "atlas"', (scenario, worker_model: string) =>
+      describeTask(scenario, { worker_model }),
+    ),
+  );
+  Given(
+    'the worker is pinned to {holdpoint-string}',
+    step('the worker is pinned to "atlas"', (scenario, worker_model: string) =>
+      describeTask(scenario, { worker_model, pin: true }),
+    ),
+  );
+  Given(
+    'the task names the model {holdpoint-string}',
+    step('the task names the model "atlas"', (scenario, model: string) => describeTask(scenario, { model })),
+  );
+  Given(
+    'the label {holdpoint-string} is {holdpoint-string}',
+    step('the label "region" is "eu"', (scenario, name: string, value: string) =>
+      describeTask(scenario, { labels: { ...taskOf(scenario).labels, [name]: value } }),
+    ),
+  );
+  Given(
+    'the task uses tools',
+    step((scenario) => addNeeds(scenario, { tool_calling: true })),
+  );
+  Given(
+    'the task includes an image',
+    step((scenario) => addNeeds(scenario, { vision: true })),
+  );
+  Given(
+    'the task is {holdpoint-count} tokens long',
+    step('the task is 150,000 tokens long', (scenario, tokens: number) =>
+      addNeeds(scenario, { length: tokens }),
+    ),
+  );
 
-  when('a(n) {string} task is routed', 'a "plan" task is routed', routeTask),
-  when('a task with no tier is routed', routeTask),
+  When('a(n) {holdpoint-string} task is routed', step('a "plan" task is routed', routeTask));
+  When('a task with no tier is routed', step(routeTask));
 
-  then('it goes to "sage"', (scenario, model: string) =>
-    expectField(scenario, 'The model', 'chosen_model', model),
-  ),
-  then('it is blocked', expectBlocked),
-  then('it is blocked for lack of "vision"', (scenario, requirement: string) => {
-    expectBlocked(scenario);
-    const { missing, reason } = decisionOf(scenario);
-    expectThat(
-      missing.some((name) => name === requirement),
-      `It is blocked, but not for lack of "${requirement}". ${reason}`,
-    );
-  }),
-  then('the decision\'s source is "worker_default"', (scenario, source: string) =>
-    expectField(scenario, 'The source', 'source', source),
-  ),
-  then('the tier suggested "sage"', (scenario, model: string) =>
-    expectField(scenario, 'The suggested model', 'suggested_model', model),
-  ),
-  then("the tier's choice is applied", (scenario) =>
-    expectField(scenario, 'Whether it is applied', 'applied', true),
-  ),
-  then("the tier's choice is not applied", (scenario) =>
-    expectField(scenario, 'Whether it is applied', 'applied', false),
-  ),
-  then('the shortfall is known', (scenario) => {
-    expectThat(decisionOf(scenario).missing.length > 0, 'Nothing falls short.');
-    expectField(scenario, 'Whether it is unknown', 'unknown', false);
-  }),
-  then('the shortfall is unknown', (scenario) =>
-    expectField(scenario, 'Whether it is unknown', 'unknown', true),
-  ),
-  then('the reason mentions "lacks vision"', (scenario, words: string) =>
-    expectMention('The reason', decisionOf(scenario).reason, words),
-  ),
+  Then(
+    'it goes to {holdpoint-string}',
+    step('it goes to "sage"', (scenario, model: string) =>
+      expectField(scenario, 'The model', 'chosen_model', model),
+    ),
+  );
+  Then('it is blocked', step(expectBlocked));
+  Then(
+    'it is blocked for lack of {holdpoint-string}',
+    step('it is blocked for lack of "vision"', (scenario, requirement: string) => {
+      expectBlocked(scenario);
+      const { missing, reason } = decisionOf(scenario);
+      expectThat(
+        missing.some((name) => name === requirement),
+        `It is blocked, but not for lack of "${requirement}". ${reason}`,
+      );
+    }),
+  );
+  Then(
+    "the decision's source is {holdpoint-string}",
+    step('the decision\'s source is "worker_default"', (scenario, source: string) =>
+      expectField(scenario, 'The source', 'source', source),
+    ),
+  );
+  Then(
+    'the tier suggested {holdpoint-string}',
+    step('the tier suggested "sage"', (scenario, model: string) =>
+      expectField(scenario, 'The suggested model', 'suggested_model', model),
+    ),
+  );
+  Then(
+    "the tier's choice is applied",
+    step((scenario) => expectField(scenario, 'Whether it is applied', 'applied', true)),
+  );
+  Then(
+    "the tier's choice is not applied",
+    step((scenario) => expectField(scenario, 'Whether it is applied', 'applied', false)),
+  );
+  Then(
+    'the shortfall is known',
+    step((scenario) => {
+      expectThat(decisionOf(scenario).missing.length > 0, 'Nothing falls short.');
+      expectField(scenario, 'Whether it is unknown', 'unknown', false);
+    }),
+  );
+  Then(
+    'the shortfall is unknown',
+    step((scenario) => expectField(scenario, 'Whether it is unknown', 'unknown', true)),
+  );
+  Then(
+    'the reason mentions {holdpoint-string}',
+    step('the reason mentions "lacks vision"', (scenario, words: string) =>
+      expectMention('The reason', decisionOf(scenario).reason, words),
+    ),
+  );
 
-  when('the tiers get a dry run', (scenario) => {
-    state(scenario).check = checkPolicy(scenario.policy.source, scenario.limits);
-  }),
-  then('the dry run passes', (scenario) =>
-    expectThat(blockers(scenario) === '', `It is blocked: ${blockers(scenario)}`),
-  ),
-  then('the dry run is blocked by "lacks vision"', (scenario, words: string) =>
-    expectMention('What blocks it', blockers(scenario) || 'nothing', words),
-  ),
-  then('the dry run warns of "lacks vision"', (scenario, words: string) =>
-    expectMention('The warning', checkOf(scenario).warnings.join('\n') || 'nothing', words),
-  ),
-  then('the "plan" tier is rated "ok"', (scenario, tier: string, status: string) =>
-    expectSame(`The rating of "${tier}"`, checkOf(scenario).tiers[tier]?.capabilities.status, status),
-  ),
-];
+  When(
+    'the tiers get a dry run',
+    step((scenario) => {
+      state(scenario).check = checkPolicy(scenario.policy.source, scenario.limits);
+    }),
+  );
+  Then(
+    'the dry run passes',
+    step((scenario) => expectThat(blockers(scenario) === '', `It is blocked: ${blockers(scenario)}`)),
+  );
+  Then(
+    'the dry run is blocked by {holdpoint-string}',
+    step('the dry run is blocked by "lacks vision"', (scenario, words: string) =>
+      expectMention('What blocks it', blockers(scenario) || 'nothing', words),
+    ),
+  );
+  Then(
+    'the dry run warns of {holdpoint-string}',
+    step('the dry run warns of "lacks vision"', (scenario, words: string) =>
+      expectMention('The warning', checkOf(scenario).warnings.join('\n') || 'nothing', words),
+    ),
+  );
+  Then(
+    'the {holdpoint-string} tier is rated {holdpoint-string}',
+    step('the "plan" tier is rated "ok"', (scenario, tier: string, status: string) =>
+      expectSame(`The rating of "${tier}"`, checkOf(scenario).tiers[tier]?.capabilities.status, status),
+    ),
+  );
+};

@@ -1,12 +1,16 @@
 import type { DryRun } from '../../core/tasks/dry-run.js';
 import { collect } from '../../engine/collect.js';
-import { earlier, expectAllowed, expectMention, expectRefused, expectSame, succeeded } from '../expect.js';
-import { type Scenario, scenarioState } from '../scenario.js';
-import { given, type PublishedStep, type Table, then, when } from '../step.js';
+import { actionKind, expectRefused, isRefused, record, resultOf } from '../actions.js';
+import { expectMention, expectSame, succeeded } from '../expect.js';
+import type { Scenario } from '../scenario.js';
+import type { StepGroup, Table } from '../step.js';
 import { expectRows } from '../tables.js';
 import { taskOf } from './routing.js';
 
-const state = scenarioState<{ added?: string[]; dryRun?: DryRun }>(() => ({}));
+const ADDITION = actionKind<readonly { id: string }[]>('addition of tasks', 'When these tasks are added:');
+const DRY_RUN = actionKind<DryRun>('dry run of tasks', 'When these tasks get a dry run:');
+const TASK_CHANGE = actionKind('change to a task', 'When an operator cancels the task "draft"');
+const QUEUE_ACTIONS = [ADDITION, DRY_RUN, TASK_CHANGE];
 
 function fieldIn(column: string, cell: string): unknown {
   if (column === 'depends_on') return cell.split(/\s*,\s*/);
@@ -34,74 +38,133 @@ async function expectTask(scenario: Scenario, id: string, expected: object) {
   return task;
 }
 
-const dryRunOf = (scenario: Scenario): DryRun =>
-  earlier(state(scenario).dryRun, 'When these tasks get a dry run:');
-
 const TASKS = '\n| id | tier | depends_on |\n| draft | plan | |\n| review | | draft |';
 
-export const taskSteps: PublishedStep[] = [
-  given('the task "draft" is queued', queue),
-  given('the task "draft" is queued for the "plan" tier', queue),
-  given(`these tasks are queued:${TASKS}`, async ({ driver }, table: Table) =>
-    succeeded(await driver.tasks.add(tasksIn(table))),
-  ),
+export const taskSteps: StepGroup = ({ Given, When, Then, step }) => {
+  Given('the task {holdpoint-string} is queued', step('the task "draft" is queued', queue));
+  Given(
+    'the task {holdpoint-string} is queued for the {holdpoint-string} tier',
+    step('the task "draft" is queued for the "plan" tier', queue),
+  );
+  Given(
+    'these tasks are queued:',
+    step(`these tasks are queued:${TASKS}`, async ({ driver }, table: Table) =>
+      succeeded(await driver.tasks.add(tasksIn(table))),
+    ),
+  );
 
-  when(`these tasks are added:${TASKS}`, async (scenario, table: Table) => {
-    const added = scenario.attempt(await scenario.driver.tasks.add(tasksIn(table)));
-    state(scenario).added = added?.map(({ id }) => id);
-  }),
-  when(`these tasks get a dry run:${TASKS}`, async (scenario, table: Table) => {
-    const { worker_model, pin } = taskOf(scenario);
-    state(scenario).dryRun = scenario.attempt(
-      await scenario.driver.tasks.dryRun(tasksIn(table), { worker_model, pin }),
-    );
-  }),
-  when('an operator cancels the task "draft"', async (scenario, id: string) =>
-    scenario.attempt(await scenario.driver.tasks.cancel(id)),
-  ),
-  when('an operator retries the task "draft"', async (scenario, id: string) =>
-    scenario.attempt(await scenario.driver.tasks.retry(id)),
-  ),
+  When(
+    'these tasks are added:',
+    step(`these tasks are added:${TASKS}`, async (scenario, table: Table) => {
+      record(scenario, ADDITION, await scenario.driver.tasks.add(tasksIn(table)));
+    }),
+  );
+  When(
+    'these tasks get a dry run:',
+    step(`these tasks get a dry run:${TASKS}`, async (scenario, table: Table) => {
+      const { worker_model, pin } = taskOf(scenario);
+      record(scenario, DRY_RUN, await scenario.driver.tasks.dryRun(tasksIn(table), { worker_model, pin }));
+    }),
+  );
+  When(
+    'an operator cancels the task {holdpoint-string}',
+    step('an operator cancels the task "draft"', async (scenario, id: string) =>
+      record(scenario, TASK_CHANGE, await scenario.driver.tasks.cancel(id)),
+    ),
+  );
+  When(
+    'an operator retries the task {holdpoint-string}',
+    step('an operator retries the task "draft"', async (scenario, id: string) =>
+      record(scenario, TASK_CHANGE, await scenario.driver.tasks.retry(id)),
+    ),
+  );
 
-  then('the queue answers with "draft, review"', (scenario, ids: string) => {
-    expectAllowed(scenario);
-    expectSame('The answer', state(scenario).added?.join(', '), ids);
-  }),
-  then('the queue refuses with "conflict"', expectRefused),
-  then(
-    'the tasks are refused for these faults:\n| line | code |\n| 2 | unknown_dependency |',
-    (scenario, table: Table) =>
-      expectRows('The list of faults', expectRefused(scenario, 'invalid_request').faults ?? [], table),
-  ),
-  then(
-    'the tasks are:\n| id | status | attempts |\n| draft | completed | 1 |',
-    async (scenario, table: Table) =>
-      expectRows('The list of tasks', await collect(scenario.driver.tasks.list()), table),
-  ),
-  then('there is no task', async (scenario) =>
-    expectSame('The list of tasks', await collect(scenario.driver.tasks.list()), []),
-  ),
-  then('the task "draft" is completed', (scenario, id: string) =>
-    expectTask(scenario, id, { status: 'completed', error: null }),
-  ),
-  then('the task "draft" is completed by "sage"', (scenario, id: string, model: string) =>
-    expectTask(scenario, id, { status: 'completed', model }),
-  ),
-  then('the task "draft" has failed with "capability_blocked"', (scenario, id: string, error_code: string) =>
-    expectTask(scenario, id, { status: 'failed', error_code }),
-  ),
-  then('the error of the task "draft" mentions "vision"', async (scenario, id: string, words: string) =>
-    expectMention('The error', (await expectTask(scenario, id, {})).error ?? '', words),
-  ),
-  then(
-    'the routing of the task "draft" mentions "lacks vision"',
-    async (scenario, id: string, words: string) =>
-      expectMention('The reason', (await expectTask(scenario, id, {})).reason ?? '', words),
-  ),
-  then('the dry run shows:\n| id | model | blocked |\n| draft | sage | false |', (scenario, table: Table) =>
-    expectRows('The dry run', dryRunOf(scenario).tasks, table),
-  ),
-  then('the tasks could cost $1.50', (scenario, amount: string) =>
-    expectSame('The worst case', dryRunOf(scenario).worst_case, amount),
-  ),
-];
+  Then(
+    'the queue answers with {holdpoint-string}',
+    step('the queue answers with "draft, review"', (scenario, ids: string) => {
+      expectSame(
+        'The answer',
+        resultOf(scenario, ADDITION)
+          .map(({ id }) => id)
+          .join(', '),
+        ids,
+      );
+    }),
+  );
+  Then(
+    'the queue refuses with {holdpoint-string}',
+    step('the queue refuses with "conflict"', isRefused(QUEUE_ACTIONS)),
+  );
+  Then(
+    'the tasks are refused for these faults:',
+    step(
+      'the tasks are refused for these faults:\n| line | code |\n| 2 | unknown_dependency |',
+      (scenario, table: Table) =>
+        expectRows(
+          'The list of faults',
+          expectRefused(scenario, QUEUE_ACTIONS, 'invalid_request').faults ?? [],
+          table,
+        ),
+    ),
+  );
+  Then(
+    'the tasks are:',
+    step(
+      'the tasks are:\n| id | status | attempts |\n| draft | completed | 1 |',
+      async (scenario, table: Table) =>
+        expectRows('The list of tasks', await collect(scenario.driver.tasks.list()), table),
+    ),
+  );
+  Then(
+    'there is no task',
+    step(async (scenario) =>
+      expectSame('The list of tasks', await collect(scenario.driver.tasks.list()), []),
+    ),
+  );
+  Then(
+    'the task {holdpoint-string} is completed',
+    step('the task "draft" is completed', (scenario, id: string) =>
+      expectTask(scenario, id, { status: 'completed', error: null }),
+    ),
+  );
+  Then(
+    'the task {holdpoint-string} is completed by {holdpoint-string}',
+    step('the task "draft" is completed by "sage"', (scenario, id: string, model: string) =>
+      expectTask(scenario, id, { status: 'completed', model }),
+    ),
+  );
+  Then(
+    'the task {holdpoint-string} has failed with {holdpoint-string}',
+    step(
+      'the task "draft" has failed with "capability_blocked"',
+      (scenario, id: string, error_code: string) =>
+        expectTask(scenario, id, { status: 'failed', error_code }),
+    ),
+  );
+  Then(
+    'the error of the task {holdpoint-string} mentions {holdpoint-string}',
+    step('the error of the task "draft" mentions "vision"', async (scenario, id: string, words: string) =>
+      expectMention('The error', (await expectTask(scenario, id, {})).error ?? '', words),
+    ),
+  );
+  Then(
+    'the routing of the task {holdpoint-string} mentions {holdpoint-string}',
+    step(
+      'the routing of the task "draft" mentions "lacks vision"',
+      async (scenario, id: string, words: string) =>
+        expectMention('The reason', (await expectTask(scenario, id, {})).reason ?? '', words),
+    ),
+  );
+  Then(
+    'the dry run shows:',
+    step('the dry run shows:\n| id | model | blocked |\n| draft | sage | false |', (scenario, table: Table) =>
+      expectRows('The dry run', resultOf(scenario, DRY_RUN).tasks, table),
+    ),
+  );
+  Then(
+    'the tasks could cost {holdpoint-money}',
+    step('the tasks could cost $1.50', (scenario, amount: string) =>
+      expectSame('The worst case', resultOf(scenario, DRY_RUN).worst_case, amount),
+    ),
+  );
+};

@@ -3,7 +3,7 @@ import type { WorkerOptions } from '../../app/worker.js';
 import { earlier, expectSame, expectThat } from '../expect.js';
 import { expectNoOutage } from '../replies.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import { given, type PublishedStep, then, when } from '../step.js';
+import type { StepGroup } from '../step.js';
 import { taskOf } from './routing.js';
 
 type Runner = NonNullable<WorkerOptions['run']>;
@@ -75,63 +75,97 @@ const overrun: Runner = async (_task, { signal }) => {
 /** Real time, which the scenario waits for. */
 const SHORT_TIME_LIMIT_SECONDS = 0.05;
 
-export const workerSteps: PublishedStep[] = [
-  given(
-    'workers try a task at most {count} time(s)',
-    'workers try a task at most 3 times',
-    (scenario, max_attempts: number) => setWorkerOptions(scenario, { max_attempts }),
-  ),
-  given('workers take results of up to 1,000 bytes', (scenario, max_output_bytes: number) =>
-    setWorkerOptions(scenario, { max_output_bytes }),
-  ),
-  given(
-    'the runner breaks down on {string} {count} time(s)',
-    'the runner breaks down on "draft" 2 times',
-    (scenario, id: string, times: number) =>
+export const workerSteps: StepGroup = ({ Given, When, Then, step }) => {
+  Given(
+    'workers try a task at most {holdpoint-count} time(s)',
+    step('workers try a task at most 3 times', (scenario, max_attempts: number) =>
+      setWorkerOptions(scenario, { max_attempts }),
+    ),
+  );
+  Given(
+    'workers take results of up to {holdpoint-count} bytes',
+    step('workers take results of up to 1,000 bytes', (scenario, max_output_bytes: number) =>
+      setWorkerOptions(scenario, { max_output_bytes }),
+    ),
+  );
+  Given(
+    'the runner breaks down on {holdpoint-string} {holdpoint-count} time(s)',
+    step('the runner breaks down on "draft" 2 times', (scenario, id: string, times: number) =>
       workersOf(scenario).scripts.set(id, () => {
         if (times-- > 0) throw new Error('The runner broke down.');
         return USUAL_RESULT;
       }),
-  ),
-  given('the runner overruns its time limit on "draft"', (scenario, id: string) => {
-    setWorkerOptions(scenario, { timeout_seconds: SHORT_TIME_LIMIT_SECONDS });
-    workersOf(scenario).scripts.set(id, overrun);
-  }),
-  given('the runner answers "draft" with 2,000 bytes', (scenario, id: string, bytes: number) =>
-    workersOf(scenario).scripts.set(id, () => 'x'.repeat(bytes)),
-  ),
-  given('the runner of "draft" uses the tool "pay"', (scenario, id: string, name: string) =>
-    workersOf(scenario).scripts.set(id, async ({ plan_id }) => {
-      const checked = await scenario.driver.checkTools({ plan: plan_id, calls: [{ name, arguments: {} }] });
-      return checked.ok ? USUAL_RESULT : checked;
+    ),
+  );
+  Given(
+    'the runner overruns its time limit on {holdpoint-string}',
+    step('the runner overruns its time limit on "draft"', (scenario, id: string) => {
+      setWorkerOptions(scenario, { timeout_seconds: SHORT_TIME_LIMIT_SECONDS });
+      workersOf(scenario).scripts.set(id, overrun);
     }),
-  ),
-  given('the runner of "draft" makes a call that costs $3.00', (scenario, id: string, cost: string) =>
-    workersOf(scenario).scripts.set(id, async ({ plan_id, model }) => {
-      const input = { plan: plan_id, model, worst_case: cost };
-      const called = await scenario.driver.call(input, (call) => call.report({ cost }));
-      return called.ok ? USUAL_RESULT : called;
+  );
+  Given(
+    'the runner answers {holdpoint-string} with {holdpoint-count} bytes',
+    step('the runner answers "draft" with 2,000 bytes', (scenario, id: string, bytes: number) =>
+      workersOf(scenario).scripts.set(id, () => 'x'.repeat(bytes)),
+    ),
+  );
+  Given(
+    'the runner of {holdpoint-string} uses the tool {holdpoint-string}',
+    step('the runner of "draft" uses the tool "pay"', (scenario, id: string, name: string) =>
+      workersOf(scenario).scripts.set(id, async ({ plan_id }) => {
+        const checked = await scenario.driver.checkTools({ plan: plan_id, calls: [{ name, arguments: {} }] });
+        return checked.ok ? USUAL_RESULT : checked;
+      }),
+    ),
+  );
+  Given(
+    'the runner of {holdpoint-string} makes a call that costs {holdpoint-money}',
+    step('the runner of "draft" makes a call that costs $3.00', (scenario, id: string, cost: string) =>
+      workersOf(scenario).scripts.set(id, async ({ plan_id, model }) => {
+        const input = { plan: plan_id, model, worst_case: cost };
+        const called = await scenario.driver.call(input, (call) => call.report({ cost }));
+        return called.ok ? USUAL_RESULT : called;
+      }),
+    ),
+  );
+  Given(
+    'a worker has taken a task for {holdpoint-duration} and gone silent',
+    step('a worker has taken a task for 2 minutes and gone silent', startSilentWorker),
+  );
+
+  When('a worker runs what is due', step(runDue));
+  When(
+    'a worker runs what is due {holdpoint-duration} later',
+    step('a worker runs what is due 1 second later', (scenario, seconds: number) => {
+      scenario.clock.time += seconds * 1000;
+      return runDue(scenario);
     }),
-  ),
-  given('a worker has taken a task for 2 minutes and gone silent', startSilentWorker),
+  );
+  When(
+    '{holdpoint-count} workers run what is due at once',
+    step('4 workers run what is due at once', (scenario, count: number) =>
+      Promise.all(Array.from({ length: count }, () => runDue(scenario))),
+    ),
+  );
+  When(
+    'the silent worker answers {holdpoint-string}',
+    step('the silent worker answers "late"', (scenario, result: string) =>
+      earlier(
+        workersOf(scenario).answerLate,
+        'Given a worker has taken a task for 2 minutes and gone silent',
+      )(result),
+    ),
+  );
 
-  when('a worker runs what is due', runDue),
-  when('a worker runs what is due 1 second later', (scenario, seconds: number) => {
-    scenario.clock.time += seconds * 1000;
-    return runDue(scenario);
-  }),
-  when('4 workers run what is due at once', (scenario, count: number) =>
-    Promise.all(Array.from({ length: count }, () => runDue(scenario))),
-  ),
-  when('the silent worker answers "late"', (scenario, result: string) =>
-    earlier(
-      workersOf(scenario).answerLate,
-      'Given a worker has taken a task for 2 minutes and gone silent',
-    )(result),
-  ),
-
-  then('the runner was given "draft, review"', (scenario, ids: string) =>
-    expectSame('The order of runs', workersOf(scenario).runs.join(', '), ids),
-  ),
-  then('no runner was called', (scenario) => expectSame('The list of runs', workersOf(scenario).runs, [])),
-];
+  Then(
+    'the runner was given {holdpoint-string}',
+    step('the runner was given "draft, review"', (scenario, ids: string) =>
+      expectSame('The order of runs', workersOf(scenario).runs.join(', '), ids),
+    ),
+  );
+  Then(
+    'no runner was called',
+    step((scenario) => expectSame('The list of runs', workersOf(scenario).runs, [])),
+  );
+};
