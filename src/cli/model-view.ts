@@ -1,7 +1,10 @@
+import { storePrice } from '../core/costs/cost.js';
 import type { Model, Models, TokenRates } from '../core/models/model.js';
 import { type Dollars, dollars, type Money } from '../core/money.js';
 
-type RatesView = Readonly<Record<keyof TokenRates, Dollars | null>>;
+type RatesView = Readonly<
+  Record<'input' | 'output' | 'cache_read' | 'cache_write' | 'cache_write_1h', Dollars | null>
+>;
 
 /** A model as JSON, where null is unknown. */
 export interface ModelView extends Pick<Model, 'name' | 'id' | 'provider'> {
@@ -46,6 +49,8 @@ function viewModel({ name, id, provider, price, ...facts }: Model, source: Model
     max_output_tokens: facts.max_output_tokens ?? null,
     trains_on_data: facts.trains_on_data ?? null,
     price: {
+      // The prices of options are shown only where they are known.
+      ...(JSON.parse(storePrice(price)) as object),
       ...viewRates(price),
       per_image: amount(price.per_image),
       per_audio_minute: amount(price.per_audio_minute),

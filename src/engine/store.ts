@@ -1,5 +1,5 @@
 import type { AuditOrigin } from '../core/audit/entry.js';
-import type { Usage } from '../core/costs/cost.js';
+import type { UsageCounts } from '../core/costs/cost.js';
 import type { Money } from '../core/money.js';
 import type { Kind, RecordKey, Records } from '../core/state.js';
 import { indexesOf } from './indexes.js';
@@ -81,7 +81,7 @@ export interface ChargeTotal {
   /** The part of `calls` and of `cost` that is estimated. */
   readonly estimated_calls: number;
   readonly estimated_cost: Money;
-  readonly usage: Required<Usage>;
+  readonly usage: Required<UsageCounts>;
 }
 
 export interface Store {

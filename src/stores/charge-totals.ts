@@ -1,17 +1,7 @@
 import type { ChargeRecord } from '../core/calls/hold.js';
-import type { Usage } from '../core/costs/cost.js';
+import { USAGE_FIELDS, type UsageCounts } from '../core/costs/cost.js';
 import type { Money } from '../core/money.js';
 import { type ChargeQuery, type ChargeTotal, PERIODS } from '../engine/store.js';
-
-export const USAGE_FIELDS = Object.keys({
-  input_tokens: 0,
-  cache_read_tokens: 0,
-  cache_write_tokens: 0,
-  cache_write_1h_tokens: 0,
-  output_tokens: 0,
-  images: 0,
-  audio_seconds: 0,
-} satisfies Required<Usage>) as (keyof Usage)[];
 
 /** Adds up charges by the groups that a query asks for. */
 export class ChargeTotals {
@@ -45,7 +35,7 @@ export class ChargeTotals {
         cost: (sum?.cost ?? 0n) + cost,
         estimated_calls: (sum?.estimated_calls ?? 0) + (charge.estimated ? calls : 0),
         estimated_cost: (sum?.estimated_cost ?? 0n) + (charge.estimated ? cost : 0n),
-        usage: Object.fromEntries(usage) as Required<Usage>,
+        usage: Object.fromEntries(usage) as Required<UsageCounts>,
       });
     }
   }

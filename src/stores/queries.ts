@@ -9,7 +9,8 @@ import {
   type Store,
   type StoredLink,
 } from '../engine/store.js';
-import { ChargeTotals, USAGE_FIELDS } from './charge-totals.js';
+import { ChargeTotals } from './charge-totals.js';
+import { USAGE_FIELDS } from '../core/costs/cost.js';
 import { chargeOf, recordOf, type SqlRow, type SqlValue } from './tables.js';
 import { isStorable } from './workspace.js';
 

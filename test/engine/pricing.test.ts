@@ -97,7 +97,13 @@ it('prices no usage above the worst case of its bound', () => {
         cache_write_1h_tokens: d,
         output_tokens: out,
       };
-      const bound = { input_tokens: a + b + c + d + slack, output_tokens: out, images: 0, audio_seconds: 0 };
+      const bound = {
+        input_tokens: a + b + c + d + slack,
+        output_tokens: out,
+        images: 0,
+        audio_seconds: 0,
+        options: { one_hour_cache: d > 0 },
+      };
       // Each of the four kinds of input rounds up by at most 10⁻¹⁸ dollars.
       return costOf(model, usage).value <= worstCase(model, bound).value + 4n;
     },

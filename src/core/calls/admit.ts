@@ -15,6 +15,7 @@ import type { State } from '../state.js';
 import { type ToolRules, toolRulesOf } from '../tools/tool-calls.js';
 import { type Admission, type CallState, checkCall, unitsOf } from './checks.js';
 import type { ModelChoice } from './choose.js';
+import { holdFurtherModels } from './further-models.js';
 import type { Hold } from './hold.js';
 import type { CallRequest } from './request.js';
 
@@ -100,6 +101,8 @@ export function callAllowed(
     units: unitsOf(request),
     model: model.name,
     price: storePrice(model.price),
+    options: request.options,
+    ...holdFurtherModels(model, admission.further),
     policy: stampOf(scope.policy),
     lease_seconds: request.hold_seconds,
     admitted_at: scope.now,

@@ -8,6 +8,7 @@ import { beyondConsent, runGuards, type Warning } from '../sessions/guards.js';
 import type { SessionModel } from '../sessions/session.js';
 import { refuseGuardErrors } from '../sessions/switch.js';
 import { chooseModel, type ModelChoice } from './choose.js';
+import { findFurtherModels, type FurtherModel } from './further-models.js';
 import { type Quote, quoteCall } from './quote.js';
 import type { CallRequest } from './request.js';
 
@@ -25,6 +26,7 @@ export interface CallState {
 
 export interface Admission extends ModelChoice, Quote {
   readonly isRetry: boolean;
+  readonly further?: readonly FurtherModel[];
   /** The guards' warnings, if no consent so far covers them. The call then needs an operator's. */
   readonly unconsented: readonly Warning[];
 }
@@ -92,6 +94,9 @@ export function checkCall(policy: Policy, request: CallRequest, state: CallState
   const choice = chooseModel(policy, request, state.session);
   if (!choice.ok) return choice;
 
+  const further = findFurtherModels(policy, choice.value.model, request);
+  if (!further.ok) return further;
+
   const isRetry = request.retry === true && mayRetry(lineage[0]);
   const overCount: Refused | undefined =
     (isRetry ? undefined : checkCount(policy, lineage, STEPS, 1)) ??
@@ -99,10 +104,17 @@ export function checkCall(policy: Policy, request: CallRequest, state: CallState
     (request.may_make_images ? refuseUncountedImages(policy, lineage) : undefined);
   if (overCount) return overCount;
 
-  const quote = quoteCall(choice.value.model, request, spendLimitsOf(policy, lineage, state.account));
+  const spendLimits = spendLimitsOf(policy, lineage, state.account);
+  const quote = quoteCall(choice.value.model, request, spendLimits, further.value);
   if (!quote.ok) return quote;
 
   const unconsented = unconsentedWarnings(policy, choice.value, state);
   if (!unconsented.ok) return unconsented;
-  return accept({ isRetry, unconsented: unconsented.value, ...choice.value, ...quote.value });
+  return accept({
+    isRetry,
+    further: further.value,
+    unconsented: unconsented.value,
+    ...choice.value,
+    ...quote.value,
+  });
 }

@@ -1,5 +1,6 @@
-import type { StoredPrice, Usage } from '../costs/cost.js';
 import type { Labels } from '../labels.js';
+import type { StoredPrice, Usage, UsageCounts } from '../costs/cost.js';
+import type { PriceOptions } from '../costs/options.js';
 import type { Dollars } from '../money.js';
 import type { CallKind } from '../plans/guardrails.js';
 import type { PolicyStamp } from '../policy.js';
@@ -21,6 +22,10 @@ export interface Hold {
   readonly units: number;
   readonly model: string;
   readonly price: StoredPrice;
+  /** The model's name at its provider, where a reply has to be told from that of a further model. */
+  readonly model_id?: string;
+  readonly further?: readonly { readonly name: string; readonly id: string; readonly price: StoredPrice }[];
+  readonly options?: PriceOptions;
   readonly policy: PolicyStamp;
   readonly lease_seconds: number;
   readonly admitted_at?: number;
@@ -58,5 +63,5 @@ export interface ChargeRecord extends Charge {
   readonly budgets: readonly string[];
   readonly labels: Labels;
   /** Absent when the provider reported none. */
-  readonly usage?: Usage;
+  readonly usage?: UsageCounts;
 }

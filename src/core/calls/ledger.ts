@@ -1,4 +1,4 @@
-import { wholeInput } from '../costs/cost.js';
+import { totalCounts, wholeInput } from '../costs/cost.js';
 import { budgetOfAccount, emptyAccount } from '../costs/spend-limit.js';
 import type { CallAllowed, CallEnded } from '../events.js';
 import { dollars, type Dollars, money, type Money } from '../money.js';
@@ -97,7 +97,7 @@ function chargeRecordOf({ hold, plan, actor, facts: { usage, cost, estimated } }
     model,
     budgets: account === undefined ? [] : [budgetOfAccount(account)],
     labels: hold.labels ?? {},
-    usage,
+    usage: usage && totalCounts(usage),
     cost,
     estimated,
   };

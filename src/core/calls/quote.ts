@@ -1,8 +1,8 @@
-import { worstCase } from '../costs/cost.js';
 import { checkMoney, free, type Quoted, type SpendLimit, tightest, unspent } from '../costs/spend-limit.js';
 import type { Model } from '../models/model.js';
 import { money, type Money } from '../money.js';
 import { accept, type Outcome } from '../refusal.js';
+import { type FurtherModel, outputRange, worstCaseOfCall } from './further-models.js';
 import type { CallRequest } from './request.js';
 
 export interface Quote {
@@ -41,20 +41,17 @@ export function quoteCall(
   model: Model,
   request: CallRequest,
   spendLimits: readonly SpendLimit[],
+  further: readonly FurtherModel[] = [],
 ): Quoted<Quote> {
   if (request.worst_case !== undefined) return fitted(spendLimits, accept(money(request.worst_case)), null);
-  const { images = 0, audio_seconds = 0, choices } = request;
-  const input_tokens = inputBound(model, request);
   const withOutput = (tokens: number): Outcome<Money> =>
-    worstCase(model, { input_tokens, output_tokens: tokens * choices, images, audio_seconds });
+    worstCaseOfCall(model, further, request, (each) => inputBound(each, request), tokens);
 
   const ownLimit = request.max_output_tokens ?? (request.kind === 'chat' ? undefined : 0);
   if (ownLimit !== undefined) return fitted(spendLimits, withOutput(ownLimit), null);
 
-  const most =
-    model.max_output_tokens ??
-    model.context_tokens ??
-    (spendLimits.length > 0 ? ENDLESS_OUTPUT : NOMINAL_OUTPUT);
+  const { longest, accepted } = outputRange(model, further);
+  const most = longest ?? (spendLimits.length > 0 ? ENDLESS_OUTPUT : NOMINAL_OUTPUT);
   const [whole, base, one] = [withOutput(most), withOutput(0), withOutput(1)];
   if (!whole.ok || !base.ok || !one.ok || one.value === base.value) return fitted(spendLimits, whole, null);
   const tokensThatFit = (room: (spendLimit: SpendLimit) => Money): number => {
@@ -64,5 +61,7 @@ export function quoteCall(
   };
   const worthSending = Math.min(tokensThatFit(unspent), LEAST_OUTPUT_BESIDE_HOLDS);
   const limit = Math.max(tokensThatFit(free), worthSending, LEAST_OUTPUT);
-  return limit >= most ? fitted(spendLimits, whole, null) : fitted(spendLimits, withOutput(limit), limit);
+  if (limit >= most) return fitted(spendLimits, whole, null);
+  const added = Math.min(limit, accepted);
+  return fitted(spendLimits, withOutput(added), added);
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { priceOptionsSchema } from '../costs/options.js';
 import { idSchema } from '../input.js';
 import { dollarsSchema } from '../money.js';
 import { CALL_KINDS, type CallKind, countSchema } from '../plans/guardrails.js';
@@ -6,6 +7,21 @@ import { nameSchema, routeRequestSchema } from '../routing/route.js';
 
 /** A hold that is not renewed for this long has lost its owner. */
 export const DEFAULT_HOLD_SECONDS = 300;
+
+const furtherModelSchema = z.strictObject({
+  model: z.string().min(1).max(1000),
+  /** It runs `instead` of the call's model, `after` that model has tried, or as an `advisor` to it. A `tool` is only checked. */
+  runs: z.enum(['instead', 'after', 'advisor', 'tool']),
+  /** Its own limit, in place of the call's. */
+  max_output_tokens: countSchema.optional(),
+  uses: countSchema.optional(),
+  speed: priceOptionsSchema.shape.speed,
+});
+
+/** A model that a request names beside its own, for the provider to run. */
+export type FurtherModelInput = z.output<typeof furtherModelSchema>;
+
+export const MOST_FURTHER_MODELS = 32;
 
 export const callRequestSchema = z
   .strictObject({
@@ -25,6 +41,8 @@ export const callRequestSchema = z
     worst_case: dollarsSchema.optional(),
     /** The provider adds input that the request does not show, so the model's whole window is held. */
     open_ended: z.boolean().optional(),
+    options: priceOptionsSchema.optional(),
+    further_models: z.array(furtherModelSchema).max(MOST_FURTHER_MODELS).optional(),
 
     retry: z.boolean().optional(),
     hold_seconds: z.number().positive().max(86_400).default(DEFAULT_HOLD_SECONDS),

@@ -1,9 +1,11 @@
 import type { Price, TokenRates } from '../models/model.js';
-import { dollars, money, type Money } from '../money.js';
-import { accept, type Outcome, refuse } from '../refusal.js';
+import { dollars, type Dollars, money, type Money } from '../money.js';
+import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
+import type { PriceOptions, RateOptions } from './options.js';
+import { imageRate, oneHourRate, ratesFor, searchRate, tierStarts, unpricedOption } from './rates.js';
 
 /** What a call used. No token is in two of these counts. */
-export interface Usage {
+export interface UsageCounts {
   readonly input_tokens?: number;
   readonly cache_read_tokens?: number;
   readonly cache_write_tokens?: number;
@@ -13,7 +15,48 @@ export interface Usage {
   readonly audio_seconds?: number;
 }
 
-export function wholeInput(usage: Usage): number {
+/** What one model used, and at which rates the provider says that it ran. */
+export interface Pass extends UsageCounts, RateOptions {
+  /** Its name at the provider. */
+  readonly model?: string;
+  /** Parts of `input_tokens`. */
+  readonly input_audio_tokens?: number;
+  readonly input_image_tokens?: number;
+  /** Parts of `output_tokens`. */
+  readonly reasoning_tokens?: number;
+  readonly output_audio_tokens?: number;
+  readonly output_image_tokens?: number;
+  readonly searches?: number;
+}
+
+/** All that a reply says of its bill. */
+export interface Usage extends Pass {
+  /** Billed work that the counts above leave out: a compaction, an advisor, an attempt that declined. */
+  readonly passes?: readonly Pass[];
+  /** What the provider says that the whole call cost. */
+  readonly provider_cost?: Dollars;
+}
+
+export const USAGE_FIELDS = Object.keys({
+  input_tokens: 0,
+  cache_read_tokens: 0,
+  cache_write_tokens: 0,
+  cache_write_1h_tokens: 0,
+  output_tokens: 0,
+  images: 0,
+  audio_seconds: 0,
+} satisfies Required<UsageCounts>) as (keyof UsageCounts)[];
+
+/** The counts of all of a call's passes together. */
+export function totalCounts(usage: Usage): UsageCounts {
+  const total: { -readonly [Field in keyof UsageCounts]: number } = {};
+  for (const pass of [usage, ...(usage.passes ?? [])])
+    for (const field of USAGE_FIELDS)
+      if (pass[field] !== undefined) total[field] = (total[field] ?? 0) + pass[field];
+  return total;
+}
+
+export function wholeInput(usage: UsageCounts): number {
   const {
     input_tokens = 0,
     cache_read_tokens = 0,
@@ -34,77 +77,160 @@ export interface UsageBound {
   readonly output_tokens: number;
   readonly images: number;
   readonly audio_seconds: number;
+  readonly options?: PriceOptions;
 }
 
 const MILLION = 1_000_000n;
 const MILLISECONDS_IN_MINUTE = 60_000n;
 
-/** The rates for a request whose whole input is `tokens` long. A tier inherits what it leaves out. */
-function ratesAt(price: Price, tokens: number): TokenRates {
-  let rates: TokenRates = price;
-  for (const tier of price.tiers ?? []) {
-    if (tokens <= tier.above_tokens) break;
-    rates = {
-      input: tier.input ?? rates.input,
-      output: tier.output ?? rates.output,
-      cache_read: tier.cache_read ?? rates.cache_read,
-      cache_write: tier.cache_write ?? rates.cache_write,
-      cache_write_1h: tier.cache_write_1h ?? rates.cache_write_1h,
-    };
-  }
-  return rates;
+export function refuseUnpriced(name: string, key: string): Refused {
+  const rule = `models.${name}.price`;
+  return refuse('price_unknown', `Nothing says what "${name}" costs. Add "${key}" under ${rule}.`, {
+    rule,
+    details: { model: name, missing: key },
+  });
 }
 
-function priceAt({ name, price }: PricedModel, rates: TokenRates, usage: Usage): Outcome<Money> {
-  const written = rates.cache_write ?? rates.input;
-  const lines = [
-    ['input', usage.input_tokens, rates.input, MILLION],
-    ['input', usage.cache_read_tokens, rates.cache_read ?? rates.input, MILLION],
-    ['input', usage.cache_write_tokens, written, MILLION],
-    ['input', usage.cache_write_1h_tokens, rates.cache_write_1h ?? written, MILLION],
-    ['output', usage.output_tokens, rates.output, MILLION],
-    ['per_image', usage.images, price.per_image, 1n],
-    [
-      'per_audio_minute',
-      Math.round((usage.audio_seconds ?? 0) * 1000),
-      price.per_audio_minute,
-      MILLISECONDS_IN_MINUTE,
-    ],
-  ] as const;
+/** One line of a bill. `key` names its rate under `price`, and the rate is for `per` of the quantity. */
+type Line = readonly [key: string, quantity: number | undefined, rate: Money | undefined, per: bigint];
+
+function sum(name: string, lines: readonly Line[]): Outcome<Money> {
   let total = 0n;
   for (const [key, quantity, rate, per] of lines) {
     if (!quantity) continue;
-    if (rate === undefined) {
-      const rule = `models.${name}.price`;
-      return refuse('price_unknown', `Nothing says what "${name}" costs. Add "${key}" under ${rule}.`, {
-        rule,
-        details: { model: name, missing: key },
-      });
-    }
+    if (rate === undefined) return refuseUnpriced(name, key);
     total += (BigInt(quantity) * rate + per - 1n) / per;
   }
   return accept(total);
 }
 
-export function costOf(model: PricedModel, usage: Usage): Outcome<Money> {
-  return priceAt(model, ratesAt(model.price, wholeInput(usage)), usage);
+function unitLines(price: Price, usage: Pass, options: PriceOptions): Line[] {
+  const [imageKey, perImage] = imageRate(price, options);
+  const milliseconds = Math.round((usage.audio_seconds ?? 0) * 1000);
+  const searches = Math.max(usage.searches ?? 0, price.always_searches ? 1 : 0);
+  return [
+    [imageKey, usage.images, perImage, 1n],
+    ['per_audio_minute', milliseconds, price.per_audio_minute, MILLISECONDS_IN_MINUTE],
+    ['per_request', 1, price.per_request ?? 0n, 1n],
+    ['per_search', searches, searchRate(price, options) ?? 0n, 1n],
+  ];
 }
 
-function dearer(a: Money | undefined, b: Money | undefined): Money | undefined {
-  return a === undefined || b === undefined || a > b ? a : b;
+function tokenLines(rates: TokenRates, usage: Pass): Line[] {
+  const { input, output } = rates;
+  const { input_tokens = 0, input_audio_tokens = 0, input_image_tokens = 0 } = usage;
+  const { output_tokens = 0, reasoning_tokens = 0, output_audio_tokens = 0, output_image_tokens = 0 } = usage;
+  return [
+    ['input', input_tokens - input_audio_tokens - input_image_tokens, input, MILLION],
+    ['input', input_audio_tokens, rates.input_audio ?? input, MILLION],
+    ['input', input_image_tokens, rates.input_image ?? input, MILLION],
+    ['input', usage.cache_read_tokens, rates.cache_read ?? input, MILLION],
+    ['input', usage.cache_write_tokens, rates.cache_write ?? input, MILLION],
+    ['input', usage.cache_write_1h_tokens, oneHourRate(rates), MILLION],
+    ['output', output_tokens - reasoning_tokens - output_audio_tokens - output_image_tokens, output, MILLION],
+    ['output', reasoning_tokens, rates.reasoning ?? output, MILLION],
+    ['output', output_audio_tokens, rates.output_audio ?? output, MILLION],
+    ['output', output_image_tokens, rates.output_image ?? output, MILLION],
+  ];
 }
+
+/** One pass at its model's price. What `unpricedPart` names is taken at the plain rates, or left out if it is a fee. */
+export function costOf({ name, price }: PricedModel, pass: Pass, options: PriceOptions = {}): Outcome<Money> {
+  const rates = ratesFor(price, wholeInput(pass), options);
+  return sum(name, [...tokenLines(rates, pass), ...unitLines(price, pass, options)]);
+}
+
+/** The key under `price` without which a pass's cost is only an estimate. */
+export function unpricedPart(price: Price, pass: Pass, options: PriceOptions): string | undefined {
+  if (pass.input_audio_tokens && price.input_audio === undefined) return 'input_audio';
+  if (pass.output_audio_tokens && price.output_audio === undefined) return 'output_audio';
+  if (pass.output_image_tokens && price.output_image === undefined) return 'output_image';
+  if (pass.searches && searchRate(price, options) === undefined) return 'per_search';
+  return unpricedOption(price, options);
+}
+
+function dearest(rate: Money | undefined, ...others: (Money | undefined)[]): Money | undefined {
+  return others.reduce((a, b) => (a === undefined || b === undefined || a > b ? a : b), rate);
+}
+
+/** The dearest rates that a call's input and output could have. A provider may serve it at the standard rates instead. */
+function dearestRates(price: Price, bound: UsageBound): TokenRates {
+  const { options = {} } = bound;
+  const service = Object.values(price.service_tiers ?? {});
+  const lengths = [price, ...service].flatMap(tierStarts).filter((length) => length <= bound.input_tokens);
+  const hears = options.audio_input === true || options.files === true || bound.audio_seconds > 0;
+  let { input, output, input_audio, output_image } = price;
+  for (const tokens of new Set(lengths))
+    for (const served of servedAs(options)) {
+      const rates = ratesFor(price, tokens, served);
+      const written = [rates.cache_write, options.one_hour_cache ? oneHourRate(rates) : rates.cache_write_1h];
+      const heard = hears ? rates.input_audio : undefined;
+      const spoken = options.audio_output ? rates.output_audio : undefined;
+      input = dearest(input, rates.input, rates.cache_read, rates.input_image, heard, ...written);
+      // A model that draws may do so unasked.
+      output = dearest(output, rates.output, rates.reasoning, rates.output_image, spoken);
+      input_audio = dearest(input_audio, rates.input_audio, input);
+      output_image = dearest(output_image, rates.output_image, output);
+    }
+  return { input, output, input_audio, output_image };
+}
+
+/** Each option that a request asks for may be granted or not. */
+function servedAs(options: RateOptions): RateOptions[] {
+  return (['service_tier', 'speed', 'region'] as const).reduce<RateOptions[]>(
+    (ways, key) =>
+      options[key] === undefined ? ways : ways.flatMap((way) => [way, { ...way, [key]: options[key] }]),
+    [{}],
+  );
+}
+
+// Above what OpenAI and Google count for a second of sound, and for the transcript of the fastest speech.
+const AUDIO_TOKENS_PER_SECOND = 32;
+const TRANSCRIPT_TOKENS_PER_SECOND = 16;
+const TRANSCRIPT_FRAMING_TOKENS = 256;
+// The largest image of OpenAI's usual sizes, for a caller that states no bound.
+const NOMINAL_IMAGE_TOKENS = 11_000;
 
 /** No usage within `bound` costs more: each token is taken at the dearest rate that it could have. */
-export function worstCase(model: PricedModel, bound: UsageBound): Outcome<Money> {
-  const { price } = model;
-  const lengths = [0, ...(price.tiers ?? []).map((tier) => tier.above_tokens + 1)];
-  let { input, output } = price;
-  for (const tokens of lengths.filter((length) => length <= bound.input_tokens)) {
-    const rates = ratesAt(price, tokens);
-    input = [rates.input, rates.cache_read, rates.cache_write, rates.cache_write_1h].reduce(dearer, input);
-    output = dearer(output, rates.output);
-  }
-  return priceAt(model, { input, output }, bound);
+export function worstCase({ name, price }: PricedModel, bound: UsageBound): Outcome<Money> {
+  const { options = {}, images, audio_seconds } = bound;
+  const asked = {
+    input_audio_tokens: Number(options.audio_input ?? 0),
+    output_audio_tokens: Number(options.audio_output ?? 0),
+    searches: options.search_fee_optional ? 0 : options.searches,
+  };
+  const unpriced = unpricedPart(price, asked, options);
+  if (unpriced !== undefined) return refuseUnpriced(name, unpriced);
+
+  const rates = dearestRates(price, bound);
+  const { searches, chat_images = 0, image_tokens = NOMINAL_IMAGE_TOKENS, predicted_tokens = 0 } = options;
+  const text: Line[] = [
+    ['input', bound.input_tokens, rates.input, MILLION],
+    ['output', bound.output_tokens + predicted_tokens, rates.output, MILLION],
+  ];
+  // A chat model's images are among its output tokens, if those have a price.
+  const drawn = price.output_image === undefined || price.per_image !== undefined ? chat_images : 0;
+  const byUnit = sum(name, [
+    ...text,
+    ...unitLines(price, { images: images + drawn, audio_seconds, searches }, options),
+  ]);
+  const drawsByToken = images > 0 && price.output_image !== undefined;
+  const hearsByToken = audio_seconds > 0 && price.input_audio !== undefined;
+  if (!drawsByToken && !hearsByToken) return byUnit;
+
+  const seconds = hearsByToken ? Math.ceil(audio_seconds) : 0;
+  const framing = hearsByToken ? TRANSCRIPT_FRAMING_TOKENS : 0;
+  const units = { images: drawsByToken ? 0 : images, audio_seconds: hearsByToken ? 0 : audio_seconds };
+  const byToken = sum(name, [
+    ...text,
+    ['input', options.prompt_tokens, rates.input ?? 0n, MILLION],
+    ['output_image', drawsByToken ? images * image_tokens : 0, rates.output_image, MILLION],
+    ['input_audio', seconds * AUDIO_TOKENS_PER_SECOND + framing, rates.input_audio, MILLION],
+    ['output', seconds * TRANSCRIPT_TOKENS_PER_SECOND + framing, rates.output, MILLION],
+    ...unitLines(price, { ...units, searches }, options),
+  ]);
+  // The reply decides which of the two it is charged by.
+  return !byToken.ok || (byUnit.ok && byUnit.value > byToken.value) ? byUnit : byToken;
 }
 
 /** A price as JSON text. A hold keeps one, so that a call is charged at the price that it was admitted at. */

@@ -5,25 +5,47 @@ import { suggestion } from '../suggest.js';
 export const APIS = ['openai', 'anthropic'] as const;
 export type Api = (typeof APIS)[number];
 
+export const INPUT_RATES = [
+  'input',
+  'cache_read',
+  'cache_write',
+  'cache_write_1h',
+  'input_audio',
+  'input_image',
+] as const;
+export const OUTPUT_RATES = ['output', 'reasoning', 'output_audio', 'output_image'] as const;
+export const TOKEN_RATES = [...INPUT_RATES, ...OUTPUT_RATES] as const;
+export type RateName = (typeof TOKEN_RATES)[number];
+
 /** Each rate is for a million tokens. */
-export interface TokenRates {
-  readonly input?: Money;
-  readonly output?: Money;
-  readonly cache_read?: Money;
-  readonly cache_write?: Money;
-  /** Anthropic charges more for a cache entry that lives an hour. */
-  readonly cache_write_1h?: Money;
-}
+export type TokenRates = { readonly [Name in RateName]?: Money };
 
 export interface PriceTier extends TokenRates {
   readonly above_tokens: number;
 }
 
-export interface Price extends TokenRates {
-  readonly per_image?: Money;
-  readonly per_audio_minute?: Money;
+export interface TokenPrice extends TokenRates {
   /** In rising order of `above_tokens`. */
   readonly tiers?: readonly PriceTier[];
+}
+
+export interface Price extends TokenPrice {
+  readonly per_image?: Money;
+  /** One image's price by `QUALITY/SIZE` or `SIZE`, such as `hd/1024x1792`. */
+  readonly images?: Readonly<Record<string, Money>>;
+  readonly per_audio_minute?: Money;
+  readonly per_request?: Money;
+  readonly per_search?: Money;
+  /** One search's price by the request's `search_context_size`. */
+  readonly search_sizes?: Readonly<Record<string, Money>>;
+  /** The model searches once for every request, unasked. */
+  readonly always_searches?: boolean;
+  readonly service_tiers?: Readonly<Record<string, TokenPrice>>;
+  /** Factors on every token rate, written as amounts: `DOLLAR` is 1. */
+  readonly speeds?: Readonly<Record<string, Money>>;
+  readonly regions?: Readonly<Record<string, Money>>;
+  /** The factor for the region that the provider's address is in. */
+  readonly host_factor?: Money;
 }
 
 /** What is known of a model. A fact that is absent is unknown, which is not the same as false. */

@@ -48,6 +48,8 @@ export type CallBounds = Pick<CallRequest, 'kind'> &
       | 'images'
       | 'audio_seconds'
       | 'open_ended'
+      | 'options'
+      | 'further_models'
       | 'may_make_images'
     >
   >;

@@ -1,5 +1,12 @@
 import { isMapping } from '../../core/json.js';
-import type { ModelFacts, Price, PriceTier, TokenRates } from '../../core/models/model.js';
+import {
+  type ModelFacts,
+  type PriceTier,
+  type RateName,
+  TOKEN_RATES,
+  type TokenPrice,
+  type TokenRates,
+} from '../../core/models/model.js';
 import { type Money, money, parseMoney } from '../../core/money.js';
 
 export type CatalogEntry = Readonly<Record<string, unknown>>;
@@ -17,9 +24,6 @@ export interface CatalogIndex {
   find(name: string, vendor?: Vendor): ModelFacts | undefined;
   names(): Iterable<string>;
 }
-
-export const TOKEN_RATES = ['input', 'output', 'cache_read', 'cache_write', 'cache_write_1h'] as const;
-export type RateName = (typeof TOKEN_RATES)[number];
 
 const [LOWEST_RATE, HIGHEST_RATE] = [money('0.0001'), money('1000')];
 
@@ -66,7 +70,7 @@ export function asMoney(value: unknown, scale: number): Money | undefined {
 export type RawRates = Map<number, Partial<Record<RateName, unknown>>>;
 
 /** One rate that cannot be right puts all the others in doubt, and the price is then unknown. */
-export function tokenPrice(raw: RawRates, scale: number): Price {
+export function tokenPrice(raw: RawRates, scale: number): TokenPrice {
   let base: TokenRates = {};
   const tiers: PriceTier[] = [];
   for (const [above_tokens, given] of [...raw].sort(([a], [b]) => a - b)) {

@@ -1,5 +1,5 @@
 import { isMapping } from '../../core/json.js';
-import type { ModelFacts, Price } from '../../core/models/model.js';
+import type { ModelFacts, Price, RateName } from '../../core/models/model.js';
 import {
   asCount,
   asEntry,
@@ -9,7 +9,6 @@ import {
   type CatalogIndex,
   type CatalogEntry,
   known,
-  type RateName,
   type RawRates,
   tokenPrice,
 } from './facts.js';

@@ -1,5 +1,11 @@
 import { isMapping } from '../../core/json.js';
-import type { ModelFacts, Price, TokenRates } from '../../core/models/model.js';
+import {
+  type ModelFacts,
+  type Price,
+  type RateName,
+  TOKEN_RATES,
+  type TokenRates,
+} from '../../core/models/model.js';
 import {
   asCount,
   asEntry,
@@ -7,9 +13,7 @@ import {
   type CatalogEntry,
   type CatalogIndex,
   known,
-  type RateName,
   type RawRates,
-  TOKEN_RATES,
   tokenPrice,
 } from './facts.js';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { Price, PriceTier, TokenRates } from '../../core/models/model.js';
+import { type Price, type PriceTier, TOKEN_RATES, type TokenRates } from '../../core/models/model.js';
 import { dollars, dollarsSchema, type Money, money } from '../../core/money.js';
-import { isUnitMistake, known, TOKEN_RATES } from '../catalogs/facts.js';
+import { isUnitMistake, known } from '../catalogs/facts.js';
 import type { Member } from '../section.js';
 
 const amount = dollarsSchema.transform(money).optional();

@@ -1,0 +1,44 @@
+import * as z from 'zod';
+
+export const LONGEST_OPTION = 100;
+const name = z.string().min(1).max(LONGEST_OPTION).optional();
+const count = z.int().min(0).optional();
+const flag = z.boolean().optional();
+
+export const priceOptionsSchema = z.strictObject({
+  service_tier: name,
+  speed: name,
+  region: name,
+  one_hour_cache: flag,
+  audio_input: flag,
+  /** A file or video in the prompt, which may hold sound. */
+  files: flag,
+  audio_output: flag,
+  /** The most images that a chat reply is expected to hold. */
+  chat_images: count,
+  image_quality: name,
+  image_size: name,
+  /** The most tokens in one generated image. */
+  image_tokens: count,
+  /** The prompt of an image or a transcription, which only a model that is priced by the token bills. */
+  prompt_tokens: count,
+  searches: count,
+  /** The searches need no known fee. They are held only if the price has one. */
+  search_fee_optional: flag,
+  search_size: name,
+  /** Predicted output, which is billed as output even where it is rejected. */
+  predicted_tokens: count,
+  /** The provider may summarise the conversation first, in a pass of its own. */
+  compaction: flag,
+  /** The provider may choose further models that the request does not name. */
+  unnamed_models: flag,
+});
+
+/** What a request asks for that can change its price. */
+export type PriceOptions = Readonly<z.output<typeof priceOptionsSchema>>;
+
+/** The options that choose among token rates. A reply may report others than were asked for. */
+export type RateOptions = Pick<PriceOptions, 'service_tier' | 'speed' | 'region'>;
+
+/** The service tier, speed or region that is billed at a model's plain rates. */
+export const STANDARD = 'standard';
