@@ -23,7 +23,7 @@ defineParameterType({
 });
 
 /** Sends with the caller's key, and the plan that the scenario's agent works on. */
-function start(world: object, sent: Sent): Exchange {
+export function start(world: object, sent: Sent): Exchange {
   const gateway = gatewayOf(world);
   const { plan, parent } = agentOf(scenarioOf(world)).reference;
   const named = sent.path.startsWith('/v1/') && {

@@ -25,6 +25,8 @@ export interface Gateway {
   log: string;
   /** The store's methods that fail, as in an outage. */
   failing: string[];
+  /** Rises when a request arrives. */
+  keysChecked: number;
   last?: Exchange;
   /** The request that was left under way. */
   running?: Exchange;
@@ -76,8 +78,13 @@ export async function startGateway(world) {
   terminalOf(world).placeholders.set('spare', spare.url).set('spare_host', new URL(spare.url).host);
 
   const outage = () => Promise.reject(new StoreUnavailableError('The store is down.'));
+  function get(kind, id) {
+    if (kind === 'key') gateway.keysChecked++;
+    return world.store.get(kind, id);
+  }
   const store = new Proxy(world.store, {
-    get: (real, method: string) => (gateway.failing.includes(method) ? outage : real[method]),
+    get: (real, method: string) =>
+      gateway.failing.includes(method) ? outage : method === 'get' ? get : real[method],
   });
   const { clock, limits } = scenario;
   const context = () => ({
@@ -102,6 +109,7 @@ export async function startGateway(world) {
     headers: {},
     log: '',
     failing: [],
+    keysChecked: 0,
   };
   gateways.set(world, gateway);
   gateway.server = await serveContext(context, { port: 0, env: PROVIDER_KEYS, log });

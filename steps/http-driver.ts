@@ -82,6 +82,10 @@ export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store)
       release: (hold_id) => ask('call.release', { hold_id }),
       renew: (hold_id) => ask('call.renew', { hold_id }),
     },
+    charges: {
+      list: () => each('charge.list'),
+      correct: (hold_id, correction) => ask('charge.correct', { hold_id, ...correction }),
+    },
     checkTools: (input) => unwrapped('tool.check', input, () => null),
     approvals: {
       list: (filter) => each('approval.list', filter),

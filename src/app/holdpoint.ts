@@ -14,6 +14,7 @@ import type { TaskView } from '../core/tasks/task.js';
 import * as keys from '../engine/access/keys.js';
 import * as audit from '../engine/audit/verify.js';
 import { admitReportedCall, releaseHold, renewHoldById } from '../engine/calls/admit.js';
+import * as charges from '../engine/calls/charges.js';
 import { settleOverdue } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
@@ -52,6 +53,15 @@ export interface Holdpoint {
     settle(hold: string, report: reported.CallReport): Promise<Outcome<Charge | null>>;
     release(hold: string): Promise<Outcome<Charge | null>>;
     renew(hold: string): Promise<Outcome<boolean>>;
+  };
+  readonly charges: {
+    /** The charges that are still estimates, oldest first. */
+    list(): AsyncIterable<charges.ChargeView>;
+    /** Sets an estimated charge to the real one. Its plans and budgets follow. */
+    correct(
+      hold: string,
+      correction: Omit<charges.CorrectionInput, 'hold_id'>,
+    ): Promise<Outcome<charges.ChargeView>>;
   };
   /** Wraps a tool's function, so that it runs only if the plan allows it, and else returns the refusal. */
   tool<Parameters extends unknown[], Result>(
@@ -101,8 +111,9 @@ function permitted<T>(outcome: Outcome<T>): T {
   throw new Error(outcome.error.message);
 }
 
-/** `context` is asked afresh for each use case, so the policy behind it may change. */
-export function createHoldpoint(context: () => Context, inFlight = new InFlight()): Holdpoint {
+/** `current` is asked afresh for each use case, so the policy behind it may change. */
+export function createHoldpoint(current: () => Context, inFlight = new InFlight()): Holdpoint {
+  const context = (): Context => ({ mayWait: inFlight.mayWait, ...current() });
   const run =
     <Rest extends unknown[], T>(useCase: (context: Context, ...rest: Rest) => Promise<T>) =>
     (...rest: Rest): Promise<T> =>
@@ -128,6 +139,10 @@ export function createHoldpoint(context: () => Context, inFlight = new InFlight(
       settle: run(reported.settleReport),
       release: run(releaseHold),
       renew: run(renewHoldById),
+    },
+    charges: {
+      list: () => permitted(charges.estimatedCharges(context())),
+      correct: (hold_id, correction) => run(charges.correctCharge)({ ...correction, hold_id }),
     },
     tool: (options, work) => guardTool(context, options, work),
     checkTools: run(checkTools),
@@ -158,6 +173,7 @@ export function createHoldpoint(context: () => Context, inFlight = new InFlight(
       endTurn: run(sessions.endSessionTurn),
     },
     async close() {
+      inFlight.endWaits();
       await inFlight.drained();
       await settleOverdue(context().store);
       await context().store.close();

@@ -82,9 +82,10 @@ export function openParts(options: HoldpointOptions): OpenedParts {
     options.store ?? defaultStoreLocation(env, resolve('file' in source ? source.file : DEFAULT_POLICY_FILE));
   const store = typeof location === 'string' ? lazyStore(() => openStore(location)) : location;
   const caller = { name: options.actor ?? 'library' };
-  const context = (): Context => ({ policy: policy.current, store, clock, limits, caller });
-
   const inFlight = new InFlight();
+  const { mayWait } = inFlight;
+  const context = (): Context => ({ policy: policy.current, store, clock, limits, caller, mayWait });
+
   // The HTTP client is slow to load, and most uses of the library never need it.
   let opening: Promise<HttpGateway> | undefined;
   const gateway = (): Promise<HttpGateway> =>

@@ -5,6 +5,7 @@ import { nonEmpty } from './arguments.js';
 import type { ActionFactory, AddCommand, ProcessContext } from './cli.js';
 import { addApproval } from './commands/approval.js';
 import { addAudit } from './commands/audit.js';
+import { addCharge } from './commands/charge.js';
 import { addCheck } from './commands/check.js';
 import { addCost } from './commands/cost.js';
 import { addInit } from './commands/init.js';
@@ -33,6 +34,7 @@ const COMMANDS: readonly AddCommand[] = [
   addRoute,
   addModels,
   addCost,
+  addCharge,
   addPlan,
   addApproval,
   addAudit,

@@ -1,4 +1,4 @@
-import { endHold, extendHold, placeHold } from './calls/ledger.js';
+import { correctHold, endHold, extendHold, placeHold } from './calls/ledger.js';
 import type { DomainEvent } from './events.js';
 import { lineageIn, openedPlan, planIn, started } from './plans/lineage.js';
 import { raiseCounters } from './plans/metadata.js';
@@ -21,6 +21,8 @@ export function apply(state: State, event: DomainEvent): Write[] {
     case 'release':
     case 'expiry':
       return endHold(state, event);
+    case 'charge_correction':
+      return correctHold(state, event);
 
     case 'tool_call':
       if (event.result === 'denied') return [];

@@ -2,7 +2,7 @@ import type { AccessKey, SignIn } from './access/key.js';
 import type { Approval } from './approvals/approval.js';
 import type { AuditEntry } from './audit/entry.js';
 import type { ModelChoice } from './calls/choose.js';
-import type { Charge, Hold } from './calls/hold.js';
+import type { Charge, ChargeRecord, Hold } from './calls/hold.js';
 import type { CallRequest } from './calls/request.js';
 import type { Usage } from './costs/cost.js';
 import type { Shortfall } from './costs/spend-limit.js';
@@ -93,6 +93,18 @@ export interface CallEnded extends Audited<'settlement' | 'release' | 'expiry', 
   readonly units: number;
 }
 
+interface CorrectionFacts extends Charge {
+  readonly hold_id: string;
+  readonly model: string;
+  readonly previous: Charge;
+}
+
+export interface ChargeCorrected extends Audited<'charge_correction', 'allowed', CorrectionFacts> {
+  readonly hold: Hold;
+  /** As it is now. */
+  readonly charge: ChargeRecord;
+}
+
 interface ToolFacts {
   readonly tools: readonly ToolUse[];
   readonly labels?: Labels;
@@ -155,6 +167,7 @@ export type AuditedEvent =
   | CallAllowed
   | CallDenied
   | CallEnded
+  | ChargeCorrected
   | ToolsAllowed
   | ToolsDenied
   | ApprovalAnswered

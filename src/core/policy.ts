@@ -19,6 +19,11 @@ export interface Budget {
   readonly time_zone: string;
 }
 
+export interface HoldSettings {
+  /** How long a call waits for running calls to settle. */
+  readonly wait_seconds: number;
+}
+
 export interface MediaSettings {
   readonly journal: string;
   readonly preserve_all: boolean;
@@ -41,6 +46,7 @@ export interface Policy {
   readonly routing: Routing;
   readonly guards: Guards;
   readonly guardrails: Guardrails | null;
+  readonly holds: HoldSettings;
   readonly budgets: ReadonlyMap<string, Budget>;
   readonly gates: ReadonlyMap<string, Gate>;
   readonly media: MediaSettings;

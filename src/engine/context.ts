@@ -19,6 +19,8 @@ export interface Context {
   readonly clock: Clock;
   readonly limits: Limits;
   readonly caller: Caller;
+  /** False once no use case should go on waiting for money or an approval. */
+  readonly mayWait?: () => boolean;
   /** Told of each event after its commit. That includes the expiry of other callers' holds, if this use case finds one. */
   readonly observe?: (event: DomainEvent) => void;
 }

@@ -7,6 +7,7 @@ import type { Task } from '../core/tasks/task.js';
 import { appendToTrail } from './audit/chain.js';
 import { type Context, scopeOf } from './context.js';
 import type { ClaimQuery, Transaction } from './store.js';
+import { mayEndWaits, wakeWaiters } from './waiting.js';
 
 export function writeAll(transaction: Transaction, writes: readonly Write[]): void {
   for (const { kind, id, record } of writes) {
@@ -37,6 +38,7 @@ export async function execute<T>(
     ? store.transact(load, run)
     : store.claim(load, run));
   if (observe) for (const event of events) observe(event);
+  if (events.some(mayEndWaits)) wakeWaiters(store);
   return outcome;
 }
 

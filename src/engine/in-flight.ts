@@ -1,11 +1,19 @@
 /** Work that has started and not ended, which closing must wait for. */
 export class InFlight {
   #running = 0;
+  #isClosing = false;
   readonly #waiting: (() => void)[] = [];
 
   readonly #end = (): void => {
     if (--this.#running === 0) for (const wake of this.#waiting.splice(0)) wake();
   };
+
+  readonly mayWait = (): boolean => !this.#isClosing;
+
+  /** Ends the waits for money and for approvals, which could otherwise hold up closing for minutes. */
+  endWaits(): void {
+    this.#isClosing = true;
+  }
 
   track<T>(work: Promise<T>): Promise<T> {
     const end = this.begin();

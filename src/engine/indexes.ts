@@ -1,3 +1,4 @@
+import { isOpen } from '../core/calls/hold.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { Kind, Records } from '../core/state.js';
 import { HIGHEST_PRIORITY, type Task } from '../core/tasks/task.js';
@@ -35,7 +36,7 @@ function placeInQueue(task: Task): SortKeys {
 export const INDEXES: { [K in Kind]: ((record: Records[K]) => SortKeys) | null } = {
   plan: (plan) => ({ recent: newestFirst(plan) }),
   session: null,
-  hold: (hold): SortKeys => (hold.expired ? {} : { open: byExpiry(hold) }),
+  hold: (hold): SortKeys => (isOpen(hold) ? { open: byExpiry(hold) } : {}),
   account: null,
   approval: (approval): SortKeys => (approval.status === 'pending' ? { pending: byExpiry(approval) } : {}),
   approval_pointer: null,

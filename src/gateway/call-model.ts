@@ -70,7 +70,10 @@ export async function callModel(
     });
   }
 
-  const outcome = await admitWithFallbacks(context, gateway.cooldowns, request, sendOne, admitted);
+  const outcome = await admitWithFallbacks(context, gateway.cooldowns, request, sendOne, {
+    first: admitted,
+    signal,
+  });
   if (!outcome.ok) {
     const { code, message } = outcome.error;
     return code === 'provider_unavailable' || code === 'store_unavailable'

@@ -10,7 +10,7 @@ import { howToRaise } from '../core/limits.js';
 import type { PlanReference } from '../core/plans/lineage.js';
 import { accept, type Outcome, type Refusal, refuse, type Refused } from '../core/refusal.js';
 import type { StoredReply } from '../core/tools/replies.js';
-import { admitCall } from '../engine/calls/admit.js';
+import { type AdmissionOptions, admitCall } from '../engine/calls/admit.js';
 import { keepAlive, settleWithRetry } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
 import { newId } from '../engine/ids.js';
@@ -79,8 +79,12 @@ export async function forward(
     const { wire, call, replyId } = read.value;
     const redelivered = replyId ? await redeliverReply(context, replyId) : undefined;
     if (redelivered) return redelivered;
-    return await admitWithFallbacks(context, gateway.cooldowns, call, (admitted) =>
-      send({ context, gateway, request, wire, replyId, ...admitted }),
+    return await admitWithFallbacks(
+      context,
+      gateway.cooldowns,
+      call,
+      (admitted) => send({ context, gateway, request, wire, replyId, ...admitted }),
+      { signal: request.signal },
     );
   } finally {
     done();
@@ -154,7 +158,7 @@ export async function admitWithFallbacks(
   cooldowns: Cooldowns,
   request: CallRequest,
   sendOne: (admitted: AdmittedCall) => Promise<GatewayOutcome>,
-  first?: AdmittedCall,
+  { first, ...options }: AdmissionOptions & { readonly first?: AdmittedCall } = {},
 ): Promise<GatewayOutcome> {
   let firstFailure: GatewayOutcome | undefined;
   for (const attempt of orderAttempts(context, cooldowns, request, first !== undefined)) {
@@ -162,7 +166,7 @@ export async function admitWithFallbacks(
     const admitted =
       first && !isFallback
         ? accept(first)
-        : await admitCall(context, firstFailure ? { ...attempt, retry: true } : attempt);
+        : await admitCall(context, firstFailure ? { ...attempt, retry: true } : attempt, options);
     if (!admitted.ok && !isFallback) return firstFailure ?? admitted;
     if (!admitted.ok) continue;
     const outcome = await sendOne(admitted.value);

@@ -19,6 +19,7 @@ import { readCatalogs } from './sections/catalogs.js';
 import { readGates } from './sections/gates.js';
 import { readGuards } from './sections/guards.js';
 import { readLabels } from './sections/labels.js';
+import { readHolds } from './sections/holds.js';
 import { readMedia } from './sections/media.js';
 import { readModels } from './sections/models.js';
 import { readProviders } from './sections/providers.js';
@@ -125,6 +126,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
     routing,
     guards: readGuards(top.member('guards')),
     guardrails: readGuardrails(top.member('guardrails'), limits),
+    holds: readHolds(top.member('holds')),
     budgets: readBudgets(top.member('budgets')),
     gates: readGates(top.member('gates'), limits),
     media: readMedia(top.member('media'), directory),

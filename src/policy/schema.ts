@@ -5,6 +5,7 @@ import { budgetSchema } from './sections/budgets.js';
 import { gateSchema } from './sections/gates.js';
 import { guardsSchema } from './sections/guards.js';
 import { labelNameSchema } from './sections/labels.js';
+import { holdsSchema } from './sections/holds.js';
 import { mediaSchema } from './sections/media.js';
 import { modelSchema } from './sections/models.js';
 import { providerSchema } from './sections/providers.js';
@@ -33,6 +34,7 @@ export const policySchema = z.strictObject({
   routing: routingSchema.nullish().describe('Which model does which kind of work.'),
   guards: guardsSchema.nullish().describe('What makes a model choice need consent.'),
   guardrails: guardrailsSchema.nullish().describe('The limits that each new plan starts with.'),
+  holds: holdsSchema.nullish().describe('What a call does when its worst case does not fit.'),
   budgets: z
     .record(z.string(), budgetSchema)
     .nullish()

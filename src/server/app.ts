@@ -76,6 +76,24 @@ function keyOf(request: FastifyRequest): string | undefined {
   );
 }
 
+/** Runs `work` with a signal that aborts if the client hangs up. */
+async function untilHangUp<T>(
+  request: FastifyRequest,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  // The socket is watched, and not the response, which hears nothing while it is queued behind another.
+  const { socket } = request.raw;
+  const hangUp = new AbortController();
+  const abort = (): void => hangUp.abort();
+  if (socket.destroyed) abort();
+  socket.setMaxListeners(0).once('close', abort);
+  try {
+    return await work(hangUp.signal);
+  } finally {
+    socket.off('close', abort);
+  }
+}
+
 export function createApp(parts: ServerParts): FastifyInstance {
   const { context, gateway, log, metrics } = parts;
   const app = fastify({
@@ -85,6 +103,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
   });
   const contextOf = ({ caller }: FastifyRequest): Context => ({
     ...context(),
+    mayWait: gateway.inFlight.mayWait,
     caller: caller ?? { name: 'nobody', role: 'observer' },
   });
   function logFailure(error: unknown): void {
@@ -153,11 +172,10 @@ export function createApp(parts: ServerParts): FastifyInstance {
   app.get('/v1/models', WORKERS, (request, reply) => respond(request, reply, listModels(context().policy)));
   app.post('/rpc', WORKERS, async (request, reply) => {
     const decided = (method: string, code: string): void => metrics.decisions.inc({ route: method, code });
-    return respond(
-      request,
-      reply,
-      await answerRpc({ context: contextOf(request), decided, failed: logFailure }, bodyOf(request)),
+    const answer = await untilHangUp(request, (signal) =>
+      answerRpc({ context: contextOf(request), signal, decided, failed: logFailure }, bodyOf(request)),
     );
+    return respond(request, reply, answer);
   });
 
   void app.register((uploads, _options, done) => {
@@ -174,33 +192,25 @@ export function createApp(parts: ServerParts): FastifyInstance {
   });
 
   for (const format of WIRE_FORMATS) {
-    app.post(`/v1${format.path}`, WORKERS, async (request, reply) => {
-      // The socket is watched, and not the response, which hears nothing while it is queued behind another.
-      const { socket } = request.raw;
-      const hangUp = new AbortController();
-      const abort = (): void => hangUp.abort();
-      if (socket.destroyed) abort();
-      socket.setMaxListeners(0).once('close', abort);
-      const call: CallSummary = (request.call = { signal: hangUp.signal });
-      const observed = contextOf(request);
-      function observe(event: DomainEvent): void {
-        observed.observe?.(event);
-        summarise(call, event);
-        metrics.observe(event);
-      }
-      try {
+    app.post(`/v1${format.path}`, WORKERS, (request, reply) =>
+      untilHangUp(request, async (signal) => {
+        const call: CallSummary = (request.call = { signal });
+        const observed = contextOf(request);
+        function observe(event: DomainEvent): void {
+          observed.observe?.(event);
+          summarise(call, event);
+          metrics.observe(event);
+        }
         const outcome = await forward({ ...observed, observe }, gateway, {
           format,
           body: bodyOf(request),
           headers: headersOf(request),
-          signal: hangUp.signal,
+          signal,
           onStreamRefused: (refusal) => void (call.streamRefusal = refusal),
         });
         await respond(request, reply, callReply(format.api, outcome));
-      } finally {
-        socket.off('close', abort);
-      }
-    });
+      }),
+    );
   }
   return app;
 }

@@ -43,6 +43,7 @@ export async function listen(parts: ServerParts, host: string, port: number): Pr
     url: `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`,
     async close() {
       clearInterval(sweeper);
+      inFlight.endWaits();
       // A connection that is busy now would otherwise be kept alive for a next request after its reply.
       const reaper = setInterval(closeIdle, 20);
       await app.close().finally(() => clearInterval(reaper));

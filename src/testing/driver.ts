@@ -84,6 +84,8 @@ export function engineDriver(
     limits,
     observe,
     caller: { name: 'scenario' },
+    // A scenario's next step comes only after this one, so nothing could end a wait.
+    mayWait: () => false,
   });
   return Object.assign(createHoldpoint(context), {
     callWithFallbacks: (input: CallInput, answer: ScriptedAnswer) =>

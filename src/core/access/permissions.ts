@@ -26,6 +26,8 @@ const PERMISSIONS = {
   'call.settle': OPERATORS,
   'call.release': OPERATORS,
   'call.renew': OPERATORS,
+  'charge.list': OPERATORS,
+  'charge.correct': OPERATORS,
 } satisfies Record<string, readonly Role[]>;
 
 export type Action = keyof typeof PERMISSIONS;

@@ -32,7 +32,11 @@ export interface Hold {
   readonly expires_at: number;
   /** It was charged in full, and is kept so that a late settlement can correct that. */
   readonly expired?: boolean;
+  /** It ended with an estimated charge, and is kept so that an operator can correct that. */
+  readonly settled?: boolean;
 }
+
+export const isOpen = ({ expired, settled }: Hold): boolean => !expired && !settled;
 
 /** How a call ended. With no usage or cost that can be believed, it is charged its hold, marked estimated. */
 export interface CallEnd {

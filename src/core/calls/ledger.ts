@@ -1,6 +1,6 @@
 import { totalCounts, wholeInput } from '../costs/cost.js';
 import { budgetOfAccount, emptyAccount } from '../costs/spend-limit.js';
-import type { CallAllowed, CallEnded } from '../events.js';
+import type { CallAllowed, CallEnded, ChargeCorrected } from '../events.js';
 import { dollars, type Dollars, money, type Money } from '../money.js';
 import { planIn, started } from '../plans/lineage.js';
 import type { Plan } from '../plans/plan.js';
@@ -127,7 +127,17 @@ export function endHold(state: State, event: CallEnded): Write[] {
     usage && hold.kind === 'chat' ? wholeInput(usage) + (usage.output_tokens ?? 0) : undefined;
   return [
     ...writes,
-    remove('hold', hold.id),
+    facts.estimated ? put('hold', { ...hold, settled: true }) : remove('hold', hold.id),
     ...changeSession(state, hold, (session) => leaveTurn(session, hold.id, historyTokens)),
+  ];
+}
+
+/** Moves the difference, in the period that the call was charged to. A late settlement then changes nothing. */
+export function correctHold(state: State, { hold, charge, facts }: ChargeCorrected): Write[] {
+  const spent = money(facts.cost) - money(facts.previous.cost);
+  return [
+    ...post(state, hold, { held: 0n, spent, steps: 0, units: 0 }, (plan) => plan),
+    put('charge', charge),
+    put('hold', { ...hold, settled: true }),
   ];
 }

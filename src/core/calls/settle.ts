@@ -3,7 +3,7 @@ import { decided, type Decision, type Scope, stamp } from '../decision.js';
 import type { CallEnded } from '../events.js';
 import { dollars } from '../money.js';
 import type { State } from '../state.js';
-import { type CallEnd, type Charge, type Hold, NO_CHARGE } from './hold.js';
+import { type CallEnd, type Charge, type Hold, isOpen, NO_CHARGE } from './hold.js';
 
 /** What a call is charged: its stated cost, else its usage at the admitted price, else its hold as an estimate. */
 export function chargeFor(hold: Hold, { usage, cost, released }: CallEnd): Charge {
@@ -56,7 +56,7 @@ export function decideSettlement(
   end: CallEnd,
 ): Decision<Charge | null> {
   const hold = state.get('hold', id);
-  if (!hold) return decided(null);
+  if (!hold || hold.settled) return decided(null);
   const event = callEnded(scope, hold, end.released ? 'release' : 'settlement', end);
   return decided({ cost: event.facts.cost, estimated: event.facts.estimated }, event);
 }
@@ -67,14 +67,14 @@ const EXPIRY_ACTOR = 'holdpoint';
 /** Charges in full a hold that was not renewed in time. */
 export function decideExpiry(scope: Scope, state: State, id: string): Decision<null> {
   const hold = state.get('hold', id);
-  if (!hold || hold.expired || hold.expires_at >= scope.now + 1) return decided(null);
+  if (!hold || !isOpen(hold) || hold.expires_at >= scope.now + 1) return decided(null);
   return decided(null, { ...callEnded(scope, hold, 'expiry', { failed: true }), actor: EXPIRY_ACTOR });
 }
 
 /** False when the hold has ended or expired. */
 export function decideRenewal({ now }: Scope, state: State, id: string): Decision<boolean> {
   const hold = state.get('hold', id);
-  if (!hold || hold.expired) return decided(false);
+  if (!hold || !isOpen(hold)) return decided(false);
   const expires_at = Math.max(hold.expires_at, now + hold.lease_seconds * 1000);
   return decided(true, { type: 'hold_renewed', hold: { ...hold, expires_at }, at: now });
 }

@@ -2,7 +2,8 @@ import { type Action, refuseRole } from '../../core/access/permissions.js';
 import { type AdmittedCall, decideCall, type Ticket } from '../../core/calls/admit.js';
 import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
 import { type CallInput, type CallRequest, callRequestSchema } from '../../core/calls/request.js';
-import { accountIdOf } from '../../core/costs/spend-limit.js';
+import { accountIdOf, type Shortfall } from '../../core/costs/spend-limit.js';
+import { type Decision, denialIn } from '../../core/decision.js';
 import { checkId, checkInput } from '../../core/input.js';
 import type { PlanReference } from '../../core/plans/lineage.js';
 import { accept, type Outcome } from '../../core/refusal.js';
@@ -12,7 +13,9 @@ import type { RecordKey } from '../../core/state.js';
 import type { Context } from '../context.js';
 import { execute, planKeys } from '../execute.js';
 import { newId } from '../ids.js';
+import { Wait } from '../waiting.js';
 import { expireHolds, renewHold, settleCall } from './holds.js';
+import { inLine } from './line.js';
 
 /** What admitting a call touches, as far as that is known before any record is read. */
 export function admissionKeys(
@@ -27,22 +30,66 @@ export function admissionKeys(
   return keys;
 }
 
-/** Checks every limit and holds the call's worst case, in one transaction. */
-export async function admitCall(context: Context, request: CallRequest): Promise<Outcome<AdmittedCall>> {
+type CallDecision = Decision<Outcome<AdmittedCall>>;
+
+/** Decides a call in one transaction. A decision that does not `stand` is returned, but nothing of it is written. */
+export function tryCall(
+  context: Context,
+  request: CallRequest,
+  stands: (decision: CallDecision) => boolean,
+): Promise<CallDecision> {
+  const holdId = newId('hold');
+  return execute(context, admissionKeys(context, request, holdId), (scope, state) => {
+    const decision = decideCall(scope, state, { request, holdId });
+    return { outcome: decision, events: stands(decision) ? decision.events : [] };
+  });
+}
+
+/** The spend limit whose money is held for other calls, if that is why the call is refused. */
+function heldUpBy(decision: CallDecision): Shortfall | undefined {
+  const denied = denialIn(decision);
+  return denied?.type === 'call' && denied.facts.code === 'budget_held' ? denied.shortfall : undefined;
+}
+
+const isNotHeldUp = (decision: CallDecision): boolean => !heldUpBy(decision);
+
+export interface AdmissionOptions {
+  /** Aborts when the caller has left. */
+  readonly signal?: AbortSignal;
+}
+
+/** Checks every limit and holds the call's worst case, in one transaction. It may first wait its turn. */
+export async function admitCall(
+  context: Context,
+  request: CallRequest,
+  { signal }: AdmissionOptions = {},
+): Promise<Outcome<AdmittedCall>> {
   // Counting tokens is slow, so any count that routing needs is made, and remembered, before the transaction.
   if ((request.needs?.length?.at_most ?? 0) > SHORT_REQUEST_TOKENS && request.session_id === undefined)
     route(context.policy, request);
 
-  const holdId = newId('hold');
-  const attempt = (): Promise<Outcome<AdmittedCall>> =>
-    execute(context, admissionKeys(context, request, holdId), (scope, state) =>
-      decideCall(scope, state, { request, holdId }),
-    );
-  const first = await attempt();
-  // Money that is held for a dead process will not come back, so the caller must not be told to wait for it.
-  return !first.ok && first.error.code === 'budget_held' && (await expireHolds(context)) > 0
-    ? attempt()
-    : first;
+  const first = await tryCall(context, request, isNotHeldUp);
+  const limit = heldUpBy(first);
+  if (!limit) return first.outcome;
+
+  async function tryAgain(stands: (decision: CallDecision) => boolean): Promise<CallDecision | undefined> {
+    // Money that is held for a dead process will not come back, so the caller must not wait for it.
+    await expireHolds(context);
+    const decision = await tryCall(context, request, stands);
+    return stands(decision) ? decision : undefined;
+  }
+  // A fallback does not wait, or each of them would.
+  const wait = new Wait(
+    context,
+    request.fallback === undefined ? context.policy.holds.wait_seconds : 0,
+    signal,
+  );
+  const turn = wait.isOver
+    ? undefined
+    : await inLine(context.store, limit, wait, () => tryAgain(isNotHeldUp));
+  // Only the last word is on record, however long the call waited.
+  const last = turn ?? (wait.callerLeft ? undefined : await tryAgain(() => true));
+  return (last ?? first).outcome;
 }
 
 // A call that its caller makes and reports on, step by step.
@@ -60,14 +107,22 @@ async function withHold<T>(
   return accept(hold ? await act(hold) : ifGone);
 }
 
-export async function admitReportedCall(context: Context, input: CallInput): Promise<Outcome<Ticket>> {
+export async function admitReportedCall(
+  context: Context,
+  input: CallInput,
+  signal?: AbortSignal,
+): Promise<Outcome<Ticket>> {
   const request =
     refuseRole(context.caller, 'call.admit') ?? checkInput('The call', callRequestSchema, input);
   if (!request.ok) return request;
-  const admitted = await admitCall(context, {
-    ...request.value,
-    budget: context.caller.budget ?? request.value.budget,
-  });
+  const admitted = await admitCall(
+    context,
+    {
+      ...request.value,
+      budget: context.caller.budget ?? request.value.budget,
+    },
+    { signal },
+  );
   return admitted.ok ? accept(admitted.value.ticket) : admitted;
 }
 

@@ -1,6 +1,7 @@
 import { decideAnswer } from '../../core/approvals/answer.js';
 import { callAllowed, type CallCommand, decideAdmission, openCall } from '../../core/calls/admit.js';
 import { modelNamed } from '../../core/calls/choose.js';
+import { decideCorrection } from '../../core/calls/correct.js';
 import { type Hold, NO_CHARGE } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import { callEnded, chargeFor } from '../../core/calls/settle.js';
@@ -10,6 +11,7 @@ import type {
   CallAllowed,
   CallDenied,
   CallEnded,
+  ChargeCorrected,
   DomainEvent,
   Recorded,
   ToolsAllowed,
@@ -219,4 +221,21 @@ export function replayEnd(step: ReplayStep, { type, facts }: Recorded<CallEnded>
       ? NO_CHARGE
       : chargeFor({ ...hold, model, price: storePrice(modelNamed(step.scope.policy, model).price) }, end);
   step.note({ type: 'shadow_cost', tier, cost: money(ended.facts.cost), if_active: money(other.cost) });
+}
+
+/** An operator's figure is the bill of the model that ran, so a call that goes elsewhere keeps its estimate. */
+export function replayCorrection(step: ReplayStep, { facts, reason }: Recorded<ChargeCorrected>): void {
+  const hold = step.state.get('hold', facts.hold_id) as ReplayedHold | undefined;
+  function note(side: 'before' | 'after', { cost, previous }: ChargeCorrected['facts']): void {
+    if (hold?.isHistory ?? step.isHistory) return;
+    const takenBack = money(previous.cost);
+    const estimated = previous.estimated ? -takenBack : 0n;
+    step.note({ type: 'cost', side, amount: money(cost) - takenBack, estimated });
+  }
+  note('before', facts);
+  if (!hold || hold.rerouted) return;
+  for (const event of decideCorrection(step.scope, step.state, { ...facts, reason }).events) {
+    step.apply(event);
+    if (event.type === 'charge_correction') note('after', event.facts);
+  }
 }

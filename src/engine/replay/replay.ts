@@ -10,7 +10,14 @@ import { recordedEvent } from '../audit/chain.js';
 import type { Context } from '../context.js';
 import { writeAll } from '../execute.js';
 import type { Store } from '../store.js';
-import { changeOf, replayCall, replayEnd, type ReplayStep, withRecordedGrants } from './calls.js';
+import {
+  changeOf,
+  replayCall,
+  replayCorrection,
+  replayEnd,
+  type ReplayStep,
+  withRecordedGrants,
+} from './calls.js';
 import { type Finding, type ReplayReport, ReportBuilder } from './report.js';
 
 export interface ReplayOptions {
@@ -57,6 +64,8 @@ function replayEvent(step: ReplayStep, event: Recorded): void {
     case 'release':
     case 'expiry':
       return replayEnd(step, event);
+    case 'charge_correction':
+      return replayCorrection(step, event);
     case 'tool_call':
       return replayTools(step, event);
     case 'preflight':

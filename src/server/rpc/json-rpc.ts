@@ -10,6 +10,8 @@ import { METHODS } from './methods.js';
 
 export interface RpcScope {
   readonly context: Context;
+  /** Aborts when the client hangs up, which ends a method's wait. */
+  readonly signal: AbortSignal;
   /** Told how each method ended: `allowed`, or a refusal's code. */
   readonly decided: (method: string, code: string) => void;
   readonly failed: (error: unknown) => void;
@@ -37,7 +39,7 @@ const response = (id: string, ending: Ending): string =>
   `{"jsonrpc":"2.0","id":${id},${JSON.stringify(ending).slice(1)}`;
 const reply = (body: string): HttpReply => ({ ...jsonReply(null), body });
 
-async function invoke({ context, failed }: RpcScope, name: string, params: unknown): Promise<Ending> {
+async function invoke({ context, signal, failed }: RpcScope, name: string, params: unknown): Promise<Ending> {
   const byPosition = Array.isArray(params) && params.length > 0;
   const prepared = METHODS.get(name)?.(Array.isArray(params) ? {} : params);
   if (!prepared) return failure(CODES.method, `Method not found.${suggestion(name, METHODS.keys())}`);
@@ -45,7 +47,7 @@ async function invoke({ context, failed }: RpcScope, name: string, params: unkno
   if (!prepared.ok)
     return refusal(CODES.params, refuseInput('The params object', prepared.faults.map(withoutPlace)).error);
   try {
-    const outcome = await prepared.value(context);
+    const outcome = await prepared.value(context, signal);
     return outcome.ok ? { result: outcome.value } : refusal(CODES.refused, outcome.error);
   } catch (error) {
     failed(error);

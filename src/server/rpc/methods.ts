@@ -9,6 +9,7 @@ import { routeRequestSchema, routeTask } from '../../core/routing/route.js';
 import { TASK_STATUSES } from '../../core/tasks/status.js';
 import { auditHeads, checkAudit, checkHeads, exportAudit } from '../../engine/audit/verify.js';
 import { admitReportedCall, releaseHold, renewHoldById } from '../../engine/calls/admit.js';
+import { correctCharge, correctionSchema, estimatedCharges } from '../../engine/calls/charges.js';
 import type { Context } from '../../engine/context.js';
 import * as plans from '../../engine/plans/plans.js';
 import * as sessions from '../../engine/sessions/sessions.js';
@@ -21,15 +22,17 @@ import { priceUsage, reportSchema, settleReport } from '../../gateway/self-repor
 type RpcResult = Outcome<unknown> | Promise<Outcome<unknown>>;
 
 /** Gives the faults of params that do not fit, or else the call to make. */
-type Method = (params: unknown) => Checked<(context: Context) => RpcResult>;
+type Method = (params: unknown) => Checked<(context: Context, signal: AbortSignal) => RpcResult>;
 
 function method<Params>(
   schema: z.ZodType<Params>,
-  run: (context: Context, params: Params) => RpcResult,
+  run: (context: Context, params: Params, signal: AbortSignal) => RpcResult,
 ): Method {
   return (params) => {
     const checked = checkShape(schema, params);
-    return checked.ok ? { ok: true, value: (context) => run(context, checked.value) } : checked;
+    return checked.ok
+      ? { ok: true, value: (context, signal) => run(context, checked.value, signal) }
+      : checked;
   };
 }
 
@@ -142,6 +145,9 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
     'audit.export': method(paged.extend({ plan: z.string().optional() }), (context, params) =>
       pageOf(exportAudit(context, params.plan), params),
     ),
+
+    'charge.list': method(paged, (context, page) => pageOf(estimatedCharges(context), page)),
+    'charge.correct': method(correctionSchema, correctCharge),
 
     'call.admit': method(callRequestSchema, admitReportedCall),
     'call.settle': method(reportSchema.extend(byHold.shape), (context, { hold_id, ...report }) =>

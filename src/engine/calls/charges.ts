@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import { refuseRole } from '../../core/access/permissions.js';
+import { decideCorrection } from '../../core/calls/correct.js';
+import type { Charge, ChargeRecord } from '../../core/calls/hold.js';
+import { checkInput, idSchema } from '../../core/input.js';
+import { dollarsSchema } from '../../core/money.js';
+import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
+import type { RecordKey } from '../../core/state.js';
+import type { Context } from '../context.js';
+import { execute } from '../execute.js';
+import { eachRecord } from '../store.js';
+
+export interface ChargeView extends Charge, Pick<ChargeRecord, 'key' | 'plan' | 'model'> {
+  readonly hold_id: string;
+  /** When the call was admitted. */
+  readonly at: string;
+}
+
+function viewOf({ id, at, key, plan, model, cost, estimated }: ChargeRecord): ChargeView {
+  return { hold_id: id, at: new Date(at).toISOString(), key, plan, model, cost, estimated };
+}
+
+/** The charges that are still estimates, oldest first. */
+export function estimatedCharges({ caller, store }: Context): Outcome<AsyncIterable<ChargeView>> {
+  async function* each(): AsyncGenerator<ChargeView> {
+    for await (const charge of eachRecord(store, 'charge')) if (charge.estimated) yield viewOf(charge);
+  }
+  return refuseRole(caller, 'charge.list') ?? accept(each());
+}
+
+export const correctionSchema = z.strictObject({
+  hold_id: idSchema,
+  cost: dollarsSchema,
+  reason: z.string().max(1000).regex(/\S/, { error: 'must say why, for the audit trail' }),
+});
+
+export type CorrectionInput = z.input<typeof correctionSchema>;
+
+export async function correctCharge(context: Context, input: CorrectionInput): Promise<Outcome<ChargeView>> {
+  const checked = checkInput('The correction', correctionSchema, input);
+  if (!checked.ok) return checked;
+  const id = checked.value.hold_id;
+  const keys: RecordKey[] = [
+    { kind: 'hold', id },
+    { kind: 'charge', id },
+  ];
+  const outcome = await execute(context, keys, (scope, state) =>
+    decideCorrection(scope, state, checked.value),
+  );
+  return mapOutcome(outcome, viewOf);
+}
