@@ -20,7 +20,7 @@ Feature: A call waits its turn
       Given the agent is kept waiting on a chat request to "atlas" with "max_tokens: 10000"
       When the running call ends at a cost of $0.40
       Then the waiting request gets the status 200
-      And the plan's whole history reads "call, settlement, call, settlement"
+      And the plan's whole history reads "metadata_load, call, settlement, call, settlement"
 
     Example: The running call uses the money
       Given the agent is kept waiting on a chat request to "atlas" with "max_tokens: 10000"
@@ -49,13 +49,13 @@ Feature: A call waits its turn
         """
       When the agent sends a chat request to "atlas" with "max_tokens: 10000"
       Then the request is refused with 429 "budget_held"
-      And the plan's whole history reads "call, call"
+      And the plan's whole history reads "metadata_load, call, call"
 
     Example: The caller leaves
       Given the agent is kept waiting on a chat request to "atlas" with "max_tokens: 10000"
       When the agent hangs up
       Then the log is JSON lines, one of which has the values "budget_held"
-      And the plan's whole history reads "call"
+      And the plan's whole history reads "metadata_load, call"
 
     Example: The server shuts down
       Given the agent is kept waiting on a chat request to "atlas" with "max_tokens: 10000"
