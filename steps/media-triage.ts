@@ -1,11 +1,13 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Before, Given, Then } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { journalOf, openJournal } from '../src/testing/journal.js';
 import { SCREEN, DrawnScreen } from '../src/testing/media/recordings.js';
 import {
+  asTracks,
   filmed,
+  inChannel,
   joined,
   live,
   mediaSkipReason,
@@ -14,6 +16,7 @@ import {
   shadesOf,
   silence,
   speech,
+  word,
 } from '../test/support/recordings.js';
 import { writeFile } from './cli-state.js';
 import { scenarioOf } from './world.js';
@@ -24,6 +27,10 @@ const generated = (source: string): string[] => ['-f', 'lavfi', '-i', source];
 const SOUNDS: Record<string, () => string> = {
   'a sentence': () => speech(SENTENCE),
   'a single short word': () => joined(silence(1), speech('Yes'), silence(1)),
+  'one brisk word': () => word('stop', 260),
+  'a word too fast to be sure of': () => word('stop', 400),
+  'speech in the subwoofer channel': () => inChannel(speech('Call the dentist.'), 4, 6),
+  'speech on a second track': () => asTracks(silence(1), speech('Call the dentist.')),
   'a very quiet sentence': () => recording('flac', '-i', speech(SENTENCE), '-af', 'volume=-55dB'),
   'a sentence after long quiet': () => joined(silence(20), speech(SENTENCE)),
   'a sentence with cover art': () =>
@@ -134,6 +141,10 @@ Given(
     return record(this, recording('mp4', ...generated(source), '-preset', 'ultrafast'));
   },
 );
+
+Then('that recording is still in the journal', function () {
+  expect(existsSync(latestPath(this))).to.equal(true);
+});
 
 Then('a model would see black in the middle of the screen', async function () {
   const { qualifyingFrames } = await import('../src/media/triage/index.js');

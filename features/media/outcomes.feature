@@ -82,6 +82,19 @@ Feature: One outcome for each recording
       And the recording "broken.flac" is kept
       And the recording "screen.mp4" is kept
 
+    Scenario Outline: <sound> is not silence
+      Given a sound recording of <sound>
+      When the journal is processed
+      Then that recording is still in the journal
+      And the segment's status is "audio=<state>"
+
+      Examples:
+        | sound                           | state    |
+        | speech in the subwoofer channel | analyzed |
+        | speech on a second track        | analyzed |
+        | one brisk word                  | analyzed |
+        | a word too fast to be sure of   | empty    |
+
     Example: A damaged recording is not known to be silent
       Given the recording "cut.wav" holds silence
       But the end of the recording is lost

@@ -7,7 +7,16 @@ const REPORTER = new URL('node-test-reporter.js', import.meta.url);
 /** How the paths start, below test/, of the files that are left to `npm run test:all`. */
 const SLOW = [
   // Real clients, browsers, servers, recordings and several processes.
-  ...['clients/', 'console/', 'report/', 'server/', 'media/triage', 'stores/postgres', 'stores/processes'],
+  ...[
+    'clients/',
+    'console/',
+    'report/',
+    'server/',
+    'media/triage',
+    'media/channels',
+    'stores/postgres',
+    'stores/processes',
+  ],
   // Drills, races and simulations.
   ...['faults/', 'tasks/', 'engine/races', 'engine/replay', 'engine/simulation'],
   // Large and generated inputs, and whole stores.

@@ -160,22 +160,6 @@ describe(
 );
 
 describe('speech that is easy to miss', { skip }, () => {
-  it('is found when two channels cancel each other out', async () => {
-    const file = recording('flac', '-i', sentence(), '-af', 'pan=stereo|c0=c0|c1=-1*c0');
-    assert.equal((await triage(file)).verdict, 'usable');
-    assert.equal((await all(audioPieces(file, { max_seconds: 60 }))).length, 1);
-  });
-
-  it('keeps a file with a second track from being taken for silent', async () => {
-    const file = recording('mka', '-i', silence(2), '-i', sentence(), '-map', '0', '-map', '1', '-c', 'copy');
-    assert.deepEqual(await triage(file), {
-      kind: 'audio',
-      verdict: 'empty',
-      reason_code: 'no_decodable_audio',
-      unheard: true,
-    });
-  });
-
   it('makes a wav partial when its header is behind its sound', async () => {
     const bytes = Buffer.from(readFileSync(recording('wav', '-i', sentence())));
     const sizeAt = bytes.indexOf('data') + 4;

@@ -65,6 +65,33 @@ export function speech(text: string, extension = 'flac'): string {
   return recording(extension, '-i', wav, '-ar', '16000', ...layout);
 }
 
+/** One word, as espeak-ng says it at `rate` words a minute. Its usual rate is 175. */
+export function word(text: string, rate: number): string {
+  return cached(['word', text, rate], 'wav', (path) =>
+    execFileSync('espeak-ng', ['-s', String(rate), '-w', path, text]),
+  );
+}
+
+/** A mono recording in one of `count` channels, counted from 1. The others are silent. */
+export function inChannel(source: string, channel: number, count: number, layout?: string): string {
+  return cached(['channel', source, channel, count, layout], 'wav', (path) => {
+    const raw = ['-f', 's16le', '-ar', '16000'];
+    const mono = ffmpeg(['-i', source, ...raw, 'pipe:1']);
+    const all = Buffer.alloc(mono.length * count);
+    for (let at = 0; at < mono.length; at += 2) mono.copy(all, at * count + (channel - 1) * 2, at, at + 2);
+    ffmpeg(
+      [...raw, ...(layout ? ['-channel_layout', layout] : ['-ac', String(count)]), '-i', 'pipe:0', path],
+      all,
+    );
+  });
+}
+
+/** Recordings as the tracks of one file. */
+export function asTracks(...paths: string[]): string {
+  const [inputs, maps] = [paths.flatMap((path) => ['-i', path]), paths.flatMap((_, at) => ['-map', `${at}`])];
+  return recording('mka', ...inputs, ...maps, '-c', 'copy');
+}
+
 export function silence(seconds: number): string {
   return recording('flac', '-f', 'lavfi', '-i', 'anullsrc=r=16000:cl=mono', '-t', String(seconds));
 }

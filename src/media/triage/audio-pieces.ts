@@ -1,7 +1,8 @@
 import { flacOf } from './encode.js';
-import { probe, type Recording } from './probe.js';
-import { BYTES_PER_SECOND, mixesOf, survey } from './samples.js';
-import { SHORTEST_RUN, type SoundWindow, soundWindows, WINDOW_SECONDS } from './speech.js';
+import { lengthOf, mixVoices } from './mix.js';
+import { probe } from './probe.js';
+import { BYTES_PER_SECOND, SAMPLE_RATE, surveyTracks } from './samples.js';
+import { holdsSpeech, SHORTEST_RUN, type SoundWindow, soundWindows, WINDOW_SECONDS } from './speech.js';
 
 // 19.2 MB even if nothing compresses, where providers accept 25.
 const LONGEST_SECONDS = 600;
@@ -17,9 +18,9 @@ export interface AudioPiece {
   readonly flac: Uint8Array;
 }
 
-function energyOf({ pcm }: SoundWindow): number {
+function energyOf(window: SoundWindow): number {
   let energy = 0;
-  for (let at = 0; at + 1 < pcm.length; at += 2) energy += pcm.readInt16LE(at) ** 2;
+  for (const { samples } of window) for (const sample of samples) energy += sample ** 2;
   return energy;
 }
 
@@ -47,35 +48,25 @@ async function* stretchesOf(
   yield waiting;
 }
 
-/** The stretches of a recording that hold speech, as 16 kHz mono flac. The same file gives the same pieces. */
+/** The stretches that hold speech, track after track, as 16 kHz mono flac. The same file gives the same pieces. */
 export async function* audioPieces(
   file: string,
   { max_seconds, signal }: { readonly max_seconds: number; readonly signal?: AbortSignal },
 ): AsyncGenerator<AudioPiece> {
   const most = Math.floor(Math.min(max_seconds, LONGEST_SECONDS) / WINDOW_SECONDS);
   if (!(most >= SHORTEST_RUN)) throw new RangeError('max_seconds must leave room for a word: 0.3 or more.');
-  for (const mix of mixesOf(await probe(file, signal))) {
-    if ((yield* piecesOf(mix, most, signal)) > 0) return;
+  const recording = await probe(file, signal);
+  let index = 0;
+  for (const survey of await surveyTracks(recording, signal)) {
+    let passed = 0;
+    for await (const windows of stretchesOf(soundWindows(recording, survey, signal), most)) {
+      const start_seconds = passed / SAMPLE_RATE;
+      passed += lengthOf(windows);
+      if (!windows.some(holdsSpeech)) continue;
+      const voices = mixVoices(windows);
+      const sound = Buffer.concat([voices], Math.max(voices.length, FEWEST_BYTES));
+      const seconds = sound.length / BYTES_PER_SECOND;
+      yield { index: index++, start_seconds, seconds, flac: await flacOf(sound, signal) };
+    }
   }
-}
-
-/** Returns how many pieces there were. */
-async function* piecesOf(
-  recording: Recording,
-  most: number,
-  signal?: AbortSignal,
-): AsyncGenerator<AudioPiece, number> {
-  const { peak } = await survey(recording, signal);
-  let [index, passed] = [0, 0];
-  for await (const windows of stretchesOf(soundWindows(recording, peak, signal), most)) {
-    const start_seconds = passed / BYTES_PER_SECOND;
-    const bytes = windows.reduce((sum, { pcm }) => sum + pcm.length, 0);
-    passed += bytes;
-    if (!windows.some(({ run }) => run >= SHORTEST_RUN)) continue;
-    const padding = Buffer.alloc(Math.max(0, FEWEST_BYTES - bytes));
-    const sound = Buffer.concat([...windows.map(({ pcm }) => pcm), padding]);
-    const seconds = sound.length / BYTES_PER_SECOND;
-    yield { index: index++, start_seconds, seconds, flac: await flacOf(sound, signal) };
-  }
-  return index;
 }

@@ -22,9 +22,12 @@ function secondsOfSample(index: number): number {
   return index + Math.max(0, index - OPENING_SECONDS) * (LATER_GAP_SECONDS - 1);
 }
 
+let version: string | undefined;
+
 /** Left alone, ffmpeg repeats frames to fill a constant rate. The option was renamed in 5.1. */
 async function passthrough(): Promise<string[]> {
-  const old = /^ffmpeg version n?([34]\.|5\.0)/.test(await versionOf('ffmpeg'));
+  version ??= await versionOf('ffmpeg');
+  const old = /^ffmpeg version n?([34]\.|5\.0)/.test(version);
   return [old ? '-vsync' : '-fps_mode', 'passthrough'];
 }
 

@@ -59,11 +59,13 @@ export interface VideoStream {
   readonly height: number;
 }
 
+export interface AudioTrack {
+  readonly index: number;
+  /** 0 when the track is of a kind that ffmpeg cannot read. */
+  readonly channels: number;
+}
+
 export interface Recording {
-  /** It has sound beyond its first stream, which nothing listens to. */
-  readonly hasMoreSound: boolean;
-  /** Listen to the first channel, in place of the mix of all. */
-  readonly oneChannel?: boolean;
   readonly file: string;
   readonly format: string;
   readonly seconds: number | undefined;
@@ -71,7 +73,7 @@ export interface Recording {
   readonly lengthDeclared: boolean;
   /** Nothing but the extension suggested the format. */
   readonly guessed: boolean;
-  readonly audio: Pick<Stream, 'index' | 'channels'> | undefined;
+  readonly tracks: readonly AudioTrack[];
   readonly video: VideoStream | undefined;
 }
 
@@ -104,12 +106,13 @@ export async function probe(file: string, signal?: AbortSignal): Promise<Recordi
   );
   return {
     file,
-    hasMoreSound: streams.filter(({ codec_type }) => codec_type === 'audio').length > 1,
     format: format.format_name ?? '',
     seconds: Number(format.duration) || undefined,
     lengthDeclared: !log.includes('Estimating duration from bitrate'),
     guessed: (format.probe_score ?? 0) <= 1,
-    audio: streams.find(({ codec_type, channels }) => codec_type === 'audio' && channels),
+    tracks: streams
+      .filter(({ codec_type }) => codec_type === 'audio')
+      .map(({ index, channels = 0 }) => ({ index, channels })),
     video: video && shown(video),
   };
 }

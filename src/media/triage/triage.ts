@@ -5,8 +5,8 @@ import { kindByExtension, type RecordingKind } from './kind.js';
 import { assertReadable, probe, type Recording } from './probe.js';
 import type { ProgramOptions } from './program.js';
 import { frameFilter } from './qualifying-frames.js';
-import { mixesOf, survey } from './samples.js';
-import { SHORTEST_RUN, soundWindows, WINDOW_SECONDS } from './speech.js';
+import { surveyTracks } from './samples.js';
+import { holdsSpeech, soundWindows, WINDOW_SECONDS } from './speech.js';
 
 export interface Triage {
   readonly kind: RecordingKind;
@@ -15,7 +15,7 @@ export interface Triage {
     'ok' | 'damaged_input' | 'no_decodable_audio' | 'no_decodable_frames' | 'corrupt_input';
   /** For video that could be decoded. */
   readonly qualified_count?: number;
-  /** For empty audio: part of it is damaged or on another track, so it is not known to be silent. */
+  /** For empty audio: part of it is damaged or might be a word, so it is not known to be silent. */
   readonly unheard?: boolean;
 }
 
@@ -32,17 +32,16 @@ function withContent(kind: RecordingKind, damaged: boolean): Triage {
 }
 
 async function triageAudio(recording: Recording, { signal, onProgress }: TriageOptions): Promise<Triage> {
-  let unheard = recording.hasMoreSound;
-  for (const mix of mixesOf(recording)) {
-    const { seconds, peak, damaged } = await survey(mix, signal, (done) =>
-      onProgress?.(done, recording.seconds),
-    );
+  const surveys = await surveyTracks(recording, signal, (done) => onProgress?.(done, recording.seconds));
+  const damaged = surveys.length < recording.tracks.length || surveys.some((survey) => survey.damaged);
+  let unheard = damaged;
+  for (const survey of surveys) {
     let windows = 0;
-    for await (const { run } of soundWindows(mix, peak, signal)) {
-      if (run >= SHORTEST_RUN) return withContent('audio', damaged);
-      onProgress?.(windows++ * WINDOW_SECONDS, seconds);
+    for await (const window of soundWindows(recording, survey, signal)) {
+      if (holdsSpeech(window)) return withContent('audio', damaged);
+      unheard ||= window.some(({ heard }) => heard === 'doubtful');
+      onProgress?.(windows++ * WINDOW_SECONDS, survey.seconds);
     }
-    unheard ||= damaged;
   }
   return { kind: 'audio', verdict: 'empty', reason_code: 'no_decodable_audio', ...(unheard && { unheard }) };
 }
