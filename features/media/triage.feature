@@ -89,7 +89,7 @@ Feature: Triage of recordings
 
   Rule: A frame qualifies only if it shows something new
 
-    Scenario Outline: <change>: only frames that show something new qualify
+    Scenario Outline: A page followed by <change> has <frames> qualifying frame(s)
       Given a screen recording of a page and then <change>
       When the recording is triaged
       Then the number of qualifying frames is <frames>

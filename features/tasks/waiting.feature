@@ -34,7 +34,7 @@ Feature: Tasks that wait
         | id     | status    | attempts |
         | refund | completed | 1        |
 
-    Scenario Outline: <outcome>: the waiting task fails
+    Scenario Outline: A waiting task fails when its request <outcome>
       Given <event>
       When a worker runs what is due 1 minute later
       Then the tasks are:
@@ -43,9 +43,9 @@ Feature: Tasks that wait
       And the runner was given "refund"
 
       Examples:
-        | outcome      | event                          |
-        | It is denied | an operator denies the request |
-        | It expires   | 24 hours pass                  |
+        | outcome   | event                          |
+        | is denied | an operator denies the request |
+        | expires   | 24 hours pass                  |
 
   Rule: A task for a guarded model reaches no runner without consent
 
