@@ -124,7 +124,6 @@ Then('the policy file has no diagnostics', () => {
 });
 
 Then('the policy file is refused whole', () => void expect(check().policy).to.equal(null));
-Then('the policy file still loads', () => void policy());
 Then('the diagnostics of the policy file read:', (text: string) => void expect(printed()).to.equal(text));
 
 Then('the policy file has one {word} diagnostic, which says {string}', (severity: string, words: string) => {

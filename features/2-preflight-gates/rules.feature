@@ -4,65 +4,57 @@ Feature: Preflight gates
   A gate checks the settings and the request first, and says everything that is wrong at once.
 
   Background:
-    Given the policy says:
-      """
-      gates:
-        nightly:
-          settings: { live_provider: bool, region: string }
-          request:
-            approve_live: { type: bool, default: false }
-            images: { type: int, default: 0 }
-          rules:
-            - code: live_provider_not_approved
-              when: settings.live_provider
-              require: request.approve_live
-              selector: live_provider
-              message: The live provider is on, but this run has no approval for it.
-            - code: wrong_region
-              require: settings.region == "eu"
-              selector: region
-            - code: too_many_images
-              require: request.images <= 10
-          summary: { most_images: request.images }
-      """
+    Given the "nightly" gate reads these inputs:
+      | from     | name          | type   | default |
+      | settings | live_provider | bool   |         |
+      | settings | region        | string |         |
+      | request  | approve_live  | bool   | false   |
+      | request  | images        | int    | 0       |
+    And the "nightly" gate has these rules:
+      | code                       | when                   | require                 | points at     | message                              |
+      | live_provider_not_approved | settings.live_provider | request.approve_live    | live_provider | This run has no approval to go live. |
+      | wrong_region               |                        | settings.region == "eu" | region        |                                      |
+      | too_many_images            |                        | request.images <= 10    |               |                                      |
+    And the "nightly" gate sums up:
+      | most_images | request.images |
     And these settings:
       | live_provider | false |
       | region        | eu    |
 
   Rule: A rule fails when its condition holds and its requirement does not
 
-    Example: The condition does not hold
+    Example: A run may start when a rule's condition does not hold
       When the "nightly" preflight runs
       Then the run may start
 
-    Example: The condition holds and the requirement is met
+    Example: A run on the live provider may start with approval
       Given the setting "live_provider" is true
       And the request sets "approve_live" to true
       When the "nightly" preflight runs
       Then the run may start
 
-    Example: The condition holds and the requirement is not met
+    Example: A run on the live provider is refused without approval
       Given the setting "live_provider" is true
       When the "nightly" preflight runs
       Then the run is refused only with "live_provider_not_approved"
       And the refusal points at "live_provider"
-      And the refusal mentions "this run has no approval for it"
+      And the refusal mentions "no approval to go live"
 
   Rule: A rule with no condition always applies
 
-    Example: At the limit
+    Example: A run with exactly the most images may start
       Given the request sets "images" to 10
       When the "nightly" preflight runs
       Then the run may start
 
-    Example: Past the limit
+    Example: A run with one image too many is refused
       Given the request sets "images" to 11
       When the "nightly" preflight runs
       Then the run is refused only with "too_many_images"
 
   Rule: Every failure is reported at once
 
-    Example: Three things are wrong
+    Example: A run that breaks three rules is told of all three
       Given the setting "live_provider" is true
       And the setting "region" is "us"
       And the request sets "images" to 11
@@ -72,15 +64,11 @@ Feature: Preflight gates
         | wrong_region               |
         | too_many_images            |
 
-    Example: Two rules with the same code both fail
-      Given the policy says:
-        """
-        gates:
-          nightly:
-            rules:
-              - { code: not_ready, require: request.approve_live }
-              - { code: not_ready, when: true, require: false }
-        """
+    Example: Two failing rules with the same code are both reported
+      Given the "nightly" gate has these rules:
+        | code      | when | require              |
+        | not_ready |      | request.approve_live |
+        | not_ready | true | false                |
       When the "nightly" preflight runs
       Then the run is refused with exactly these:
         | not_ready |
@@ -88,28 +76,27 @@ Feature: Preflight gates
 
   Rule: A rule with no message of its own says what it requires
 
-    Example: Too many images
+    Example: A refusal for too many images quotes the rule
       Given the request sets "images" to 11
       When the "nightly" preflight runs
       Then the refusal mentions 'The rule "too_many_images" requires request.images <= 10.'
 
   Rule: The summary says what the run would use, whether or not it may start
 
-    Example: A run that may start
+    Example: A run that may start gets a summary
       Given the request sets "images" to 3
       When the "nightly" preflight runs
       Then the summary gives "most_images" as 3
 
-    Example: A run that breaks a rule
+    Example: A run that breaks a rule still gets a summary
       Given the request sets "images" to 11
       When the "nightly" preflight runs
       Then the summary gives "most_images" as 11
 
-    Example: A figure that is the same for every run
-      Given the policy says:
-        """
-        gates: { nightly: { summary: { writes: 0, publishes: false } } }
-        """
+    Example: A summary may hold a figure that is the same for every run
+      Given the "nightly" gate sums up:
+        | writes    | 0     |
+        | publishes | false |
       When the "nightly" preflight runs
       Then the summary gives:
         | writes    | 0     |
@@ -117,15 +104,11 @@ Feature: Preflight gates
 
   Rule: What cannot be evaluated is a failure, never a pass
 
-    Example: A rule divides by zero
-      Given the policy says:
-        """
-        gates:
-          nightly:
-            rules:
-              - { code: too_dear, require: 100 / request.images > 5 }
-              - { code: wrong_region, require: settings.region == "us" }
-        """
+    Example: A rule that divides by zero refuses the run
+      Given the "nightly" gate has these rules:
+        | code         | require                  |
+        | too_dear     | 100 / request.images > 5 |
+        | wrong_region | settings.region == "us"  |
       When the "nightly" preflight runs
       Then the run is refused with exactly these:
         | rule_error   |
@@ -133,11 +116,9 @@ Feature: Preflight gates
       And the refusal mentions "too_dear"
       And there is no summary
 
-    Example: The summary divides by zero
-      Given the policy says:
-        """
-        gates: { nightly: { summary: { share: 100 / request.images } } }
-        """
+    Example: A summary that divides by zero refuses the run
+      Given the "nightly" gate sums up:
+        | share | 100 / request.images |
       When the "nightly" preflight runs
       Then the run is refused only with "rule_error"
       And there is no summary

@@ -4,25 +4,24 @@ Feature: Starting a plan through a gate
   A gate that passes opens a plan whose guardrails carry that approval.
 
   Background:
-    Given the policy says:
-      """
-      guardrails:
-        max_steps: 50
-        max_cost: 5
-        call_caps: { image: 0, chat: 40 }
-      gates:
-        nightly:
-          request: { images: int }
-          rules:
-            - { code: too_many_images, require: request.images <= 10 }
-          grants:
-            max_steps: request.images * 2
-            call_caps: { image: request.images }
-      """
+    Given every plan has these guardrails:
+      | max_steps       | 50    |
+      | max_cost        | $5.00 |
+      | call_caps.image | 0     |
+      | call_caps.chat  | 40    |
+    And the "nightly" gate reads these inputs:
+      | from    | name   | type |
+      | request | images | int  |
+    And the "nightly" gate has these rules:
+      | code            | require              |
+      | too_many_images | request.images <= 10 |
+    And the "nightly" gate grants:
+      | max_steps       | request.images * 2 |
+      | call_caps.image | request.images     |
 
   Rule: A gate's grants replace the policy's guardrails one by one
 
-    Example: Three images are granted, and the other limits stay
+    Example: A grant of three images leaves the policy's other limits as they are
       Given the request sets "images" to 3
       When the "nightly" preflight runs to start the plan "monday"
       Then the plan "monday" has exactly these guardrails:
@@ -31,15 +30,10 @@ Feature: Starting a plan through a gate
         | call_caps.image | 3     |
         | call_caps.chat  | 40    |
 
-    Example: Three images at ten cents each, and a fixed list of confirmations
-      Given the policy says:
-        """
-        gates:
-          nightly:
-            grants:
-              max_cost: double(request.images) * 0.10
-              required_confirmations: [publish]
-        """
+    Example: A gate may grant an amount for each image, and a fixed list of confirmations
+      Given the "nightly" gate grants:
+        | max_cost               | double(request.images) * 0.10 |
+        | required_confirmations | ["publish"]                   |
       And the request sets "images" to 3
       When the "nightly" preflight runs to start the plan "monday"
       Then the plan "monday" has exactly these guardrails:
@@ -49,28 +43,50 @@ Feature: Starting a plan through a gate
         | call_caps.image        | 3       |
         | call_caps.chat         | 40      |
 
+    Example: A gate that grants nothing opens a plan with the policy's guardrails
+      Given the "weekly" gate has these rules:
+        | code   | require |
+        | closed | true    |
+      When the "weekly" preflight runs to start the plan "monday"
+      Then the plan "monday" has exactly these guardrails:
+        | max_steps       | 50    |
+        | max_cost        | $5.00 |
+        | call_caps.image | 0     |
+        | call_caps.chat  | 40    |
+      And the audit trail of "monday" reads:
+        | event_type | result  |
+        | preflight  | allowed |
+
   Rule: Only a gate that passes opens a plan
 
-    Example: A rule fails
+    Example: A gate whose rule fails opens no plan
       Given the request sets "images" to 11
       When the "nightly" preflight runs to start the plan "monday"
       Then the run is refused with "too_many_images"
       And there is no plan "monday"
 
-    Example: A grant works out below zero
+    Example: A gate whose grant works out below zero opens no plan
       Given the request sets "images" to -1
       When the "nightly" preflight runs to start the plan "monday"
       Then the run is refused with "rule_error"
       And there is no plan "monday"
 
+    Example: A gate whose grant cannot be worked out says so once, and opens no plan
+      Given the "nightly" gate grants:
+        | max_steps | 100 / request.images |
+      And the request sets "images" to 0
+      When the "nightly" preflight runs to start the plan "monday"
+      Then the run is refused only with "rule_error"
+      And there is no plan "monday"
+
   Rule: A plan that exists is never reset
 
-    Example: The same plan is started again
-      Given the plan "monday" was loaded with:
-        """
-        guardrails: { max_steps: 4 }
-        counters: { steps: 4 }
-        """
+    Example: Starting a plan that exists is refused, and leaves it as it was
+      Given metadata with these guardrails:
+        | max_steps | 4 |
+      And metadata with these counters:
+        | steps | 4 |
+      And the metadata was loaded into the plan "monday"
       And the request sets "images" to 3
       When the "nightly" preflight runs to start the plan "monday"
       Then the run is refused with "conflict"

@@ -4,24 +4,23 @@ Feature: Guarded model switches
   its data. Such a pick needs the user's consent before anything changes.
 
   Background:
-    Given the policy says:
-      """
-      providers:
-        bazaar: { api: openai, base_url: "https://bazaar.example/v1" }
-      models:
-        atlas: { context_tokens: 200000, price: { input: 3, output: 15 } }
-        wren: { context_tokens: 8000, price: { input: 1, output: 2 } }
-        sage: { price: { input: 30, output: 150 } }
-        sage-contributor: { price: { input: 30, output: 150 } }
-        wren-contributor: {}
-        gossip: { trains_on_data: true }
-        haggle: { provider: bazaar }
-      guards:
-        cost: { input_above: 20, output_above: 100 }
-        data_policy: { model_patterns: ["*-contributor"], label: CONTRIBUTOR TIER }
-        custom:
-          - { name: resellers, when: 'pick.provider == "bazaar"', message: Bazaar is outside our contract. }
-      """
+    Given the provider "bazaar" speaks the "openai" API
+    And these models:
+      | model            | window  | input price | output price | trains on data | provider |
+      | atlas            | 200,000 | $3          | $15          |                |          |
+      | wren             | 8,000   | $1          | $2           |                |          |
+      | sage             |         | $30         | $150         |                |          |
+      | sage-contributor |         | $30         | $150         |                |          |
+      | wren-contributor |         |             |              |                |          |
+      | gossip           |         |             |              | yes            |          |
+      | haggle           |         |             |              |                | bazaar   |
+    And a model needs consent above $20 per million input tokens
+    And a model needs consent above $100 per million output tokens
+    And a model named like "*-contributor" counts as training on the data
+    And the warning about training is labelled "CONTRIBUTOR TIER"
+    And these custom guards:
+      | name      | when                      | message                         |
+      | resellers | pick.provider == "bazaar" | Bazaar is outside our contract. |
     And a session on "atlas"
 
   Rule: A model priced above the threshold needs consent
@@ -31,43 +30,39 @@ Feature: Guarded model switches
       Then the user is not asked to confirm
       And the session is on "wren"
 
-    Example: An expensive one leaves the session untouched
+    Example: Picking an expensive model asks for consent, and leaves the session untouched
       When the user picks "sage"
       Then the user is asked to confirm
       And the question mentions "$30.00 per million input tokens"
       And the session is on "atlas"
       And no switch is pending
 
-    Example: With consent it is switched to
+    Example: An expensive model is switched to once the user confirms
       Given the user picks "sage"
       When the user confirms
       Then the session is on "sage"
 
-    Scenario Outline: A price <case> needs none
-      Given the policy says:
-        """
-        models: { edge: <model> }
-        """
+    Scenario Outline: A price <case> needs no consent
+      Given these models:
+        | model | input price | output price |
+        | edge  | <input>     | <output>     |
       When the user picks "edge"
       Then the session is on "edge"
 
       Examples:
-        | case                     | model                                 |
-        | exactly at the threshold | { price: { input: 20, output: 100 } } |
-        | that is not known        | { vision: true }                      |
+        | case                     | input   | output  |
+        | exactly at the threshold | $20     | $100    |
+        | that is not known        | unknown | unknown |
 
-    Example: The output price alone is a cent too high
-      Given the policy says:
-        """
-        models: { edge: { price: { input: 20, output: 100.01 } } }
-        """
-      When the user picks "edge"
+    Example: An output price that is a cent too high needs consent by itself
+      Given "wren" costs $20 in and $100.01 out per million tokens
+      When the user picks "wren"
       Then the user is asked to confirm
       And the session is on "atlas"
 
   Rule: A model that may train on the data needs consent
 
-    Scenario Outline: It <case>
+    Scenario Outline: A model that <case> needs consent for training on the data
       When the user picks "<model>"
       Then the user is asked to confirm
       And the question mentions "CONTRIBUTOR TIER"
@@ -79,62 +74,90 @@ Feature: Guarded model switches
         | is marked so      | gossip           |
         | matches a pattern | wren-contributor |
 
-    Example: Another name for it does not hide it
-      Given the policy says:
-        """
-        models: { bargain: { id: wren-contributor } }
-        """
+    Example: Another name does not hide a model that trains on the data
+      Given these models:
+        | model   | id               |
+        | bargain | wren-contributor |
       When the user picks "bargain"
       Then the user is asked to confirm
       And the session is on "atlas"
 
-  Rule: A custom guard sees the provider of the pick, or else the model's own
-
-    Scenario Outline: "<pick>" is on Bazaar
-      When the user picks "<pick>"
-      Then the question mentions "Bazaar is outside our contract."
-
-      Examples:
-        | pick                   |
-        | wren --provider bazaar |
-        | haggle                 |
-        | haggle --provider=     |
-
-    Example: The model has no provider at all
-      When the user picks "wren"
-      Then the user is not asked to confirm
-
-    Example: The pick names another provider
-      When the user picks "haggle --provider direct"
-      Then the session is on "haggle"
-
-    Scenario Outline: A guard for models with no provider <outcome>
-      Given the policy says:
-        """
-        guards: { custom: [{ name: strays, when: pick.provider == null }] }
-        """
+    Scenario Outline: The pattern "<pattern>" <verdict> the model "<model>"
+      Given these models:
+        | model   |
+        | <model> |
+      And a model named like "<pattern>" counts as training on the data
       When the user picks "<model>"
       Then the user <is asked> to confirm
 
       Examples:
-        | outcome                 | model  | is asked     |
-        | stops one that has none | wren   | is asked     |
-        | passes one on Bazaar    | haggle | is not asked |
+        | pattern     | model         | verdict | is asked     |
+        | free        | FREE          | catches | is asked     |
+        | free        | freedom       | misses  | is not asked |
+        | Free-*      | free-chat     | catches | is asked     |
+        | free-*      | carefree-chat | misses  | is not asked |
+        | *-free      | chat-free-2   | misses  | is not asked |
+        | *free*      | free          | catches | is asked     |
+        | *-free-*    | chat-free-2   | catches | is asked     |
+        | *-free-*    | chat-paid-2   | misses  | is not asked |
+        | *free*free* | chat-free     | misses  | is not asked |
+        | free*free   | free          | misses  | is not asked |
 
-    Example: The guard is written in code
+    Example: A pattern catches a model by its name, whatever its id
+      Given these models:
+        | model            | id     |
+        | lark-contributor | lark-2 |
+      When the user picks "lark-contributor"
+      Then the user is asked to confirm
+
+  Rule: A custom guard sees the provider of the pick, or else the model's own
+
+    Scenario Outline: A custom guard sees that the pick "<pick>" is on Bazaar
+      When the user picks "<pick>"
+      Then the question mentions "Bazaar is outside our contract."
+
+      Examples:
+        | pick                     |
+        | wren --provider bazaar   |
+        | wren --provider=bazaar   |
+        | --provider 'bazaar' wren |
+        | haggle                   |
+        | haggle --provider=       |
+
+    Example: A custom guard sees the pick's provider in place of the model's own
+      When the user picks "haggle --provider direct"
+      Then the session is on "haggle"
+
+    Scenario Outline: A guard for models with no provider <outcome>
+      Given these custom guards:
+        | name   | when                  |
+        | strays | pick.provider == null |
+      When the user picks "<model>"
+      Then the user <is asked> to confirm
+
+      Examples:
+        | outcome                     | model  | is asked     |
+        | stops a model that has none | wren   | is asked     |
+        | passes a model on Bazaar    | haggle | is not asked |
+
+    Example: A guard that is written in code asks for consent too
       Given a guard in code that warns "Legal has not seen this one." about "wren"
       When the user picks "wren"
       Then the question mentions "Legal has not seen this one."
 
   Rule: Opening a session on a guarded model gives no consent
 
-    Example: The user is told so
+    Example: A session that opens on a guarded model tells the user to confirm it
       Given a session on "sage"
       Then the notice mentions "confirm it before the first call"
 
+    Example: A session that opens on an unguarded model gives no notice
+      Given a session on "wren"
+      Then the session has no notice
+
   Rule: Several warnings make one question
 
-    Example: Expensive, training on the data, and from a reseller
+    Example: One question covers cost, training on the data and a reseller
       When the user picks "sage-contributor --provider bazaar"
       Then the question mentions "Cost"
       And the question mentions "Data policy"
@@ -142,26 +165,28 @@ Feature: Guarded model switches
 
   Rule: A pick that cannot work is refused, and the old model stays
 
-    Scenario Outline: The pick <case>
+    Scenario Outline: A pick that <case> is refused
       When the user picks "<pick>"
       Then the pick is refused with "<code>"
       And the refusal mentions "<cause>"
       And the session is on "atlas"
 
       Examples:
-        | case                 | pick              | code            | cause              |
-        | is empty             |                   | invalid_request | names no model     |
-        | has only a provider  | --provider bazaar | invalid_request | names no model     |
-        | has an unknown flag  | wren --turbo      | invalid_request | --turbo            |
-        | breaks off           | wren --provider   | invalid_request | no name after it   |
-        | names no known model | wrem              | unknown_model   | Did you mean wren? |
+        | case                      | pick                           | code            | cause              |
+        | is empty                  |                                | invalid_request | names no model     |
+        | has only a provider       | --provider bazaar              | invalid_request | names no model     |
+        | has an unknown flag       | wren --turbo                   | invalid_request | --turbo            |
+        | breaks off                | wren --provider                | invalid_request | no name after it   |
+        | has a flag for a provider | wren --provider --turbo        | invalid_request | no name after it   |
+        | names two providers       | wren --provider a --provider=b | invalid_request | given twice        |
+        | names no known model      | wrem                           | unknown_model   | Did you mean wren? |
 
-    Example: The history just fits the new window
+    Example: A switch goes through when the history just fits the new window
       Given a session on "atlas" with 8,000 tokens of history
       When the user picks "wren"
       Then the session is on "wren"
 
-    Example: The history is too long for it
+    Example: A switch is refused when the history is too long for the new window
       Given a session on "atlas" with 8,001 tokens of history
       When the user picks "wren"
       Then the pick is refused with "context_too_large"

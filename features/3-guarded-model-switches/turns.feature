@@ -4,57 +4,54 @@ Feature: Switching models during a turn
   A pick made during a turn waits for the next one, and is checked again when it is applied.
 
   Background:
-    Given the policy says:
-      """
-      models:
-        atlas: { price: { input: 3, output: 15 } }
-        wren: { context_tokens: 8000, price: { input: 1, output: 2 } }
-        sage: { price: { input: 30, output: 150 } }
-      guards:
-        cost: { input_above: 20 }
-      """
+    Given these models:
+      | model | window | input price | output price |
+      | atlas |        | $3          | $15          |
+      | wren  | 8,000  | $1          | $2           |
+      | sage  |        | $30         | $150         |
+    And a model needs consent above $20 per million input tokens
     And a session on "atlas"
     And a turn is running
 
   Rule: A session keeps its model for a whole turn
 
-    Example: The pick waits
+    Example: A pick made during a turn waits
       When the user picks "wren --provider bazaar"
       Then the switch is deferred
       And the session is on "atlas"
       And a switch to "wren" is pending
       And the pending switch shows the provider "bazaar"
 
-    Example: It is applied when the next turn starts
+    Example: A waiting pick is applied when the next turn starts
       Given the user picks "wren"
       When the next turn starts
       Then the session is on "wren"
       And no switch is pending
 
-    Example: It cannot be hurried by starting a second turn
+    Example: A waiting pick cannot be hurried by starting a second turn
       Given the user picks "wren"
       When another turn is started alongside
       Then the turn is refused with "conflict"
       And the session is on "atlas"
 
-    Example: The turn has been silent for a second under 15 minutes
+    Example: A turn that has been silent for a second under 15 minutes still defers a pick
       Given 899 seconds pass
       When the user picks "wren"
       Then the switch is deferred
 
-    Example: After 15 minutes its client counts as gone, and the turn as over
+    Example: A turn that has been silent for 15 minutes is over, and a pick applies at once
       Given 15 minutes pass
       When the user picks "wren"
       Then the session is on "wren"
 
   Rule: Consent is asked for at the pick, and kept with it
 
-    Example: Without consent nothing is stored
+    Example: A guarded pick without consent is not kept for the next turn
       When the user picks "sage"
       Then the user is asked to confirm
       And no switch is pending
 
-    Example: With consent the pick is applied at the next turn
+    Example: A guarded pick with consent is applied at the next turn
       Given the user picks "sage" and confirms
       When the next turn starts
       Then the session is on "sage"
@@ -85,42 +82,36 @@ Feature: Switching models during a turn
 
   Rule: Consent covers the warnings as they stood when it was given
 
-    Example: The price has risen
+    Scenario Outline: A waiting pick is dropped when its <side> price has risen
       Given the user picks "sage" and confirms
-      And the policy is changed to say:
-        """
-        models: { sage: { price: { input: 30.01 } } }
-        """
+      And "sage" now costs <input> in and <output> out per million tokens
       When the next turn starts
       Then the switch is dropped with "consent_required"
-      And the notice mentions "$30.01"
+      And the notice mentions "This has changed since the pick"
+      And the notice mentions "<input>"
       And the session is on "atlas"
 
-    Example: A dearer tier was added for long requests
+      Examples:
+        | side   | input  | output  |
+        | input  | $30.01 | $150    |
+        | output | $30.00 | $150.01 |
+
+    Example: A waiting pick is dropped when a dearer price was added for long requests
       Given the user picks "sage" and confirms
-      And the policy is changed to say:
-        """
-        models: { sage: { price: { tiers: [{ above_tokens: 1000, input: 90 }] } } }
-        """
+      And "sage" now costs $90 in and $150 out per million tokens for requests above 1,000 tokens
       When the next turn starts
       Then the switch is dropped with "consent_required"
       And the session is on "atlas"
 
-    Example: The price has fallen
+    Example: A waiting pick is applied when its price has fallen
       Given the user picks "sage" and confirms
-      And the policy is changed to say:
-        """
-        models: { sage: { price: { input: 25 } } }
-        """
+      And "sage" now costs $25 in and $150 out per million tokens
       When the next turn starts
       Then the session is on "sage"
 
-    Scenario Outline: A new warning fires for "<model>"
+    Scenario Outline: A waiting pick of "<model>" is dropped when a new warning fires
       Given the user picks "<model>" and confirms
-      And the policy is changed to say:
-        """
-        models: { <model>: { trains_on_data: true } }
-        """
+      And "<model>" now trains on the data that it is sent
       When the next turn starts
       Then the switch is dropped with "consent_required"
       And the session is on "atlas"
@@ -130,51 +121,85 @@ Feature: Switching models during a turn
         | sage  |
         | wren  |
 
+    Example: Consent to training on the data outlasts a new label on the warning
+      Given "wren" trains on the data that it is sent
+      And the user picks "wren" and confirms
+      And the warning about training is labelled "SHARED"
+      When the next turn starts
+      Then the session is on "wren"
+
+    Scenario Outline: After a custom guard <change>, the next turn is on "<model>"
+      Given these custom guards:
+        | name  | when                 | message       |
+        | legal | pick.model == "wren" | Not reviewed. |
+      And the user picks "wren" and confirms
+      And these custom guards:
+        | name  | when                 | message   |
+        | legal | pick.model == "wren" | <message> |
+      When the next turn starts
+      Then the session is on "<model>"
+
+      Examples:
+        | change              | message       | model |
+        | keeps its warning   | Not reviewed. | wren  |
+        | changes its warning | Forbidden.    | atlas |
+
+    Example: Consent to two warnings covers both at the next turn
+      Given "sage" trains on the data that it is sent
+      And the user picks "sage" and confirms
+      When the next turn starts
+      Then the session is on "sage"
+      And the session has no notice
+
   Rule: A pending pick that can no longer work is dropped
 
-    Example: The turn made the history too long
+    Example: A waiting pick is dropped when the turn made the history too long
       Given the user picks "wren"
       And the turn ends with 9,000 tokens of history
       When the next turn starts
       Then the switch is dropped with "context_too_large"
       And the session is on "atlas"
 
-    Example: The model has left the policy
+    Example: A waiting pick is dropped when its model has left the policy
       Given the user picks "wren"
-      And the policy is changed to say:
-        """
-        models: { wren: null }
-        """
+      And the model "wren" is removed from the policy
       When the next turn starts
       Then the switch is dropped with "unknown_model"
       And the session is on "atlas"
+
+    Example: The notice of a dropped pick lasts for one turn
+      Given the user picks "wren"
+      And the turn ends with 9,000 tokens of history
+      And the next turn starts
+      When the next turn starts
+      Then the session has no notice
 
   Rule: A broken guard does not cost the user the pick, but no switch is ever applied unguarded
 
     Background:
       Given a guard in code that is broken
 
-    Example: During a turn the pick is kept
+    Example: A pick made during a turn is kept although a guard is broken
       When the user picks "wren"
       Then the switch is deferred
 
-    Example: Another guard's warning still asks for consent
+    Example: One broken guard does not silence another's warning
       When the user picks "sage"
       Then the user is asked to confirm
 
-    Example: The guard is mended in time
+    Example: A waiting pick is applied when the broken guard is mended in time
       Given the user picks "wren"
       And the guard is mended
       When the next turn starts
       Then the session is on "wren"
 
-    Example: It is still broken when the pick is applied
+    Example: A waiting pick is dropped when the guard is still broken
       Given the user picks "wren"
       When the next turn starts
       Then the switch is dropped with "guard_error"
       And the session is on "atlas"
 
-    Example: Between turns the pick is refused at once
+    Example: Between turns a broken guard refuses a pick at once
       Given the turn ends
       When the user picks "wren" and confirms
       Then the pick is refused with "guard_error"

@@ -4,32 +4,26 @@ Feature: Capability routing
   A task goes only to a model that is known to have what the task needs.
 
   Background:
-    Given the policy says:
-      """
-      models:
-        atlas: { tool_calling: true, reasoning: false, vision: true, context_tokens: 128000 }
-        sage: { tool_calling: true, reasoning: true, vision: false, context_tokens: 200000 }
-        wren: { tool_calling: false, reasoning: false, vision: false, context_tokens: 8000 }
-        mystery: {}
-      """
+    Given these models:
+      | model   | tool calling | reasoning | vision  | window  |
+      | atlas   | yes          | no        | yes     | 128,000 |
+      | sage    | yes          | yes       | no      | 200,000 |
+      | wren    | no           | no        | no      | 8,000   |
+      | mystery | unknown      | unknown   | unknown | unknown |
 
   Rule: A tier's model runs its work when it has all that the tier requires
 
-    Example: It has everything
-      Given the policy says:
-        """
-        routing: { tiers: { plan: { model: sage, requires: { tool_calling: true, reasoning: true } } } }
-        """
+    Example: A task goes to its tier's model when that has all that the tier requires
+      Given the "plan" tier uses "sage"
+      And the "plan" tier requires "tool calling, reasoning"
       When a "plan" task is routed
       Then it goes to "sage"
       And the decision's source is "policy"
       And the tier's choice is applied
 
-    Scenario Outline: It lacks <capability>
-      Given the policy says:
-        """
-        routing: { tiers: { plan: { model: wren, requires: { <capability>: true } } } }
-        """
+    Scenario Outline: A task is blocked when its tier's model lacks <capability>
+      Given the "plan" tier uses "wren"
+      And the "plan" tier requires "<capability>"
       When a "plan" task is routed
       Then it is blocked for lack of "<capability>"
       And the shortfall is known
@@ -41,36 +35,28 @@ Feature: Capability routing
         | vision       |
 
     Example: A window of exactly the required size is enough
-      Given the policy says:
-        """
-        routing: { tiers: { plan: { model: atlas, requires: { min_context_tokens: 128000 } } } }
-        """
+      Given the "plan" tier uses "atlas"
+      And the "plan" tier requires a window of 128,000 tokens
       When a "plan" task is routed
       Then it goes to "atlas"
 
-    Example: A window one token short is not
-      Given the policy says:
-        """
-        routing: { tiers: { plan: { model: atlas, requires: { min_context_tokens: 128001 } } } }
-        """
+    Example: A window one token short of the required size blocks the task
+      Given the "plan" tier uses "atlas"
+      And the "plan" tier requires a window of 128,001 tokens
       When a "plan" task is routed
       Then it is blocked for lack of "min_context_tokens"
 
-    Example: Requiring "false" requires nothing
-      Given the policy says:
-        """
-        routing: { tiers: { plan: { model: atlas, requires: { vision: false, reasoning: false } } } }
-        """
+    Example: A capability that a tier does not require may be there or not
+      Given the "plan" tier uses "atlas"
+      And the "plan" tier does not require "vision, reasoning"
       When a "plan" task is routed
       Then it goes to "atlas"
 
   Rule: A capability that nobody has declared counts as missing
 
-    Scenario Outline: Nothing says whether "<model>" has vision
-      Given the policy says:
-        """
-        routing: { tiers: { look: { model: <model>, requires: { vision: true } } } }
-        """
+    Scenario Outline: A task is blocked when nothing says whether "<model>" has vision
+      Given the "look" tier uses "<model>"
+      And the "look" tier requires "vision"
       When a "look" task is routed
       Then it is blocked for lack of "vision"
       And the shortfall is unknown
@@ -82,72 +68,82 @@ Feature: Capability routing
         | unlisted |
 
     Example: With no needs, any model qualifies
-      Given the policy says:
-        """
-        routing: { tiers: { chat: unlisted } }
-        """
+      Given the "chat" tier uses "unlisted"
       When a "chat" task is routed
       Then it goes to "unlisted"
 
   Rule: A request adds its own needs to the tier's
 
     Background:
-      Given the policy says:
-        """
-        routing: { tiers: { quick: wren, other: mystery } }
-        """
+      Given the "quick" tier uses "wren"
+      And the "other" tier uses "mystery"
 
-    Example: It uses tools
+    Example: A task that uses tools needs a model with tool calling
       Given the task uses tools
       When a "quick" task is routed
       Then it is blocked for lack of "tool_calling"
 
-    Example: It includes an image
+    Example: A task that includes an image needs a model with vision
       Given the task includes an image
       When a "quick" task is routed
       Then it is blocked for lack of "vision"
 
-    Example: It just fits the window
+    Example: A task that just fits the model's window goes to it
       Given the task is 8,000 tokens long
       When a "quick" task is routed
       Then it goes to "wren"
 
-    Example: It is one token too long
+    Example: A task that is one token too long for the window is blocked
       Given the task is 8,001 tokens long
       When a "quick" task is routed
       Then it is blocked for lack of "min_context_tokens"
       And the reason mentions "8001 are needed, and its window is 8000"
+      And the shortfall is known
 
     Example: A request of up to 2,048 tokens needs no known window
       Given the task is 2,048 tokens long
       When an "other" task is routed
       Then it goes to "mystery"
 
-    Example: A longer one does
+    Example: A request of more than 2,048 tokens needs a known window
       Given the task is 2,049 tokens long
       When an "other" task is routed
       Then it is blocked for lack of "min_context_tokens"
       And the shortfall is unknown
 
+  Rule: A refused call says whether a shorter request would have passed
+
+    Scenario Outline: A long call is refused with "<code>" when <case>
+      Given these tiers:
+        | tier | model   | requires   | least window   |
+        | work | <model> | <requires> | <least window> |
+      And the task is 9,000 tokens long
+      When the agent calls the "work" tier
+      Then the call is refused with "<code>"
+
+      Examples:
+        | case                                     | model   | requires | least window | code               |
+        | only its length is in the way            | wren    |          |              | context_too_large  |
+        | the model also lacks vision              | wren    | vision   |              | capability_blocked |
+        | the tier asks for a larger window anyway | wren    |          | 8,500        | capability_blocked |
+        | the model's window is unknown            | mystery |          |              | capability_blocked |
+
   Rule: When the tier's model falls short, its first capable fallback runs, and then the worker default
 
     Example: The first fallback that qualifies comes before the worker default
-      Given the policy says:
-        """
-        routing:
-          default_model: sage
-          tiers: { act: { model: wren, fallbacks: [mystery, atlas, sage], requires: { tool_calling: true } } }
-        """
+      Given the policy's default model is "sage"
+      And these tiers:
+        | tier | model | fallbacks            | requires     |
+        | act  | wren  | mystery, atlas, sage | tool calling |
       When an "act" task is routed
       Then it goes to "atlas"
       And the decision's source is "policy"
       And the tier's choice is applied
 
-    Scenario Outline: The worker default meets the same needs
-      Given the policy says:
-        """
-        routing: { default_model: atlas, tiers: { look: { model: <model>, requires: { vision: true } } } }
-        """
+    Scenario Outline: The worker default stands in for "<model>" when it meets the same needs
+      Given the policy's default model is "atlas"
+      And the "look" tier uses "<model>"
+      And the "look" tier requires "vision"
       When a "look" task is routed
       Then it goes to "atlas"
       And the decision's source is "worker_default"
@@ -159,11 +155,10 @@ Feature: Capability routing
         | wren    | lacks vision |
         | mystery | unknown      |
 
-    Example: The worker's own default falls short too
-      Given the policy says:
-        """
-        routing: { default_model: atlas, tiers: { look: { model: wren, requires: { vision: true } } } }
-        """
+    Example: A task is blocked when the worker's own default falls short too
+      Given the policy's default model is "atlas"
+      And the "look" tier uses "wren"
+      And the "look" tier requires "vision"
       And the worker's default model is "sage"
       When a "look" task is routed
       Then it is blocked for lack of "vision"

@@ -4,29 +4,30 @@ Feature: A dry run of the tiers
   The dry run compares each tier's own model with what the tier requires.
 
   Background:
-    Given the policy says:
-      """
-      models:
-        atlas: { vision: true }
-        wren: { vision: false }
-        mystery: {}
-      routing:
-        tiers:
-          look: { model: atlas, requires: { vision: true } }
-      """
+    Given these models:
+      | model   | vision  |
+      | atlas   | yes     |
+      | wren    | no      |
+      | mystery | unknown |
+    And the "look" tier uses "atlas"
+    And the "look" tier requires "vision"
 
   Rule: An active tier blocks unless its own model is known to qualify
 
-    Example: It qualifies
+    Example: A tier whose own model qualifies passes the dry run
       When the tiers get a dry run
       Then the "look" tier is rated "ok"
       And the dry run passes
 
-    Scenario Outline: It is rated <rating>, however good its fallback
-      Given the policy says:
-        """
-        routing: { tiers: { look: { model: <model>, fallbacks: [atlas] } } }
-        """
+    Example: A tier that requires nothing passes the dry run on an unlisted model
+      Given the "chat" tier uses "unlisted"
+      When the tiers get a dry run
+      Then the "chat" tier is rated "ok"
+      And the dry run passes
+
+    Scenario Outline: A tier on "<model>" is rated <rating>, however good its fallback
+      Given the "look" tier uses "<model>"
+      And the "look" tier falls back to "atlas"
       When the tiers get a dry run
       Then the "look" tier is rated "<rating>"
       And the dry run is blocked by "vision"
@@ -36,23 +37,34 @@ Feature: A dry run of the tiers
         | wren    | fail       |
         | mystery | unverified |
 
+    Scenario Outline: A tier that needs a large window is rated <rating> when its model's window is <window>
+      Given these models:
+        | model | vision   | window   |
+        | lark  | <vision> | <window> |
+      And the "look" tier uses "lark"
+      And the "look" tier requires a window of 100,000 tokens
+      When the tiers get a dry run
+      Then the "look" tier is rated "<rating>"
+      And the dry run is blocked by "<remedy>"
+
+      Examples:
+        | vision  | window  | rating     | remedy                                 |
+        | yes     | unknown | unverified | with its window under models.lark      |
+        | unknown | 8,000   | fail       | Choose a model that has what is needed |
+
   Rule: A shadow tier only warns
 
-    Example: Its model lacks vision
-      Given the policy says:
-        """
-        routing: { tiers: { look: { model: wren, mode: shadow } } }
-        """
+    Example: A shadow tier whose model lacks vision passes the dry run with a warning
+      Given the "look" tier uses "wren"
+      And the "look" tier is in shadow mode
       When the tiers get a dry run
       Then the dry run passes
       And the dry run warns of "lacks vision"
 
   Rule: A policy whose dry run is blocked still serves
 
-    Example: The fallback takes the work
-      Given the policy says:
-        """
-        routing: { tiers: { look: { model: wren, fallbacks: [atlas] } } }
-        """
+    Example: A tier that fails the dry run still sends its work to a capable fallback
+      Given the "look" tier uses "wren"
+      And the "look" tier falls back to "atlas"
       When a "look" task is routed
       Then it goes to "atlas"

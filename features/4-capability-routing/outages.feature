@@ -4,17 +4,15 @@ Feature: When a model is down
   A tier says who may step in, and the stand-in passes the same checks as the first choice.
 
   Background:
-    Given the policy says:
-      """
-      models:
-        atlas: { vision: true, price: { input: 10, output: 0 } }
-        wren: { vision: false, price: { input: 1, output: 0 } }
-        sage: { vision: true, price: { input: 30, output: 0 } }
-      routing:
-        tiers:
-          talk: { model: atlas, fallbacks: [wren, sage] }
-          look: { model: atlas, fallbacks: [wren, sage], requires: { vision: true } }
-      """
+    Given these models:
+      | model | vision | input price | output price |
+      | atlas | yes    | $10         | $0           |
+      | wren  | no     | $1          | $0           |
+      | sage  | yes    | $30         | $0           |
+    And these tiers:
+      | tier | model | fallbacks  | requires |
+      | talk | atlas | wren, sage |          |
+      | look | atlas | wren, sage | vision   |
     And "atlas" will be down for 1 call
 
   Rule: The tier's fallbacks are tried in order, within the same step
@@ -25,12 +23,12 @@ Feature: When a model is down
       And the plan has taken 1 step
       And the plan has spent $0.001
 
-    Example: The outage is over by the next call
+    Example: The tier's own model takes the next call once its outage is over
       Given the agent calls the "talk" tier
       When the agent calls the "talk" tier
       Then the call is served by "atlas"
 
-    Example: Every model is down
+    Example: A call is refused at no cost when every model of its tier is down
       Given "wren" will be down for 1 call
       And "sage" will be down for 1 call
       When the agent calls the "talk" tier
@@ -39,22 +37,24 @@ Feature: When a model is down
 
   Rule: A fallback that would be refused is passed over
 
-    Example: It lacks what the tier requires
+    Example: A fallback that lacks what the tier requires is passed over
       When the agent calls the "look" tier
       Then the call is served by "sage"
 
-    Example: The only one that can see would need consent
-      Given the policy says:
-        """
-        guards: { cost: { input_above: 20 } }
-        """
+    Example: A fallback that lacks what the request needs is passed over
+      Given the task includes an image
+      When the agent calls the "talk" tier
+      Then the call is served by "sage"
+
+    Example: A fallback that would need consent is passed over
+      Given a model needs consent above $20 per million input tokens
       When the agent calls the "look" tier
       Then the call is refused with "provider_unavailable"
       And the plan has spent $0.00
 
   Rule: A model that is named outright has no fallback
 
-    Example: The agent names the model that is down
+    Example: A call that names a model that is down is refused
       When the agent calls the model "atlas"
       Then the call is refused with "provider_unavailable"
       And the plan has spent $0.00

@@ -4,26 +4,24 @@ Feature: Who chooses the model
   One fixed order settles it, and every decision says which of them won.
 
   Background:
-    Given the policy says:
-      """
-      models:
-        atlas: { vision: true }
-        wren: { vision: false }
-      routing:
-        tiers:
-          look: { model: atlas, requires: { vision: true } }
-          blind: { model: wren, requires: { vision: true } }
-      """
+    Given these models:
+      | model | vision |
+      | atlas | yes    |
+      | wren  | no     |
+    And these tiers:
+      | tier  | model | requires |
+      | look  | atlas | vision   |
+      | blind | wren  | vision   |
 
   Rule: A model that is named outright is used unchecked
 
-    Example: The task names a model that lacks what the tier requires
+    Example: A task goes to the model that it names, even one that lacks what the tier requires
       Given the task names the model "wren"
       When a "look" task is routed
       Then it goes to "wren"
       And the decision's source is "explicit"
 
-    Example: The worker is pinned to one
+    Example: A task goes to the model that its worker is pinned to
       Given the worker is pinned to "wren"
       When a "look" task is routed
       Then it goes to "wren"
@@ -37,53 +35,42 @@ Feature: Who chooses the model
 
   Rule: Shadow mode records what the tier would do, and never blocks
 
-    Example: The worker default runs
-      Given the policy says:
-        """
-        routing: { mode: shadow, default_model: wren }
-        """
+    Example: In shadow mode the worker default runs, and the tier's choice is recorded
+      Given routing is in shadow mode
+      And the policy's default model is "wren"
       When a "look" task is routed
       Then it goes to "wren"
       And the decision's source is "shadow"
       And the tier suggested "atlas"
       And the tier's choice is not applied
 
-    Example: With no worker default the tier's model runs, even one that falls short
-      Given the policy says:
-        """
-        routing: { tiers: { blind: { mode: shadow } } }
-        """
+    Example: In shadow mode with no worker default the tier's model runs, even one that falls short
+      Given the "blind" tier is in shadow mode
       When a "blind" task is routed
       Then it goes to "wren"
       And the reason mentions "lacks vision"
 
-    Example: A tier that does not exist blocks nothing
-      Given the policy says:
-        """
-        routing: { mode: shadow, default_model: wren }
-        """
+    Example: In shadow mode a tier that does not exist blocks nothing
+      Given routing is in shadow mode
+      And the policy's default model is "wren"
       When a "nonesuch" task is routed
       Then it goes to "wren"
 
     Example: A tier can be active in a shadow policy
-      Given the policy says:
-        """
-        routing: { mode: shadow, tiers: { blind: { mode: active } } }
-        """
+      Given routing is in shadow mode
+      And the "blind" tier is in active mode
       When a "blind" task is routed
       Then it is blocked for lack of "vision"
 
   Rule: A task that names no tier uses the default tier, or else the worker default
 
-    Example: There is a default tier
-      Given the policy says:
-        """
-        routing: { default_model: wren, tiers: { default: atlas } }
-        """
+    Example: A task with no tier goes to the default tier
+      Given the policy's default model is "wren"
+      And the "default" tier uses "atlas"
       When a task with no tier is routed
       Then it goes to "atlas"
 
-    Example: There is none
+    Example: With no default tier, a task with no tier goes to the worker default
       Given the worker's default model is "wren"
       When a task with no tier is routed
       Then it goes to "wren"
@@ -95,39 +82,45 @@ Feature: Who chooses the model
       When a task with no tier is routed
       Then it is blocked for lack of "vision"
 
-    Example: There is no worker default either
+    Example: A task with no tier is blocked when there is no default of either kind
       When a task with no tier is routed
       Then it is blocked
       And the reason mentions "routing.default_model"
 
   Rule: Work for a faulty or unknown tier is blocked, and other tiers go on
 
-    Example: The tier's name is misspelt
+    Example: A task for a misspelt tier is blocked
       Given the worker's default model is "atlas"
       When a "lokk" task is routed
       Then it is blocked
       And the reason mentions "Did you mean look?"
 
-    Scenario Outline: The tier has <fault>
-      Given the policy says:
-        """
-        routing: { default_model: atlas, tiers: { odd: { model: atlas, <text> } } }
-        """
+    Scenario Outline: A task is blocked when its tier has <fault>
+      Given the policy's default model is "atlas"
+      And the "odd" tier is spoilt by the setting "<setting>"
       When an "odd" task is routed
       Then it is blocked
       And the reason mentions "<named>"
 
       Examples:
-        | fault                   | text                                | named              |
+        | fault                   | setting                             | named              |
         | an unknown requirement  | requires: { telepathy: true }       | telepathy          |
         | a window of zero        | requires: { min_context_tokens: 0 } | min_context_tokens |
         | a flag that is a number | requires: { vision: 3 }             | vision             |
         | a bad mode              | mode: loud                          | mode               |
 
-    Example: A sound tier beside a faulty one
-      Given the policy says:
-        """
-        routing: { tiers: { odd: { model: atlas, mode: loud } } }
-        """
+    Example: A call to a faulty tier is refused as blocked, not as unknown
+      Given the "odd" tier is spoilt by the setting "mode: loud"
+      When the agent calls the "odd" tier
+      Then the call is refused with "capability_blocked"
+
+    Example: A faulty default tier does not hand its work to the worker default
+      Given the policy's default model is "atlas"
+      And the "default" tier is spoilt by the setting "mode: loud"
+      When a task with no tier is routed
+      Then it is blocked
+
+    Example: A sound tier goes on beside a faulty one
+      Given the "odd" tier is spoilt by the setting "mode: loud"
       When a "look" task is routed
       Then it goes to "atlas"

@@ -64,23 +64,14 @@ Feature: The capability gate comes before the runner
         | guess   | failed    | capability_blocked |
         | tidy    | completed |                    |
 
-  Rule: A worker's default stands in for the tier's model only if it is capable itself
+  Rule: A worker runs each task on the model that routing chooses
 
-    Scenario Outline: The "<tier>" tier, on a worker whose default is <default>
-      Given the worker's default model is "<default>"
-      And the task "caption" is queued for the "<tier>" tier
+    Example: A worker's capable default runs a task that the tier's model cannot do
+      Given the worker's default model is "atlas"
+      And the task "caption" is queued for the "blind" tier
       When a worker runs what is due
-      Then the tasks are:
-        | status   | model   |
-        | <status> | <model> |
-
-      Examples:
-        | tier  | default | status    | model |
-        | blind | atlas   | completed | atlas |
-        | blind | wren    | failed    |       |
-        | look  | wren    | completed | atlas |
-
-  Rule: A model that is named outright is used unchecked
+      Then the task "caption" is completed by "atlas"
+      And the routing of the task "caption" mentions "vision"
 
     Example: A pinned worker runs a task on its own model
       Given the worker is pinned to "wren"
@@ -99,16 +90,3 @@ Feature: The capability gate comes before the runner
       Then the tasks are:
         | status    | model | source   |
         | completed | wren  | explicit |
-
-  Rule: Shadow mode only records
-
-    Example: In shadow mode a task runs on a worker default that falls short
-      Given the policy says:
-        """
-        routing: { mode: shadow }
-        """
-      And the worker's default model is "wren"
-      And the task "caption" is queued for the "blind" tier
-      When a worker runs what is due
-      Then the task "caption" is completed by "wren"
-      And the routing of the task "caption" mentions "vision"

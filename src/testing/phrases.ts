@@ -6,7 +6,12 @@ import { callSteps } from './steps/calls.js';
 import { generalSteps } from './steps/general.js';
 import { journalSteps, outcomeSteps } from './steps/journal.js';
 import { mediaAnswerSteps, outageSteps } from './steps/models.js';
+import { planMetadataSteps } from './steps/plan-metadata.js';
 import { planSteps } from './steps/plans.js';
+import { policyGateSteps } from './steps/policy-gates.js';
+import { policyGuardSteps } from './steps/policy-guards.js';
+import { policyModelSteps } from './steps/policy-models.js';
+import { policyTierSteps } from './steps/policy-tiers.js';
 import { preflightSteps } from './steps/preflight.js';
 import { recordingSteps } from './steps/recordings.js';
 import { replaySteps } from './steps/replay.js';
@@ -19,10 +24,14 @@ import { workerSteps } from './steps/workers.js';
 /** The one table behind registration, `holdpoint steps` and the step reference. */
 export const STEP_GROUPS: Readonly<Record<string, readonly StepGroup[]>> = {
   General: [generalSteps],
+  'The policy: models and prices': [policyModelSteps],
+  'The policy: tiers': [policyTierSteps],
+  'The policy: guards and guardrails': [policyGuardSteps],
+  'The policy: gates': [policyGateSteps],
   Preflight: [preflightSteps],
   Routing: [routingSteps],
   Sessions: [sessionSteps],
-  Plans: [planSteps],
+  Plans: [planSteps, planMetadataSteps],
   Calls: [outageSteps, callSteps],
   'Tools and approvals': [toolSteps],
   'Tasks and workers': [taskSteps, workerSteps],

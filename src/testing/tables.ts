@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { assert } from 'chai';
 import { isMapping } from '../core/json.js';
 import type { Guardrails } from '../core/plans/guardrails.js';
+import { suggestion } from '../core/suggest.js';
 import { expectThat } from './expect.js';
 import { readDollars } from './parameters.js';
 import type { Table } from './step.js';
@@ -17,6 +18,34 @@ export function namedValues(table: Table): [string, string][] {
     return [name, value];
   });
 }
+
+export const listIn = (text: string): string[] => text.split(/\s*,\s*/).filter(Boolean);
+
+type Row = Readonly<Partial<Record<string, string>>>;
+
+/** The rows of a table with a heading, without their empty cells. Each row must fill the `required` columns. */
+export function headedRows(table: Table, required: readonly string[], optional: readonly string[]): Row[] {
+  const known = [...required, ...optional];
+  const [heading = [], ...rows] = table.raw();
+  const columns = heading.map((name) => name.toLowerCase().replace(/[\s_]+/g, ' '));
+  for (const [index, column] of columns.entries()) {
+    expectThat(
+      known.includes(column),
+      `This table has no column "${column}".${suggestion(column, known)} Its columns are: ${known.join(', ')}.`,
+    );
+    expectThat(columns.indexOf(column) === index, `The column "${column}" is there twice. Keep one.`);
+  }
+  expectThat(rows.length > 0, 'This table has only its heading. Add a row under it.');
+  return rows.map((cells) => {
+    const row = Object.fromEntries(columns.flatMap((column, at) => (cells[at] ? [[column, cells[at]]] : [])));
+    for (const column of required) expectThat(row[column], `Each row of this table needs its "${column}".`);
+    return row;
+  });
+}
+
+/** A whole number as people write it. Anything else is left for the policy's check to refuse. */
+export const countIn = (cell: string): number | string =>
+  /^(\d{1,3}(,\d{3})+|\d+)$/.test(cell) ? Number(cell.replaceAll(',', '')) : cell;
 
 const numberOrText = (cell: string): unknown => (/^-?\d+(\.\d+)?$/.test(cell) ? Number(cell) : cell);
 
@@ -39,7 +68,7 @@ export function nestedValues(
 
 export function guardrailsIn(table: Table): Record<string, unknown> {
   return nestedValues(table, (cell, name) => {
-    if (name === 'required_confirmations') return cell.split(/\s*,\s*/).filter(Boolean);
+    if (name === 'required_confirmations') return listIn(cell);
     return name === 'max_cost' ? readDollars(cell) : numberOrText(cell);
   });
 }

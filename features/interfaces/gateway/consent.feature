@@ -12,7 +12,7 @@ Feature: Guarded models at the gateway
       guards: { cost: { input_above: 20 } }
       """
 
-  Rule: A guarded model needs an operator's approval for the plan
+  Rule: A request for a guarded model gets a 403 that names its approval, until that is granted
 
     Example: There is none
       When the agent sends a chat request to "sage"

@@ -100,7 +100,7 @@ Feature: Refusals on the wire
       When the agent sends the same request again
       Then the status is 200
 
-  Rule: When the store is down, no call goes through
+  Rule: A store that is down gives a 503
 
     Example: It cannot be reached
       Given the store is down

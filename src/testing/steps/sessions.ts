@@ -151,6 +151,10 @@ export const sessionSteps: StepGroup = ({ Given, When, Then, step }) => {
     }),
   );
   Then(
+    'the session has no notice',
+    step(async (scenario) => expectSame('The list of notices', (await viewOf(scenario)).notices, [])),
+  );
+  Then(
     'the notice mentions {holdpoint-string}',
     step('the notice mentions "$60.00"', async (scenario, words: string) => {
       const { notices } = await viewOf(scenario);
