@@ -20,7 +20,14 @@ const SLOW = [
   // Drills, races and simulations.
   ...['faults/', 'tasks/', 'engine/races', 'engine/replay', 'engine/simulation'],
   // Large and generated inputs, and whole stores.
-  ...['limits', 'parsers/', 'stores/copy', 'stores/migration', 'release/store-formats'],
+  ...[
+    'limits',
+    'parsers/',
+    'testing/diff-soundness',
+    'stores/copy',
+    'stores/migration',
+    'release/store-formats',
+  ],
   // Packaging, and the samples.
   ...['package/', 'release/api', 'release/docs/samples', 'testing/examples', 'testing/mutation'],
 ];

@@ -8,6 +8,7 @@ import { addAudit } from './commands/audit.js';
 import { addCharge } from './commands/charge.js';
 import { addCheck } from './commands/check.js';
 import { addCost } from './commands/cost.js';
+import { addDiff } from './commands/diff.js';
 import { addInit } from './commands/init.js';
 import { addKey } from './commands/key.js';
 import { addMedia } from './commands/media.js';
@@ -29,6 +30,7 @@ const COMMANDS: readonly AddCommand[] = [
   addInit,
   addCheck,
   addTest,
+  addDiff,
   addSteps,
   addPreflight,
   addRoute,

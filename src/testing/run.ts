@@ -18,7 +18,7 @@ import { describeSurvivors, type Survivor } from './mutation/survivors.js';
 import { type RegisteredSteps, registerSteps } from './register.js';
 import { writeReport } from './report/page.js';
 import { recordAnswers } from './report/record.js';
-import { describeRun, ResultCollector } from './results.js';
+import { describeRun, ResultCollector, type ScenarioResult } from './results.js';
 
 export interface FeatureRunOptions {
   readonly policy: PolicySource;
@@ -42,6 +42,7 @@ export interface FeatureRunResult {
   readonly ok: boolean;
   readonly passed: number;
   readonly failed: number;
+  readonly results: readonly ScenarioResult[];
   /** What kept scenarios from running at all. */
   readonly problems: readonly string[];
   /** Every rule of the policy. */
@@ -166,7 +167,7 @@ export async function runFeatures(options: FeatureRunOptions): Promise<FeatureRu
       problems.push(...writeReport(options.report, { messages, nameOf, results, problems, facts }, options));
     }
     const ok = failed + problems.length + survivors.length === 0;
-    return { ok, passed: results.length - failed, failed, problems, coverage, survivors, mutants };
+    return { ok, passed: results.length - failed, failed, results, problems, coverage, survivors, mutants };
   } finally {
     rmSync(stage, { recursive: true, force: true });
   }

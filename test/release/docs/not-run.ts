@@ -2,6 +2,7 @@
 export const NOT_RUN: Record<string, string> = {
   'README.md: npm start': 'It runs this very test.',
   'features/README.md: npx cucumber-js': 'It runs the whole specification, as npm test does.',
+  'docs/diff.md: name: Policy': "It is a workflow for GitHub's runners.",
   'docs/operations.md: GRANT': 'It needs a role, which is shared by the whole cluster.',
   'docs/operations.md: npm run drills': 'The long drills take minutes; test/faults/ is their short form.',
   'docs/performance.md: ': 'Benchmarks take minutes, and need a quiet machine.',

@@ -39,6 +39,10 @@ export const SAMPLES: Record<string, Sample> = {
   'README.md: npx holdpoint key create': { given: servingOnAFreePort, prints: /hp_.*"ok":true/s },
   'README.md: import OpenAI': { prints: /wren answered for \$0\.00028.*confirmation_required/s },
   'docs/audit.md: holdpoint audit heads': { given: traffic, prints: /2 entries/ },
+  'docs/diff.md: git show': {
+    given: (_, code) => code.replace(/^git show \S+/, "echo 'guardrails: { max_cost: 0 }'"),
+    prints: /looser +guardrails\.max_cost/,
+  },
   'docs/cli.md: holdpoint preflight': {
     given({ write }, code) {
       write('.env', 'LIVE_PROVIDER=false\nREGION=eu\n');

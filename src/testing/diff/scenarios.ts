@@ -1,0 +1,38 @@
+import { Writable } from 'node:stream';
+import type { PolicySource } from '../../policy/check.js';
+import type { ScenarioResult } from '../results.js';
+import { type FeatureRunOptions, runFeatures } from '../run.js';
+import type { Side } from './change.js';
+
+export interface ScenarioChange extends Readonly<Record<Side, 'passed' | 'failed'>> {
+  readonly name: string;
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface ScenarioComparison {
+  readonly changed: readonly ScenarioChange[];
+  /** How many scenarios ran under each policy. */
+  readonly count: number;
+  /** What kept scenarios from running at all. */
+  readonly problems: readonly string[];
+}
+
+const outcomeOf = (result?: ScenarioResult): ScenarioChange[Side] =>
+  result && !result.failure ? 'passed' : 'failed';
+
+/** Runs the same features under both policies. */
+export async function compareScenarios(
+  policies: Readonly<Record<Side, PolicySource>>,
+  options: Omit<FeatureRunOptions, 'policy' | 'output'>,
+): Promise<ScenarioComparison> {
+  const output = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const old = await runFeatures({ ...options, output, policy: policies.before });
+  const { results, problems } = await runFeatures({ ...options, output, policy: policies.after });
+  const changed = results.flatMap((result, index) => {
+    const { name, file, line } = result;
+    const [before, after] = [outcomeOf(old.results[index]), outcomeOf(result)];
+    return before === after ? [] : { name, file, line, before, after };
+  });
+  return { changed, count: results.length, problems };
+}

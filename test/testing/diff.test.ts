@@ -1,0 +1,138 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, it } from 'node:test';
+import { expect } from 'chai';
+import { loadPolicyWithDocument } from '../../src/app/configure.js';
+import { DEFAULT_LIMITS } from '../../src/core/limits.js';
+import { comparePolicies } from '../../src/testing/diff/compare.js';
+import { diffAsMarkdown } from '../../src/testing/diff/describe.js';
+import { KEYS, RULE_LISTS } from '../../src/testing/diff/keys.js';
+import { covers, POLICY_KEYS } from '../support/policy-keys.js';
+
+const read = (text, directory?) => loadPolicyWithDocument({ text, directory });
+const diff = (before, after, directory?) =>
+  comparePolicies(read(before, directory), read(after, directory), DEFAULT_LIMITS);
+const brief = (changes) => changes.map(({ direction, path }) => `${direction} ${path}`).join(', ');
+
+/** `«old→new»` marks what differs between the two policies. */
+const diffOf = (text) => diff(text.replace(/«(.*?)→.*?»/g, '$1'), text.replace(/«.*?→(.*?)»/g, '$1'));
+
+const gate = (rules) => `gates: { g: { request: { n: int, x: double, s: string }, rules: [${rules}] } }`;
+const requiring = (condition) => gate(`{ code: c, require: '${condition}' }`);
+const RULE = 'gates.g.rules[0]';
+const MODELS = 'models: { a: { vision: false }, b: { vision: true }, c: {} }\n';
+
+describe('diff', () => {
+  const DIRECTIONS = {
+    'revision: «one→two»': '',
+    'budgets: { b: { max_cost: «5→"5.00", per: total, time_zone: UTC» } }': '',
+    'routing: { tiers: { t: «a→{ model: a, mode: active, fallbacks: [], requires: { vision: false } }» } }':
+      '',
+    'guardrails: { required_confirmations: [«a, b→b, a, a»] }': '',
+    'guards: { data_policy: { model_patterns: ["a-*"«, "A-b*"→»] } }': '',
+    [gate(
+      '«{ code: a, require: request.n > 1 }, { code: a, require: request.n < 9 }→{ code: a, require: request.n < 9 }, { code: a, require: request.n > 1 }»',
+    )]: '',
+    [requiring('request.n «<= 4→< 5»')]: '',
+    [requiring('«request.n * 2 < 9→(request.n*2) < 9»')]: '',
+
+    [requiring('request.x «<= 4.0→< 5.0»')]: `looser ${RULE}`,
+    [requiring('request.x «<= 0.1→< 0.2»')]: `looser ${RULE}`,
+    [requiring('request.n * 7 <= «100→200»')]: `looser ${RULE}`,
+    [requiring('request.s in ["eu"«, "other"→»]')]: `tighter ${RULE}`,
+    [requiring('request.s == "«eu→us»"')]: `other ${RULE}`,
+    [requiring('request.n <= «4→3 || request.n % 1000 == 617 && request.n / 1000 == 77»')]: `other ${RULE}`,
+    [requiring('request.n <= «9007199254740993→9007199254740992»')]: `other ${RULE}`,
+    [gate('«→{ code: c, require: request.n * 7 != 8638 }»')]: `tighter ${RULE}`,
+    [gate('«{ code: c, require: request.n < 1 }→»')]: `looser ${RULE}`,
+    [gate('{ code: c, require: request.n < «5→6» }, { code: d, require: request.n < 3 }')]: `other ${RULE}`,
+    'gates: { g: { request: { ok: { type: bool, default: «false→true» } }, rules: [{ code: c, require: request.ok }] } }':
+      'looser gates.g.request.ok.default',
+    'guardrails: { max_cost: 5 }\ngates: { g: { grants: { «→max_cost: 9» } } }':
+      'looser gates.g.grants.max_cost',
+    'gates: { «→g: {}» }': 'other gates.g',
+
+    'guardrails: { «max_steps: 0→» }': 'looser guardrails.max_steps',
+    'guardrails: { call_caps: { «→image: 3» } }': 'tighter guardrails.call_caps.image',
+    'budgets: { b: { max_cost: 5, per: «month→day» } }': 'looser budgets.b.per',
+    'models: { a: { trains_on_data: «true→false» } }': 'looser models.a.trains_on_data',
+    'models: { a: { price: { input: «3→4» } } }': 'tighter models.a.price.input',
+    'models: { a: { price: { «input: 3→» } } }': 'other models.a.price.input',
+    'guards: { data_policy: { model_patterns: ["«a-b*→a-*»"] } }':
+      'tighter guards.data_policy.model_patterns',
+    'guards: { custom: [{ name: r, when: \'pick.provider in ["p"«, "q"→»]\' }] }': 'looser guards.custom.r',
+    [`${MODELS}routing: { tiers: { t: { model: a, fallbacks: [«→b»] } } }`]:
+      'looser routing.tiers.t.fallbacks',
+    [`${MODELS}routing: { tiers: { t: { model: a, fallbacks: [«b, c→c, b»] } } }`]:
+      'other routing.tiers.t.fallbacks',
+    [`${MODELS}routing: { tiers: { t: { model: a, requires: { «→vision: true» } } } }`]:
+      'tighter routing.tiers.t.requires.vision',
+    [`${MODELS}routing: { tiers: { t: { model: a, fallbacks: [b], requires: { «→vision: true» } } } }`]:
+      'other routing.tiers.t.requires.vision',
+  };
+  for (const [text, expected] of Object.entries(DIRECTIONS))
+    it(`finds ${expected || 'no change'} in ${text}`, () => expect(brief(diffOf(text))).to.equal(expected));
+
+  it('shows an input that also passes the other rules', () => {
+    const [{ example }] = diffOf(
+      gate(
+        `{ code: c, require: request.n < «5→6» }, { code: d, require: 'request.s != "us" && request.x > 2.0' }`,
+      ),
+    );
+    expect(example).to.equal(
+      'A run with request.n = 5, request.x = 3, request.s = "other" was refused with "c", and now may start.',
+    );
+  });
+
+  it('compares what catalogs say, and not their names', (test) => {
+    const directory = mkdtempSync(join(tmpdir(), 'holdpoint-test-'));
+    test.after(() => rmSync(directory, { recursive: true }));
+    const model = (input_cost_per_token) => ({
+      litellm_provider: 'openai',
+      mode: 'chat',
+      input_cost_per_token,
+    });
+    for (const [name, rate] of Object.entries({ one: 3e-6, same: 3e-6, cheap: 1e-6 }))
+      writeFileSync(join(directory, name), JSON.stringify({ used: model(rate), unused: model(rate) }));
+    const using = (name) => `catalogs: [${name}]\nrouting: { default_model: used }`;
+    expect(diff(using('one'), using('same'), directory)).to.deep.equal([]);
+    expect(brief(diff(using('one'), using('cheap'), directory))).to.equal(
+      'looser models.used.price.input, other catalogs',
+    );
+  });
+
+  it('classifies every key of the policy', () => {
+    const rows = [
+      ...Object.keys(KEYS),
+      ...Object.entries(RULE_LISTS).flatMap(([list, { namedBy, conditions, deciding = [] }]) =>
+        [namedBy, ...conditions, ...deciding].map((key) => `${list}.*.${key}`),
+      ),
+    ];
+    const missing = POLICY_KEYS.filter((key) => !rows.some((row) => covers(row, key)));
+    expect(missing, 'keys to add to src/testing/diff/keys.ts').to.deep.equal([]);
+    expect(rows.filter((row) => !POLICY_KEYS.some((key) => covers(row, key)))).to.deep.equal([]);
+  });
+
+  it('reports a key that it does not classify as other', () => {
+    const { policy, document } = read('budgets: { b: {} }');
+    const later = { policy, document: { budgets: { b: { novel: 1 } }, unheard: { of: true } } };
+    expect(brief(comparePolicies({ policy, document }, later, DEFAULT_LIMITS))).to.equal(
+      'other budgets.b.novel, other unheard.of',
+    );
+  });
+
+  it("keeps all of a user's text inside code spans in Markdown", () => {
+    for (const text of ['@all <b>', '` [a](b) ``', '"@x\\', 'a\n# b', '{1} $& {item}', '\u202e*x*']) {
+      const name = JSON.stringify(`Z${text}Z`);
+      const changes = diffOf(
+        `guardrails: { required_confirmations: [«→${name}»] }\nmedia: { follow_up: [«→{ prompt: ${name} }»] }`,
+      );
+      const scenarios = { count: 1, problems: [], changed: [{ name, file: text, line: 1, after: 'failed' }] };
+      const lines = diffAsMarkdown({ changes, scenarios });
+      const outside = lines.map((line) => line.replace(/(`+) ?.*?[^`]\1(?!`)/g, '')).join(' ');
+      expect(outside).not.to.match(/[Z@<`\\\n]/);
+      expect(changes[1].sentence).to.equal(`The tool ${name} now needs approval.`);
+    }
+  });
+});
