@@ -104,7 +104,7 @@ export function openParts(options: HoldpointOptions): OpenedParts {
         (await import('../media/journal.js')).mediaStatus(policy.current.media.journal, day),
     },
     replay: (replayOptions) => withScratchStore((scratch) => replay(context(), scratch, replayOptions)),
-    worker: (workerOptions) => createWorker(context, { env, warn, ...workerOptions }),
+    worker: (workerOptions) => createWorker(context, { warn, ...workerOptions }, env),
     reloadPolicy: (next) => policy.reload(next === undefined ? undefined : sourceOf(next)),
     fetch:
       (fetchOptions = {}) =>

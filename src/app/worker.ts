@@ -9,6 +9,7 @@ import { type Tally, TaskLoop, type WorkerTerms } from '../engine/tasks/worker.j
 import { estimateText } from '../gateway/formats/estimate.js';
 import { ConfigurationError, type Environment } from './configure.js';
 import { execRunner } from './exec-runner.js';
+import { ProviderKeys } from './provider-keys.js';
 
 const isFunction = (value: unknown): boolean => typeof value === 'function';
 const seconds = z.number().positive().max(86_400);
@@ -21,6 +22,8 @@ const optionsSchema = z
     exec: z.string().min(1).optional(),
     cwd: z.string().optional(),
     env: z.custom<Environment>().optional(),
+    /** With `false`, the program's environment lacks the providers' keys. */
+    provider_keys: z.boolean().default(true),
     concurrency: z.int().min(1).max(10_000).default(4),
     lease_seconds: seconds.default(30),
     timeout_seconds: seconds.default(600),
@@ -36,7 +39,11 @@ const optionsSchema = z
     onProgress: z.custom<WorkerTerms['onProgress']>(isFunction, { error: 'must be a function' }).optional(),
     warn: z.custom<WorkerTerms['warn']>(isFunction, { error: 'must be a function' }).optional(),
   })
-  .refine(({ run, exec }) => !run || !exec, { path: ['exec'], error: 'must be left out when run is given' });
+  .refine(({ run, exec }) => !run || !exec, { path: ['exec'], error: 'must be left out when run is given' })
+  .refine(({ run, provider_keys }) => !run || provider_keys, {
+    path: ['provider_keys'],
+    error: "cannot be false when run is given, since a function shares the worker's environment",
+  });
 
 export type WorkerOptions = z.input<typeof optionsSchema>;
 
@@ -51,10 +58,24 @@ export interface Worker {
   hangUp(): void;
 }
 
-export function createWorker(context: () => Context, options: WorkerOptions = {}): Worker {
+export function createWorker(
+  context: () => Context,
+  options: WorkerOptions = {},
+  engineEnv: Environment = process.env,
+): Worker {
   const checked = checkInput("The worker's set of options", optionsSchema, options);
   if (!checked.ok) throw new ConfigurationError('invalid_request', checked.error.message);
-  const { run, exec, cwd, env = process.env, model, default_model, warn, ...terms } = checked.value;
+  const {
+    run,
+    exec,
+    cwd,
+    env = engineEnv,
+    provider_keys,
+    model,
+    default_model,
+    warn,
+    ...terms
+  } = checked.value;
 
   const { models } = context().policy;
   // A misspelt name would otherwise fail every task in the queue.
@@ -64,16 +85,20 @@ export function createWorker(context: () => Context, options: WorkerOptions = {}
 
   const calls = new InFlight();
   let toProvider: Runner | undefined;
+  const keys = new ProviderKeys(() => context().policy, [env, engineEnv, process.env]);
+  const redacted = (text: string): string => keys.redacted(text);
+  const programEnv = (): Environment => (provider_keys ? env : keys.removedFrom(env));
   const ownRunner = run
-    ? functionRunner(run)
+    ? functionRunner(run, redacted)
     : exec === undefined
       ? undefined
-      : execRunner({ command: exec, cwd, env });
+      : execRunner({ command: exec, cwd, env: programEnv, redacted });
   const loop = new TaskLoop(context, {
     ...terms,
-    runner:
-      ownRunner ??
-      ((claim, setting) => toProvider?.(claim, setting) ?? Promise.resolve({ kind: 'interrupted' })),
+    async runner(claim, setting) {
+      const runner = ownRunner ?? toProvider;
+      return runner ? keys.redacted(await runner(claim, setting)) : { kind: 'interrupted' };
+    },
     calls_provider: !ownRunner,
     estimate: estimateText,
     worker_model: model ?? default_model,

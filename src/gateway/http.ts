@@ -3,6 +3,7 @@ import { Agent } from 'undici';
 import { describeError } from '../core/errors.js';
 import type { ProviderSettings } from '../core/policy.js';
 import type { InFlight } from '../engine/in-flight.js';
+import { redact } from '../text/redact.js';
 import type { Gateway } from './pipeline.js';
 import {
   type HeaderMap,
@@ -18,8 +19,6 @@ const SENT_ON = ['anthropic-version', 'anthropic-beta', 'openai-beta'];
 const PASSED_BACK =
   /^(content-type|retry-after(-ms)?|(x-)?request-id|x-ratelimit-.*|anthropic-ratelimit-.*)$/;
 const ANTHROPIC_VERSION = '2023-06-01';
-// A shorter key is a placeholder such as "none", and removing that word would damage replies.
-const SHORTEST_SECRET = 8;
 const LINGER_MILLISECONDS = 1000;
 
 function keyOf({ api_key_env }: ProviderSettings, env: NodeJS.ProcessEnv): string | undefined {
@@ -67,8 +66,7 @@ async function afterFirstChunk(body: Readable): Promise<AsyncIterable<Uint8Array
 async function post(agent: Agent, env: NodeJS.ProcessEnv, request: ProviderRequest): Promise<ProviderReply> {
   const { settings, path, body, signal } = request;
   const key = keyOf(settings, env);
-  const scrub = (text: string): string =>
-    key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, '[redacted]') : text;
+  const scrub = (text: string): string => redact(text, key);
   const { origin, pathname, search } = new URL(settings.base_url);
   const timeout = settings.timeout_seconds * 1000;
   const reply = await agent

@@ -13,6 +13,7 @@ interface Options {
   readonly defaultModel?: string;
   readonly model?: string;
   readonly exec?: string;
+  readonly providerKeys?: boolean;
   readonly timeout?: number;
   readonly maxAttempts?: number;
   readonly maxOutput?: number;
@@ -23,6 +24,7 @@ async function work(cli: Cli, options: Options): Promise<Result> {
   const tally = await withEngine(cli, { policy: true, makesStore: true, actor: 'worker' }, (engine) => {
     const worker = engine.worker({
       exec: options.exec,
+      provider_keys: options.providerKeys,
       cwd: cli.cwd,
       concurrency: options.concurrency,
       lease_seconds: options.lease,
@@ -65,6 +67,7 @@ export const addWorker: AddCommand = (program, action) => {
     .option('--default-model <name>', "the worker's default model (default: routing.default_model)", nonEmpty)
     .option('--model <name>', 'run everything on this model, unchecked', nonEmpty)
     .option('--exec <command>', 'a shell command that gets each task as JSON on standard input', nonEmpty)
+    .option('--no-provider-keys', "keep the providers' keys out of that command's environment (recommended)")
     .option('--timeout <seconds>', 'the time limit of one attempt (default: 600)', seconds)
     .option(
       '--max-attempts <number>',

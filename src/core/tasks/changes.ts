@@ -71,7 +71,7 @@ const LEASE_EXPIRED = {
 };
 
 function whenDue(state: State, task: Task, now: number): Task {
-  if (task.lease) return tryAgain(task, LEASE_EXPIRED, now, 0);
+  if (task.lease) return tryAgain({ ...task, alone: true }, LEASE_EXPIRED, now, 0);
   const approval = task.wait?.approval === undefined ? undefined : state.get('approval', task.wait.approval);
   if (approval?.status !== 'pending' || statusOf(approval, now) !== 'expired')
     return { ...task, wait: undefined };

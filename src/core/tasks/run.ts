@@ -28,6 +28,8 @@ export interface TaskTerms extends Pick<RouteRequest, 'worker_model' | 'pin'> {
 
 export interface ClaimTerms extends TaskTerms {
   readonly max_attempts: number;
+  /** The worker has tasks under way. */
+  readonly busy?: boolean;
 }
 
 /** A task that a worker now owns, and whose call is admitted. */
@@ -121,6 +123,9 @@ export function decideClaims(
   const claims: Claim[] = [];
   const refused: Task[] = [];
   for (const ready of tasks) {
+    // Those behind it wait too, or the worker would never fall idle.
+    if (ready.alone && (terms.busy || claims.length > 0)) break;
+    if (claims[0]?.task.alone) break;
     const request = callRequestFor(ready, terms);
     const wasRetried = ready.attempts > 0 && ready.attempts === ready.attempts_forgiven && !ready.wait;
     if (wasRetried && ready.plan_id === undefined) draft.include(decideResume(scope, draft, request.plan));

@@ -73,6 +73,8 @@ export interface Task extends Pick<
   readonly lease?: { readonly token: string; readonly expires_at: number; readonly max_attempts: number };
   /** The lease of a run that was cancelled, and whose worker may not have heard yet. */
   readonly abandoned?: Task['lease'];
+  /** A worker died while it ran. It may be the cause, so from then on a worker runs nothing beside it. */
+  readonly alone?: true;
   readonly decision?: { readonly model: string | null; readonly source: string; readonly reason: string };
   readonly result?: Json;
   /** The answer reached its output limit. */

@@ -71,13 +71,14 @@ function refusalIn(value: unknown): Refusal | undefined {
   return { code: error.code as Refusal['code'], message: error.message, approval_id };
 }
 
-export function functionRunner(run: TaskFunction): Runner {
+/** `redacted` sees an error before it is cut to length, since half of a key would not be recognised. */
+export function functionRunner(run: TaskFunction, redacted: (text: string) => string): Runner {
   return async (claim, { context, signal, max_output_bytes }) => {
     let value: unknown;
     try {
       value = await run(runnable(claim), { signal });
     } catch (error) {
-      return runnerFailed(describeError(error).slice(0, 2000));
+      return runnerFailed(redacted(describeError(error)).slice(0, 2000));
     }
     const refusal = refusalIn(value);
     if (refusal?.code === 'provider_unavailable' || refusal?.code === 'store_unavailable')

@@ -31,6 +31,8 @@ export class TaskLoop {
   readonly #running = new Set<TaskAttempt>();
   /** Those of them that are only being recorded, and take up no slot. */
   readonly #recording = new Set<TaskAttempt>();
+  /** The attempt that nothing may run beside. */
+  #alone: TaskAttempt | undefined;
   #tally = { completed: 0, failed: 0 };
   #stopping = false;
   #upkeepAt = 0;
@@ -72,7 +74,7 @@ export class TaskLoop {
 
   #count(task?: Task): void {
     if (task?.status === 'completed' || task?.status === 'failed') this.#tally[task.status]++;
-    this.#terms.onProgress?.({ ...this.#tally, running: this.#terms.concurrency - this.#room });
+    this.#terms.onProgress?.({ ...this.#tally, running: this.#running.size - this.#recording.size });
   }
 
   #start(context: Context, claim: Claim): void {
@@ -83,6 +85,7 @@ export class TaskLoop {
       this.#wake();
     });
     this.#running.add(attempt);
+    if (claim.task.alone) this.#alone = attempt;
     this.#count();
     void attempt.ended
       .catch(
@@ -94,6 +97,7 @@ export class TaskLoop {
       .then((task) => {
         this.#running.delete(attempt);
         this.#recording.delete(attempt);
+        if (this.#alone === attempt) this.#alone = undefined;
         this.#wake();
         this.#count(task);
       });
@@ -125,7 +129,7 @@ export class TaskLoop {
   }
 
   get #room(): number {
-    return this.#terms.concurrency - this.#running.size + this.#recording.size;
+    return this.#alone ? 0 : this.#terms.concurrency - this.#running.size + this.#recording.size;
   }
 
   get #hasRoom(): boolean {
@@ -134,7 +138,8 @@ export class TaskLoop {
 
   async #take(context: Context, from?: ReturnType<typeof lineFor>): Promise<boolean> {
     if (!this.#hasRoom) return false;
-    const { claims, refused } = await claimTasks(context, this.#terms, this.#room, from);
+    const terms = { ...this.#terms, busy: this.#running.size > 0 };
+    const { claims, refused } = await claimTasks(context, terms, this.#room, from);
     for (const claim of claims) this.#start(context, claim);
     for (const task of refused) this.#count(task);
     return claims.length + refused.length > 0;
