@@ -4,27 +4,40 @@ import type { Context } from '../engine/context.js';
 import { addTasks } from '../engine/tasks/manage.js';
 import { readSegment } from './journal.js';
 import { awaitLease } from './lease.js';
+import type { OutputRow } from './records/output.js';
 import { type JournalFile, kindOf, stateOf } from './records/status.js';
 import { budgetOf } from './run.js';
 
-function sectionOf(entry: JournalFile): string[] {
-  const lines = entry.output.rows
+function sectionOf(entry: JournalFile, title: string, rows: readonly OutputRow[]): string[] {
+  const lines = rows
     .filter(({ text }) => text.trim() !== '')
+    .sort((a, b) => a.start_seconds - b.start_seconds)
     .map(({ start_seconds, text }) => `[${Math.floor(start_seconds)} s] ${text.trim()}`);
   if (lines.length === 0) return [];
-  const title = kindOf(entry) === 'audio' ? 'Transcript of' : 'On screen in';
   const caveat = entry.output.header?.partial ? ' (damaged, so some of it is missing)' : '';
   return [[`${title} ${entry.file}${caveat}:`, ...lines].join('\n')];
+}
+
+function sectionsOf(entry: JournalFile): string[] {
+  const { rows } = entry.output;
+  const spoken = (row: OutputRow): boolean => row.soundtrack ?? kindOf(entry) === 'audio';
+  const shown = rows.filter((row) => !spoken(row));
+  return [
+    ...sectionOf(entry, 'Transcript of', rows.filter(spoken)),
+    ...sectionOf(entry, 'On screen in', shown),
+  ];
+}
+
+function gapIn(entry: JournalFile): string[] {
+  if (stateOf(entry) === 'failed') return [`${entry.file} could not be analysed, and is missing here.`];
+  return entry.output.header?.speech_unheard ? [`The speech in ${entry.file} was not transcribed.`] : [];
 }
 
 /** The text for a segment's follow-up tasks. There is none while a file is pending, or when none has content. */
 export function segmentText(entries: readonly JournalFile[]): string | undefined {
   if (entries.some((entry) => stateOf(entry) === 'pending')) return undefined;
-  const sections = entries.filter((entry) => stateOf(entry) === 'analyzed').flatMap(sectionOf);
-  const gaps = entries
-    .filter((entry) => stateOf(entry) === 'failed')
-    .map(({ file }) => `${file} could not be analysed, and is missing here.`);
-  return sections.length === 0 ? undefined : [...sections, ...gaps].join('\n\n');
+  const sections = entries.filter((entry) => stateOf(entry) === 'analyzed').flatMap(sectionsOf);
+  return sections.length === 0 ? undefined : [...sections, ...entries.flatMap(gapIn)].join('\n\n');
 }
 
 /**

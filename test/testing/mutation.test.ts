@@ -41,12 +41,14 @@ describe('mutation', () => {
       media:
         preserve_all: false
         transcribe_model: atlas
+        transcribe_video: true
         describe_tier: look
         follow_up: [{ prompt: 'Say "why".', tier: look }]
     `);
     expect(changesOf(before).slice(1)).to.deep.equal([
       'media.preserve_all: turned on',
       'media.transcribe_model: removed',
+      'media.transcribe_video: turned off',
       'media.describe_tier: removed',
       'media.follow_up[0]: removed the follow-up "Say \\"why\\"."',
       'media.follow_up[0].tier: removed',

@@ -9,6 +9,8 @@ const headerSchema = z.object({
   }),
   qualified_count: z.number().optional(),
   partial: z.boolean().optional(),
+  /** For a video with speech: whether that went untranscribed. */
+  speech_unheard: z.boolean().optional(),
 });
 
 const rowSchema = z.object({
@@ -19,6 +21,8 @@ const rowSchema = z.object({
   seconds: z.number().optional(),
   text: z.string(),
   model: z.string(),
+  /** Marks a piece of a video's sound. These are counted apart from its frames. */
+  soundtrack: z.literal(true).optional(),
 });
 
 export type Header = z.output<typeof headerSchema>;

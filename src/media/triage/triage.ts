@@ -15,6 +15,8 @@ export interface Triage {
     'ok' | 'damaged_input' | 'no_decodable_audio' | 'no_decodable_frames' | 'corrupt_input';
   /** For video that could be decoded. */
   readonly qualified_count?: number;
+  /** For video that has an audio track. The verdict is that of its pictures alone. */
+  readonly has_sound?: boolean;
   /** For empty audio: part of it is damaged or might be a word, so it is not known to be silent. */
   readonly unheard?: boolean;
 }
@@ -57,20 +59,31 @@ async function triageVideo(recording: Recording, { signal, onProgress }: TriageO
   }
   const damaged = faults || (await lacksItsEnd(recording));
   if (damaged && decoded === 0) throw new UndecodableError(`No frame of ${recording.file} can be decoded.`);
+  const found = { qualified_count, ...(recording.tracks.length > 0 && { has_sound: true }) };
   return qualified_count > 0
-    ? { ...withContent('video', damaged), qualified_count }
-    : { kind: 'video', verdict: 'empty', reason_code: 'no_decodable_frames', qualified_count };
+    ? { ...withContent('video', damaged), ...found }
+    : { kind: 'video', verdict: 'empty', reason_code: 'no_decodable_frames', ...found };
 }
 
-/** Says whether a recording is worth a model's time. A missing tool or an unreadable file throws. */
-export async function triage(file: string, options: TriageOptions = {}): Promise<Triage> {
+async function judged(file: string, options: TriageOptions, judge: typeof triageAudio): Promise<Triage> {
   try {
-    const recording = await probe(file, options.signal);
-    return await (recording.video ? triageVideo : triageAudio)(recording, options);
+    return await judge(await probe(file, options.signal), options);
   } catch (error) {
     if (!(error instanceof UndecodableError)) throw error;
     // A file that was moved away meanwhile is not corrupt.
     await assertReadable(file);
     return { kind: kindByExtension(file) ?? 'audio', verdict: 'failed', reason_code: 'corrupt_input' };
   }
+}
+
+/** Says whether a recording is worth a model's time. A missing tool or an unreadable file throws. */
+export function triage(file: string, options: TriageOptions = {}): Promise<Triage> {
+  return judged(file, options, (recording) =>
+    (recording.video ? triageVideo : triageAudio)(recording, options),
+  );
+}
+
+/** The same for a video's sound. */
+export function triageSound(file: string): Promise<Triage> {
+  return judged(file, {}, triageAudio);
 }

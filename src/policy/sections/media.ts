@@ -17,6 +17,10 @@ export const mediaSchema = z.strictObject({
     .optional()
     .describe('Whether recordings with nothing in them are kept. Default: true.'),
   transcribe_model: textSchema.optional().describe('The model that transcribes speech.'),
+  transcribe_video: z
+    .boolean()
+    .optional()
+    .describe("Whether a video's speech is transcribed too. Default: false."),
   describe_tier: textSchema.optional().describe('The tier that describes screen frames.'),
   follow_up: z.array(followUpSchema).nullish().describe('Tasks to queue for each processed segment.'),
 });
@@ -27,6 +31,7 @@ export function readMedia(member: Member, directory: string): MediaSettings {
     journal: resolve(directory, media.read('journal') ?? 'journal'),
     preserve_all: media.read('preserve_all') ?? true,
     transcribe_model: media.read('transcribe_model'),
+    transcribe_video: media.read('transcribe_video') ?? false,
     describe_tier: media.read('describe_tier'),
     follow_up: media.read('follow_up') ?? [],
   };

@@ -61,6 +61,8 @@ function coveredMedia(
     const { processed, tasks } = outcome.value;
     if (processed.some(({ reason_code }) => reason_code === 'no_decodable_audio'))
       recorder.note(['media', 'preserve_all']);
+    if (processed.some(({ speech_unheard }) => speech_unheard !== undefined))
+      recorder.note(['media', 'transcribe_video']);
     // A segment's tasks are queued all or none.
     if (tasks.length > 0)
       for (const index of recorder.policy.media.follow_up.keys())

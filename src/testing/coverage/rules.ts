@@ -3,7 +3,7 @@ import type { Policy } from '../../core/policy.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
 import { valueAt } from '../value-at.js';
 
-const MEDIA_SETTINGS = ['preserve_all', 'transcribe_model', 'describe_tier'] as const;
+const MEDIA_SETTINGS = ['preserve_all', 'transcribe_model', 'transcribe_video', 'describe_tier'] as const;
 
 /** One thing in a policy that can refuse, warn or choose. */
 export type PolicyRule = { readonly at: Path } & (

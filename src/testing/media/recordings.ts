@@ -119,13 +119,17 @@ async function encode(name: string, input: Buffer, args: string[]): Promise<Buff
 // Scenarios repeat their recordings, and mutation repeats the scenarios.
 const remembered = memo<Promise<Buffer>>(32);
 
-/** Encodes `raw` in the format of `name`'s extension. `content` describes it, as a cache key. */
-function made(name: string, kind: RecordingKind, content: string, raw: () => Buffer): Promise<Buffer> {
+function expectFormatOf(kind: RecordingKind, name: string): void {
   expectThat(
     // WebM is as common for sound alone.
     kindByExtension(name) === kind || /\.webm$/i.test(name),
     `"${name}" does not name a format of ${kind}. Use a name such as "${USUAL_NAME[kind]}".`,
   );
+}
+
+/** Encodes `raw` in the format of `name`'s extension. `content` describes it, as a cache key. */
+function made(name: string, kind: RecordingKind, content: string, raw: () => Buffer): Promise<Buffer> {
+  expectFormatOf(kind, name);
   const args = kind === 'audio' ? [...PCM_ARGUMENTS, '-i', 'pipe:0'] : FILM.split(' ');
   return remembered(content + extname(name), () => encode(name, raw(), args));
 }
@@ -152,6 +156,18 @@ export function screens(name: string, count: number): Promise<Buffer> {
 
 export function maskedWindow(name: string): Promise<Buffer> {
   return made(name, 'video', 'a masked window', () => new DrawnScreen().window().pixels);
+}
+
+/** A second of speech, under a picture that is black, as with a camera off, or all masked. */
+export async function videoWithSpeech(name: string, picture: 'black' | 'masked'): Promise<Buffer> {
+  expectFormatOf('video', name);
+  const screen =
+    picture === 'masked' ? new DrawnScreen().window().pixels : Buffer.alloc(SCREEN.width * SCREEN.height);
+  // Only one input can be piped, so the sound is given in an argument.
+  const voice = `data:audio/flac;base64,${(await sound('voice.flac', 'speech', 1)).toString('base64')}`;
+  return remembered(`${picture} with speech${extname(name)}`, () =>
+    encode(name, screen, ['-i', voice, ...FILM.split(' ')]),
+  );
 }
 
 /** The same meaningless bytes every time. */

@@ -31,6 +31,19 @@ export function transcriberMutants({ media: { transcribe_model = '' } }: Policy,
   return [{ at, change: 'removed', title: `Speech is transcribed by ${model}`, drafts: () => [draft] }];
 }
 
+export function videoSoundMutants({ media: { transcribe_video } }: Policy, at: Path): Mutant[] {
+  const check = `the recording "meeting.mp4" has ${transcribe_video ? 'no ' : ''}speech left unheard`;
+  return [
+    {
+      at,
+      value: !transcribe_video,
+      change: `turned ${transcribe_video ? 'off' : 'on'}`,
+      title: `A video's speech is ${transcribe_video ? 'transcribed' : 'left unheard'}`,
+      drafts: () => [processing('meeting.mp4', 'is a video with speech', check)],
+    },
+  ];
+}
+
 export function describerMutants(policy: Policy, at: Path): Mutant[] {
   const modelOf = (tier?: string): string | null =>
     route(policy, { tier, needs: { vision: true } }).chosen_model;

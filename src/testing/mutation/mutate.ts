@@ -8,7 +8,13 @@ import { valueAt } from '../value-at.js';
 import { gateMutants } from './gates.js';
 import { costMutants, customMutants, patternMutants } from './guards.js';
 import { budgetMutants, confirmationMutants, limitMutants } from './limits.js';
-import { describerMutants, followUpMutants, preservationMutants, transcriberMutants } from './media.js';
+import {
+  describerMutants,
+  followUpMutants,
+  preservationMutants,
+  transcriberMutants,
+  videoSoundMutants,
+} from './media.js';
 import { editedPolicy, type Mutant } from './mutant.js';
 import { passes, type Script, scriptOf, stepsOfDraft, type Support, type WrittenStep } from './script.js';
 import { gherkinOf, type Survivor } from './survivors.js';
@@ -44,6 +50,8 @@ function mutantsOf(base: ScenarioPolicy, rule: PolicyRule, limits: Limits): Muta
       return preservationMutants(policy, at);
     case 'transcribe_model':
       return transcriberMutants(policy, at);
+    case 'transcribe_video':
+      return videoSoundMutants(policy, at);
     case 'describe_tier':
       return describerMutants(policy, at);
     case 'follow-up':

@@ -103,6 +103,14 @@ async function expectFate(scenario: Scenario, name: string, expected: string): P
 const hasFate = (fate: string) => (scenario: Scenario, name: string, code?: string) =>
   expectFate(scenario, name, code === undefined ? fate : `${fate} "${code}"`);
 
+const unheardCheck =
+  (expected: boolean) =>
+  async (scenario: Scenario, name: string): Promise<void> => {
+    const { header } = await processedJournal(scenario).outputOf(name);
+    expectThat(header !== undefined, `The recording "${name}" has no outcome. ${lastWordOn(scenario, name)}`);
+    expectSame(`Whether "${name}" has speech left unheard`, header?.speech_unheard ?? false, expected);
+  };
+
 async function followUps(scenario: Scenario): Promise<TaskView[]> {
   latestRunOf(scenario);
   return (await collect(scenario.driver.tasks.list())).filter(({ id }) => id.startsWith('media:'));
@@ -182,6 +190,14 @@ export const outcomeSteps: StepGroup = ({ Then, step }) => {
     step('the recording "audio.flac" is kept', (scenario, name: string) =>
       expectThat(existsSync(processedJournal(scenario).pathOf(name)), `The recording "${name}" is deleted.`),
     ),
+  );
+  Then(
+    'the recording {holdpoint-string} has speech left unheard',
+    step('the recording "meeting.mp4" has speech left unheard', unheardCheck(true)),
+  );
+  Then(
+    'the recording {holdpoint-string} has no speech left unheard',
+    step('the recording "meeting.mp4" has no speech left unheard', unheardCheck(false)),
   );
   Then(
     'the recording {holdpoint-string} has {holdpoint-count} answer(s) on file',

@@ -65,6 +65,20 @@ export const recordingSteps: StepGroup = ({ Given, When, Then, step }) => {
     ),
   );
   Given(
+    'the recording {holdpoint-string} is a video with speech',
+    SLOW,
+    step('the recording "meeting.mp4" is a video with speech', (scenario, name: string) =>
+      add(scenario, name, ({ videoWithSpeech }) => videoWithSpeech(name, 'black')),
+    ),
+  );
+  Given(
+    'the recording {holdpoint-string} is a masked video with speech',
+    SLOW,
+    step('the recording "meeting.mp4" is a masked video with speech', (scenario, name: string) =>
+      add(scenario, name, ({ videoWithSpeech }) => videoWithSpeech(name, 'masked')),
+    ),
+  );
+  Given(
     'the recording {holdpoint-string} is corrupt',
     SLOW,
     step('the recording "audio.flac" is corrupt', (scenario, name: string) =>
