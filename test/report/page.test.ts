@@ -109,6 +109,15 @@ describe('the report in a browser', { skip: browserSkipReason() }, () => {
     assert.equal(await shown.count(), 5);
   });
 
+  it('highlights what was searched for, in any letter case, until the search is cleared', async (test) => {
+    const { page } = await open(test);
+    const highlighted = () => page.evaluate(`[...CSS.highlights.get('match')].map(String)`);
+    await page.getByRole('searchbox').fill('CEILING $3.00');
+    assert.deepEqual(new Set(await highlighted()), new Set(['ceiling', '$3.00']));
+    await page.getByRole('searchbox').fill('');
+    assert.deepEqual(await highlighted(), []);
+  });
+
   it('shows what the engine answered, even where the example expected otherwise', async (test) => {
     const { page } = await open(test);
     assert.match(await textOf(page, 'cost: $3.00'), /Passes[^]*Refused[^]*Decided by guardrails\.max_cost/);

@@ -72,6 +72,6 @@ Feature: holdpoint test --report
       Given a file "report.html" with "All examples pass"
       And a file "holdpoint.yaml" with "guardrail: 3"
       When I run "holdpoint test --report report.html"
-      Then the file "report.html" holds exactly:
-        """
-        """
+      Then the exit status is 2
+      And the file "report.html" contains "The run is incomplete"
+      And the file "report.html" contains "Did you mean guardrails?"

@@ -33,6 +33,21 @@ async function reportPath(cli: Cli, name?: string): Promise<string | undefined> 
   }
 }
 
+/** A run that cannot start, as with a bad policy, still leaves a page that says why. */
+async function reportFailure(cli: Cli, report: string | undefined, error: unknown): Promise<never> {
+  if (report !== undefined) {
+    const { writeReport } = await import('../../testing/report/page.js');
+    const message = error instanceof Error ? error.message : String(error);
+    const problems = [message.replaceAll(cli.policyFile, () => cli.policyName)];
+    writeReport(
+      report,
+      { messages: [], problems },
+      { cwd: cli.cwd, output: cli.json ? cli.stderr : cli.stdout },
+    );
+  }
+  throw error;
+}
+
 async function test(
   cli: Cli,
   paths: readonly string[],
@@ -40,6 +55,12 @@ async function test(
 ): Promise<Result> {
   const { runFeatures } = await import('../../testing/run.js');
   const absolute = (path: string): string => resolve(cli.cwd, path);
+  const limits = await limitsOf(cli);
+  const files = {
+    junit: await reportPath(cli, junit),
+    html: await reportPath(cli, html),
+    report: await reportPath(cli, report),
+  };
   const { ok, passed, failed, problems, coverage, survivors } = await runFeatures({
     policy: { file: cli.policyFile },
     paths: paths.length > 0 ? paths.map(absolute) : [join(dirname(cli.policyFile), 'features')],
@@ -48,12 +69,10 @@ async function test(
     progress: progressLine(cli.stderr),
     cwd: cli.cwd,
     env: cli.env,
-    limits: await limitsOf(cli),
+    limits,
     output: cli.json ? cli.stderr : cli.stdout,
-    report: await reportPath(cli, report),
-    junit: await reportPath(cli, junit),
-    html: await reportPath(cli, html),
-  });
+    ...files,
+  }).catch((error: unknown) => reportFailure(cli, files.report, error));
   const uncovered = coverage.filter(({ covered }) => !covered).map(({ path }) => path);
   return {
     status: ok ? EXIT.ok : EXIT.refused,

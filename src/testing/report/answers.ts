@@ -23,6 +23,10 @@ export interface EngineAnswer {
   readonly rule?: string;
 }
 
+/** An approval ends with its scenario's store, so a reader has no use for the sentence that says how to grant it. */
+export const withoutCommands = (text: string): string =>
+  text.replace(/ Try again after [^:\n]*: holdpoint approval grant \S+/g, '');
+
 const answer = (decision: string, reason: string): EngineAnswer[] => [{ decision, reason }];
 
 function refused({ code, message, rule, approval_id }: Refusal): EngineAnswer[] {

@@ -8,7 +8,7 @@ import type {
   Step,
 } from '@cucumber/messages';
 import type { ScenarioResult } from '../results.js';
-import type { EngineAnswer } from './answers.js';
+import { type EngineAnswer, withoutCommands } from './answers.js';
 import { readRuns, type ScenarioRun, type Status, type StepRun } from './runs.js';
 
 export interface ShownStep {
@@ -104,7 +104,7 @@ function example(
     row: row?.values ?? '',
     place,
     status: failure !== undefined ? 'failed' : ranThrough ? 'passed' : 'skipped',
-    failure,
+    failure: failure && withoutCommands(failure),
     steps: steps.flatMap((run) => shownRun(run, scenario, background)),
   };
 }

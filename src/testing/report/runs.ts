@@ -1,5 +1,5 @@
 import type { Envelope, Pickle, PickleStep, TestStepResult } from '@cucumber/messages';
-import { type EngineAnswer, ANSWER_MEDIA_TYPE } from './answers.js';
+import { type EngineAnswer, ANSWER_MEDIA_TYPE, withoutCommands } from './answers.js';
 
 export type Status = 'passed' | 'failed' | 'skipped';
 
@@ -42,7 +42,9 @@ export function readRuns(messages: readonly Envelope[]): ScenarioRun[] {
     if (attachment?.mediaType === ANSWER_MEDIA_TYPE) {
       const encoding = String(attachment.contentEncoding) === 'BASE64' ? 'base64' : 'utf8';
       const answer = JSON.parse(Buffer.from(attachment.body, encoding).toString()) as EngineAnswer;
-      steps.get(attachment.testStepId ?? '')?.answers.push(answer);
+      steps
+        .get(attachment.testStepId ?? '')
+        ?.answers.push({ ...answer, reason: withoutCommands(answer.reason) });
     }
     const finished = testStepFinished && steps.get(testStepFinished.testStepId);
     if (finished) finish(finished, testStepFinished.testStepResult);

@@ -1,4 +1,4 @@
-/** Runs in the reader's browser. It only hides and opens what is there, and never writes markup. */
+/** Runs in the reader's browser. It only hides, opens and highlights what is there, and never writes markup. */
 export const SEARCH_SCRIPT = String.raw`
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const [tools, search, fold, found] = ['tools', 'search', 'fold', 'found'].map((id) => document.getElementById(id));
@@ -13,6 +13,25 @@ function textOf(item) {
 }
 const items = all('.example, .fact').map((item) => ({ item, text: textOf(item) }));
 
+// A highlight is painted over the text, so the page's markup stays as it is.
+function highlight(words) {
+  if (!CSS.highlights) return;
+  const matches = new Highlight();
+  const pattern = new RegExp(words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'gi');
+  const texts = document.createTreeWalker(document.querySelector('main'), NodeFilter.SHOW_TEXT);
+  while (words.length > 0 && texts.nextNode()) {
+    const text = texts.currentNode;
+    if (text.parentElement.closest('[hidden]')) continue;
+    for (const { 0: match, index } of text.data.matchAll(pattern)) {
+      const range = new Range();
+      range.setStart(text, index);
+      range.setEnd(text, index + match.length);
+      matches.add(range);
+    }
+  }
+  CSS.highlights.set('match', matches);
+}
+
 function filter() {
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
   const searching = words.length > 0;
@@ -25,6 +44,7 @@ function filter() {
   if (searching && shown.length <= 20) for (const example of shown) example.open = true;
   const anything = items.some(({ item }) => !item.hidden);
   found.textContent = !searching ? '' : anything ? shown.length + ' of ' + examples.length + ' examples match' : 'Nothing matches';
+  highlight(words);
   label();
 }
 

@@ -29,6 +29,7 @@ code, .block { font: 0.875rem/1.45 ui-monospace, monospace; }
   background: var(--page); border-bottom: 1px solid var(--line); z-index: 1; }
 #search { flex: 1; width: 8rem; }
 #found { flex-basis: 100%; }
+::highlight(match) { background-color: #ffe066; color: #1c2128; }
 ::placeholder { color: var(--soft); }
 input, button { padding: 0.45rem 0.75rem; font: inherit; color: inherit; background: var(--panel);
   border: 1px solid var(--soft); border-radius: 6px; }

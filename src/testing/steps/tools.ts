@@ -1,8 +1,8 @@
 import { collect } from '../../engine/collect.js';
 import type { ApprovalView } from '../../engine/tools/approvals.js';
 import { parseData } from '../../policy/data-file.js';
-import { actionKind, expectRefused, isAllowed, isRefused, record, resultOf } from '../actions.js';
-import { agentOf, TOOL_CALL } from '../agent.js';
+import { actionKind, expectRefused, isAllowed, isRefused, record, refusalOf, resultOf } from '../actions.js';
+import { agentOf, CALL, TOOL_CALL } from '../agent.js';
 import { earlier, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
@@ -31,7 +31,14 @@ async function haveUsed(scenario: Scenario, name: string, typed?: string, times 
 const approvalsOf = ({ driver }: Scenario): Promise<ApprovalView[]> => collect(driver.approvals.list());
 
 async function latestRequest(scenario: Scenario): Promise<string> {
-  return earlier((await approvalsOf(scenario)).at(-1), 'When the agent uses the tool "pay"').id;
+  const request = (await approvalsOf(scenario)).at(-1);
+  const tried = scenario.actions.findLast(({ kind }) => kind === TOOL_CALL.name || kind === CALL.name);
+  if (!request && tried) {
+    const { kind, outcome } = tried;
+    const verdict = outcome.ok ? 'allowed' : `refused with "${outcome.error.code}"`;
+    expectThat(false, `There is no request for an operator to answer, since the ${kind} was ${verdict}.`);
+  }
+  return earlier(request, 'When the agent uses the tool "pay"').id;
 }
 
 function spelledOut(approval: ApprovalView): object {
@@ -88,6 +95,10 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
   Then(
     'the tool call waits for approval',
     step(async (scenario) => {
+      expectThat(
+        refusalOf(scenario, TOOL_CALL),
+        'The tool call should have waited for approval, but it was allowed.',
+      );
       const { approval_id } = expectRefused(scenario, TOOL_CALL, 'confirmation_required');
       const pending = (await approvalsOf(scenario)).filter(({ status }) => status === 'pending');
       expectThat(
