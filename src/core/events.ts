@@ -81,6 +81,8 @@ interface ChargeFacts extends Charge {
   readonly model: string;
   readonly held: Dollars;
   readonly cost_stated?: true;
+  /** The cost at the policy's prices, where the provider stated its own in `usage.provider_cost`. */
+  readonly priced_cost?: Dollars;
   readonly usage?: Usage;
   readonly failed: boolean;
   /** The hold had expired and been charged in full. This cost replaces that one. */
@@ -91,6 +93,8 @@ export interface CallEnded extends Audited<'settlement' | 'release' | 'expiry', 
   readonly hold: Hold;
   /** What the call took from its kind's cap in the end. */
   readonly units: number;
+  /** What a chat call took from the image cap in the end. */
+  readonly chatImages: number;
 }
 
 interface CorrectionFacts extends Charge {

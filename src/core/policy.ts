@@ -11,6 +11,10 @@ export interface ProviderSettings {
   readonly api_key_env?: string;
   /** The longest wait for the first byte of a reply, and for each later one. */
   readonly timeout_seconds: number;
+  /** The key for an output limit that is added to a chat request. */
+  readonly output_limit_key: 'max_completion_tokens' | 'max_tokens';
+  /** Whether a chat stream is asked for its usage, with `stream_options`. */
+  readonly stream_usage: boolean;
 }
 
 export interface Budget {

@@ -83,10 +83,9 @@ export async function callModel(
   const { status, headers, body } = outcome.value;
   let text = '';
   for await (const part of typeof body === 'string' ? [body] : body) text += part;
-  if (status < 400) return { kind: 'answer', model, ...readOutput(text) };
+  if (status < 400 && !outcome.mayFallBack) return { kind: 'answer', model, ...readOutput(text) };
   const message = `The provider answered ${status}: ${text.slice(0, LONGEST_QUOTE)}`;
-  if (status !== 408 && status !== 429 && status < 500)
-    return { kind: 'rejection', code: 'provider_error', message, status };
+  if (!outcome.mayFallBack) return { kind: 'rejection', code: 'provider_error', message, status };
   const after_milliseconds = retryAfter(headers, context.clock.now());
   return { kind: 'outage', code: 'provider_unavailable', message, status, after_milliseconds };
 }

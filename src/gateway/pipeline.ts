@@ -21,6 +21,7 @@ import { type Cooldowns, orderAttempts, retryAfter } from './cooldown.js';
 import type { ReplyFacts, WireCall, WireFormat } from './formats/format.js';
 import { encodeHeader, idInHeader, labelsInRequest } from './headers.js';
 import { type HeaderMap, NotSentError, type Provider, type ProviderReply } from './provider.js';
+import { readStreamStart } from './stream-start.js';
 import { relay, type StreamedCall } from './stream.js';
 
 /** What one process keeps between calls. */
@@ -187,8 +188,8 @@ export async function send(attempt: Attempt): Promise<GatewayOutcome> {
   let reply: ProviderReply;
   try {
     const settings = context.policy.providers.get(ticket.provider ?? '');
-    const outgoing = await wire.outgoing(ticket);
-    if (!settings || signal.aborted) throw new NotSentError('the call was cancelled');
+    const outgoing = settings && (await wire.outgoing(ticket, settings));
+    if (!outgoing || signal.aborted) throw new NotSentError('the call was cancelled');
     reply = await gateway.provider.send({ settings, path: format.path, headers, signal, ...outgoing });
   } catch (error) {
     // A provider may bill a request that it received and never answered.
@@ -197,7 +198,12 @@ export async function send(attempt: Attempt): Promise<GatewayOutcome> {
   }
   if (reply.status >= 300) return passError(attempt, settlement, reply);
   const streams = reply.headers['content-type']?.toLowerCase().startsWith('text/event-stream');
-  return (streams ? passStream : passWhole)(attempt, settlement, reply);
+  if (!streams) return passWhole(attempt, settlement, reply);
+  const reader = wire.readStream();
+  const start = await readStreamStart(reply.body, reader);
+  return start.failed
+    ? passLateError(attempt, settlement, reply, reply.scrub(start.text), reader.facts())
+    : passStream(attempt, settlement, { ...reply, body: start.body });
 }
 
 function unavailable({ ticket: { provider, model } }: Attempt, cause: unknown, answered = false): Refused {
@@ -221,7 +227,22 @@ async function passError(
   // A redirect is never followed or passed on: only the policy says where a call and its key may go.
   if (status < 400)
     return { ...unavailable(attempt, `it answered with a redirect (${status})`), mayFallBack: true };
-  return { ...accept(replyWith(attempt, reply, body)), mayFallBack: status === 429 || status >= 500 };
+  return {
+    ...accept(replyWith(attempt, reply, body)),
+    mayFallBack: status === 408 || status === 429 || status >= 500,
+  };
+}
+
+/** An error that came under a status of success. */
+async function passLateError(
+  attempt: Attempt,
+  settlement: Settlement,
+  reply: ProviderReply,
+  body: string,
+  { usage }: ReplyFacts,
+): Promise<GatewayOutcome> {
+  await settlement.fail({ usage, released: !usage });
+  return { ...accept(replyWith(attempt, reply, body)), mayFallBack: true };
 }
 
 async function passWhole(
@@ -239,6 +260,7 @@ async function passWhole(
     const unreadable = error instanceof SyntaxError;
     return { ...unavailable(attempt, error, unreadable), unreadable };
   }
+  if (facts.errored) return passLateError(attempt, settlement, reply, body, facts);
   const { charge, refused } = await settlement.finish(facts, () =>
     replyWith(attempt, reply, body, NO_CHARGE),
   );
@@ -254,7 +276,10 @@ function passStream(attempt: Attempt, settlement: Settlement, reply: ProviderRep
     checkSize: (bytes) => checkSize(attempt, bytes),
     finish: async (text) =>
       (await settlement.finish(reader.facts(), () => replyWith(attempt, reply, reply.scrub(text)))).refused,
-    fail: () => settlement.fail({ usage: reader.facts().usage }),
+    fail() {
+      const { usage, errored } = reader.facts();
+      return settlement.fail({ usage, released: errored && !usage });
+    },
     unavailable: (cause) => unavailable(attempt, cause),
     onRefused: attempt.request.onStreamRefused,
   };

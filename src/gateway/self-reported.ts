@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import type { Ticket } from '../core/calls/admit.js';
+import { findBeside } from '../core/calls/further-models.js';
 import type { CallEnd, Charge } from '../core/calls/hold.js';
 import { type CallInput, callRequestSchema } from '../core/calls/request.js';
-import { costOf } from '../core/costs/cost.js';
+import { billFor } from '../core/costs/bill.js';
 import { checkInput } from '../core/input.js';
 import { isMapping } from '../core/json.js';
 import { refuseUnknownModel } from '../core/models/model.js';
@@ -87,7 +88,7 @@ export async function runAdmittedCall<T>(
     await settle({ ...reported, failed: true, released: !reported && costNothing(error) });
     throw error;
   }
-  const usage = readUsage(isMapping(value) ? value.usage : undefined);
+  const usage = readUsage(isMapping(value) && isMapping(value.usage) ? value : undefined);
   const charge = await settle(reported ?? { usage: usage.ok ? usage.value : undefined });
   return { ok: true, value, model: ticket.model, ...charge };
 }
@@ -96,6 +97,11 @@ export function priceUsage({ policy }: Context, name: string, reported: unknown)
   const usage = readUsage(reported);
   if (!usage.ok) return usage;
   const model = policy.models.find(name);
-  const cost = model ? costOf(model, usage.value) : refuseUnknownModel(policy.models, name);
-  return cost.ok ? accept(dollars(cost.value)) : cost;
+  if (!model) return refuseUnknownModel(policy.models, name);
+  const further = (usage.value.passes ?? []).flatMap(
+    (pass) => findBeside(policy.models, model, pass.model ?? '') ?? [],
+  );
+  // The caller has said which model answered.
+  const bill = billFor({ model, further, options: {} }, { ...usage.value, model: undefined });
+  return bill.ok ? accept(dollars(bill.value.amount)) : bill;
 }

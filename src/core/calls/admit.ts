@@ -13,9 +13,9 @@ import { type Consent, describeWarnings } from '../sessions/guards.js';
 import type { SessionModel } from '../sessions/session.js';
 import type { State } from '../state.js';
 import { type ToolRules, toolRulesOf } from '../tools/tool-calls.js';
-import { type Admission, type CallState, checkCall, unitsOf } from './checks.js';
+import { type Admission, type CallState, chatImagesOf, checkCall, unitsOf } from './checks.js';
 import type { ModelChoice } from './choose.js';
-import { holdFurtherModels } from './further-models.js';
+import { furtherModelIds, holdFurtherModels } from './further-models.js';
 import type { Hold } from './hold.js';
 import type { CallRequest } from './request.js';
 
@@ -25,6 +25,8 @@ export interface Ticket {
   readonly model: string;
   /** The model's name at its provider. */
   readonly model_id: string;
+  /** The provider's names for those of the request's further models that it knows by another. */
+  readonly further_model_ids?: Readonly<Record<string, string>>;
   readonly provider: string | null;
   readonly source: ModelChoice['source'];
   /** The output limit to send: the caller's own, or else the one that the budget needs, if any. */
@@ -99,6 +101,7 @@ export function callAllowed(
     amount: dollars(amount ?? 0n),
     kind: request.kind,
     units: unitsOf(request),
+    chat_images: chatImagesOf(request, model) || undefined,
     model: model.name,
     price: storePrice(model.price),
     options: request.options,
@@ -189,10 +192,12 @@ export function decideAdmission(
 
   const allowed = callAllowed(scope, command, call, checked.value);
   const { hold } = allowed;
+  const further_model_ids = furtherModelIds(checked.value.further);
   const ticket = {
     hold_id: hold.id,
     model: model.name,
     model_id: model.id,
+    ...(further_model_ids && { further_model_ids }),
     provider: model.provider,
     source,
     max_output_tokens: output_limit ?? request.max_output_tokens,

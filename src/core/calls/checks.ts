@@ -1,5 +1,6 @@
 import { type BudgetAccount, type Quoted, refuseUnknownBudget, spendLimitsOf } from '../costs/spend-limit.js';
 import type { Labels } from '../labels.js';
+import type { Model } from '../models/model.js';
 import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
 import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
@@ -51,7 +52,12 @@ export function unitsOf({ kind, images = 1 }: CallRequest): number {
   return kind === 'image' ? Math.max(1, images) : 1;
 }
 
-function callCap({ kind }: CallRequest): CountedLimit {
+/** A model whose images have a price by the token may draw unasked. */
+export function chatImagesOf({ kind, options, choices }: CallRequest, { price }: Model): number {
+  return kind === 'chat' ? (options?.chat_images ?? (price.output_image === undefined ? 0 : choices)) : 0;
+}
+
+function callCap({ kind }: Pick<CallRequest, 'kind'>): CountedLimit {
   return {
     code: 'call_cap',
     key: `call_caps.${kind}`,
@@ -98,10 +104,12 @@ export function checkCall(policy: Policy, request: CallRequest, state: CallState
   if (!further.ok) return further;
 
   const isRetry = request.retry === true && mayRetry(lineage[0]);
+  const images = chatImagesOf(request, choice.value.model);
   const overCount: Refused | undefined =
     (isRetry ? undefined : checkCount(policy, lineage, STEPS, 1)) ??
     checkCount(policy, lineage, callCap(request), unitsOf(request)) ??
-    (request.may_make_images ? refuseUncountedImages(policy, lineage) : undefined);
+    (request.may_make_images ? refuseUncountedImages(policy, lineage) : undefined) ??
+    (images > 0 ? checkCount(policy, lineage, callCap({ kind: 'image' }), images) : undefined);
   if (overCount) return overCount;
 
   const spendLimits = spendLimitsOf(policy, lineage, state.account);

@@ -1,6 +1,6 @@
 import { storePrice, worstCase } from '../costs/cost.js';
 import type { PriceOptions } from '../costs/options.js';
-import type { Model } from '../models/model.js';
+import type { Model, Models } from '../models/model.js';
 import type { Money } from '../money.js';
 import type { Policy } from '../policy.js';
 import { accept, type Outcome, refuse } from '../refusal.js';
@@ -14,7 +14,12 @@ export interface FurtherModel {
   readonly asked: FurtherModelInput;
 }
 
-/** The provider runs them, so each must be a model of that provider, by its name in the policy or by its id. */
+/** A model of the same provider as `own`, by its name in the policy or by its id. */
+export function findBeside(models: Models, own: Model, name: string): Model | undefined {
+  const byId = [own, ...models.declared.map((each) => models.find(each))].filter((each) => each?.id === name);
+  return [models.find(name), ...byId].find((each) => each?.provider === own.provider);
+}
+
 export function findFurtherModels(
   { models }: Pick<Policy, 'models'>,
   own: Model,
@@ -23,10 +28,7 @@ export function findFurtherModels(
   const found: FurtherModel[] = [];
   for (const asked of further_models) {
     const name = asked.model;
-    const byId = [own, ...models.declared.map((each) => models.find(each))].filter(
-      (each) => each?.id === name,
-    );
-    const model = [models.find(name), ...byId].find((each) => each?.provider === own.provider);
+    const model = findBeside(models, own, name);
     if (!model) {
       const served = own.provider === null ? '' : `, with the provider "${own.provider}"`;
       return refuse(
@@ -44,11 +46,19 @@ export function holdFurtherModels(
   own: Model,
   further: readonly FurtherModel[] = [],
 ): Pick<Hold, 'model_id' | 'further'> {
-  if (further.length === 0) return {};
+  if (further.length === 0) return own.id === own.name ? {} : { model_id: own.id };
   return {
     model_id: own.id,
     further: further.map(({ model: { name, id, price } }) => ({ name, id, price: storePrice(price) })),
   };
+}
+
+/** The ids of the further models that the request calls by another name, if there are any. */
+export function furtherModelIds(further: readonly FurtherModel[] = []): Record<string, string> | undefined {
+  const renamed = further.filter(({ model, asked }) => model.id !== asked.model);
+  return renamed.length > 0
+    ? Object.fromEntries(renamed.map(({ model, asked }) => [asked.model, model.id]))
+    : undefined;
 }
 
 /** An output limit that providers take for any model. */

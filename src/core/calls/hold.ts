@@ -20,9 +20,11 @@ export interface Hold {
   readonly amount: Dollars;
   readonly kind: CallKind;
   readonly units: number;
+  /** What a chat call takes from the image cap. */
+  readonly chat_images?: number;
   readonly model: string;
   readonly price: StoredPrice;
-  /** The model's name at its provider, where a reply has to be told from that of a further model. */
+  /** The model's name at its provider. Default: `model`. */
   readonly model_id?: string;
   readonly further?: readonly { readonly name: string; readonly id: string; readonly price: StoredPrice }[];
   readonly options?: PriceOptions;

@@ -15,6 +15,7 @@ interface Posting {
   readonly spent: Money;
   readonly steps: number;
   readonly units: number;
+  readonly chatImages?: number;
 }
 
 const plus = (amount: Dollars, change: Money): Dollars => dollars(money(amount) + change);
@@ -23,13 +24,14 @@ const plus = (amount: Dollars, change: Money): Dollars => dollars(money(amount) 
 function post(
   state: State,
   hold: Hold,
-  { held, spent, steps, units }: Posting,
+  { held, spent, steps, units, chatImages }: Posting,
   adjust: (plan: Plan, isOwn: boolean) => Plan,
 ): Write[] {
   const writes = hold.plans.map((id, depth) => {
     const plan = planIn(state, id);
     const { counters } = plan;
     const calls = { ...counters.calls, [hold.kind]: (counters.calls[hold.kind] ?? 0) + units };
+    if (chatImages) calls.image = (calls.image ?? 0) + chatImages;
     const posted = {
       ...plan,
       held: plus(plan.held, held),
@@ -66,7 +68,13 @@ export function placeHold(state: State, { hold, at, facts }: CallAllowed): Write
     ...post(
       state,
       hold,
-      { held: money(hold.amount), spent: 0n, steps: is_retry ? 0 : 1, units: hold.units },
+      {
+        held: money(hold.amount),
+        spent: 0n,
+        steps: is_retry ? 0 : 1,
+        units: hold.units,
+        chatImages: hold.chat_images,
+      },
       adjust,
     ),
     ...changeSession(state, hold, (session) => joinTurn(session, hold, at)),
@@ -80,15 +88,14 @@ export function extendHold(state: State, hold: Hold, now: number): Write[] {
   ];
 }
 
-function chargeRecordOf({ hold, plan, actor, facts: { usage, cost, estimated } }: CallEnded): ChargeRecord {
+function chargeRecordOf({
+  hold,
+  plan,
+  actor,
+  facts: { model, usage, cost, estimated },
+}: CallEnded): ChargeRecord {
   // A hold from a format 1 store has neither its caller nor its time.
-  const {
-    id,
-    model,
-    account,
-    key = actor,
-    admitted_at: at = hold.expires_at - hold.lease_seconds * 1000,
-  } = hold;
+  const { id, account, key = actor, admitted_at: at = hold.expires_at - hold.lease_seconds * 1000 } = hold;
   return {
     id,
     at,
@@ -112,6 +119,7 @@ export function endHold(state: State, event: CallEnded): Write[] {
     spent: hold.expired ? cost - amount : cost,
     steps: 0,
     units: units - hold.units,
+    chatImages: event.chatImages - (hold.chat_images ?? 0),
   };
   const writes = post(state, hold, posting, (plan, isOwn) => ({
     ...plan,

@@ -1,48 +1,71 @@
-import { costOf, restorePrice } from '../costs/cost.js';
+import { type Bill, billFor } from '../costs/bill.js';
+import { restorePrice, totalCounts, type Usage } from '../costs/cost.js';
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
 import type { CallEnded } from '../events.js';
 import { dollars } from '../money.js';
 import type { State } from '../state.js';
 import { type CallEnd, type Charge, type Hold, isOpen, NO_CHARGE } from './hold.js';
 
-/** What a call is charged: its stated cost, else its usage at the admitted price, else its hold as an estimate. */
-export function chargeFor(hold: Hold, { usage, cost, released }: CallEnd): Charge {
-  if (released) return NO_CHARGE;
-  if (cost !== undefined) return { cost, estimated: false };
-  const price = restorePrice(hold.price);
+/** Nothing, where the usage is not whole or cannot be priced. */
+function billOf(hold: Hold, usage: Usage | undefined): Bill | undefined {
+  if (!usage || (hold.kind === 'chat' && (usage.output_tokens ?? usage.provider_cost) === undefined))
+    return undefined;
+  const { model: name, model_id: id = name, kind, options = {} } = hold;
+  const model = { name, id, price: restorePrice(hold.price) };
+  const further = (hold.further ?? []).map((each) => ({ ...each, price: restorePrice(each.price) }));
   // A reply may count only tokens, but the images that it was admitted for were made all the same.
   const images =
-    usage?.images ?? (hold.kind === 'image' && price.per_image !== undefined ? hold.units : undefined);
-  const complete = usage && (hold.kind !== 'chat' || usage.output_tokens !== undefined);
-  const priced = complete
-    ? costOf({ name: hold.model, price }, images === undefined ? usage : { ...usage, images })
-    : undefined;
-  return priced?.ok
-    ? { cost: dollars(priced.value), estimated: false }
+    usage.images ?? (kind === 'image' && model.price.per_image !== undefined ? hold.units : undefined);
+  const bill = billFor({ model, further, options, kind }, { ...usage, images });
+  return bill.ok ? bill.value : undefined;
+}
+
+function chargeWith(hold: Hold, { cost, released }: CallEnd, bill: Bill | undefined): Charge {
+  if (released) return NO_CHARGE;
+  if (cost !== undefined) return { cost, estimated: false };
+  return bill
+    ? { cost: dollars(bill.amount), estimated: bill.estimated }
     : { cost: hold.amount, estimated: true };
 }
 
+/** What a call is charged: its stated cost, else its usage at the admitted prices, else its hold as an estimate. */
+export function chargeFor(hold: Hold, end: CallEnd): Charge {
+  return chargeWith(hold, end, billOf(hold, end.usage));
+}
+
+/** Where the reply does not show how many images a chat made, it keeps what it was admitted for. */
+function chatImagesMade({ kind, chat_images = 0 }: Hold, { usage, released }: CallEnd): number {
+  if (kind !== 'chat' || released) return 0;
+  if (!usage) return chat_images;
+  return usage.images ?? (usage.output_image_tokens ? Math.max(1, chat_images) : 0);
+}
+
 export function callEnded(scope: Scope, hold: Hold, type: CallEnded['type'], end: CallEnd): CallEnded {
-  const { cost, estimated } = chargeFor(hold, end);
+  const bill = billOf(hold, end.usage);
+  const { cost, estimated } = chargeWith(hold, end, bill);
+  const model = bill?.model ?? hold.model;
   const { usage, released = false, failed = false } = end;
-  const imagesMade = hold.kind === 'image' ? (usage?.images ?? 0) : 0;
+  const imagesMade = hold.kind === 'image' ? (totalCounts(usage ?? {}).images ?? 0) : 0;
   return {
     type,
     result: 'allowed',
-    reason: `Charged $${cost}${estimated ? ', estimated,' : ''} for "${hold.model}" against a hold of $${hold.amount}.`,
+    reason: `Charged $${cost}${estimated ? ', estimated,' : ''} for "${model}" against a hold of $${hold.amount}.`,
     facts: {
       hold_id: hold.id,
-      model: hold.model,
+      model,
       held: hold.amount,
       cost,
       estimated,
       cost_stated: end.cost === undefined ? undefined : true,
+      priced_cost:
+        usage?.provider_cost === undefined || bill?.priced === undefined ? undefined : dollars(bill.priced),
       usage,
       failed: released || failed,
       corrects_expiry: hold.expired,
     },
     hold,
     units: released ? 0 : Math.max(hold.units, imagesMade),
+    chatImages: chatImagesMade(hold, end),
     ...stamp(scope, hold.plans[0] ?? ''),
     policy: hold.policy,
   };

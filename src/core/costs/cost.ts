@@ -127,7 +127,12 @@ function tokenLines(rates: TokenRates, usage: Pass): Line[] {
     ['input', usage.cache_read_tokens, rates.cache_read ?? input, MILLION],
     ['input', usage.cache_write_tokens, rates.cache_write ?? input, MILLION],
     ['input', usage.cache_write_1h_tokens, oneHourRate(rates), MILLION],
-    ['output', output_tokens - reasoning_tokens - output_audio_tokens - output_image_tokens, output, MILLION],
+    [
+      'output',
+      output_tokens - reasoning_tokens - output_audio_tokens - output_image_tokens,
+      output ?? rates.output_image,
+      MILLION,
+    ],
     ['output', reasoning_tokens, rates.reasoning ?? output, MILLION],
     ['output', output_audio_tokens, rates.output_audio ?? output, MILLION],
     ['output', output_image_tokens, rates.output_image ?? output, MILLION],

@@ -5,7 +5,7 @@ import { decideCorrection } from '../../core/calls/correct.js';
 import { type Hold, NO_CHARGE } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import { callEnded, chargeFor } from '../../core/calls/settle.js';
-import { storePrice } from '../../core/costs/cost.js';
+import { storePrice, type Usage } from '../../core/costs/cost.js';
 import { type Decision, denialIn, type Scope } from '../../core/decision.js';
 import type {
   CallAllowed,
@@ -196,6 +196,10 @@ function noteCost(
   step.note({ type: 'cost', side, amount: cost - takenBack, estimated: (estimated ? cost : 0n) - takenBack });
 }
 
+/** What the provider charged for one model says nothing of another. */
+const onAnotherModel = (usage: Usage | undefined): Usage | undefined =>
+  usage && { ...usage, model: undefined, provider_cost: undefined };
+
 /** Ends a call at the point in the trail where it ended then, so that holds overlap as they did. */
 export function replayEnd(step: ReplayStep, { type, facts }: Recorded<CallEnded>): void {
   const hold = step.state.get('hold', facts.hold_id) as ReplayedHold | undefined;
@@ -204,7 +208,7 @@ export function replayEnd(step: ReplayStep, { type, facts }: Recorded<CallEnded>
   if (!hold) return;
 
   const end = {
-    usage: facts.usage,
+    usage: hold.rerouted ? onAnotherModel(facts.usage) : facts.usage,
     cost: isHistory || facts.cost_stated ? facts.cost : undefined,
     failed: facts.failed,
     released: type === 'release',
@@ -219,7 +223,10 @@ export function replayEnd(step: ReplayStep, { type, facts }: Recorded<CallEnded>
   const other =
     model === null
       ? NO_CHARGE
-      : chargeFor({ ...hold, model, price: storePrice(modelNamed(step.scope.policy, model).price) }, end);
+      : chargeFor(
+          { ...hold, model, price: storePrice(modelNamed(step.scope.policy, model).price) },
+          model === hold.model ? end : { ...end, usage: onAnotherModel(end.usage) },
+        );
   step.note({ type: 'shadow_cost', tier, cost: money(ended.facts.cost), if_active: money(other.cost) });
 }
 

@@ -4,19 +4,23 @@ import { estimateWithLimit } from './estimate.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import type { ReplyFacts } from './format.js';
 import { addedLimit, jsonFormat } from './json-body.js';
-import { fieldsOf, itemsOf, type JsonFields, parseReply, requestedTool, textIn, usageIn } from './reply.js';
+import { fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
+import { errorIn, parseReply, requestedTool, usageIn } from './reply.js';
 
 // Server tools have other types, and have already run when we see them.
 const isToolUse = ({ type }: JsonFields): boolean => type === 'tool_use';
 
 export function readMessage(text: string): ReplyFacts {
-  const { content, usage } = parseReply(text);
-  return {
-    usage: usageIn(usage),
-    tools: itemsOf(content)
-      .filter(isToolUse)
-      .map(({ name, input }) => requestedTool(name, input)),
-  };
+  const reply = parseReply(text);
+  const { content, usage } = reply;
+  return (
+    errorIn(reply) ?? {
+      usage: usageIn(usage, reply),
+      tools: itemsOf(content)
+        .filter(isToolUse)
+        .map(({ name, input }) => requestedTool(name, input)),
+    }
+  );
 }
 
 function messageEvents(): EventFormat {
@@ -24,6 +28,9 @@ function messageEvents(): EventFormat {
   const usage: Record<string, unknown> = {};
   // The first event's output count is provisional.
   let usageIsFinal = false;
+  // What the message would say of its bill if it had come whole.
+  let message: JsonFields = {};
+  const handOvers: JsonFields[] = [];
   function noteUsage(reported: unknown): void {
     for (const [key, value] of Object.entries(fieldsOf(reported))) usage[key] = value ?? usage[key];
   }
@@ -38,24 +45,29 @@ function messageEvents(): EventFormat {
         case 'message_stop':
           return { kind: 'last' };
         case 'message_start': {
-          const { usage: opening, content } = fieldsOf(event.message);
+          message = fieldsOf(event.message);
+          const { usage: opening, content, stop_reason } = message;
+          // A turn in which the model did not run comes whole in this event.
+          usageIsFinal = typeof stop_reason === 'string';
           noteUsage(opening);
           for (const block of itemsOf(content).filter(isToolUse)) calls.set(block, { block, text: '' });
           return { kind: calls.size > 0 ? 'tool' : 'content' };
         }
         case 'message_delta':
           noteUsage(event.usage);
+          message = { ...message, ...fieldsOf(event.delta) };
           usageIsFinal = typeof fieldsOf(event.usage).output_tokens === 'number';
           return { kind: 'content' };
       }
       const block = fieldsOf(event.content_block);
+      if (block.type === 'fallback') handOvers.push(block);
       if (isToolUse(block)) calls.set(event.index, { block, text: '' });
       const call = calls.get(event.index);
       if (call) call.text += textIn(fieldsOf(event.delta).partial_json);
       return { kind: call ? 'tool' : 'content' };
     },
     facts: () => ({
-      usage: usageIsFinal ? usageIn(usage) : undefined,
+      usage: usageIsFinal ? usageIn(usage, { ...message, content: handOvers }) : undefined,
       tools: [...calls.values()].map(({ block, text }) => requestedTool(block.name, text || block.input)),
     }),
     errorEvent: (refusal) => eventText(JSON.stringify(errorBody('anthropic', refusal)), 'error'),

@@ -1,3 +1,4 @@
+import { SAFE_OUTPUT_LIMIT } from '../../core/calls/further-models.js';
 import type { Limits } from '../../core/limits.js';
 import type { Model } from '../../core/models/model.js';
 import { anthropicMessages, readMessage } from './anthropic-messages.js';
@@ -5,7 +6,8 @@ import { plainEvents, readEvents } from './event-stream.js';
 import type { OutgoingBody, WireCall, WireFormat } from './format.js';
 import { openaiChat, readChatReply } from './openai-chat.js';
 import { encodeForm, openaiTranscriptions, readTranscript } from './openai-transcriptions.js';
-import { fieldsOf, itemsOf, type JsonFields, parseReply, textIn } from './reply.js';
+import { fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
+import { parseReply } from './reply.js';
 
 /** What a task or a recording sends to a model: text, with or without an image, or else sound to transcribe. */
 export interface ModelInput {
@@ -26,9 +28,6 @@ interface Composed {
   readonly wire: WireCall;
   readonly readOutput: (reply: string) => ModelOutput;
 }
-
-// Anthropic needs a limit, and every one of its models takes this one.
-const SAFE_OUTPUT_LIMIT = 4096;
 
 const base64 = (bytes: Uint8Array): string => Buffer.from(bytes).toString('base64');
 
@@ -59,8 +58,8 @@ function chatRequest({ text = '', png }: ModelInput, limits: Limits): Composed {
     format: openaiChat,
     wire: callOf(
       limits,
-      ({ model_id, max_output_tokens }) =>
-        asJsonBody({ model: model_id, messages, max_completion_tokens: max_output_tokens }),
+      ({ model_id, max_output_tokens }, { output_limit_key }) =>
+        asJsonBody({ model: model_id, messages, [output_limit_key]: max_output_tokens }),
       readChatReply,
     ),
     readOutput(reply): ModelOutput {
@@ -82,6 +81,7 @@ function messagesRequest({ text = '', png }: ModelInput, model: Model, limits: L
       ]
     : text;
   const messages = [{ role: 'user', content }];
+  // Anthropic needs a limit.
   const most = model.max_output_tokens ?? Math.min(SAFE_OUTPUT_LIMIT, model.context_tokens ?? Infinity);
   return {
     format: anthropicMessages,

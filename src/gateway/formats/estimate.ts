@@ -2,6 +2,8 @@ import type { CallInput } from '../../core/calls/request.js';
 import { isMapping } from '../../core/json.js';
 import type { Needs } from '../../core/routing/capabilities.js';
 import { TextLength } from '../tokens.js';
+import { fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
+import { livesAnHour, readOptions, usesSearchPlugin } from './request-options.js';
 
 /** What a request puts before the model. */
 interface Prompt {
@@ -12,6 +14,8 @@ interface Prompt {
   images: number;
   /** Files and sound, whose length in tokens cannot be told from the request. */
   attachments: number;
+  audio: boolean;
+  oneHourCache: boolean;
   tools: boolean;
   /** The provider adds input of its own: a stored conversation, or what a hosted tool finds. */
   hosted: boolean;
@@ -26,6 +30,9 @@ const ATTACHED_PARTS = new Set([
   'item_reference',
   'input_video',
   'video_url',
+  'audio_url',
+  'file_url',
+  'document_url',
 ]);
 const HOSTED_KEYS = [
   'previous_response_id',
@@ -33,10 +40,33 @@ const HOSTED_KEYS = [
   'web_search_options',
   'mcp_servers',
   'container',
+  'resumption',
+  'search_parameters',
 ];
-const CLIENT_TOOL = /^(function|custom|namespace|local_shell|apply_patch|(bash|text_editor|memory)_\d+)$/;
+const CLIENT_TOOL =
+  /^(function|custom|namespace|local_shell|apply_patch|computer(_use_preview)?|(bash|text_editor|memory|computer|(computer|browser)_toolset)_\d+)$/;
 // Labels and opaque blobs, which the model does not read as text.
 const UNREAD_KEYS = new Set(['type', 'role', 'id', 'cache_control', 'signature', 'encrypted_content']);
+
+function isHostedTool({ type, environment, execution }: JsonFields): boolean {
+  if (type === 'shell') return (fieldsOf(environment).type ?? 'local') !== 'local';
+  return typeof type === 'string' && execution !== 'client' && !CLIENT_TOOL.test(type);
+}
+
+function usesProviderState(body: JsonFields): boolean {
+  const { thread, prompt, extra_body } = body;
+  return (
+    HOSTED_KEYS.some((key) => body[key]) ||
+    isMapping(prompt) ||
+    (Boolean(thread) && fieldsOf(thread).type !== 'create') ||
+    Boolean(fieldsOf(fieldsOf(extra_body).google).cached_content) ||
+    usesSearchPlugin(body)
+  );
+}
+
+/** Sound is a part of its own, or an earlier spoken answer that the provider has kept. */
+const isAudio = ({ type, role, audio }: JsonFields): boolean =>
+  type === 'input_audio' || type === 'audio_url' || (role === 'assistant' && isMapping(audio));
 
 function isAttachment({ type, source }: Readonly<Record<string, unknown>>): boolean {
   if (type !== 'document') return typeof type === 'string' && ATTACHED_PARTS.has(type);
@@ -51,8 +81,10 @@ function addContent(prompt: Prompt, content: unknown): void {
     if (typeof part === 'string') prompt.texts.push(part);
     else if (typeof part === 'number') prompt.unreadBytes++;
     else if (Array.isArray(part)) for (const item of part) unread.push(item);
-    else if (!isMapping(part)) continue;
-    else if (typeof part.type === 'string' && IMAGE_PARTS.has(part.type)) prompt.images++;
+    if (!isMapping(part)) continue;
+    prompt.oneHourCache ||= livesAnHour(part.cache_control);
+    prompt.audio ||= isAudio(part);
+    if (typeof part.type === 'string' && IMAGE_PARTS.has(part.type)) prompt.images++;
     else if (isAttachment(part)) prompt.attachments++;
     else {
       if ('role' in part || 'type' in part) prompt.messages++;
@@ -74,16 +106,16 @@ export function readPrompt(body: Readonly<Record<string, unknown>>): Prompt {
     messages: 0,
     images: 0,
     attachments: 0,
+    audio: false,
+    oneHourCache: false,
     tools: false,
-    hosted: HOSTED_KEYS.some((key) => body[key]) || isMapping(body.prompt),
+    hosted: usesProviderState(body),
   };
   addContent(prompt, [body.system, body.instructions, body.messages, body.input, body.prompt]);
   for (const tools of [body.tools, body.functions]) {
     if (!Array.isArray(tools) || tools.length === 0) continue;
     prompt.tools = true;
-    prompt.hosted ||= tools.some(
-      (tool) => isMapping(tool) && typeof tool.type === 'string' && !CLIENT_TOOL.test(tool.type),
-    );
+    prompt.hosted ||= itemsOf(tools).some(isHostedTool);
     prompt.texts.push(JSON.stringify(tools));
   }
   for (const format of [body.response_format, body.text, body.output_config, body.output_format]) {
@@ -119,6 +151,14 @@ const FRAMING_TOKENS = 64;
 const TOKENS_PER_MESSAGE = 8;
 const TOOL_PREAMBLE_TOKENS = 1500;
 const TOKENS_PER_IMAGE = 12_000;
+// The request only names these tools, and the provider writes out their definitions.
+const TOKENS_PER_BUILT_IN_TOOL = 2000;
+const TOKENS_PER_TOOLSET = 12_000;
+
+function definitionTokens({ type }: JsonFields): number {
+  if (textIn(type).includes('_toolset_')) return TOKENS_PER_TOOLSET;
+  return /^(computer|shell)/.test(textIn(type)) ? TOKENS_PER_BUILT_IN_TOOL : 0;
+}
 
 const READ_KEYS = new Set([
   'model',
@@ -131,7 +171,10 @@ const READ_KEYS = new Set([
   'functions',
 ]);
 
-export interface RequestEstimate extends Pick<CallInput, 'max_output_tokens' | 'open_ended'> {
+export interface RequestEstimate extends Pick<
+  CallInput,
+  'max_output_tokens' | 'open_ended' | 'options' | 'further_models'
+> {
   readonly needs: Needs;
   readonly input_tokens: number;
   readonly choices: number;
@@ -168,13 +211,18 @@ export function estimateWithLimit(
     FRAMING_TOKENS +
     prompt.messages * TOKENS_PER_MESSAGE +
     (prompt.tools ? TOOL_PREAMBLE_TOKENS : 0) +
+    itemsOf(body.tools).reduce((sum, tool) => sum + definitionTokens(tool), 0) +
     prompt.images * TOKENS_PER_IMAGE;
+  // `best_of` writes and bills that many answers, and returns `n` of them.
+  const choices = Math.max(1, ...counts(body.n, body.best_of));
+  const { audio: audio_input, oneHourCache: one_hour_cache, attachments } = prompt;
   return {
     needs,
     input_tokens: needs.length.at_most + prompt.unreadBytes + bytesOfOtherFields(body) + allowances,
     max_output_tokens: limits.length > 0 ? Math.max(...limits) : undefined,
-    choices: Math.max(1, ...counts(body.n)),
-    open_ended: prompt.hosted || prompt.attachments > 0 || undefined,
+    choices,
+    open_ended: prompt.hosted || audio_input || attachments > 0 || undefined,
+    ...readOptions(body, choices, { audio_input, one_hour_cache, files: attachments > 0 }),
   };
 }
 

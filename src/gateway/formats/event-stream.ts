@@ -4,12 +4,18 @@ import { howToRaise } from '../../core/limits.js';
 import type { Refusal } from '../../core/refusal.js';
 import { errorBody } from './errors.js';
 import type { ReplyEvent, ReplyFacts, StreamReader } from './format.js';
-import { type JsonFields, parseReply, textIn } from './reply.js';
+import { type JsonFields, textIn } from './fields.js';
+import { parseReply } from './reply.js';
 
 /** What one wire format knows of its server-sent events. */
 export interface EventFormat {
   /** Takes in one event and gives its kind, with any other `data` to send in its place. Null drops the event. */
-  classify(data: string): { readonly kind: ReplyEvent['kind']; readonly data?: string } | null;
+  classify(data: string): {
+    readonly kind: ReplyEvent['kind'];
+    readonly data?: string;
+    /** It only announces a reply, and the model may not have started. */
+    readonly announces?: boolean;
+  } | null;
   /** Whether the reply is whole although the stream closed with no last event. */
   isWhole?(): boolean;
   facts(): ReplyFacts;
@@ -25,12 +31,14 @@ export function readEvents(format: EventFormat, largestEvent: number): StreamRea
   const decoder = new TextDecoder();
   const events: ReplyEvent[] = [];
   let fault: Error | undefined;
+  let first: ReplyEvent['kind'] | undefined;
   const parser = createParser({
     maxBufferSize: largestEvent,
     onEvent({ data, event, id }) {
       if (fault || data === '') return;
       try {
         const read = format.classify(data);
+        if (read && read.kind !== 'keepalive' && !read.announces) first ??= read.kind;
         if (read) events.push({ kind: read.kind, text: eventText(read.data ?? data, event, id) });
       } catch (error) {
         fault = error as Error;
@@ -61,7 +69,8 @@ export function readEvents(format: EventFormat, largestEvent: number): StreamRea
       const last = feed(`${decoder.decode()}\n\n`);
       return !fault && format.isWhole?.() ? [...last, { kind: 'last', text: '' }] : last;
     },
-    facts: () => format.facts(),
+    hasBegun: () => first !== undefined,
+    facts: () => (first === 'failure' ? { ...format.facts(), errored: true } : format.facts()),
     errorEvent: (refusal) => format.errorEvent(refusal),
   };
 }

@@ -3,6 +3,7 @@ import type { CallRequest } from '../../core/calls/request.js';
 import type { Usage } from '../../core/costs/cost.js';
 import type { Limits } from '../../core/limits.js';
 import type { Api } from '../../core/models/model.js';
+import type { ProviderSettings } from '../../core/policy.js';
 import type { Outcome, Refusal } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
 
@@ -13,6 +14,8 @@ export interface ReplyFacts {
   readonly tools: readonly RequestedTool[];
   /** The reply is billed but unusable, so sending the request again counts as a retry, not a new step. */
   readonly failed?: boolean;
+  /** The provider's own error came in place of a reply. It costs only the usage that it reports. */
+  readonly errored?: boolean;
 }
 
 export interface ReplyEvent {
@@ -28,6 +31,8 @@ export interface StreamReader {
   read(bytes: Uint8Array): ReplyEvent[];
   /** The events that the end of the stream completes. */
   end(): ReplyEvent[];
+  /** Whether any of the reply has come, beyond an announcement. */
+  hasBegun(): boolean;
   facts(): ReplyFacts;
   errorEvent(refusal: Refusal): string;
 }
@@ -61,7 +66,7 @@ export interface WireCall {
   /** What the request's own field says of the end user. */
   readonly endUser?: string;
   /** The body as it came, but for the model's name, the output limit and the request for usage. */
-  outgoing(ticket: Ticket): OutgoingBody | Promise<OutgoingBody>;
+  outgoing(ticket: Ticket, provider: ProviderSettings): OutgoingBody | Promise<OutgoingBody>;
   /** Throws when the reply is not in this format. */
   readReply(text: string): ReplyFacts;
   readStream(): StreamReader;

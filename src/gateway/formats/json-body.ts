@@ -6,7 +6,8 @@ import type { Api } from '../../core/models/model.js';
 import { accept, mapOutcome, type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import { layoutOf, refuseOversized, setMembers, utf8 } from '../../text/json.js';
 import type { OutgoingBody, WireCall, WireFormat } from './format.js';
-import { fieldsOf, type JsonFields } from './reply.js';
+import { fieldsOf, type JsonFields } from './fields.js';
+import { checkOptions, withModelIds } from './request-options.js';
 
 export interface JsonBody {
   readonly fields: JsonFields;
@@ -17,7 +18,7 @@ export interface JsonBody {
 }
 
 // A provider might read an odd value here differently from us, and use more than is held.
-const COUNTS = ['n', 'max_tokens', 'max_completion_tokens', 'max_output_tokens'];
+const COUNTS = ['n', 'best_of', 'max_tokens', 'max_completion_tokens', 'max_output_tokens'];
 
 function checkCounts(fields: JsonFields): Refused | undefined {
   const odd = COUNTS.find((key) => !Number.isSafeInteger(fields[key] ?? 0) || Number(fields[key] ?? 0) < 0);
@@ -50,6 +51,7 @@ function readJsonBody(bytes: Uint8Array, limits: Limits): Outcome<JsonBody> {
   }
   return (
     checkCounts(fields) ??
+    checkOptions(fields) ??
     accept({
       fields,
       textOf(key) {
@@ -57,7 +59,15 @@ function readJsonBody(bytes: Uint8Array, limits: Limits): Outcome<JsonBody> {
         return span && text.slice(span.start, span.end);
       },
       outgoing: (ticket, changes) => ({
-        body: setMembers(text, { model: JSON.stringify(ticket.model_id), ...changes }, layout),
+        body: setMembers(
+          text,
+          {
+            model: JSON.stringify(ticket.model_id),
+            ...withModelIds(fields, ticket.further_model_ids),
+            ...changes,
+          },
+          layout,
+        ),
         contentType: 'application/json',
       }),
     })

@@ -1,3 +1,4 @@
+import type { Usage } from '../../core/costs/cost.js';
 import { isMapping } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
@@ -7,7 +8,8 @@ import { estimateWithLimit } from './estimate.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import type { ReplyFacts } from './format.js';
 import { addedLimit, type JsonBody, jsonFormat } from './json-body.js';
-import { fieldsOf, itemsOf, type JsonFields, parseReply, requestedTool, textIn, usageIn } from './reply.js';
+import { fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
+import { errorIn, isRequested, parseReply, requestedTool, usageIn } from './reply.js';
 
 interface ToolPart {
   readonly index: unknown;
@@ -33,10 +35,23 @@ function toolPartsOf(message: unknown): ToolPart[] {
   });
 }
 
+function withImages(usage: Usage | undefined, images: number): Usage | undefined {
+  return usage && images > 0 ? { ...usage, images } : usage;
+}
+
+const imagesIn = (message: unknown): number => itemsOf(fieldsOf(message).images).length;
+
 export function readChatReply(text: string): ReplyFacts {
-  const { choices, usage } = parseReply(text);
-  const parts = itemsOf(choices).flatMap(({ message }) => toolPartsOf(message));
-  return { usage: usageIn(usage), tools: parts.map((part) => requestedTool(part.name, part.arguments)) };
+  const reply = parseReply(text);
+  const messages = itemsOf(reply.choices).map(({ message }) => message);
+  const images = messages.reduce((sum: number, message) => sum + imagesIn(message), 0);
+  const tools = messages.flatMap(toolPartsOf).map((part) => requestedTool(part.name, part.arguments));
+  return (
+    errorIn(reply) ?? {
+      usage: withImages(usageIn(reply.usage, reply), images),
+      tools: tools.filter(isRequested),
+    }
+  );
 }
 
 /** Joins the parts of parallel tool calls, which arrive interleaved. */
@@ -69,7 +84,11 @@ function chatEvents(wantsUsage: boolean, choiceCount: number): EventFormat {
   const assembly = new ToolAssembly();
   const finished = new Set<unknown>();
   let usage: unknown;
+  let model: unknown;
+  let service_tier: unknown;
+  let images = 0;
   let done = false;
+  let failed = false;
   const isWhole = (): boolean => done || finished.size >= choiceCount;
   return {
     classify(data) {
@@ -78,23 +97,37 @@ function chatEvents(wantsUsage: boolean, choiceCount: number): EventFormat {
         return { kind: 'last' };
       }
       const chunk = parseReply(data);
-      if (chunk.error) return { kind: 'failure' };
       const choices = itemsOf(chunk.choices);
+      // Groq and Moonshot have places of their own for it.
+      const reported =
+        chunk.usage ?? fieldsOf(chunk.x_groq).usage ?? choices.findLast((each) => each.usage)?.usage;
+      model = chunk.model || model;
+      service_tier = chunk.service_tier ?? service_tier;
+      if (chunk.error) {
+        failed = true;
+        usage = reported ?? (isWhole() ? usage : undefined);
+        return { kind: 'failure' };
+      }
       let kind: 'content' | 'tool' = 'content';
       for (const { index = 0, delta, finish_reason } of choices) {
         if (finish_reason) finished.add(index);
+        images += imagesIn(delta);
         for (const part of toolPartsOf(delta)) {
+          if (part.id === '' && part.name === '' && !part.arguments) continue;
           kind = 'tool';
           assembly.add(index, part);
         }
       }
       // Some servers count as they go, and a count from half way is not the call's usage.
-      usage = chunk.usage ?? (isWhole() ? usage : undefined);
-      if (wantsUsage || !chunk.usage) return { kind };
+      if (!failed) usage = reported ?? (isWhole() ? usage : undefined);
+      if (wantsUsage || !chunk.usage) return { kind, announces: choices.length === 0 && !reported };
       return choices.length === 0 ? null : { kind, data: setMembers(data, { usage: 'null' }) };
     },
     isWhole,
-    facts: () => ({ usage: isWhole() ? usageIn(usage) : undefined, tools: assembly.tools() }),
+    facts: () => ({
+      usage: isWhole() || failed ? withImages(usageIn(usage, { model, service_tier }), images) : undefined,
+      tools: assembly.tools().filter(isRequested),
+    }),
     errorEvent: (refusal) => eventText(JSON.stringify(errorBody('openai', refusal))),
   };
 }
@@ -117,12 +150,15 @@ export const openaiChat = jsonFormat('openai', '/chat/completions', (body, limit
   return accept({
     model,
     bounds: { kind: 'chat', ...bounds },
-    outgoing: (ticket) =>
+    outgoing: (ticket, { output_limit_key, stream_usage }) =>
       body.outgoing(ticket, {
-        max_completion_tokens: addedLimit(ticket, bounds.max_output_tokens),
-        stream_options: stream && !wantsUsage ? withUsage(body) : undefined,
+        // A provider that reads only `max_tokens` would run past a limit that the caller gave under the other key.
+        ...(output_limit_key === 'max_tokens' && (body.fields.max_tokens ?? null) === null
+          ? { max_tokens: ticket.max_output_tokens?.toString() }
+          : { [output_limit_key]: addedLimit(ticket, bounds.max_output_tokens) }),
+        stream_options: stream && stream_usage && !wantsUsage ? withUsage(body) : undefined,
       }),
     readReply: readChatReply,
-    readStream: () => readEvents(chatEvents(wantsUsage, bounds.choices), limits.reply_bytes),
+    readStream: () => readEvents(chatEvents(wantsUsage, Number(body.fields.n) || 1), limits.reply_bytes),
   });
 });

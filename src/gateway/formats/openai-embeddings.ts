@@ -1,7 +1,8 @@
 import { accept } from '../../core/refusal.js';
 import { plainEvents, readEvents } from './event-stream.js';
 import { jsonFormat } from './json-body.js';
-import { fieldsOf, parseReply, usageIn } from './reply.js';
+import { fieldsOf } from './fields.js';
+import { errorIn, parseReply, usageIn } from './reply.js';
 
 export const openaiEmbeddings = jsonFormat('openai', '/embeddings', (body, limits) => {
   return accept({
@@ -10,8 +11,14 @@ export const openaiEmbeddings = jsonFormat('openai', '/embeddings', (body, limit
     bounds: { kind: 'embedding', input_tokens: Buffer.byteLength(body.textOf('input') ?? '') },
     outgoing: (ticket) => body.outgoing(ticket),
     readReply(text) {
-      const { prompt_tokens, total_tokens } = fieldsOf(parseReply(text, JSON.parse).usage);
-      return { usage: usageIn({ prompt_tokens: prompt_tokens ?? total_tokens }), tools: [] };
+      const reply = parseReply(text, JSON.parse);
+      const { prompt_tokens, total_tokens, cost } = fieldsOf(reply.usage);
+      return (
+        errorIn(reply) ?? {
+          usage: usageIn({ prompt_tokens: prompt_tokens ?? total_tokens, cost }),
+          tools: [],
+        }
+      );
     },
     readStream: () =>
       readEvents(

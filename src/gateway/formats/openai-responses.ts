@@ -1,3 +1,4 @@
+import type { Usage } from '../../core/costs/cost.js';
 import { canonicalJson } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
@@ -6,15 +7,39 @@ import { estimateWithLimit } from './estimate.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import type { ReplyFacts } from './format.js';
 import { addedLimit, jsonFormat } from './json-body.js';
-import { fieldsOf, itemsOf, type JsonFields, parseReply, requestedTool, textIn, usageIn } from './reply.js';
+import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
+import { errorIn, isRequested, parseReply, requestedTool, usageIn } from './reply.js';
 
-/** Items that ask the client to act have a `call_id`. Hosted tools have none, and have already run. */
-function isToolCall({ type, call_id }: JsonFields): boolean {
+/** A shell in the provider's container, and xAI's searches of X, look like calls for the client. */
+function ranAtProvider({ type, call_id, environment, execution }: JsonFields): boolean {
+  if (type === 'shell_call') return textIn(fieldsOf(environment).type).startsWith('container');
+  if (type === 'custom_tool_call') return textIn(call_id).startsWith('xs_call');
+  return type === 'tool_search_call' && execution === 'server';
+}
+
+/** Items that ask the client to act have a `call_id`. Most hosted tools have none, and have already run. */
+function isToolCall(item: JsonFields): boolean {
+  const { type, call_id = null } = item;
   return (
     type === 'function_call' ||
     type === 'mcp_approval_request' ||
-    (call_id !== undefined && textIn(type).endsWith('_call'))
+    (call_id !== null && textIn(type).endsWith('_call') && !ranAtProvider(item))
   );
+}
+
+/** Opening a page that a search found has no fee. */
+function isSearch({ type, action }: JsonFields): boolean {
+  return /^(web|x)_search_call$/.test(textIn(type)) && (fieldsOf(action).type ?? 'search') === 'search';
+}
+
+function usageOf(response: JsonFields): Usage | undefined {
+  const usage = usageIn(response.usage, response);
+  if (!usage) return undefined;
+  const made = itemsOf(response.output).filter(({ status }) => status !== 'failed');
+  const counted = countIn(fieldsOf(fieldsOf(response.tool_usage).web_search).num_requests);
+  const searches = usage.searches ?? counted ?? made.filter(isSearch).length;
+  const images = made.filter(({ type }) => type === 'image_generation_call').length;
+  return { ...usage, ...(searches > 0 && { searches }), ...(images > 0 && { images }) };
 }
 
 function toolOf(item: JsonFields): RequestedTool {
@@ -23,15 +48,17 @@ function toolOf(item: JsonFields): RequestedTool {
 }
 
 function readReply(text: string): ReplyFacts {
-  const { output, usage } = parseReply(text);
-  return { usage: usageIn(usage), tools: itemsOf(output).filter(isToolCall).map(toolOf) };
+  const response = parseReply(text);
+  const tools = itemsOf(response.output).filter(isToolCall).map(toolOf).filter(isRequested);
+  return errorIn(response) ?? { usage: usageOf(response), tools };
 }
 
+const ANNOUNCEMENTS = new Set(['response.created', 'response.queued', 'response.in_progress']);
 const ENDS = new Set(['response.completed', 'response.incomplete']);
 
 function responseEvents(): EventFormat {
   const calls = new Map<unknown, JsonFields>();
-  let usage: unknown;
+  let usage: Usage | undefined;
   let sequence = -1;
   return {
     classify(data) {
@@ -40,7 +67,7 @@ function responseEvents(): EventFormat {
       if (typeof event.sequence_number === 'number') sequence = event.sequence_number;
       if (ENDS.has(type) || type === 'response.failed') {
         const response = fieldsOf(event.response);
-        usage = response.usage;
+        usage = usageOf(response);
         // A client may act on the streamed items or on the final list, so whatever is in either is checked.
         const spelling = (item: JsonFields): string => canonicalJson([item.call_id ?? item.id, toolOf(item)]);
         const streamed = new Set([...calls.values()].map(spelling));
@@ -49,16 +76,19 @@ function responseEvents(): EventFormat {
         return { kind: ENDS.has(type) ? 'last' : 'failure' };
       }
       if (type === 'error' || event.error) return { kind: 'failure' };
+      if (ANNOUNCEMENTS.has(type)) return { kind: 'content', announces: true };
 
       const key = event.output_index;
       const known = calls.get(key);
       if (isToolCall(fieldsOf(event.item))) calls.set(key, fieldsOf(event.item));
+      else if (ranAtProvider(fieldsOf(event.item)) && known?.id === fieldsOf(event.item).id)
+        calls.delete(key);
       else if (known && type === 'response.function_call_arguments.delta') {
         calls.set(key, { ...known, arguments: textIn(known.arguments) + textIn(event.delta) });
       }
       return { kind: calls.has(key) ? 'tool' : 'content' };
     },
-    facts: () => ({ usage: usageIn(usage), tools: [...calls.values()].map(toolOf) }),
+    facts: () => ({ usage, tools: [...calls.values()].map(toolOf).filter(isRequested) }),
     errorEvent(refusal) {
       // The published event is flat, but the API also sends, and its clients look for, a nested error.
       const flat = {

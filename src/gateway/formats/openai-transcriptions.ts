@@ -3,32 +3,44 @@ import type { Usage } from '../../core/costs/cost.js';
 import { accept, refuse } from '../../core/refusal.js';
 import { plainEvents, readEvents } from './event-stream.js';
 import type { OutgoingBody, ReplyFacts, WireFormat } from './format.js';
-import { fieldsOf, type JsonFields, parseReply, usageIn } from './reply.js';
+import { fieldsOf, type JsonFields, textIn } from './fields.js';
+import { errorIn, parseReply, usageIn } from './reply.js';
+import { asked } from './request-options.js';
+import { webmLength } from './webm.js';
 
 // 6 kbit/s, the lowest rate of Opus.
 const LEAST_BYTES_PER_SECOND = 750;
 
 async function longestDuration(file: Blob): Promise<number> {
   const { parseBuffer } = await import('music-metadata');
-  const metadata = await parseBuffer(new Uint8Array(await file.arrayBuffer()), undefined, {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const metadata = await parseBuffer(bytes, undefined, {
     duration: true,
     skipCovers: true,
   }).catch(() => undefined);
   const declared = metadata?.format.duration ?? 0;
   // Providers round up to a whole second.
-  return Math.ceil(declared > 0 && Number.isFinite(declared) ? declared : file.size / LEAST_BYTES_PER_SECOND);
+  if (declared > 0 && Number.isFinite(declared)) return Math.ceil(declared);
+  const { seconds = 0, unreadBytes = file.size } = webmLength(bytes) ?? {};
+  return Math.ceil(seconds + unreadBytes / LEAST_BYTES_PER_SECOND);
 }
 
+/** A reply may have both a length and tokens, and the model's price decides which count. */
 function usageOf({ usage, duration }: JsonFields): Usage | undefined {
+  const reported = fieldsOf(usage);
   const seconds =
-    fieldsOf(usage).seconds ?? (typeof duration === 'string' && duration ? Number(duration) : duration);
-  return usageIn(seconds === undefined ? usage : { seconds });
+    reported.seconds ??
+    reported.prompt_audio_seconds ??
+    (typeof duration === 'string' && duration ? Number(duration) : duration);
+  // Mistral's total includes the sound, which would pass for output.
+  return usageIn({ ...reported, seconds, total_tokens: undefined }) ?? usageIn({ seconds });
 }
 
 /** A transcript may also be plain text or subtitles, which report no usage. */
 export function readTranscript(text: string): ReplyFacts {
   try {
-    return { usage: usageOf(parseReply(text, JSON.parse)), tools: [] };
+    const reply = parseReply(text, JSON.parse);
+    return errorIn(reply) ?? { usage: usageOf(reply), tools: [] };
   } catch {
     return { tools: [] };
   }
@@ -56,7 +68,11 @@ export const openaiTranscriptions: WireFormat = {
     }
     return accept({
       model: form.get('model'),
-      bounds: { kind: 'transcription', audio_seconds: await longestDuration(file) },
+      bounds: {
+        kind: 'transcription',
+        audio_seconds: await longestDuration(file),
+        ...asked({ prompt_tokens: Buffer.byteLength(textIn(form.get('prompt'))) || undefined }),
+      },
       outgoing: (ticket) => encodeForm(form, ticket),
       readReply: readTranscript,
       readStream: () =>

@@ -2,15 +2,11 @@ import type { Usage } from '../../core/costs/cost.js';
 import { isJson, isMapping } from '../../core/json.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
 import { hasRepeatedKey, parseExactly } from '../../text/json.js';
+import { type JsonFields, textIn } from './fields.js';
+import type { ReplyFacts } from './format.js';
 import { readUsage } from './usage.js';
 
 const DEEPEST_ARGUMENTS = 64;
-
-export type JsonFields = Readonly<Record<string, unknown>>;
-
-export const fieldsOf = (value: unknown): JsonFields => (isMapping(value) ? value : {});
-export const itemsOf = (value: unknown): JsonFields[] => (Array.isArray(value) ? value.map(fieldsOf) : []);
-export const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');
 
 export function parseReply(text: string, parse: (text: string) => unknown = parseExactly): JsonFields {
   let parsed: unknown;
@@ -23,9 +19,24 @@ export function parseReply(text: string, parse: (text: string) => unknown = pars
   throw new SyntaxError('it sent something other than a JSON object');
 }
 
-export function usageIn(reported: unknown): Usage | undefined {
-  const usage = readUsage({ usage: reported });
+/** `reply` is what the usage came in, which may name the model and its service tier. */
+export function usageIn(reported: unknown, reply: JsonFields = {}): Usage | undefined {
+  const usage = readUsage({ ...reply, usage: reported });
   return usage.ok ? usage.value : undefined;
+}
+
+/** Some providers send their status before they have a result, and so report a failure inside a 200. */
+export function errorIn(reply: JsonFields): ReplyFacts | undefined {
+  if (!reply.error && reply.type !== 'error') return undefined;
+  const results = [reply.choices, reply.output, reply.content, reply.data, reply.text];
+  if (results.some((result) => (Array.isArray(result) ? result.length > 0 : textIn(result) !== '')))
+    return undefined;
+  return { usage: usageIn(reply.usage, reply), tools: [], errored: true };
+}
+
+/** Some servers fill in a blank tool call where the model made none. */
+export function isRequested({ name, arguments: given }: RequestedTool): boolean {
+  return name !== '' || !isMapping(given) || Object.keys(given).length > 0;
 }
 
 /** A tool call, from arguments that are data or JSON text. Text that is not JSON, or repeats a key, stays text. */

@@ -1,84 +1,219 @@
-import type { Usage } from '../../core/costs/cost.js';
+import type { Pass, Usage } from '../../core/costs/cost.js';
+import { LONGEST_OPTION, type RateOptions, STANDARD } from '../../core/costs/options.js';
 import { describeValue, faultAt, type PlacedFault, withoutPlace } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
+import { dollars, type Dollars, parseMoney } from '../../core/money.js';
 import { accept, type Outcome, refuseInput } from '../../core/refusal.js';
+import { fieldsOf, itemsOf, type JsonFields } from './fields.js';
 
-/**
- * Reads the usage object of OpenAI chat, OpenAI responses or Anthropic messages, or a reply that holds
- * one. OpenAI counts cached tokens inside its input; Anthropic counts them beside it.
- */
-export function readUsage(reported: unknown): Outcome<Usage> {
-  const usage = isMapping(reported) && isMapping(reported.usage) ? reported.usage : reported;
-  const faults: PlacedFault[] = [];
-  function count(...path: string[]): number | undefined {
+/** Reads the count at a path, and notes a fault if it is not one. */
+type Counter = (...path: string[]) => number | undefined;
+
+function counterOf(usage: unknown, faults: PlacedFault[]): Counter {
+  return (...path) => {
     const value = path.reduce((node, key) => (isMapping(node) ? node[key] : undefined), usage);
     if (value === undefined || value === null) return undefined;
     const whole = !/seconds|minutes/.test(path[0] ?? '');
     if (typeof value === 'number' && value >= 0 && Number.isSafeInteger(whole ? value : Math.ceil(value)))
       return value;
     const expected = whole ? 'a whole number' : 'a number';
-    faults.push(
-      faultAt(
-        path,
-        'invalid_value',
-        `must be ${expected} that is not negative, but it is ${describeValue(value)}.`,
-      ),
-    );
+    const message = `must be ${expected} that is not negative, but it is ${describeValue(value)}.`;
+    faults.push(faultAt(path, 'invalid_value', message));
     return 0;
-  }
+  };
+}
 
+const largest = (...counts: (number | undefined)[]): number => Math.max(...counts.map((count) => count ?? 0));
+
+function aboveZero(counts: Readonly<Record<string, number>>): Record<string, number> {
+  return Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0));
+}
+
+/** OpenAI counts cached tokens inside its input; Anthropic counts them beside it. */
+function readInput(count: Counter, faults: PlacedFault[]): { readonly whole?: number; readonly pass: Pass } {
   const prompt = count('prompt_tokens');
   const input = prompt ?? count('input_tokens');
   const details = prompt === undefined ? 'input_tokens_details' : 'prompt_tokens_details';
   const readInside = count(details, 'cached_tokens');
   const writtenInside = count(details, 'cache_write_tokens');
-  const read = readInside ?? count('cache_read_input_tokens') ?? count('prompt_cache_hit_tokens') ?? 0;
+  const read = largest(
+    readInside,
+    count('cache_read_input_tokens'),
+    count('prompt_cache_hit_tokens'), // DeepSeek
+    count('cached_tokens'), // Moonshot, Together
+    count('num_cached_tokens'), // Mistral
+    count('prompt_token_details', 'cached_tokens'), // Mistral
+  );
   const forAnHour = count('cache_creation', 'ephemeral_1h_input_tokens') ?? 0;
-  const forMinutes = count('cache_creation', 'ephemeral_5m_input_tokens') ?? 0;
-  const written = Math.max(
-    writtenInside ?? count('cache_creation_input_tokens') ?? 0,
-    forAnHour + forMinutes,
+  let written = largest(
+    writtenInside,
+    count('cache_creation_input_tokens'),
+    count(details, 'cache_creation_input_tokens'), // Alibaba
+    forAnHour + (count('cache_creation', 'ephemeral_5m_input_tokens') ?? 0),
   );
   const inclusive = prompt !== undefined || readInside !== undefined || writtenInside !== undefined;
+  // Gemini, through OpenRouter, writes a cache and reads it in one call, and reports those tokens twice.
+  if (inclusive && read + written > (input ?? 0) && written <= (input ?? 0))
+    written = Math.max(forAnHour, written - read);
+  const fresh = (input ?? 0) - (inclusive ? read + written : 0);
+  if (fresh < 0) {
+    const message = `counts ${read + written} cached tokens in an input of only ${input ?? 0}.`;
+    faults.push(faultAt([details], 'invalid_value', message));
+  }
+  const audio = Math.min(
+    fresh,
+    largest(
+      count(details, 'audio_tokens'),
+      count('input_token_details', 'audio_tokens'), // OpenAI's transcriptions
+      count('audio_prompt_tokens'), // Azure
+    ),
+  );
+  return {
+    whole: input === undefined && read + written === 0 ? undefined : fresh + read + written,
+    pass: {
+      // Perplexity bills what its searches found as input, and counts it apart.
+      input_tokens: fresh + (count('citation_tokens') ?? 0),
+      ...aboveZero({
+        cache_read_tokens: read,
+        cache_write_tokens: written - forAnHour,
+        cache_write_1h_tokens: forAnHour,
+        input_audio_tokens: audio,
+        input_image_tokens: Math.min(fresh - audio, count(details, 'image_tokens') ?? 0),
+      }),
+    },
+  };
+}
+
+/** xAI, Gemini and Perplexity leave reasoning out of the output count. The first two have it in the total. */
+function readOutput(count: Counter, input: number | undefined): Pass {
+  const completion = count('completion_tokens');
+  const stated = completion ?? count('output_tokens');
+  const details = completion === undefined ? 'output_tokens_details' : 'completion_tokens_details';
   const total = count('total_tokens');
-  const output =
-    count('completion_tokens') ??
-    count('output_tokens') ??
-    (total === undefined || input === undefined ? undefined : Math.max(0, total - input));
+  const rest = total === undefined || input === undefined ? undefined : Math.max(0, total - input);
+  if (stated === undefined && rest === undefined) return {};
+
+  const reasoning = largest(count(details, 'reasoning_tokens'), count('reasoning_tokens'));
+  const isApart = reasoning > (stated ?? Infinity) || count('citation_tokens') !== undefined;
+  const output = largest(rest, (stated ?? 0) + (isApart ? reasoning : 0));
+  const audio = Math.min(output, count(details, 'audio_tokens') ?? 0);
+  const image = Math.min(output - audio, count(details, 'image_tokens') ?? 0);
+  return {
+    output_tokens: output,
+    ...aboveZero({
+      reasoning_tokens: Math.min(output - audio - image, largest(reasoning, output - (stated ?? output))),
+      output_audio_tokens: audio,
+      output_image_tokens: image,
+    }),
+  };
+}
+
+function readCounts(usage: unknown, faults: PlacedFault[]): Pass {
+  const count = counterOf(usage, faults);
+  const { whole, pass } = readInput(count, faults);
+  const output = readOutput(count, whole);
   const images = count('images');
   const minutes = count('audio_minutes');
   const seconds =
     count('seconds') ?? count('audio_seconds') ?? (minutes === undefined ? undefined : minutes * 60);
-
-  const fresh = (input ?? 0) - (inclusive ? read + written : 0);
-  if (fresh < 0)
-    faults.push(
-      faultAt(
-        [details],
-        'invalid_value',
-        `counts ${read + written} cached tokens in an input of only ${input ?? 0}.`,
-      ),
-    );
-  if (
-    input === undefined &&
-    ((images ?? seconds) === undefined || output !== undefined || read + written > 0)
-  ) {
-    faults.push(
-      faultAt(
-        [],
-        'missing_key',
-        'has no count of the input. Give prompt_tokens or input_tokens, or else images or seconds.',
-      ),
-    );
+  const { prompt_tokens, input_tokens } = fieldsOf(usage);
+  if ((prompt_tokens ?? input_tokens ?? null) === null) {
+    const message =
+      'has no count of the input. Give prompt_tokens or input_tokens, or else images or seconds.';
+    if ((images ?? seconds) === undefined || (whole ?? output.output_tokens) !== undefined)
+      faults.push(faultAt([], 'missing_key', message));
   }
-  if (faults.length > 0) return refuseInput('The usage', faults.map(withoutPlace));
-  return accept({
-    input_tokens: fresh,
-    ...(output !== undefined && { output_tokens: output }),
-    ...(read > 0 && { cache_read_tokens: read }),
-    ...(written > forAnHour && { cache_write_tokens: written - forAnHour }),
-    ...(forAnHour > 0 && { cache_write_1h_tokens: forAnHour }),
+  const xai = (tool: string): number => count('server_side_tool_usage_details', tool) ?? 0;
+  const searches = largest(
+    count('server_tool_use', 'web_search_requests'),
+    count('num_search_queries'),
+    xai('web_search_calls') + xai('x_search_calls'),
+  );
+  return {
+    ...pass,
+    ...output,
     ...(images !== undefined && { images }),
     ...(seconds !== undefined && { audio_seconds: seconds }),
+    ...aboveZero({ searches }),
+  };
+}
+
+const PLAIN_RATES = /^(default|standard(_only)?|on_demand|global|not_available)$/;
+
+/** The service tier, speed and region in a request or a reply. `auto` leaves the choice open, so it says nothing. */
+export function rateOptionsIn({ service_tier, speed, inference_geo }: JsonFields): RateOptions {
+  const named = Object.entries({ service_tier, speed, region: inference_geo }).flatMap(([key, value]) =>
+    typeof value === 'string' && value !== '' && value !== 'auto'
+      ? [[key, PLAIN_RATES.test(value) ? STANDARD : value.slice(0, LONGEST_OPTION)] as const]
+      : [],
+  );
+  return Object.fromEntries(named);
+}
+
+const TICKS_IN_DOLLAR = 1e10;
+
+function statedCost({ cost, cost_in_usd_ticks, is_byok, cost_details }: JsonFields): Dollars | undefined {
+  const amounts = [
+    isMapping(cost) ? cost.total_cost : cost, // Perplexity; OpenRouter
+    typeof cost_in_usd_ticks === 'number' ? cost_in_usd_ticks / TICKS_IN_DOLLAR : undefined, // xAI
+    // With the caller's own key at the vendor, OpenRouter's cost is only its fee.
+    is_byok === true ? fieldsOf(cost_details).upstream_inference_cost : undefined,
+  ].filter((amount): amount is number => typeof amount === 'number' && amount >= 0);
+  const total = amounts.length > 0 ? parseMoney(amounts.reduce((a, b) => a + b).toFixed(12)) : undefined;
+  return total === undefined ? undefined : dollars(total);
+}
+
+const LONGEST_MODEL_NAME = 200;
+const modelIn = ({ model }: JsonFields): string | undefined =>
+  typeof model === 'string' && model !== '' ? model.slice(0, LONGEST_MODEL_NAME) : undefined;
+
+// Anthropic reports the tokens of a refusal before any output, but in these categories does not bill them.
+const UNBILLED_REFUSALS: readonly unknown[] = [null, 'cyber', 'cryptanalysis', 'general_harms'];
+
+function isUnbilledRefusal({ output_tokens }: JsonFields, refusal: unknown): boolean {
+  return output_tokens === 0 && UNBILLED_REFUSALS.includes(fieldsOf(refusal).category ?? null);
+}
+
+/** Anthropic's own counts are those of the model that answered, without compactions, advisors and attempts that declined. */
+function readIterations(
+  usage: JsonFields,
+  reply: JsonFields,
+  faults: PlacedFault[],
+): Pick<Usage, 'model' | 'passes'> {
+  const iterations = itemsOf(usage.iterations);
+  const isAttempt = ({ type }: JsonFields): boolean => type === 'message' || type === 'fallback_message';
+  const answered = modelIn(iterations.findLast(isAttempt) ?? {});
+  const handOvers = itemsOf(reply.content).filter(({ type }) => type === 'fallback');
+  const passes = iterations
+    .filter((iteration) => {
+      if (!isAttempt(iteration)) return true;
+      const model = modelIn(iteration);
+      const handOver = handOvers.find(({ from }) => modelIn(fieldsOf(from)) === model);
+      return model !== undefined && model !== answered && !isUnbilledRefusal(iteration, handOver?.trigger);
+    })
+    .map((iteration) => {
+      const model = modelIn(iteration);
+      return { ...readCounts(iteration, faults), ...(model !== undefined && { model }) };
+    });
+  const model = answered ?? modelIn(reply);
+  return { ...(model !== undefined && { model }), ...(passes.length > 0 && { passes }) };
+}
+
+/** Reads the usage object of OpenAI chat, OpenAI responses or Anthropic messages, or a reply that holds one. */
+export function readUsage(reported: unknown): Outcome<Usage> {
+  const reply = isMapping(reported) && isMapping(reported.usage) ? reported : {};
+  const usage = fieldsOf(reply.usage ?? reported);
+  const faults: PlacedFault[] = [];
+  const counts = readCounts(usage, faults);
+  const iterations = readIterations(usage, reply, faults);
+  if (faults.length > 0) return refuseInput('The usage', faults.map(withoutPlace));
+  const isFree = reply.stop_reason === 'refusal' && isUnbilledRefusal(usage, reply.stop_details);
+  const provider_cost = statedCost(usage);
+  return accept({
+    ...(isFree ? { input_tokens: 0, output_tokens: 0 } : counts),
+    ...rateOptionsIn(reply),
+    ...rateOptionsIn(usage),
+    ...iterations,
+    ...(provider_cost !== undefined && { provider_cost }),
   });
 }

@@ -37,9 +37,24 @@ export function known<T extends object>(facts: T): T {
   return Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined)) as T;
 }
 
-/** `over` wins field by field, also inside the price. */
+const TABLES = ['images', 'search_sizes', 'service_tiers', 'speeds', 'regions'] as const;
+
+/** `over` wins field by field, also inside the price and its tables. */
 export function overlay(under: ModelFacts, over: ModelFacts): ModelFacts {
-  return { ...under, ...known(over), price: { ...under.price, ...known(over.price) } };
+  // One fee that is stated for every search also replaces the fees by size.
+  const below =
+    over.price.per_search === undefined ? under.price : known({ ...under.price, search_sizes: undefined });
+  const price = { ...below, ...known(over.price) };
+  for (const key of TABLES)
+    if (price[key]) Object.assign(price, { [key]: { ...below[key], ...over.price[key] } });
+  return { ...under, ...known(over), price };
+}
+
+const ROUTER = /(^|[/-])(auto|auto-model|(model[-_])?router|bodybuilder|fusion|pareto-code)$/;
+
+/** A router costs what the model that it picks costs. Catalogs write that as zero. */
+export function isUnpricedRouter(name: string, { input, output }: TokenPrice, family?: unknown): boolean {
+  return input === 0n && !output && (ROUTER.test(name) || ROUTER.test(String(family)));
 }
 
 export const asEntry = (value: unknown): CatalogEntry => (isMapping(value) ? value : {});
@@ -69,6 +84,14 @@ export function asMoney(value: unknown, scale: number): Money | undefined {
 /** Rates as a catalog gives them, by the number of tokens above which they apply: 0 for the base rates. */
 export type RawRates = Map<number, Partial<Record<RateName, unknown>>>;
 
+const PART_RATES = new Set<RateName>([
+  'input_audio',
+  'input_image',
+  'reasoning',
+  'output_audio',
+  'output_image',
+]);
+
 /** One rate that cannot be right puts all the others in doubt, and the price is then unknown. */
 export function tokenPrice(raw: RawRates, scale: number): TokenPrice {
   let base: TokenRates = {};
@@ -79,7 +102,8 @@ export function tokenPrice(raw: RawRates, scale: number): TokenPrice {
       if (given[name] === undefined || given[name] === null) continue;
       const rate = asMoney(given[name], scale);
       if (rate === undefined || isUnitMistake(rate)) return {};
-      rates[name] = rate;
+      // Catalogs write 0 for a kind of token that has no rate of its own.
+      if (rate > 0n || !PART_RATES.has(name)) rates[name] = rate;
     }
     if (above_tokens === 0) base = rates;
     else if (Object.keys(rates).length > 0) tiers.push({ above_tokens, ...rates });

@@ -1,5 +1,6 @@
 import { isMapping } from '../../core/json.js';
-import type { ModelFacts, Price, RateName } from '../../core/models/model.js';
+import type { ModelFacts, Price, RateName, TokenPrice } from '../../core/models/model.js';
+import type { Money } from '../../core/money.js';
 import {
   asCount,
   asEntry,
@@ -8,6 +9,7 @@ import {
   asNumber,
   type CatalogIndex,
   type CatalogEntry,
+  isUnpricedRouter,
   known,
   type RawRates,
   tokenPrice,
@@ -19,6 +21,11 @@ const RATE_KEYS = new Map<string, RateName>([
   ['cache_read_input_token_cost', 'cache_read'],
   ['cache_creation_input_token_cost', 'cache_write'],
   ['cache_creation_input_token_cost_above_1hr', 'cache_write_1h'],
+  ['input_cost_per_audio_token', 'input_audio'],
+  ['input_cost_per_image_token', 'input_image'],
+  ['output_cost_per_reasoning_token', 'reasoning'],
+  ['output_cost_per_audio_token', 'output_audio'],
+  ['output_cost_per_image_token', 'output_image'],
 ]);
 const ABOVE = /^(.+)_above_(\d{1,9})k_tokens$/;
 
@@ -31,10 +38,13 @@ function isModel(name: string, entry: unknown): entry is CatalogEntry {
   return isMapping(entry) && !NOT_A_MODEL.test(name) && Object.keys(entry).some((key) => MODEL_KEY.test(key));
 }
 
-function rawRates(entry: CatalogEntry): RawRates {
+/** A service tier's keys are the standard ones with a `suffix`. */
+function rawRates(entry: CatalogEntry, suffix = ''): RawRates {
   const raw: RawRates = new Map();
   const collect = (source: CatalogEntry, from: number): void => {
-    for (const [key, value] of Object.entries(source)) {
+    for (const [whole, value] of Object.entries(source)) {
+      if (!whole.endsWith(suffix)) continue;
+      const key = whole.slice(0, whole.length - suffix.length);
       const [, stem = key, thousands] = ABOVE.exec(key) ?? [];
       const rate = RATE_KEYS.get(stem);
       const above = thousands === undefined ? from : Number(thousands) * 1000;
@@ -42,6 +52,9 @@ function rawRates(entry: CatalogEntry): RawRates {
     }
   };
   collect(entry, 0);
+  // DeepSeek's older name for the rate of a cache read.
+  const base = raw.get(0);
+  if (base && suffix === '') base.cache_read ??= entry.input_cost_per_token_cache_hit;
   for (const tier of Array.isArray(entry.tiered_pricing) ? entry.tiered_pricing.map(asEntry) : []) {
     const from: unknown = Array.isArray(tier.range) ? tier.range[0] : undefined;
     const above = asNumber(from) === 0 ? 0 : asCount(from);
@@ -65,7 +78,74 @@ function unitPrice(entry: CatalogEntry): Price {
   return rates.length > 0 ? { per_audio_minute: asMoney(Math.max(...rates), 60) } : {};
 }
 
-function factsOf(entry: CatalogEntry): ModelFacts {
+/** A table of what is known, or nothing. */
+function tableOf<T>(rows: readonly (readonly [string, T | undefined])[]): Record<string, T> | undefined {
+  const given = rows.filter((row): row is readonly [string, T] => row[1] !== undefined);
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
+}
+
+function optionPrices(entry: CatalogEntry): Price {
+  const serviceTier = (name: string): TokenPrice | undefined => {
+    const price = tokenPrice(rawRates(entry, `_${name}`), 1_000_000);
+    return price.input === undefined || price.output === undefined ? undefined : price;
+  };
+  const factor = (value: unknown): Money | undefined => asMoney(value, 1) || undefined;
+  const special = asEntry(entry.provider_specific_entry);
+  return {
+    service_tiers: tableOf(['priority', 'flex'].map((name) => [name, serviceTier(name)])),
+    speeds: tableOf([['fast', factor(special.fast)]]),
+    regions: tableOf(
+      ['us', 'eu'].map((name) => [
+        name,
+        factor(special[name] ?? entry[`regional_processing_uplift_multiplier_${name}`]),
+      ]),
+    ),
+  };
+}
+
+function fees(name: string, entry: CatalogEntry): Price {
+  const bySize = asEntry(entry.search_context_cost_per_query);
+  const sizes = tableOf(
+    ['low', 'medium', 'high'].map((size) => [size, asMoney(bySize[`search_context_size_${size}`], 1)]),
+  );
+  const isSonar = entry.litellm_provider === 'perplexity' && name.includes('sonar');
+  return {
+    per_request: asMoney(entry.input_cost_per_request, 1),
+    // Perplexity's default size is low, and OpenAI's is medium.
+    per_search: isSonar ? sizes?.low : sizes?.medium,
+    search_sizes: new Set(Object.values(sizes ?? {})).size > 1 ? sizes : undefined,
+    always_searches: (sizes && (isSonar || /-search-(preview|api)/.test(name))) || undefined,
+  };
+}
+
+// An image's price at one quality and size is an entry of its own, such as `azure/hd/1024-x-1792/dall-e-3`.
+const IMAGE_VARIANT = /^(.+?\/)??(?:(standard|hd|low|medium|high)\/)?(\d+)-x-(\d+)\/([^/]+)$/;
+
+/** The prices of each model's images, by the model's name. */
+function imagePrices(entries: ReadonlyMap<string, CatalogEntry>): Map<string, Record<string, Money>> {
+  const prices = new Map<string, Record<string, Money>>();
+  for (const [name, entry] of entries) {
+    const [, vendor = '', quality, width, height, model] =
+      (name.includes('-x-') && IMAGE_VARIANT.exec(name)) || [];
+    if (model === undefined) continue;
+    // A rate by the pixel was cut short when it was derived, so the price is rounded back to a tenth of a cent.
+    const byPixel = Number(
+      ((asNumber(entry.input_cost_per_pixel) ?? 0) * Number(width) * Number(height)).toFixed(3),
+    );
+    const price = asMoney(entry.output_cost_per_image ?? entry.input_cost_per_image ?? byPixel, 1);
+    const key = `${quality === undefined ? '' : `${quality}/`}${width}x${height}`;
+    if (price) prices.set(vendor + model, { ...prices.get(vendor + model), [key]: price });
+  }
+  return prices;
+}
+
+function priceOf(name: string, entry: CatalogEntry, images: Price['images']): Price {
+  const tokens = tokenPrice(rawRates(entry), 1_000_000);
+  if (isUnpricedRouter(name, tokens)) return {};
+  return known({ ...tokens, ...unitPrice(entry), ...optionPrices(entry), ...fees(name, entry), images });
+}
+
+function factsOf(name: string, entry: CatalogEntry, images: Price['images']): ModelFacts {
   return known({
     tool_calling: asFlag(entry.supports_function_calling),
     reasoning: asFlag(entry.supports_reasoning),
@@ -73,19 +153,21 @@ function factsOf(entry: CatalogEntry): ModelFacts {
     // Never `max_tokens`, which is the output limit for most models.
     context_tokens: asCount(entry.max_input_tokens),
     max_output_tokens: asCount(entry.max_output_tokens),
-    price: known({ ...tokenPrice(rawRates(entry), 1_000_000), ...unitPrice(entry) }),
+    price: priceOf(name, entry, images),
   });
 }
 
 export function indexLiteLlm(data: CatalogEntry): CatalogIndex {
   const entries = new Map<string, CatalogEntry>();
   for (const [name, entry] of Object.entries(data)) if (isModel(name, entry)) entries.set(name, entry);
+  const images = imagePrices(entries);
   return {
     size: entries.size,
     names: () => entries.keys(),
     find(name, vendor) {
-      const entry = (vendor && entries.get(`${vendor.name}/${name}`)) ?? entries.get(name);
-      return entry && factsOf(entry);
+      const key = vendor && entries.has(`${vendor.name}/${name}`) ? `${vendor.name}/${name}` : name;
+      const entry = entries.get(key);
+      return entry && factsOf(key, entry, images.get(key));
     },
   };
 }

@@ -1,6 +1,7 @@
 import { isMapping } from '../../core/json.js';
 import {
   type ModelFacts,
+  OUTPUT_RATES,
   type Price,
   type RateName,
   TOKEN_RATES,
@@ -12,6 +13,7 @@ import {
   asFlag,
   type CatalogEntry,
   type CatalogIndex,
+  isUnpricedRouter,
   known,
   type RawRates,
   tokenPrice,
@@ -36,10 +38,9 @@ function dearestRates(prices: readonly Price[], above: number): TokenRates {
   );
   const dearest = (name: RateName): bigint | undefined => {
     if (inForce.every((rates) => rates[name] === undefined)) return undefined;
-    // A vendor with no cache rate bills those tokens as input.
-    return ascending(inForce.map((rates) => rates[name] ?? (name === 'output' ? undefined : rates.input))).at(
-      -1,
-    );
+    // A vendor with no rate for a kind of token bills it as plain input or output.
+    const plain = OUTPUT_RATES.some((each) => each === name) ? 'output' : 'input';
+    return ascending(inForce.map((rates) => rates[name] ?? rates[plain])).at(-1);
   };
   return known(Object.fromEntries(TOKEN_RATES.map((name) => [name, dearest(name)])));
 }
@@ -74,6 +75,15 @@ function rawRates(cost: CatalogEntry): RawRates {
   return raw;
 }
 
+function priceOf(entry: CatalogEntry): Price {
+  const price = tokenPrice(rawRates(asEntry(entry.cost)), 1);
+  if (isUnpricedRouter(String(entry.id), price, entry.family)) return {};
+  // There is no key for the rate of image tokens. It is the output rate of a model that only draws.
+  const { output } = asEntry(entry.modalities);
+  const onlyDraws = Array.isArray(output) && output.join() === 'image';
+  return onlyDraws && price.output ? { ...price, output_image: price.output } : price;
+}
+
 function factsOf(entry: CatalogEntry): ModelFacts {
   const limit = asEntry(entry.limit);
   const { input } = asEntry(entry.modalities);
@@ -85,7 +95,7 @@ function factsOf(entry: CatalogEntry): ModelFacts {
     vision: Array.isArray(input) ? input.includes('image') : undefined,
     context_tokens: asCount(window),
     max_output_tokens: asCount(limit.output),
-    price: tokenPrice(rawRates(asEntry(entry.cost)), 1),
+    price: priceOf(entry),
   });
 }
 
@@ -95,8 +105,9 @@ export function indexModelsDev(data: CatalogEntry): CatalogIndex {
   for (const [vendor, listing] of Object.entries(data)) {
     for (const [id, entry] of Object.entries(asEntry(asEntry(listing).models))) {
       if (!isMapping(entry)) continue;
-      qualified.set(`${vendor}/${id}`, entry);
-      offers.set(id, (offers.get(id) ?? new Map<string, CatalogEntry>()).set(vendor, entry));
+      const named = entry.id === id ? entry : { ...entry, id };
+      qualified.set(`${vendor}/${id}`, named);
+      offers.set(id, (offers.get(id) ?? new Map<string, CatalogEntry>()).set(vendor, named));
     }
   }
   return {

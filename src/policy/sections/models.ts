@@ -4,7 +4,8 @@ import type { Model, ModelFacts, Models } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Catalog } from '../catalogs/catalog.js';
-import { overlay, type Vendor } from '../catalogs/facts.js';
+import { known, overlay, type Vendor } from '../catalogs/facts.js';
+import { hostRegion } from '../hosts.js';
 import { type Member, textSchema } from '../section.js';
 import { priceSchema, readPrice } from './price.js';
 
@@ -56,7 +57,13 @@ function readModel(name: string, member: Member, sources: ModelSources): Model |
   const vendor =
     provider === null ? undefined : { name: provider, api: sources.providers.get(provider)?.api };
   const facts = overlay(fromCatalogs(sources.catalogs, id, vendor) ?? { price: {} }, own);
-  return { name, id, provider, ...facts, api: vendor?.api };
+  const address = sources.providers.get(provider ?? '')?.base_url;
+  const region = address === undefined ? undefined : hostRegion(address);
+  // Rates that the policy states are taken to be what this provider bills.
+  const { regions = {} } = own.price.input === undefined ? facts.price : own.price;
+  const host_factor = new Map(Object.entries(regions)).get(region ?? '');
+  const price = known({ ...facts.price, host_factor });
+  return { name, id, provider, ...facts, price, api: vendor?.api };
 }
 
 export function readModels(

@@ -1,5 +1,11 @@
 import * as z from 'zod';
-import { type Price, type PriceTier, TOKEN_RATES, type TokenRates } from '../../core/models/model.js';
+import {
+  type Price,
+  type PriceTier,
+  TOKEN_RATES,
+  type TokenPrice,
+  type TokenRates,
+} from '../../core/models/model.js';
 import { dollars, dollarsSchema, type Money, money } from '../../core/money.js';
 import { isUnitMistake, known } from '../catalogs/facts.js';
 import type { Member } from '../section.js';
@@ -15,7 +21,14 @@ const rates = {
   output: amountSchema('Dollars for a million output tokens.'),
   cache_read: amountSchema('Dollars for a million tokens read from the cache.'),
   cache_write: amountSchema('Dollars for a million tokens written to the cache.'),
-  cache_write_1h: amountSchema('Dollars for a million tokens written to a cache that lives an hour.'),
+  cache_write_1h: amountSchema(
+    'Dollars for a million tokens written to a cache that lives an hour. Default: twice the input rate.',
+  ),
+  input_audio: amountSchema('Dollars for a million input tokens of sound.'),
+  input_image: amountSchema('Dollars for a million input tokens of images. Default: the input rate.'),
+  reasoning: amountSchema('Dollars for a million reasoning tokens. Default: the output rate.'),
+  output_audio: amountSchema('Dollars for a million output tokens of sound.'),
+  output_image: amountSchema('Dollars for a million output tokens of images.'),
 };
 
 const priceTierSchema = z.strictObject({
@@ -26,11 +39,36 @@ const priceTierSchema = z.strictObject({
   ...rates,
 });
 
-export const priceSchema = z.strictObject({
+const tokenPriceSchema = z.strictObject({
   ...rates,
-  per_image: amountSchema('Dollars for one generated image.'),
-  per_audio_minute: amountSchema('Dollars for one minute of transcribed audio.'),
   tiers: z.array(priceTierSchema).nullish().describe('Other rates for long requests.'),
+});
+
+const A_FACTOR = 'must be a factor above 0, such as 1.1';
+const factor = z
+  .number({ error: A_FACTOR })
+  .positive(A_FACTOR)
+  .max(1000, 'must be a factor of at most 1000, such as 1.1')
+  .transform((value) => money(value.toFixed(9)))
+  .optional();
+const amounts = z.record(z.string(), amount).nullish();
+const factors = z.record(z.string(), factor).nullish();
+
+export const priceSchema = z.strictObject({
+  ...tokenPriceSchema.shape,
+  per_image: amountSchema('Dollars for one generated image.'),
+  images: amounts.describe('Dollars for one image, by QUALITY/SIZE or SIZE, such as hd/1024x1792.'),
+  per_audio_minute: amountSchema('Dollars for one minute of transcribed audio.'),
+  per_request: amountSchema('Dollars for each request, beside its tokens.'),
+  per_search: amountSchema('Dollars for each web search.'),
+  search_sizes: amounts.describe('Dollars for each web search, by search_context_size: low, medium or high.'),
+  always_searches: z.boolean().optional().describe('Whether it searches once for every request, unasked.'),
+  service_tiers: z
+    .record(z.string(), tokenPriceSchema)
+    .nullish()
+    .describe('Token rates by service_tier, such as priority or flex.'),
+  speeds: factors.describe('A factor on every token rate, by speed, such as fast.'),
+  regions: factors.describe('A factor on every token rate, by region, such as us.'),
 });
 
 function readRate(member: Member): Money | undefined {
@@ -62,12 +100,45 @@ function readTiers(list: Member): PriceTier[] | undefined {
   return [...tiers.values()].sort((a, b) => a.above_tokens - b.above_tokens);
 }
 
+function readTable<T>(
+  table: Member,
+  read: (member: Member, name: string) => T | undefined,
+): Record<string, T> | undefined {
+  if (table.absent) return undefined;
+  const rows = [...table.entries()].flatMap(([name, member]) => {
+    const value = read(member, name);
+    return value === undefined ? [] : [[name, value] as const];
+  });
+  return Object.fromEntries(rows);
+}
+
+function readServiceTier(member: Member): TokenPrice {
+  const tiers = readTiers(member.section(tokenPriceSchema).member('tiers'));
+  const price = known({ ...readRates(member), tiers });
+  if (member.child('input').absent || member.child('output').absent)
+    member.fail('missing_key', 'needs both "input" and "output", in dollars for a million tokens.');
+  return price;
+}
+
+function readImagePrice(member: Member, name: string): Money | undefined {
+  if (/^([\w-]+\/)?\d+x\d+$/.test(name)) return member.read(amount);
+  return member.fail('invalid_value', 'must be named QUALITY/SIZE or SIZE, such as hd/1024x1792 or 512x512.');
+}
+
 export function readPrice(member: Member): Price {
   const price = member.section(priceSchema);
   return {
     ...readRates(member),
     per_image: price.read('per_image'),
+    images: readTable(price.member('images'), readImagePrice),
     per_audio_minute: price.read('per_audio_minute'),
+    per_request: price.read('per_request'),
+    per_search: price.read('per_search'),
+    search_sizes: readTable(price.member('search_sizes'), (each) => each.read(amount)),
+    always_searches: price.read('always_searches'),
+    service_tiers: readTable(price.member('service_tiers'), readServiceTier),
+    speeds: readTable(price.member('speeds'), (each) => each.read(factor)),
+    regions: readTable(price.member('regions'), (each) => each.read(factor)),
     tiers: readTiers(price.member('tiers')),
   };
 }

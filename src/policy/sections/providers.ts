@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { APIS } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
+import { hostDefaults } from '../hosts.js';
 import type { Member } from '../section.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
@@ -23,6 +24,18 @@ export const providerSchema = z.strictObject({
     .max(86_400)
     .optional()
     .describe('The longest wait for the first byte of a reply, and for each later one. Default: 600.'),
+  output_limit_key: z
+    .enum(['max_completion_tokens', 'max_tokens'])
+    .optional()
+    .describe(
+      'The key for an output limit that is added to a chat request. Default: what the host is known to take.',
+    ),
+  stream_usage: z
+    .boolean()
+    .optional()
+    .describe(
+      'Whether stream_options is added to a chat stream, to ask for its usage. Default: what the host is known to take.',
+    ),
 });
 
 // Neither reader shows the value in its message, as that may be a secret pasted in the wrong place.
@@ -63,11 +76,16 @@ export function readProviders(section: Member): Map<string, ProviderSettings> {
     const base_url = readBaseUrl(provider.member('base_url'));
     const api_key_env = readKeyVariable(provider.member('api_key_env'));
     const timeout_seconds = provider.read('timeout_seconds') ?? DEFAULT_TIMEOUT_SECONDS;
+    const usual = hostDefaults(base_url ?? VENDOR_URLS.openai);
+    const output_limit_key = provider.read('output_limit_key') ?? usual.output_limit_key;
+    const stream_usage = provider.read('stream_usage') ?? usual.stream_usage;
     if (api)
       providers.set(name, {
         api,
         base_url: base_url ?? VENDOR_URLS[api],
         timeout_seconds,
+        output_limit_key,
+        stream_usage,
         ...(api_key_env && { api_key_env }),
       });
   }

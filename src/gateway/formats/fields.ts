@@ -1,0 +1,12 @@
+import { isMapping } from '../../core/json.js';
+
+// A provider's JSON is read leniently: a member of the wrong type counts as empty.
+
+export type JsonFields = Readonly<Record<string, unknown>>;
+
+export const fieldsOf = (value: unknown): JsonFields => (isMapping(value) ? value : {});
+export const itemsOf = (value: unknown): JsonFields[] => (Array.isArray(value) ? value.map(fieldsOf) : []);
+export const textIn = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+export const countIn = (value: unknown): number | undefined =>
+  Number.isSafeInteger(value) && Number(value) >= 0 ? Number(value) : undefined;

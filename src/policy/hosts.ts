@@ -1,0 +1,38 @@
+import type { ProviderSettings } from '../core/policy.js';
+
+// What is known of providers by their address. A domain stands for its subdomains too.
+
+const TAKE_MAX_TOKENS = [
+  'deepseek.com',
+  'mistral.ai',
+  'together.xyz',
+  'together.ai',
+  'fireworks.ai',
+  'deepinfra.com',
+  'perplexity.ai',
+  'api.nvidia.com',
+  'cohere.ai',
+  'cohere.com',
+  'z.ai',
+  'bigmodel.cn',
+  'ollama.com',
+];
+const OLLAMA_PORT = '11434';
+// They report a stream's usage unasked.
+const TAKE_NO_STREAM_OPTIONS = ['mistral.ai', 'perplexity.ai'];
+
+export function hostDefaults(baseUrl: string): Pick<ProviderSettings, 'output_limit_key' | 'stream_usage'> {
+  const { hostname, port } = new URL(baseUrl);
+  const isAmong = (domains: readonly string[]): boolean =>
+    domains.some((domain) => `.${hostname}`.endsWith(`.${domain}`));
+  return {
+    output_limit_key:
+      isAmong(TAKE_MAX_TOKENS) || port === OLLAMA_PORT ? 'max_tokens' : 'max_completion_tokens',
+    stream_usage: !isAmong(TAKE_NO_STREAM_OPTIONS),
+  };
+}
+
+/** OpenAI's region is chosen by the address, and not in the request. */
+export function hostRegion(baseUrl: string): string | undefined {
+  return /^(\w+)\.api\.openai\.com$/.exec(new URL(baseUrl).hostname)?.[1];
+}
