@@ -36,3 +36,11 @@ Given('the caller has no key', function () {
 Given('the key {string} is revoked', async function (name) {
   succeeded(await gatewayOf(this).engine.keys.revoke(name));
 });
+
+Given('the key {string} is suspended', async function (name) {
+  succeeded(await gatewayOf(this).engine.keys.suspend(name));
+});
+
+Given('the key {string} is resumed', async function (name) {
+  succeeded(await gatewayOf(this).engine.keys.resume(name));
+});

@@ -28,10 +28,18 @@ export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store)
   const context = () => ({ policy: policy(), store, clock, limits, caller: { name: 'server' } });
   let started: ReturnType<typeof startServer> | undefined;
 
-  async function ask(method: string, params?: unknown) {
+  const operators = new Map<string, string>();
+  async function keyOf(name: string) {
+    const { keys } = createHoldpoint(context);
+    if (!operators.has(name))
+      operators.set(name, succeeded(await keys.create({ name, role: 'operator' })).key);
+    return operators.get(name);
+  }
+
+  async function ask(method: string, params?: unknown, operator?: string) {
     started ??= startServer(context);
     const { server, key } = await started;
-    const { result, error } = await rpc(server.url, key, method, params);
+    const { result, error } = await rpc(server.url, operator ? await keyOf(operator) : key, method, params);
     if (!error) return { ok: true, value: result } as const;
     if (error.code === REFUSED || error.code === INVALID_PARAMS)
       return { ok: false, error: error.data } as const;
@@ -89,8 +97,8 @@ export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store)
     checkTools: (input) => unwrapped('tool.check', input, () => null),
     approvals: {
       list: (filter) => each('approval.list', filter),
-      grant: (id, options) => ask('approval.grant', { id, ...options }),
-      deny: (id) => ask('approval.deny', { id }),
+      grant: (id, { operator, ...options } = {}) => ask('approval.grant', { id, ...options }, operator),
+      deny: (id, { operator } = {}) => ask('approval.deny', { id }, operator),
     },
     audit: {
       verify: (heads) => valueOf('audit.verify', { heads }),

@@ -18,6 +18,7 @@ export const SETTING = {
     routing: { tiers: { default: 'atlas' } },
     guards: { cost: { input_above: 20 } },
     guardrails: { max_steps: 10, max_cost: 5, required_confirmations: ['issue_refund'] },
+    tools: { rules: [{ name: 'once', tool: 'look_up', more_than: 1, per: 'tool', decision: 'deny' }] },
     budgets: { support: { max_cost: 1, per: 'day' } },
   },
 };
@@ -42,11 +43,12 @@ async function addKeys({ holdpoint: { keys }, url }) {
   return { agent, revoked, cookie: signedIn.headers.get('set-cookie').split(';')[0] };
 }
 
-async function addPlans({ holdpoint: { plans, calls } }) {
+async function addPlans({ holdpoint: { plans, calls, checkTools } }) {
   const entries = [{ timestamp: '2026-03-01T09:00:00Z', event_type: 'step', result: 'allowed' }];
   await accepted(plans.load('stopped', { guardrails: { max_steps: 3 }, audit_trail: { entries } }));
   await accepted(plans.stop('stopped'));
   await accepted(plans.load('parent', { counters: { spent: '0.25' } }));
+  await accepted(checkTools({ plan: 'lookups', calls: [{ name: 'look_up' }] }));
   const call = { plan: 'child', parent: 'parent', budget: 'support', worst_case: '0.5' };
   return { hold_id: (await accepted(calls.admit(call))).hold_id };
 }

@@ -71,8 +71,12 @@ export interface Holdpoint {
   checkTools(input: ToolCheckInput): Promise<Outcome<null>>;
   readonly approvals: {
     list(filter?: approvals.ApprovalFilter): AsyncIterable<approvals.ApprovalView>;
-    grant(id: string, options?: { expires_in_seconds?: number }): Promise<Outcome<approvals.ApprovalView>>;
-    deny(id: string): Promise<Outcome<approvals.ApprovalView>>;
+    /** `operator` is who answers, for a rule that needs several. Default: the actor. */
+    grant(
+      id: string,
+      options?: { expires_in_seconds?: number; operator?: string },
+    ): Promise<Outcome<approvals.ApprovalView>>;
+    deny(id: string, options?: { operator?: string }): Promise<Outcome<approvals.ApprovalView>>;
   };
   readonly tasks: {
     /** Adds all of them, or none. */
@@ -88,6 +92,9 @@ export interface Holdpoint {
     create(input: keys.KeyInput): Promise<Outcome<keys.NewKey>>;
     list(): AsyncIterable<keys.KeyView>;
     revoke(name: string): Promise<Outcome<keys.KeyView>>;
+    /** Refuses the key until it is resumed. */
+    suspend(name: string): Promise<Outcome<keys.KeyView>>;
+    resume(name: string): Promise<Outcome<keys.KeyView>>;
   };
   readonly audit: {
     verify(heads?: readonly audit.AuditHead[]): Promise<audit.AuditVerdict>;
@@ -148,8 +155,9 @@ export function createHoldpoint(current: () => Context, inFlight = new InFlight(
     checkTools: run(checkTools),
     approvals: {
       list: (filter) => approvals.listApprovals(context(), filter),
-      grant: (id, options) => run(approvals.answerApproval)('granted', { ...options, id }),
-      deny: (id) => run(approvals.answerApproval)('denied', { id }),
+      grant: (id, { operator, ...options } = {}) =>
+        run(approvals.answerAs)(operator, 'granted', { ...options, id }),
+      deny: (id, { operator } = {}) => run(approvals.answerAs)(operator, 'denied', { id }),
     },
     tasks: {
       add: run(tasks.addTasks),
@@ -159,7 +167,13 @@ export function createHoldpoint(current: () => Context, inFlight = new InFlight(
       retry: run(tasks.retryTask),
       dryRun: (batch, worker) => tasks.dryRunTasks(context(), batch, { ...worker, estimate: estimateText }),
     },
-    keys: { create: run(keys.createKey), list: () => keys.listKeys(context()), revoke: run(keys.revokeKey) },
+    keys: {
+      create: run(keys.createKey),
+      list: () => keys.listKeys(context()),
+      revoke: run(keys.revokeKey),
+      suspend: (name) => run(keys.suspendKey)(name, true),
+      resume: (name) => run(keys.suspendKey)(name, false),
+    },
     audit: {
       verify: async (heads) => permitted(await audit.checkAudit(context(), heads)),
       heads: () => permitted(audit.auditHeads(context())),

@@ -1,10 +1,10 @@
 import { correctHold, endHold, extendHold, placeHold } from './calls/ledger.js';
 import type { DomainEvent } from './events.js';
-import { lineageIn, openedPlan, planIn, started } from './plans/lineage.js';
+import { openedPlan, planIn } from './plans/lineage.js';
 import { raiseCounters } from './plans/metadata.js';
 import { newPlan, type Plan } from './plans/plan.js';
 import { put, remove, type State, type Write } from './state.js';
-import { countToolUse } from './tools/tool-calls.js';
+import { countTools } from './tools/apply.js';
 
 function changePlan(state: State, id: string, change: (plan: Plan) => Plan): Write[] {
   return [put('plan', change(planIn(state, id)))];
@@ -25,10 +25,7 @@ export function apply(state: State, event: DomainEvent): Write[] {
       return correctHold(state, event);
 
     case 'tool_call':
-      if (event.result === 'denied') return [];
-      return lineageIn(state, event.plan).map((plan) =>
-        put('plan', event.facts.tools.reduce(countToolUse, started(plan, event.at))),
-      );
+      return event.result === 'allowed' ? countTools(state, event) : [];
     case 'reply_withheld': {
       const { reply } = event;
       const approvals = reply.approvals.flatMap((id) => state.get('approval', id) ?? []);
@@ -99,6 +96,8 @@ export function apply(state: State, event: DomainEvent): Write[] {
       return [put('key', key), put('key_pointer', { id: key.name, key: key.id }), ...reserved];
     }
     case 'key_revoked':
+    case 'key_suspended':
+    case 'key_resumed':
       return [put('key', event.key)];
     case 'signed_in':
       return [put('sign_in', event.signIn)];

@@ -118,7 +118,11 @@ interface ToolFacts {
 export type ToolsAllowed = Audited<
   'tool_call',
   'allowed',
-  ToolFacts & { readonly approvals: readonly string[] }
+  ToolFacts & {
+    readonly approvals: readonly string[];
+    /** The most operators that one of them needed, if more than one. */
+    readonly approvers?: number;
+  }
 >;
 
 export interface ToolsDenied extends Audited<'tool_call', 'denied', DenialFacts & ToolFacts> {
@@ -187,6 +191,7 @@ export interface PlanOpened {
   readonly plan: string;
   readonly ancestors: readonly string[];
   readonly owner?: string;
+  readonly alone?: boolean;
   /** The policy's, which the plan gets unless a load or a gate made it earlier. */
   readonly guardrails: Guardrails | null;
 }
@@ -211,7 +216,10 @@ export type DomainEvent =
   | { readonly type: 'reply_removed'; readonly id: string }
   | { readonly type: 'session_changed'; readonly session: Session }
   | { readonly type: 'idempotency_key_used'; readonly pointer: TaskPointer }
-  | { readonly type: 'key_created' | 'key_revoked'; readonly key: AccessKey }
+  | {
+      readonly type: 'key_created' | 'key_revoked' | 'key_suspended' | 'key_resumed';
+      readonly key: AccessKey;
+    }
   | { readonly type: 'signed_in'; readonly signIn: SignIn }
   | { readonly type: 'signed_out'; readonly id: string }
   | { readonly type: 'media_lease_taken'; readonly lease: MediaLease }

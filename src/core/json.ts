@@ -60,3 +60,17 @@ export function asJson(value: unknown, depth: number): Json | undefined {
     return undefined;
   }
 }
+
+/** Whether it holds a whole number that is too large for JavaScript to have kept every digit of. */
+export function hasRoundedNumber(value: unknown): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21;
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasRoundedNumber);
+}
+
+const significantDigits = (number: string): string =>
+  /[1-9](?:\d*[1-9])?/.exec(number.replace(/e.*|\./gi, ''))?.[0] ?? '';
+
+/** Whether a decimal number would become another number in JavaScript. */
+export function losesDigits(number: string): boolean {
+  return significantDigits(number) !== significantDigits(String(Number(number)));
+}

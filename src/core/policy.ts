@@ -1,5 +1,6 @@
 import type { Gate } from './gates/gate.js';
 import type { Api, Models } from './models/model.js';
+import type { ToolPolicy } from './tools/rules.js';
 import type { Dollars } from './money.js';
 import type { Guardrails } from './plans/guardrails.js';
 import type { Routing } from './routing/tier.js';
@@ -50,6 +51,7 @@ export interface Policy {
   readonly models: Models;
   readonly routing: Routing;
   readonly guards: Guards;
+  readonly tools: ToolPolicy;
   readonly guardrails: Guardrails | null;
   readonly holds: HoldSettings;
   readonly budgets: ReadonlyMap<string, Budget>;

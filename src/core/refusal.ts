@@ -18,11 +18,13 @@ export type RefusalCode =
   | 'price_unknown'
   | 'provider_unavailable'
   | 'repeat_limit'
+  | 'rule_error'
   | 'step_limit'
   | 'store_unavailable'
   | 'time_limit'
   | 'too_large'
   | 'tool_call_limit'
+  | 'tool_denied'
   | 'unknown_model'
   | 'unknown_tier';
 

@@ -7,6 +7,7 @@ import type { MediaLease } from './media/lease.js';
 import type { Plan } from './plans/plan.js';
 import type { Session } from './sessions/session.js';
 import type { Task, TaskPointer } from './tasks/task.js';
+import type { ToolCount } from './tools/history.js';
 import type { WithheldReply } from './tools/tool-calls.js';
 
 /** Everything that a store keeps, by kind. Each record is plain JSON with an `id`. */
@@ -18,6 +19,7 @@ export interface Records {
   approval: Approval;
   approval_pointer: ApprovalPointer;
   withheld: WithheldReply;
+  tool_count: ToolCount;
   key: AccessKey;
   key_pointer: KeyPointer;
   plan_reservation: PlanReservation;

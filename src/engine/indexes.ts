@@ -41,6 +41,7 @@ export const INDEXES: { [K in Kind]: ((record: Records[K]) => SortKeys) | null }
   approval: (approval): SortKeys => (approval.status === 'pending' ? { pending: byExpiry(approval) } : {}),
   approval_pointer: null,
   withheld: (reply) => ({ kept: byExpiry(reply) }),
+  tool_count: null,
   key: null,
   key_pointer: null,
   plan_reservation: null,

@@ -24,6 +24,8 @@ import { readMedia } from './sections/media.js';
 import { readModels } from './sections/models.js';
 import { readProviders } from './sections/providers.js';
 import { readRouting } from './sections/routing.js';
+import { readTools } from './sections/tools.js';
+import { impossibleToolNames } from './tool-names.js';
 
 type Reviewed = Pick<Policy, 'models' | 'routing' | 'guards' | 'media'>;
 
@@ -125,6 +127,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
     models,
     routing,
     guards: readGuards(top.member('guards')),
+    tools: readTools(top.member('tools'), labels),
     guardrails: readGuardrails(top.member('guardrails'), limits),
     holds: readHolds(top.member('holds')),
     budgets: readBudgets(top.member('budgets')),
@@ -138,7 +141,11 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
   const advice = findings.filter(({ code }) => complete || code !== 'capability_blocked');
   return {
     policy: refusals.length === 0 ? { ...parts, hash: hashOf(document, catalogs) } : null,
-    findings: [...errors.map((fault): PolicyFinding => ({ ...fault, severity: 'error' })), ...advice],
+    findings: [
+      ...errors.map((fault): PolicyFinding => ({ ...fault, severity: 'error' })),
+      ...advice,
+      ...impossibleToolNames(parts),
+    ],
     dropped: [...describeDropped('model', badModels), ...describeDropped('tier', badTiers)],
     tiers,
   };

@@ -10,6 +10,7 @@ import { mediaSchema } from './sections/media.js';
 import { modelSchema } from './sections/models.js';
 import { providerSchema } from './sections/providers.js';
 import { routingSchema } from './sections/routing.js';
+import { toolsSchema } from './sections/tools.js';
 
 export const policySchema = z.strictObject({
   $schema: z.string().optional().describe('Where an editor finds this schema.'),
@@ -33,6 +34,7 @@ export const policySchema = z.strictObject({
     .describe('What is known of each model. It wins over a catalog, field by field.'),
   routing: routingSchema.nullish().describe('Which model does which kind of work.'),
   guards: guardsSchema.nullish().describe('What makes a model choice need consent.'),
+  tools: toolsSchema.nullish().describe('Which tool calls are allowed, wait for approval, or are denied.'),
   guardrails: guardrailsSchema.nullish().describe('The limits that each new plan starts with.'),
   holds: holdsSchema.nullish().describe('What a call does when its worst case does not fit.'),
   budgets: z

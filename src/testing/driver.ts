@@ -68,13 +68,15 @@ export interface DriverSetup {
   readonly policy: () => Policy;
   readonly clock: Clock;
   readonly limits: Limits;
+  /** The name of the caller, as it stands now. */
+  readonly key?: () => string;
   /** Told of each event after its commit. */
   readonly observe?: Context['observe'];
 }
 
 /** Calls the engine in this process. */
 export function engineDriver(
-  { policy, clock, limits, observe }: DriverSetup,
+  { policy, clock, limits, key, observe }: DriverSetup,
   store: Store = openMemoryStore(),
 ): Driver {
   const context = (): Context => ({
@@ -83,7 +85,7 @@ export function engineDriver(
     clock,
     limits,
     observe,
-    caller: { name: 'scenario' },
+    caller: { name: key?.() ?? 'scenario' },
     // A scenario's next step comes only after this one, so nothing could end a wait.
     mayWait: () => false,
   });

@@ -35,6 +35,8 @@ export class Scenario {
   /** Run when the scenario ends, before its driver closes. */
   readonly cleanups: (() => unknown)[] = [];
   policy: ScenarioPolicy;
+  /** The name under which the scenario acts, which tool rules read as `key`. */
+  key = 'scenario';
   /** Everything that was tried, in order. */
   readonly actions: Action[] = [];
   /** The keyword under which each published step so far is defined, ending with the one that is running. */
@@ -43,7 +45,12 @@ export class Scenario {
   constructor(policy: ScenarioPolicy, limits: Limits, openDriver: (setup: DriverSetup) => Driver) {
     this.policy = policy;
     this.limits = limits;
-    this.driver = openDriver({ policy: () => this.policy.policy, clock: this.clock, limits });
+    this.driver = openDriver({
+      policy: () => this.policy.policy,
+      clock: this.clock,
+      limits,
+      key: () => this.key,
+    });
   }
 
   /** Why the latest action was refused; null if it went through, undefined before any. */

@@ -68,7 +68,7 @@ export function nestedValues(
 
 export function guardrailsIn(table: Table): Record<string, unknown> {
   return nestedValues(table, (cell, name) => {
-    if (name === 'required_confirmations') return listIn(cell);
+    if (name === 'required_confirmations' || name === 'repeat_exempt') return listIn(cell);
     return name === 'max_cost' ? readDollars(cell) : numberOrText(cell);
   });
 }

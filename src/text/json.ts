@@ -1,4 +1,5 @@
 import { createScanner } from 'jsonc-parser';
+import { hasRoundedNumber, losesDigits } from '../core/json.js';
 import { howToRaise, type Limits } from '../core/limits.js';
 import { refuse, type Refused } from '../core/refusal.js';
 
@@ -115,8 +116,7 @@ export function setMembers(
   return result + text.slice(copied, close) + joint + added.join(',') + text.slice(close);
 }
 
-const wouldRound = (number: string): boolean =>
-  !Number.isFinite(Number(number)) || (number.length >= 16 && String(Number(number)) !== number);
+const wouldRound = (number: string): boolean => losesDigits(number) || hasRoundedNumber(Number(number));
 
 /** Parses JSON, keeping as text any number that would be rounded, so that two amounts never look alike. */
 export function parseExactly(text: string, parsed: unknown = JSON.parse(text)): unknown {

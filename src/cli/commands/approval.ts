@@ -10,31 +10,45 @@ import { accepted } from '../failure.js';
 import { listing } from '../layout.js';
 import type { Result } from '../result.js';
 
+function statusText({ status, approvers, granted_by }: ApprovalView): string {
+  return status === 'pending' && approvers > 1
+    ? `pending (${granted_by.length} of ${approvers} grants)`
+    : status;
+}
+
 function shown(approvals: ApprovalView[]): Result {
-  const rows = approvals.map(({ id, status, plan, action, arguments: given }) => [
-    id,
-    status,
-    plan,
-    action,
-    visible(JSON.stringify(given)),
+  const hasMessages = approvals.some(({ message }) => message !== null);
+  const rows = approvals.map((approval) => [
+    approval.id,
+    statusText(approval),
+    approval.plan,
+    approval.action,
+    visible(JSON.stringify(approval.arguments)),
+    ...(hasMessages ? [approval.message ?? '-'] : []),
   ]);
-  const text = listing(['ID', 'STATUS', 'PLAN', 'ACTION', 'ARGUMENTS'], rows, 'There are no such approvals.');
-  return { json: approvals, text };
+  const headings = ['ID', 'STATUS', 'PLAN', 'ACTION', 'ARGUMENTS', ...(hasMessages ? ['WHY'] : [])];
+  return { json: approvals, text: listing(headings, rows, 'There are no such approvals.') };
 }
 
 async function list(cli: Cli, filter: ApprovalFilter): Promise<Result> {
   return shown(await withEngine(cli, EXISTING_STORE, ({ approvals }) => collect(approvals.list(filter))));
 }
 
-async function grant(cli: Cli, id: string, { expiresIn }: { expiresIn?: number }): Promise<Result> {
-  const options = { expires_in_seconds: expiresIn };
+async function grant(
+  cli: Cli,
+  id: string,
+  { expiresIn, operator }: { expiresIn?: number; operator?: string },
+): Promise<Result> {
+  const options = { expires_in_seconds: expiresIn, operator };
   return shown([
     accepted(await withEngine(cli, EXISTING_STORE, ({ approvals }) => approvals.grant(id, options))),
   ]);
 }
 
-async function deny(cli: Cli, id: string): Promise<Result> {
-  return shown([accepted(await withEngine(cli, EXISTING_STORE, ({ approvals }) => approvals.deny(id)))]);
+async function deny(cli: Cli, id: string, { operator }: { operator?: string }): Promise<Result> {
+  return shown([
+    accepted(await withEngine(cli, EXISTING_STORE, ({ approvals }) => approvals.deny(id, { operator }))),
+  ]);
 }
 
 export const addApproval: AddCommand = (program, action) => {
@@ -50,10 +64,12 @@ export const addApproval: AddCommand = (program, action) => {
     .description('allow that action, with those arguments, once')
     .argument('<id>', "the approval's id")
     .option('--expires-in <seconds>', 'how long the grant is good for (default: an hour)', seconds)
+    .option('--operator <name>', 'who grants it, where a rule needs several (default: cli)', nonEmpty)
     .action(action(grant));
   approval
     .command('deny')
     .description('refuse a request, or take back a grant that is not yet used')
     .argument('<id>', "the approval's id")
+    .option('--operator <name>', 'who denies it (default: cli)', nonEmpty)
     .action(action(deny));
 };

@@ -32,12 +32,12 @@ async function create(cli: Cli, name: string, { label, ...options }: CreateOptio
 
 async function list(cli: Cli): Promise<Result> {
   const all = await withEngine(cli, EXISTING_STORE, ({ keys }) => collect(keys.list()));
-  const rows = all.map(({ name, role, budget, plan, revoked_at }) => [
+  const rows = all.map(({ name, role, budget, plan, revoked_at, suspended_at }) => [
     name,
     role,
     budget ?? '-',
     plan ?? '-',
-    revoked_at ? 'revoked' : 'active',
+    revoked_at ? 'revoked' : suspended_at ? 'suspended' : 'active',
   ]);
   return {
     json: all,
@@ -52,8 +52,22 @@ async function revoke(cli: Cli, name: string): Promise<Result> {
   };
 }
 
+async function suspend(cli: Cli, name: string): Promise<Result> {
+  return {
+    json: accepted(await withEngine(cli, EXISTING_STORE, ({ keys }) => keys.suspend(name))),
+    text: [`Suspended the key "${name}". To undo that: holdpoint key resume ${name}`],
+  };
+}
+
+async function resume(cli: Cli, name: string): Promise<Result> {
+  return {
+    json: accepted(await withEngine(cli, EXISTING_STORE, ({ keys }) => keys.resume(name))),
+    text: [`Resumed the key "${name}".`],
+  };
+}
+
 export const addKey: AddCommand = (program, action) => {
-  const key = program.command('key').description("create, list and revoke the server's keys");
+  const key = program.command('key').description("create, list, suspend and revoke the server's keys");
   key
     .command('create')
     .description('make a key, and show it once')
@@ -69,4 +83,14 @@ export const addKey: AddCommand = (program, action) => {
     .description('refuse a key from its next request on')
     .argument('<name>', "the key's name")
     .action(action(revoke));
+  key
+    .command('suspend')
+    .description('refuse a key until it is resumed')
+    .argument('<name>', "the key's name")
+    .action(action(suspend));
+  key
+    .command('resume')
+    .description('let a suspended key work again')
+    .argument('<name>', "the key's name")
+    .action(action(resume));
 };

@@ -53,6 +53,11 @@ function describe(report: ReplayReport, shown: number): string[] {
       ['TIME', 'PLAN', 'WHY'],
     ),
     ...section(
+      'Not judged, and taken to do what they did then. To judge them in future, list these under tools.audit_arguments',
+      report.unjudged.map(({ rule, tool_calls: count, missing }) => [rule, count, missing.join(', ')]),
+      ['RULE', 'TOOL CALLS', 'ARGUMENTS NOT IN THE TRAIL'],
+    ),
+    ...section(
       'If the shadow tiers were active',
       report.shadow.map((tier) => [
         tier.tier,

@@ -55,3 +55,19 @@ export function decideRevocation(
   const key = { ...found, revoked_at: found.revoked_at ?? now };
   return decided(accept(key), { type: 'key_revoked', key });
 }
+
+/** Suspends a key, or resumes it. Unlike a revocation, that can be undone. */
+export function decideSuspension(
+  { caller, now }: Scope,
+  state: State,
+  name: string,
+  suspended: boolean,
+): Decision<Outcome<AccessKey>> {
+  const refused = refuseRole(caller, 'keys');
+  const found = latestKey(state, name);
+  if (refused || !found) return decided(refused ?? noSuchKey());
+  if (found.revoked_at !== undefined)
+    return decided(refuse('conflict', `The key "${name}" was revoked, which is final. Create a new one.`));
+  const key = { ...found, suspended_at: suspended ? (found.suspended_at ?? now) : undefined };
+  return decided(accept(key), { type: suspended ? 'key_suspended' : 'key_resumed', key });
+}

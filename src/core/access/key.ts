@@ -22,6 +22,8 @@ export interface AccessKey extends Caller {
   readonly role: Role;
   readonly created_at: number;
   readonly revoked_at?: number;
+  /** It is refused until an operator resumes it. */
+  readonly suspended_at?: number;
 }
 
 /** Finds the latest key of a name, which is its id. */

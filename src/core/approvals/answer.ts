@@ -65,8 +65,24 @@ export function decideAnswer(
   }
   if (before.status === verdict) return decided(accept(before));
 
+  const { approvers = 1, granted_by: earlier = [] } = before;
+  if (approvers > 1 && before.status === 'denied')
+    return decided(
+      refuse(
+        'conflict',
+        `${before.decided_by} denied the approval ${id}. It needs ${approvers} operators, so one denial ends it.`,
+      ),
+    );
+  if (granted && earlier.some((name) => name.toLowerCase() === caller.name.toLowerCase()))
+    return decided(accept(before));
+
+  const granted_by = granted && approvers > 1 ? [...earlier, caller.name] : before.granted_by;
+  const missing = granted ? approvers - earlier.length - 1 : 0;
   const expires_at = now + (granted ? grantSeconds : WAITING_SECONDS) * 1000;
-  const approval = { ...before, status: verdict, decided_by: caller.name, expires_at };
+  const approval: Approval =
+    missing > 0
+      ? { ...before, granted_by }
+      : { ...before, granted_by, status: verdict, decided_by: caller.name, expires_at };
   const draft = new Draft(state);
   draft.emit({
     ...stamp(scope, approval.plan),
@@ -74,11 +90,13 @@ export function decideAnswer(
     type: 'approval',
     result: granted ? 'allowed' : 'denied',
     rule: approval.rule,
-    reason: `"${approval.action}" was ${verdict}.`,
+    reason: `"${approval.action}" was ${verdict}${missing > 0 ? `, and needs ${missing} more of its ${approvers} grants` : ''}.`,
     facts: { approval_id: id, action: approval.action },
     approval,
   });
-  followWithReplies(draft, approval);
-  followWithTasks(draft, approval);
+  if (missing === 0) {
+    followWithReplies(draft, approval);
+    followWithTasks(draft, approval);
+  }
   return draft.decided(accept(approval));
 }

@@ -15,6 +15,13 @@ export interface Approval {
   readonly arguments: Json;
   /** The rule that asked for it. */
   readonly rule: string;
+  /** For a tool call, every rule that asked, and what they say. */
+  readonly rules?: readonly string[];
+  readonly message?: string;
+  /** How many different operators must grant it. Default: one. */
+  readonly approvers?: number;
+  /** Those who have, if it needs more than one. It is pending until there are enough. */
+  readonly granted_by?: readonly string[];
   readonly policy: PolicyStamp;
   readonly status: Exclude<ApprovalStatus, 'expired'>;
   readonly requested_by: string;

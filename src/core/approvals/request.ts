@@ -1,35 +1,53 @@
 import { decided, type Decision, type Scope } from '../decision.js';
 import { fingerprintOf } from '../hash.js';
+import { lineageIn } from '../plans/lineage.js';
 import { stampOf } from '../policy.js';
 import { refuse, type Refused } from '../refusal.js';
 import type { State } from '../state.js';
 import { type Approval, stillStands, WAITING_SECONDS } from './approval.js';
 
-export interface ApprovalRequest extends Pick<Approval, 'plan' | 'action' | 'arguments' | 'rule'> {
+export interface ApprovalRequest extends Pick<
+  Approval,
+  'plan' | 'action' | 'arguments' | 'rule' | 'rules' | 'message' | 'approvers'
+> {
   /** The id that a new approval would get. It is made outside, since a decision may run more than once. */
   readonly id: string;
+  /** Equal actions on one topic share an approval. Default: the rule. */
+  readonly topic?: string;
   /** Tells apart equal actions that are requested together, as each needs its own grant. */
   readonly occurrence?: number;
   /** The plan was made for one call, so the next try has another plan, and only the caller is the same. */
   readonly alone?: boolean;
 }
 
+/** A denial answers any request. Otherwise, the operators must have been asked all that is asked now. */
+function answers(state: State, approval: Approval, { rules = [], approvers = 1 }: ApprovalRequest): boolean {
+  if (approval.status === 'denied') return true;
+  const asked = approval.rules ?? [approval.rule];
+  return (
+    rules.every((rule) => asked.includes(rule)) &&
+    approvers <= (approval.approvers ?? 1) &&
+    // A key's one-call plans share an approval, which ends with the plan that asked for it.
+    !lineageIn(state, approval.plan).some(({ stopped }) => stopped)
+  );
+}
+
 /** The approval that stands for this request, or else a new, pending one. */
 function requestApproval(
   { caller, policy, now }: Scope,
   state: State,
-  { occurrence = 0, alone, ...request }: ApprovalRequest,
+  { occurrence = 0, alone, topic, ...request }: ApprovalRequest,
 ): Decision<Approval> {
   const pointer = fingerprintOf([
     alone ? { caller: caller.name } : request.plan,
-    request.rule,
+    topic ?? request.rule,
     request.action,
     request.arguments,
     occurrence,
   ]);
   const latestId = state.get('approval_pointer', pointer)?.approval;
   const latest = latestId === undefined ? undefined : state.get('approval', latestId);
-  if (latest && stillStands(latest, now)) return decided(latest);
+  if (latest && stillStands(latest, now) && answers(state, latest, request)) return decided(latest);
 
   const approval: Approval = {
     ...request,
@@ -69,7 +87,16 @@ export function useGrants(
   const more = {
     rule: obstacle.rule,
     approval_id: obstacle.id,
-    details: { approvals: approvals.map(({ id }) => id), pending: pending.map(({ id }) => id) },
+    details: {
+      approvals: approvals.map(({ id }) => id),
+      pending: pending.map(({ id }) => id),
+      ...(obstacle.rules && {
+        tool: obstacle.action,
+        rules: obstacle.rules,
+        message: obstacle.message ?? null,
+        approvers: pending.reduce((most, { approvers = 1 }) => Math.max(most, approvers), 1),
+      }),
+    },
   };
   const refused =
     obstacle.status === 'denied'

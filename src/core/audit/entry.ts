@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isJson, isMapping, type JsonObject } from '../json.js';
+import { hasRoundedNumber, isJson, isMapping, type JsonObject } from '../json.js';
 
 export interface AuditEntry {
   readonly timestamp: string;
@@ -8,11 +8,6 @@ export interface AuditEntry {
   readonly result: 'allowed' | 'denied';
   readonly reason?: string | null;
   readonly context?: JsonObject | null;
-}
-
-function hasRoundedNumber(value: unknown): boolean {
-  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21;
-  return typeof value === 'object' && value !== null && Object.values(value).some(hasRoundedNumber);
 }
 
 export function auditEntrySchema(nestingDepth: number): z.ZodType<AuditEntry> {

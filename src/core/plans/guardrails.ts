@@ -22,6 +22,15 @@ export const guardrailsSchema = z.strictObject({
   max_cost: dollarsSchema.optional().describe('US dollars that a plan may spend.'),
   max_seconds: z.number().min(0).optional().describe('Seconds for which a plan may start new work.'),
   max_repeats: countSchema.optional().describe('Times in a row that one tool may get the same arguments.'),
+  max_cycles: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('Times in a row that a plan may make the same round of two to four tool calls.'),
+  repeat_exempt: z
+    .array(z.string().min(1))
+    .optional()
+    .describe('Tools that are meant to be polled, which max_repeats and max_cycles never refuse.'),
   call_caps: countByKindSchema.optional().describe('Calls that a plan may make, by kind.'),
   required_confirmations: z
     .array(z.string().min(1))

@@ -22,11 +22,12 @@ export function lineageIn(state: State, id: string): Lineage {
   return [plan, ...(plan.ancestors ?? []).map((ancestor) => planIn(state, ancestor))];
 }
 
-export function openedPlan(state: State, { plan, ancestors, owner, guardrails }: PlanOpened): Plan {
+export function openedPlan(state: State, { plan, ancestors, owner, alone, guardrails }: PlanOpened): Plan {
   return {
     ...(state.get('plan', plan) ?? { ...newPlan(plan, guardrails), guardrails_copied: true }),
     ancestors,
     owner,
+    alone,
   };
 }
 

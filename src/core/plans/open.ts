@@ -44,6 +44,7 @@ function usePlan(
     plan: id,
     ancestors,
     owner,
+    alone: alone || undefined,
     guardrails: policy.guardrails,
   };
   const plan = openedPlan(state, event);

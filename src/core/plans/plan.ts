@@ -2,6 +2,7 @@ import { EMPTY_TRAIL, type Trail } from '../audit/entry.js';
 import type { Labels } from '../labels.js';
 import type { Dollars } from '../money.js';
 import type { Consent } from '../sessions/guards.js';
+import type { Cycles, ToolHistory } from '../tools/history.js';
 import type { CallKind, Guardrails } from './guardrails.js';
 
 export interface Counters {
@@ -39,6 +40,11 @@ export interface Plan {
   readonly budget?: string;
   /** The latest tool call, and how many times in a row it has been made. */
   readonly streak?: { readonly fingerprint: string; readonly count: number };
+  readonly cycles?: Cycles;
+  /** Only the root of a tree has it. */
+  readonly tool_history?: ToolHistory;
+  /** It was made for one call that named no plan. */
+  readonly alone?: boolean;
   /** The guarded models that an operator has approved, with their warnings as they stood. */
   readonly consents?: readonly Consent[];
 }

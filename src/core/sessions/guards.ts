@@ -1,6 +1,7 @@
 import { describeError } from '../errors.js';
 import type { Model, Price } from '../models/model.js';
 import { dollars, type Dollars, money, type Money } from '../money.js';
+import { matchesWildcard } from '../tools/names.js';
 
 /** What a custom guard sees. */
 export interface GuardedPick {
@@ -44,18 +45,7 @@ export interface GuardReport {
 
 /** `*` stands for any text. Letter case is ignored, so that a spelling cannot slip past the guard. */
 export function matchesPattern(pattern: string, name: string): boolean {
-  const [first = '', ...pieces] = pattern.toLowerCase().split('*');
-  const last = pieces.pop();
-  const text = name.toLowerCase();
-  if (last === undefined) return text === first;
-  if (!text.startsWith(first)) return false;
-  let position = first.length;
-  for (const piece of pieces) {
-    position = text.indexOf(piece, position);
-    if (position < 0) return false;
-    position += piece.length;
-  }
-  return text.length - last.length >= position && text.endsWith(last);
+  return matchesWildcard(pattern.toLowerCase(), name.toLowerCase());
 }
 
 const SIDES = ['input', 'output'] as const;

@@ -4,20 +4,109 @@ import type { ToolsAllowed } from '../events.js';
 import { storedLabels } from '../labels.js';
 import { howToRaise, type Limits } from '../limits.js';
 import type { PlanReference } from '../plans/lineage.js';
-import { openLineage } from '../plans/open.js';
+import { type OpenedLineage, openLineage } from '../plans/open.js';
+import { guardrailsOf, type Lineage } from '../plans/plan.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { State } from '../state.js';
-import { checkToolLimits, needsConfirmation, type RequestedTool, type ToolUse } from './tool-calls.js';
+import { auditedArguments } from './arguments.js';
+import { NO_HISTORY, remember } from './history.js';
+import { CONFIRMATIONS_RULE, DEFAULT_RULE, type ToolPolicy } from './rules.js';
+import { checkToolLimits, type RequestedTool, type ToolUse } from './tool-calls.js';
+import { type judgeRule, type ToolVerdict, weighCall } from './weigh.js';
 
-const RULE = 'guardrails.required_confirmations';
-
-export interface ToolCall extends ToolUse, RequestedTool {
+export interface ToolCall extends RequestedTool, Pick<ToolUse, 'fingerprint'> {
   /** The id that a new approval for it would get. */
   readonly approvalId: string;
 }
 
 export interface ToolCommand extends PlanReference {
   readonly calls: readonly ToolCall[];
+  /** Replay's stand-in for judging a rule, since the trail may lack what the rule reads. */
+  readonly judge?: typeof judgeRule;
+}
+
+interface WeighedCall extends ToolCall {
+  readonly verdict: ToolVerdict;
+}
+
+/** Each call is weighed as if those before it had been allowed. */
+function weighCalls(
+  { policy, caller, now }: Scope,
+  state: State,
+  { lineage, labels }: OpenedLineage,
+  { calls, judge }: ToolCommand,
+): WeighedCall[] {
+  const root = lineage.at(-1) ?? lineage[0];
+  const added = new Map<string, number>();
+  const shared = {
+    labels,
+    key: caller.name,
+    now,
+    root: root.id,
+    confirmations: lineage.flatMap((plan) => guardrailsOf(plan, policy).required_confirmations ?? []),
+    countOf: (id: string) => (state.get('tool_count', id)?.calls ?? 0) + (added.get(id) ?? 0),
+  };
+  const following = [NO_HISTORY];
+  for (const call of calls.slice(1).reverse()) following.push(remember(following.at(-1) ?? NO_HISTORY, call));
+  let history = root.tool_history ?? NO_HISTORY;
+  return calls.map((call) => {
+    const verdict = weighCall(
+      policy.tools,
+      call,
+      { ...shared, history, later: following.pop() ?? NO_HISTORY },
+      judge,
+    );
+    history = remember(history, call);
+    for (const id of verdict.counters) added.set(id, (added.get(id) ?? 0) + 1);
+    return { ...call, verdict };
+  });
+}
+
+const ifAny = <T>(items: readonly T[]): readonly T[] | undefined => (items.length > 0 ? items : undefined);
+
+/** An allow that no rule had a part in is recorded with no verdict. */
+const isPlain = ({ decision, rules }: ToolVerdict): boolean =>
+  decision === 'allow' && rules[0] === DEFAULT_RULE;
+
+function useOf({ audit_arguments }: ToolPolicy, call: WeighedCall): ToolUse {
+  const { name, aliases, toolset, fingerprint, verdict } = call;
+  const { decision, rules, outweighed, counters } = verdict;
+  return {
+    name,
+    aliases,
+    toolset,
+    fingerprint,
+    ...(!isPlain(verdict) && { decision, rules, outweighed: ifAny(outweighed) }),
+    counters: ifAny(counters),
+    arguments: auditedArguments(audit_arguments, call.arguments),
+  };
+}
+
+const asSentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
+
+/** The message is for the model, so it says what did not happen and what to do next. */
+function refuseByRule(calls: readonly WeighedCall[]): Refused | undefined {
+  const call =
+    calls.find(({ verdict }) => verdict.decision === 'deny') ??
+    calls.find(({ verdict }) => verdict.decision === 'error');
+  if (!call) return undefined;
+  const { name, verdict } = call;
+  const { decision, rules, message } = verdict;
+  const [rule] = rules;
+  const more = { rule, details: { tool: name, rules, message: message ?? null } };
+  const others = calls.length > 1 ? ' The calls that came with it did not run either.' : '';
+  if (decision === 'error')
+    return refuse(
+      'rule_error',
+      `"${name}" did not run, because ${rule} could not check it: ${message}. Correct the call and try again.${others}`,
+      more,
+    );
+  const reason = rule === DEFAULT_RULE ? `no rule allows it, and ${rule} is deny.` : `${rule} denies it.`;
+  return refuse(
+    'tool_denied',
+    `"${name}" did not run, because ${reason}${message ? ` ${asSentence(message)}` : ''} Do not try it again or in another way. Go on without it, or tell the user.${others}`,
+    more,
+  );
 }
 
 function refuseOversizedArguments(
@@ -36,17 +125,23 @@ function refuseOversizedArguments(
   );
 }
 
-function approvalRequests(plan: string, calls: readonly ToolCall[]): ApprovalRequest[] {
+function approvalRequests([plan]: Lineage, calls: readonly WeighedCall[]): ApprovalRequest[] {
   const seen = new Map<string, number>();
-  return calls.map((call) => {
+  return calls.map(({ verdict: { rules, message, approvers }, ...call }) => {
     const occurrence = seen.get(call.fingerprint) ?? 0;
     seen.set(call.fingerprint, occurrence + 1);
     return {
       id: call.approvalId,
-      plan,
+      plan: plan.id,
+      alone: plan.alone,
       action: call.name,
       arguments: call.arguments,
-      rule: RULE,
+      rule: rules[0],
+      rules,
+      message,
+      approvers,
+      // One topic for every rule, so that a denial stands when another rule asks about the same call.
+      topic: CONFIRMATIONS_RULE,
       occurrence,
     };
   });
@@ -56,29 +151,30 @@ function approvalRequests(plan: string, calls: readonly ToolCall[]): ApprovalReq
 export function decideTools(scope: Scope, state: State, command: ToolCommand): Decision<Outcome<null>> {
   const opened = openLineage(scope, state, command);
   if (!opened.ok) return decided(opened);
-  const { plan, calls } = command;
   const { lineage, labels } = opened.value;
+  const calls = weighCalls(scope, state, opened.value, command);
   const facts = {
-    tools: calls.map(({ name, aliases, fingerprint }) => ({ name, aliases, fingerprint })),
+    tools: calls.map((call) => useOf(scope.policy.tools, call)),
     parent: lineage[1]?.id,
     labels: storedLabels(labels),
   };
-  const event = { ...stamp(scope, plan), type: 'tool_call' } as const;
+  const event = { ...stamp(scope, command.plan), type: 'tool_call' } as const;
 
-  const listed = calls.filter((call) => needsConfirmation(scope.policy, lineage, call));
-  const overLimit =
-    checkToolLimits(scope.policy, lineage, calls, scope.now) ??
-    refuseOversizedArguments(scope.limits, listed);
-  if (overLimit)
-    return decided(overLimit, ...opened.value.events, { ...event, ...denial(overLimit.error, facts) });
+  const asking = calls.filter(({ verdict }) => verdict.decision === 'ask');
+  const barred =
+    checkToolLimits(scope.policy, lineage, facts.tools, scope.now) ??
+    refuseByRule(calls) ??
+    refuseOversizedArguments(scope.limits, asking);
+  if (barred) return decided(barred, ...opened.value.events, { ...event, ...denial(barred.error, facts) });
 
   // Approvals come last, so that nobody is asked about a call that would be refused anyway.
   const grants = useGrants(
     scope,
     state,
-    approvalRequests(plan, listed),
+    approvalRequests(lineage, asking),
     'confirmation_required',
-    ({ action }) => `"${action}" needs approval.`,
+    ({ action, message, approvers = 1 }) =>
+      `"${action}" needs approval${approvers > 1 ? ` from ${approvers} operators` : ''}.${message ? ` ${asSentence(message)}` : ''}`,
   );
   const { refused, approvals } = grants.outcome;
   const before = [...opened.value.events, ...grants.events];
@@ -88,12 +184,13 @@ export function decideTools(scope: Scope, state: State, command: ToolCommand): D
       events: [...before, { ...event, ...denial(refused.error, facts), approvals }],
     };
 
+  const approvers = asking.reduce((most, { verdict }) => Math.max(most, verdict.approvers), 1);
   const allowed: ToolsAllowed = {
     ...event,
     result: 'allowed',
-    rule: approvals.length > 0 ? RULE : undefined,
+    rule: (asking[0] ?? calls.find(({ verdict }) => !isPlain(verdict)))?.verdict.rules[0],
     reason: `${calls.map(({ name }) => `"${name}"`).join(', ')} may run. The plan's tool calls come to ${lineage[0].counters.tool_calls + calls.length}.`,
-    facts: { ...facts, approvals: approvals.map(({ id }) => id) },
+    facts: { ...facts, approvals: approvals.map(({ id }) => id), ...(approvers > 1 && { approvers }) },
   };
   return { outcome: accept(null), events: [...before, allowed] };
 }

@@ -1,14 +1,15 @@
-import type { Json } from '../json.js';
+import type { Json, JsonObject } from '../json.js';
+import type { Guardrails } from '../plans/guardrails.js';
 import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
 import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
 import { refuse, type Refused } from '../refusal.js';
+import { followCycles, roundsOf } from './history.js';
+import { namesExactly, type ToolName } from './names.js';
+import type { ToolDecision } from './rules.js';
 
-export interface RequestedTool {
-  readonly name: string;
+export interface RequestedTool extends ToolName {
   readonly arguments: Json;
-  /** Other names that a client might read it as. */
-  readonly aliases?: readonly string[];
 }
 
 /** A reply that is paid for, and waits for the approval of its tool calls. Its id starts with the request's hash. */
@@ -24,12 +25,19 @@ export interface WithheldReply {
   readonly expires_at: number;
 }
 
-export interface ToolUse {
-  readonly name: string;
-  /** Other names that a client might read it as. */
-  readonly aliases?: readonly string[];
+/** A tool call as the audit trail has it. */
+export interface ToolUse extends ToolName {
   /** The same for the same tool and arguments, whatever the order of their keys. */
   readonly fingerprint: string;
+  /** What the rules decided, and which of them. Absent for an allow that no rule had a part in. */
+  readonly decision?: ToolDecision | 'error';
+  readonly rules?: readonly string[];
+  /** The other rules that applied. */
+  readonly outweighed?: readonly string[];
+  /** The rules' counters that it adds to if it is allowed. */
+  readonly counters?: readonly string[];
+  /** Only those that the policy's `audit_arguments` names. */
+  readonly arguments?: JsonObject;
 }
 
 const TOOL_CALLS: CountedLimit = {
@@ -43,21 +51,53 @@ const TOOL_CALLS: CountedLimit = {
 export function countToolUse(plan: Plan, { fingerprint }: ToolUse): Plan {
   const count = plan.streak?.fingerprint === fingerprint ? plan.streak.count + 1 : 1;
   const counters = { ...plan.counters, tool_calls: plan.counters.tool_calls + 1 };
-  return { ...plan, counters, streak: { fingerprint, count } };
+  return {
+    ...plan,
+    counters,
+    streak: { fingerprint, count },
+    cycles: followCycles(plan.cycles, fingerprint),
+  };
 }
 
-function checkRepeats(policy: Policy, lineage: readonly Plan[], { name }: ToolUse): Refused | undefined {
+/** A limit on doing the same thing over and over. */
+interface LoopLimit {
+  readonly key: 'max_repeats' | 'max_cycles';
+  /** How many times in a row, with the latest call. */
+  readonly times: (plan: Plan) => number;
+  readonly allows: (tool: string, limit: number) => string;
+}
+
+const LOOP_LIMITS: readonly LoopLimit[] = [
+  {
+    key: 'max_repeats',
+    times: (plan) => plan.streak?.count ?? 0,
+    allows: (tool, limit) => `"${tool}" ${limit} times in a row with the same arguments`,
+  },
+  {
+    key: 'max_cycles',
+    times: (plan) => roundsOf(plan.cycles),
+    allows: (tool, limit) =>
+      `the same round of tool calls ${limit} times in a row, and "${tool}" would go past that`,
+  },
+];
+
+function checkLoop(
+  policy: Policy,
+  lineage: readonly Plan[],
+  use: ToolUse,
+  loop: LoopLimit,
+): Refused | undefined {
   let count = 0;
   for (const plan of lineage) {
     // A sibling's call may break an ancestor's streak while this plan goes on looping.
-    count = Math.max(count, plan.streak?.count ?? 0);
-    const limit = guardrailsOf(plan, policy).max_repeats;
-    if (limit === undefined || count <= limit) continue;
-    const rule = 'guardrails.max_repeats';
+    count = Math.max(count, loop.times(plan));
+    const { [loop.key]: limit, repeat_exempt = [] } = guardrailsOf(plan, policy);
+    if (limit === undefined || count <= limit || namesExactly(repeat_exempt, use)) continue;
+    const rule = `guardrails.${loop.key}`;
     return refuse(
       'repeat_limit',
-      `The plan "${plan.id}" allows "${name}" ${limit} times in a row with the same arguments. Try something else, or raise its ${rule}.`,
-      { rule, details: { plan: plan.id, tool: name, limit, used: count - 1 } },
+      `The plan "${plan.id}" allows ${loop.allows(use.name, limit)}. Try something else, or raise its ${rule}.`,
+      { rule, details: { plan: plan.id, tool: use.name, limit, used: count - 1 } },
     );
   }
   return undefined;
@@ -74,19 +114,9 @@ export function checkToolLimits(
   let after: readonly Plan[] = lineage;
   for (const use of uses) {
     after = after.map((plan) => countToolUse(plan, use));
-    refused ??= checkRepeats(policy, after, use);
+    for (const loop of LOOP_LIMITS) refused ??= checkLoop(policy, after, use, loop);
   }
   return refused;
-}
-
-export function needsConfirmation(
-  policy: Policy,
-  lineage: Lineage,
-  { name, aliases = [] }: ToolUse,
-): boolean {
-  const listed = (tool: string): boolean =>
-    lineage.some((plan) => guardrailsOf(plan, policy).required_confirmations?.includes(tool));
-  return listed(name) || aliases.some(listed);
 }
 
 /** The strictest kind of rule that a plan's tool calls are under. */
@@ -94,8 +124,13 @@ export type ToolRules = 'none' | 'limits' | 'confirmations';
 
 export function toolRulesOf(policy: Policy, lineage: Lineage): ToolRules {
   const all = lineage.map((plan) => guardrailsOf(plan, policy));
-  if (all.some((guardrails) => guardrails.required_confirmations?.length)) return 'confirmations';
-  return all.some((guardrails) => (guardrails.max_tool_calls ?? guardrails.max_repeats) !== undefined)
+  const decisions = [policy.tools.default, ...policy.tools.rules.map(({ decision }) => decision)];
+  if (decisions.includes('ask') || all.some((guardrails) => guardrails.required_confirmations?.length))
+    return 'confirmations';
+  const isLimited = ({ max_tool_calls, max_repeats, max_cycles }: Guardrails): boolean =>
+    (max_tool_calls ?? max_repeats ?? max_cycles) !== undefined;
+  // An allow rule can refuse too, when it cannot be evaluated.
+  return policy.tools.rules.length > 0 || decisions.includes('deny') || all.some(isLimited)
     ? 'limits'
     : 'none';
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
-import { decideNewKey, decideRevocation, noSuchKey } from '../../core/access/decide.js';
+import { decideNewKey, decideRevocation, decideSuspension, noSuchKey } from '../../core/access/decide.js';
 import { type AccessKey, type Caller, type Role, ROLES, type SignIn } from '../../core/access/key.js';
 import { refuseRole } from '../../core/access/permissions.js';
 import { decided } from '../../core/decision.js';
@@ -37,6 +37,8 @@ export interface KeyView {
   readonly labels?: Labels;
   readonly created_at: string;
   readonly revoked_at: string | null;
+  /** Absent unless it is suspended. */
+  readonly suspended_at?: string;
 }
 
 export interface NewKey extends KeyView {
@@ -48,7 +50,16 @@ export interface NewKey extends KeyView {
 // A key is 256 random bits, so a plain hash is as hard to reverse as a slow one.
 export const idOfSecret = sha256;
 
-function viewKey({ name, role, budget, plan, labels, created_at, revoked_at }: AccessKey): KeyView {
+function viewKey({
+  name,
+  role,
+  budget,
+  plan,
+  labels,
+  created_at,
+  revoked_at,
+  suspended_at,
+}: AccessKey): KeyView {
   return {
     name,
     role,
@@ -57,6 +68,7 @@ function viewKey({ name, role, budget, plan, labels, created_at, revoked_at }: A
     ...(storedLabels(labels) && { labels }),
     created_at: new Date(created_at).toISOString(),
     revoked_at: revoked_at === undefined ? null : new Date(revoked_at).toISOString(),
+    ...(suspended_at !== undefined && { suspended_at: new Date(suspended_at).toISOString() }),
   };
 }
 
@@ -89,6 +101,19 @@ export async function revokeKey(context: Context, name: string): Promise<Outcome
   return mapOutcome(revoked, viewKey);
 }
 
+/** Suspends a key, or with false resumes it. */
+export async function suspendKey(
+  context: Context,
+  name: string,
+  suspended: boolean,
+): Promise<Outcome<KeyView>> {
+  if (!keyNameSchema.safeParse(name).success) return noSuchKey();
+  const changed = await execute(context, [{ kind: 'key_pointer', id: name }], (scope, state) =>
+    decideSuspension(scope, state, name, suspended),
+  );
+  return mapOutcome(changed, viewKey);
+}
+
 /** The latest key of each name. */
 export async function* listKeys({ store, caller }: Context): AsyncGenerator<KeyView> {
   if (refuseRole(caller, 'keys')) return;
@@ -101,7 +126,13 @@ export async function* listKeys({ store, caller }: Context): AsyncGenerator<KeyV
 /** Asks the store every time, so that a revoked key stops at once on every server. */
 export async function authenticate(store: Store, key: string | undefined): Promise<Outcome<Caller>> {
   const found = key === undefined ? undefined : await store.get('key', idOfSecret(key));
-  if (found && found.revoked_at === undefined) return accept(found);
+  if (found && found.revoked_at === undefined) {
+    if (found.suspended_at === undefined) return accept(found);
+    return refuse(
+      'forbidden',
+      `The key "${found.name}" is suspended. It works again once an operator has run: holdpoint key resume ${found.name}`,
+    );
+  }
   const cause =
     key === undefined ? 'No key was sent' : found ? 'This key was revoked' : 'This is no Holdpoint key';
   return refuse(
@@ -115,6 +146,7 @@ const FORGOTTEN_AT_ONCE = 20;
 
 export async function operatorOfKey({ store }: Context, key: string): Promise<Outcome<Caller>> {
   const caller = await authenticate(store, key);
+  if (!caller.ok && caller.error.code === 'forbidden') return caller;
   if (!caller.ok) return refuse('invalid_key', 'That is no Holdpoint key, or it was revoked.');
   const { name, role } = caller.value;
   return refuseRole(caller.value, 'console')
@@ -147,7 +179,7 @@ export async function signIn(context: Context, key: string): Promise<Outcome<str
 export async function operatorOfSecret({ store, clock }: Context, secret: string): Promise<Outcome<Caller>> {
   const found = await store.get('sign_in', idOfSecret(secret));
   const key = found && clock.now() < found.expires_at ? await store.get('key', found.key) : undefined;
-  return key && key.revoked_at === undefined
+  return key && (key.revoked_at ?? key.suspended_at) === undefined
     ? accept(key)
     : refuse('invalid_key', 'Your sign-in has ended. Sign in again.');
 }

@@ -45,15 +45,17 @@ export function withRecordedGrants<T>(
   step: ReplayStep,
   decide: () => Decision<T>,
   wasGranted: (denied: CallDenied | ToolsDenied) => boolean,
+  approvers = 1,
 ): Decision<T> {
   const first = decide();
   const denied = denialIn(first);
   if (!denied?.approvals?.length || !wasGranted(denied)) return first;
   first.events.forEach(step.apply);
-  for (const { id } of denied.approvals)
-    decideAnswer(step.scope, step.state, { id, verdict: 'granted', grantSeconds: 1 }).events.forEach(
-      step.apply,
-    );
+  for (let operator = 1; operator <= approvers; operator++) {
+    const scope = { ...step.scope, caller: { name: `operator ${operator}` } };
+    for (const { id } of denied.approvals)
+      decideAnswer(scope, step.state, { id, verdict: 'granted', grantSeconds: 1 }).events.forEach(step.apply);
+  }
   return decide();
 }
 

@@ -1,24 +1,15 @@
 import { apply } from '../../core/apply.js';
-import type { DomainEvent, Recorded, ToolsAllowed, ToolsDenied } from '../../core/events.js';
+import type { DomainEvent, Recorded } from '../../core/events.js';
 import { decideResume } from '../../core/plans/decide.js';
 import { applyGrants } from '../../core/plans/guardrails.js';
-import { openLineage } from '../../core/plans/open.js';
 import type { Policy } from '../../core/policy.js';
-import { mapOutcome } from '../../core/refusal.js';
-import { decideTools } from '../../core/tools/decide.js';
 import { recordedEvent } from '../audit/chain.js';
 import type { Context } from '../context.js';
 import { writeAll } from '../execute.js';
 import type { Store } from '../store.js';
-import {
-  changeOf,
-  replayCall,
-  replayCorrection,
-  replayEnd,
-  type ReplayStep,
-  withRecordedGrants,
-} from './calls.js';
+import { replayCall, replayCorrection, replayEnd, type ReplayStep } from './calls.js';
 import { type Finding, type ReplayReport, ReportBuilder } from './report.js';
+import { replayTools } from './tools.js';
 
 export interface ReplayOptions {
   /** In milliseconds since 1970. Earlier traffic stands as it was, and only counts against the limits. */
@@ -26,33 +17,6 @@ export interface ReplayOptions {
   /** How many changes to list one by one. Default: 100. */
   readonly limit?: number;
   readonly onProgress?: (progress: { readonly entries: number; readonly timestamp: string }) => void;
-}
-
-function replayTools(step: ReplayStep, event: Recorded<ToolsAllowed | ToolsDenied>): void {
-  const { scope, state } = step;
-  const { tools, parent } = event.facts;
-  const reference = { plan: event.plan, parent };
-  if (step.isHistory) {
-    const opened = openLineage(scope, state, reference);
-    if (opened.ok) [...opened.value.events, event].forEach(step.apply);
-    return;
-  }
-  // The trail has a hash in place of the arguments, which tells calls apart just as well.
-  const calls = tools.map((tool, index) => ({
-    ...tool,
-    arguments: tool.fingerprint,
-    approvalId: `apr_${step.seq}_${index}_${event.plan}`,
-  }));
-  const { outcome, events } = withRecordedGrants(
-    step,
-    () => decideTools(scope, state, { ...reference, calls }),
-    () => event.result === 'allowed' && event.facts.approvals.length > 0,
-  );
-  events.forEach(step.apply);
-  const names = tools.map(({ name }) => name).join(', ');
-  const after = mapOutcome(outcome, () => names);
-  if (events.length > 0)
-    step.note({ type: 'decision', subject: 'tool_call', change: changeOf(step, event, names, after) });
 }
 
 function replayEvent(step: ReplayStep, event: Recorded): void {

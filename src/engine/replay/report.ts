@@ -29,6 +29,14 @@ export interface ShadowSummary {
   readonly cost_if_active: Dollars;
 }
 
+/** A tool rule that reads arguments which the trail did not keep. It is taken to do what it did at the time. */
+export interface UnjudgedRule {
+  readonly rule: string;
+  readonly tool_calls: number;
+  /** The arguments to list under `tools.audit_arguments`. */
+  readonly missing: readonly string[];
+}
+
 export interface ReplayReport {
   /** Model calls that were decided again, refused ones included, and how many of them come out differently. */
   readonly calls: number;
@@ -47,6 +55,7 @@ export interface ReplayReport {
   /** The first of them. */
   readonly changes: readonly Change[];
   readonly shadow: readonly ShadowSummary[];
+  readonly unjudged: readonly UnjudgedRule[];
 }
 
 /** What replaying one entry adds to the report. */
@@ -63,6 +72,7 @@ export type Finding =
       readonly amount: Money;
       readonly estimated: Money;
     }
+  | { readonly type: 'unjudged'; readonly rule: string; readonly missing: readonly string[] }
   | { readonly type: 'shadow'; readonly tier: string; readonly verdict: 'same' | 'reroute' | 'block' }
   | { readonly type: 'shadow_cost'; readonly tier: string; readonly cost: Money; readonly if_active: Money };
 
@@ -80,6 +90,7 @@ export class ReportBuilder {
     string,
     { same: number; reroute: number; block: number; cost: Money; if_active: Money }
   >();
+  readonly #unjudged = new Map<string, UnjudgedRule>();
   readonly #mostChanges: number;
   #guessed = 0;
 
@@ -103,6 +114,14 @@ export class ReportBuilder {
       this.#decided[finding.subject]++;
       if (finding.guessed) this.#guessed++;
       if (finding.change) this.#addChange(finding.change);
+    } else if (finding.type === 'unjudged') {
+      const { rule } = finding;
+      const { tool_calls = 0, missing = [] } = this.#unjudged.get(rule) ?? {};
+      this.#unjudged.set(rule, {
+        rule,
+        tool_calls: tool_calls + 1,
+        missing: [...new Set([...missing, ...finding.missing])],
+      });
     } else if (finding.type === 'cost') {
       this.#cost[finding.side] += finding.amount;
       this.#estimated[finding.side] += finding.estimated;
@@ -134,6 +153,7 @@ export class ReportBuilder {
       },
       groups: [...this.#groups.values()].sort((a, b) => b.count - a.count),
       changes: this.#changes,
+      unjudged: [...this.#unjudged.values()],
       shadow: [...this.#shadow].map(([tier, { same, reroute, block, cost, if_active }]) => ({
         tier,
         calls: same + reroute + block,

@@ -7,7 +7,7 @@ import {
   DEFAULT_GRANT_SECONDS,
   statusOf,
 } from '../../core/approvals/approval.js';
-import { checkInput, idSchema } from '../../core/input.js';
+import { checkId, checkInput, idSchema } from '../../core/input.js';
 import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../context.js';
 import { execute } from '../execute.js';
@@ -20,22 +20,32 @@ export interface ApprovalView extends Pick<
   'id' | 'plan' | 'action' | 'arguments' | 'requested_by'
 > {
   readonly status: ApprovalStatus;
+  /** The rules that asked for it, and what they say. */
+  readonly rules: readonly string[];
+  readonly message: string | null;
+  /** How many different operators must grant it, and those who have. */
+  readonly approvers: number;
+  readonly granted_by: readonly string[];
   readonly requested_at: string;
   readonly decided_by: string | null;
   readonly expires_at: string;
 }
 
 function viewApproval(approval: Approval, now: number): ApprovalView {
-  const { id, plan, action, requested_by } = approval;
+  const { id, plan, action, requested_by, status, decided_by } = approval;
   return {
     id,
     plan,
     action,
     arguments: approval.arguments,
     status: statusOf(approval, now),
+    rules: approval.rules ?? [approval.rule],
+    message: approval.message ?? null,
+    approvers: approval.approvers ?? 1,
+    granted_by: approval.granted_by ?? (status === 'denied' || decided_by === undefined ? [] : [decided_by]),
     requested_by,
     requested_at: new Date(approval.requested_at).toISOString(),
-    decided_by: approval.decided_by ?? null,
+    decided_by: decided_by ?? null,
     expires_at: new Date(approval.expires_at).toISOString(),
   };
 }
@@ -84,4 +94,17 @@ export async function answerApproval(
     (scope, state) => decideAnswer(scope, state, { id, verdict, grantSeconds: expires_in_seconds }),
   );
   return mapOutcome(answered, (approval) => viewApproval(approval, context.clock.now()));
+}
+
+/** For the library and the CLI, which hold the store and so may say who is answering. A key is only ever itself. */
+export async function answerAs(
+  context: Context,
+  operator: string | undefined,
+  ...answer: [verdict: 'granted' | 'denied', input: z.input<typeof verdictSchema>]
+): Promise<Outcome<ApprovalView>> {
+  if (operator === undefined) return answerApproval(context, ...answer);
+  const name = checkId('operator', operator);
+  return name.ok
+    ? answerApproval({ ...context, caller: { ...context.caller, name: name.value } }, ...answer)
+    : name;
 }

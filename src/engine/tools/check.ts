@@ -33,7 +33,8 @@ export const toolCheckSchema = z.strictObject({
 export type ToolCheckInput = z.input<typeof toolCheckSchema>;
 
 export function toolCall(tool: RequestedTool): ToolCall {
-  return { ...tool, fingerprint: fingerprintOf([tool.name, tool.arguments]), approvalId: newId('apr') };
+  const name = tool.toolset === undefined ? tool.name : [tool.toolset, tool.name];
+  return { ...tool, fingerprint: fingerprintOf([name, tool.arguments]), approvalId: newId('apr') };
 }
 
 export async function checkTools(context: Context, input: ToolCheckInput): Promise<Outcome<null>> {

@@ -1,4 +1,5 @@
 import { accept } from '../../core/refusal.js';
+import type { RequestedTool } from '../../core/tools/tool-calls.js';
 import { errorBody } from './errors.js';
 import { estimateWithLimit } from './estimate.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
@@ -10,6 +11,11 @@ import { errorIn, parseReply, requestedTool, usageIn } from './reply.js';
 // Server tools have other types, and have already run when we see them.
 const isToolUse = ({ type }: JsonFields): boolean => type === 'tool_use';
 
+function toolOf({ name, input, toolset_name }: JsonFields, streamed = ''): RequestedTool {
+  const toolset = textIn(toolset_name);
+  return { ...requestedTool(name, streamed || input), ...(toolset && { toolset }) };
+}
+
 export function readMessage(text: string): ReplyFacts {
   const reply = parseReply(text);
   const { content, usage } = reply;
@@ -18,7 +24,7 @@ export function readMessage(text: string): ReplyFacts {
       usage: usageIn(usage, reply),
       tools: itemsOf(content)
         .filter(isToolUse)
-        .map(({ name, input }) => requestedTool(name, input)),
+        .map((block) => toolOf(block)),
     }
   );
 }
@@ -68,7 +74,7 @@ function messageEvents(): EventFormat {
     },
     facts: () => ({
       usage: usageIsFinal ? usageIn(usage, { ...message, content: handOvers }) : undefined,
-      tools: [...calls.values()].map(({ block, text }) => requestedTool(block.name, text || block.input)),
+      tools: [...calls.values()].map(({ block, text }) => toolOf(block, text)),
     }),
     errorEvent: (refusal) => eventText(JSON.stringify(errorBody('anthropic', refusal)), 'error'),
   };

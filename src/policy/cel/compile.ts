@@ -14,7 +14,7 @@ export interface Inspection {
   readonly problems: readonly { readonly code: string; readonly predicate: string }[];
 }
 
-function childrenOf({ op, args }: ASTNode): ASTNode[] {
+export function childrenOf({ op, args }: ASTNode): ASTNode[] {
   if (op === 'value') return [];
   const parts: unknown[] = [args].flat(2);
   return parts.filter((part): part is ASTNode => typeof part === 'object');
@@ -43,7 +43,7 @@ export function suggestField(variables: Variables, field: string, variable?: str
 }
 
 /** Finds what an expression reads, and every name in it that is not declared: the type check stops at one. */
-export function inspect(root: ASTNode, variables: Variables): Inspection {
+export function inspect(root: ASTNode, variables: Variables, scalars: readonly string[] = []): Inspection {
   const reads = new Set<string>();
   const problems = new Map<string, string>();
   const pending = [root];
@@ -61,6 +61,7 @@ export function inspect(root: ASTNode, variables: Variables): Inspection {
     }
     // A variable that is used whole may have any of its fields read.
     if (node.op === 'id') for (const path of fieldPaths(variables, node.args)) reads.add(path);
+    if (node.op === 'id' && scalars.includes(node.args)) reads.add(node.args);
     if ((node.op === 'call' || node.op === 'rcall') && node.args[0] === 'matches') {
       const predicate =
         'uses matches(), which can take unbounded time. Use startsWith(), endsWith(), contains() or "in".';
@@ -97,7 +98,12 @@ function compileLiteral<T>(member: Member, resultType: ResultType<T>): Compiled<
 
 function explainCheck({ error }: TypeCheckResult, { variables }: CelScope): string {
   const name: unknown = error?.code === 'unknown_variable' ? error.node?.args : undefined;
-  if (typeof name !== 'string') return `does not type-check: ${sentence(error)}`;
+  if (typeof name !== 'string') {
+    const mixed = /\bdouble\b.*\bint\b|\bint\b.*\bdouble\b/.test(error?.summary ?? '');
+    const hint =
+      ' Beside a double, write a number with a decimal point, as 100.0, and an int as double(NAME).';
+    return `does not type-check: ${sentence(error)}${mixed ? hint : ''}`;
+  }
   const hint = suggestField(variables, name);
   return `names ${name}, which is not declared.${hint} Text needs quotes of its own inside the expression.`;
 }
@@ -109,7 +115,7 @@ function compileText<T>(
   resultType: ResultType<T>,
 ): Compiled<T> | undefined {
   const program: ParseResult = scope.environment.parse(source);
-  const { reads, problems } = inspect(program.ast, scope.variables);
+  const { reads, problems } = inspect(program.ast, scope.variables, scope.scalars);
   for (const { code, predicate } of problems) member.fail(code, predicate);
   if (problems.length > 0) return undefined;
 

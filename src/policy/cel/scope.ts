@@ -1,13 +1,15 @@
 import { Environment } from '@marcbachmann/cel-js';
-import type { InputType } from '../../core/gates/gate.js';
+import type { ArgumentType } from '../../core/tools/arguments.js';
 
 /** Each variable that expressions may name, with the types of its fields. `dyn` is checked at run time. */
-export type Variables = Readonly<Record<string, ReadonlyMap<string, InputType | 'dyn'>>>;
+export type Variables = Readonly<Record<string, ReadonlyMap<string, ArgumentType | 'dyn'>>>;
 
 export type Bindings = Readonly<Record<string, ReadonlyMap<string, unknown>>>;
 
 export interface CelScope {
   readonly variables: Variables;
+  /** The variables that are one value, and have no fields. */
+  readonly scalars?: readonly string[];
   readonly environment: Environment;
   /** The context for one evaluation. It is reused, which is safe as evaluation is synchronous. */
   bind(values: Bindings): object;

@@ -24,6 +24,14 @@ export const fieldsSchema = z.record(z.string(), z.union([typeSchema, longFormSc
 
 const IDENTIFIER = /^(?!(?:true|false|null|in)$)[A-Za-z_]\w*$/;
 
+export function checkFieldName(name: string, member: Member): void {
+  if (IDENTIFIER.test(name)) return;
+  member.fail(
+    'invalid_name',
+    'has a name that a rule cannot use. Use letters, digits and _, with no digit first, and not true, false, null or in.',
+  );
+}
+
 function readField(name: string, member: Member): InputField | undefined {
   if (!isMapping(member.value)) {
     const type = member.read(typeSchema);
@@ -49,12 +57,7 @@ export interface DeclaredFields {
 export function readFields(section: Member): DeclaredFields {
   const declared: DeclaredFields = { fields: new Map(), types: new Map() };
   for (const [name, member] of section.entries()) {
-    if (!IDENTIFIER.test(name)) {
-      member.fail(
-        'invalid_name',
-        'has a name that a rule cannot use. Use letters, digits and _, with no digit first, and not true, false, null or in.',
-      );
-    }
+    checkFieldName(name, member);
     const twin = declared.fields.get(name.toLowerCase());
     if (twin)
       member.fail(
@@ -74,6 +77,8 @@ const GRANT_TYPES = {
   max_cost: DOLLARS,
   max_seconds: NUMBER,
   max_repeats: COUNT,
+  max_cycles: COUNT,
+  repeat_exempt: NAMES,
   required_confirmations: NAMES,
 } satisfies Record<Exclude<keyof Guardrails, 'call_caps'>, ResultType<Json>>;
 

@@ -72,7 +72,12 @@ async function answerOne(scope: RpcScope, request: unknown, exact: unknown): Pro
     const message = 'Invalid Request. It needs "jsonrpc": "2.0", a "method", and an object for any "params".';
     return response(idText, failure(CODES.request, message));
   }
-  const ending = await invoke(scope, method, params);
+  // A tool's arguments are shown to an operator and read by rules, so no digit of them may change.
+  const ending = await invoke(
+    scope,
+    method,
+    method === 'tool.check' && isMapping(exact) ? (exact.params ?? params) : params,
+  );
   if (METHODS.has(method))
     scope.decided(method, 'error' in ending ? (ending.error.data?.code ?? 'invalid_request') : 'allowed');
   return hasId ? response(idText, ending) : undefined;

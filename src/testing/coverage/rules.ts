@@ -42,7 +42,7 @@ function guardRules({ guards: { cost, data_policy, custom } }: Policy): PolicyRu
 }
 
 function guardrailRules({ guardrails }: Policy): PolicyRule[] {
-  const { call_caps = {}, required_confirmations: tools = [], ...limits } = guardrails ?? {};
+  const { call_caps = {}, required_confirmations: tools = [], repeat_exempt, ...limits } = guardrails ?? {};
   const under = (parent: Path, values: Record<string, number | string | undefined>): PolicyRule[] =>
     Object.entries(values).flatMap(([key, limit]): PolicyRule | [] =>
       limit === undefined ? [] : { kind: 'limit', at: [...parent, key], limit },

@@ -138,8 +138,8 @@ export const ANSWERS: Readonly<Record<string, (result: never) => EngineAnswer[]>
   'plans.export': unlessRefused(),
   'plans.show': unlessRefused(),
   'plans.stop': unlessRefused(() => answer('Stopped', 'The plan takes no more calls.')),
-  'approvals.grant': unlessRefused(({ action }: { action: string }) =>
-    answer('Granted', `"${action}" is approved.`),
+  'approvals.grant': unlessRefused(({ action, status }: { action: string; status: string }) =>
+    answer('Granted', `"${action}" ${status === 'pending' ? 'needs another operator too' : 'is approved'}.`),
   ),
   'approvals.deny': unlessRefused(({ action }: { action: string }) =>
     answer('Denied', `"${action}" is not approved.`),

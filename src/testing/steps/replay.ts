@@ -27,6 +27,30 @@ export const replaySteps: StepGroup = ({ When, Then, step }) => {
     }),
   );
   Then(
+    '{holdpoint-count} of {holdpoint-count} tool call(s) would change',
+    step('1 of 3 tool calls would change', (scenario, changed: number, calls: number) => {
+      const { tool_calls_changed, tool_calls } = reportOf(scenario);
+      expectSame(
+        'The count of changes and of tool calls',
+        [tool_calls_changed, tool_calls],
+        [changed, calls],
+      );
+    }),
+  );
+  Then(
+    'the rules that could not be judged are:',
+    step(
+      'the rules that could not be judged are:\n| rule | missing |\n| tools.rules.large_refunds | amount |',
+      (scenario, table: Table) => {
+        const rows = reportOf(scenario).unjudged.map((rule) => ({
+          ...rule,
+          missing: rule.missing.join(', '),
+        }));
+        expectRows('The list of rules that were not judged', rows, table);
+      },
+    ),
+  );
+  Then(
     'the changes would be:',
     step(
       'the changes would be:\n| kind | before | after |\n| rerouted | atlas | wren |',

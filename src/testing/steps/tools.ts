@@ -1,24 +1,35 @@
 import { collect } from '../../engine/collect.js';
 import type { ApprovalView } from '../../engine/tools/approvals.js';
-import { parseData } from '../../policy/data-file.js';
+import type { ToolCheckInput } from '../../engine/tools/check.js';
 import { actionKind, expectRefused, isAllowed, isRefused, record, refusalOf, resultOf } from '../actions.js';
 import { agentOf, CALL, TOOL_CALL } from '../agent.js';
-import { earlier, expectThat, succeeded } from '../expect.js';
+import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { expectRows } from '../tables.js';
+import { argumentsInTable, argumentsInText, shellToolOf } from '../tool-arguments.js';
 import { taskOf } from './routing.js';
 
 const GRANT = actionKind('grant', 'When an operator tries to grant the request');
 
-/** Arguments are written as the inside of a YAML mapping: `amount: 10, to: acme`. */
-async function useTool(scenario: Scenario, name: string, typed = '', atOnce = 1): Promise<void> {
+async function useTools(scenario: Scenario, calls: ToolCheckInput['calls'], atOnce = 1): Promise<void> {
   const agent = agentOf(scenario);
-  const given = succeeded(parseData(`{ ${typed} }`, 'the arguments in this step', scenario.limits));
-  const check = { ...agent.reference, labels: taskOf(scenario).labels, calls: [{ name, arguments: given }] };
+  const check = { ...agent.reference, labels: taskOf(scenario).labels, calls };
   const outcomes = await Promise.all(Array.from({ length: atOnce }, () => scenario.driver.checkTools(check)));
   for (const outcome of outcomes) record(scenario, TOOL_CALL, outcome);
   agent.runs = agent.allowed = outcomes.filter(({ ok }) => ok).length;
+}
+
+function useTool(scenario: Scenario, name: string, typed = '', atOnce = 1): Promise<void> {
+  return useTools(scenario, [{ name, arguments: argumentsInText(typed, scenario.limits) }], atOnce);
+}
+
+function useToolWithTable(scenario: Scenario, name: string, table: Table): Promise<void> {
+  return useTools(scenario, [{ name, arguments: argumentsInTable(table, scenario.limits) }]);
+}
+
+function runCommand(scenario: Scenario, command: string): Promise<void> {
+  return useTools(scenario, [{ name: shellToolOf(scenario.policy.policy.tools), arguments: { command } }]);
 }
 
 async function haveUsed(scenario: Scenario, name: string, typed?: string, times = 1): Promise<void> {
@@ -45,7 +56,32 @@ function spelledOut(approval: ApprovalView): object {
   const pairs = Object.entries(approval.arguments ?? {}).map(
     ([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
   );
-  return { ...approval, arguments: pairs.join(', ') };
+  return {
+    ...approval,
+    arguments: pairs.join(', '),
+    rules: approval.rules.join(', '),
+    granted_by: approval.granted_by.join(', '),
+  };
+}
+
+function expectDenied(scenario: Scenario, name?: string): void {
+  const { details, message } = expectRefused(scenario, TOOL_CALL, 'tool_denied');
+  const rules = [details?.rules].flat();
+  expectThat(
+    name === undefined || rules.includes(name) || rules.includes(`tools.rules.${name}`),
+    `It was denied, but not by "${name}": ${message}`,
+  );
+}
+
+async function expectWaiting(scenario: Scenario, approvers?: number): Promise<void> {
+  expectThat(
+    refusalOf(scenario, TOOL_CALL),
+    'The tool call should have waited for approval, but it was allowed.',
+  );
+  const { approval_id } = expectRefused(scenario, TOOL_CALL, 'confirmation_required');
+  const approval = (await approvalsOf(scenario)).find(({ id }) => id === approval_id);
+  expectThat(approval?.status === 'pending', 'No request is waiting for an operator.');
+  if (approvers !== undefined) expectSame('The number of operators', approval.approvers, approvers);
 }
 
 export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
@@ -58,6 +94,69 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given(
     'the agent has used the tool {holdpoint-string} with {holdpoint-string} {holdpoint-count} time(s)',
     step('the agent has used the tool "search" with "query: cats" 3 times', haveUsed),
+  );
+  Given(
+    'the agent has used the tool {holdpoint-string}',
+    step('the agent has used the tool "fetch_page"', haveUsed),
+  );
+  Given(
+    'the agent has used the tool {holdpoint-string} with {holdpoint-string}',
+    step('the agent has used the tool "pay" with "amount: 10, to: acme"', haveUsed),
+  );
+  Given(
+    'the agent has used the tool {holdpoint-string} with:',
+    step(
+      'the agent has used the tool "pay" with:\n| amount | 10 |',
+      async (scenario, name: string, table: Table) => {
+        await useToolWithTable(scenario, name, table);
+        resultOf(scenario, TOOL_CALL);
+      },
+    ),
+  );
+  Given(
+    'the agent has used the tools {holdpoint-string} in turn {holdpoint-count} time(s)',
+    step(
+      'the agent has used the tools "edit, test" in turn 3 times',
+      async (scenario, names: string, rounds: number) => {
+        for (let round = 0; round < rounds; round++)
+          for (const name of names.split(',')) await haveUsed(scenario, name.trim());
+      },
+    ),
+  );
+  Given(
+    "the agent's key is named {holdpoint-string}",
+    step('the agent\'s key is named "night-shift"', (scenario, name: string) => {
+      scenario.key = name;
+    }),
+  );
+  When(
+    'the agent uses the tool {holdpoint-string} with:',
+    step(
+      'the agent uses the tool "issue_refund" with:\n| amount | 10,000 |\n| claim | C-7 |',
+      useToolWithTable,
+    ),
+  );
+  When(
+    'the agent uses these tools in one reply:',
+    step(
+      'the agent uses these tools in one reply:\n| tool | arguments |\n| search | query: cats |\n| pay | amount: 10 |',
+      (scenario, table: Table) =>
+        useTools(
+          scenario,
+          table.hashes().map(({ tool, arguments: typed = '' }) => {
+            expectThat(tool, 'This table needs the heading "tool", and a name in each row.');
+            return { name: tool, arguments: argumentsInText(typed, scenario.limits) };
+          }),
+        ),
+    ),
+  );
+  When(
+    'the agent runs the command {holdpoint-string}',
+    step('the agent runs the command "git push --force"', runCommand),
+  );
+  When(
+    'the agent runs the command:',
+    step('the agent runs the command:\n"""\ncd app && git push\n"""', runCommand),
   );
   When('the agent uses the tool {holdpoint-string}', step('the agent uses the tool "search"', useTool));
   When(
@@ -82,7 +181,31 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
     'an operator denies the request',
     step(async (scenario) => succeeded(await scenario.driver.approvals.deny(await latestRequest(scenario)))),
   );
+  When(
+    'the operator {holdpoint-string} grants the request',
+    step('the operator "first" grants the request', async (scenario, operator: string) =>
+      succeeded(await scenario.driver.approvals.grant(await latestRequest(scenario), { operator })),
+    ),
+  );
+  When(
+    'the operator {holdpoint-string} denies the request',
+    step('the operator "second" denies the request', async (scenario, operator: string) =>
+      succeeded(await scenario.driver.approvals.deny(await latestRequest(scenario), { operator })),
+    ),
+  );
 
+  Then('the tool call is denied', step(expectDenied));
+  Then(
+    'the tool call is denied by {holdpoint-string}',
+    step('the tool call is denied by "no_deleting"', expectDenied),
+  );
+  Then(
+    'the tool call is refused',
+    step((scenario) => {
+      const { code, message } = expectRefused(scenario, TOOL_CALL);
+      expectThat(code !== 'confirmation_required', `It only waits for approval: ${message}`);
+    }),
+  );
   Then('the tool call is allowed', step(isAllowed(TOOL_CALL)));
   Then(
     'the tool call is refused with {holdpoint-string}',
@@ -92,20 +215,10 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
     'the grant is refused with {holdpoint-string}',
     step('the grant is refused with "conflict"', isRefused(GRANT)),
   );
+  Then('the tool call waits for approval', step(expectWaiting));
   Then(
-    'the tool call waits for approval',
-    step(async (scenario) => {
-      expectThat(
-        refusalOf(scenario, TOOL_CALL),
-        'The tool call should have waited for approval, but it was allowed.',
-      );
-      const { approval_id } = expectRefused(scenario, TOOL_CALL, 'confirmation_required');
-      const pending = (await approvalsOf(scenario)).filter(({ status }) => status === 'pending');
-      expectThat(
-        pending.some(({ id }) => id === approval_id),
-        'No request is waiting for an operator.',
-      );
-    }),
+    'the tool call waits for approval from {holdpoint-count} operator(s)',
+    step('the tool call waits for approval from 2 operators', expectWaiting),
   );
   Then(
     'the approvals are:',

@@ -6,13 +6,19 @@ import { visible } from '../../../text/printable.js';
 import { actionForm, ago, dotted, LONG_TEXT, notice, planLink, time, words } from '../parts.js';
 import { idIn, type Show, urlOf, type Visit } from '../visit.js';
 
+function grantsSoFar({ approvers = 1, granted_by = [] }: Approval): string {
+  if (approvers === 1) return '';
+  const who = granted_by.length > 0 ? `Granted so far by: ${granted_by.join(', ')}.` : 'Nobody has yet.';
+  return `${approvers} different operators must grant it. ${who}`;
+}
+
 /** Read from the store and not the URL, so that a crafted link cannot show a false notice. */
 export function verdictNotice({ context }: Visit, approval: Approval): Html {
   const what = html`<strong>${words(approval.action)}</strong>`;
   const by = html`by ${approval.decided_by} for the plan ${planLink(approval.plan)}`;
   return notice(
     {
-      pending: html`${what} is still waiting.`,
+      pending: html`${what} is still waiting. ${grantsSoFar(approval)}`,
       granted: html`${what} was granted ${by}. It can go ahead when the agent asks again, until
       ${time(approval.expires_at)}.`,
       used: html`${what} was granted ${by}, and the agent has gone ahead.`,
@@ -37,6 +43,8 @@ export function approvalCard(visit: Visit, approval: Approval, most = LONG_TEXT)
     <p class="soft">
       ${dotted(html`Plan ${planLink(plan)}`, html`asked by ${words(requested_by)} ${ago(visit, requested_at)}`, html`rule ${words(rule)}`)}
     </p>
+    ${approval.message !== undefined && html`<p>${words(approval.message)}</p>`}
+    ${pending && (approval.approvers ?? 1) > 1 && html`<p>${grantsSoFar(approval)}</p>`}
     <pre>${words(text, most)}</pre>
     ${pending ? html`<div class="row">${grant} ${deny}</div>` : verdictNotice(visit, approval)}`;
 }

@@ -1,0 +1,63 @@
+Feature: Some tool calls need two people
+  For the largest payments, one operator's mistake must not be enough.
+
+  Background:
+    Given the policy says:
+      """
+      tools:
+        rules:
+          - { name: large, tool: refund, args: { amount: double }, when: args.amount > 100, decision: ask }
+          - { name: huge, tool: refund, args: { amount: double }, when: args.amount > 10000, decision: ask, approvers: 2 }
+      """
+
+  Rule: Two approvers are two different operators
+
+    Background:
+      Given the agent uses the tool "refund" with "amount: 10001"
+      And the operator "first" grants the request
+
+    Example: One operator who grants twice is not enough
+      Given the operator "first" grants the request
+      When the agent uses the tool "refund" with "amount: 10001"
+      Then the tool call waits for approval from 2 operators
+      And the approvals are:
+        | status  | granted_by |
+        | pending | first      |
+
+    Example: A second operator lets the refund through
+      Given the operator "second" grants the request
+      When the agent uses the tool "refund" with "amount: 10001"
+      Then the tool call is allowed
+
+    Example: One denial refuses the refund
+      Given the operator "second" denies the request
+      When the agent uses the tool "refund" with "amount: 10001"
+      Then the tool call is refused with "forbidden"
+
+    Example: A third operator cannot overturn the denial
+      Given the operator "second" denies the request
+      When an operator tries to grant the request
+      Then the grant is refused with "conflict"
+
+  Rule: A verdict covers only what was asked, but a denial always stands
+
+    Background:
+      Given the agent uses the tool "refund" with "amount: 500"
+
+    Example: One grant is not enough once the rule wants two
+      Given an operator grants the request
+      And the policy is changed to say:
+        """
+        tools: { rules: [{ name: large, tool: refund, decision: ask, approvers: 2 }] }
+        """
+      When the agent uses the tool "refund" with "amount: 500"
+      Then the tool call waits for approval from 2 operators
+
+    Example: A denial stands when another rule asks about the same call
+      Given an operator denies the request
+      And the policy is changed to say:
+        """
+        tools: { rules: [{ name: every_refund, tool: refund, decision: ask }] }
+        """
+      When the agent uses the tool "refund" with "amount: 500"
+      Then the tool call is refused with "forbidden"

@@ -1,0 +1,71 @@
+Feature: Tool rules read shell commands as a shell would
+  A coding agent has one tool for everything, so the rule must be about the command.
+  Text that only looks like a command is none, and a command in disguise is still one.
+
+  Rule: An ask or a deny finds its command anywhere in the line
+
+    Background:
+      Given the policy says:
+        """
+        tools:
+          rules:
+            - { name: force_push, tool: [Bash, exec_command], runs: ['git push --force', 'git push -f'], decision: ask }
+        """
+
+    Scenario Outline: The command <command> <outcome>
+      When the agent runs the command:
+        """
+        <command>
+        """
+      Then the tool call <outcome>
+
+      Examples: It runs the command
+        | command                                  | outcome            |
+        | /usr/bin/git -C app push origin --force  | waits for approval |
+        | npm test && git push -f \| tee log       | waits for approval |
+        | echo "$(git push --force)"               | waits for approval |
+        | sudo -u deploy env CI=1 git push --force | waits for approval |
+        | sh -c 'git "push" --force'               | waits for approval |
+
+      Examples: It does not
+        | command                     | outcome    |
+        | git push                    | is allowed |
+        | echo "git push --force"     | is allowed |
+        | git commit -m "$(cat note)" | is allowed |
+
+      Examples: Nobody can tell
+        | command              | outcome            |
+        | git push $FLAGS      | waits for approval |
+        | $PROGRAM             | waits for approval |
+        | cat plan.txt \| sh   | waits for approval |
+        | echo "never closed   | waits for approval |
+
+    Example: The command may be in the argument "cmd"
+      When the agent uses the tool "exec_command" with "cmd: git push -f"
+      Then the tool call waits for approval
+
+    Example: A call with no command is refused
+      When the agent uses the tool "Bash" with "script: git push -f"
+      Then the tool call is refused with "rule_error"
+
+  Rule: An allow must cover every command in the line
+
+    Scenario Outline: With only reading allowed, <command> <outcome>
+      Given the policy says:
+        """
+        tools:
+          default: deny
+          rules: [{ name: reading, tool: Bash, runs: [git status, ls], decision: allow }]
+        """
+      When the agent runs the command "<command>"
+      Then the tool call <outcome>
+
+      Examples:
+        | command               | outcome    |
+        | git status && ls *.md | is allowed |
+        | bash -lc 'git status' | is allowed |
+        | git status; rm notes  | is denied  |
+        | ls $(rm notes)        | is denied  |
+        | ls $WHERE             | is denied  |
+        | ls > notes            | is denied  |
+        | sudo ls               | is denied  |

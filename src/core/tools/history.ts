@@ -1,0 +1,61 @@
+import type { ToolName } from './names.js';
+
+/** The tools that were allowed anywhere in a tree of plans. Its root keeps it, whatever the rules were then. */
+export interface ToolHistory {
+  readonly tools: readonly (ToolName & { readonly calls: number })[];
+  /** There were more names than it keeps, so any other tool may have been used. */
+  readonly overflowed?: boolean;
+}
+
+/** How many calls a rule has counted, for one value of its `per` or else for one tree of plans. */
+export interface ToolCount {
+  readonly id: string;
+  readonly calls: number;
+}
+
+export const NO_HISTORY: ToolHistory = { tools: [] };
+
+// Names come from callers, and the plan is written with every call.
+const MOST_NAMES = 256;
+
+export function remember(history: ToolHistory, { name, aliases, toolset }: ToolName): ToolHistory {
+  const { tools } = history;
+  const known = tools.find(
+    (tool) => tool.name === name && tool.toolset === toolset && String(tool.aliases) === String(aliases),
+  );
+  if (known)
+    return { ...history, tools: tools.with(tools.indexOf(known), { ...known, calls: known.calls + 1 }) };
+  return tools.length < MOST_NAMES
+    ? { tools: [...tools, { name, aliases, toolset, calls: 1 }] }
+    : { tools, overflowed: true };
+}
+
+/** Enough of a plan's latest tool calls to see them go round. */
+export interface Cycles {
+  /** The starts of their fingerprints, the latest first. */
+  readonly recent: readonly string[];
+  /** For each length of round, how many calls in a row were the same as the call one round earlier. */
+  readonly echoes: readonly number[];
+}
+
+const ROUND_LENGTHS = [2, 3, 4];
+
+export function followCycles(cycles: Cycles | undefined, fingerprint: string): Cycles {
+  const { recent = [], echoes = [] } = cycles ?? {};
+  const call = fingerprint.slice(0, 16);
+  return {
+    recent: [call, ...recent].slice(0, Math.max(...ROUND_LENGTHS)),
+    echoes: ROUND_LENGTHS.map((length, index) =>
+      recent[length - 1] === call ? (echoes[index] ?? 0) + 1 : 0,
+    ),
+  };
+}
+
+/** How many whole rounds in a row were the same. One call over and over is a repeat, and no round. */
+export function roundsOf(cycles: Cycles | undefined): number {
+  const { recent = [], echoes = [] } = cycles ?? {};
+  const rounds = ROUND_LENGTHS.map((length, index) =>
+    new Set(recent.slice(0, length)).size > 1 ? 1 + Math.floor((echoes[index] ?? 0) / length) : 0,
+  );
+  return Math.max(...rounds);
+}

@@ -1,0 +1,48 @@
+/** What a tool call is called. */
+export interface ToolName {
+  readonly name: string;
+  /** Other names that a client might read it as. */
+  readonly aliases?: readonly string[];
+  /** The Anthropic toolset that it is a member of. */
+  readonly toolset?: string;
+}
+
+/** `*` stands for any text. It never backtracks, since the text may be an agent's. */
+export function matchesWildcard(pattern: string, text: string): boolean {
+  if (!pattern.includes('*')) return text === pattern;
+  const [first = '', ...pieces] = pattern.split('*');
+  const last = pieces.pop() ?? '';
+  if (!text.startsWith(first)) return false;
+  let position = first.length;
+  for (const piece of pieces) {
+    position = text.indexOf(piece, position);
+    if (position < 0) return false;
+    position += piece.length;
+  }
+  return text.length - last.length >= position && text.endsWith(last);
+}
+
+/** Every name that may mean this tool, in lower case: also without a prefix such as `mcp__billing__` or `functions.`. */
+export function spellingsOf({ name, aliases = [], toolset }: ToolName): string[] {
+  return [name, ...aliases, ...(toolset === undefined ? [] : [toolset])].flatMap((given) => {
+    const whole = given.trim().toLowerCase();
+    return [whole, ...Array.from(whole.matchAll(/(?<=__|[./:])./g), ({ index }) => whole.slice(index))];
+  });
+}
+
+/** For what restricts a tool: another spelling must not slip past. */
+export function mayName(patterns: readonly string[], tool: ToolName): boolean {
+  if (patterns.length === 0) return false;
+  const spellings = spellingsOf(tool);
+  return patterns.some((written) => {
+    const pattern = written.trim().toLowerCase();
+    return spellings.some((spelling) => matchesWildcard(pattern, spelling));
+  });
+}
+
+/** For what permits a tool: the name counts only as written, however a client reads it. */
+export function namesExactly(patterns: readonly string[], { name, aliases = [] }: ToolName): boolean {
+  return [name, ...aliases].every((text) =>
+    patterns.some((pattern) => matchesWildcard(pattern.trim(), text)),
+  );
+}

@@ -1,0 +1,74 @@
+import type { Recorded, ToolsAllowed, ToolsDenied } from '../../core/events.js';
+import { openLineage } from '../../core/plans/open.js';
+import { mapOutcome } from '../../core/refusal.js';
+import { decideTools, type ToolCall } from '../../core/tools/decide.js';
+import type { ToolRule } from '../../core/tools/rules.js';
+import type { RequestedTool, ToolUse } from '../../core/tools/tool-calls.js';
+import { COMMAND_ARGUMENTS, type Judgement, judgeRule } from '../../core/tools/weigh.js';
+import { changeOf, type ReplayStep, withRecordedGrants } from './calls.js';
+
+/** The arguments that a rule reads and the trail has not kept. */
+function missingFor({ args, runs }: ToolRule, { arguments: kept = {} }: ToolUse): string[] {
+  const missing = args.map(({ name }) => name).filter((name) => !Object.hasOwn(kept, name));
+  const hasCommand = COMMAND_ARGUMENTS.some((name) => (kept[name] ?? null) !== null);
+  const commands = runs && !hasCommand ? COMMAND_ARGUMENTS.filter((name) => !Object.hasOwn(kept, name)) : [];
+  return [...new Set([...missing, ...commands])];
+}
+
+/** A rule that cannot be judged is taken to do what the rule of its name did then. */
+function asRecorded(
+  { path }: ToolRule,
+  { decision, rules = [], outweighed = [], counters }: ToolUse,
+): Judgement {
+  if (decision === 'error' && rules.includes(path))
+    return { applies: false, error: 'it could not at the time' };
+  const counter = counters?.find((id) => id.startsWith(`${path}/`));
+  return { applies: rules.includes(path) || outweighed.includes(path), counter };
+}
+
+export function replayTools(recordedStep: ReplayStep, event: Recorded<ToolsAllowed | ToolsDenied>): void {
+  const step = {
+    ...recordedStep,
+    scope: { ...recordedStep.scope, caller: { ...recordedStep.scope.caller, name: event.actor } },
+  };
+  const { scope, state } = step;
+  const { tools, parent } = event.facts;
+  const reference = { plan: event.plan, parent };
+  if (step.isHistory) {
+    const opened = openLineage(scope, state, reference);
+    if (opened.ok) [...opened.value.events, event].forEach(step.apply);
+    return;
+  }
+
+  // The trail has a hash in place of the arguments, which tells calls apart just as well.
+  const calls = tools.map(({ name, aliases, toolset, fingerprint }, index): ToolCall => {
+    const approvalId = `apr_${step.seq}_${index}_${event.plan}`;
+    return { name, aliases, toolset, fingerprint, arguments: fingerprint, approvalId };
+  });
+  const recorded = new Map<RequestedTool, ToolUse | undefined>(
+    calls.map((call, index) => [call, tools[index]]),
+  );
+  const unjudged = new Map<string, string[]>();
+  const judge: typeof judgeRule = (policy, rule, call, around) => {
+    const use = recorded.get(call) ?? { name: call.name, fingerprint: '' };
+    const missing = missingFor(rule, use);
+    if (missing.length === 0)
+      return judgeRule(policy, rule, { ...call, arguments: use.arguments ?? {} }, around);
+    unjudged.set(rule.path, missing);
+    return asRecorded(rule, use);
+  };
+
+  const then = event.result === 'allowed' ? event.facts : undefined;
+  const { outcome, events } = withRecordedGrants(
+    step,
+    () => decideTools(scope, state, { ...reference, calls, judge }),
+    () => then !== undefined && then.approvals.length > 0,
+    then?.approvers,
+  );
+  events.forEach(step.apply);
+  if (events.length === 0) return;
+  const names = tools.map(({ name }) => name).join(', ');
+  const after = mapOutcome(outcome, () => names);
+  step.note({ type: 'decision', subject: 'tool_call', change: changeOf(step, event, names, after) });
+  for (const [rule, missing] of unjudged) step.note({ type: 'unjudged', rule, missing });
+}
