@@ -51,12 +51,12 @@ async function migrate(database: SqliteDatabase, migrations?: readonly Migration
   emptyLog(database);
 }
 
-/** Moves the write-ahead log into the file, unless another connection is using it. */
-function emptyLog(database: SqliteDatabase): void {
+/** Moves the write-ahead log into the file, unless another connection is using it. `then` runs after that. */
+function emptyLog(database: SqliteDatabase, then = ''): void {
   try {
-    database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    database.exec(`PRAGMA wal_checkpoint(TRUNCATE); ${then}`);
   } catch {
-    // On a full disk, say. The log keeps the writes, and the next connection reads them there.
+    // The log is in use, or the disk is full. The log keeps the writes, and the next connection reads them there.
   }
 }
 
@@ -135,8 +135,9 @@ export async function openSqliteStore(
       await groups.close();
       // The reads that were asked for run first.
       await setImmediate();
-      // The driver lets go of the file only once its statements are garbage, which is too late for a copy of it.
-      emptyLog(database);
+      // The driver closes the file only once its statements are garbage, and until then the -wal and -shm files
+      // would stay. Leaving WAL mode removes them now, and the next connection enters it again.
+      emptyLog(database, 'PRAGMA journal_mode = DELETE');
       database.close();
     },
   };
