@@ -78,6 +78,7 @@ export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store)
     cost: (model, usage) => unwrapped('cost', { model, usage }, ({ cost }) => cost),
     plans: {
       load: (id, metadata) => ask('plan.load', { id, metadata }),
+      set: (id, guardrails) => ask('plan.set', { id, guardrails }),
       export: (id) => ask('plan.export', { id }),
       show: (id) => ask('plan.show', { id }),
       list: () => each('plan.list'),

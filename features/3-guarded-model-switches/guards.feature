@@ -124,9 +124,9 @@ Feature: Guarded model switches
         | haggle                   |
         | haggle --provider=       |
 
-    Example: A custom guard sees the pick's provider in place of the model's own
+    Example: A custom guard sees the pick's provider as well as the model's own
       When the user picks "haggle --provider direct"
-      Then the session is on "haggle"
+      Then the user is asked to confirm
 
     Scenario Outline: A guard for models with no provider <outcome>
       Given these custom guards:

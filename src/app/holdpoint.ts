@@ -1,9 +1,18 @@
+import * as keys from '../engine/access/keys.js';
+import * as audit from '../engine/audit/verify.js';
+import * as charges from '../engine/calls/charges.js';
+import * as plans from '../engine/plans/plans.js';
+import * as sessions from '../engine/sessions/sessions.js';
+import * as tasks from '../engine/tasks/manage.js';
+import * as approvals from '../engine/tools/approvals.js';
+import * as reported from '../gateway/self-reported.js';
 import type { Ticket } from '../core/calls/admit.js';
 import type { Charge } from '../core/calls/hold.js';
 import type { CallInput } from '../core/calls/request.js';
 import { type PreflightInputs, type PreflightResult, runGate } from '../core/gates/preflight.js';
 import type { Dollars } from '../core/money.js';
-import type { PlanMetadata } from '../core/plans/metadata.js';
+import type { GuardrailsInput } from '../core/plans/guardrails.js';
+import type { LoadedPlan, PlanMetadata } from '../core/plans/metadata.js';
 import type { Policy } from '../core/policy.js';
 import type { Outcome, Refused } from '../core/refusal.js';
 import { type RouteDecision, type RouteInput, routeTask } from '../core/routing/route.js';
@@ -11,20 +20,12 @@ import type { SessionView } from '../core/sessions/session.js';
 import type { SwitchResult } from '../core/sessions/switch.js';
 import type { DryRun } from '../core/tasks/dry-run.js';
 import type { TaskView } from '../core/tasks/task.js';
-import * as keys from '../engine/access/keys.js';
-import * as audit from '../engine/audit/verify.js';
 import { admitReportedCall, releaseHold, renewHoldById } from '../engine/calls/admit.js';
-import * as charges from '../engine/calls/charges.js';
 import { settleOverdue } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
-import * as plans from '../engine/plans/plans.js';
-import * as sessions from '../engine/sessions/sessions.js';
-import * as tasks from '../engine/tasks/manage.js';
-import * as approvals from '../engine/tools/approvals.js';
 import { checkTools, guardTool, type ToolCheckInput, type ToolOptions } from '../engine/tools/check.js';
 import { estimateText } from '../gateway/formats/estimate.js';
-import * as reported from '../gateway/self-reported.js';
 
 /** The engine's use cases. A refusal is a value; only a bug or an outage throws. */
 export interface Holdpoint {
@@ -36,7 +37,9 @@ export interface Holdpoint {
   /** Says which model a task would go to, and why. It does no I/O. */
   route(request?: RouteInput): RouteDecision;
   readonly plans: {
-    load(id: string, metadata: unknown): Promise<Outcome<PlanMetadata>>;
+    load(id: string, metadata: unknown): Promise<Outcome<LoadedPlan>>;
+    /** Changes these guardrails of the plan, and leaves the others as they are. */
+    set(id: string, guardrails: GuardrailsInput): Promise<Outcome<plans.PlanView>>;
     export(id: string): Promise<Outcome<PlanMetadata>>;
     show(id: string): Promise<Outcome<plans.PlanView>>;
     list(): AsyncIterable<plans.PlanView>;
@@ -134,6 +137,7 @@ export function createHoldpoint(current: () => Context, inFlight = new InFlight(
     route: (request = {}) => routeTask(context(), request),
     plans: {
       load: run(plans.loadPlan),
+      set: run(plans.setPlan),
       export: run(plans.exportPlan),
       show: run(plans.showPlan),
       list: () => plans.listPlans(context()),

@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 
 /** An empty value is most often a shell variable that was never set. */
 export function nonEmpty(value: string): string {
@@ -28,4 +28,19 @@ export function nonNegative(value: string): number {
 /** For an option that may be given several times. */
 export function repeatable(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, nonEmpty(value)];
+}
+
+/** Makes it an error to give an option a second value that would replace the first. One that collects its values may repeat. */
+export function refuseRepeatedOptions(command: Command): void {
+  for (const option of command.options.filter(({ required, optional }) => required || optional)) {
+    let earlier: unknown[] = [];
+    // This runs after the parser's own listener has stored the value.
+    command.on(`option:${option.name()}`, () => {
+      const values = [command.getOptionValue(option.attributeName()) as unknown].flat();
+      if (earlier.some((value) => !values.includes(value)))
+        command.error(`error: option '${option.flags}' is given twice, and takes one value. Keep one.`);
+      earlier = values;
+    });
+  }
+  command.commands.forEach(refuseRepeatedOptions);
 }

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { nonEmpty } from './arguments.js';
+import { nonEmpty, refuseRepeatedOptions } from './arguments.js';
 import type { ActionFactory, AddCommand, ProcessContext } from './cli.js';
 import { addApproval } from './commands/approval.js';
 import { addAudit } from './commands/audit.js';
@@ -91,5 +91,6 @@ export function createProgram(context: ProcessContext, { json, write, finish }: 
       finish(await handler({ ...context, policyName: policy, policyFile, store, json }, ...parsed));
     };
   for (const add of COMMANDS) add(program, action);
+  refuseRepeatedOptions(program);
   return program;
 }

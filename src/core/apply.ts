@@ -1,5 +1,7 @@
+import { deniedModelPointers } from './approvals/denied-models.js';
 import { correctHold, endHold, extendHold, placeHold } from './calls/ledger.js';
 import type { DomainEvent } from './events.js';
+import { applyGrants } from './plans/guardrails.js';
 import { openedPlan, planIn } from './plans/lineage.js';
 import { raiseCounters } from './plans/metadata.js';
 import { newPlan, type Plan } from './plans/plan.js';
@@ -45,7 +47,10 @@ export function apply(state: State, event: DomainEvent): Write[] {
         put('approval_pointer', { id: event.pointer, approval: event.approval.id }),
       ];
     case 'approval':
-      return [put('approval', event.approval)];
+      return [
+        put('approval', event.approval),
+        ...deniedModelPointers(event.approval).map((pointer) => put('approval_pointer', pointer)),
+      ];
     case 'approval_used':
       return [put('approval', { ...event.approval, status: 'used' })];
     case 'approval_awaited':
@@ -56,21 +61,22 @@ export function apply(state: State, event: DomainEvent): Write[] {
     case 'plan_labelled':
       return changePlan(state, event.plan, (plan) => ({ ...plan, labels: event.labels }));
     case 'preflight':
-      return [put('plan', newPlan(event.plan, event.guardrails))];
+      return [put('plan', { ...newPlan(event.plan), overrides: event.facts.grants ?? undefined })];
+    case 'plan_set':
+      return changePlan(state, event.plan, (plan) => ({
+        ...plan,
+        overrides: applyGrants(plan.overrides ?? null, event.facts.guardrails) ?? undefined,
+      }));
     case 'metadata_load': {
       const { guardrails, counters } = event.facts;
       return changePlan(state, event.plan, (plan) => ({
         ...plan,
-        ...(guardrails && { guardrails, guardrails_copied: undefined }),
+        ...(guardrails && { guardrails, overrides: undefined }),
         counters: raiseCounters(plan.counters, counters ?? {}),
       }));
     }
     case 'resume':
-      return changePlan(state, event.plan, (plan) => ({
-        ...plan,
-        guardrails: event.facts.guardrails,
-        started_at: undefined,
-      }));
+      return changePlan(state, event.plan, (plan) => ({ ...plan, started_at: undefined }));
     case 'plan_stop':
       return changePlan(state, event.plan, (plan) => ({ ...plan, stopped: true }));
 

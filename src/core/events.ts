@@ -57,6 +57,7 @@ interface AdmissionFacts extends CallFacts {
   readonly model: string;
   readonly source: ModelChoice['source'];
   readonly suggested: string | null;
+  readonly passed_over?: ModelChoice['passed_over'];
   readonly output_limit: number | null;
   readonly is_retry: boolean;
   /** The warnings that an operator's grant covered. */
@@ -156,14 +157,12 @@ export interface GateFacts {
   readonly summary: JsonObject | null;
 }
 
-export interface PlanStarted extends Audited<'preflight', 'allowed', GateFacts> {
-  readonly guardrails: Guardrails | null;
-}
-
 interface LoadFacts {
   readonly guardrails: Guardrails | null;
   readonly counters: Partial<Counters> | null;
   readonly entries: number | null;
+  /** The guardrails that were in force until this load, and that it left out. */
+  readonly dropped?: readonly string[];
 }
 
 export interface MetadataLoaded extends Audited<'metadata_load', 'allowed', LoadFacts> {
@@ -180,10 +179,10 @@ export type AuditedEvent =
   | ToolsDenied
   | ApprovalAnswered
   | ModelSwitched
-  | PlanStarted
+  | Audited<'preflight', 'allowed', GateFacts>
+  | Audited<'plan_set', 'allowed', { readonly guardrails: Guardrails }>
   | MetadataLoaded
-  | Audited<'resume', 'allowed', { readonly guardrails: Guardrails | null }>
-  | Audited<'plan_stop', 'allowed', Record<never, never>>;
+  | Audited<'resume' | 'plan_stop', 'allowed', Record<never, never>>;
 
 /** The first use of a plan, which fixes its ancestors and its owner. */
 export interface PlanOpened {
@@ -192,8 +191,6 @@ export interface PlanOpened {
   readonly ancestors: readonly string[];
   readonly owner?: string;
   readonly alone?: boolean;
-  /** The policy's, which the plan gets unless a load or a gate made it earlier. */
-  readonly guardrails: Guardrails | null;
 }
 
 /** A task as it is now. The type names its new status, if that has changed. */

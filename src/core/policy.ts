@@ -1,5 +1,6 @@
 import type { Gate } from './gates/gate.js';
 import type { Api, Models } from './models/model.js';
+import type { ModelRule } from './models/rules.js';
 import type { ToolPolicy } from './tools/rules.js';
 import type { Dollars } from './money.js';
 import type { Guardrails } from './plans/guardrails.js';
@@ -50,6 +51,7 @@ export interface Policy {
   readonly catalog_files: readonly string[];
   readonly models: Models;
   readonly routing: Routing;
+  readonly model_rules: readonly ModelRule[];
   readonly guards: Guards;
   readonly tools: ToolPolicy;
   readonly guardrails: Guardrails | null;

@@ -13,6 +13,7 @@ export type RefusalCode =
   | 'guard_error'
   | 'invalid_key'
   | 'invalid_request'
+  | 'model_forbidden'
   | 'not_found'
   | 'plan_stopped'
   | 'price_unknown'

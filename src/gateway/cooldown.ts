@@ -33,7 +33,8 @@ export function orderAttempts(
   if (request.model !== undefined || request.session_id !== undefined) return [request];
   const all = policy.routing.tiers.get(request.tier ?? DEFAULT_TIER)?.fallbacks ?? [];
   if (all.length === 0) return [request];
-  const { source, chosen_model } = route(policy, request);
+  // The plan's labels are not known here, so the model rules are left to each attempt's admission.
+  const { source, chosen_model } = route({ ...policy, model_rules: [] }, request);
   if (source !== 'policy' || chosen_model === null) return [request];
 
   const inCooldown = (model: string): boolean => (cooldowns.get(model) ?? 0) > clock.now();

@@ -162,14 +162,17 @@ export async function admitWithFallbacks(
   { first, ...options }: AdmissionOptions & { readonly first?: AdmittedCall } = {},
 ): Promise<GatewayOutcome> {
   let firstFailure: GatewayOutcome | undefined;
+  const tried = new Set<string | undefined>();
   for (const attempt of orderAttempts(context, cooldowns, request, first !== undefined)) {
     const isFallback = attempt.fallback !== undefined;
+    if (tried.has(attempt.fallback)) continue;
     const admitted =
       first && !isFallback
         ? accept(first)
         : await admitCall(context, firstFailure ? { ...attempt, retry: true } : attempt, options);
     if (!admitted.ok && !isFallback) return firstFailure ?? admitted;
     if (!admitted.ok) continue;
+    tried.add(admitted.value.ticket.model);
     const outcome = await sendOne(admitted.value);
     if (!outcome.mayFallBack) return outcome;
     const wait = outcome.ok ? retryAfter(outcome.value.headers, context.clock.now()) : undefined;

@@ -88,7 +88,7 @@ export interface FileJob {
   readonly label: string;
   readonly handler: Handler;
   readonly plan: string;
-  readonly budget: string | undefined;
+  readonly uploader: Pick<CallRequest, 'budget' | 'labels'>;
   readonly paid: PaidAnswers;
   readonly lease: Lease;
 }
@@ -118,14 +118,14 @@ async function answerPart(
   job: FileJob,
   { place, input, request, read }: Part,
 ): Promise<AnalysisResult> {
-  const { paid, plan, budget, handler } = job;
+  const { paid, plan, uploader, handler } = job;
   const textOf = ({ text, truncated }: ModelOutput): string | undefined =>
     truncated || text === undefined ? undefined : read(text);
   while (paid.badAnswers(place.index) < MOST_TRIES) {
     if (!(await job.lease.renew())) return LEASE_LOST;
     const answered = await callModel(run.context, await run.gateway(), {
       // The engine takes it as a retry only after a call that failed, in this run or an earlier one.
-      request: { ...request, plan, budget, retry: true, hold_seconds: run.lease_seconds },
+      request: { ...request, plan, ...uploader, retry: true, hold_seconds: run.lease_seconds },
       input,
       signal: AbortSignal.timeout(CALL_MILLISECONDS),
       accepts: (answer) => textOf(answer) !== undefined,

@@ -6,7 +6,7 @@ import { readSegment } from './journal.js';
 import { awaitLease } from './lease.js';
 import type { OutputRow } from './records/output.js';
 import { type JournalFile, kindOf, stateOf } from './records/status.js';
-import { budgetOf } from './run.js';
+import { uploaderOf } from './run.js';
 
 function sectionOf(entry: JournalFile, title: string, rows: readonly OutputRow[]): string[] {
   const lines = rows
@@ -64,7 +64,7 @@ export async function queueFollowUps(context: Context, segment: Segment): Promis
       prompt: `${prompt}\n\nSegment ${pathOf(segment)}\n\n${text}`,
       tier,
     }));
-    const caller = { name: 'media', budget: await budgetOf(context, segment) };
+    const caller = { name: 'media', ...(await uploaderOf(context, segment)) };
     const added = await addTasks({ ...context, caller }, tasks);
     return added.ok ? accept(added.value.map(({ id }) => id)) : added;
   } finally {

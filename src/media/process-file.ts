@@ -9,7 +9,7 @@ import type { Lease } from './lease.js';
 import { openPaidAnswers } from './paid.js';
 import { formatOutput, type Header } from './records/output.js';
 import type { JournalFile } from './records/status.js';
-import { budgetOf, LEASE_LOST, type Obstacle, planIdOf, type ProcessingRun } from './run.js';
+import { LEASE_LOST, type Obstacle, planIdOf, type ProcessingRun, uploaderOf } from './run.js';
 import { judgeSoundtrack } from './soundtrack.js';
 import { triage, UndecodableError } from './triage/index.js';
 
@@ -96,8 +96,8 @@ export async function processFile(
 
   const plan = planIdOf(entry, entry.file);
   await resumePlan(context, plan);
-  const budget = await budgetOf(context, entry);
-  const job: FileJob = { path, label, handler, plan, budget, paid, lease };
+  const uploader = await uploaderOf(context, entry);
+  const job: FileJob = { path, label, handler, plan, uploader, paid, lease };
   async function analyseAll(): ReturnType<typeof analyse> {
     if (sound.fate === 'transcribe') {
       const heard = await analyse(run, { ...job, handler: 'transcribe', paid: paid.soundtrack });

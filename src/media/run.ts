@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import type { Caller } from '../core/access/key.js';
 import { pathOf, type Segment } from '../core/media/names.js';
 import type { Context } from '../engine/context.js';
 import type { Gateway } from '../gateway/pipeline.js';
@@ -36,8 +37,15 @@ export function planIdOf(segment: Segment, file: string): string {
   return id.slice(0, LONGEST_ID - suffix.length).toWellFormed() + suffix;
 }
 
-/** The budget of the key that a segment's folder is named for. Revoking a key does not lift it. */
-export async function budgetOf({ store }: Context, { key }: Segment): Promise<string | undefined> {
+/** The budget and labels of the key that a segment's folder is named for. Revoking a key does not lift them. */
+export async function uploaderOf(
+  { store, policy }: Context,
+  { key }: Segment,
+): Promise<Pick<Caller, 'budget' | 'labels'>> {
   const pointer = await store.get('key_pointer', key);
-  return pointer && (await store.get('key', pointer.key))?.budget;
+  const { budget, labels = {} } = (pointer && (await store.get('key', pointer.key))) ?? {};
+  return {
+    budget,
+    labels: Object.fromEntries(Object.entries(labels).filter(([name]) => policy.labels.includes(name))),
+  };
 }

@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
-import { modelNamed } from '../core/calls/choose.js';
 import { faultAt, formatPath, type Path, type PlacedFault } from '../core/faults.js';
 import { canonicalJson } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
+import { modelNamed } from '../core/models/model.js';
 import { checkGuardrails, type Guardrails } from '../core/plans/guardrails.js';
 import type { Policy } from '../core/policy.js';
 import { dryRunTier, type TierReport } from '../core/routing/route.js';
@@ -12,15 +12,17 @@ import { suggestion } from '../core/suggest.js';
 import type { Catalog } from './catalogs/catalog.js';
 import { asEntry } from './catalogs/facts.js';
 import type { PolicyFinding, Severity } from './diagnostic.js';
+import { reviewRoutedModels } from './routed-models.js';
 import { policySchema } from './schema.js';
 import { Member } from './section.js';
 import { readBudgets } from './sections/budgets.js';
 import { readCatalogs } from './sections/catalogs.js';
 import { readGates } from './sections/gates.js';
 import { readGuards } from './sections/guards.js';
-import { readLabels } from './sections/labels.js';
 import { readHolds } from './sections/holds.js';
+import { readLabels } from './sections/labels.js';
 import { readMedia } from './sections/media.js';
+import { readModelRules } from './sections/model-rules.js';
 import { readModels } from './sections/models.js';
 import { readProviders } from './sections/providers.js';
 import { readRouting } from './sections/routing.js';
@@ -126,6 +128,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
     catalog_files: files,
     models,
     routing,
+    model_rules: readModelRules(top.member('model_rules'), labels),
     guards: readGuards(top.member('guards')),
     tools: readTools(top.member('tools'), labels),
     guardrails: readGuardrails(top.member('guardrails'), limits),
@@ -139,6 +142,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
   const errors = [refusals, ...badModels.values(), ...badTiers.values()].flat();
   // If a catalog could not be read, a blocked tier may only follow from that, so it is not reported.
   const advice = findings.filter(({ code }) => complete || code !== 'capability_blocked');
+  if (complete) advice.push(...reviewRoutedModels(parts, badModels));
   return {
     policy: refusals.length === 0 ? { ...parts, hash: hashOf(document, catalogs) } : null,
     findings: [

@@ -4,9 +4,10 @@ import { textSchema } from './section.js';
 import { budgetSchema } from './sections/budgets.js';
 import { gateSchema } from './sections/gates.js';
 import { guardsSchema } from './sections/guards.js';
-import { labelNameSchema } from './sections/labels.js';
 import { holdsSchema } from './sections/holds.js';
+import { labelNameSchema } from './sections/labels.js';
 import { mediaSchema } from './sections/media.js';
+import { modelRuleSchema } from './sections/model-rules.js';
 import { modelSchema } from './sections/models.js';
 import { providerSchema } from './sections/providers.js';
 import { routingSchema } from './sections/routing.js';
@@ -33,9 +34,13 @@ export const policySchema = z.strictObject({
     .nullish()
     .describe('What is known of each model. It wins over a catalog, field by field.'),
   routing: routingSchema.nullish().describe('Which model does which kind of work.'),
+  model_rules: z
+    .array(modelRuleSchema)
+    .nullish()
+    .describe('Hard limits on models, which no consent or pin overrides.'),
   guards: guardsSchema.nullish().describe('What makes a model choice need consent.'),
   tools: toolsSchema.nullish().describe('Which tool calls are allowed, wait for approval, or are denied.'),
-  guardrails: guardrailsSchema.nullish().describe('The limits that each new plan starts with.'),
+  guardrails: guardrailsSchema.nullish().describe('The limits of each plan that has none of its own.'),
   holds: holdsSchema.nullish().describe('What a call does when its worst case does not fit.'),
   budgets: z
     .record(z.string(), budgetSchema)

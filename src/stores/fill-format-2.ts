@@ -1,6 +1,9 @@
 import * as z from 'zod';
 import type { ChargeRecord } from '../core/calls/hold.js';
+import type { Guardrails } from '../core/plans/guardrails.js';
+import type { Plan } from '../core/plans/plan.js';
 import type { StoredLink } from '../engine/store.js';
+import { noteGrants, withoutCopy } from './fill-plans.js';
 import type { StoreReads } from './queries.js';
 import { type RecordChange, timeOfEntry, type Writes } from './workspace.js';
 
@@ -29,10 +32,10 @@ const callEntrySchema = z.object({
   }),
 });
 
-function readCallEntry({ origin, entry }: StoredLink): z.output<typeof callEntrySchema> | undefined {
+function readEntry({ origin, entry }: StoredLink): unknown {
   try {
     // Entries that were loaded with plan metadata are only claims.
-    return origin === 'decision' ? callEntrySchema.safeParse(JSON.parse(entry)).data : undefined;
+    return origin === 'loaded' ? undefined : JSON.parse(entry);
   } catch {
     // A damaged entry must not keep the store shut: `audit verify` is there to report it.
     return undefined;
@@ -41,9 +44,13 @@ function readCallEntry({ origin, entry }: StoredLink): z.output<typeof callEntry
 
 const PAGE = 1000;
 
-/** Gives each audit entry its time, and each call that ended its charge. Memory holds a page and the open calls. */
+/**
+ * Gives each audit entry its time and each call that ended its charge, and lets plans follow the policy.
+ * Memory holds a page, the open calls and the gates' grants.
+ */
 export async function fillFormat2(tables: MigratingTables): Promise<void> {
   const open = new Map<string, ChargeRecord>();
+  const grants = new Map<string, Guardrails | null>();
 
   /** A hold must say who was admitted and when, for the charge that its settlement will write. */
   async function completeHold({ id, key, at }: ChargeRecord): Promise<void> {
@@ -56,7 +63,9 @@ export async function fillFormat2(tables: MigratingTables): Promise<void> {
     const links = await tables.readAudit({ after, limit: PAGE });
     const ended = new Map<string, ChargeRecord | undefined>();
     for (const link of links) {
-      const entry = readCallEntry(link);
+      const parsed = readEntry(link);
+      noteGrants(grants, link.plan, parsed);
+      const entry = callEntrySchema.safeParse(parsed).data;
       if (!entry) continue;
       const { hold_id: id, actor: key, model, request, usage, cost, estimated } = entry.context;
       const budgets = request?.budget === undefined ? [] : [request.budget];
@@ -91,4 +100,10 @@ export async function fillFormat2(tables: MigratingTables): Promise<void> {
     after = last.position;
   }
   for (const call of open.values()) await completeHold(call);
+
+  for (let after: string | undefined = ''; after !== undefined;) {
+    const plans: Plan[] = await tables.list('plan', { after, limit: PAGE });
+    await tables.write({ changes: plans.flatMap((plan) => withoutCopy(plan, grants)), links: [] });
+    after = plans[PAGE - 1]?.id;
+  }
 }

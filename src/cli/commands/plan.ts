@@ -1,41 +1,97 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import type { Holdpoint } from '../../app/holdpoint.js';
+import type { GuardrailsInput } from '../../core/plans/guardrails.js';
 import { collect } from '../../engine/collect.js';
+import type { PlanView } from '../../engine/plans/plans.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { EXISTING_STORE, withEngine } from '../engine.js';
-import { accepted } from '../failure.js';
+import { withEngine } from '../engine.js';
+import { accepted, badInput } from '../failure.js';
 import { readData } from '../input.js';
 import { counted, fieldRows, listing, table } from '../layout.js';
+import { warn } from '../output.js';
 import type { Result } from '../result.js';
+
+/** These commands work on a store alone, but a plan's guardrails are the policy's where it has none of its own. */
+async function withPlans<T>(
+  cli: Cli,
+  work: (plans: Holdpoint['plans']) => Promise<T>,
+  makesStore = false,
+): Promise<T> {
+  const run = (policy: boolean): Promise<T> =>
+    withEngine(cli, { policy, makesStore }, ({ plans }) => work(plans));
+  if (!existsSync(cli.policyFile)) return run(false);
+  const { ConfigurationError } = await import('../../app/configure.js');
+  return run(true).catch((error: unknown) => {
+    if (!(error instanceof ConfigurationError) || error.code !== 'invalid_policy') throw error;
+    warn(cli, 'The policy cannot be used, so its guardrails are left out here. "holdpoint check" says why.');
+    return run(false);
+  });
+}
 
 async function load(cli: Cli, id: string, file: string): Promise<Result> {
   const given = await readData(cli, file, 'metadata_bytes');
-  const metadata = accepted(
-    await withEngine(cli, { policy: false, makesStore: true }, ({ plans }) => plans.load(id, given)),
-  );
+  const metadata = accepted(await withPlans(cli, (plans) => plans.load(id, given), true));
   const guardrails = metadata.guardrails ? 'its own guardrails' : "the policy's guardrails";
   const entries = counted(metadata.audit_trail.entries.length, 'audit entry', 'audit entries');
-  return { json: metadata, text: [`Loaded the plan "${id}". It has ${guardrails} and ${entries}.`] };
+  const text = [`Loaded the plan "${id}". It has ${guardrails} and ${entries}.`];
+  if (metadata.dropped)
+    text.push(
+      `The load dropped ${metadata.dropped.join(', ')}. To change one limit and keep the others, use "plan set".`,
+    );
+  return { json: metadata, text };
+}
+
+/** Reads `max_cost=5`, `call_caps.image=3` or `required_confirmations=pay,deploy`. The engine checks the values. */
+function guardrailsIn(pairs: readonly string[]): GuardrailsInput {
+  const [limits, caps] = [new Map<string, unknown>(), new Map<string, unknown>()];
+  for (const pair of pairs) {
+    const [, cap, key, text = ''] = /^(?:guardrails\.)?(call_caps\.)?([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (key === undefined) throw badInput(`"${pair}" sets nothing. Write KEY=VALUE, such as max_cost=5.`);
+    const into = cap ? caps : limits;
+    if (into.has(key)) throw badInput(`${key} is given twice. Keep one.`);
+    if (key === 'max_cost') into.set(key, text.replace(/^\$/, ''));
+    else if (cap || key.startsWith('max_')) into.set(key, /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text);
+    else
+      into.set(
+        key,
+        text
+          .split(',')
+          .map((name) => name.trim())
+          .filter(Boolean),
+      );
+  }
+  return { ...(caps.size > 0 && { call_caps: Object.fromEntries(caps) }), ...Object.fromEntries(limits) };
+}
+
+async function set(cli: Cli, id: string, pairs: string[]): Promise<Result> {
+  const guardrails = guardrailsIn(pairs);
+  return shown(cli, accepted(await withPlans(cli, (plans) => plans.set(id, guardrails))));
 }
 
 async function exportMetadata(cli: Cli, id: string): Promise<Result> {
-  return { json: accepted(await withEngine(cli, EXISTING_STORE, ({ plans }) => plans.export(id))) };
+  return { json: accepted(await withPlans(cli, (plans) => plans.export(id))) };
 }
 
-async function show(cli: Cli, id: string): Promise<Result> {
-  const plan = accepted(await withEngine(cli, EXISTING_STORE, ({ plans }) => plans.show(id)));
+function shown(cli: Cli, plan: PlanView): Result {
   const { guardrails, spent, held } = plan;
-  const shown = {
+  const hasPolicy = existsSync(cli.policyFile);
+  const fields = {
     ...plan,
     parent: plan.parent ?? undefined,
-    guardrails: guardrails ?? "the policy's",
+    guardrails: guardrails ?? (hasPolicy ? 'none' : "the policy's"),
     spent: `$${spent}`,
     held: `$${held}`,
   };
-  return { json: plan, text: table(fieldRows(shown)) };
+  return { json: plan, text: table(fieldRows(fields)) };
+}
+
+async function show(cli: Cli, id: string): Promise<Result> {
+  return shown(cli, accepted(await withPlans(cli, (plans) => plans.show(id))));
 }
 
 async function stop(cli: Cli, id: string): Promise<Result> {
-  const plan = accepted(await withEngine(cli, EXISTING_STORE, ({ plans }) => plans.stop(id)));
+  const plan = accepted(await withPlans(cli, (plans) => plans.stop(id)));
   return {
     json: plan,
     text: [
@@ -45,7 +101,7 @@ async function stop(cli: Cli, id: string): Promise<Result> {
 }
 
 async function list(cli: Cli): Promise<Result> {
-  const all = await withEngine(cli, EXISTING_STORE, ({ plans }) => collect(plans.list()));
+  const all = await withPlans(cli, (plans) => collect(plans.list()));
   const rows = all.map((plan) => [
     plan.id,
     plan.steps,
@@ -64,10 +120,13 @@ export const addPlan: AddCommand = (program, action) => {
   onPlan('load', "validate a plan's guardrails and audit trail, then write all of it or none")
     .argument('<file>', 'the metadata, as JSON or YAML; - reads standard input')
     .action(action(load));
+  onPlan('set', "change some of a plan's guardrails, and keep the others")
+    .argument('<key=value...>', 'such as max_cost=5, call_caps.image=3 or required_confirmations=pay,deploy')
+    .action(action(set));
   onPlan('export', 'print a plan\'s metadata as JSON, which "plan load" reads').action(
     action(exportMetadata),
   );
-  onPlan('show', "show a plan's guardrails and what it has used").action(action(show));
+  onPlan('show', 'show the guardrails in force for a plan, and what it has used').action(action(show));
   onPlan('stop', 'halt a plan and its children for good').action(action(stop));
   plan.command('list').description('list the plans in the store').action(action(list));
 };

@@ -54,7 +54,11 @@ async function route(
   return {
     status: blocked ? EXIT.refused : EXIT.ok,
     json: decision,
-    text: [`The task ${blocked ? 'is blocked' : outcome} (${source}).`, reason],
+    text: [
+      `The task ${blocked ? 'is blocked' : outcome} (${source}).`,
+      reason,
+      ...decision.passed_over.map((each) => `Passed over ${each.model}: ${each.reason}`),
+    ],
   };
 }
 

@@ -16,6 +16,7 @@ const PERMISSIONS = {
   /** Starting a plan through a gate, whose grants may exceed the policy's guardrails. */
   preflight: OPERATORS,
   'plan.load': OPERATORS,
+  'plan.set': OPERATORS,
   'approval.grant': OPERATORS,
   'approval.deny': OPERATORS,
   'audit.verify': OPERATORS,

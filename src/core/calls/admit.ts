@@ -1,10 +1,12 @@
+import { isModelDenied } from '../approvals/denied-models.js';
 import { type Grants, useGrants } from '../approvals/request.js';
 import { storePrice } from '../costs/cost.js';
 import { accountIdOf, emptyAccount } from '../costs/spend-limit.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { CallAllowed, CallDenied, CallFacts, DomainEvent } from '../events.js';
-import { storedLabels } from '../labels.js';
+import { labelsOf, storedLabels } from '../labels.js';
 import { dollars, type Dollars } from '../money.js';
+import { lineageIn } from '../plans/lineage.js';
 import { type OpenedLineage, openLineage } from '../plans/open.js';
 import { stampOf } from '../policy.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
@@ -121,6 +123,7 @@ export function callAllowed(
       model: model.name,
       source,
       suggested,
+      passed_over: admission.passed_over,
       output_limit,
       is_retry: isRetry,
       consented: unconsented.length > 0 ? unconsented : undefined,
@@ -211,6 +214,11 @@ export function decideAdmission(
   );
 }
 
+/** The ids of a request's plan and of its ancestors, also for a child that is not yet linked to its parent. */
+function plansAround(state: State, { plan, parent = plan }: CallRequest): string[] {
+  return [...lineageIn(state, plan), ...lineageIn(state, parent)].map(({ id }) => id);
+}
+
 /** The one decision behind every model call. */
 export function decideCall(
   scope: Scope,
@@ -224,7 +232,17 @@ export function decideCall(
   if (!entered.outcome.ok) return decided(entered.outcome);
   const session = entered.outcome.value;
   const inPlan = request.alone && session.plan ? { ...request, plan: session.plan, alone: false } : request;
-  const admission = decideAdmission(scope, state, { ...command, request: inPlan }, session);
+  const labels = labelsOf({ policy: scope.policy, caller: session }, request.labels);
+  if (!labels.ok) return decided(labels);
+  // While an operator's denial of the model stands, the session's own confirmation counts for nothing.
+  const isDenied =
+    session.consent.length > 0 && isModelDenied(scope, state, plansAround(state, inPlan), session.model);
+  const admission = decideAdmission(
+    scope,
+    state,
+    { ...command, request: { ...inPlan, labels: labels.value } },
+    isDenied ? { ...session, consent: [] } : session,
+  );
   // A refused call starts no turn, so the session's pending switch stays pending.
   return admission.outcome.ok
     ? decided(admission.outcome, ...entered.events, ...admission.events)

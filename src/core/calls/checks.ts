@@ -1,6 +1,7 @@
 import { type BudgetAccount, type Quoted, refuseUnknownBudget, spendLimitsOf } from '../costs/spend-limit.js';
 import type { Labels } from '../labels.js';
 import type { Model } from '../models/model.js';
+import { checkModelRules } from '../models/rules.js';
 import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
 import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
@@ -74,16 +75,20 @@ function refuseUncountedImages(policy: Policy, lineage: Lineage): Refused | unde
   return refuse('call_cap', message, { rule: 'guardrails.call_caps.image', details: { plan: capped.id } });
 }
 
-function unconsentedWarnings(
+/** Checks one model against the model rules and the guards. It gives the warnings that still need an operator's consent. */
+export function checkModel(
   policy: Policy,
-  choice: ModelChoice,
-  { lineage, session }: CallState,
+  choice: Pick<ModelChoice, 'model' | 'isTiersOwn'>,
+  { lineage, session, labels }: CallState,
 ): Outcome<readonly Warning[]> {
+  const forbidden = checkModelRules(policy, choice.model, labels);
+  if (forbidden) return forbidden;
   if (choice.isTiersOwn) return accept([]);
   const { name } = choice.model;
   const report = runGuards(policy.guards, choice.model, session?.display_provider ?? null);
   const approved = lineage.flatMap((plan) => plan.consents ?? []).filter(({ model }) => model === name);
-  const consent = [...(session?.consent ?? []), ...approved.flatMap(({ warnings }) => warnings)];
+  const confirmed = session?.model === name && policy.guards.consent !== 'operator' ? session.consent : [];
+  const consent = [...confirmed, ...approved.flatMap(({ warnings }) => warnings)];
   return (
     refuseGuardErrors(report, name) ??
     accept(beyondConsent(report.warnings, consent).length > 0 ? report.warnings : [])
@@ -97,8 +102,10 @@ export function checkCall(policy: Policy, request: CallRequest, state: CallState
     refuseUnknownBudget(policy, state.budget, 'forbidden') ?? checkRunning(policy, lineage, state.now);
   if (halted) return halted;
 
-  const choice = chooseModel(policy, request, state.session);
+  const choice = chooseModel(policy, { ...request, labels: state.labels }, state.session);
   if (!choice.ok) return choice;
+  const unconsented = checkModel(policy, choice.value, state);
+  if (!unconsented.ok) return unconsented;
 
   const further = findFurtherModels(policy, choice.value.model, request);
   if (!further.ok) return further;
@@ -116,8 +123,6 @@ export function checkCall(policy: Policy, request: CallRequest, state: CallState
   const quote = quoteCall(choice.value.model, request, spendLimits, further.value);
   if (!quote.ok) return quote;
 
-  const unconsented = unconsentedWarnings(policy, choice.value, state);
-  if (!unconsented.ok) return unconsented;
   return accept({
     isRetry,
     further: further.value,

@@ -1,6 +1,7 @@
-import { type Model, refuseUnknownModel } from '../models/model.js';
+import { type Model, modelNamed, refuseUnknownModel } from '../models/model.js';
 import type { Policy } from '../policy.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
+import { forbiddenIn, type PassedOver } from '../routing/candidates.js';
 import {
   combineNeeds,
   compareCapabilities,
@@ -18,18 +19,20 @@ export interface ModelChoice {
   readonly source: Exclude<RouteSource, 'capability_blocked'> | 'session';
   /** The tier's own model, where a tier was asked. */
   readonly suggested: string | null;
+  /** Absent when routing took its first candidate. */
+  readonly passed_over?: readonly PassedOver[];
   /** Whether the policy itself chose this model for the tier, which stands for consent. */
   readonly isTiersOwn: boolean;
-}
-
-/** A model that nothing describes can still be called, with every fact about it unknown. */
-export function modelNamed({ models }: Pick<Policy, 'models'>, name: string): Model {
-  return models.find(name) ?? { name, id: name, provider: null, price: {} };
 }
 
 function refuseBlocked(policy: Policy, request: CallRequest, decision: RouteDecision): Outcome<never> {
   const { routing } = policy;
   const { tier, missing, unknown, reason } = decision;
+  const forbidden = forbiddenIn(decision.passed_over);
+  if (forbidden) {
+    const code = forbidden.code === 'rule_error' ? forbidden.code : 'model_forbidden';
+    return refuse(code, reason, { rule: forbidden.rule, details: { model: forbidden.model } });
+  }
   const more = { rule: `routing.tiers.${tier}`, details: { tier, missing, unknown } };
   if (request.tier !== undefined && !routing.tiers.has(tier) && !routing.dropped.has(tier)) {
     return refuse('unknown_tier', reason, more);
@@ -43,7 +46,7 @@ function refuseBlocked(policy: Policy, request: CallRequest, decision: RouteDeci
 
 function routed(policy: Policy, request: CallRequest): Outcome<ModelChoice> {
   const decision = route(policy, request);
-  const { source, chosen_model, suggested_model } = decision;
+  const { source, chosen_model, suggested_model, passed_over } = decision;
   if (source === 'capability_blocked' || chosen_model === null)
     return refuseBlocked(policy, request, decision);
   const namedOutright = source === 'explicit' || source === 'worker_explicit';
@@ -51,6 +54,7 @@ function routed(policy: Policy, request: CallRequest): Outcome<ModelChoice> {
     model: modelNamed(policy, chosen_model),
     source,
     suggested: namedOutright ? null : suggested_model,
+    passed_over: passed_over.length > 0 ? passed_over : undefined,
     isTiersOwn: !namedOutright && chosen_model === suggested_model,
   });
 }
@@ -92,18 +96,39 @@ function checkReachable({ models }: Policy, model: Model, wanted: Needs['api']):
       );
 }
 
+/** A session's model is not routed, but a request that is known not to fit it would only fail at the provider. */
+function inSession(
+  policy: Policy,
+  { kind, needs = {}, input_tokens }: CallRequest,
+  name: string,
+): Outcome<ModelChoice> {
+  const model = modelNamed(policy, name);
+  const window = model.context_tokens;
+  if (window !== undefined && kind === 'chat') {
+    const { length } = needs;
+    const tokens = !length
+      ? (input_tokens ?? 0)
+      : length.at_most <= window
+        ? length.at_most
+        : length.count(window);
+    if (tokens > window) {
+      return refuse(
+        'context_too_large',
+        `The request has at least ${tokens} tokens, and the window of the session's model "${name}" is ${window}. Pick a model with a larger window, or shorten the history.`,
+        { rule: `models.${name}.context_tokens`, details: { model: name, context_tokens: window } },
+      );
+    }
+  }
+  return accept({ model, source: 'session', suggested: null, isTiersOwn: false });
+}
+
 export function chooseModel(
   policy: Policy,
   request: CallRequest,
   session?: Pick<Session, 'model'>,
 ): Outcome<ModelChoice> {
   const choice: Outcome<ModelChoice> = session
-    ? accept({
-        model: modelNamed(policy, session.model),
-        source: 'session',
-        suggested: null,
-        isTiersOwn: false,
-      })
+    ? inSession(policy, request, session.model)
     : request.fallback === undefined
       ? routed(policy, request)
       : fallenBack(policy, request, request.fallback);

@@ -1,4 +1,5 @@
 import { dollars, type Dollars, money, type Money } from '../money.js';
+import { howToRaiseGuardrail } from '../plans/guardrails.js';
 import { guardrailsOf, type Lineage } from '../plans/plan.js';
 import type { Budget, Policy } from '../policy.js';
 import { type RefusalCode, refuse, type Refused } from '../refusal.js';
@@ -124,7 +125,7 @@ export function checkMoney(spendLimits: readonly SpendLimit[], worst: Money): Qu
   const refused = exhausted
     ? refuse(
         'budget_exhausted',
-        `${start} only $${dollars(unspent(spendLimit))} left of its $${limit}. Raise ${rule}, or ask for less.`,
+        `${start} only $${dollars(unspent(spendLimit))} left of its $${limit}. ${kind === 'plan' ? howToRaiseGuardrail(name, 'max_cost') : `Raise ${rule}`}, or ask for less.`,
         more,
       )
     : refuse(

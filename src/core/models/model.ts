@@ -1,5 +1,5 @@
 import type { Money } from '../money.js';
-import { type Refused, refuse } from '../refusal.js';
+import { refuse, type Refused } from '../refusal.js';
 import { suggestion } from '../suggest.js';
 
 export const APIS = ['openai', 'anthropic'] as const;
@@ -67,6 +67,8 @@ export interface Model extends ModelFacts {
   readonly id: string;
   /** The provider that the policy declares for it. */
   readonly provider: string | null;
+  /** Unknown for a model that the policy does not declare. */
+  readonly tags?: readonly string[];
 }
 
 export interface Models {
@@ -85,4 +87,9 @@ export function refuseUnknownModel(models: Models, name: string): Refused {
     `The model "${name}" is in neither the policy's models nor a catalog.${hint} To use it, add it under models.`,
     { rule: 'models', details: { model: name } },
   );
+}
+
+/** A model that nothing describes can still be called, with every fact about it unknown. */
+export function modelNamed({ models }: { readonly models: Models }, name: string): Model {
+  return models.find(name) ?? { name, id: name, provider: null, price: {} };
 }

@@ -1,13 +1,13 @@
 import type { Caller } from '../access/key.js';
-import { reachesPlan, refusePlan } from '../access/permissions.js';
+import { reachesPlan, refusePlan, refuseRole } from '../access/permissions.js';
 import { decided, type Decision, Draft, type Scope, stamp } from '../decision.js';
 import type { GateFacts } from '../events.js';
 import { accept, type Outcome, refuse } from '../refusal.js';
 import type { State } from '../state.js';
-import { applyGrants } from './guardrails.js';
+import { droppedBy, type Guardrails } from './guardrails.js';
 import { planIn } from './lineage.js';
 import type { CheckedMetadata } from './metadata.js';
-import type { Plan } from './plan.js';
+import { guardrailsOf, type Plan } from './plan.js';
 
 /** Opens a plan with what a gate that passed has granted. */
 export function decideStart(
@@ -30,7 +30,6 @@ export function decideStart(
     rule: `gates.${gate}`,
     reason: `The gate "${gate}" passed.`,
     facts,
-    guardrails: applyGrants(scope.policy.guardrails, facts.grants),
   });
 }
 
@@ -40,17 +39,23 @@ export function decideLoad(
   state: State,
   plan: string,
   { guardrails, counters, entries }: CheckedMetadata,
-): Decision<Plan> {
+): Decision<{ plan: Plan; dropped: readonly string[] }> {
+  const dropped = guardrails ? droppedBy(guardrails, guardrailsOf(planIn(state, plan), scope.policy)) : [];
   const draft = new Draft(state);
   draft.emit({
     ...stamp(scope, plan),
     type: 'metadata_load',
     result: 'allowed',
     reason: 'Plan metadata was loaded.',
-    facts: { guardrails: guardrails ?? null, counters: counters ?? null, entries: entries?.length ?? null },
+    facts: {
+      guardrails: guardrails ?? null,
+      counters: counters ?? null,
+      entries: entries?.length ?? null,
+      dropped: dropped.length > 0 ? dropped : undefined,
+    },
     entries,
   });
-  return draft.decided(planIn(draft, plan));
+  return draft.decided({ plan: planIn(draft, plan), dropped });
 }
 
 /** The plan, if it exists and the caller reaches it. */
@@ -58,6 +63,24 @@ export function reachablePlan(caller: Caller, id: string, plan: Plan | undefined
   if (!plan)
     return refuse('not_found', `There is no plan "${id}" in this store. "plan list" shows those that exist.`);
   return reachesPlan(caller, plan) ? accept(plan) : refusePlan(caller, id);
+}
+
+/** Changes some of a plan's guardrails, and leaves the others as they are. */
+export function decideSet(
+  scope: Scope,
+  state: State,
+  id: string,
+  guardrails: Guardrails,
+): Decision<Outcome<Plan>> {
+  const plan = refuseRole(scope.caller, 'plan.set') ?? reachablePlan(scope.caller, id, state.get('plan', id));
+  if (!plan.ok) return decided(plan);
+  return decided(plan, {
+    ...stamp(scope, id),
+    type: 'plan_set',
+    result: 'allowed',
+    reason: `The plan was given its own ${Object.keys(guardrails).join(', ')}.`,
+    facts: { guardrails },
+  });
 }
 
 /** Halts a plan and its children permanently. Calls that are running finish, and are charged. */
@@ -74,17 +97,16 @@ export function decideStop(scope: Scope, state: State, id: string): Decision<Out
 }
 
 /**
- * Lets a retried task or recording go on under its plan: the clock starts again, and a copy of the policy's
- * guardrails is renewed. What the plan has used still counts, so this gets round no other limit.
+ * Lets a retried task or recording go on under its plan: the clock starts again.
+ * What the plan has used still counts, so this gets round no other limit.
  */
 export function decideResume(scope: Scope, state: State, id: string): Decision<null> {
-  const plan = state.get('plan', id);
-  if (!plan) return decided(null);
+  if (!state.get('plan', id)) return decided(null);
   return decided(null, {
     ...stamp(scope, id),
     type: 'resume',
     result: 'allowed',
     reason: 'The work was taken up again, so its time counts from the next call.',
-    facts: { guardrails: plan.guardrails_copied ? scope.policy.guardrails : plan.guardrails },
+    facts: {},
   });
 }

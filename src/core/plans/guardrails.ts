@@ -38,6 +38,7 @@ export const guardrailsSchema = z.strictObject({
     .describe("Tools that wait for an operator's approval."),
 });
 
+export type GuardrailsInput = z.input<typeof guardrailsSchema>;
 export type Guardrails = z.output<typeof guardrailsSchema>;
 
 export function checkGuardrails(value: unknown, at: Path, limits: Limits): Checked<Guardrails> {
@@ -61,4 +62,28 @@ export function applyGrants(base: Guardrails | null, grants: Guardrails | null):
   const caps = base.call_caps &&
     grants.call_caps && { call_caps: { ...base.call_caps, ...grants.call_caps } };
   return { ...base, ...grants, ...caps };
+}
+
+/** Each limit by its path, and each tool that needs approval as `required_confirmations.NAME`. */
+function restrictionsIn({ call_caps = {}, required_confirmations = [], repeat_exempt, ...limits }: Guardrails): string[] {
+  const keysOf = (values: object): string[] =>
+    Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : key));
+  return [
+    ...keysOf(limits),
+    ...keysOf(call_caps).map((kind) => `call_caps.${kind}`),
+    ...required_confirmations.map((tool) => `required_confirmations.${tool}`),
+  ];
+}
+
+/** What `before` restricts and `after` says nothing of. */
+export function droppedBy(after: Guardrails, before: Guardrails): string[] {
+  const kept = new Set(restrictionsIn(after));
+  return restrictionsIn(before).filter((name) => !kept.has(name));
+}
+
+/** Advises the command that raises one limit. An agent chooses its plan's id, so that is quoted for a shell. */
+export function howToRaiseGuardrail(plan: string, key: string): string {
+  const word = /^[\w:./-]+$/.test(plan) ? plan : `'${plan.replaceAll("'", `'\\''`)}'`;
+  const command = `holdpoint plan set ${plan.startsWith('-') ? '-- ' : ''}${word} ${key}=VALUE`;
+  return `Raise its guardrails.${key} (${command})`;
 }

@@ -1,6 +1,6 @@
 import type { Policy } from '../policy.js';
-import { type RefusalCode, type Refused, refuse } from '../refusal.js';
-import type { Guardrails } from './guardrails.js';
+import { type RefusalCode, refuse, type Refused } from '../refusal.js';
+import { type Guardrails, howToRaiseGuardrail } from './guardrails.js';
 import { guardrailsOf, type Lineage, type Plan } from './plan.js';
 
 export interface CountedLimit {
@@ -27,7 +27,7 @@ export function checkCount(
     const rule = `guardrails.${counted.key}`;
     return refuse(
       counted.code,
-      `The plan "${plan.id}" has used ${used} of its ${limit} ${counted.noun}, and this needs ${wanted} more. Raise its ${rule}, or end the run.`,
+      `The plan "${plan.id}" has used ${used} of its ${limit} ${counted.noun}, and this needs ${wanted} more. ${howToRaiseGuardrail(plan.id, counted.key)}, or end the run.`,
       { rule, details: { plan: plan.id, limit, used, wanted } },
     );
   }
@@ -49,7 +49,7 @@ export function checkRunning(policy: Policy, lineage: Lineage, now: number): Ref
     const rule = 'guardrails.max_seconds';
     return refuse(
       'time_limit',
-      `The plan "${plan.id}" may run for ${limit} seconds, and started ${used} seconds ago. Raise its ${rule}, or end the run.`,
+      `The plan "${plan.id}" may run for ${limit} seconds, and started ${used} seconds ago. ${howToRaiseGuardrail(plan.id, 'max_seconds')}, or end the run.`,
       { rule, details: { plan: plan.id, limit, used } },
     );
   }

@@ -14,7 +14,7 @@ export interface PlanReference {
 }
 
 export function planIn(state: State, id: string): Plan {
-  return state.get('plan', id) ?? newPlan(id, null);
+  return state.get('plan', id) ?? newPlan(id);
 }
 
 export function lineageIn(state: State, id: string): Lineage {
@@ -22,13 +22,8 @@ export function lineageIn(state: State, id: string): Lineage {
   return [plan, ...(plan.ancestors ?? []).map((ancestor) => planIn(state, ancestor))];
 }
 
-export function openedPlan(state: State, { plan, ancestors, owner, alone, guardrails }: PlanOpened): Plan {
-  return {
-    ...(state.get('plan', plan) ?? { ...newPlan(plan, guardrails), guardrails_copied: true }),
-    ancestors,
-    owner,
-    alone,
-  };
+export function openedPlan(state: State, { plan, ancestors, owner, alone }: PlanOpened): Plan {
+  return { ...planIn(state, plan), ancestors, owner, alone };
 }
 
 /** `max_seconds` counts from the first work that was allowed. */

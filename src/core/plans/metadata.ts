@@ -21,6 +21,11 @@ export interface PlanMetadata {
   readonly audit_trail: { readonly entries: readonly AuditEntry[] };
 }
 
+export interface LoadedPlan extends PlanMetadata {
+  /** The guardrails that were in force until the load, and that it left out. Absent when there are none. */
+  readonly dropped?: readonly string[];
+}
+
 declare const checked: unique symbol;
 
 /** Only `checkMetadata` makes one, and only one of these can be written. */
@@ -32,7 +37,13 @@ export interface CheckedMetadata {
 }
 
 const anything = z.unknown().optional();
-const partsSchema = z.strictObject({ guardrails: anything, counters: anything, audit_trail: anything });
+// The result of a load, which may say what it dropped, can itself be loaded.
+const partsSchema = z.strictObject({
+  guardrails: anything,
+  counters: anything,
+  audit_trail: anything,
+  dropped: anything,
+});
 
 const countersSchema = z.strictObject({
   steps: countSchema.optional(),

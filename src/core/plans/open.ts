@@ -1,3 +1,4 @@
+import type { Caller } from '../access/key.js';
 import { isAgent, reachesPlan, refusePlan } from '../access/permissions.js';
 import type { Scope } from '../decision.js';
 import type { DomainEvent, PlanOpened } from '../events.js';
@@ -27,9 +28,16 @@ function refuseParent({ id, ancestors }: Plan, parent: string): Refused {
   return refuse('conflict', `The plan "${id}" ${fact}. For a child of "${parent}", use a new plan id.`);
 }
 
+/** The plans of tasks and recordings are theirs even before they exist. An agent may open that of its own task. */
+function isKeptFrom(agent: Caller, state: State, id: string): boolean {
+  if (id === agent.plan) return false;
+  if (id.startsWith('task:')) return state.get('task', id.slice('task:'.length))?.owner !== agent.name;
+  return id.startsWith('media:');
+}
+
 /** A plan's first use fixes its ancestors, and gives it to the agent that made that use. */
 function usePlan(
-  { caller, policy }: Scope,
+  { caller }: Scope,
   state: State,
   { plan: id, alone }: PlanReference,
   ancestors: readonly string[],
@@ -38,15 +46,14 @@ function usePlan(
   if (stored?.ancestors)
     return reachesPlan(caller, stored) ? accept({ plan: stored, events: [] }) : refusePlan(caller, id);
 
+  if (isAgent(caller) && isKeptFrom(caller, state, id)) {
+    return refuse(
+      'forbidden',
+      `The plan "${id}" belongs to a task or a recording, as does any whose id starts with "task:" or "media:". Choose another plan id.`,
+    );
+  }
   const owner = isAgent(caller) ? caller.name : undefined;
-  const event: PlanOpened = {
-    type: 'plan_opened',
-    plan: id,
-    ancestors,
-    owner,
-    alone: alone || undefined,
-    guardrails: policy.guardrails,
-  };
+  const event: PlanOpened = { type: 'plan_opened', plan: id, ancestors, owner, alone: alone || undefined };
   const plan = openedPlan(state, event);
   const reserved = isAgent(caller) && !alone && id !== caller.plan && state.get('plan_reservation', id);
   return !reserved && reachesPlan(caller, plan) ? accept({ plan, events: [event] }) : refusePlan(caller, id);

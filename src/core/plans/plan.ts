@@ -3,7 +3,7 @@ import type { Labels } from '../labels.js';
 import type { Dollars } from '../money.js';
 import type { Consent } from '../sessions/guards.js';
 import type { Cycles, ToolHistory } from '../tools/history.js';
-import type { CallKind, Guardrails } from './guardrails.js';
+import { applyGrants, type CallKind, type Guardrails } from './guardrails.js';
 
 export interface Counters {
   readonly steps: number;
@@ -15,10 +15,10 @@ export interface Counters {
 /** One run of an agent: its limits, what it and its children have used, and the end of its audit trail. */
 export interface Plan {
   readonly id: string;
-  /** Null means that the plan runs under whatever the policy says. */
+  /** Those that were loaded, in place of the policy's. Null means that the plan follows the policy as it stands. */
   readonly guardrails: Guardrails | null;
-  /** Whether the guardrails are a copy of the policy's, as they stood when the plan was first seen. */
-  readonly guardrails_copied?: boolean;
+  /** What a gate granted or an operator set. These win key by key. */
+  readonly overrides?: Guardrails;
   readonly counters: Counters;
   readonly held: Dollars;
   readonly trail: Trail;
@@ -52,16 +52,17 @@ export interface Plan {
 /** A plan and then its ancestors. Whatever the first one uses, all of them have used. */
 export type Lineage = readonly [Plan, ...Plan[]];
 
-export function newPlan(id: string, guardrails: Guardrails | null): Plan {
+export function newPlan(id: string): Plan {
   return {
     id,
-    guardrails,
+    guardrails: null,
     counters: { steps: 0, tool_calls: 0, calls: {}, spent: '0.00' },
     held: '0.00',
     trail: EMPTY_TRAIL,
   };
 }
 
+/** The guardrails in force. */
 export function guardrailsOf(plan: Plan, policy: { readonly guardrails: Guardrails | null }): Guardrails {
-  return plan.guardrails ?? policy.guardrails ?? {};
+  return applyGrants(plan.guardrails ?? policy.guardrails, plan.overrides ?? null) ?? {};
 }

@@ -7,6 +7,7 @@ import { APIS, type Models } from '../models/model.js';
 import { countSchema } from '../plans/guardrails.js';
 import type { Policy } from '../policy.js';
 import { suggestion } from '../suggest.js';
+import { Candidates, forbiddenIn, type PassedOver } from './candidates.js';
 import {
   combineNeeds,
   compareCapabilities,
@@ -72,9 +73,11 @@ export interface RouteDecision {
   /** What the tier's own model falls short of. */
   readonly missing: readonly Requirement[];
   readonly unknown: boolean;
+  /** In the order in which they were tried. */
+  readonly passed_over: readonly PassedOver[];
 }
 
-type RoutingPolicy = Pick<Policy, 'routing' | 'models'>;
+type RoutingPolicy = Pick<Policy, 'routing' | 'models' | 'model_rules'>;
 
 interface Choice {
   readonly source: RouteSource;
@@ -90,35 +93,57 @@ const blocked = (reason: string, shortfall?: Comparison): Choice => ({
   shortfall,
 });
 
-function withinTier({ models }: RoutingPolicy, tier: Tier, request: Needs, worker: string | null): Choice {
+/** The choice of a model that only a model rule can stop. */
+function unlessForbidden(candidates: Candidates, choice: Choice): Choice {
+  return choice.model === null || candidates.qualifies(choice.model) ? choice : blocked(candidates.reasons());
+}
+
+function withinTier(
+  { models }: RoutingPolicy,
+  candidates: Candidates,
+  tier: Tier,
+  request: Needs,
+  worker: string | null,
+): Choice {
   const needs = combineNeeds(tier.requires, request);
   const own = models.find(tier.model);
   const shortfall = compareCapabilities(own, needs);
-  if (shortfall.ok && tier.mode !== 'shadow') {
-    return { source: 'policy', model: tier.model, reason: `Tier "${tier.name}" chooses "${tier.model}".` };
-  }
-  const lacks = `Tier "${tier.name}": ${describeShortfall(tier.model, shortfall)}`;
+  const lead = `Tier "${tier.name}"`;
+  const lacks = `${lead}: ${shortfall.ok ? `"${tier.model}" is forbidden by a model rule` : describeShortfall(tier.model, shortfall)}`;
   if (tier.mode === 'shadow') {
-    const verdict = shortfall.ok ? `Tier "${tier.name}" would choose "${tier.model}"` : lacks;
-    const reason = `${verdict}. Shadow mode only records this.`;
-    return { source: 'shadow', model: worker ?? tier.model, reason, shortfall };
+    const inOrder = [
+      ...(worker !== null && tier.use_worker_default ? [worker] : []),
+      tier.model,
+      ...tier.fallbacks,
+    ];
+    const model = inOrder.find((name) => candidates.qualifies(name));
+    if (model === undefined)
+      return blocked(`${lead} has no permitted model. ${candidates.reasons()}`, shortfall);
+    const reason = `${shortfall.ok ? `${lead} would choose "${tier.model}"` : lacks}. Shadow mode only records this.`;
+    return { source: 'shadow', model, reason, shortfall };
   }
-  const qualifies = (name: string): boolean => compareCapabilities(models.find(name), needs).ok;
-  const fallback = tier.fallbacks.find(qualifies);
-  if (fallback !== undefined) {
-    const reason = `${lacks}, so its fallback "${fallback}" runs.`;
-    return { source: 'policy', model: fallback, reason, shortfall };
-  }
-  if (worker !== null && qualifies(worker)) {
+  const model = [tier.model, ...tier.fallbacks].find((name) => candidates.qualifies(name, needs));
+  if (model === tier.model) return { source: 'policy', model, reason: `${lead} chooses "${model}".` };
+  if (model !== undefined)
+    return { source: 'policy', model, reason: `${lacks}, so its fallback "${model}" runs.`, shortfall };
+
+  if (worker !== null && tier.use_worker_default && candidates.qualifies(worker, needs)) {
     const reason = `${lacks}, so the worker default "${worker}" runs.`;
     return { source: 'worker_default', model: worker, reason, shortfall };
   }
-  const remedy = remedyFor(tier.model, own, shortfall);
-  return blocked(`${lacks}, and no fallback or worker default qualifies. ${remedy}`, shortfall);
+  if (worker !== null && !candidates.passedOver.some((each) => each.model === worker)) {
+    const rule = `routing.tiers.${tier.name}.use_worker_default`;
+    const reason = `${lead} keeps its work on its own models.`;
+    candidates.passedOver.push({ model: worker, code: 'worker_default_off', rule, reason });
+  }
+  const others = tier.use_worker_default ? 'fallback or worker default' : 'fallback';
+  const remedy = forbiddenIn(candidates.passedOver)?.reason ?? remedyFor(tier.model, own, shortfall);
+  return blocked(`${lacks}, and no ${others} qualifies. ${remedy}`, shortfall);
 }
 
 function withoutTier(
   { routing, models }: RoutingPolicy,
+  candidates: Candidates,
   request: RouteRequest,
   worker: string | null,
 ): Choice {
@@ -128,41 +153,51 @@ function withoutTier(
     ? `Tier "${name}" was dropped from the policy: ${dropped.fault}`
     : `Tier "${name}" does not exist.${request.tier === undefined ? '' : suggestion(name, routing.tiers.keys())}`;
   if ((dropped?.mode ?? routing.mode) === 'shadow') {
-    return { source: 'shadow', model: worker, reason: `${absence} Shadow mode only records this.` };
+    const reason = `${absence} Shadow mode only records this.`;
+    return unlessForbidden(candidates, { source: 'shadow', model: worker, reason });
   }
   if (dropped || request.tier !== undefined) return blocked(absence);
   if (worker === null) {
     return blocked(`${absence} Add it under routing.tiers, or set routing.default_model.`);
   }
-  const model = models.find(worker);
-  const shortfall = compareCapabilities(model, request.needs ?? {});
-  if (shortfall.ok) {
+  if (candidates.qualifies(worker, request.needs)) {
     const reason = `${absence} The worker default "${worker}" runs.`;
     return { source: 'worker_default', model: worker, reason };
   }
+  const model = models.find(worker);
+  const shortfall = compareCapabilities(model, request.needs ?? {});
+  if (shortfall.ok) return blocked(`${absence} ${candidates.reasons()}`);
   const lacks = describeShortfall(worker, shortfall);
   return blocked(`${absence} The worker default ${lacks}. ${remedyFor(worker, model, shortfall)}`, shortfall);
 }
 
-function choose(policy: RoutingPolicy, request: RouteRequest, tier: Tier | undefined): Choice {
+function choose(
+  policy: RoutingPolicy,
+  candidates: Candidates,
+  request: RouteRequest,
+  tier: Tier | undefined,
+): Choice {
   if (request.model !== undefined) {
     const reason = 'The task names its model, which is not checked.';
-    return { source: 'explicit', model: request.model, reason };
+    return unlessForbidden(candidates, { source: 'explicit', model: request.model, reason });
   }
   const worker = request.worker_model ?? policy.routing.default_model;
   if (request.pin) {
     if (worker === null)
       return blocked('The worker is pinned but has no model. Give it one, or set routing.default_model.');
     const reason = 'The worker is pinned to its model, which is not checked.';
-    return { source: 'worker_explicit', model: worker, reason };
+    return unlessForbidden(candidates, { source: 'worker_explicit', model: worker, reason });
   }
-  return tier ? withinTier(policy, tier, request.needs ?? {}, worker) : withoutTier(policy, request, worker);
+  return tier
+    ? withinTier(policy, candidates, tier, request.needs ?? {}, worker)
+    : withoutTier(policy, candidates, request, worker);
 }
 
 function decision(
   name: string,
   tier: Tier | undefined,
   { source, model, reason, shortfall }: Choice,
+  passed_over: readonly PassedOver[] = [],
 ): RouteDecision {
   return {
     source,
@@ -173,13 +208,15 @@ function decision(
     reason,
     missing: shortfall?.missing ?? [],
     unknown: shortfall?.unknown ?? false,
+    passed_over,
   };
 }
 
 export function route(policy: RoutingPolicy, request: RouteRequest): RouteDecision {
   const name = request.tier ?? DEFAULT_TIER;
   const tier = policy.routing.tiers.get(name);
-  return decision(name, tier, choose(policy, request, tier));
+  const candidates = new Candidates(policy, request);
+  return decision(name, tier, choose(policy, candidates, request, tier), candidates.passedOver);
 }
 
 export function blockedRoute(reason: string): RouteDecision {

@@ -8,6 +8,8 @@ export interface Tier {
   readonly name: string;
   readonly model: string;
   readonly fallbacks: readonly string[];
+  /** Whether the worker default may take the work that its own models cannot. */
+  readonly use_worker_default: boolean;
   readonly requires: Requirements;
   readonly mode: RoutingMode;
 }

@@ -16,6 +16,8 @@ export interface CustomGuard {
 }
 
 export interface Guards {
+  /** Whose consent a guarded model needs. By default a session's own confirmation is enough. */
+  readonly consent?: 'user' | 'operator';
   /** Dollars for a million tokens. */
   readonly cost?: { readonly input_above?: Money; readonly output_above?: Money };
   readonly data_policy?: { readonly model_patterns: readonly string[]; readonly label?: string };
@@ -54,6 +56,11 @@ function dearest(price: Price, side: 'input' | 'output'): Money {
   return [price, ...(price.tiers ?? [])].map((rates) => rates[side] ?? 0n).reduce((a, b) => (a > b ? a : b));
 }
 
+/** The base and dearest input price, then those of output. */
+export function pricesOf(price: Price): Dollars[] {
+  return SIDES.flatMap((side) => [price[side] ?? 0n, dearest(price, side)].map(dollars));
+}
+
 function costWarning({ cost }: Guards, { name, price }: Model): Warning[] {
   const excesses = SIDES.flatMap((side) => {
     const [rate, threshold] = [price[side], cost?.[`${side}_above`]];
@@ -62,8 +69,7 @@ function costWarning({ cost }: Guards, { name, price }: Model): Warning[] {
   });
   if (excesses.length === 0) return [];
   const message = `Cost: "${name}" is an expensive model, at ${excesses.join(' and ')}.`;
-  const prices = SIDES.flatMap((side) => [price[side] ?? 0n, dearest(price, side)].map(dollars));
-  return [{ kind: 'cost', rule: 'guards.cost', message, prices }];
+  return [{ kind: 'cost', rule: 'guards.cost', message, prices: pricesOf(price) }];
 }
 
 function dataWarning({ data_policy }: Guards, model: Model): Warning[] {
@@ -79,18 +85,23 @@ function dataWarning({ data_policy }: Guards, model: Model): Warning[] {
 export function runGuards(guards: Guards, model: Model, displayProvider: string | null): GuardReport {
   const warnings = [...costWarning(guards, model), ...dataWarning(guards, model)];
   const errors: GuardReport['errors'][number][] = [];
-  const pick = Object.freeze({ model: model.name, provider: displayProvider || model.provider || null });
-  for (const { name, check } of guards.custom) {
+  // A typed provider is only shown: the call goes to the declared one, so the guards see both.
+  const providers = new Set([displayProvider || model.provider, model.provider || displayProvider]);
+  const runs = guards.custom.flatMap((guard) => [...providers].map((provider) => ({ ...guard, provider })));
+  for (const { name, check, provider } of runs) {
     const rule = `guards.custom.${name}`;
     try {
-      const answer: unknown = check(pick);
+      const answer: unknown = check(Object.freeze({ model: model.name, provider }));
       if (!answer) continue;
       // A promise is no verdict, and its rejection must not end the process.
       (answer as { catch?: (ignore: () => void) => void }).catch?.(() => undefined);
       if (typeof answer !== 'string') throw new TypeError('it must return text or nothing, synchronously');
-      warnings.push({ kind: 'custom', rule, message: `Custom guard "${name}": ${answer}` });
+      const message = `Custom guard "${name}": ${answer}`;
+      if (!warnings.some((each) => each.message === message))
+        warnings.push({ kind: 'custom', rule, message });
     } catch (error) {
-      errors.push({ rule, message: `The guard "${name}" failed: ${describeError(error)}` });
+      if (!errors.some((each) => each.rule === rule))
+        errors.push({ rule, message: `The guard "${name}" failed: ${describeError(error)}` });
     }
   }
   return { warnings, errors };

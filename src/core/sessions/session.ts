@@ -1,3 +1,5 @@
+import type { Labels } from '../labels.js';
+import type { Dollars } from '../money.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { Warning } from './guards.js';
 
@@ -38,7 +40,14 @@ export interface PendingSwitch extends ModelPick {
   readonly confirm_expensive_model: boolean;
 }
 
-/** Tells the user why a pending pick was dropped. */
+/** What a model's name stood for at some time. */
+export interface Serving {
+  readonly id: string;
+  readonly provider: string | null;
+  readonly prices: readonly Dollars[];
+}
+
+/** Tells the user why a pending pick was dropped, or what has changed about the session's model. */
 export interface Notice {
   readonly code: string;
   readonly message: string;
@@ -50,10 +59,18 @@ export interface Session {
   readonly display_provider: string | null;
   /** The warnings that the user accepted for the current model. */
   readonly consent: readonly Warning[];
+  /** What the model's name stood for when the user last heard of it. */
+  readonly serving?: Serving;
+  /** The labels that it was created with, which all of its calls carry. */
+  readonly labels?: Labels;
   /** When the running turn times out, in milliseconds since 1970; null between turns. */
   readonly turn_expires_at: number | null;
-  readonly pending: { readonly pick: PendingSwitch; readonly consent: readonly Warning[] } | null;
-  /** From the start of the latest turn. */
+  readonly pending: {
+    readonly pick: PendingSwitch;
+    readonly consent: readonly Warning[];
+    readonly serving?: Serving;
+  } | null;
+  /** From the start of the latest turn, and from any pick since. */
   readonly notices: readonly Notice[];
   readonly history_tokens: number;
   /** The key that created it. */

@@ -1,10 +1,16 @@
-import { refuseUnknownModel } from '../models/model.js';
+import type { Labels } from '../labels.js';
+import { modelNamed, refuseUnknownModel } from '../models/model.js';
+import { checkModelRules } from '../models/rules.js';
 import type { Policy } from '../policy.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import { beyondConsent, describeWarnings, type GuardReport, runGuards, type Warning } from './guards.js';
+import { changedModelNotices, changedProviderNotices, PROVIDER_CHANGED, servingOf } from './notices.js';
 import { isRunning, type ModelPick, type Notice, parsePick, type Session } from './session.js';
 
-type SwitchPolicy = Pick<Policy, 'models' | 'guards'>;
+/** The policy, and the labels that the session's calls will carry. */
+export interface SwitchRules extends Pick<Policy, 'models' | 'model_rules' | 'guards'> {
+  readonly carried?: Labels;
+}
 
 export interface SwitchResult {
   readonly key: 'model';
@@ -13,12 +19,16 @@ export interface SwitchResult {
   readonly deferred: boolean;
   readonly confirm_required: boolean;
   readonly confirm_message: string;
+  /** What the user should know of an accepted switch. Absent when there is nothing. */
+  readonly notices?: readonly Notice[];
 }
 
 /** The checks that a pick passes when it is made, and again when it is applied. */
-function examine(policy: SwitchPolicy, pick: ModelPick, historyTokens: number): Outcome<GuardReport> {
+function examine(policy: SwitchRules, pick: ModelPick, historyTokens: number): Outcome<GuardReport> {
   const model = policy.models.find(pick.model);
   if (!model) return refuseUnknownModel(policy.models, pick.model);
+  const forbidden = checkModelRules(policy, model, policy.carried);
+  if (forbidden) return forbidden;
   const window = model.context_tokens;
   if (window !== undefined && historyTokens > window) {
     return refuse(
@@ -41,8 +51,20 @@ export function refuseGuardErrors({ errors }: GuardReport, model: string): Refus
   return refuse('guard_error', message, { rule: first.rule });
 }
 
-function applied(session: Session, pick: ModelPick, consent: readonly Warning[]): Session {
-  return { ...session, model: pick.model, display_provider: pick.display_provider, consent, pending: null };
+function applied(
+  policy: SwitchRules,
+  session: Session,
+  { model, display_provider }: ModelPick,
+  consent: readonly Warning[],
+): Session {
+  const serving = servingOf(modelNamed(policy, model));
+  return { ...session, model, display_provider, serving, consent, pending: null };
+}
+
+function switchNotices(policy: SwitchRules, session: Session, pick: ModelPick): Notice[] {
+  const providerOf = ({ model, display_provider }: Session | ModelPick): string | null =>
+    modelNamed(policy, model).provider ?? display_provider;
+  return changedProviderNotices(session.serving?.provider ?? providerOf(session), providerOf(pick));
 }
 
 export interface FirstPick {
@@ -53,7 +75,7 @@ export interface FirstPick {
 
 /** A session may open on a guarded model, but holds consent for it only when it was `confirmed`. */
 export function openSession(
-  policy: SwitchPolicy,
+  policy: SwitchRules,
   id: string,
   { raw, confirmed, historyTokens }: FirstPick,
 ): Outcome<Session> {
@@ -62,9 +84,10 @@ export function openSession(
   const report = examine(policy, pick.value, historyTokens);
   if (!report.ok) return report;
   const { warnings } = report.value;
+  const needsOperator = policy.guards.consent === 'operator';
   const waiting = {
     code: 'consent_required',
-    message: `${describeWarnings(warnings)}\nPick the model and confirm it before the first call.`,
+    message: `${describeWarnings(warnings)}\n${needsOperator ? "Its calls wait for an operator's consent." : 'Pick the model and confirm it before the first call.'}`,
   };
   return (
     refuseGuardErrors(report.value, pick.value.model) ??
@@ -72,10 +95,11 @@ export function openSession(
       id,
       model: pick.value.model,
       display_provider: pick.value.display_provider,
+      serving: servingOf(modelNamed(policy, pick.value.model)),
       consent: confirmed ? warnings : [],
       turn_expires_at: null,
       pending: null,
-      notices: confirmed || warnings.length === 0 ? [] : [waiting],
+      notices: (confirmed && !needsOperator) || warnings.length === 0 ? [] : [waiting],
       history_tokens: historyTokens,
     })
   );
@@ -83,7 +107,7 @@ export function openSession(
 
 /** Decides a pick. While consent is still needed, the session comes back untouched. */
 export function pickModel(
-  policy: SwitchPolicy,
+  policy: SwitchRules,
   session: Session,
   { raw, confirmed, now }: { raw: string; confirmed: boolean; now: number },
 ): Outcome<{ session: Session; result: SwitchResult; warnings: readonly Warning[] }> {
@@ -105,36 +129,61 @@ export function pickModel(
     const confirm_message = `${describeWarnings(warnings)}\nConfirm to switch to "${pick.model}".`;
     return accept({ session, warnings, result: { ...result, confirm_required: true, confirm_message } });
   }
+  const notices = switchNotices(policy, session, pick);
+  const told = {
+    ...session,
+    notices: [...session.notices.filter(({ code }) => code !== PROVIDER_CHANGED), ...notices],
+  };
+  const accepted = { ...result, ...(notices.length > 0 && { notices }) };
   if (isRunning(session, now)) {
     // A guard that threw gets another chance when the next turn starts.
-    const pending = { pick: { ...pick, confirm_expensive_model: confirmed }, consent: warnings };
-    return accept({ session: { ...session, pending }, warnings, result: { ...result, deferred: true } });
+    const pending = {
+      pick: { ...pick, confirm_expensive_model: confirmed },
+      consent: warnings,
+      serving: servingOf(modelNamed(policy, pick.model)),
+    };
+    return accept({ session: { ...told, pending }, warnings, result: { ...accepted, deferred: true } });
   }
   return (
     refuseGuardErrors(report.value, pick.model) ??
-    accept({ session: applied(session, pick, warnings), warnings, result })
+    accept({ session: applied(policy, told, pick, warnings), warnings, result: accepted })
   );
 }
 
-/** Applies the pending pick if it still passes every check, and otherwise drops it with a notice. */
-export function applyPending(policy: SwitchPolicy, session: Session): Session {
-  if (!session.pending) return { ...session, notices: [] };
-  const { pick, consent } = session.pending;
-  const lead = `The switch to "${pick.model}" was dropped, and the session stays on "${session.model}".`;
-  const dropped = ({ code, message }: Notice): Session => ({
-    ...session,
-    pending: null,
-    notices: [{ code, message: `${lead}\n${message}` }],
-  });
-
-  const report = examine(policy, pick, session.history_tokens);
-  if (!report.ok) return dropped(report.error);
+/** Why the pending pick cannot be applied, if it no longer passes every check. */
+function obstacleTo(
+  policy: SwitchRules,
+  { pick, consent }: NonNullable<Session['pending']>,
+  historyTokens: number,
+): Notice | undefined {
+  const report = examine(policy, pick, historyTokens);
+  if (!report.ok) return report.error;
   const broken = refuseGuardErrors(report.value, pick.model);
-  if (broken) return dropped(broken.error);
+  if (broken) return broken.error;
   const uncovered = beyondConsent(report.value.warnings, consent);
-  if (uncovered.length === 0) return { ...applied(session, pick, consent), notices: [] };
-  return dropped({
+  if (uncovered.length === 0) return undefined;
+  return {
     code: 'consent_required',
     message: `${describeWarnings(uncovered)}\nThis has changed since the pick. Pick the model again to confirm it.`,
-  });
+  };
+}
+
+/** The session for its next turn: the pending pick is applied or `dropped`, and the notices are new. */
+export function applyPending(policy: SwitchRules, session: Session): { session: Session; dropped?: Notice } {
+  const { pending } = session;
+  const obstacle = pending && obstacleTo(policy, pending, session.history_tokens);
+  if (pending && !obstacle) {
+    const notices = [
+      ...changedModelNotices(pending.serving, modelNamed(policy, pending.pick.model)),
+      ...switchNotices(policy, session, pending.pick),
+    ];
+    return { session: { ...applied(policy, session, pending.pick, pending.consent), notices } };
+  }
+  const model = modelNamed(policy, session.model);
+  const notices = changedModelNotices(session.serving, model);
+  const stays = { ...session, serving: servingOf(model), pending: null, notices };
+  if (!pending || !obstacle) return { session: stays };
+  const lead = `The switch to "${pending.pick.model}" was dropped, and the session stays on "${session.model}".`;
+  const dropped = { code: obstacle.code, message: `${lead}\n${obstacle.message}` };
+  return { session: { ...stays, notices: [dropped, ...notices] }, dropped };
 }

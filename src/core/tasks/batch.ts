@@ -75,6 +75,11 @@ export function readBatch(
       ...rest
     } = checked.value;
     const asked = { ...rest, plan_id, priority, depends_on: [...new Set(depends_on)].sort() };
+    if (isAgent(caller) && id?.startsWith('media:')) {
+      const message =
+        'An id that starts with "media:" is kept for the follow-up of a recording. Use another id.';
+      faults.push(faultOn(line, 'forbidden', 'id', message));
+    }
     const labels = labelsOf({ policy, caller }, asked.labels);
     if (!labels.ok) {
       faults.push(faultOn(line, 'unknown_label', 'labels', labels.error.message));

@@ -4,11 +4,10 @@ import type { Quoted } from '../costs/spend-limit.js';
 import type { Scope } from '../decision.js';
 import { dollars, type Dollars, money } from '../money.js';
 import { accept, type Outcome } from '../refusal.js';
-import { route } from '../routing/route.js';
 import type { State } from '../state.js';
 import { checkBatch } from './add.js';
 import type { TaskBatch } from './batch.js';
-import { callRequestFor, failureOf, type TaskTerms } from './run.js';
+import { callRequestFor, failureOf, routeInPlan, type TaskTerms } from './run.js';
 import type { Task } from './task.js';
 
 export interface TaskForecast {
@@ -42,7 +41,7 @@ function forecast(
   // A policy with no provider at all is for a worker with a runner of its own, which needs none.
   const request =
     scope.policy.providers.size > 0 ? priced : { ...priced, needs: { ...priced.needs, api: undefined } };
-  const { chosen_model: model, source, reason } = route(scope.policy, request);
+  const { chosen_model: model, source, reason } = routeInPlan(scope, state, request);
   const routed = { id: task.id, model, source, reason };
   const blocked = (code: string, why: string): TaskForecast => ({
     ...routed,
@@ -53,7 +52,8 @@ function forecast(
   });
   if (lost !== undefined) return blocked('dependency_failed', `It depends on "${lost}", which cannot run.`);
 
-  const opened = openCall(scope, state, request);
+  // A worker opens the task's plan, and is no agent.
+  const opened = openCall({ ...scope, caller: { name: scope.caller.name } }, state, request);
   const checked: Quoted<Admission> = opened.ok ? checkCall(scope.policy, request, opened.value) : opened;
   if (!checked.ok) {
     const { error, shortfall } = checked;

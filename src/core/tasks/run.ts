@@ -4,10 +4,12 @@ import { decideSettlement } from '../calls/settle.js';
 import { decided, type Decision, denialIn, Draft, type Scope } from '../decision.js';
 import { fingerprintOf } from '../hash.js';
 import type { Json } from '../json.js';
+import { labelsOf } from '../labels.js';
 import { decideResume } from '../plans/decide.js';
+import { lineageIn } from '../plans/lineage.js';
 import type { Refusal } from '../refusal.js';
 import type { Needs } from '../routing/capabilities.js';
-import { route, type RouteRequest } from '../routing/route.js';
+import { route, type RouteDecision, type RouteRequest } from '../routing/route.js';
 import type { State } from '../state.js';
 import { changeAndTell, changeTask } from './changes.js';
 import { planOf, type Task, type TaskFailure } from './task.js';
@@ -76,6 +78,12 @@ export function callRequestFor(
   };
 }
 
+/** Routes a task's call with the labels of its plan too. */
+export function routeInPlan(scope: Scope, state: State, request: CallRequest): RouteDecision {
+  const labels = labelsOf(scope, request.labels, lineageIn(state, request.plan));
+  return route(scope.policy, labels.ok ? { ...request, labels: labels.value } : request);
+}
+
 /** The gateway tells three kinds of blocked route apart by status. For a task they are one verdict. */
 export function failureOf({ code, message }: Refusal): TaskFailure {
   const isBlocked = code === 'unknown_tier' || code === 'context_too_large';
@@ -136,7 +144,7 @@ export function decideClaims(
     if (line !== undefined && line === ready.wait?.purse) break;
 
     const admitted = draft.include(call);
-    const { chosen_model: model, source, reason } = route(scope.policy, request);
+    const { chosen_model: model, source, reason } = routeInPlan(scope, draft, request);
     const task: Task = {
       ...ready,
       status: 'running',

@@ -1,5 +1,6 @@
 import { type Action, refuseRole } from '../../core/access/permissions.js';
 import { type AdmittedCall, decideCall, type Ticket } from '../../core/calls/admit.js';
+import { chooseModel } from '../../core/calls/choose.js';
 import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
 import { type CallInput, type CallRequest, callRequestSchema } from '../../core/calls/request.js';
 import { accountIdOf, type Shortfall } from '../../core/costs/spend-limit.js';
@@ -8,7 +9,6 @@ import { checkId, checkInput } from '../../core/input.js';
 import type { PlanReference } from '../../core/plans/lineage.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import { SHORT_REQUEST_TOKENS } from '../../core/routing/capabilities.js';
-import { route } from '../../core/routing/route.js';
 import type { RecordKey } from '../../core/state.js';
 import type { Context } from '../context.js';
 import { execute, planKeys } from '../execute.js';
@@ -65,8 +65,11 @@ export async function admitCall(
   { signal }: AdmissionOptions = {},
 ): Promise<Outcome<AdmittedCall>> {
   // Counting tokens is slow, so any count that routing needs is made, and remembered, before the transaction.
-  if ((request.needs?.length?.at_most ?? 0) > SHORT_REQUEST_TOKENS && request.session_id === undefined)
-    route(context.policy, request);
+  if ((request.needs?.length?.at_most ?? 0) > SHORT_REQUEST_TOKENS) {
+    const { session_id } = request;
+    const session = session_id === undefined ? undefined : await context.store.get('session', session_id);
+    chooseModel(context.policy, request, session);
+  }
 
   const first = await tryCall(context, request, isNotHeldUp);
   const limit = heldUpBy(first);

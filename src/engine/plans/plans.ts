@@ -1,5 +1,6 @@
 import { reachesPlan, refuseRole } from '../../core/access/permissions.js';
 import type { AuditEntry } from '../../core/audit/entry.js';
+import { withoutPlace } from '../../core/faults.js';
 import {
   failedPreflight,
   type PreflightInputs,
@@ -9,11 +10,18 @@ import {
 import { checkId } from '../../core/input.js';
 import type { Labels } from '../../core/labels.js';
 import type { Dollars } from '../../core/money.js';
-import { decideLoad, decideResume, decideStart, decideStop, reachablePlan } from '../../core/plans/decide.js';
-import type { Guardrails } from '../../core/plans/guardrails.js';
-import { checkMetadata, type PlanMetadata } from '../../core/plans/metadata.js';
-import type { Plan } from '../../core/plans/plan.js';
-import { accept, type Outcome } from '../../core/refusal.js';
+import {
+  decideLoad,
+  decideResume,
+  decideSet,
+  decideStart,
+  decideStop,
+  reachablePlan,
+} from '../../core/plans/decide.js';
+import { checkGuardrails, type Guardrails } from '../../core/plans/guardrails.js';
+import { checkMetadata, type LoadedPlan, type PlanMetadata } from '../../core/plans/metadata.js';
+import { guardrailsOf, type Plan } from '../../core/plans/plan.js';
+import { accept, type Outcome, refuse, refuseInput } from '../../core/refusal.js';
 import { sweep } from '../calls/holds.js';
 import type { Context } from '../context.js';
 import { execute, planKey } from '../execute.js';
@@ -24,6 +32,7 @@ export interface PlanView {
   readonly parent: string | null;
   /** Whether it, or an ancestor, was stopped. */
   readonly stopped: boolean;
+  /** Those in force, whether the policy's or its own. Null when there are none. */
   readonly guardrails: Guardrails | null;
   /** Absent when it has none. */
   readonly labels?: Labels;
@@ -41,12 +50,13 @@ export async function isStopped({ store }: Context, plan: Plan): Promise<boolean
 }
 
 async function viewPlan(context: Context, plan: Plan): Promise<PlanView> {
-  const { id, guardrails, counters, held, trail, ancestors = [] } = plan;
+  const { id, counters, held, trail, ancestors = [] } = plan;
   return {
     id,
     parent: ancestors[0] ?? null,
     stopped: await isStopped(context, plan),
-    guardrails,
+    guardrails:
+      (plan.guardrails ?? plan.overrides ?? context.policy.guardrails) && guardrailsOf(plan, context.policy),
     ...(plan.labels && { labels: plan.labels }),
     steps: counters.steps,
     tool_calls: counters.tool_calls,
@@ -84,6 +94,21 @@ export async function stopPlan(context: Context, id: string): Promise<Outcome<Pl
   return stopped.ok ? showPlan(context, id) : stopped;
 }
 
+export async function setPlan(context: Context, id: string, given: unknown): Promise<Outcome<PlanView>> {
+  const checkedId = checkId('plan', id);
+  if (!checkedId.ok) return checkedId;
+  const checked = checkGuardrails(given, ['guardrails'], context.limits);
+  if (!checked.ok) return refuseInput('The change', checked.faults.map(withoutPlace));
+  // A key that is there but undefined would lift its limit.
+  const guardrails = JSON.parse(JSON.stringify(checked.value)) as Guardrails;
+  if (Object.keys(guardrails).length === 0)
+    return refuse('invalid_request', 'The change names no guardrail. Give one, such as max_cost.');
+  const set = await execute(context, [planKey(id)], (scope, state) =>
+    decideSet(scope, state, id, guardrails),
+  );
+  return set.ok ? showPlan(context, id) : set;
+}
+
 export async function resumePlan(context: Context, id: string): Promise<void> {
   await execute(context, [planKey(id)], (scope, state) => decideResume(scope, state, id));
 }
@@ -98,8 +123,10 @@ async function visibleTrail({ store }: Context, { id, trail }: Plan): Promise<Au
   return entries;
 }
 
-function metadataOf({ guardrails, counters }: Plan, entries: readonly AuditEntry[]): PlanMetadata {
-  return { guardrails, counters, audit_trail: { entries } };
+/** A plan that only follows the policy has no guardrails to take along, so it follows the policy wherever it is loaded. */
+function metadataOf({ policy }: Context, plan: Plan, entries: readonly AuditEntry[]): PlanMetadata {
+  const guardrails = plan.overrides ? guardrailsOf(plan, policy) : plan.guardrails;
+  return { guardrails, counters: plan.counters, audit_trail: { entries } };
 }
 
 /** Validates every part, then writes all of them in one transaction. */
@@ -107,20 +134,21 @@ export async function loadPlan(
   context: Context,
   id: string,
   metadata: unknown,
-): Promise<Outcome<PlanMetadata>> {
+): Promise<Outcome<LoadedPlan>> {
   const checkedId = refuseRole(context.caller, 'plan.load') ?? checkId('plan', id);
   if (!checkedId.ok) return checkedId;
   const parts = checkMetadata(metadata, context.limits);
   if (!parts.ok) return parts;
-  const plan = await execute(context, [planKey(id)], (scope, state) =>
+  const { plan, dropped } = await execute(context, [planKey(id)], (scope, state) =>
     decideLoad(scope, state, id, parts.value),
   );
-  return accept(metadataOf(plan, parts.value.entries ?? (await visibleTrail(context, plan))));
+  const entries = parts.value.entries ?? (await visibleTrail(context, plan));
+  return accept({ ...metadataOf(context, plan, entries), ...(dropped.length > 0 && { dropped }) });
 }
 
 export async function exportPlan(context: Context, id: string): Promise<Outcome<PlanMetadata>> {
   const plan = await findPlan(context, id);
-  return plan.ok ? accept(metadataOf(plan.value, await visibleTrail(context, plan.value))) : plan;
+  return plan.ok ? accept(metadataOf(context, plan.value, await visibleTrail(context, plan.value))) : plan;
 }
 
 /** Runs a gate and, only if it passes, opens a plan with what it grants. A gate that fails is a result, and no refusal. */

@@ -1,6 +1,5 @@
 import { decideAnswer } from '../../core/approvals/answer.js';
 import { callAllowed, type CallCommand, decideAdmission, openCall } from '../../core/calls/admit.js';
-import { modelNamed } from '../../core/calls/choose.js';
 import { decideCorrection } from '../../core/calls/correct.js';
 import { type Hold, NO_CHARGE } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
@@ -17,6 +16,7 @@ import type {
   ToolsAllowed,
   ToolsDenied,
 } from '../../core/events.js';
+import { modelNamed } from '../../core/models/model.js';
 import { money } from '../../core/money.js';
 import type { Policy } from '../../core/policy.js';
 import { mapOutcome, type Outcome } from '../../core/refusal.js';
@@ -131,10 +131,10 @@ function asRecorded(
 function shadowOf(
   step: ReplayStep,
   request: CallRequest,
-  { source, model }: CallAllowed['facts'],
+  { source, model, labels }: CallAllowed['facts'],
 ): ReplayedHold['shadow'] {
   if (source !== 'shadow' || step.isHistory) return undefined;
-  const { tier, chosen_model } = route(step.active, request);
+  const { tier, chosen_model } = route(step.active, { ...request, labels });
   step.note({
     type: 'shadow',
     tier,

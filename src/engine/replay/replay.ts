@@ -1,7 +1,5 @@
 import { apply } from '../../core/apply.js';
 import type { DomainEvent, Recorded } from '../../core/events.js';
-import { decideResume } from '../../core/plans/decide.js';
-import { applyGrants } from '../../core/plans/guardrails.js';
 import type { Policy } from '../../core/policy.js';
 import { recordedEvent } from '../audit/chain.js';
 import type { Context } from '../context.js';
@@ -20,7 +18,6 @@ export interface ReplayOptions {
 }
 
 function replayEvent(step: ReplayStep, event: Recorded): void {
-  const { scope, state } = step;
   switch (event.type) {
     case 'call':
       return replayCall(step, event);
@@ -33,9 +30,8 @@ function replayEvent(step: ReplayStep, event: Recorded): void {
     case 'tool_call':
       return replayTools(step, event);
     case 'preflight':
-      return step.apply({ ...event, guardrails: applyGrants(scope.policy.guardrails, event.facts.grants) });
     case 'resume':
-      return decideResume(scope, state, event.plan).events.forEach(step.apply);
+    case 'plan_set':
     case 'plan_stop':
     case 'metadata_load':
       return step.apply(event);

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
+import * as rules from '../../core/sessions/decide.js';
 import { decided, type Decision, type Scope } from '../../core/decision.js';
 import { checkInput, idSchema } from '../../core/input.js';
+import { labelsSchema } from '../../core/labels.js';
 import { countSchema } from '../../core/plans/guardrails.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
-import * as rules from '../../core/sessions/decide.js';
 import { type Session, type SessionView, viewSession } from '../../core/sessions/session.js';
 import type { SwitchResult } from '../../core/sessions/switch.js';
+import type { State } from '../../core/state.js';
 import type { Context } from '../context.js';
 import { execute } from '../execute.js';
 
@@ -15,6 +17,7 @@ const pickText = z.string().max(1000);
 export const createSchema = z.strictObject({
   model: pickText,
   plan: idSchema.optional(),
+  labels: labelsSchema.optional(),
   confirm_expensive_model: z.boolean().optional(),
   history_tokens: countSchema.optional(),
 });
@@ -37,13 +40,13 @@ export type EndTurnInput = z.input<typeof endTurnSchema>;
 async function withSession<Input extends SessionInput, T>(
   context: Context,
   checked: Outcome<Input>,
-  decide: (scope: Scope, session: Session, input: Input) => Decision<Outcome<T>>,
+  decide: (scope: Scope, session: Session, input: Input, state: State) => Decision<Outcome<T>>,
 ): Promise<Outcome<T>> {
   if (!checked.ok) return checked;
   const id = checked.value.session_id;
   return execute(context, [{ kind: 'session', id }], (scope, state) => {
     const session = rules.findSession(scope, state, id);
-    return session.ok ? decide(scope, session.value, checked.value) : decided(session);
+    return session.ok ? decide(scope, session.value, checked.value, state) : decided(session);
   });
 }
 
@@ -57,10 +60,11 @@ export async function createSession(
 ): Promise<Outcome<SessionView>> {
   const checked = checkInput('The new session', createSchema, input);
   if (!checked.ok) return checked;
-  const { model, plan, confirm_expensive_model = false, history_tokens = 0 } = checked.value;
+  const { model, plan, labels, confirm_expensive_model = false, history_tokens = 0 } = checked.value;
   const command = {
     id: randomUUID(),
     plan,
+    labels,
     raw: model,
     confirmed: confirm_expensive_model,
     historyTokens: history_tokens,
@@ -77,8 +81,11 @@ export async function getSession(context: Context, input: SessionInput): Promise
 }
 
 export function pickSessionModel(context: Context, input: PickInput): Promise<Outcome<SwitchResult>> {
-  return withSession(context, checkInput('The pick', pickSchema, input), (scope, session, pick) =>
-    rules.decidePick(scope, session, { raw: pick.value, confirmed: pick.confirm_expensive_model ?? false }),
+  return withSession(context, checkInput('The pick', pickSchema, input), (scope, session, pick, state) =>
+    rules.decidePick(scope, state, session, {
+      raw: pick.value,
+      confirmed: pick.confirm_expensive_model ?? false,
+    }),
   );
 }
 
@@ -87,8 +94,8 @@ export async function startSessionTurn(
   input: StartTurnInput,
 ): Promise<Outcome<SessionView>> {
   const checked = checkInput('The request', startTurnSchema, input);
-  const outcome = await withSession(context, checked, (scope, session, turn) =>
-    rules.decideTurnStart(scope, session, turn.timeout_seconds),
+  const outcome = await withSession(context, checked, (scope, session, turn, state) =>
+    rules.decideTurnStart(scope, state, session, turn.timeout_seconds),
   );
   return viewed(context, outcome);
 }

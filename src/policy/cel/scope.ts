@@ -2,7 +2,7 @@ import { Environment } from '@marcbachmann/cel-js';
 import type { ArgumentType } from '../../core/tools/arguments.js';
 
 /** Each variable that expressions may name, with the types of its fields. `dyn` is checked at run time. */
-export type Variables = Readonly<Record<string, ReadonlyMap<string, ArgumentType | 'dyn'>>>;
+export type Variables = Readonly<Record<string, ReadonlyMap<string, ArgumentType | 'list<string>' | 'dyn'>>>;
 
 export type Bindings = Readonly<Record<string, ReadonlyMap<string, unknown>>>;
 

@@ -26,6 +26,10 @@ const customSchema = z.strictObject({
 });
 
 export const guardsSchema = z.strictObject({
+  consent: z
+    .enum(['user', 'operator'])
+    .optional()
+    .describe("operator: no session's own confirmation is enough. Default: user."),
   cost: costSchema.nullish().describe('Asks for consent to an expensive model.'),
   data_policy: dataPolicySchema
     .nullish()
@@ -67,6 +71,7 @@ export function readGuards(member: Member): Guards {
   const cost = guards.read('cost') ?? undefined;
   const data = guards.read('data_policy');
   return {
+    consent: guards.read('consent'),
     cost,
     data_policy: data ? { ...data, model_patterns: data.model_patterns ?? [] } : undefined,
     custom: readCustomGuards(guards.member('custom')),

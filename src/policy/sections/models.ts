@@ -18,6 +18,7 @@ export const modelSchema = z.strictObject({
   context_tokens: z.int().min(0).optional().describe('The most input tokens that it takes. 0 is unknown.'),
   max_output_tokens: z.int().min(0).optional().describe('The most tokens in one reply. 0 is unknown.'),
   trains_on_data: z.boolean().optional().describe('Whether the vendor may train on what is sent to it.'),
+  tags: z.array(textSchema).nullish().describe('Words that model rules can ask for, such as eu.'),
   price: priceSchema.nullish().describe('What it costs, in US dollars.'),
 });
 
@@ -63,7 +64,8 @@ function readModel(name: string, member: Member, sources: ModelSources): Model |
   const { regions = {} } = own.price.input === undefined ? facts.price : own.price;
   const host_factor = new Map(Object.entries(regions)).get(region ?? '');
   const price = known({ ...facts.price, host_factor });
-  return { name, id, provider, ...facts, price, api: vendor?.api };
+  const tags = (entry.read('tags') ?? []).map((tag) => tag.trim());
+  return { name, id, provider, tags, ...facts, price, api: vendor?.api };
 }
 
 export function readModels(

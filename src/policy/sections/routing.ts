@@ -23,6 +23,10 @@ const requiresSchema = z.strictObject({
 const tierSchema = z.strictObject({
   model: textSchema.describe('The model that serves this tier.'),
   fallbacks: z.array(textSchema).nullish().describe('Models to try next, in order.'),
+  use_worker_default: z
+    .boolean()
+    .optional()
+    .describe("false keeps the tier's work on its own models. Default: true."),
   requires: requiresSchema
     .nullish()
     .describe('What a model needs to serve this tier. false requires nothing.'),
@@ -51,7 +55,7 @@ function readRequirements(member: Member): Requirements {
 /** Reads as much as it can: the mode of a tier with a fault still matters. */
 function readTier(name: string, member: Member, mode: RoutingMode): Tier {
   member.checkName();
-  const bare: Tier = { name, model: '', fallbacks: [], requires: {}, mode };
+  const bare: Tier = { name, model: '', fallbacks: [], use_worker_default: true, requires: {}, mode };
   if (typeof member.value === 'string') return { ...bare, model: member.read(textSchema) ?? '' };
   if (!isMapping(member.value)) {
     member.fail(
@@ -65,6 +69,7 @@ function readTier(name: string, member: Member, mode: RoutingMode): Tier {
     name,
     model: tier.read('model') ?? '',
     fallbacks: tier.read('fallbacks') ?? [],
+    use_worker_default: tier.read('use_worker_default') ?? true,
     requires: readRequirements(tier.member('requires')),
     mode: tier.read('mode') ?? mode,
   };

@@ -1,4 +1,7 @@
 import * as z from 'zod';
+import * as plans from '../../engine/plans/plans.js';
+import * as sessions from '../../engine/sessions/sessions.js';
+import * as tasks from '../../engine/tasks/manage.js';
 import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
 import { callRequestSchema } from '../../core/calls/request.js';
 import { type Checked, checkShape } from '../../core/faults.js';
@@ -11,9 +14,6 @@ import { auditHeads, checkAudit, checkHeads, exportAudit } from '../../engine/au
 import { admitReportedCall, releaseHold, renewHoldById } from '../../engine/calls/admit.js';
 import { correctCharge, correctionSchema, estimatedCharges } from '../../engine/calls/charges.js';
 import type { Context } from '../../engine/context.js';
-import * as plans from '../../engine/plans/plans.js';
-import * as sessions from '../../engine/sessions/sessions.js';
-import * as tasks from '../../engine/tasks/manage.js';
 import { answerApproval, listApprovals, verdictSchema } from '../../engine/tools/approvals.js';
 import { checkTools, toolCheckSchema } from '../../engine/tools/check.js';
 import { estimateText, requestNeeds } from '../../gateway/formats/estimate.js';
@@ -98,6 +98,9 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
 
     'plan.load': method(byId.extend({ metadata: anything }), (context, { id, metadata }) =>
       plans.loadPlan(context, id, metadata),
+    ),
+    'plan.set': method(byId.extend({ guardrails: anything }), (context, { id, guardrails }) =>
+      plans.setPlan(context, id, guardrails),
     ),
     'plan.export': method(byId, (context, { id }) => plans.exportPlan(context, id)),
     'plan.show': method(byId, (context, { id }) => plans.showPlan(context, id)),

@@ -1,6 +1,6 @@
 import type { CallAllowed, CallDenied, DomainEvent, ToolsDenied } from '../../core/events.js';
 import type { Path } from '../../core/faults.js';
-import type { Guardrails } from '../../core/plans/guardrails.js';
+import { applyGrants, type Guardrails } from '../../core/plans/guardrails.js';
 import { valueAt } from '../value-at.js';
 import type { CoverageRecorder } from './recorder.js';
 
@@ -48,6 +48,8 @@ export function coverageObserver(recorder: CoverageRecorder): (event: DomainEven
   return (event) => {
     if (event.type === 'plan_opened') ancestors.set(event.plan, event.ancestors);
     else if (event.type === 'preflight') grants.set(event.plan, event.facts.grants);
+    else if (event.type === 'plan_set')
+      grants.set(event.plan, applyGrants(grants.get(event.plan) ?? null, event.facts.guardrails));
     else if (event.type === 'metadata_load' && event.facts.guardrails) loaded.add(event.plan);
     else if (event.type === 'call') noteCall(event);
     else if (event.type === 'tool_call' && event.result === 'denied') noteTools(event);

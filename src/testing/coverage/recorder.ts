@@ -1,6 +1,6 @@
 import { formatPath, type Path } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
-import { modelNamed } from '../../core/calls/choose.js';
+import { modelNamed } from '../../core/models/model.js';
 import type { Policy } from '../../core/policy.js';
 import { compareCapabilities } from '../../core/routing/capabilities.js';
 import { DEFAULT_TIER } from '../../core/routing/tier.js';

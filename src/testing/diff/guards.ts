@@ -1,4 +1,4 @@
-import { modelNamed } from '../../core/calls/choose.js';
+import { modelNamed } from '../../core/models/model.js';
 import { type GuardReport, runGuards } from '../../core/sessions/guards.js';
 import { shown, SIDES } from './change.js';
 import { boundariesOf } from './conditions.js';

@@ -135,6 +135,7 @@ export const ANSWERS: Readonly<Record<string, (result: never) => EngineAnswer[]>
     charge ? answer('Released', `The call cost ${amount(charge)}.`) : [],
   ),
   'plans.load': unlessRefused(),
+  'plans.set': unlessRefused(),
   'plans.export': unlessRefused(),
   'plans.show': unlessRefused(),
   'plans.stop': unlessRefused(() => answer('Stopped', 'The plan takes no more calls.')),

@@ -1,3 +1,4 @@
+import type { LoadedPlan } from '../../core/plans/metadata.js';
 import type { PlanView } from '../../engine/plans/plans.js';
 import { parseData } from '../../policy/data-file.js';
 import { actionKind, isAllowed, isRefused, record, resultOf } from '../actions.js';
@@ -7,7 +8,7 @@ import type { Scenario } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { expectGuardrails, guardrailsIn } from '../tables.js';
 
-export const LOAD = actionKind('load', 'When the plan is loaded with:');
+export const LOAD = actionKind<LoadedPlan>('load', 'When the plan is loaded with:');
 
 /** The plan with this id, or else the one that the agent works on. */
 export async function planView(scenario: Scenario, id = agentOf(scenario).reference.plan): Promise<PlanView> {
@@ -99,6 +100,21 @@ export const planSteps: StepGroup = ({ Given, When, Then, step }) => {
     ),
   );
 
+  When(
+    'an operator sets these guardrails of the plan {holdpoint-string}:',
+    step(
+      'an operator sets these guardrails of the plan "monday":\n| max_cost | $5.00 |',
+      async ({ driver }, id: string, table: Table) =>
+        succeeded(await driver.plans.set(id, guardrailsIn(table))),
+    ),
+  );
+
+  Then(
+    'the load drops {holdpoint-string}',
+    step('the load drops "max_steps, required_confirmations.deploy"', (scenario, names: string) =>
+      expectSame('What the load drops', resultOf(scenario, LOAD).dropped?.join(', ') ?? '', names),
+    ),
+  );
   Then('the load is accepted', step(isAllowed(LOAD)));
   Then('the load is refused', step(isRefused(LOAD)));
   Then(
@@ -118,7 +134,7 @@ export const planSteps: StepGroup = ({ Given, When, Then, step }) => {
   Then(
     'the plan {holdpoint-string} has no guardrails of its own',
     step('the plan "monday" has no guardrails of its own', async (scenario, id: string) =>
-      expectGuardrails((await planView(scenario, id)).guardrails, null),
+      expectGuardrails(succeeded(await scenario.driver.plans.export(id)).guardrails, null),
     ),
   );
   Then('the plan has taken {holdpoint-count} step(s)', step('the plan has taken 4 steps', expectSteps));

@@ -1,8 +1,10 @@
 import type { RouteDecision, RouteInput } from '../../core/routing/route.js';
 import { checkPolicy, type PolicyCheck } from '../../policy/check.js';
+import { ANY_ACTION, expectRefused } from '../actions.js';
 import { earlier, expectMention, expectSame, expectThat } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import type { StepGroup } from '../step.js';
+import type { StepGroup, Table } from '../step.js';
+import { expectRows } from '../tables.js';
 
 const state = scenarioState<{ request: RouteInput; decision?: RouteDecision; check?: PolicyCheck }>(() => ({
   request: {},
@@ -105,6 +107,31 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
         `It is blocked, but not for lack of "${requirement}". ${reason}`,
       );
     }),
+  );
+  Then(
+    '{holdpoint-string} is passed over by {holdpoint-string}',
+    step('"atlas" is passed over by "eu_only"', (scenario, model: string, name: string) => {
+      const { passed_over, reason } = decisionOf(scenario);
+      const rule = passed_over.find((each) => each.model === model)?.rule;
+      expectSame(`The rule that passed over "${model}"`, rule, `model_rules.${name}`, reason);
+    }),
+  );
+  Then(
+    'the models that were passed over are:',
+    step(
+      'the models that were passed over are:\n| model | code |\n| atlas | model_forbidden |',
+      (scenario, table: Table) => expectRows('The list of models', decisionOf(scenario).passed_over, table),
+    ),
+  );
+  Then(
+    'the model is forbidden by {holdpoint-string}',
+    step('the model is forbidden by "eu_only"', (scenario, name: string) =>
+      expectSame(
+        'The rule',
+        expectRefused(scenario, ANY_ACTION, 'model_forbidden').rule,
+        `model_rules.${name}`,
+      ),
+    ),
   );
   Then(
     "the decision's source is {holdpoint-string}",

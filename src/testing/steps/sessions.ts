@@ -5,6 +5,7 @@ import { actionKind, isRefused, record, resultOf } from '../actions.js';
 import { earlier, expectMention, expectSame, expectThat, succeeded } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
 import type { StepGroup } from '../step.js';
+import { taskOf } from './routing.js';
 
 const state = scenarioState<{ id?: string; typed?: string }>(() => ({}));
 
@@ -20,7 +21,8 @@ async function viewOf(scenario: Scenario): Promise<SessionView> {
 }
 
 async function open(scenario: Scenario, input: CreateSessionInput): Promise<void> {
-  state(scenario).id = succeeded(await scenario.driver.sessions.create(input)).session_id;
+  const { labels } = taskOf(scenario);
+  state(scenario).id = succeeded(await scenario.driver.sessions.create({ ...input, labels })).session_id;
 }
 
 async function pick(scenario: Scenario, value: string, confirm_expensive_model?: boolean): Promise<void> {
@@ -36,6 +38,15 @@ async function pick(scenario: Scenario, value: string, confirm_expensive_model?:
 async function startNextTurn(scenario: Scenario): Promise<void> {
   succeeded(await scenario.driver.sessions.endTurn(sessionOf(scenario)));
   succeeded(await scenario.driver.sessions.startTurn(sessionOf(scenario)));
+}
+
+async function expectNotices(scenario: Scenario, ...codes: string[]): Promise<void> {
+  const { notices } = await viewOf(scenario);
+  expectSame(
+    'The list of notices',
+    notices.map(({ code }) => code),
+    codes,
+  );
 }
 
 export const sessionSteps: StepGroup = ({ Given, When, Then, step }) => {
@@ -149,6 +160,10 @@ export const sessionSteps: StepGroup = ({ Given, When, Then, step }) => {
       expectSame('The list of notices', codes, [code]);
       expectSame('The pending switch', pending_model_switch, null);
     }),
+  );
+  Then(
+    'the session has the notice {holdpoint-string}',
+    step('the session has the notice "model_changed"', expectNotices),
   );
   Then(
     'the session has no notice',

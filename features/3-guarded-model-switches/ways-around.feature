@@ -1,0 +1,103 @@
+Feature: A session is no way around the guards
+  The agent can open a session and confirm its own pick.
+  That must not undo an operator's word, or hide where the data goes.
+
+  Background:
+    Given the policy says:
+      """
+      providers:
+        main: { api: openai, base_url: 'https://main.example/v1' }
+        bazaar: { api: openai, base_url: 'https://bazaar.example/v1' }
+      models:
+        atlas: { provider: main, context_tokens: 8000, price: { input: 3, output: 15 } }
+        sage: { provider: main, price: { input: 30, output: 150 } }
+        reseller: { provider: bazaar, price: { input: 1, output: 1 } }
+      guards: { cost: { input_above: 20 } }
+      """
+    And a session on "atlas"
+
+  Rule: An operator's word outweighs a user's confirmation
+
+    Example: A user's confirmation is enough while no operator has spoken
+      Given the user picks "sage" and confirms
+      When the agent makes a call in the session
+      Then the call is served by "sage"
+
+    Example: A model that an operator denied stays denied in a session
+      Given the agent calls the model "sage"
+      And an operator denies the request
+      And the user picks "sage" and confirms
+      When the agent makes a call in the session
+      Then the call is refused with "forbidden"
+      And no provider was called
+
+    Example: A policy can leave all consent to operators
+      Given the policy says:
+        """
+        guards: { consent: operator }
+        """
+      And the user picks "sage" and confirms
+      When the agent makes a call in the session
+      Then the call is refused with "consent_required"
+      And no provider was called
+
+  Rule: Guards see the provider that will really serve the call
+
+    Example: Typing another provider does not hide a reseller
+      Given the policy says:
+        """
+        guards: { custom: [{ name: resellers, when: pick.provider == "bazaar" }] }
+        """
+      When the user picks "reseller --provider main"
+      Then the user is asked to confirm
+
+  Rule: A call in a session must fit its model's window
+
+    Example: A call that fills the window is sent
+      Given the task is 8,000 tokens long
+      When the agent makes a call in the session
+      Then the call is allowed
+
+    Example: A call of one token more is refused
+      Given the task is 8,001 tokens long
+      When the agent makes a call in the session
+      Then the call is refused with "context_too_large"
+      And no provider was called
+
+  Rule: The user is told when the model behind a session changes
+
+    Scenario Outline: The session's model gets <change>
+      Given the policy is changed to say:
+        """
+        models: { atlas: <entry> }
+        """
+      When the next turn starts
+      Then the session has the notice "model_changed"
+      And the notice mentions "<words>"
+
+      Examples:
+        | change           | entry                   | words   |
+        | another id       | { id: atlas-2 }         | atlas-2 |
+        | a higher price   | { price: { input: 4 } } | $4.00   |
+        | another provider | { provider: bazaar }    | bazaar  |
+
+    Example: A lower price needs no notice
+      Given the policy is changed to say:
+        """
+        models: { atlas: { price: { input: 2 } } }
+        """
+      When the next turn starts
+      Then the session has no notice
+
+    Example: A switch to another provider is pointed out at once
+      When the user picks "reseller"
+      Then the session has the notice "provider_changed"
+
+    Example: A switch that waits for the turn's end is pointed out at once too
+      Given a turn is running
+      When the user picks "reseller"
+      Then the session has the notice "provider_changed"
+
+    Example: A switch within one provider needs no notice
+      When the user picks "sage" and confirms
+      Then the session has no notice
