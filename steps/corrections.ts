@@ -3,9 +3,15 @@ import { expect } from 'chai';
 import { accountIdOf } from '../src/core/costs/spend-limit.js';
 import { dollars } from '../src/core/money.js';
 import { collect } from '../src/engine/collect.js';
+import { actionKind, expectRefused, record } from '../src/testing/actions.js';
 import { ticketOf } from '../src/testing/agent.js';
-import { expectRefused, succeeded } from '../src/testing/expect.js';
+import { succeeded } from '../src/testing/expect.js';
 import { scenarioOf } from './world.js';
+
+const CORRECTION = actionKind(
+  'correction',
+  'When the operator corrects the charge to $0.10 because "A typo"',
+);
 
 function correct(world: object, cost: string, reason = 'The bill') {
   const scenario = scenarioOf(world);
@@ -22,7 +28,7 @@ Given('the operator has corrected the charge to {holdpoint-money}', async functi
 });
 
 When('the operator corrects the charge to {holdpoint-money} because {string}', async function (cost, reason) {
-  scenarioOf(this).attempt(await correct(this, cost, reason));
+  record(scenarioOf(this), CORRECTION, await correct(this, cost, reason));
 });
 
 When('the operator corrects the charge of the first call to {holdpoint-money}', async function (cost) {
@@ -32,7 +38,7 @@ When('the operator corrects the charge of the first call to {holdpoint-money}', 
 });
 
 Then('the correction is refused with {string}', function (code) {
-  expectRefused(scenarioOf(this), code);
+  expectRefused(scenarioOf(this), CORRECTION, code);
 });
 
 Then('the budget {string} has been charged {holdpoint-money}', async function (name, amount) {
@@ -58,3 +64,9 @@ Then(
     expect(entry.context).to.deep.include({ cost: after, previous: { cost: before, estimated: true } });
   },
 );
+
+Then('the latest charge is its hold', async function () {
+  const { context } = (await collect(scenarioOf(this).driver.audit.export())).at(-1);
+  expect(context).to.include({ cost: context.held, estimated: true });
+  expect(Number(context.held)).to.be.above(0);
+});

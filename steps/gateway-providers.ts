@@ -90,3 +90,9 @@ Then("{string} never saw the caller's key", function (provider) {
 Then('the call to {string} is cancelled', function (provider) {
   return eventually(() => expect(received(this, provider).cancelled, 'cancelled').to.equal(true));
 });
+
+Given('{string} will stream this, and then fall silent:', function (provider, events) {
+  // The script pauses half way, so the second half is padding.
+  const shown = `${events}\n\n`;
+  script(this, provider, { raw: shown + '\n'.repeat(Buffer.byteLength(shown)), pause: 'middle' });
+});

@@ -2,7 +2,7 @@ import type { AccessKey, SignIn } from './access/key.js';
 import type { Approval } from './approvals/approval.js';
 import type { AuditEntry } from './audit/entry.js';
 import type { ModelChoice } from './calls/choose.js';
-import type { Charge, ChargeRecord, Hold } from './calls/hold.js';
+import type { Charge, ChargeRecord, Hold, Unfinished } from './calls/hold.js';
 import type { CallRequest } from './calls/request.js';
 import type { Usage } from './costs/cost.js';
 import type { Shortfall } from './costs/spend-limit.js';
@@ -85,6 +85,7 @@ interface ChargeFacts extends Charge {
   /** The cost at the policy's prices, where the provider stated its own in `usage.provider_cost`. */
   readonly priced_cost?: Dollars;
   readonly usage?: Usage;
+  readonly unfinished?: Unfinished;
   readonly failed: boolean;
   /** The hold had expired and been charged in full. This cost replaces that one. */
   readonly corrects_expiry?: boolean;

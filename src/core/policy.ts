@@ -17,6 +17,10 @@ export interface ProviderSettings {
   readonly output_limit_key: 'max_completion_tokens' | 'max_tokens';
   /** Whether a chat stream is asked for its usage, with `stream_options`. */
   readonly stream_usage: boolean;
+  /** False for a provider that bills the whole reply even when the caller has gone. */
+  readonly stops_on_hang_up: boolean;
+  /** It has a free route that counts a request's input as it would be billed. */
+  readonly count_tokens: boolean;
 }
 
 export interface Budget {
@@ -26,6 +30,8 @@ export interface Budget {
 }
 
 export interface HoldSettings {
+  /** A caller's output limit is lowered to what can be paid. */
+  readonly fit_output: boolean;
   /** How long a call waits for running calls to settle. */
   readonly wait_seconds: number;
 }

@@ -98,5 +98,5 @@ export interface HttpGateway extends Gateway {
 export function openGateway(env: NodeJS.ProcessEnv, inFlight: InFlight): HttpGateway {
   const agent = new Agent();
   const provider: Provider = { send: (request) => post(agent, env, request) };
-  return { provider, inFlight, cooldowns: new Map(), close: () => agent.destroy() };
+  return { provider, inFlight, cooldowns: new Map(), seenInputs: new Map(), close: () => agent.destroy() };
 }

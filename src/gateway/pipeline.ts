@@ -20,6 +20,8 @@ import { redeliverReply, settleReply } from '../engine/tools/check.js';
 import { type Cooldowns, orderAttempts, retryAfter } from './cooldown.js';
 import type { ReplyFacts, WireCall, WireFormat } from './formats/format.js';
 import { encodeHeader, idInHeader, labelsInRequest } from './headers.js';
+import { ConversationCounter, type SeenInputs } from './input-count.js';
+import { unfinishedUsage } from './interrupted.js';
 import { type HeaderMap, NotSentError, type Provider, type ProviderReply } from './provider.js';
 import { readStreamStart } from './stream-start.js';
 import { relay, type StreamedCall } from './stream.js';
@@ -29,6 +31,7 @@ export interface Gateway {
   readonly provider: Provider;
   readonly inFlight: InFlight;
   readonly cooldowns: Cooldowns;
+  readonly seenInputs: SeenInputs;
 }
 
 /** The `x-holdpoint-*` headers win over `plan`, `parent`, `labels` and `session_id`. */
@@ -63,6 +66,7 @@ export interface Attempt extends AdmittedCall {
   readonly gateway: Gateway;
   readonly request: Omit<GatewayRequest, 'body'>;
   readonly wire: WireCall;
+  readonly counter?: ConversationCounter;
   /** Finds the reply again if it is withheld for approval. */
   readonly replyId: string;
 }
@@ -80,12 +84,14 @@ export async function forward(
     const { wire, call, replyId } = read.value;
     const redelivered = replyId ? await redeliverReply(context, replyId) : undefined;
     if (redelivered) return redelivered;
+    const counter =
+      wire.conversation && new ConversationCounter(context, gateway, request, wire.conversation);
     return await admitWithFallbacks(
       context,
       gateway.cooldowns,
       call,
-      (admitted) => send({ context, gateway, request, wire, replyId, ...admitted }),
-      { signal: request.signal },
+      (admitted) => send({ context, gateway, request, wire, counter, replyId, ...admitted }),
+      { signal: request.signal, counter },
     );
   } finally {
     done();
@@ -196,7 +202,8 @@ export async function send(attempt: Attempt): Promise<GatewayOutcome> {
     reply = await gateway.provider.send({ settings, path: format.path, headers, signal, ...outgoing });
   } catch (error) {
     // A provider may bill a request that it received and never answered.
-    await settlement.fail({ released: error instanceof NotSentError });
+    const unfinished = signal.aborted ? unfinishedUsage(attempt) : undefined;
+    await settlement.fail({ released: error instanceof NotSentError, unfinished });
     return { ...unavailable(attempt, error), mayFallBack: !signal.aborted };
   }
   if (reply.status >= 300) return passError(attempt, settlement, reply);
@@ -272,8 +279,12 @@ async function passWhole(
 
 function passStream(attempt: Attempt, settlement: Settlement, reply: ProviderReply): GatewayOutcome {
   const reader = attempt.wire.readStream();
+  const soFar = (): CallEnd => ({
+    usage: reader.facts().usage,
+    unfinished: unfinishedUsage(attempt, reader.progress),
+  });
   // The relay never runs if the client leaves before reading. A hang-up is not a failure, so it earns no retry.
-  settlement.onHangUp(() => void settlement.fail({ usage: reader.facts().usage, failed: false }));
+  settlement.onHangUp(() => void settlement.fail({ ...soFar(), failed: false }));
   const call: StreamedCall = {
     toolRules: attempt.toolRules,
     checkSize: (bytes) => checkSize(attempt, bytes),
@@ -281,7 +292,7 @@ function passStream(attempt: Attempt, settlement: Settlement, reply: ProviderRep
       (await settlement.finish(reader.facts(), () => replyWith(attempt, reply, reply.scrub(text)))).refused,
     fail() {
       const { usage, errored } = reader.facts();
-      return settlement.fail({ usage, released: errored && !usage });
+      return settlement.fail({ ...soFar(), released: errored && !usage });
     },
     unavailable: (cause) => unavailable(attempt, cause),
     onRefused: attempt.request.onStreamRefused,
@@ -360,7 +371,8 @@ class Settlement {
 
   /** Settles a whole reply and decides its tool calls in one transaction. `reply` is stored if they must wait. */
   async finish({ usage, tools, failed }: ReplyFacts, reply: () => StoredReply): Promise<Settled> {
-    const { context, hold, replyId } = this.#attempt;
+    const { context, hold, counter, replyId } = this.#attempt;
+    if (usage) counter?.remember(hold.model, usage);
     const settled = await this.#once(async () => {
       if (tools.length === 0) return { charge: await settleWithRetry(context, hold, { usage, failed }) };
       try {

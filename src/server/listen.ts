@@ -9,7 +9,7 @@ export interface Listening {
   readonly url: string;
   /** Takes no new request, and waits for the running ones to finish and settle. */
   close(): Promise<void>;
-  /** Closes the connection of every running call, each of which is then charged its hold. */
+  /** Closes the connection of every running call, each of which is then charged an estimate. */
   hangUp(): void;
 }
 

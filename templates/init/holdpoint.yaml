@@ -46,6 +46,12 @@ guardrails:
   max_steps: 50
   max_cost: 5
 
+# When a call's worst case does not fit: lower its output limit to what can be paid, and wait
+# for running calls to give their money back.
+holds:
+  fit_output: true
+  wait_seconds: 30
+
 # A gate checks a run's settings and its request before anything is spent. Rules are written in CEL.
 gates:
   nightly:

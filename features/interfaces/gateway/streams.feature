@@ -84,7 +84,7 @@ Feature: Streams
       And the plan has spent $1.00
       And the latest charge is marked as estimated
 
-  Rule: A client that hangs up cancels the provider's call, and is charged the hold
+  Rule: A client that hangs up cancels the provider's call, and is charged an estimate
 
     Scenario Outline: It leaves at the <moment> of a <request>
       Given "main" will reply with "pause: <moment>"
@@ -92,14 +92,13 @@ Feature: Streams
       When the agent hangs up
       Then the call to "main" is cancelled
       And the plan soon holds nothing
-      And the plan has spent $1.00
+      And the plan has spent <charge>
       And the latest charge is marked as estimated
 
       Examples:
-        | request               | moment |
-        | chat request          | start  |
-        | streamed chat request | start  |
-        | streamed chat request | middle |
+        | request               | moment | charge |
+        | chat request          | start  | $1.00  |
+        | streamed chat request | start  | $0.00  |
 
   Rule: A stream that breaks ends in an error event, never in an invented finish
 
@@ -107,7 +106,7 @@ Feature: Streams
       Given "<provider>" will reply with "cut: middle"
       When the agent sends a streamed <api> request to "<model>" with "<limit>: 10000"
       Then the stream ends in the error "provider_unavailable", with no finish
-      And the plan has spent $1.00
+      And the plan holds $0.00
       And the latest charge is marked as estimated
 
       Examples:

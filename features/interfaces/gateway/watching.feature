@@ -69,17 +69,17 @@ Feature: Watching the gateway
       Given "main" will reply with "pause: middle"
       And the agent starts a <request> to "atlas" with "max_tokens: 20000"
       When the agent hangs up
-      Then the log is JSON lines, one of which has the values "café, hung_up, 2.00"
+      Then the log is JSON lines, one of which has the values "café, hung_up, <cost>"
 
       Examples:
-        | request               |
-        | chat request          |
-        | streamed chat request |
+        | request               | cost   |
+        | chat request          | 2.00   |
+        | streamed chat request | 0.0021 |
 
     Example: A provider that breaks off is logged as unavailable
       Given "main" will reply with "cut: middle"
       When the agent sends a streamed chat request to "atlas" with "max_tokens: 20000"
-      Then the log is JSON lines, one of which has the values "café, provider_unavailable, 2.00"
+      Then the log is JSON lines, one of which has the values "café, provider_unavailable, 0.0021"
 
   Rule: The audit trail has every call
 

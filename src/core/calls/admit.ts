@@ -19,6 +19,7 @@ import { type Admission, type CallState, chatImagesOf, checkCall, unitsOf } from
 import type { ModelChoice } from './choose.js';
 import { furtherModelIds, holdFurtherModels } from './further-models.js';
 import type { Hold } from './hold.js';
+import { inputBound } from './quote.js';
 import type { CallRequest } from './request.js';
 
 /** What a caller needs in order to make an admitted call. */
@@ -31,7 +32,7 @@ export interface Ticket {
   readonly further_model_ids?: Readonly<Record<string, string>>;
   readonly provider: string | null;
   readonly source: ModelChoice['source'];
-  /** The output limit to send: the caller's own, or else the one that the budget needs, if any. */
+  /** The output limit to send: the caller's own, unless the budget needs another. */
   readonly max_output_tokens: number | undefined;
   readonly held: Dollars;
 }
@@ -107,6 +108,7 @@ export function callAllowed(
     model: model.name,
     price: storePrice(model.price),
     options: request.options,
+    input_tokens: inputBound(model, request),
     ...holdFurtherModels(model, admission.further),
     policy: stampOf(scope.policy),
     lease_seconds: request.hold_seconds,

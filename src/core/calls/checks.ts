@@ -120,7 +120,7 @@ export function checkCall(policy: Policy, request: CallRequest, state: CallState
   if (overCount) return overCount;
 
   const spendLimits = spendLimitsOf(policy, lineage, state.account);
-  const quote = quoteCall(choice.value.model, request, spendLimits, further.value);
+  const quote = quoteCall(choice.value.model, request, spendLimits, further.value, policy.holds);
   if (!quote.ok) return quote;
 
   return accept({

@@ -28,6 +28,8 @@ export interface Hold {
   readonly model_id?: string;
   readonly further?: readonly { readonly name: string; readonly id: string; readonly price: StoredPrice }[];
   readonly options?: PriceOptions;
+  /** The input that the amount allows for. */
+  readonly input_tokens?: number;
   readonly policy: PolicyStamp;
   readonly lease_seconds: number;
   readonly admitted_at?: number;
@@ -40,10 +42,23 @@ export interface Hold {
 
 export const isOpen = ({ expired, settled }: Hold): boolean => !expired && !settled;
 
+/** What is known of a stream that ended before it reported its usage. */
+export interface Unfinished {
+  /** What the provider reported as the stream began. */
+  readonly input?: Usage;
+  /** For want of that, a bound that may be tighter than the hold's. */
+  readonly input_bound?: number;
+  readonly seen_tokens: number;
+  /** The allowance for reasoning that the stream did not show. */
+  readonly hidden_tokens: number;
+}
+
 /** How a call ended. With no usage or cost that can be believed, it is charged its hold, marked estimated. */
 export interface CallEnd {
   readonly usage?: Usage;
   readonly cost?: Dollars;
+  /** With no usage, this gives an estimate below the hold. */
+  readonly unfinished?: Unfinished;
   /** It may be tried again without taking a new step. */
   readonly failed?: boolean;
   /** It failed before the provider did anything, and cost nothing. */

@@ -65,12 +65,22 @@ export const callRequestSchema = z
 /** A call that an agent means to make: for which plan, on which model, and the most that it can use. */
 export type CallInput = z.input<typeof callRequestSchema>;
 
+/** A bound on a request's input that rests on the provider's own count, and so holds for one model only. */
+export interface InputCount {
+  readonly model: string;
+  readonly by: 'earlier_usage' | 'counting_route';
+  readonly input_tokens: number;
+}
+
 /** The further fields are the engine's own, and no caller can set them. */
 export interface CallRequest extends z.output<typeof callRequestSchema> {
   /** The plan's id was made for this one call. */
   readonly alone?: boolean;
   /** One of the tier's fallbacks, to try because the first choice is unavailable. */
   readonly fallback?: string;
+  readonly counted?: InputCount;
+  /** The request is not valid with a lower output limit. */
+  readonly least_output_tokens?: number;
   /** The task that it runs. */
   readonly task?: string;
   /** A tool at the provider may make any number of images. */

@@ -5,6 +5,7 @@ import type { CallEnded } from '../events.js';
 import { dollars } from '../money.js';
 import type { State } from '../state.js';
 import { type CallEnd, type Charge, type Hold, isOpen, NO_CHARGE } from './hold.js';
+import { costOfUnfinished } from './unfinished.js';
 
 /** Nothing, where the usage is not whole or cannot be priced. */
 function billOf(hold: Hold, usage: Usage | undefined): Bill | undefined {
@@ -20,9 +21,14 @@ function billOf(hold: Hold, usage: Usage | undefined): Bill | undefined {
   return bill.ok ? bill.value : undefined;
 }
 
-function chargeWith(hold: Hold, { cost, released }: CallEnd, bill: Bill | undefined): Charge {
+function chargeWith(
+  hold: Hold,
+  { usage, cost, released, unfinished }: CallEnd,
+  bill: Bill | undefined,
+): Charge {
   if (released) return NO_CHARGE;
   if (cost !== undefined) return { cost, estimated: false };
+  if (unfinished && !usage) return { cost: costOfUnfinished(hold, unfinished), estimated: true };
   return bill
     ? { cost: dollars(bill.amount), estimated: bill.estimated }
     : { cost: hold.amount, estimated: true };
@@ -60,6 +66,7 @@ export function callEnded(scope: Scope, hold: Hold, type: CallEnded['type'], end
       priced_cost:
         usage?.provider_cost === undefined || bill?.priced === undefined ? undefined : dollars(bill.priced),
       usage,
+      unfinished: usage ? undefined : end.unfinished,
       failed: released || failed,
       corrects_expiry: hold.expired,
     },

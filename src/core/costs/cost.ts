@@ -1,4 +1,4 @@
-import type { Price, TokenRates } from '../models/model.js';
+import type { Api, Price, TokenRates } from '../models/model.js';
 import { dollars, type Dollars, money, type Money } from '../money.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { PriceOptions, RateOptions } from './options.js';
@@ -69,6 +69,7 @@ export function wholeInput(usage: UsageCounts): number {
 export interface PricedModel {
   readonly name: string;
   readonly price: Price;
+  readonly api?: Api;
 }
 
 /** The most that a call can use. */
@@ -158,8 +159,15 @@ function dearest(rate: Money | undefined, ...others: (Money | undefined)[]): Mon
   return others.reduce((a, b) => (a === undefined || b === undefined || a > b ? a : b), rate);
 }
 
+/** Anthropic writes to its cache only when a request asks. OpenAI may do so unasked, but not for an hour. */
+function cacheWriteRates(rates: TokenRates, options: PriceOptions, api?: Api): (Money | undefined)[] {
+  if (options.one_hour_cache) return [rates.cache_write, oneHourRate(rates)];
+  if (options.cache_control === undefined) return [rates.cache_write, rates.cache_write_1h];
+  return options.cache_control || api !== 'anthropic' ? [rates.cache_write] : [];
+}
+
 /** The dearest rates that a call's input and output could have. A provider may serve it at the standard rates instead. */
-function dearestRates(price: Price, bound: UsageBound): TokenRates {
+function dearestRates({ price, api }: PricedModel, bound: UsageBound): TokenRates {
   const { options = {} } = bound;
   const service = Object.values(price.service_tiers ?? {});
   const lengths = [price, ...service].flatMap(tierStarts).filter((length) => length <= bound.input_tokens);
@@ -168,7 +176,7 @@ function dearestRates(price: Price, bound: UsageBound): TokenRates {
   for (const tokens of new Set(lengths))
     for (const served of servedAs(options)) {
       const rates = ratesFor(price, tokens, served);
-      const written = [rates.cache_write, options.one_hour_cache ? oneHourRate(rates) : rates.cache_write_1h];
+      const written = cacheWriteRates(rates, options, api);
       const heard = hears ? rates.input_audio : undefined;
       const spoken = options.audio_output ? rates.output_audio : undefined;
       input = dearest(input, rates.input, rates.cache_read, rates.input_image, heard, ...written);
@@ -197,7 +205,8 @@ const TRANSCRIPT_FRAMING_TOKENS = 256;
 const NOMINAL_IMAGE_TOKENS = 11_000;
 
 /** No usage within `bound` costs more: each token is taken at the dearest rate that it could have. */
-export function worstCase({ name, price }: PricedModel, bound: UsageBound): Outcome<Money> {
+export function worstCase(model: PricedModel, bound: UsageBound): Outcome<Money> {
+  const { name, price } = model;
   const { options = {}, images, audio_seconds } = bound;
   const asked = {
     input_audio_tokens: Number(options.audio_input ?? 0),
@@ -207,7 +216,7 @@ export function worstCase({ name, price }: PricedModel, bound: UsageBound): Outc
   const unpriced = unpricedPart(price, asked, options);
   if (unpriced !== undefined) return refuseUnpriced(name, unpriced);
 
-  const rates = dearestRates(price, bound);
+  const rates = dearestRates(model, bound);
   const { searches, chat_images = 0, image_tokens = NOMINAL_IMAGE_TOKENS, predicted_tokens = 0 } = options;
   const text: Line[] = [
     ['input', bound.input_tokens, rates.input, MILLION],

@@ -10,6 +10,8 @@ export const priceOptionsSchema = z.strictObject({
   speed: name,
   region: name,
   one_hour_cache: flag,
+  /** Whether the request marks anything for the cache. Where that is not said, it may incur any cache write. */
+  cache_control: flag,
   audio_input: flag,
   /** A file or video in the prompt, which may hold sound. */
   files: flag,

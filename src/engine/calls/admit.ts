@@ -4,7 +4,7 @@ import { chooseModel } from '../../core/calls/choose.js';
 import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
 import { type CallInput, type CallRequest, callRequestSchema } from '../../core/calls/request.js';
 import { accountIdOf, type Shortfall } from '../../core/costs/spend-limit.js';
-import { type Decision, denialIn } from '../../core/decision.js';
+import { denialIn } from '../../core/decision.js';
 import { checkId, checkInput } from '../../core/input.js';
 import type { PlanReference } from '../../core/plans/lineage.js';
 import { accept, type Outcome } from '../../core/refusal.js';
@@ -16,6 +16,7 @@ import { newId } from '../ids.js';
 import { Wait } from '../waiting.js';
 import { expireHolds, renewHold, settleCall } from './holds.js';
 import { inLine } from './line.js';
+import { type CallDecision, type InputCounter, isShortOfMoney, withTighterInput } from './tighten.js';
 
 /** What admitting a call touches, as far as that is known before any record is read. */
 export function admissionKeys(
@@ -30,10 +31,8 @@ export function admissionKeys(
   return keys;
 }
 
-type CallDecision = Decision<Outcome<AdmittedCall>>;
-
 /** Decides a call in one transaction. A decision that does not `stand` is returned, but nothing of it is written. */
-export function tryCall(
+function tryCall(
   context: Context,
   request: CallRequest,
   stands: (decision: CallDecision) => boolean,
@@ -56,13 +55,15 @@ const isNotHeldUp = (decision: CallDecision): boolean => !heldUpBy(decision);
 export interface AdmissionOptions {
   /** Aborts when the caller has left. */
   readonly signal?: AbortSignal;
+  /** Used only if the request's own bound on its input does not fit. */
+  readonly counter?: InputCounter;
 }
 
 /** Checks every limit and holds the call's worst case, in one transaction. It may first wait its turn. */
 export async function admitCall(
   context: Context,
   request: CallRequest,
-  { signal }: AdmissionOptions = {},
+  { signal, counter }: AdmissionOptions = {},
 ): Promise<Outcome<AdmittedCall>> {
   // Counting tokens is slow, so any count that routing needs is made, and remembered, before the transaction.
   if ((request.needs?.length?.at_most ?? 0) > SHORT_REQUEST_TOKENS) {
@@ -71,6 +72,22 @@ export async function admitCall(
     chooseModel(context.policy, request, session);
   }
 
+  if (!counter) return admitInTurn(context, request, signal);
+  const first = await tryCall(context, request, (decision) => !isShortOfMoney(decision));
+  if (!isShortOfMoney(first)) return first.outcome;
+  const dryRun = (each: CallRequest): Promise<CallDecision> => tryCall(context, each, () => false);
+  return admitInTurn(
+    context,
+    await withTighterInput(context.policy, request, first, counter, dryRun),
+    signal,
+  );
+}
+
+async function admitInTurn(
+  context: Context,
+  request: CallRequest,
+  signal?: AbortSignal,
+): Promise<Outcome<AdmittedCall>> {
   const first = await tryCall(context, request, isNotHeldUp);
   const limit = heldUpBy(first);
   if (!limit) return first.outcome;

@@ -211,6 +211,7 @@ export function replayEnd(step: ReplayStep, { type, facts }: Recorded<CallEnded>
 
   const end = {
     usage: hold.rerouted ? onAnotherModel(facts.usage) : facts.usage,
+    unfinished: facts.unfinished,
     cost: isHistory || facts.cost_stated ? facts.cost : undefined,
     failed: facts.failed,
     released: type === 'release',

@@ -15,6 +15,7 @@ interface Prompt {
   /** Files and sound, whose length in tokens cannot be told from the request. */
   attachments: number;
   audio: boolean;
+  cacheControl: boolean;
   oneHourCache: boolean;
   tools: boolean;
   /** The provider adds input of its own: a stored conversation, or what a hosted tool finds. */
@@ -82,6 +83,7 @@ function addContent(prompt: Prompt, content: unknown): void {
     else if (typeof part === 'number') prompt.unreadBytes++;
     else if (Array.isArray(part)) for (const item of part) unread.push(item);
     if (!isMapping(part)) continue;
+    prompt.cacheControl ||= Boolean(part.cache_control);
     prompt.oneHourCache ||= livesAnHour(part.cache_control);
     prompt.audio ||= isAudio(part);
     if (typeof part.type === 'string' && IMAGE_PARTS.has(part.type)) prompt.images++;
@@ -107,6 +109,7 @@ export function readPrompt(body: Readonly<Record<string, unknown>>): Prompt {
     images: 0,
     attachments: 0,
     audio: false,
+    cacheControl: false,
     oneHourCache: false,
     tools: false,
     hosted: usesProviderState(body),
@@ -222,7 +225,13 @@ export function estimateWithLimit(
     max_output_tokens: limits.length > 0 ? Math.max(...limits) : undefined,
     choices,
     open_ended: prompt.hosted || audio_input || attachments > 0 || undefined,
-    ...readOptions(body, choices, { audio_input, one_hour_cache, files: attachments > 0 }),
+    ...readOptions(body, choices, {
+      audio_input,
+      // What the provider has kept of the conversation may have marks of its own.
+      cache_control: prompt.cacheControl || (prompt.hosted ? undefined : false),
+      one_hour_cache,
+      files: attachments > 0,
+    }),
   };
 }
 

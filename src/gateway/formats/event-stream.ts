@@ -6,6 +6,7 @@ import { errorBody } from './errors.js';
 import type { ReplyEvent, ReplyFacts, StreamReader } from './format.js';
 import { type JsonFields, textIn } from './fields.js';
 import { parseReply } from './reply.js';
+import { ProgressMeter } from './progress.js';
 
 /** What one wire format knows of its server-sent events. */
 export interface EventFormat {
@@ -30,6 +31,7 @@ export function eventText(data: string, event?: string, id?: string): string {
 export function readEvents(format: EventFormat, largestEvent: number): StreamReader {
   const decoder = new TextDecoder();
   const events: ReplyEvent[] = [];
+  const progress = new ProgressMeter();
   let fault: Error | undefined;
   let first: ReplyEvent['kind'] | undefined;
   const parser = createParser({
@@ -39,6 +41,7 @@ export function readEvents(format: EventFormat, largestEvent: number): StreamRea
       try {
         const read = format.classify(data);
         if (read && read.kind !== 'keepalive' && !read.announces) first ??= read.kind;
+        if (read?.kind === 'content' || read?.kind === 'tool') progress.add(data);
         if (read) events.push({ kind: read.kind, text: eventText(read.data ?? data, event, id) });
       } catch (error) {
         fault = error as Error;
@@ -71,6 +74,7 @@ export function readEvents(format: EventFormat, largestEvent: number): StreamRea
     },
     hasBegun: () => first !== undefined,
     facts: () => (first === 'failure' ? { ...format.facts(), errored: true } : format.facts()),
+    progress,
     errorEvent: (refusal) => format.errorEvent(refusal),
   };
 }

@@ -25,6 +25,13 @@ export interface ReplyEvent {
   readonly text: string;
 }
 
+/** What a stream has shown of its usage before its end. */
+export interface StreamProgress {
+  /** Where the provider reports the input as the stream begins. */
+  readonly input?: Usage;
+  readonly output_bytes: number;
+}
+
 /** Parses one streamed reply. It throws on what it cannot read, since that might hide a tool call. */
 export interface StreamReader {
   /** The events that these bytes complete. */
@@ -34,6 +41,7 @@ export interface StreamReader {
   /** Whether any of the reply has come, beyond an announcement. */
   hasBegun(): boolean;
   facts(): ReplyFacts;
+  readonly progress: StreamProgress;
   errorEvent(refusal: Refusal): string;
 }
 
@@ -49,6 +57,7 @@ export type CallBounds = Pick<CallRequest, 'kind'> &
       | 'needs'
       | 'input_tokens'
       | 'max_output_tokens'
+      | 'least_output_tokens'
       | 'choices'
       | 'images'
       | 'audio_seconds'
@@ -59,10 +68,37 @@ export type CallBounds = Pick<CallRequest, 'kind'> &
     >
   >;
 
+/** The input that a provider reported for one request. */
+export interface SeenInput {
+  readonly tokens: number;
+  /** A hash of each system block. */
+  readonly system: readonly string[];
+}
+
+/** A request to a provider's counting route. */
+export interface CountRequest {
+  readonly path: string;
+  outgoing(): OutgoingBody;
+  /** The bound on the input that the reply gives. */
+  readBound(reply: string): number | undefined;
+}
+
+/** A chat request's history. Only requests with the same `scope` share counts. */
+export interface Conversation {
+  /** What to keep, and under which id, when the provider has reported `tokens` for this request. */
+  seen(scope: string, tokens: number): [id: string, seen: SeenInput];
+  /** A bound on the input, if this request continues one of the `earlier` ones. */
+  boundFrom(scope: string, earlier: ReadonlyMap<string, SeenInput>): number | undefined;
+  countRequest(modelId: string): CountRequest | undefined;
+}
+
 /** One request in a provider's format. */
 export interface WireCall {
   readonly model: unknown;
   readonly bounds: CallBounds;
+  /** It is a chat request that asks for a stream. */
+  readonly streams?: boolean;
+  readonly conversation?: Conversation;
   /** What the request's own field says of the end user. */
   readonly endUser?: string;
   /** The body as it came, but for the model's name, the output limit and the request for usage. */

@@ -5,6 +5,7 @@ import type { Limits } from '../../core/limits.js';
 import type { Api } from '../../core/models/model.js';
 import { accept, mapOutcome, type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import { layoutOf, refuseOversized, setMembers, utf8 } from '../../text/json.js';
+import { asChatCall } from './chat-call.js';
 import type { OutgoingBody, WireCall, WireFormat } from './format.js';
 import { fieldsOf, type JsonFields } from './fields.js';
 import { checkOptions, withModelIds } from './request-options.js';
@@ -100,7 +101,11 @@ export function jsonFormat(
       const body = readJsonBody(bytes, limits);
       if (!body.ok) return body;
       const endUser = endUserIn(api, body.value.fields);
-      return mapOutcome(readCall(body.value, limits), (call) => Object.assign(call, { endUser }));
+      return mapOutcome(readCall(body.value, limits), (call) =>
+        Object.assign(call.bounds.kind === 'chat' ? asChatCall(call, body.value.fields, path) : call, {
+          endUser,
+        }),
+      );
     },
   };
 }

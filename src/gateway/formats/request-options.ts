@@ -124,10 +124,11 @@ function compacts({ context_management, compaction }: JsonFields): boolean {
 
 export const livesAnHour = (cacheControl: unknown): boolean => fieldsOf(cacheControl).ttl === '1h';
 
-/** Leaves out what a request does not ask for, so that a plain call's audit entry has no options at all. */
+/** Leaves out what a request does not ask for, to keep a plain call's audit entry short. */
 export function asked(options: PriceOptions): Pick<CallInput, 'options'> {
   const given = Object.entries(options).filter(
-    ([, value]) => value !== undefined && value !== false && value !== STANDARD,
+    ([key, value]) =>
+      value !== undefined && (value !== false || key === 'cache_control') && value !== STANDARD,
   );
   return given.length > 0 ? { options: Object.fromEntries(given) } : {};
 }
@@ -150,6 +151,7 @@ export function readOptions(
     ...inPrompt,
     ...rateOptionsIn(body),
     ...searchOptions(body),
+    cache_control: caches.some(Boolean) || inPrompt.cache_control,
     one_hour_cache: inPrompt.one_hour_cache === true || caches.some(livesAnHour),
     audio_output: asksFor(body, 'audio'),
     chat_images: chatImages(body, choices),

@@ -3,6 +3,10 @@ import type { HoldSettings } from '../../core/policy.js';
 import type { Member } from '../section.js';
 
 export const holdsSchema = z.strictObject({
+  fit_output: z
+    .boolean()
+    .optional()
+    .describe("Lower a caller's output limit to what can be paid, in place of refusing. Default: false."),
   wait_seconds: z
     .number()
     .min(0)
@@ -13,5 +17,5 @@ export const holdsSchema = z.strictObject({
 
 export function readHolds(member: Member): HoldSettings {
   const holds = member.section(holdsSchema);
-  return { wait_seconds: holds.read('wait_seconds') ?? 0 };
+  return { fit_output: holds.read('fit_output') ?? false, wait_seconds: holds.read('wait_seconds') ?? 0 };
 }

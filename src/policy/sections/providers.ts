@@ -36,6 +36,16 @@ export const providerSchema = z.strictObject({
     .describe(
       'Whether stream_options is added to a chat stream, to ask for its usage. Default: what the host is known to take.',
     ),
+  stops_on_hang_up: z
+    .boolean()
+    .optional()
+    .describe('False if it bills the whole reply even when the caller has gone. Default: true.'),
+  count_tokens: z
+    .boolean()
+    .optional()
+    .describe(
+      "Its free counting route may bound a request's input. Default: true for OpenAI and Anthropic themselves.",
+    ),
 });
 
 // Neither reader shows the value in its message, as that may be a secret pasted in the wrong place.
@@ -79,6 +89,10 @@ export function readProviders(section: Member): Map<string, ProviderSettings> {
     const usual = hostDefaults(base_url ?? VENDOR_URLS.openai);
     const output_limit_key = provider.read('output_limit_key') ?? usual.output_limit_key;
     const stream_usage = provider.read('stream_usage') ?? usual.stream_usage;
+    const stops_on_hang_up = provider.read('stops_on_hang_up') ?? true;
+    // Other hosts have no such route, or answer it with a guess.
+    const count_tokens =
+      provider.read('count_tokens') ?? (!base_url || Object.values(VENDOR_URLS).includes(base_url));
     if (api)
       providers.set(name, {
         api,
@@ -86,6 +100,8 @@ export function readProviders(section: Member): Map<string, ProviderSettings> {
         timeout_seconds,
         output_limit_key,
         stream_usage,
+        stops_on_hang_up,
+        count_tokens,
         ...(api_key_env && { api_key_env }),
       });
   }

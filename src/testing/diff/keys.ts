@@ -85,6 +85,11 @@ export const KEYS: Readonly<Record<string, Judge>> = {
   'providers.*.base_url': changed('The address of the provider {1}'),
   'providers.*.api_key_env': changed('The variable with the key of the provider {1}'),
   'providers.*.timeout_seconds': changed('The timeout of the provider {1}, in seconds,'),
+  'providers.*.stops_on_hang_up': ranked('Whether the provider {1} stops when a caller hangs up', [
+    true,
+    false,
+  ]),
+  'providers.*.count_tokens': ranked('Whether the provider {1} is asked to count tokens', [true, false]),
 
   catalogs: catalogModels,
   'models.*.provider': changed('The provider of the model {1}'),
@@ -153,6 +158,7 @@ export const KEYS: Readonly<Record<string, Judge>> = {
     removed: ['looser', 'The tool {item} is no longer listed as needing approval.'],
   }),
 
+  'holds.fit_output': ranked('Whether an output limit is lowered to what can be paid', [true, false]),
   'holds.wait_seconds': changed('The longest wait for held money, in seconds,'),
 
   'budgets.*.max_cost': limit('The most that the budget {1} may spend', 'dollars'),

@@ -17,6 +17,6 @@ export function processJournal(
   { journal, provider, redo }: MediaRun,
 ): Promise<Outcome<MediaReport>> {
   const context = { ...rest, policy: { ...policy, media: { ...policy.media, journal } } };
-  const gateway = { provider, inFlight: new InFlight(), cooldowns: new Map() };
+  const gateway = { provider, inFlight: new InFlight(), cooldowns: new Map(), seenInputs: new Map() };
   return processMedia(context, () => Promise.resolve(gateway), undefined, { redo });
 }

@@ -1,0 +1,99 @@
+@interface
+Feature: What an interrupted stream costs
+  People press Esc all day, and the provider stops when they do. The charge is the input, the output that was
+  seen at a token a byte, and 200 tokens a second for hidden reasoning. Here 10,000 tokens cost $1.00, in or out.
+
+  Background:
+    Given a gateway in front of scripted providers
+    And the policy says:
+      """
+      models:
+        atlas: { provider: main, price: { input: 0, output: 100 } }
+        reader: { provider: main, price: { input: 100, output: 0 } }
+        sonata: { provider: claude, price: { input: 100, output: 100, cache_read: 10 } }
+      """
+
+  Rule: A stream that is left is charged for what it had done, and never above its hold
+
+    Background:
+      Given "claude" will stream this, and then fall silent:
+        """
+        data: {"type":"message_start","message":{"usage":{"input_tokens":10,"cache_read_input_tokens":100,"output_tokens":1}}}
+
+        data: {"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":"Hello"}}
+        """
+
+    Scenario Outline: The person leaves after <time>
+      Given the agent starts a streamed messages request to "sonata" with "max_tokens: 10000"
+      And the stream soon contains "Hello"
+      And <time> pass
+      When the agent hangs up
+      Then the plan soon holds nothing
+      And the plan has spent <charge>
+      And the latest charge is marked as estimated
+
+      Examples:
+        | time       | charge  |
+        | 0 seconds  | $0.0025 |
+        | 10 seconds | $0.2025 |
+
+    Example: A long silence is charged the hold and no more
+      Given the agent starts a streamed messages request to "sonata" with "max_tokens: 10000"
+      And the stream soon contains "Hello"
+      And 2 minutes pass
+      When the agent hangs up
+      Then the plan soon holds nothing
+      And the latest charge is its hold
+
+    Example: A model that does not reason gets no allowance
+      Given the policy says:
+        """
+        models: { sonata: { reasoning: false } }
+        """
+      And the agent starts a streamed messages request to "sonata" with "max_tokens: 10000"
+      And the stream soon contains "Hello"
+      And 10 seconds pass
+      When the agent hangs up
+      Then the plan soon holds nothing
+      And the plan has spent $0.0025
+
+    Example: A provider that goes on generating is charged the hold
+      Given the policy says:
+        """
+        providers: { claude: { stops_on_hang_up: false } }
+        """
+      And the agent starts a streamed messages request to "sonata" with "max_tokens: 10000"
+      And the stream soon contains "Hello"
+      When the agent hangs up
+      Then the plan soon holds nothing
+      And the latest charge is its hold
+
+    Example: A replay gives the same estimate
+      Given the agent starts a streamed messages request to "sonata" with "max_tokens: 10000"
+      And the stream soon contains "Hello"
+      And the agent hangs up
+      And the plan soon holds nothing
+      When the traffic is replayed
+      Then the cost would go from $0.0025 to $0.0025
+
+  Rule: A stream that breaks is charged in the same way
+
+    Scenario Outline: Ten bytes of <what> were seen
+      Given "main" will stream, 1000 bytes at a time:
+        """
+        data: <event>
+        """
+      When the agent sends a streamed <api> request to "atlas"
+      Then the plan has spent $0.001
+      And the latest charge is marked as estimated
+
+      Examples:
+        | what      | api       | event                                                                        |
+        | text      | chat      | {"choices":[{"delta":{"role":"assistant","content":"Grüße 12"}}]}            |
+        | arguments | chat      | {"choices":[{"delta":{"tool_calls":[{"function":{"arguments":"0123456789"}}]}}]} |
+        | text      | responses | {"type":"response.output_text.delta","delta":"0123456789"}                   |
+
+    Example: Input that was never reported is charged its bound
+      Given "main" will reply with "cut: middle"
+      When the agent sends a streamed chat request to "reader" with "max_tokens: 10"
+      Then the latest charge is its hold

@@ -1,0 +1,160 @@
+import { createHash, hash } from 'node:crypto';
+import { isMapping } from '../../core/json.js';
+import { estimateWithLimit } from './estimate.js';
+import type { Conversation, CountRequest, SeenInput } from './format.js';
+import { fieldsOf, itemsOf, type JsonFields } from './fields.js';
+import { parseReply } from './reply.js';
+
+// A chat request as a conversation: how it grew from an earlier request, and how to have it counted.
+
+/** These change from turn to turn, and the model reads none of them. */
+const UNREAD = new Set([
+  'model',
+  'stream',
+  'stream_options',
+  'max_tokens',
+  'max_completion_tokens',
+  'max_output_tokens',
+  'temperature',
+  'top_p',
+  'metadata',
+  'client_metadata',
+  'user',
+  'cache_control',
+]);
+
+/** The fields that each API's counting route takes. Chat completions has no such route. */
+const COUNTING_ROUTES: Readonly<Record<string, { path: string; fields: readonly string[] }>> = {
+  '/messages': {
+    path: '/messages/count_tokens',
+    fields: [
+      'messages',
+      'system',
+      'tools',
+      'tool_choice',
+      'thinking',
+      'output_config',
+      'output_format',
+      'context_management',
+    ],
+  },
+  '/responses': {
+    path: '/responses/input_tokens',
+    fields: ['input', 'instructions', 'tools', 'tool_choice', 'parallel_tool_calls', 'reasoning', 'text'],
+  },
+};
+
+// Anthropic calls its count an estimate that may differ "by a small amount".
+const COUNT_MARGIN = 1.02;
+// How far back an earlier request of the conversation is looked for, in messages.
+const LONGEST_TURN = 64;
+const MOST_SYSTEM_BLOCKS = 16;
+
+const only = (fields: JsonFields, keep: (key: string) => boolean): JsonFields =>
+  Object.fromEntries(Object.entries(fields).filter(([key]) => keep(key)));
+
+/** Clients move their cache marks to the latest message, and respell its text as a block in order to mark it. */
+function unmarked(part: unknown): unknown {
+  if (!isMapping(part)) return part;
+  const { cache_control, ...rest } = part;
+  const blocks: unknown =
+    typeof rest.content === 'string' ? [{ type: 'text', text: rest.content }] : rest.content;
+  if (!Array.isArray(blocks) || !('role' in rest)) return rest;
+  return {
+    ...rest,
+    content: blocks.map((block: unknown) =>
+      isMapping(block) ? { ...block, cache_control: undefined } : block,
+    ),
+  };
+}
+
+/** A provider that drops or summarises parts of a prompt reports less than it might bill the next time. */
+function isEditedByProvider({
+  context_management,
+  compaction,
+  truncation,
+  transforms,
+  plugins,
+}: JsonFields): boolean {
+  const edits = Array.isArray(context_management) ? context_management : fieldsOf(context_management).edits;
+  return (
+    itemsOf(edits).some(({ keep }) => keep !== 'all') ||
+    truncation === 'auto' ||
+    [compaction, transforms, plugins].some(Boolean)
+  );
+}
+
+/** Gives nothing where the provider adds input of its own, or takes some away. */
+export function conversationOf(
+  fields: JsonFields,
+  path: string,
+  isOpenEnded = false,
+): Conversation | undefined {
+  const key = path === '/responses' ? 'input' : 'messages';
+  const messages: readonly unknown[] = [fields[key]].flat();
+  const system: readonly unknown[] = [fields.system ?? []].flat();
+  const settings = only(fields, (name) => name !== key && name !== 'system' && !UNREAD.has(name));
+  if (isEditedByProvider(fields) || (isOpenEnded && estimateWithLimit(settings, []).open_ended))
+    return undefined;
+  // A deferred tool is not in a count until a later message refers to it.
+  const deferred = itemsOf(fields.tools).filter(({ defer_loading }) => defer_loading);
+
+  /** The ids of the conversation as it stood after each of its last `count` messages, latest first. */
+  function ids(scope: string, count: number): string[] {
+    const chain = createHash('sha256').update(JSON.stringify([scope, path, settings]));
+    const found = messages.flatMap((message, index) => {
+      chain.update(`\n${JSON.stringify(unmarked(message))}`);
+      return index < messages.length - count ? [] : chain.copy().digest('base64');
+    });
+    return found.reverse();
+  }
+  // Some clients put a value of the moment in one system block, so each block is compared by itself.
+  const systemIds = (): string[] =>
+    system
+      .slice(0, MOST_SYSTEM_BLOCKS)
+      .map((block) => hash('sha256', JSON.stringify(unmarked(block)), 'base64'));
+
+  function boundAfter(seen: SeenInput, newMessages: number): number | undefined {
+    const now = systemIds();
+    const added = estimateWithLimit(
+      {
+        system: system.filter((_, index) => now[index] === undefined || now[index] !== seen.system[index]),
+        messages: messages.slice(messages.length - newMessages),
+        tools: deferred,
+      },
+      [],
+    );
+    return added.open_ended ? undefined : seen.tokens + added.input_tokens;
+  }
+
+  function countRequest(model: string): CountRequest | undefined {
+    const route = COUNTING_ROUTES[path];
+    if (!route) return undefined;
+    const isTaken = (name: string): boolean => route.fields.includes(name);
+    return {
+      path: route.path,
+      outgoing: () => ({
+        body: JSON.stringify({ model, ...only(fields, isTaken) }),
+        contentType: 'application/json',
+      }),
+      readBound(reply) {
+        const { input_tokens: count } = parseReply(reply);
+        if (typeof count !== 'number' || !Number.isSafeInteger(count) || count <= 0) return undefined;
+        const uncounted = only(settings, (name) => !isTaken(name));
+        return Math.ceil(count * COUNT_MARGIN) + estimateWithLimit(uncounted, []).input_tokens;
+      },
+    };
+  }
+
+  return {
+    seen: (scope, tokens) => [ids(scope, 1)[0] ?? '', { tokens, system: systemIds() }],
+    boundFrom(scope, earlier) {
+      for (const [newMessages, id] of ids(scope, LONGEST_TURN).entries()) {
+        const seen = earlier.get(id);
+        if (seen) return boundAfter(seen, newMessages);
+      }
+      return undefined;
+    },
+    countRequest,
+  };
+}
