@@ -13,7 +13,7 @@ export async function storeLocation(cli: Cli, typed = cli.store): Promise<string
 }
 
 /** Whether `location` is the path of a file that is not there. */
-async function isMissing(location: string): Promise<boolean> {
+export async function isMissing(location: string): Promise<boolean> {
   if (!isAbsolute(location)) return false;
   // Any other error is left for the store to report: a file that cannot be seen is not an empty one.
   return stat(location).then(

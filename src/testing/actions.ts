@@ -1,4 +1,5 @@
 import { expectSame, expectThat } from './expect.js';
+import { noteRefusal } from './names.js';
 import type { Action, ActionOutcome, Scenario, StepRefusal } from './scenario.js';
 
 /** A kind of thing that a scenario can try, such as a call or a pick. `T` is what it gives when it is allowed. */
@@ -22,10 +23,11 @@ type Kinds = ActionKind | readonly ActionKind[];
 /** Notes how an action ended, for the steps that check it. */
 export function record<T>(scenario: Scenario, kind: ActionKind<T>, outcome: ActionOutcome<T>): T | undefined {
   const { actions, keywords } = scenario;
+  if (!outcome.ok) noteRefusal(scenario, outcome.error);
   actions.push({
     kind: kind.name,
     outcome,
-    setUpAt: keywords.at(-1) === 'Given' ? keywords.length : undefined,
+    setUpAt: scenario.running === 'Given' ? keywords.length : undefined,
   });
   return outcome.ok ? outcome.value : undefined;
 }

@@ -58,7 +58,7 @@ function inputFor(scenario: Scenario, details: CallDetails): CallInput {
 /** Makes a whole call on a scripted model, which costs the call's worst case. */
 export async function makeCall(scenario: Scenario, details: CallDetails): Promise<void> {
   const agent = agentOf(scenario);
-  agent.runs = 0;
+  Object.assign(agent, { runs: 0, allowed: undefined });
   const { worst_case, input_tokens, max_output_tokens } = details;
   const [input, replies] = [inputFor(scenario, details), repliesOf(scenario)];
   const usage = { input_tokens, output_tokens: max_output_tokens };

@@ -9,12 +9,15 @@ import type { Policy } from '../core/policy.js';
 import { accept, type Outcome, refuse } from '../core/refusal.js';
 import { settleCall } from '../engine/calls/holds.js';
 import type { Clock, Context } from '../engine/context.js';
+import { InFlight } from '../engine/in-flight.js';
 import { replay, type ReplayOptions } from '../engine/replay/replay.js';
 import type { ReplayReport } from '../engine/replay/report.js';
 import type { Store } from '../engine/store.js';
 import { admitWithFallbacks, type GatewayOutcome } from '../gateway/pipeline.js';
+import type { Provider } from '../gateway/provider.js';
 import type { CallResult } from '../gateway/self-reported.js';
 import type { MediaReport } from '../media/process.js';
+import type { FetchOptions } from '../server/fetch.js';
 import { openMemoryStore } from '../stores/memory.js';
 import type { MediaRun } from './media/process.js';
 
@@ -44,6 +47,26 @@ export async function callWithFallbacks(
   return outcome.ok ? { ok: true, value: null, ...last } : outcome;
 }
 
+export interface AgentRun {
+  /** It takes the place of the policy's providers. */
+  readonly provider: Provider;
+  readonly options: FetchOptions;
+  readonly observe: NonNullable<Context['observe']>;
+}
+
+function gatewayFetch(context: () => Context, { provider, options, observe }: AgentRun): typeof fetch {
+  const gateway = { provider, inFlight: new InFlight(), cooldowns: new Map() };
+  return async (...given) => {
+    const { guardedFetch } = await import('../server/fetch.js');
+    const plain = context();
+    const observeToo: AgentRun['observe'] = (event) => {
+      plain.observe?.(event);
+      observe(event);
+    };
+    return guardedFetch({ ...plain, observe: observeToo }, gateway, options, ...given);
+  };
+}
+
 type MaybeRemote<F extends (...parameters: never[]) => unknown> = (
   ...parameters: Parameters<F>
 ) => ReturnType<F> | Promise<ReturnType<F>>;
@@ -55,6 +78,8 @@ export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route'
   route: MaybeRemote<Holdpoint['route']>;
   /** A call as the gateway makes it, which goes on to a fallback when a model is down. */
   callWithFallbacks(input: CallInput, answer: ScriptedAnswer): Promise<CallResult<null>>;
+  /** The gateway as a `fetch`, for a team's own agent. */
+  gatewayFetch?(run: AgentRun): typeof fetch;
   /** A worker on the same store, policy and clock. */
   worker(options: WorkerOptions): Worker;
   /** Replays the store's traffic under the policy as it stands now. */
@@ -92,6 +117,7 @@ export function engineDriver(
   return Object.assign(createHoldpoint(context), {
     callWithFallbacks: (input: CallInput, answer: ScriptedAnswer) =>
       callWithFallbacks(context(), input, answer),
+    gatewayFetch: (run: AgentRun) => gatewayFetch(context, run),
     replay: (options: ReplayOptions) => replay(context(), openMemoryStore(), options),
     worker: (options: WorkerOptions) => createWorker(context, options),
     processMedia: async (run: MediaRun) =>

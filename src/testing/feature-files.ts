@@ -20,6 +20,38 @@ function featuresAt(path: string): string[] | undefined {
     .map((name) => join(path, name));
 }
 
+function splitLines(given: string): [path: string, lines: string] {
+  const [, path = given, lines = ''] = /^(.*?)((?::\d+)*)$/s.exec(given) ?? [];
+  return [path, lines];
+}
+
+export function featureFilesAt(paths: readonly string[]): string[] {
+  return paths.flatMap((given) => featuresAt(splitLines(given)[0]) ?? []);
+}
+
+const BLOCK_OR_STEP = /^[^\S\n]*("""|```)[^]*?^[^\S\n]*\1|^[^\S\n]*(?:Given|When|Then|And|But|\*)[^\S\n].*/gm;
+const QUOTED_OR_TYPOGRAPHY = /(?<=\s)(?:"(?:[^"\\]|\\.)*"|'[^']*'|“[^”]*”|‘[^’]*’)|(?<=\S)(’|\s+)/g;
+
+/**
+ * Gives the words of each step the plain spaces and apostrophes that a word processor replaced. Quoted text stays
+ * as it is, and so does a character that one of the `phrases` has itself.
+ */
+function tidySteps(text: string, phrases: string): string {
+  function tidy(found: string, typography?: string): string {
+    if (typography === undefined || phrases.includes(found)) return found;
+    return found === '’' ? "'" : ' ';
+  }
+  return text.replace(BLOCK_OR_STEP, (found, fence?: string) =>
+    fence ? found : found.replace(QUOTED_OR_TYPOGRAPHY, tidy),
+  );
+}
+
+/** Puts a feature that is no file of the user's into `stage`. No staged copy has a `+` in its name. */
+export function stageText(stage: string, text: string): string {
+  writeFileSync(join(stage, 'draft+.feature'), text);
+  return 'draft+.feature';
+}
+
 /**
  * Copies features into `stage` as plain UTF-8 under plain names. Cucumber reads no other encoding, and
  * takes brackets and braces in a path for a pattern, which would silently skip the file.
@@ -29,10 +61,11 @@ export function stageFeatures(
   cwd: string,
   stage: string,
   limits: Limits,
+  phrases: string,
 ): StagedFeatures {
   const staged: StagedFeatures = { paths: [], names: new Map(), problems: [] };
   for (const given of paths) {
-    const [, path = given, lines = ''] = /^(.*?)((?::\d+)*)$/s.exec(given) ?? [];
+    const [path, lines] = splitLines(given);
     const files = featuresAt(path);
     if (!files)
       staged.problems.push(
@@ -49,7 +82,7 @@ export function stageFeatures(
       while ((staged.names.get(`${copy}.feature`) ?? name) !== name) copy += '_';
       copy += '.feature';
       mkdirSync(dirname(join(stage, copy)), { recursive: true });
-      writeFileSync(join(stage, copy), text.value.replace(/\r\n?/g, '\n'));
+      writeFileSync(join(stage, copy), tidySteps(text.value.replace(/\r\n?/g, '\n'), phrases));
       staged.names.set(copy, name);
       staged.paths.push(copy + lines);
     }

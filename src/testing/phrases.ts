@@ -5,6 +5,7 @@ import { auditSteps } from './steps/audit.js';
 import { callSteps } from './steps/calls.js';
 import { generalSteps } from './steps/general.js';
 import { journalSteps, outcomeSteps } from './steps/journal.js';
+import { modelScriptSteps } from './steps/model-script.js';
 import { mediaAnswerSteps, outageSteps } from './steps/models.js';
 import { planMetadataSteps } from './steps/plan-metadata.js';
 import { planSteps } from './steps/plans.js';
@@ -34,6 +35,7 @@ export const STEP_GROUPS: Readonly<Record<string, readonly StepGroup[]>> = {
   Plans: [planSteps, planMetadataSteps],
   Calls: [outageSteps, callSteps],
   'Tools and approvals': [toolSteps],
+  'Your own agent': [modelScriptSteps],
   'Tasks and workers': [taskSteps, workerSteps],
   'Media: recordings and triage': [recordingSteps],
   'Media: the journal': [mediaAnswerSteps, journalSteps, outcomeSteps],
@@ -67,6 +69,20 @@ export function listPhrases(word = ''): Phrase[] {
 const wordingOf = (text: string): string =>
   text.replace(/["“][^"”]*["”]|'[^']*'/g, '""').replace(/\d[\d,.]*/g, '0');
 
+function wordsOf(text: string): string[] {
+  const [first = '', ...rest] = text.split(/\s+/);
+  return /^an?$/i.test(first) || nearest(first, ['the'], 1) ? rest : [first, ...rest];
+}
+
+/** How many words two texts start with alike, leaving out an article and forgiving a slip in a word. */
+function wordsInCommon(typed: string, example: string): number {
+  const [words, others] = [wordsOf(typed), wordsOf(example)];
+  const differs = words.findIndex(
+    (word, at) => nearest(word, others.slice(at, at + 1), word.length < 3 ? 0 : 1) === undefined,
+  );
+  return differs < 0 ? words.length : differs;
+}
+
 /** The example of the published phrase that is closest to a step that matched none. */
 export function nearestExample(text: string): string {
   const firstLine = (example: string): string => example.split('\n', 1)[0] ?? '';
@@ -77,16 +93,18 @@ export function nearestExample(text: string): string {
     ]),
   );
   const wording = wordingOf(text);
-  // Prefer phrases that start with the text: edit distance alone would pick an unrelated short one.
-  const longer = [...examples.keys()].filter((example) => example.startsWith(`${wording} `));
-  return examples.get(nearest(wording, longer.length > 0 ? longer : examples.keys(), Infinity) ?? '') ?? '';
+  // The first words name the subject. Edit distance alone would offer a shorter phrase about something else.
+  const shared = new Map([...examples.keys()].map((example) => [example, wordsInCommon(wording, example)]));
+  const most = Math.max(...shared.values());
+  const likely = [...shared].flatMap(([example, count]) => (count === most ? example : []));
+  return examples.get(nearest(wording, likely, Infinity) ?? '') ?? '';
 }
 
 const INTRODUCTION = `# Steps
 
 Every phrase that \`holdpoint test\` understands, by example. This page is generated from the table that
-registers them. Any phrase may follow \`Given\`, \`When\`, \`Then\`, \`And\` or \`But\`. Text goes in double or
-single quotes, counts may have commas (\`150,000\`), and money starts with \`$\`.
+registers them. Any phrase may follow \`Given\`, \`When\`, \`Then\`, \`And\` or \`But\`. Text goes in double,
+single or curly quotes, numbers may have commas (\`150,000\`), and money is in dollars (\`$10,001.00\`).
 `;
 
 /** The text of docs/steps.md. */

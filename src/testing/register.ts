@@ -4,11 +4,21 @@ import type { CustomGuard } from '../core/sessions/guards.js';
 import type { PolicySource } from '../policy/check.js';
 import { type Driver, type DriverSetup, engineDriver } from './driver.js';
 import { expectThat } from './expect.js';
+import { missingCheck, type WrittenStep } from './match.js';
+import { expectKnownNames } from './names.js';
+import { type RegisteredSteps, registration } from './own-steps.js';
 import { defineParameterTypes, type ParameterType } from './parameters.js';
+import { arityOf, perform, performText } from './perform.js';
 import { STEP_GROUPS } from './phrases.js';
+import { expectScriptUsed, runRealAgent } from './real-agent.js';
 import { readScenarioPolicy, type ScenarioPolicy } from './scenario-policy.js';
 import { Scenario } from './scenario.js';
 import { type Definers, type PublishedStep, type StepGroup, stepsOf } from './step.js';
+
+interface EndedScenario {
+  readonly pickle: { readonly name: string; readonly steps: readonly WrittenStep[] };
+  readonly result?: { readonly status: string };
+}
 
 /** The part of `@cucumber/cucumber` that the steps need. */
 export interface Cucumber {
@@ -18,7 +28,7 @@ export interface Cucumber {
     code: (...parameters: unknown[]) => unknown,
   ): void;
   defineParameterType(options: ParameterType): void;
-  After(code: () => unknown): void;
+  After(code: (ended?: EndedScenario) => unknown): void;
 }
 
 export interface StepOptions {
@@ -31,27 +41,13 @@ export interface StepOptions {
   readonly driver?: (setup: DriverSetup, world: object) => Driver;
 }
 
-export interface RegisteredSteps {
-  /** The scenario behind a World, for steps of your own. */
-  readonly scenarioOf: (world: object) => Scenario;
-  /** The policy that every scenario starts with. */
-  readonly base: ScenarioPolicy;
-}
-
 type StepCode = (...parameters: unknown[]) => unknown;
 
 function codeOf(step: PublishedStep, scenarioOf: RegisteredSteps['scenarioOf']): StepCode {
-  const takesBlock = step.example.includes('\n');
-  const arity = (step.expression.match(/\{[\w-]+\}/g)?.length ?? 0) + (takesBlock ? 1 : 0);
-  const blockType = step.example.includes('\n"""') ? 'string' : 'object';
+  const arity = arityOf(step);
   function code(this: object, ...received: unknown[]): unknown {
     // Cucumber passes a callback after the step's own parameters.
-    const parameters = received.slice(0, arity);
-    if (takesBlock)
-      expectThat(typeof parameters.at(-1) === blockType, `Write this step like so:\n${step.example}`);
-    const scenario = scenarioOf(this);
-    scenario.keywords.push(step.keyword);
-    return step.run(scenario, ...(parameters as never[]));
+    return perform(scenarioOf(this), step, received.slice(0, arity));
   }
   return Object.defineProperty(code, 'length', { value: arity });
 }
@@ -64,26 +60,65 @@ function define(cucumber: Cucumber, group: StepGroup, scenarioOf: RegisteredStep
   group<unknown>({ Given: defineStep, When: defineStep, Then: defineStep, step: () => codes.shift() });
 }
 
-/** Adds the published steps to the caller's own Cucumber. The caller's World is left alone. */
-export function registerSteps(cucumber: Cucumber, options: StepOptions = {}): RegisteredSteps {
-  const { policy = DEFAULT_POLICY_FILE, guards = [], limits = limitsFrom(process.env) } = options;
-  const base = readScenarioPolicy(typeof policy === 'string' ? { file: policy } : policy, limits, guards);
+/** Fails a scenario whose steps all passed, but which proves nothing. */
+function expectProof(scenario: Scenario, { name, steps }: EndedScenario['pickle']): void {
+  const fault =
+    scenario.keywords.length === 0 || scenario.keywords.includes('Then') ? undefined : missingCheck(steps);
+  expectThat(fault === undefined, fault ?? '');
+  expectKnownNames(scenario, name);
+  expectScriptUsed(scenario);
+}
+
+/** `policy` is asked as each scenario starts, so that one registration can run under several. */
+export function defineSteps(
+  cucumber: Cucumber,
+  policy: () => ScenarioPolicy,
+  limits: Limits,
+  driver: StepOptions['driver'],
+): RegisteredSteps {
   const scenarios = new WeakMap<object, Scenario>();
 
   function scenarioOf(world: object): Scenario {
+    expectThat(
+      typeof world === 'object',
+      'Pass the World, "this". An arrow function has none: write the step as a function.',
+    );
     const scenario =
       scenarios.get(world) ??
-      new Scenario(base, limits, (setup) => options.driver?.(setup, world) ?? engineDriver(setup));
+      new Scenario(policy(), limits, (setup) => driver?.(setup, world) ?? engineDriver(setup));
     scenarios.set(world, scenario);
     return scenario;
   }
 
   defineParameterTypes((type) => cucumber.defineParameterType(type));
   for (const group of Object.values(STEP_GROUPS).flat()) define(cucumber, group, scenarioOf);
-  cucumber.After(async function (this: object) {
+  cucumber.After(async function (this: object, ended) {
     const scenario = scenarios.get(this);
-    for (const cleanup of scenario?.cleanups ?? []) await cleanup();
-    if (options.driver) await scenario?.driver.close();
+    if (!scenario) return;
+    for (const cleanup of scenario.cleanups) await cleanup();
+    if (driver) await scenario.driver.close();
+    if (ended?.result?.status === 'PASSED') expectProof(scenario, ended.pickle);
   });
-  return { base, scenarioOf };
+  return (registration.steps = {
+    get base() {
+      return policy();
+    },
+    scenarioOf,
+    runStep: async (world, text, block) => performText(scenarioOf(world), text, block),
+    runAgent: (world, agent) => runRealAgent(scenarioOf(world), agent),
+  });
+}
+
+/**
+ * Adds the published steps to the caller's own Cucumber. The caller's World is left alone. In a file that
+ * `holdpoint test` imports, the steps are there already, and only `guards` is read.
+ */
+export function registerSteps(cucumber: Cucumber, options: StepOptions = {}): RegisteredSteps {
+  const { policy = DEFAULT_POLICY_FILE, guards = [], limits = limitsFrom(process.env) } = options;
+  if (registration.takeGuards && registration.steps) {
+    if (guards.length > 0) registration.takeGuards(guards);
+    return registration.steps;
+  }
+  const base = readScenarioPolicy(typeof policy === 'string' ? { file: policy } : policy, limits, guards);
+  return defineSteps(cucumber, () => base, limits, options.driver);
 }

@@ -10,15 +10,21 @@ import type {
   TestStepFinished,
 } from '@cucumber/messages';
 import { printable } from '../text/printable.js';
+import { missingCheck } from './match.js';
 import { nearestExample } from './phrases.js';
 
 export interface ScenarioResult {
   readonly file: string;
+  /** Cucumber's name for the file. */
+  readonly uri: string;
   readonly line: number;
   readonly feature: string;
   readonly rule?: string;
   readonly name: string;
   readonly steps: Pickle['steps'];
+  seconds: number;
+  /** Whether a step was not run, as in a dry run. */
+  skipped: boolean;
   /** Why it failed; absent when it passed. */
   failure?: { readonly step: string; readonly line: number; readonly message: string };
 }
@@ -31,6 +37,7 @@ interface Place {
 }
 
 function explain({ status, exception, message }: TestStepFinished['testStepResult'], text: string): string {
+  if (String(status) === 'PENDING') return 'This step is still pending.';
   if (String(status) !== 'UNDEFINED') return exception?.message ?? message ?? status;
   return `No step reads like this. The nearest is:\n  ${nearestExample(text)}\n"holdpoint steps" lists them all.`;
 }
@@ -107,26 +114,31 @@ export class ResultCollector {
 
   #start(pickle: Pickle): void {
     const { line = 0, feature = '', rule } = this.#places.get(pickle.astNodeIds.at(-1) ?? '') ?? {};
-    const checksSomething = pickle.steps.some(({ type }) => ['Outcome', 'Unknown'].includes(String(type)));
-    const failure = {
-      step: '',
-      line,
-      message: 'This scenario has no Then step, so it checks nothing. Add one.',
-    };
+    const { uri, name, steps } = pickle;
     const result = {
-      file: this.#nameOf(pickle.uri),
+      file: this.#nameOf(uri),
+      uri,
       line,
       feature,
       rule,
-      name: pickle.name,
-      steps: pickle.steps,
+      name,
+      steps,
+      seconds: 0,
+      skipped: false,
     };
-    this.results.push(checksSomething ? result : { ...result, failure });
+    const message = missingCheck(steps);
+    this.results.push(message === undefined ? result : { ...result, failure: { step: '', line, message } });
   }
 
   #finishStep({ testStepId, testStepResult }: TestStepFinished): void {
     const result = this.results.at(-1);
-    if (!result || result.failure?.step || ['PASSED', 'SKIPPED'].includes(testStepResult.status)) return;
+    if (!result) return;
+    const { status, duration } = testStepResult;
+    result.seconds += duration.seconds + duration.nanos / 1e9;
+    result.skipped ||= String(status) === 'SKIPPED';
+    // A hook's failure has no step, and must not hide the reason of an earlier one.
+    const isHidden = result.failure && (result.failure.step || !this.#steps.has(testStepId));
+    if (isHidden || ['PASSED', 'SKIPPED'].includes(status)) return;
     const { text = '', astNodeIds = [] } = this.#steps.get(testStepId) ?? {};
     const { line = result.line, keyword = '' } = this.#places.get(astNodeIds[0] ?? '') ?? {};
     result.failure = { step: keyword + text, line, message: explain(testStepResult, text) };
@@ -157,6 +169,12 @@ export class ResultCollector {
   }
 }
 
+export function tally(results: readonly ScenarioResult[]): Record<'passed' | 'failed' | 'skipped', number> {
+  const failed = results.filter(({ failure }) => failure).length;
+  const skipped = results.filter(({ failure, skipped }) => skipped && !failure).length;
+  return { passed: results.length - failed - skipped, failed, skipped };
+}
+
 const indent = (text: string, depth: number): string => text.replace(/^/gm, '  '.repeat(depth));
 
 /** The run as its owner would read it: each feature, its rules, and how their examples went. */
@@ -169,7 +187,7 @@ export function describeRun(results: readonly ScenarioResult[], problems: readon
     if (isNewFile) lines.push(...(previous ? [''] : []), `${feature} (${file})`);
     if (rule !== undefined && (isNewFile || rule !== previous?.rule)) lines.push(indent(rule, 1));
     const depth = rule === undefined ? 1 : 2;
-    lines.push(indent(`${failure ? '✗' : '✓'} ${name}`, depth));
+    lines.push(indent(`${failure ? '✗' : result.skipped ? '-' : '✓'} ${name}`, depth));
     if (failure) {
       const example = failure.line < result.line ? `, with the values on line ${result.line}` : '';
       const where = `${failure.step} (${file}:${failure.line}${example})`.trim();
@@ -177,12 +195,11 @@ export function describeRun(results: readonly ScenarioResult[], problems: readon
     }
     previous = result;
   }
-  const failed = results.filter(({ failure }) => failure).length;
-  const passed = results.length - failed;
+  const { passed, failed, skipped } = tally(results);
   lines.push(
     ...(previous ? [''] : []),
     ...problems,
-    `${passed} ${passed === 1 ? 'scenario' : 'scenarios'} passed, ${failed} failed`,
+    `${passed} ${passed === 1 ? 'scenario' : 'scenarios'} passed, ${failed} failed${skipped > 0 ? `, ${skipped} not run` : ''}`,
   );
   return `${printable(lines.join('\n'))}\n`;
 }

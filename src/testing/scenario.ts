@@ -39,8 +39,10 @@ export class Scenario {
   key = 'scenario';
   /** Everything that was tried, in order. */
   readonly actions: Action[] = [];
-  /** The keyword under which each published step so far is defined, ending with the one that is running. */
+  /** The keyword under which each published step so far is defined. */
   readonly keywords: Keyword[] = [];
+  /** That of the published step which is running now. */
+  running?: Keyword;
 
   constructor(policy: ScenarioPolicy, limits: Limits, openDriver: (setup: DriverSetup) => Driver) {
     this.policy = policy;

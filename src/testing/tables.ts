@@ -1,10 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
 import { assert } from 'chai';
 import { isMapping } from '../core/json.js';
 import type { Guardrails } from '../core/plans/guardrails.js';
 import { suggestion } from '../core/suggest.js';
 import { expectThat } from './expect.js';
-import { readDollars } from './parameters.js';
+import { plainNumber, readDollars } from './parameters.js';
 import type { Table } from './step.js';
 
 /** A table with a name and a value in each row, and no heading. */
@@ -47,7 +46,8 @@ export function headedRows(table: Table, required: readonly string[], optional: 
 export const countIn = (cell: string): number | string =>
   /^(\d{1,3}(,\d{3})+|\d+)$/.test(cell) ? Number(cell.replaceAll(',', '')) : cell;
 
-const numberOrText = (cell: string): unknown => (/^-?\d+(\.\d+)?$/.test(cell) ? Number(cell) : cell);
+const numberOrText = (cell: string): unknown =>
+  /^-?\d+(\.\d+)?$/.test(plainNumber(cell)) ? Number(plainNumber(cell)) : cell;
 
 /** Named values as a mapping, where a name such as `call_caps.image` goes one level in. */
 export function nestedValues(
@@ -107,6 +107,12 @@ function drawn(rows: readonly (readonly string[])[]): string {
     .join('\n');
 }
 
+/** A table may write a number with commas, and an amount with its dollar sign. */
+function isSameCell(found: string, wanted: string): boolean {
+  const plain = wanted.replace(/\$?\d+(,\d{3})*(\.\d+)?/g, plainNumber);
+  return [wanted, plain, wanted.startsWith('$') ? readDollars(wanted) : wanted].includes(found);
+}
+
 /** Compares `records` with a table, in the columns that the table has. */
 export function expectRows(subject: string, records: readonly object[], table: Table): void {
   const [columns = []] = table.raw();
@@ -116,7 +122,10 @@ export function expectRows(subject: string, records: readonly object[], table: T
     const fields = new Map(Object.entries(record));
     return columns.map((column) => cell(fields.get(column)));
   });
-  if (isDeepStrictEqual(rows, table.raw().slice(1))) return;
+  const wanted = table.raw().slice(1);
+  const isRight = (row: string[], index: number): boolean =>
+    row.every((found, at) => isSameCell(found, wanted[index]?.[at] ?? ''));
+  if (rows.length === wanted.length && rows.every(isRight)) return;
   const actual = rows.length === 0 ? ' is empty.' : ` reads:\n${drawn([columns, ...rows])}`;
   assert.fail(`${subject} does not match the table. It${actual}`);
 }

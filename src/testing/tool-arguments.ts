@@ -3,7 +3,7 @@ import type { Limits } from '../core/limits.js';
 import type { ToolPolicy } from '../core/tools/rules.js';
 import { parseData } from '../policy/data-file.js';
 import { parseExactly } from '../text/json.js';
-import { succeeded } from './expect.js';
+import { expectThat, succeeded } from './expect.js';
 import { readValue } from './parameters.js';
 import type { Table } from './step.js';
 import { namedValues } from './tables.js';
@@ -11,7 +11,10 @@ import { namedValues } from './tables.js';
 const NUMBER = String.raw`-?(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)(?:\.\d+)?`;
 const NUMBER_CELL = new RegExp(String.raw`^\$?${NUMBER}$`);
 // Quoted text is matched too, so that a number inside it is passed over.
-const NUMBER_VALUE = new RegExp(String.raw`"[^"]*"|'[^']*'|(?<=:\s+)(${NUMBER})(?=\s*(?:[,}]|$))`, 'g');
+const NUMBER_VALUE = new RegExp(
+  String.raw`"[^"]*"|'[^']*'|(?<=:\s+)(\$?${NUMBER})(?=\s*(?:,(?!\d)|\}|$))`,
+  'g',
+);
 
 /** The number as it would come from a model: as text if it has more digits than JavaScript keeps. */
 const numberIn = (typed: string): unknown => parseExactly(typed.replace(/[$,]/g, ''));
@@ -20,11 +23,22 @@ const dataIn = (text: string, limits: Limits): unknown =>
   succeeded(parseData(text, 'the arguments in this step', limits));
 
 /** The inside of a YAML mapping: `amount: 10,000, to: acme`. YAML alone would end that number at its comma. */
-export function argumentsInText(typed: string, limits: Limits): unknown {
-  const exact = typed.replace(NUMBER_VALUE, (whole, number?: string) =>
-    number === undefined ? whole : JSON.stringify(numberIn(number)),
+export function argumentsInText(typed: string, limits: Limits): object {
+  const exact = typed
+    .replace(/:[\u00a0\u202f]/g, ': ')
+    .replace(NUMBER_VALUE, (whole, number?: string) =>
+      number === undefined ? whole : JSON.stringify(numberIn(number)),
+    );
+  const given = dataIn(`{ ${exact} }`, limits) as Record<string, unknown>;
+  // YAML reads whatever follows a comma as one more name, even with no colon after it.
+  const stray = Object.keys(given).find(
+    (name) => given[name] === null && ![':', '":', "':"].some((end) => exact.includes(name + end)),
   );
-  return dataIn(`{ ${exact} }`, limits);
+  expectThat(
+    stray === undefined,
+    `In "${typed}", a part has no "name: value" form, so it would be read as an argument named "${stray}". Put a space after each colon, and a value that has a comma in single quotes.`,
+  );
+  return given;
 }
 
 /** A name and a value in each row: a number, true or false, a [list], a {mapping}, or text. */

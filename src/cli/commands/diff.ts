@@ -5,7 +5,7 @@ import type { Limits } from '../../core/limits.js';
 import type { PolicySource } from '../../policy/check.js';
 import type { WrittenPolicy } from '../../testing/diff/compare.js';
 import type { ScenarioComparison } from '../../testing/diff/scenarios.js';
-import { nonEmpty } from '../arguments.js';
+import { nonEmpty, repeatable } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { badInput } from '../failure.js';
 import { limitsOf, nameOf, readText, STANDARD_INPUT } from '../input.js';
@@ -16,6 +16,7 @@ interface DiffOptions {
   readonly markdown?: boolean;
   readonly failOn?: 'looser';
   readonly features?: string;
+  readonly import?: readonly string[];
 }
 
 /** Where a policy's relative paths start. One that is piped in stands in the place of the `other`. */
@@ -41,7 +42,7 @@ async function scenariosOf(
   cli: Cli,
   [before, after]: readonly [WrittenPolicy, WrittenPolicy],
   directory: string,
-  { features }: DiffOptions,
+  { features, import: files = [] }: DiffOptions,
 ): Promise<ScenarioComparison | undefined> {
   const beside = [directory, dirname(cli.policyFile)]
     .map((folder) => join(folder, 'features'))
@@ -56,7 +57,8 @@ async function scenariosOf(
     directory: features === undefined ? dirname(path) : directory,
   });
   const { compareScenarios } = await import('../../testing/diff/scenarios.js');
-  const options = { paths: [path], cwd: cli.cwd, env: cli.env, limits: await limitsOf(cli) };
+  const imports = files.map((file) => resolve(cli.cwd, file));
+  const options = { paths: [path], cwd: cli.cwd, imports, limits: await limitsOf(cli) };
   const scenarios = await compareScenarios({ before: sourceOf(before), after: sourceOf(after) }, options);
   for (const problem of scenarios.problems) warn(cli, problem);
   return scenarios;
@@ -100,5 +102,6 @@ export const addDiff: AddCommand = (program, action) => {
       'the scenarios to run under both (default: features/ beside the policy)',
       nonEmpty,
     )
+    .option('--import <file>', 'load steps of your own, as for test', repeatable)
     .action(action(diff));
 };

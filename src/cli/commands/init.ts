@@ -13,6 +13,7 @@ import { pathToFileURL } from 'node:url';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { cannotWrite, refusal } from '../failure.js';
+import { warn } from '../output.js';
 import type { Result } from '../result.js';
 
 const TEMPLATES = new URL(
@@ -58,7 +59,19 @@ function writeAll(files: ReadonlyMap<string, URL>, folder: string): string[] {
   }
 }
 
-function init(cli: Cli, folder = '.'): Result {
+/** The policy works without these, so a failure is only a warning. Gives the paths that it wrote. */
+async function setUpEditor(cli: Cli, folder: string): Promise<string[]> {
+  const { addEditorSettings } = await import('../editor-settings.js');
+  const file = join(folder, '.vscode', 'settings.json');
+  try {
+    return addEditorSettings(file, (message) => warn(cli, message)) ? [file] : [];
+  } catch (error) {
+    warn(cli, cannotWrite(file, error).message);
+    return [];
+  }
+}
+
+async function init(cli: Cli, folder = '.'): Promise<Result> {
   const policy = resolve(cli.cwd, folder, cli.policyName);
   const shown = (path: string): string => relative(cli.cwd, path);
   const files = plannedFiles(policy);
@@ -67,7 +80,9 @@ function init(cli: Cli, folder = '.'): Result {
     const message = `Nothing was written, as it would overwrite ${taken.join(', ')}. Name another folder: holdpoint init DIR.`;
     throw refusal({ code: 'conflict', message });
   }
-  const written = writeAll(files, dirname(policy)).map(shown);
+  const written = [...writeAll(files, dirname(policy)), ...(await setUpEditor(cli, dirname(policy)))].map(
+    shown,
+  );
   const name = shown(policy);
   const option = name === 'holdpoint.yaml' ? '' : ` --policy ${/\s/.test(name) ? `"${name}"` : name}`;
   return {

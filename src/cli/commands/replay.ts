@@ -2,7 +2,8 @@ import { InvalidArgumentError } from 'commander';
 import type { ChangeKind, ReplayReport } from '../../engine/replay/report.js';
 import { nonNegative } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { ASKS_POLICY, withEngine } from '../engine.js';
+import { ASKS_POLICY, isMissing, storeLocation, withEngine } from '../engine.js';
+import { badInput } from '../failure.js';
 import { counted, section } from '../layout.js';
 import { progressLine } from '../progress.js';
 import type { Result } from '../result.js';
@@ -73,6 +74,12 @@ function describe(report: ReplayReport, shown: number): string[] {
 }
 
 async function run(cli: Cli, { since, limit }: { since?: number; limit?: number }): Promise<Result> {
+  const location = await storeLocation(cli);
+  // A mistyped path would look like traffic of which nothing changes.
+  if (await isMissing(location))
+    throw badInput(
+      `There is no store at ${location}, so there is no traffic to replay. Name one with --store.`,
+    );
   const progress = progressLine(cli.stderr);
   const report = await withEngine(cli, ASKS_POLICY, (engine) =>
     engine.replay({

@@ -1,6 +1,7 @@
 import { access, constants, mkdir, stat, truncate } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { nonEmpty } from '../arguments.js';
+import { Option } from 'commander';
+import { nonEmpty, repeatable } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { badInput, cannotWrite } from '../failure.js';
 import { limitsOf } from '../input.js';
@@ -9,6 +10,11 @@ import { EXIT, type Result } from '../result.js';
 
 interface TestOptions {
   readonly mutate?: boolean;
+  readonly tags?: readonly string[];
+  readonly name?: readonly string[];
+  readonly import?: readonly string[];
+  readonly dryRun?: boolean;
+  readonly watch?: boolean;
   readonly report?: string;
   readonly junit?: string;
   readonly html?: string;
@@ -51,10 +57,18 @@ async function reportFailure(cli: Cli, report: string | undefined, error: unknow
 async function test(
   cli: Cli,
   paths: readonly string[],
-  { mutate, report, junit, html }: TestOptions,
+  { mutate, report, junit, html, tags, name, dryRun, ...options }: TestOptions,
 ): Promise<Result> {
-  const { runFeatures } = await import('../../testing/run.js');
   const absolute = (path: string): string => resolve(cli.cwd, path);
+  const features = paths.length > 0 ? paths.map(absolute) : [join(dirname(cli.policyFile), 'features')];
+  const imports = options.import?.map(absolute) ?? [];
+  if (options.watch) {
+    const { watchTests } = await import('../watch-tests.js');
+    const { featureFilesAt } = await import('../../testing/feature-files.js');
+    await watchTests(cli, () => [cli.policyFile, ...imports, ...featureFilesAt(features)]);
+    return { text: [] };
+  }
+  const { runFeatures } = await import('../../testing/run.js');
   const limits = await limitsOf(cli);
   const files = {
     junit: await reportPath(cli, junit),
@@ -63,7 +77,11 @@ async function test(
   };
   const { ok, passed, failed, problems, coverage, survivors } = await runFeatures({
     policy: { file: cli.policyFile },
-    paths: paths.length > 0 ? paths.map(absolute) : [join(dirname(cli.policyFile), 'features')],
+    paths: features,
+    imports,
+    tags,
+    names: name,
+    dryRun,
     policyName: cli.policyName,
     mutate,
     progress: progressLine(cli.stderr),
@@ -86,6 +104,13 @@ export const addTest: AddCommand = (program, action) => {
     .command('test')
     .description('run your Gherkin features against the policy, with no keys or network')
     .argument('[path...]', 'feature files or folders (default: features/ beside the policy)')
+    .option('--tags <expression>', 'only scenarios with these tags: "@smoke and not @slow"', repeatable)
+    .option('--name <text>', 'only scenarios whose name has this text', repeatable)
+    .option('--import <file>', 'load steps of your own; give it once for each file', repeatable)
+    .addOption(
+      new Option('--dry-run', 'find undefined steps, and run nothing').conflicts(['mutate', 'report']),
+    )
+    .option('--watch', 'run again when the policy, a feature or an imported file changes')
     .option('--mutate', 'weaken the policy in one way at a time, and fail if no scenario notices')
     .option('--report <file>', 'also write one page that shows what the policy promises', nonEmpty)
     .option('--junit <file>', 'also write a JUnit report', nonEmpty)

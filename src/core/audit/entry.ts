@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { hasRoundedNumber, isJson, isMapping, type JsonObject } from '../json.js';
+import { standardTime } from '../times.js';
 
 export interface AuditEntry {
   readonly timestamp: string;
@@ -12,10 +13,10 @@ export interface AuditEntry {
 
 export function auditEntrySchema(nestingDepth: number): z.ZodType<AuditEntry> {
   return z.strictObject({
-    timestamp: z.iso.datetime({
-      offset: true,
-      error: 'must be a time with its zone, like 2026-03-01T09:00:00Z',
-    }),
+    timestamp: z.preprocess(
+      (typed) => (typeof typed === 'string' ? standardTime(typed) : typed),
+      z.iso.datetime({ offset: true, error: 'must be a time with its zone, like 2026-03-01T09:00:00Z' }),
+    ),
     event_type: z.string().min(1),
     guard_name: z.string().nullish(),
     result: z.enum(['allowed', 'denied']),

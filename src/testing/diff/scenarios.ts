@@ -1,7 +1,7 @@
-import { Writable } from 'node:stream';
 import type { PolicySource } from '../../policy/check.js';
 import type { ScenarioResult } from '../results.js';
-import { type FeatureRunOptions, runFeatures } from '../run.js';
+import { readScenarioPolicy } from '../scenario-policy.js';
+import { type SuiteOptions, withSuite } from '../suite.js';
 import type { Side } from './change.js';
 
 export interface ScenarioChange extends Readonly<Record<Side, 'passed' | 'failed'>> {
@@ -24,11 +24,15 @@ const outcomeOf = (result?: ScenarioResult): ScenarioChange[Side] =>
 /** Runs the same features under both policies. */
 export async function compareScenarios(
   policies: Readonly<Record<Side, PolicySource>>,
-  options: Omit<FeatureRunOptions, 'policy' | 'output'>,
+  options: Omit<SuiteOptions, 'policy'>,
 ): Promise<ScenarioComparison> {
-  const output = new Writable({ write: (_chunk, _encoding, done) => done() });
-  const old = await runFeatures({ ...options, output, policy: policies.before });
-  const { results, problems } = await runFeatures({ ...options, output, policy: policies.after });
+  const [old, { results, problems }] = await withSuite(
+    { ...options, policy: policies.after },
+    async ({ base, run }) => {
+      const policy = readScenarioPolicy(policies.before, options.limits, base.guards);
+      return [await run({ policy }), await run()] as const;
+    },
+  );
   const changed = results.flatMap((result, index) => {
     const { name, file, line } = result;
     const [before, after] = [outcomeOf(old.results[index]), outcomeOf(result)];

@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -18,11 +17,8 @@ import { actionKind, record } from '../actions.js';
 import { earlier, expectThat, succeeded } from '../expect.js';
 import { type MediaReply, type Replies, repliesOf } from '../replies.js';
 import type { Scenario } from '../scenario.js';
-import { chat } from '../scripted/chat.js';
-import { fieldsOf } from '../scripted/format.js';
 import { transcriptions } from '../scripted/other-calls.js';
-import { FORMATS, render } from '../scripted/render.js';
-import { parseBody } from '../scripted/reply.js';
+import { replyInProcess } from '../scripted/render.js';
 
 const PROCESSING = actionKind('run over the journal', 'When the journal is processed');
 
@@ -51,14 +47,11 @@ class ScriptedModels implements Provider {
     });
   }
 
-  async send(request: ProviderRequest): Promise<ProviderReply> {
-    const fields = fieldsOf(await parseBody(Buffer.from(request.body), request.contentType));
-    const format = FORMATS.get(`/v1${request.path}`) ?? chat;
-    const part = format === transcriptions ? 'sound' : 'frame';
-    const reply = { ...GOOD[part], ...this.#take(fields.model, request)[part] };
-    const { status, contentType, halves } = render(format, fields, reply, ++this.asked);
-    const headers = { 'content-type': contentType };
-    return { status, headers, body: Readable.from(halves), scrub: (text) => text };
+  send(request: ProviderRequest): Promise<ProviderReply> {
+    return replyInProcess(request, ++this.asked, (fields, format) => {
+      const part = format === transcriptions ? 'sound' : 'frame';
+      return { ...GOOD[part], ...this.#take(fields.model, request)[part] };
+    });
   }
 }
 

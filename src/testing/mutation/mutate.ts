@@ -1,9 +1,10 @@
-import { setImmediate } from 'node:timers/promises';
 import { formatPath } from '../../core/faults.js';
 import type { Limits } from '../../core/limits.js';
 import { inFileOrder, type PlaceFinder } from '../coverage/coverage.js';
 import { type PolicyRule, rulesOf } from '../coverage/rules.js';
-import type { ScenarioPolicy } from '../scenario-policy.js';
+import { tally } from '../results.js';
+import { readScenarioPolicy, type ScenarioPolicy } from '../scenario-policy.js';
+import type { RunRequest, Suite, SuiteRun } from '../suite.js';
 import { valueAt } from '../value-at.js';
 import { gateMutants } from './gates.js';
 import { costMutants, customMutants, patternMutants } from './guards.js';
@@ -16,7 +17,6 @@ import {
   videoSoundMutants,
 } from './media.js';
 import { editedPolicy, type Mutant } from './mutant.js';
-import { passes, type Script, scriptOf, stepsOfDraft, type Support, type WrittenStep } from './script.js';
 import { gherkinOf, type Survivor } from './survivors.js';
 import { requirementMutants, tierMutants } from './tiers.js';
 
@@ -60,36 +60,33 @@ function mutantsOf(base: ScenarioPolicy, rule: PolicyRule, limits: Limits): Muta
 }
 
 export interface MutationRun {
-  readonly base: ScenarioPolicy;
+  readonly suite: Suite;
+  /** A run that passed, with the rules that decided each scenario. */
+  readonly plain: SuiteRun;
   readonly limits: Limits;
-  readonly support: Support;
   readonly placeOf: PlaceFinder;
-  /** The scenarios of a plain run that passed, with the rules that decided each. */
-  readonly scenarios: readonly {
-    readonly steps: readonly WrittenStep[];
-    readonly decided: ReadonlySet<string>;
-  }[];
   readonly progress?: (text: string) => void;
 }
 
 // A draft that repeats a call 10,000 times or more would take longer than a step may.
 const TOO_LONG = / \d{5,} times$/;
 
-async function allPass(scripts: readonly Script[], policy: ScenarioPolicy, limits: Limits): Promise<boolean> {
-  for (const script of scripts) if (!(await passes(script, policy, limits))) return false;
-  return true;
+async function passes(suite: Suite, request: RunRequest): Promise<boolean> {
+  if (request.scenarios?.length === 0) return true;
+  const { results, problems } = await suite.run({ ...request, failFast: true });
+  return problems.length + tally(results).failed === 0;
 }
 
 /** The first draft that passes under the policy and fails under the mutant, or else the last, unproven. */
 async function starterFor(
-  { base, limits, support }: MutationRun,
+  { suite }: MutationRun,
   mutant: Mutant,
   policy: ScenarioPolicy,
 ): Promise<Pick<Survivor, 'scenario' | 'proven'>> {
   const drafts = mutant.drafts();
   for (const draft of drafts.filter((steps) => !steps.some((step) => TOO_LONG.test(step)))) {
-    const script = scriptOf(support, stepsOfDraft(draft));
-    if ((await passes(script, base, limits)) && !(await passes(script, policy, limits)))
+    const feature = `Feature: Draft\n${gherkinOf('Draft', draft)}`;
+    if ((await passes(suite, { feature })) && !(await passes(suite, { feature, policy })))
       return { scenario: gherkinOf(mutant.title, draft), proven: true };
   }
   return { scenario: gherkinOf(mutant.title, drafts.at(-1) ?? []), proven: false };
@@ -97,11 +94,8 @@ async function starterFor(
 
 /** Weakens the policy in one way at a time, and finds the changes that no scenario notices. */
 export async function mutate(run: MutationRun): Promise<{ tried: number; survivors: Survivor[] }> {
-  const { base, limits } = run;
-  const scenarios = run.scenarios.map(({ steps, decided }) => ({
-    decided,
-    script: scriptOf(run.support, steps),
-  }));
+  const { suite, plain, limits } = run;
+  const { base } = suite;
   const mutants = rulesOf(base).flatMap((rule) =>
     mutantsOf(base, rule, limits).map((mutant) => ({ mutant, rule: formatPath(rule.at) })),
   );
@@ -109,16 +103,18 @@ export async function mutate(run: MutationRun): Promise<{ tried: number; survivo
   let tried = 0;
   for (const [index, { mutant, rule }] of mutants.entries()) {
     run.progress?.(`Change ${index + 1} of ${mutants.length}: ${formatPath(mutant.at)}`);
-    // Scenarios in memory never yield, and the progress line and Ctrl-C need a turn.
-    await setImmediate();
-    const policy = editedPolicy(base, mutant.at, mutant.value, limits);
-    if (!policy) continue;
+    const edited = editedPolicy(base, mutant.at, mutant.value, limits);
+    if (!edited) continue;
     tried++;
+    // Without the guards that are written in code, their scenarios would seem to notice every change.
+    const policy = base.guards.length > 0 ? readScenarioPolicy(edited.source, limits, base.guards) : edited;
     // The scenarios that this rule decided are the likeliest to notice.
-    const scripts = scenarios
-      .toSorted((a, b) => Number(b.decided.has(rule)) - Number(a.decided.has(rule)))
-      .map(({ script }) => script);
-    if (await allPass(scripts, policy, limits))
+    const likely = plain.results.filter((_, at) => plain.decided[at]?.has(rule));
+    const others = plain.results.filter((result) => !likely.includes(result));
+    if (
+      (await passes(suite, { policy, scenarios: likely })) &&
+      (await passes(suite, { policy, scenarios: others }))
+    )
       survivors.push({
         ...run.placeOf(mutant.at),
         change: mutant.change,

@@ -1,8 +1,17 @@
+import { Readable } from 'node:stream';
+import type { ProviderReply, ProviderRequest } from '../../gateway/provider.js';
 import { chat } from './chat.js';
-import { answerTo, type Format, openaiError, type RequestFields, type ScriptedEvent } from './format.js';
+import {
+  answerTo,
+  fieldsOf,
+  type Format,
+  openaiError,
+  type RequestFields,
+  type ScriptedEvent,
+} from './format.js';
 import { messages } from './messages.js';
 import { embeddings, images, transcriptions } from './other-calls.js';
-import type { ScriptedReply } from './reply.js';
+import { parseBody, type ScriptedReply } from './reply.js';
 import { responses } from './responses.js';
 
 export const FORMATS = new Map<string, Format>([
@@ -58,5 +67,22 @@ export function render(
     status,
     contentType: EVENT_STREAM,
     halves: [frames(events.slice(0, middle)), frames(events.slice(middle))],
+  };
+}
+
+/** Answers the gateway in this process, with no server between. `choose` gives the reply to a request. */
+export async function replyInProcess(
+  request: ProviderRequest,
+  serial: number,
+  choose: (fields: RequestFields, format: Format) => ScriptedReply,
+): Promise<ProviderReply> {
+  const fields = fieldsOf(await parseBody(Buffer.from(request.body), request.contentType));
+  const format = FORMATS.get(`/v1${request.path}`) ?? chat;
+  const { status, contentType, halves } = render(format, fields, choose(fields, format), serial);
+  return {
+    status,
+    headers: { 'content-type': contentType },
+    body: Readable.from(halves),
+    scrub: (text) => text,
   };
 }

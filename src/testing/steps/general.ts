@@ -1,6 +1,9 @@
+import * as z from 'zod';
+import { standardTime } from '../../core/times.js';
 import { parseData } from '../../policy/data-file.js';
 import { ANY_ACTION, expectRefused } from '../actions.js';
 import { expectMention, expectThat, succeeded } from '../expect.js';
+import { noteExpected, sayUnknown } from '../names.js';
 import { amendPolicy } from '../scenario-policy.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup } from '../step.js';
@@ -9,6 +12,8 @@ function changePolicyByText(scenario: Scenario, text: string): void {
   const change = succeeded(parseData(text, 'the text of this step', scenario.limits));
   scenario.policy = amendPolicy(scenario.policy, change, scenario.limits);
 }
+
+const DAY_MILLISECONDS = 86_400_000;
 
 export const generalSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given(
@@ -25,9 +30,23 @@ export const generalSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given(
     'the time is {holdpoint-string}',
     step('the time is "2026-03-29T23:59:00+02:00"', ({ clock }, time: string) => {
-      clock.time = /^\d{4}-\d\d-\d\dT.*(Z|[+-]\d\d:\d\d)$/.test(time) ? Date.parse(time) : NaN;
-      expectThat(!Number.isNaN(clock.time), 'Give the time with its zone, like 2026-03-29T23:59:00+02:00.');
+      const standard = standardTime(/^[\d-]+$/.test(time) ? `${time} 00:00` : time, 'Z');
+      expectThat(
+        z.iso.datetime({ offset: true }).safeParse(standard).success,
+        `"${time}" is not a time. Write it like "2026-03-07 10:00", which is in UTC, or like "2026-03-29T23:59:00+02:00".`,
+      );
+      clock.time = Date.parse(standard);
     }),
+  );
+  Given(
+    'it is {holdpoint-weekday}',
+    step('it is Saturday', ({ clock }, weekday: number) => {
+      clock.time += ((weekday - new Date(clock.time).getUTCDay() + 7) % 7) * DAY_MILLISECONDS;
+    }),
+  );
+  Given(
+    'the policy does not know {holdpoint-string}',
+    step('the policy does not know "nonesuch"', sayUnknown),
   );
   When(
     '{holdpoint-duration} pass(es)',
@@ -37,8 +56,10 @@ export const generalSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'the refusal mentions {holdpoint-string}',
-    step('the refusal mentions "max_steps"', (scenario, words: string) =>
-      expectMention('The refusal', expectRefused(scenario, ANY_ACTION).message, words),
-    ),
+    step('the refusal mentions "max_steps"', (scenario, words: string) => {
+      const refusal = expectRefused(scenario, ANY_ACTION);
+      expectMention('The refusal', refusal.message, words);
+      noteExpected(scenario, refusal);
+    }),
   );
 };

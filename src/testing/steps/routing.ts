@@ -96,6 +96,13 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
       expectField(scenario, 'The model', 'chosen_model', model),
     ),
   );
+  Then(
+    'it does not go to {holdpoint-string}',
+    step('it does not go to "wren"', (scenario, model: string) => {
+      const { chosen_model, reason } = decisionOf(scenario);
+      expectThat(chosen_model !== model, `It goes to "${model}". ${reason}`);
+    }),
+  );
   Then('it is blocked', step(expectBlocked));
   Then(
     'it is blocked for lack of {holdpoint-string}',

@@ -1,0 +1,121 @@
+import type { DomainEvent } from '../core/events.js';
+import { accept } from '../core/refusal.js';
+import type { Provider } from '../gateway/provider.js';
+import { record } from './actions.js';
+import { agentOf, CALL, TOOL_CALL } from './agent.js';
+import { expectThat } from './expect.js';
+import { DOWN, repliesOf } from './replies.js';
+import { type Scenario, scenarioState, type StepRefusal } from './scenario.js';
+import type { ScriptedReply } from './scripted/reply.js';
+import { taskOf } from './steps/routing.js';
+
+/** What the openai, @anthropic-ai/sdk and ai packages need. No request leaves the process. */
+export interface AgentClient {
+  readonly fetch: typeof fetch;
+  /** It ends in `/v1`. */
+  readonly baseURL: string;
+  readonly apiKey: string;
+}
+
+interface ModelScript {
+  readonly replies: ScriptedReply[];
+  /** The reply once the others are used up. */
+  standing?: ScriptedReply;
+  usage?: ScriptedReply['usage'];
+  /** What the latest run of the agent did. */
+  run?: { asked: number; answer?: unknown };
+}
+
+export const scriptOf = scenarioState<ModelScript>(() => ({ replies: [] }));
+
+// An agent that nothing stops never yields to Cucumber's timer, so the script itself must end.
+const MOST_REPLIES = 1000;
+
+function scriptedModel(scenario: Scenario, run: { asked: number }): Provider {
+  const [script, agent] = [scriptOf(scenario), agentOf(scenario)];
+  function nextReply(): ScriptedReply {
+    if (run.asked > MOST_REPLIES)
+      return { status: 400, text: `Nothing stopped the agent in ${MOST_REPLIES} calls.` };
+    if (repliesOf(scenario).take((model) => model === agent.ticket?.model) === DOWN)
+      return { status: 503, text: 'The model is down.' };
+    return { usage: script.usage, ...(script.replies.shift() ?? script.standing) };
+  }
+  return {
+    async send(request) {
+      const { replyInProcess } = await import('./scripted/render.js');
+      agent.runs = ++run.asked;
+      return replyInProcess(request, run.asked, nextReply);
+    },
+  };
+}
+
+/** Notes each of the gateway's decisions as the action that the published steps would have made. */
+function note(scenario: Scenario, event: DomainEvent): void {
+  if (event.type !== 'call' && event.type !== 'tool_call') return;
+  const kind = event.type === 'call' ? CALL : TOOL_CALL;
+  if (event.result === 'denied') {
+    const { code, details, approval_id } = event.facts;
+    const error = { code, details, approval_id, rule: event.rule, message: event.reason };
+    record(scenario, kind, { ok: false, error });
+    return;
+  }
+  record(scenario, kind, accept(null));
+  if (event.type !== 'call') return;
+  const { hold_id, held, model, source, output_limit } = event.facts;
+  const { id = model, provider = null } = scenario.policy.policy.models.find(model) ?? {};
+  const max_output_tokens = output_limit ?? undefined;
+  agentOf(scenario).ticket = { hold_id, held, model, source, model_id: id, provider, max_output_tokens };
+}
+
+/** An error that the agent throws is dropped only if Holdpoint's refusal is the last thing that happened. */
+export async function runRealAgent<T>(
+  scenario: Scenario,
+  agent: (client: AgentClient) => T,
+): Promise<Awaited<T> | undefined> {
+  const { driver, actions } = scenario;
+  const gatewayFetch = driver.gatewayFetch?.bind(driver);
+  expectThat(gatewayFetch, 'This driver has no gatewayFetch, so it cannot run an agent.');
+  const run: NonNullable<ModelScript['run']> = (scriptOf(scenario).run = { asked: 0 });
+  const { reference, budget } = Object.assign(agentOf(scenario), { runs: 0, allowed: undefined });
+  const send = gatewayFetch({
+    provider: scriptedModel(scenario, run),
+    options: { ...reference, budget, labels: taskOf(scenario).labels },
+    observe: (event) => note(scenario, event),
+  });
+  const scenarioFetch: typeof fetch = async (...given) => {
+    const before = actions.length;
+    const response = await send(...given);
+    // A request that cannot be read, or a model that is down, is refused with no decision.
+    if (!response.ok && !(actions.length > before && scenario.refusal)) {
+      const { error } = (await response.clone().json()) as { error: Partial<StepRefusal> };
+      const { code, message = '' } = error;
+      if (code || response.status >= 500)
+        record(scenario, CALL, { ok: false, error: { code: code ?? 'provider_unavailable', message } });
+    }
+    return response;
+  };
+  const start = actions.length;
+  let answer: Awaited<T> | undefined;
+  try {
+    answer = await agent({
+      fetch: scenarioFetch,
+      baseURL: 'http://holdpoint.invalid/v1',
+      apiKey: 'scenario',
+    });
+  } catch (error) {
+    if (actions.length === start || !scenario.refusal) throw error;
+  }
+  expectThat(
+    actions.length > start,
+    'The agent made no call. Give its client the fetch and the baseURL of runAgent.',
+  );
+  return (run.answer = answer);
+}
+
+export function expectScriptUsed(scenario: Scenario): void {
+  const { replies, standing, run } = scriptOf(scenario);
+  expectThat(
+    run !== undefined || (replies.length === 0 && !standing),
+    "The model's replies were scripted, but no agent asked for them. Only a step of your own that calls runAgent does.",
+  );
+}

@@ -1,0 +1,73 @@
+import { earlier, expectMention, expectSame } from '../expect.js';
+import { scriptOf } from '../real-agent.js';
+import type { Scenario } from '../scenario.js';
+import type { ScriptedReply } from '../scripted/reply.js';
+import type { StepGroup } from '../step.js';
+import { argumentsInText } from '../tool-arguments.js';
+
+function askingFor(scenario: Scenario, name: string, typed = ''): ScriptedReply {
+  return { tools: [{ name, arguments: argumentsInText(typed, scenario.limits) }] };
+}
+
+function asksOnce(scenario: Scenario, name: string, typed?: string): void {
+  scriptOf(scenario).replies.push(askingFor(scenario, name, typed));
+}
+
+function keepsAsking(scenario: Scenario, name: string, typed?: string): void {
+  scriptOf(scenario).standing = askingFor(scenario, name, typed);
+}
+
+const runOf = (scenario: Scenario) =>
+  earlier(scriptOf(scenario).run, 'a step of your own that calls runAgent');
+
+export const modelScriptSteps: StepGroup = ({ Given, Then, step }) => {
+  Given(
+    'the model (then )says {holdpoint-string}',
+    step('the model says "Your refund is on its way."', (scenario, text: string) =>
+      scriptOf(scenario).replies.push({ text }),
+    ),
+  );
+  Given(
+    'the model (then )asks for the tool {holdpoint-string}',
+    step('the model asks for the tool "search"', asksOnce),
+  );
+  Given(
+    'the model (then )asks for the tool {holdpoint-string} with {holdpoint-string}',
+    step('the model asks for the tool "pay" with "amount: 10, to: acme"', asksOnce),
+  );
+  Given(
+    'the model keeps asking for the tool {holdpoint-string}',
+    step('the model keeps asking for the tool "search"', keepsAsking),
+  );
+  Given(
+    'the model keeps asking for the tool {holdpoint-string} with {holdpoint-string}',
+    step('the model keeps asking for the tool "search" with "query: cats"', keepsAsking),
+  );
+  Given(
+    'each reply of the model uses {holdpoint-count} tokens in and {holdpoint-count} out',
+    step(
+      'each reply of the model uses 1,000 tokens in and 100 out',
+      (scenario, input: number, output: number) => {
+        scriptOf(scenario).usage = { input, output };
+      },
+    ),
+  );
+
+  Then(
+    'the agent asked the model {holdpoint-count} time(s)',
+    step('the agent asked the model 2 times', (scenario, count: number) =>
+      expectSame('The number of requests that reached the model', runOf(scenario).asked, count),
+    ),
+  );
+  Then(
+    "the agent's answer mentions {holdpoint-string}",
+    step('the agent\'s answer mentions "refund"', (scenario, words: string) => {
+      const { answer = '' } = runOf(scenario);
+      expectMention(
+        "The agent's answer",
+        typeof answer === 'string' ? answer : JSON.stringify(answer),
+        words,
+      );
+    }),
+  );
+};

@@ -1,0 +1,138 @@
+import { describe, it } from 'node:test';
+import { expect } from 'chai';
+import { runScenarios } from './run.js';
+
+const POLICY = `
+labels: [region]
+models:
+  quick: { price: { input: 1, output: 1 } }
+  premium: { vision: true, price: { input: 30, output: 150 } }
+routing:
+  mode: active
+  default_model: quick
+  tiers:
+    eu: { model: quick }
+    trial: { model: premium, mode: shadow }
+guards: { cost: { input_above: 20 } }
+guardrails: { max_cost: 20000, required_confirmations: [pay] }
+budgets: { support: { max_cost: 2, per: day } }
+gates:
+  payout:
+    settings: { region: { type: string, default: eu } }
+    request: { amount: { type: int, default: 0 } }
+    rules:
+      - { code: too_much, require: request.amount <= 10000 }
+`;
+
+/** Runs each list of steps, written with " / " between them, and gives each failure's message. */
+async function failuresOf(scenarios) {
+  const text = scenarios.map((steps) => `Scenario: S\n${steps.replaceAll(' / ', '\n')}`).join('\n');
+  const { results, problems } = await runScenarios(POLICY, text);
+  expect(problems).to.deep.equal([]);
+  expect(results).to.have.length(scenarios.length);
+  return results.map(({ failure }) => failure?.message);
+}
+
+const FALSE = {
+  'Given the agent has made 1 call / When a "nonesuch" task is routed / Then the call is allowed':
+    'only set the scene',
+  'Given the agent has made 1 call / When an "eu" task is routed / Then the call is allowed':
+    'only set the scene',
+  'Given a session on "quick" / When the user picks "premium" / Then the call is allowed':
+    'the latest action is the pick',
+  'When the agent makes a call / Then the tool call is allowed': 'checks the latest tool call',
+  'When the agent makes a call / Then the load is accepted': 'checks the latest load',
+  'When the agent uses the tool "pay" / Then the load is refused': 'checks the latest load',
+  'When the agent uses the tool "pay" / And the "payout" preflight runs / Then the tool call is allowed':
+    'was refused',
+  'When an "ue" task is routed / Then it is blocked': 'no tier "ue". Did you mean eu?',
+  'When an "eu" task is routed / Then it does not go to "qiuck"': 'no model "qiuck". Did you mean quick?',
+  'When an "eu" task is routed / Then it does not go to "quick"': 'It goes to "quick"',
+  'Given the label "regoin" is "eu" / When an "eu" task is routed / Then it is blocked': 'no label "regoin"',
+  'Given the setting "regoin" is "us" / When the "payout" preflight runs / Then the run may start':
+    'no setting "regoin"',
+  'Given the request sets "amuont" to 10,001 / When the "payout" preflight runs / Then the run may start':
+    'Did you mean amount?',
+  'Given the agent\'s calls are charged to the budget "suport" / When the agent makes a call / Then no provider was called':
+    'no budget "suport"',
+  'Given a session on "quick" / When the user picks "premuim" / Then the session is on "quick"':
+    'does not know "premuim"',
+  'Given the policy does not know "eu" / When an "eu" task is routed / Then it goes to "quick"':
+    'does know the tier "eu"',
+  'When the agent makes a call / Then the agent makes a call': 'asserts nothing',
+  'When the agent uses the tool "note" with "text: hello, world" / Then the tool call is allowed':
+    'named "world"',
+  'When the agent uses the tool "note" with "amount: 10,00" / Then the tool call is allowed':
+    'no "name: value" form',
+  'Given the model says "Hello" / When the agent makes a call / Then the call is allowed': 'no agent asked',
+  'Given the time is "2026-02-30 10:00" / Then there is no task': 'is not a time',
+};
+
+const TRUE = [
+  'Given the agent has made 1 call / Then the call is allowed',
+  'When the agent makes a call / And an "eu" task is routed / Then the call is allowed / And it goes to "quick"',
+  'When the agent makes a call / And the agent uses the tool "pay" / Then the call is refused with "confirmation_required"',
+  'When the agent uses the tool "pay" / And the agent makes a call / Then the tool call waits for approval',
+  'When a "nonesuch" task is routed / Then it is blocked / And the reason mentions "does not exist"',
+  'Given the policy does not know "nonesuch" / When a "nonesuch" task is routed / Then it is blocked',
+  'Given a session on "quick" / When the user picks "nonesuch" / Then the pick is refused with "unknown_model"',
+  'Given the task names the model "mine" / When an "eu" task is routed / Then it goes to "mine"',
+  'Given the setting "home" is "/root" / When the "payout" preflight runs / Then the run may start',
+  'When an "eu" task is routed / Then it does not go to "premium"',
+];
+
+const SPENT = 'Given the agent\'s calls are charged to the budget "support" / And the agent has spent $2';
+const AS_PEOPLE_WRITE = [
+  ...['10,000', '$10,000.00'].flatMap((amount) => [
+    `Given the request sets "amount" to ${amount} / When the "payout" preflight runs / Then the run may start`,
+    `When the agent uses the tool "pay" with "amount: ${amount}, to: 'a, 1,000'" / Then the approvals are: / | arguments | / | amount: 10000, to: a, 1,000 |`,
+  ]),
+  'When the agent uses the tool "pay" with "amount: 10,000" / Then the approvals are: / | arguments | / | amount: 10,000 |',
+  'Given the request sets "amount" to $10,001.00 / When the "payout" preflight runs / Then the run is refused only with "too_much"',
+  'Given this request: / | amount | 10,001 | / When the "payout" preflight runs / Then the run is refused only with "too_much"',
+  'When the agent makes a call that could cost 10,001 / Then the plan has spent $10,001.00',
+  'When an “eu” task is routed / Then it goes to ‘quick’',
+  'When\u00a0an\u00a0"eu"  task is\u202frouted / Then the tier’s choice is applied',
+  `${SPENT} / And a day passes / When the agent makes a call / Then the call is allowed`,
+  `${SPENT} / And an hour passes / When the agent makes a call / Then the call is refused with "budget_exhausted"`,
+  ...Object.entries({
+    'it is Saturday': '2026-03-07T09:00',
+    'it is Monday': '2026-03-02T09:00',
+    'the time is "2026-03-07 10:00"': '2026-03-07T10:00',
+    'the time is "2026-03-07"': '2026-03-07T00:00',
+    'the time is "2026-03-07 10:00:00 +0200"': '2026-03-07T08:00',
+  }).map(
+    ([step, time]) =>
+      `Given ${step} / When the agent uses the tool "note" / Then the audit trail of "first-plan" reads: / | timestamp | / | ${time}:00.000Z |`,
+  ),
+];
+
+describe('a scenario that proves nothing fails, and says why', () => {
+  let failures;
+  for (const [index, [steps, why]] of Object.entries(FALSE).entries())
+    it(steps, async () =>
+      expect((await (failures ??= failuresOf(Object.keys(FALSE))))[index]).to.contain(why),
+    );
+});
+
+for (const [title, scenarios] of Object.entries({
+  'a true scenario passes': TRUE,
+  'phrases bend as people write': AS_PEOPLE_WRITE,
+})) {
+  describe(title, () => {
+    let failures;
+    for (const [index, steps] of scenarios.entries())
+      it(steps, async () => expect((await (failures ??= failuresOf(scenarios)))[index]).to.equal(undefined));
+  });
+}
+
+it('keeps the subject of a mistyped step in its suggestion', async () => {
+  const offers = {
+    'the tool call is rejected': 'the tool call is ',
+    'teh call is refsued': 'the call is refused',
+    'the pick is refused': 'the pick is refused with',
+    'agent makes a call': 'When the agent makes a call\n',
+  };
+  const failures = await failuresOf(Object.keys(offers).map((text) => `Then ${text}`));
+  for (const [index, offer] of Object.values(offers).entries()) expect(failures[index]).to.contain(offer);
+});
