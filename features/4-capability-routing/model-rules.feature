@@ -184,3 +184,18 @@ Feature: Some work may go only to some models
         """
       When the tiers get a dry run
       Then the dry run warns of "speaks the anthropic API"
+
+  Rule: A replay shows what a new model rule would have done
+
+    @in-process
+    Example: A call is judged again with the labels that it had
+      Given the label "region" is "uk"
+      And the agent calls the model "atlas"
+      And the policy is changed to say:
+        """
+        model_rules: [{ name: europe, when: 'labels.region in ["eu", "uk"]', require: '"eu" in model.tags' }]
+        """
+      When the traffic is replayed
+      Then the changes would be:
+        | before | after           |
+        | atlas  | model_forbidden |

@@ -88,3 +88,14 @@ Feature: A running plan follows the policy as it is now
         guardrails: { max_cost: 10 }
         """
       Then the load drops "max_steps, required_confirmations.deploy"
+
+    Example: A load that follows the policy keeps the policy's other limits
+      When the plan "monday" is loaded with:
+        """
+        guardrails: { max_cost: 10 }
+        follows_policy: true
+        """
+      Then the plan "monday" has exactly these guardrails:
+        | max_steps              | 2      |
+        | max_cost               | $10.00 |
+        | required_confirmations | deploy |

@@ -68,10 +68,13 @@ export function apply(state: State, event: DomainEvent): Write[] {
         overrides: applyGrants(plan.overrides ?? null, event.facts.guardrails) ?? undefined,
       }));
     case 'metadata_load': {
-      const { guardrails, counters } = event.facts;
+      const { guardrails, follows_policy, counters } = event.facts;
       return changePlan(state, event.plan, (plan) => ({
         ...plan,
-        ...(guardrails && { guardrails, overrides: undefined }),
+        ...(guardrails &&
+          (follows_policy
+            ? { guardrails: null, overrides: guardrails }
+            : { guardrails, overrides: undefined })),
         counters: raiseCounters(plan.counters, counters ?? {}),
       }));
     }

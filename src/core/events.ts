@@ -160,6 +160,7 @@ export interface GateFacts {
 
 interface LoadFacts {
   readonly guardrails: Guardrails | null;
+  readonly follows_policy?: true;
   readonly counters: Partial<Counters> | null;
   readonly entries: number | null;
   /** The guardrails that were in force until this load, and that it left out. */

@@ -37,12 +37,31 @@ function itCarriesOn(format: string, copyOf: (format: string) => string | Promis
   const { session_id } = handles;
   // Format 2 has charges in their place.
   delete reads.records.hourly_spend;
+  // A plan with no guardrails of its own is now shown with the policy's.
+  for (const plan of reads.plans) plan.guardrails ??= { ...setting.policy.guardrails, max_cost: '5.00' };
   let site, holdpoint;
   before(async () => ({ holdpoint } = site = await openSite(await copyOf(format), setting)));
   after(() => site?.close());
 
   it('reads as it did when it was written', async () => {
     assert.deepEqual(asKnownTo(reads, await readEverything(site, session_id)), reads);
+  });
+
+  it('lets a plan that was given no guardrails follow a change of the policy', async () => {
+    const policy = { ...setting.policy, guardrails: { max_steps: 77 } };
+    const changed = await openSite(await copyOf(format), { ...setting, policy });
+    try {
+      const loaded = reads.audit.filter(
+        (entry) => entry.event_type === 'metadata_load' && entry.context.guardrails,
+      );
+      const plans = await all(changed.holdpoint.plans.list());
+      assert.deepEqual(
+        plans.filter(({ guardrails }) => guardrails.max_steps !== 77).map(({ id }) => id),
+        [...new Set(loaded.map(({ plan }) => plan))].sort(),
+      );
+    } finally {
+      await changed.close();
+    }
   });
 
   it('has a charge for each call that ended', async () => {

@@ -5,6 +5,8 @@ import type { Model } from './model.js';
 
 /** A condition over a model and a request's labels. */
 export interface ModelCondition {
+  /** As the policy writes it. */
+  readonly text: string;
   /** Throws when it has no answer, as when it needs a fact that is unknown. */
   readonly holds: (model: Model, labels: Labels) => boolean;
   /** The fields that it names, such as `model.tags`. */

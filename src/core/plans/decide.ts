@@ -4,7 +4,7 @@ import { decided, type Decision, Draft, type Scope, stamp } from '../decision.js
 import type { GateFacts } from '../events.js';
 import { accept, type Outcome, refuse } from '../refusal.js';
 import type { State } from '../state.js';
-import { droppedBy, type Guardrails } from './guardrails.js';
+import { applyGrants, droppedBy, type Guardrails } from './guardrails.js';
 import { planIn } from './lineage.js';
 import type { CheckedMetadata } from './metadata.js';
 import { guardrailsOf, type Plan } from './plan.js';
@@ -38,9 +38,10 @@ export function decideLoad(
   scope: Scope,
   state: State,
   plan: string,
-  { guardrails, counters, entries }: CheckedMetadata,
+  { guardrails, follows_policy, counters, entries }: CheckedMetadata,
 ): Decision<{ plan: Plan; dropped: readonly string[] }> {
-  const dropped = guardrails ? droppedBy(guardrails, guardrailsOf(planIn(state, plan), scope.policy)) : [];
+  const after = guardrails && follows_policy ? applyGrants(scope.policy.guardrails, guardrails) : guardrails;
+  const dropped = after ? droppedBy(after, guardrailsOf(planIn(state, plan), scope.policy)) : [];
   const draft = new Draft(state);
   draft.emit({
     ...stamp(scope, plan),
@@ -49,6 +50,7 @@ export function decideLoad(
     reason: 'Plan metadata was loaded.',
     facts: {
       guardrails: guardrails ?? null,
+      follows_policy: follows_policy || undefined,
       counters: counters ?? null,
       entries: entries?.length ?? null,
       dropped: dropped.length > 0 ? dropped : undefined,

@@ -17,6 +17,8 @@ import type { Counters } from './plan.js';
 /** What `plan export` writes and `plan load` reads. */
 export interface PlanMetadata {
   readonly guardrails: Guardrails | null;
+  /** The policy's guardrails apply too, for the keys that these leave out. */
+  readonly follows_policy?: true;
   readonly counters: Counters;
   readonly audit_trail: { readonly entries: readonly AuditEntry[] };
 }
@@ -32,6 +34,7 @@ declare const checked: unique symbol;
 export interface CheckedMetadata {
   readonly [checked]: true;
   readonly guardrails?: Guardrails;
+  readonly follows_policy?: boolean;
   readonly counters?: Partial<Counters>;
   readonly entries?: readonly AuditEntry[];
 }
@@ -40,6 +43,7 @@ const anything = z.unknown().optional();
 // The result of a load, which may say what it dropped, can itself be loaded.
 const partsSchema = z.strictObject({
   guardrails: anything,
+  follows_policy: z.boolean().optional(),
   counters: anything,
   audit_trail: anything,
   dropped: anything,
@@ -79,6 +83,7 @@ export function checkMetadata(metadata: unknown, limits: Limits): Outcome<Checke
   const given = isMapping(metadata) ? metadata : {};
   const parts = {
     guardrails: part(given.guardrails, (value) => checkGuardrails(value, ['guardrails'], limits)),
+    follows_policy: given.follows_policy === true,
     counters: part(given.counters, (value) => checkShape(countersSchema, value, ['counters'])),
     entries: part(given.audit_trail, (value) => checkTrail(value, limits))?.entries,
   };

@@ -18,7 +18,7 @@ import {
   decideStop,
   reachablePlan,
 } from '../../core/plans/decide.js';
-import { checkGuardrails, type Guardrails } from '../../core/plans/guardrails.js';
+import { applyGrants, checkGuardrails, type Guardrails } from '../../core/plans/guardrails.js';
 import { checkMetadata, type LoadedPlan, type PlanMetadata } from '../../core/plans/metadata.js';
 import { guardrailsOf, type Plan } from '../../core/plans/plan.js';
 import { accept, type Outcome, refuse, refuseInput } from '../../core/refusal.js';
@@ -123,10 +123,14 @@ async function visibleTrail({ store }: Context, { id, trail }: Plan): Promise<Au
   return entries;
 }
 
-/** A plan that only follows the policy has no guardrails to take along, so it follows the policy wherever it is loaded. */
-function metadataOf({ policy }: Context, plan: Plan, entries: readonly AuditEntry[]): PlanMetadata {
-  const guardrails = plan.overrides ? guardrailsOf(plan, policy) : plan.guardrails;
-  return { guardrails, counters: plan.counters, audit_trail: { entries } };
+/** Has only the plan's own guardrails, so that it follows the policy as before wherever it is loaded. */
+function metadataOf({ guardrails, overrides, counters }: Plan, entries: readonly AuditEntry[]): PlanMetadata {
+  return {
+    guardrails: applyGrants(guardrails, overrides ?? null),
+    ...(overrides && !guardrails && { follows_policy: true }),
+    counters,
+    audit_trail: { entries },
+  };
 }
 
 /** Validates every part, then writes all of them in one transaction. */
@@ -143,12 +147,12 @@ export async function loadPlan(
     decideLoad(scope, state, id, parts.value),
   );
   const entries = parts.value.entries ?? (await visibleTrail(context, plan));
-  return accept({ ...metadataOf(context, plan, entries), ...(dropped.length > 0 && { dropped }) });
+  return accept({ ...metadataOf(plan, entries), ...(dropped.length > 0 && { dropped }) });
 }
 
 export async function exportPlan(context: Context, id: string): Promise<Outcome<PlanMetadata>> {
   const plan = await findPlan(context, id);
-  return plan.ok ? accept(metadataOf(context, plan.value, await visibleTrail(context, plan.value))) : plan;
+  return plan.ok ? accept(metadataOf(plan.value, await visibleTrail(context, plan.value))) : plan;
 }
 
 /** Runs a gate and, only if it passes, opens a plan with what it grants. A gate that fails is a result, and no refusal. */

@@ -33,6 +33,7 @@ export function readModelRules(list: Member, declared: readonly string[]): Model
     const compiled = compile(member, (scope ??= scopeFor(declared)), CONDITION);
     if (!compiled) return undefined;
     return {
+      text: String(member.value),
       reads: compiled.reads,
       holds: (model, labels) =>
         compiled.evaluate({

@@ -46,7 +46,12 @@ export function coverageOf(
   return rulesOf(base)
     .map((rule) => {
       const place = placeOf(rule.at);
-      return { ...place, covered: decided.has(place.path), name: nameOf(base.policy, rule) };
+      return {
+        ...place,
+        path: rule.path ?? place.path,
+        covered: decided.has(place.path),
+        name: nameOf(base.policy, rule),
+      };
     })
     .sort(inFileOrder);
 }

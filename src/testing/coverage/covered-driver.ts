@@ -5,6 +5,7 @@ import { type Driver, type DriverSetup, engineDriver } from '../driver.js';
 import { valueAt } from '../value-at.js';
 import { coverageObserver } from './events.js';
 import { failingRules } from './failing-rules.js';
+import { noteModelRules } from './model-rules.js';
 import type { CoverageRecorder } from './recorder.js';
 
 function coveredSessions(sessions: Driver['sessions'], recorder: CoverageRecorder): Driver['sessions'] {
@@ -13,6 +14,7 @@ function coveredSessions(sessions: Driver['sessions'], recorder: CoverageRecorde
     async pick(input) {
       const outcome = await sessions.pick(input);
       const pick = parsePick(input.value);
+      if (!outcome.ok) noteModelRules(recorder, [outcome.error]);
       if (outcome.ok && pick.ok) recorder.guarded(pick.value.model, pick.value.display_provider);
       return outcome;
     },
@@ -95,6 +97,7 @@ export function coveredDriver(setup: DriverSetup, recorder: CoverageRecorder): D
     startPlan: async (gate, plan, inputs) => gated(gate, inputs, await startPlan(gate, plan, inputs)),
     async route(request) {
       const decision = await route(request);
+      noteModelRules(recorder, decision.passed_over);
       recorder.routed({ ...request, source: decision.source, model: decision.chosen_model });
       return decision;
     },

@@ -2,6 +2,7 @@ import type { CallAllowed, CallDenied, DomainEvent, ToolsDenied } from '../../co
 import type { Path } from '../../core/faults.js';
 import { applyGrants, type Guardrails } from '../../core/plans/guardrails.js';
 import { valueAt } from '../value-at.js';
+import { noteModelsOfCall } from './model-rules.js';
 import type { CoverageRecorder } from './recorder.js';
 
 const CONFIRMATIONS = ['guardrails', 'required_confirmations'];
@@ -24,6 +25,7 @@ export function coverageObserver(recorder: CoverageRecorder): (event: DomainEven
 
   function noteCall(event: CallAllowed | CallDenied): void {
     const { request, session } = event.facts;
+    noteModelsOfCall(recorder, event);
     if (event.result === 'allowed')
       return recorder.routed({ ...request, model: event.facts.model, source: event.facts.source });
     const { rule, shortfall, consent, approvals } = event;

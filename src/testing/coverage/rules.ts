@@ -6,9 +6,16 @@ import { valueAt } from '../value-at.js';
 const MEDIA_SETTINGS = ['preserve_all', 'transcribe_model', 'transcribe_video', 'describe_tier'] as const;
 
 /** One thing in a policy that can refuse, warn or choose. */
-export type PolicyRule = { readonly at: Path } & (
+export type PolicyRule = {
+  readonly at: Path;
+  /** For a rule in a list that has a name, the path that refusals give it. */
+  readonly path?: string;
+} & (
   | { readonly kind: 'gate rule'; readonly gate: string; readonly index: number }
   | { readonly kind: 'tier'; readonly tier: string }
+  | { readonly kind: 'own models'; readonly tier: string }
+  | { readonly kind: 'model rule'; readonly index: number }
+  | { readonly kind: 'operator consent' }
   | { readonly kind: 'requirement'; readonly tier: string; readonly requirement: string }
   | { readonly kind: 'guard'; readonly guard: 'cost' | 'data_policy' | number }
   | { readonly kind: 'limit'; readonly limit: number | string }
@@ -26,6 +33,20 @@ function tierRules({ routing }: Policy): PolicyRule[] {
     );
     return [{ kind: 'tier', at, tier }, ...requirements];
   });
+}
+
+function modelRules({ model_rules, routing, guards }: Policy): PolicyRule[] {
+  const rules = model_rules.map(({ name }, index): PolicyRule => ({
+    kind: 'model rule',
+    at: ['model_rules', index],
+    path: `model_rules.${name}`,
+    index,
+  }));
+  for (const [tier, { use_worker_default }] of routing.tiers)
+    if (!use_worker_default)
+      rules.push({ kind: 'own models', at: ['routing', 'tiers', tier, 'use_worker_default'], tier });
+  if (guards.consent === 'operator') rules.push({ kind: 'operator consent', at: ['guards', 'consent'] });
+  return rules;
 }
 
 function guardRules({ guards: { cost, data_policy, custom } }: Policy): PolicyRule[] {
@@ -75,6 +96,7 @@ function mediaRules({ media }: Policy, document: unknown): PolicyRule[] {
 export function rulesOf({ policy, source }: ScenarioPolicy): PolicyRule[] {
   return [
     ...tierRules(policy),
+    ...modelRules(policy),
     ...guardRules(policy),
     ...guardrailRules(policy),
     ...[...policy.budgets].flatMap(([budget, { max_cost: limit }]): PolicyRule | [] =>

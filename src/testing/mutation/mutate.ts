@@ -16,6 +16,7 @@ import {
   transcriberMutants,
   videoSoundMutants,
 } from './media.js';
+import { modelRuleMutants, operatorConsentMutants, ownModelsMutants } from './model-rules.js';
 import { editedPolicy, type Mutant } from './mutant.js';
 import { gherkinOf, type Survivor } from './survivors.js';
 import { requirementMutants, tierMutants } from './tiers.js';
@@ -36,6 +37,14 @@ function mutantsOf(base: ScenarioPolicy, rule: PolicyRule, limits: Limits): Muta
         ? tierMutants(policy, at, tier, written)
         : requirementMutants(at, tier, rule.requirement);
     }
+    case 'model rule':
+      return modelRuleMutants(base, at, rule.index, limits);
+    case 'own models': {
+      const tier = policy.routing.tiers.get(rule.tier);
+      return tier ? ownModelsMutants(at, tier) : [];
+    }
+    case 'operator consent':
+      return operatorConsentMutants(at);
     case 'guard':
       if (rule.guard === 'cost') return costMutants(policy, at);
       if (rule.guard === 'data_policy') return patternMutants(policy, at);
@@ -97,11 +106,11 @@ export async function mutate(run: MutationRun): Promise<{ tried: number; survivo
   const { suite, plain, limits } = run;
   const { base } = suite;
   const mutants = rulesOf(base).flatMap((rule) =>
-    mutantsOf(base, rule, limits).map((mutant) => ({ mutant, rule: formatPath(rule.at) })),
+    mutantsOf(base, rule, limits).map((mutant) => ({ mutant, rule: formatPath(rule.at), named: rule.path })),
   );
   const survivors: Survivor[] = [];
   let tried = 0;
-  for (const [index, { mutant, rule }] of mutants.entries()) {
+  for (const [index, { mutant, rule, named }] of mutants.entries()) {
     run.progress?.(`Change ${index + 1} of ${mutants.length}: ${formatPath(mutant.at)}`);
     const edited = editedPolicy(base, mutant.at, mutant.value, limits);
     if (!edited) continue;
@@ -117,6 +126,7 @@ export async function mutate(run: MutationRun): Promise<{ tried: number; survivo
     )
       survivors.push({
         ...run.placeOf(mutant.at),
+        path: (named ?? rule) + formatPath(mutant.at).slice(rule.length),
         change: mutant.change,
         ...(await starterFor(run, mutant, policy)),
       });

@@ -58,9 +58,18 @@ function called(result: CallResult<unknown>): EngineAnswer[] {
     : refused(result.error);
 }
 
-function route({ chosen_model, source, reason }: RouteDecision): EngineAnswer[] {
+function route({ chosen_model, source, reason, passed_over }: RouteDecision): EngineAnswer[] {
   if (source === 'capability_blocked') return answer('Blocked', reason);
-  return answer(chosen_model === null ? 'No model' : `Goes to ${chosen_model}`, reason);
+  // The reason tells of a lacking capability already.
+  const forbidden = passed_over.filter(({ code }) => code !== 'capability_blocked');
+  return [
+    ...answer(chosen_model === null ? 'No model' : `Goes to ${chosen_model}`, reason),
+    ...forbidden.map((each) => ({
+      decision: `Passes over ${each.model}`,
+      reason: each.reason,
+      rule: each.rule,
+    })),
+  ];
 }
 
 function pick({ value, deferred, confirm_required, confirm_message }: SwitchResult): EngineAnswer[] {

@@ -1,3 +1,5 @@
+import { modelNamed } from '../../core/models/model.js';
+import { checkModelRules } from '../../core/models/rules.js';
 import type { Policy } from '../../core/policy.js';
 import { dryRunTier } from '../../core/routing/route.js';
 import type { Tier } from '../../core/routing/tier.js';
@@ -39,15 +41,43 @@ function needs({ requires: { min_context_tokens, ...flags } }: Tier): string {
   return names.join(', ') || 'nothing special';
 }
 
-function tierRow({ models }: Policy, tier: Tier): Content[] {
+function fallbacksOf({ model, fallbacks, use_worker_default }: Tier, worker: string | null): string {
+  const last =
+    use_worker_default && worker !== null && ![model, ...fallbacks].includes(worker)
+      ? [`${worker} (the default model), if no other qualifies`]
+      : [];
+  return [...fallbacks, ...last].join(', then ') || 'none';
+}
+
+function tierRow({ models, routing }: Policy, tier: Tier): Content[] {
   const { problem } = dryRunTier(models, tier);
   return [
     html`<b>${tier.name}</b>`,
     [tier.model, problem && html` <small class="bad">${problem}</small>`],
-    tier.fallbacks.join(', then ') || 'none',
+    fallbacksOf(tier, routing.default_model),
     needs(tier),
     tier.mode === 'shadow' ? 'No, it only suggests (shadow)' : 'Yes',
   ];
+}
+
+function modelRuleTable(policy: Policy): Html {
+  const { model_rules, models } = policy;
+  const rows = model_rules.map((rule) => {
+    const { name, when, require, message } = rule;
+    const always = { model_rules: [{ name, require }] };
+    const meeting = require.reads.some((field) => field.startsWith('labels.'))
+      ? 'It depends on the labels'
+      : models.declared.filter((model) => !checkModelRules(always, modelNamed(policy, model))).join(', ') ||
+        'none';
+    return [
+      html`<b>${name}</b> ${message && html`<small>${message}</small>`}`,
+      when ? html`<code>${when.text}</code>` : 'Always',
+      html`<code>${require.text}</code>`,
+      meeting,
+    ];
+  });
+  return html`<p class="prose">A model rule is a hard limit: no consent, pin or outage overrides it.</p>
+    ${table(['Model rule', 'When', 'Requires', 'Models that meet it'], rows)}`;
 }
 
 export function routingSection({ policy }: PolicyFacts): Html {
@@ -60,6 +90,7 @@ export function routingSection({ policy }: PolicyFacts): Html {
       ${default_model !== null && `Where no tier decides, the model is "${default_model}".`}
     </p>
     ${rows.length > 0 && table(['Tier', 'Model', 'Fallbacks', 'Needs', 'In force'], rows)}
+    ${policy.model_rules.length > 0 && modelRuleTable(policy)}
     ${[...dropped].map(([name, { fault }]) => html`<p class="fact bad">Tier "${name}" is left out: ${fault}</p>`)}
   </section>`;
 }
