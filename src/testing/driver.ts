@@ -55,7 +55,7 @@ export interface AgentRun {
 }
 
 function gatewayFetch(context: () => Context, { provider, options, observe }: AgentRun): typeof fetch {
-  const gateway = { provider, inFlight: new InFlight(), cooldowns: new Map() };
+  const gateway = { provider, inFlight: new InFlight(), cooldowns: new Map(), seenInputs: new Map() };
   return async (...given) => {
     const { guardedFetch } = await import('../server/fetch.js');
     const plain = context();
