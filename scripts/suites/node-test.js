@@ -12,6 +12,8 @@ const SLOW = [
     'console/',
     'report/',
     'server/',
+    'billing/bounds',
+    'billing/webm',
     'media/triage',
     'media/channels',
     'stores/postgres',

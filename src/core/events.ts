@@ -62,6 +62,8 @@ interface AdmissionFacts extends CallFacts {
   readonly is_retry: boolean;
   /** The warnings that an operator's grant covered. */
   readonly consented?: readonly Warning[];
+  /** The same, for the further models that the request names. */
+  readonly further_consents?: readonly Consent[];
 }
 
 export interface CallAllowed extends Audited<'call', 'allowed', AdmissionFacts> {
@@ -73,6 +75,7 @@ export interface CallDenied extends Audited<'call', 'denied', DenialFacts & Call
   readonly shortfall?: Shortfall;
   /** The guarded model that it needs consent for. */
   readonly consent?: Consent;
+  readonly furtherConsents?: readonly Consent[];
   /** The approvals that it needs, of which one is pending or denied. */
   readonly approvals?: readonly Approval[];
 }

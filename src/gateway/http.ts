@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { Agent } from 'undici';
+import { Agent, buildConnector } from 'undici';
 import { describeError } from '../core/errors.js';
 import type { ProviderSettings } from '../core/policy.js';
 import type { InFlight } from '../engine/in-flight.js';
@@ -7,7 +7,6 @@ import { redact } from '../text/redact.js';
 import type { Gateway } from './pipeline.js';
 import {
   type HeaderMap,
-  neverConnected,
   NotSentError,
   type Provider,
   type ProviderReply,
@@ -69,25 +68,30 @@ async function post(agent: Agent, env: NodeJS.ProcessEnv, request: ProviderReque
   const scrub = (text: string): string => redact(text, key);
   const { origin, pathname, search } = new URL(settings.base_url);
   const timeout = settings.timeout_seconds * 1000;
-  const reply = await agent
-    .request({
-      method: 'POST',
-      origin,
-      path: pathname.replace(/\/$/, '') + path + search,
-      headers: headersFor(request, key),
-      body,
-      signal,
-      headersTimeout: timeout,
-      bodyTimeout: timeout,
-    })
-    .catch((cause: unknown) => {
-      throw neverConnected(cause) ? new NotSentError(describeError(cause)) : cause;
-    });
+  const reply = await agent.request({
+    method: 'POST',
+    origin,
+    path: pathname.replace(/\/$/, '') + path + search,
+    headers: headersFor(request, key),
+    body,
+    signal,
+    headersTimeout: timeout,
+    bodyTimeout: timeout,
+  });
   const headers: Record<string, string> = {};
   for (const [name, value] of Object.entries(reply.headers))
     if (PASSED_BACK.test(name)) headers[name] = scrub(String(value));
   const status = reply.statusCode;
   return { status, headers, body: status < 300 ? await afterFirstChunk(reply.body) : reply.body, scrub };
+}
+
+/** Whatever fails before a connection is ready, its TLS handshake included, has sent nothing. */
+function connector(): buildConnector.connector {
+  const connect = buildConnector({});
+  return (options, done) =>
+    connect(options, (...result) =>
+      result[0] ? done(new NotSentError(describeError(result[0])), null) : done(...result),
+    );
 }
 
 export interface HttpGateway extends Gateway {
@@ -96,7 +100,7 @@ export interface HttpGateway extends Gateway {
 
 /** A gateway that calls providers over HTTP, with their keys from `env`. It follows no redirect. */
 export function openGateway(env: NodeJS.ProcessEnv, inFlight: InFlight): HttpGateway {
-  const agent = new Agent();
+  const agent = new Agent({ connect: connector() });
   const provider: Provider = { send: (request) => post(agent, env, request) };
   return { provider, inFlight, cooldowns: new Map(), seenInputs: new Map(), close: () => agent.destroy() };
 }

@@ -42,7 +42,8 @@ function causesOf(error: unknown, depth = 5): Readonly<Record<string, unknown>>[
   return isMapping(error) && depth > 0 ? [error, ...causesOf(error.cause, depth - 1)] : [];
 }
 
-export function neverConnected(error: unknown): boolean {
+/** For an error of someone else's client, which does not say how far it got. */
+function neverConnected(error: unknown): boolean {
   return causesOf(error).some(
     ({ code, syscall, message }) =>
       syscall === 'connect' ||

@@ -101,7 +101,6 @@ export function priceUsage({ policy }: Context, name: string, reported: unknown)
   const further = (usage.value.passes ?? []).flatMap(
     (pass) => findBeside(policy.models, model, pass.model ?? '') ?? [],
   );
-  // The caller has said which model answered.
-  const bill = billFor({ model, further, options: {} }, { ...usage.value, model: undefined });
+  const bill = billFor({ model, further, options: {} }, usage.value);
   return bill.ok ? accept(dollars(bill.value.amount)) : bill;
 }

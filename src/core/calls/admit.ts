@@ -129,6 +129,7 @@ export function callAllowed(
       output_limit,
       is_retry: isRetry,
       consented: unconsented.length > 0 ? unconsented : undefined,
+      further_consents: admission.furtherConsents?.length ? admission.furtherConsents : undefined,
       ...factsOf(request, call),
     },
     hold,
@@ -136,28 +137,29 @@ export function callAllowed(
   };
 }
 
-/** Uses an operator's grant for a guarded model, which then holds for the rest of the plan. */
+/** Uses an operator's grant for each guarded model, which then holds for the rest of the plan. */
 function obtainConsent(
   scope: Scope,
   state: State,
   { request, holdId }: CallCommand,
-  { model, warnings }: Consent,
+  consents: readonly Consent[],
 ): Decision<Grants> {
-  const [first] = warnings;
-  if (!first) return decided({ approvals: [] });
-  const needed = `${describeWarnings(warnings)}\nIt needs consent.`;
-  // Nobody is asked about a fallback: by the time of an answer, the outage is over.
-  if (request.fallback !== undefined)
-    return decided({ approvals: [], refused: refuse('consent_required', needed, { rule: first.rule }) });
-  const approval = {
-    id: holdId.replace(/^hold/, 'apr'),
+  const guarded = consents.filter(({ warnings }) => warnings.length > 0);
+  const approvals = guarded.map(({ model, warnings }, index) => ({
+    id: holdId.replace(/^hold/, 'apr') + (index === 0 ? '' : `_${index}`),
     plan: request.plan,
     alone: request.alone,
     action: 'use_model',
     arguments: { model, warnings: warnings.map(({ message }) => message) },
-    rule: first.rule,
-  };
-  return useGrants(scope, state, [approval], 'consent_required', () => needed);
+    rule: warnings[0]?.rule ?? 'guards',
+  }));
+  const [first] = approvals;
+  if (!first) return decided({ approvals: [] });
+  const needed = `${describeWarnings(guarded.flatMap(({ warnings }) => warnings))}\nIt needs consent.`;
+  // Nobody is asked about a fallback: by the time of an answer, the outage is over.
+  if (request.fallback !== undefined)
+    return decided({ approvals: [], refused: refuse('consent_required', needed, { rule: first.rule }) });
+  return useGrants(scope, state, approvals, 'consent_required', () => needed);
 }
 
 /** Decides a call whose session, if it has one, is known to be on `session`'s model. */
@@ -187,13 +189,13 @@ export function decideAdmission(
   if (!checked.ok) return deny(checked, { shortfall: checked.shortfall });
 
   // Consent comes last, so that nobody is asked to approve a call that would be refused anyway.
-  const { model, source, output_limit, unconsented } = checked.value;
+  const { model, source, output_limit, unconsented, furtherConsents = [] } = checked.value;
   const consent = { model: model.name, warnings: unconsented };
   const {
     outcome: { refused, approvals },
     events,
-  } = obtainConsent(scope, state, command, consent);
-  if (refused) return deny(refused, { consent, approvals }, events);
+  } = obtainConsent(scope, state, command, [consent, ...furtherConsents]);
+  if (refused) return deny(refused, { consent, furtherConsents, approvals }, events);
 
   const allowed = callAllowed(scope, command, call, checked.value);
   const { hold } = allowed;

@@ -6,7 +6,7 @@ import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js'
 import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
-import { beyondConsent, runGuards, type Warning } from '../sessions/guards.js';
+import { beyondConsent, type Consent, runGuards, type Warning } from '../sessions/guards.js';
 import type { SessionModel } from '../sessions/session.js';
 import { refuseGuardErrors } from '../sessions/switch.js';
 import { chooseModel, type ModelChoice } from './choose.js';
@@ -31,6 +31,8 @@ export interface Admission extends ModelChoice, Quote {
   readonly further?: readonly FurtherModel[];
   /** The guards' warnings, if no consent so far covers them. The call then needs an operator's. */
   readonly unconsented: readonly Warning[];
+  /** The same, for each further model that has such warnings. */
+  readonly furtherConsents?: readonly Consent[];
 }
 
 const STEPS: CountedLimit = {
@@ -95,6 +97,33 @@ export function checkModel(
   );
 }
 
+/** The rules and guards cannot judge a model that the request leaves to the provider. */
+function refuseUnnamedModels({ model_rules, guards }: Policy, { options }: CallRequest): Refused | undefined {
+  const isGuarded = guards.cost !== undefined || guards.data_policy !== undefined || guards.custom.length > 0;
+  if (!options?.unnamed_models || (model_rules.length === 0 && !isGuarded)) return undefined;
+  return refuse(
+    'model_forbidden',
+    'The request lets the provider choose further models, which the policy cannot check. Name each of them in the request.',
+    { rule: model_rules.length > 0 ? 'model_rules' : 'guards' },
+  );
+}
+
+function checkFurtherModels(
+  policy: Policy,
+  own: Model,
+  further: readonly FurtherModel[],
+  state: CallState,
+): Outcome<readonly Consent[]> {
+  const consents = new Map<string, Consent>();
+  for (const { model } of further) {
+    if (model.name === own.name) continue;
+    const warnings = checkModel(policy, { model, isTiersOwn: false }, state);
+    if (!warnings.ok) return warnings;
+    if (warnings.value.length > 0) consents.set(model.name, { model: model.name, warnings: warnings.value });
+  }
+  return accept([...consents.values()]);
+}
+
 /** Every check on a model call, in order. A refusal over money also says which limit was short. */
 export function checkCall(policy: Policy, request: CallRequest, state: CallState): Quoted<Admission> {
   const { lineage } = state;
@@ -109,6 +138,10 @@ export function checkCall(policy: Policy, request: CallRequest, state: CallState
 
   const further = findFurtherModels(policy, choice.value.model, request);
   if (!further.ok) return further;
+  const furtherConsents =
+    refuseUnnamedModels(policy, request) ??
+    checkFurtherModels(policy, choice.value.model, further.value, state);
+  if (!furtherConsents.ok) return furtherConsents;
 
   const isRetry = request.retry === true && mayRetry(lineage[0]);
   const images = chatImagesOf(request, choice.value.model);
@@ -126,6 +159,7 @@ export function checkCall(policy: Policy, request: CallRequest, state: CallState
   return accept({
     isRetry,
     further: further.value,
+    furtherConsents: furtherConsents.value,
     unconsented: unconsented.value,
     ...choice.value,
     ...quote.value,

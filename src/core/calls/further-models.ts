@@ -14,6 +14,8 @@ export interface FurtherModel {
   readonly asked: FurtherModelInput;
 }
 
+const mayAnswer = ({ runs }: FurtherModelInput): boolean => runs === 'instead' || runs === 'after';
+
 /** A model of the same provider as `own`, by its name in the policy or by its id. */
 export function findBeside(models: Models, own: Model, name: string): Model | undefined {
   const byId = [own, ...models.declared.map((each) => models.find(each))].filter((each) => each?.id === name);
@@ -49,7 +51,12 @@ export function holdFurtherModels(
   if (further.length === 0) return own.id === own.name ? {} : { model_id: own.id };
   return {
     model_id: own.id,
-    further: further.map(({ model: { name, id, price } }) => ({ name, id, price: storePrice(price) })),
+    further: further.map(({ model: { name, id, price }, asked }) => ({
+      name,
+      id,
+      price: storePrice(price),
+      may_answer: mayAnswer(asked),
+    })),
   };
 }
 
@@ -71,7 +78,7 @@ export function outputRange(
   own: Model,
   further: readonly FurtherModel[],
 ): { readonly longest: number | undefined; readonly accepted: number } {
-  const standIns = further.filter(({ asked }) => asked.runs === 'instead' || asked.runs === 'after');
+  const standIns = further.filter(({ asked }) => mayAnswer(asked));
   const models = [own, ...standIns.map(({ model }) => model)];
   const longest = Math.max(...models.map((model) => longestOutput(model) ?? Infinity));
   return {

@@ -26,7 +26,12 @@ export interface Hold {
   readonly price: StoredPrice;
   /** The model's name at its provider. Default: `model`. */
   readonly model_id?: string;
-  readonly further?: readonly { readonly name: string; readonly id: string; readonly price: StoredPrice }[];
+  readonly further?: readonly {
+    readonly name: string;
+    readonly id: string;
+    readonly price: StoredPrice;
+    readonly may_answer?: boolean;
+  }[];
   readonly options?: PriceOptions;
   /** The input that the amount allows for. */
   readonly input_tokens?: number;

@@ -53,14 +53,15 @@ function changeSession(state: State, { session: id }: Hold, change: (session: Se
 }
 
 export function placeHold(state: State, { hold, at, facts }: CallAllowed): Write[] {
-  const { is_retry, consented: warnings, model, request } = facts;
+  const { is_retry, consented: warnings, further_consents = [], model, request } = facts;
+  const consents = warnings ? [{ model, warnings }, ...further_consents] : further_consents;
   function adjust(plan: Plan, isOwn: boolean): Plan {
     if (!isOwn) return started(plan, at);
     return {
       ...started(plan, at),
       budget: request.budget,
       ...(is_retry && { retries: (plan.retries ?? 0) + 1, retries_due: (plan.retries_due ?? 0) - 1 }),
-      ...(warnings && { consents: [...(plan.consents ?? []), { model, warnings }] }),
+      ...(consents.length > 0 && { consents: [...(plan.consents ?? []), ...consents] }),
     };
   }
   return [

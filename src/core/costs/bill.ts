@@ -11,6 +11,8 @@ import { imageRate } from './rates.js';
 export interface BilledModel extends PricedModel {
   /** Its name at the provider. */
   readonly id?: string;
+  /** A further model that can answer in place of the call's own, as an advisor cannot. */
+  readonly may_answer?: boolean;
 }
 
 /** What was known of a call before its reply. */
@@ -33,8 +35,8 @@ export interface Bill {
 }
 
 /** A reply often adds a date to the name that it was asked by, so the longest id that it starts with is taken. */
-function modelCalled(name: string, { model, further }: BilledCall): BilledModel | undefined {
-  return [model, ...further]
+function modelCalled(name: string, models: readonly BilledModel[]): BilledModel | undefined {
+  return models
     .filter(({ id }) => id !== undefined && name.startsWith(id))
     .sort((a, b) => (b.id?.length ?? 0) - (a.id?.length ?? 0))[0];
 }
@@ -91,7 +93,8 @@ function priceAnswer(call: BilledCall, answerer: BilledModel, usage: Usage): Out
   let { amount, estimated } = answer.value;
   const { service_tier = options.service_tier, speed = options.speed, region = options.region } = usage;
   for (const pass of usage.passes ?? []) {
-    const model = pass.model === undefined ? answerer : modelCalled(pass.model, call);
+    const model =
+      pass.model === undefined ? answerer : modelCalled(pass.model, [call.model, ...call.further]);
     // The reply's own rates are those of the model that answered.
     const served = pass.model === undefined ? { service_tier, speed } : model === call.model ? options : {};
     const priced = pricePass(model ?? call.model, pass, { ...served, region }, kind);
@@ -102,23 +105,26 @@ function priceAnswer(call: BilledCall, answerer: BilledModel, usage: Usage): Out
   return accept({ amount, estimated });
 }
 
-/** Each pass at the price of the model that ran it, or the provider's own figure if that is higher. */
-export function billFor(call: BilledCall, usage: Usage): Outcome<Bill> {
-  const named = usage.model === undefined ? undefined : modelCalled(usage.model, call);
-  const answerer = named ?? call.model;
+function billAs(answerer: BilledModel, call: BilledCall, usage: Usage): Outcome<Bill> {
   const model = answerer.name;
   const stated = usage.provider_cost === undefined ? undefined : money(usage.provider_cost);
   const ours = priceAnswer(call, answerer, usage);
   if (!ours.ok) return stated === undefined ? ours : accept({ model, amount: stated, estimated: false });
-  const priced = ours.value.amount;
-  if (stated !== undefined)
-    return accept({ model, amount: stated > priced ? stated : priced, priced, estimated: false });
-  const mayBeAnother =
-    call.options.unnamed_models === true || (call.further.length > 0 && usage.model !== undefined);
-  return accept({
-    model,
-    amount: priced,
-    priced,
-    estimated: ours.value.estimated || (!named && mayBeAnother),
-  });
+  const { amount: priced, estimated } = ours.value;
+  if (stated === undefined) return accept({ model, amount: priced, priced, estimated });
+  return accept({ model, amount: stated > priced ? stated : priced, priced, estimated: false });
+}
+
+/** Each pass at the price of the model that ran it, or the provider's own figure if that is higher. */
+export function billFor(call: BilledCall, usage: Usage): Outcome<Bill> {
+  const standIns = call.further.filter(({ may_answer }) => may_answer);
+  const named = usage.model === undefined ? undefined : modelCalled(usage.model, [call.model, ...standIns]);
+  const bill = billAs(named ?? call.model, call, usage);
+  const mayBeAnother = standIns.length > 0 || call.options.unnamed_models === true;
+  if (!bill.ok || named || !mayBeAnother || usage.provider_cost !== undefined) return bill;
+  // The reply does not say which of them answered, so the dearest is assumed.
+  const dearest = standIns
+    .map((model) => billAs(model, call, usage))
+    .reduce((most, other) => (other.ok && other.value.amount > most.amount ? other.value : most), bill.value);
+  return accept({ ...dearest, estimated: true });
 }

@@ -234,13 +234,16 @@ export function worstCase(model: PricedModel, bound: UsageBound): Outcome<Money>
 
   const seconds = hearsByToken ? Math.ceil(audio_seconds) : 0;
   const framing = hearsByToken ? TRANSCRIPT_FRAMING_TOKENS : 0;
+  const heard = seconds * AUDIO_TOKENS_PER_SECOND + framing;
+  const { prompt_tokens = 0 } = options;
+  const dear = dearestRates(model, { ...bound, input_tokens: bound.input_tokens + prompt_tokens + heard });
   const units = { images: drawsByToken ? 0 : images, audio_seconds: hearsByToken ? 0 : audio_seconds };
   const byToken = sum(name, [
     ...text,
-    ['input', options.prompt_tokens, rates.input ?? 0n, MILLION],
-    ['output_image', drawsByToken ? images * image_tokens : 0, rates.output_image, MILLION],
-    ['input_audio', seconds * AUDIO_TOKENS_PER_SECOND + framing, rates.input_audio, MILLION],
-    ['output', seconds * TRANSCRIPT_TOKENS_PER_SECOND + framing, rates.output, MILLION],
+    ['input', prompt_tokens, dear.input ?? 0n, MILLION],
+    ['output_image', drawsByToken ? images * image_tokens : 0, dear.output_image, MILLION],
+    ['input_audio', heard, dear.input_audio, MILLION],
+    ['output', seconds * TRANSCRIPT_TOKENS_PER_SECOND + framing, dear.output, MILLION],
     ...unitLines(price, { ...units, searches }, options),
   ]);
   // The reply decides which of the two it is charged by.

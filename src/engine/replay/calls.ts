@@ -124,6 +124,7 @@ function asRecorded(
     isRetry: is_retry,
     isTiersOwn: false,
     unconsented: consented,
+    furtherConsents: facts.further_consents,
   };
   return [...opened.value.events, callAllowed(scope, command, opened.value, admission)];
 }
@@ -160,7 +161,11 @@ export function replayCall(step: ReplayStep, event: Recorded<CallAllowed | CallD
       (denied) =>
         denied.type === 'call' &&
         denied.consent?.model === then?.model &&
-        beyondConsent(denied.consent?.warnings ?? [], then?.consented ?? []).length === 0,
+        beyondConsent(denied.consent?.warnings ?? [], then?.consented ?? []).length === 0 &&
+        (denied.furtherConsents ?? []).every(({ model, warnings }) => {
+          const granted = then?.further_consents?.find((consent) => consent.model === model);
+          return beyondConsent(warnings, granted?.warnings ?? []).length === 0;
+        }),
     );
     const model = mapOutcome(outcome, ({ ticket }) => ticket.model);
     const change = changeOf(step, event, then?.model ?? '', model);
