@@ -41,6 +41,16 @@ routing:
 guards:
   cost: { input_above: 20, output_above: 100 }
 
+# Which tool calls run, wait for an operator, or are denied. A call that no rule applies to runs.
+tools:
+  rules:
+    - name: large_refunds
+      tool: issue_refund
+      args: { amount: double }
+      when: args.amount > 100.0
+      decision: ask
+      message: A person approves refunds above $100.
+
 # What each new plan starts with.
 guardrails:
   max_steps: 50

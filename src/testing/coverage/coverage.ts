@@ -35,7 +35,7 @@ export interface RuleCoverage extends RulePlace {
 function nameOf({ gates, guards }: Policy, rule: PolicyRule): string | undefined {
   if (rule.kind === 'gate rule') return gates.get(rule.gate)?.rules[rule.index]?.code;
   if (rule.kind === 'guard' && typeof rule.guard === 'number') return guards.custom[rule.guard]?.name;
-  return rule.kind === 'confirmation' ? rule.tool : undefined;
+  return rule.kind === 'confirmation' || rule.kind === 'exemption' ? rule.tool : undefined;
 }
 
 export function coverageOf(

@@ -1,11 +1,10 @@
-import type { CallAllowed, CallDenied, DomainEvent, ToolsDenied } from '../../core/events.js';
+import type { CallAllowed, CallDenied, DomainEvent, ToolsAllowed, ToolsDenied } from '../../core/events.js';
 import type { Path } from '../../core/faults.js';
 import { applyGrants, type Guardrails } from '../../core/plans/guardrails.js';
 import { valueAt } from '../value-at.js';
 import { noteModelsOfCall } from './model-rules.js';
 import type { CoverageRecorder } from './recorder.js';
-
-const CONFIRMATIONS = ['guardrails', 'required_confirmations'];
+import { toolObserver } from './tools.js';
 
 /** Notes the rule behind each of the engine's events, so that calls, tools, tasks and workers all count. */
 export function coverageObserver(recorder: CoverageRecorder): (event: DomainEvent) => void {
@@ -37,14 +36,11 @@ export function coverageObserver(recorder: CoverageRecorder): (event: DomainEven
     else noteLimit(event);
   }
 
-  function noteTools(event: ToolsDenied): void {
-    if (event.facts.code !== 'confirmation_required') return noteLimit(event);
-    if (![event.plan, ...(ancestors.get(event.plan) ?? [])].some((plan) => inherits(plan, CONFIRMATIONS)))
-      return;
-    for (const { name } of event.facts.tools) {
-      const index = recorder.policy.guardrails?.required_confirmations?.indexOf(name) ?? -1;
-      if (index >= 0) recorder.note([...CONFIRMATIONS, index]);
-    }
+  const noteToolRules = toolObserver(recorder);
+  function noteTools(event: ToolsAllowed | ToolsDenied): void {
+    const lineage = [event.plan, ...(ancestors.get(event.plan) ?? [])];
+    noteToolRules(event, (at) => lineage.some((plan) => inherits(plan, at)));
+    if (event.result === 'denied') noteLimit(event);
   }
 
   return (event) => {
@@ -54,6 +50,6 @@ export function coverageObserver(recorder: CoverageRecorder): (event: DomainEven
       grants.set(event.plan, applyGrants(grants.get(event.plan) ?? null, event.facts.guardrails));
     else if (event.type === 'metadata_load' && event.facts.guardrails) loaded.add(event.plan);
     else if (event.type === 'call') noteCall(event);
-    else if (event.type === 'tool_call' && event.result === 'denied') noteTools(event);
+    else if (event.type === 'tool_call') noteTools(event);
   };
 }

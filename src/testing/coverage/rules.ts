@@ -1,5 +1,6 @@
 import type { Path } from '../../core/faults.js';
 import type { Policy } from '../../core/policy.js';
+import type { ToolRule } from '../../core/tools/rules.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
 import { valueAt } from '../value-at.js';
 
@@ -19,7 +20,9 @@ export type PolicyRule = {
   | { readonly kind: 'requirement'; readonly tier: string; readonly requirement: string }
   | { readonly kind: 'guard'; readonly guard: 'cost' | 'data_policy' | number }
   | { readonly kind: 'limit'; readonly limit: number | string }
-  | { readonly kind: 'confirmation'; readonly tool: string }
+  | { readonly kind: 'confirmation' | 'exemption'; readonly tool: string }
+  | { readonly kind: 'tool rule'; readonly rule: ToolRule }
+  | { readonly kind: 'tool default' }
   | { readonly kind: 'budget'; readonly budget: string; readonly limit: string }
   | { readonly kind: (typeof MEDIA_SETTINGS)[number] }
   | { readonly kind: 'follow-up'; readonly index: number }
@@ -79,6 +82,24 @@ function guardrailRules({ guardrails }: Policy): PolicyRule[] {
   ];
 }
 
+function toolRules({ tools, guardrails }: Policy): PolicyRule[] {
+  const { max_repeats, max_cycles, repeat_exempt = [] } = guardrails ?? {};
+  const exempt = (max_repeats ?? max_cycles) === undefined ? [] : repeat_exempt;
+  return [
+    ...tools.rules.map((rule, index): PolicyRule => ({
+      kind: 'tool rule',
+      at: ['tools', 'rules', index],
+      rule,
+    })),
+    ...(tools.default === 'allow' ? [] : [{ kind: 'tool default', at: ['tools', 'default'] } as const]),
+    ...exempt.map((tool, index): PolicyRule => ({
+      kind: 'exemption',
+      at: ['guardrails', 'repeat_exempt', index],
+      tool,
+    })),
+  ];
+}
+
 /** A setting that is left to its default is not a rule: it has no line in the policy. */
 function mediaRules({ media }: Policy, document: unknown): PolicyRule[] {
   const written = MEDIA_SETTINGS.filter((kind) => (valueAt(document, ['media', kind]) ?? null) !== null);
@@ -99,6 +120,7 @@ export function rulesOf({ policy, source }: ScenarioPolicy): PolicyRule[] {
     ...modelRules(policy),
     ...guardRules(policy),
     ...guardrailRules(policy),
+    ...toolRules(policy),
     ...[...policy.budgets].flatMap(([budget, { max_cost: limit }]): PolicyRule | [] =>
       limit === undefined ? [] : { kind: 'budget', at: ['budgets', budget], budget, limit },
     ),

@@ -3,6 +3,7 @@ import { dollars, money } from '../../core/money.js';
 import type { Policy } from '../../core/policy.js';
 import { FIRST_PLAN } from '../agent.js';
 import { block, type DraftScenario, type Mutant, policySays, quoted } from './mutant.js';
+import { exampleOf } from './tool-trials.js';
 
 const CENT = money('0.01');
 // Above this, a scenario loads its counters rather than making each call.
@@ -51,6 +52,15 @@ function passing([, key, kind = '']: Path, limit: number): DraftScenario[] {
           `Given the agent has used ${search} ${limit} times`,
           `When the agent uses ${search}`,
           refused('repeat_limit'),
+        ],
+      ];
+    case 'max_cycles':
+      return [
+        [
+          `Given the agent has used the tools "edit, test" in turn ${limit} times`,
+          'Given the agent has used the tool "edit"',
+          'When the agent uses the tool "test"',
+          'Then the tool call is refused with "repeat_limit"',
         ],
       ];
     case 'max_seconds': {
@@ -110,7 +120,10 @@ export function budgetMutants(at: Path, name: string, limit: string): Mutant[] {
 export function confirmationMutants(policy: Policy, at: Path, tool: string): Mutant[] {
   // If the tool is listed twice, removing one line changes nothing.
   if (policy.guardrails?.required_confirmations?.lastIndexOf(tool) !== at.at(-1)) return [];
-  const draft = [`When the agent uses the tool ${quoted(tool)}`, 'Then the tool call waits for approval'];
+  const draft = [
+    `When the agent uses the tool ${quoted(exampleOf(tool))}`,
+    'Then the tool call waits for approval',
+  ];
   return [
     {
       at,

@@ -20,6 +20,7 @@ import { modelRuleMutants, operatorConsentMutants, ownModelsMutants } from './mo
 import { editedPolicy, type Mutant } from './mutant.js';
 import { gherkinOf, type Survivor } from './survivors.js';
 import { requirementMutants, tierMutants } from './tiers.js';
+import { defaultMutants, exemptionMutants, toolRuleMutants } from './tools.js';
 
 /** The ways to weaken one rule, less those that could not alter any decision. */
 function mutantsOf(base: ScenarioPolicy, rule: PolicyRule, limits: Limits): Mutant[] {
@@ -53,6 +54,12 @@ function mutantsOf(base: ScenarioPolicy, rule: PolicyRule, limits: Limits): Muta
       return limitMutants(policy, at, rule.limit);
     case 'confirmation':
       return confirmationMutants(policy, at, rule.tool);
+    case 'exemption':
+      return exemptionMutants(policy, at, rule.tool);
+    case 'tool rule':
+      return toolRuleMutants(base, at, rule.rule, limits);
+    case 'tool default':
+      return defaultMutants(policy, at);
     case 'budget':
       return budgetMutants(at, rule.budget, rule.limit);
     case 'preserve_all':

@@ -16,6 +16,7 @@ import {
 } from './policy.js';
 import { SEARCH_SCRIPT } from './search.js';
 import { STYLE } from './style.js';
+import { hasToolRules, toolSection } from './tools.js';
 
 export interface Report extends Sources {
   readonly title: string;
@@ -115,6 +116,7 @@ export function renderReport(report: Report): string {
             ${
               facts &&
               html`<li><a href="#routing">Routing table</a></li>
+                ${hasToolRules(facts) && html`<li><a href="#tools">Tool rules</a></li>`}
                 <li><a href="#coverage">Coverage</a></li>
                 <li><a href="#survivors">Unnoticed changes</a></li>`
             }
@@ -122,7 +124,7 @@ export function renderReport(report: Report): string {
         </nav>
         <main>
           ${needsAttention(examples, report)} ${featureSections(features, examples.length <= MOST_OPEN)}
-          ${facts && [routingSection(facts), coverageSection(facts), survivorSection(facts)]}
+          ${facts && [routingSection(facts), hasToolRules(facts) && toolSection(facts), coverageSection(facts), survivorSection(facts)]}
         </main>
         ${new Html(`<script>${SEARCH_SCRIPT}</script>`)}
       </body>

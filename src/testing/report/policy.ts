@@ -18,7 +18,7 @@ export interface PolicyFacts {
 }
 
 /** Each cell carries its heading, so that a narrow screen can show a row as a card. */
-function table(headings: readonly string[], rows: readonly (readonly Content[])[]): Html {
+export function table(headings: readonly string[], rows: readonly (readonly Content[])[]): Html {
   const row = (cells: readonly Content[]): Html =>
     html`<tr class="fact">
       ${cells.map((cell, column) => html`<td data-label="${headings[column]}">${cell}</td>`)}
