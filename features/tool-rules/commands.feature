@@ -34,11 +34,11 @@ Feature: Tool rules read shell commands as a shell would
         | git commit -m "$(cat note)" | is allowed |
 
       Examples: Nobody can tell
-        | command              | outcome            |
-        | git push $FLAGS      | waits for approval |
-        | $PROGRAM             | waits for approval |
-        | cat plan.txt \| sh   | waits for approval |
-        | echo "never closed   | waits for approval |
+        | command            | outcome            |
+        | git push $FLAGS    | waits for approval |
+        | $PROGRAM           | waits for approval |
+        | cat plan.txt \| sh | waits for approval |
+        | echo "never closed | waits for approval |
 
     Example: The command may be in the argument "cmd"
       When the agent uses the tool "exec_command" with "cmd: git push -f"

@@ -76,13 +76,13 @@ Feature: Tool rules read a call's arguments
       And the plan has used 0 tool calls
 
       Examples:
-        | arguments               | cause                        |
-        | sum: 5                  | "amount" is missing          |
-        | amount: null            | "amount" is missing          |
-        | amount: lots            | "amount" must be a number    |
-        | amount: '1,000'         | with no comma                |
-        | amount: [5]             | "amount" must be a number    |
-        | amount: 5, Amount: 5000 | in exactly that letter case  |
+        | arguments               | cause                       |
+        | sum: 5                  | "amount" is missing         |
+        | amount: null            | "amount" is missing         |
+        | amount: lots            | "amount" must be a number   |
+        | amount: '1,000'         | with no comma               |
+        | amount: [5]             | "amount" must be a number   |
+        | amount: 5, Amount: 5000 | in exactly that letter case |
 
     Example: A deployment that does not say it is a dry run counts as real
       When the agent uses the tool "deploy"
@@ -116,9 +116,9 @@ Feature: Tool rules read a call's arguments
       Then the tool call <outcome>
 
       Examples:
-        | to                                   | outcome    |
-        | [a@claims.example]                   | is allowed |
-        | [a@claims.example, b@other.example]  | is denied  |
+        | to                                  | outcome    |
+        | [a@claims.example]                  | is allowed |
+        | [a@claims.example, b@other.example] | is denied  |
 
     Scenario Outline: Writing to <path> <outcome>
       When the agent uses the tool "write_file" with:
@@ -126,8 +126,8 @@ Feature: Tool rules read a call's arguments
       Then the tool call <outcome>
 
       Examples:
-        | path                          | outcome                      |
-        | /srv/claims/7/../8/notes.txt  | is allowed                   |
-        | /srv/claims/../payroll/a.txt  | is denied                    |
-        | /srv/claims-old/notes.txt     | is denied                    |
-        | notes.txt                     | is refused with "rule_error" |
+        | path                         | outcome                      |
+        | /srv/claims/7/../8/notes.txt | is allowed                   |
+        | /srv/claims/../payroll/a.txt | is denied                    |
+        | /srv/claims-old/notes.txt    | is denied                    |
+        | notes.txt                    | is refused with "rule_error" |

@@ -20,7 +20,7 @@ const SLOW = [
     'stores/processes',
   ],
   // Drills, races and simulations.
-  ...['faults/', 'tasks/', 'engine/races', 'engine/replay', 'engine/simulation'],
+  ...['faults/', 'tasks/', 'engine/races', 'engine/replay', 'engine/simulation', 'tool-rules/doors'],
   // Large and generated inputs, and whole stores.
   ...[
     'limits',

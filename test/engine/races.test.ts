@@ -25,6 +25,17 @@ const RACE = `
   }
   await engine.close();`;
 
+const REFUND = `
+  const engine = holdpoint.openHoldpoint(input);
+  await engine.plans.show('none');
+  console.log('ready');
+  for await (const _ of process.stdin);
+  await Promise.all([1, 2, 3, 1, 2, 3].map(async (claim, index) => {
+    const calls = [{ name: 'refund', arguments: { claim } }];
+    if ((await engine.checkTools({ plan: process.pid + '-' + index, calls })).ok) console.log(String(claim));
+  }));
+  await engine.close();`;
+
 // Each line is written straight after the store's acknowledgement, so a line proves a write.
 const SPEND = `
   import { writeSync } from 'node:fs';
@@ -70,6 +81,18 @@ for (const { name, skip, newLocation } of DURABLE_STORES) {
         entries: 40,
         faults: [],
       });
+    });
+
+    it('allows one refund for each claim, of eight from four processes', async () => {
+      const rule = { name: 'once', tool: 'refund', args: { claim: 'int' }, more_than: 1, per: 'args.claim', decision: 'deny' };
+      const options = { policy: { document: { tools: { rules: [rule] } } }, store: await newLocation() };
+      const racers = [1, 2, 3, 4].map(() => startChild(REFUND, options));
+      await Promise.all(racers.map(({ firstLine }) => firstLine));
+      for (const { child } of racers) child.stdin.end();
+      const ends = await Promise.all(racers.map(({ ended }) => ended));
+
+      expect(ends.map(({ status }) => status)).to.deep.equal([0, 0, 0, 0]);
+      expect(ends.flatMap(({ lines }) => lines.slice(1)).sort()).to.deep.equal(['1', '2', '3']);
     });
 
     it('passes no limit and loses no acknowledged write while its processes are killed at random', async (test) => {

@@ -80,3 +80,18 @@ Feature: holdpoint key
     Example: There is no such key
       When I run "holdpoint key revoke nobody --json"
       Then the JSON error is "not_found", mentioning "key list"
+
+  Rule: A key can be suspended, and resumed
+
+    Background:
+      Given I have run "holdpoint key create ann --role agent --budget support"
+      And I have run "holdpoint key suspend ann"
+
+    Example: The list shows a suspended key
+      When I run "holdpoint key list"
+      Then standard output contains "suspended"
+
+    Example: A resumed key is active again
+      Given I have run "holdpoint key resume ann"
+      When I run "holdpoint key list"
+      Then standard output contains "active"

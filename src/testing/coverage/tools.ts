@@ -34,7 +34,7 @@ export function toolObserver(
 
   /** An exemption decides when its tool is allowed past a limit on loops. */
   function noteExemption(id: string, use: ToolUse): void {
-    const plan = countToolUse(plans.get(id) ?? newPlan(id, null), use);
+    const plan = countToolUse(plans.get(id) ?? newPlan(id), use);
     plans.set(id, plan);
     const {
       max_repeats = Infinity,

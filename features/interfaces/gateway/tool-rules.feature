@@ -1,0 +1,121 @@
+@interface
+Feature: Tool rules at the gateway and over RPC
+  The agent never sees a tool call that a rule stops, however the reply arrives and whatever plan it names.
+
+  Background:
+    Given a gateway in front of scripted providers
+    And the policy says:
+      """
+      models:
+        atlas: { provider: main, price: { input: 10, output: 100 } }
+        sonata: { provider: claude, price: { input: 10, output: 100 } }
+      tools:
+        rules:
+          - { name: no_deleting, tool: 'delete_*', decision: deny, message: Close the claim instead. }
+          - { name: refunds, tool: refund, decision: ask }
+          - { name: payouts, tool: pay_out, decision: ask, approvers: 2 }
+          - { name: no_browsing, tool: browser, decision: deny }
+      """
+
+  Rule: A denied tool call is kept from the agent, and its arguments from the store
+
+    Example: A whole reply is refused with the rule's message
+      Given "main" will call the tool "delete_claim" with "id: Marigold"
+      When the agent sends a chat request to "atlas"
+      Then the request is refused with 403 "tool_denied"
+      And the reply contains "Close the claim instead."
+      And the store does not mention "Marigold"
+
+    Scenario Outline: A <api> stream ends before the tool call, where a denial is the only rule
+      Given the policy says:
+        """
+        tools: { rules: [{ name: no_deleting, tool: 'delete_*', decision: deny }] }
+        """
+      And "<provider>" will call the tool "delete_claim" with "id: 7"
+      When the agent sends a streamed <api> request to "<model>"
+      Then the stream ends in the error "tool_denied", with no finish
+      And the reply does not contain '<mark>'
+
+      Examples:
+        | api       | model  | provider | mark          |
+        | chat      | atlas  | main     | "tool_calls"  |
+        | responses | atlas  | main     | function_call |
+        | messages  | sonata | claude   | "tool_use"    |
+
+    Example: A member of a denied toolset is denied
+      Given "claude" will answer 200 with:
+        """
+        {"content": [{"type": "tool_use", "id": "t", "name": "find", "toolset_name": "browser", "input": {}}]}
+        """
+      When the agent sends a messages request to "sonata"
+      Then the request is refused with 403 "tool_denied"
+
+  Rule: A withheld reply is handed over only when the rules allow it
+
+    Background:
+      Given "main" will reply with "text: Marigold, tools: [{ name: pay_out, arguments: { amount: 40 } }]"
+      And the agent sends a streamed chat request to "atlas"
+      And the operator "first" grants the request
+
+    Example: After one of two grants the reply still waits
+      When the agent sends the same request again
+      Then the request is refused with 403 "confirmation_required"
+
+    Example: After both grants the stream is given from its start
+      Given the operator "second" grants the request
+      When the agent sends the same request again
+      Then the stream spells out "Marigold"
+      And "main" got 1 request
+
+  Rule: A key that names no plan cannot get round an operator
+
+    Background:
+      Given the caller has a new agent key "loner"
+      And the agent names no plan
+      And "main" will call the tool "refund" with "amount: 40"
+      And the agent was refused a chat request to "atlas"
+      And an operator denies the request
+      And "main" will call the tool "refund" with "amount: 40"
+
+    Example: A denial holds when the key sends the request again
+      When the agent sends the same request again
+      Then the request is refused with 403 "forbidden"
+      And the approvals are:
+        | status |
+        | denied |
+
+    Example: Another key is asked about by itself
+      Given the caller has a new agent key "other"
+      When the agent sends a chat request to "atlas"
+      Then the request is refused with 403 "confirmation_required"
+
+    Example: A suspended key reaches no provider
+      Given the key "loner" is suspended
+      When the agent sends a chat request to "atlas"
+      Then the request is refused with 403 "forbidden"
+      And the reply contains "key resume loner"
+      And "main" got 1 request
+
+    Example: A resumed key works again
+      Given the key "loner" is suspended
+      And the key "loner" is resumed
+      When the agent sends a chat request to "atlas"
+      Then "main" got 2 requests
+
+  Rule: An approval over RPC is for every digit of a number
+
+    Example: A grant for one long id does not cover its neighbour
+      Given the caller posts to "/rpc":
+        """
+        {"jsonrpc": "2.0", "id": 1, "method": "tool.check", "params": {"plan": "p", "calls": [{"name": "refund", "arguments": {"id": 1234567890123456789}}]}}
+        """
+      And an operator grants the request
+      When the caller posts to "/rpc":
+        """
+        {"jsonrpc": "2.0", "id": 1, "method": "tool.check", "params": {"plan": "p", "calls": [{"name": "refund", "arguments": {"id": 1234567890123456700}}]}}
+        """
+      Then the method is refused with "confirmation_required"
+      And the approvals are:
+        | arguments               | status  |
+        | id: 1234567890123456789 | granted |
+        | id: 1234567890123456700 | pending |
