@@ -23,7 +23,12 @@ const conditions = fc.constantFrom(
   { args: { amount: { type: 'string', default: '' } }, more_than: 1, per: 'args.amount' },
   { runs: ['git push', 'ls'] },
 );
-const effects = fc.constantFrom({ decision: 'allow' }, { decision: 'ask' }, { decision: 'ask', approvers: 2 }, { decision: 'deny' });
+const effects = fc.constantFrom(
+  { decision: 'allow' },
+  { decision: 'ask' },
+  { decision: 'ask', approvers: 2 },
+  { decision: 'deny' },
+);
 const rule = fc.tuple(fc.constantFrom('pay', 'p*', '*', ['fetch', 'pay']), conditions, effects);
 const call = fc.record({
   name: fc.constantFrom('pay', 'Pay', 'mcp__bank__pay', 'fetch', 'other'),
@@ -35,27 +40,47 @@ const call = fc.record({
 const cases = fc
   .record({
     default: fc.constantFrom('allow', 'allow', 'ask', 'deny'),
-    rules: fc
-      .array(rule, { minLength: 2, maxLength: 4 })
-      .map((rules) => rules.map(([tool, when, effect], index) => ({ name: `r${index}`, tool, ...when, ...effect, message: `Rule ${index}.` }))),
+    rules: fc.array(rule, { minLength: 2, maxLength: 4 }).map((rules) =>
+      rules.map(([tool, when, effect], index) => ({
+        name: `r${index}`,
+        tool,
+        ...when,
+        ...effect,
+        message: `Rule ${index}.`,
+      })),
+    ),
     replies: fc.array(fc.array(call, { minLength: 1, maxLength: 2 }), { minLength: 3, maxLength: 4 }),
   })
   .chain((given) =>
-    fc.record({ given: fc.constant(given), orders: fc.infiniteStream(fc.shuffledSubarray(given.rules, { minLength: given.rules.length })) }),
+    fc.record({
+      given: fc.constant(given),
+      orders: fc.infiniteStream(fc.shuffledSubarray(given.rules, { minLength: given.rules.length })),
+    }),
   );
 
 const verdictIn = (error) =>
-  error ? { code: error.code, rule: error.rule, ...error.details, approvals: undefined, pending: undefined } : { code: 'allowed' };
+  error
+    ? { code: error.code, rule: error.rule, ...error.details, approvals: undefined, pending: undefined }
+    : { code: 'allowed' };
 
 it('gives one verdict, whatever the order of the rules and whichever the door', async (test) => {
   const provider = closing(test, await startScriptedProvider());
   const base = {
-    providers: { main: { api: 'openai', base_url: provider.url }, claude: { api: 'anthropic', base_url: provider.url } },
+    providers: {
+      main: { api: 'openai', base_url: provider.url },
+      claude: { api: 'anthropic', base_url: provider.url },
+    },
     models: { atlas: { provider: 'main' }, sonata: { provider: 'claude' } },
   };
   const store = openMemoryStore();
   let policy = checkPolicy({ document: base }).policy;
-  const context = () => ({ policy, store, clock: { now: () => 1e12 }, limits: DEFAULT_LIMITS, caller: { name: 'test' } });
+  const context = () => ({
+    policy,
+    store,
+    clock: { now: () => 1e12 },
+    limits: DEFAULT_LIMITS,
+    caller: { name: 'test' },
+  });
   const engine = createHoldpoint(context);
   const { key } = succeeded(await engine.keys.create({ name: 'agent', role: 'agent' }));
   const log = new Writable({ write: (_line, _encoding, done) => done() });
@@ -65,9 +90,14 @@ it('gives one verdict, whatever the order of the rules and whichever the door', 
   const gateway = (path, model, stream) => async (plan, tools) => {
     provider.script({ tools });
     const content = `Request ${sent++}`;
-    const prompt = path === 'responses' ? { input: content } : { max_tokens: 9, messages: [{ role: 'user', content }] };
+    const prompt =
+      path === 'responses' ? { input: content } : { max_tokens: 9, messages: [{ role: 'user', content }] };
     const headers = jsonHeaders(key, { 'x-holdpoint-plan': plan });
-    const { text } = await send(url, { path: `/v1/${path}`, headers, body: JSON.stringify({ model, stream, ...prompt }) }).ended;
+    const { text } = await send(url, {
+      path: `/v1/${path}`,
+      headers,
+      body: JSON.stringify({ model, stream, ...prompt }),
+    }).ended;
     return (stream ? eventsIn(text).at(-1).data : JSON.parse(text)).error;
   };
   const library = async (plan, calls) => (await engine.checkTools({ plan, calls })).error;
@@ -81,8 +111,7 @@ it('gives one verdict, whatever the order of the rules and whichever the door', 
     'messages stream': gateway('messages', 'sonata', true),
     async task(plan, calls) {
       let error = { code: 'the task did not run' };
-      // Each task has a plan of its own, so the tasks of one case are siblings.
-      succeeded(await engine.tasks.add([{ prompt: 'Work.', model: 'atlas', plan }]));
+      succeeded(await engine.tasks.add([{ prompt: 'Work.', model: 'atlas', plan_id: plan }]));
       async function run({ plan_id }) {
         error = await library(plan_id, calls);
         return 'Done.';
@@ -105,7 +134,8 @@ it('gives one verdict, whatever the order of the rules and whichever the door', 
         const verdicts = [];
         for (const calls of given.replies) {
           const verdict = verdictIn(await ask(plan, calls));
-          if (calls.some((each) => isAlwaysDenied(policy.tools, each, []))) expect(verdict.code).to.be.oneOf(['tool_denied', 'rule_error']);
+          if (calls.some((each) => isAlwaysDenied(policy.tools, each, [])))
+            expect(verdict.code).to.be.oneOf(['tool_denied', 'rule_error']);
           codes.add(verdict.code);
           verdicts.push(JSON.stringify(verdict).replaceAll(plan, ''));
         }

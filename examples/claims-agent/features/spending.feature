@@ -44,6 +44,7 @@ Feature: What a claim may cost
 
     Example: A call that could pass $200 is refused
       Given the agent's calls are charged to the budget "claims"
-      And the budget "claims" has spent $199.50
+      And a plan that may spend $500.00
+      And the agent has spent $199.50
       When the agent makes a call that could cost $1.00
       Then the call is refused because only $0.50 is free

@@ -89,6 +89,7 @@ function toolRules({ tools, guardrails }: Policy): PolicyRule[] {
     ...tools.rules.map((rule, index): PolicyRule => ({
       kind: 'tool rule',
       at: ['tools', 'rules', index],
+      path: rule.path,
       rule,
     })),
     ...(tools.default === 'allow' ? [] : [{ kind: 'tool default', at: ['tools', 'default'] } as const]),
