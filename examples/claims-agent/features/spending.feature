@@ -47,4 +47,5 @@ Feature: What a claim may cost
       And a plan that may spend $500.00
       And the agent has spent $199.50
       When the agent makes a call that could cost $1.00
-      Then the call is refused because only $0.50 is free
+      Then the call is refused with "budget_exhausted"
+      And the refusal mentions "only $0.50 left"
