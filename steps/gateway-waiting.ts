@@ -32,3 +32,17 @@ Then('{string} got the output limits {string}', function (provider, listed) {
   const limits = gatewayOf(this).providers[provider].requests.map(({ body }) => body['max_tokens']);
   expect(limits.join(', ')).to.equal(listed);
 });
+
+Given('the agent waits for approval of {request}', async function (sent) {
+  const gateway = gatewayOf(this);
+  gateway.running = start(this, sent);
+  await eventually(async () => expect(await this.store.list('approval', { limit: 1 })).to.have.length(1));
+  await setTimeout(SETTLING_MILLISECONDS);
+  expect(gateway.running.text).not.to.match(/refund|_required/);
+});
+
+Then('the waiting request ends with the tool call {string}', async function (name) {
+  const { status, text } = await gatewayOf(this).running.ended;
+  expect(status, text).to.equal(200);
+  expect(text).to.include(`"${name}"`).and.not.to.include('confirmation_required');
+});

@@ -71,7 +71,8 @@ export interface Holdpoint {
     options: ToolOptions,
     run: (...parameters: Parameters) => Result,
   ): (...parameters: Parameters) => Promise<Awaited<Result> | Refused>;
-  checkTools(input: ToolCheckInput): Promise<Outcome<null>>;
+  /** `signal` ends a wait for an operator. */
+  checkTools(input: ToolCheckInput, signal?: AbortSignal): Promise<Outcome<null>>;
   readonly approvals: {
     list(filter?: approvals.ApprovalFilter): AsyncIterable<approvals.ApprovalView>;
     /** `operator` is who answers, for a rule that needs several. Default: the actor. */

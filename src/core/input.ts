@@ -11,6 +11,9 @@ export const idSchema = z
     error: 'must have no control characters and no spaces at its ends',
   });
 
+/** How long a request may be kept open: at most a day, after which an approval expires. */
+export const waitSecondsSchema = z.number().min(0).max(86_400);
+
 /** Checks what a caller sent: types do not hold for JavaScript, or for anything that came over a wire. */
 export function checkInput<T>(subject: string, schema: z.ZodType<T>, input: unknown): Outcome<T> {
   const checked = checkShape(schema, input);

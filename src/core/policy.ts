@@ -36,6 +36,11 @@ export interface HoldSettings {
   readonly wait_seconds: number;
 }
 
+export interface ApprovalSettings {
+  /** How long a request stays open for an operator to answer. */
+  readonly wait_seconds: number;
+}
+
 export interface MediaSettings {
   readonly journal: string;
   readonly preserve_all: boolean;
@@ -62,6 +67,7 @@ export interface Policy {
   readonly tools: ToolPolicy;
   readonly guardrails: Guardrails | null;
   readonly holds: HoldSettings;
+  readonly approvals: ApprovalSettings;
   readonly budgets: ReadonlyMap<string, Budget>;
   readonly gates: ReadonlyMap<string, Gate>;
   readonly media: MediaSettings;

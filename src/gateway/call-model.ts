@@ -6,7 +6,8 @@ import { type Runner, withinCap } from '../engine/tasks/attempt.js';
 import { retryAfter } from './cooldown.js';
 import { compose, type ModelInput, type ModelOutput } from './formats/compose.js';
 import type { ReplyFacts, WireCall } from './formats/format.js';
-import { admitWithFallbacks, type Gateway, type GatewayOutcome, send } from './pipeline.js';
+import type { GatewayOutcome } from './outcome.js';
+import { admitWithFallbacks, type Gateway, send } from './pipeline.js';
 
 interface ModelCall {
   readonly request: CallRequest;

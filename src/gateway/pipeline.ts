@@ -16,12 +16,14 @@ import type { Context } from '../engine/context.js';
 import { newId } from '../engine/ids.js';
 import type { InFlight } from '../engine/in-flight.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
-import { redeliverReply, settleReply } from '../engine/tools/check.js';
+import { awaitReply, redeliverReply, settleReply } from '../engine/tools/check.js';
 import { type Cooldowns, orderAttempts, retryAfter } from './cooldown.js';
 import type { ReplyFacts, WireCall, WireFormat } from './formats/format.js';
 import { encodeHeader, idInHeader, labelsInRequest } from './headers.js';
 import { ConversationCounter, type SeenInputs } from './input-count.js';
 import { unfinishedUsage } from './interrupted.js';
+import { keptAlive, openedIfHeld } from './keep-alive.js';
+import type { GatewayOutcome, GatewayReply } from './outcome.js';
 import { type HeaderMap, NotSentError, type Provider, type ProviderReply } from './provider.js';
 import { readStreamStart } from './stream-start.js';
 import { relay, type StreamedCall } from './stream.js';
@@ -47,19 +49,6 @@ export interface GatewayRequest extends Partial<Pick<PlanReference, 'plan' | 'pa
   readonly onStreamRefused?: (refusal: Refusal) => void;
 }
 
-export interface GatewayReply {
-  readonly status: number;
-  readonly headers: Readonly<Record<string, string>>;
-  readonly body: string | AsyncIterable<string>;
-}
-
-export type GatewayOutcome = Outcome<GatewayReply> & {
-  /** The provider failed before its first byte, so another may be tried. */
-  readonly mayFallBack?: boolean;
-  /** The reply arrived and was charged but could not be read, so the client should not retry. */
-  readonly unreadable?: boolean;
-};
-
 /** One admitted call to one provider. */
 export interface Attempt extends AdmittedCall {
   readonly context: Context;
@@ -81,21 +70,32 @@ export async function forward(
   try {
     const read = await readRequest(context, request);
     if (!read.ok) return read;
-    const { wire, call, replyId } = read.value;
-    const redelivered = replyId ? await redeliverReply(context, replyId) : undefined;
-    if (redelivered) return redelivered;
-    const counter =
-      wire.conversation && new ConversationCounter(context, gateway, request, wire.conversation);
-    return await admitWithFallbacks(
-      context,
-      gateway.cooldowns,
-      call,
-      (admitted) => send({ context, gateway, request, wire, counter, replyId, ...admitted }),
-      { signal: request.signal, counter },
+    return await openedIfHeld(read.value.wire, request, (onWait) =>
+      gateway.inFlight.track(answer(context, gateway, request, read.value, onWait)),
     );
   } finally {
     done();
   }
+}
+
+async function answer(
+  context: Context,
+  gateway: Gateway,
+  request: GatewayRequest,
+  { wire, call, replyId }: ReadRequest,
+  onWait?: () => void,
+): Promise<GatewayOutcome> {
+  const waiting = { signal: request.signal, onWait };
+  const redelivered = replyId ? await redeliverReply(context, replyId, waiting) : undefined;
+  if (redelivered) return redelivered;
+  const counter = wire.conversation && new ConversationCounter(context, gateway, request, wire.conversation);
+  return admitWithFallbacks(
+    context,
+    gateway.cooldowns,
+    call,
+    (admitted) => send({ context, gateway, request, wire, counter, replyId, ...admitted }),
+    { signal: request.signal, counter, consent: waiting },
+  );
 }
 
 // Read the request
@@ -114,10 +114,14 @@ function targetOf(model: unknown): Outcome<Pick<CallRequest, 'tier' | 'model'>> 
   return accept(model.startsWith(TIER_PREFIX) ? { tier: model.slice(TIER_PREFIX.length) } : { model });
 }
 
+interface ReadRequest extends Pick<Attempt, 'wire' | 'replyId'> {
+  readonly call: CallRequest;
+}
+
 async function readRequest(
   { caller, limits, store, policy }: Context,
   request: GatewayRequest,
-): Promise<Outcome<{ wire: WireCall; call: CallRequest; replyId: string }>> {
+): Promise<Outcome<ReadRequest>> {
   const { format, body, headers } = request;
   const wire = await format.read(body, headers['content-type'], limits);
   if (!wire.ok) return wire;
@@ -297,7 +301,10 @@ function passStream(attempt: Attempt, settlement: Settlement, reply: ProviderRep
     unavailable: (cause) => unavailable(attempt, cause),
     onRefused: attempt.request.onStreamRefused,
   };
-  return accept(replyWith(attempt, reply, relay(call, reply, reader)));
+  const events = relay(call, reply, reader);
+  // Only under tool rules is any of it held back.
+  const body = attempt.toolRules === 'none' ? events : keptAlive(events, attempt.request.format);
+  return accept(replyWith(attempt, reply, body));
 }
 
 async function readBody(attempt: Attempt, { body, scrub }: ProviderReply): Promise<string> {
@@ -369,9 +376,9 @@ class Settlement {
     }));
   }
 
-  /** Settles a whole reply and decides its tool calls in one transaction. `reply` is stored if they must wait. */
+  /** Settles a whole reply and decides its tool calls in one transaction. `reply` is stored while they wait. */
   async finish({ usage, tools, failed }: ReplyFacts, reply: () => StoredReply): Promise<Settled> {
-    const { context, hold, counter, replyId } = this.#attempt;
+    const { context, gateway, request, hold, counter, replyId } = this.#attempt;
     if (usage) counter?.remember(hold.model, usage);
     const settled = await this.#once(async () => {
       if (tools.length === 0) return { charge: await settleWithRetry(context, hold, { usage, failed }) };
@@ -384,7 +391,10 @@ class Settlement {
         return { charge, refused: refuse('store_unavailable', STORE_IS_AWAY) };
       }
     });
-    return settled ?? { charge: NO_CHARGE, refused: unavailable(this.#attempt, 'the call was cancelled') };
+    if (!settled) return { charge: NO_CHARGE, refused: unavailable(this.#attempt, 'the call was cancelled') };
+    if (!settled.refused) return settled;
+    const answered = awaitReply(context, hold, replyId, settled.refused, request.signal);
+    return { charge: settled.charge, refused: await gateway.inFlight.track(answered) };
   }
 
   /** A second caller waits for the first one's settlement, and gets nothing. */

@@ -15,6 +15,7 @@ import type { PolicyFinding, Severity } from './diagnostic.js';
 import { reviewRoutedModels } from './routed-models.js';
 import { policySchema } from './schema.js';
 import { Member } from './section.js';
+import { readApprovals } from './sections/approvals.js';
 import { readBudgets } from './sections/budgets.js';
 import { readCatalogs } from './sections/catalogs.js';
 import { readGates } from './sections/gates.js';
@@ -133,6 +134,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
     tools: readTools(top.member('tools'), labels),
     guardrails: readGuardrails(top.member('guardrails'), limits),
     holds: readHolds(top.member('holds')),
+    approvals: readApprovals(top.member('approvals')),
     budgets: readBudgets(top.member('budgets')),
     gates: readGates(top.member('gates'), limits),
     media: readMedia(top.member('media'), directory),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { guardrailsSchema } from '../core/plans/guardrails.js';
 import { textSchema } from './section.js';
+import { approvalsSchema } from './sections/approvals.js';
 import { budgetSchema } from './sections/budgets.js';
 import { gateSchema } from './sections/gates.js';
 import { guardsSchema } from './sections/guards.js';
@@ -42,6 +43,7 @@ export const policySchema = z.strictObject({
   tools: toolsSchema.nullish().describe('Which tool calls are allowed, wait for approval, or are denied.'),
   guardrails: guardrailsSchema.nullish().describe('The limits of each plan that has none of its own.'),
   holds: holdsSchema.nullish().describe('What a call does when its worst case does not fit.'),
+  approvals: approvalsSchema.nullish().describe('What a request does while it needs an approval.'),
   budgets: z
     .record(z.string(), budgetSchema)
     .nullish()

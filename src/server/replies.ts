@@ -5,7 +5,7 @@ import type { Policy } from '../core/policy.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { errorBody, type WireError } from '../gateway/formats/errors.js';
 import { WIRE_FORMATS } from '../gateway/formats/index.js';
-import type { GatewayOutcome, GatewayReply } from '../gateway/pipeline.js';
+import type { GatewayOutcome, GatewayReply } from '../gateway/outcome.js';
 import type { HeaderMap } from '../gateway/provider.js';
 
 export const STATUSES: Readonly<Record<WireError['code'], number>> = {

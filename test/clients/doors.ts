@@ -75,11 +75,11 @@ function policyFor(base_url: string, guardrails: object): object {
 }
 
 /** Holdpoint behind `door`, in front of a scripted provider; both close when the test ends. */
-export async function enter(test: TestContext, door: Door, guardrails: object = {}) {
+export async function enter(test: TestContext, door: Door, guardrails: object = {}, more: object = {}) {
   const provider = await startScriptedProvider();
   test.after(() => provider.close());
   const options = {
-    policy: { document: policyFor(provider.url, guardrails) },
+    policy: { document: { ...policyFor(provider.url, guardrails), ...more } },
     store: 'memory',
     env: { PROVIDER_KEY },
   };

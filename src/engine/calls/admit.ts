@@ -13,6 +13,7 @@ import type { RecordKey } from '../../core/state.js';
 import type { Context } from '../context.js';
 import { execute, planKeys } from '../execute.js';
 import { newId } from '../ids.js';
+import { type ApprovalWait, awaitAnswers } from '../tools/await-answers.js';
 import { Wait } from '../waiting.js';
 import { expireHolds, renewHold, settleCall } from './holds.js';
 import { inLine } from './line.js';
@@ -57,13 +58,24 @@ export interface AdmissionOptions {
   readonly signal?: AbortSignal;
   /** Used only if the request's own bound on its input does not fit. */
   readonly counter?: InputCounter;
+  /** Given, a call to a guarded model waits for an operator's consent. */
+  readonly consent?: ApprovalWait;
 }
 
-/** Checks every limit and holds the call's worst case, in one transaction. It may first wait its turn. */
+/** Checks every limit and holds the call's worst case, in one transaction. It may first wait for money or consent. */
 export async function admitCall(
   context: Context,
   request: CallRequest,
-  { signal, counter }: AdmissionOptions = {},
+  options: AdmissionOptions = {},
+): Promise<Outcome<AdmittedCall>> {
+  const admit = (): Promise<Outcome<AdmittedCall>> => admitWithBestBound(context, request, options);
+  return options.consent ? awaitAnswers(context, await admit(), admit, options.consent) : admit();
+}
+
+async function admitWithBestBound(
+  context: Context,
+  request: CallRequest,
+  { signal, counter }: AdmissionOptions,
 ): Promise<Outcome<AdmittedCall>> {
   // Counting tokens is slow, so any count that routing needs is made, and remembered, before the transaction.
   if ((request.needs?.length?.at_most ?? 0) > SHORT_REQUEST_TOKENS) {

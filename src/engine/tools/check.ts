@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Charge, Hold } from '../../core/calls/hold.js';
 import type { Usage } from '../../core/costs/cost.js';
 import { fingerprintOf } from '../../core/hash.js';
-import { checkInput, idSchema } from '../../core/input.js';
+import { checkInput, idSchema, waitSecondsSchema } from '../../core/input.js';
 import { asJson, canonicalJson, isMapping } from '../../core/json.js';
 import { type Labels, labelsSchema } from '../../core/labels.js';
 import { type Outcome, refuse, type Refused } from '../../core/refusal.js';
@@ -13,12 +13,13 @@ import {
   type ReplyCommand,
   type StoredReply,
 } from '../../core/tools/replies.js';
-import type { RequestedTool } from '../../core/tools/tool-calls.js';
+import type { RequestedTool, WithheldReply } from '../../core/tools/tool-calls.js';
 import { holdKeys } from '../calls/holds.js';
 import type { Context } from '../context.js';
 import { execute, planKey, planKeys } from '../execute.js';
 import { newId } from '../ids.js';
-import { eachRecord } from '../store.js';
+import { eachRecord, STORE_IS_AWAY, StoreUnavailableError } from '../store.js';
+import { type ApprovalWait, awaitAnswers } from './await-answers.js';
 
 export const toolCheckSchema = z.strictObject({
   plan: idSchema,
@@ -27,6 +28,8 @@ export const toolCheckSchema = z.strictObject({
   calls: z
     .array(z.strictObject({ name: z.string().min(1).max(1000), arguments: z.unknown().optional() }))
     .min(1),
+  /** How long to wait for an operator. Default: the policy's `approvals.wait_seconds`. */
+  wait_seconds: waitSecondsSchema.optional(),
 });
 
 /** Tool calls that an agent means to make together. They are allowed together or not at all. */
@@ -37,23 +40,33 @@ export function toolCall(tool: RequestedTool): ToolCall {
   return { ...tool, fingerprint: fingerprintOf([name, tool.arguments]), approvalId: newId('apr') };
 }
 
-export async function checkTools(context: Context, input: ToolCheckInput): Promise<Outcome<null>> {
+/** Decides tool calls, and waits for any approval that they need until `wait_seconds` is up or `signal` aborts. */
+export async function checkTools(
+  context: Context,
+  input: ToolCheckInput,
+  signal?: AbortSignal,
+): Promise<Outcome<null>> {
   const checked = checkInput('The tool check', toolCheckSchema, input);
   if (!checked.ok) return checked;
-  const calls: ToolCall[] = [];
+  const { wait_seconds: seconds, ...command } = checked.value;
+  const tools: RequestedTool[] = [];
   const depth = context.limits.nesting_depth;
-  for (const { name, arguments: given } of checked.value.calls) {
+  for (const { name, arguments: given } of command.calls) {
     const json = asJson(given, depth);
     if (json === undefined)
       return refuse(
         'invalid_request',
         `The arguments of "${name}" must be plain JSON data, at most ${depth} deep.`,
       );
-    calls.push(toolCall({ name, arguments: json }));
+    tools.push({ name, arguments: json });
   }
-  return execute(context, planKeys(checked.value), (scope, state) =>
-    decideTools(scope, state, { ...checked.value, calls }),
-  );
+  function decide(): Promise<Outcome<null>> {
+    const calls = tools.map(toolCall);
+    return execute(context, planKeys(command), (scope, state) =>
+      decideTools(scope, state, { ...command, calls }),
+    );
+  }
+  return awaitAnswers(context, await decide(), decide, { seconds, signal });
 }
 
 export interface ToolOptions {
@@ -61,12 +74,21 @@ export interface ToolOptions {
   readonly parent?: string;
   readonly labels?: Labels;
   readonly name: string;
+  /** How long to wait for an operator. Default: the policy's `approvals.wait_seconds`. */
+  readonly wait_seconds?: number;
 }
 
 /** Frameworks pass one object of arguments, then a context of their own that differs on every call. */
 function argumentsAmong([first, ...rest]: readonly unknown[]): unknown {
   const onlyContextFollows = rest.every((parameter) => parameter === undefined || isMapping(parameter));
   return rest.length === 0 || (isMapping(first) && onlyContextFollows) ? first : [first, ...rest];
+}
+
+/** The ai package passes its run's signal as `abortSignal` in that context, and LangChain as `signal`. */
+function signalAmong(parameters: readonly unknown[]): AbortSignal | undefined {
+  return parameters
+    .map((parameter) => isMapping(parameter) && (parameter.abortSignal ?? parameter.signal))
+    .find((signal) => signal instanceof AbortSignal);
 }
 
 /** Wraps a tool's function. A refusal is returned in place of its result, where the model can read it. */
@@ -79,7 +101,11 @@ export function guardTool<Parameters extends unknown[], Result>(
     const given = argumentsAmong(parameters);
     const spelling = (): string => canonicalJson(asJson(given, context().limits.nesting_depth));
     const before = spelling();
-    const checked = await checkTools(context(), { ...reference, calls: [{ name, arguments: given }] });
+    const checked = await checkTools(
+      context(),
+      { ...reference, calls: [{ name, arguments: given }] },
+      signalAmong(parameters),
+    );
     if (!checked.ok) return checked;
     if (spelling() === before) return await run(...parameters);
     return refuse(
@@ -88,6 +114,8 @@ export function guardTool<Parameters extends unknown[], Result>(
     );
   };
 }
+
+const withheldId = (replyId: string, hold: Hold): string => `${replyId}/${hold.id}`;
 
 /** Settles a call and decides the tool calls of its reply, in one transaction. A reply that must wait is kept. */
 export function settleReply(
@@ -100,27 +128,63 @@ export function settleReply(
     hold,
     usage,
     calls: tools.map(toolCall),
-    toKeep: () => ({ id: `${id}/${hold.id}`, tools, ...reply() }),
+    toKeep: () => ({ id: withheldId(id, hold), tools, ...reply() }),
   };
   return execute(context, holdKeys(hold), (scope, state) => decideReply(scope, state, command));
+}
+
+function release(
+  context: Context,
+  { id, plan, tools }: WithheldReply,
+): Promise<Outcome<StoredReply> | undefined> {
+  const calls = tools.map(toolCall);
+  return execute(context, [{ kind: 'withheld', id }, planKey(plan)], (scope, state) =>
+    decideRedelivery(scope, state, id, calls),
+  );
+}
+
+/** Waits for the approvals of a reply that was just withheld. Gives nothing when the reply may go on. */
+export async function awaitReply(
+  context: Context,
+  hold: Hold,
+  replyId: string,
+  refused: Refused,
+  signal: AbortSignal,
+): Promise<Refused | undefined> {
+  async function again(): Promise<Outcome<StoredReply> | undefined> {
+    try {
+      const reply = await context.store.get('withheld', withheldId(replyId, hold));
+      return reply && (await release(context, reply));
+    } catch (error) {
+      if (!(error instanceof StoreUnavailableError)) throw error;
+      return refuse('store_unavailable', STORE_IS_AWAY);
+    }
+  }
+  const outcome = await awaitAnswers(context, refused, again, { signal });
+  if (outcome) return outcome.ok ? undefined : outcome;
+  return refuse(
+    'conflict',
+    'The reply is no longer kept: it went to a repeat of this request, or its plan or approval has ended.',
+  );
 }
 
 /** Equal requests that ran side by side may each have a reply waiting. This gives the oldest one that may go. */
 export async function redeliverReply(
   context: Context,
   replyId: string,
+  waiting: ApprovalWait,
 ): Promise<Outcome<StoredReply> | undefined> {
-  let refused: Refused | undefined;
-  for await (const { id, plan, tools } of eachRecord(context.store, 'withheld', {
-    after: `${replyId}/`,
-    before: `${replyId}0`,
-  })) {
-    const calls = tools.map(toolCall);
-    const outcome = await execute(context, [{ kind: 'withheld', id }, planKey(plan)], (scope, state) =>
-      decideRedelivery(scope, state, id, calls),
-    );
-    if (outcome?.ok) return outcome;
-    refused ??= outcome;
+  async function oldest(): Promise<Outcome<StoredReply> | undefined> {
+    let refused: Refused | undefined;
+    for await (const reply of eachRecord(context.store, 'withheld', {
+      after: `${replyId}/`,
+      before: `${replyId}0`,
+    })) {
+      const outcome = await release(context, reply);
+      if (outcome?.ok) return outcome;
+      refused ??= outcome;
+    }
+    return refused;
   }
-  return refused;
+  return awaitAnswers(context, await oldest(), oldest, waiting);
 }

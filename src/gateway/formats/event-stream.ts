@@ -28,6 +28,17 @@ export function eventText(data: string, event?: string, id?: string): string {
   return `${head}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`;
 }
 
+/**
+ * Something for a client to hear and ignore. Codex times a stream by its events and not by comments, and
+ * OpenAI's client takes no event before the response's first.
+ */
+export function keepAliveEvent(path: string, hasBegun: boolean): string {
+  if (path === '/messages') return eventText('{"type":"ping"}', 'ping');
+  return path === '/responses' && hasBegun
+    ? eventText('{"type":"keepalive"}', 'keepalive')
+    : ': keep-alive\n\n';
+}
+
 export function readEvents(format: EventFormat, largestEvent: number): StreamReader {
   const decoder = new TextDecoder();
   const events: ReplyEvent[] = [];

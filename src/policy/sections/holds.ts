@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { waitSecondsSchema } from '../../core/input.js';
 import type { HoldSettings } from '../../core/policy.js';
 import type { Member } from '../section.js';
 
@@ -7,10 +8,7 @@ export const holdsSchema = z.strictObject({
     .boolean()
     .optional()
     .describe("Lower a caller's output limit to what can be paid, in place of refusing. Default: false."),
-  wait_seconds: z
-    .number()
-    .min(0)
-    .max(86_400)
+  wait_seconds: waitSecondsSchema
     .optional()
     .describe('How long a call waits for running calls to settle, in place of budget_held. Default: 0.'),
 });

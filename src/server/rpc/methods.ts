@@ -107,8 +107,8 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
     'plan.stop': method(byId, (context, { id }) => plans.stopPlan(context, id)),
     'plan.list': method(paged, (context, page) => pageOf(accept(plans.listPlans(context)), page)),
 
-    'tool.check': method(toolCheckSchema, async (context, params) =>
-      mapOutcome(await checkTools(context, params), () => ({ allowed: true })),
+    'tool.check': method(toolCheckSchema, async (context, params, signal) =>
+      mapOutcome(await checkTools(context, params, signal), () => ({ allowed: true })),
     ),
     'approval.list': method(
       paged.extend({ status: z.enum(APPROVAL_STATUSES).optional(), plan: z.string().optional() }),

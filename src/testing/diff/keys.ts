@@ -174,6 +174,7 @@ export const KEYS: Readonly<Record<string, Judge>> = {
     removed: ['looser', 'The tool {item} is no longer listed as needing approval.'],
   }),
 
+  'approvals.wait_seconds': changed('The longest wait for an operator, in seconds,'),
   'holds.fit_output': ranked('Whether an output limit is lowered to what can be paid', [true, false]),
   'holds.wait_seconds': changed('The longest wait for held money, in seconds,'),
 

@@ -6,10 +6,12 @@ import { ANTHROPIC_CALLERS } from './anthropic.js';
 import type { Caller, Failure } from './caller.js';
 import { OPENAI_CALLERS } from './openai.js';
 
+export const CALLERS = [...OPENAI_CALLERS, ...ANTHROPIC_CALLERS, ...AI_CALLERS];
+
 /** Declares tests for every way of calling, through each door. */
 export function forEachCaller(declare: (caller: Caller, door: Door) => void): void {
   for (const door of DOORS) {
-    for (const caller of [...OPENAI_CALLERS, ...ANTHROPIC_CALLERS, ...AI_CALLERS]) {
+    for (const caller of CALLERS) {
       describe(`${caller.name}, through ${door.name}`, { timeout: 60_000 }, () => declare(caller, door));
     }
   }
