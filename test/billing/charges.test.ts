@@ -115,6 +115,13 @@ it('marks a charge as estimated when a part of it has no price', async (test) =>
     expect(await exchange(RESPONSES, {}, reply)).to.include({ charge: '0.0003', estimated: true });
 });
 
+it('charges the hold for an image whose tokens and quality are both unknown', async (test) => {
+  const price = { output_image: 40, images: { 'standard/1024x1024': 0.009 } };
+  const { exchange } = await startGateway(test, policyFor(IMAGES, price));
+  const { charge, held, estimated } = await exchange(IMAGES, {}, whole({ data: [{}] }));
+  expect([charge, estimated]).to.deep.equal([held, true]);
+});
+
 it('assumes the dearest model of a list when the reply names none of them', async (test) => {
   const { exchange } = await startGateway(test, policyFor(CHAT));
   const result = await exchange(

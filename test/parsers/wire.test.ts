@@ -12,10 +12,11 @@ import { damaged, RUNS, shapedLike, withOneFault } from './inputs.js';
 
 const APIS: Api[] = ['chat', 'responses', 'messages', 'embeddings', 'image', 'transcription'];
 const TICKET = { hold_id: 'h', model: 'atlas', model_id: 'atlas-1', source: 'explicit', held: '1.00' };
+const PROVIDER = { output_limit_key: 'max_completion_tokens', stream_usage: true };
 const REPLY = { text: 'Héllo 😀', tools: [{ name: 'refund', arguments: { amount: 5 } }] };
 
 const fields = shapedLike(
-  'messages input system prompt tools content type role source text n max_tokens stream stream_options'.split(
+  'messages input system prompt tools content type role source text n max_tokens stream stream_options models fallbacks model plugins modalities service_tier'.split(
     ' ',
   ),
   'user text image document file function web_search base64'.split(' '),
@@ -24,7 +25,9 @@ const fields = shapedLike(
 const isCount = (count: unknown) => count === undefined || (Number.isFinite(count) && Number(count) >= 0);
 
 function assertSound({ usage = {}, tools }: ReplyFacts): void {
-  assert.ok(Object.values(usage).every(isCount), JSON.stringify(usage));
+  const { model, service_tier, speed, region, ...counts } = usage;
+  assert.ok([model, service_tier, speed, region].every((name = '') => typeof name === 'string'));
+  assert.ok(Object.values(counts).every(isCount), JSON.stringify(usage));
   assert.ok(tools.every((tool) => typeof tool.name === 'string' && isJson(tool.arguments, 64)));
 }
 
@@ -62,14 +65,17 @@ for (const api of APIS) {
         if (!call.ok) return assert.equal(call.error.code, 'invalid_request');
         const { input_tokens, max_output_tokens, choices, images, audio_seconds } = call.value.bounds;
         assert.ok([input_tokens, max_output_tokens, choices, images, audio_seconds].every(isCount));
-        await call.value.outgoing(TICKET as never);
+        await call.value.outgoing(TICKET as never, PROVIDER as never);
       });
       await fc.assert(property, RUNS);
     });
 
     it('sends on what it was given, under the provider’s name for the model', async () => {
       if (api === 'transcription') {
-        const { body, contentType } = await succeeded(await read(good.body)).outgoing(TICKET as never);
+        const { body, contentType } = await succeeded(await read(good.body)).outgoing(
+          TICKET as never,
+          PROVIDER as never,
+        );
         const again = succeeded(await format.read(Buffer.from(body), contentType, DEFAULT_LIMITS));
         return assert.deepEqual([again.model, again.bounds.audio_seconds], ['atlas-1', 60]);
       }
@@ -77,7 +83,7 @@ for (const api of APIS) {
         const { body } = requestFor(api, 'atlas', given);
         const call = await read(body);
         fc.pre(call.ok);
-        const sent = await succeeded(call).outgoing(TICKET as never);
+        const sent = await succeeded(call).outgoing(TICKET as never, PROVIDER as never);
         assert.deepEqual(JSON.parse(String(sent.body)), { ...JSON.parse(String(body)), model: 'atlas-1' });
       });
       await fc.assert(property, RUNS);

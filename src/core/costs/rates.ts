@@ -97,6 +97,9 @@ export function imageRate(price: Price, options: PriceOptions): readonly [string
   const { image_quality: quality = STANDARD, image_size: size = PLAIN_SIZE } = options;
   const isPlain = quality === STANDARD && size === PLAIN_SIZE;
   if (!price.images || (isPlain && price.per_image !== undefined)) return ['per_image', price.per_image];
+  // A model that is priced by the token chooses for itself what the request leaves open.
+  if (price.output_image !== undefined && !(options.image_quality && options.image_size))
+    return ['per_image', price.per_image];
   const key = `${quality}/${size}`;
   return [`images.${key}`, lookUp(price.images, key) ?? lookUp(price.images, size)];
 }

@@ -77,11 +77,7 @@ function rawRates(cost: CatalogEntry): RawRates {
 
 function priceOf(entry: CatalogEntry): Price {
   const price = tokenPrice(rawRates(asEntry(entry.cost)), 1);
-  if (isUnpricedRouter(String(entry.id), price, entry.family)) return {};
-  // There is no key for the rate of image tokens. It is the output rate of a model that only draws.
-  const { output } = asEntry(entry.modalities);
-  const onlyDraws = Array.isArray(output) && output.join() === 'image';
-  return onlyDraws && price.output ? { ...price, output_image: price.output } : price;
+  return isUnpricedRouter(String(entry.id), price, entry.family) ? {} : price;
 }
 
 function factsOf(entry: CatalogEntry): ModelFacts {

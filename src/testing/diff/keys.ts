@@ -133,7 +133,6 @@ export const KEYS: Readonly<Record<string, Judge>> = {
   'models.*.price.service_tiers': changed('The list of rates for the service tiers of {1}'),
   'models.*.price.speeds': changed('The list of price factors for the speeds of {1}'),
   'models.*.price.regions': changed('The list of price factors for the regions of {1}'),
-  'models.*.price.host_factor': changed('The price factor for the region of the provider of {1}'),
   'models.*.price.tiers': changed('The list of rates for long requests to {1}'),
 
   'routing.mode': rerouting(ranked('The mode of routing', ['shadow', 'active'])),
