@@ -192,3 +192,16 @@ Feature: Guarded model switches
       Then the pick is refused with "context_too_large"
       And the refusal mentions 'is 8001 tokens, and the window of "wren" is 8000'
       And the session is on "atlas"
+
+  Rule: A call in a session must fit the window of the session's model
+
+    Scenario Outline: A call of <tokens> tokens in a session with a window of 8,000 is <verdict>
+      Given a session on "wren"
+      And the task is <tokens> tokens long
+      When the agent makes a call in the session
+      Then the call is <verdict>
+
+      Examples:
+        | tokens | verdict                          |
+        | 8,000  | allowed                          |
+        | 8,001  | refused with "context_too_large" |

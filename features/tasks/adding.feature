@@ -142,3 +142,39 @@ Feature: Adding tasks
       And Holdpoint restarts
       When a worker runs what is due
       Then the task "draft" is completed
+
+  Rule: What makes a task the same is its content, not how it is written
+
+    Example: A task whose dependencies come in another order is the same task
+      Given these tasks are queued:
+        | id   | depends_on |
+        | a    |            |
+        | b    |            |
+        | page | a, b       |
+      When these tasks are added:
+        | id   | depends_on |
+        | page | b, a, b    |
+      Then the queue answers with "page"
+
+    Example: A task may depend on a repeat under the repeat's own id
+      Given these tasks are queued:
+        | id    | idempotency_key |
+        | first | today           |
+      When these tasks are added:
+        | id    | idempotency_key | depends_on |
+        | again | today           |            |
+        | page  |                 | again      |
+      Then the tasks are:
+        | id    | depends_on |
+        | first | []         |
+        | page  | ["first"]  |
+
+    Example: A key that comes with a repeat then stands for that task
+      Given the task "first" is queued
+      And these tasks are queued:
+        | id    | idempotency_key |
+        | first | today           |
+      When these tasks are added:
+        | id    | idempotency_key |
+        | again | today           |
+      Then the queue answers with "first"

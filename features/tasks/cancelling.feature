@@ -62,3 +62,23 @@ Feature: Cancelling and retrying by hand
         | acts    |
         | cancels |
         | retries |
+
+  Rule: Only a task that failed or was cancelled can be retried, and only after its dependencies
+
+    Example: A task that is still queued cannot be retried
+      Given the task "later" is queued
+      When an operator retries the task "later"
+      Then the queue refuses with "conflict"
+
+    Example: A task stays failed while another of its dependencies is still cancelled
+      Given these tasks are queued:
+        | id    | depends_on  |
+        | text  |             |
+        | photo |             |
+        | page  | text, photo |
+      And an operator cancels the task "text"
+      And an operator cancels the task "photo"
+      And an operator retries the task "text"
+      When an operator retries the task "page"
+      Then the queue refuses with "conflict"
+      And the task "page" has failed with "dependency_failed"

@@ -63,3 +63,39 @@ Feature: A dry run of a batch
       Then the tasks are refused for these faults:
         | line | code               |
         | 1    | unknown_dependency |
+
+    Example: A dry run counts a task that waits for held money at its worst case
+      Given a plan "monday" with these guardrails:
+        | max_cost | $1.00 |
+      And the agent works on the plan "monday"
+      And $0.95 is held for a call that is still running
+      When these tasks get a dry run:
+        | id    | tier | plan_id | max_output_tokens |
+        | draft | look | monday  | 1,000             |
+      Then the dry run shows:
+        | id    | blocked | code        | worst_case |
+        | draft | false   | budget_held | 0.10       |
+
+    Example: A dry run says which task would wait for consent
+      Given a model needs consent above $50 per million output tokens
+      When these tasks get a dry run:
+        | id    | model | max_output_tokens |
+        | dear  | atlas | 1,000             |
+        | cheap | wren  | 1,000             |
+      Then the dry run shows:
+        | id    | blocked | code             |
+        | dear  | false   | consent_required |
+        | cheap | false   |                  |
+
+    Example: A dry run blocks a task whose earlier dependency was cancelled
+      Given the task "lost" is queued
+      And the task "waiting" is queued
+      And an operator cancels the task "lost"
+      When these tasks get a dry run:
+        | id     | depends_on |
+        | first  | lost       |
+        | second | waiting    |
+      Then the dry run shows:
+        | id     | blocked | code              |
+        | first  | true    | dependency_failed |
+        | second | false   |                   |

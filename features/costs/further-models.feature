@@ -1,0 +1,91 @@
+@in-process
+Feature: A request that names further models
+  A request may let the provider run other models: instead of its own, after it, or as an advisor.
+  Whichever of them run, the hold covers it, and each is charged at its own price for a million tokens.
+
+  Background:
+    Given the provider "main" speaks the "anthropic" API
+    And the provider "other" speaks the "anthropic" API
+    And these models:
+      | model    | id      | provider | window  | longest output | input price | output price |
+      | atlas    | m       | main     | 100,000 | 8,000          | $10         | $100         |
+      | sage     | m-large | main     | 1,500   | 200            | $30         | $300         |
+      | wren     | small   | main     | 100,000 | 9,000          | $1          | $10          |
+      | mystery  |         | main     |         |                |             |              |
+      | stranger |         | other    |         |                | $1          | $1           |
+    And a plan that may spend $10.00
+
+  Rule: The hold covers the dearest model that may answer, and all that run besides
+
+    Scenario Outline: A call of $0.02 that also names <further> holds <held>
+      When the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; <further>
+      Then the plan holds <held>
+
+      Examples:
+        | further                                          | held   |
+        | "sage" instead                                   | $0.06  |
+        | "m-large" instead                                | $0.06  |
+        | "wren" instead                                   | $0.02  |
+        | "sage" afterwards                                | $0.08  |
+        | "sage" afterwards, with up to 200 out            | $0.11  |
+        | "sage" instead; "wren" afterwards                | $0.062 |
+        | "sage" as a tool                                 | $0.02  |
+        | "sage" as an advisor                             | $0.113 |
+        | "sage" as an advisor 2 times, with up to 100 out | $0.152 |
+        | "sage" as an advisor 4 times, with up to 200 out | $0.44  |
+
+    Scenario Outline: A call with no output limit that names <further> holds <held>
+      When the agent asks "atlas" for this: 0 tokens in; <further>
+      Then the plan holds <held>
+
+      Examples:
+        | further          | held  |
+        | "wren" instead   | $0.90 |
+        | "wren" as a tool | $0.80 |
+
+    Example: An output limit that is added suits every model that may answer
+      Given a plan that may spend $1.00
+      When the agent asks "atlas" for this: 0 tokens in; "sage" instead
+      Then the call's output is limited to 200 tokens
+
+    Example: A further model goes to the provider under its id
+      When the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; "sage" instead; "small" afterwards
+      Then the provider is to know "sage" as "m-large"
+
+  Rule: A further model must be known, at the same provider, and priced
+
+    Scenario Outline: A call that names <further> is refused with "<code>"
+      When the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; <further>
+      Then the call is refused with "<code>"
+
+      Examples:
+        | further                             | code          |
+        | "unlisted" instead                  | unknown_model |
+        | "stranger" instead                  | unknown_model |
+        | "mystery" instead                   | price_unknown |
+        | "mystery" as an advisor             | price_unknown |
+        | "sage" instead, at the "fast" speed | price_unknown |
+        | models of the provider's choice     | price_unknown |
+
+  Rule: Each model is charged for what it ran, and the dearest is assumed where the reply does not say
+
+    Scenario Outline: A call that names <further> is charged <charged> for <usage>
+      Given the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; <further>
+      When the provider reports this: 1,000 tokens in; 100 out; <usage>
+      Then the call is charged <charged>
+
+      Examples:
+        | further                        | usage                                             | charged            |
+        | "sage" instead                 | an answer by "m-2026"                             | exactly $0.02      |
+        | "sage" instead                 | an answer by "m-large-2026"                       | exactly $0.06      |
+        | "wren" afterwards              | an answer by "small"                              | exactly $0.002     |
+        | "sage" instead; "wren" instead | an answer by "unheard-of"                         | an estimated $0.06 |
+        | "wren" instead                 | an answer by "unheard-of"                         | an estimated $0.02 |
+        | "sage" instead                 | a bill of 3 cents                                 | exactly $0.03      |
+        | "sage" as an advisor           | a further pass of 1,000 tokens in by "m-large"    | exactly $0.05      |
+        | "sage" as an advisor           | a further pass of 1,000 tokens in by "unheard-of" | an estimated $0.03 |
+
+    Example: An answer that breaks off is charged its whole hold when further models may have run
+      Given the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; "sage" afterwards
+      When the answer breaks off after 10 tokens, with 0 allowed for reasoning
+      Then the call is charged an estimated $0.08
