@@ -4,6 +4,7 @@ import type { Writable } from 'node:stream';
 import { DEFAULT_POLICY_FILE, type Environment } from '../app/configure.js';
 import { describeError } from '../core/errors.js';
 import { coverageOf, describeCoverage, placesIn, type RuleCoverage } from './coverage/coverage.js';
+import type { UntriedKeys } from './mutation/keys.js';
 import { mutate } from './mutation/mutate.js';
 import { describeSurvivors, type Survivor } from './mutation/survivors.js';
 import { writeReport } from './report/page.js';
@@ -35,6 +36,7 @@ export interface FeatureRunResult {
   /** Every rule of the policy. Empty after a dry run. */
   readonly coverage: readonly RuleCoverage[];
   readonly survivors: readonly Survivor[];
+  readonly untried: readonly UntriedKeys[];
   /** How many changes to the policy were tried: none without `mutate`, or after a failure. */
   readonly mutants: number;
 }
@@ -77,15 +79,21 @@ async function runSuite(suite: Suite, options: FeatureRunOptions): Promise<Featu
       ? await mutate({ suite, plain, limits, placeOf, progress: (text) => progress?.show(text) })
       : undefined;
   progress?.clear();
-  const { tried: mutants = 0, survivors = [] } = mutation ?? {};
-  if (mutation) options.output.write(describeSurvivors(policyName, mutants, survivors));
+  const { tried: mutants = 0, survivors = [], untried = [] } = mutation ?? {};
+  if (mutation) options.output.write(describeSurvivors(policyName, mutation));
   else if (options.mutate) options.output.write('\nMutation: not tried, since the run must pass first.\n');
   if (options.report) {
-    const facts = { name: policyName, policy: base.policy, coverage, survivors: mutation?.survivors };
+    const facts = {
+      name: policyName,
+      policy: base.policy,
+      coverage,
+      survivors: mutation?.survivors,
+      untried,
+    };
     problems.push(...writeReport(options.report, { messages, nameOf, results, problems, facts }, options));
   }
   const ok = failed + problems.length + survivors.length === 0;
-  return { ok, passed, failed, results, problems, coverage, survivors, mutants };
+  return { ok, passed, failed, results, problems, coverage, survivors, untried, mutants };
 }
 
 /** Runs a user's features against their policy, on a memory store and a fixed clock. */

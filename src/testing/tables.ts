@@ -74,7 +74,7 @@ export function guardrailsIn(table: Table): Record<string, unknown> {
 }
 
 /** Each guardrail as a table names it and writes it. */
-function cellsOf(guardrails: object): Map<string, string> {
+export function cellsOf(guardrails: object): Map<string, string> {
   return new Map(
     Object.entries(guardrails).flatMap(([name, value]: [string, unknown]): [string, string][] => {
       if (isMapping(value)) return [...cellsOf(value)].map(([inner, cell]) => [`${name}.${inner}`, cell]);

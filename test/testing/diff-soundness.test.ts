@@ -2,11 +2,13 @@ import { describe, it } from 'node:test';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { loadPolicyWithDocument } from '../../src/app/configure.js';
-import { modelNamed } from '../../src/core/calls/choose.js';
+import { modelNamed } from '../../src/core/models/model.js';
 import { runGate } from '../../src/core/gates/preflight.js';
 import { DEFAULT_LIMITS as limits } from '../../src/core/limits.js';
+import { checkModelRules } from '../../src/core/models/rules.js';
 import { route, routeRequestSchema } from '../../src/core/routing/route.js';
 import { runGuards } from '../../src/core/sessions/guards.js';
+import { FIRST_CALL, weighCall } from '../../src/core/tools/weigh.js';
 import { comparePolicies } from '../../src/testing/diff/compare.js';
 
 const oneOf = fc.constantFrom;
@@ -105,6 +107,77 @@ describe('a diff that is only tighter lets nothing new through, and an empty one
         const { warnings, errors } = runGuards(policy.guards, modelNamed(policy, model), provider);
         return errors.length > 0 ? 2 : Math.min(warnings.length, 1);
       },
+    );
+  });
+
+  it('for tool rules', () => {
+    const decision = oneOf('allow', 'ask', 'deny');
+    const tool = oneOf('a', 'a*', '*b', ['a', 'ab'], '*');
+    const when = maybe(spaced(oneOf('args.n', 'args.n', '6 / args.n'), ORDER, oneOf(1, 3)));
+    const rare = (values) => fc.oneof(fc.constant(undefined), maybe(values));
+    expectSound(
+      {
+        usual: decision,
+        tool,
+        when,
+        decision: maybe(decision),
+        after: rare(oneOf('b', '*b')),
+        more_than: rare(oneOf(1, 2)),
+        other: maybe(decision),
+        listed: fc.subarray(['ab']),
+      },
+      ({ usual, other, listed, ...rule }) => ({
+        guardrails: { required_confirmations: listed },
+        tools: {
+          default: usual,
+          rules: [
+            { name: 'r', ...rule, args: rule.when && { n: 'int' } },
+            { name: 'o', tool: 'ab', decision: other },
+          ].filter((one) => one.decision),
+        },
+      }),
+      grid({
+        name: ['a', 'ab', 'acb', 'b', 'A', 'f.a', 'c'],
+        n: [0, 1, 2, 3, 4, undefined],
+        earlier: ['a', 'b', 'ab'],
+        calls: [1, 2],
+      }),
+      ({ tools, guardrails }, { name, n, earlier, calls }) => {
+        const { decision } = weighCall(
+          tools,
+          { name, arguments: n === undefined ? {} : { n } },
+          {
+            ...FIRST_CALL,
+            confirmations: guardrails.required_confirmations,
+            history: { tools: [{ name: earlier, calls }] },
+            countOf: () => calls,
+          },
+        );
+        return { allow: 0, ask: 1, deny: 2, error: 2 }[decision];
+      },
+    );
+  });
+
+  it('for model rules', () => {
+    const condition = conditions(
+      oneOf(
+        'labels.r == "eu"',
+        '"eu" in model.tags',
+        'model.trains_on_data',
+        'model.provider != "p"',
+        'labels.r in model.tags',
+      ),
+    );
+    expectSound(
+      { when: maybe(condition), require: maybe(condition), trains: maybe(fc.boolean()) },
+      ({ when, require, trains }) => ({
+        labels: ['r'],
+        models: { m: { trains_on_data: trains } },
+        model_rules: require ? [{ name: 'r', when, require }] : [],
+      }),
+      grid({ r: ['eu', 'us', ''], tags: [[], ['eu'], ['us']], provider: [null, 'p', 'q'] }),
+      (policy, { r, ...facts }) =>
+        Number(!!checkModelRules(policy, { ...policy.models.find('m'), ...facts }, { r })),
     );
   });
 

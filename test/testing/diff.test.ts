@@ -20,6 +20,9 @@ const diffOf = (text) => diff(text.replace(/«(.*?)→.*?»/g, '$1'), text.repla
 
 const gate = (rules) => `gates: { g: { request: { n: int, x: double, s: string }, rules: [${rules}] } }`;
 const requiring = (condition) => gate(`{ code: c, require: '${condition}' }`);
+const tools = (rules, usual = 'allow') => `tools: { default: ${usual}, rules: [${rules}] }`;
+const refunds = (rest) => tools(`{ name: r, tool: refund, args: { amount: double }, ${rest} }`);
+const TOOL = 'tools.rules.r';
 const RULE = 'gates.g.rules[0]';
 const MODELS = 'models: { a: { vision: false }, b: { vision: true }, c: {} }\n';
 
@@ -53,6 +56,29 @@ describe('diff', () => {
       'looser gates.g.grants.max_cost',
     'gates: { «→g: {}» }': 'other gates.g',
 
+    [tools('{ name: r, tool: «a→[a]», decision: ask«→, approvers: 1» }')]: '',
+    [refunds('when: args.amount > «100.0→50.0», decision: ask')]: `tighter ${TOOL}`,
+    [refunds('when: args.amount * 2.0 > «100.0→50.0», decision: ask')]: `other ${TOOL}`,
+    [refunds('when: args.amount * 2.0 > 9.0, decision: «ask→deny»')]: `tighter ${TOOL}`,
+    [refunds('decision: ask, approvers: «2→1»')]: `looser ${TOOL}`,
+    [refunds('decision: deny, more_than: «1→2»')]: `looser ${TOOL}`,
+    [tools(`«→{ name: r, tool: a, when: 'now.getHours() > 3', decision: deny }»`)]: `tighter ${TOOL}`,
+    [tools('«→{ name: r, tool: a, decision: allow }»', 'deny')]: `looser ${TOOL}`,
+    [tools('«→{ name: r, tool: a, decision: ask }»', 'deny')]: `looser ${TOOL}`,
+    [tools('«→{ name: r, tool: a, decision: allow }»')]: `other ${TOOL}`,
+    [tools('«{ name: r, tool: a, decision: allow }→»', 'deny')]: `tighter ${TOOL}`,
+    [tools('{ name: r, tool: "«get_a→get_*»", decision: allow }', 'ask')]: `looser ${TOOL}`,
+    [tools('{ name: r, tool: "«rm_a→rm_*»", decision: deny }')]: `tighter ${TOOL}`,
+    [tools('{ name: r, tool: a, after: [b«, c→»], decision: deny }')]: `looser ${TOOL}`,
+    [tools('{ name: r, tool: sh, runs: [rm«→, git push»], decision: deny }')]: `tighter ${TOOL}`,
+    [tools('', '«ask→allow»')]: 'looser tools.default',
+    [`${tools('', 'deny')}\nguardrails: { required_confirmations: [«→pay»] }`]:
+      'other guardrails.required_confirmations',
+    'labels: [region]\nmodel_rules: [{ name: m, when: \'labels.region in ["eu"«, "uk"→»]\', require: \'"eu" in model.tags\' }]':
+      'looser model_rules.m',
+    'model_rules: [{ name: m, require: \'"eu" in model.tags«→ && !model.trains_on_data»\' }]':
+      'tighter model_rules.m',
+
     'guardrails: { «max_steps: 0→» }': 'looser guardrails.max_steps',
     'guardrails: { call_caps: { «→image: 3» } }': 'tighter guardrails.call_caps.image',
     'budgets: { b: { max_cost: 5, per: «month→day» } }': 'looser budgets.b.per',
@@ -85,6 +111,13 @@ describe('diff', () => {
     );
   });
 
+  it('shows a refund that no longer needs approval', () => {
+    const [{ example }] = diffOf(refunds('when: args.amount > «100.0→400.0», decision: ask'));
+    expect(example).to.equal(
+      'A call of "refund" with args.amount = 400 needed approval, and now is allowed.',
+    );
+  });
+
   it('compares what catalogs say, and not their names', (test) => {
     const directory = mkdtempSync(join(tmpdir(), 'holdpoint-test-'));
     test.after(() => rmSync(directory, { recursive: true }));
@@ -111,7 +144,10 @@ describe('diff', () => {
     ];
     const missing = POLICY_KEYS.filter((key) => !rows.some((row) => covers(row, key)));
     expect(missing, 'keys to add to src/testing/diff/keys.ts').to.deep.equal([]);
-    expect(rows.filter((row) => !POLICY_KEYS.some((key) => covers(row, key)))).to.deep.equal([]);
+    // The one fact that is worked out, and never written.
+    expect(rows.filter((row) => !POLICY_KEYS.some((key) => covers(row, key)))).to.deep.equal([
+      'models.*.price.host_factor',
+    ]);
   });
 
   it('reports a key that it does not classify as other', () => {

@@ -1,5 +1,7 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
+import { MUTATED } from '../../src/testing/mutation/keys.js';
+import { covers } from '../support/policy-keys.js';
 import { mediaSkipReason } from '../support/recordings.js';
 import { EVERY_RULE, runScenarios } from './run.js';
 
@@ -28,6 +30,37 @@ async function expectStartersToSuffice(policy) {
   return before;
 }
 
+const RATES =
+  'input: 1, output: 2, cache_read: 0.5, cache_write: 3, cache_write_1h: 4, input_audio: 5, input_image: 6, reasoning: 7, output_audio: 8, output_image: 9';
+const LONG = `tiers: [{ above_tokens: 5000, ${RATES.replaceAll(': ', ': 1')} }]`;
+const EVERY_KEY = `
+providers: { home: { api: openai }, abroad: { api: openai } }
+models:
+  wren:
+    { provider: home, tool_calling: false, vision: false, reasoning: false, context_tokens: 8000, max_output_tokens: 100,
+      price: { ${RATES}, per_image: 0.04, per_audio_minute: 0.006, per_request: 0.01, per_search: 0.01, ${LONG},
+        service_tiers: { priority: { ${RATES}, ${LONG} } }, speeds: { fast: 6 }, regions: { us: 1.1 } } }
+  atlas: { provider: home, reasoning: true }
+  twin: { provider: home, tags: [], reasoning: true }
+  open: { provider: abroad, reasoning: true, vision: true, trains_on_data: true }
+routing:
+  default_model: wren
+  tiers:
+    default: wren
+    plan: { model: wren, fallbacks: [atlas, twin], requires: { reasoning: true } }
+labels: [region]
+model_rules: [{ name: eu, when: labels.region == "eu", require: '"eu" in model.tags' }]
+budgets: { b: { max_cost: 10, per: month, time_zone: Europe/Berlin } }
+gates:
+  g:
+    settings: { live: { type: bool, default: true } }
+    request: { n: { type: int, default: 0 }, ok: bool }
+    rules: [{ code: unapproved, when: settings.live, require: request.ok }]
+    grants:
+      { max_steps: request.n, max_tool_calls: 2, max_cost: double(request.n) * 0.5, max_seconds: 60, max_repeats: 3, max_cycles: 3, repeat_exempt: [poll],
+        call_caps: { chat: 1, embedding: 1, image: 1, transcription: 1 }, required_confirmations: [pay] }
+`;
+
 describe('mutation', () => {
   it('offers starters that, pasted into a feature, cover every rule and leave no survivor', async () => {
     await expectStartersToSuffice(EVERY_RULE);
@@ -52,6 +85,32 @@ describe('mutation', () => {
       'media.describe_tier: removed',
       'media.follow_up[0]: removed the follow-up "Say \\"why\\"."',
       'media.follow_up[0].tier: removed',
+    ]);
+  });
+
+  it('tries the keys that are no rule by themselves, each with a proven starter', async () => {
+    const before = await mutated(EVERY_KEY);
+    expect(before.survivors.filter(({ proven }) => !proven)).to.deep.equal([]);
+    const changes = changesOf(before);
+    const tried = changes.map((change) => change.replace(/: .*/, '').replace(/\[(\d+)\]/g, '.$1'));
+    expect(Object.keys(MUTATED).filter((row) => !tried.some((key) => covers(row, key)))).to.deep.equal([]);
+    expect(changes).to.include.members([
+      'budgets.b.per: changed from month to day',
+      'models.wren.provider: changed from "home" to "abroad"',
+      'models.open.trains_on_data: turned off',
+      'routing.tiers.plan.fallbacks[1]: removed the fallback "twin"',
+      'routing.tiers.plan.fallbacks: added the fallback "open"',
+    ]);
+  });
+
+  it('names the keys that it does not try', async () => {
+    const { untried } = await mutated(`
+      providers: { only: { api: openai } }
+      models: { atlas: { provider: only, vision: true } }
+    `);
+    expect(untried.map(({ keys }) => keys)).to.deep.equal([
+      ['providers.*.api'],
+      ['models.atlas.provider', 'models.atlas.vision'],
     ]);
   });
 

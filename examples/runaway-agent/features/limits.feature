@@ -45,3 +45,26 @@ Feature: An agent that never finishes is stopped
       When a task with no tier is routed
       Then it goes to "atlas"
       And the tier's choice is applied
+
+  Rule: A history that outgrows the model ends the job
+
+    Example: A history one token too long is blocked
+      Given the task is 128,001 tokens long
+      When a task with no tier is routed
+      Then it is blocked
+
+  Rule: Each call is counted at the true price
+
+    Scenario Outline: A thousand tokens in and out of "<model>" cost <cost>
+      When "<model>" reports this usage:
+        | input_tokens  | 1000 |
+        | output_tokens | 1000 |
+      Then it costs <cost>
+
+      Examples:
+        | model | cost   |
+        | atlas | $0.018 |
+
+    Example: A call with no output limit holds the price of the longest reply
+      When the agent starts a call to "atlas" with 0 tokens in and no output limit
+      Then the plan holds $0.24

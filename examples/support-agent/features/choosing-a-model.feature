@@ -27,3 +27,26 @@ Feature: Choosing a model for a ticket
       Given the task is 150,000 tokens long
       When a "refunds" task is routed
       Then it goes to "sage"
+
+  Rule: No ticket goes to a model that cannot take it
+
+    Example: A ticket that needs tools passes over "wren"
+      Given the task uses tools
+      When a task with no tier is routed
+      Then it goes to "atlas"
+
+    Example: A ticket one token too long for "wren" goes to "atlas"
+      Given the task is 16,001 tokens long
+      When a task with no tier is routed
+      Then it goes to "atlas"
+
+    Example: A very long dispute with a screenshot is blocked
+      Given the task includes an image
+      And the task is 150,000 tokens long
+      When a "refunds" task is routed
+      Then it is blocked
+
+    Example: A dispute one token too long for "sage" is blocked
+      Given the task is 200,001 tokens long
+      When a "refunds" task is routed
+      Then it is blocked

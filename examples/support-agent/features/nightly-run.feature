@@ -39,3 +39,9 @@ Feature: The nightly run over the day's tickets
         | max_cost               | $2.00        |
         | required_confirmations | issue_refund |
         | call_caps.image        | 3            |
+
+    Example: A run that asks for no images gets none
+      When the "nightly" preflight runs to start the plan "tonight"
+      And the agent works on the plan "tonight"
+      And the agent makes an "image" call
+      Then the call is refused with "call_cap"

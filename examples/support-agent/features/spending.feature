@@ -32,3 +32,38 @@ Feature: What one ticket may use
       And an operator grants the request
       When the agent uses the tool "issue_refund" with "amount: 400"
       Then the tool call waits for approval
+
+  Rule: Each model is charged at its own price
+
+    Scenario Outline: A thousand tokens in and out of "<model>" cost <cost>
+      When "<model>" reports this usage:
+        | input_tokens  | 1000 |
+        | output_tokens | 1000 |
+      Then it costs <cost>
+
+      Examples:
+        | model     | cost   |
+        | wren      | $0.001 |
+        | atlas     | $0.018 |
+        | sage      | $0.18  |
+        | archivist | $0.005 |
+
+  Rule: A call with no output limit holds the price of the model's longest reply
+
+    Scenario Outline: A call to "<model>" holds <held>
+      Given a plan that may spend $10.00
+      When the agent starts a call to "<model>" with 0 tokens in and no output limit
+      Then the plan holds <held>
+
+      Examples:
+        | model     | held    |
+        | wren      | $0.0016 |
+        | atlas     | $0.24   |
+        | archivist | $0.032  |
+
+    Example: An approved call to "sage" holds $4.80
+      Given a plan that may spend $10.00
+      And the agent calls the model "sage"
+      And an operator grants the request
+      When the agent starts a call to "sage" with 0 tokens in and no output limit
+      Then the plan holds $4.80

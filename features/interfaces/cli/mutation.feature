@@ -63,6 +63,23 @@ Feature: holdpoint test --mutate
       Then the exit status is 0
       And standard output contains "noticed 2 of 2 changes"
 
+  Rule: Every key that can loosen the policy is tried, and the rest are named
+
+    Background:
+      Given a file "holdpoint.yaml" with:
+        """
+        providers: { main: { api: openai, base_url: 'https://models.example/v1' } }
+        guardrails: { max_cost: 5 }
+        budgets: { support: { max_cost: 100, per: month } }
+        """
+
+    Example: A monthly budget could become a daily one
+      When I run "holdpoint test --mutate --report report.html"
+      Then the exit status is 1
+      And standard output contains "budgets.support.per: changed from month to day"
+      And standard output contains "No scenario reaches a real provider or folder: providers.*.api, providers.*.base_url"
+      And the file "report.html" contains "providers.*.base_url"
+
   Rule: The plain run comes first
 
     Example: Nothing is weakened while a scenario fails

@@ -75,7 +75,7 @@ async function test(
     html: await reportPath(cli, html),
     report: await reportPath(cli, report),
   };
-  const { ok, passed, failed, problems, coverage, survivors } = await runFeatures({
+  const { ok, passed, failed, problems, coverage, survivors, untried } = await runFeatures({
     policy: { file: cli.policyFile },
     paths: features,
     imports,
@@ -94,7 +94,7 @@ async function test(
   const uncovered = coverage.filter(({ covered }) => !covered).map(({ path }) => path);
   return {
     status: ok ? EXIT.ok : EXIT.refused,
-    json: { ok, passed, failed, problems, uncovered, survivors },
+    json: { ok, passed, failed, problems, uncovered, survivors, untried },
     text: [],
   };
 }

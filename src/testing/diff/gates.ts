@@ -52,21 +52,24 @@ function rulingOf({ result: { failures } }: GateVerdict): Ruling {
   return { strictness: Math.min(failures.length, 1), objections: failures.length, words };
 }
 
-/** What every trial of the gate at this place shares. */
-function gateTrial({ at, versions, limits }: Difference): Pick<RuleTrial, 'rest' | 'whole' | 'subject'> & {
-  gates: Record<Side, Gate>;
-  written: unknown[];
-} {
+/** One gate in both policies, with its lists of rules as they are written. */
+interface GatePair {
+  readonly gates: Readonly<Record<Side, Gate>>;
+  readonly written: readonly unknown[];
+  readonly limits: Limits;
+}
+
+function gatesAt({ at, versions, limits }: Difference): GatePair {
   const [before, after] = SIDES.map((side) => versions[side].policy.gates.get(String(at[1])));
   if (!before || !after) throw new Error('Only a gate that both policies have is compared key by key.');
-  const gates = { before, after };
   const written = SIDES.map((side) => valueAt(versions[side].meaning, [...at.slice(0, 2), 'rules']));
+  return { gates: { before, after }, written, limits };
+}
+
+function wholeGate({ gates, written, limits }: GatePair): Pick<RuleTrial, 'rest' | 'whole'> {
   return {
-    gates,
-    written,
-    rest: gateValues([before, after], written),
+    rest: gateValues([gates.before, gates.after], written),
     whole: (side, sample) => rulingOf(runSample(gates[side], sample, limits)),
-    subject: (sample) => withInputs('A run', sample),
   };
 }
 
@@ -75,7 +78,8 @@ export const GATE_RULES: RuleList = {
   conditions: CONDITIONS,
   subject: (name, at) => `The rule ${name} of the gate ${shown(at[1])}`,
   trial(pair, list) {
-    const { gates, ...trial } = gateTrial(list);
+    const both = gatesAt(list);
+    const { gates } = both;
     const types = typesOf([gates.before, gates.after]);
     const { values, complete } = boundariesOf(conditionsOf(CONDITIONS, [pair.before, pair.after]), types);
     const retyped = fieldsOf(gates.before).some(
@@ -91,7 +95,8 @@ export const GATE_RULES: RuleList = {
     };
     const alone = { before: onlyTheRule('before'), after: onlyTheRule('after') };
     return {
-      ...trial,
+      ...wholeGate(both),
+      subject: (sample) => withInputs('A run', sample),
       own: { values, complete: complete && !retyped },
       onlyRestricts: !pair.before,
       alone: (side, sample) => [rulingOf(runSample(alone[side], sample, list.limits)).strictness],
@@ -99,10 +104,12 @@ export const GATE_RULES: RuleList = {
   },
 };
 
-/** A run that leaves out the input whose default is at this place, and that only the new default lets start. */
-export function startedByDefault(difference: Difference): { sample: Sample; example: string } | undefined {
-  const { gates, written, ...shared } = gateTrial(difference);
-  const input = difference.at.slice(2, 4).join('.');
+/** A run that leaves out an input, and that only the new default lets start. */
+export function startedByDefault(
+  both: GatePair,
+  input: string,
+): { sample: Sample; example: string } | undefined {
+  const { gates, written, limits } = both;
   const types = typesOf([gates.before, gates.after]);
   const readers = written
     .flatMap(rulesIn)
@@ -110,10 +117,10 @@ export function startedByDefault(difference: Difference): { sample: Sample; exam
     .filter((conditions) => boundariesOf(conditions, types).values.has(input));
   const values = new Map(boundariesOf(readers.flat(), types).values).set(input, [undefined]);
   const trial: RuleTrial = {
-    ...shared,
+    ...wholeGate(both),
     own: { values, complete: false },
     alone(side, sample) {
-      const { failures } = runSample(gates[side], sample, difference.limits).result;
+      const { failures } = runSample(gates[side], sample, limits).result;
       return [failures.length];
     },
     subject: (sample) => withInputs(`A run that leaves out ${input}`, sample),
@@ -123,7 +130,7 @@ export function startedByDefault(difference: Difference): { sample: Sample; exam
 }
 
 export const inputDefault: Judge = (difference) => {
-  const example = startedByDefault(difference)?.example;
+  const example = startedByDefault(gatesAt(difference), difference.at.slice(2, 4).join('.'))?.example;
   // With no default, a run that leaves the input out is refused.
   const direction = difference.after === undefined ? 'tighter' : example ? 'looser' : 'other';
   return changed(
@@ -143,7 +150,10 @@ export const grant: Judge = (difference) => {
   const key = at.slice(3).join('.');
   const subject = `The ${key} that the gate {1} grants`;
   const grants = SIDES.map((side) => versions[side].policy.gates.get(String(at[1]))?.grants.get(key));
-  if (key === 'required_confirmations' || grants.some((granted) => granted && granted.reads.length > 0))
+  if (
+    ['required_confirmations', 'repeat_exempt'].includes(key) ||
+    grants.some((granted) => granted && granted.reads.length > 0)
+  )
     return expression(subject)(difference);
   const [before, after] = SIDES.map(
     (side, index) =>

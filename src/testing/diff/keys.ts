@@ -1,14 +1,17 @@
 import { canonicalJson } from '../../core/json.js';
 import { CALL_KINDS } from '../../core/plans/guardrails.js';
 import { matchesPattern } from '../../core/sessions/guards.js';
+import { TOOL_DECISIONS } from '../../core/tools/rules.js';
 import { asEntry } from '../../policy/catalogs/facts.js';
 import { eachKey } from '../key-pattern.js';
 import { changeAt, type Judge, shown } from './change.js';
 import { expression, GATE_RULES, grant, inputDefault } from './gates.js';
 import { CUSTOM_GUARDS } from './guards.js';
 import { amount, candidates, changed, entry, ignored, limit, members, ranked } from './judges.js';
+import { MODEL_RULES } from './model-rules.js';
 import { rerouting } from './routes.js';
 import type { RuleList } from './rules.js';
+import { confirmations, TOOL_RULES } from './tools.js';
 
 // How each key of the policy is compared. In a key, `*` is any name. In a sentence, `{N}` is the name at that
 // step of the path. A key that is in no table is still reported, as `other`.
@@ -29,8 +32,15 @@ const catalogModels: Judge = ({ at, before, after }) => {
 };
 
 /** A lower price fits more calls into a limit. A model with no price escapes the cost guard. */
-const price = (subject: string, added: 'looser' | 'other' = 'other'): Judge =>
-  amount(subject, 'dollars', { rises: 'tighter', falls: 'looser', added, removed: 'other' });
+function price(subject: string, added: 'looser' | 'other' = 'other'): Judge {
+  return (difference) => {
+    // A service tier works out the rates that it leaves out from the model's own, and may divide by them.
+    const derived = difference.versions.after.policy.models.find(String(difference.at[1]))?.price
+      .service_tiers;
+    const rises = derived ? 'other' : 'tighter';
+    return amount(subject, 'dollars', { rises, falls: 'looser', added, removed: 'other' })(difference);
+  };
+}
 
 const capability = (name: string): Judge =>
   rerouting(
@@ -70,6 +80,8 @@ export const ENTRIES: Readonly<Record<string, Judge>> = {
 export const RULE_LISTS: Readonly<Record<string, RuleList>> = {
   'gates.*.rules': GATE_RULES,
   'guards.custom': CUSTOM_GUARDS,
+  'tools.rules': TOOL_RULES,
+  model_rules: MODEL_RULES,
 };
 
 export const KEYS: Readonly<Record<string, Judge>> = {
@@ -92,6 +104,11 @@ export const KEYS: Readonly<Record<string, Judge>> = {
     false,
   ]),
   'providers.*.count_tokens': ranked('Whether the provider {1} is asked to count tokens', [true, false]),
+  ...eachKey(
+    'providers.*',
+    ['output_limit_key', 'stream_usage', 'stops_on_hang_up', 'count_tokens'],
+    changed('The setting {2} of the provider {1}'),
+  ),
 
   catalogs: catalogModels,
   'models.*.provider': changed('The provider of the model {1}'),
@@ -111,8 +128,21 @@ export const KEYS: Readonly<Record<string, Judge>> = {
   'models.*.max_output_tokens': changed('The longest reply of the model {1}, in tokens,'),
   'models.*.trains_on_data': changed(
     'Whether the vendor of the model {1} may train on data',
-    ({ before, after }) => (after === true ? 'tighter' : before === true ? 'looser' : 'other'),
+    (difference) => {
+      if (difference.after !== true) return difference.before === true ? 'looser' : 'other';
+      const conditions = difference.versions.after.policy.model_rules.flatMap(({ when, require }) => [
+        when,
+        require,
+      ]);
+      // A model rule may make anything of this fact.
+      return conditions.some((one) => one?.reads.includes('model.trains_on_data')) ? 'other' : 'tighter';
+    },
   ),
+  'models.*.tags': members({
+    added: ['other', 'The model {1} now has the tag {item}.'],
+    removed: ['other', 'The model {1} no longer has the tag {item}.'],
+  }),
+  'model_rules.*.message': changed('The message of the model rule {1}'),
   'models.*.price.input': price('The price of a million input tokens of {1}', 'looser'),
   'models.*.price.output': price('The price of a million output tokens of {1}', 'looser'),
   'models.*.price.cache_read': price('The price of a million tokens read from the cache of {1}'),
@@ -140,6 +170,9 @@ export const KEYS: Readonly<Record<string, Judge>> = {
   'routing.tiers.*.model': rerouting(changed('The model of the tier {2}')),
   'routing.tiers.*.mode': rerouting(ranked('The mode of the tier {2}', ['shadow', 'active'])),
   'routing.tiers.*.fallbacks': rerouting(candidates('The list of fallbacks of the tier {2}')),
+  'routing.tiers.*.use_worker_default': rerouting(
+    ranked('Whether the tier {2} may use the worker default', [true, false]),
+  ),
   'routing.tiers.*.requires.tool_calling': requirement('tool calling'),
   'routing.tiers.*.requires.reasoning': requirement('reasoning'),
   'routing.tiers.*.requires.vision': requirement('vision'),
@@ -159,6 +192,7 @@ export const KEYS: Readonly<Record<string, Judge>> = {
     removed: ['looser', 'Being named like {item} no longer makes a model need consent.'],
     includes: matchesPattern,
   }),
+  'guards.consent': ranked('Who consents to a guarded model', ['user', 'operator']),
   'guards.data_policy.label': changed('The label of the warning about data'),
   'guards.custom.*.message': changed('The message of the guard {2}'),
 
@@ -168,9 +202,17 @@ export const KEYS: Readonly<Record<string, Judge>> = {
   'guardrails.max_seconds': limit('The most seconds that a plan may run'),
   'guardrails.max_repeats': limit('The most times in a row that a tool call may be made'),
   ...eachKey('guardrails.call_caps', CALL_KINDS, limit('The most {2} calls that a plan may make')),
-  'guardrails.required_confirmations': members({
-    added: ['tighter', 'The tool {item} now needs approval.'],
-    removed: ['looser', 'The tool {item} is no longer listed as needing approval.'],
+  'guardrails.required_confirmations': confirmations,
+  'guardrails.max_cycles': limit('The most times that a round of tool calls may come again'),
+  'guardrails.repeat_exempt': members({
+    added: ['looser', 'The tool {item} may now be repeated freely.'],
+    removed: ['other', 'The tool {item} is no longer exempt, so its calls count among repeats and rounds.'],
+  }),
+  'tools.default': ranked('The decision for a tool call that no rule applies to', TOOL_DECISIONS),
+  'tools.rules.*.message': changed('The message of the tool rule {2}'),
+  'tools.audit_arguments': members({
+    added: ['other', 'The audit trail now keeps the argument {item}.'],
+    removed: ['other', 'The audit trail no longer keeps the argument {item}.'],
   }),
 
   'approvals.wait_seconds': changed('The longest wait for an operator, in seconds,'),
@@ -196,11 +238,16 @@ export const KEYS: Readonly<Record<string, Judge>> = {
     ['max_steps', 'max_tool_calls', 'max_cost', 'max_seconds', 'max_repeats'],
     grant,
   ),
-  ...eachKey('gates.*.grants', ['required_confirmations', 'call_caps.*'], grant),
+  ...eachKey(
+    'gates.*.grants',
+    ['max_cycles', 'required_confirmations', 'repeat_exempt', 'call_caps.*'],
+    grant,
+  ),
 
   'media.journal': changed('The folder of recordings'),
   'media.preserve_all': changed('Whether recordings with nothing in them are kept'),
   'media.transcribe_model': changed('The model that transcribes speech'),
+  'media.transcribe_video': changed("Whether a video's sound is transcribed"),
   'media.describe_tier': changed('The tier that describes screens'),
   'media.follow_up': changed('The list of follow-ups'),
 };

@@ -2,11 +2,13 @@ import { normalize } from 'node:path';
 import { canonicalJson, isMapping } from '../../core/json.js';
 import { dollars } from '../../core/money.js';
 import type { Policy } from '../../core/policy.js';
-import type { Gate, InputSection } from '../../core/gates/gate.js';
+import type { Gate, InputField } from '../../core/gates/gate.js';
+import type { ArgumentField } from '../../core/tools/arguments.js';
 import { asEntry } from '../../policy/catalogs/facts.js';
 import { budgetSchema } from '../../policy/sections/budgets.js';
 import { modelSchema } from '../../policy/sections/models.js';
 import { providerSchema } from '../../policy/sections/providers.js';
+import { valueAt } from '../value-at.js';
 
 type Mapping = Record<string, unknown>;
 
@@ -63,20 +65,39 @@ function routingMeaning({ routing }: Policy, written: unknown): Mapping {
   return settled(written, { ...routing, tiers, dropped });
 }
 
-function gateMeaning(written: unknown, gate: Gate): Mapping {
-  const inputs = (section: InputSection): Mapping =>
-    Object.fromEntries(
-      [...gate[section].values()].map(({ name, type, default: given }) => [
-        name,
-        // An int is a bigint, as money is.
-        { type, default: typeof given === 'bigint' ? exactly(given) : given },
-      ]),
-    );
-  return settled(written, { settings: inputs('settings'), request: inputs('request') });
+function typedFields(fields: Iterable<InputField | ArgumentField>): Mapping {
+  return Object.fromEntries(
+    [...fields].map(({ name, type, default: given }) => [
+      name,
+      // An int is a bigint, as money is.
+      { type, default: typeof given === 'bigint' ? exactly(given) : given },
+    ]),
+  );
+}
+
+function gateMeaning(written: unknown, { settings, request }: Gate): Mapping {
+  return settled(written, {
+    settings: typedFields(settings.values()),
+    request: typedFields(request.values()),
+  });
 }
 
 const exactly = (int: bigint): number | string =>
   Number.isSafeInteger(Number(int)) ? Number(int) : String(int);
+
+function toolsMeaning({ tools }: Policy, written: unknown): Mapping {
+  const sorted = (items?: readonly string[]): string[] | undefined => items && [...new Set(items)].sort();
+  const rules = tools.rules.map((rule, index) =>
+    settled(valueAt(written, ['rules', index]), {
+      tool: sorted(rule.tools),
+      args: rule.args.length > 0 ? typedFields(rule.args) : undefined,
+      after: sorted(rule.after),
+      runs: sorted(rule.runs?.map((words) => words.join(' '))),
+      approvers: rule.approvers > 1 ? rule.approvers : undefined,
+    }),
+  );
+  return settled(written, { default: tools.default, rules });
+}
 
 function mediaMeaning({ media }: Policy, written: unknown): Mapping {
   const { journal } = asEntry(written);
@@ -103,14 +124,15 @@ export function modelsNamedBy({ models, routing, media }: Policy): string[] {
 export function meaningOf(policy: Policy, document: unknown, named: ReadonlySet<string>): unknown {
   const written = asEntry(document);
   const unnamed = [...policy.models.names()].filter((name) => !named.has(name));
-  const { cost, data_policy } = policy.guards;
+  const { cost, data_policy, consent = 'user' } = policy.guards;
   return plain({
     ...written,
     providers: byName(written.providers, policy.providers, settling(keysOf(providerSchema))),
     catalogs: modelMeanings(policy, unnamed),
     models: modelMeanings(policy, named, written.models),
     routing: routingMeaning(policy, written.routing),
-    guards: settled(written.guards, { cost, data_policy }),
+    guards: settled(written.guards, { cost, data_policy, consent }),
+    tools: toolsMeaning(policy, written.tools),
     guardrails: policy.guardrails,
     holds: policy.holds,
     budgets: byName(written.budgets, policy.budgets, settling(keysOf(budgetSchema))),

@@ -37,7 +37,7 @@ export function conditionsOf(
   return rules.flatMap((rule) => keys.map((key) => rule?.keys[key]));
 }
 
-function changedKeys({ conditions, deciding = [] }: RuleList, { before, after }: RulePair): string[] {
+export function changedKeys({ conditions, deciding = [] }: RuleList, { before, after }: RulePair): string[] {
   return [...deciding, ...conditions].filter((key) =>
     conditions.includes(key)
       ? !sameExpression(before?.keys[key], after?.keys[key])

@@ -4,6 +4,12 @@ import type { SampleSpace } from './conditions.js';
 /** A value for each input, by its name in conditions. Undefined leaves the input out. */
 export type Sample = ReadonlyMap<string, unknown>;
 
+/** The fields of one variable that a sample gives. */
+export function fieldsIn(sample: Sample, variable: string): Record<string, unknown> {
+  const given = [...sample].filter(([name, value]) => name.startsWith(`${variable}.`) && value !== undefined);
+  return Object.fromEntries(given.map(([name, value]) => [name.slice(variable.length + 1), value]));
+}
+
 /** What a whole policy says to a sample. */
 export interface Ruling {
   /** 0 lets it through, and more is stricter. */

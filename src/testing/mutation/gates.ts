@@ -5,9 +5,8 @@ import type { Limits } from '../../core/limits.js';
 import { failingRules } from '../coverage/failing-rules.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
 import { valueAt } from '../value-at.js';
-import { oneLine } from '../words.js';
 import { type Literals, literalsIn, nudged } from './literals.js';
-import { type DraftScenario, editedPolicy, type Mutant, quoted } from './mutant.js';
+import { type DraftScenario, editedPolicy, type Mutant, quoted, rows } from './mutant.js';
 
 type Value = string | number | boolean;
 type Input = InputField & { readonly section: InputSection };
@@ -79,7 +78,10 @@ const textsOf = ({ base, at }: Subject): unknown[] =>
 const breaks = ({ gate, limits }: Subject, rule: GateRule, choice: Choice): boolean =>
   failingRules({ ...gate, rules: [rule] }, inputsOf(choice), limits).length > 0;
 
-function stepFor([{ section, name }, value]: Choice[number]): string {
+export function stepFor([{ section, name }, value]: readonly [
+  { section: string; name: string },
+  Value,
+]): string {
   const typed = typeof value === 'string' ? quoted(value) : String(value).replace(/.*e.*\d/, '"$&"');
   return section === 'settings'
     ? `Given the setting "${name}" is ${typed}`
@@ -103,8 +105,10 @@ function refusing(
   // If two rules share a code, only the whole list of failures shows that one is gone.
   const byList = (choice: Choice): DraftScenario => {
     const { failures } = evaluateGate(gate, inputsOf(choice), limits).result;
-    const rows = failures.map(({ code }) => `\n| ${oneLine(code).replace(/[\\|]/g, '\\$&')} |`);
-    return [...running(choice), `Then the run is refused with exactly these:${rows.join('')}`];
+    return [
+      ...running(choice),
+      `Then the run is refused with exactly these:${rows(failures.map(({ code }) => [code]))}`,
+    ];
   };
   const few = breaking.slice(0, MOST_DRAFTED);
   return {

@@ -19,7 +19,7 @@ function modelsWhere({ models }: Policy, holds: (model: Model) => boolean): stri
 }
 
 /** Picks a model. `declared` holds any models that the scenario must add first. */
-function picking(policy: Policy, pick: string, words: string, declared?: object): DraftScenario {
+export function picking(policy: Policy, pick: string, words: string, declared?: object): DraftScenario {
   const [usual] = modelsWhere(policy, (model) => runGuards(policy.guards, model, null).warnings.length === 0);
   const models = { ...(usual === undefined && { everyday: {} }), ...declared };
   return [

@@ -1,6 +1,7 @@
 import type { Path } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
+import type { Policy } from '../../core/policy.js';
 import { checkPolicy } from '../../policy/check.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
 import { oneLine } from '../words.js';
@@ -44,6 +45,27 @@ export interface Mutant {
   readonly title: string;
   /** Scenarios that may notice, the plainest first. */
   readonly drafts: () => DraftScenario[];
+}
+
+/** A value that the policy writes, and its place. */
+export interface WrittenKey {
+  readonly base: ScenarioPolicy;
+  readonly at: Path;
+  readonly written: unknown;
+  readonly limits: Limits;
+}
+
+/** The ways to weaken one key, less those that could not alter any decision. */
+export type KeyMutator = (key: WrittenKey) => Mutant[];
+
+export function policyWith({ base, at, limits }: WrittenKey, value: unknown): Policy | undefined {
+  return editedPolicy(base, at, value, limits)?.policy;
+}
+
+/** A step's table. */
+export function rows(table: readonly (readonly unknown[])[]): string {
+  const cell = (value: unknown): string => oneLine(String(value)).replace(/[\\|]/g, '\\$&');
+  return table.map((row) => `\n| ${row.map(cell).join(' | ')} |`).join('');
 }
 
 export function quoted(text: string): string {

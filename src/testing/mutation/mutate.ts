@@ -8,6 +8,7 @@ import type { RunRequest, Suite, SuiteRun } from '../suite.js';
 import { valueAt } from '../value-at.js';
 import { gateMutants } from './gates.js';
 import { costMutants, customMutants, patternMutants } from './guards.js';
+import { keyMutants } from './keys.js';
 import { budgetMutants, confirmationMutants, limitMutants } from './limits.js';
 import {
   describerMutants,
@@ -18,7 +19,7 @@ import {
 } from './media.js';
 import { modelRuleMutants, operatorConsentMutants, ownModelsMutants } from './model-rules.js';
 import { editedPolicy, type Mutant } from './mutant.js';
-import { gherkinOf, type Survivor } from './survivors.js';
+import { gherkinOf, type MutationResult, type Survivor } from './survivors.js';
 import { requirementMutants, tierMutants } from './tiers.js';
 import { defaultMutants, exemptionMutants, toolRuleMutants } from './tools.js';
 
@@ -109,11 +110,15 @@ async function starterFor(
 }
 
 /** Weakens the policy in one way at a time, and finds the changes that no scenario notices. */
-export async function mutate(run: MutationRun): Promise<{ tried: number; survivors: Survivor[] }> {
+export async function mutate(run: MutationRun): Promise<MutationResult> {
   const { suite, plain, limits } = run;
   const { base } = suite;
   const mutants = rulesOf(base).flatMap((rule) =>
     mutantsOf(base, rule, limits).map((mutant) => ({ mutant, rule: formatPath(rule.at), named: rule.path })),
+  );
+  const { mutants: ofKeys, untried } = keyMutants(base, limits);
+  mutants.push(
+    ...ofKeys.map((mutant) => ({ mutant, rule: formatPath(mutant.at.slice(0, 3)), named: undefined })),
   );
   const survivors: Survivor[] = [];
   let tried = 0;
@@ -138,5 +143,5 @@ export async function mutate(run: MutationRun): Promise<{ tried: number; survivo
         ...(await starterFor(run, mutant, policy)),
       });
   }
-  return { tried, survivors: survivors.sort(inFileOrder) };
+  return { tried, survivors: survivors.sort(inFileOrder), untried };
 }

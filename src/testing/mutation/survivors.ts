@@ -1,5 +1,6 @@
 import type { RulePlace } from '../coverage/coverage.js';
 import { counted, oneLine } from '../words.js';
+import type { UntriedKeys } from './keys.js';
 import type { DraftScenario } from './mutant.js';
 
 /** A change to the policy that no scenario noticed. */
@@ -19,7 +20,13 @@ export function gherkinOf(title: string, draft: DraftScenario): string {
   return [`Example: ${title}`, ...steps.map((step) => `  ${step.replaceAll('\n', '\n    ')}`)].join('\n');
 }
 
-export function describeSurvivors(file: string, tried: number, survivors: readonly Survivor[]): string {
+export interface MutationResult {
+  readonly tried: number;
+  readonly survivors: readonly Survivor[];
+  readonly untried: readonly UntriedKeys[];
+}
+
+export function describeSurvivors(file: string, { tried, survivors, untried }: MutationResult): string {
   const count = `${tried - survivors.length} of ${counted(tried, 'change')}`;
   const lines = [
     `Mutation: the scenarios noticed ${count} to the policy.${survivors.length > 0 ? ' These survived:' : ''}`,
@@ -33,5 +40,11 @@ export function describeSurvivors(file: string, tried: number, survivors: readon
       ...scenario.split('\n').map((text) => `    ${text}`),
     );
   }
+  if (untried.length > 0)
+    lines.push(
+      '',
+      'These keys were not tried:',
+      ...untried.map(({ reason, keys }) => `  ${reason}: ${keys.join(', ')}`),
+    );
   return `\n${lines.map(oneLine).join('\n')}\n`;
 }

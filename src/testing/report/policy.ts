@@ -5,6 +5,7 @@ import { dryRunTier } from '../../core/routing/route.js';
 import type { Tier } from '../../core/routing/tier.js';
 import { type Content, html, type Html } from '../../text/html.js';
 import type { RuleCoverage } from '../coverage/coverage.js';
+import type { UntriedKeys } from '../mutation/keys.js';
 import type { Survivor } from '../mutation/survivors.js';
 import { counted } from '../words.js';
 
@@ -15,6 +16,7 @@ export interface PolicyFacts {
   readonly coverage: readonly RuleCoverage[];
   /** Absent when no weakening was tried. */
   readonly survivors?: readonly Survivor[];
+  readonly untried?: readonly UntriedKeys[];
 }
 
 /** Each cell carries its heading, so that a narrow screen can show a row as a card. */
@@ -119,7 +121,8 @@ export function coverageSection(facts: PolicyFacts): Html {
   </section>`;
 }
 
-export function survivorSection({ survivors }: PolicyFacts): Html {
+export function survivorSection({ survivors, untried = [] }: PolicyFacts): Html {
+  const left = untried.map(({ reason, keys }) => [html`<code>${keys.join(', ')}</code>`, reason]);
   const rows = survivors?.map(({ path, line, change, scenario }) => [
     [html`<code>${path}</code> <small>line ${line}</small>`],
     change,
@@ -129,11 +132,12 @@ export function survivorSection({ survivors }: PolicyFacts): Html {
     ? html`Not tried in this run. <code>holdpoint test --mutate</code> weakens the policy one way at a time,
         once every example passes, to see if an example notices.`
     : rows.length === 0
-      ? 'The policy was weakened one way at a time, and an example noticed every change.'
+      ? 'The policy was weakened one way at a time, and an example noticed every change that was tried.'
       : 'The policy was weakened one way at a time. No example noticed these changes: add one that does.';
   return html`<section class="group" id="survivors">
     <h2>Unnoticed changes</h2>
     <p class="prose">${finding}</p>
     ${rows && rows.length > 0 && table(['Rule in the policy', 'Change', 'An example to start from'], rows)}
+    ${left.length > 0 && table(['Keys that were not tried', 'Why'], left)}
   </section>`;
 }

@@ -177,6 +177,12 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
     ),
   );
   Then(
+    'the call goes to the provider {holdpoint-string}',
+    step('the call goes to the provider "main"', (scenario, provider: string) =>
+      expectSame('The provider', admittedTicket(scenario).provider, provider),
+    ),
+  );
+  Then(
     'the call is served by {holdpoint-string}',
     step('the call is served by "atlas"', (scenario, model: string) =>
       expectSame('The model', admittedTicket(scenario).model, model),

@@ -44,3 +44,20 @@ Feature: Choosing models
       Given a session on "atlas"
       When the user picks "sage"
       Then the session is on "sage"
+
+  Rule: A task is blocked rather than sent to a model that cannot take it
+
+    Example: Planning with an image is blocked
+      Given the task includes an image
+      When a "plan" task is routed
+      Then it is blocked
+
+    Example: Planning that is one token too long is blocked
+      Given the task is 200,001 tokens long
+      When a "plan" task is routed
+      Then it is blocked
+
+    Example: Everyday work that is one token too long is blocked
+      Given the task is 128,001 tokens long
+      When a task with no tier is routed
+      Then it is blocked

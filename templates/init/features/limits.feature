@@ -20,3 +20,16 @@ Feature: What one run may use
       Given the agent has made 50 calls
       When the agent makes a call
       Then the call is refused with "step_limit"
+
+  Rule: Each model is charged at its own price
+
+    Scenario Outline: A thousand tokens in and out of "<model>" cost <cost>
+      When "<model>" reports this usage:
+        | input_tokens  | 1000 |
+        | output_tokens | 1000 |
+      Then it costs <cost>
+
+      Examples:
+        | model | cost   |
+        | atlas | $0.018 |
+        | sage  | $0.06  |

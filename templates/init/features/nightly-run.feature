@@ -19,3 +19,12 @@ Feature: The nightly run
       Given the setting "live_provider" is "off"
       When the "nightly" preflight runs
       Then the run may start
+
+  Rule: A run may make only the images that it asks for
+
+    Example: A run that asks for no images gets none
+      Given the setting "live_provider" is "off"
+      When the "nightly" preflight runs to start the plan "tonight"
+      And the agent works on the plan "tonight"
+      And the agent makes an "image" call
+      Then the call is refused with "call_cap"
