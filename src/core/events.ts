@@ -118,6 +118,7 @@ interface ToolFacts {
   readonly tools: readonly ToolUse[];
   readonly labels?: Labels;
   readonly parent?: string;
+  readonly under?: readonly string[];
 }
 
 export type ToolsAllowed = Audited<

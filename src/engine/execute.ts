@@ -44,6 +44,6 @@ export async function execute<T>(
 
 export const planKey = (id: string): RecordKey => ({ kind: 'plan', id });
 
-export function planKeys({ plan, parent }: PlanReference): RecordKey[] {
-  return (parent === undefined ? [plan] : [plan, parent]).map(planKey);
+export function planKeys({ plan, parent, under }: PlanReference): RecordKey[] {
+  return [plan, ...(under ?? (parent === undefined ? [] : [parent]))].map(planKey);
 }

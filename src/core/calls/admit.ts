@@ -219,8 +219,8 @@ export function decideAdmission(
 }
 
 /** The ids of a request's plan and of its ancestors, also for a child that is not yet linked to its parent. */
-function plansAround(state: State, { plan, parent = plan }: CallRequest): string[] {
-  return [...lineageIn(state, plan), ...lineageIn(state, parent)].map(({ id }) => id);
+function plansAround(state: State, { plan, parent = plan, under = [parent] }: CallRequest): string[] {
+  return [plan, ...under].flatMap((each) => lineageIn(state, each)).map(({ id }) => id);
 }
 
 /** The one decision behind every model call. */

@@ -76,6 +76,8 @@ export interface InputCount {
 export interface CallRequest extends z.output<typeof callRequestSchema> {
   /** The plan's id was made for this one call. */
   readonly alone?: boolean;
+  /** As in a `PlanReference`. */
+  readonly under?: readonly string[];
   /** One of the tier's fallbacks, to try because the first choice is unavailable. */
   readonly fallback?: string;
   readonly counted?: InputCount;

@@ -7,6 +7,11 @@ import { type Lineage, newPlan, type Plan } from './plan.js';
 export interface PlanReference {
   readonly plan: string;
   readonly parent?: string;
+  /**
+   * In place of `parent`: the ancestors that it gets if it is new, nearest first. Those that are new are opened
+   * too. A plan that is open stays where it is, since not everyone who names it knows all of its ancestors.
+   */
+  readonly under?: readonly string[];
   /** The labels that the request itself gives. */
   readonly labels?: Labels;
   /** The request named no plan, so it is a plan by itself under an id that was just made. */

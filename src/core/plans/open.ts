@@ -59,39 +59,50 @@ function usePlan(
   return !reserved && reachesPlan(caller, plan) ? accept({ plan, events: [event] }) : refusePlan(caller, id);
 }
 
-/** A plan and its ancestors, if the caller may act in it. A new child is linked to its parent. */
-export function openLineage(scope: Scope, state: State, reference: PlanReference): Outcome<OpenedLineage> {
-  const { plan: id, parent } = reference;
-  const stored = planIn(state, id);
-  if (parent === id) return refuseParent(stored, parent);
-
+/** Opens a plan, and the new ones among the ancestors that it is to have. Gives them with the nearest open one. */
+function useLine(
+  scope: Scope,
+  state: State,
+  reference: PlanReference,
+  [parent, ...further]: readonly string[],
+): Outcome<{ plans: Lineage; events: PlanOpened[] }> {
   const adopter =
-    parent === undefined || stored.ancestors
+    parent === undefined || planIn(state, reference.plan).ancestors
       ? accept(undefined)
-      : usePlan(scope, state, { plan: parent }, []);
+      : useLine(scope, state, { plan: parent }, further);
   if (!adopter.ok) return adopter;
-  const { plan: newParent, events: parentEvents = [] } = adopter.value ?? {};
-  const above = newParent ? [newParent.id, ...(newParent.ancestors ?? [])] : [];
+  const { plans = [], events = [] } = adopter.value ?? {};
+  const above = plans[0] ? [plans[0].id, ...(plans[0].ancestors ?? [])] : [];
   const deepest = scope.limits.plan_depth;
   if (above.length > deepest) {
     return refuse(
       'too_large',
-      `The plan "${id}" would have more than ${deepest} ancestors. ${howToRaise('plan_depth')}`,
+      `The plan "${reference.plan}" would have more than ${deepest} ancestors. ${howToRaise('plan_depth')}`,
     );
   }
-
   const own = usePlan(scope, state, reference, above);
-  if (!own.ok) return own;
-  const { plan, events } = own.value;
+  return own.ok
+    ? accept({ plans: [own.value.plan, ...plans], events: [...events, ...own.value.events] })
+    : own;
+}
+
+/** A plan and its ancestors, if the caller may act in it. A new child is linked to its parent. */
+export function openLineage(scope: Scope, state: State, reference: PlanReference): Outcome<OpenedLineage> {
+  const { plan: id, under } = reference;
+  const parent = under ? undefined : reference.parent;
+  const stored = planIn(state, id);
+  if (parent === id) return refuseParent(stored, parent);
+
+  const line = useLine(scope, state, reference, parent === undefined ? (under ?? []) : [parent]);
+  if (!line.ok) return line;
+  const { plans, events } = line.value;
+  const [plan] = plans;
   const { ancestors = [] } = plan;
   if (parent !== undefined && ancestors[0] !== parent) return refuseParent(stored, parent);
-  const lineage: Lineage = [
-    plan,
-    ...ancestors.map((each) => (each === newParent?.id ? newParent : planIn(state, each))),
-  ];
+  const lineage: Lineage = [plan, ...ancestors.map((each, index) => plans[index + 1] ?? planIn(state, each))];
   const labels = labelsOf(scope, reference.labels, lineage);
   if (!labels.ok) return labels;
-  const all: DomainEvent[] = [...parentEvents, ...events];
+  const all: DomainEvent[] = [...events];
   if (Object.keys(labels.value).some((name) => labelValue(plan.labels, name) === ''))
     all.push({ type: 'plan_labelled', plan: id, labels: { ...labels.value, ...plan.labels } });
   return accept({ lineage, labels: labels.value, events: all });

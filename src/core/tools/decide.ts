@@ -156,6 +156,7 @@ export function decideTools(scope: Scope, state: State, command: ToolCommand): D
   const facts = {
     tools: calls.map((call) => useOf(scope.policy.tools, call)),
     parent: lineage[1]?.id,
+    under: command.under,
     labels: storedLabels(labels),
   };
   const event = { ...stamp(scope, command.plan), type: 'tool_call' } as const;

@@ -32,8 +32,8 @@ export function replayTools(recordedStep: ReplayStep, event: Recorded<ToolsAllow
     scope: { ...recordedStep.scope, caller: { ...recordedStep.scope.caller, name: event.actor } },
   };
   const { scope, state } = step;
-  const { tools, parent } = event.facts;
-  const reference = { plan: event.plan, parent };
+  const { tools, parent, under } = event.facts;
+  const reference = { plan: event.plan, parent, under };
   if (step.isHistory) {
     const opened = openLineage(scope, state, reference);
     if (opened.ok) [...opened.value.events, event].forEach(step.apply);

@@ -1,0 +1,31 @@
+import type { Caller } from '../access/key.js';
+import { sha256 } from '../hash.js';
+import type { PlanReference } from './lineage.js';
+
+/** A client's own ids for one run of an agent. */
+export interface AgentRun {
+  readonly id: string;
+  /** The subagent that is acting, if one is. */
+  readonly agent?: string;
+  /** The subagent that started that one. */
+  readonly parent_agent?: string;
+}
+
+/** Three of these fit in a plan's id. Neither form has a separator in it, and only a hash starts with "~". */
+const partOf = (text: string): string =>
+  /^[\w.-]{1,64}$/.test(text) ? text : `~${sha256(JSON.stringify(text)).slice(0, 32)}`;
+
+/**
+ * The plan of a run is `run:KEY:ID`, or `run:ID` for a caller with no key, and a subagent's adds `/AGENT`.
+ * A run is a child of its key's plan, if the key has one.
+ */
+export function planOfRun(
+  { name, role, plan }: Caller,
+  { id, agent, parent_agent }: AgentRun,
+): PlanReference {
+  const run = `run:${role === undefined ? '' : `${partOf(name)}:`}${partOf(id)}`;
+  const above = plan === undefined ? [] : [plan];
+  if (!agent) return { plan: run, under: above };
+  const parent = parent_agent && parent_agent !== agent ? [`${run}/${partOf(parent_agent)}`] : [];
+  return { plan: `${run}/${partOf(agent)}`, under: [...parent, run, ...above] };
+}
