@@ -116,7 +116,10 @@ export function setMembers(
   return result + text.slice(copied, close) + joint + added.join(',') + text.slice(close);
 }
 
-const wouldRound = (number: string): boolean => losesDigits(number) || hasRoundedNumber(Number(number));
+const wouldRound = (number: string): boolean =>
+  losesDigits(number) ||
+  hasRoundedNumber(Number(number)) ||
+  (number.length >= 16 && String(Number(number)) !== number);
 
 /** Parses JSON, keeping as text any number that would be rounded, so that two amounts never look alike. */
 export function parseExactly(text: string, parsed: unknown = JSON.parse(text)): unknown {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import fc from 'fast-check';
+import { hasRoundedNumber } from '../../src/core/json.js';
 import { layoutOf, measure, parseExactly, setMembers } from '../../src/text/json.js';
 import { anyJson, awkwardText, RUNS } from './inputs.js';
 
@@ -61,9 +62,12 @@ it('loses no digit of an integer, and leaves the text around it alone', () => {
   fc.assert(property, RUNS);
 });
 
-it('reads what JavaScript wrote as JSON.parse does', () => {
+it('reads what JavaScript wrote as JSON.parse does, but for whole numbers that it may have rounded', () => {
   fc.assert(
-    fc.property(value, (given) => assert.deepEqual(parseExactly(JSON.stringify(given)), given)),
+    fc.property(
+      value.filter((given) => !hasRoundedNumber(given)),
+      (given) => assert.deepEqual(parseExactly(JSON.stringify(given)), given),
+    ),
     RUNS,
   );
 });
