@@ -14,7 +14,8 @@ const capabilities = { ...base, tags: 'not @interface and not @files' };
 const namesPaths = process.argv.slice(2).some((word) => /(^|[\\/])(features|examples)\b/.test(word));
 const paths = namesPaths ? [] : ['features', 'examples/*/features/*.feature'];
 
-export default { ...base, paths, worldParameters: { store: 'memory' } };
+// An example with steps of its own needs the built package, so test/testing/own-steps.test.ts runs it.
+export default { ...base, paths, tags: 'not @own-steps', worldParameters: { store: 'memory' } };
 export const sqlite = { ...capabilities, worldParameters: { store: 'sqlite' } };
 export const postgres = { ...capabilities, worldParameters: { store: 'postgres' } };
 export const http = {

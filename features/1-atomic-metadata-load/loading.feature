@@ -44,6 +44,20 @@ Feature: Atomic metadata load
         | max_steps | 10    |
         | max_cost  | $2.50 |
 
+    Scenario Outline: An entry's time may be written <written>
+      Given metadata with this audit trail:
+        | timestamp | event_type | result  |
+        | <written> | step       | allowed |
+      When the metadata is loaded into the plan "tuesday"
+      Then the audit trail of "tuesday" reads:
+        | timestamp |
+        | <stored>  |
+
+      Examples:
+        | written                  | stored                    |
+        | 2026-03-01 09:00:00Z     | 2026-03-01T09:00:00Z      |
+        | 2026-03-01T09:00:00+0000 | 2026-03-01T09:00:00+00:00 |
+
     Example: Loading only an audit trail keeps the guardrails
       Given metadata with this audit trail:
         | timestamp            | event_type | result  | reason |

@@ -32,6 +32,7 @@ const SLOW = [
   ],
   // Packaging, and the samples.
   ...['package/', 'release/api', 'release/docs/samples', 'testing/examples', 'testing/mutation'],
+  ...['testing/editor', 'testing/own-steps'],
 ];
 
 /** A suite for each test file. It runs without `--test`, which would count an empty file as a pass. */

@@ -39,6 +39,31 @@ Feature: holdpoint init
       Then the exit status is 2
       And the folder "." holds only "features"
 
+  Rule: The editor is told where the steps are, and keeps its other settings
+
+    Example: There are settings already
+      Given a file ".vscode/settings.json" with:
+        """
+        {
+          // Ours
+          "cucumber.glue": ["ours/*.js"],
+        }
+        """
+      When I run "holdpoint init"
+      Then the file ".vscode/settings.json" contains "// Ours"
+      And the file ".vscode/settings.json" contains "ours/*.js"
+      And the file ".vscode/settings.json" contains "node_modules/holdpoint/dist/testing/steps/*.js"
+
+    Example: Settings that cannot be read are left alone
+      Given a file ".vscode/settings.json" with "{ broken"
+      When I run "holdpoint init"
+      Then the exit status is 0
+      And standard error contains "cucumber.glue"
+      And the file ".vscode/settings.json" holds exactly:
+        """
+        { broken
+        """
+
   Rule: An existing .gitignore gains one line, once
 
     Example: The line is new

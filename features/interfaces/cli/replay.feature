@@ -29,6 +29,14 @@ Feature: holdpoint replay
       When I run "holdpoint replay --since 2999-01-01"
       Then standard output contains "no recorded traffic"
 
+  Rule: A store that does not exist is not taken for one with no traffic
+
+    Example: The store's path is mistyped
+      When I run "holdpoint replay --store stat.db --json"
+      Then the exit status is 2
+      And the JSON error is "invalid_request", mentioning "There is no store at"
+      And nothing exists at "stat.db"
+
   Rule: A time that could mean two things is refused
 
     Scenario Outline: <when>

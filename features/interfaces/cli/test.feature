@@ -82,6 +82,34 @@ Feature: holdpoint test
       Then the exit status is 2
       And the JSON error is "invalid_policy", mentioning "Did you mean routing?"
 
+  Rule: A part of the features can be run, or none
+
+    Background:
+      Given a file "features/wrong.feature" with:
+        """
+        Feature: Wrong
+          @draft
+          Example: Planning (cheap) gets the small model
+            When a "plan" task is routed
+            Then it goes to "wren"
+        """
+
+    Scenario Outline: holdpoint test <options>
+      When I run "holdpoint test <options>"
+      Then the exit status is <status>
+      And standard output contains "<result>"
+
+      Examples:
+        | options             | status | result                       |
+        | --tags 'not @draft' | 0      | 1 scenario passed, 0 failed  |
+        | --name '(cheap)'    | 1      | 0 scenarios passed, 1 failed |
+        | --tags @drfat       | 1      | No scenario matches          |
+        | --dry-run           | 0      | 0 failed, 2 not run          |
+
+    Example: A tag expression that is cut short is bad input
+      When I run "holdpoint test --tags '@draft and' --json"
+      Then the JSON error is "invalid_request", mentioning "@draft and"
+
   Rule: Cucumber's own settings have no say
 
     Example: A stray configuration is not read
@@ -105,6 +133,13 @@ Feature: holdpoint test
       Then the exit status is 0
       And the file "reports/junit.xml" contains "Planning gets the best model"
       And the file "reports/run.html" contains "Planning gets the best model"
+
+    Example: JUnit names the file of a case, and explains an undefined step that a dry run found
+      Given in the file "features/planning.feature", "it goes to" is changed to "it gos too"
+      When I run "holdpoint test --dry-run --junit junit.xml"
+      Then the exit status is 1
+      And the file "junit.xml" contains 'file="features/planning.feature" line="2"'
+      And the file "junit.xml" contains '<failure message="No step reads like this.'
 
     Scenario Outline: A path that cannot be written is bad input
       When I run "holdpoint test --junit <path> --json"
