@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Given } from '@cucumber/cucumber';
+import { expect } from 'chai';
 import { openJournal } from '../src/testing/journal.js';
 import { repliesOf } from '../src/testing/replies.js';
 import { DESCRIPTION } from './media-journal-state.js';
@@ -20,11 +21,10 @@ const ANSWERS = {
   'that the key is wrong': { status: 401 },
 };
 
-for (const [how, frame] of Object.entries(ANSWERS)) {
-  Given(`{string} will answer ${how}`, function (model) {
-    repliesOf(scenarioOf(this)).queue(model, { frame });
-  });
-}
+Given(/^"([^"]*)" will answer ((?:in|with|up|that) .*)$/, function (model, how) {
+  expect(ANSWERS).to.have.property(how);
+  repliesOf(scenarioOf(this)).queue(model, { frame: ANSWERS[how] });
+});
 
 Given('the segment has an unreadable {string}', async function (name) {
   const { folder } = await openJournal(scenarioOf(this));

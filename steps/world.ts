@@ -1,4 +1,5 @@
 import * as cucumber from '@cucumber/cucumber';
+import { When } from '@cucumber/cucumber';
 import type { Store } from '../src/engine/store.js';
 import { lazyStore, openStore } from '../src/stores/open.js';
 import { engineDriver } from '../src/testing/driver.js';
@@ -63,6 +64,6 @@ export const { scenarioOf } = registerSteps(cucumber, {
   },
 });
 
-cucumber.When('Holdpoint restarts', function (this: HoldpointWorld) {
+When('Holdpoint restarts', function (this: HoldpointWorld) {
   return this.restart();
 });

@@ -31,7 +31,9 @@ function markedLines(cwd, patterns, expressions) {
   const files = globSync(patterns, { cwd });
   expect(files).to.not.deep.equal([]);
   return files.flatMap((file) =>
-    getGherkinDiagnostics(readFileSync(join(cwd, file), 'utf8'), expressions).map(({ message }) => `${file}: ${message}`),
+    getGherkinDiagnostics(readFileSync(join(cwd, file), 'utf8'), expressions).map(
+      ({ message }) => `${file}: ${message}`,
+    ),
   );
 }
 
@@ -49,7 +51,10 @@ it('finds every published step in a project that init has set up', () => {
     listPhrases().map(({ phrase }) => phrase),
   );
   const examples = listPhrases().map(({ example }) => example);
-  writeFileSync(join(cwd, 'features', 'all.feature'), `Feature: F\nScenario: S\n${examples.join('\n')}\nThen it flies\n`);
+  writeFileSync(
+    join(cwd, 'features', 'all.feature'),
+    `Feature: F\nScenario: S\n${examples.join('\n')}\nThen it flies\n`,
+  );
   expect(markedLines(cwd, 'features/*.feature', expressions)).to.deep.equal([
     `${join('features', 'all.feature')}: Undefined step: it flies`,
   ]);
@@ -70,13 +75,22 @@ it("places a failure under the user's own Cucumber in the step's file", () => {
      Scenario: Wrong\nWhen a task with no tier is routed\nThen it goes to "sage"
      Scenario: Empty\nWhen the agent makes a call\nThen the agent makes a call\n`,
   );
-  const command = [resolve('node_modules/@cucumber/cucumber/bin/cucumber.js'), '--import', 'support.mjs', 'a.feature'];
+  const command = [
+    resolve('node_modules/@cucumber/cucumber/bin/cucumber.js'),
+    '--import',
+    'support.mjs',
+    'a.feature',
+  ];
   const { stdout } = spawnSync(process.execPath, command, { cwd, env: {}, encoding: 'utf8' });
-  expect(stdout).to.match(/Then it goes to "sage" # .*steps.routing\.js:\d+\s+AssertionError: The model should be "sage"/);
+  expect(stdout).to.match(
+    /Then it goes to "sage" # .*steps.routing\.js:\d+\s+AssertionError: The model should be "sage"/,
+  );
   expect(stdout).to.contain('asserts nothing').and.contain('2 scenarios (2 failed)');
 });
 
 it('has every published step name the kind of its action', () => {
   const files = globSync('src/testing/**/*.ts');
-  expect(files.filter((file) => /\.attempt\b|\.refusal = /.test(readFileSync(file, 'utf8')))).to.deep.equal([]);
+  expect(files.filter((file) => /\.attempt\b|\.refusal = /.test(readFileSync(file, 'utf8')))).to.deep.equal(
+    [],
+  );
 });

@@ -6,7 +6,9 @@ import { mediaSkipReason } from '../support/recordings.js';
 import { runFolder } from './run.js';
 
 // own-steps.test.ts runs an example that has steps of its own.
-const EXAMPLES = readdirSync('examples').map((name) => `examples/${name}`).filter((folder) => !existsSync(`${folder}/features/steps.js`));
+const EXAMPLES = readdirSync('examples')
+  .map((name) => `examples/${name}`)
+  .filter((folder) => !existsSync(`${folder}/features/steps.js`));
 
 for (const folder of [...EXAMPLES, 'templates/init']) {
   const skip = /^media:/m.test(readFileSync(`${folder}/holdpoint.yaml`, 'utf8')) && mediaSkipReason();

@@ -21,7 +21,11 @@ function project(files = {}) {
   for (const [name, text] of Object.entries({ 'package.json': '{ "type": "module" }', ...files }))
     writeFileSync(join(cwd, name), text);
   function holdpoint(...words) {
-    const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...words, '--json'], { cwd, env: {}, encoding: 'utf8' });
+    const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...words, '--json'], {
+      cwd,
+      env: {},
+      encoding: 'utf8',
+    });
     return { status, json: JSON.parse(stdout), text: stderr };
   }
   return { cwd, holdpoint, read: (name) => readFileSync(join(cwd, name), 'utf8') };
@@ -31,7 +35,9 @@ it('runs a real agent, with coverage, mutation and the report', () => {
   const { holdpoint, read } = project();
   const { json, text } = holdpoint('test', ...IMPORT, '--mutate', '--report', 'report.html');
   expect(json, text).to.deep.include({ ok: true, passed: 4, uncovered: [], survivors: [] });
-  expect(read('report.html')).to.contain('a customer writes').and.contain('step_limit');
+  expect(read('report.html'))
+    .to.contain('a customer writes')
+    .and.contain('guardrails.max_steps (step_limit)');
 });
 
 it('finds the survivors of scenarios that have only steps of their own', () => {
@@ -41,9 +47,14 @@ it('finds the survivors of scenarios that have only steps of their own', () => {
 });
 
 it('compares two policies with the same steps', () => {
-  const loose = readFileSync('examples/refund-agent/holdpoint.yaml', 'utf8').replace('max_steps: 5', 'max_steps: 6');
+  const loose = readFileSync('examples/refund-agent/holdpoint.yaml', 'utf8').replace(
+    'max_steps: 5',
+    'max_steps: 6',
+  );
   const { json } = project({ 'new.yaml': loose }).holdpoint('diff', 'holdpoint.yaml', 'new.yaml', ...IMPORT);
-  expect(json.scenarios.map(({ name, after }) => [name, after])).to.deep.equal([['The model never stops looking', 'failed']]);
+  expect(json.scenarios.map(({ name, after }) => [name, after])).to.deep.equal([
+    ['The model never stops looking', 'failed'],
+  ]);
 });
 
 it('judges streams and outages, and hides no fault of the agent', () => {

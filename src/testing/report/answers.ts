@@ -1,5 +1,6 @@
 import type { Ticket } from '../../core/calls/admit.js';
 import type { Charge } from '../../core/calls/hold.js';
+import type { DomainEvent } from '../../core/events.js';
 import type { PreflightResult } from '../../core/gates/preflight.js';
 import type { Outcome, Refusal } from '../../core/refusal.js';
 import type { RouteDecision } from '../../core/routing/route.js';
@@ -86,6 +87,14 @@ const turn = ({ model, notices }: SessionView): EngineAnswer[] => [
 export function describeTask({ id, status, model, reason, error, waiting_for }: TaskView): EngineAnswer[] {
   const state = waiting_for ? `waits for ${waiting_for}` : status;
   return answer(`Task ${id} ${state}`, error ?? reason ?? (model === null ? '' : `Its model is "${model}".`));
+}
+
+/** A team's own agent gets its answers over the wire, so they are read from the engine's events. */
+export function describeDecision(event: DomainEvent): EngineAnswer[] {
+  if (event.type !== 'call' && event.type !== 'tool_call') return [];
+  const { reason, rule } = event;
+  if (event.result === 'allowed') return answer('Allowed', reason);
+  return refused({ code: event.facts.code, approval_id: event.facts.approval_id, message: reason, rule });
 }
 
 function forecast({ tasks, blocked, worst_case }: DryRun): EngineAnswer[] {

@@ -1,6 +1,6 @@
 import type { Worker, WorkerOptions } from '../../app/worker.js';
-import type { Driver } from '../driver.js';
-import { ANSWER_MEDIA_TYPE, ANSWERS, describeTask, type EngineAnswer } from './answers.js';
+import type { AgentRun, Driver } from '../driver.js';
+import { ANSWER_MEDIA_TYPE, ANSWERS, describeDecision, describeTask, type EngineAnswer } from './answers.js';
 
 interface Attaching {
   attach(data: string, mediaType: string): unknown;
@@ -56,7 +56,16 @@ export function recordAnswers(driver: Driver, world: object): Driver {
   };
   const told = new Set<string>();
   const worker = (options: WorkerOptions): Worker => listeningWorker(driver, options, told, note);
+  const gatewayFetch = (run: AgentRun): typeof fetch | undefined =>
+    driver.gatewayFetch?.({
+      ...run,
+      observe(event) {
+        run.observe(event);
+        note(describeDecision(event));
+      },
+    });
   return new Proxy(listening(driver, '', note), {
-    get: (target, key): unknown => (key === 'worker' ? worker : Reflect.get(target, key)),
+    get: (target, key): unknown =>
+      key === 'worker' ? worker : key === 'gatewayFetch' ? gatewayFetch : Reflect.get(target, key),
   });
 }

@@ -106,6 +106,19 @@ export const SAMPLES: Record<string, Sample> = {
     afterwards: 'holdpoint task show one',
     prints: /wren got Hello/,
   },
+  'docs/own-steps.md: holdpoint test': { prints: /4 scenarios passed, 0 failed/ },
+  'docs/own-steps.md: import { Then, When }': {
+    given({ write }, code) {
+      write('own.js', code);
+      write(
+        'own.feature',
+        'Feature: F\nExample: E\nWhen a refund of $1,200 is asked for\nThen a manager must agree\n',
+      );
+      return '';
+    },
+    afterwards: 'holdpoint test own.feature --import own.js --policy examples/refund-agent/holdpoint.yaml',
+    prints: /1 scenario passed, 0 failed/,
+  },
   'docs/testing.md: holdpoint test': { prints: /\d+ scenarios passed.*is routed/s },
   'docs/testing.md: import * as cucumber': {
     // Support code is for Cucumber to load.
