@@ -144,10 +144,7 @@ describe('diff', () => {
     ];
     const missing = POLICY_KEYS.filter((key) => !rows.some((row) => covers(row, key)));
     expect(missing, 'keys to add to src/testing/diff/keys.ts').to.deep.equal([]);
-    // The one fact that is worked out, and never written.
-    expect(rows.filter((row) => !POLICY_KEYS.some((key) => covers(row, key)))).to.deep.equal([
-      'models.*.price.host_factor',
-    ]);
+    expect(rows.filter((row) => !POLICY_KEYS.some((key) => covers(row, key)))).to.deep.equal([]);
   });
 
   it('reports a key that it does not classify as other', () => {

@@ -106,7 +106,11 @@ export const NOT_TRIED: Readonly<Record<string, readonly string[]>> = {
     ...under('tools.rules.*', ['args.*', 'args.*.type', 'args.*.default']),
     ...under('gates.*', ['settings.*', 'settings.*.type', 'request.*', 'request.*.type']),
   ],
-  'They change how a call meets a limit, and never lift one': ['holds.fit_output', 'holds.wait_seconds'],
+  'They change how a call meets a limit, and never lift one': [
+    'holds.fit_output',
+    'holds.wait_seconds',
+    'approvals.wait_seconds',
+  ],
   'They name or describe, and decide nothing': [
     '$schema',
     'version',
