@@ -50,7 +50,9 @@ async function history() {
     '"hold_x',
   );
   expect((await plans.load('copy', { audit_trail: JSON.parse(forged) })).ok).to.equal(true);
-  return contentsOf(store);
+  const contents = await contentsOf(store);
+  // Format 1 did not keep the hold of a settled call.
+  return { ...contents, hold: contents.hold.filter(({ settled }) => !settled) };
 }
 
 async function contentsOf(store) {
