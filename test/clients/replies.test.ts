@@ -59,6 +59,7 @@ forEachCaller((caller, door) => {
     await call;
 
     await until(test, async () => provider.requests[0].cancelled && (await money()).held === 0);
-    assert.deepEqual(await money(), { spent: held, held: 0 });
+    const { spent } = await money();
+    assert.ok(spent > 0 && spent <= held, `It was charged $${spent}.`);
   });
 });

@@ -7,7 +7,9 @@ import { test, type TestContext } from 'node:test';
 import { expect } from 'chai';
 import { collect } from '../../src/engine/collect.js';
 import { serve } from '../../src/serve.js';
+import { conversationOf } from '../../src/gateway/formats/conversation.js';
 import { succeeded } from '../../src/testing/expect.js';
+import { chance } from '../faults/support/chance.js';
 import { jsonHeaders, send } from '../server/support/client.js';
 import { closing } from '../support/scratch.js';
 
@@ -200,3 +202,35 @@ for (const [why, setup] of Object.entries({
     const { call, paths } = await startGateway(context, setup);
     expect([await call(LONG), paths]).to.deep.equal([402, []]);
   });
+
+test('a bound from earlier usage is never below the count, however the conversation is changed', () => {
+  const { below } = chance('conversations');
+  const text = () => Array.from({ length: below(60) }, () => ['a', ' ', '世', '🎉', '1'][below(5)]).join('');
+  // As dense as a tokenizer can be, for all but one letter.
+  const count = (body) =>
+    Buffer.byteLength(textsIn([body.system, body.messages]).join('').replaceAll('a', '')) +
+    4 * body.messages.length;
+  const changes = [
+    (body) => body.messages.push(assistant(text()), marked(text())),
+    (body) => body.messages.push(user('世'.repeat(below(500)))),
+    (body) => (body.messages[below(body.messages.length)] = user('1'.repeat(below(500)))),
+    (body) => body.messages.splice(below(body.messages.length), 0, user('1'.repeat(below(500)))),
+    (body) => body.messages.splice(1 + below(body.messages.length)),
+    (body) => body.system.splice(below(3), below(2), { type: 'text', text: '1'.repeat(below(500)) }),
+    (body) => body.system.push(...body.system.slice(0, 1)),
+  ];
+  let bounded = 0;
+  for (let run = 0; run < 50; run++) {
+    const [body, earlier] = [{ system: [], messages: [user(text())] }, new Map()];
+    for (let turn = 0; turn < 20; turn++) {
+      const conversation = conversationOf(structuredClone(body), '/messages');
+      const bound = conversation.boundFrom('ann', earlier);
+      if (bound !== undefined) bounded++;
+      expect(bound ?? Infinity, `run ${run}, turn ${turn}`).to.be.at.least(count(body));
+      expect(conversation.boundFrom('bob', earlier)).to.equal(undefined);
+      earlier.set(...conversation.seen('ann', count(body)));
+      changes[below(changes.length)](body);
+    }
+  }
+  expect(bounded).to.be.above(500);
+});

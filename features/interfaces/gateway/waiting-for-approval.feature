@@ -62,6 +62,13 @@ Feature: A request that stays open for an operator
       Then the waiting request gets the status 403
       And the request is refused with 403 "plan_stopped"
 
+    Example: The key was revoked meanwhile
+      Given the agent waits for approval of a chat request to "sage"
+      And the key "ann" is revoked
+      When an operator grants the request
+      Then the waiting request gets the status 401
+      And no provider got a request
+
   Rule: A wait that ends unanswered loses nothing
 
     Example: Its time runs out

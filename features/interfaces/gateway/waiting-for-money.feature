@@ -57,6 +57,11 @@ Feature: A call waits its turn
       Then the log is JSON lines, one of which has the values "budget_held"
       And the plan's whole history reads "metadata_load, call"
 
+    Example: The key is revoked
+      Given the agent is kept waiting on a chat request to "atlas" with "max_tokens: 10000"
+      When the key "olga" is revoked
+      Then the waiting request gets the status 401
+
     Example: The server shuts down
       Given the agent is kept waiting on a chat request to "atlas" with "max_tokens: 10000"
       When the gateway shuts down

@@ -7,7 +7,7 @@ import { decided } from '../../core/decision.js';
 import { sha256 } from '../../core/hash.js';
 import { checkInput, idSchema } from '../../core/input.js';
 import { type Labels, labelsSchema, storedLabels } from '../../core/labels.js';
-import { accept, mapOutcome, type Outcome, refuse } from '../../core/refusal.js';
+import { accept, mapOutcome, type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import { nameSchema } from '../../core/routing/route.js';
 import type { Context } from '../context.js';
 import { execute } from '../execute.js';
@@ -125,7 +125,17 @@ export async function* listKeys({ store, caller }: Context): AsyncGenerator<KeyV
 
 /** Asks the store every time, so that a revoked key stops at once on every server. */
 export async function authenticate(store: Store, key: string | undefined): Promise<Outcome<Caller>> {
-  const found = key === undefined ? undefined : await store.get('key', idOfSecret(key));
+  return callerWithKey(store, key === undefined ? undefined : idOfSecret(key));
+}
+
+/** A request that has waited must not go on under a key that was revoked or suspended meanwhile. */
+export async function refuseLapsedKey({ store, caller }: Context): Promise<Refused | undefined> {
+  const now = 'id' in caller ? await callerWithKey(store, String(caller.id)) : undefined;
+  return now?.ok === false ? now : undefined;
+}
+
+async function callerWithKey(store: Store, id: string | undefined): Promise<Outcome<Caller>> {
+  const found = id === undefined ? undefined : await store.get('key', id);
   if (found && found.revoked_at === undefined) {
     if (found.suspended_at === undefined) return accept(found);
     return refuse(
@@ -134,7 +144,7 @@ export async function authenticate(store: Store, key: string | undefined): Promi
     );
   }
   const cause =
-    key === undefined ? 'No key was sent' : found ? 'This key was revoked' : 'This is no Holdpoint key';
+    id === undefined ? 'No key was sent' : found ? 'This key was revoked' : 'This is no Holdpoint key';
   return refuse(
     'invalid_key',
     `${cause}. Send one from "holdpoint key create", as "Authorization: Bearer KEY" or "x-api-key".`,

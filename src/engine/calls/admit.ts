@@ -4,12 +4,13 @@ import { chooseModel } from '../../core/calls/choose.js';
 import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
 import { type CallInput, type CallRequest, callRequestSchema } from '../../core/calls/request.js';
 import { accountIdOf, type Shortfall } from '../../core/costs/spend-limit.js';
-import { denialIn } from '../../core/decision.js';
+import { decided, denialIn } from '../../core/decision.js';
 import { checkId, checkInput } from '../../core/input.js';
 import type { PlanReference } from '../../core/plans/lineage.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import { SHORT_REQUEST_TOKENS } from '../../core/routing/capabilities.js';
 import type { RecordKey } from '../../core/state.js';
+import { refuseLapsedKey } from '../access/keys.js';
 import type { Context } from '../context.js';
 import { execute, planKeys } from '../execute.js';
 import { newId } from '../ids.js';
@@ -107,6 +108,8 @@ async function admitInTurn(
   async function tryAgain(stands: (decision: CallDecision) => boolean): Promise<CallDecision | undefined> {
     // Money that is held for a dead process will not come back, so the caller must not wait for it.
     await expireHolds(context);
+    const lapsed = await refuseLapsedKey(context);
+    if (lapsed) return decided(lapsed);
     const decision = await tryCall(context, request, stands);
     return stands(decision) ? decision : undefined;
   }

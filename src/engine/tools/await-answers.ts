@@ -1,5 +1,6 @@
 import { type Approval, statusOf } from '../../core/approvals/approval.js';
 import { type Outcome, type Refusal, refuse, type Refused } from '../../core/refusal.js';
+import { refuseLapsedKey } from '../access/keys.js';
 import type { Context } from '../context.js';
 import { StoreUnavailableError } from '../store.js';
 import { Wait } from '../waiting.js';
@@ -42,11 +43,11 @@ async function answers(
   context: Context,
   ids: readonly string[],
   wait: Wait,
-): Promise<Approval[] | undefined> {
+): Promise<Approval[] | Refused | undefined> {
   for (; !wait.isOver; await wait.pause()) {
     try {
       const approvals = await ifAnswered(context, ids);
-      if (approvals && !wait.callerLeft) return approvals;
+      if (approvals) return (await refuseLapsedKey(context)) ?? approvals;
     } catch (error) {
       // The store may be back before the wait is over.
       if (!(error instanceof StoreUnavailableError)) throw error;
@@ -83,7 +84,8 @@ export async function awaitAnswers<Result extends Outcome<unknown> | undefined>(
   while (outcome?.ok === false && pendingIn(outcome.error).length > 0 && !wait.isOver) {
     onWait?.();
     const approvals = await answers(context, pendingIn(outcome.error), wait);
-    if (!approvals) break;
+    if (!approvals || wait.callerLeft) break;
+    if (!Array.isArray(approvals)) return approvals;
     const decided = await again();
     outcome = decided ?? refuseDenied(approvals) ?? decided;
   }

@@ -44,7 +44,8 @@ export async function newDrill(
   const provider = closing(test, await startProvider(conductFor));
   const { budgets, ...guardrails } = LIMITS;
   const policy = {
-    providers: { main: { api: 'openai', base_url: provider.url, timeout_seconds } },
+    // Every estimate is then a whole hold, which the checker can verify from the trail alone.
+    providers: { main: { api: 'openai', base_url: provider.url, timeout_seconds, stops_on_hang_up: false } },
     models: { atlas: { provider: 'main', price: { input: 0, output: 100 } } },
     routing: { default_model: 'atlas' },
     guardrails,
