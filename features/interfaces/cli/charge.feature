@@ -13,7 +13,7 @@ Feature: holdpoint charge
 
     Example: It is listed with its id
       When I run "holdpoint charge list"
-      Then standard output contains "<hold>"
+      Then standard output contains "hold_"
       And standard output contains "$3.78"
 
     Example: It is corrected
