@@ -11,6 +11,10 @@ export interface ProviderSettings {
   readonly api: Api;
   readonly base_url: string;
   readonly api_key_env?: string;
+  /** The header that carries the bare key, in place of the API's own. */
+  readonly api_key_header?: string;
+  /** Sent with every request. The names are in lower case. */
+  readonly headers?: Readonly<Record<string, string>>;
   /** The longest wait for the first byte of a reply, and for each later one. */
   readonly timeout_seconds: number;
   /** The key for an output limit that is added to a chat request. */
@@ -41,6 +45,11 @@ export interface ApprovalSettings {
   readonly wait_seconds: number;
 }
 
+export interface RunSettings {
+  /** The request headers that may hold a client's own run id, in lower case. The first that is present counts. */
+  readonly headers: readonly string[];
+}
+
 export interface MediaSettings {
   readonly journal: string;
   readonly preserve_all: boolean;
@@ -68,6 +77,7 @@ export interface Policy {
   readonly guardrails: Guardrails | null;
   readonly holds: HoldSettings;
   readonly approvals: ApprovalSettings;
+  readonly runs: RunSettings;
   readonly budgets: ReadonlyMap<string, Budget>;
   readonly gates: ReadonlyMap<string, Gate>;
   readonly media: MediaSettings;

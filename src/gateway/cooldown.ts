@@ -21,7 +21,7 @@ export function retryAfter(headers: HeaderMap, now: number): number | undefined 
 }
 
 /**
- * The attempts to make, in order: the request as it is, then its tier's other fallbacks. A fallback in
+ * The attempts to make, in order: the request as it is, then the fallbacks of its tier or model. A fallback in
  * cooldown is left out. A first choice in cooldown goes last, unless it is already admitted.
  */
 export function orderAttempts(
@@ -30,12 +30,17 @@ export function orderAttempts(
   request: CallRequest,
   isAdmitted: boolean,
 ): CallRequest[] {
-  if (request.model !== undefined || request.session_id !== undefined) return [request];
-  const all = policy.routing.tiers.get(request.tier ?? DEFAULT_TIER)?.fallbacks ?? [];
+  if (request.session_id !== undefined) return [request];
+  const { models, routing } = policy;
+  const owner =
+    request.model === undefined
+      ? routing.tiers.get(request.tier ?? DEFAULT_TIER)
+      : models.find(models.resolve(request.model));
+  const all = owner?.fallbacks ?? [];
   if (all.length === 0) return [request];
   // The plan's labels are not known here, so the model rules are left to each attempt's admission.
   const { source, chosen_model } = route({ ...policy, model_rules: [] }, request);
-  if (source !== 'policy' || chosen_model === null) return [request];
+  if ((source !== 'policy' && source !== 'explicit') || chosen_model === null) return [request];
 
   const inCooldown = (model: string): boolean => (cooldowns.get(model) ?? 0) > clock.now();
   const others = [...new Set(all)].filter((model) => model !== chosen_model && !inCooldown(model));

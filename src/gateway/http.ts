@@ -1,23 +1,13 @@
 import type { Readable } from 'node:stream';
-import { Agent, buildConnector } from 'undici';
-import { describeError } from '../core/errors.js';
+import type { Dispatcher } from 'undici';
 import type { ProviderSettings } from '../core/policy.js';
 import type { InFlight } from '../engine/in-flight.js';
 import { redact } from '../text/redact.js';
+import { openConnections } from './connections.js';
 import type { Gateway } from './pipeline.js';
-import {
-  type HeaderMap,
-  NotSentError,
-  type Provider,
-  type ProviderReply,
-  type ProviderRequest,
-} from './provider.js';
+import { headersFor, isPassedBack } from './provider-headers.js';
+import { NotSentError, type Provider, type ProviderReply, type ProviderRequest } from './provider.js';
 
-// Nothing else of the caller's goes on, so its key, cookies and account cannot reach a provider.
-const SENT_ON = ['anthropic-version', 'anthropic-beta', 'openai-beta'];
-const PASSED_BACK =
-  /^(content-type|retry-after(-ms)?|(x-)?request-id|x-ratelimit-.*|anthropic-ratelimit-.*)$/;
-const ANTHROPIC_VERSION = '2023-06-01';
 const LINGER_MILLISECONDS = 1000;
 
 function keyOf({ api_key_env }: ProviderSettings, env: NodeJS.ProcessEnv): string | undefined {
@@ -27,22 +17,6 @@ function keyOf({ api_key_env }: ProviderSettings, env: NodeJS.ProcessEnv): strin
   throw new NotSentError(
     `the variable ${api_key_env} ${key ? 'holds characters that a key cannot have' : 'is not set'}`,
   );
-}
-
-function headersFor({ settings, headers, contentType }: ProviderRequest, key: string | undefined): HeaderMap {
-  const sent: Record<string, string | undefined> = {
-    'content-type': contentType,
-    'accept-encoding': 'identity',
-    'user-agent': 'holdpoint',
-  };
-  for (const name of SENT_ON) if (name.startsWith(settings.api)) sent[name] = headers[name];
-  if (settings.api === 'openai') {
-    sent.authorization = key && `Bearer ${key}`;
-  } else {
-    sent['anthropic-version'] ??= ANTHROPIC_VERSION;
-    sent['x-api-key'] = key;
-  }
-  return sent;
 }
 
 /** Waits for a body's first chunk, and then gives all of its chunks. */
@@ -62,7 +36,11 @@ async function afterFirstChunk(body: Readable): Promise<AsyncIterable<Uint8Array
   })();
 }
 
-async function post(agent: Agent, env: NodeJS.ProcessEnv, request: ProviderRequest): Promise<ProviderReply> {
+async function post(
+  agent: Dispatcher,
+  env: NodeJS.ProcessEnv,
+  request: ProviderRequest,
+): Promise<ProviderReply> {
   const { settings, path, body, signal } = request;
   const key = keyOf(settings, env);
   const scrub = (text: string): string => redact(text, key);
@@ -80,18 +58,9 @@ async function post(agent: Agent, env: NodeJS.ProcessEnv, request: ProviderReque
   });
   const headers: Record<string, string> = {};
   for (const [name, value] of Object.entries(reply.headers))
-    if (PASSED_BACK.test(name)) headers[name] = scrub(String(value));
+    if (isPassedBack(name)) headers[name] = scrub(String(value));
   const status = reply.statusCode;
   return { status, headers, body: status < 300 ? await afterFirstChunk(reply.body) : reply.body, scrub };
-}
-
-/** Whatever fails before a connection is ready, its TLS handshake included, has sent nothing. */
-function connector(): buildConnector.connector {
-  const connect = buildConnector({});
-  return (options, done) =>
-    connect(options, (...result) =>
-      result[0] ? done(new NotSentError(describeError(result[0])), null) : done(...result),
-    );
 }
 
 export interface HttpGateway extends Gateway {
@@ -100,7 +69,16 @@ export interface HttpGateway extends Gateway {
 
 /** A gateway that calls providers over HTTP, with their keys from `env`. It follows no redirect. */
 export function openGateway(env: NodeJS.ProcessEnv, inFlight: InFlight): HttpGateway {
-  const agent = new Agent({ connect: connector() });
-  const provider: Provider = { send: (request) => post(agent, env, request) };
-  return { provider, inFlight, cooldowns: new Map(), seenInputs: new Map(), close: () => agent.destroy() };
+  // Opened by the first call, so that a bad proxy fails only what needs one.
+  let agent: Dispatcher | undefined;
+  const provider: Provider = {
+    send: async (request) => post((agent ??= openConnections(env)), env, request),
+  };
+  return {
+    provider,
+    inFlight,
+    cooldowns: new Map(),
+    seenInputs: new Map(),
+    close: async () => agent?.destroy(),
+  };
 }

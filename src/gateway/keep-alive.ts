@@ -1,9 +1,11 @@
 // Keeping a stream's connection open while the stream is held back.
 import { accept, type Refusal, refuse } from '../core/refusal.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
+import { clientOf } from './clients.js';
 import { keepAliveEvent } from './formats/event-stream.js';
 import type { WireCall, WireFormat } from './formats/format.js';
 import type { GatewayOutcome } from './outcome.js';
+import type { HeaderMap } from './provider.js';
 
 // Half of the ten seconds that is promised, to allow for a busy process.
 const KEEP_ALIVE_MILLISECONDS = 5000;
@@ -39,6 +41,7 @@ export async function* keptAlive(
 
 interface HeldRequest {
   readonly format: WireFormat;
+  readonly headers: HeaderMap;
   readonly onStreamRefused?: (refusal: Refusal) => void;
 }
 
@@ -64,7 +67,7 @@ async function* eventual(
   }
   if (outcome.ok) return;
   request.onStreamRefused?.(outcome.error);
-  yield wire.readStream().errorEvent(outcome.error);
+  yield wire.readStream().errorEvent(outcome.error, clientOf(request.headers));
 }
 
 /** Gives `work`'s answer. A request for a stream that waits long before it has one gets its stream opened early. */

@@ -17,6 +17,8 @@ import { newId } from '../engine/ids.js';
 import type { InFlight } from '../engine/in-flight.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { awaitReply, redeliverReply, settleReply } from '../engine/tools/check.js';
+import { clientOf } from './clients.js';
+import { decompressed } from './compressed.js';
 import { type Cooldowns, orderAttempts, retryAfter } from './cooldown.js';
 import type { ReplyFacts, WireCall, WireFormat } from './formats/format.js';
 import { encodeHeader, idInHeader, labelsInRequest } from './headers.js';
@@ -25,6 +27,7 @@ import { unfinishedUsage } from './interrupted.js';
 import { keptAlive, openedIfHeld } from './keep-alive.js';
 import type { GatewayOutcome, GatewayReply } from './outcome.js';
 import { type HeaderMap, NotSentError, type Provider, type ProviderReply } from './provider.js';
+import { unnamedPlan } from './runs.js';
 import { readStreamStart } from './stream-start.js';
 import { relay, type StreamedCall } from './stream.js';
 
@@ -118,12 +121,12 @@ interface ReadRequest extends Pick<Attempt, 'wire' | 'replyId'> {
   readonly call: CallRequest;
 }
 
-async function readRequest(
-  { caller, limits, store, policy }: Context,
-  request: GatewayRequest,
-): Promise<Outcome<ReadRequest>> {
+export async function readRequest(context: Context, request: GatewayRequest): Promise<Outcome<ReadRequest>> {
+  const { caller, limits, store, policy } = context;
   const { format, body, headers } = request;
-  const wire = await format.read(body, headers['content-type'], limits);
+  const plain = await decompressed(body, headers['content-encoding'], limits);
+  if (!plain.ok) return plain;
+  const wire = await format.read(plain.value, headers['content-type'], limits);
   if (!wire.ok) return wire;
   const ids = checkInput('An x-holdpoint header', idsSchema, {
     plan: (await idInHeader(store, 'plan', headers['x-holdpoint-plan'])) ?? request.plan,
@@ -131,7 +134,9 @@ async function readRequest(
     session_id: (await idInHeader(store, 'session', headers['x-holdpoint-session'])) ?? request.session_id,
   });
   if (!ids.ok) return ids;
-  const { parent, session_id, plan = parent === undefined ? caller.plan : undefined } = ids.value;
+  const { session_id } = ids.value;
+  const { plan, parent, under }: Partial<PlanReference> =
+    ids.value.plan === undefined ? unnamedPlan(context, headers, ids.value) : ids.value;
   const { model, bounds } = wire.value;
   const target = session_id === undefined ? targetOf(model) : accept({});
   if (!target.ok) return target;
@@ -141,11 +146,12 @@ async function readRequest(
     plan: plan ?? newId('call'),
     alone: plan === undefined,
     parent,
+    under,
     session_id,
     labels: labels.value,
     budget: caller.budget ?? request.budget,
-    // The providers' own clients count their retries in this header.
-    retry: Number(headers['x-stainless-retry-count']) > 0,
+    // Clients neither mark their retries reliably nor resend the same bytes. The plan knows if a call has failed.
+    retry: true,
     hold_seconds: DEFAULT_HOLD_SECONDS,
     ...target.value,
     ...bounds,
@@ -154,7 +160,8 @@ async function readRequest(
   };
   // Only a chat reply has tool calls, and so can be withheld. The same caller, plan and body find it again.
   const origin = JSON.stringify([caller.name, format.path, plan ?? caller.plan ?? [parent], session_id]);
-  const replyId = call.kind === 'chat' ? createHash('sha256').update(origin).update(body).digest('hex') : '';
+  const replyId =
+    call.kind === 'chat' ? createHash('sha256').update(origin).update(plain.value).digest('hex') : '';
   return accept({ wire: wire.value, call, replyId });
 }
 
@@ -299,6 +306,7 @@ function passStream(attempt: Attempt, settlement: Settlement, reply: ProviderRep
       return settlement.fail({ ...soFar(), released: errored && !usage });
     },
     unavailable: (cause) => unavailable(attempt, cause),
+    client: clientOf(attempt.request.headers),
     onRefused: attempt.request.onStreamRefused,
   };
   const events = relay(call, reply, reader);

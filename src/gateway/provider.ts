@@ -7,7 +7,7 @@ export type HeaderMap = Readonly<Record<string, string | undefined>>;
 export interface ProviderRequest extends OutgoingBody {
   readonly settings: ProviderSettings;
   readonly path: string;
-  /** The caller's. Only those that choose a version of the API are sent on. */
+  /** The caller's. Only a few are sent on. */
   readonly headers: HeaderMap;
   readonly signal: AbortSignal;
 }

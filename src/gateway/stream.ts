@@ -1,11 +1,13 @@
 import type { Refusal, Refused } from '../core/refusal.js';
 import type { ToolRules } from '../core/tools/tool-calls.js';
+import type { KnownClient } from './clients.js';
 import type { ReplyEvent, StreamReader } from './formats/format.js';
 import type { ProviderReply } from './provider.js';
 
 /** What the relay needs of the call that a stream belongs to. */
 export interface StreamedCall {
   readonly toolRules: ToolRules;
+  readonly client?: KnownClient;
   /** Throws if this much of a reply may not be kept in memory. */
   checkSize(bytes: number): void;
   /** Settles the whole reply and checks its tool calls. `text` is kept if they must wait for approval. */
@@ -71,5 +73,5 @@ export async function* relay(
   }
   if (!refused) return;
   call.onRefused?.(refused.error);
-  yield scrub(reader.errorEvent(refused.error));
+  yield scrub(reader.errorEvent(refused.error, call.client));
 }

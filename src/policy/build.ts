@@ -27,6 +27,7 @@ import { readModelRules } from './sections/model-rules.js';
 import { readModels } from './sections/models.js';
 import { readProviders } from './sections/providers.js';
 import { readRouting } from './sections/routing.js';
+import { readRuns } from './sections/runs.js';
 import { readTools } from './sections/tools.js';
 import { impossibleToolNames } from './tool-names.js';
 
@@ -135,6 +136,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
     guardrails: readGuardrails(top.member('guardrails'), limits),
     holds: readHolds(top.member('holds')),
     approvals: readApprovals(top.member('approvals')),
+    runs: readRuns(top.member('runs')),
     budgets: readBudgets(top.member('budgets')),
     gates: readGates(top.member('gates'), limits),
     media: readMedia(top.member('media'), directory),

@@ -12,6 +12,7 @@ import { modelRuleSchema } from './sections/model-rules.js';
 import { modelSchema } from './sections/models.js';
 import { providerSchema } from './sections/providers.js';
 import { routingSchema } from './sections/routing.js';
+import { runsSchema } from './sections/runs.js';
 import { toolsSchema } from './sections/tools.js';
 
 export const policySchema = z.strictObject({
@@ -44,6 +45,7 @@ export const policySchema = z.strictObject({
   guardrails: guardrailsSchema.nullish().describe('The limits of each plan that has none of its own.'),
   holds: holdsSchema.nullish().describe('What a call does when its worst case does not fit.'),
   approvals: approvalsSchema.nullish().describe('What a request does while it needs an approval.'),
+  runs: runsSchema.nullish().describe("How the gateway makes one plan of an agent's run."),
   budgets: z
     .record(z.string(), budgetSchema)
     .nullish()

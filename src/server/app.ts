@@ -13,9 +13,10 @@ import { authenticate } from '../engine/access/keys.js';
 import type { Context } from '../engine/context.js';
 import { StoreUnavailableError } from '../engine/store.js';
 import type { WireError } from '../gateway/formats/errors.js';
-import { WIRE_FORMATS } from '../gateway/formats/index.js';
-import { forward, type Gateway } from '../gateway/pipeline.js';
+import type { Gateway } from '../gateway/pipeline.js';
 import type { HeaderMap } from '../gateway/provider.js';
+import { GATEWAY_ROUTES } from '../gateway/routes.js';
+import { forClient } from './client-refusals.js';
 import { addConsole } from './console/routes.js';
 import { ingest, type OpenUpload } from './ingest.js';
 import { type CallSummary, describeReply, summarise } from './log.js';
@@ -28,7 +29,9 @@ import {
   jsonReply,
   listModels,
   noSuchRoute,
+  noWebSocket,
   refusalReply,
+  showModel,
   tooLarge,
   writeReply,
 } from './replies.js';
@@ -71,9 +74,8 @@ function keyOf(request: FastifyRequest): string | undefined {
   const headers = headersOf(request);
   const bearer = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
   // Anthropic's client sends both when both are set, and one may be a provider's.
-  return (
-    [bearer, headers['x-api-key']].find((key) => key?.startsWith('hp_')) ?? bearer ?? headers['x-api-key']
-  );
+  const given = [bearer, headers['x-api-key'], headers['api-key']];
+  return given.find((key) => key?.startsWith('hp_')) ?? given.find((key) => key !== undefined);
 }
 
 /** Runs `work` with a signal that aborts if the client hangs up. */
@@ -114,10 +116,12 @@ export function createApp(parts: ServerParts): FastifyInstance {
 
   async function respond(request: FastifyRequest, reply: FastifyReply, answer: HttpReply): Promise<void> {
     reply.hijack();
-    await writeReply(reply.raw, answer).catch((error: unknown) => {
-      logFailure(error);
-      reply.raw.destroy();
-    });
+    await writeReply(reply.raw, forClient(pathOf(request), headersOf(request), answer)).catch(
+      (error: unknown) => {
+        logFailure(error);
+        reply.raw.destroy();
+      },
+    );
     const { url: route = 'unknown', config } = request.routeOptions;
     if (config.open) return;
     const { status, code, ...details } = describeReply(answer, request.call);
@@ -140,6 +144,8 @@ export function createApp(parts: ServerParts): FastifyInstance {
     request.startedAt = performance.now();
     const { open, ownAccess, action } = request.routeOptions.config;
     if (open || ownAccess) return;
+    if (request.headers.upgrade?.toLowerCase() === 'websocket')
+      return respond(request, reply, noWebSocket(apiOf(pathOf(request), headersOf(request))));
     const caller = await authenticate(context().store, keyOf(request));
     if (!caller.ok) return refuse(request, reply, caller.error);
     request.caller = caller.value;
@@ -170,6 +176,13 @@ export function createApp(parts: ServerParts): FastifyInstance {
     });
   });
   app.get('/v1/models', WORKERS, (request, reply) => respond(request, reply, listModels(context().policy)));
+  app.get<{ Params: { '*': string } }>('/v1/models/*', WORKERS, (request, reply) =>
+    respond(
+      request,
+      reply,
+      showModel(context().policy, apiOf(pathOf(request), headersOf(request)), request.params['*']),
+    ),
+  );
   app.post('/rpc', WORKERS, async (request, reply) => {
     const decided = (method: string, code: string): void => metrics.decisions.inc({ route: method, code });
     const answer = await untilHangUp(request, (signal) =>
@@ -191,7 +204,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
     done();
   });
 
-  for (const format of WIRE_FORMATS) {
+  for (const { format, serve } of GATEWAY_ROUTES) {
     app.post(`/v1${format.path}`, WORKERS, (request, reply) =>
       untilHangUp(request, async (signal) => {
         const call: CallSummary = (request.call = { signal });
@@ -201,7 +214,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
           summarise(call, event);
           metrics.observe(event);
         }
-        const outcome = await forward({ ...observed, observe }, gateway, {
+        const outcome = await serve({ ...observed, observe }, gateway, {
           format,
           body: bodyOf(request),
           headers: headersOf(request),

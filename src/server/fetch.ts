@@ -1,7 +1,8 @@
+import { unescape } from 'node:querystring';
 import type { Context } from '../engine/context.js';
 import { StoreUnavailableError } from '../engine/store.js';
-import { WIRE_FORMATS } from '../gateway/formats/index.js';
-import { forward, type Gateway, type GatewayRequest } from '../gateway/pipeline.js';
+import type { Gateway, GatewayRequest } from '../gateway/pipeline.js';
+import { GATEWAY_ROUTES } from '../gateway/routes.js';
 import {
   apiOf,
   callReply,
@@ -9,6 +10,7 @@ import {
   listModels,
   noSuchRoute,
   refusalReply,
+  showModel,
   STALL_MILLISECONDS,
   tooLarge,
 } from './replies.js';
@@ -56,16 +58,19 @@ async function answer(
   const headers = Object.fromEntries(request.headers);
   const api = apiOf(pathname, headers);
   if (request.method === 'GET' && pathname.endsWith('/v1/models')) return listModels(context.policy);
-  const format = WIRE_FORMATS.find(
-    ({ path }) => request.method === 'POST' && pathname.endsWith(`/v1${path}`),
+  const model = request.method === 'GET' ? /\/v1\/models\/(.+)/.exec(pathname)?.[1] : undefined;
+  if (model !== undefined) return showModel(context.policy, api, unescape(model));
+  const route = GATEWAY_ROUTES.find(
+    ({ format }) => request.method === 'POST' && pathname.endsWith(`/v1${format.path}`),
   );
-  if (!format) return refusalReply(api, noSuchRoute(request.method, pathname));
+  if (!route) return refusalReply(api, noSuchRoute(request.method, pathname));
+  const { format, serve } = route;
   const body = new Uint8Array(await request.arrayBuffer());
   if (body.length > context.limits.body_bytes) return refusalReply(api, tooLarge(context.limits));
   try {
     return callReply(
       format.api,
-      await forward(context, gateway, { ...options, format, headers, body, signal }),
+      await serve(context, gateway, { ...options, format, headers, body, signal }),
     );
   } catch (error) {
     if (!(error instanceof StoreUnavailableError)) throw error;

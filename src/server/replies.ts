@@ -4,9 +4,9 @@ import type { Api } from '../core/models/model.js';
 import type { Policy } from '../core/policy.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { errorBody, type WireError } from '../gateway/formats/errors.js';
-import { WIRE_FORMATS } from '../gateway/formats/index.js';
 import type { GatewayOutcome, GatewayReply } from '../gateway/outcome.js';
 import type { HeaderMap } from '../gateway/provider.js';
+import { GATEWAY_ROUTES } from '../gateway/routes.js';
 
 export const STATUSES: Readonly<Record<WireError['code'], number>> = {
   invalid_request: 400,
@@ -41,7 +41,7 @@ export const STATUSES: Readonly<Record<WireError['code'], number>> = {
 
 export interface HttpReply extends GatewayReply {
   /** For logs and metrics. */
-  readonly refusal?: Pick<WireError, 'code' | 'approval_id'>;
+  readonly refusal?: WireError | Pick<WireError, 'code' | 'approval_id'>;
 }
 
 /** A client that reads nothing of a stream for this long is treated as gone. */
@@ -85,7 +85,7 @@ export function tooLarge({ body_bytes }: Limits): WireError {
 }
 
 export function noSuchRoute(method: string, path: string): WireError {
-  const routes = WIRE_FORMATS.map((format) => `/v1${format.path}`).join(', ');
+  const routes = GATEWAY_ROUTES.map(({ format }) => `/v1${format.path}`).join(', ');
   return {
     code: 'not_found',
     message: `There is no route ${method} ${path.slice(0, 200)}. The gateway passes only what it can meter: POST ${routes}.`,
@@ -99,8 +99,32 @@ export function describeFailure(error: unknown): WireError {
     : { code: 'internal_error', message: "Holdpoint failed unexpectedly. The server's log has the cause." };
 }
 
-/** What `model` may be, with the fields that the clients of both APIs expect. */
-export function listModels({ models, routing }: Policy): HttpReply {
+/** The status on which Codex goes over to plain requests at once. */
+export function noWebSocket(api: Api): HttpReply {
+  const message = 'The gateway takes no WebSocket, which it could not meter. Send a POST request.';
+  return { ...refusalReply(api, { code: 'invalid_request', message }), status: 426 };
+}
+
+interface ListedModel {
+  readonly id: string;
+  readonly owner: string;
+}
+
+/** It has the fields that the clients of both APIs expect. */
+function modelEntry({ id, owner }: ListedModel): Record<string, string | number> {
+  return {
+    id,
+    object: 'model',
+    created: 0,
+    owned_by: owner,
+    type: 'model',
+    display_name: id,
+    created_at: '1970-01-01T00:00:00Z',
+  };
+}
+
+/** What `model` may be. */
+function listedModels({ models, routing }: Policy): ListedModel[] {
   const named = models.declared.flatMap((id) => {
     const owner = models.find(id)?.provider;
     return owner ? { id, owner } : [];
@@ -110,15 +134,23 @@ export function listModels({ models, routing }: Policy): HttpReply {
     id,
     owner: 'holdpoint',
   }));
-  const data = [...named, ...routed].map(({ id, owner }) => ({
-    id,
-    object: 'model',
-    created: 0,
-    owned_by: owner,
-    type: 'model',
-    display_name: id,
-    created_at: '1970-01-01T00:00:00Z',
-  }));
+  return [...named, ...routed];
+}
+
+/** One of the listed models, by its name or an alias. */
+export function showModel(policy: Policy, api: Api, name: string): HttpReply {
+  const listed = listedModels(policy);
+  const found = [name, policy.models.resolve(name)].flatMap((each) => listed.filter(({ id }) => id === each));
+  return found[0]
+    ? jsonReply(modelEntry(found[0]))
+    : refusalReply(api, {
+        code: 'unknown_model',
+        message: `The gateway serves no model "${name}". GET /v1/models lists those that it does.`,
+      });
+}
+
+export function listModels(policy: Policy): HttpReply {
+  const data = listedModels(policy).map(modelEntry);
   return jsonReply({
     object: 'list',
     data,

@@ -82,7 +82,7 @@ Feature: When a provider fails
       Examples:
         | count | status |
         | 1     | 200    |
-        | 0     | 403    |
+        | 0     | 200    |
 
     Example: Nothing had failed
       Given the agent has sent a chat request to "atlas"

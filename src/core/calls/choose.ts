@@ -1,4 +1,4 @@
-import { type Model, modelNamed, refuseUnknownModel } from '../models/model.js';
+import { linesToAdd, type Model, modelNamed, refuseUnknownModel } from '../models/model.js';
 import type { Policy } from '../policy.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import { forbiddenIn, type PassedOver } from '../routing/candidates.js';
@@ -6,6 +6,7 @@ import {
   combineNeeds,
   compareCapabilities,
   describeShortfall,
+  isKnownToLack,
   type Needs,
   speaks,
 } from '../routing/capabilities.js';
@@ -59,7 +60,21 @@ function routed(policy: Policy, request: CallRequest): Outcome<ModelChoice> {
   });
 }
 
+/** The named model was not checked, so its fallback is passed over only for what it is known to lack. */
+function inPlaceOf(policy: Policy, named: string, needs: Needs, name: string): Outcome<ModelChoice> {
+  const more = { rule: `models.${named}.fallbacks` };
+  if (!policy.models.find(named)?.fallbacks?.includes(name))
+    return refuse('capability_blocked', `"${name}" is not a fallback of "${named}".`, more);
+  const model = modelNamed(policy, name);
+  const comparison = compareCapabilities(model, needs);
+  return isKnownToLack(model, comparison)
+    ? refuse('capability_blocked', `The fallback ${describeShortfall(name, comparison)}.`, more)
+    : accept({ model, source: 'explicit', suggested: null, isTiersOwn: false });
+}
+
 function fallenBack(policy: Policy, request: CallRequest, name: string): Outcome<ModelChoice> {
+  if (request.model !== undefined)
+    return inPlaceOf(policy, policy.models.resolve(request.model), request.needs ?? {}, name);
   const tier = policy.routing.tiers.get(request.tier ?? DEFAULT_TIER);
   if (!tier?.fallbacks.includes(name))
     return refuse(
@@ -85,10 +100,14 @@ function fallenBack(policy: Policy, request: CallRequest, name: string): Outcome
 function checkReachable({ models }: Policy, model: Model, wanted: Needs['api']): Refused | undefined {
   if (speaks(model, wanted)) return undefined;
   const { name, api } = model;
-  if (!models.find(name)) return refuseUnknownModel(models, name);
+  if (!models.find(name)) return refuseUnknownModel(models, name, wanted);
   const more = { rule: `models.${name}.provider`, details: { model: name } };
   return api === undefined
-    ? refuse('unknown_model', `Nothing says who serves "${name}". Add "provider" under models.${name}.`, more)
+    ? refuse(
+        'unknown_model',
+        `Nothing says who serves "${name}". Add "provider" under models.${name}:\n${linesToAdd(models, name, wanted)}`,
+        more,
+      )
     : refuse(
         'capability_blocked',
         `The provider of "${name}" speaks the ${api} API, and nothing is translated from ${wanted}. Call it through that API, or choose another model.`,

@@ -19,7 +19,9 @@ const mayAnswer = ({ runs }: FurtherModelInput): boolean => runs === 'instead' |
 /** A model of the same provider as `own`, by its name in the policy or by its id. */
 export function findBeside(models: Models, own: Model, name: string): Model | undefined {
   const byId = [own, ...models.declared.map((each) => models.find(each))].filter((each) => each?.id === name);
-  return [models.find(name), ...byId].find((each) => each?.provider === own.provider);
+  return [models.find(name), ...byId, models.find(models.resolve(name))].find(
+    (each) => each?.provider === own.provider,
+  );
 }
 
 export function findFurtherModels(

@@ -78,7 +78,7 @@ export interface CallRequest extends z.output<typeof callRequestSchema> {
   readonly alone?: boolean;
   /** As in a `PlanReference`. */
   readonly under?: readonly string[];
-  /** One of the tier's fallbacks, to try because the first choice is unavailable. */
+  /** A fallback of the tier or of the named model, to try because the first choice is unavailable. */
   readonly fallback?: string;
   readonly counted?: InputCount;
   /** The request is not valid with a lower output limit. */

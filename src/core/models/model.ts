@@ -69,22 +69,39 @@ export interface Model extends ModelFacts {
   readonly provider: string | null;
   /** Unknown for a model that the policy does not declare. */
   readonly tags?: readonly string[];
+  /** Other names that a caller may use for it, in which `*` is any text. */
+  readonly aliases?: readonly string[];
+  /** Tried in turn when it is named outright and its provider is unavailable. */
+  readonly fallbacks?: readonly string[];
 }
 
 export interface Models {
   /** A model of the policy, or else of a catalog. */
   find(name: string): Model | undefined;
+  /** The declared model that a caller means by a name, or else that name. */
+  resolve(name: string): string;
   /** The names under the policy's `models`. */
   readonly declared: readonly string[];
   /** The declared names, then those of the catalogs. */
   names(): Iterable<string>;
 }
 
-export function refuseUnknownModel(models: Models, name: string): Refused {
+/** The lines of a policy that would serve a model, to a caller of `api` if that is known. */
+export function linesToAdd(models: Models, name: string, api: Api | 'any' = 'any'): string {
+  const served = models.declared.flatMap((each) => models.find(each) ?? []).filter((each) => each.provider);
+  const alike = served.find((each) => each.api === api || api === 'any');
+  const quoted = (text: string): string => (/^[a-z][\w./-]*$/i.test(text) ? text : JSON.stringify(text));
+  const price = models.find(name) ? '' : ', price: { input: DOLLARS, output: DOLLARS }';
+  const entry = `models:\n  ${quoted(name)}: { provider: ${quoted(alike?.provider ?? 'PROVIDER')}${price} }`;
+  if (!alike || models.declared.includes(name)) return entry;
+  return `${entry}\nOr have a model such as "${alike.name}" answer for it, with this in that model's entry:\n    aliases: [${quoted(name)}]`;
+}
+
+export function refuseUnknownModel(models: Models, name: string, api?: Api | 'any'): Refused {
   const hint = suggestion(name, models.names());
   return refuse(
     'unknown_model',
-    `The model "${name}" is in neither the policy's models nor a catalog.${hint} To use it, add it under models.`,
+    `The model "${name}" is in neither the policy's models nor a catalog.${hint} To use it, add it under models, with its prices for a million tokens:\n${linesToAdd(models, name, api)}`,
     { rule: 'models', details: { model: name } },
   );
 }

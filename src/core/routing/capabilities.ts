@@ -112,3 +112,10 @@ export function remedyFor(name: string, model: ModelFacts | undefined, compariso
   const absent = model ? '' : `"${name}" is not listed, or was dropped for a fault. `;
   return `${absent}Add ${lines.join(' and ')} under models.${name}, or choose another model.`;
 }
+
+/** Whether something that is missing is known to be, and not merely unknown. */
+export function isKnownToLack(model: ModelFacts | undefined, { missing }: Comparison): boolean {
+  return missing.some(
+    (name) => model?.[name === 'min_context_tokens' ? 'context_tokens' : name] !== undefined,
+  );
+}

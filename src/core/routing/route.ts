@@ -13,6 +13,7 @@ import {
   compareCapabilities,
   type Comparison,
   describeShortfall,
+  isKnownToLack,
   type Needs,
   remedyFor,
   type RequestLength,
@@ -179,7 +180,8 @@ function choose(
 ): Choice {
   if (request.model !== undefined) {
     const reason = 'The task names its model, which is not checked.';
-    return unlessForbidden(candidates, { source: 'explicit', model: request.model, reason });
+    const model = policy.models.resolve(request.model);
+    return unlessForbidden(candidates, { source: 'explicit', model, reason });
   }
   const worker = request.worker_model ?? policy.routing.default_model;
   if (request.pin) {
@@ -238,10 +240,7 @@ export function dryRunTier(models: Models, tier: Tier): { report: TierReport; pr
   const model = models.find(tier.model);
   const comparison = compareCapabilities(model, tier.requires);
   const { missing, ok } = comparison;
-  const lacking = missing.some(
-    (name) => model?.[name === 'min_context_tokens' ? 'context_tokens' : name] !== undefined,
-  );
-  const status = ok ? 'ok' : lacking ? 'fail' : 'unverified';
+  const status = ok ? 'ok' : isKnownToLack(model, comparison) ? 'fail' : 'unverified';
   return {
     report: { model: tier.model, mode: tier.mode, capabilities: { status, missing } },
     problem: ok

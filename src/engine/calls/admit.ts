@@ -46,6 +46,11 @@ function tryCall(
   });
 }
 
+/** What admitting a call would give now. Nothing is written or held. */
+export async function previewCall(context: Context, request: CallRequest): Promise<Outcome<AdmittedCall>> {
+  return (await tryCall(context, request, () => false)).outcome;
+}
+
 /** The spend limit whose money is held for other calls, if that is why the call is refused. */
 function heldUpBy(decision: CallDecision): Shortfall | undefined {
   const denied = denialIn(decision);

@@ -1,5 +1,7 @@
 import { accept } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
+import { clearsByItself } from '../clients.js';
+import { closingWords } from './closing-words.js';
 import { errorBody } from './errors.js';
 import { estimateWithLimit } from './estimate.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
@@ -37,6 +39,8 @@ function messageEvents(): EventFormat {
   // What the message would say of its bill if it had come whole.
   let message: JsonFields = {};
   const handOvers: JsonFields[] = [];
+  // What came before the first tool call, and so has been passed on.
+  const sent = { hasStarted: false, blocks: 0 };
   function noteUsage(reported: unknown): void {
     for (const [key, value] of Object.entries(fieldsOf(reported))) usage[key] = value ?? usage[key];
   }
@@ -57,6 +61,7 @@ function messageEvents(): EventFormat {
           usageIsFinal = typeof stop_reason === 'string';
           noteUsage(opening);
           for (const block of itemsOf(content).filter(isToolUse)) calls.set(block, { block, text: '' });
+          sent.hasStarted = calls.size === 0;
           return { kind: calls.size > 0 ? 'tool' : 'content' };
         }
         case 'message_delta':
@@ -68,6 +73,7 @@ function messageEvents(): EventFormat {
       const block = fieldsOf(event.content_block);
       if (block.type === 'fallback') handOvers.push(block);
       if (isToolUse(block)) calls.set(event.index, { block, text: '' });
+      if (event.type === 'content_block_start' && calls.size === 0) sent.blocks += 1;
       const call = calls.get(event.index);
       if (call) call.text += textIn(fieldsOf(event.delta).partial_json);
       return { kind: call ? 'tool' : 'content' };
@@ -76,7 +82,11 @@ function messageEvents(): EventFormat {
       usage: usageIsFinal ? usageIn(usage, { ...message, content: handOvers }) : undefined,
       tools: [...calls.values()].map(({ block, text }) => toolOf(block, text)),
     }),
-    errorEvent: (refusal) => eventText(JSON.stringify(errorBody('anthropic', refusal)), 'error'),
+    // After an error event Claude Code sends the request again, and opencode prints the event as JSON.
+    errorEvent: (refusal, client) =>
+      client && !clearsByItself(refusal)
+        ? closingWords(`Holdpoint: ${refusal.message}`, { ...sent, usage })
+        : eventText(JSON.stringify(errorBody('anthropic', refusal)), 'error'),
   };
 }
 

@@ -13,7 +13,7 @@ export function asChatCall(call: WireCall, fields: JsonFields, path: string): Wi
   const isCounted = (open_ended || input_tokens >= SHORTEST_COUNTED) && further_models.length === 0;
   return {
     ...call,
-    bounds: { ...call.bounds, least_output_tokens: leastOutputOf(fields) },
+    bounds: { least_output_tokens: leastOutputOf(fields), ...call.bounds },
     streams: fields.stream === true,
     conversation: isCounted ? conversationOf(fields, path, open_ended) : undefined,
     async outgoing(...given) {

@@ -2,6 +2,7 @@ import { createParser } from 'eventsource-parser';
 import type { Usage } from '../../core/costs/cost.js';
 import { howToRaise } from '../../core/limits.js';
 import type { Refusal } from '../../core/refusal.js';
+import type { KnownClient } from '../clients.js';
 import { errorBody } from './errors.js';
 import type { ReplyEvent, ReplyFacts, StreamReader } from './format.js';
 import { type JsonFields, textIn } from './fields.js';
@@ -20,7 +21,7 @@ export interface EventFormat {
   /** Whether the reply is whole although the stream closed with no last event. */
   isWhole?(): boolean;
   facts(): ReplyFacts;
-  errorEvent(refusal: Refusal): string;
+  errorEvent(refusal: Refusal, client?: KnownClient): string;
 }
 
 export function eventText(data: string, event?: string, id?: string): string {
@@ -86,7 +87,7 @@ export function readEvents(format: EventFormat, largestEvent: number): StreamRea
     hasBegun: () => first !== undefined,
     facts: () => (first === 'failure' ? { ...format.facts(), errored: true } : format.facts()),
     progress,
-    errorEvent: (refusal) => format.errorEvent(refusal),
+    errorEvent: (refusal, client) => format.errorEvent(refusal, client),
   };
 }
 

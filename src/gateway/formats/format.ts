@@ -6,6 +6,7 @@ import type { Api } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import type { Outcome, Refusal } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
+import type { KnownClient } from '../clients.js';
 
 /** What the engine needs of a reply. */
 export interface ReplyFacts {
@@ -42,7 +43,8 @@ export interface StreamReader {
   hasBegun(): boolean;
   facts(): ReplyFacts;
   readonly progress: StreamProgress;
-  errorEvent(refusal: Refusal): string;
+  /** Ends the stream with a refusal, in the form that this client shows. */
+  errorEvent(refusal: Refusal, client?: KnownClient): string;
 }
 
 export interface OutgoingBody {

@@ -3,7 +3,7 @@ import type { WireFormat } from './format.js';
 import { openaiChat } from './openai-chat.js';
 import { openaiEmbeddings } from './openai-embeddings.js';
 import { openaiImages } from './openai-images.js';
-import { openaiResponses } from './openai-responses.js';
+import { openaiCompaction, openaiResponses } from './openai-responses.js';
 import { openaiTranscriptions } from './openai-transcriptions.js';
 
 export const WIRE_FORMATS: readonly WireFormat[] = [
@@ -13,4 +13,5 @@ export const WIRE_FORMATS: readonly WireFormat[] = [
   openaiEmbeddings,
   openaiImages,
   openaiTranscriptions,
+  openaiCompaction,
 ];

@@ -42,7 +42,7 @@ function readJsonBody(bytes: Uint8Array, limits: Limits): Outcome<JsonBody> {
     // The parser's own message quotes the body, which must not reach a log.
     return refuse(
       'invalid_request',
-      'The body is not valid JSON. Send one JSON object, in UTF-8 and uncompressed.',
+      'The body is not valid JSON. Send one JSON object, in UTF-8, with a content-encoding if it is compressed.',
     );
   }
   if (!isMapping(fields)) return refuse('invalid_request', 'The body must be a JSON object.');

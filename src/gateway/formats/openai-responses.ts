@@ -2,7 +2,8 @@ import type { Usage } from '../../core/costs/cost.js';
 import { canonicalJson } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
-import { errorBody } from './errors.js';
+import { clearsByItself } from '../clients.js';
+import { errorBody, type WireError } from './errors.js';
 import { estimateWithLimit } from './estimate.js';
 import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import type { ReplyFacts } from './format.js';
@@ -56,6 +57,17 @@ function readReply(text: string): ReplyFacts {
 const ANNOUNCEMENTS = new Set(['response.created', 'response.queued', 'response.in_progress']);
 const ENDS = new Set(['response.completed', 'response.incomplete']);
 
+/** Codex shows the message of this event alone. It retries every code but a few, such as `invalid_prompt`. */
+export function failedResponse(
+  refusal: WireError,
+  sequence_number = 0,
+  isFinal = !clearsByItself(refusal),
+): string {
+  const error = { ...refusal, code: isFinal ? 'invalid_prompt' : refusal.code, holdpoint_code: refusal.code };
+  const response = { object: 'response', status: 'failed', output: [], error };
+  return eventText(JSON.stringify({ type: 'response.failed', sequence_number, response }), 'response.failed');
+}
+
 function responseEvents(): EventFormat {
   const calls = new Map<unknown, JsonFields>();
   let usage: Usage | undefined;
@@ -89,7 +101,8 @@ function responseEvents(): EventFormat {
       return { kind: calls.has(key) ? 'tool' : 'content' };
     },
     facts: () => ({ usage, tools: [...calls.values()].map(toolOf).filter(isRequested) }),
-    errorEvent(refusal) {
+    errorEvent(refusal, client) {
+      if (client === 'codex') return failedResponse(refusal, sequence + 1);
       // The published event is flat, but the API also sends, and its clients look for, a nested error.
       const flat = {
         type: 'error',
@@ -124,3 +137,18 @@ export const openaiResponses = jsonFormat('openai', '/responses', (body, limits)
     readStream: () => readEvents(responseEvents(), limits.reply_bytes),
   });
 });
+
+/** Shortens a history. The tool calls in its reply are those of the past, and it takes no output limit to lower. */
+export const openaiCompaction = jsonFormat('openai', '/responses/compact', (body, limits) =>
+  accept({
+    model: body.fields.model,
+    bounds: {
+      kind: 'chat',
+      ...estimateWithLimit(body.fields, []),
+      least_output_tokens: Number.MAX_SAFE_INTEGER,
+    },
+    outgoing: (ticket) => body.outgoing(ticket),
+    readReply: (text) => ({ ...readReply(text), tools: [] }),
+    readStream: () => readEvents(responseEvents(), limits.reply_bytes),
+  }),
+);

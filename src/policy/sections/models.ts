@@ -3,6 +3,7 @@ import type { PlacedFault } from '../../core/faults.js';
 import type { Model, ModelFacts, Models } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import { suggestion } from '../../core/suggest.js';
+import { aliasFinder } from '../aliases.js';
 import type { Catalog } from '../catalogs/catalog.js';
 import { known, overlay, type Vendor } from '../catalogs/facts.js';
 import { hostRegion } from '../hosts.js';
@@ -19,6 +20,11 @@ export const modelSchema = z.strictObject({
   max_output_tokens: z.int().min(0).optional().describe('The most tokens in one reply. 0 is unknown.'),
   trains_on_data: z.boolean().optional().describe('Whether the vendor may train on what is sent to it.'),
   tags: z.array(textSchema).nullish().describe('Words that model rules can ask for, such as eu.'),
+  aliases: z.array(textSchema).nullish().describe('Other names that a caller may use for it. * is any text.'),
+  fallbacks: z
+    .array(textSchema)
+    .nullish()
+    .describe('Tried in turn when it is named outright and is unavailable.'),
   price: priceSchema.nullish().describe('What it costs, in US dollars.'),
 });
 
@@ -65,7 +71,9 @@ function readModel(name: string, member: Member, sources: ModelSources): Model |
   const host_factor = new Map(Object.entries(regions)).get(region ?? '');
   const price = known({ ...facts.price, host_factor });
   const tags = (entry.read('tags') ?? []).map((tag) => tag.trim());
-  return { name, id, provider, tags, ...facts, price, api: vendor?.api };
+  const [aliases, fallbacks] = [entry.read('aliases'), entry.read('fallbacks')];
+  const others = { ...(aliases?.length && { aliases }), ...(fallbacks?.length && { fallbacks }) };
+  return { name, id, provider, tags, ...others, ...facts, price, api: vendor?.api };
 }
 
 export function readModels(
@@ -82,8 +90,11 @@ export function readModels(
     else dropped.set(name, entry.faults);
   }
   const declared = [...found.keys()];
+  const written = new Set([...declared, ...dropped.keys()]);
+  const findAlias = aliasFinder(found.values());
   const models: Models = {
     declared,
+    resolve: (name) => (written.has(name) ? name : (findAlias(name) ?? name)),
     find(name) {
       // A dropped entry may have overridden a price or a data policy, so a catalog's entry is not used in its place.
       if (found.has(name) || dropped.has(name)) return found.get(name);

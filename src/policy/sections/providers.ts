@@ -1,11 +1,17 @@
 import * as z from 'zod';
 import { APIS } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
+import { framesRequest, headerNameSchema, holdsCredential } from '../header-names.js';
 import { hostDefaults } from '../hosts.js';
 import type { Member } from '../section.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
 const VENDOR_URLS = { openai: 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com/v1' };
+
+const ownHeaderSchema = headerNameSchema.refine((name) => !framesRequest(name), {
+  error: 'must not be a header that the gateway sets itself',
+});
+const headerValueSchema = z.union([z.string(), z.number(), z.boolean()]);
 
 export const providerSchema = z.strictObject({
   api: z.enum(APIS).describe('The wire format that the provider speaks.'),
@@ -18,6 +24,13 @@ export const providerSchema = z.strictObject({
     .regex(/^[A-Za-z_]\w*$/)
     .optional()
     .describe('The name of the environment variable that holds the key. Without it, no key is sent.'),
+  api_key_header: ownHeaderSchema
+    .optional()
+    .describe("The header that carries the bare key, such as api-key. Default: the api's own."),
+  headers: z
+    .record(z.string(), headerValueSchema)
+    .nullish()
+    .describe('Sent with every request. No secret belongs here.'),
   timeout_seconds: z
     .number()
     .positive()
@@ -76,6 +89,20 @@ function readKeyVariable(member: Member): string | undefined {
   );
 }
 
+function readHeaders(section: Member, keyHeader: string | undefined): Record<string, string> | undefined {
+  const headers = section.entries().flatMap(([written, member]): [string, string][] => {
+    const name = written.toLowerCase();
+    const value = String(member.read(headerValueSchema) ?? '');
+    if (holdsCredential(name) || name === keyHeader)
+      member.fail('invalid_name', 'would put a key in the policy. Use api_key_env, with api_key_header.');
+    else if (!ownHeaderSchema.safeParse(name).success)
+      member.fail('invalid_name', 'must be the name of a header, and not one that the gateway sets itself.');
+    else if (/[^ -~]/.test(value)) member.fail('invalid_value', 'must be one line of ASCII.');
+    return [[name, value]];
+  });
+  return headers.length > 0 ? Object.fromEntries(headers) : undefined;
+}
+
 export function readProviders(section: Member): Map<string, ProviderSettings> {
   const providers = new Map<string, ProviderSettings>();
   for (const [name, member] of section.entries()) {
@@ -85,6 +112,8 @@ export function readProviders(section: Member): Map<string, ProviderSettings> {
     const api = provider.read('api');
     const base_url = readBaseUrl(provider.member('base_url'));
     const api_key_env = readKeyVariable(provider.member('api_key_env'));
+    const api_key_header = provider.read('api_key_header')?.toLowerCase();
+    const headers = readHeaders(provider.member('headers'), api_key_header);
     const timeout_seconds = provider.read('timeout_seconds') ?? DEFAULT_TIMEOUT_SECONDS;
     const usual = hostDefaults(base_url ?? VENDOR_URLS.openai);
     const output_limit_key = provider.read('output_limit_key') ?? usual.output_limit_key;
@@ -103,6 +132,8 @@ export function readProviders(section: Member): Map<string, ProviderSettings> {
         stops_on_hang_up,
         count_tokens,
         ...(api_key_env && { api_key_env }),
+        ...(api_key_header && { api_key_header }),
+        ...(headers && { headers }),
       });
   }
   return providers;

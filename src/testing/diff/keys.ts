@@ -96,6 +96,8 @@ export const KEYS: Readonly<Record<string, Judge>> = {
   'providers.*.api': changed('The API of the provider {1}'),
   'providers.*.base_url': changed('The address of the provider {1}'),
   'providers.*.api_key_env': changed('The variable with the key of the provider {1}'),
+  'providers.*.api_key_header': changed('The header with the key of the provider {1}'),
+  'providers.*.headers': changed('The list of headers for the provider {1}'),
   'providers.*.output_limit_key': changed('The key for an output limit at the provider {1}'),
   'providers.*.stream_usage': changed("Whether the provider {1} is asked for a stream's usage"),
   'providers.*.timeout_seconds': changed('The timeout of the provider {1}, in seconds,'),
@@ -113,6 +115,11 @@ export const KEYS: Readonly<Record<string, Judge>> = {
   catalogs: catalogModels,
   'models.*.provider': changed('The provider of the model {1}'),
   'models.*.id': changed('The name of the model {1} at its provider'),
+  'models.*.aliases': members({
+    added: ['other', 'A call that names {item} may now go to the model {1}.'],
+    removed: ['other', 'The model {1} no longer answers to {item}.'],
+  }),
+  'models.*.fallbacks': candidates('The list of fallbacks of the model {1}'),
   'models.*.tool_calling': capability('can call tools'),
   'models.*.reasoning': capability('can reason'),
   'models.*.vision': capability('can read images'),
@@ -216,6 +223,11 @@ export const KEYS: Readonly<Record<string, Judge>> = {
   }),
 
   'approvals.wait_seconds': changed('The longest wait for an operator, in seconds,'),
+  // Each run has a plan's limits to itself, but without one each call has.
+  'runs.headers': members({
+    added: ['other', 'Calls that share the header {item} are now one plan.'],
+    removed: ['looser', 'Calls that share the header {item} no longer share the limits of one plan.'],
+  }),
   'holds.fit_output': ranked('Whether an output limit is lowered to what can be paid', [true, false]),
   'holds.wait_seconds': changed('The longest wait for held money, in seconds,'),
 

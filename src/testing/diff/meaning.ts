@@ -135,6 +135,7 @@ export function meaningOf(policy: Policy, document: unknown, named: ReadonlySet<
     tools: toolsMeaning(policy, written.tools),
     guardrails: policy.guardrails,
     holds: policy.holds,
+    runs: settled(written.runs, policy.runs),
     budgets: byName(written.budgets, policy.budgets, settling(keysOf(budgetSchema))),
     gates: byName(written.gates, policy.gates, gateMeaning),
     media: mediaMeaning(policy, written.media),

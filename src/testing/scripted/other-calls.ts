@@ -40,3 +40,5 @@ export const transcriptions: Format = {
     usage: usage ? { type: 'duration', seconds: usage.input } : undefined,
   }),
 };
+
+export const tokenCount: Format = { whole: ({ usage }) => ({ input_tokens: usage?.input }) };

@@ -10,14 +10,17 @@ import {
   type ScriptedEvent,
 } from './format.js';
 import { messages } from './messages.js';
-import { embeddings, images, transcriptions } from './other-calls.js';
+import { embeddings, images, tokenCount, transcriptions } from './other-calls.js';
 import { parseBody, type ScriptedReply } from './reply.js';
 import { responses } from './responses.js';
 
 export const FORMATS = new Map<string, Format>([
   ['/v1/chat/completions', chat],
   ['/v1/responses', responses],
+  ['/v1/responses/compact', responses],
+  ['/v1/responses/input_tokens', tokenCount],
   ['/v1/messages', messages],
+  ['/v1/messages/count_tokens', tokenCount],
   ['/v1/embeddings', embeddings],
   ['/v1/images/generations', images],
   ['/v1/audio/transcriptions', transcriptions],

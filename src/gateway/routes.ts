@@ -1,0 +1,20 @@
+import type { Context } from '../engine/context.js';
+import { countTokens } from './count-tokens.js';
+import { anthropicMessages } from './formats/anthropic-messages.js';
+import type { WireFormat } from './formats/format.js';
+import { WIRE_FORMATS } from './formats/index.js';
+import { openaiResponses } from './formats/openai-responses.js';
+import type { GatewayOutcome } from './outcome.js';
+import { forward, type Gateway, type GatewayRequest } from './pipeline.js';
+
+interface GatewayRoute {
+  readonly format: WireFormat;
+  readonly serve: (context: Context, gateway: Gateway, request: GatewayRequest) => Promise<GatewayOutcome>;
+}
+
+/** What may be posted below `/v1`. */
+export const GATEWAY_ROUTES: readonly GatewayRoute[] = [
+  ...WIRE_FORMATS.map((format) => ({ format, serve: forward })),
+  { format: { ...anthropicMessages, path: '/messages/count_tokens' }, serve: countTokens },
+  { format: { ...openaiResponses, path: '/responses/input_tokens' }, serve: countTokens },
+];
