@@ -8,10 +8,13 @@ defineParameterTypes(({ name, regexp, transformer }) =>
   registry.defineParameterType(new ParameterType(name, regexp, null, transformer, false)),
 );
 const expressions: CucumberExpression[] = [];
+/** Each phrase's plain first words. They rule most phrases out, which are then never compiled. */
+const starts = PUBLISHED_STEPS.map(({ expression }) => /^(?:[\w']+ )*/.exec(expression)?.[0] ?? '');
 
 /** The published step that reads like this, with the values of its parameters. */
 export function matchStep(text: string): { step: PublishedStep; values: unknown[] } | undefined {
   for (const [index, step] of PUBLISHED_STEPS.entries()) {
+    if (!text.startsWith(starts[index] ?? '')) continue;
     const match = (expressions[index] ??= new CucumberExpression(step.expression, registry)).match(text);
     if (match) return { step, values: match.map((value) => value.getValue<unknown>(null)) };
   }

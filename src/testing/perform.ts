@@ -12,13 +12,19 @@ export function arityOf({ expression, example }: PublishedStep): number {
 }
 
 /** Every published step runs through here, so that each is under the rules against a false pass. */
-export async function perform(scenario: Scenario, step: PublishedStep, values: unknown[]): Promise<void> {
-  const { example, keyword } = step;
+export function perform(scenario: Scenario, step: PublishedStep, values: unknown[]): Promise<void> {
+  const { example } = step;
   const blockType = example.includes('\n"""') ? 'string' : 'object';
+  // Thrown at once: where the block is missing, Cucumber would complain of a promise beside its callback.
   expectThat(
     values.length === arityOf(step) && (!example.includes('\n') || typeof values.at(-1) === blockType),
     `Write this step like so:\n${example}`,
   );
+  return runChecked(scenario, step, values);
+}
+
+async function runChecked(scenario: Scenario, step: PublishedStep, values: unknown[]): Promise<void> {
+  const { keyword } = step;
   noteNames(scenario, step, values);
   scenario.running = keyword;
   scenario.keywords.push(keyword);

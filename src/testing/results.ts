@@ -61,7 +61,7 @@ function findLostSteps(file: string, section: Section, isStep: (text: string) =>
   const lost = section.description
     .split('\n')
     .map((line) => line.trim())
-    .find((line) => isStep(line) || isStep(line.replace(/^\S+\s+/, '')));
+    .find((line) => line !== '' && (isStep(line) || isStep(line.replace(/^\S+\s+/, ''))));
   const rowless =
     'examples' in section &&
     section.examples.length > 0 &&

@@ -53,7 +53,7 @@ Feature: holdpoint replay
   Rule: The number of changes to list cannot be below zero
 
     Scenario Outline: --limit <limit>
-      When I run "holdpoint replay --limit <limit>"
+      When I run "holdpoint replay --store memory --limit <limit>"
       Then the exit status is <status>
 
       Examples:
