@@ -1,4 +1,4 @@
-import { costOf } from '../../core/costs/cost.js';
+import { costOf, worstCase } from '../../core/costs/cost.js';
 import { isMapping } from '../../core/json.js';
 import type { Model } from '../../core/models/model.js';
 import { checkModelRules } from '../../core/models/rules.js';
@@ -71,7 +71,7 @@ export const replyLengthMutants: KeyMutator = (key) => {
   const model = modelAt(key);
   const most = model?.max_output_tokens;
   if (!model?.price.output || !most || most < 2) return [];
-  const held = costOf({ ...model, price: { output: model.price.output } }, { output_tokens: most });
+  const held = worstCase(model, { input_tokens: 0, output_tokens: most, images: 0, audio_seconds: 0 });
   if (!held.ok) return [];
   const draft = [
     `Given a plan that may spend $${dollars(held.value)}`,
@@ -141,7 +141,7 @@ function cheaper(key: WrittenKey, value: unknown, change: string): Mutant[] {
   for (const report of reportsFor(key)) {
     const usage = readUsage(report);
     if (!usage.ok) continue;
-    const [cost, lower] = [costOf(model, usage.value), costOf(other, usage.value)];
+    const [cost, lower] = [costOf(model, usage.value, usage.value), costOf(other, usage.value, usage.value)];
     if (!cost.ok || !lower.ok || lower.value >= cost.value) continue;
     const [name, amount] = [quoted(model.name), `$${dollars(cost.value)}`];
     const draft = [`When ${name} reports this usage:${rows(rowsOf(report))}`, `Then it costs ${amount}`];

@@ -40,7 +40,10 @@ function renewedOtherwise(key: WrittenKey, value: string): Mutant[] {
       value,
       change: `changed from ${String(key.written)} to ${value}`,
       title: `The budget ${quoted(name)} ${renews(budget, moment) ? 'starts afresh on time' : 'does not start afresh early'}`,
-      drafts: () => [draft, ['Given the task names the model "scripted"', ...draft]],
+      drafts: () => [
+        draft,
+        ['Given the policy does not know "scripted"', 'Given the task names the model "scripted"', ...draft],
+      ],
     },
   ];
 }
