@@ -38,7 +38,7 @@ providers: { home: { api: openai }, abroad: { api: openai } }
 models:
   wren:
     { provider: home, tool_calling: false, vision: false, reasoning: false, context_tokens: 8000, max_output_tokens: 100,
-      price: { ${RATES}, per_image: 0.04, per_audio_minute: 0.006, per_request: 0.01, per_search: 0.01, ${LONG},
+      price: { ${RATES}, per_image: 0.04, per_audio_minute: 0.006, per_request: 0.01, per_search: 0.01, ${LONG.replace('5000', '50000')},
         service_tiers: { priority: { ${RATES}, ${LONG} } }, speeds: { fast: 6 }, regions: { us: 1.1 } } }
   atlas: { provider: home, reasoning: true }
   twin: { provider: home, tags: [], reasoning: true }
@@ -148,6 +148,7 @@ describe('mutation', () => {
           rules: [{ code: never, when: settings.live, require: settings.live }]
     `);
     expect(changesOf(result)).to.deep.equal([
+      'models.atlas.price.input: lowered from $3.00 to $1.50',
       'guards.cost.input_above: removed',
       'guards.data_policy.model_patterns[0]: removed the pattern "free-*"',
     ]);

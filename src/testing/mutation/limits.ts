@@ -23,6 +23,7 @@ function alone({ guardrails }: Policy, [, key, kind]: Path): DraftScenario {
   const caps = kind === undefined ? {} : { call_caps: lifted(guardrails?.call_caps ?? {}, kind) };
   return [
     policySays({ guardrails: { ...lifted(guardrails ?? {}, key), ...caps } }),
+    'Given the policy does not know "scripted"',
     'Given the task names the model "scripted"',
   ];
 }
@@ -113,7 +114,11 @@ export function budgetMutants(at: Path, name: string, limit: string): Mutant[] {
   return removedAndRaised(limit, {
     at: [...at, 'max_cost'],
     title: `The budget ${quoted(name)} cannot be overspent`,
-    drafts: () => [draft, roomy, ['Given the task names the model "scripted"', ...roomy]],
+    drafts: () => [
+      draft,
+      roomy,
+      ['Given the policy does not know "scripted"', 'Given the task names the model "scripted"', ...roomy],
+    ],
   });
 }
 
