@@ -23,6 +23,11 @@ module.exports = {
       { path: '^src/(server|media)/' },
       { path: '^src/', pathNot: '^src/(core|text|engine|gateway|$1)/' },
     ),
+    forbid(
+      'agents-import-engine-and-core',
+      { path: '^src/agents/' },
+      { path: '^src/', pathNot: '^src/(core|text|engine|agents)/' },
+    ),
     forbid('nothing-imports-cli', { path: '^src/', pathNot: '^src/cli/' }, { path: '^src/cli/' }),
     forbid('no-cycles', {}, { circular: true }),
     forbid(

@@ -9,6 +9,7 @@ import { addCharge } from './commands/charge.js';
 import { addCheck } from './commands/check.js';
 import { addCost } from './commands/cost.js';
 import { addDiff } from './commands/diff.js';
+import { addHook } from './commands/hook.js';
 import { addInit } from './commands/init.js';
 import { addKey } from './commands/key.js';
 import { addMedia } from './commands/media.js';
@@ -42,6 +43,7 @@ const COMMANDS: readonly AddCommand[] = [
   addAudit,
   addKey,
   addServe,
+  addHook,
   addTask,
   addWorker,
   addMedia,

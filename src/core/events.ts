@@ -128,6 +128,8 @@ export type ToolsAllowed = Audited<
     readonly approvals: readonly string[];
     /** The most operators that one of them needed, if more than one. */
     readonly approvers?: number;
+    /** The caller was left to ask its own user, whose answer is not known. */
+    readonly user_asked?: true;
   }
 >;
 

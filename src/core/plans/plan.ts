@@ -2,6 +2,7 @@ import { EMPTY_TRAIL, type Trail } from '../audit/entry.js';
 import type { Labels } from '../labels.js';
 import type { Dollars } from '../money.js';
 import type { Consent } from '../sessions/guards.js';
+import type { ClearedCall } from '../tools/cleared.js';
 import type { Cycles, ToolHistory } from '../tools/history.js';
 import { applyGrants, type CallKind, type Guardrails } from './guardrails.js';
 
@@ -43,6 +44,8 @@ export interface Plan {
   readonly cycles?: Cycles;
   /** Only the root of a tree has it. */
   readonly tool_history?: ToolHistory;
+  /** Only the plan of a run has them. */
+  readonly cleared_calls?: readonly ClearedCall[];
   /** It was made for one call that named no plan. */
   readonly alone?: boolean;
   /** The guarded models that an operator has approved, with their warnings as they stood. */

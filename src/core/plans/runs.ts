@@ -29,3 +29,8 @@ export function planOfRun(
   const parent = parent_agent && parent_agent !== agent ? [`${run}/${partOf(parent_agent)}`] : [];
   return { plan: `${run}/${partOf(agent)}`, under: [...parent, run, ...above] };
 }
+
+/** The plan of the run that a plan is, or is a subagent of. */
+export function runPlanOf(plan: string): string | undefined {
+  return /^run:[^/]+/.exec(plan)?.[0];
+}

@@ -6,13 +6,15 @@ import { howToRaise, type Limits } from '../limits.js';
 import type { PlanReference } from '../plans/lineage.js';
 import { type OpenedLineage, openLineage } from '../plans/open.js';
 import { guardrailsOf, type Lineage } from '../plans/plan.js';
+import { runPlanOf } from '../plans/runs.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { State } from '../state.js';
 import { auditedArguments } from './arguments.js';
+import { type ClearedCall, clearedIn, judgeAgain, wasApproved } from './cleared.js';
 import { NO_HISTORY, remember } from './history.js';
 import { CONFIRMATIONS_RULE, DEFAULT_RULE, type ToolPolicy } from './rules.js';
-import { checkToolLimits, type RequestedTool, type ToolUse } from './tool-calls.js';
-import { type judgeRule, type ToolVerdict, weighCall } from './weigh.js';
+import { checkToolLimits, isUncounted, type RequestedTool, type ToolUse } from './tool-calls.js';
+import { judgeRule, type ToolVerdict, weighCall } from './weigh.js';
 
 export interface ToolCall extends RequestedTool, Pick<ToolUse, 'fingerprint'> {
   /** The id that a new approval for it would get. */
@@ -21,12 +23,15 @@ export interface ToolCall extends RequestedTool, Pick<ToolUse, 'fingerprint'> {
 
 export interface ToolCommand extends PlanReference {
   readonly calls: readonly ToolCall[];
+  /** The caller has a person at hand, who may stand in for one operator. */
+  readonly can_ask_user?: boolean;
   /** Replay's stand-in for judging a rule, since the trail may lack what the rule reads. */
   readonly judge?: typeof judgeRule;
 }
 
 interface WeighedCall extends ToolCall {
   readonly verdict: ToolVerdict;
+  readonly cleared?: ClearedCall;
 }
 
 /** Each call is weighed as if those before it had been allowed. */
@@ -34,7 +39,7 @@ function weighCalls(
   { policy, caller, now }: Scope,
   state: State,
   { lineage, labels }: OpenedLineage,
-  { calls, judge }: ToolCommand,
+  { plan, calls, judge = judgeRule }: ToolCommand,
 ): WeighedCall[] {
   const root = lineage.at(-1) ?? lineage[0];
   const added = new Map<string, number>();
@@ -49,16 +54,20 @@ function weighCalls(
   const following = [NO_HISTORY];
   for (const call of calls.slice(1).reverse()) following.push(remember(following.at(-1) ?? NO_HISTORY, call));
   let history = root.tool_history ?? NO_HISTORY;
+  const unclaimed = new Map(clearedIn(state, plan).map((call) => [call.id, call]));
+  const isRun = runPlanOf(plan) !== undefined;
   return calls.map((call) => {
+    const cleared = call.same_as === undefined ? undefined : unclaimed.get(call.same_as);
+    if (cleared) unclaimed.delete(cleared.id);
     const verdict = weighCall(
       policy.tools,
       call,
       { ...shared, history, later: following.pop() ?? NO_HISTORY },
-      judge,
+      cleared ? judgeAgain(cleared, judge) : judge,
     );
-    history = remember(history, call);
+    if (!cleared) history = remember(history, call);
     for (const id of verdict.counters) added.set(id, (added.get(id) ?? 0) + 1);
-    return { ...call, verdict };
+    return { ...call, id: isRun ? call.id : undefined, verdict, cleared };
   });
 }
 
@@ -79,6 +88,8 @@ function useOf({ audit_arguments }: ToolPolicy, call: WeighedCall): ToolUse {
     ...(!isPlain(verdict) && { decision, rules, outweighed: ifAny(outweighed) }),
     counters: ifAny(counters),
     arguments: auditedArguments(audit_arguments, call.arguments),
+    id: call.id,
+    same_as: call.cleared?.id,
   };
 }
 
@@ -147,6 +158,24 @@ function approvalRequests([plan]: Lineage, calls: readonly WeighedCall[]): Appro
   });
 }
 
+function describeAsk({
+  action,
+  message,
+  approvers = 1,
+}: Pick<ApprovalRequest, 'action' | 'message' | 'approvers'>): string {
+  return `"${action}" needs approval${approvers > 1 ? ` from ${approvers} operators` : ''}.${message ? ` ${asSentence(message)}` : ''}`;
+}
+
+/** It is a refusal, so that a caller which does not ask its user after all does not run the tool. */
+function askUser(asking: readonly WeighedCall[]): Refused {
+  const rules = asking.flatMap(({ verdict }) => verdict.rules);
+  return refuse(
+    'confirmation_required',
+    asking.map(({ name, verdict }) => describeAsk({ ...verdict, action: name })).join(' '),
+    { rule: rules[0], details: { rules, ask_user: true } },
+  );
+}
+
 /** The one decision behind every tool call. The calls are allowed together or not at all. */
 export function decideTools(scope: Scope, state: State, command: ToolCommand): Decision<Outcome<null>> {
   const opened = openLineage(scope, state, command);
@@ -161,9 +190,12 @@ export function decideTools(scope: Scope, state: State, command: ToolCommand): D
   };
   const event = { ...stamp(scope, command.plan), type: 'tool_call' } as const;
 
-  const asking = calls.filter(({ verdict }) => verdict.decision === 'ask');
+  const asking = calls.filter(
+    ({ verdict, cleared }) => verdict.decision === 'ask' && !wasApproved(cleared, verdict),
+  );
+  const uncounted = facts.tools.filter(isUncounted);
   const barred =
-    checkToolLimits(scope.policy, lineage, facts.tools, scope.now) ??
+    checkToolLimits(scope.policy, lineage, uncounted, scope.now) ??
     refuseByRule(calls) ??
     refuseOversizedArguments(scope.limits, asking);
   if (barred) return decided(barred, ...opened.value.events, { ...event, ...denial(barred.error, facts) });
@@ -174,24 +206,28 @@ export function decideTools(scope: Scope, state: State, command: ToolCommand): D
     state,
     approvalRequests(lineage, asking),
     'confirmation_required',
-    ({ action, message, approvers = 1 }) =>
-      `"${action}" needs approval${approvers > 1 ? ` from ${approvers} operators` : ''}.${message ? ` ${asSentence(message)}` : ''}`,
+    describeAsk,
   );
   const { refused, approvals } = grants.outcome;
   const before = [...opened.value.events, ...grants.events];
-  if (refused)
+  const approvers = asking.reduce((most, { verdict }) => Math.max(most, verdict.approvers), 1);
+  const asksUser = command.can_ask_user && approvers === 1 && refused?.error.code === 'confirmation_required';
+  if (refused && !asksUser)
     return {
       outcome: refused,
       events: [...before, { ...event, ...denial(refused.error, facts), approvals }],
     };
 
-  const approvers = asking.reduce((most, { verdict }) => Math.max(most, verdict.approvers), 1);
   const allowed: ToolsAllowed = {
     ...event,
     result: 'allowed',
     rule: (asking[0] ?? calls.find(({ verdict }) => !isPlain(verdict)))?.verdict.rules[0],
-    reason: `${calls.map(({ name }) => `"${name}"`).join(', ')} may run. The plan's tool calls come to ${lineage[0].counters.tool_calls + calls.length}.`,
-    facts: { ...facts, approvals: approvals.map(({ id }) => id), ...(approvers > 1 && { approvers }) },
+    reason: `${calls.map(({ name }) => `"${name}"`).join(', ')} may run${asksUser ? ' if the user agrees' : ''}. The plan's tool calls come to ${lineage[0].counters.tool_calls + uncounted.length}.`,
+    facts: asksUser
+      ? { ...facts, approvals: [], user_asked: true }
+      : { ...facts, approvals: approvals.map(({ id }) => id), ...(approvers > 1 && { approvers }) },
   };
+  // The user's answer never comes back, so the calls count as made, and no approval is opened.
+  if (asksUser) return decided(askUser(asking), ...opened.value.events, allowed);
   return { outcome: accept(null), events: [...before, allowed] };
 }

@@ -18,16 +18,22 @@ export const NO_HISTORY: ToolHistory = { tools: [] };
 // Names come from callers, and the plan is written with every call.
 const MOST_NAMES = 256;
 
-export function remember(history: ToolHistory, { name, aliases, toolset }: ToolName): ToolHistory {
+export function remember(history: ToolHistory, { name, aliases, toolset }: ToolName, calls = 1): ToolHistory {
   const { tools } = history;
   const known = tools.find(
     (tool) => tool.name === name && tool.toolset === toolset && String(tool.aliases) === String(aliases),
   );
   if (known)
-    return { ...history, tools: tools.with(tools.indexOf(known), { ...known, calls: known.calls + 1 }) };
+    return { ...history, tools: tools.with(tools.indexOf(known), { ...known, calls: known.calls + calls }) };
   return tools.length < MOST_NAMES
-    ? { tools: [...tools, { name, aliases, toolset, calls: 1 }] }
+    ? { tools: [...tools, { name, aliases, toolset, calls }] }
     : { tools, overflowed: true };
+}
+
+/** One remembered call turns out to have a second name: Codex's hook says `Bash` for `exec_command`. */
+export function addAlias(history: ToolHistory, tool: ToolName, alias: string): ToolHistory {
+  if (alias === tool.name || history.overflowed) return history;
+  return remember(remember(history, tool, -1), { ...tool, aliases: [...(tool.aliases ?? []), alias] });
 }
 
 /** Enough of a plan's latest tool calls to see them go round. */

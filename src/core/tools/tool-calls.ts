@@ -10,6 +10,10 @@ import type { ToolDecision } from './rules.js';
 
 export interface RequestedTool extends ToolName {
   readonly arguments: Json;
+  /** Its id in the model's reply. */
+  readonly id?: string;
+  /** For a check where the tool runs, the id that it had in a reply. */
+  readonly same_as?: string;
 }
 
 /** A reply that is paid for, and waits for the approval of its tool calls. Its id starts with the request's hash. */
@@ -38,7 +42,13 @@ export interface ToolUse extends ToolName {
   readonly counters?: readonly string[];
   /** Only those that the policy's `audit_arguments` names. */
   readonly arguments?: JsonObject;
+  /** Its id in the model's reply. Only a run's calls have it. */
+  readonly id?: string;
+  /** It is the call with this id, which is counted already. */
+  readonly same_as?: string;
 }
+
+export const isUncounted = ({ same_as }: ToolUse): boolean => same_as === undefined;
 
 const TOOL_CALLS: CountedLimit = {
   code: 'tool_call_limit',

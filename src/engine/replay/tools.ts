@@ -1,6 +1,6 @@
 import type { Recorded, ToolsAllowed, ToolsDenied } from '../../core/events.js';
 import { openLineage } from '../../core/plans/open.js';
-import { mapOutcome } from '../../core/refusal.js';
+import { accept } from '../../core/refusal.js';
 import { decideTools, type ToolCall } from '../../core/tools/decide.js';
 import type { ToolRule } from '../../core/tools/rules.js';
 import type { RequestedTool, ToolUse } from '../../core/tools/tool-calls.js';
@@ -41,9 +41,9 @@ export function replayTools(recordedStep: ReplayStep, event: Recorded<ToolsAllow
   }
 
   // The trail has a hash in place of the arguments, which tells calls apart just as well.
-  const calls = tools.map(({ name, aliases, toolset, fingerprint }, index): ToolCall => {
+  const calls = tools.map(({ name, aliases, toolset, fingerprint, id, same_as }, index): ToolCall => {
     const approvalId = `apr_${step.seq}_${index}_${event.plan}`;
-    return { name, aliases, toolset, fingerprint, arguments: fingerprint, approvalId };
+    return { name, aliases, toolset, fingerprint, arguments: fingerprint, approvalId, id, same_as };
   });
   const recorded = new Map<RequestedTool, ToolUse | undefined>(
     calls.map((call, index) => [call, tools[index]]),
@@ -61,14 +61,14 @@ export function replayTools(recordedStep: ReplayStep, event: Recorded<ToolsAllow
   const then = event.result === 'allowed' ? event.facts : undefined;
   const { outcome, events } = withRecordedGrants(
     step,
-    () => decideTools(scope, state, { ...reference, calls, judge }),
+    () => decideTools(scope, state, { ...reference, calls, judge, can_ask_user: then?.user_asked }),
     () => then !== undefined && then.approvals.length > 0,
     then?.approvers,
   );
   events.forEach(step.apply);
   if (events.length === 0) return;
   const names = tools.map(({ name }) => name).join(', ');
-  const after = mapOutcome(outcome, () => names);
+  const after = outcome.ok || outcome.error.details?.ask_user ? accept(names) : outcome;
   step.note({ type: 'decision', subject: 'tool_call', change: changeOf(step, event, names, after) });
   for (const [rule, missing] of unjudged) step.note({ type: 'unjudged', rule, missing });
 }

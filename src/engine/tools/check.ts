@@ -5,6 +5,8 @@ import { fingerprintOf } from '../../core/hash.js';
 import { checkInput, idSchema, waitSecondsSchema } from '../../core/input.js';
 import { asJson, canonicalJson, isMapping } from '../../core/json.js';
 import { type Labels, labelsSchema } from '../../core/labels.js';
+import type { PlanReference } from '../../core/plans/lineage.js';
+import { planOfRun } from '../../core/plans/runs.js';
 import { type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import { decideTools, type ToolCall } from '../../core/tools/decide.js';
 import {
@@ -21,15 +23,45 @@ import { newId } from '../ids.js';
 import { eachRecord, STORE_IS_AWAY, StoreUnavailableError } from '../store.js';
 import { type ApprovalWait, awaitAnswers } from './await-answers.js';
 
-export const toolCheckSchema = z.strictObject({
-  plan: idSchema,
-  parent: idSchema.optional(),
+const clientIdSchema = z.string().min(1).max(1000);
+
+/** A plan by its id, or else by the ids that a client has for its run. */
+const placeSchema = z
+  .strictObject({
+    plan: idSchema.optional(),
+    parent: idSchema.optional(),
+    run: z.strictObject({ id: clientIdSchema, agent: clientIdSchema.optional() }).optional(),
+  })
+  .refine(({ plan, parent, run }) => (run ? (plan ?? parent) === undefined : plan !== undefined), {
+    path: ['plan'],
+    error: 'must be given, or else run with no plan or parent',
+  });
+
+function referenceOf(
+  { caller }: Context,
+  { plan = '', parent, run }: z.output<typeof placeSchema>,
+): PlanReference {
+  return run ? planOfRun(caller, run) : { plan, parent };
+}
+
+export const toolCheckSchema = placeSchema.safeExtend({
   labels: labelsSchema.optional(),
   calls: z
-    .array(z.strictObject({ name: z.string().min(1).max(1000), arguments: z.unknown().optional() }))
+    .array(
+      z.strictObject({
+        name: z.string().min(1).max(1000),
+        arguments: z.unknown().optional(),
+        /** Its id in the model's reply. A call that the gateway allowed in this run is not counted or approved again. */
+        id: z.string().optional(),
+      }),
+    )
     .min(1),
   /** How long to wait for an operator. Default: the policy's `approvals.wait_seconds`. */
   wait_seconds: waitSecondsSchema.optional(),
+  /** The longest that the caller can wait, whatever the policy says. */
+  max_wait_seconds: waitSecondsSchema.optional(),
+  /** Where there is no wait, an ask for one approver is refused with `details.ask_user`, and counted as made. */
+  can_ask_user: z.boolean().optional(),
 });
 
 /** Tool calls that an agent means to make together. They are allowed together or not at all. */
@@ -48,17 +80,24 @@ export async function checkTools(
 ): Promise<Outcome<null>> {
   const checked = checkInput('The tool check', toolCheckSchema, input);
   if (!checked.ok) return checked;
-  const { wait_seconds: seconds, ...command } = checked.value;
+  const {
+    labels,
+    wait_seconds = context.policy.approvals.wait_seconds,
+    max_wait_seconds = Infinity,
+  } = checked.value;
+  const seconds = Math.min(wait_seconds, max_wait_seconds);
+  const can_ask_user = checked.value.can_ask_user && wait_seconds === 0;
+  const command = { ...referenceOf(context, checked.value), labels, can_ask_user };
   const tools: RequestedTool[] = [];
   const depth = context.limits.nesting_depth;
-  for (const { name, arguments: given } of command.calls) {
+  for (const { name, arguments: given, id } of checked.value.calls) {
     const json = asJson(given, depth);
     if (json === undefined)
       return refuse(
         'invalid_request',
         `The arguments of "${name}" must be plain JSON data, at most ${depth} deep.`,
       );
-    tools.push({ name, arguments: json });
+    tools.push({ name, arguments: json, same_as: id });
   }
   function decide(): Promise<Outcome<null>> {
     const calls = tools.map(toolCall);

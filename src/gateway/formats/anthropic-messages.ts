@@ -13,9 +13,9 @@ import { errorIn, parseReply, requestedTool, usageIn } from './reply.js';
 // Server tools have other types, and have already run when we see them.
 const isToolUse = ({ type }: JsonFields): boolean => type === 'tool_use';
 
-function toolOf({ name, input, toolset_name }: JsonFields, streamed = ''): RequestedTool {
+function toolOf({ id, name, input, toolset_name }: JsonFields, streamed = ''): RequestedTool {
   const toolset = textIn(toolset_name);
-  return { ...requestedTool(name, streamed || input), ...(toolset && { toolset }) };
+  return { ...requestedTool(name, streamed || input, id), ...(toolset && { toolset }) };
 }
 
 export function readMessage(text: string): ReplyFacts {

@@ -45,7 +45,7 @@ function usageOf(response: JsonFields): Usage | undefined {
 
 function toolOf(item: JsonFields): RequestedTool {
   const given = item.arguments ?? item.input ?? item.action ?? item.actions ?? item.operation;
-  return requestedTool(item.name ?? textIn(item.type).replace(/_call$/, ''), given);
+  return requestedTool(item.name ?? textIn(item.type).replace(/_call$/, ''), given, item.call_id);
 }
 
 function readReply(text: string): ReplyFacts {

@@ -7,6 +7,7 @@ import type { ReplyFacts } from './format.js';
 import { readUsage } from './usage.js';
 
 const DEEPEST_ARGUMENTS = 64;
+const LONGEST_ID = 200;
 
 export function parseReply(text: string, parse: (text: string) => unknown = parseExactly): JsonFields {
   let parsed: unknown;
@@ -40,7 +41,7 @@ export function isRequested({ name, arguments: given }: RequestedTool): boolean 
 }
 
 /** A tool call, from arguments that are data or JSON text. Text that is not JSON, or repeats a key, stays text. */
-export function requestedTool(name: unknown, given: unknown): RequestedTool {
+export function requestedTool(name: unknown, given: unknown, id?: unknown): RequestedTool {
   let value: unknown = given ?? {};
   try {
     if (typeof given === 'string') {
@@ -50,5 +51,9 @@ export function requestedTool(name: unknown, given: unknown): RequestedTool {
   } catch {
     // Models do write broken JSON, and a client may still act on it.
   }
-  return { name: textIn(name), arguments: isJson(value, DEEPEST_ARGUMENTS) ? value : JSON.stringify(given) };
+  return {
+    name: textIn(name),
+    arguments: isJson(value, DEEPEST_ARGUMENTS) ? value : JSON.stringify(given),
+    ...(typeof id === 'string' && id.length <= LONGEST_ID && { id }),
+  };
 }

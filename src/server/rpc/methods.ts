@@ -16,6 +16,7 @@ import { correctCharge, correctionSchema, estimatedCharges } from '../../engine/
 import type { Context } from '../../engine/context.js';
 import { answerApproval, listApprovals, verdictSchema } from '../../engine/tools/approvals.js';
 import { checkTools, toolCheckSchema } from '../../engine/tools/check.js';
+import { alwaysDenied, toolNamesSchema } from '../../engine/tools/denied.js';
 import { estimateText, requestNeeds } from '../../gateway/formats/estimate.js';
 import { priceUsage, reportSchema, settleReport } from '../../gateway/self-reported.js';
 
@@ -110,6 +111,7 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
     'tool.check': method(toolCheckSchema, async (context, params, signal) =>
       mapOutcome(await checkTools(context, params, signal), () => ({ allowed: true })),
     ),
+    'tool.denied': method(toolNamesSchema, alwaysDenied),
     'approval.list': method(
       paged.extend({ status: z.enum(APPROVAL_STATUSES).optional(), plan: z.string().optional() }),
       (context, params) => pageOf(accept(listApprovals(context, params)), params),

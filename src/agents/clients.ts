@@ -1,0 +1,8 @@
+export const HOOK_HOSTS = ['claude-code', 'codex'] as const;
+export type HookHost = (typeof HOOK_HOSTS)[number];
+
+export const CODING_AGENTS = [...HOOK_HOSTS, 'opencode'] as const;
+export type CodingAgent = (typeof CODING_AGENTS)[number];
+
+/** How long both hosts give a hook, unless their settings say otherwise. */
+export const HOOK_TIMEOUT_SECONDS = 600;

@@ -1,0 +1,98 @@
+// The PreToolUse hook of Claude Code and Codex. Both run the tool when a hook fails, so every failure is a denial.
+import * as z from 'zod';
+import { describeError } from '../core/errors.js';
+import { checkInput } from '../core/input.js';
+import { accept, type Outcome, refuse } from '../core/refusal.js';
+import type { ToolCheckInput } from '../engine/tools/check.js';
+import { parseExactly } from '../text/json.js';
+import { type ToolChecker, uncheckedMessage } from './checker.js';
+import type { HookHost } from './clients.js';
+
+const eventSchema = z.object({
+  hook_event_name: z.literal('PreToolUse'),
+  session_id: z.string().min(1),
+  agent_id: z.string().nullish(),
+  tool_name: z.string().min(1),
+  tool_input: z.unknown().refine((input) => input !== undefined, { error: 'must be given' }),
+  tool_use_id: z.string().nullish(),
+});
+
+function readEvent(text: string): Outcome<ToolCheckInput> {
+  let parsed: unknown;
+  try {
+    parsed = parseExactly(text);
+  } catch {
+    return refuse('invalid_request', "The hook's input is not JSON. Run this command as a PreToolUse hook.");
+  }
+  const event = checkInput("The hook's input", eventSchema, parsed);
+  if (!event.ok) return event;
+  const { session_id, agent_id, tool_name, tool_input, tool_use_id } = event.value;
+  return accept({
+    run: { id: session_id, agent: agent_id || undefined },
+    calls: [{ name: tool_name, arguments: tool_input, id: tool_use_id ?? undefined }],
+  });
+}
+
+export interface HookAnswer {
+  readonly hookSpecificOutput: {
+    readonly hookEventName: 'PreToolUse';
+    readonly permissionDecision: 'deny' | 'ask';
+    readonly permissionDecisionReason: string;
+  };
+}
+
+const answer = (permissionDecision: 'deny' | 'ask', permissionDecisionReason: string): HookAnswer => ({
+  hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason },
+});
+
+export interface HookRun {
+  readonly host: HookHost;
+  /** When the host gives up on the hook. */
+  readonly timeoutSeconds: number;
+  readonly read: (signal: AbortSignal) => Promise<string>;
+  readonly withChecker: <T>(work: (checker: ToolChecker) => Promise<T>) => Promise<T>;
+}
+
+// Shares of the host's time-out, so that the answer is out before the host stops listening.
+const WAIT_SHARE = 0.8;
+const ANSWER_SHARE = 0.9;
+
+async function decide(
+  { host, timeoutSeconds, read, withChecker }: HookRun,
+  signal: AbortSignal,
+): Promise<HookAnswer | undefined> {
+  const start = performance.now();
+  const input = readEvent(await read(signal));
+  if (!input.ok) return answer('deny', uncheckedMessage(input.error.message));
+  // Codex takes "ask" for a failed hook, and runs the tool.
+  const can_ask_user = host === 'claude-code';
+  const outcome = await withChecker((checker) => {
+    const max_wait_seconds = Math.max(0, timeoutSeconds * WAIT_SHARE - (performance.now() - start) / 1000);
+    return checker.check({ ...input.value, can_ask_user, max_wait_seconds }, signal);
+  });
+  // An "allow" would skip the host's own permission prompt.
+  if (outcome.ok) return undefined;
+  return answer(
+    can_ask_user && outcome.error.details?.ask_user === true ? 'ask' : 'deny',
+    outcome.error.message,
+  );
+}
+
+/** Gives nothing when there is no objection. It never throws. */
+export async function answerHook(run: HookRun): Promise<HookAnswer | undefined> {
+  const seconds = run.timeoutSeconds * ANSWER_SHARE;
+  const stop = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<never>((_, reject) => {
+    const cause = `There was no decision within the hook's ${run.timeoutSeconds} seconds. Check the server or the store.`;
+    timer = setTimeout(() => reject(new Error(cause)), seconds * 1000);
+  });
+  try {
+    return await Promise.race([decide(run, stop.signal), late]);
+  } catch (error) {
+    stop.abort();
+    return answer('deny', uncheckedMessage(error instanceof Error ? error.message : describeError(error)));
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,53 @@
+import { InvalidArgumentError, Option } from 'commander';
+import type { ToolChecker } from '../agents/checker.js';
+import type { Cli } from './cli.js';
+import { storeLocation } from './engine.js';
+import { badInput } from './failure.js';
+import { warn } from './output.js';
+
+export function httpUrl(value: string): URL {
+  const url = URL.canParse(value) ? new URL(value) : undefined;
+  if (url && ['http:', 'https:'].includes(url.protocol)) return url;
+  throw new InvalidArgumentError('Give a URL that starts with http:// or https://.');
+}
+
+/** People also paste the base URL that they give to a client, or that of the RPC route. */
+function serverUrl(value: string): string {
+  const { origin, pathname } = httpUrl(value);
+  return origin + pathname.replace(/(\/v1|\/rpc)?\/*$/, '');
+}
+
+export const serverOption = (
+  description = 'ask this Holdpoint server, with the key in HOLDPOINT_KEY, in place of a local policy',
+): Option => new Option('--server <url>', description).argParser(serverUrl);
+
+/** Gives `work` the server, or else the local policy and store, which it closes after. */
+export async function withChecker<T>(
+  cli: Cli,
+  { server, actor }: { readonly server?: string; readonly actor: string },
+  work: (checker: ToolChecker) => Promise<T>,
+): Promise<T> {
+  const key = cli.env.HOLDPOINT_KEY?.trim() || undefined;
+  if (server !== undefined) {
+    if (key === undefined)
+      throw badInput(
+        '--server needs a key in HOLDPOINT_KEY. Make one with: holdpoint key create NAME --role agent',
+      );
+    const { remoteChecker } = await import('../agents/remote-checker.js');
+    return work(remoteChecker(server, key));
+  }
+  const { openParts } = await import('../app/open.js');
+  const { localChecker } = await import('../agents/local-checker.js');
+  const { holdpoint, context } = openParts({
+    policy: cli.policyFile,
+    store: await storeLocation(cli),
+    actor,
+    env: cli.env,
+    warn: (message) => warn(cli, message),
+  });
+  try {
+    return await work(localChecker(context, key));
+  } finally {
+    await holdpoint.close();
+  }
+}

@@ -1,0 +1,55 @@
+// A tool call that the gateway has let through may be checked again where it runs. It is still one call.
+import { runPlanOf } from '../plans/runs.js';
+import type { State } from '../state.js';
+import type { ToolName } from './names.js';
+import { ruleNames } from './rules.js';
+import type { ToolUse } from './tool-calls.js';
+import type { judgeRule, ToolVerdict } from './weigh.js';
+
+/** A call in a model's reply that was allowed and counted, and has not yet been checked at the tool. */
+export interface ClearedCall extends ToolName {
+  readonly id: string;
+  /** The rules that applied to it. */
+  readonly rules: readonly string[];
+  /** Operators granted it. */
+  readonly approved?: boolean;
+}
+
+// With no hook, nothing takes them out, and the plan is written with every call.
+const MOST_KEPT = 32;
+
+/** What a run's plan keeps once `uses` are allowed. */
+export function clearedAfter(before: readonly ClearedCall[] = [], uses: readonly ToolUse[]): ClearedCall[] {
+  const added = uses.flatMap(({ id, name, aliases, toolset, decision, rules = [], outweighed = [] }) =>
+    id === undefined
+      ? []
+      : {
+          id,
+          name,
+          aliases,
+          toolset,
+          rules: [...rules, ...outweighed],
+          approved: decision === 'ask' || undefined,
+        },
+  );
+  const left = before.filter((call) => !uses.some(({ id, same_as }) => (same_as ?? id) === call.id));
+  return [...left, ...added].slice(-Math.max(MOST_KEPT, added.length));
+}
+
+export function clearedIn(state: State, plan: string): readonly ClearedCall[] {
+  const run = runPlanOf(plan);
+  return (run === undefined ? undefined : state.get('plan', run)?.cleared_calls) ?? [];
+}
+
+/** A rule that reads the history keeps its first answer, since the history now has this very call. */
+export function judgeAgain(cleared: ClearedCall, judge: typeof judgeRule): typeof judgeRule {
+  return (policy, rule, call, around) =>
+    (rule.after ?? rule.more_than) !== undefined && ruleNames(rule, rule.tools, cleared)
+      ? { applies: cleared.rules.includes(rule.path) }
+      : judge(policy, rule, call, around);
+}
+
+/** Whether operators have answered every rule that asks now. */
+export function wasApproved(cleared: ClearedCall | undefined, { rules }: ToolVerdict): boolean {
+  return cleared?.approved === true && rules.every((rule) => cleared.rules.includes(rule));
+}

@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import { reachesPlan, refuseRole } from '../../core/access/permissions.js';
+import { idSchema } from '../../core/input.js';
+import { guardrailsOf, newPlan } from '../../core/plans/plan.js';
+import { accept, type Outcome } from '../../core/refusal.js';
+import { isAlwaysDenied } from '../../core/tools/rules.js';
+import type { Context } from '../context.js';
+
+export const toolNamesSchema = z.strictObject({ names: z.array(z.string()), plan: idSchema.optional() });
+
+export type ToolNames = z.output<typeof toolNamesSchema>;
+
+/** Those of the named tools that no call could pass, in `plan` or else in a new plan of the caller's. */
+export async function alwaysDenied(
+  { store, policy, caller }: Context,
+  { names, plan: id = caller.plan }: ToolNames,
+): Promise<Outcome<string[]>> {
+  const forbidden = refuseRole(caller, 'work');
+  if (forbidden) return forbidden;
+  const stored = id === undefined ? undefined : await store.get('plan', id);
+  const plan = stored && reachesPlan(caller, stored) ? stored : newPlan('');
+  const ancestors = await Promise.all((plan.ancestors ?? []).map((each) => store.get('plan', each)));
+  const confirmations = [plan, ...ancestors].flatMap(
+    (each) => guardrailsOf(each ?? plan, policy).required_confirmations ?? [],
+  );
+  return accept(names.filter((name) => isAlwaysDenied(policy.tools, { name }, confirmations)));
+}
