@@ -65,8 +65,8 @@ Feature: holdpoint test, on a policy with a media section
       Then the exit status is 1
       And the JSON output has:
         | uncovered          | ["media.preserve_all"] |
-        | survivors.0.path   | "media.preserve_all"   |
-        | survivors.0.proven | true                   |
+        | survivors.1.path   | "media.preserve_all"   |
+        | survivors.1.proven | true                   |
 
     Example: The report says what became of each recording
       When I run "holdpoint test --report report.html"
