@@ -106,11 +106,6 @@ export const KEYS: Readonly<Record<string, Judge>> = {
     false,
   ]),
   'providers.*.count_tokens': ranked('Whether the provider {1} is asked to count tokens', [true, false]),
-  ...eachKey(
-    'providers.*',
-    ['output_limit_key', 'stream_usage', 'stops_on_hang_up', 'count_tokens'],
-    changed('The setting {2} of the provider {1}'),
-  ),
 
   catalogs: catalogModels,
   'models.*.provider': changed('The provider of the model {1}'),
