@@ -92,6 +92,7 @@ export const NOT_TRIED: Readonly<Record<string, readonly string[]>> = {
   'No scenario reaches a real provider or folder': [
     ...under('providers.*', ['api', 'base_url', 'api_key_env', 'timeout_seconds']),
     ...under('providers.*', ['output_limit_key', 'stream_usage', 'stops_on_hang_up', 'count_tokens']),
+    ...under('providers.*', ['api_key_header', 'headers.*']),
     'models.*.id',
     'media.journal',
   ],
@@ -100,6 +101,8 @@ export const NOT_TRIED: Readonly<Record<string, readonly string[]>> = {
     'search_sizes.*',
     'always_searches',
   ]),
+  'No step has a provider fail, or names a run': ['models.*.fallbacks', 'runs.headers'],
+  'They only give a model more names': ['models.*.aliases'],
   'Facts that come from a catalog are not changed': ['catalogs'],
   'They declare what rules may read': [
     'labels',
