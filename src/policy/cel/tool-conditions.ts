@@ -9,6 +9,7 @@ import { type ArgumentType, RuleError } from '../../core/tools/arguments.js';
 import type { RuleExpression, RuleInputs } from '../../core/tools/rules.js';
 import { Member } from '../section.js';
 import { childrenOf, compile } from './compile.js';
+import { registerReaders, withReaders } from './nested-values.js';
 import type { ResultType } from './results.js';
 import { type Bindings, type CelScope, createScope } from './scope.js';
 
@@ -39,6 +40,8 @@ export function within(path: string, folder: string): boolean {
 
 export interface ToolScope extends CelScope {
   readonly patterns: Map<string, Re2.RE2JS>;
+  /** The arguments that are a list or a map, as `args.NAME`. */
+  readonly nested: readonly string[];
 }
 
 const SCALARS = { tool: 'string', key: 'string', now: 'google.protobuf.Timestamp' };
@@ -55,10 +58,15 @@ export function createToolScope(
     .registerFunction(`string.${LINEAR_MATCHES}(string): bool`, (text: string, pattern: string) =>
       patterns.get(pattern)?.test(text),
     );
+  const nested = [...args].flatMap(([name, type]) =>
+    type === 'list' || type === 'map' ? `args.${name}` : [],
+  );
+  if (nested.length > 0) registerReaders(scope.environment);
   const context = scope.bind({});
   return {
     ...scope,
     patterns,
+    nested,
     scalars: Object.keys(SCALARS),
     bind(values) {
       scope.bind(values);
@@ -115,8 +123,15 @@ export function compileForRule<T>(
 ): RuleExpression<T> | undefined {
   const { value, at, faults } = member;
   const renamed = typeof value === 'string' ? withLinearMatches(value, member, scope) : value;
-  const compiled =
+  // It is checked as it was written, so that a fault's message is about the owner's own text.
+  const checked =
     renamed === undefined ? undefined : compile(new Member(renamed, at, faults), scope, resultType);
+  if (!checked) return undefined;
+  const [root] = typeof renamed === 'string' && scope.nested.length > 0 ? parsed(renamed, scope) : [];
+  const typed = checked.reads.filter((path) => !scope.nested.includes(path));
+  const compiled = root
+    ? compile(new Member(withReaders(String(renamed), root, typed), at, faults), scope, resultType)
+    : checked;
   if (!compiled) return undefined;
   const labelNames = compiled.reads.flatMap((path) => /^labels\.(.*)/s.exec(path)?.[1] ?? []);
 
