@@ -30,6 +30,10 @@ Feature: JSON-RPC 2.0, to the letter
 
   Rule: Each fault has its standard error
 
+    Example: A tool's argument is given twice, so nobody knows which value the tool would use
+      When the caller posts '{"jsonrpc": "2.0", "id": 1, "method": "tool.check", "params": {"plan": "p", "calls": [{"name": "pay", "arguments": {"sum": 150, "sum": 1}}]}}' to "/rpc"
+      Then the response is the error -32602 for the id 1
+
     Scenario Outline: <fault>
       When the caller posts '<body>' to "/rpc"
       Then the response is the error <code> for the id <id>

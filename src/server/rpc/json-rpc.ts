@@ -4,7 +4,7 @@ import { refuseInput } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Context } from '../../engine/context.js';
 import type { WireError } from '../../gateway/formats/errors.js';
-import { parseExactly, refuseOversized, utf8 } from '../../text/json.js';
+import { hasRepeatedKey, parseExactly, refuseOversized, utf8 } from '../../text/json.js';
 import { describeFailure, type HttpReply, jsonReply } from '../replies.js';
 import { METHODS } from './methods.js';
 
@@ -57,7 +57,12 @@ async function invoke({ context, signal, failed }: RpcScope, name: string, param
 }
 
 /** The response to one request, or nothing for a notification. */
-async function answerOne(scope: RpcScope, request: unknown, exact: unknown): Promise<string | undefined> {
+async function answerOne(
+  scope: RpcScope,
+  request: unknown,
+  exact: unknown,
+  repeatsKey: () => boolean,
+): Promise<string | undefined> {
   const { jsonrpc, id, method, params = {} } = isMapping(request) ? request : {};
   const hasId = id === null || typeof id === 'string' || typeof id === 'number';
   const idText =
@@ -73,21 +78,25 @@ async function answerOne(scope: RpcScope, request: unknown, exact: unknown): Pro
     return response(idText, failure(CODES.request, message));
   }
   // A tool's arguments are shown to an operator and read by rules, so no digit of them may change.
-  const ending = await invoke(
-    scope,
-    method,
-    method === 'tool.check' && isMapping(exact) ? (exact.params ?? params) : params,
-  );
+  const isToolCheck = method === 'tool.check';
+  const ending =
+    isToolCheck && repeatsKey()
+      ? failure(
+          CODES.params,
+          'Invalid params. The body has a key twice, and a tool might read either value. Keep one.',
+        )
+      : await invoke(scope, method, isToolCheck && isMapping(exact) ? (exact.params ?? params) : params);
   if (METHODS.has(method))
     scope.decided(method, 'error' in ending ? (ending.error.data?.code ?? 'invalid_request') : 'allowed');
   return hasId ? response(idText, ending) : undefined;
 }
 
 export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<HttpReply> {
+  let text: string;
   let parsed: unknown;
   let exact: unknown[];
   try {
-    const text = utf8.decode(body);
+    text = utf8.decode(body);
     const oversized = refuseOversized(text, scope.context.limits, ENVELOPE_DEPTH);
     if (oversized) return reply(response('null', refusal(CODES.request, oversized.error)));
     parsed = JSON.parse(text);
@@ -100,9 +109,11 @@ export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<Http
     const message = `Invalid Request. A batch holds 1 to ${LARGEST_BATCH} requests.`;
     return reply(response('null', failure(CODES.request, message)));
   }
+  let repeats: boolean | undefined;
+  const repeatsKey = (): boolean => (repeats ??= hasRepeatedKey(text, parsed));
   const responses: string[] = [];
   for (const [index, request] of requests.entries()) {
-    const answered = await answerOne(scope, request, exact[index]);
+    const answered = await answerOne(scope, request, exact[index], repeatsKey);
     if (answered) responses.push(answered);
   }
   if (responses.length === 0) return { status: 204, headers: {}, body: '' };
