@@ -91,6 +91,23 @@ Feature: Keys and roles
       When the holder of "helper" tries to work in the plan "monday"
       Then the attempt is allowed
 
+    Example: The tasks of a suspended key wait until it is resumed
+      Given the policy says:
+        """
+        routing: { default_model: atlas }
+        """
+      And the holder of "helper" was allowed to queue the task "draft"
+      And the owner was allowed to suspend the key "helper"
+      When a worker runs what is due
+      Then the tasks are:
+        | id    | status | attempts | waiting_for |
+        | draft | queued | 0        | key         |
+      Given the owner was allowed to resume the key "helper"
+      When a worker runs what is due 1 minute later
+      Then the tasks are:
+        | id    | status    | attempts |
+        | draft | completed | 1        |
+
     Example: A revoked key cannot be resumed
       Given the owner was allowed to revoke the key "helper"
       When the owner tries to resume the key "helper"

@@ -11,6 +11,10 @@ function latestKey(state: State, name: string): AccessKey | undefined {
   return id === undefined ? undefined : state.get('key', id);
 }
 
+export function isSuspended(state: State, name: string): boolean {
+  return latestKey(state, name)?.suspended_at !== undefined;
+}
+
 export function decideNewKey(
   { policy, caller, now }: Scope,
   state: State,

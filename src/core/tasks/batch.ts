@@ -93,6 +93,7 @@ export function readBatch(
       content: fingerprintOf(asked),
       labels: storedLabels(labels.value),
       owner: caller.name,
+      ...(caller.role && { by_key: true as const }),
       budget: caller.budget,
       created_at: now,
       order,

@@ -1,3 +1,4 @@
+import { isSuspended } from '../access/decide.js';
 import { type AdmittedCall, decideCall } from '../calls/admit.js';
 import type { CallRequest } from '../calls/request.js';
 import { decideSettlement } from '../calls/settle.js';
@@ -18,6 +19,7 @@ import { complete, fail, putBack, tryAgain } from './transitions.js';
 // A worker's decisions: to claim tasks, to keep a lease, and to record how an attempt ended.
 
 const RECHECK_MILLISECONDS = 1000;
+const RECHECK_KEY_MILLISECONDS = 10_000;
 
 /** How a worker would run a task, as far as admission is concerned. */
 export interface TaskTerms extends Pick<RouteRequest, 'worker_model' | 'pin'> {
@@ -134,6 +136,11 @@ export function decideClaims(
     // Those behind it wait too, or the worker would never fall idle.
     if (ready.alone && (terms.busy || claims.length > 0)) break;
     if (claims[0]?.task.alone) break;
+    if (ready.by_key && isSuspended(draft, ready.owner)) {
+      const wait = { for: 'key', until: scope.now + RECHECK_KEY_MILLISECONDS } as const;
+      refused.push(changeAndTell(draft, { ...ready, wait }));
+      continue;
+    }
     const request = callRequestFor(ready, terms);
     const wasRetried = ready.attempts > 0 && ready.attempts === ready.attempts_forgiven && !ready.wait;
     if (wasRetried && ready.plan_id === undefined) draft.include(decideResume(scope, draft, request.plan));

@@ -49,6 +49,8 @@ export interface Task extends Pick<
   /** The key that added it, and that key's budget. */
   readonly owner: string;
   readonly budget?: string;
+  /** Its owner is a key, which may be suspended, and not the library or the CLI. */
+  readonly by_key?: true;
   readonly created_at: number;
   /** Sorts after that of every older task. */
   readonly order: string;
@@ -64,7 +66,7 @@ export interface Task extends Pick<
   readonly told: number;
   /** A queued task that is held back: until `until`, or, with a `purse`, in the line for that spend limit's held money. */
   readonly wait?: {
-    readonly for: 'approval' | 'money' | 'retry';
+    readonly for: 'approval' | 'money' | 'retry' | 'key';
     readonly until: number;
     readonly approval?: string;
     readonly purse?: string;
@@ -104,7 +106,7 @@ export interface TaskView extends Pick<
   readonly truncated: boolean;
   readonly error: string | null;
   readonly error_code: string | null;
-  readonly waiting_for: 'dependencies' | 'approval' | 'money' | 'retry' | null;
+  readonly waiting_for: 'dependencies' | 'approval' | 'money' | 'retry' | 'key' | null;
   readonly tier: string | null;
   readonly plan_id: string;
   readonly created_at: string;
