@@ -44,6 +44,15 @@ Feature: Tool rules read shell commands as a shell would
       When the agent uses the tool "exec_command" with "cmd: git push -f"
       Then the tool call waits for approval
 
+    Scenario Outline: Each line in the argument "commands" is read, so <line> <outcome>
+      When the agent uses the tool "Bash" with "commands: [cd app, <line>]"
+      Then the tool call <outcome>
+
+      Examples:
+        | line        | outcome            |
+        | git push -f | waits for approval |
+        | git push    | is allowed         |
+
     Example: A call with no command is refused
       When the agent uses the tool "Bash" with "script: git push -f"
       Then the tool call is refused with "rule_error"
@@ -69,3 +78,9 @@ Feature: Tool rules read shell commands as a shell would
         | ls $WHERE             | is denied  |
         | ls > notes            | is denied  |
         | sudo ls               | is denied  |
+
+      Examples: The allowed words come first, or they could be another command's operands
+        | command                | outcome    |
+        | git status --short     | is allowed |
+        | git push origin status | is denied  |
+        | git -C status push     | is denied  |

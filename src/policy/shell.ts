@@ -2,7 +2,13 @@
 import { createRequire } from 'node:module';
 import type * as Unbash from 'unbash';
 import type { Json } from '../core/json.js';
-import type { OpenWord, ShellCommand, ShellLine, ShellWord } from '../core/tools/commands.js';
+import {
+  type OpenWord,
+  plainProgram,
+  type ShellCommand,
+  type ShellLine,
+  type ShellWord,
+} from '../core/tools/commands.js';
 
 let unbash: typeof Unbash | undefined;
 
@@ -44,6 +50,13 @@ const WRAPPERS = new Map<string, Wrapper>(
     command: { flag: /^-p$/ },
     time: { flag: /^-[pv]$/ },
     setsid: { flag: /^-[cfw]+$/ },
+    flock: { flag: /^-[enosx]+$/, valued: /^-[wE]$/, operands: 1, counts: true },
+    ionice: { flag: /^-(t|[cn]\d)$/, valued: /^-[cn]$/ },
+    taskset: { flag: /^-[ac]+$/, operands: 1 },
+    caffeinate: { flag: /^-[dimsu]+$/, valued: /^-[tw]$/ },
+    chroot: { operands: 1, counts: true },
+    pkexec: { valued: /^--user$/, counts: true },
+    noglob: {},
     builtin: {},
     busybox: {},
     nohup: {},
@@ -52,7 +65,18 @@ const WRAPPERS = new Map<string, Wrapper>(
 
 const SHELLS = new Set(['sh', 'bash', 'dash', 'ash', 'ksh', 'zsh']);
 /** These run text in ways that are not followed here. */
-const OPAQUE = new Set(['alias', 'su', 'watch', 'parallel', 'fish', 'csh', 'tcsh', 'pwsh', 'powershell']);
+const OPAQUE = new Set([
+  'alias',
+  'su',
+  'runuser',
+  'watch',
+  'parallel',
+  'fish',
+  'csh',
+  'tcsh',
+  'pwsh',
+  'powershell',
+]);
 
 const isText = (word: unknown): word is string => typeof word === 'string';
 
@@ -111,6 +135,13 @@ class LineReader implements ShellLine {
     }
   }
 
+  /** A program and its arguments. Where they look like lines, or the parts of one, a tool may well run them so. */
+  list(words: readonly string[]): void {
+    this.command(words, 0);
+    if (/\s/.test(words[0] ?? '')) this.script(words.join('\n'), 0);
+    if (words.some((word) => ['&&', '||', '|'].includes(word))) this.script(words.join(' '), 0);
+  }
+
   unknown(): void {
     this.commands.push(UNKNOWN);
   }
@@ -118,7 +149,7 @@ class LineReader implements ShellLine {
   command([first, ...words]: readonly ShellWord[], depth: number): void {
     if (!isText(first) || depth > DEEPEST_WRAPPING) return this.unknown();
     const program = first.slice(first.lastIndexOf('/') + 1);
-    const onlyWraps = this.#follow(program.toLowerCase(), words, depth + 1);
+    const onlyWraps = this.#follow(plainProgram(program), words, depth + 1);
     this.commands.push({ program, words, onlyWraps });
   }
 
@@ -150,9 +181,8 @@ class LineReader implements ShellLine {
       else if (text !== '--' && !flag?.test(text)) break;
     }
     const [own, inner] = [words.slice(0, start + operands), words.slice(start + operands)];
-    const next = words[start];
-    if (own.some((word) => !isText(word) && word.many) || (isText(next) && next.startsWith('-')))
-      this.unknown();
+    const hasOtherOption = [words[start], inner[0]].some((word) => isText(word) && word.startsWith('-'));
+    if (own.some((word) => !isText(word) && word.many) || hasOtherOption) this.unknown();
     else if (inner.length > 0) this.command(inner, depth);
     return !counts && inner.length > 0;
   }
@@ -193,7 +223,7 @@ class LineReader implements ShellLine {
 export function parseCommand(command: Json): ShellLine {
   const line = new LineReader();
   try {
-    if (Array.isArray(command) && command.every(isText)) line.command(command, 0);
+    if (Array.isArray(command) && command.every(isText)) line.list(command);
     else line.script(isText(command) ? command : undefined, 0);
   } catch (error) {
     // The line nests deeper than the stack.

@@ -42,6 +42,13 @@ it('finds a command in every place where a shell would run it', () => {
     `${'env '.repeat(100)}true`,
     ['bash', '-lc', 'git push --force'],
     ['git', 'push', '--force'],
+    ['git push --force'],
+    ['cd app', 'git push --force'],
+    ['cd', 'app', '&&', 'git', 'push', '--force'],
+    'Git.exe push --force',
+    'flock /tmp/lock git push --force',
+    'flock /tmp/lock -c "git push --force"',
+    'ionice -c3 taskset -c 0 git push --force',
     7,
   ];
   expect(lines.filter((line) => !mayRun(FORCE, parseCommand(line)))).to.deep.equal([]);
@@ -61,6 +68,8 @@ it('takes no text for a command', () => {
     'command -v git',
     '[ -f notes ] && export A=$B',
     'bash build.sh',
+    'flock /tmp/lock git push',
+    ['git', 'commit', '-m', 'git push --force'],
   ];
   expect(lines.filter((line) => mayRun(FORCE, parseCommand(line)))).to.deep.equal([]);
 });
@@ -86,7 +95,11 @@ it('agrees with bash on whether a generated line runs the program', () => {
   for (const [start, around] of fc.sample(lines, { seed: 13, numRuns: 100 })) {
     const line = around.reduce((inner, wrap) => wrap(inner), start);
     const env = { PATH: `${folder}:${process.env.PATH}` };
-    const { output } = spawnSync('bash', ['-c', line], { cwd: folder, env, stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
+    const { output } = spawnSync('bash', ['-c', line], {
+      cwd: folder,
+      env,
+      stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
+    });
     const ran = /^ran .*now/.test(String(output[3]));
     seen.add(ran);
     expect(mayRun([['mark', 'now']], parseCommand(line)), line).to.equal(ran);
@@ -96,10 +109,29 @@ it('agrees with bash on whether a generated line runs the program', () => {
 });
 
 it('resolves a path before it compares it, and refuses to guess', () => {
-  const inside = [['/srv/a', '/srv/a/'], ['//srv/./b/../a/x', '/srv/a'], ['/x', '/'], ['src/a', '.'], ['./src/a', 'src'], ['c:/App/x', 'C:\\app']];
-  const outside = [['/srv/ab', '/srv/a'], ['/srv/a/..', '/srv/a'], ['../a', '.'], ['src/../../src', 'src'], ['../../x', '..'], ['C:\\app\\..\\x', 'C:\\app']];
+  const inside = [
+    ['/srv/a', '/srv/a/'],
+    ['//srv/./b/../a/x', '/srv/a'],
+    ['/x', '/'],
+    ['src/a', '.'],
+    ['./src/a', 'src'],
+    ['c:/App/x', 'C:\\app'],
+  ];
+  const outside = [
+    ['/srv/ab', '/srv/a'],
+    ['/srv/a/..', '/srv/a'],
+    ['../a', '.'],
+    ['src/../../src', 'src'],
+    ['../../x', '..'],
+    ['C:\\app\\..\\x', 'C:\\app'],
+  ];
   expect(inside.filter(([path, folder]) => !within(path, folder))).to.deep.equal([]);
   expect(outside.filter(([path, folder]) => within(path, folder))).to.deep.equal([]);
-  for (const [path, folder] of [['a', '/srv'], ['/srv/src', 'src'], ['~/a', '.'], ['/srv/a\\..\\..\\etc', '/srv']])
+  for (const [path, folder] of [
+    ['a', '/srv'],
+    ['/srv/src', 'src'],
+    ['~/a', '.'],
+    ['/srv/a\\..\\..\\etc', '/srv'],
+  ])
     expect(() => within(path, folder), path).to.throw('the path must');
 });

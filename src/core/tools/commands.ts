@@ -27,17 +27,16 @@ export interface ShellLine {
   readonly hasSideEffects: boolean;
 }
 
-/** A program's base name, and then the words that its command must include in order. */
+/** A program's base name, and then words of its command. */
 export type CommandPattern = readonly string[];
 
-function includesInOrder(
-  words: readonly ShellWord[],
-  wanted: readonly string[],
-  fits: (word: ShellWord, text: string) => boolean,
-): boolean {
+const mayBe = (word: ShellWord, text: string): boolean =>
+  typeof word === 'string' ? word === text : matchesWildcard(word.pattern, text);
+
+function includesInOrder(words: readonly ShellWord[], wanted: readonly string[]): boolean {
   let position = 0;
   for (const text of wanted) {
-    const found = words.findIndex((word, index) => index >= position && fits(word, text));
+    const found = words.findIndex((word, index) => index >= position && mayBe(word, text));
     const word = words[found];
     if (word === undefined) return false;
     position = typeof word !== 'string' && word.many ? found : found + 1;
@@ -45,29 +44,31 @@ function includesInOrder(
   return true;
 }
 
-const mayBe = (word: ShellWord, text: string): boolean =>
-  typeof word === 'string' ? word === text : matchesWildcard(word.pattern, text);
+/** What all names of a program have in common. Some file systems ignore letter case, and Windows adds `.exe`. */
+export const plainProgram = (name: string): string => name.toLowerCase().replace(/\.exe$/, '');
 
-/** Whether any command of the line could turn out to be one of these. Some file systems ignore letter case. */
+/** Whether any command of the line could turn out to be one of these. */
 export function mayRun(patterns: readonly CommandPattern[], { commands }: ShellLine): boolean {
   return commands.some(
     ({ program, words }) =>
       program === null ||
       patterns.some(
         ([name = '', ...wanted]) =>
-          name.toLowerCase() === program.toLowerCase() && includesInOrder(words, wanted, mayBe),
+          plainProgram(name) === plainProgram(program) && includesInOrder(words, wanted),
       ),
   );
 }
 
-/** Whether the line is known to do nothing but run these. */
+/**
+ * Whether the line is known to do nothing but run these. A pattern's words must come first, since further on they
+ * may be the operands of another command, as in `git push origin status`.
+ */
 export function runsOnly(patterns: readonly CommandPattern[], line: ShellLine): boolean {
   const commands = line.commands.filter(({ onlyWraps }) => !onlyWraps);
   const isCovered = ({ program, words }: ShellCommand): boolean =>
     words.every((word) => typeof word === 'string' || word.isGlob) &&
     patterns.some(
-      ([name, ...wanted]) =>
-        name === program && includesInOrder(words, wanted, (word, text) => word === text),
+      ([name, ...wanted]) => name === program && wanted.every((text, index) => words[index] === text),
     );
   return !line.hasSideEffects && commands.length > 0 && commands.every(isCovered);
 }

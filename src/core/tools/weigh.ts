@@ -1,5 +1,6 @@
 // Which rules apply to a tool call, and what they decide together. Nothing here reads a store.
 import { fingerprintOf } from '../hash.js';
+import type { Json } from '../json.js';
 import { argumentIn, readArguments, RuleError } from './arguments.js';
 import { mayRun, runsOnly, type ShellLine } from './commands.js';
 import { NO_HISTORY, type ToolHistory } from './history.js';
@@ -48,10 +49,14 @@ export interface Judgement {
   readonly counter?: string;
 }
 
-export const COMMAND_ARGUMENTS = ['command', 'cmd'];
+export const COMMAND_ARGUMENTS = ['command', 'cmd', 'commands'];
 
 function lineOf(policy: ToolPolicy, call: RequestedTool, { args }: RuleInputs): ShellLine {
-  const sent = COMMAND_ARGUMENTS.map((name) => argumentIn(call.arguments, name) ?? args.get(name));
+  const sent = COMMAND_ARGUMENTS.flatMap((name) => {
+    const value = argumentIn(call.arguments, name) ?? args.get(name);
+    // OpenAI's shell tool sends a list of lines. Under the other names, a list is the words of one command.
+    return name === 'commands' && Array.isArray(value) ? (value as Json[]) : [value];
+  });
   const lines = sent.flatMap((command) =>
     command === undefined ? [] : policy.parseCommand(typeof command === 'bigint' ? null : command),
   );

@@ -87,7 +87,7 @@ function readCommand(text: string, member: Member): CommandPattern | undefined {
     return [program, ...plain];
   return member.fail(
     'invalid_value',
-    `has "${text}", which is not one program and its words. Write it like "git push --force", with no pipe, variable or *: other words may stand between and after them anyway.`,
+    `has "${text}", which is not one program and its words. Write it like "git push --force", with no pipe, variable or *: other words may follow them anyway.`,
   );
 }
 
