@@ -10,7 +10,17 @@ import { withPostgres } from '../scripts/postgres/cluster.js';
 import { giveUp, runNpm, TO_STDERR } from '../scripts/processes.js';
 import { resultsTable } from './parts/compare.js';
 
-const ROWS = ['preflight', 'tools', 'gateway', 'streams', 'postgres', 'tasks', 'scenarios', 'start'];
+const ROWS = [
+  'preflight',
+  'tools',
+  'agents',
+  'gateway',
+  'streams',
+  'postgres',
+  'tasks',
+  'scenarios',
+  'start',
+];
 const USE_POSTGRES = ['postgres', 'tasks'];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : ROWS;
 if (chosen.some((row) => !ROWS.includes(row))) giveUp(`The rows are: ${ROWS.join(', ')}.`);

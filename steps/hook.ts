@@ -1,5 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { Writable } from 'node:stream';
+import { PassThrough, Writable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
@@ -156,6 +157,26 @@ When(
 When('an operator answers the waiting approval with {string}', function (verdict) {
   return answer(this, verdict);
 });
+
+When(
+  'a shell in another folder runs the hook that connect prints for {string}',
+  PATIENT,
+  async function (policy) {
+    const terminal = terminalOf(this);
+    const { runCli } = await import('../src/cli/run.js');
+    const [stdin, stdout, stderr] = [new PassThrough(), new PassThrough(), new PassThrough()];
+    const context = { stdin, stdout, stderr, cwd: terminal.folder, env: {} };
+    await runCli(['connect', 'claude-code', '--hook-only', '--policy', policy], context);
+    const [{ command }] = JSON.parse(stdout.read()).hooks.PreToolUse[0].hooks;
+    const input = JSON.stringify({
+      session_id: 's',
+      hook_event_name: 'PreToolUse',
+      tool_name: 'Read',
+      tool_input: {},
+    });
+    terminal.last = spawnSync(command, { shell: true, cwd: '/', env: terminal.env, input, encoding: 'utf8' });
+  },
+);
 
 Then('the hook is silent', function () {
   expect(lastRun(this)).to.eql({ status: 0, stdout: '', stderr: '' });

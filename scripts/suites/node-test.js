@@ -8,6 +8,7 @@ const REPORTER = new URL('node-test-reporter.js', import.meta.url);
 const SLOW = [
   // Real clients, browsers, servers, recordings and several processes.
   ...[
+    'agents/',
     'clients/',
     'console/',
     'report/',

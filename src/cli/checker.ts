@@ -21,10 +21,18 @@ export const serverOption = (
   description = 'ask this Holdpoint server, with the key in HOLDPOINT_KEY, in place of a local policy',
 ): Option => new Option('--server <url>', description).argParser(serverUrl);
 
+interface CheckerOptions {
+  readonly server?: string;
+  /** The name in the audit trail, when there is no key. */
+  readonly actor: string;
+  /** Take up changes to a local policy, as a server does. */
+  readonly followsPolicy?: boolean;
+}
+
 /** Gives `work` the server, or else the local policy and store, which it closes after. */
 export async function withChecker<T>(
   cli: Cli,
-  { server, actor }: { readonly server?: string; readonly actor: string },
+  { server, actor, followsPolicy }: CheckerOptions,
   work: (checker: ToolChecker) => Promise<T>,
 ): Promise<T> {
   const key = cli.env.HOLDPOINT_KEY?.trim() || undefined;
@@ -37,17 +45,27 @@ export async function withChecker<T>(
     return work(remoteChecker(server, key));
   }
   const { openParts } = await import('../app/open.js');
+  const { watchFiles } = await import('../app/watch-files.js');
   const { localChecker } = await import('../agents/local-checker.js');
-  const { holdpoint, context } = openParts({
+  const { holdpoint, context, policy } = openParts({
     policy: cli.policyFile,
     store: await storeLocation(cli),
     actor,
     env: cli.env,
     warn: (message) => warn(cli, message),
   });
+  function reload(): void {
+    try {
+      policy.reload();
+    } catch (error) {
+      warn(cli, `The old policy stays in force. ${(error as Error).message}`);
+    }
+  }
+  const stopWatching = followsPolicy ? watchFiles(() => policy.files, reload) : undefined;
   try {
     return await work(localChecker(context, key));
   } finally {
+    stopWatching?.();
     await holdpoint.close();
   }
 }

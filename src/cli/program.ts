@@ -7,11 +7,13 @@ import { addApproval } from './commands/approval.js';
 import { addAudit } from './commands/audit.js';
 import { addCharge } from './commands/charge.js';
 import { addCheck } from './commands/check.js';
+import { addConnect } from './commands/connect.js';
 import { addCost } from './commands/cost.js';
 import { addDiff } from './commands/diff.js';
 import { addHook } from './commands/hook.js';
 import { addInit } from './commands/init.js';
 import { addKey } from './commands/key.js';
+import { addMcp } from './commands/mcp.js';
 import { addMedia } from './commands/media.js';
 import { addModels } from './commands/models.js';
 import { addPlan } from './commands/plan.js';
@@ -43,7 +45,9 @@ const COMMANDS: readonly AddCommand[] = [
   addAudit,
   addKey,
   addServe,
+  addConnect,
   addHook,
+  addMcp,
   addTask,
   addWorker,
   addMedia,

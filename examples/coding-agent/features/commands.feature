@@ -1,0 +1,53 @@
+Feature: What a coding agent may run
+  It works alone, until a command could lose work or reach customers.
+
+  Rule: Everyday commands need nobody
+
+    Scenario Outline: <command>
+      When the agent runs the command "<command>"
+      Then the tool call is allowed
+
+      Examples:
+        | command                   |
+        | npm test                  |
+        | git push origin my-branch |
+        | rm build.log              |
+        | holdpoint approval list   |
+
+  Rule: Nobody forces a push, and the agent grants nothing to itself
+
+    Scenario Outline: <command>
+      When the agent uses the tool "<tool>" with:
+        | command | <command> |
+      Then the tool call is denied by "<rule>"
+
+      Examples:
+        | tool         | command                           | rule             |
+        | Bash         | git push --force                  | force_push       |
+        | Bash         | cd app && git push origin main -f | force_push       |
+        | exec_command | git push --force-with-lease       | force_push       |
+        | Bash         | holdpoint approval grant apr_1    | no_self_approval |
+        | exec_command | npx holdpoint approval grant apr  | no_self_approval |
+
+  Rule: A person agrees before work is discarded, and two before a release
+
+    Scenario Outline: <command>
+      When the agent uses the tool "<tool>" with:
+        | command | <command> |
+      Then the tool call waits for approval
+
+      Examples:
+        | tool         | command          |
+        | Bash         | git reset --hard |
+        | Bash         | sudo rm -rf data |
+        | exec_command | rm -fr data      |
+
+    Scenario Outline: <command>
+      When the agent uses the tool "<tool>" with:
+        | command | <command> |
+      Then the tool call waits for approval from 2 operators
+
+      Examples:
+        | tool         | command         |
+        | Bash         | npm publish     |
+        | exec_command | terraform apply |

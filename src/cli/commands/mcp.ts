@@ -1,0 +1,91 @@
+import { describeError } from '../../core/errors.js';
+import { checkId } from '../../core/input.js';
+import { nonEmpty, repeatable, seconds } from '../arguments.js';
+import { httpUrl, serverOption, withChecker } from '../checker.js';
+import type { AddCommand, Cli } from '../cli.js';
+import { accepted, badInput, outage } from '../failure.js';
+import { limitsOf } from '../input.js';
+import { warn } from '../output.js';
+import type { Result } from '../result.js';
+import { untilStopped } from '../signals.js';
+
+// Clients give up on a call after 60 seconds.
+const WAIT_SECONDS = 50;
+
+interface McpOptions {
+  readonly plan?: string;
+  readonly server?: string;
+  readonly upstream?: URL;
+  readonly headerEnv?: readonly string[];
+  readonly wait: number;
+}
+
+/** Values come from the environment, since anyone on the machine can read a command line. */
+function headersFrom({ env }: Cli, pairs: readonly string[]): Record<string, string> {
+  return Object.fromEntries(
+    pairs.map((pair) => {
+      const [, name = '', variable = ''] = /^([\w-]+)=(\w+)$/.exec(pair.trim()) ?? [];
+      if (!name) throw badInput('--header-env takes HEADER=VARIABLE, such as Authorization=CRM_TOKEN.');
+      const value = env[variable]?.trim() ?? '';
+      if (/^[ -~]+$/.test(value)) return [name, value];
+      throw badInput(`The variable for the header ${name} is not set to one line of plain text. Set it.`);
+    }),
+  );
+}
+
+async function mcp(
+  cli: Cli,
+  command: string[],
+  { plan, server, upstream, headerEnv, wait }: McpOptions,
+): Promise<Result> {
+  if (command.length > 0 === (upstream !== undefined))
+    throw badInput('Name one MCP server: its command after "--", or its URL with --upstream.');
+  if (headerEnv && !upstream)
+    throw badInput('--header-env is for --upstream. A command gets the environment.');
+  if (plan !== undefined) accepted(checkId('plan', plan));
+  const limits = await limitsOf(cli);
+  const { McpProxy } = await import('../../agents/mcp/proxy.js');
+  const { clientOn, CommandUpstream } = await import('../../agents/mcp/stdio.js');
+  const { HttpUpstream } = await import('../../agents/mcp/http-upstream.js');
+  const target = upstream
+    ? new HttpUpstream(upstream, headersFrom(cli, headerEnv ?? []))
+    : new CommandUpstream(command, cli, limits);
+
+  const { serverLeft } = await withChecker(cli, { server, actor: 'mcp', followsPolicy: true }, (checker) => {
+    const options = { checker, plan, waitSeconds: wait, warn: (message: string) => warn(cli, message) };
+    const proxy = new McpProxy(clientOn(cli.stdin, cli.stdout, limits), target, options);
+    // A further signal changes nothing, since closing takes a few seconds at most.
+    return untilStopped(
+      (stopped) => proxy.relay(stopped),
+      () => undefined,
+      ['SIGHUP'],
+    ).catch((error: unknown) => {
+      throw badInput(`The MCP server could not be started: ${describeError(error)}. Check its command.`);
+    });
+  });
+  if (serverLeft)
+    throw outage('mcp_server_ended', 'The MCP server has ended. Run its command alone to see why.');
+  return {};
+}
+
+export const addMcp: AddCommand = (program, action) => {
+  program
+    .command('mcp')
+    .description('stand in front of an MCP server, and check each of its tool calls')
+    .argument('[command...]', 'the command that starts it, after "--"')
+    .option('--upstream <url>', 'its URL, in place of a command', httpUrl)
+    .option(
+      '--header-env <header=variable>',
+      'send it this header, with the value of that variable',
+      repeatable,
+    )
+    .option('--plan <id>', 'the plan of its calls (default: a new one)', nonEmpty)
+    .option(
+      '--wait <seconds>',
+      'how long a call waits for an operator',
+      (value) => (value === '0' ? 0 : seconds(value)),
+      WAIT_SECONDS,
+    )
+    .addOption(serverOption())
+    .action(action(mcp));
+};
