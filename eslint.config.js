@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 const impure = 'The core is pure and synchronous: pass this in from the engine.';
 
 export default defineConfig(
-  { ignores: ['dist', 'reports', 'bench/node_modules', 'mutation/node_modules'] },
+  { ignores: ['dist', 'reports', 'bench/node_modules', 'clients/node_modules', 'mutation/node_modules'] },
   js.configs.recommended,
   typescript.configs.recommended,
   {

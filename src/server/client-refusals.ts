@@ -17,7 +17,11 @@ export function forClient(path: string, requestHeaders: HeaderMap, reply: HttpRe
     const body = failedResponse(refusal, 0, isFinal);
     return { ...reply, status: 200, headers: { ...headers, 'content-type': 'text/event-stream' }, body };
   }
-  // Claude Code takes a 401, 403 or 404 for a fault of its login or its model, and tries others.
   if (!isFinal || client === 'opencode' || path.includes('/v1/models')) return reply;
-  return { ...reply, status: 400, headers: { ...headers, 'x-should-retry': 'false' } };
+  // On other statuses Claude Code sends the request again, with fewer features or with older models.
+  return {
+    ...reply,
+    status: client === 'claude-code' ? 402 : 400,
+    headers: { ...headers, 'x-should-retry': 'false' },
+  };
 }

@@ -24,7 +24,7 @@ Feature: A refusal reaches the person at a coding agent
 
       Examples:
         | client       | status |
-        | Claude Code  | 400    |
+        | Claude Code  | 402    |
         | opencode     | 403    |
         | Anthropic/JS | 403    |
 

@@ -25,7 +25,11 @@ export function closingWords(
   const events = [
     ...(hasStarted ? [] : [{ type: 'message_start', message }]),
     { type: 'content_block_start', index, content_block: { type: 'text', text: '' } },
-    { type: 'content_block_delta', index, delta: { type: 'text_delta', text } },
+    {
+      type: 'content_block_delta',
+      index,
+      delta: { type: 'text_delta', text: index > 0 ? `\n\n${text}` : text },
+    },
     { type: 'content_block_stop', index },
     { type: 'message_delta', delta: { stop_reason: 'end_turn', stop_sequence: null }, usage },
     { type: 'message_stop' },
