@@ -11,7 +11,9 @@ const base = {
 const capabilities = { ...base, tags: 'not @interface and not @files' };
 
 // Cucumber adds the paths of its command line to these, so they are left out when it names any.
-const namesPaths = process.argv.slice(2).some((word) => /(^|[\\/])(features|examples)\b/.test(word));
+const namesPaths = process.argv
+  .slice(2)
+  .some((word) => /(^|[\\/])(features|examples)\b|\.feature(:\d+)*$/.test(word));
 const paths = namesPaths ? [] : ['features', 'examples/*/features/*.feature'];
 
 // An example with steps of its own needs the built package, so test/testing/own-steps.test.ts runs it.
