@@ -77,9 +77,18 @@ export function expectAllowed(scenario: Scenario, kinds: Kinds): void {
   expectNoRefusal(scenario, kinds);
 }
 
+const checked = new WeakSet<StepRefusal>();
+
+/** Why the latest action of this kind was refused, unless a step has checked that refusal. */
+export function uncheckedRefusal({ actions }: Scenario, { name }: ActionKind): StepRefusal | undefined {
+  const outcome = actions.findLast(({ kind }) => kind === name)?.outcome;
+  return outcome?.ok === false && !checked.has(outcome.error) ? outcome.error : undefined;
+}
+
 export function expectRefused(scenario: Scenario, kinds: Kinds, code?: string): StepRefusal {
   const refusal = refusalOf(scenario, kinds);
   expectThat(refusal, 'It should have been refused, but it was allowed.');
+  checked.add(refusal);
   if (code !== undefined) expectSame("The refusal's code", refusal.code, code, refusal.message);
   return refusal;
 }

@@ -14,8 +14,10 @@ interface Agent {
   budget?: string;
   /** The latest call that was admitted. */
   ticket?: Ticket;
-  /** How often the scripted provider, or a tool, ran in the latest step that tried to. */
+  /** How often the scripted provider ran in the latest step that tried to. */
   runs?: number;
+  /** The same for tools. */
+  toolRuns?: number;
   /** How many of the latest step's parallel attempts were allowed. */
   allowed?: number;
 }

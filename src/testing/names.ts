@@ -1,5 +1,6 @@
 // A misspelt name is often refused or ignored, which is just what its scenario expects. So a name that the policy
 // does not know is noted, and fails the scenario at its end unless a step has said that it is unknown.
+import { CALL_KINDS } from '../core/plans/guardrails.js';
 import type { Policy } from '../core/policy.js';
 import { DEFAULT_TIER } from '../core/routing/tier.js';
 import { nearest, suggestion } from '../core/suggest.js';
@@ -8,6 +9,8 @@ import { type Scenario, scenarioState, type StepRefusal } from './scenario.js';
 import type { PublishedStep } from './step.js';
 
 interface NameKind {
+  /** What a message calls it. Default: its key. */
+  readonly noun?: string;
   /** Matches a phrase in which `_` stands for a name of this kind. */
   readonly wording: RegExp;
   readonly namesIn: (policy: Policy) => string[];
@@ -15,12 +18,20 @@ interface NameKind {
   readonly accepts?: (name: string, policy: Policy, names: string[]) => boolean;
 }
 
+const isNearMiss = (name: string, names: string[]): boolean =>
+  nearest(name, names, name.length < 6 ? 1 : 2) !== undefined;
+
+function modelsIn({ models, routing }: Policy): string[] {
+  const routed = [...routing.tiers.values()].flatMap(({ model, fallbacks }) => [model, ...fallbacks]);
+  const usual = routing.default_model === null ? [] : [routing.default_model];
+  return [...new Set([...models.declared, ...routed, ...usual])];
+}
+
 /** Real settings hold much that no gate reads, so only a near miss is taken for a mistake. */
 const gateInput = (section: 'settings' | 'request', wording: RegExp): NameKind => ({
   wording,
   namesIn: ({ gates }) => [...gates.values()].flatMap((gate) => [...gate[section].keys()]),
-  accepts: (name, _policy, names) =>
-    names.includes(name.toLowerCase()) || nearest(name, names, name.length < 6 ? 1 : 2) === undefined,
+  accepts: (name, _policy, names) => names.includes(name.toLowerCase()) || !isNearMiss(name, names),
 });
 
 const KINDS: Readonly<Record<string, NameKind>> = {
@@ -30,15 +41,17 @@ const KINDS: Readonly<Record<string, NameKind>> = {
   },
   model: {
     wording: /\bmodel _|not go to _/,
-    namesIn: ({ models, routing }) => [
-      ...new Set([
-        ...models.declared,
-        ...[...routing.tiers.values()].flatMap(({ model, fallbacks }) => [model, ...fallbacks]),
-        ...(routing.default_model === null ? [] : [routing.default_model]),
-      ]),
-    ],
+    namesIn: modelsIn,
     accepts: (name, { models }, names) => names.length === 0 || models.find(name) !== undefined,
   },
+  // A worker or a caller may have a model of its own, so only a near miss is taken for a mistake.
+  'own model': {
+    noun: 'model',
+    wording: /\b(model is|pinned to|call to|agent asks) _/,
+    namesIn: modelsIn,
+    accepts: (name, { models }, names) => models.find(name) !== undefined || !isNearMiss(name, names),
+  },
+  'kind of call': { wording: /(makes a\(n\)|^) _ call/, namesIn: () => [...CALL_KINDS] },
   budget: { wording: /\bbudget _/, namesIn: ({ budgets }) => [...budgets.keys()] },
   label: { wording: /\blabel _/, namesIn: ({ labels }) => [...labels] },
   setting: gateInput('settings', /\bsetting _/),
@@ -84,6 +97,11 @@ export function noteNames(scenario: Scenario, step: PublishedStep, values: reado
   }
 }
 
+/** Notes a name that a step's table gives. */
+export function noteInput(scenario: Scenario, section: 'settings' | 'request', name: string): void {
+  namesOf(scenario).used.push({ name, kind: section === 'settings' ? 'setting' : 'request field' });
+}
+
 export function noteRefusal(scenario: Scenario, refusal: StepRefusal): void {
   if (refusal.code.startsWith('unknown_')) namesOf(scenario).refusals.add(refusal);
 }
@@ -99,11 +117,12 @@ export function sayUnknown(scenario: Scenario, name: string): void {
   namesOf(scenario).saidUnknown.add(name);
 }
 
-const SAYS_UNKNOWN = /unknown|not exist|did you mean|not declare|not listed|no such/i;
+const SAYS_UNKNOWN = /unknown|not exist|did you mean|not declare|not listed|no such|mis-?spel|mistyp|typo/i;
 
 export function expectKnownNames(scenario: Scenario, title: string): void {
   const { used, policies, refusals, expected, saidUnknown } = namesOf(scenario);
-  if ([title, ...expected].some((words) => SAYS_UNKNOWN.test(words))) return;
+  if (expected.some((words) => SAYS_UNKNOWN.test(words))) return;
+  const titleSaysSo = SAYS_UNKNOWN.test(title);
   const { policy } = scenario.policy;
   const remedy = (name: string): string =>
     `So this scenario proves nothing. Correct the name or, if it is meant to be unknown, add: Given the policy does not know "${name}"`;
@@ -112,15 +131,21 @@ export function expectKnownNames(scenario: Scenario, title: string): void {
   for (const { name, kind } of used) {
     const nameKind = KINDS[kind];
     if (!nameKind || meant.includes(name)) continue;
+    if (kind === 'kind of call' && expected.includes('invalid_request')) continue;
+    const [noun, names] = [nameKind.noun ?? kind, nameKind.namesIn(policy)];
+    // A title may call something else unknown, such as a capability. To excuse a slip, it must speak of the name.
+    const speaksOfIt = new RegExp(`${noun.split(' ').at(-1)}|name|spel|typ|mean`, 'i').test(title);
+    if (titleSaysSo && (speaksOfIt || !isNearMiss(name, names))) continue;
     expectThat(
       [policy, ...policies].some((each) => knows(each, nameKind, name)),
-      `The policy has no ${kind} "${name}".${suggestion(name, nameKind.namesIn(policy))} ${remedy(name)}`,
+      `The policy has no ${noun} "${name}".${suggestion(name, names)} ${remedy(name)}`,
     );
   }
   for (const { message } of refusals) {
     const [, name = ''] = /"([^"]*)"/.exec(message) ?? [];
     // A title that speaks of a refusal shows it too, unless the name looks like a slip.
-    const isAbout = /refused/.test(title) && nearest(name, policy.models.declared) === undefined;
+    const isAbout =
+      titleSaysSo || (/refused/.test(title) && nearest(name, policy.models.declared) === undefined);
     expectThat(isAbout || meant.includes(name), `${message} ${remedy(name)}`);
   }
 }

@@ -1,7 +1,7 @@
 import { assert } from 'chai';
 import { isMapping } from '../core/json.js';
 import type { Guardrails } from '../core/plans/guardrails.js';
-import { suggestion } from '../core/suggest.js';
+import { nearest, suggestion } from '../core/suggest.js';
 import { expectThat } from './expect.js';
 import { plainNumber, readDollars } from './parameters.js';
 import type { Table } from './step.js';
@@ -116,6 +116,12 @@ function isSameCell(found: string, wanted: string): boolean {
 /** Compares `records` with a table, in the columns that the table has. */
 export function expectRows(subject: string, records: readonly object[], table: Table): void {
   const [columns = []] = table.raw();
+  // A field that no record has reads as empty, and so would a misspelt one.
+  const names = records.flatMap((record) => Object.keys(record));
+  for (const column of columns) {
+    const likely = names.includes(column) ? undefined : nearest(column, names, 1);
+    expectThat(likely === undefined, `${subject} has no column "${column}". Did you mean ${likely}?`);
+  }
   const cell = (value: unknown): string =>
     typeof value === 'string' ? value : (JSON.stringify(value ?? undefined) ?? '');
   const rows = records.map((record) => {

@@ -16,6 +16,9 @@ const NUMBER_VALUE = new RegExp(
   'g',
 );
 
+// YAML takes curly quotes for part of the text. Straight ones are matched too, so that their inside is passed over.
+const CURLY_QUOTED = /"[^"]*"|'[^']*'|(?<=^|[:,[{]\s*)(“[^”]*”|‘.*?’)(?=\s*(?:[:,\]}]|$))/g;
+
 /** The number as it would come from a model: as text if it has more digits than JavaScript keeps. */
 const numberIn = (typed: string): unknown => parseExactly(typed.replace(/[$,]/g, ''));
 
@@ -26,6 +29,7 @@ const dataIn = (text: string, limits: Limits): unknown =>
 export function argumentsInText(typed: string, limits: Limits): object {
   const exact = typed
     .replace(/:[\u00a0\u202f]/g, ': ')
+    .replace(CURLY_QUOTED, (whole, quoted?: string) => (quoted ? JSON.stringify(quoted.slice(1, -1)) : whole))
     .replace(NUMBER_VALUE, (whole, number?: string) =>
       number === undefined ? whole : JSON.stringify(numberIn(number)),
     );

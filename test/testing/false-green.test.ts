@@ -15,6 +15,10 @@ routing:
     trial: { model: premium, mode: shadow }
 guards: { cost: { input_above: 20 } }
 guardrails: { max_cost: 20000, required_confirmations: [pay] }
+tools:
+  rules:
+    - { name: large, tool: refund, args: { amount: double }, when: args.amount > 100.0, decision: deny }
+    - { name: rivals, tool: mail, args: { to: string }, when: 'args.to == "acme"', decision: deny }
 budgets: { support: { max_cost: 2, per: day } }
 gates:
   payout:
@@ -26,7 +30,8 @@ gates:
 
 /** Runs each list of steps, written with " / " between them, and gives each failure's message. */
 async function failuresOf(scenarios) {
-  const text = scenarios.map((steps) => `Scenario: S\n${steps.replaceAll(' / ', '\n')}`).join('\n');
+  const titled = scenarios.map((steps) => (steps.startsWith('Scenario:') ? steps : `Scenario: S / ${steps}`));
+  const text = titled.join('\n').replaceAll(' / ', '\n');
   const { results, problems } = await runScenarios(POLICY, text);
   expect(problems).to.deep.equal([]);
   expect(results).to.have.length(scenarios.length);
@@ -66,6 +71,26 @@ const FALSE = {
     'no "name: value" form',
   'Given the model says "Hello" / When the agent makes a call / Then the call is allowed': 'no agent asked',
   'Given the time is "2026-02-30 10:00" / Then there is no task': 'is not a time',
+  'Scenario: A model whose vision is unknown gets no image / When an "ue" task is routed / Then it is blocked':
+    'no tier "ue"',
+  'Given the worker\'s default model is "premuim" / When an "eu" task is routed / Then it goes to "quick"':
+    'no model "premuim"',
+  'Given the worker is pinned to "qiuck" / When an "eu" task is routed / Then it does not go to "quick"':
+    'no model "qiuck"',
+  'Given these settings: / | regoin | us | / When the "payout" preflight runs / Then the run may start':
+    'no setting "regoin"',
+  'Given this request: / | amuont | 10,001 | / When the "payout" preflight runs / Then the run may start':
+    'Did you mean amount?',
+  'When the agent makes an "imgae" call / Then no provider was called': 'Did you mean image?',
+  'When the agent makes a call / And the agent uses the tool "pay" / Then no provider was called':
+    'should be 0, but is 1',
+  'When the agent makes a call that could cost $30,000 / And the agent uses the tool "note" / Then the call is allowed':
+    'the call before it was refused',
+  'When the agent uses the tool "refund" with "ammount: 500" / Then the tool call is refused':
+    'could not check it',
+  'When the agent uses the tool "mail" with "to: ‘acme’" / Then the tool call is allowed': 'tool_denied',
+  'When the agent uses the tool "pay" / Then the approvals are: / | stauts | / | |': 'Did you mean status?',
+  'When the tiers get a dry run / Then the dry run is blocked by "no"': 'Nothing blocks',
 };
 
 const TRUE = [
@@ -79,6 +104,14 @@ const TRUE = [
   'Given the task names the model "mine" / When an "eu" task is routed / Then it goes to "mine"',
   'Given the setting "home" is "/root" / When the "payout" preflight runs / Then the run may start',
   'When an "eu" task is routed / Then it does not go to "premium"',
+  'Scenario: An unknown tier is blocked / When an "ue" task is routed / Then it is blocked',
+  'Scenario: A misspelt tier is blocked / When an "ue" task is routed / Then it is blocked',
+  'Scenario: A typo costs nothing / When an "ue" task is routed / Then it is blocked',
+  'Scenario: What is unknown is blocked / When a "nonesuch" task is routed / Then it is blocked',
+  'Given the worker\'s default model is "mine" / When an "eu" task is routed / Then it goes to "quick"',
+  'When the agent makes an "imgae" call / Then the call is refused with "invalid_request"',
+  'Given the agent has made 1 call / When the agent uses the tool "pay" / Then no provider was called',
+  'When the agent makes a call that could cost $30,000 / Then the call is refused with "budget_exhausted" / When the agent uses the tool "note" / Then the call is allowed',
 ];
 
 const SPENT = 'Given the agent\'s calls are charged to the budget "support" / And the agent has spent $2';
@@ -91,6 +124,7 @@ const AS_PEOPLE_WRITE = [
   'Given the request sets "amount" to $10,001.00 / When the "payout" preflight runs / Then the run is refused only with "too_much"',
   'Given this request: / | amount | 10,001 | / When the "payout" preflight runs / Then the run is refused only with "too_much"',
   'When the agent makes a call that could cost 10,001 / Then the plan has spent $10,001.00',
+  'When the agent uses the tool "pay" with "to: ‘a, 1,000’, for: [“b, c”], note: it’s Jo’s" / Then the approvals are: / | arguments | / | to: a, 1,000, for: ["b, c"], note: it’s Jo’s |',
   'When an “eu” task is routed / Then it goes to ‘quick’',
   'When\u00a0an\u00a0"eu"  task is\u202frouted / Then the tier’s choice is applied',
   `${SPENT} / And a day passes / When the agent makes a call / Then the call is allowed`,

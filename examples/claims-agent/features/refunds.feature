@@ -27,7 +27,7 @@ Feature: Refunds and payouts
 
     Example: A refund with no amount is not paid
       When the agent uses the tool "issue_refund" with "claim: C-1"
-      Then the tool call is refused
+      Then the tool call is refused with "rule_error"
 
   Rule: A refund above $10,000 needs two people
 

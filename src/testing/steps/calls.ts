@@ -1,8 +1,16 @@
 import type { CallKind } from '../../core/plans/guardrails.js';
 import type { CallReport } from '../../gateway/self-reported.js';
-import { actionKind, expectRefused, isAllowed, isRefused, record, resultOf } from '../actions.js';
+import {
+  actionKind,
+  expectAllowed,
+  expectRefused,
+  isRefused,
+  record,
+  resultOf,
+  uncheckedRefusal,
+} from '../actions.js';
 import { agentOf, CALL, type CallDetails, makeCall, startCalls, ticketOf, TOOL_CALL } from '../agent.js';
-import { earlier, expectSame, succeeded } from '../expect.js';
+import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { nestedValues } from '../tables.js';
@@ -35,6 +43,24 @@ function admittedTicket(scenario: Scenario): ReturnType<typeof ticketOf> {
 const PRICING = actionKind<string>('pricing', 'When "atlas" reports this usage:');
 /** After a tool was used, "the call" is that tool call. */
 const EITHER_CALL = [CALL, TOOL_CALL];
+
+function expectCallAllowed(scenario: Scenario): void {
+  expectAllowed(scenario, EITHER_CALL);
+  const refusal = uncheckedRefusal(scenario, CALL);
+  expectThat(
+    !refusal,
+    `The latest action was allowed, but the call before it was refused with "${refusal?.code}". If the tool call is meant, write: Then the tool call is allowed`,
+  );
+}
+
+/** A tool stands for the provider only where no model call was tried, other than to set the scene. */
+function providerRuns(scenario: Scenario): number {
+  const { runs, toolRuns } = agentOf(scenario);
+  const latest = scenario.actions.findLast(
+    ({ kind, setUpAt }) => kind === CALL.name && setUpAt === undefined,
+  );
+  return earlier(latest ? runs : (toolRuns ?? runs), CALL.example);
+}
 
 export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given(
@@ -165,7 +191,7 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
     step(async (scenario) => succeeded(await scenario.driver.calls.release(ticketOf(scenario).hold_id))),
   );
 
-  Then('the call is allowed', step(isAllowed(EITHER_CALL)));
+  Then('the call is allowed', step(expectCallAllowed));
   Then(
     'the call is refused with {holdpoint-string}',
     step('the call is refused with "budget_exhausted"', isRefused(EITHER_CALL)),
@@ -206,13 +232,7 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'no provider was called',
-    step((scenario) =>
-      expectSame(
-        'The number of calls that went through',
-        earlier(agentOf(scenario).runs, 'When the agent makes a call'),
-        0,
-      ),
-    ),
+    step((scenario) => expectSame('The number of calls that went through', providerRuns(scenario), 0)),
   );
 
   When(

@@ -7,6 +7,7 @@ import { parseInputs } from '../../policy/data-file.js';
 import { readTextFile } from '../../policy/text.js';
 import { actionKind, isAllowed, record, refusalOf } from '../actions.js';
 import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
+import { noteInput } from '../names.js';
 import { readValue } from '../parameters.js';
 import { type Scenario, scenarioState } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
@@ -35,7 +36,10 @@ const fromWords = (section: Section) => (scenario: Scenario, name: string, value
 
 const fromTable = (section: Section) => (scenario: Scenario, table: Table) => {
   for (const [name] of namedValues(table)) setInput(scenario, section, name, undefined);
-  for (const [name, cell] of namedValues(table)) state(scenario)[section].set(name, readValue(cell));
+  for (const [name, cell] of namedValues(table)) {
+    noteInput(scenario, section, name);
+    state(scenario)[section].set(name, readValue(cell));
+  }
 };
 
 const fromFile = (section: Section) => (scenario: Scenario, file: string) => {

@@ -190,15 +190,18 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'the dry run is blocked by {holdpoint-string}',
-    step('the dry run is blocked by "lacks vision"', (scenario, words: string) =>
-      expectMention('What blocks it', blockers(scenario) || 'nothing', words),
-    ),
+    step('the dry run is blocked by "lacks vision"', (scenario, words: string) => {
+      expectThat(blockers(scenario), 'Nothing blocks the dry run.');
+      expectMention('What blocks it', blockers(scenario), words);
+    }),
   );
   Then(
     'the dry run warns of {holdpoint-string}',
-    step('the dry run warns of "lacks vision"', (scenario, words: string) =>
-      expectMention('The warning', checkOf(scenario).warnings.join('\n') || 'nothing', words),
-    ),
+    step('the dry run warns of "lacks vision"', (scenario, words: string) => {
+      const { warnings } = checkOf(scenario);
+      expectThat(warnings.length > 0, 'The dry run warns of nothing.');
+      expectMention('The warning', warnings.join('\n'), words);
+    }),
   );
   Then(
     'the {holdpoint-string} tier is rated {holdpoint-string}',

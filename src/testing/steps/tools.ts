@@ -17,7 +17,7 @@ async function useTools(scenario: Scenario, calls: ToolCheckInput['calls'], atOn
   const check = { ...agent.reference, labels: taskOf(scenario).labels, calls };
   const outcomes = await Promise.all(Array.from({ length: atOnce }, () => scenario.driver.checkTools(check)));
   for (const outcome of outcomes) record(scenario, TOOL_CALL, outcome);
-  agent.runs = agent.allowed = outcomes.filter(({ ok }) => ok).length;
+  agent.toolRuns = agent.allowed = outcomes.filter(({ ok }) => ok).length;
 }
 
 function useTool(scenario: Scenario, name: string, typed = '', atOnce = 1): Promise<void> {
@@ -204,6 +204,10 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
     step((scenario) => {
       const { code, message } = expectRefused(scenario, TOOL_CALL);
       expectThat(code !== 'confirmation_required', `It only waits for approval: ${message}`);
+      expectThat(
+        code !== 'rule_error',
+        `No rule decided it: ${message} If that is meant, write: Then the tool call is refused with "rule_error"`,
+      );
     }),
   );
   Then('the tool call is allowed', step(isAllowed(TOOL_CALL)));
