@@ -4,7 +4,6 @@ import { PassThrough, Writable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { planOfRun } from '../src/core/plans/runs.js';
 import { collect } from '../src/engine/collect.js';
 import { openHoldpoint } from '../src/index.js';
 import { startScriptedProvider } from '../src/testing/scripted/provider.js';
@@ -12,7 +11,7 @@ import { run } from './cli.js';
 import { lastRun, pathOf, terminalOf } from './cli-state.js';
 
 const PATIENT = { timeout: 120_000 };
-const KEY = { name: 'dev', role: 'agent' } as const;
+const KEY = { name: 'dev', role: 'agent', plan: 'team' } as const;
 
 const hookOf = (world) => (world.hook ??= { options: '', session: 'first', calls: 0 });
 
@@ -90,7 +89,7 @@ async function callModel(world, host: string, command: string): Promise<void> {
     headers: {
       authorization: `Bearer ${terminalOf(world).env.HOLDPOINT_KEY}`,
       'content-type': 'application/json',
-      'x-holdpoint-plan': planOfRun(KEY, { id: hook.session }).plan,
+      [isCodex ? 'session-id' : 'x-claude-code-session-id']: hook.session,
     },
     body: JSON.stringify(
       isCodex

@@ -1,5 +1,4 @@
 import { describeError } from '../../core/errors.js';
-import { checkId } from '../../core/input.js';
 import { nonEmpty, repeatable, seconds } from '../arguments.js';
 import { httpUrl, serverOption, withChecker } from '../checker.js';
 import type { AddCommand, Cli } from '../cli.js';
@@ -42,6 +41,7 @@ async function mcp(
     throw badInput('Name one MCP server: its command after "--", or its URL with --upstream.');
   if (headerEnv && !upstream)
     throw badInput('--header-env is for --upstream. A command gets the environment.');
+  const { checkId } = await import('../../core/input.js');
   if (plan !== undefined) accepted(checkId('plan', plan));
   const limits = await limitsOf(cli);
   const { McpProxy } = await import('../../agents/mcp/proxy.js');
