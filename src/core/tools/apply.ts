@@ -8,12 +8,13 @@ import { countToolUse, isUncounted, type ToolUse } from './tool-calls.js';
 
 /** Counts allowed tool calls in the plan and its ancestors, in the root's history, and in the rules' counters. */
 export function countTools(state: State, { plan: id, at, facts: { tools } }: ToolsAllowed): Write[] {
-  const cleared = clearedIn(state, id);
+  const lineage = lineageIn(state, id);
+  const cleared = clearedIn(lineage);
   function record(history: ToolHistory, use: ToolUse): ToolHistory {
     const earlier = cleared.find((call) => call.id === use.same_as);
     return earlier ? addAlias(history, earlier, use.name) : remember(history, use);
   }
-  const plans = lineageIn(state, id).map((plan, index, { length }) => ({
+  const plans = lineage.map((plan, index, { length }) => ({
     ...tools.filter(isUncounted).reduce(countToolUse, started(plan, at)),
     ...(plan.id === runPlanOf(id) && { cleared_calls: clearedAfter(cleared, tools) }),
     ...(index === length - 1 && { tool_history: tools.reduce(record, plan.tool_history ?? NO_HISTORY) }),

@@ -1,6 +1,6 @@
 // A tool call that the gateway has let through may be checked again where it runs. It is still one call.
+import type { Lineage } from '../plans/plan.js';
 import { runPlanOf } from '../plans/runs.js';
-import type { State } from '../state.js';
 import type { ToolName } from './names.js';
 import { ruleNames } from './rules.js';
 import type { ToolUse } from './tool-calls.js';
@@ -36,9 +36,10 @@ export function clearedAfter(before: readonly ClearedCall[] = [], uses: readonly
   return [...left, ...added].slice(-Math.max(MOST_KEPT, added.length));
 }
 
-export function clearedIn(state: State, plan: string): readonly ClearedCall[] {
-  const run = runPlanOf(plan);
-  return (run === undefined ? undefined : state.get('plan', run)?.cleared_calls) ?? [];
+/** Only an ancestor counts as a plan's run, since anyone may open a plan whose id looks like a subagent's. */
+export function clearedIn(lineage: Lineage): readonly ClearedCall[] {
+  const run = runPlanOf(lineage[0].id);
+  return lineage.find(({ id }) => id === run)?.cleared_calls ?? [];
 }
 
 /** A rule that reads the history keeps its first answer, since the history now has this very call. */

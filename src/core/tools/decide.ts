@@ -54,7 +54,7 @@ function weighCalls(
   const following = [NO_HISTORY];
   for (const call of calls.slice(1).reverse()) following.push(remember(following.at(-1) ?? NO_HISTORY, call));
   let history = root.tool_history ?? NO_HISTORY;
-  const unclaimed = new Map(clearedIn(state, plan).map((call) => [call.id, call]));
+  const unclaimed = new Map(clearedIn(lineage).map((call) => [call.id, call]));
   const isRun = runPlanOf(plan) !== undefined;
   return calls.map((call) => {
     const cleared = call.same_as === undefined ? undefined : unclaimed.get(call.same_as);
