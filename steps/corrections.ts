@@ -1,6 +1,5 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { accountIdOf } from '../src/core/costs/spend-limit.js';
 import { dollars } from '../src/core/money.js';
 import { collect } from '../src/engine/collect.js';
 import { actionKind, expectRefused, record } from '../src/testing/actions.js';
@@ -42,9 +41,8 @@ Then('the correction is refused with {string}', function (code) {
 });
 
 Then('the budget {string} has been charged {holdpoint-money}', async function (name, amount) {
-  const { policy, clock } = scenarioOf(this);
-  const account = await this.store.get('account', accountIdOf(policy.policy, name, clock.now()));
-  expect(account.spent).to.equal(amount);
+  const budgets = await collect(scenarioOf(this).driver.budgets.list());
+  expect(budgets.find((budget) => budget.name === name).spent).to.equal(amount);
 });
 
 Then(

@@ -91,6 +91,7 @@ export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store)
       release: (hold_id) => ask('call.release', { hold_id }),
       renew: (hold_id) => ask('call.renew', { hold_id }),
     },
+    budgets: { list: () => each('budget.list') },
     charges: {
       list: () => each('charge.list'),
       correct: (hold_id, correction) => ask('charge.correct', { hold_id, ...correction }),

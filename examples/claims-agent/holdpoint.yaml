@@ -2,15 +2,29 @@
 # The rules of an agent that settles insurance claims. The features beside this file say what they must do.
 version: 1
 
-labels: [region]
+labels: [region, customer]
 
 providers:
   main: { api: openai, base_url: 'https://models.example/v1', api_key_env: MODELS_API_KEY }
   europe: { api: openai, base_url: 'https://eu.models.example/v1', api_key_env: EU_MODELS_API_KEY }
 
 models:
-  quick: { provider: main, trains_on_data: false, vision: true, context_tokens: 128000, price: { input: 1, output: 4 } }
-  premium: { provider: main, trains_on_data: false, vision: true, context_tokens: 200000, price: { input: 30, output: 150 } }
+  quick:
+    {
+      provider: main,
+      trains_on_data: false,
+      vision: true,
+      context_tokens: 128000,
+      price: { input: 1, output: 4 },
+    }
+  premium:
+    {
+      provider: main,
+      trains_on_data: false,
+      vision: true,
+      context_tokens: 200000,
+      price: { input: 30, output: 150 },
+    }
   freebie: { provider: main, trains_on_data: true, price: { input: 0, output: 0 } }
   euro:
     provider: europe
@@ -83,8 +97,8 @@ guardrails:
   call_caps: { image: 0 }
 
 budgets:
-  customer: { max_cost: 2, per: day }
-  claims: { max_cost: 200, per: month }
+  customer: { max_cost: 2, per: day, each: customer }
+  claims: { max_cost: 200, per: month, when: true }
 
 gates:
   payout:

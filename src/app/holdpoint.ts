@@ -22,6 +22,7 @@ import type { DryRun } from '../core/tasks/dry-run.js';
 import type { TaskView } from '../core/tasks/task.js';
 import { admitReportedCall, releaseHold, renewHoldById } from '../engine/calls/admit.js';
 import { settleOverdue } from '../engine/calls/holds.js';
+import { type BudgetView, listBudgets } from '../engine/spend/budgets.js';
 import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
 import { checkTools, guardTool, type ToolCheckInput, type ToolOptions } from '../engine/tools/check.js';
@@ -65,6 +66,10 @@ export interface Holdpoint {
       hold: string,
       correction: Omit<charges.CorrectionInput, 'hold_id'>,
     ): Promise<Outcome<charges.ChargeView>>;
+  };
+  readonly budgets: {
+    /** Each budget in its current period. */
+    list(): AsyncIterable<BudgetView>;
   };
   /** Wraps a tool's function, so that it runs only if the plan allows it, and else returns the refusal. */
   tool<Parameters extends unknown[], Result>(
@@ -156,6 +161,7 @@ export function createHoldpoint(current: () => Context, inFlight = new InFlight(
       list: () => permitted(charges.estimatedCharges(context())),
       correct: (hold_id, correction) => run(charges.correctCharge)({ ...correction, hold_id }),
     },
+    budgets: { list: () => permitted(listBudgets(context())) },
     tool: (options, work) => guardTool(context, options, work),
     checkTools: run(checkTools),
     approvals: {

@@ -1,8 +1,8 @@
+import type { Budget } from './budgets/budget.js';
 import type { Gate } from './gates/gate.js';
 import type { Api, Models } from './models/model.js';
 import type { ModelRule } from './models/rules.js';
 import type { ToolPolicy } from './tools/rules.js';
-import type { Dollars } from './money.js';
 import type { Guardrails } from './plans/guardrails.js';
 import type { Routing } from './routing/tier.js';
 import type { Guards } from './sessions/guards.js';
@@ -25,12 +25,6 @@ export interface ProviderSettings {
   readonly stops_on_hang_up: boolean;
   /** It has a free route that counts a request's input as it would be billed. */
   readonly count_tokens: boolean;
-}
-
-export interface Budget {
-  readonly max_cost?: Dollars;
-  readonly per: 'day' | 'month' | 'total';
-  readonly time_zone: string;
 }
 
 export interface HoldSettings {

@@ -18,6 +18,7 @@ export type RefusalCode =
   | 'plan_stopped'
   | 'price_unknown'
   | 'provider_unavailable'
+  | 'rate_limited'
   | 'repeat_limit'
   | 'rule_error'
   | 'step_limit'

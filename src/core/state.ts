@@ -1,8 +1,8 @@
 import type { AccessKey, KeyPointer, PlanReservation, SignIn } from './access/key.js';
 import type { Approval, ApprovalPointer } from './approvals/approval.js';
 import type { AuditCheckpoint } from './audit/entry.js';
+import type { BudgetAccount } from './budgets/account.js';
 import type { ChargeRecord, Hold } from './calls/hold.js';
-import type { BudgetAccount } from './costs/spend-limit.js';
 import type { MediaLease } from './media/lease.js';
 import type { Plan } from './plans/plan.js';
 import type { Session } from './sessions/session.js';

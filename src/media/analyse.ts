@@ -88,7 +88,7 @@ export interface FileJob {
   readonly label: string;
   readonly handler: Handler;
   readonly plan: string;
-  readonly uploader: Pick<CallRequest, 'budget' | 'labels'>;
+  readonly uploader: Pick<CallRequest, 'budget' | 'labels' | 'key'>;
   readonly paid: PaidAnswers;
   readonly lease: Lease;
 }

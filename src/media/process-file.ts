@@ -96,7 +96,7 @@ export async function processFile(
 
   const plan = planIdOf(entry, entry.file);
   await resumePlan(context, plan);
-  const uploader = await uploaderOf(context, entry);
+  const uploader = { ...(await uploaderOf(context, entry)), key: entry.key };
   const job: FileJob = { path, label, handler, plan, uploader, paid, lease };
   async function analyseAll(): ReturnType<typeof analyse> {
     if (sound.fate === 'transcribe') {

@@ -137,7 +137,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
     holds: readHolds(top.member('holds')),
     approvals: readApprovals(top.member('approvals')),
     runs: readRuns(top.member('runs')),
-    budgets: readBudgets(top.member('budgets')),
+    budgets: readBudgets(top.member('budgets'), labels),
     gates: readGates(top.member('gates'), limits),
     media: readMedia(top.member('media'), directory),
   };

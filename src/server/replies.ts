@@ -34,6 +34,7 @@ export const STATUSES: Readonly<Record<WireError['code'], number>> = {
   capability_blocked: 422,
   context_too_large: 422,
   budget_held: 429,
+  rate_limited: 429,
   internal_error: 500,
   provider_unavailable: 502,
   store_unavailable: 503,
@@ -67,6 +68,7 @@ export function refusalReply(
   const headers = {
     ...reply.headers,
     ...(code === 'budget_held' && { 'retry-after': '1' }),
+    ...(code === 'rate_limited' && { 'retry-after': String(refusal.details?.retry_after_seconds) }),
     ...(code === 'invalid_key' && { 'www-authenticate': 'Bearer' }),
     // Without this, the providers' own clients retry every 409 and 5xx.
     ...(!mayRetry && { 'x-should-retry': 'false' }),

@@ -2,6 +2,7 @@ import { nearest } from '../core/suggest.js';
 import type { Keyword } from './scenario.js';
 import { type StepGroup, stepsOf } from './step.js';
 import { auditSteps } from './steps/audit.js';
+import { budgetSteps } from './steps/budgets.js';
 import { callSteps } from './steps/calls.js';
 import { generalSteps } from './steps/general.js';
 import { journalSteps, outcomeSteps } from './steps/journal.js';
@@ -33,7 +34,7 @@ export const STEP_GROUPS: Readonly<Record<string, readonly StepGroup[]>> = {
   Routing: [routingSteps],
   Sessions: [sessionSteps],
   Plans: [planSteps, planMetadataSteps],
-  Calls: [outageSteps, callSteps],
+  Calls: [outageSteps, callSteps, budgetSteps],
   'Tools and approvals': [toolSteps],
   'Your own agent': [modelScriptSteps],
   'Tasks and workers': [taskSteps, workerSteps],

@@ -26,14 +26,20 @@ Feature: What a claim may cost
   Rule: A customer gets $2 a day, over all of their claims
 
     Background:
-      Given the agent's calls are charged to the budget "customer"
+      Given the label "customer" is "anna"
       And the agent has spent $1.50
       And the agent works on the plan "second-claim"
 
     Example: A call that could pass $2 is refused
       When the agent makes a call that could cost $0.51
-      Then the call is refused with "budget_exhausted"
+      Then the call is refused by the budget "customer"
+      And the budget "customer" has $0.50 left for "anna"
       And no provider was called
+
+    Example: Another customer has $2 of their own
+      Given the label "customer" is "ben"
+      When the agent makes a call that could cost $1.50
+      Then the call is allowed
 
     Example: The next day there is money again
       Given 1 day passes
@@ -43,8 +49,7 @@ Feature: What a claim may cost
   Rule: All claims together get $200 a month
 
     Example: A call that could pass $200 is refused
-      Given the agent's calls are charged to the budget "claims"
-      And a plan that may spend $500.00
+      Given a plan that may spend $500.00
       And the agent has spent $199.50
       When the agent makes a call that could cost $1.00
       Then the call is refused with "budget_exhausted"

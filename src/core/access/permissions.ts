@@ -29,6 +29,7 @@ const PERMISSIONS = {
   'call.renew': OPERATORS,
   'charge.list': OPERATORS,
   'charge.correct': OPERATORS,
+  'budget.list': OPERATORS,
 } satisfies Record<string, readonly Role[]>;
 
 export type Action = keyof typeof PERMISSIONS;

@@ -1,7 +1,7 @@
 import { isModelDenied } from '../approvals/denied-models.js';
 import { type Grants, useGrants } from '../approvals/request.js';
+import { accountId, allowancesOf, openAllowance } from '../budgets/account.js';
 import { storePrice } from '../costs/cost.js';
-import { accountIdOf, emptyAccount } from '../costs/spend-limit.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { CallAllowed, CallDenied, CallFacts, DomainEvent } from '../events.js';
 import { labelsOf, storedLabels } from '../labels.js';
@@ -9,7 +9,7 @@ import { dollars, type Dollars } from '../money.js';
 import { lineageIn } from '../plans/lineage.js';
 import { type OpenedLineage, openLineage } from '../plans/open.js';
 import { stampOf } from '../policy.js';
-import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
+import { accept, mapOutcome, type Outcome, refuse, type Refused } from '../refusal.js';
 import { enterSession } from '../sessions/decide.js';
 import { type Consent, describeWarnings } from '../sessions/guards.js';
 import type { SessionModel } from '../sessions/session.js';
@@ -21,6 +21,7 @@ import { furtherModelIds, holdFurtherModels } from './further-models.js';
 import type { Hold } from './hold.js';
 import { inputBound } from './quote.js';
 import type { CallRequest } from './request.js';
+import { tokensHeld } from './tokens.js';
 
 /** What a caller needs in order to make an admitted call. */
 export interface Ticket {
@@ -63,9 +64,12 @@ export function openCall(
   if (!opened.ok) return opened;
   const { policy, now } = scope;
   const budget = request.budget ?? opened.value.lineage.find((plan) => plan.budget !== undefined)?.budget;
-  const id = accountIdOf(policy, budget, now);
-  const account = id === undefined ? undefined : (state.get('account', id) ?? emptyAccount(id));
-  return accept({ budget, account, session, now, ...opened.value });
+  const key = request.key ?? scope.caller.name;
+  const applying = allowancesOf(policy, { budget, key, labels: opened.value.labels });
+  const allowances = mapOutcome(applying, (all) =>
+    all.map((each) => openAllowance(each, now, state.get('account', accountId(each, now)))),
+  );
+  return accept({ budget, allowances, session, now, ...opened.value });
 }
 
 function factsOf(
@@ -94,12 +98,15 @@ export function callAllowed(
 ): CallAllowed {
   const { model, source, suggested, amount, output_limit, isRetry, unconsented } = admission;
   const [plan] = call.lineage;
+  const allowances = call.allowances.ok ? call.allowances.value : [];
   const hold: Hold = {
     id: holdId,
-    key: scope.caller.name,
+    key: request.key ?? scope.caller.name,
     labels: storedLabels(call.labels),
     plans: call.lineage.map(({ id }) => id),
-    account: call.account?.id,
+    accounts:
+      allowances.length > 0 ? allowances.map(({ account: { id, ends_at } }) => ({ id, ends_at })) : undefined,
+    tokens: tokensHeld(model, request, admission, allowances),
     session: request.session_id,
     amount: dollars(amount ?? 0n),
     kind: request.kind,

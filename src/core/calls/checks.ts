@@ -1,7 +1,10 @@
-import { type BudgetAccount, type Quoted, refuseUnknownBudget, spendLimitsOf } from '../costs/spend-limit.js';
+import type { OpenAllowance } from '../budgets/account.js';
+import { checkRates, hasRate } from '../budgets/rates.js';
+import { type Quoted, refuseUnknownBudget, spendLimitsOf } from '../costs/spend-limit.js';
 import type { Labels } from '../labels.js';
 import type { Model } from '../models/model.js';
 import { checkModelRules } from '../models/rules.js';
+import { dollars } from '../money.js';
 import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
 import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
@@ -13,15 +16,17 @@ import { chooseModel, type ModelChoice } from './choose.js';
 import { findFurtherModels, type FurtherModel } from './further-models.js';
 import { type Quote, quoteCall } from './quote.js';
 import type { CallRequest } from './request.js';
+import { outputWithinTokens, tokensHeld } from './tokens.js';
 
 /** Everything besides the policy and the request that bears on a call. */
 export interface CallState {
   readonly lineage: Lineage;
   /** The call's labels, with those of its key and plans. */
   readonly labels: Labels;
-  /** The budget that the call or its plan names, and that budget's account for this period. */
+  /** The budget that the call or its plan names. */
   readonly budget?: string;
-  readonly account?: BudgetAccount;
+  /** Every budget that the call is on, or the refusal of a condition that has no answer. */
+  readonly allowances: Outcome<readonly OpenAllowance[]>;
   readonly session?: SessionModel;
   readonly now: number;
 }
@@ -124,6 +129,38 @@ function checkFurtherModels(
   return accept([...consents.values()]);
 }
 
+/** The call's worst case, if it fits every limit on money, and then every rate. */
+function quoteWithinLimits(
+  policy: Policy,
+  model: Model,
+  request: CallRequest,
+  further: readonly FurtherModel[],
+  { lineage, allowances, now }: CallState,
+): Quoted<Quote> {
+  if (!allowances.ok) return allowances;
+  const spendLimits = spendLimitsOf(policy, lineage, allowances.value);
+  const paid = quoteCall(model, request, spendLimits, further, policy.holds);
+  if (!paid.ok || !allowances.value.some(hasRate)) return paid;
+
+  const lower = outputWithinTokens(
+    model,
+    request,
+    { ...paid.value, further },
+    allowances.value,
+    policy.holds,
+  );
+  const quote =
+    lower === undefined
+      ? paid
+      : quoteCall(model, { ...request, max_output_tokens: lower }, spendLimits, further, policy.holds);
+  if (!quote.ok) return quote;
+  const { amount } = quote.value;
+  const output_limit = quote.value.output_limit ?? lower ?? null;
+  const tokens = tokensHeld(model, request, { output_limit, further }, allowances.value) ?? 0;
+  const worst_case = dollars(amount ?? 0n);
+  return checkRates(allowances.value, { tokens, worst_case }, now) ?? accept({ amount, output_limit });
+}
+
 /** Every check on a model call, in order. A refusal over money also says which limit was short. */
 export function checkCall(policy: Policy, request: CallRequest, state: CallState): Quoted<Admission> {
   const { lineage } = state;
@@ -152,8 +189,7 @@ export function checkCall(policy: Policy, request: CallRequest, state: CallState
     (images > 0 ? checkCount(policy, lineage, callCap({ kind: 'image' }), images) : undefined);
   if (overCount) return overCount;
 
-  const spendLimits = spendLimitsOf(policy, lineage, state.account);
-  const quote = quoteCall(choice.value.model, request, spendLimits, further.value, policy.holds);
+  const quote = quoteWithinLimits(policy, choice.value.model, request, further.value, state);
   if (!quote.ok) return quote;
 
   return accept({

@@ -1,5 +1,5 @@
-import { accountIdOf } from '../costs/spend-limit.js';
 import { refuseRole } from '../access/permissions.js';
+import { accountId } from '../budgets/account.js';
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
 import type { ChargeCorrected } from '../events.js';
 import type { Dollars } from '../money.js';
@@ -21,7 +21,10 @@ function rebuiltHold({ policy }: Scope, state: State, charge: ChargeRecord): Hol
   return {
     id,
     plans: lineageIn(state, plan).map((each) => each.id),
-    account: accountIdOf(policy, budgets[0], at),
+    accounts: budgets.flatMap((name) => {
+      const budget = policy.budgets.get(name);
+      return budget ? { id: accountId({ name, budget }, at) } : [];
+    }),
     amount: cost,
     kind: 'chat',
     units: 0,

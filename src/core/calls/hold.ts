@@ -1,3 +1,4 @@
+import type { AccountReference } from '../budgets/account.js';
 import type { Labels } from '../labels.js';
 import type { StoredPrice, Usage, UsageCounts } from '../costs/cost.js';
 import type { PriceOptions } from '../costs/options.js';
@@ -13,8 +14,12 @@ export interface Hold {
   readonly labels?: Labels;
   /** The call's plan and then its ancestors. */
   readonly plans: readonly string[];
-  /** The budget's account for the period in which the call started. */
+  /** Its budgets' accounts, for the periods in which the call started. */
+  readonly accounts?: readonly AccountReference[];
+  /** Format 1 kept the id of a hold's one account here. */
   readonly account?: string;
+  /** The most tokens that it can use, if a budget limits them. */
+  readonly tokens?: number;
   /** The session in which the call runs. */
   readonly session?: string;
   readonly amount: Dollars;
@@ -44,6 +49,9 @@ export interface Hold {
   /** It ended with an estimated charge, and is kept so that an operator can correct that. */
   readonly settled?: boolean;
 }
+
+export const accountsOf = ({ accounts, account }: Hold): readonly AccountReference[] =>
+  accounts ?? (account === undefined ? [] : [{ id: account }]);
 
 export const isOpen = ({ expired, settled }: Hold): boolean => !expired && !settled;
 

@@ -1,14 +1,15 @@
+import { budgetOfAccount, emptyAccount } from '../budgets/account.js';
 import { totalCounts, wholeInput } from '../costs/cost.js';
-import { budgetOfAccount, emptyAccount } from '../costs/spend-limit.js';
 import type { CallAllowed, CallEnded, ChargeCorrected } from '../events.js';
 import { dollars, type Dollars, money, type Money } from '../money.js';
 import { planIn, started } from '../plans/lineage.js';
 import type { Plan } from '../plans/plan.js';
 import { extendTurn, joinTurn, leaveTurn, type Session } from '../sessions/session.js';
 import { put, remove, type State, type Write } from '../state.js';
-import type { ChargeRecord, Hold } from './hold.js';
+import { accountsOf, type ChargeRecord, type Hold } from './hold.js';
+import { isForRunner } from './request.js';
 
-// What a call's events do to the stored plans, budget account, hold, charge and session.
+// What a call's events do to the stored plans, budget accounts, hold, charge and session.
 
 interface Posting {
   readonly held: Money;
@@ -16,15 +17,19 @@ interface Posting {
   readonly steps: number;
   readonly units: number;
   readonly chatImages?: number;
+  /** What it takes from `max_calls`. Only the placing of a hold has this. */
+  readonly admitted?: number;
+  readonly tokens?: number;
+  readonly heldTokens?: number;
 }
 
 const plus = (amount: Dollars, change: Money): Dollars => dollars(money(amount) + change);
 
-/** Adds a posting to the hold's plan, to each ancestor and to the budget's account. `adjust` makes any other change to a plan. */
+/** Adds a posting to the hold's plan, to each ancestor and to its budgets' accounts. `adjust` makes any other change to a plan. */
 function post(
   state: State,
   hold: Hold,
-  { held, spent, steps, units, chatImages }: Posting,
+  { held, spent, steps, units, chatImages, admitted, tokens = 0, heldTokens = 0 }: Posting,
   adjust: (plan: Plan, isOwn: boolean) => Plan,
 ): Write[] {
   const writes = hold.plans.map((id, depth) => {
@@ -39,12 +44,26 @@ function post(
     };
     return put('plan', adjust(posted, depth === 0));
   });
-  if (hold.account === undefined) return writes;
-  const account = state.get('account', hold.account) ?? emptyAccount(hold.account);
-  return [
-    ...writes,
-    put('account', { id: account.id, spent: plus(account.spent, spent), held: plus(account.held, held) }),
-  ];
+  for (const reference of accountsOf(hold)) {
+    const stored = state.get('account', reference.id);
+    const isOfPeriod = stored !== undefined && stored.ends_at === reference.ends_at;
+    // The record has gone on to a later period, which owes this call nothing.
+    if (!isOfPeriod && admitted === undefined) continue;
+    const account = isOfPeriod ? stored : emptyAccount(reference);
+    const counted = (count = 0, change: number): number | undefined => count + change || undefined;
+    writes.push(
+      put('account', {
+        id: account.id,
+        ends_at: account.ends_at,
+        spent: plus(account.spent, spent),
+        held: plus(account.held, held),
+        calls: counted(account.calls, admitted ?? 0),
+        tokens: counted(account.tokens, tokens),
+        held_tokens: counted(account.held_tokens, heldTokens),
+      }),
+    );
+  }
+  return writes;
 }
 
 function changeSession(state: State, { session: id }: Hold, change: (session: Session) => Session): Write[] {
@@ -75,6 +94,8 @@ export function placeHold(state: State, { hold, at, facts }: CallAllowed): Write
         steps: is_retry ? 0 : 1,
         units: hold.units,
         chatImages: hold.chat_images,
+        admitted: isForRunner(request) ? 0 : 1,
+        heldTokens: hold.tokens,
       },
       adjust,
     ),
@@ -96,19 +117,28 @@ function chargeRecordOf({
   facts: { model, usage, cost, estimated },
 }: CallEnded): ChargeRecord {
   // A hold from a format 1 store has neither its caller nor its time.
-  const { id, account, key = actor, admitted_at: at = hold.expires_at - hold.lease_seconds * 1000 } = hold;
+  const { id, key = actor, admitted_at: at = hold.expires_at - hold.lease_seconds * 1000 } = hold;
   return {
     id,
     at,
     key,
     plan,
     model,
-    budgets: account === undefined ? [] : [budgetOfAccount(account)],
+    budgets: accountsOf(hold).map(budgetOfAccount),
     labels: hold.labels ?? {},
     usage: usage && totalCounts(usage),
     cost,
     estimated,
   };
+}
+
+/** A call that reports no tokens has used all that it held. */
+function tokensPosted({ type, hold, facts: { usage } }: CallEnded): Pick<Posting, 'tokens' | 'heldTokens'> {
+  const { tokens: bound, expired } = hold;
+  if (bound === undefined) return {};
+  const counts = totalCounts(usage ?? {});
+  const used = type === 'release' ? 0 : wholeInput(counts) + (counts.output_tokens ?? 0) || bound;
+  return expired ? { tokens: used - bound } : { tokens: used, heldTokens: -bound };
 }
 
 /** Charges the true cost, even above the hold. That replaces the charge of a hold that had expired. */
@@ -121,6 +151,7 @@ export function endHold(state: State, event: CallEnded): Write[] {
     steps: 0,
     units: units - hold.units,
     chatImages: event.chatImages - (hold.chat_images ?? 0),
+    ...tokensPosted(event),
   };
   const writes = post(state, hold, posting, (plan, isOwn) => ({
     ...plan,

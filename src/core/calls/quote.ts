@@ -14,9 +14,9 @@ export interface Quote {
 }
 
 // OpenAI's responses API takes no lower limit.
-const LEAST_OUTPUT = 16;
+export const LEAST_OUTPUT = 16;
 // An answer is not cut shorter than this merely for the sake of other calls: it waits for them.
-const LEAST_OUTPUT_BESIDE_HOLDS = 1024;
+export const LEAST_OUTPUT_BESIDE_HOLDS = 1024;
 // Assumed for a hold when nothing bounds the output and no limit needs it bounded.
 const NOMINAL_OUTPUT = 4096;
 const ENDLESS_OUTPUT = 1e9;

@@ -83,8 +83,14 @@ export interface CallRequest extends z.output<typeof callRequestSchema> {
   readonly counted?: InputCount;
   /** The request is not valid with a lower output limit. */
   readonly least_output_tokens?: number;
+  /** The key that the work is for, when a worker makes the call. */
+  readonly key?: string;
   /** The task that it runs. */
   readonly task?: string;
   /** A tool at the provider may make any number of images. */
   readonly may_make_images?: boolean;
 }
+
+/** The admission of a task whose runner makes its own calls. It is no call to a provider itself. */
+export const isForRunner = ({ task, worst_case }: Pick<CallRequest, 'task' | 'worst_case'>): boolean =>
+  task !== undefined && worst_case !== undefined;

@@ -57,7 +57,7 @@ function forecast(
   const checked: Quoted<Admission> = opened.ok ? checkCall(scope.policy, request, opened.value) : opened;
   if (!checked.ok) {
     const { error, shortfall } = checked;
-    return error.code === 'budget_held' && shortfall
+    return (error.code === 'budget_held' || error.code === 'rate_limited') && shortfall
       ? { ...routed, blocked: false, code: error.code, worst_case: shortfall.worst_case }
       : blocked(failureOf(error).code, error.message);
   }

@@ -1,6 +1,6 @@
 import { isSuspended } from '../access/decide.js';
 import { type AdmittedCall, decideCall } from '../calls/admit.js';
-import type { CallRequest } from '../calls/request.js';
+import { type CallRequest, isForRunner } from '../calls/request.js';
 import { decideSettlement } from '../calls/settle.js';
 import { decided, type Decision, denialIn, Draft, type Scope } from '../decision.js';
 import { fingerprintOf } from '../hash.js';
@@ -64,6 +64,7 @@ export function callRequestFor(
   return {
     plan: planOf(task),
     task: task.id,
+    key: task.owner,
     budget: task.budget,
     labels: task.labels,
     kind: 'chat',
@@ -96,14 +97,20 @@ export function failureOf({ code, message }: Refusal): TaskFailure {
 function lineOf(decision: Decision<unknown>): string | undefined {
   const denied = denialIn(decision);
   if (denied?.type !== 'call' || denied.facts.code !== 'budget_held' || !denied.shortfall) return undefined;
-  const { kind, name } = denied.shortfall;
-  return fingerprintOf(kind === 'plan' ? [name, null] : [null, name]).slice(0, 16);
+  const { kind, name, value } = denied.shortfall;
+  return fingerprintOf(
+    kind === 'plan' ? [name, null] : [null, name, ...(value === undefined ? [] : [value])],
+  ).slice(0, 16);
 }
 
-/** A refusal ends a running task, unless it is one that clears: held money, or an approval. */
+/** A refusal ends a running task, unless it is one that clears: held money, a rate, or an approval. */
 function afterRefusal(draft: Draft, task: Task, refusal: Refusal, now: number, line?: string): Task {
   const until = now + RECHECK_MILLISECONDS;
   if (refusal.code === 'budget_held') return putBack(task, { for: 'money', until, purse: line }, refusal);
+  if (refusal.code === 'rate_limited') {
+    const renewal = Date.parse(String(refusal.details?.renews_at));
+    return putBack(task, { for: 'rate', until: renewal > now ? renewal : until }, refusal);
+  }
   const approval = refusal.approval_id === undefined ? undefined : draft.get('approval', refusal.approval_id);
   if (!approval || approval.status === 'denied') return fail(task, failureOf(refusal));
   // The answer may have come while the runner was still returning.
@@ -150,7 +157,9 @@ export function decideClaims(
     // It still does not fit beside the holds, and that refusal is on record already. Those behind it wait too.
     if (line !== undefined && line === ready.wait?.purse) break;
 
-    const admitted = draft.include(call);
+    // A long queue would otherwise write a refusal for each of its tasks in each period.
+    const isOnRecord = ready.error?.code === 'rate_limited' && denialIn(call)?.facts.code === 'rate_limited';
+    const admitted = isOnRecord ? call.outcome : draft.include(call);
     const { chosen_model: model, source, reason } = routeInPlan(scope, draft, request);
     const task: Task = {
       ...ready,
@@ -201,7 +210,7 @@ function afterRun(draft: Draft, task: Task, end: RunEnd, now: number): Task {
 }
 
 /** A call to a provider settles its own hold. Any other runner has a hold of zero, which ends with the attempt. */
-export const holdsForRunner = ({ request }: Claim): boolean => request.worst_case !== undefined;
+export const holdsForRunner = ({ request }: Claim): boolean => isForRunner(request);
 
 /** Records an attempt's end and gives the task, or gives nothing if the worker no longer owns it. */
 export function decideRunEnd(

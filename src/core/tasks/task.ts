@@ -66,7 +66,7 @@ export interface Task extends Pick<
   readonly told: number;
   /** A queued task that is held back: until `until`, or, with a `purse`, in the line for that spend limit's held money. */
   readonly wait?: {
-    readonly for: 'approval' | 'money' | 'retry' | 'key';
+    readonly for: 'approval' | 'money' | 'rate' | 'retry' | 'key';
     readonly until: number;
     readonly approval?: string;
     readonly purse?: string;
@@ -106,7 +106,7 @@ export interface TaskView extends Pick<
   readonly truncated: boolean;
   readonly error: string | null;
   readonly error_code: string | null;
-  readonly waiting_for: 'dependencies' | 'approval' | 'money' | 'retry' | 'key' | null;
+  readonly waiting_for: 'dependencies' | 'approval' | 'money' | 'rate' | 'retry' | 'key' | null;
   readonly tier: string | null;
   readonly plan_id: string;
   readonly created_at: string;

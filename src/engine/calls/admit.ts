@@ -1,9 +1,10 @@
 import { type Action, refuseRole } from '../../core/access/permissions.js';
+import { accountId, allowancesOf } from '../../core/budgets/account.js';
 import { type AdmittedCall, decideCall, type Ticket } from '../../core/calls/admit.js';
 import { chooseModel } from '../../core/calls/choose.js';
 import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
 import { type CallInput, type CallRequest, callRequestSchema } from '../../core/calls/request.js';
-import { accountIdOf, type Shortfall } from '../../core/costs/spend-limit.js';
+import type { Shortfall } from '../../core/costs/spend-limit.js';
 import { decided, denialIn } from '../../core/decision.js';
 import { checkId, checkInput } from '../../core/input.js';
 import type { PlanReference } from '../../core/plans/lineage.js';
@@ -22,13 +23,15 @@ import { type CallDecision, type InputCounter, isShortOfMoney, withTighterInput 
 
 /** What admitting a call touches, as far as that is known before any record is read. */
 export function admissionKeys(
-  { policy, clock }: Context,
-  call: PlanReference & Pick<CallRequest, 'budget' | 'session_id'>,
+  { policy, clock, caller }: Context,
+  call: PlanReference & Pick<CallRequest, 'budget' | 'session_id' | 'key' | 'labels'>,
   holdId: string,
 ): RecordKey[] {
   const keys: RecordKey[] = [...planKeys(call), { kind: 'hold', id: holdId, isNew: true }];
-  const account = accountIdOf(policy, call.budget, clock.now());
-  if (account !== undefined) keys.push({ kind: 'account', id: account });
+  const labels = { ...call.labels, ...caller.labels };
+  const allowances = allowancesOf(policy, { budget: call.budget, key: call.key ?? caller.name, labels });
+  for (const allowance of allowances.ok ? allowances.value : [])
+    keys.push({ kind: 'account', id: accountId(allowance, clock.now()) });
   if (call.session_id !== undefined) keys.push({ kind: 'session', id: call.session_id });
   return keys;
 }

@@ -1,4 +1,4 @@
-import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
+import { accountsOf, type CallEnd, type Charge, type Hold } from '../../core/calls/hold.js';
 import { chargeFor, decideExpiry, decideRenewal, decideSettlement } from '../../core/calls/settle.js';
 import type { RecordKey } from '../../core/state.js';
 import { decideReplyExpiry } from '../../core/tools/replies.js';
@@ -8,9 +8,10 @@ import { timeKey } from '../indexes.js';
 import { eachRecord, type Store, StoreUnavailableError } from '../store.js';
 
 /** What ending a hold touches. */
-export function holdKeys({ id, plans, account, session }: Hold): RecordKey[] {
+export function holdKeys(hold: Hold): RecordKey[] {
+  const { id, plans, session } = hold;
   const keys: RecordKey[] = [{ kind: 'hold', id }, { kind: 'charge', id }, ...plans.map(planKey)];
-  if (account !== undefined) keys.push({ kind: 'account', id: account });
+  for (const account of accountsOf(hold)) keys.push({ kind: 'account', id: account.id });
   if (session !== undefined) keys.push({ kind: 'session', id: session });
   return keys;
 }

@@ -8,12 +8,12 @@ const lines = new WeakMap<Store, Map<string, Wait[]>>();
 /** Stands in the line for a spend limit. Only the first in it tries. Gives nothing if the wait ends first. */
 export async function inLine<T>(
   store: Store,
-  { kind, name }: Shortfall,
+  { kind, name, value }: Shortfall,
   wait: Wait,
   attempt: () => Promise<T | undefined>,
 ): Promise<T | undefined> {
   const all = lines.get(store) ?? new Map<string, Wait[]>();
-  const key = `${kind}/${name}`;
+  const key = JSON.stringify([kind, name, value]);
   const line = all.get(key) ?? [];
   lines.set(store, all.set(key, line));
   line.push(wait);

@@ -1,11 +1,12 @@
 import type { Approval } from '../../core/approvals/approval.js';
 import type { AuditEntry } from '../../core/audit/entry.js';
-import { accountId, type BudgetAccount, emptyAccount, periodOf } from '../../core/costs/spend-limit.js';
+import { accountId, type BudgetAccount, openAllowance } from '../../core/budgets/account.js';
+import type { Budget } from '../../core/budgets/budget.js';
+import { periodOf } from '../../core/budgets/period.js';
 import { checkId } from '../../core/input.js';
 import type { Money } from '../../core/money.js';
 import type { Guardrails } from '../../core/plans/guardrails.js';
 import { guardrailsOf, type Plan } from '../../core/plans/plan.js';
-import type { Budget } from '../../core/policy.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import { type TaskView, viewTask } from '../../core/tasks/task.js';
 import type { Context } from '../context.js';
@@ -81,9 +82,9 @@ export async function budgetPage(
   const rest = [...policy.budgets].filter(([name]) => name > after).sort(([a], [b]) => (a < b ? -1 : 1));
   const items = await Promise.all(
     rest.slice(0, limit).map(async ([name, budget]) => {
-      const id = accountId(name, budget, now);
-      const account = (await store.get('account', id)) ?? emptyAccount(id);
-      return { name, budget, period: periodOf(budget, now), account };
+      const id = accountId({ name, budget }, now);
+      const { account } = openAllowance({ name, budget }, now, await store.get('account', id));
+      return { name, budget, period: periodOf(budget, now).name, account };
     }),
   );
   return { items, next: rest.length > limit ? items.at(-1)?.name : undefined };

@@ -102,7 +102,14 @@ function commandOf(event: Recorded<CallAllowed | CallDenied>, seq: number, onGue
   }
   const length = length_at_most === undefined ? undefined : { at_most: length_at_most, count };
   return {
-    request: { ...request, plan: event.plan, parent, hold_seconds: 0, needs: { ...needs, length } },
+    request: {
+      key: event.actor,
+      ...request,
+      plan: event.plan,
+      parent,
+      hold_seconds: 0,
+      needs: { ...needs, length },
+    },
     holdId: event.result === 'allowed' ? event.facts.hold_id : `hold_${seq}_${event.plan}`,
   };
 }
@@ -148,7 +155,9 @@ export function replayCall(step: ReplayStep, event: Recorded<CallAllowed | CallD
   const { scope, state, isHistory } = step;
   const then = event.result === 'allowed' ? event.facts : undefined;
   // A task that had to wait was admitted later, and that is the one call that it made.
-  const waited = event.result === 'denied' && ['budget_held', 'consent_required'].includes(event.facts.code);
+  const waited =
+    event.result === 'denied' &&
+    ['budget_held', 'rate_limited', 'consent_required'].includes(event.facts.code);
   if (waited && event.facts.request.task !== undefined) return;
 
   let guessed = false;

@@ -68,7 +68,9 @@ function refusalIn(value: unknown): Refusal | undefined {
   const error = isMapping(value) && value.ok === false && isMapping(value.error) ? value.error : {};
   if (typeof error.code !== 'string' || typeof error.message !== 'string') return undefined;
   const approval_id = typeof error.approval_id === 'string' ? error.approval_id : undefined;
-  return { code: error.code as Refusal['code'], message: error.message, approval_id };
+  const renews_at = isMapping(error.details) ? error.details.renews_at : undefined;
+  const details = typeof renews_at === 'string' ? { renews_at } : undefined;
+  return { code: error.code as Refusal['code'], message: error.message, approval_id, details };
 }
 
 /** `redacted` sees an error before it is cut to length, since half of a key would not be recognised. */

@@ -24,7 +24,11 @@ export function claimTasks(
 ): Promise<run.Claimed> {
   const token = newId('hold');
   const keysOf = (task: Task): RecordKey[] =>
-    admissionKeys(context, { plan: planOf(task), budget: task.budget }, run.holdIdOf(token, task));
+    admissionKeys(
+      context,
+      { plan: planOf(task), budget: task.budget, key: task.owner, labels: task.labels },
+      run.holdIdOf(token, task),
+    );
   return execute(context, { kind: 'task', ...from, limit, keysOf }, (scope, state, tasks) =>
     run.decideClaims(scope, state, tasks, terms, token),
   );

@@ -17,6 +17,7 @@ const TYPES: Partial<Record<WireError['code'], string>> = {
   not_found: 'not_found_error',
   price_unknown: 'billing_error',
   provider_unavailable: 'api_error',
+  rate_limited: 'rate_limit_error',
   store_unavailable: 'api_error',
   too_large: 'request_too_large',
   unknown_model: 'not_found_error',

@@ -1,7 +1,13 @@
 import * as z from 'zod';
+import { type Budget, BUDGET_PERIODS } from '../../core/budgets/budget.js';
+import { labelValue } from '../../core/labels.js';
 import { dollarsSchema } from '../../core/money.js';
-import type { Budget } from '../../core/policy.js';
-import type { Member } from '../section.js';
+import { countSchema } from '../../core/plans/guardrails.js';
+import { suggestion } from '../../core/suggest.js';
+import { compile } from '../cel/compile.js';
+import { CONDITION } from '../cel/results.js';
+import { type CelScope, createScope } from '../cel/scope.js';
+import { conditionSchema, type Member } from '../section.js';
 
 function isTimeZone(timeZone: string): boolean {
   // Newer versions of Node also take an offset, and a policy must mean the same on all of them.
@@ -16,20 +22,55 @@ function isTimeZone(timeZone: string): boolean {
 
 export const budgetSchema = z.strictObject({
   max_cost: dollarsSchema.optional().describe('US dollars that may be spent in each period.'),
-  per: z.enum(['day', 'month', 'total']).default('total').describe('When the budget starts afresh.'),
+  max_calls: countSchema.optional().describe('Model calls that may start in each period.'),
+  max_tokens: countSchema.optional().describe('Tokens, in and out, that may be used in each period.'),
+  per: z
+    .enum(BUDGET_PERIODS)
+    .default('total')
+    .describe('When the budget starts afresh. A week begins on Monday.'),
+  when: conditionSchema
+    .optional()
+    .describe('CEL over labels. The budget applies by itself to the calls for which it is true.'),
+  each: z
+    .string()
+    .optional()
+    .describe('A label, or key. The budget applies by itself, and each value has the whole of its limits.'),
   time_zone: z
     .string()
     .refine(isTimeZone, { error: 'must be a time zone, such as Europe/Berlin or UTC' })
     .default('UTC')
-    .describe('The IANA time zone in which days and months begin.'),
+    .describe('The IANA time zone in which its periods begin.'),
 });
 
-export function readBudgets(section: Member): Map<string, Budget> {
+export function readBudgets(section: Member, declared: readonly string[]): Map<string, Budget> {
+  let scope: CelScope | undefined;
+  function readCondition(member: Member): Budget['when'] {
+    scope ??= createScope({ labels: new Map(declared.map((name) => [name, 'string'])) });
+    const compiled = compile(member, scope, CONDITION);
+    if (!compiled) return undefined;
+    return {
+      text: String(member.value),
+      holds: (labels) =>
+        compiled.evaluate({ labels: new Map(declared.map((name) => [name, labelValue(labels, name)])) }),
+    };
+  }
+  const divisions = ['key', ...declared];
   const budgets = new Map<string, Budget>();
   for (const [name, member] of section.entries()) {
     member.checkName();
-    const budget = member.read(budgetSchema);
-    if (budget) budgets.set(name, budget);
+    const read = member.read(budgetSchema);
+    if (!read) continue;
+    const { when, ...budget } = read;
+    if (budget.each !== undefined && !divisions.includes(budget.each)) {
+      const hint = suggestion(budget.each, divisions);
+      member
+        .child('each')
+        .fail(
+          'unknown_input',
+          `is "${budget.each}", which is neither key nor a declared label.${hint} To use it, add it under labels.`,
+        );
+    }
+    budgets.set(name, when === undefined ? budget : { ...budget, when: readCondition(member.child('when')) });
   }
   return budgets;
 }

@@ -14,6 +14,7 @@ import { auditHeads, checkAudit, checkHeads, exportAudit } from '../../engine/au
 import { admitReportedCall, releaseHold, renewHoldById } from '../../engine/calls/admit.js';
 import { correctCharge, correctionSchema, estimatedCharges } from '../../engine/calls/charges.js';
 import type { Context } from '../../engine/context.js';
+import { listBudgets } from '../../engine/spend/budgets.js';
 import { answerApproval, listApprovals, verdictSchema } from '../../engine/tools/approvals.js';
 import { checkTools, toolCheckSchema } from '../../engine/tools/check.js';
 import { alwaysDenied, toolNamesSchema } from '../../engine/tools/denied.js';
@@ -151,6 +152,7 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
       pageOf(exportAudit(context, params.plan), params),
     ),
 
+    'budget.list': method(paged, (context, page) => pageOf(listBudgets(context), page)),
     'charge.list': method(paged, (context, page) => pageOf(estimatedCharges(context), page)),
     'charge.correct': method(correctionSchema, correctCharge),
 

@@ -31,9 +31,10 @@ export function coverageObserver(recorder: CoverageRecorder): (event: DomainEven
     if (rule?.startsWith('routing.')) recorder.routed({ ...request, source: 'capability_blocked' });
     else if (consent && approvals?.length && event.facts.code === 'consent_required')
       recorder.guarded(consent.model, session?.display_provider);
-    else if (shortfall?.kind === 'budget')
-      recorder.note(['budgets', shortfall.name], ['budgets', shortfall.name, 'max_cost']);
-    else noteLimit(event);
+    else if (shortfall?.kind === 'budget') {
+      const at = ['budgets', shortfall.name, rule?.split('.').at(-1) ?? ''];
+      recorder.note(at[2] === 'max_cost' ? at.slice(0, 2) : at, at);
+    } else noteLimit(event);
   }
 
   const noteToolRules = toolObserver(recorder);

@@ -1,3 +1,4 @@
+import { BUDGET_LIMITS } from '../../core/budgets/budget.js';
 import type { Path } from '../../core/faults.js';
 import type { Policy } from '../../core/policy.js';
 import type { ToolRule } from '../../core/tools/rules.js';
@@ -23,7 +24,7 @@ export type PolicyRule = {
   | { readonly kind: 'confirmation' | 'exemption'; readonly tool: string }
   | { readonly kind: 'tool rule'; readonly rule: ToolRule }
   | { readonly kind: 'tool default' }
-  | { readonly kind: 'budget'; readonly budget: string; readonly limit: string }
+  | { readonly kind: 'budget'; readonly budget: string; readonly key: (typeof BUDGET_LIMITS)[number] }
   | { readonly kind: (typeof MEDIA_SETTINGS)[number] }
   | { readonly kind: 'follow-up'; readonly index: number }
 );
@@ -101,6 +102,18 @@ function toolRules({ tools, guardrails }: Policy): PolicyRule[] {
   ];
 }
 
+/** Each limit of a budget is a rule. The one on money goes by the budget's own path. */
+function budgetRules({ budgets }: Policy): PolicyRule[] {
+  return [...budgets].flatMap(([budget, limits]) =>
+    BUDGET_LIMITS.filter((key) => limits[key] !== undefined).map((key): PolicyRule => ({
+      kind: 'budget',
+      at: ['budgets', budget, ...(key === 'max_cost' ? [] : [key])],
+      budget,
+      key,
+    })),
+  );
+}
+
 /** A setting that is left to its default is not a rule: it has no line in the policy. */
 function mediaRules({ media }: Policy, document: unknown): PolicyRule[] {
   const written = MEDIA_SETTINGS.filter((kind) => (valueAt(document, ['media', kind]) ?? null) !== null);
@@ -122,9 +135,7 @@ export function rulesOf({ policy, source }: ScenarioPolicy): PolicyRule[] {
     ...guardRules(policy),
     ...guardrailRules(policy),
     ...toolRules(policy),
-    ...[...policy.budgets].flatMap(([budget, { max_cost: limit }]): PolicyRule | [] =>
-      limit === undefined ? [] : { kind: 'budget', at: ['budgets', budget], budget, limit },
-    ),
+    ...budgetRules(policy),
     ...[...policy.gates].flatMap(([gate, { rules }]) =>
       rules.map((_, index): PolicyRule => ({
         kind: 'gate rule',

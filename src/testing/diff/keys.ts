@@ -4,6 +4,7 @@ import { matchesPattern } from '../../core/sessions/guards.js';
 import { TOOL_DECISIONS } from '../../core/tools/rules.js';
 import { asEntry } from '../../policy/catalogs/facts.js';
 import { eachKey } from '../key-pattern.js';
+import { budgetCondition, budgetDivision, budgetPeriod, wholeBudget } from './budgets.js';
 import { changeAt, type Judge, shown } from './change.js';
 import { expression, GATE_RULES, grant, inputDefault } from './gates.js';
 import { CUSTOM_GUARDS } from './guards.js';
@@ -64,10 +65,7 @@ export const ENTRIES: Readonly<Record<string, Judge>> = {
   'routing.tiers.*': rerouting(
     entry('The tier {2}', { added: ['looser', 'Its model runs without consent.'], removed: ['other', ''] }),
   ),
-  'budgets.*': entry('The budget {1}', {
-    added: ['other', 'Calls that name it were refused, and now spend from it.'],
-    removed: ['other', 'Calls that name it are refused.'],
-  }),
+  'budgets.*': wholeBudget,
   'gates.*': entry('The gate {1}', {
     added: ['other', 'Runs that name it were refused, and now its rules decide.'],
     removed: ['other', 'Runs that name it are refused.'],
@@ -227,8 +225,11 @@ export const KEYS: Readonly<Record<string, Judge>> = {
   'holds.wait_seconds': changed('The longest wait for held money, in seconds,'),
 
   'budgets.*.max_cost': limit('The most that the budget {1} may spend', 'dollars'),
-  // Each of these periods lies within the next.
-  'budgets.*.per': ranked('The period of the budget {1}', ['day', 'month', 'total']),
+  'budgets.*.max_calls': limit('The most calls that the budget {1} allows'),
+  'budgets.*.max_tokens': limit('The most tokens that the budget {1} allows'),
+  'budgets.*.per': budgetPeriod,
+  'budgets.*.when': budgetCondition,
+  'budgets.*.each': budgetDivision,
   'budgets.*.time_zone': changed('The time zone of the budget {1}'),
 
   ...eachKey(

@@ -136,7 +136,9 @@ export function meaningOf(policy: Policy, document: unknown, named: ReadonlySet<
     guardrails: policy.guardrails,
     holds: policy.holds,
     runs: settled(written.runs, policy.runs),
-    budgets: byName(written.budgets, policy.budgets, settling(keysOf(budgetSchema))),
+    budgets: byName(written.budgets, policy.budgets, (entry, budget) =>
+      settled(entry, { ...budget, when: budget.when?.text }, keysOf(budgetSchema)),
+    ),
     gates: byName(written.gates, policy.gates, gateMeaning),
     media: mediaMeaning(policy, written.media),
   });

@@ -1,3 +1,4 @@
+import { BUDGET_LIMITS } from '../../core/budgets/budget.js';
 import { formatPath, type Path } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
@@ -5,6 +6,7 @@ import { TOKEN_RATES } from '../../core/models/model.js';
 import { CALL_KINDS } from '../../core/plans/guardrails.js';
 import { eachKey, entryFor, isKey } from '../key-pattern.js';
 import type { ScenarioPolicy } from '../scenario-policy.js';
+import { conditionMutants, divisionMutants, periodMutants, timeZoneMutants } from './budgets.js';
 import { defaultMutants, grantMutants } from './grants.js';
 import {
   factorMutants,
@@ -15,7 +17,6 @@ import {
   trainingMutants,
 } from './models.js';
 import type { KeyMutator, Mutant } from './mutant.js';
-import { periodMutants, timeZoneMutants } from './periods.js';
 import { tagMutants } from './tags.js';
 import { capabilityMutants, fallbackMutants, modelChoiceMutants, windowMutants } from './routes.js';
 
@@ -42,7 +43,7 @@ export const MUTATED_WITH_RULE: readonly string[] = [
     'custom.*.when',
   ]),
   ...under('guardrails', GUARDRAILS),
-  'budgets.*.max_cost',
+  ...under('budgets.*', BUDGET_LIMITS),
   ...under('gates.*.rules.*', ['when', 'require']),
   ...under('media', [
     'preserve_all',
@@ -81,6 +82,8 @@ export const MUTATED: Readonly<Record<string, KeyMutator>> = {
   ),
   ...eachKey('routing', ['default_model', 'tiers.*', 'tiers.*.model'], modelChoiceMutants),
   'routing.tiers.*.fallbacks': fallbackMutants,
+  'budgets.*.when': conditionMutants,
+  'budgets.*.each': divisionMutants,
   'budgets.*.per': periodMutants,
   'budgets.*.time_zone': timeZoneMutants,
   ...eachKey('gates.*', ['settings.*.default', 'request.*.default'], defaultMutants),

@@ -92,7 +92,7 @@ function raised(at: Path, limit: number | string): Pick<Mutant, 'value' | 'chang
   return { value, change: `raised from ${limit} to ${value}` };
 }
 
-function removedAndRaised(limit: number | string, mutant: Omit<Mutant, 'change'>): Mutant[] {
+export function removedAndRaised(limit: number | string, mutant: Omit<Mutant, 'change'>): Mutant[] {
   return [
     { ...mutant, change: 'removed' },
     { ...mutant, ...raised(mutant.at, limit) },
@@ -105,20 +105,6 @@ export function limitMutants(policy: Policy, at: Path, limit: number | string): 
     at,
     title: `A plan cannot go past its ${at.slice(1).join('.')}`,
     drafts: () => [...plain, ...plain.map((draft) => [...alone(policy, at), ...draft])],
-  });
-}
-
-export function budgetMutants(at: Path, name: string, limit: string): Mutant[] {
-  const draft = [`Given the agent's calls are charged to the budget ${quoted(name)}`, ...overspend(limit)];
-  const roomy = [`Given a plan that may spend $${dollars(money(limit) + CENT)}`, ...draft];
-  return removedAndRaised(limit, {
-    at: [...at, 'max_cost'],
-    title: `The budget ${quoted(name)} cannot be overspent`,
-    drafts: () => [
-      draft,
-      roomy,
-      ['Given the policy does not know "scripted"', 'Given the task names the model "scripted"', ...roomy],
-    ],
   });
 }
 

@@ -9,7 +9,8 @@ import { valueAt } from '../value-at.js';
 import { gateMutants } from './gates.js';
 import { costMutants, customMutants, patternMutants } from './guards.js';
 import { keyMutants } from './keys.js';
-import { budgetMutants, confirmationMutants, limitMutants } from './limits.js';
+import { budgetMutants } from './budgets.js';
+import { confirmationMutants, limitMutants } from './limits.js';
 import {
   describerMutants,
   followUpMutants,
@@ -62,7 +63,7 @@ function mutantsOf(base: ScenarioPolicy, rule: PolicyRule, limits: Limits): Muta
     case 'tool default':
       return defaultMutants(policy, at);
     case 'budget':
-      return budgetMutants(at, rule.budget, rule.limit);
+      return budgetMutants(policy, rule.budget, rule.key);
     case 'preserve_all':
       return preservationMutants(policy, at);
     case 'transcribe_model':
