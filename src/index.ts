@@ -40,6 +40,8 @@ export type { ExportedEntry } from './engine/audit/verify.js';
 export type { Ticket } from './core/calls/admit.js';
 export type { Charge } from './core/calls/hold.js';
 export type { BudgetView } from './engine/spend/budgets.js';
+export type { SpendFigures, SpendQuery, SpendReport, SpendRow } from './engine/spend/report.js';
+export type { TimeRange } from './engine/time-range.js';
 export type { ChargeView } from './engine/calls/charges.js';
 export type { CallReport, CallResult, RunningCall } from './gateway/self-reported.js';
 export type { ToolOptions } from './engine/tools/check.js';

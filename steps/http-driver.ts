@@ -91,6 +91,7 @@ export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store)
       release: (hold_id) => ask('call.release', { hold_id }),
       renew: (hold_id) => ask('call.renew', { hold_id }),
     },
+    spend: (query) => ask('spend', query),
     budgets: { list: () => each('budget.list') },
     charges: {
       list: () => each('charge.list'),
@@ -105,7 +106,7 @@ export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store)
     audit: {
       verify: (heads) => valueOf('audit.verify', { heads }),
       heads: () => each('audit.heads'),
-      export: (plan) => each('audit.export', { plan }),
+      export: (plan, range) => each('audit.export', { plan, ...range }),
     },
     sessions: {
       create: (input) => ask('session.create', input),

@@ -23,6 +23,8 @@ import type { TaskView } from '../core/tasks/task.js';
 import { admitReportedCall, releaseHold, renewHoldById } from '../engine/calls/admit.js';
 import { settleOverdue } from '../engine/calls/holds.js';
 import { type BudgetView, listBudgets } from '../engine/spend/budgets.js';
+import { reportSpend, type SpendQuery, type SpendReport } from '../engine/spend/report.js';
+import type { TimeRange } from '../engine/time-range.js';
 import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
 import { checkTools, guardTool, type ToolCheckInput, type ToolOptions } from '../engine/tools/check.js';
@@ -67,6 +69,8 @@ export interface Holdpoint {
       correction: Omit<charges.CorrectionInput, 'hold_id'>,
     ): Promise<Outcome<charges.ChargeView>>;
   };
+  /** What the calls that started in a range were charged. */
+  spend(query?: SpendQuery): Promise<Outcome<SpendReport>>;
   readonly budgets: {
     /** Each budget in its current period. */
     list(): AsyncIterable<BudgetView>;
@@ -108,7 +112,8 @@ export interface Holdpoint {
   readonly audit: {
     verify(heads?: readonly audit.AuditHead[]): Promise<audit.AuditVerdict>;
     heads(): AsyncIterable<audit.AuditHead>;
-    export(plan?: string): AsyncIterable<audit.ExportedEntry>;
+    /** It throws for a range that is not valid. */
+    export(plan?: string, range?: TimeRange): AsyncIterable<audit.ExportedEntry>;
   };
   readonly sessions: {
     create(input: sessions.CreateSessionInput): Promise<Outcome<SessionView>>;
@@ -161,6 +166,7 @@ export function createHoldpoint(current: () => Context, inFlight = new InFlight(
       list: () => permitted(charges.estimatedCharges(context())),
       correct: (hold_id, correction) => run(charges.correctCharge)({ ...correction, hold_id }),
     },
+    spend: run(reportSpend),
     budgets: { list: () => permitted(listBudgets(context())) },
     tool: (options, work) => guardTool(context, options, work),
     checkTools: run(checkTools),
@@ -188,7 +194,7 @@ export function createHoldpoint(current: () => Context, inFlight = new InFlight(
     audit: {
       verify: async (heads) => permitted(await audit.checkAudit(context(), heads)),
       heads: () => permitted(audit.auditHeads(context())),
-      export: (plan) => permitted(audit.exportAudit(context(), plan)),
+      export: (plan, range) => permitted(audit.exportAudit(context(), plan, range)),
     },
     sessions: {
       create: run(sessions.createSession),

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { A_MOMENT, parseMoment } from '../core/times.js';
 
 /** An empty value is most often a shell variable that was never set. */
 export function nonEmpty(value: string): string {
@@ -23,6 +24,19 @@ export function nonNegative(value: string): number {
   const number = wholeNumber(value);
   if (number >= 0) return number;
   throw new InvalidArgumentError('Give 0 or more.');
+}
+
+export function moment(typed: string): number {
+  const time = parseMoment(typed, Date.now());
+  if (time !== undefined) return time;
+  throw new InvalidArgumentError(`Give ${A_MOMENT}.`);
+}
+
+/** Adds `--since` and `--until`. The engine reads their values. */
+export function withTimeRange(command: Command): Command {
+  return command
+    .option('--since <when>', `only from ${A_MOMENT}`, nonEmpty)
+    .option('--until <when>', 'only before this, written in the same way', nonEmpty);
 }
 
 /** For an option that may be given several times. */

@@ -21,6 +21,7 @@ import { addPreflight } from './commands/preflight.js';
 import { addReplay } from './commands/replay.js';
 import { addRoute } from './commands/route.js';
 import { addServe } from './commands/serve.js';
+import { addSpend } from './commands/spend.js';
 import { addSteps } from './commands/steps.js';
 import { addStore } from './commands/store.js';
 import { addTask } from './commands/task.js';
@@ -40,6 +41,7 @@ const COMMANDS: readonly AddCommand[] = [
   addModels,
   addCost,
   addCharge,
+  addSpend,
   addPlan,
   addApproval,
   addAudit,

@@ -61,8 +61,8 @@ export interface ChargeQuery {
   readonly to: number;
   /** By `budget`, a charge counts once for each of its budgets. */
   readonly by?: readonly ('key' | 'model' | 'budget' | 'plan')[];
-  /** Also groups by the value of this label. */
-  readonly label?: string;
+  /** Also groups by the values of these labels. */
+  readonly labels?: readonly string[];
   readonly period?: keyof typeof PERIODS;
 }
 
@@ -74,7 +74,8 @@ export interface ChargeTotal {
     readonly model?: string;
     readonly plan?: string;
     readonly budget?: string | null;
-    readonly label?: string | null;
+    /** In the query's order. */
+    readonly labels?: readonly (string | null)[];
   };
   readonly calls: number;
   readonly cost: Money;

@@ -1,5 +1,6 @@
 import type { ChargeRecord } from '../core/calls/hold.js';
 import { USAGE_FIELDS, type UsageCounts } from '../core/costs/cost.js';
+import { labelValue } from '../core/labels.js';
 import type { Money } from '../core/money.js';
 import { type ChargeQuery, type ChargeTotal, PERIODS } from '../engine/store.js';
 
@@ -14,14 +15,14 @@ export class ChargeTotals {
 
   /** Adds `calls` charges that fall in the same groups as `charge`, whose usage is theirs together. */
   add(charge: ChargeRecord, calls: number, cost: Money): void {
-    const { by = [], label, period } = this.#query;
+    const { by = [], labels, period } = this.#query;
     const budgets = by.includes('budget') && charge.budgets.length > 0 ? charge.budgets : [null];
     for (const budget of budgets) {
       const values = { key: charge.key, plan: charge.plan, model: charge.model, budget };
       const group = {
         ...(period && { start: charge.at - (charge.at % PERIODS[period]) }),
         ...Object.fromEntries(by.map((name) => [name, values[name]])),
-        ...(label !== undefined && { label: new Map(Object.entries(charge.labels)).get(label) ?? null }),
+        ...(labels && { labels: labels.map((label) => labelValue(charge.labels, label) || null) }),
       };
       const name = JSON.stringify(group);
       const sum = this.#totals.get(name);

@@ -51,13 +51,13 @@ export function listQuery(kind: Kind, { index, after = '', before = LAST_TEXT, l
 
 /** Sums a slice of time in each query, so that a long range neither stalls the process nor meets a time limit. */
 async function sumCharges(run: RunQuery, sumOfCosts: string, query: ChargeQuery): Promise<ChargeTotal[]> {
-  const { by = [], label, period, to } = query;
+  const { by = [], labels, period, to } = query;
   // Lists of budgets and of labels are grouped whole here, and `ChargeTotals` takes them apart.
   const columns = [
     'estimated',
     ...(['key', 'plan', 'model'] as const).filter((name) => by.includes(name)),
     ...(by.includes('budget') ? ['budgets'] : []),
-    ...(label === undefined ? [] : ['labels']),
+    ...(labels ? ['labels'] : []),
   ].join();
   const sums = `SELECT ${columns}, min(at) AS at, count(*) AS calls, ${sumOfCosts} AS cost,
       ${USAGE_FIELDS.map((field) => `sum(${field}) AS ${field}`).join()}

@@ -33,13 +33,13 @@ const MANY = fc
   )
   .map((charge, index) => ({ ...charge, id: `hold_${index}` }));
 
-function isIn(charge, { start, budget, label, ...names }, query) {
+function isIn(charge, { start, budget, labels, ...names }, query) {
   const length = query.period === 'day' ? 24 * HOUR : HOUR;
   return (
     Object.entries(names).every(([name, value]) => charge[name] === value) &&
     (start === undefined || (start % length === 0 && charge.at >= start && charge.at < start + length)) &&
     (budget === undefined || (budget === null ? !charge.budgets.length : charge.budgets.includes(budget))) &&
-    (label === undefined || (charge.labels.team ?? null) === label)
+    (labels === undefined || (charge.labels.team ?? null) === labels[0])
   );
 }
 
@@ -66,9 +66,9 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
         store,
         [9, 10, 19, 20].map((at) => ({ ...CHARGE, id: `h${at}`, at })),
       );
-      const [total] = await store.sumCharges({ from: 10, to: 20, label: 'constructor' });
+      const [total] = await store.sumCharges({ from: 10, to: 20, labels: ['constructor'] });
       expect([total.group, total.calls, dollars(total.cost)]).to.deep.equal([
-        { label: null },
+        { labels: [null] },
         2,
         '246913578024691357802469135780.000000000000000002',
       ]);
@@ -85,7 +85,7 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
         [{ by: ['key', 'plan'] }, 6],
         [{ by: ['budget'] }, 3],
         [{ by: ['model'], period: 'hour' }, 98],
-        [{ by: ['budget', 'key'], label: 'team', period: 'day' }, 54],
+        [{ by: ['budget', 'key'], labels: ['team'], period: 'day' }, 54],
       ]) {
         const totals = await store.sumCharges({ ...range, ...query });
         expect(new Set(totals.map(({ group }) => JSON.stringify(group))).size).to.equal(groups);

@@ -1,6 +1,7 @@
 import type { AuditHead } from '../../engine/audit/verify.js';
 import { collect } from '../../engine/collect.js';
-import { nonEmpty } from '../arguments.js';
+import type { TimeRange } from '../../engine/time-range.js';
+import { nonEmpty, withTimeRange } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
@@ -41,11 +42,13 @@ async function verify(cli: Cli, options: VerifyOptions): Promise<Result> {
 
 const CHUNK_CHARACTERS = 64 * 1024;
 
-function exportLines(cli: Cli, { plan }: { plan?: string }): Promise<Result> {
+async function exportLines(cli: Cli, { plan, since, until }: TimeRange & { plan?: string }): Promise<Result> {
+  const { checkTimeRange } = await import('../../engine/time-range.js');
+  accepted(checkTimeRange({ since, until }, Date.now()));
   return withEngine(cli, EXISTING_STORE, async ({ audit, plans }) => {
     if (plan !== undefined) accepted(await plans.show(plan));
     let lines = '';
-    for await (const entry of audit.export(plan)) {
+    for await (const entry of audit.export(plan, { since, until })) {
       lines += `${JSON.stringify(entry)}\n`;
       if (lines.length < CHUNK_CHARACTERS) continue;
       await write(cli.stdout, lines);
@@ -74,8 +77,7 @@ export const addAudit: AddCommand = (program, action) => {
         json: await withEngine(cli, EXISTING_STORE, (engine) => collect(engine.audit.heads())),
       })),
     );
-  audit
-    .command('export')
+  withTimeRange(audit.command('export'))
     .description('print every entry ever written, as JSON Lines')
     .option('--plan <id>', "only this plan's", nonEmpty)
     .action(action(exportLines));

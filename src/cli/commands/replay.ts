@@ -1,26 +1,11 @@
-import { InvalidArgumentError } from 'commander';
 import type { ChangeKind, ReplayReport } from '../../engine/replay/report.js';
-import { nonNegative } from '../arguments.js';
+import { moment, nonNegative } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { ASKS_POLICY, isMissing, storeLocation, withEngine } from '../engine.js';
 import { badInput } from '../failure.js';
 import { counted, section } from '../layout.js';
 import { progressLine } from '../progress.js';
 import type { Result } from '../result.js';
-
-const MILLISECONDS_IN = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
-
-function moment(typed: string): number {
-  const [, count, unit] = /^(\d+) ?([mhdw])(?:in|inutes?|ours?|ays?|eeks?)?$/.exec(typed) ?? [];
-  if (unit) return Date.now() - Number(count) * MILLISECONDS_IN[unit as keyof typeof MILLISECONDS_IN];
-  const [, day] = /^(\d{4}-\d\d-\d\d)(?:[T ][\d:.]+(?:Z|[+-]\d\d:?\d\d))?$/.exec(typed) ?? [];
-  // Date.parse would roll the 30th of February over into March.
-  if (day && !Number.isNaN(Date.parse(typed)) && new Date(day).toJSON()?.startsWith(day))
-    return Date.parse(typed);
-  throw new InvalidArgumentError(
-    'Give an age (90m, 24h, 7d), a day in UTC (2026-03-01), or a time with its zone (2026-03-01T09:00:00+01:00).',
-  );
-}
 
 const KINDS: Record<ChangeKind, string> = {
   rerouted: 'routed differently',

@@ -30,6 +30,7 @@ const PERMISSIONS = {
   'charge.list': OPERATORS,
   'charge.correct': OPERATORS,
   'budget.list': OPERATORS,
+  spend: OPERATORS,
 } satisfies Record<string, readonly Role[]>;
 
 export type Action = keyof typeof PERMISSIONS;

@@ -18,7 +18,7 @@ const keyNameSchema = z.string().regex(/^[A-Za-z\d][\w.-]{0,63}$/, {
   error: 'must be up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit',
 });
 
-const keySchema = z.strictObject({
+export const keySchema = z.strictObject({
   name: keyNameSchema,
   role: z.enum(ROLES),
   budget: nameSchema.optional(),
@@ -75,6 +75,16 @@ function viewKey({
 const UNLIMITED =
   'This agent key has neither a budget nor a plan, so a new plan id gets it fresh limits, and nothing bounds its total. Give it --budget or --plan.';
 
+/** A budget for each value of a label does not: the agent may choose the value. */
+function boundsEveryKey({ budgets }: Context['policy']): boolean {
+  return [...budgets.values()].some(
+    ({ max_cost, when, each }) =>
+      max_cost !== undefined &&
+      (each ?? 'key') === 'key' &&
+      (when ? when.text.trim() === 'true' : each === 'key'),
+  );
+}
+
 export async function createKey(context: Context, input: KeyInput): Promise<Outcome<NewKey>> {
   const checked = checkInput('The key', keySchema, input);
   if (!checked.ok) return checked;
@@ -89,7 +99,10 @@ export async function createKey(context: Context, input: KeyInput): Promise<Outc
     ],
     (scope, state) => decideNewKey(scope, state, { ...checked.value, id }),
   );
-  const warnings = role === 'agent' && budget === undefined && plan === undefined ? [UNLIMITED] : [];
+  const warnings =
+    role === 'agent' && budget === undefined && plan === undefined && !boundsEveryKey(context.policy)
+      ? [UNLIMITED]
+      : [];
   return mapOutcome(created, (record) => ({ key, ...viewKey(record), warnings }));
 }
 

@@ -8,9 +8,10 @@ import {
 } from '../../core/audit/entry.js';
 import { checkInput } from '../../core/input.js';
 import type { Plan } from '../../core/plans/plan.js';
-import { accept, type Outcome } from '../../core/refusal.js';
+import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../context.js';
 import { eachLink, eachRecord, type Store } from '../store.js';
+import { checkTimeRange, type TimeBounds, type TimeRange } from '../time-range.js';
 import { linkHash } from './chain.js';
 
 /** The end of one plan's chain at some moment. Kept elsewhere, it vouches for all that came before. */
@@ -122,9 +123,13 @@ async function* eachHead(store: Store): AsyncGenerator<AuditHead> {
   for await (const { id, trail } of eachRecord(store, 'plan')) yield { plan: id, head: trail.head };
 }
 
-async function* eachEntry(store: Store, onlyPlan?: string): AsyncGenerator<ExportedEntry> {
-  for await (const { plan, seq, origin, entry, hash } of eachLink(store, onlyPlan)) {
-    yield { plan, seq, origin, ...(JSON.parse(entry) as AuditEntry), hash };
+async function* eachEntry(
+  store: Store,
+  { from, to }: TimeBounds,
+  onlyPlan?: string,
+): AsyncGenerator<ExportedEntry> {
+  for await (const { plan, seq, origin, entry, hash, at } of eachLink(store, onlyPlan)) {
+    if (at >= from && at < to) yield { plan, seq, origin, ...(JSON.parse(entry) as AuditEntry), hash };
   }
 }
 
@@ -134,10 +139,12 @@ export function auditHeads({ caller, store }: Context): Outcome<AsyncIterable<Au
 
 /** Every entry, in order, for all plans or for one. */
 export function exportAudit(
-  { caller, store }: Context,
+  { caller, store, clock }: Context,
   plan?: string,
+  range: TimeRange = {},
 ): Outcome<AsyncIterable<ExportedEntry>> {
-  return refuseRole(caller, 'audit.export') ?? accept(eachEntry(store, plan));
+  const bounds = refuseRole(caller, 'audit.export') ?? checkTimeRange(range, clock.now());
+  return mapOutcome(bounds, (within) => eachEntry(store, within, plan));
 }
 
 export async function checkAudit(

@@ -1,7 +1,9 @@
 import * as z from 'zod';
+import * as keys from '../../engine/access/keys.js';
 import * as plans from '../../engine/plans/plans.js';
 import * as sessions from '../../engine/sessions/sessions.js';
 import * as tasks from '../../engine/tasks/manage.js';
+import { refuseRole } from '../../core/access/permissions.js';
 import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
 import { callRequestSchema } from '../../core/calls/request.js';
 import { type Checked, checkShape } from '../../core/faults.js';
@@ -15,6 +17,8 @@ import { admitReportedCall, releaseHold, renewHoldById } from '../../engine/call
 import { correctCharge, correctionSchema, estimatedCharges } from '../../engine/calls/charges.js';
 import type { Context } from '../../engine/context.js';
 import { listBudgets } from '../../engine/spend/budgets.js';
+import { reportSpend, spendQuerySchema } from '../../engine/spend/report.js';
+import { timeRangeSchema } from '../../engine/time-range.js';
 import { answerApproval, listApprovals, verdictSchema } from '../../engine/tools/approvals.js';
 import { checkTools, toolCheckSchema } from '../../engine/tools/check.js';
 import { alwaysDenied, toolNamesSchema } from '../../engine/tools/denied.js';
@@ -42,6 +46,7 @@ const LARGEST_PAGE = 1000;
 
 const anything = z.unknown().optional();
 const byId = z.strictObject({ id: z.string() });
+const byName = z.strictObject({ name: z.string() });
 const byHold = z.strictObject({ hold_id: z.string() });
 const paged = z.strictObject({
   offset: z.int().min(0).default(0),
@@ -148,10 +153,21 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
       return checked.ok ? checkAudit(context, checked.value) : checked;
     }),
     'audit.heads': method(paged, (context, page) => pageOf(auditHeads(context), page)),
-    'audit.export': method(paged.extend({ plan: z.string().optional() }), (context, params) =>
-      pageOf(exportAudit(context, params.plan), params),
+    'audit.export': method(
+      paged.extend({ plan: z.string().optional(), ...timeRangeSchema.shape }),
+      (context, { plan, since, until, ...page }) =>
+        pageOf(exportAudit(context, plan, { since, until }), page),
     ),
 
+    'key.create': method(keys.keySchema, keys.createKey),
+    'key.list': method(paged, (context, page) =>
+      pageOf(refuseRole(context.caller, 'keys') ?? accept(keys.listKeys(context)), page),
+    ),
+    'key.revoke': method(byName, (context, { name }) => keys.revokeKey(context, name)),
+    'key.suspend': method(byName, (context, { name }) => keys.suspendKey(context, name, true)),
+    'key.resume': method(byName, (context, { name }) => keys.suspendKey(context, name, false)),
+
+    spend: method(spendQuerySchema, reportSpend),
     'budget.list': method(paged, (context, page) => pageOf(listBudgets(context), page)),
     'charge.list': method(paged, (context, page) => pageOf(estimatedCharges(context), page)),
     'charge.correct': method(correctionSchema, correctCharge),
