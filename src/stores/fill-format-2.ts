@@ -4,6 +4,7 @@ import type { Guardrails } from '../core/plans/guardrails.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { StoredLink } from '../engine/store.js';
 import { noteGrants, withoutCopy } from './fill-plans.js';
+import { withToolHistory } from './fill-tool-history.js';
 import type { StoreReads } from './queries.js';
 import { type RecordChange, timeOfEntry, type Writes } from './workspace.js';
 
@@ -45,8 +46,8 @@ function readEntry({ origin, entry }: StoredLink): unknown {
 const PAGE = 1000;
 
 /**
- * Gives each audit entry its time and each call that ended its charge, and lets plans follow the policy.
- * Memory holds a page, the open calls and the gates' grants.
+ * Gives each audit entry its time, each call that ended its charge and each tree its tools, and lets plans
+ * follow the policy. Memory holds a page, the open calls and the gates' grants.
  */
 export async function fillFormat2(tables: MigratingTables): Promise<void> {
   const open = new Map<string, ChargeRecord>();
@@ -62,8 +63,9 @@ export async function fillFormat2(tables: MigratingTables): Promise<void> {
   for (let after = 0; ;) {
     const links = await tables.readAudit({ after, limit: PAGE });
     const ended = new Map<string, ChargeRecord | undefined>();
-    for (const link of links) {
-      const parsed = readEntry(link);
+    const entries = links.map((link) => ({ plan: link.plan, entry: readEntry(link) }));
+    for (const [index, link] of links.entries()) {
+      const parsed = entries[index]?.entry;
       noteGrants(grants, link.plan, parsed);
       const entry = callEntrySchema.safeParse(parsed).data;
       if (!entry) continue;
@@ -91,6 +93,7 @@ export async function fillFormat2(tables: MigratingTables): Promise<void> {
       if (entry.event_type === 'expiry') await completeHold(call);
     }
     const changes = [...ended].map(([id, charge]): RecordChange => ({ kind: 'charge', id, after: charge }));
+    changes.push(...(await withToolHistory(entries, (id) => tables.get('plan', id))));
     await tables.write({ changes, links: [] });
     await tables.setAuditTimes(
       JSON.stringify(links.map(({ position, entry }) => [position, timeOfEntry(entry)])),

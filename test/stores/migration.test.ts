@@ -15,10 +15,11 @@ import { DURABLE_STORES } from '../support/stores.js';
 
 const document = {
   models: { atlas: { price: { input: 3, output: 15 } } },
+  tools: { rules: [{ name: 'no_paying', tool: 'pay', decision: 'deny' }] },
   budgets: { support: { max_cost: 1e6, per: 'day' } },
 };
 
-/** Calls that end in every way, early, late or never, over several pages of audit entries. */
+/** Tool calls, and calls that end in every way, early, late or never, over several pages of audit entries. */
 async function history() {
   const store = await openStore('memory');
   let now = Date.UTC(2026, 2, 1);
@@ -28,6 +29,10 @@ async function history() {
   for (const [step, n] of fc.sample(fc.noBias(fc.nat(9999)), { seed: 1, numRuns: 2400 }).entries()) {
     now += n;
     if (step % 100 === 99) await collect(plans.list());
+    if (step % 50 === 0) {
+      const tools = [{ name: 'search' }, { name: ['fetch', 'mail', 'pay'][n % 3] }];
+      await holdpoint.checkTools({ plan: `child${n % 5}`, parent: `p${(n % 5) % 2}`, calls: tools });
+    }
     const [id] = n % 20 < 9 ? running.splice(n % running.length, 1) : [];
     if (id === undefined) {
       const call = {
@@ -75,7 +80,7 @@ function writeFormat1(name, location, contents) {
   const values = (rows) =>
     rows.map((row) => `(${row.map((value) => (value === undefined ? 'NULL' : `'${value}'`))})`).join();
   const records = KINDS.filter((kind) => kind !== 'charge').flatMap((kind) =>
-    contents[kind].map(({ key, admitted_at, ...record }) => {
+    contents[kind].map(({ key, admitted_at, tool_history, ...record }) => {
       const [index, sortKey] = Object.entries(indexesOf(kind, record))[0] ?? [];
       return [kind, record.id, JSON.stringify(record), index, sortKey];
     }),
@@ -121,6 +126,7 @@ it('has a history in which calls end in every way', () => {
     .map(({ event_type, context }) => `${context.corrects_expiry ? 'late ' : ''}${event_type}`);
   expect([...new Set(endings)]).to.have.members([
     'call',
+    'tool_call',
     'settlement',
     'release',
     'expiry',
@@ -145,7 +151,7 @@ for (const { name, skip, newLocation } of DURABLE_STORES) {
       const totals = await store.sumCharges({ from: 0, to: Date.UTC(2027), by: ['plan'] });
       expect(totals.map(({ group, cost }) => [group.plan, cost])).to.deep.equal(
         expected.plan
-          .filter(({ id }) => id !== 'copy')
+          .filter(({ id }) => id.startsWith('p'))
           .map(({ id, counters }) => [id, money(counters.spent)]),
       );
     });
