@@ -41,6 +41,32 @@ for (const { name, skip, newLocation } of DURABLE_STORES) {
       expect(provider.requests).to.have.length(3);
     });
 
+    it("hold a new customer's first burst to its rate, and say how long to wait", async (test) => {
+      const budgets = { burst: { max_calls: 3, per: 'month', each: 'customer' } };
+      const site = await newSite(test, {
+        more: { labels: ['customer'], budgets },
+        store: await newLocation(),
+      });
+      const servers = await Promise.all([site.serve(), site.serve()]);
+      site.provider.always({ usage: { input: 1, output: 1 } });
+      const call = (index: number) =>
+        servers[index % 2].call(requestFor('chat', 'atlas'), {
+          'x-holdpoint-plan': `plan-${index}`,
+          'x-holdpoint-labels': 'customer=anna',
+        }).ended;
+
+      const before = new Date();
+      const replies = await Promise.all(Array.from({ length: 20 }, (_, index) => call(index)));
+      const renewal = Date.UTC(before.getUTCFullYear(), before.getUTCMonth() + 1);
+      const refused = replies.filter(({ status }) => status === 429);
+      expect([site.provider.requests.length, refused.length]).to.deep.equal([3, 17]);
+      for (const { headers } of refused)
+        expect(Number(headers['retry-after']) * 1000).to.be.within(
+          renewal - Date.now(),
+          renewal - +before + 1000,
+        );
+    });
+
     it('agree on a session, its turn and its pending switch', async (test) => {
       const { servers, key } = await startBoth(test);
       const [one, other] = servers;

@@ -62,6 +62,22 @@ gates:
 `;
 
 describe('mutation', () => {
+  it('weakens every key of budgets that apply by themselves, with starters that notice', async () => {
+    const result = await expectStartersToSuffice(`
+      labels: [team, customer]
+      budgets:
+        teams: { max_cost: 5, per: week, when: 'labels.team in ["a", "b"]', each: customer }
+        burst: { max_calls: 3, max_tokens: 5000, per: minute, each: key }`);
+    expect(changesOf(result)).to.include.members([
+      'budgets.teams.when: no longer applied to "b"',
+      'budgets.teams.each: removed',
+      'budgets.burst.max_calls: raised from 3 to 4',
+      'budgets.burst.max_tokens: removed',
+      'budgets.burst.per: changed from minute to hour',
+      'budgets.burst.each: removed',
+    ]);
+  });
+
   it('offers starters that, pasted into a feature, cover every rule and leave no survivor', async () => {
     await expectStartersToSuffice(EVERY_RULE);
   });

@@ -36,6 +36,20 @@ Feature: What an agent may do over RPC
         | call.settle    | hold_id: any, cost: '0'                      |
         | call.release   | hold_id: any                                 |
         | call.renew     | hold_id: any                                 |
+        | key.create     | name: mine, role: operator                   |
+        | key.list       |                                              |
+        | key.revoke     | name: any                                    |
+        | key.suspend    | name: any                                    |
+        | key.resume     | name: any                                    |
+        | spend          |                                              |
+        | budget.list    |                                              |
+
+    Example: An operator makes a key
+      Given the caller has a new operator key "olga"
+      When the caller calls key.create with "name: bob, role: agent"
+      Then the result has:
+        | name | bob   |
+        | role | agent |
 
     Example: An agent tries to raise a limit of its own plan
       When the caller calls plan.load with "id: monday, metadata: { guardrails: { max_steps: 500 } }"
