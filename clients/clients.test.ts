@@ -74,6 +74,15 @@ for (const client of CLIENTS) {
 
   if (!client.host) continue;
 
+  it(`${client.name} shows a wait for consent that runs out, in a stream that opened early`, async (test) => {
+    const place = await newWorkplace(test, client, {
+      guards: { cost: { input_above: 0.5 } },
+      approvals: { wait_seconds: 6 },
+    });
+    expectShownOnce(await place.run(), 'It needs consent.');
+    expect(place.outcomes()).to.deep.equal(['consent_required']);
+  });
+
   it(`${client.name} tries again when money is only held`, async (test) => {
     const place = await newWorkplace(test, client, {});
     const held = succeeded(
