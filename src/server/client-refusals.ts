@@ -14,7 +14,9 @@ export function forClient(path: string, requestHeaders: HeaderMap, reply: HttpRe
   if (client === 'codex' && path.endsWith('/v1/responses')) {
     // Codex gives up on a 429, retries most other statuses, and shows the body of a 400 as raw JSON.
     if (!isFinal && status !== 429) return reply;
-    const body = failedResponse(refusal, 0, isFinal);
+    // It reads how long to wait from these words of the message, and not from the header.
+    const wait = headers['retry-after'] ? ` Please try again in ${headers['retry-after']}s.` : '';
+    const body = failedResponse({ ...refusal, message: refusal.message + wait }, 0, isFinal);
     return { ...reply, status: 200, headers: { ...headers, 'content-type': 'text/event-stream' }, body };
   }
   if (!isFinal || client === 'opencode' || path.includes('/v1/models')) return reply;

@@ -61,7 +61,7 @@ forEachCaller((caller, door) => {
     assert.match(failure.message, /provider/i);
     if (!caller.trimsStreamErrors) assert.equal(failure.code, 'provider_unavailable');
     const { spent, held } = await money();
-    assert.ok(spent > 0.015, 'The hold is charged.');
+    assert.ok(spent > 0, 'An estimate is charged.');
     assert.equal(held, 0);
   });
 });

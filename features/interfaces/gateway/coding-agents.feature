@@ -80,4 +80,4 @@ Feature: A refusal reaches the person at a coding agent
       And "main" will reply with "pause: start"
       And the agent starts a responses request to "atlas" with "max_output_tokens: 1000"
       When the agent sends a streamed responses request to "atlas" with "max_output_tokens: 1000"
-      Then the stream ends in a failed response with the code "budget_held", saying "held"
+      Then the stream ends in a failed response with the code "rate_limit_exceeded", saying "try again in 1s"

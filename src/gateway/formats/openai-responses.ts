@@ -63,7 +63,11 @@ export function failedResponse(
   sequence_number = 0,
   isFinal = !clearsByItself(refusal),
 ): string {
-  const error = { ...refusal, code: isFinal ? 'invalid_prompt' : refusal.code, holdpoint_code: refusal.code };
+  const error = {
+    ...refusal,
+    code: isFinal ? 'invalid_prompt' : 'rate_limit_exceeded',
+    holdpoint_code: refusal.code,
+  };
   const response = { object: 'response', status: 'failed', output: [], error };
   return eventText(JSON.stringify({ type: 'response.failed', sequence_number, response }), 'response.failed');
 }
