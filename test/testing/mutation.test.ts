@@ -48,9 +48,11 @@ routing:
   tiers:
     default: wren
     plan: { model: wren, fallbacks: [atlas, twin], requires: { reasoning: true } }
-labels: [region]
+labels: [region, payer]
 model_rules: [{ name: eu, when: labels.region == "eu", require: '"eu" in model.tags' }]
-budgets: { b: { max_cost: 10, per: month, time_zone: Europe/Berlin } }
+budgets:
+  b: { max_cost: 10, per: month, time_zone: Europe/Berlin }
+  c: { max_cost: 10, when: true, each: payer }
 gates:
   g:
     settings: { live: { type: bool, default: true } }

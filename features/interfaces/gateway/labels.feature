@@ -79,3 +79,17 @@ Feature: Labels say whose call it is
         | custmer=anna  | Did you mean customer? |
         | anna          | NAME=VALUE             |
         | team=a,team=b | two values             |
+
+  Rule: A key cannot go round its own rate
+
+    Example: Its tasks count as its calls
+      Given the policy says:
+        """
+        budgets: { burst: { max_calls: 1, per: day, each: key } }
+        """
+      And the agent sends a chat request to "atlas"
+      And the caller has called task.add with "tasks: [{ id: late, prompt: Hi, model: atlas }]"
+      When a worker runs what is due
+      Then the tasks are:
+        | status | waiting_for |
+        | queued | rate        |

@@ -73,17 +73,7 @@ function viewKey({
 }
 
 const UNLIMITED =
-  'This agent key has neither a budget nor a plan, so a new plan id gets it fresh limits, and nothing bounds its total. Give it --budget or --plan.';
-
-/** A budget for each value of a label does not: the agent may choose the value. */
-function boundsEveryKey({ budgets }: Context['policy']): boolean {
-  return [...budgets.values()].some(
-    ({ max_cost, when, each }) =>
-      max_cost !== undefined &&
-      (each ?? 'key') === 'key' &&
-      (when ? when.text.trim() === 'true' : each === 'key'),
-  );
-}
+  'This agent key has neither a budget nor a plan, so a new plan id gets it fresh limits. Unless a budget applies by itself, nothing bounds its total. Give it --budget or --plan.';
 
 export async function createKey(context: Context, input: KeyInput): Promise<Outcome<NewKey>> {
   const checked = checkInput('The key', keySchema, input);
@@ -99,10 +89,7 @@ export async function createKey(context: Context, input: KeyInput): Promise<Outc
     ],
     (scope, state) => decideNewKey(scope, state, { ...checked.value, id }),
   );
-  const warnings =
-    role === 'agent' && budget === undefined && plan === undefined && !boundsEveryKey(context.policy)
-      ? [UNLIMITED]
-      : [];
+  const warnings = role === 'agent' && budget === undefined && plan === undefined ? [UNLIMITED] : [];
   return mapOutcome(created, (record) => ({ key, ...viewKey(record), warnings }));
 }
 
