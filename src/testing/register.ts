@@ -2,6 +2,7 @@ import { DEFAULT_POLICY_FILE, limitsFrom } from '../app/configure.js';
 import type { Limits } from '../core/limits.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
 import type { PolicySource } from '../policy/check.js';
+import { expectAllAwaited, mustBeAwaited } from './awaited.js';
 import { type Driver, type DriverSetup, engineDriver } from './driver.js';
 import { expectThat } from './expect.js';
 import { missingCheck, type WrittenStep } from './match.js';
@@ -62,6 +63,7 @@ function define(cucumber: Cucumber, group: StepGroup, scenarioOf: RegisteredStep
 
 /** Fails a scenario whose steps all passed, but which proves nothing. */
 function expectProof(scenario: Scenario, { name, steps }: EndedScenario['pickle']): void {
+  expectAllAwaited(scenario);
   const fault =
     scenario.keywords.length === 0 || scenario.keywords.includes('Then') ? undefined : missingCheck(steps);
   expectThat(fault === undefined, fault ?? '');
@@ -104,8 +106,14 @@ export function defineSteps(
       return policy();
     },
     scenarioOf,
-    runStep: async (world, text, block) => performText(scenarioOf(world), text, block),
-    runAgent: (world, agent) => runRealAgent(scenarioOf(world), agent),
+    runStep(world, text, block) {
+      const scenario = scenarioOf(world);
+      return mustBeAwaited(scenario, `runStep for "${text}"`, () => performText(scenario, text, block));
+    },
+    runAgent(world, agent) {
+      const scenario = scenarioOf(world);
+      return mustBeAwaited(scenario, 'runAgent', () => runRealAgent(scenario, agent));
+    },
   });
 }
 

@@ -63,7 +63,7 @@ it('judges streams and outages, and hides no fault of the agent', () => {
       import * as cucumber from '@cucumber/cucumber';
       import { registerSteps } from 'holdpoint/steps';
       import OpenAI from 'openai';
-      const { runAgent } = registerSteps(cucumber);
+      const { runAgent, runStep } = registerSteps(cucumber);
       const ask = (client, more) => new OpenAI({ ...client, maxRetries: 0 }).chat.completions.create({
         model: 'auto', messages: [{ role: 'user', content: 'Hello' }], ...more });
       const agents = {
@@ -72,6 +72,7 @@ it('judges streams and outages, and hides no fault of the agent', () => {
         async crashes(client) { await ask(client); throw new Error('A bug of its own.'); },
         idles() {},
       };
+      cucumber.Then('we forget to wait', function () { runStep(this, 'the tool call is denied'); });
       cucumber.When('our agent {word}', function (name) { return runAgent(this, agents[name]); });`,
     'more.feature': `Feature: F
       Scenario: Stream
@@ -94,10 +95,14 @@ it('judges streams and outages, and hides no fault of the agent', () => {
       Scenario: Idle
         Given the agent has made 1 call
         When our agent idles
-        Then the call is allowed`,
+        Then the call is allowed
+      Scenario: Forgotten
+        When the agent makes a call
+        Then we forget to wait`,
   });
   const { json, text } = holdpoint('test', 'more.feature', '--import', 'more.js');
-  expect(json, text).to.include({ passed: 3, failed: 2 });
+  expect(json, text).to.include({ passed: 3, failed: 3 });
+  expect(text).to.contain('neither returned nor awaited');
   expect(text).to.contain('A bug of its own.').and.contain('The agent made no call.');
 });
 
