@@ -100,6 +100,8 @@ describe('diff', () => {
       'looser routing.tiers.t.fallbacks',
     [`${MODELS}routing: { tiers: { t: { model: a, fallbacks: [«b, c→c, b»] } } }`]:
       'other routing.tiers.t.fallbacks',
+    'models: { a: { fallbacks: [b«, c→»] }, b: {}, c: {} }': 'tighter models.a.fallbacks',
+    'models: { a: { fallbacks: [«b, →»c] }, b: {}, c: {} }': 'other models.a.fallbacks',
     [`${MODELS}routing: { tiers: { t: { model: a, requires: { «→vision: true» } } } }`]:
       'tighter routing.tiers.t.requires.vision',
     [`${MODELS}routing: { tiers: { t: { model: a, fallbacks: [b], requires: { «→vision: true» } } } }`]:

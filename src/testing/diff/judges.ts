@@ -88,7 +88,8 @@ export function candidates(subject: string): Judge {
     canonicalJson(listOf(whole).filter((item) => listOf(part).includes(item))) ===
     canonicalJson(listOf(part));
   return changed(subject, ({ before, after }) => {
-    if (isWithin(after, before)) return 'tighter';
+    // Only at the end can an item go without handing its turn to another.
+    if (listOf(after).every((item, index) => item === listOf(before)[index])) return 'tighter';
     return isWithin(before, after) ? 'looser' : 'other';
   });
 }
