@@ -34,7 +34,7 @@ function project(files = {}) {
 it('runs a real agent, with coverage, mutation and the report', () => {
   const { holdpoint, read } = project();
   const { json, text } = holdpoint('test', ...IMPORT, '--mutate', '--report', 'report.html');
-  expect(json, text).to.deep.include({ ok: true, passed: 4, uncovered: [], survivors: [] });
+  expect(json, text).to.deep.include({ ok: true, passed: 7, uncovered: [], survivors: [] });
   expect(read('report.html'))
     .to.contain('a customer writes')
     .and.contain('guardrails.max_steps (step_limit)');

@@ -34,3 +34,20 @@ Feature: Refunds
       When a customer writes "Where is order 7?"
       Then the call is refused with "step_limit"
       And the agent asked the model 5 times
+
+  Rule: The model's prices and sizes are those of its provider
+
+    Example: A thousand tokens in and out cost $0.018
+      Given each reply of the model uses 1,000 tokens in and 1,000 out
+      When a customer writes "Hello"
+      Then the plan has spent $0.018
+
+    Example: A request that is longer than the window is blocked
+      Given the task is 128,001 tokens long
+      When a task with no tier is routed
+      Then it is blocked
+
+    Example: A call with no output limit holds the price of the longest reply
+      Given a plan that may spend $0.24
+      When the agent starts a call to "atlas" with 0 tokens in and no output limit
+      Then the plan holds $0.24

@@ -106,7 +106,7 @@ export const SAMPLES: Record<string, Sample> = {
     afterwards: 'holdpoint task show one',
     prints: /wren got Hello/,
   },
-  'docs/own-steps.md: holdpoint test': { prints: /4 scenarios passed, 0 failed/ },
+  'docs/own-steps.md: holdpoint test': { prints: /7 scenarios passed, 0 failed/ },
   'docs/own-steps.md: import { Then, When }': {
     given({ write }, code) {
       write('own.js', code);
