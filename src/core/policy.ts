@@ -53,6 +53,13 @@ export interface MediaSettings {
   readonly follow_up: readonly { readonly prompt: string; readonly tier?: string }[];
 }
 
+export interface Retention {
+  /** How many days finished history is kept. */
+  readonly days: number;
+  /** The absolute path of the folder that history is written to before it is removed. */
+  readonly archive?: string;
+}
+
 /** A checked policy. Users' names are keys of maps, so that none can collide with an object's own. */
 export interface Policy {
   readonly revision: string | null;
@@ -75,6 +82,8 @@ export interface Policy {
   readonly budgets: ReadonlyMap<string, Budget>;
   readonly gates: ReadonlyMap<string, Gate>;
   readonly media: MediaSettings;
+  /** Without it, everything is kept. */
+  readonly retention?: Retention;
 }
 
 /** Which policy a decision was made under. */

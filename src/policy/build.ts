@@ -26,6 +26,7 @@ import { readMedia } from './sections/media.js';
 import { readModelRules } from './sections/model-rules.js';
 import { readModels } from './sections/models.js';
 import { readProviders } from './sections/providers.js';
+import { readRetention } from './sections/retention.js';
 import { readRouting } from './sections/routing.js';
 import { readRuns } from './sections/runs.js';
 import { readTools } from './sections/tools.js';
@@ -140,6 +141,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
     budgets: readBudgets(top.member('budgets'), labels),
     gates: readGates(top.member('gates'), limits),
     media: readMedia(top.member('media'), directory),
+    retention: readRetention(top.member('retention'), directory),
   };
 
   const { tiers, findings } = review(parts);

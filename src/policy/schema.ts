@@ -11,6 +11,7 @@ import { mediaSchema } from './sections/media.js';
 import { modelRuleSchema } from './sections/model-rules.js';
 import { modelSchema } from './sections/models.js';
 import { providerSchema } from './sections/providers.js';
+import { retentionSchema } from './sections/retention.js';
 import { routingSchema } from './sections/routing.js';
 import { runsSchema } from './sections/runs.js';
 import { toolsSchema } from './sections/tools.js';
@@ -52,6 +53,7 @@ export const policySchema = z.strictObject({
     .describe('Money shared by every plan of the keys that name it.'),
   gates: z.record(z.string(), gateSchema).nullish().describe('Checks that a run must pass before it starts.'),
   media: mediaSchema.nullish().describe('How recordings are kept and processed.'),
+  retention: retentionSchema.nullish().describe('When old history is removed. Default: never.'),
 });
 
 /** The JSON Schema for editors. It knows shapes only: names, prices and CEL are left to the check. */

@@ -29,6 +29,7 @@ const MODELS = 'models: { a: { vision: false }, b: { vision: true }, c: {} }\n';
 describe('diff', () => {
   const DIRECTIONS = {
     'revision: «one→two»': '',
+    'retention: { days: «90→30» }': 'other retention.days',
     'budgets: { b: { max_cost: «5→"5.00", per: total, time_zone: UTC» } }': '',
     'routing: { tiers: { t: «a→{ model: a, mode: active, fallbacks: [], requires: { vision: false } }» } }':
       '',

@@ -258,4 +258,7 @@ export const KEYS: Readonly<Record<string, Judge>> = {
   'media.transcribe_video': changed("Whether a video's sound is transcribed"),
   'media.describe_tier': changed('The tier that describes screens'),
   'media.follow_up': changed('The list of follow-ups'),
+
+  'retention.days': changed('The number of days that finished history is kept'),
+  'retention.archive': changed('The folder that old history is written to'),
 };

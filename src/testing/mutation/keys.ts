@@ -105,6 +105,7 @@ export const NOT_TRIED: Readonly<Record<string, readonly string[]>> = {
     'always_searches',
   ]),
   'No step has a provider fail, or names a run': ['models.*.fallbacks', 'runs.headers'],
+  'They say how long history is kept, and decide nothing': under('retention', ['days', 'archive']),
   'They only give a model more names': ['models.*.aliases'],
   'Facts that come from a catalog are not changed': ['catalogs'],
   'They declare what rules may read': [
