@@ -1,10 +1,13 @@
 import * as z from 'zod';
-import type { Caller } from './access/key.js';
 import { accept, type Outcome, refuse, type Refused } from './refusal.js';
 import { suggestion } from './suggest.js';
 
 /** What a request says about itself, such as its team or customer. A label with no value is left out. */
 export type Labels = Readonly<Record<string, string>>;
+
+interface Labelled {
+  readonly labels?: Labels;
+}
 
 interface Declared {
   readonly labels: readonly string[];
@@ -61,9 +64,9 @@ export function labelValue(labels: Labels | undefined, name: string): string {
  * then the request's own. A stored label that the policy no longer declares is left out.
  */
 export function labelsOf(
-  { policy, caller }: { readonly policy: Declared; readonly caller: Pick<Caller, 'labels'> },
+  { policy, caller }: { readonly policy: Declared; readonly caller: Labelled },
   given: Labels | undefined,
-  lineage: readonly { readonly labels?: Labels }[] = [],
+  lineage: readonly Labelled[] = [],
 ): Outcome<Labels> {
   const undeclared = refuseUndeclaredLabel(policy, given);
   if (undeclared) return undeclared;

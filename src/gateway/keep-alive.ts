@@ -50,7 +50,7 @@ async function* eventual(
   answer: Promise<GatewayOutcome>,
   wire: WireCall,
   request: HeldRequest,
-): AsyncGenerator<string> {
+): AsyncGenerator<string, void> {
   yield keepAliveEvent(request.format.path, false);
   let outcome = await answer.catch((error: unknown): GatewayOutcome => {
     if (error instanceof StoreUnavailableError) return refuse('store_unavailable', STORE_IS_AWAY);
@@ -58,8 +58,10 @@ async function* eventual(
   });
   if (outcome.ok) {
     const { status, headers, body } = outcome.value;
-    if (typeof body !== 'string') return yield* body;
-    if (status < 300 && headers['content-type']?.includes('event-stream')) return yield body;
+    if (typeof body !== 'string' || (status < 300 && headers['content-type']?.includes('event-stream'))) {
+      yield* typeof body === 'string' ? [body] : body;
+      return;
+    }
     outcome = refuse(
       'provider_unavailable',
       `The provider answered ${status}: ${body.slice(0, LONGEST_QUOTE)}`,

@@ -30,7 +30,7 @@ async function startProvider(context: TestContext, countStatus: number) {
   const paths: string[] = [];
   let cached = 0;
   const server = createServer(async (request, response) => {
-    const body: any = await json(request);
+    const body = await json(request);
     const tokens = tokensIn(body);
     paths.push(request.url);
     if (/count_tokens|input_tokens/.test(request.url)) {
@@ -100,8 +100,7 @@ async function startGateway(
     const sent = { path, headers, body: JSON.stringify({ model: 'big', ...body, ...fields }) };
     return (await send(server.url, sent).ended).status;
   }
-  const trail = async (): Promise<any[]> =>
-    (await collect(server.holdpoint.audit.export())).map((entry) => entry.context);
+  const trail = async () => (await collect(server.holdpoint.audit.export())).map((entry) => entry.context);
   const counted = async () => (await trail()).findLast(({ request }) => request).request.counted;
   return { call, trail, counted, paths: provider.paths, holdpoint: server.holdpoint };
 }

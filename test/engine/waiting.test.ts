@@ -35,7 +35,7 @@ function setUp(context: TestContext) {
 test('a wrapped tool runs once, after a grant from another process', async (context) => {
   const { agent, operator, pending, history } = setUp(context);
   let runs = 0;
-  const result = agent.tool({ plan: 'p', name: 'refund' }, (_given: object) => ++runs)({ amount: 40 });
+  const result = agent.tool({ plan: 'p', name: 'refund' }, () => ++runs)({ amount: 40 });
   const id = await pending();
   expect(runs).to.equal(0);
   succeeded(await operator.approvals.grant(id));
@@ -66,7 +66,7 @@ test('one grant lets one of two equal waiting calls go', async (context) => {
 
 test("a run that is aborted stops waiting, and leaves the grant for the tool's next call", async (context) => {
   const { agent, operator, pending } = setUp(context);
-  const refund = agent.tool({ plan: 'p', name: 'refund' }, (_given: object, _options?: object) => 'ran');
+  const refund = agent.tool({ plan: 'p', name: 'refund' }, () => 'ran');
   const run = new AbortController();
   const result = refund({ amount: 40 }, { abortSignal: run.signal });
   const id = await pending();

@@ -6,6 +6,8 @@ const says = (yaml) => `the policy says:\n"""\n${yaml}\n"""`;
 const GATED = ['the setting "region" is "eu"', 'the setting "live" is on'];
 const STARTED = [...GATED, 'the "nightly" preflight runs to start the plan "first-plan"'];
 const NAMED = 'the task names the model "wren"';
+// A scenario must check something. This check touches no rule.
+const CHECK = 'there is no plan "unused"';
 const PLAN_TIER = ['routing.tiers.plan', 'routing.tiers.plan.requires.tool_calling'];
 
 const CASES = {
@@ -80,7 +82,7 @@ const CASES = {
 describe('coverage counts', () => {
   for (const [name, [steps, expected]] of Object.entries(CASES)) {
     it(name, async () => {
-      const result = await runScenarios(EVERY_RULE, ['Example: One', ...steps].join('\n* '));
+      const result = await runScenarios(EVERY_RULE, ['Example: One', ...steps, CHECK].join('\n* '));
       expect(result).to.include({ ok: true, passed: 1 });
       expect(result.coverage.filter(({ covered }) => covered).map(({ path }) => path)).to.deep.equal(
         expected,

@@ -2,8 +2,7 @@ import { EMPTY_TRAIL, type Trail } from '../audit/entry.js';
 import type { Labels } from '../labels.js';
 import type { Dollars } from '../money.js';
 import type { Consent } from '../sessions/guards.js';
-import type { ClearedCall } from '../tools/cleared.js';
-import type { Cycles, ToolHistory } from '../tools/history.js';
+import type { ClearedCall, Cycles, ToolHistory } from '../tools/history.js';
 import { applyGrants, type CallKind, type Guardrails } from './guardrails.js';
 
 export interface Counters {

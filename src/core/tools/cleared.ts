@@ -1,19 +1,10 @@
 // A tool call that the gateway has let through may be checked again where it runs. It is still one call.
 import type { Lineage } from '../plans/plan.js';
 import { runPlanOf } from '../plans/runs.js';
-import type { ToolName } from './names.js';
+import type { ClearedCall } from './history.js';
 import { ruleNames } from './rules.js';
 import type { ToolUse } from './tool-calls.js';
 import type { judgeRule, ToolVerdict } from './weigh.js';
-
-/** A call in a model's reply that was allowed and counted, and has not yet been checked at the tool. */
-export interface ClearedCall extends ToolName {
-  readonly id: string;
-  /** The rules that applied to it. */
-  readonly rules: readonly string[];
-  /** Operators granted it. */
-  readonly approved?: boolean;
-}
 
 // With no hook, nothing takes them out, and the plan is written with every call.
 const MOST_KEPT = 32;

@@ -7,6 +7,15 @@ export interface ToolHistory {
   readonly overflowed?: boolean;
 }
 
+/** A call in a model's reply that was allowed and counted, and has not yet been checked at the tool. */
+export interface ClearedCall extends ToolName {
+  readonly id: string;
+  /** The rules that applied to it. */
+  readonly rules: readonly string[];
+  /** Operators granted it. */
+  readonly approved?: boolean;
+}
+
 /** How many calls a rule has counted, for one value of its `per` or else for one tree of plans. */
 export interface ToolCount {
   readonly id: string;

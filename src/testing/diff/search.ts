@@ -40,7 +40,10 @@ const MOST_COMPLETED = 100;
 const MOST_COMBINED = 500;
 
 function* samplesOf([first, ...rest]: readonly [string, readonly unknown[]][]): Generator<Sample> {
-  if (!first) return yield new Map();
+  if (!first) {
+    yield new Map();
+    return;
+  }
   for (const others of samplesOf(rest))
     for (const value of first[1]) yield new Map([[first[0], value], ...others]);
 }
