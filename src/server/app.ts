@@ -39,7 +39,8 @@ import { answerRpc } from './rpc/json-rpc.js';
 
 export interface ServerParts {
   readonly gateway: Gateway;
-  readonly context: () => Context;
+  /** A request's headers say which trace its spans join. */
+  readonly context: (headers?: HeaderMap) => Context;
   readonly log: Logger;
   readonly metrics: Metrics;
   readonly openUpload: OpenUpload;
@@ -103,8 +104,8 @@ export function createApp(parts: ServerParts): FastifyInstance {
     requestTimeout: UPLOAD_MILLISECONDS,
     forceCloseConnections: 'idle',
   });
-  const contextOf = ({ caller }: FastifyRequest): Context => ({
-    ...context(),
+  const contextOf = ({ caller, headers }: FastifyRequest): Context => ({
+    ...context(headers as HeaderMap),
     mayWait: gateway.inFlight.mayWait,
     caller: caller ?? { name: 'nobody', role: 'observer' },
   });

@@ -13,6 +13,7 @@ const PERMISSIONS = {
   console: OPERATORS,
   metrics: OPERATORS,
   keys: OPERATORS,
+  webhooks: OPERATORS,
   /** Starting a plan through a gate, whose grants may exceed the policy's guardrails. */
   preflight: OPERATORS,
   'plan.load': OPERATORS,

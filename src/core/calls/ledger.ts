@@ -53,8 +53,7 @@ function post(
     const counted = (count = 0, change: number): number | undefined => count + change || undefined;
     writes.push(
       put('account', {
-        id: account.id,
-        ends_at: account.ends_at,
+        ...account,
         spent: plus(account.spent, spent),
         held: plus(account.held, held),
         calls: counted(account.calls, admitted ?? 0),
