@@ -49,7 +49,7 @@ export async function isStopped({ store }: Context, plan: Plan): Promise<boolean
   return [plan, ...ancestors].some((each) => each?.stopped);
 }
 
-async function viewPlan(context: Context, plan: Plan): Promise<PlanView> {
+export async function viewPlan(context: Context, plan: Plan): Promise<PlanView> {
   const { id, counters, held, trail, ancestors = [] } = plan;
   return {
     id,
@@ -79,11 +79,16 @@ export async function showPlan(context: Context, id: string): Promise<Outcome<Pl
   return plan.ok ? accept(await viewPlan(context, plan.value)) : plan;
 }
 
-export async function* listPlans(context: Context): AsyncGenerator<PlanView> {
+/** The plans that the caller may see, by id, starting after the id `after`. */
+export async function* reachablePlans(context: Context, after?: string): AsyncGenerator<Plan> {
   await sweep(context);
-  for await (const plan of eachRecord(context.store, 'plan')) {
-    if (reachesPlan(context.caller, plan)) yield await viewPlan(context, plan);
+  for await (const plan of eachRecord(context.store, 'plan', { after })) {
+    if (reachesPlan(context.caller, plan)) yield plan;
   }
+}
+
+export async function* listPlans(context: Context): AsyncGenerator<PlanView> {
+  for await (const plan of reachablePlans(context)) yield await viewPlan(context, plan);
 }
 
 export async function stopPlan(context: Context, id: string): Promise<Outcome<PlanView>> {

@@ -7,6 +7,7 @@ import { chargeOf, recordOf, rowsOf, type SqlRow } from '../tables.js';
 import { type AnyRecord, isStorable, recordName, wakesWorkers, Workspace } from '../workspace.js';
 import { WORK_CHANNEL } from './listener.js';
 import type { ConnectionPool } from './pool.js';
+import { preparedOn } from './session.js';
 import { runQuery, writeRows } from './sql.js';
 import { begin, commit } from './transaction.js';
 
@@ -46,14 +47,17 @@ async function lock(
   }
   if (wanted.length === 0) return [];
   const values = [wanted.map(({ kind }) => kind), wanted.map(({ id }) => id)];
-  const { rows } = await client.query<RecordKey & { body: string | null }>({ ...LOCK, values });
+  const { rows } = await client.query<RecordKey & { body: string | null }>(
+    preparedOn(client, { ...LOCK, values }),
+  );
   for (const { kind, id, body } of rows)
     if (body !== null) locked.set(recordName(kind, id), recordOf(kind, { body }));
 
   // A charge lives in its own table, so its placeholder is its lock.
   const charges = wanted.filter(({ kind }) => kind === 'charge').map(({ id }) => id);
   if (charges.length > 0) {
-    for (const row of (await client.query<SqlRow>({ ...READ_CHARGES, values: [charges] })).rows)
+    for (const row of (await client.query<SqlRow>(preparedOn(client, { ...READ_CHARGES, values: [charges] })))
+      .rows)
       locked.set(recordName('charge', String(row.id)), chargeOf(row));
   }
   return rows.filter(({ body }) => body === null);
