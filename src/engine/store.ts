@@ -125,7 +125,7 @@ export interface Page<T> {
 }
 
 export async function listPage<K extends Kind>(
-  store: Store,
+  store: Pick<Store, 'list'>,
   kind: K,
   query: ListQuery,
 ): Promise<Page<Records[K]>> {

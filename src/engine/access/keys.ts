@@ -115,9 +115,9 @@ export async function suspendKey(
 }
 
 /** The latest key of each name. */
-export async function* listKeys({ store, caller }: Context): AsyncGenerator<KeyView> {
+export async function* listKeys({ store, caller }: Context, after?: string): AsyncGenerator<KeyView> {
   if (refuseRole(caller, 'keys')) return;
-  for await (const pointer of eachRecord(store, 'key_pointer')) {
+  for await (const pointer of eachRecord(store, 'key_pointer', { after })) {
     const key = await store.get('key', pointer.key);
     if (key) yield viewKey(key);
   }

@@ -10,8 +10,8 @@ import { checkInput } from '../../core/input.js';
 import type { Plan } from '../../core/plans/plan.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../context.js';
-import { eachLink, eachRecord, type Store } from '../store.js';
-import { checkTimeRange, type TimeBounds, type TimeRange } from '../time-range.js';
+import { eachLink, eachRecord, type Store, type StoredLink } from '../store.js';
+import { checkTimeRange, type TimeRange } from '../time-range.js';
 import { linkHash } from './chain.js';
 
 /** The end of one plan's chain at some moment. Kept elsewhere, it vouches for all that came before. */
@@ -119,32 +119,41 @@ export interface ExportedEntry extends AuditEntry {
   readonly hash: string;
 }
 
-async function* eachHead(store: Store): AsyncGenerator<AuditHead> {
-  for await (const { id, trail } of eachRecord(store, 'plan')) yield { plan: id, head: trail.head };
+async function* eachHead(store: Store, after?: string): AsyncGenerator<AuditHead> {
+  for await (const { id, trail } of eachRecord(store, 'plan', { after }))
+    yield { plan: id, head: trail.head };
 }
 
-async function* eachEntry(
-  store: Store,
-  { from, to }: TimeBounds,
-  onlyPlan?: string,
-): AsyncGenerator<ExportedEntry> {
-  for await (const { plan, seq, origin, entry, hash, at } of eachLink(store, onlyPlan)) {
-    if (at >= from && at < to) yield { plan, seq, origin, ...(JSON.parse(entry) as AuditEntry), hash };
-  }
+export function exportedEntry({ plan, seq, origin, entry, hash }: StoredLink): ExportedEntry {
+  return { plan, seq, origin, ...(JSON.parse(entry) as AuditEntry), hash };
 }
 
-export function auditHeads({ caller, store }: Context): Outcome<AsyncIterable<AuditHead>> {
-  return refuseRole(caller, 'audit.heads') ?? accept(eachHead(store));
+export function auditHeads({ caller, store }: Context, after?: string): Outcome<AsyncIterable<AuditHead>> {
+  return refuseRole(caller, 'audit.heads') ?? accept(eachHead(store, after));
+}
+
+/** The links that an export is made of, starting after a position or, for one plan, after a `seq`. */
+export function linksToExport(
+  { caller, store, clock }: Context,
+  plan?: string,
+  range: TimeRange = {},
+  after = 0,
+): Outcome<AsyncIterable<StoredLink>> {
+  const bounds = refuseRole(caller, 'audit.export') ?? checkTimeRange(range, clock.now());
+  return mapOutcome(bounds, async function* ({ from, to }) {
+    for await (const link of eachLink(store, plan, after)) if (link.at >= from && link.at < to) yield link;
+  });
 }
 
 /** Every entry, in order, for all plans or for one. */
 export function exportAudit(
-  { caller, store, clock }: Context,
+  context: Context,
   plan?: string,
-  range: TimeRange = {},
+  range?: TimeRange,
 ): Outcome<AsyncIterable<ExportedEntry>> {
-  const bounds = refuseRole(caller, 'audit.export') ?? checkTimeRange(range, clock.now());
-  return mapOutcome(bounds, (within) => eachEntry(store, within, plan));
+  return mapOutcome(linksToExport(context, plan, range), async function* (links) {
+    for await (const link of links) yield exportedEntry(link);
+  });
 }
 
 export async function checkAudit(

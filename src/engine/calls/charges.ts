@@ -21,9 +21,13 @@ function viewOf({ id, at, key, plan, model, cost, estimated }: ChargeRecord): Ch
 }
 
 /** The charges that are still estimates, oldest first. */
-export function estimatedCharges({ caller, store }: Context): Outcome<AsyncIterable<ChargeView>> {
+export function estimatedCharges(
+  { caller, store }: Context,
+  after?: string,
+): Outcome<AsyncIterable<ChargeView>> {
   async function* each(): AsyncGenerator<ChargeView> {
-    for await (const charge of eachRecord(store, 'charge')) if (charge.estimated) yield viewOf(charge);
+    for await (const charge of eachRecord(store, 'charge', { after }))
+      if (charge.estimated) yield viewOf(charge);
   }
   return refuseRole(caller, 'charge.list') ?? accept(each());
 }

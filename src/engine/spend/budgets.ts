@@ -2,7 +2,7 @@ import { refuseRole } from '../../core/access/permissions.js';
 import { accountId, type OpenAllowance, openAllowance } from '../../core/budgets/account.js';
 import { timeText } from '../../core/budgets/period.js';
 import type { Dollars } from '../../core/money.js';
-import { accept, type Outcome } from '../../core/refusal.js';
+import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import type { Context } from '../context.js';
 import { eachRecord } from '../store.js';
 
@@ -37,9 +37,18 @@ function viewOf({ name, value, budget, account, renews_at }: OpenAllowance): Bud
   };
 }
 
-async function* eachBudget({ policy, store, clock }: Context): AsyncGenerator<BudgetView> {
+/** A row of the list, by which a later page finds where to go on. */
+export type BudgetPlace = Pick<BudgetView, 'name' | 'value'>;
+
+async function* eachBudget(
+  { policy, store, clock }: Context,
+  after?: BudgetPlace,
+): AsyncGenerator<BudgetView> {
   const now = clock.now();
-  for (const [name, budget] of policy.budgets) {
+  const first = after ? [...policy.budgets.keys()].indexOf(after.name) : 0;
+  for (const [name, budget] of [...policy.budgets].slice(first)) {
+    const passed = name === after?.name ? after.value : undefined;
+    if (passed === null) continue;
     if (budget.each === undefined) {
       const stored = await store.get('account', accountId({ name, budget }, now));
       yield viewOf(openAllowance({ name, budget }, now, stored));
@@ -48,8 +57,9 @@ async function* eachBudget({ policy, store, clock }: Context): AsyncGenerator<Bu
     // The ids of its accounts go on with a tab, and a line feed is the next character.
     const start = accountId({ name, budget, value: '' }, now);
     const stem = start.slice(0, -1);
-    let isUsed = false;
-    for await (const stored of eachRecord(store, 'account', { after: stem, before: `${stem}\n` })) {
+    let isUsed = passed !== undefined;
+    const range = { after: passed === undefined ? stem : start + passed, before: `${stem}\n` };
+    for await (const stored of eachRecord(store, 'account', range)) {
       const allowance = openAllowance({ name, budget, value: stored.id.slice(start.length) }, now, stored);
       if (allowance.account !== stored) continue;
       isUsed = true;
@@ -60,6 +70,13 @@ async function* eachBudget({ policy, store, clock }: Context): AsyncGenerator<Bu
 }
 
 /** In the policy's order. One with `each` has a row for each value that has called in this period, or else one empty row. */
-export function listBudgets(context: Context): Outcome<AsyncIterable<BudgetView>> {
-  return refuseRole(context.caller, 'budget.list') ?? accept(eachBudget(context));
+export function listBudgets(context: Context, after?: BudgetPlace): Outcome<AsyncIterable<BudgetView>> {
+  const forbidden = refuseRole(context.caller, 'budget.list');
+  if (forbidden) return forbidden;
+  return after && !context.policy.budgets.has(after.name)
+    ? refuse(
+        'invalid_request',
+        'The budget at which the last page ended has left the policy. Start the list again.',
+      )
+    : accept(eachBudget(context, after));
 }

@@ -106,9 +106,10 @@ export interface TaskFilter {
 export async function* listTasks(
   context: Context,
   { status, oldest_first }: TaskFilter = {},
+  after?: string,
 ): AsyncGenerator<TaskView> {
   const gathered: Task[] = [];
-  for await (const task of eachRecord(context.store, 'task')) {
+  for await (const task of eachRecord(context.store, 'task', { after })) {
     if (!reaches(context.caller, task.owner) || (status ?? task.status) !== task.status) continue;
     if (oldest_first) gathered.push(task);
     else yield viewTask(task);

@@ -55,13 +55,20 @@ export interface ApprovalFilter {
   readonly plan?: string;
 }
 
-/** Oldest first. */
+/** Where an approval stands in a list. Pending ones are read from their index, which goes by expiry. */
+export function placeOfApproval({ id, expires_at }: ApprovalView, filter: ApprovalFilter): string {
+  return filter.status === 'pending' ? `${timeKey(Date.parse(expires_at))}/${id}` : id;
+}
+
+/** Oldest first, starting after the place `after`. */
 export async function* listApprovals(
   { store, clock, caller }: Context,
   filter: ApprovalFilter = {},
+  after = '',
 ): AsyncGenerator<ApprovalView> {
   const now = clock.now();
-  const query = filter.status === 'pending' ? { index: 'pending', after: timeKey(now) } : {};
+  const unexpired = after > timeKey(now) ? after : timeKey(now);
+  const query = filter.status === 'pending' ? { index: 'pending', after: unexpired } : { after };
   for await (const approval of eachRecord(store, 'approval', query)) {
     if (!reaches(caller, approval.requested_by)) continue;
     const view = viewApproval(approval, now);

@@ -2,6 +2,7 @@ import type pg from 'pg';
 import { USAGE_FIELDS } from '../../core/costs/cost.js';
 import { type Query, readsOn, type RunQuery, type StoreReads } from '../queries.js';
 import { onConflict, type RowWrites, type SqlRow, type SqlValue, type TableName, TABLES } from '../tables.js';
+import { preparedOn } from './session.js';
 
 const prepared = new Map<string, { name: string; text: string }>();
 
@@ -12,7 +13,7 @@ export async function runQuery(client: pg.ClientBase, [text, ...values]: Query):
     text: text.replaceAll('?', () => `$${++count}`),
   };
   prepared.set(text, statement);
-  return (await client.query<SqlRow>({ ...statement, values })).rows;
+  return (await client.query<SqlRow>(preparedOn(client, { ...statement, values }))).rows;
 }
 
 export const postgresReads = (run: RunQuery): StoreReads => readsOn(run, 'sum(cost)');
@@ -49,9 +50,11 @@ export async function writeRows(client: pg.ClientBase, writes: RowWrites): Promi
     ({ put, remove }) => Math.sign(put.length) + 2 * Math.sign(remove.length),
   );
   if (steps.length > 0)
-    await client.query({
-      name: `holdpoint_write_${shape.join('')}`,
-      text: `WITH ${steps.join()} SELECT`,
-      values,
-    });
+    await client.query(
+      preparedOn(client, {
+        name: `holdpoint_write_${shape.join('')}`,
+        text: `WITH ${steps.join()} SELECT`,
+        values,
+      }),
+    );
 }

@@ -4,10 +4,11 @@ import type { Migration } from '../migrations.js';
 import { ANY_ROW } from '../queries.js';
 import { rowsOf } from '../tables.js';
 import type { DurableStore, Writes } from '../workspace.js';
+import { addressOf } from './address.js';
 import { formatOf, migrate } from './format.js';
 import { commitGroup } from './group.js';
 import { listenForWork } from './listener.js';
-import { addressOf, ConnectionPool } from './pool.js';
+import { ConnectionPool } from './pool.js';
 import { postgresReads, runQuery, writeRows } from './sql.js';
 import { begin, commit } from './transaction.js';
 

@@ -3,6 +3,7 @@ import type pg from 'pg';
 import { describeError } from '../../core/errors.js';
 import { StoreUnavailableError } from '../../engine/store.js';
 import type { ConnectionPool } from './pool.js';
+import { localLimits } from './session.js';
 
 /** What is needed to ask, on another connection, how a transaction ended. */
 export interface TransactionId {
@@ -17,8 +18,8 @@ const SERVER_RUN = `(SELECT concat(extract(epoch FROM pg_postmaster_start_time()
   FROM pg_stat_bgwriter)`;
 
 // Row locks give the isolation, and each must see the latest row. Only remote_apply is stronger than on.
-const BEGIN = `BEGIN ISOLATION LEVEL READ COMMITTED;
-  SELECT pg_current_xact_id()::text AS xid, ${SERVER_RUN} AS run,
+const BEGIN = 'BEGIN ISOLATION LEVEL READ COMMITTED;';
+const IDENTIFY = `SELECT pg_current_xact_id()::text AS xid, ${SERVER_RUN} AS run,
     CASE WHEN current_setting('synchronous_commit') <> 'remote_apply'
       THEN set_config('synchronous_commit', 'on', true) END`;
 
@@ -30,8 +31,10 @@ const END_ABANDONED = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
 
 export async function begin(client: pg.ClientBase): Promise<TransactionId> {
   // The driver answers several statements with a result for each, which its types do not say.
-  const results = (await client.query(BEGIN)) as unknown as pg.QueryResult<TransactionId>[];
-  const id = results[1]?.rows[0];
+  const results = (await client.query(
+    BEGIN + localLimits(client) + IDENTIFY,
+  )) as unknown as pg.QueryResult<TransactionId>[];
+  const id = results.at(-1)?.rows[0];
   if (!id) throw new Error('the server gave no transaction id');
   return id;
 }

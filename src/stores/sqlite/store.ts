@@ -16,7 +16,7 @@ const WATCH_MILLISECONDS = 50;
 const SETTINGS = `PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
   PRAGMA wal_autocheckpoint = 3000; PRAGMA secure_delete = ON`;
 
-function formatOf(database: SqliteDatabase): number {
+export function formatOf(database: SqliteDatabase): number {
   const [file] = database.all([
     'SELECT *, (SELECT count(*) FROM sqlite_schema) AS tables FROM pragma_application_id, pragma_user_version',
   ]);
