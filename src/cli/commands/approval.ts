@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
+import { APPROVAL_STATUSES, OPEN_STATUSES, type OpenStatus } from '../../core/approvals/approval.js';
 import { collect } from '../../engine/collect.js';
 import type { ApprovalFilter, ApprovalView } from '../../engine/tools/approvals.js';
 import { visible } from '../../text/printable.js';
@@ -8,6 +8,7 @@ import type { AddCommand, Cli } from '../cli.js';
 import { EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';
 import { listing } from '../layout.js';
+import { withPolicyIfAny } from '../optional-policy.js';
 import type { Result } from '../result.js';
 
 function statusText({ status, approvers, granted_by }: ApprovalView): string {
@@ -37,12 +38,10 @@ async function list(cli: Cli, filter: ApprovalFilter): Promise<Result> {
 async function grant(
   cli: Cli,
   id: string,
-  { expiresIn, operator }: { expiresIn?: number; operator?: string },
+  { expiresIn, operator, ifStatus }: { expiresIn?: number; operator?: string; ifStatus?: OpenStatus },
 ): Promise<Result> {
-  const options = { expires_in_seconds: expiresIn, operator };
-  return shown([
-    accepted(await withEngine(cli, EXISTING_STORE, ({ approvals }) => approvals.grant(id, options))),
-  ]);
+  const options = { expires_in_seconds: expiresIn, operator, if_status: ifStatus };
+  return shown([accepted(await withPolicyIfAny(cli, ({ approvals }) => approvals.grant(id, options)))]);
 }
 
 async function deny(cli: Cli, id: string, { operator }: { operator?: string }): Promise<Result> {
@@ -65,6 +64,7 @@ export const addApproval: AddCommand = (program, action) => {
     .argument('<id>', "the approval's id")
     .option('--expires-in <seconds>', 'how long the grant is good for (default: an hour)', seconds)
     .option('--operator <name>', 'who grants it, where a rule needs several (default: cli)', nonEmpty)
+    .addOption(new Option('--if-status <status>', 'only if it still has this status').choices(OPEN_STATUSES))
     .action(action(grant));
   approval
     .command('deny')

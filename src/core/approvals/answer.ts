@@ -1,18 +1,59 @@
 import { refuseRole } from '../access/permissions.js';
 import { decided, type Decision, Draft, type Scope, stamp } from '../decision.js';
+import { howToRaiseGuardrail } from '../plans/guardrails.js';
+import { checkRunning } from '../plans/limits.js';
 import { lineageIn } from '../plans/lineage.js';
-import { accept, type Outcome, refuse } from '../refusal.js';
+import type { Lineage } from '../plans/plan.js';
+import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { State } from '../state.js';
 import { changeTask } from '../tasks/changes.js';
 import { fail } from '../tasks/transitions.js';
 import { replyWithheld } from '../tools/replies.js';
-import { type Approval, stillStands, WAITING_SECONDS } from './approval.js';
+import { type Approval, type OpenStatus, stillStands, WAITING_SECONDS } from './approval.js';
 
 export interface AnswerCommand {
   readonly id: string;
   readonly verdict: 'granted' | 'denied';
   /** How long a grant may be used. */
   readonly grantSeconds: number;
+  /** The status that the operator saw. If it has changed since, the answer is refused. */
+  readonly ifStatus?: OpenStatus;
+}
+
+/** A grant would promise what a plan that is stopped or out of time cannot do. */
+function refuseHalted({ policy, now }: Pick<Scope, 'policy' | 'now'>, lineage: Lineage): Refused | undefined {
+  const halted = checkRunning(policy, lineage, now)?.error;
+  if (!halted) return undefined;
+  const plan = String(halted.details?.plan);
+  const message =
+    halted.code === 'plan_stopped'
+      ? `The plan "${plan}" was stopped, so this can no longer go ahead. Deny it to clear it.`
+      : `The plan "${plan}" is out of time, so this cannot go ahead. ${howToRaiseGuardrail(plan, 'max_seconds')}, or deny it to clear it.`;
+  return { ok: false, error: { ...halted, message } };
+}
+
+/** Why nobody can grant an approval that still stands. `lineage` is its plan's. */
+export function refuseGrant(
+  scope: Pick<Scope, 'policy' | 'now'>,
+  { id, status, decided_by, approvers = 1 }: Approval,
+  lineage: Lineage,
+): Refused | undefined {
+  const isFinal = approvers > 1 && status === 'denied';
+  const message = `${decided_by} denied the approval ${id}. It needs ${approvers} operators, so one denial ends it.`;
+  return refuseHalted(scope, lineage) ?? (isFinal ? refuse('conflict', message) : undefined);
+}
+
+function refuseStale({ id, status, decided_by }: Approval, seen: OpenStatus): Refused {
+  const fact =
+    status === 'pending' ? `The approval ${id} is pending` : `${decided_by} ${status} the approval ${id}`;
+  return refuse(
+    'conflict',
+    `${fact}, so it is not ${seen} and nothing was changed. Read it again before you answer.`,
+    {
+      approval_id: id,
+      details: { status, decided_by: decided_by ?? null },
+    },
+  );
 }
 
 /** A denial removes the replies that waited for it. A grant keeps them for as long as it lasts. */
@@ -36,7 +77,7 @@ function followWithTasks(draft: Draft, { id, status, action, tasks = [] }: Appro
 export function decideAnswer(
   scope: Scope,
   state: State,
-  { id, verdict, grantSeconds }: AnswerCommand,
+  { id, verdict, grantSeconds, ifStatus }: AnswerCommand,
 ): Decision<Outcome<Approval>> {
   const { caller, now } = scope;
   const granted = verdict === 'granted';
@@ -54,25 +95,12 @@ export function decideAnswer(
       refuse('conflict', `The approval ${id} ${fate}. If the agent asks again, there will be a new one.`),
     );
   }
-  const stopped = granted && lineageIn(state, before.plan).find((plan) => plan.stopped);
-  if (stopped) {
-    return decided(
-      refuse(
-        'plan_stopped',
-        `The plan "${stopped.id}" was stopped, so this can no longer go ahead. Deny it to clear it.`,
-      ),
-    );
-  }
+  const barred = granted && refuseGrant(scope, before, lineageIn(state, before.plan));
+  if (barred) return decided(barred);
   if (before.status === verdict) return decided(accept(before));
+  if (ifStatus !== undefined && ifStatus !== before.status) return decided(refuseStale(before, ifStatus));
 
   const { approvers = 1, granted_by: earlier = [] } = before;
-  if (approvers > 1 && before.status === 'denied')
-    return decided(
-      refuse(
-        'conflict',
-        `${before.decided_by} denied the approval ${id}. It needs ${approvers} operators, so one denial ends it.`,
-      ),
-    );
   if (granted && earlier.some((name) => name.toLowerCase() === caller.name.toLowerCase()))
     return decided(accept(before));
 
@@ -82,7 +110,7 @@ export function decideAnswer(
   const approval: Approval =
     missing > 0
       ? { ...before, granted_by }
-      : { ...before, granted_by, status: verdict, decided_by: caller.name, expires_at };
+      : { ...before, granted_by, status: verdict, decided_by: caller.name, decided_at: now, expires_at };
   const draft = new Draft(state);
   draft.emit({
     ...stamp(scope, approval.plan),

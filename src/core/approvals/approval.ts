@@ -4,6 +4,10 @@ import type { PolicyStamp } from '../policy.js';
 export const APPROVAL_STATUSES = ['pending', 'granted', 'denied', 'used', 'expired'] as const;
 export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];
 
+/** The statuses from which a grant changes something. */
+export const OPEN_STATUSES = ['pending', 'denied'] as const;
+export type OpenStatus = (typeof OPEN_STATUSES)[number];
+
 /** How long a request waits for an operator, and how long a denial stands. */
 export const WAITING_SECONDS = 86_400;
 export const DEFAULT_GRANT_SECONDS = 3600;
@@ -27,6 +31,8 @@ export interface Approval {
   readonly requested_by: string;
   readonly requested_at: number;
   readonly decided_by?: string;
+  /** Format 1 did not keep this. */
+  readonly decided_at?: number;
   readonly expires_at: number;
   /** The withheld replies that wait on it. */
   readonly replies?: readonly string[];
@@ -48,3 +54,7 @@ export function statusOf({ status, expires_at }: Approval, now: number): Approva
 export function stillStands({ status, expires_at }: Approval, now: number): boolean {
   return status !== 'used' && now < expires_at;
 }
+
+/** Whether a refusal with this code only waits for an operator. */
+export const asksForApproval = (code: unknown): boolean =>
+  code === 'confirmation_required' || code === 'consent_required';

@@ -1,5 +1,6 @@
 import { decided, type Decision, type Scope } from '../decision.js';
 import { fingerprintOf } from '../hash.js';
+import { checkRunning } from '../plans/limits.js';
 import { lineageIn } from '../plans/lineage.js';
 import { stampOf } from '../policy.js';
 import { refuse, type Refused } from '../refusal.js';
@@ -21,23 +22,27 @@ export interface ApprovalRequest extends Pick<
 }
 
 /** A denial answers any request. Otherwise, the operators must have been asked all that is asked now. */
-function answers(state: State, approval: Approval, { rules = [], approvers = 1 }: ApprovalRequest): boolean {
+function answers(
+  { policy, now }: Scope,
+  state: State,
+  approval: Approval,
+  { rules = [], approvers = 1 }: ApprovalRequest,
+): boolean {
   if (approval.status === 'denied') return true;
   const asked = approval.rules ?? [approval.rule];
-  return (
-    rules.every((rule) => asked.includes(rule)) &&
-    approvers <= (approval.approvers ?? 1) &&
-    // A key's one-call plans share an approval, which ends with the plan that asked for it.
-    !lineageIn(state, approval.plan).some(({ stopped }) => stopped)
-  );
+  // A key's one-call plans share an approval, which ends with the plan that asked for it.
+  const halted = checkRunning(policy, lineageIn(state, approval.plan), now)?.error.code;
+  const hasEnded = halted === 'plan_stopped' || (halted !== undefined && approval.status === 'pending');
+  return rules.every((rule) => asked.includes(rule)) && approvers <= (approval.approvers ?? 1) && !hasEnded;
 }
 
 /** The approval that stands for this request, or else a new, pending one. */
 function requestApproval(
-  { caller, policy, now }: Scope,
+  scope: Scope,
   state: State,
   { occurrence = 0, alone, topic, ...request }: ApprovalRequest,
 ): Decision<Approval> {
+  const { caller, policy, now } = scope;
   const pointer = fingerprintOf([
     alone ? { caller: caller.name } : request.plan,
     topic ?? request.rule,
@@ -47,7 +52,7 @@ function requestApproval(
   ]);
   const latestId = state.get('approval_pointer', pointer)?.approval;
   const latest = latestId === undefined ? undefined : state.get('approval', latestId);
-  if (latest && stillStands(latest, now) && answers(state, latest, request)) return decided(latest);
+  if (latest && stillStands(latest, now) && answers(scope, state, latest, request)) return decided(latest);
 
   const approval: Approval = {
     ...request,

@@ -5,6 +5,7 @@ import {
   type Approval,
   type ApprovalStatus,
   DEFAULT_GRANT_SECONDS,
+  OPEN_STATUSES,
   statusOf,
 } from '../../core/approvals/approval.js';
 import { checkId, checkInput, idSchema } from '../../core/input.js';
@@ -84,6 +85,7 @@ export const verdictSchema = z.strictObject({
     .positive()
     .max(30 * 86_400)
     .default(DEFAULT_GRANT_SECONDS),
+  if_status: z.enum(OPEN_STATUSES).optional(),
 });
 
 export async function answerApproval(
@@ -93,12 +95,13 @@ export async function answerApproval(
 ): Promise<Outcome<ApprovalView>> {
   const checked = checkInput('The answer', verdictSchema, input);
   if (!checked.ok) return checked;
-  const { id, expires_in_seconds } = checked.value;
+  const { id, expires_in_seconds, if_status } = checked.value;
   const waiting = (await context.store.get('approval', id))?.tasks ?? [];
   const answered = await execute(
     context,
     [{ kind: 'approval', id }, ...waiting.map(taskKey)],
-    (scope, state) => decideAnswer(scope, state, { id, verdict, grantSeconds: expires_in_seconds }),
+    (scope, state) =>
+      decideAnswer(scope, state, { id, verdict, grantSeconds: expires_in_seconds, ifStatus: if_status }),
   );
   return mapOutcome(answered, (approval) => viewApproval(approval, context.clock.now()));
 }
