@@ -29,7 +29,7 @@ export const ANY_ROW: Query = [
 export function getQuery(kind: Kind, id: string): Query {
   return kind === 'charge'
     ? ['SELECT * FROM holdpoint_charges WHERE id = ?', id]
-    : ['SELECT body FROM holdpoint_records WHERE kind = ? AND id = ?', kind, id];
+    : ['SELECT id, body FROM holdpoint_records WHERE kind = ? AND id = ?', kind, id];
 }
 
 export function listQuery(kind: Kind, { index, after = '', before = LAST_TEXT, limit }: ListQuery): Query {
@@ -38,7 +38,7 @@ export function listQuery(kind: Kind, { index, after = '', before = LAST_TEXT, l
   if (index !== undefined) {
     const both = 'holdpoint_index_entries entry JOIN holdpoint_records record USING (kind, id)';
     return [
-      `SELECT body FROM ${both} WHERE kind = ? AND name = ? AND ${by('sort_key')}`,
+      `SELECT id, body FROM ${both} WHERE kind = ? AND name = ? AND ${by('sort_key')}`,
       kind,
       index,
       ...range,
@@ -46,7 +46,7 @@ export function listQuery(kind: Kind, { index, after = '', before = LAST_TEXT, l
   }
   return kind === 'charge'
     ? [`SELECT * FROM holdpoint_charges WHERE ${by('id')}`, ...range]
-    : [`SELECT body FROM holdpoint_records WHERE kind = ? AND ${by('id')}`, kind, ...range];
+    : [`SELECT id, body FROM holdpoint_records WHERE kind = ? AND ${by('id')}`, kind, ...range];
 }
 
 /** Sums a slice of time in each query, so that a long range neither stalls the process nor meets a time limit. */

@@ -7,6 +7,7 @@ import { StoreUnavailableError } from '../../engine/store.js';
 import { type Query, readsOn } from '../queries.js';
 import { onConflict, rowsOf, type SqlRow, type TableName, TABLES } from '../tables.js';
 import type { Writes } from '../workspace.js';
+import { packRows, unpackRow } from './packing.js';
 
 const LOCK_WAIT_MILLISECONDS = 30_000;
 
@@ -81,7 +82,7 @@ export class SqliteDatabase {
   }
 
   all([text, ...values]: Query): SqlRow[] {
-    return this.#prepared(text).all(...values) as SqlRow[];
+    return (this.#prepared(text).all(...values) as SqlRow[]).map(unpackRow);
   }
 
   /** Reads that arrive together share one transaction, since taking the file's lock costs more than a read. */
@@ -100,6 +101,7 @@ export class SqliteDatabase {
 
   write(writes: Writes): void {
     const rows = rowsOf(writes);
+    packRows(rows);
     for (const { name, put, remove } of WRITES) {
       for (const key of rows[name].remove) this.#prepared(remove).run(...key);
       for (const row of rows[name].put) this.#prepared(put).run(...row);
