@@ -87,7 +87,7 @@ export interface Holdpoint {
     /** `operator` is who answers, for a rule that needs several. Default: the actor. */
     grant(
       id: string,
-      options?: { expires_in_seconds?: number; operator?: string },
+      options?: { expires_in_seconds?: number; operator?: string; if_status?: 'pending' | 'denied' },
     ): Promise<Outcome<approvals.ApprovalView>>;
     deny(id: string, options?: { operator?: string }): Promise<Outcome<approvals.ApprovalView>>;
   };

@@ -1,6 +1,7 @@
+import { asksForApproval } from './approvals/approval.js';
 import { deniedModelPointers } from './approvals/denied-models.js';
 import { correctHold, endHold, extendHold, placeHold } from './calls/ledger.js';
-import type { DomainEvent } from './events.js';
+import type { CallDenied, DomainEvent, ToolsDenied } from './events.js';
 import { applyGrants } from './plans/guardrails.js';
 import { openedPlan, planIn } from './plans/lineage.js';
 import { raiseCounters } from './plans/metadata.js';
@@ -12,11 +13,15 @@ function changePlan(state: State, id: string, change: (plan: Plan) => Plan): Wri
   return [put('plan', change(planIn(state, id)))];
 }
 
+function noteRefusal(state: State, { plan: id, at, facts: { code } }: CallDenied | ToolsDenied): Write[] {
+  return asksForApproval(code) ? [] : changePlan(state, id, (plan) => ({ ...plan, refused: { code, at } }));
+}
+
 /** The writes that an event stands for. It decides nothing, and it is the only place where state changes. */
 export function apply(state: State, event: DomainEvent): Write[] {
   switch (event.type) {
     case 'call':
-      return event.result === 'allowed' ? placeHold(state, event) : [];
+      return event.result === 'allowed' ? placeHold(state, event) : noteRefusal(state, event);
     case 'hold_renewed':
       return extendHold(state, event.hold, event.at);
     case 'settlement':
@@ -27,7 +32,7 @@ export function apply(state: State, event: DomainEvent): Write[] {
       return correctHold(state, event);
 
     case 'tool_call':
-      return event.result === 'allowed' ? countTools(state, event) : [];
+      return event.result === 'allowed' ? countTools(state, event) : noteRefusal(state, event);
     case 'reply_withheld': {
       const { reply } = event;
       const approvals = reply.approvals.flatMap((id) => state.get('approval', id) ?? []);

@@ -1,3 +1,4 @@
+import type { Approval } from '../core/approvals/approval.js';
 import { isOpen } from '../core/calls/hold.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { Kind, Records } from '../core/state.js';
@@ -21,6 +22,17 @@ function newestFirst(plan: Plan): string {
   return `${timeKey(10 ** 12 - Math.floor((workedAt(plan) ?? 0) / 60_000))}/${plan.id}`;
 }
 
+/** A child's key never changes, so it is written once. No id has a tab in it. */
+function underParent({ id, ancestors: [parent] = [] }: Plan): SortKeys {
+  return parent === undefined ? {} : { children: `${parent}\t${id}` };
+}
+
+function pendingOrAnswered(approval: Approval): SortKeys {
+  const { id, status, requested_at, decided_at = requested_at } = approval;
+  if (status === 'pending') return { pending: byExpiry(approval) };
+  return { answered: `${timeKey(10 ** 14 - decided_at)}/${id}` };
+}
+
 /** The first word of the sort key is the task's section of the queue: see `tasks/queue.ts`. */
 function placeInQueue(task: Task): SortKeys {
   const at = (place: string): SortKeys => ({ open: `${place}/${task.order}` });
@@ -34,11 +46,11 @@ function placeInQueue(task: Task): SortKeys {
 
 /** A store finds the entries to remove from these too, so a change to one needs a migration. */
 export const INDEXES: { [K in Kind]: ((record: Records[K]) => SortKeys) | null } = {
-  plan: (plan) => ({ recent: newestFirst(plan) }),
+  plan: (plan) => ({ recent: newestFirst(plan), ...underParent(plan) }),
   session: null,
   hold: (hold): SortKeys => (isOpen(hold) ? { open: byExpiry(hold) } : {}),
   account: null,
-  approval: (approval): SortKeys => (approval.status === 'pending' ? { pending: byExpiry(approval) } : {}),
+  approval: pendingOrAnswered,
   approval_pointer: null,
   withheld: (reply) => ({ kept: byExpiry(reply) }),
   tool_count: null,

@@ -18,6 +18,7 @@ import type { HeaderMap } from '../gateway/provider.js';
 import { GATEWAY_ROUTES } from '../gateway/routes.js';
 import { forClient } from './client-refusals.js';
 import { addConsole } from './console/routes.js';
+import { pageForBrowser } from './console/strays.js';
 import { ingest, type OpenUpload } from './ingest.js';
 import { type CallSummary, describeReply, summarise } from './log.js';
 import type { Metrics } from './metrics.js';
@@ -103,6 +104,11 @@ export function createApp(parts: ServerParts): FastifyInstance {
     bodyLimit: context().limits.body_bytes,
     requestTimeout: UPLOAD_MILLISECONDS,
     forceCloseConnections: 'idle',
+    // An address that cannot be decoded reaches no hook or route.
+    frameworkErrors(error, request, reply) {
+      request.startedAt = performance.now();
+      void refuse(request, reply, { code: 'invalid_request', message: describeError(error) });
+    },
   });
   const contextOf = ({ caller, headers }: FastifyRequest): Context => ({
     ...context(headers as HeaderMap),
@@ -134,7 +140,11 @@ export function createApp(parts: ServerParts): FastifyInstance {
   }
 
   const refuse = (request: FastifyRequest, reply: FastifyReply, error: WireError): Promise<void> =>
-    respond(request, reply, refusalReply(apiOf(pathOf(request), headersOf(request)), error));
+    respond(
+      request,
+      reply,
+      pageForBrowser(request, error) ?? refusalReply(apiOf(pathOf(request), headersOf(request)), error),
+    );
 
   app.decorateRequest('caller', null).decorateRequest('call', null).decorateRequest('startedAt', 0);
   app.removeAllContentTypeParsers();

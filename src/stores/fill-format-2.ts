@@ -3,6 +3,7 @@ import type { ChargeRecord } from '../core/calls/hold.js';
 import type { Guardrails } from '../core/plans/guardrails.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { StoredLink } from '../engine/store.js';
+import { fillIndexes, withRefusals } from './fill-lookups.js';
 import { noteGrants, withoutCopy } from './fill-plans.js';
 import { withToolHistory } from './fill-tool-history.js';
 import type { StoreReads } from './queries.js';
@@ -95,6 +96,7 @@ export async function fillFormat2(tables: MigratingTables): Promise<void> {
     const changes = [...ended].map(([id, charge]): RecordChange => ({ kind: 'charge', id, after: charge }));
     changes.push(...(await withToolHistory(entries, (id) => tables.get('plan', id))));
     await tables.write({ changes, links: [] });
+    await tables.write({ changes: await withRefusals(entries, tables), links: [] });
     await tables.setAuditTimes(
       JSON.stringify(links.map(({ position, entry }) => [position, timeOfEntry(entry)])),
     );
@@ -109,4 +111,5 @@ export async function fillFormat2(tables: MigratingTables): Promise<void> {
     await tables.write({ changes: plans.flatMap((plan) => withoutCopy(plan, grants)), links: [] });
     after = plans[PAGE - 1]?.id;
   }
+  await fillIndexes(tables, (changes) => tables.write({ changes, links: [] }));
 }

@@ -49,6 +49,7 @@ async function history() {
         [{ cost: `0.${n}` }, { usage: { input_tokens: n, output_tokens: 7 } }, {}][n % 3],
       );
   }
+  expect((await calls.admit({ plan: 'p1', model: 'atlas', budget: 'unknown' })).ok).to.equal(false);
   // A trail that was loaded repeats real settlements, and must add no charge.
   const forged = JSON.stringify((await plans.export('p0')).value.audit_trail).replaceAll(
     '"hold_0',
@@ -65,6 +66,7 @@ async function contentsOf(store) {
   for (const kind of KINDS) contents[kind] = await collect(eachRecord(store, kind));
   contents.open = await collect(eachRecord(store, 'hold', { index: 'open' }));
   contents.recent = await collect(eachRecord(store, 'plan', { index: 'recent' }));
+  contents.children = await collect(eachRecord(store, 'plan', { index: 'children' }));
   return contents;
 }
 
@@ -80,7 +82,7 @@ function writeFormat1(name, location, contents) {
   const values = (rows) =>
     rows.map((row) => `(${row.map((value) => (value === undefined ? 'NULL' : `'${value}'`))})`).join();
   const records = KINDS.filter((kind) => kind !== 'charge').flatMap((kind) =>
-    contents[kind].map(({ key, admitted_at, tool_history, ...record }) => {
+    contents[kind].map(({ key, admitted_at, tool_history, refused, ...record }) => {
       const [index, sortKey] = Object.entries(indexesOf(kind, record))[0] ?? [];
       return [kind, record.id, JSON.stringify(record), index, sortKey];
     }),

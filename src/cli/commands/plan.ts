@@ -5,28 +5,18 @@ import type { GuardrailsInput } from '../../core/plans/guardrails.js';
 import { collect } from '../../engine/collect.js';
 import type { PlanView } from '../../engine/plans/plans.js';
 import type { AddCommand, Cli } from '../cli.js';
-import { withEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
 import { readData } from '../input.js';
 import { counted, fieldRows, listing, table } from '../layout.js';
-import { warn } from '../output.js';
+import { withPolicyIfAny } from '../optional-policy.js';
 import type { Result } from '../result.js';
 
-/** These commands work on a store alone, but a plan's guardrails are the policy's where it has none of its own. */
-async function withPlans<T>(
+function withPlans<T>(
   cli: Cli,
   work: (plans: Holdpoint['plans']) => Promise<T>,
   makesStore = false,
 ): Promise<T> {
-  const run = (policy: boolean): Promise<T> =>
-    withEngine(cli, { policy, makesStore }, ({ plans }) => work(plans));
-  if (!existsSync(cli.policyFile)) return run(false);
-  const { ConfigurationError } = await import('../../app/configure.js');
-  return run(true).catch((error: unknown) => {
-    if (!(error instanceof ConfigurationError) || error.code !== 'invalid_policy') throw error;
-    warn(cli, 'The policy cannot be used, so its guardrails are left out here. "holdpoint check" says why.');
-    return run(false);
-  });
+  return withPolicyIfAny(cli, ({ plans }) => work(plans), makesStore);
 }
 
 async function load(cli: Cli, id: string, file: string): Promise<Result> {

@@ -1,22 +1,14 @@
 import { collect } from '../../engine/collect.js';
 import type { BudgetView } from '../../engine/spend/budgets.js';
+import { spendCsv } from '../../engine/spend/csv.js';
 import type { SpendFigures, SpendReport } from '../../engine/spend/report.js';
 import type { TimeRange } from '../../engine/time-range.js';
-import { csvText } from '../../text/csv.js';
 import { repeatable, withTimeRange } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { ASKS_POLICY, withEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
 import { counted, listing, table } from '../layout.js';
 import type { Result } from '../result.js';
-
-function asCsv(by: readonly string[], { rows }: SpendReport): string[] {
-  const lines = rows.map((row) => {
-    const groups = by.map((name) => (name === 'day' ? row[name] : csvText(String(row[name] ?? ''))));
-    return [...groups, row.calls, row.cost, row.estimated].join();
-  });
-  return [[...by, 'calls', 'cost', 'estimated'].join(), ...lines];
-}
 
 function asTable(by: readonly string[], { rows, total }: SpendReport): string[] {
   if (rows.length === 0) return ['Nothing was charged. Check --store, --since and --until.'];
@@ -51,7 +43,7 @@ async function spend(cli: Cli, { by: typed = [], csv, since, until }: SpendOptio
   );
   const needs = { policy: by.some((name) => !GROUPINGS.includes(name)), makesStore: false };
   const report = accepted(await withEngine(cli, needs, (engine) => engine.spend({ by, since, until })));
-  return { json: report, text: (csv ? asCsv : asTable)(by, report) };
+  return { json: report, text: (csv ? spendCsv : asTable)(by, report) };
 }
 
 function budgetRow(budget: BudgetView): string[] {

@@ -33,6 +33,8 @@ export interface Plan {
   /** When a call of its own, or of a child, was last charged. */
   readonly charged_at?: number;
   readonly stopped?: boolean;
+  /** The latest refusal of its own calls and tools. A wait for approval is none. */
+  readonly refused?: { readonly code: string; readonly at: number };
   /** Failed calls that have not been tried again. Only these can be retried without a new step. */
   readonly retries_due?: number;
   readonly retries?: number;
