@@ -82,11 +82,11 @@ async function addTasks({ holdpoint }) {
 }
 
 /** Replaces the first entry of one chain with a checkpoint. */
-function addCheckpoint(file) {
-  const first = "FROM audit WHERE plan = 'task:finished' AND seq = 1";
+async function addCheckpoint({ store }, file) {
+  const [{ plan: id, seq, hash }] = await store.readAudit({ plan: 'task:finished', after: 0, limit: 1 });
+  await store.transact([], (transaction) => transaction.put('audit_checkpoint', { id, seq, hash }));
   const database = new DatabaseSync(file);
-  database.exec(`INSERT INTO records SELECT 'audit_checkpoint', plan, json_object('id', plan, 'seq', seq, 'hash', hash) ${first};
-    DELETE ${first}`);
+  database.exec("DELETE FROM audit WHERE plan = 'task:finished' AND seq = 1");
   database.close();
 }
 
@@ -103,6 +103,6 @@ export async function fill(site, file) {
     ...(await addTasks(site)),
     leased,
   };
-  addCheckpoint(file);
+  await addCheckpoint(site, file);
   return handles;
 }

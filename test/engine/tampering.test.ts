@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { it } from 'node:test';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'chai';
+import { collect } from '../../src/engine/collect.js';
 import { openHoldpoint } from '../../src/index.js';
 import { closing, scratchFolder } from '../support/scratch.js';
 
@@ -27,6 +28,10 @@ const changes = {
     `UPDATE audit SET origin = 'load' WHERE seq = 2`,
     'Entry 2 was edited',
   ],
+  'an entry moved out of a range of dates': [
+    'UPDATE audit SET at = at - 1 WHERE seq = 2',
+    'Entry 2 was edited',
+  ],
   'a removed first entry': ['DELETE FROM audit WHERE seq = 1', 'Entry 1 is missing'],
   'a removed last entry': ['DELETE FROM audit WHERE seq = 4', 'Entry 4 and those after it are missing'],
   'two entries renumbered': [SWAP('seq'), 'Entry 2 was edited or moved'],
@@ -36,7 +41,7 @@ const changes = {
     'beyond the end',
   ],
   'a last entry that is not the one that the plan records': [
-    `UPDATE records SET body = json_set(body, '$.trail.head', 'other')`,
+    `UPDATE records SET body = json_object('id', id, 'trail', json_object('length', 4, 'head', 'other'))`,
     'does not end where',
   ],
   'a removed plan': ['DELETE FROM records', 'has been removed'],
@@ -83,12 +88,14 @@ it('verifies the head of a parent that has no entry of its own', async () => {
   expect([heads.length, (await engine.audit.verify(heads)).faults]).to.deep.equal([2, []]);
 });
 
-const CHECKPOINT_AT_2 = `INSERT INTO records
-  SELECT 'audit_checkpoint', plan, json_object('id', plan, 'seq', seq, 'hash', hash) FROM audit WHERE seq = 2`;
+async function checkpointAt2(engine) {
+  const [, { plan, seq, hash }] = await collect(engine.audit.export());
+  return `INSERT INTO records VALUES ('audit_checkpoint', 'p', '${JSON.stringify({ id: plan, seq, hash })}')`;
+}
 
 it('verifies a chain from its checkpoint, and says how many entries are gone', async (test) => {
   const { engine, heads, database } = await storeWithHistory(test);
-  database.exec(`${CHECKPOINT_AT_2}; DELETE FROM audit WHERE seq <= 2`);
+  database.exec(`${await checkpointAt2(engine)}; DELETE FROM audit WHERE seq <= 2`);
   expect(await engine.audit.verify(heads)).to.deep.equal({ ok: true, entries: 2, faults: [], pruned: 2 });
 });
 
@@ -102,7 +109,7 @@ for (const [sql, message] of [
 ]) {
   it(`finds, in a chain with a checkpoint: ${message}`, async (test) => {
     const { engine, database } = await storeWithHistory(test);
-    database.exec(`${CHECKPOINT_AT_2}; ${sql}`);
+    database.exec(`${await checkpointAt2(engine)}; ${sql}`);
     expect((await engine.audit.verify()).faults[0].message).to.contain(message);
   });
 }
