@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Outcome } from '../core/refusal.js';
 import { KINDS } from '../engine/indexes.js';
-import { listPage, type Page, type Store, StoreUnavailableError } from '../engine/store.js';
+import { listPage, type Page, StoreUnavailableError } from '../engine/store.js';
 import { openDurableStore, storeExists } from './open.js';
+import type { StoreReads } from './queries.js';
 import type { AnyRecord, DurableStore, Writes } from './workspace.js';
 
 export interface CopyResult {
@@ -13,7 +14,7 @@ export interface CopyResult {
 const PAGE = 500;
 
 /** All that a store holds, a page at a time, in an order that is the same for every kind of store. */
-async function* contentsOf(store: Store): AsyncGenerator<Writes> {
+async function* contentsOf(store: StoreReads): AsyncGenerator<Writes> {
   for (const kind of KINDS) {
     for (let after: string | undefined = ''; after !== undefined;) {
       const page: Page<AnyRecord> = await listPage(store, kind, { after, limit: PAGE });
@@ -41,7 +42,7 @@ class Checksum {
     this.#hash.update(JSON.stringify([changes, chain]));
   }
 
-  async matches(store: Store): Promise<boolean> {
+  async matches(store: StoreReads): Promise<boolean> {
     const other = new Checksum();
     for await (const page of contentsOf(store)) other.add(page);
     return this.#hash.copy().digest().equals(other.#hash.digest());
@@ -52,7 +53,7 @@ function invalid(message: string): Outcome<never> {
   return { ok: false, error: { code: 'invalid_request', message } };
 }
 
-export async function copyContents(source: Store, target: DurableStore): Promise<Outcome<CopyResult>> {
+export async function copyContents(source: StoreReads, target: DurableStore): Promise<Outcome<CopyResult>> {
   let copied = new Checksum();
   async function* pages(): AsyncGenerator<Writes> {
     copied = new Checksum();

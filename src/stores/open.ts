@@ -4,7 +4,9 @@ import { type Store, StoreUnavailableError } from '../engine/store.js';
 import { openMemoryStore } from './memory.js';
 import type { DurableStore } from './workspace.js';
 
-const POSTGRES_URL = /^postgres(ql)?:\/\//i;
+export function isPostgresUrl(location: string): boolean {
+  return /^postgres(ql)?:\/\//i.test(location);
+}
 
 export function isUrl(location: string): boolean {
   return /^[a-z][a-z\d+.-]+:\/\//i.test(location);
@@ -19,12 +21,12 @@ function sqlitePath(location: string): string {
 
 /** Whether a store has been made at a SQLite path or a PostgreSQL URL. */
 export async function storeExists(location: string): Promise<boolean> {
-  if (!POSTGRES_URL.test(location)) return existsSync(sqlitePath(location));
+  if (!isPostgresUrl(location)) return existsSync(sqlitePath(location));
   return (await import('./postgres/store.js')).hasPostgresStore(location);
 }
 
 export async function openDurableStore(location: string): Promise<DurableStore> {
-  if (POSTGRES_URL.test(location)) return (await import('./postgres/store.js')).openPostgresStore(location);
+  if (isPostgresUrl(location)) return (await import('./postgres/store.js')).openPostgresStore(location);
   const path = sqlitePath(location);
   return (await import('./sqlite/store.js')).openSqliteStore(path);
 }

@@ -6,8 +6,6 @@ import type { PostgresAddress } from './address.js';
 import { setUpSession } from './session.js';
 import { connectFirst, tlsRemedy } from './tls.js';
 
-export { addressOf } from './address.js';
-
 const NOT_SESSION_MODE = "The pooler is not in session mode: remove pool_mode=session from the store's URL.";
 
 // By SQLSTATE, or by its class, which is its first two characters.
