@@ -3,7 +3,6 @@ import * as keys from '../../engine/access/keys.js';
 import * as plans from '../../engine/plans/plans.js';
 import * as sessions from '../../engine/sessions/sessions.js';
 import * as tasks from '../../engine/tasks/manage.js';
-import { refuseRole } from '../../core/access/permissions.js';
 import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
 import { callRequestSchema } from '../../core/calls/request.js';
 import { type Checked, checkShape } from '../../core/faults.js';
@@ -12,18 +11,19 @@ import { isMapping } from '../../core/json.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
 import { routeRequestSchema, routeTask } from '../../core/routing/route.js';
 import { TASK_STATUSES } from '../../core/tasks/status.js';
-import { auditHeads, checkAudit, checkHeads, exportAudit } from '../../engine/audit/verify.js';
+import { checkAudit, checkHeads } from '../../engine/audit/verify.js';
 import { admitReportedCall, releaseHold, renewHoldById } from '../../engine/calls/admit.js';
-import { correctCharge, correctionSchema, estimatedCharges } from '../../engine/calls/charges.js';
+import { correctCharge, correctionSchema } from '../../engine/calls/charges.js';
 import type { Context } from '../../engine/context.js';
-import { listBudgets } from '../../engine/spend/budgets.js';
 import { reportSpend, spendQuerySchema } from '../../engine/spend/report.js';
 import { timeRangeSchema } from '../../engine/time-range.js';
-import { answerApproval, listApprovals, verdictSchema } from '../../engine/tools/approvals.js';
+import { answerApproval, verdictSchema } from '../../engine/tools/approvals.js';
 import { checkTools, toolCheckSchema } from '../../engine/tools/check.js';
 import { alwaysDenied, toolNamesSchema } from '../../engine/tools/denied.js';
 import { estimateText, requestNeeds } from '../../gateway/formats/estimate.js';
 import { priceUsage, reportSchema, settleReport } from '../../gateway/self-reported.js';
+import * as lists from './lists.js';
+import { paged, pageOf } from './paging.js';
 
 type RpcResult = Outcome<unknown> | Promise<Outcome<unknown>>;
 
@@ -42,27 +42,10 @@ function method<Params>(
   };
 }
 
-const LARGEST_PAGE = 1000;
-
 const anything = z.unknown().optional();
 const byId = z.strictObject({ id: z.string() });
 const byName = z.strictObject({ name: z.string() });
 const byHold = z.strictObject({ hold_id: z.string() });
-const paged = z.strictObject({
-  offset: z.int().min(0).default(0),
-  limit: z.int().min(1).max(LARGEST_PAGE).default(LARGEST_PAGE),
-});
-
-async function pageOf<T>(
-  items: Outcome<AsyncIterable<T>>,
-  { offset, limit }: z.output<typeof paged>,
-): Promise<Outcome<T[]>> {
-  if (!items.ok) return items;
-  const page: T[] = [];
-  let index = 0;
-  for await (const item of items.value) if (index++ >= offset && page.push(item) === limit) break;
-  return accept(page);
-}
 
 /** Which role may use each is decided in `core/access/permissions.ts`. */
 export const METHODS: ReadonlyMap<string, Method> = new Map(
@@ -112,7 +95,7 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
     'plan.export': method(byId, (context, { id }) => plans.exportPlan(context, id)),
     'plan.show': method(byId, (context, { id }) => plans.showPlan(context, id)),
     'plan.stop': method(byId, (context, { id }) => plans.stopPlan(context, id)),
-    'plan.list': method(paged, (context, page) => pageOf(accept(plans.listPlans(context)), page)),
+    'plan.list': method(paged, (context, page) => pageOf(page, lists.plans(context))),
 
     'tool.check': method(toolCheckSchema, async (context, params, signal) =>
       mapOutcome(await checkTools(context, params, signal), () => ({ allowed: true })),
@@ -120,7 +103,7 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
     'tool.denied': method(toolNamesSchema, alwaysDenied),
     'approval.list': method(
       paged.extend({ status: z.enum(APPROVAL_STATUSES).optional(), plan: z.string().optional() }),
-      (context, params) => pageOf(accept(listApprovals(context, params)), params),
+      (context, params) => pageOf(params, lists.approvals(context, params)),
     ),
     'approval.grant': method(verdictSchema, (context, params) => answerApproval(context, 'granted', params)),
     'approval.deny': method(byId, (context, params) => answerApproval(context, 'denied', params)),
@@ -142,7 +125,7 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
           : tasks.addTasks(context, batch),
     ),
     'task.list': method(paged.extend({ status: z.enum(TASK_STATUSES).optional() }), (context, params) =>
-      pageOf(accept(tasks.listTasks(context, params)), params),
+      pageOf(params, lists.tasks(context, params)),
     ),
     'task.show': method(byId, (context, { id }) => tasks.showTask(context, id)),
     'task.cancel': method(byId, (context, { id }) => tasks.cancelTask(context, id)),
@@ -152,24 +135,21 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
       const checked = checkHeads(heads);
       return checked.ok ? checkAudit(context, checked.value) : checked;
     }),
-    'audit.heads': method(paged, (context, page) => pageOf(auditHeads(context), page)),
+    'audit.heads': method(paged, (context, page) => pageOf(page, lists.heads(context))),
     'audit.export': method(
       paged.extend({ plan: z.string().optional(), ...timeRangeSchema.shape }),
-      (context, { plan, since, until, ...page }) =>
-        pageOf(exportAudit(context, plan, { since, until }), page),
+      (context, params) => pageOf(params, lists.entries(context, params)),
     ),
 
     'key.create': method(keys.keySchema, keys.createKey),
-    'key.list': method(paged, (context, page) =>
-      pageOf(refuseRole(context.caller, 'keys') ?? accept(keys.listKeys(context)), page),
-    ),
+    'key.list': method(paged, (context, page) => pageOf(page, lists.keys(context))),
     'key.revoke': method(byName, (context, { name }) => keys.revokeKey(context, name)),
     'key.suspend': method(byName, (context, { name }) => keys.suspendKey(context, name, true)),
     'key.resume': method(byName, (context, { name }) => keys.suspendKey(context, name, false)),
 
     spend: method(spendQuerySchema, reportSpend),
-    'budget.list': method(paged, (context, page) => pageOf(listBudgets(context), page)),
-    'charge.list': method(paged, (context, page) => pageOf(estimatedCharges(context), page)),
+    'budget.list': method(paged, (context, page) => pageOf(page, lists.budgets(context))),
+    'charge.list': method(paged, (context, page) => pageOf(page, lists.charges(context))),
     'charge.correct': method(correctionSchema, correctCharge),
 
     'call.admit': method(callRequestSchema, admitReportedCall),
