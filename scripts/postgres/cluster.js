@@ -15,7 +15,7 @@ max_connections = 200
 fsync = off
 `;
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();
