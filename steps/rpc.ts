@@ -6,13 +6,14 @@ import { post } from './gateway-requests.js';
 import { fieldsIn, lastExchange } from './gateway-state.js';
 import { expectValues } from './json-values.js';
 
-/** Later steps can write `<session>` and `<approval>` for the latest ids that came back. */
+/** Later steps can write `<session>`, `<cursor>` and `<approval>` for the latest ids that came back. */
 async function callMethod(world: object, method: string, typed: string): Promise<void> {
   const params = fieldsIn(filled(world, typed));
   await post(world, '/rpc', JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }));
   const { result, error } = replyOf(world);
   const { placeholders } = terminalOf(world);
   if (result?.session_id) placeholders.set('session', result.session_id);
+  if (result?.next_cursor) placeholders.set('cursor', result.next_cursor);
   if (error?.data?.approval_id) placeholders.set('approval', error.data.approval_id);
 }
 

@@ -27,6 +27,7 @@ const SLOW = [
     'limits',
     'parsers/',
     'testing/diff-soundness',
+    'stores/backup',
     'stores/copy',
     'stores/migration',
     'release/store-formats',

@@ -1,5 +1,6 @@
 import type pg from 'pg';
 import { USAGE_FIELDS } from '../../core/costs/cost.js';
+import { sha256 } from '../../core/hash.js';
 import { type Query, readsOn, type RunQuery, type StoreReads } from '../queries.js';
 import { onConflict, type RowWrites, type SqlRow, type SqlValue, type TableName, TABLES } from '../tables.js';
 import { preparedOn } from './session.js';
@@ -9,7 +10,8 @@ const prepared = new Map<string, { name: string; text: string }>();
 export async function runQuery(client: pg.ClientBase, [text, ...values]: Query): Promise<SqlRow[]> {
   let count = 0;
   const statement = prepared.get(text) ?? {
-    name: `holdpoint_query_${prepared.size}`,
+    // Named after its text, so that processes which share a pooler's session by mistake cannot run each other's.
+    name: `holdpoint_query_${sha256(text).slice(0, 32)}`,
     text: text.replaceAll('?', () => `$${++count}`),
   };
   prepared.set(text, statement);
