@@ -29,5 +29,5 @@ test('the runaway agent is stopped within its budget, as its README shows', asyn
 test('its features pass', async () => {
   const report = await node('dist/cli/bin.js', 'test', '--policy', `${EXAMPLE}/holdpoint.yaml`, '--json');
   const { passed, failed } = JSON.parse(report);
-  assert.deepEqual({ passed, failed }, { passed: 7, failed: 0 });
+  assert.deepEqual({ passed, failed }, { passed: 10, failed: 0 });
 });
