@@ -24,6 +24,8 @@ export const DEFAULT_LIMITS = {
   body_bytes: 32 * MIB,
   /** In such a request, since each takes many times its size once it is parsed. */
   body_values: 1_000_000,
+  /** Of all such bodies that one process holds at once. 0 stands for a twelfth of its heap. */
+  inflight_bytes: 0,
   /** What the gateway keeps in memory of one provider's reply. */
   reply_bytes: 64 * MIB,
   /** Of one file sent to `/ingest`, which is streamed to disk. */
@@ -47,7 +49,10 @@ export function overrideLimits(base: Limits, text: string, overrides: Partial<Li
     return [name, /^\d+$/.test(value) ? Number(value) : value];
   });
   const limits = { ...base, ...Object.fromEntries(typed), ...overrides };
-  const schema = z.strictObject(Object.fromEntries(Object.keys(base).map((name) => [name, z.int().min(1)])));
+  const schema = z.strictObject({
+    ...Object.fromEntries(Object.keys(base).map((name) => [name, z.int().min(1)])),
+    inflight_bytes: z.int().min(0),
+  });
   const checked = checkShape(schema, limits);
   return checked.ok ? accept(limits) : refuseInput('HOLDPOINT_LIMITS', checked.faults.map(withoutPlace));
 }

@@ -15,6 +15,7 @@ export type RefusalCode =
   | 'invalid_request'
   | 'model_forbidden'
   | 'not_found'
+  | 'overloaded'
   | 'plan_stopped'
   | 'price_unknown'
   | 'provider_unavailable'

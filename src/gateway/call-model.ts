@@ -61,14 +61,16 @@ export async function callModel(
     const wire = accepts
       ? withAcceptance(composed.wire, (reply) => accepts(readOutput(reply)))
       : composed.wire;
-    return send({
-      context,
-      gateway,
-      request: { format: composed.format, headers: {}, signal },
+    return send(
+      {
+        context,
+        gateway,
+        request: { format: composed.format, headers: {}, signal },
+        replyId: '',
+        ...each,
+      },
       wire,
-      replyId: '',
-      ...each,
-    });
+    );
   }
 
   const outcome = await admitWithFallbacks(context, gateway.cooldowns, request, sendOne, {

@@ -3,6 +3,7 @@ import { describeError } from '../core/errors.js';
 import { accept, type RefusalCode, refuse } from '../core/refusal.js';
 import { previewCall } from '../engine/calls/admit.js';
 import type { Context } from '../engine/context.js';
+import { BodyShare } from './body-memory.js';
 import type { WireCall } from './formats/format.js';
 import type { GatewayOutcome } from './outcome.js';
 import { type Gateway, type GatewayRequest, readRequest } from './pipeline.js';
@@ -34,13 +35,23 @@ function estimate({ bounds }: WireCall, { format }: GatewayRequest): GatewayOutc
   });
 }
 
-/** Asks the provider only where a call with this prompt would be admitted, since counting shows it the prompt. */
-export async function countTokens(
+export function countTokens(
   context: Context,
   gateway: Gateway,
   request: GatewayRequest,
 ): Promise<GatewayOutcome> {
-  const read = await readRequest(context, request);
+  const share = new BodyShare(context.limits);
+  return count(context, gateway, request, share).finally(() => share.release());
+}
+
+/** Asks the provider only where a call with this prompt would be admitted, since counting shows it the prompt. */
+async function count(
+  context: Context,
+  gateway: Gateway,
+  request: GatewayRequest,
+  share: BodyShare,
+): Promise<GatewayOutcome> {
+  const read = await readRequest(context, request, share);
   if (!read.ok) return read;
   const { wire, call } = read.value;
   const admitted = await previewCall(context, call);

@@ -1,4 +1,4 @@
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import type { ProviderSettings } from '../core/policy.js';
 import type { InFlight } from '../engine/in-flight.js';
@@ -9,6 +9,7 @@ import { headersFor, isPassedBack } from './provider-headers.js';
 import { NotSentError, type Provider, type ProviderReply, type ProviderRequest } from './provider.js';
 
 const LINGER_MILLISECONDS = 1000;
+const SHORT_BODY_BYTES = 16_384;
 
 function keyOf({ api_key_env }: ProviderSettings, env: NodeJS.ProcessEnv): string | undefined {
   if (api_key_env === undefined) return undefined;
@@ -36,6 +37,15 @@ async function afterFirstChunk(body: Readable): Promise<AsyncIterable<Uint8Array
   })();
 }
 
+/** undici keeps a body that it is given whole until the reply has ended. This lets go of it once it is sent. */
+function sentOnce(unsent: Uint8Array[]): Readable {
+  return new Readable({
+    read() {
+      this.push(unsent.pop() ?? null);
+    },
+  });
+}
+
 async function post(
   agent: Dispatcher,
   env: NodeJS.ProcessEnv,
@@ -50,8 +60,8 @@ async function post(
     method: 'POST',
     origin,
     path: pathname.replace(/\/$/, '') + path + search,
-    headers: headersFor(request, key),
-    body,
+    headers: { ...headersFor(request, key), 'content-length': String(body.length) },
+    body: body.length > SHORT_BODY_BYTES ? sentOnce([body]) : body,
     signal,
     headersTimeout: timeout,
     bodyTimeout: timeout,

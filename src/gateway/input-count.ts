@@ -12,6 +12,20 @@ const MOST_SEEN_INPUTS = 20_000;
 const COUNT_TIMEOUT_MILLISECONDS = 10_000;
 const LONGEST_COUNT_REPLY = 65_536;
 
+/** A request's input with none of its text. */
+export interface SentInput extends Pick<SeenInput, 'system'> {
+  readonly id: string;
+  /** From what the provider reported for the start of the same conversation. */
+  readonly bound?: number;
+}
+
+export function rememberInput(seenInputs: SeenInputs, { id, system }: SentInput, usage: Usage): void {
+  if (usage.passes || wholeInput(usage) === 0) return;
+  seenInputs.delete(id);
+  seenInputs.set(id, { tokens: wholeInput(usage), system });
+  if (seenInputs.size > MOST_SEEN_INPUTS) seenInputs.delete(seenInputs.keys().next().value ?? '');
+}
+
 /** Counts one request's input by what its provider has said, or will say for nothing. */
 export class ConversationCounter implements InputCounter {
   constructor(
@@ -30,16 +44,11 @@ export class ConversationCounter implements InputCounter {
     return this.conversation.boundFrom(this.#scope(model), this.gateway.seenInputs);
   }
 
-  remember(model: string, usage: Usage): void {
-    if (usage.passes || wholeInput(usage) === 0) return;
-    const { seenInputs } = this.gateway;
-    const [id, seen] = this.conversation.seen(
-      this.#scope(modelNamed(this.context.policy, model)),
-      wholeInput(usage),
-    );
-    seenInputs.delete(id);
-    seenInputs.set(id, seen);
-    if (seenInputs.size > MOST_SEEN_INPUTS) seenInputs.delete(seenInputs.keys().next().value ?? '');
+  /** What to keep of the request while `name` answers it. Only a stream can be charged by its bound. */
+  sentTo(name: string, streams = false): SentInput {
+    const model = modelNamed(this.context.policy, name);
+    const [id, { system }] = this.conversation.seen(this.#scope(model), 0);
+    return { id, system, bound: streams ? this.recall(model) : undefined };
   }
 
   route(model: Model): (() => Promise<number | undefined>) | undefined {

@@ -3,7 +3,7 @@ import { accept, type Refusal, refuse } from '../core/refusal.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { clientOf } from './clients.js';
 import { keepAliveEvent } from './formats/event-stream.js';
-import type { WireCall, WireFormat } from './formats/format.js';
+import type { StreamReader, WireCall, WireFormat } from './formats/format.js';
 import type { GatewayOutcome } from './outcome.js';
 import type { HeaderMap } from './provider.js';
 
@@ -48,7 +48,7 @@ interface HeldRequest {
 /** The stream that an answer turns out to be. Its status was sent long ago, so a failure becomes an error event. */
 async function* eventual(
   answer: Promise<GatewayOutcome>,
-  wire: WireCall,
+  reader: StreamReader,
   request: HeldRequest,
 ): AsyncGenerator<string, void> {
   yield keepAliveEvent(request.format.path, false);
@@ -69,7 +69,7 @@ async function* eventual(
   }
   if (outcome.ok) return;
   request.onStreamRefused?.(outcome.error);
-  yield wire.readStream().errorEvent(outcome.error, clientOf(request.headers));
+  yield reader.errorEvent(outcome.error, clientOf(request.headers));
 }
 
 /** Gives `work`'s answer. A request for a stream that waits long before it has one gets its stream opened early. */
@@ -83,7 +83,8 @@ export async function openedIfHeld(
   const waiting = new Promise<void>((resolve) => (onWait = resolve));
   const answer = work(onWait);
   await Promise.race([answer, waiting]);
-  const body = (): AsyncIterable<string> => keptAlive(eventual(answer, wire, request), request.format);
+  const body = (): AsyncIterable<string> =>
+    keptAlive(eventual(answer, wire.readStream(), request), request.format);
   return (
     (await beforeSilence(answer)) ??
     accept({ status: 200, headers: { 'content-type': 'text/event-stream' }, body: body() })

@@ -17,16 +17,17 @@ import { newId } from '../engine/ids.js';
 import type { InFlight } from '../engine/in-flight.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { awaitReply, redeliverReply, settleReply } from '../engine/tools/check.js';
+import { BodyShare, BYTES_PER_VALUE } from './body-memory.js';
 import { clientOf } from './clients.js';
-import { decompressed } from './compressed.js';
 import { type Cooldowns, orderAttempts, retryAfter } from './cooldown.js';
-import type { ReplyFacts, WireCall, WireFormat } from './formats/format.js';
+import type { ReplyFacts, StreamReader, WireCall, WireFormat } from './formats/format.js';
 import { encodeHeader, idInHeader, labelsInRequest } from './headers.js';
-import { ConversationCounter, type SeenInputs } from './input-count.js';
-import { unfinishedUsage } from './interrupted.js';
+import { ConversationCounter, rememberInput, type SeenInputs, type SentInput } from './input-count.js';
+import { type Asked, askedIn, unfinishedUsage } from './interrupted.js';
 import { keptAlive, openedIfHeld } from './keep-alive.js';
 import type { GatewayOutcome, GatewayReply } from './outcome.js';
-import { type HeaderMap, NotSentError, type Provider, type ProviderReply } from './provider.js';
+import { NotSentError, type Provider, type ProviderReply } from './provider.js';
+import { type IncomingBody, receive } from './receive.js';
 import { unnamedPlan } from './runs.js';
 import { readStreamStart } from './stream-start.js';
 import { relay, type StreamedCall } from './stream.js';
@@ -40,10 +41,9 @@ export interface Gateway {
 }
 
 /** The `x-holdpoint-*` headers win over `plan`, `parent`, `labels` and `session_id`. */
-export interface GatewayRequest extends Partial<Pick<PlanReference, 'plan' | 'parent' | 'labels'>> {
+export interface GatewayRequest
+  extends IncomingBody, Partial<Pick<PlanReference, 'plan' | 'parent' | 'labels'>> {
   readonly format: WireFormat;
-  readonly body: Uint8Array;
-  readonly headers: HeaderMap;
   readonly session_id?: string;
   readonly budget?: string;
   /** Aborts when the client hangs up. */
@@ -52,13 +52,13 @@ export interface GatewayRequest extends Partial<Pick<PlanReference, 'plan' | 'pa
   readonly onStreamRefused?: (refusal: Refusal) => void;
 }
 
-/** One admitted call to one provider. */
+/** One admitted call to one provider. A stream keeps it to its end, so nothing in it may lead to the body. */
 export interface Attempt extends AdmittedCall {
   readonly context: Context;
   readonly gateway: Gateway;
   readonly request: Omit<GatewayRequest, 'body'>;
-  readonly wire: WireCall;
-  readonly counter?: ConversationCounter;
+  readonly asked: Asked;
+  readonly input?: SentInput;
   /** Finds the reply again if it is withheld for approval. */
   readonly replyId: string;
 }
@@ -70,13 +70,18 @@ export async function forward(
   request: GatewayRequest,
 ): Promise<GatewayOutcome> {
   const done = gateway.inFlight.begin();
+  const share = new BodyShare(context.limits);
+  let answering: Promise<GatewayOutcome> | undefined;
   try {
-    const read = await readRequest(context, request);
+    const read = await readRequest(context, request, share);
     if (!read.ok) return read;
-    return await openedIfHeld(read.value.wire, request, (onWait) =>
-      gateway.inFlight.track(answer(context, gateway, request, read.value, onWait)),
-    );
+    return await openedIfHeld(read.value.wire, request, (onWait) => {
+      answering = answer(context, gateway, request, read.value, onWait).finally(() => share.release());
+      return gateway.inFlight.track(answering);
+    });
   } finally {
+    // A stream may be opened before its answer, which then still needs the body.
+    if (!answering) share.release();
     done();
   }
 }
@@ -96,7 +101,10 @@ async function answer(
     context,
     gateway.cooldowns,
     call,
-    (admitted) => send({ context, gateway, request, wire, counter, replyId, ...admitted }),
+    (admitted) => {
+      const input = counter?.sentTo(admitted.ticket.model, wire.streams);
+      return send({ context, gateway, request, input, replyId, ...admitted }, wire);
+    },
     { signal: request.signal, counter, consent: waiting },
   );
 }
@@ -117,17 +125,24 @@ function targetOf(model: unknown): Outcome<Pick<CallRequest, 'tier' | 'model'>> 
   return accept(model.startsWith(TIER_PREFIX) ? { tier: model.slice(TIER_PREFIX.length) } : { model });
 }
 
-interface ReadRequest extends Pick<Attempt, 'wire' | 'replyId'> {
+interface ReadRequest extends Pick<Attempt, 'replyId'> {
+  readonly wire: WireCall;
   readonly call: CallRequest;
 }
 
-export async function readRequest(context: Context, request: GatewayRequest): Promise<Outcome<ReadRequest>> {
+export async function readRequest(
+  context: Context,
+  request: GatewayRequest,
+  share: BodyShare,
+): Promise<Outcome<ReadRequest>> {
   const { caller, limits, store, policy } = context;
-  const { format, body, headers } = request;
-  const plain = await decompressed(body, headers['content-encoding'], limits);
+  const { format, headers } = request;
+  const plain = await receive(request, share, limits);
   if (!plain.ok) return plain;
   const wire = await format.read(plain.value, headers['content-type'], limits);
   if (!wire.ok) return wire;
+  const overloaded = await share.growTo((wire.value.values ?? 0) * BYTES_PER_VALUE);
+  if (overloaded) return overloaded;
   const ids = checkInput('An x-holdpoint header', idsSchema, {
     plan: (await idInHeader(store, 'plan', headers['x-holdpoint-plan'])) ?? request.plan,
     parent: (await idInHeader(store, 'plan', headers['x-holdpoint-parent-plan'])) ?? request.parent,
@@ -201,8 +216,9 @@ export async function admitWithFallbacks(
 
 // Send
 
-export async function send(attempt: Attempt): Promise<GatewayOutcome> {
-  const { context, gateway, request, wire, ticket } = attempt;
+export async function send(admitted: Omit<Attempt, 'asked'>, wire: WireCall): Promise<GatewayOutcome> {
+  const attempt: Attempt = { ...admitted, asked: askedIn(wire) };
+  const { context, gateway, request, ticket } = attempt;
   const { format, headers, signal } = request;
   const settlement = new Settlement(attempt);
   let reply: ProviderReply;
@@ -219,12 +235,12 @@ export async function send(attempt: Attempt): Promise<GatewayOutcome> {
   }
   if (reply.status >= 300) return passError(attempt, settlement, reply);
   const streams = reply.headers['content-type']?.toLowerCase().startsWith('text/event-stream');
-  if (!streams) return passWhole(attempt, settlement, reply);
+  if (!streams) return passWhole(attempt, settlement, reply, wire);
   const reader = wire.readStream();
   const start = await readStreamStart(reply.body, reader);
   return start.failed
     ? passLateError(attempt, settlement, reply, reply.scrub(start.text), reader.facts())
-    : passStream(attempt, settlement, { ...reply, body: start.body });
+    : passStream(attempt, settlement, { ...reply, body: start.body }, wire.readStream());
 }
 
 function unavailable({ ticket: { provider, model } }: Attempt, cause: unknown, answered = false): Refused {
@@ -270,12 +286,13 @@ async function passWhole(
   attempt: Attempt,
   settlement: Settlement,
   reply: ProviderReply,
+  wire: WireCall,
 ): Promise<GatewayOutcome> {
   let body: string;
   let facts: ReplyFacts;
   try {
     body = await readBody(attempt, reply);
-    facts = attempt.wire.readReply(body);
+    facts = wire.readReply(body);
   } catch (error) {
     await settlement.fail();
     const unreadable = error instanceof SyntaxError;
@@ -288,8 +305,12 @@ async function passWhole(
   return refused ?? accept(replyWith(attempt, reply, body, charge));
 }
 
-function passStream(attempt: Attempt, settlement: Settlement, reply: ProviderReply): GatewayOutcome {
-  const reader = attempt.wire.readStream();
+function passStream(
+  attempt: Attempt,
+  settlement: Settlement,
+  reply: ProviderReply,
+  reader: StreamReader,
+): GatewayOutcome {
   const soFar = (): CallEnd => ({
     usage: reader.facts().usage,
     unfinished: unfinishedUsage(attempt, reader.progress),
@@ -332,7 +353,7 @@ function checkSize({ context }: Attempt, bytes: number): void {
 
 /** The provider's status and headers, with our own headers added. */
 function replyWith<Body>(
-  { ticket, hold, wire }: Attempt,
+  { ticket, hold, asked }: Attempt,
   reply: ProviderReply,
   body: Body,
   charge?: Charge,
@@ -343,7 +364,7 @@ function replyWith<Body>(
     'x-holdpoint-plan': encodeHeader(hold.plans[0] ?? ''),
     ...reply.headers,
   };
-  if (ticket.max_output_tokens !== wire.bounds.max_output_tokens)
+  if (ticket.max_output_tokens !== asked.max_output_tokens)
     headers['x-holdpoint-max-output-tokens'] = String(ticket.max_output_tokens);
   if (charge) headers['x-holdpoint-cost'] = charge.cost;
   if (charge?.estimated) headers['x-holdpoint-cost-estimated'] = 'true';
@@ -386,8 +407,8 @@ class Settlement {
 
   /** Settles a whole reply and decides its tool calls in one transaction. `reply` is stored while they wait. */
   async finish({ usage, tools, failed }: ReplyFacts, reply: () => StoredReply): Promise<Settled> {
-    const { context, gateway, request, hold, counter, replyId } = this.#attempt;
-    if (usage) counter?.remember(hold.model, usage);
+    const { context, gateway, request, hold, input, replyId } = this.#attempt;
+    if (usage && input) rememberInput(gateway.seenInputs, input, usage);
     const settled = await this.#once(async () => {
       if (tools.length === 0) return { charge: await settleWithRetry(context, hold, { usage, failed }) };
       try {

@@ -33,10 +33,9 @@ import {
   noWebSocket,
   refusalReply,
   showModel,
-  tooLarge,
   writeReply,
 } from './replies.js';
-import { answerRpc } from './rpc/json-rpc.js';
+import { serveRpc } from './rpc/serve.js';
 
 export interface ServerParts {
   readonly gateway: Gateway;
@@ -69,8 +68,9 @@ const UPLOAD_MILLISECONDS = 300_000;
 
 const headersOf = (request: FastifyRequest): HeaderMap => request.headers as HeaderMap;
 const pathOf = ({ url }: FastifyRequest): string => url.split('?', 1)[0] ?? '';
-const bodyOf = ({ body }: FastifyRequest): Uint8Array =>
-  body instanceof Uint8Array ? body : new Uint8Array();
+// A refusal ends the reading, and must leave the connection open for the reply.
+const bodyOf = ({ raw }: FastifyRequest): AsyncIterable<Uint8Array> =>
+  raw.iterator({ destroyOnReturn: false });
 
 function keyOf(request: FastifyRequest): string | undefined {
   const headers = headersOf(request);
@@ -101,7 +101,6 @@ async function untilHangUp<T>(
 export function createApp(parts: ServerParts): FastifyInstance {
   const { context, gateway, log, metrics } = parts;
   const app = fastify({
-    bodyLimit: context().limits.body_bytes,
     requestTimeout: UPLOAD_MILLISECONDS,
     forceCloseConnections: 'idle',
     // An address that cannot be decoded reaches no hook or route.
@@ -148,7 +147,8 @@ export function createApp(parts: ServerParts): FastifyInstance {
 
   app.decorateRequest('caller', null).decorateRequest('call', null).decorateRequest('startedAt', 0);
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  // Each route reads its own body: within its share of memory, or straight to disk.
+  app.addContentTypeParser('*', (_request, _body, done) => done(null));
 
   // This runs before the body is read, so a stranger cannot make the server hold one.
   app.addHook('onRequest', async (request, reply) => {
@@ -167,14 +167,18 @@ export function createApp(parts: ServerParts): FastifyInstance {
   });
 
   app.setErrorHandler((error: FastifyError, request, reply) => {
-    if (error.statusCode === 413) return refuse(request, reply, tooLarge(context().limits));
     if ((error.statusCode ?? 500) < 500)
       return refuse(request, reply, { code: 'invalid_request', message: describeError(error) });
     logFailure(error);
     return refuse(request, reply, describeFailure(error));
   });
 
-  addConsole(app, { context, keyOf, respond, logFailure });
+  void app.register((pages, _options, done) => {
+    pages.removeAllContentTypeParsers();
+    pages.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, parsed) => parsed(null, body));
+    addConsole(pages, { context, keyOf, respond, logFailure });
+    done();
+  });
   app.get('/healthz', { config: { open: true } }, (request, reply) =>
     respond(request, reply, jsonReply({ ok: true })),
   );
@@ -197,22 +201,19 @@ export function createApp(parts: ServerParts): FastifyInstance {
   app.post('/rpc', WORKERS, async (request, reply) => {
     const decided = (method: string, code: string): void => metrics.decisions.inc({ route: method, code });
     const answer = await untilHangUp(request, (signal) =>
-      answerRpc({ context: contextOf(request), signal, decided, failed: logFailure }, bodyOf(request)),
+      serveRpc(
+        { context: contextOf(request), signal, decided, failed: logFailure },
+        { headers: headersOf(request), body: bodyOf(request) },
+      ),
     );
     return respond(request, reply, answer);
   });
 
-  void app.register((uploads, _options, done) => {
-    // The body is left unread here, since it goes to disk as it arrives.
-    uploads.removeAllContentTypeParsers();
-    uploads.addContentTypeParser('*', (_request, _body, parsed) => parsed(null));
-    uploads.post('/ingest', { config: { action: 'upload' } }, async (request, reply) => {
-      const stored = await ingest(contextOf(request), parts.openUpload, request.raw);
-      return stored.ok
-        ? respond(request, reply, jsonReply(stored.value))
-        : refuse(request, reply, stored.error);
-    });
-    done();
+  app.post('/ingest', { config: { action: 'upload' } }, async (request, reply) => {
+    const stored = await ingest(contextOf(request), parts.openUpload, request.raw);
+    return stored.ok
+      ? respond(request, reply, jsonReply(stored.value))
+      : refuse(request, reply, stored.error);
   });
 
   for (const { format, serve } of GATEWAY_ROUTES) {

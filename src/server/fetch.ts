@@ -12,7 +12,6 @@ import {
   refusalReply,
   showModel,
   STALL_MILLISECONDS,
-  tooLarge,
 } from './replies.js';
 
 /** Whose limits the calls run under. The `x-holdpoint-*` headers of a request win over these. */
@@ -65,8 +64,7 @@ async function answer(
   );
   if (!route) return refusalReply(api, noSuchRoute(request.method, pathname));
   const { format, serve } = route;
-  const body = new Uint8Array(await request.arrayBuffer());
-  if (body.length > context.limits.body_bytes) return refusalReply(api, tooLarge(context.limits));
+  const body = request.body ?? [];
   try {
     return callReply(
       format.api,

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { howToRaise, type Limits } from '../core/limits.js';
+import { finished } from 'node:stream';
 import type { Api } from '../core/models/model.js';
 import type { Policy } from '../core/policy.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
@@ -37,6 +37,7 @@ export const STATUSES: Readonly<Record<WireError['code'], number>> = {
   rate_limited: 429,
   internal_error: 500,
   provider_unavailable: 502,
+  overloaded: 503,
   store_unavailable: 503,
 };
 
@@ -67,7 +68,7 @@ export function refusalReply(
   const reply = jsonReply(errorBody(api, refusal), STATUSES[code]);
   const headers = {
     ...reply.headers,
-    ...(code === 'budget_held' && { 'retry-after': '1' }),
+    ...((code === 'budget_held' || code === 'overloaded') && { 'retry-after': '1' }),
     ...(code === 'rate_limited' && { 'retry-after': String(refusal.details?.retry_after_seconds) }),
     ...(code === 'invalid_key' && { 'www-authenticate': 'Bearer' }),
     // Without this, the providers' own clients retry every 409 and 5xx.
@@ -80,10 +81,6 @@ export function callReply(api: Api, outcome: GatewayOutcome): HttpReply {
   return outcome.ok
     ? outcome.value
     : refusalReply(api, outcome.error, outcome.unreadable ? false : undefined);
-}
-
-export function tooLarge({ body_bytes }: Limits): WireError {
-  return { code: 'too_large', message: `The body exceeds ${body_bytes} bytes. ${howToRaise('body_bytes')}` };
 }
 
 export function noSuchRoute(method: string, path: string): WireError {
@@ -177,13 +174,17 @@ function drained(response: ServerResponse): Promise<void> {
 /** Writes a reply, taking each part of a stream only when the client has room for it. */
 export async function writeReply(
   response: ServerResponse,
-  { status, headers, body }: HttpReply,
+  { status, headers, body, refusal }: HttpReply,
 ): Promise<void> {
   if (typeof body === 'string') {
-    response
-      .writeHead(status, status === 204 ? headers : { 'content-length': Buffer.byteLength(body), ...headers })
-      .end(body);
-    return;
+    response.writeHead(
+      status,
+      status === 204 ? headers : { 'content-length': Buffer.byteLength(body), ...headers },
+    );
+    if (refusal?.code !== 'overloaded' && refusal?.code !== 'too_large') return void response.end(body);
+    // The rest of a refused body is read and dropped. Closing on a client that is still writing would hide the refusal.
+    response.write(body);
+    return void finished(response.req.resume(), () => response.end());
   }
   // The second header stops nginx from buffering the stream.
   response.writeHead(status, { 'cache-control': 'no-cache', 'x-accel-buffering': 'no', ...headers });

@@ -1,16 +1,10 @@
 import { createScanner } from 'jsonc-parser';
 import { hasRoundedNumber, losesDigits } from '../core/json.js';
 import { howToRaise, type Limits } from '../core/limits.js';
-import { refuse, type Refused } from '../core/refusal.js';
+import { accept, type Outcome, refuse, type Refused } from '../core/refusal.js';
 
 /** It throws on bytes that are not UTF-8. */
 export const utf8 = new TextDecoder('utf-8', { fatal: true });
-
-interface Token {
-  readonly text: string;
-  readonly start: number;
-  readonly end: number;
-}
 
 function endOfBlanks(text: string, start: number): number {
   let end = start;
@@ -29,92 +23,136 @@ function endOfString(text: string, start: number): number {
 }
 
 /** Blanks and strings are stepped over, since the scanner would copy them, with a heap object for each blank or escape. */
-function* tokensOf(text: string): Generator<Token> {
+function* tokensOf(text: string): Generator<string> {
   const scanner = createScanner(text);
   for (let start = endOfBlanks(text, 0), end; start < text.length; start = endOfBlanks(text, end)) {
     const isString = text[start] === '"';
     scanner.setPosition(isString ? endOfString(text, start) : start);
     if (!isString) scanner.scan();
     end = scanner.getPosition();
-    yield { text: text.slice(start, end), start, end };
+    yield text.slice(start, end);
   }
 }
 
-const depthChange = ({ text }: Token): number =>
-  text === '{' || text === '[' ? 1 : text === '}' || text === ']' ? -1 : 0;
+/** Where one member of the outermost object stands: its key from `start`, and its value from `colon` to `end`. */
+interface Span {
+  readonly start: number;
+  readonly colon: number;
+  readonly end: number;
+}
 
-/** Counts each list, each object and each comma between their values. It stops once past either bound. */
-export function measure(
-  text: string,
-  deepest = Infinity,
-  most = Infinity,
-): { depth: number; values: number } {
-  let [open, depth, values] = [0, 0, 0];
-  for (const token of tokensOf(text)) {
-    depth = Math.max(depth, (open += depthChange(token)));
-    if (token.text === ',' || depthChange(token) > 0) values++;
-    if (depth > deepest || values > most) break;
+/** The shape of a JSON text, found without parsing it. */
+export interface Outline {
+  readonly depth: number;
+  /** Each list, each object and each comma between their values. */
+  readonly values: number;
+  readonly spans: readonly Span[];
+}
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const COLON = 0x3a;
+const COMMA = 0x2c;
+const opens = (byte?: number): boolean => byte === 0x7b || byte === 0x5b;
+const closes = (byte?: number): boolean => byte === 0x7d || byte === 0x5d;
+
+function closingQuote(json: Uint8Array, opening: number): number {
+  let at = opening + 1;
+  while (at < json.length && json[at] !== QUOTE) at += json[at] === BACKSLASH ? 2 : 1;
+  return at;
+}
+
+/** One pass over the bytes, which stops once past either bound. */
+export function outlineOf(json: Uint8Array, deepest = Infinity, most = Infinity): Outline {
+  const spans: Span[] = [];
+  let [open, depth, values, start, colon] = [0, 0, 0, 0, 0];
+  for (let at = 0; at < json.length && depth <= deepest && values <= most; at++) {
+    const byte = json[at];
+    if (byte === QUOTE) at = closingQuote(json, at);
+    else if (byte === COLON && open === 1) colon = at;
+    else if (opens(byte)) {
+      depth = Math.max(depth, ++open);
+      values++;
+      if (open === 1) start = at + 1;
+    } else if (byte === COMMA || closes(byte)) {
+      if (open === 1 && colon > start) spans.push({ start, colon, end: at });
+      if (open === 1) start = at + 1;
+      if (byte === COMMA) values++;
+      else open--;
+    }
   }
-  return { depth, values };
+  return { depth, values, spans };
 }
 
 /** Call this before parsing. `envelope` is the depth that a protocol adds around the caller's own data. */
-export function refuseOversized(text: string, limits: Limits, envelope = 0): Refused | undefined {
+export function outlineWithin(json: Uint8Array, limits: Limits, envelope = 0): Outcome<Outline> {
   const { nesting_depth, body_values } = limits;
-  const { depth, values } = measure(text, nesting_depth + envelope, body_values);
-  if (depth > nesting_depth + envelope)
+  const outline = outlineOf(json, nesting_depth + envelope, body_values);
+  if (outline.depth > nesting_depth + envelope)
     return refuse(
       'too_large',
       `The body nests more than ${nesting_depth} deep. ${howToRaise('nesting_depth')}`,
     );
-  if (values > body_values)
+  if (outline.values > body_values)
     return refuse('too_large', `The body has more than ${body_values} values. ${howToRaise('body_values')}`);
-  return undefined;
+  return accept(outline);
 }
 
-/** Where each top-level value stands in the text of a valid JSON object, and any key that comes twice. */
-export function layoutOf(text: string): { members: Map<string, Omit<Token, 'text'>>; duplicate?: string } {
-  const members = new Map<string, Omit<Token, 'text'>>();
-  let [depth, start, previous] = [0, 0, ''];
-  let key: string | undefined;
-  let duplicate: string | undefined;
-  for (const token of tokensOf(text)) {
-    if (depth === 1 && token.text === ':') {
-      [key, start] = [JSON.parse(previous) as string, token.end];
-      if (members.has(key)) duplicate = key;
-    } else if (depth === 1 && key !== undefined && (token.text === ',' || token.text === '}'))
-      members.set(key, { start, end: token.start });
-    depth += depthChange(token);
-    previous = token.text;
-  }
-  return { members, duplicate };
+export function refuseOversized(text: string, limits: Limits, envelope = 0): Refused | undefined {
+  const outline = outlineWithin(Buffer.from(text), limits, envelope);
+  return outline.ok ? undefined : outline;
 }
 
-/**
- * Sets top-level members, given as JSON text, and leaves every other byte as it is. Parsing and writing
- * the object again would round its large integers.
- */
-export function setMembers(
-  text: string,
-  changes: Readonly<Record<string, string | undefined>>,
-  { members } = layoutOf(text),
-): string {
-  let result = '';
-  let copied = 0;
-  for (const [key, { start, end }] of members) {
-    const value = Object.hasOwn(changes, key) ? changes[key] : undefined;
-    if (value === undefined) continue;
-    const old = text.slice(start, end);
-    result += text.slice(copied, start) + old.replace(old.trim(), () => value);
-    copied = end;
+/** New values for members, as JSON text. One that is undefined is left alone. */
+export type MemberChanges = Readonly<Record<string, string | undefined>>;
+
+/** The bytes of a valid JSON object, to be edited in place. Parsing and writing it again would round its large integers. */
+export class ObjectBytes {
+  /** A key that comes twice. */
+  readonly duplicate: string | undefined;
+  readonly #json: Uint8Array;
+  readonly #members = new Map<string, Span>();
+
+  constructor(json: Uint8Array, { spans } = outlineOf(json)) {
+    this.#json = json;
+    for (const span of spans) {
+      const key = JSON.parse(utf8.decode(json.subarray(span.start, span.colon))) as string;
+      if (this.#members.has(key)) this.duplicate = key;
+      this.#members.set(key, span);
+    }
   }
-  const added = Object.entries(changes).flatMap(([key, value]) =>
-    value === undefined || members.has(key) ? [] : `${JSON.stringify(key)}:${value}`,
-  );
-  const close = text.lastIndexOf('}');
-  const joint = members.size > 0 && added.length > 0 ? ',' : '';
-  return result + text.slice(copied, close) + joint + added.join(',') + text.slice(close);
+
+  /** The text of one member's value, with the blanks around it. */
+  textOf(key: string): string | undefined {
+    const span = this.#members.get(key);
+    return span && utf8.decode(this.#json.subarray(span.colon + 1, span.end));
+  }
+
+  /** A copy with these members set, and every other byte as it is. */
+  with(changes: MemberChanges): Buffer {
+    const json = this.#json;
+    const parts: Uint8Array[] = [];
+    let copied = 0;
+    for (const [key, { colon, end }] of this.#members) {
+      const value = Object.hasOwn(changes, key) ? changes[key] : undefined;
+      if (value === undefined) continue;
+      const old = this.textOf(key) ?? '';
+      parts.push(json.subarray(copied, colon + 1), Buffer.from(old.replace(old.trim(), () => value)));
+      copied = end;
+    }
+    const added = Object.entries(changes).flatMap(([key, value]) =>
+      value === undefined || this.#members.has(key) ? [] : `${JSON.stringify(key)}:${value}`,
+    );
+    const close = json.findLastIndex(closes);
+    const joint = this.#members.size > 0 && added.length > 0 ? ',' : '';
+    const ending = [Buffer.from(joint + added.join(',')), json.subarray(close)];
+    return Buffer.concat([...parts, json.subarray(copied, close), ...ending]);
+  }
 }
+
+/** The same edit, of a text. */
+export const setMembers = (text: string, changes: MemberChanges): string =>
+  new ObjectBytes(Buffer.from(text)).with(changes).toString();
 
 const wouldRound = (number: string): boolean =>
   losesDigits(number) ||
@@ -125,14 +163,14 @@ const wouldRound = (number: string): boolean =>
 export function parseExactly(text: string, parsed: unknown = JSON.parse(text)): unknown {
   if (!/[\d.]{16}|[eE][+-]?\d{3}/.test(text)) return parsed;
   const quoted = Array.from(tokensOf(text), (token) =>
-    /^[-\d]/.test(token.text) && wouldRound(token.text) ? `"${token.text}"` : token.text,
+    /^[-\d]/.test(token) && wouldRound(token) ? `"${token}"` : token,
   );
   return JSON.parse(quoted.join(''));
 }
 
 function countKeys(text: string): number {
   let keys = 0;
-  for (const token of tokensOf(text)) if (token.text === ':') keys++;
+  for (const token of tokensOf(text)) if (token === ':') keys++;
   return keys;
 }
 

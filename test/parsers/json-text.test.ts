@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import fc from 'fast-check';
 import { hasRoundedNumber } from '../../src/core/json.js';
-import { layoutOf, measure, parseExactly, setMembers } from '../../src/text/json.js';
+import { ObjectBytes, outlineOf, parseExactly, setMembers } from '../../src/text/json.js';
 import { anyJson, awkwardText, RUNS } from './inputs.js';
 
 const value = fc.oneof(anyJson, awkwardText);
@@ -28,11 +28,14 @@ function valuesIn(node: unknown): number {
 it('finds each member, the depth, the number of values, and a key that comes twice', () => {
   const property = fc.property(members, space, (entries, gap) => {
     const text = spell(entries, gap);
-    const { members: found, duplicate } = layoutOf(text);
-    const read = [...found].map(([key, { start, end }]) => [key, JSON.parse(text.slice(start, end))]);
-    assert.deepEqual([read, duplicate], [entries, undefined]);
-    assert.deepEqual(measure(text), { depth: depthOf(JSON.parse(text)), values: valuesIn(JSON.parse(text)) });
-    assert.equal(layoutOf(spell([...entries, ...entries.slice(0, 1)], gap)).duplicate, entries[0]?.[0]);
+    const object = new ObjectBytes(Buffer.from(text));
+    const read = entries.map(([key]) => [key, JSON.parse(object.textOf(key))]);
+    assert.deepEqual([read, object.duplicate], [entries, undefined]);
+    const { depth, values, spans } = outlineOf(Buffer.from(text));
+    const parsed = JSON.parse(text);
+    assert.deepEqual([depth, values, spans.length], [depthOf(parsed), valuesIn(parsed), entries.length]);
+    const twice = spell([...entries, ...entries.slice(0, 1)], gap);
+    assert.equal(new ObjectBytes(Buffer.from(twice)).duplicate, entries[0]?.[0]);
   });
   fc.assert(property, RUNS);
 });

@@ -19,7 +19,7 @@ export function asChatCall(call: WireCall, fields: JsonFields, path: string): Wi
     async outgoing(...given) {
       const outgoing = await call.outgoing(...given);
       const [{ max_output_tokens: limit }] = given;
-      if (limit === undefined || limit === ownLimit || typeof outgoing.body !== 'string') return outgoing;
+      if (limit === undefined || limit === ownLimit) return outgoing;
       return { ...outgoing, body: withOutputLimit(outgoing.body, fields, limit) };
     },
   };

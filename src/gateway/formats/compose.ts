@@ -42,7 +42,7 @@ function callOf(limits: Limits, outgoing: WireCall['outgoing'], readReply: WireC
 }
 
 const asJsonBody = (fields: JsonFields): OutgoingBody => ({
-  body: JSON.stringify(fields),
+  body: Buffer.from(JSON.stringify(fields)),
   contentType: 'application/json',
 });
 

@@ -1,4 +1,4 @@
-import { createHash, hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { isMapping } from '../../core/json.js';
 import { estimateWithLimit } from './estimate.js';
 import type { Conversation, CountRequest, SeenInput } from './format.js';
@@ -68,6 +68,16 @@ function unmarked(part: unknown): unknown {
   };
 }
 
+/** A text that no other value has, to be hashed. A string is given its length, since escaping it is the slow part of JSON. */
+function spelling(value: unknown): string {
+  if (typeof value === 'string') return `"${value.length}:${value}`;
+  if (Array.isArray(value)) return `${value.reduce((text: string, item) => text + spelling(item), '[')}]`;
+  if (!isMapping(value)) return `${String(value)},`;
+  let text = '{';
+  for (const key in value) if (value[key] !== undefined) text += spelling(key) + spelling(value[key]);
+  return `${text}}`;
+}
+
 /** A provider that drops or summarises parts of a prompt reports less than it might bill the next time. */
 function isEditedByProvider({
   context_management,
@@ -99,20 +109,25 @@ export function conversationOf(
   // A deferred tool is not in a count until a later message refers to it.
   const deferred = itemsOf(fields.tools).filter(({ defer_loading }) => defer_loading);
 
-  /** The ids of the conversation as it stood after each of its last `count` messages, latest first. */
-  function ids(scope: string, count: number): string[] {
-    const chain = createHash('sha256').update(JSON.stringify([scope, path, settings]));
+  let hashes: string[] | undefined;
+  /** A hash of the conversation as it stood after each of its last messages, latest first. */
+  function history(): string[] {
+    if (hashes) return hashes;
+    const chain = createHash('sha256').update(spelling([path, settings]), 'utf16le');
     const found = messages.flatMap((message, index) => {
-      chain.update(`\n${JSON.stringify(unmarked(message))}`);
-      return index < messages.length - count ? [] : chain.copy().digest('base64');
+      chain.update(spelling(unmarked(message)), 'utf16le');
+      return index < messages.length - LONGEST_TURN ? [] : chain.copy().digest('base64');
     });
-    return found.reverse();
+    return (hashes = found.reverse());
   }
+  let systemHashes: string[] | undefined;
   // Some clients put a value of the moment in one system block, so each block is compared by itself.
   const systemIds = (): string[] =>
-    system
-      .slice(0, MOST_SYSTEM_BLOCKS)
-      .map((block) => hash('sha256', JSON.stringify(unmarked(block)), 'base64'));
+    (systemHashes ??= system.slice(0, MOST_SYSTEM_BLOCKS).map((block) =>
+      createHash('sha256')
+        .update(spelling(unmarked(block)), 'utf16le')
+        .digest('base64'),
+    ));
 
   function boundAfter(seen: SeenInput, newMessages: number): number | undefined {
     const now = systemIds();
@@ -134,7 +149,7 @@ export function conversationOf(
     return {
       path: route.path,
       outgoing: () => ({
-        body: JSON.stringify({ model, ...only(fields, isTaken) }),
+        body: Buffer.from(JSON.stringify({ model, ...only(fields, isTaken) })),
         contentType: 'application/json',
       }),
       readBound(reply) {
@@ -147,10 +162,10 @@ export function conversationOf(
   }
 
   return {
-    seen: (scope, tokens) => [ids(scope, 1)[0] ?? '', { tokens, system: systemIds() }],
+    seen: (scope, tokens) => [scope + (history()[0] ?? ''), { tokens, system: systemIds() }],
     boundFrom(scope, earlier) {
-      for (const [newMessages, id] of ids(scope, LONGEST_TURN).entries()) {
-        const seen = earlier.get(id);
+      for (const [newMessages, id] of history().entries()) {
+        const seen = earlier.get(scope + id);
         if (seen) return boundAfter(seen, newMessages);
       }
       return undefined;

@@ -15,6 +15,7 @@ const TYPES: Partial<Record<WireError['code'], string>> = {
   invalid_key: 'authentication_error',
   invalid_request: 'invalid_request_error',
   not_found: 'not_found_error',
+  overloaded: 'overloaded_error',
   price_unknown: 'billing_error',
   provider_unavailable: 'api_error',
   rate_limited: 'rate_limit_error',

@@ -1,4 +1,4 @@
-import { setMembers } from '../../text/json.js';
+import { ObjectBytes } from '../../text/json.js';
 import { fieldsOf, type JsonFields } from './fields.js';
 
 // Lowering a caller's own output limit, so that the request is still one that the provider takes.
@@ -28,11 +28,11 @@ const thinkingWithin = (limit: number): number =>
   Math.max(LEAST_THINKING, 2 ** Math.floor(Math.log2(limit * 0.75)));
 
 /** The body with no output limit above `limit`, and no thinking budget that reaches it. */
-export function withOutputLimit(body: string, fields: JsonFields, limit: number): string {
+export function withOutputLimit(body: Uint8Array, fields: JsonFields, limit: number): Uint8Array {
   const changes: Record<string, string> = {};
   for (const key of LIMIT_KEYS) if (Number(fields[key]) > limit) changes[key] = String(limit);
   for (const { key, inner, tokens } of budgetsIn(fields))
     if (tokens >= limit)
       changes[key] = JSON.stringify({ ...fieldsOf(fields[key]), [inner]: thinkingWithin(limit) });
-  return setMembers(body, changes);
+  return Object.keys(changes).length > 0 ? new ObjectBytes(body).with(changes) : body;
 }

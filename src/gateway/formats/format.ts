@@ -48,7 +48,7 @@ export interface StreamReader {
 }
 
 export interface OutgoingBody {
-  readonly body: string | Uint8Array;
+  readonly body: Uint8Array;
   readonly contentType: string;
 }
 
@@ -101,6 +101,8 @@ export interface WireCall {
   /** It is a chat request that asks for a stream. */
   readonly streams?: boolean;
   readonly conversation?: Conversation;
+  /** How many JSON values the body has. */
+  readonly values?: number;
   /** What the request's own field says of the end user. */
   readonly endUser?: string;
   /** The body as it came, but for the model's name, the output limit and the request for usage. */

@@ -4,7 +4,7 @@ import { isMapping } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import type { Api } from '../../core/models/model.js';
 import { accept, mapOutcome, type Outcome, refuse, type Refused } from '../../core/refusal.js';
-import { layoutOf, refuseOversized, setMembers, utf8 } from '../../text/json.js';
+import { type MemberChanges, ObjectBytes, outlineWithin, utf8 } from '../../text/json.js';
 import { asChatCall } from './chat-call.js';
 import type { OutgoingBody, WireCall, WireFormat } from './format.js';
 import { fieldsOf, type JsonFields } from './fields.js';
@@ -12,10 +12,11 @@ import { checkOptions, withModelIds } from './request-options.js';
 
 export interface JsonBody {
   readonly fields: JsonFields;
+  readonly values: number;
   /** The text of one member's value. */
   textOf(key: string): string | undefined;
   /** The body as it came, with the provider's name for the model and these members set. */
-  outgoing(ticket: Ticket, changes?: Readonly<Record<string, string | undefined>>): OutgoingBody;
+  outgoing(ticket: Ticket, changes?: MemberChanges): OutgoingBody;
 }
 
 // A provider might read an odd value here differently from us, and use more than is held.
@@ -30,14 +31,17 @@ function checkCounts(fields: JsonFields): Refused | undefined {
   );
 }
 
+// JSON has no byte order mark, and a provider may refuse one.
+const withoutMark = (bytes: Uint8Array): Uint8Array =>
+  bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? bytes.subarray(3) : bytes;
+
 function readJsonBody(bytes: Uint8Array, limits: Limits): Outcome<JsonBody> {
-  let text: string;
+  const json = withoutMark(bytes);
+  const outline = outlineWithin(json, limits);
+  if (!outline.ok) return outline;
   let fields: unknown;
   try {
-    text = utf8.decode(bytes);
-    const oversized = refuseOversized(text, limits);
-    if (oversized) return oversized;
-    fields = JSON.parse(text);
+    fields = JSON.parse(utf8.decode(bytes));
   } catch {
     // The parser's own message quotes the body, which must not reach a log.
     return refuse(
@@ -46,29 +50,23 @@ function readJsonBody(bytes: Uint8Array, limits: Limits): Outcome<JsonBody> {
     );
   }
   if (!isMapping(fields)) return refuse('invalid_request', 'The body must be a JSON object.');
-  const layout = layoutOf(text);
-  if (layout.duplicate !== undefined) {
-    return refuse('invalid_request', `The body has ${describeValue(layout.duplicate)} twice. Keep one.`);
+  const object = new ObjectBytes(json, outline.value);
+  if (object.duplicate !== undefined) {
+    return refuse('invalid_request', `The body has ${describeValue(object.duplicate)} twice. Keep one.`);
   }
   return (
     checkCounts(fields) ??
     checkOptions(fields) ??
     accept({
       fields,
-      textOf(key) {
-        const span = layout.members.get(key);
-        return span && text.slice(span.start, span.end);
-      },
+      values: outline.value.values,
+      textOf: (key) => object.textOf(key),
       outgoing: (ticket, changes) => ({
-        body: setMembers(
-          text,
-          {
-            model: JSON.stringify(ticket.model_id),
-            ...withModelIds(fields, ticket.further_model_ids),
-            ...changes,
-          },
-          layout,
-        ),
+        body: object.with({
+          model: JSON.stringify(ticket.model_id),
+          ...withModelIds(fields, ticket.further_model_ids),
+          ...changes,
+        }),
         contentType: 'application/json',
       }),
     })
@@ -104,6 +102,7 @@ export function jsonFormat(
       return mapOutcome(readCall(body.value, limits), (call) =>
         Object.assign(call.bounds.kind === 'chat' ? asChatCall(call, body.value.fields, path) : call, {
           endUser,
+          values: body.value.values,
         }),
       );
     },

@@ -43,9 +43,9 @@ export async function newSite(test: TestContext, { more = {}, store: given = '' 
     succeeded(await engine.keys.create(input)).key;
   const key = await newKey({ name: 'olga', role: 'operator' });
 
-  async function serve() {
-    const argv = ['serve', '--port', '0', '--store', store];
-    const server = closing(test, await startServerProgram(argv, folder, { PROVIDER_KEY }));
+  async function serve(env: Record<string, string> = {}, ...flags: string[]) {
+    const argv = ['serve', '--port', '0', '--store', store, ...flags];
+    const server = closing(test, await startServerProgram(argv, folder, { PROVIDER_KEY, ...env }));
     const call = (sent: Sent, headers: Record<string, string> = {}) =>
       send(server.url, { ...sent, headers: jsonHeaders(key, { ...sent.headers, ...headers }) });
     return { ...server, call };
