@@ -22,6 +22,8 @@ export function apply(state: State, event: DomainEvent): Write[] {
   switch (event.type) {
     case 'call':
       return event.result === 'allowed' ? placeHold(state, event) : noteRefusal(state, event);
+    case 'refusal_counted':
+      return [put('refusal_count', event.count)];
     case 'hold_renewed':
       return extendHold(state, event.hold, event.at);
     case 'settlement':

@@ -3,6 +3,7 @@ import type { Approval } from './approvals/approval.js';
 import type { AuditEntry } from './audit/entry.js';
 import type { ModelChoice } from './calls/choose.js';
 import type { Charge, ChargeRecord, Hold, Unfinished } from './calls/hold.js';
+import type { RefusalCount } from './calls/refusal-count.js';
 import type { CallRequest } from './calls/request.js';
 import type { Usage } from './costs/cost.js';
 import type { Shortfall } from './costs/spend-limit.js';
@@ -70,7 +71,12 @@ export interface CallAllowed extends Audited<'call', 'allowed', AdmissionFacts> 
   readonly hold: Hold;
 }
 
-export interface CallDenied extends Audited<'call', 'denied', DenialFacts & CallFacts> {
+interface CallDenialFacts extends DenialFacts, CallFacts {
+  /** How many refusals with this code and actor were left out of the trail just before it. */
+  readonly unrecorded?: number;
+}
+
+export interface CallDenied extends Audited<'call', 'denied', CallDenialFacts> {
   /** The spend limit that the call did not fit. */
   readonly shortfall?: Shortfall;
   /** The guarded model that it needs consent for. */
@@ -213,6 +219,7 @@ export type DomainEvent =
   | PlanOpened
   | TaskChanged
   | { readonly type: 'plan_labelled'; readonly plan: string; readonly labels: Labels }
+  | { readonly type: 'refusal_counted'; readonly count: RefusalCount }
   | { readonly type: 'hold_renewed'; readonly hold: Hold; readonly at: number }
   | { readonly type: 'approval_requested'; readonly approval: Approval; readonly pointer: string }
   | { readonly type: 'approval_used'; readonly approval: Approval }

@@ -15,6 +15,8 @@ export const DEFAULT_LIMITS = {
   required_confirmations: 1_000,
   /** In one load of plan metadata. */
   audit_entries: 100_000,
+  /** Refused model calls that the audit trail takes in an hour, for each key and code. Further ones are counted. */
+  recorded_refusals: 100,
   /** Ancestors of one plan. Each is locked and written for every call. */
   plan_depth: 32,
   /** Of an action that waits for approval, which the store must keep. */

@@ -3,8 +3,10 @@ import type { Approval, ApprovalPointer } from './approvals/approval.js';
 import type { AuditCheckpoint } from './audit/entry.js';
 import type { BudgetAccount } from './budgets/account.js';
 import type { ChargeRecord, Hold } from './calls/hold.js';
+import type { RefusalCount } from './calls/refusal-count.js';
 import type { MediaLease } from './media/lease.js';
 import type { Plan } from './plans/plan.js';
+import type { Pruning } from './retention/pruning.js';
 import type { Session } from './sessions/session.js';
 import type { Task, TaskPointer } from './tasks/task.js';
 import type { ToolCount } from './tools/history.js';
@@ -28,6 +30,8 @@ export interface Records {
   media_lease: MediaLease;
   charge: ChargeRecord;
   audit_checkpoint: AuditCheckpoint;
+  pruning: Pruning;
+  refusal_count: RefusalCount;
   sign_in: SignIn;
 }
 

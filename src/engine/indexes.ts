@@ -62,6 +62,8 @@ export const INDEXES: { [K in Kind]: ((record: Records[K]) => SortKeys) | null }
   media_lease: null,
   charge: null,
   audit_checkpoint: null,
+  pruning: null,
+  refusal_count: null,
   sign_in: (signIn) => ({ kept: byExpiry(signIn) }),
 };
 

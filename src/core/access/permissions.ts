@@ -23,6 +23,8 @@ const PERMISSIONS = {
   'audit.verify': OPERATORS,
   'audit.heads': OPERATORS,
   'audit.export': OPERATORS,
+  'audit.refusals': OPERATORS,
+  'store.prune': OPERATORS,
   // These take the caller's word for what a call cost, and an agent's word must not count.
   'call.admit': OPERATORS,
   'call.settle': OPERATORS,
