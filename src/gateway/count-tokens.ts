@@ -7,6 +7,7 @@ import { BodyShare } from './body-memory.js';
 import type { WireCall } from './formats/format.js';
 import type { GatewayOutcome } from './outcome.js';
 import { type Gateway, type GatewayRequest, readRequest } from './pipeline.js';
+import { TextLength } from './tokens.js';
 
 const LONGEST_REPLY = 65_536;
 
@@ -23,8 +24,9 @@ const REFUSED_TOO = new Set<RefusalCode>([
   'unknown_tier',
 ]);
 
-function estimate({ bounds }: WireCall, { format }: GatewayRequest): GatewayOutcome {
-  const input_tokens = bounds.needs?.length?.count(Number.MAX_SAFE_INTEGER) ?? 0;
+async function estimate({ bounds }: WireCall, { format }: GatewayRequest): Promise<GatewayOutcome> {
+  const length = bounds.needs?.length;
+  const input_tokens = length instanceof TextLength ? await length.countAside(Infinity) : 0;
   return accept({
     status: 200,
     headers: { 'content-type': 'application/json', 'x-holdpoint-count-estimated': 'true' },

@@ -1,36 +1,54 @@
-import { createRequire } from 'node:module';
-import type * as Tokenizer from 'gpt-tokenizer/encoding/o200k_base';
+import { createHash } from 'node:crypto';
 import type { RequestLength } from '../core/routing/capabilities.js';
+import { countHere, countOnThread } from './tokenizer.js';
 
-// Merging bytes takes quadratic time in a long unbroken run, so text is counted in slices.
-const SLICE_CHARACTERS = 4000;
-const AS_PLAIN_TEXT = { disallowedSpecial: new Set<string>() };
+// Text is counted in batches of about this size: requests then take turns, and a count can stop early.
+const BATCH_CHARACTERS = 4000;
+const MOST_REMEMBERED = 50_000;
 
-let tokenizer: typeof Tokenizer | undefined;
+/** The counts of the latest batches by their hashes, oldest first. A conversation sends all of its past with each turn. */
+const remembered = new Map<string, number>();
 
-function countTokens(texts: readonly string[], limit: number): number {
-  // The vocabulary is slow to load, and most requests are never close enough to a window to need it.
-  tokenizer ??= createRequire(import.meta.url)('gpt-tokenizer/encoding/o200k_base') as typeof Tokenizer;
-  let tokens = 0;
-  for (const text of texts) {
-    for (let start = 0; start < text.length && tokens <= limit;) {
-      const slice = text.slice(start, start + SLICE_CHARACTERS);
-      const space = slice.length === SLICE_CHARACTERS ? slice.lastIndexOf(' ') : -1;
-      const piece = space > 0 ? slice.slice(0, space) : slice;
-      tokens += tokenizer.countTokens(piece, AS_PLAIN_TEXT);
-      start += piece.length;
-    }
+/** Cuts before a space where there is one, since a token seldom spans that place. */
+function* slicesOf(text: string): Generator<string> {
+  for (let start = 0; start < text.length;) {
+    const slice = text.slice(start, start + BATCH_CHARACTERS);
+    const space = slice.length === BATCH_CHARACTERS ? slice.lastIndexOf(' ') : -1;
+    const piece = space > 0 ? slice.slice(0, space) : slice;
+    yield piece;
+    start += piece.length;
   }
-  return tokens;
 }
 
-/** The length of `texts` plus `extraTokens`. No token is shorter than a byte, which gives the cheap bound. */
+function* batchesOf(texts: readonly string[]): Generator<string[]> {
+  let [batch, size]: [string[], number] = [[], 0];
+  for (const text of texts) {
+    for (const slice of slicesOf(text)) {
+      batch.push(slice);
+      // A long slice ends its batch wherever that began, so an edit early in a history moves only the batches near it.
+      if ((size += slice.length) < BATCH_CHARACTERS / 2) continue;
+      yield batch;
+      [batch, size] = [[], 0];
+    }
+  }
+  if (batch.length > 0) yield batch;
+}
+
+const hashOf = (batch: readonly string[]): string =>
+  createHash('sha256')
+    .update(`${batch.map(({ length }) => length).join()}:${batch.join('')}`, 'utf16le')
+    .digest('base64');
+
+/**
+ * The length of `texts` plus `extraTokens`. No token is shorter than a byte, which gives the cheap bound.
+ * Give a history oldest first, so that a new turn leaves the earlier batches as they were.
+ */
 export class TextLength implements RequestLength {
   readonly at_most: number;
   readonly #texts: readonly string[];
   readonly #extraTokens: number;
-  #limit = -1;
-  #tokens = 0;
+  #tokens: number | undefined;
+  #isWhole = false;
 
   constructor(texts: readonly string[], extraTokens: number) {
     this.at_most = texts.reduce((bytes, text) => bytes + Buffer.byteLength(text), extraTokens);
@@ -39,15 +57,41 @@ export class TextLength implements RequestLength {
   }
 
   get counted(): number | undefined {
-    return this.#limit < 0 ? undefined : this.#tokens;
+    return this.#tokens;
+  }
+
+  isCounted(limit: number): boolean {
+    return this.#isWhole || (this.#tokens ?? -1) > limit;
   }
 
   count(limit: number): number {
-    const stoppedEarly = this.#tokens > this.#limit;
-    if (stoppedEarly && this.#tokens <= limit) {
-      this.#limit = limit;
-      this.#tokens = this.#extraTokens + countTokens(this.#texts, limit - this.#extraTokens);
+    const tally = this.#tally(limit);
+    let step = tally.next();
+    while (!step.done) step = tally.next(countHere(step.value));
+    return step.value;
+  }
+
+  async countAside(limit: number): Promise<number> {
+    const tally = this.#tally(limit);
+    let step = tally.next();
+    while (!step.done) step = tally.next(await countOnThread(step.value));
+    return step.value;
+  }
+
+  /** Adds up the batches until they pass `limit`. It yields each that is not remembered, and is given its count. */
+  *#tally(limit: number): Generator<string[], number, number> {
+    if (this.isCounted(limit)) return this.#tokens ?? 0;
+    let tokens = this.#extraTokens;
+    for (const batch of batchesOf(this.#texts)) {
+      if (tokens > limit) return (this.#tokens = tokens);
+      const hash = hashOf(batch);
+      const count = remembered.get(hash) ?? (yield batch);
+      remembered.delete(hash);
+      remembered.set(hash, count);
+      if (remembered.size > MOST_REMEMBERED) remembered.delete(remembered.keys().next().value ?? '');
+      tokens += count;
     }
-    return this.#tokens;
+    this.#isWhole = true;
+    return (this.#tokens = tokens);
   }
 }

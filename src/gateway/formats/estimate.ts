@@ -140,7 +140,11 @@ function promptNeeds({
   return {
     tool_calling: tools,
     vision: images > 0,
-    length: new TextLength(texts, messages * LEAST_TOKENS_PER_MESSAGE + images * LEAST_TOKENS_PER_IMAGE),
+    // They were gathered latest first.
+    length: new TextLength(
+      texts.toReversed(),
+      messages * LEAST_TOKENS_PER_MESSAGE + images * LEAST_TOKENS_PER_IMAGE,
+    ),
   };
 }
 
