@@ -7,15 +7,22 @@ import { createApp, type ServerParts } from './app.js';
 export interface Listening {
   /** Such as `http://127.0.0.1:4100`. */
   readonly url: string;
-  /** Takes no new request, and waits for the running ones to finish and settle. */
+  /** Takes no new request, and waits for the running ones to finish and settle. After the grace period it hangs up on them. */
   close(): Promise<void>;
   /** Closes the connection of every running call, each of which is then charged an estimate. */
   hangUp(): void;
 }
 
 const SWEEP_MILLISECONDS = 5000;
+// Supervisors commonly kill after 30 seconds, and the calls that are cut off must still be settled.
+const GRACE_SECONDS = 25;
 
-export async function listen(parts: ServerParts, host: string, port: number): Promise<Listening> {
+export async function listen(
+  parts: ServerParts,
+  host: string,
+  port: number,
+  graceSeconds = GRACE_SECONDS,
+): Promise<Listening> {
   const app = createApp(parts);
   // Node does not count a connection that has sent no request as idle, and would wait for it for ever.
   const silent = new Set<Socket>();
@@ -46,7 +53,17 @@ export async function listen(parts: ServerParts, host: string, port: number): Pr
       inFlight.endWaits();
       // A connection that is busy now would otherwise be kept alive for a next request after its reply.
       const reaper = setInterval(closeIdle, 20);
-      await app.close().finally(() => clearInterval(reaper));
+      const grace = setTimeout(() => {
+        parts.log.warn(
+          { seconds: graceSeconds },
+          'the grace period is over, so the open requests are cut off',
+        );
+        app.server.closeAllConnections();
+      }, graceSeconds * 1000);
+      await app.close().finally(() => {
+        clearInterval(reaper);
+        clearTimeout(grace);
+      });
       await inFlight.drained();
       const unsettled = await settleOverdue(parts.context().store);
       if (unsettled > 0)
