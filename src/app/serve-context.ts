@@ -14,6 +14,8 @@ export interface ListenOptions {
   readonly host?: string;
   /** Default: 4100. With 0, a free one is chosen. */
   readonly port?: number;
+  /** How long `close` waits for running requests before it hangs up on them. Default: 25. */
+  readonly grace_seconds?: number;
   /** Where the providers' keys are. Default: the process's environment. */
   readonly env?: Environment;
   /** Takes the log, as JSON Lines. Default: standard error. */
@@ -23,10 +25,10 @@ export interface ListenOptions {
 /** Serves an engine whose policy and store are the caller's to change and close. */
 export async function serveContext(
   context: () => Context,
-  { host = '127.0.0.1', port = 4100, env = process.env, log }: ListenOptions,
+  { host = '127.0.0.1', port = 4100, grace_seconds, env = process.env, log }: ListenOptions,
   watchers: { log: Logger; metrics: Metrics } = { log: loggerOn(log), metrics: createMetrics() },
 ): Promise<Listening> {
   const gateway = openGateway(env, new InFlight());
-  const listening = await listen({ gateway, ...watchers, context, openUpload }, host, port);
+  const listening = await listen({ gateway, ...watchers, context, openUpload }, host, port, grace_seconds);
   return { ...listening, close: () => listening.close().finally(() => gateway.close()) };
 }

@@ -1,7 +1,7 @@
 import { createScanner } from 'jsonc-parser';
 import { hasRoundedNumber, losesDigits } from '../core/json.js';
 import { howToRaise, type Limits } from '../core/limits.js';
-import { accept, type Outcome, refuse, type Refused } from '../core/refusal.js';
+import { accept, type Outcome, refuse } from '../core/refusal.js';
 
 /** It throws on bytes that are not UTF-8. */
 export const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -96,11 +96,6 @@ export function outlineWithin(json: Uint8Array, limits: Limits, envelope = 0): O
   if (outline.values > body_values)
     return refuse('too_large', `The body has more than ${body_values} values. ${howToRaise('body_values')}`);
   return accept(outline);
-}
-
-export function refuseOversized(text: string, limits: Limits, envelope = 0): Refused | undefined {
-  const outline = outlineWithin(Buffer.from(text), limits, envelope);
-  return outline.ok ? undefined : outline;
 }
 
 /** New values for members, as JSON text. One that is undefined is left alone. */

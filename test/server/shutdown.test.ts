@@ -40,6 +40,24 @@ describe('a server that is sent SIGTERM', () => {
     expect(await plan('monday')).to.include({ spent: '0.02', held: '0.00' });
   });
 
+  it('cuts off a half-sent body and an endless stream after its grace period, and settles the stream', async (test) => {
+    const { serve, provider, plan } = await newSite(test);
+    const server = await serve({}, '--grace', '0.2');
+    provider.script({ text: 'Hello there, and welcome.', pause: { at: 'middle', until: latch().until } });
+    const half = server.call(requestFor('chat', 'atlas'), { 'content-length': '1000' });
+    const stream = server.call(requestFor('chat', 'atlas', { max_tokens: 10_000, stream: true }), inPlan);
+    await eventually(() => expect(stream.status).to.equal(200));
+
+    server.child.kill('SIGTERM');
+
+    expect(await server.ended).to.equal(0);
+    expect(server.printed.stderr).to.include('the grace period is over');
+    for (const { ended } of [half, stream]) expect((await ended).failure).to.be.an('error');
+    const { spent, held } = await plan('monday');
+    expect(held).to.equal('0.00');
+    expect(Number(spent)).to.be.above(0).and.at.most(1);
+  });
+
   it('settles a call whose client hangs up while it is closing', async (test) => {
     const { serve, provider, plan } = await newSite(test);
     const server = await serve();

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { describeError } from '../../core/errors.js';
-import { nonEmpty } from '../arguments.js';
+import { nonEmpty, seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { badInput } from '../failure.js';
 import { write } from '../output.js';
@@ -13,7 +13,10 @@ function portNumber(value: string): number {
   throw new InvalidArgumentError('Give a port from 0 to 65535; 0 picks a free one.');
 }
 
-async function run(cli: Cli, { host, port }: { host: string; port: number }): Promise<Result> {
+async function run(
+  cli: Cli,
+  { host, port, grace }: { host: string; port: number; grace?: number },
+): Promise<Result> {
   // Left to itself on a large machine, V8 lets the heap grow to four times what is live.
   (await import('node:v8')).setFlagsFromString('--heap-growing-percent=100');
   const { serve } = await import('../../serve.js');
@@ -24,6 +27,7 @@ async function run(cli: Cli, { host, port }: { host: string; port: number }): Pr
     log: cli.stderr,
     host,
     port,
+    grace_seconds: grace,
   };
   const server = await serve(options).catch((error: NodeJS.ErrnoException) => {
     if (error.syscall !== 'listen' && error.syscall !== 'getaddrinfo') throw error;
@@ -54,5 +58,10 @@ export const addServe: AddCommand = (program, action) => {
     .description('put the engine in front of real providers, for any OpenAI or Anthropic client')
     .option('--host <address>', 'the address to listen on', nonEmpty, '127.0.0.1')
     .option('--port <number>', 'the port; 0 picks a free one', portNumber, 4100)
+    .option(
+      '--grace <seconds>',
+      'how long running requests may go on after a stop signal (default: 25)',
+      seconds,
+    )
     .action(action(run));
 };

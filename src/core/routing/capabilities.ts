@@ -16,6 +16,10 @@ export interface RequestLength {
   count(limit: number): number;
   /** What `count` has found so far, if anything. */
   readonly counted?: number;
+  /** Whether `count` can answer for `limit` with no more counting. */
+  isCounted?(limit: number): boolean;
+  /** The same as `count`, without holding up the process. */
+  countAside?(limit: number): Promise<number>;
 }
 
 export interface Needs extends Requirements {

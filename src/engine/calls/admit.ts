@@ -1,7 +1,6 @@
 import { type Action, refuseRole } from '../../core/access/permissions.js';
 import { accountId, allowancesOf } from '../../core/budgets/account.js';
 import { type AdmittedCall, decideCall, type Ticket } from '../../core/calls/admit.js';
-import { chooseModel } from '../../core/calls/choose.js';
 import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
 import { type CallInput, type CallRequest, callRequestSchema } from '../../core/calls/request.js';
 import type { Shortfall } from '../../core/costs/spend-limit.js';
@@ -9,10 +8,10 @@ import { decided, denialIn } from '../../core/decision.js';
 import { checkId, checkInput } from '../../core/input.js';
 import type { PlanReference } from '../../core/plans/lineage.js';
 import { accept, type Outcome } from '../../core/refusal.js';
-import { SHORT_REQUEST_TOKENS } from '../../core/routing/capabilities.js';
 import type { RecordKey } from '../../core/state.js';
 import { refuseLapsedKey } from '../access/keys.js';
 import type { Context } from '../context.js';
+import { withCountAside } from '../count-aside.js';
 import { execute, planKeys } from '../execute.js';
 import { newId } from '../ids.js';
 import { type ApprovalWait, awaitAnswers } from '../tools/await-answers.js';
@@ -43,10 +42,12 @@ function tryCall(
   stands: (decision: CallDecision) => boolean,
 ): Promise<CallDecision> {
   const holdId = newId('hold');
-  return execute(context, admissionKeys(context, request, holdId), (scope, state) => {
-    const decision = decideCall(scope, state, { request, holdId });
-    return { outcome: decision, events: stands(decision) ? decision.events : [] };
-  });
+  return withCountAside(request.needs, (needs, wasGuessed) =>
+    execute(context, admissionKeys(context, request, holdId), (scope, state) => {
+      const decision = decideCall(scope, state, { request: { ...request, needs }, holdId });
+      return { outcome: decision, events: !wasGuessed() && stands(decision) ? decision.events : [] };
+    }),
+  );
 }
 
 /** What admitting a call would give now. Nothing is written or held. */
@@ -86,13 +87,6 @@ async function admitWithBestBound(
   request: CallRequest,
   { signal, counter }: AdmissionOptions,
 ): Promise<Outcome<AdmittedCall>> {
-  // Counting tokens is slow, so any count that routing needs is made, and remembered, before the transaction.
-  if ((request.needs?.length?.at_most ?? 0) > SHORT_REQUEST_TOKENS) {
-    const { session_id } = request;
-    const session = session_id === undefined ? undefined : await context.store.get('session', session_id);
-    chooseModel(context.policy, request, session);
-  }
-
   if (!counter) return admitInTurn(context, request, signal);
   const first = await tryCall(context, request, (decision) => !isShortOfMoney(decision));
   if (!isShortOfMoney(first)) return first.outcome;

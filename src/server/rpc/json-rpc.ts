@@ -4,7 +4,7 @@ import { refuseInput } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Context } from '../../engine/context.js';
 import type { WireError } from '../../gateway/formats/errors.js';
-import { hasRepeatedKey, parseExactly, refuseOversized, utf8 } from '../../text/json.js';
+import { hasRepeatedKey, outlineWithin, parseExactly, utf8 } from '../../text/json.js';
 import { describeFailure, type HttpReply, jsonReply } from '../replies.js';
 import { METHODS } from './methods.js';
 
@@ -96,9 +96,9 @@ export async function answerRpc(scope: RpcScope, body: Uint8Array): Promise<Http
   let parsed: unknown;
   let exact: unknown[];
   try {
+    const outline = outlineWithin(body, scope.context.limits, ENVELOPE_DEPTH);
+    if (!outline.ok) return reply(response('null', refusal(CODES.request, outline.error)));
     text = utf8.decode(body);
-    const oversized = refuseOversized(text, scope.context.limits, ENVELOPE_DEPTH);
-    if (oversized) return reply(response('null', refusal(CODES.request, oversized.error)));
     parsed = JSON.parse(text);
     exact = [parseExactly(text, parsed)].flat();
   } catch {

@@ -15,6 +15,7 @@ import { checkAudit, checkHeads } from '../../engine/audit/verify.js';
 import { admitReportedCall, releaseHold, renewHoldById } from '../../engine/calls/admit.js';
 import { correctCharge, correctionSchema } from '../../engine/calls/charges.js';
 import type { Context } from '../../engine/context.js';
+import { withCountAside } from '../../engine/count-aside.js';
 import { reportSpend, spendQuerySchema } from '../../engine/spend/report.js';
 import { timeRangeSchema } from '../../engine/time-range.js';
 import { answerApproval, verdictSchema } from '../../engine/tools/approvals.js';
@@ -78,8 +79,8 @@ export const METHODS: ReadonlyMap<string, Method> = new Map(
           .optional(),
       }),
       (context, { request, ...task }) =>
-        accept(
-          routeTask(context, { ...task, needs: { ...(request && requestNeeds(request)), ...task.needs } }),
+        withCountAside({ ...(request && requestNeeds(request)), ...task.needs }, (needs) =>
+          accept(routeTask(context, { ...task, needs })),
         ),
     ),
     cost: method(z.strictObject({ model: z.string(), usage: anything }), (context, { model, usage }) =>
