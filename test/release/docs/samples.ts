@@ -79,6 +79,13 @@ export const SAMPLES: Record<string, Sample> = {
     afterwards: 'holdpoint media status 20260301 --json; holdpoint task list --json',
     prints: /"audio": ?"analyzed",\s*"screen": ?"analyzed".*"status": ?"completed"/s,
   },
+  'docs/operations.md: holdpoint store backup': {
+    async given(project) {
+      await traffic(project);
+    },
+    afterwards: 'holdpoint plan show run-42 --store restored.db --json',
+    prints: /chain is whole.*"spent": ?"0\.00028"/s,
+  },
   'docs/operations.md: holdpoint store copy': {
     skip: WITHOUT_POSTGRES,
     async given(project, code) {
