@@ -1,6 +1,5 @@
 import { Option } from 'commander';
 import { ROLES } from '../../core/access/key.js';
-import { parseLabels } from '../../core/labels.js';
 import type { KeyInput } from '../../engine/access/keys.js';
 import { collect } from '../../engine/collect.js';
 import { nonEmpty, repeatable } from '../arguments.js';
@@ -16,6 +15,7 @@ interface CreateOptions extends Omit<KeyInput, 'name' | 'labels'> {
 }
 
 async function create(cli: Cli, name: string, { label, ...options }: CreateOptions): Promise<Result> {
+  const { parseLabels } = await import('../../core/labels.js');
   const labels = label && accepted(parseLabels(label));
   const needs = { policy: options.budget !== undefined || labels !== undefined, makesStore: true };
   const created = accepted(
