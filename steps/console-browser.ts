@@ -7,6 +7,7 @@ import { scenarioOf } from './world.js';
 // Just enough of a browser to follow links and send forms. test/console drives a real one.
 const browsers = scenarioState(() => ({
   status: 0,
+  path: '',
   markup: '',
   cookie: '',
   oldCookie: '',
@@ -21,7 +22,7 @@ const textOf = (markup: string) =>
 
 export const pageText = (world): string => textOf(browserOf(world).markup);
 
-async function go(world, path: string, form?: Record<string, string>, headers = {}) {
+export async function go(world, path: string, form?: Record<string, string>, headers = {}) {
   const browser = browserOf(world);
   const response = await fetch(gatewayOf(world).server.url + path, {
     redirect: 'manual',
@@ -31,7 +32,7 @@ async function go(world, path: string, form?: Record<string, string>, headers = 
   const setCookie = response.headers.get('set-cookie');
   if (setCookie)
     Object.assign(browser, { setCookie, oldCookie: browser.cookie, cookie: setCookie.split(';')[0] });
-  Object.assign(browser, { status: response.status, markup: await response.text() });
+  Object.assign(browser, { path, status: response.status, markup: await response.text() });
   if (response.status === 303) await go(world, response.headers.get('location'));
 }
 
@@ -70,12 +71,64 @@ Given('the browser sends {string} as {string}', function (header, value) {
   browserOf(this).headers[header] = value;
 });
 
-When('the operator presses {string}', function (label) {
-  const forms = [...browserOf(this).markup.matchAll(/<form\s[^>]*action="([^"]*)".*?<\/form>/gs)];
-  const found = forms.find(([whole]) => textOf(whole).trim() === label);
+function formWith(world, label: string) {
+  const forms = [...browserOf(world).markup.matchAll(/<form\s[^>]*action="([^"]*)".*?<\/form>/gs)];
+  return forms.find(([whole]) => textOf(/<button.*/s.exec(whole)[0]).trim() === label);
+}
+
+function press(world, label: string, typed = {}) {
+  const found = formWith(world, label);
   expect(found, `a button "${label}"`).to.be.an('array');
   const fields = [...found[0].matchAll(/name="(\w+)"\s+value="([^"]*)"/g)];
-  return go(this, found[1], Object.fromEntries(fields.map(([, name, value]) => [name, decoded(value)])));
+  const given = Object.fromEntries(fields.map(([, name, value]) => [name, decoded(value)]));
+  return go(world, found[1], { ...given, ...typed });
+}
+
+const textsOf = (markup: string, element: RegExp): string[] =>
+  [...markup.matchAll(element)].map(([whole]) => textOf(whole.replaceAll('</t', ' </t')).trim());
+
+const tableRows = (world): string[] =>
+  textsOf(/<tbody>.*?<\/tbody>/s.exec(browserOf(world).markup)?.[0] ?? '', /<tr.*?<\/tr>/gs);
+
+When('the operator presses {string}', function (label) {
+  return press(this, label);
+});
+
+When('the operator signs in on that page as {string}', function (name) {
+  return press(this, 'Sign in', { key: gatewayOf(this).keys.get(name) });
+});
+
+When('the operator sets {string} to {string}', function (limit, value) {
+  return press(this, 'Set the limit', { limit, value });
+});
+
+Then('the page has no button {string}', function (label) {
+  expect(browserOf(this).status).to.equal(200);
+  expect(formWith(this, label)).to.equal(undefined);
+});
+
+Then('the page lists {string}', function (names) {
+  expect(textsOf(browserOf(this).markup, /<h3.*?<\/h3>/gs).join(', ')).to.equal(names);
+});
+
+Then('the table has the rows {string}', function (rows) {
+  expect(tableRows(this)).to.deep.equal(rows.split('; '));
+});
+
+Then('the table starts with the rows {string}', function (rows) {
+  expect(tableRows(this)).to.include.ordered.members(rows.split('; '));
+});
+
+Then('the download is:', function (text) {
+  expect(browserOf(this).markup).to.equal(`${text}\n`);
+});
+
+Then('the browser is at {string}', function (start) {
+  expect(browserOf(this).path.slice(0, start.length)).to.equal(start);
+});
+
+Then('the browser is at exactly {string}', function (path) {
+  expect(browserOf(this)).to.include({ path, status: 200 });
 });
 
 When('the operator follows {string}', function (label) {

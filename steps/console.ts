@@ -1,8 +1,9 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
+import { collect } from '../src/engine/collect.js';
 import { succeeded } from '../src/testing/expect.js';
 import { amendPolicy } from '../src/testing/scenario-policy.js';
-import { pageText } from './console-browser.js';
+import { go, pageText } from './console-browser.js';
 import { gatewayOf, startGateway, useNewKey } from './gateway-state.js';
 import { scenarioOf } from './world.js';
 
@@ -90,6 +91,72 @@ Given(
     }[things]();
   },
 );
+
+Given('the plan {string} runs {string} with the note {string}', async function (plan, name, note) {
+  succeeded(await engineOf(this).checkTools({ plan, calls: [{ name, arguments: { note } }] }));
+});
+
+Given('the plan {string} is a child of {string}', async function (plan, parent) {
+  succeeded(await engineOf(this).checkTools({ plan, parent, calls: [{ name: 'search' }] }));
+});
+
+Given('each plan may run for {int} seconds', function (max_seconds) {
+  amend(this, { guardrails: { max_seconds } });
+});
+
+async function askAs(world, name: string, model: string, plan: string) {
+  await useNewKey(world, { name, role: 'agent' });
+  const { server, headers } = gatewayOf(world);
+  const reply = await fetch(`${server.url}/v1/chat/completions`, {
+    method: 'POST',
+    headers: { authorization: headers.authorization, 'x-holdpoint-plan': plan },
+    body: JSON.stringify({ model, max_tokens: 100, messages: [{ role: 'user', content: 'Hello.' }] }),
+  });
+  await reply.text();
+}
+
+Given('the agent {string} has asked {string} in the plan {string}', function (name, model, plan) {
+  return askAs(this, name, model, plan);
+});
+
+Given('the agent {string} paid ${float} in the plan {string}', async function (name, cost, plan) {
+  gatewayOf(this).providers.main.script({
+    text: 'Hello.',
+    usage: { input: Math.round((cost * 1e6) / 3), output: 0 },
+  });
+  await askAs(this, name, 'atlas', plan);
+});
+
+async function payAsTeam(world, team: string, cost: number) {
+  const { calls } = engineOf(world);
+  const { hold_id } = succeeded(
+    await calls.admit({ plan: team, model: 'atlas', labels: { team }, worst_case: cost }),
+  );
+  succeeded(await calls.settle(hold_id, { cost }));
+}
+
+Given('the team {string} paid ${float}', function (team, cost) {
+  return payAsTeam(this, team, cost);
+});
+
+Given('{int} more teams paid ${float} each', async function (count, cost) {
+  for (let index = 0; index < count; index++) await payAsTeam(this, `team-${index}`, cost);
+});
+
+Given('the task {string} has failed', async function (id) {
+  const { tasks } = engineOf(this);
+  succeeded(await tasks.add([{ id, prompt: 'Sum up.', model: 'atlas' }]));
+  const { createWorker } = await import('../src/app/worker.js');
+  const { policy, clock, limits } = scenarioOf(this);
+  const context = { policy: policy.policy, store: this.store, clock, limits, caller: { name: 'worker' } };
+  const run = () => Promise.reject(new Error('The file is missing.'));
+  expect(await createWorker(() => context, { run, max_attempts: 1 }).runDue()).to.include({ failed: 1 });
+});
+
+Given('the browser opens the link to the only approval', async function () {
+  const [{ id }] = await collect<{ id: string }>(engineOf(this).approvals.list());
+  await go(this, `/console/approvals/${id}`);
+});
 
 Then('the only approval is {string}', async function (status) {
   const statuses = [];

@@ -2,7 +2,7 @@ import { DOLLAR, dollars, type Dollars, money, type Money } from '../../core/mon
 import type { Page } from '../../engine/store.js';
 import { type Content, html, type Html } from '../../text/html.js';
 import { visible } from '../../text/printable.js';
-import { type PathName, PATHS, urlOf, type Visit } from './visit.js';
+import { type Fields, givenIn, type PathName, PATHS, urlOf, type Visit } from './visit.js';
 
 /** To the cent, or to three figures below ten cents. The audit trail has the exact amounts. */
 export function amount(value: Money): string {
@@ -52,14 +52,79 @@ export function notice(content: Content, bad = false): Html {
   return html`<p class="card notice ${bad && 'bad'}" role="${bad ? 'alert' : 'status'}">${content}</p>`;
 }
 
-export function actionForm({ token }: Visit, place: PathName, button: Html, id = ''): Html {
-  return html`<form method="post" action="${PATHS[place]}">
-    <input type="hidden" name="token" value="${token}" /><input
-      type="hidden"
-      name="id"
-      value="${id}"
-    />${button}
+export function hidden(fields: Fields): Content {
+  return givenIn(fields).map(
+    ([name, value]) => html`<input type="hidden" name="${name}" value="${value}" />`,
+  );
+}
+
+export function actionForm(
+  { token, back }: Visit,
+  place: PathName,
+  controls: Html,
+  fields: Fields = {},
+): Html {
+  return html`<form class="action" method="post" action="${PATHS[place]}">
+    ${hidden({ token, back, ...fields })}${controls}
   </form>`;
+}
+
+export function textField(label: string, name: string, value = '', type = 'search'): Html {
+  return html`<label
+    >${label} <input type="${type}" name="${name}" value="${value}" maxlength="200"
+  /></label>`;
+}
+
+/** `choices` has the label of each value. */
+export function choiceField(
+  label: string,
+  name: string,
+  choices: readonly (readonly [string, string])[],
+  chosen = '',
+): Html {
+  const options = choices.map(
+    ([value, text]) => html`<option value="${value}" ${value === chosen && 'selected'}>${text}</option>`,
+  );
+  return html`<label
+    >${label}
+    <select name="${name}">
+      ${options}
+    </select></label
+  >`;
+}
+
+export const figure = (count: number): string => count.toLocaleString('en-US');
+
+export function counted(used: number, noun: string, limit?: number): string {
+  return `${figure(used)}${limit === undefined ? '' : ` of ${figure(limit)}`} ${noun}${(limit ?? used) === 1 ? '' : 's'}`;
+}
+
+/** The value of a label, which calls without that label have empty. */
+export const labelText = (value: string): Html => (value === '' ? html`<em>none</em>` : words(value, 200));
+
+/** The first `names` columns say what a row is for, and the others are its figures. */
+export function table(headings: readonly string[], rows: readonly (readonly Content[])[], names = 1): Html {
+  const cell = (content: Content, index: number): Html =>
+    index < names ? html`<th scope="row" class="name">${content}</th>` : html`<td>${content}</td>`;
+  const heading = (text: string, index: number): Html =>
+    html`<th scope="col" class="${index < names && 'name'}">${text}</th>`;
+  return html`<div class="card scroll" tabindex="0" role="region" aria-label="Figures">
+    <table>
+      <thead>
+        <tr>
+          ${headings.map(heading)}
+        </tr>
+      </thead>
+      <tbody>
+        ${rows.map(
+          (row) =>
+            html`<tr>
+              ${row.map(cell)}
+            </tr>`,
+        )}
+      </tbody>
+    </table>
+  </div>`;
 }
 
 export function navLink(label: string, url: string, current: boolean): Html {
@@ -73,14 +138,17 @@ export function list<T>({ items }: Page<T>, show: (item: T) => Html, empty: stri
   </ul>`;
 }
 
+/** `field` is the cursor's name, for a page with two lists. */
 export function pager(
   { fields }: Visit,
   { next }: Page<unknown>,
   place: PathName,
-  query: Readonly<Record<string, string>> = {},
+  query: Fields = {},
+  field = 'after',
 ): Content {
-  const first = fields.has('after') && html`<a href="${urlOf(place, query)}">First page</a>`;
-  const more = next !== undefined && html`<a href="${urlOf(place, { ...query, after: next })}">Next page</a>`;
+  const first = fields.has(field) && html`<a href="${urlOf(place, query)}">First page</a>`;
+  const more =
+    next !== undefined && html`<a href="${urlOf(place, { ...query, [field]: next })}">Next page</a>`;
   return (first || more) && html`<nav aria-label="Pages">${first} ${more}</nav>`;
 }
 

@@ -1,36 +1,21 @@
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { accept, type Outcome } from '../../core/refusal.js';
 import { operatorOfKey, operatorOfSecret, signIn, signOut } from '../../engine/access/keys.js';
 import type { Context } from '../../engine/context.js';
-import { stopPlan } from '../../engine/plans/plans.js';
-import { answerApproval } from '../../engine/tools/approvals.js';
 import type { WireError } from '../../gateway/formats/errors.js';
 import type { HeaderMap } from '../../gateway/provider.js';
 import { describeFailure, type HttpReply } from '../replies.js';
+import { ACTIONS } from './actions.js';
 import { cookieFor, formToken, isFromElsewhere, sameToken, secretIn } from './credentials.js';
-import { pageReply, redirect, refusalPage, signInPage } from './layout.js';
-import { showApproval } from './pages/approvals.js';
-import { showBudgets } from './pages/budgets.js';
+import { download, pageReply, redirect, refusalPage, signInPage } from './layout.js';
+import { showApproval, showApprovals } from './pages/approvals.js';
+import { showBudget, showBudgets } from './pages/budgets.js';
 import { showHome } from './pages/home.js';
-import { confirmStop, showPlan, showPlans } from './pages/plans.js';
-import { showSpend } from './pages/spend.js';
+import { showKeys } from './pages/keys.js';
+import { confirmStop, showPlan } from './pages/plan.js';
+import { showPlans } from './pages/plans.js';
+import { showSpend, spendFile } from './pages/spend.js';
 import { showTasks } from './pages/tasks.js';
-import { idIn, type PathName, PATHS, type Show, urlOf, type Visit } from './visit.js';
-
-/** Runs a use case as the operator, and gives the address that shows its result. */
-type Act = (visit: Visit) => Promise<Outcome<string>>;
-
-function answer(verdict: 'granted' | 'denied'): Act {
-  return async (visit) => {
-    const answered = await answerApproval(visit.context, verdict, { id: idIn(visit) });
-    return answered.ok ? accept(urlOf('home', { answered: answered.value.id })) : answered;
-  };
-}
-
-const stop: Act = async (visit) => {
-  const stopped = await stopPlan(visit.context, idIn(visit));
-  return stopped.ok ? accept(urlOf('plan', { id: stopped.value.id })) : stopped;
-};
+import { pageAt, type PageName, type PathName, PATHS, type Show, urlOf, type Visit } from './visit.js';
 
 export interface ConsoleHost {
   readonly context: () => Context;
@@ -41,21 +26,18 @@ export interface ConsoleHost {
 
 type Handle = (request: FastifyRequest, headers: HeaderMap) => Promise<HttpReply>;
 
-const PAGES: readonly (readonly [PathName, Show])[] = [
+const PAGES: readonly (readonly [PageName, Show])[] = [
   ['home', showHome],
+  ['approvals', showApprovals],
   ['approval', showApproval],
   ['plans', showPlans],
   ['plan', showPlan],
   ['stop', confirmStop],
   ['budgets', showBudgets],
+  ['budget', showBudget],
   ['spend', showSpend],
   ['tasks', showTasks],
-];
-
-const ACTIONS: readonly (readonly [PathName, Act])[] = [
-  ['grant', answer('granted')],
-  ['deny', answer('denied')],
-  ['stop', stop],
+  ['keys', showKeys],
 ];
 
 // A form is read before its sender is known, so it must be small.
@@ -72,6 +54,8 @@ function fieldsOf({ method, url, body }: FastifyRequest): URLSearchParams {
   if (method === 'POST') return new URLSearchParams(Buffer.isBuffer(body) ? body.toString() : '');
   return new URLSearchParams(/\?.*/.exec(url)?.[0]);
 }
+
+const backOf = (request: FastifyRequest): string => pageAt(fieldsOf(request).get('back') ?? request.url);
 
 /** The cookie is read here and nowhere else, so it gives access to the console only. */
 export function addConsole(app: FastifyInstance, { context, keyOf, respond, logFailure }: ConsoleHost): void {
@@ -102,12 +86,17 @@ export function addConsole(app: FastifyInstance, { context, keyOf, respond, logF
       const sent = keyOf(request);
       const key = secret === undefined || sent?.startsWith('hp_') ? sent : undefined;
       const credential = key ?? secret;
-      if (credential === undefined) return signInPage();
+      const back = backOf(request);
+      if (credential === undefined) {
+        const isLinked =
+          headers['sec-fetch-site'] === 'cross-site' && request.routeOptions.url !== PATHS.signIn;
+        return signInPage(back, undefined, isLinked);
+      }
       const operator = await (key === undefined ? operatorOfSecret : operatorOfKey)(context(), credential);
-      if (!operator.ok) return signInPage(operator.error);
+      if (!operator.ok) return signInPage(back, operator.error);
       request.caller = operator.value;
       const [fields, token] = [fieldsOf(request), formToken(credential)];
-      const visit = { context: { ...context(), caller: operator.value }, fields, token };
+      const visit = { context: { ...context(), caller: operator.value }, fields, token, back };
       const forged = request.method === 'POST' && !sameToken(fields.get('token') ?? '', token);
       return forged ? refusalPage(FORGED, visit) : handle(visit, headers);
     };
@@ -120,22 +109,37 @@ export function addConsole(app: FastifyInstance, { context, keyOf, respond, logF
     route('GET', place, handle);
   }
 
-  for (const [place, act] of ACTIONS) {
+  for (const { place, act, shownWithRefusal } of ACTIONS) {
     const handle = asOperator(async (visit) => {
       const result = await act(visit);
-      return result.ok ? redirect(result.value) : refusalPage(result.error, visit);
+      if (result.ok) return redirect(result.value);
+      const page = await shownWithRefusal?.(visit);
+      return refusalPage(result.error, visit, page?.ok ? page.value : undefined);
     });
     route('POST', place, handle);
   }
 
+  const csv = asOperator(async (visit) => {
+    const file = await spendFile(visit);
+    return file.ok ? download(file.value.name, file.value.text) : refusalPage(file.error, visit);
+  });
+  route('GET', 'spendCsv', csv);
+  route('GET', 'approvalLink', ({ params }) =>
+    Promise.resolve(redirect(urlOf('approval', params as { id: string }))),
+  );
+
   app.get('/console', { config: { ownAccess: true } }, (request, reply) =>
     respond(request, reply, redirect(PATHS.home)),
   );
-  // A refused sign-in leaves this address in the browser.
-  route('GET', 'signIn', () => Promise.resolve(redirect(PATHS.home)));
+  route(
+    'GET',
+    'signIn',
+    asOperator(({ back }) => Promise.resolve(redirect(back))),
+  );
   route('POST', 'signIn', async (request, headers) => {
     const secret = await signIn(context(), fieldsOf(request).get('key')?.trim() ?? '');
-    return secret.ok ? redirect(PATHS.home, cookieFor(headers, secret.value)) : signInPage(secret.error);
+    const back = backOf(request);
+    return secret.ok ? redirect(back, cookieFor(headers, secret.value)) : signInPage(back, secret.error);
   });
 
   const leave = asOperator(async (visit, headers) => {

@@ -1,10 +1,11 @@
 export const STYLE = `
 :root { color-scheme: light dark; --page: #f5f6f8; --card: #fff; --ink: #1b2330; --soft: #566173; --line: #d9dde4;
-  --accent: #1f5fbf; --good: #17693a; --bad: #b3261e; --held: #e0a030; }
+  --accent: #1f5fbf; --good: #17693a; --bad: #b3261e; --warn: #8a5200; --held: #e0a030; }
 @media (prefers-color-scheme: dark) {
   :root { --page: #12161c; --card: #1b212a; --ink: #e6e9ee; --soft: #a0aab9; --line: #37404d;
-    --accent: #82b1ff; --good: #74d39a; --bad: #ff958c; }
+    --accent: #82b1ff; --good: #74d39a; --bad: #ff958c; --warn: #f0b955; }
 }
+html { scrollbar-gutter: stable; }
 * { box-sizing: border-box; }
 body { margin: 0; background: var(--page); color: var(--ink); font: 1rem/1.45 system-ui, sans-serif; overflow-wrap: anywhere; }
 header { background: var(--card); border-bottom: 1px solid var(--line); }
@@ -32,13 +33,27 @@ header nav { flex: 1; }
 .fact { display: inline-block; max-width: calc(100% - 1em); vertical-align: top; }
 .figures { font-size: .875rem; }
 input { flex: 1; width: 6rem; }
+.fields { display: flex; flex-wrap: wrap; gap: .5rem .8rem; align-items: end; margin: .6rem 0; }
+.fields label { display: grid; flex: 1 1 9.5rem; max-width: 16rem; font-size: .875rem; }
+.fields input, .fields select { width: 100%; min-width: 0; height: 2.5rem; padding: 0 .6rem; font-size: 1rem; }
+.fields label.tick { display: flex; flex: none; gap: .4rem; align-items: center; height: 2.5rem; }
+.fields .tick input { flex: none; width: 1.1rem; }
+/* The second half of a double click lands on the next page, so an action takes no click in its first second. */
+.action button { animation: arriving 1s step-end; }
+@keyframes arriving { from { pointer-events: none; opacity: .6; } }
+.list:not(:has(li)), .list:has(li) + .empty { display: none; }
+.gone { position: relative; background: var(--page); color: var(--soft); }
+.gone::after { content: 'No longer waiting'; position: absolute; top: -.6rem; right: 1rem; padding: 0 .5rem; border: 1px solid;
+  border-radius: 1rem; background: var(--card); font-size: .8rem; font-weight: 600; }
+details > form { margin-top: .5rem; }
 .notice { border-left: .3rem solid var(--accent); }
 .notice.bad { border-left-color: var(--bad); }
 .tag { font-size: .8rem; font-weight: 600; border: 1px solid; border-radius: 1rem; padding: 0 .5rem; color: var(--soft); white-space: nowrap; }
+.tag.warn { color: var(--warn); }
 .tag.good { color: var(--good); }
-.tag.bad, a.bad { color: var(--bad); }
+.tag.bad, a.bad, span.bad { color: var(--bad); }
 pre { background: var(--page); padding: .6rem; border-radius: .3rem; margin: .5rem 0; white-space: pre-wrap; font-size: .875rem; }
-button, input { font: inherit; color: inherit; background: var(--card); border: 1px solid var(--soft); border-radius: .4rem; padding: .45rem 1rem; max-width: 22rem; }
+button, input, select { font: inherit; color: inherit; background: var(--card); border: 1px solid var(--soft); border-radius: .4rem; padding: .45rem 1rem; max-width: 22rem; }
 button, summary { cursor: pointer; }
 button.good, button.bad { color: var(--card); border-color: transparent; font-weight: 600; background: var(--good); }
 button.bad { background: var(--bad); }
@@ -52,6 +67,10 @@ button.bad { background: var(--bad); }
 .scroll { overflow-x: auto; }
 table { border-collapse: collapse; width: 100%; font-size: .875rem; white-space: nowrap; }
 th, td { text-align: right; padding: .25rem .5rem; border-top: 1px solid var(--line); }
-th:first-child { text-align: left; }
+thead th { border-top: 0; }
+tbody th { font-weight: 400; }
+th.name { text-align: left; }
 @media (max-width: 44rem) { header nav { order: 1; flex-basis: 100%; gap: 0 .9rem; } }
+/* In one column, the script needs room to scroll by as much as new requests push the rest down. */
+@media (max-width: 53rem) { .columns > :last-child { min-height: 100vh; } }
 `;

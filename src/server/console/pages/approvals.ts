@@ -1,53 +1,64 @@
-import { type Approval, statusOf } from '../../../core/approvals/approval.js';
 import { accept } from '../../../core/refusal.js';
-import { findApproval } from '../../../engine/console/reads.js';
-import { html, type Html } from '../../../text/html.js';
-import { visible } from '../../../text/printable.js';
-import { actionForm, ago, dotted, LONG_TEXT, notice, planLink, time, words } from '../parts.js';
-import { idIn, type Show, urlOf, type Visit } from '../visit.js';
+import { answeredApprovals, findApproval, pendingApprovals } from '../../../engine/console/approvals.js';
+import { type Content, html } from '../../../text/html.js';
+import { figure, list, navLink, pager } from '../parts.js';
+import { type ConsolePage, idIn, pagingOf, PATHS, type Show, urlOf, type Visit } from '../visit.js';
+import { approvalCard, takeBack, verdict } from './approval-card.js';
 
-function grantsSoFar({ approvers = 1, granted_by = [] }: Approval): string {
-  if (approvers === 1) return '';
-  const who = granted_by.length > 0 ? `Granted so far by: ${granted_by.join(', ')}.` : 'Nobody has yet.';
-  return `${approvers} different operators must grant it. ${who}`;
-}
+const CARDS = 10;
+const ANSWERED = { show: 'answered' };
 
 /** Read from the store and not the URL, so that a crafted link cannot show a false notice. */
-export function verdictNotice({ context }: Visit, approval: Approval): Html {
-  const what = html`<strong>${words(approval.action)}</strong>`;
-  const by = html`by ${approval.decided_by} for the plan ${planLink(approval.plan)}`;
-  return notice(
-    {
-      pending: html`${what} is still waiting. ${grantsSoFar(approval)}`,
-      granted: html`${what} was granted ${by}. It can go ahead when the agent asks again, until
-      ${time(approval.expires_at)}.`,
-      used: html`${what} was granted ${by}, and the agent has gone ahead.`,
-      denied: html`${what} was denied ${by}.`,
-      expired: html`The request for ${what} has expired.`,
-    }[statusOf(approval, context.clock.now())],
+export async function answerNotice(visit: Visit): Promise<Content> {
+  const id = visit.fields.get('done');
+  const found = id === null ? undefined : await findApproval(visit.context, id);
+  return (
+    (found?.ok &&
+      html`<div class="card notice">
+        <p role="status">${verdict(visit, found.value)}</p>
+        <div class="row">
+          ${takeBack(visit, found.value)}
+          <a href="${urlOf('approval', { id: found.value.approval.id })}">See the request</a>
+        </div>
+      </div>`) ||
+    false
   );
 }
 
-/** Arguments that are cut short come with no Grant, since the rest may be what matters. */
-export function approvalCard(visit: Visit, approval: Approval, most = LONG_TEXT): Html {
-  const { id, plan, requested_by, requested_at, rule } = approval;
-  const text = JSON.stringify(approval.arguments, null, 2);
-  const name = visible(`${approval.action} for ${plan}`);
-  const grant =
-    text.length > most
-      ? html`<a href="${urlOf('approval', { id })}">Read all of it to decide</a>`
-      : actionForm(visit, 'grant', html`<button class="good" aria-label="Grant ${name}">Grant</button>`, id);
-  const deny = actionForm(visit, 'deny', html`<button aria-label="Deny ${name}">Deny</button>`, id);
-  const pending = statusOf(approval, visit.context.clock.now()) === 'pending';
-  return html`<h3>${words(approval.action)}</h3>
-    <p class="soft">
-      ${dotted(html`Plan ${planLink(plan)}`, html`asked by ${words(requested_by)} ${ago(visit, requested_at)}`, html`rule ${words(rule)}`)}
-    </p>
-    ${approval.message !== undefined && html`<p>${words(approval.message)}</p>`}
-    ${pending && (approval.approvers ?? 1) > 1 && html`<p>${grantsSoFar(approval)}</p>`}
-    <pre>${words(text, most)}</pre>
-    ${pending ? html`<div class="row">${grant} ${deny}</div>` : verdictNotice(visit, approval)}`;
+/** The pending approvals under their heading. The ids and data attributes are what `live.ts` reads. */
+export async function waitingList(visit: Visit, title: string): Promise<ConsolePage> {
+  const paging = pagingOf(visit, CARDS);
+  const page = await pendingApprovals(visit.context, paging);
+  const count = page.total > 0 ? ` (${figure(page.total)})` : '';
+  const source = urlOf('approvals', { after: paging.after, back: visit.back });
+  const body = html`<h1>Waiting for you<span id="count" aria-live="polite">${count}</span></h1>
+    <ul class="list" id="waiting" data-source="${source}" data-title="${title}">
+      ${page.items.map((each) => html`<li data-id="${each.approval.id}">${approvalCard(visit, each)}</li>`)}
+    </ul>
+    ${page.items.length === 0 && html`<p class="card empty">${page.total > 0 ? 'The rest are on earlier pages.' : 'Nothing is waiting for approval.'}</p>`}
+    <div id="pages">${pager(visit, page, 'approvals')}</div>`;
+  return { title: title + count, body, isLive: true };
 }
+
+async function answeredList(visit: Visit): Promise<ConsolePage> {
+  const page = await answeredApprovals(visit.context, pagingOf(visit, CARDS));
+  const body = html`<h1>Answered, the latest first</h1>
+    ${list(page, (each) => approvalCard(visit, each), 'No request has been answered.')}
+    ${pager(visit, page, 'approvals', ANSWERED)}`;
+  return { title: 'Answered', body };
+}
+
+export const showApprovals: Show = async (visit) => {
+  const isAnswered = visit.fields.get('show') === ANSWERED.show;
+  const page = await (isAnswered ? answeredList(visit) : waitingList(visit, 'Approvals'));
+  const body = html`${await answerNotice(visit)}
+    <nav aria-label="Which approvals">
+      ${navLink('Waiting', PATHS.approvals, !isAnswered)}
+      ${navLink('Answered', urlOf('approvals', ANSWERED), isAnswered)}
+    </nav>
+    ${page.body}`;
+  return accept({ ...page, body });
+};
 
 export const showApproval: Show = async (visit) => {
   const found = await findApproval(visit.context, idIn(visit));

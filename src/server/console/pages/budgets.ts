@@ -1,27 +1,152 @@
+import { periodOf } from '../../../core/budgets/period.js';
 import { accept } from '../../../core/refusal.js';
-import { budgetPage, type BudgetStanding } from '../../../engine/console/reads.js';
-import { html, type Html } from '../../../text/html.js';
-import { list, moneyBar, pager, words } from '../parts.js';
-import { pagingOf, type Show } from '../visit.js';
+import {
+  currentAccounts,
+  findBudget,
+  type NamedBudget,
+  type PeriodBounds,
+  periodsUpTo,
+  sharesIn,
+} from '../../../engine/console/budgets.js';
+import { hasPart, slicePage } from '../../../engine/console/scan.js';
+import { sum } from '../../../engine/console/series.js';
+import type { BudgetView } from '../../../engine/spend/budgets.js';
+import { type Content, html, type Html } from '../../../text/html.js';
+import {
+  amount,
+  counted,
+  dotted,
+  figure,
+  hidden,
+  labelText,
+  list,
+  moneyBar,
+  pager,
+  table,
+  textField,
+  words,
+} from '../parts.js';
+import { momentIn, pagingOf, PATHS, type Show, typedIn, urlOf, type Visit } from '../visit.js';
 
-function budgetRow({
+const PERIODS_AT_ONCE = 7;
+const NO_CALLS = 'Nobody has called in this period.';
+
+const valueLink = (name: string, value: string): Html =>
+  html`<a href="${urlOf('budget', { name, value })}">${labelText(value)}</a>`;
+
+function account({
   name,
-  budget: { per, time_zone, max_cost, each },
-  period,
-  account,
-}: BudgetStanding): Html {
-  return html`<h3>${words(name)}</h3>
-    ${each === undefined ? moneyBar({ ...account, limit: max_cost }) : html`<p>Each ${words(each)} has its own. <code>holdpoint budget list</code> shows them.</p>`}
-    <p class="soft">
-      ${per === 'total' ? 'Never renewed' : `For ${period} (${time_zone}), renewed each ${per}`}
-    </p>`;
+  value,
+  spent,
+  held,
+  limit,
+  calls = 0,
+  max_calls,
+  tokens = 0,
+  max_tokens,
+}: BudgetView): Html {
+  const counts = dotted(
+    max_calls !== undefined && counted(calls, 'call', max_calls),
+    max_tokens !== undefined && counted(tokens, 'token', max_tokens),
+  );
+  return html`${value !== null && html`<p>${valueLink(name, value)}</p>`}
+    ${(limit !== null || (max_calls ?? max_tokens) === undefined) && moneyBar({ spent, held, limit: limit ?? undefined })}
+    <p class="figures">${counts}</p>`;
+}
+
+function terms({ context }: Visit, { budget }: NamedBudget): Html {
+  const { per, time_zone, each } = budget;
+  const period =
+    per === 'total'
+      ? 'Never renewed'
+      : `For ${periodOf(budget, context.clock.now()).name} (${time_zone}), renewed each ${per}`;
+  return html`<p class="soft">${dotted(period, each && html`each ${words(each)} has the whole limit`)}</p>`;
+}
+
+async function summary(visit: Visit, named: NamedBudget): Promise<Html> {
+  const { items, total } = await currentAccounts(visit.context, named, { limit: 3 });
+  const url = urlOf('budget', { name: named.name });
+  return html`<h3><a href="${url}">${words(named.name)}</a></h3>
+    ${terms(visit, named)} ${items.map(account)} ${total === 0 && html`<p>${NO_CALLS}</p>`}
+    ${total > items.length && html`<p><a href="${url}">All ${figure(total)}</a></p>`}`;
 }
 
 export const showBudgets: Show = async (visit) => {
-  const page = await budgetPage(visit.context, pagingOf(visit));
+  const all = [...visit.context.policy.budgets].map(([name, budget]) => ({ name, budget }));
+  const page = slicePage(all, pagingOf(visit));
+  const items = await Promise.all(page.items.map((named) => summary(visit, named)));
   const body = html`<h1>Budgets</h1>
-    <p class="soft">Each is shared by every plan that it applies to.</p>
-    ${list(page, budgetRow, 'There are no budgets. Add them under "budgets" in the policy.')}
+    <p class="soft">Each is shared by every plan that it applies to. Their limits are set in the policy.</p>
+    ${list({ items }, (item) => item, 'There are no budgets. Add them under "budgets" in the policy.')}
     ${pager(visit, page, 'budgets')}`;
   return accept({ title: 'Budgets', body });
+};
+
+async function currentPeriod(visit: Visit, named: NamedBudget, value?: string): Promise<Html> {
+  const [{ name, budget }, q] = [named, typedIn(visit, 'q')];
+  const page = await currentAccounts(visit.context, named, pagingOf(visit, 10), (each) =>
+    value === undefined ? hasPart(each, q) : each === value,
+  );
+  const search = html`<form class="fields" action="${PATHS.budget}">
+    ${hidden({ name })} ${textField(`Find a ${budget.each}`, 'q', q)} <button>Find</button>
+  </form>`;
+  return html`${terms(visit, named)} ${budget.each !== undefined && value === undefined && search}
+  ${list(page, account, q || value ? 'No call in this period matches.' : NO_CALLS)}
+  ${pager(visit, page, 'budget', { name, q })}`;
+}
+
+async function history(visit: Visit, named: NamedBudget, value?: string): Promise<Content> {
+  const { name, budget } = named;
+  const periods = periodsUpTo(budget, momentIn(visit, 'until') ?? visit.context.clock.now(), PERIODS_AT_ONCE);
+  const oldest = periods.at(-1);
+  if (!oldest) return false;
+  const rows: Content[][] = [];
+  for (const period of periods) {
+    const shares = (await sharesIn(visit.context, named, period)).filter(
+      (each) => (value ?? each.value) === each.value,
+    );
+    const isDivided = budget.each !== undefined && value === undefined && shares.length > 0;
+    rows.push([
+      isDivided
+        ? html`<a href="${urlOf('budget', { name, at: String(period.from) })}">${period.name}</a>`
+        : period.name,
+      figure(shares.reduce((total, { calls }) => total + calls, 0)),
+      amount(sum(shares.map(({ cost }) => cost))),
+    ]);
+  }
+  return html`<h2>By ${budget.per}</h2>
+    ${table([budget.per, 'calls', 'spent'], rows)}
+    <p><a href="${urlOf('budget', { name, value, until: String(oldest.from - 1) })}">Earlier</a></p>`;
+}
+
+async function onePeriod(visit: Visit, named: NamedBudget, period: PeriodBounds): Promise<Html> {
+  const { name, budget } = named;
+  const page = slicePage(await sharesIn(visit.context, named, period), pagingOf(visit, 100));
+  const rows = page.items.map(({ value, calls, cost }) => [
+    valueLink(name, value),
+    figure(calls),
+    amount(cost),
+  ]);
+  return html`<h2>${period.name} (${budget.time_zone})</h2>
+    ${table([budget.each ?? '', 'calls', 'spent'], rows)}
+    ${pager(visit, page, 'budget', { name, at: String(period.from) })}`;
+}
+
+export const showBudget: Show = async (visit) => {
+  const found = findBudget(visit.context, visit.fields.get('name') ?? '');
+  if (!found.ok) return found;
+  const { name, budget } = found.value;
+  const value = budget.each === undefined ? undefined : (visit.fields.get('value') ?? undefined);
+  const at = momentIn(visit, 'at');
+  const [period] = at === undefined ? [] : periodsUpTo(budget, at, 1);
+  const content = period
+    ? await onePeriod(visit, found.value, period)
+    : [await currentPeriod(visit, found.value, value), await history(visit, found.value, value)];
+  const title =
+    period || value !== undefined
+      ? html`<a href="${urlOf('budget', { name })}">${words(name)}</a>`
+      : words(name);
+  const body = html`<h1>Budget ${title}${value !== undefined && html`, for ${labelText(value)}`}</h1>
+    ${content}`;
+  return accept({ title: `Budget ${name}`, body });
 };

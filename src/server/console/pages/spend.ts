@@ -1,127 +1,142 @@
-import type { Money } from '../../../core/money.js';
-import { accept } from '../../../core/refusal.js';
-import { type ModelSpend, spendSeries, type SpendSeries, sum } from '../../../engine/console/reads.js';
+import { money } from '../../../core/money.js';
+import { accept, mapOutcome, type Outcome, refuse } from '../../../core/refusal.js';
+import { parseMoment } from '../../../core/times.js';
+import { slicePage } from '../../../engine/console/scan.js';
+import type { SeriesRange } from '../../../engine/console/series.js';
 import type { Context } from '../../../engine/context.js';
-import { html, type Html } from '../../../text/html.js';
-import { visible } from '../../../text/printable.js';
-import { amount, navLink, percent, swatch, words } from '../parts.js';
-import { type Show, urlOf } from '../visit.js';
+import { spendCsv } from '../../../engine/spend/csv.js';
+import { GROUPINGS, reportSpend, type SpendReport } from '../../../engine/spend/report.js';
+import { PERIODS } from '../../../engine/store.js';
+import { type Content, html, type Html } from '../../../text/html.js';
+import {
+  amount,
+  choiceField,
+  figure,
+  hidden,
+  labelText,
+  navLink,
+  pager,
+  table,
+  textField,
+  words,
+} from '../parts.js';
+import { choiceIn, pagingOf, PATHS, type Show, typedIn, urlOf, type Visit } from '../visit.js';
+import { spendChart } from './chart.js';
 
-const COLOURS = 6;
-const [FLOOR, HEIGHT] = [178, 160];
+const LATEST = { '24 hours': ['hour', 24], '7 days': ['day', 7], '30 days': ['day', 30] } as const;
+type Latest = keyof typeof LATEST;
+const LATEST_NAMES = Object.keys(LATEST) as Latest[];
+const COLUMNS = ['model', 'key'];
+const MOST_DAYS = 366;
 
-/** More colours than these could not be told apart. */
-function withOthers({ starts, models }: SpendSeries): readonly ModelSpend[] {
-  if (models.length <= COLOURS) return models;
-  const rest = models.slice(COLOURS - 1);
-  const amounts = starts.map((_, index) => sum(rest.map((each) => each.amounts[index] ?? 0n)));
-  return [...models.slice(0, COLOURS - 1), { model: `${rest.length} others`, amounts, total: sum(amounts) }];
+/** It ends with the hour or day that is under way. */
+export function latest({ clock }: Context, name: Latest): SeriesRange {
+  const [period, count] = LATEST[name];
+  const to = (Math.floor(clock.now() / PERIODS[period]) + 1) * PERIODS[period];
+  return { period, from: to - count * PERIODS[period], to };
 }
 
-function roundUp(value: Money): Money {
-  const unit = 10n ** BigInt(String(value).length - 1);
-  return ((value + unit - 1n) / unit) * unit;
-}
-
-/** Stacked columns, and the same figures as a table. Widths are relative and text is not, so a phone can read it. */
-export function spendChart(series: SpendSeries, label: (start: number) => string): Html {
-  if (series.models.length === 0) return html`<p class="card">Nothing was spent in this period.</p>`;
-  const models = withOthers(series);
-  const periods = series.starts.map((start, index) => {
-    const amounts = models.map((each) => each.amounts[index] ?? 0n);
-    return { name: label(start), amounts, total: sum(amounts) };
-  });
-  const top = roundUp(periods.reduce((most, { total }) => (total > most ? total : most), 0n));
-  const y = (value: Money): number => FLOOR - (percent(value, top) * HEIGHT) / 100;
-  const x = (slots: number): string => `${((slots * 100) / periods.length).toFixed(2)}%`;
-  const total = amount(sum(models.map((each) => each.total)));
-
-  const columns = periods.map(({ name, amounts }, slot) =>
-    amounts.map((value, index) => {
-      const below = sum(amounts.slice(0, index));
-      const [upper, lower] = [y(below + value), y(below)];
-      const hint = `${name}, ${visible(models[index]?.model ?? '')}: ${amount(value)}`;
-      return (
-        value > 0n &&
-        html`<rect
-          class="m${index}"
-          x="${x(slot + 0.1)}"
-          width="${x(0.8)}"
-          y="${upper.toFixed(1)}"
-          height="${(lower - upper).toFixed(1)}"
-          ><title>${hint}</title></rect
-        >`
-      );
-    }),
-  );
-  const middle = Math.floor(periods.length / 2);
-  const rows = periods
-    .filter((period) => period.total > 0n)
-    .map(
-      (period) =>
-        html`<tr>
-          <th scope="row">${period.name}</th>
-          ${[...period.amounts, period.total].map((value) => html`<td>${amount(value)}</td>`)}
-        </tr>`,
+/** Both days are included. With no last day it is today, and with no first day the range is a week. */
+function between(context: Context, first?: string, last?: string): Outcome<SeriesRange> {
+  const startOf = (day: string): number =>
+    /^\d{4}-\d\d-\d\d$/.test(day) ? (parseMoment(day, 0) ?? NaN) : NaN;
+  const to = last === undefined ? latest(context, '7 days').to : startOf(last) + PERIODS.day;
+  const from = first === undefined ? to - 7 * PERIODS.day : startOf(first);
+  if (!(from >= 0 && to >= 0))
+    return refuse('invalid_request', 'Give each day as a date after 1970, such as 2026-03-01.');
+  if (from >= to) return refuse('invalid_request', 'The first day must not be after the last.');
+  if (to - from > MOST_DAYS * PERIODS.day)
+    return refuse(
+      'invalid_request',
+      `The console shows at most ${MOST_DAYS} days at once. "holdpoint spend" takes any range.`,
     );
-
-  return html`<div class="card">
-    <p class="row">
-      <strong>${total} in all</strong>
-      ${models.map((each, index) => html`<span>${swatch(`m${index}`)} ${words(each.model)} ${amount(each.total)}</span> `)}
-    </p>
-    <svg
-      class="chart"
-      role="img"
-      aria-label="Spend by model, ${total} in all. The figures follow as a table."
-    >
-      ${[0n, top / 2n, top].map((value) => html`<line x2="100%" y1="${y(value)}" y2="${y(value)}" />`)}
-      ${columns} ${[top / 2n, top].map((value) => html`<text y="${y(value) - 4}">${amount(value)}</text>`)}
-      <text y="196">${periods[0]?.name}</text>
-      <text y="196" x="${x(middle + 0.5)}" text-anchor="middle">${periods[middle]?.name}</text>
-      <text y="196" x="100%" text-anchor="end">now</text>
-    </svg>
-    <details>
-      <summary class="soft">The figures as a table (times are UTC)</summary>
-      <div class="scroll" tabindex="0" role="region" aria-label="Spend by model">
-        <table>
-          <tr>
-            <th scope="col">From</th>
-            ${models.map(({ model }) => html`<th scope="col">${words(model)}</th>`)}
-            <th scope="col">All</th>
-          </tr>
-          ${rows}
-        </table>
-      </div>
-    </details>
-  </div>`;
+  return accept({ period: 'day', from, to });
 }
 
-interface Range {
-  readonly name: string;
-  readonly period: 'hour' | 'day';
-  readonly count: number;
+interface SpendAnswer {
+  /** The question, as the fields of an address. */
+  readonly query: { by: string; daily?: string; last?: Latest; from?: string; to?: string };
+  readonly range: SeriesRange;
+  readonly columns: readonly string[];
+  readonly report: SpendReport;
 }
 
-export const LAST_DAY: Range = { name: '24 hours', period: 'hour', count: 24 };
-const RANGES = [
-  LAST_DAY,
-  ...[7, 30].map((count) => ({ name: `${count} days`, period: 'day' as const, count })),
-];
+async function answerFor(visit: Visit): Promise<Outcome<SpendAnswer>> {
+  const { context } = visit;
+  const [by = 'model', daily, from, to] = ['by', 'daily', 'from', 'to'].map((name) => typedIn(visit, name));
+  if (GROUPINGS.includes(by) && !COLUMNS.includes(by))
+    return refuse(
+      'invalid_request',
+      `The console groups by model, key or a label. For ${by}, use "holdpoint spend".`,
+    );
+  const last = (from ?? to) ? undefined : (choiceIn(visit, 'last', LATEST_NAMES) ?? '24 hours');
+  const range = last ? accept(latest(context, last)) : between(context, from, to);
+  if (!range.ok) return range;
+  const columns = daily ? ['day', by] : [by];
+  const [since, until] = [range.value.from, range.value.to].map((at) => new Date(at).toISOString());
+  const report = await reportSpend(context, { by: columns, since, until });
+  return mapOutcome(report, (value) => ({
+    query: { by, daily, last, from, to },
+    range: range.value,
+    columns,
+    report: value,
+  }));
+}
 
-export async function chartOf(context: Context, range: Range): Promise<Html> {
-  return spendChart(await spendSeries(context, range), (start) => {
-    const iso = new Date(start).toISOString();
-    return range.period === 'hour' ? `${iso.slice(11, 16)} UTC` : iso.slice(0, 10);
+export async function spendFile(visit: Visit): Promise<Outcome<{ name: string; text: string }>> {
+  return mapOutcome(await answerFor(visit), ({ range, columns, report }) => {
+    const days = [range.from, range.to - 1].map((at) => new Date(at).toISOString().slice(0, 10));
+    return { name: `spend-${days.join('-to-')}.csv`, text: `${spendCsv(columns, report).join('\n')}\n` };
   });
 }
 
-export const showSpend: Show = async ({ context, fields }) => {
-  const range = RANGES.find(({ name }) => name === fields.get('last')) ?? LAST_DAY;
-  const body = html`<h1>Spend by model</h1>
-    <nav aria-label="Period">
-      ${RANGES.map(({ name }) => navLink(name, urlOf('spend', { last: name }), name === range.name))}
+function questionForm({ context }: Visit, { by, daily, last, from, to }: SpendAnswer['query']): Html {
+  const groups = [
+    ...new Set([...COLUMNS, ...context.policy.labels.filter((name) => !GROUPINGS.includes(name)), by]),
+  ];
+  return html`<nav aria-label="Period">
+      ${LATEST_NAMES.map((name) => navLink(name, urlOf('spend', { last: name, by, daily }), name === last))}
     </nav>
-    ${await chartOf(context, range)}`;
+    <form class="fields" action="${PATHS.spend}">
+      ${hidden({ last })} ${textField('First day (UTC)', 'from', from, 'date')}
+      ${textField('Last day', 'to', to, 'date')}
+      ${choiceField(
+        'Group by',
+        'by',
+        groups.map((name) => [name, name]),
+        by,
+      )}
+      <label class="tick"><input type="checkbox" name="daily" ${daily && 'checked'} /> Day by day</label>
+      <button>Show</button>
+    </form>`;
+}
+
+function figures(visit: Visit, { query, columns, report }: SpendAnswer): Content {
+  const page = slicePage(report.rows, pagingOf(visit, 100));
+  const hasEstimates = money(report.total.estimated) > 0n;
+  const rows = page.items.map((row) => [
+    ...columns.map((name) => labelText(String(row[name] ?? ''))),
+    figure(row.calls),
+    amount(money(row.cost)),
+    ...(hasEstimates ? [amount(money(row.estimated))] : []),
+  ]);
+  const headings = [...columns, 'calls', 'cost', ...(hasEstimates ? ['of which estimated'] : [])];
+  return (
+    page.total > 0 &&
+    html`${table(headings, rows, columns.length)} ${pager(visit, page, 'spend', query)}
+      <p>
+        <a href="${urlOf('spendCsv', query)}">Download CSV</a>
+        <span class="soft">with every row, and exact amounts</span>
+      </p>`
+  );
+}
+
+export const showSpend: Show = async (visit) => {
+  const answer = await answerFor(visit);
+  if (!answer.ok) return answer;
+  const { query, range } = answer.value;
+  const body = html`<h1>Spend by ${words(query.by)}</h1>
+    ${questionForm(visit, query)} ${await spendChart(visit.context, range, query.by)}
+    ${figures(visit, answer.value)}`;
   return accept({ title: 'Spend', body });
 };

@@ -1,15 +1,30 @@
 import { accept } from '../../../core/refusal.js';
-import type { TaskStatus } from '../../../core/tasks/status.js';
+import { TASK_STATUSES, type TaskStatus } from '../../../core/tasks/status.js';
 import type { TaskView } from '../../../core/tasks/task.js';
-import { taskPage } from '../../../engine/console/reads.js';
+import { findTasks } from '../../../engine/console/tasks.js';
+import { showTask } from '../../../engine/tasks/manage.js';
 import { html, type Html } from '../../../text/html.js';
-import { dotted, list, navLink, pager, planLink, tag, time, words } from '../parts.js';
-import { pagingOf, type Show, urlOf } from '../visit.js';
+import { visible } from '../../../text/printable.js';
+import {
+  actionForm,
+  dotted,
+  figure,
+  hidden,
+  list,
+  navLink,
+  notice,
+  pager,
+  planLink,
+  tag,
+  textField,
+  time,
+  words,
+} from '../parts.js';
+import { choiceIn, pagingOf, PATHS, type Show, typedIn, urlOf, type Visit } from '../visit.js';
 
 const TONES: Partial<Record<TaskStatus, string>> = { completed: 'good', failed: 'bad' };
-const DUE = { show: 'due' };
 
-function taskRow(task: TaskView): Html {
+function taskRow(visit: Visit, task: TaskView): Html {
   const { id, status, waiting_for, attempts, model, result, error } = task;
   const facts = dotted(
     html`Added ${time(task.created_at)}`,
@@ -19,6 +34,7 @@ function taskRow(task: TaskView): Html {
     attempts > 0 && html`plan ${planLink(task.plan_id)}`,
   );
   const answer = typeof result === 'string' ? result : JSON.stringify(result, null, 2);
+  const retry = html`<button aria-label="Retry ${visible(id)}">Retry</button>`;
   return html`<div class="row spread">
       <h3>${words(id)}</h3>
       ${tag(waiting_for ? `waiting for ${waiting_for}` : status, TONES[status])}
@@ -32,17 +48,34 @@ function taskRow(task: TaskView): Html {
         <pre>${words(answer)}</pre>
       </details>`
     }
-    <p class="soft">${facts}</p>`;
+    <p class="soft">${facts}</p>
+    ${(status === 'failed' || status === 'cancelled') && actionForm(visit, 'retry', retry, { id })}`;
 }
 
 export const showTasks: Show = async (visit) => {
-  const due = visit.fields.get('show') === DUE.show;
-  const page = await taskPage(visit.context, due, pagingOf(visit));
-  const body = html`<h1>Tasks</h1>
+  const { context, fields } = visit;
+  const show = choiceIn(visit, 'show', [...TASK_STATUSES, 'due']);
+  const q = show === 'due' ? undefined : typedIn(visit, 'q');
+  const done = fields.get('done');
+  const retried = done === null ? undefined : await showTask(context, done);
+  const page = await findTasks(context, { show, part: q }, pagingOf(visit));
+  function filter(status?: TaskStatus): Html {
+    const count = status
+      ? (page.counts.get(status) ?? 0)
+      : [...page.counts.values()].reduce((a, b) => a + b, 0);
+    const name = status?.replace(/^./, (first) => first.toUpperCase()) ?? 'All';
+    return navLink(`${name} (${figure(count)})`, urlOf('tasks', { show: status, q }), status === show);
+  }
+  const body = html`${retried?.ok && notice(html`The task ${words(retried.value.id)} is ${retried.value.status}.`)}
+    <h1>Tasks</h1>
     <nav aria-label="Which tasks">
-      ${navLink('All, by id', urlOf('tasks'), !due)}
-      ${navLink('Next up and running', urlOf('tasks', DUE), due)}
+      ${filter()} ${TASK_STATUSES.map(filter)}
+      ${navLink('Next up and running', urlOf('tasks', { show: 'due' }), show === 'due')}
     </nav>
-    ${list(page, taskRow, 'There are no tasks here.')} ${pager(visit, page, 'tasks', due ? DUE : {})}`;
+    <form class="fields" action="${PATHS.tasks}">
+      ${show !== 'due' && hidden({ show })} ${textField('Part of an id', 'q', q)} <button>Find</button>
+    </form>
+    ${list(page, (task) => taskRow(visit, task), 'There are no tasks here.')}
+    ${pager(visit, page, 'tasks', { show, q })}`;
   return accept({ title: 'Tasks', body });
 };

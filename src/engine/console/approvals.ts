@@ -1,0 +1,62 @@
+import { refuseGrant } from '../../core/approvals/answer.js';
+import { type Approval, type ApprovalStatus, statusOf, stillStands } from '../../core/approvals/approval.js';
+import { checkId } from '../../core/input.js';
+import { newPlan } from '../../core/plans/plan.js';
+import { accept, type Outcome, type Refusal, refuse } from '../../core/refusal.js';
+import { type Context, scopeOf } from '../context.js';
+import { timeKey } from '../indexes.js';
+import { listPage, type Page } from '../store.js';
+import { lineageOf } from './plans.js';
+import { type CountedPage, mapPage, type Paging, scan } from './scan.js';
+
+export interface ApprovalStanding {
+  readonly approval: Approval;
+  readonly status: ApprovalStatus;
+  /** Whether an answer can still change it. */
+  readonly isOpen: boolean;
+  /** What a grant would be refused with. */
+  readonly barred?: Refusal;
+}
+
+async function standingOf(context: Context, approval: Approval): Promise<ApprovalStanding> {
+  const scope = scopeOf(context);
+  const standing = {
+    approval,
+    status: statusOf(approval, scope.now),
+    isOpen: stillStands(approval, scope.now),
+  };
+  if (!standing.isOpen) return standing;
+  const plan = (await context.store.get('plan', approval.plan)) ?? newPlan(approval.plan);
+  return { ...standing, barred: refuseGrant(scope, approval, await lineageOf(context, plan))?.error };
+}
+
+/** The longest waiting first. */
+export async function pendingApprovals(
+  context: Context,
+  { after = '', limit }: Paging,
+): Promise<CountedPage<ApprovalStanding>> {
+  const live = { index: 'pending', after: timeKey(context.clock.now() + 1) };
+  const page = await listPage(context.store, 'approval', {
+    ...live,
+    ...(after > live.after && { after }),
+    limit,
+  });
+  let total = 0;
+  await scan(context.store, 'approval', live, () => total++);
+  return { ...(await mapPage(page, (approval) => standingOf(context, approval))), total };
+}
+
+/** The latest answer first. */
+export async function answeredApprovals(context: Context, paging: Paging): Promise<Page<ApprovalStanding>> {
+  const page = await listPage(context.store, 'approval', { ...paging, index: 'answered' });
+  return mapPage(page, (approval) => standingOf(context, approval));
+}
+
+export async function findApproval(context: Context, id: string): Promise<Outcome<ApprovalStanding>> {
+  const checked = checkId('approval', id);
+  if (!checked.ok) return checked;
+  const approval = await context.store.get('approval', id);
+  return approval
+    ? accept(await standingOf(context, approval))
+    : refuse('not_found', `There is no approval "${id}".`);
+}

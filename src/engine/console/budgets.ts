@@ -1,0 +1,87 @@
+import type { Budget } from '../../core/budgets/budget.js';
+import { periodOf } from '../../core/budgets/period.js';
+import { money, type Money } from '../../core/money.js';
+import { accept, type Outcome, refuse } from '../../core/refusal.js';
+import type { Context } from '../context.js';
+import { type BudgetView, listBudgets } from '../spend/budgets.js';
+import type { TimeBounds } from '../time-range.js';
+import { type CountedPage, largestFirst, PagePicker, type Paging, visitAll } from './scan.js';
+import { groupName } from './series.js';
+
+export interface NamedBudget {
+  readonly name: string;
+  readonly budget: Budget;
+}
+
+export function findBudget({ policy }: Context, name: string): Outcome<NamedBudget> {
+  const budget = policy.budgets.get(name);
+  return budget ? accept({ name, budget }) : refuse('not_found', `The policy has no budget "${name}".`);
+}
+
+/** The current period: one account, or with `each` one for every value that has called, the dearest first. */
+export async function currentAccounts(
+  context: Context,
+  { name, budget }: NamedBudget,
+  paging: Paging,
+  wanted: (value: string) => boolean = () => true,
+): Promise<CountedPage<BudgetView>> {
+  const picker = new PagePicker<BudgetView>(paging);
+  const views = listBudgets({
+    ...context,
+    policy: { ...context.policy, budgets: new Map([[name, budget]]) },
+  });
+  if (!views.ok) return picker.page();
+  await visitAll(views.value, (view) => {
+    const isShown = view.value === null ? budget.each === undefined : wanted(view.value);
+    if (isShown) picker.offer(`${largestFirst(money(view.spent))}/${view.value}`, view);
+  });
+  return picker.page();
+}
+
+export interface PeriodBounds extends TimeBounds {
+  readonly name: string;
+}
+
+/** Longer than any one period, also when the clocks change. */
+const MINUTES_BACK = { minute: 1, hour: 120, day: 2 * 1440, week: 8 * 1440, month: 32 * 1440 };
+
+/** The period that holds the moment `at`, and those before it, the latest first. A `total` budget has none. */
+export function periodsUpTo(budget: Budget, at: number, count: number): PeriodBounds[] {
+  if (budget.per === 'total') return [];
+  // A copy, since `periodOf` remembers one period for each budget, and calls need the current one.
+  const copy = { ...budget };
+  const periods: PeriodBounds[] = [];
+  for (let from = at - count * MINUTES_BACK[budget.per] * 60_000; from <= at;) {
+    const { name, ends_at: to = Infinity } = periodOf(copy, from);
+    periods.unshift({ name, from, to });
+    from = to;
+  }
+  // The oldest was entered part of the way through, and is never among these.
+  return periods.slice(0, count);
+}
+
+export interface BudgetShare {
+  /** The value of the budget's `each`, or else empty. */
+  readonly value: string;
+  readonly calls: number;
+  readonly cost: Money;
+}
+
+/** What was charged to a budget in a period, the dearest value first. Accounts are used again, so this reads the charges. */
+export async function sharesIn(
+  { store }: Context,
+  { name, budget }: NamedBudget,
+  { from, to }: TimeBounds,
+): Promise<BudgetShare[]> {
+  const { each } = budget;
+  const totals = await store.sumCharges({
+    from,
+    to,
+    by: each === 'key' ? ['budget', 'key'] : ['budget'],
+    labels: each === undefined || each === 'key' ? undefined : [each],
+  });
+  return totals
+    .filter(({ group }) => group.budget === name)
+    .map((total) => ({ value: groupName(total), calls: total.calls, cost: total.cost }))
+    .sort((a, b) => Number(b.cost - a.cost));
+}

@@ -1,0 +1,141 @@
+import { type ApprovalStatus, statusOf } from '../../core/approvals/approval.js';
+import type { AuditEntry } from '../../core/audit/entry.js';
+import { money } from '../../core/money.js';
+import type { Guardrails } from '../../core/plans/guardrails.js';
+import { checkRunning } from '../../core/plans/limits.js';
+import { guardrailsOf, type Lineage, newPlan, type Plan } from '../../core/plans/plan.js';
+import type { RefusalCode } from '../../core/refusal.js';
+import type { Context } from '../context.js';
+import { indexesOf, workedAt } from '../indexes.js';
+import { listPage, type Page } from '../store.js';
+import { hasPart, largestFirst, mapPage, PagePicker, type Paging, scan } from './scan.js';
+
+export const NEAR_PERCENT = 80;
+
+export interface PlanStanding {
+  readonly plan: Plan;
+  /** Its own guardrails, or else the policy's. */
+  readonly limits: Guardrails;
+  /** Why it, or an ancestor, can start nothing new. */
+  readonly halted?: RefusalCode;
+  /** How much it has used of its money, steps or tool calls, whichever is most. */
+  readonly percent: number;
+  readonly worked_at?: number;
+}
+
+export async function lineageOf({ store }: Context, plan: Plan): Promise<Lineage> {
+  const ancestors = (plan.ancestors ?? []).map(async (id) => (await store.get('plan', id)) ?? newPlan(id));
+  return [plan, ...(await Promise.all(ancestors))];
+}
+
+function percentUsed({ counters }: Plan, { max_cost = '0', max_steps, max_tool_calls }: Guardrails): number {
+  const limit = money(max_cost);
+  return Math.max(
+    limit > 0n ? Number((money(counters.spent) * 100n) / limit) : 0,
+    max_steps ? Math.floor((counters.steps * 100) / max_steps) : 0,
+    max_tool_calls ? Math.floor((counters.tool_calls * 100) / max_tool_calls) : 0,
+  );
+}
+
+export async function planStanding(context: Context, plan: Plan): Promise<PlanStanding> {
+  const { policy, clock } = context;
+  const limits = guardrailsOf(plan, policy);
+  const halted = checkRunning(policy, await lineageOf(context, plan), clock.now())?.error.code;
+  return { plan, limits, halted, percent: percentUsed(plan, limits), worked_at: workedAt(plan) };
+}
+
+const standings = (context: Context, page: Page<Plan>): Promise<Page<PlanStanding>> =>
+  mapPage(page, (plan) => planStanding(context, plan));
+
+export interface PlanSearch {
+  readonly sort?: 'activity' | 'spend';
+  /** Part of an id, in either case. */
+  readonly part?: string;
+  readonly key?: string;
+  readonly only?: 'refused' | 'near';
+}
+
+function matches({ policy }: Context, { part, key, only }: PlanSearch, plan: Plan): boolean {
+  if (!hasPart(plan.id, part) || (key !== undefined && plan.owner !== key)) return false;
+  if (only === 'near') return percentUsed(plan, guardrailsOf(plan, policy)) >= NEAR_PERCENT;
+  return only === undefined || plan.refused !== undefined;
+}
+
+const activityKey = (plan: Plan): string => indexesOf('plan', plan).recent ?? '';
+
+function sortKey({ sort }: PlanSearch, plan: Plan): string {
+  return sort === 'spend' ? `${largestFirst(money(plan.counters.spent))}/${plan.id}` : activityKey(plan);
+}
+
+/** All plans by activity cost one page of an index. Any other question reads them all, and so has a total. */
+export async function findPlans(
+  context: Context,
+  search: PlanSearch,
+  paging: Paging,
+): Promise<Page<PlanStanding> & { total?: number }> {
+  if (search.sort !== 'spend' && (search.part ?? search.key ?? search.only) === undefined)
+    return standings(context, await listPage(context.store, 'plan', { ...paging, index: 'recent' }));
+  const picker = new PagePicker<Plan>(paging);
+  await scan(context.store, 'plan', {}, (plan) => {
+    if (matches(context, search, plan)) picker.offer(sortKey(search, plan), plan);
+  });
+  const page = picker.page();
+  return { ...(await standings(context, page)), total: page.total };
+}
+
+/** The plans that have worked since a moment and now sort before a cursor. Paging on would never show them. */
+export async function movedAhead(
+  context: Context,
+  search: PlanSearch,
+  { since, cursor, limit }: { since: number; cursor: string; limit: number },
+): Promise<Page<PlanStanding> & { total: number }> {
+  // The index goes by the minute, so this is the first key of the minute before.
+  const before = activityKey({ ...newPlan(''), charged_at: since - 60_000 });
+  const picker = new PagePicker<Plan>({ limit });
+  await scan(context.store, 'plan', { index: 'recent', before }, (plan) => {
+    const key = sortKey(search, plan);
+    if ((workedAt(plan) ?? 0) > since && key <= cursor && matches(context, search, plan))
+      picker.offer(key, plan);
+  });
+  const page = picker.page();
+  return { ...(await standings(context, page)), total: page.total };
+}
+
+/** By id. */
+export async function childrenOf(
+  context: Context,
+  id: string,
+  { after = '', limit }: Paging,
+): Promise<Page<PlanStanding>> {
+  // The keys go on with a tab, and a line feed is the next character.
+  const range = { after: after.startsWith(`${id}\t`) ? after : `${id}\t`, before: `${id}\n` };
+  return standings(context, await listPage(context.store, 'plan', { index: 'children', ...range, limit }));
+}
+
+export interface TrailEntry {
+  readonly entry: AuditEntry;
+  /** The approval that the entry names, as it is now. */
+  readonly approval?: { readonly id: string; readonly status: ApprovalStatus };
+}
+
+/** Newest first. A plan's links are numbered without gaps, so a page is a range of those numbers. */
+export async function trailPage(
+  { store, clock }: Context,
+  { id, trail }: Plan,
+  { after = '', limit }: Paging,
+): Promise<Page<TrailEntry>> {
+  const first = Math.max(trail.visible_from, ((await store.get('audit_checkpoint', id))?.seq ?? 0) + 1);
+  const top = /^\d+$/.test(after) ? Math.min(Number(after) - 1, trail.length) : trail.length;
+  const bottom = Math.max(first, top - limit + 1);
+  if (top < bottom) return { items: [] };
+  const links = await store.readAudit({ plan: id, after: bottom - 1, limit: top - bottom + 1 });
+  return mapPage(
+    { items: links.reverse(), next: bottom > first ? String(bottom) : undefined },
+    async (link) => {
+      const entry = JSON.parse(link.entry) as AuditEntry;
+      const named = entry.context?.approval_id;
+      const approval = typeof named === 'string' ? await store.get('approval', named) : undefined;
+      return { entry, approval: approval && { id: approval.id, status: statusOf(approval, clock.now()) } };
+    },
+  );
+}

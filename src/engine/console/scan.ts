@@ -1,0 +1,76 @@
+// The console is for operators, so no read in this folder narrows to an agent's own.
+import { setImmediate } from 'node:timers/promises';
+import type { Kind, Records } from '../../core/state.js';
+import { eachRecord, type ListQuery, type Page, type Store } from '../store.js';
+
+export type Paging = Pick<ListQuery, 'after' | 'limit'>;
+
+export interface CountedPage<T> extends Page<T> {
+  /** How many there are on all pages together. */
+  readonly total: number;
+}
+
+const BETWEEN_PAUSES = 250;
+
+/** Visits every item. SQLite answers without leaving the event loop, so this pauses to let other requests in. */
+export async function visitAll<T>(items: AsyncIterable<T>, visit: (item: T) => void): Promise<void> {
+  let seen = 0;
+  for await (const item of items) {
+    visit(item);
+    if (++seen % BETWEEN_PAUSES === 0) await setImmediate();
+  }
+}
+
+export function scan<K extends Kind>(
+  store: Store,
+  kind: K,
+  query: Omit<ListQuery, 'limit'>,
+  visit: (record: Records[K]) => void,
+): Promise<void> {
+  return visitAll(eachRecord(store, kind, query), visit);
+}
+
+/** Picks one page, in the order of their keys, from items that come in any order. It holds no more than that page. */
+export class PagePicker<T> {
+  readonly #paging: Paging;
+  readonly #kept: { key: string; item: T }[] = [];
+  #total = 0;
+
+  constructor(paging: Paging) {
+    this.#paging = paging;
+  }
+
+  /** No two items may have the same key. */
+  offer(key: string, item: T): void {
+    const { after = '', limit } = this.#paging;
+    this.#total++;
+    if (key <= after) return;
+    this.#kept.splice(this.#kept.findLastIndex((each) => each.key < key) + 1, 0, { key, item });
+    if (this.#kept.length > limit + 1) this.#kept.pop();
+  }
+
+  page(): CountedPage<T> {
+    const kept = this.#kept.slice(0, this.#paging.limit);
+    const next = this.#kept.length > kept.length ? kept.at(-1)?.key : undefined;
+    return { items: kept.map(({ item }) => item), next, total: this.#total };
+  }
+}
+
+/** A key that sorts the largest amount first. */
+export const largestFirst = (amount: bigint): string => String(10n ** 52n - 1n - amount).padStart(52, '0');
+
+export const hasPart = (text: string, part = ''): boolean => text.toLowerCase().includes(part.toLowerCase());
+
+/** A page of a list that is in memory. Its cursor is a position. */
+export function slicePage<T>(all: readonly T[], { after = '', limit }: Paging): CountedPage<T> {
+  const start = /^\d+$/.test(after) ? Number(after) : 0;
+  const next = start + limit < all.length ? String(start + limit) : undefined;
+  return { items: all.slice(start, start + limit), next, total: all.length };
+}
+
+export async function mapPage<T, U>(
+  { items, next }: Page<T>,
+  change: (item: T) => Promise<U>,
+): Promise<Page<U>> {
+  return { items: await Promise.all(items.map(change)), next };
+}

@@ -1,0 +1,57 @@
+import { OPEN_STATUSES } from '../../core/approvals/approval.js';
+import { mapOutcome, type Outcome, refuse } from '../../core/refusal.js';
+import { suspendKey } from '../../engine/access/keys.js';
+import { setPlan, stopPlan } from '../../engine/plans/plans.js';
+import { retryTask } from '../../engine/tasks/manage.js';
+import { answerApproval } from '../../engine/tools/approvals.js';
+import { showApproval } from './pages/approvals.js';
+import { SETTABLE_LIMITS, showPlan } from './pages/plan.js';
+import { choiceIn, idIn, pageAt, type PathName, type Show, typedIn, urlOf, type Visit } from './visit.js';
+
+interface ConsoleAction {
+  readonly place: PathName;
+  /** Runs a use case as the operator, and gives the address that shows its result. */
+  readonly act: (visit: Visit) => Promise<Outcome<string>>;
+  readonly shownWithRefusal?: Show;
+}
+
+function thenBack(run: (visit: Visit, id: string) => Promise<Outcome<unknown>>): ConsoleAction['act'] {
+  return async (visit) => mapOutcome(await run(visit, idIn(visit)), () => pageAt(visit.back, idIn(visit)));
+}
+
+function thenToPlan(run: (visit: Visit, id: string) => Promise<Outcome<unknown>>): ConsoleAction['act'] {
+  return async (visit) => mapOutcome(await run(visit, idIn(visit)), () => urlOf('plan', { id: idIn(visit) }));
+}
+
+function grant(visit: Visit, id: string): Promise<Outcome<unknown>> {
+  const if_status = choiceIn(visit, 'seen', OPEN_STATUSES) ?? 'pending';
+  return answerApproval(visit.context, 'granted', { id, if_status });
+}
+
+async function setLimit(visit: Visit, id: string): Promise<Outcome<unknown>> {
+  const limit = choiceIn(
+    visit,
+    'limit',
+    SETTABLE_LIMITS.map(([key]) => key),
+  );
+  if (!limit) return refuse('invalid_request', 'Choose which limit to set.');
+  const text = typedIn(visit, 'value') ?? '';
+  // Text that is no number is passed on as it is, for the engine to say what it wants.
+  const count = /^\d+(\.\d+)?$/.test(text) ? Number(text) : text;
+  return setPlan(visit.context, id, { [limit]: limit === 'max_cost' ? text.replace(/^\$/, '') : count });
+}
+
+export const ACTIONS: readonly ConsoleAction[] = [
+  { place: 'grant', act: thenBack(grant), shownWithRefusal: showApproval },
+  {
+    place: 'deny',
+    // A denial from an older page may overturn a grant that is not yet used, since that lets nothing through.
+    act: thenBack(({ context }, id) => answerApproval(context, 'denied', { id })),
+    shownWithRefusal: showApproval,
+  },
+  { place: 'stop', act: thenToPlan(({ context }, id) => stopPlan(context, id)) },
+  { place: 'limit', act: thenToPlan(setLimit), shownWithRefusal: showPlan },
+  { place: 'retry', act: thenBack(({ context }, id) => retryTask(context, id)) },
+  { place: 'suspend', act: thenBack(({ context }, name) => suspendKey(context, name, true)) },
+  { place: 'resume', act: thenBack(({ context }, name) => suspendKey(context, name, false)) },
+];

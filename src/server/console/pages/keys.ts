@@ -1,0 +1,52 @@
+import type { AccessKey } from '../../../core/access/key.js';
+import { accept } from '../../../core/refusal.js';
+import { keyNamed, keyPage } from '../../../engine/console/keys.js';
+import { type Content, html, type Html } from '../../../text/html.js';
+import { actionForm, dotted, labelText, list, notice, pager, planLink, tag, time, words } from '../parts.js';
+import { pagingOf, type Show, urlOf, type Visit } from '../visit.js';
+
+function stateOf({ revoked_at, suspended_at }: AccessKey): string {
+  return revoked_at !== undefined ? 'revoked' : suspended_at !== undefined ? 'suspended' : 'in use';
+}
+
+function control(visit: Visit, key: AccessKey): Content {
+  const { name } = key;
+  // An operator who suspended their own key could not sign in to resume it.
+  if (name === visit.context.caller.name) return tag('yours');
+  if (key.revoked_at !== undefined) return false;
+  const [place, label] =
+    key.suspended_at === undefined ? (['suspend', 'Suspend'] as const) : (['resume', 'Resume'] as const);
+  return actionForm(visit, place, html`<button aria-label="${label} ${name}">${label}</button>`, {
+    id: name,
+  });
+}
+
+function keyRow(visit: Visit, key: AccessKey): Html {
+  const { name, role, budget, plan, labels = {}, created_at } = key;
+  const facts = dotted(
+    role,
+    budget && html`budget <a href="${urlOf('budget', { name: budget })}">${words(budget)}</a>`,
+    plan && html`plan ${planLink(plan)}`,
+    ...Object.entries(labels).map(([label, value]) => html`${words(label)} ${labelText(value)}`),
+    html`made ${time(created_at)}`,
+    role === 'agent' && html`<a href="${urlOf('plans', { key: name })}">its plans</a>`,
+  );
+  return html`<div class="row spread">
+      <h3>${name} ${stateOf(key) !== 'in use' && tag(stateOf(key), 'bad')}</h3>
+      ${control(visit, key)}
+    </div>
+    <p class="soft">${facts}</p>`;
+}
+
+export const showKeys: Show = async (visit) => {
+  const done = visit.fields.get('done');
+  const changed = done === null ? undefined : await keyNamed(visit.context, done);
+  const page = await keyPage(visit.context, pagingOf(visit, 50));
+  const body = html`${changed && notice(`The key ${changed.name} is ${stateOf(changed)}.`)}
+    <h1>Keys</h1>
+    <p class="soft">
+      A suspended key is refused until it is resumed. Make and revoke keys with <code>holdpoint key</code>.
+    </p>
+    ${list(page, (key) => keyRow(visit, key), 'There are no keys.')} ${pager(visit, page, 'keys')}`;
+  return accept({ title: 'Keys', body });
+};

@@ -1,0 +1,128 @@
+import { asksForApproval } from '../../../core/approvals/approval.js';
+import { accept } from '../../../core/refusal.js';
+import {
+  childrenOf,
+  planStanding,
+  type PlanStanding,
+  type TrailEntry,
+  trailPage,
+} from '../../../engine/console/plans.js';
+import { findPlan } from '../../../engine/plans/plans.js';
+import { type Content, html, type Html } from '../../../text/html.js';
+import {
+  actionForm,
+  choiceField,
+  dotted,
+  list,
+  notice,
+  pager,
+  tag,
+  textField,
+  time,
+  words,
+} from '../parts.js';
+import { idIn, pagingOf, type Show, typedIn, urlOf, type Visit } from '../visit.js';
+import { planFigures, planList, planMarks } from './plans.js';
+
+export const SETTABLE_LIMITS = [
+  ['max_cost', 'Dollars'],
+  ['max_steps', 'Steps'],
+  ['max_tool_calls', 'Tool calls'],
+  ['max_seconds', 'Seconds'],
+] as const;
+
+/** The mark of an entry that is not plain progress, and the words that its reason leaves out. */
+function markOf({
+  entry: { event_type, result, context },
+  approval,
+}: TrailEntry): readonly [Content, string?] {
+  if (asksForApproval(context?.code))
+    return [approval?.status === 'pending' ? tag('Waiting', 'warn') : tag('Waited')];
+  if (result === 'denied') return [tag(event_type === 'approval' ? 'Denied' : 'Refused', 'bad')];
+  if (event_type === 'expiry') return [tag('No answer', 'bad'), 'The call never reported its end.'];
+  if (context?.failed !== true) return [false];
+  // A caller that makes its own calls may also release one that it never sent.
+  const cause =
+    event_type === 'release'
+      ? 'The provider failed, or the call never reached it.'
+      : 'The provider gave no whole answer.';
+  return [tag('Failed', 'bad'), cause];
+}
+
+function auditRow(row: TrailEntry): Html {
+  const { timestamp, event_type, guard_name, reason, context } = row.entry;
+  const { actor, code } = context ?? {};
+  const [mark, cause] = markOf(row);
+  const facts = dotted(
+    time(timestamp),
+    typeof actor === 'string' && html`by ${words(actor)}`,
+    guard_name && html`rule ${words(guard_name)}`,
+    typeof code === 'string' && words(code),
+    row.approval && html`<a href="${urlOf('approval', { id: row.approval.id })}">See the request</a>`,
+  );
+  return html`<p>
+      ${mark} <strong>${words(event_type.replaceAll('_', ' '))}:</strong>
+      ${cause} ${words(reason ?? 'No reason was recorded.')}
+    </p>
+    <p class="soft">${facts}</p>`;
+}
+
+function limitForm(visit: Visit, { plan: { id }, limits, halted }: PlanStanding): Html {
+  const choices = SETTABLE_LIMITS.map(
+    ([key, label]) => [key, `${label} (now ${limits[key] ?? 'no limit'})`] as const,
+  );
+  const chosen = typedIn(visit, 'limit') ?? (halted === 'time_limit' ? 'max_seconds' : undefined);
+  const controls = html`<div class="fields">
+    ${choiceField('Limit of this plan', 'limit', choices, chosen)}
+    ${textField('New value', 'value', typedIn(visit, 'value'), 'text')}
+    <button>Set the limit</button>
+  </div>`;
+  return actionForm(visit, 'limit', controls, { id });
+}
+
+export const showPlan: Show = async (visit) => {
+  const { context } = visit;
+  const found = await findPlan(context, idIn(visit));
+  if (!found.ok) return found;
+  const { id } = found.value;
+  const [standing, children, trail] = await Promise.all([
+    planStanding(context, found.value),
+    childrenOf(context, id, pagingOf(visit, 10, 'child')),
+    trailPage(context, found.value, pagingOf(visit)),
+  ]);
+  const isStopped = standing.halted === 'plan_stopped';
+  const body = html`<div class="row spread">
+      <h1>Plan ${words(id)}</h1>
+      ${planMarks(standing)}
+    </div>
+    ${standing.halted && notice(`This plan is ${isStopped ? 'stopped' : 'out of time'}. It can start no new call or tool.`)}
+    <div class="card">${planFigures(visit, standing)} ${!isStopped && limitForm(visit, standing)}</div>
+    ${
+      children.items.length > 0 &&
+      html`<h2>Children</h2>
+        <p class="soft">What they use is part of the figures above.</p>
+        ${planList(visit, children)} ${pager(visit, children, 'plan', { id }, 'child')}`
+    }
+    <h2>Audit trail, newest first</h2>
+    ${list(trail, auditRow, 'There are no entries.')} ${pager(visit, trail, 'plan', { id })}`;
+  return accept({ title: `Plan ${id}`, body });
+};
+
+export const confirmStop: Show = async (visit) => {
+  const found = await findPlan(visit.context, idIn(visit));
+  if (!found.ok) return found;
+  const { id } = found.value;
+  const body = html`<div class="narrow">
+    <h1>Stop the plan ${words(id)}?</h1>
+    <div class="card">${planFigures(visit, await planStanding(visit.context, found.value))}</div>
+    <p>
+      This cannot be undone. The plan and its children can start nothing new. Calls that are running finish,
+      and are charged.
+    </p>
+    <div class="row">
+      ${actionForm(visit, 'stop', html`<button class="bad">Stop this plan</button>`, { id })}
+      <a href="${urlOf('plan', { id })}">Keep it going</a>
+    </div>
+  </div>`;
+  return accept({ title: `Stop ${id}?`, body });
+};
