@@ -5,6 +5,7 @@ import {
   declareValuePlugin,
   PluginKind,
 } from '@stryker-mutator/api/plugin';
+import { fileByFileRunner } from './runner.js';
 import { keyOf } from './sample.js';
 import { wording } from './wording.js';
 
@@ -25,6 +26,7 @@ sampleChecker.inject = [commonTokens.options];
 export const strykerPlugins = [
   declareValuePlugin(PluginKind.Ignore, 'wording', wording),
   declareFactoryPlugin(PluginKind.Checker, 'sample', sampleChecker),
+  declareFactoryPlugin(PluginKind.TestRunner, 'file-by-file', fileByFileRunner),
 ];
 
 export const strykerValidationSchema = { properties: { sample: { type: 'array' } } };
