@@ -57,6 +57,10 @@ Feature: Atomic metadata load
         | written                  | stored                    |
         | 2026-03-01 09:00:00Z     | 2026-03-01T09:00:00Z      |
         | 2026-03-01T09:00:00+0000 | 2026-03-01T09:00:00+00:00 |
+        | 2026-03-01 09:00 UTC     | 2026-03-01T09:00:00Z      |
+        | 2026-03-01t09:00:00.125z | 2026-03-01T09:00:00.125Z  |
+        | 2026-03-01 09:00:00-05   | 2026-03-01T09:00:00-05:00 |
+        | 2026-03-01 09:00 +05:30  | 2026-03-01T09:00:00+05:30 |
 
     Example: Loading only an audit trail keeps the guardrails
       Given metadata with this audit trail:
@@ -141,6 +145,21 @@ Feature: Atomic metadata load
       When the metadata is loaded into the plan "tuesday"
       Then the refusal mentions "Did you mean guardrails?"
       And there is no plan "tuesday"
+
+    Scenario Outline: An audit entry with <entry> is refused
+      When the plan "monday" is loaded with:
+        """
+        audit_trail: { entries: [{ event_type: step, result: allowed, <entry> }] }
+        """
+      Then the load is refused
+      And the refusal mentions "<cause>"
+
+      Examples:
+        | entry                                           | cause     |
+        | timestamp: '2026-03-01 09:00'                   | its zone  |
+        | timestamp: 'on 2026-03-01 09:00Z'               | its zone  |
+        | timestamp: '2026-03-01 09:00Z or so'            | its zone  |
+        | timestamp: '2026-03-01T09:00:00Z', context: [1] | a mapping |
 
   Rule: A load that is interrupted changes nothing
 

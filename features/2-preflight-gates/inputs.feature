@@ -89,16 +89,18 @@ Feature: A gate's inputs
       Then the summary gives "<name>" as <meaning>
 
       Examples:
-        | name   | typed | meaning     |
-        | images | +3    | 3           |
-        | images | -3    | -3          |
-        | images | 3.0   | 3           |
-        | images | 3.00  | 3           |
-        | share  | 12.75 | 12.75       |
-        | share  | .25   | 0.25        |
-        | share  | 2.    | 2           |
-        | share  | -1e-2 | -0.01       |
-        | share  | 1E10  | 10000000000 |
+        | name   | typed   | meaning     |
+        | images | +3      | 3           |
+        | images | -3      | -3          |
+        | images | 3.0     | 3           |
+        | images | 3.00    | 3           |
+        | share  | 12.75   | 12.75       |
+        | share  | .25     | 0.25        |
+        | share  | 2.      | 2           |
+        | share  | -1e-2   | -0.01       |
+        | share  | 1E10    | 10000000000 |
+        | images | 0       | 0           |
+        | images | 1000000 | 1000000     |
 
     Example: Spaces around a number do no harm
       Given the request sets "images" to " 7 "
@@ -138,6 +140,9 @@ Feature: A gate's inputs
         | share  | 0,5                 | thousands or decimals |
         | share  | 0x10                | must be a number, but |
         | share  | 1e999               | must be a number, but |
+        | images | x3                  | a whole number        |
+        | images | 3.01                | a whole number        |
+        | share  | 1.5x                | must be a number, but |
         | share  |                     | must be a number, but |
 
     Example: A yes or no is refused for a text setting
@@ -176,3 +181,20 @@ Feature: A gate's inputs
       When the "nightly" preflight runs
       Then the run is refused only with "input_unknown"
       And the refusal mentions "Did you mean images?"
+
+  Rule: A preflight that cannot be understood is refused, and guesses no summary
+
+    @in-process
+    Scenario Outline: A preflight with <case> is refused
+      Then the gate "<gate>" answers <inputs> with "<code>"
+
+      Examples:
+        | case                          | gate    | inputs                                                          | code            |
+        | an unknown gate               | weekly  | {}                                                              | unknown_gate    |
+        | a misspelt part               | nightly | { setings: {} }                                                 | invalid_request |
+        | a list for its parts          | nightly | []                                                              | invalid_request |
+        | a list for its request        | nightly | { settings: { version: 6, live: no }, request: [] }             | input_invalid   |
+        | a blank setting               | nightly | { settings: { version: null, live: no } }                       | input_invalid   |
+        | a number that has lost digits | nightly | { settings: { version: 12345678901234567890, live: no } }       | input_invalid   |
+        | an endless number for a text  | nightly | { settings: { version: .inf, live: no } }                       | input_invalid   |
+        | a list for a number           | nightly | { settings: { version: 6, live: no }, request: { share: [1] } } | input_invalid   |

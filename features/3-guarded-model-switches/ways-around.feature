@@ -11,6 +11,7 @@ Feature: A session is no way around the guards
       models:
         atlas: { provider: main, context_tokens: 8000, price: { input: 3, output: 15 } }
         sage: { provider: main, price: { input: 30, output: 150 } }
+        savant: { provider: main, price: { input: 25, output: 100 } }
         reseller: { provider: bazaar, price: { input: 1, output: 1 } }
       guards: { cost: { input_above: 20 } }
       """
@@ -30,6 +31,40 @@ Feature: A session is no way around the guards
       When the agent makes a call in the session
       Then the call is refused with "forbidden"
       And no provider was called
+
+    Scenario Outline: A denial does not stop a session's call <case>
+      Given the agent calls the model "<denied>"
+      And an operator denies the request
+      And <event>
+      And the user picks "sage" and confirms
+      When the agent makes a call in the session
+      Then the call is served by "sage"
+
+      Examples:
+        | case             | denied | event           |
+        | to another model | savant | 1 minute passes |
+        | in another plan  | sage   | a new plan      |
+        | a day later      | sage   | 24 hours pass   |
+
+    Example: A denial in a plan holds for a session's call in a new child of it
+      Given the agent works on the plan "trip"
+      And the agent calls the model "sage"
+      And an operator denies the request
+      And the user picks "sage" and confirms
+      And the agent works on the plan "hotel", a child of "trip"
+      When the agent makes a call in the session
+      Then the call is refused with "consent_required"
+
+    Example: A denial that the operator took back does not hold
+      Given the agent calls the model "sage"
+      And an operator denies the request
+      And an operator grants the request
+      And the user picks "sage" and confirms
+      When the agent makes a call in the session
+      Then the call is served by "sage"
+      And the approvals are:
+        | status  |
+        | granted |
 
     Example: A policy can leave all consent to operators
       Given the policy says:

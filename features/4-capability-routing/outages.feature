@@ -52,9 +52,46 @@ Feature: When a model is down
       Then the call is refused with "provider_unavailable"
       And the plan has spent $0.00
 
-  Rule: A model that is named outright has no fallback
+  Rule: A model that is named outright has only the fallbacks that the policy gives that model
 
     Example: A call that names a model that is down is refused
       When the agent calls the model "atlas"
       Then the call is refused with "provider_unavailable"
       And the plan has spent $0.00
+
+    Example: A named model's first fallback answers
+      Given the policy says:
+        """
+        models: { atlas: { fallbacks: [wren, sage] } }
+        """
+      When the agent calls the model "atlas"
+      Then the call is served by "wren"
+
+    Example: A named model's fallback is passed over only for what it is known to lack
+      Given the policy says:
+        """
+        models: { atlas: { fallbacks: [wren, vague] }, vague: {} }
+        """
+      And the task includes an image
+      When the agent calls the model "atlas"
+      Then the call is served by "vague"
+
+    Example: A named model's guarded fallback is passed over, and nobody is asked
+      Given the policy says:
+        """
+        models: { atlas: { fallbacks: [sage, wren] } }
+        """
+      And a model needs consent above $20 per million input tokens
+      When the agent calls the model "atlas"
+      Then the call is served by "wren"
+      And the approvals are:
+        | action |
+
+    Scenario Outline: "wren" cannot stand in for "<model>", which does not list it
+      When the gateway gets a call to "<model>" with this: "wren" as the stand-in
+      Then the call is refused with "capability_blocked"
+
+      Examples:
+        | model    |
+        | sage     |
+        | unlisted |

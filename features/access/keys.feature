@@ -36,6 +36,7 @@ Feature: Keys and roles
         | recorder | look at the plan "monday"                 |
         | recorder | queue the task "draft"                    |
         | recorder | open a session                            |
+        | recorder | work in the plan "tuesday"                |
 
     Scenario Outline: An operator may <deed>
       Given the holder of "helper" tries to ask to pay in the plan "monday"

@@ -93,3 +93,12 @@ Feature: What an agent's key reaches
         | first  | task:later  | refused with "forbidden" |
         | first  | media:today | refused with "forbidden" |
         | desk   | media:today | allowed                  |
+
+    Scenario Outline: An attempt by "<key>" to queue the task "<id>" is <verdict>
+      When the holder of "<key>" tries to queue the task "<id>"
+      Then the attempt is <verdict>
+
+      Examples:
+        | key   | id          | verdict                        |
+        | first | media:today | refused with "invalid_request" |
+        | desk  | media:today | allowed                        |

@@ -8,6 +8,7 @@ Feature: Calls to a guarded model
       models:
         atlas: { vision: false, price: { input: 3, output: 15 } }
         sage: { vision: true, price: { input: 30, output: 150 } }
+        savant: { price: { input: 25, output: 100 } }
       routing:
         tiers:
           plan: sage
@@ -48,11 +49,59 @@ Feature: Calls to a guarded model
       Then the call is refused with "consent_required"
       And no provider was called
 
+    Example: A model's approval does not cover a cheaper one that is guarded too
+      Given the agent calls the model "sage"
+      And an operator grants the request
+      And the agent calls the model "sage"
+      When the agent calls the model "savant"
+      Then the call is refused with "consent_required"
+
+    Example: A second model's approval leaves the first one's standing
+      Given the agent calls the model "sage"
+      And an operator grants the request
+      And the agent calls the model "sage"
+      And the agent calls the model "savant"
+      And an operator grants the request
+      And the agent calls the model "savant"
+      When the agent calls the model "sage"
+      Then the call is served by "sage"
+
+    Scenario Outline: After an approval in <first>, a call in <second> is <verdict>
+      Given the agent works on the plan <first>
+      And the agent calls the model "sage"
+      And an operator grants the request
+      And the agent calls the model "sage"
+      And the agent works on the plan <second>
+      When the agent calls the model "sage"
+      Then the call is <verdict>
+
+      Examples:
+        | first                      | second                     | verdict                         |
+        | "trip"                     | "hotel", a child of "trip" | allowed                         |
+        | "hotel", a child of "trip" | "trip"                     | refused with "consent_required" |
+
+    Example: A grant that is not yet used does not cover a higher price
+      Given the agent calls the model "sage"
+      And an operator grants the request
+      And "sage" costs $60 in and $150 out per million tokens
+      When the agent calls the model "sage"
+      Then the call is refused with "consent_required"
+
   Rule: A tier's own model needs none, since the policy chose it
 
     Example: A call through a tier needs no approval for the tier's own model
       When the agent calls the "plan" tier
       Then the call is served by "sage"
+
+    Example: A worker that is pinned to the tier's own model still needs approval
+      Given the worker is pinned to "sage"
+      When the agent calls the "plan" tier
+      Then the call is refused with "consent_required"
+
+    Example: A task that names the tier's own model still needs approval
+      Given the task names the model "sage"
+      When the agent calls the "plan" tier
+      Then the call is refused with "consent_required"
 
   Rule: A call in a session uses the session's model and its consent
 

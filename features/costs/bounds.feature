@@ -52,6 +52,22 @@ Feature: The bounds of a hold
       When the agent asks "atlas" for this: 0 tokens in
       Then the call is refused because only $0.10 is free
 
+    Example: A call that fits is cut to what is free beside a hold
+      Given a plan that may spend $1.00
+      And $0.50 is held for a call that is still running
+      When the agent asks "atlas" for this: 0 tokens in
+      Then the call's output is limited to 5,000 tokens
+
+    Example: A call whose input alone is too dear is refused
+      Given a plan that may spend $0.005
+      When the agent asks "reader" for this: 1,000 tokens in
+      Then the call is refused with "budget_exhausted"
+
+    Example: An embedding has no output to limit
+      Given a plan that may spend $0.01
+      When the agent asks "atlas" for this: 1,000 tokens in; embeddings
+      Then the call's output is not limited
+
     Example: A model whose output is free gets no output limit
       Given a plan that may spend $1.00
       When the agent asks "reader" for this: 1,000 tokens in
@@ -78,3 +94,40 @@ Feature: The bounds of a hold
       Given the running call ends at a cost of $0.40
       When the running call shows that it is alive
       Then its hold is not renewed
+
+    Example: A call that was charged for its silence cannot renew its hold
+      Given 6 minutes pass
+      And the plan has spent $1.00
+      When the running call shows that it is alive
+      Then its hold is not renewed
+
+    Example: A silent call that turns out to have failed costs nothing
+      Given 6 minutes pass
+      And the plan has spent $1.00
+      When the running call fails at no cost
+      Then the plan has spent $0.00
+      And the spend for "by: [plan]" is:
+        | plan |
+
+  Rule: A call must say enough for its cost to have a bound
+
+    Scenario Outline: The call <call> is <verdict>
+      When a program asks for the call { model: atlas, <call> }
+      Then the call is <verdict>
+
+      Examples:
+        | call                                  | verdict                        |
+        | max_output_tokens: 10                 | refused with "invalid_request" |
+        | input_tokens: 10, choices: 0          | refused with "invalid_request" |
+        | input_tokens: 10, choices: 10001      | refused with "invalid_request" |
+        | input_tokens: 10, hold_seconds: 0     | refused with "invalid_request" |
+        | input_tokens: 10, hold_seconds: 86400 | allowed                        |
+        | input_tokens: 10, hold_seconds: 86401 | refused with "invalid_request" |
+        | audio_seconds: -1                     | refused with "invalid_request" |
+        | input_tokens: 10, kind: transcription | allowed                        |
+
+    Example: A call for pictures that gives no number makes one for each answer
+      Given a plan with these guardrails:
+        | call_caps.image | 2 |
+      When a program asks for the call { model: atlas, kind: image, input_tokens: 10, choices: 3 }
+      Then the call is refused with "call_cap"

@@ -82,3 +82,8 @@ Feature: Correcting an estimated charge
       When the running call ends at a cost of $0.40
       Then the plan has spent $4.00
       And the charges add up to $4.00, of which $4.00 is estimated
+
+    Example: A call that failed at no cost has no charge to correct
+      Given the running call fails at no cost
+      When the operator corrects the charge to $0.10 because "It was billed"
+      Then the correction is refused with "not_found"

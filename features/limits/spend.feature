@@ -42,6 +42,25 @@ Feature: What was spent
       And the audit trail for "until: '2026-03-02'" has 2 entries
       And the audit trail for "since: '2026-03-02'" has 3 entries
 
+    Scenario Outline: Two weeks later, the spend since <since> is <cost>
+      Given the running call fails at no cost
+      And 14 days pass
+      Then the spend for "since: '<since>'" is:
+        | cost   |
+        | <cost> |
+
+      Examples:
+        | since                     | cost                 |
+        | 2w                        | 0.20                 |
+        | 2 weeks                   | 0.20                 |
+        | 14 days                   | 0.20                 |
+        | 336 hours                 | 0.20                 |
+        | 20160 minutes             | 0.20                 |
+        | 20161min                  | 0.200000000000000001 |
+        | 2026-03-02T01:00:00+01:00 | 0.20                 |
+        | 2026-03-01 23:59:59Z      | 0.200000000000000001 |
+        | 2026-03-01T19:00:00-0500  | 0.20                 |
+
     Scenario Outline: A query that cannot be meant is refused
       Then the spend for "<query>" is refused, mentioning "<words>"
 
@@ -49,6 +68,11 @@ Feature: What was spent
         | query                                    | words             |
         | by: [teem]                               | Did you mean team |
         | since: '2026-02-30'                      | a day in UTC      |
+        | since: '2026-03-02T09:00'                | a day in UTC      |
+        | since: 'on 2026-03-02'                   | a day in UTC      |
+        | since: '2026-03-02T25:00Z'               | a day in UTC      |
+        | since: '-7d'                             | a day in UTC      |
+        | since: '7 months'                        | a day in UTC      |
         | since: '2026-03-02', until: '2026-03-02' | the next day      |
 
   Rule: Expiry and correction reach every budget

@@ -82,3 +82,20 @@ Feature: Cancelling and retrying by hand
       When an operator retries the task "page"
       Then the queue refuses with "conflict"
       And the task "page" has failed with "dependency_failed"
+
+    Example: A cancelled task is not revived when its dependency is retried
+      Given these tasks are queued:
+        | id     | depends_on |
+        | draft  |            |
+        | review | draft      |
+      And an operator cancels the task "review"
+      And an operator cancels the task "draft"
+      When an operator retries the task "draft"
+      Then the tasks are:
+        | id     | status    |
+        | draft  | queued    |
+        | review | cancelled |
+
+    Example: A task that does not exist cannot be cancelled
+      When an operator cancels the task "unknown"
+      Then the queue refuses with "not_found"

@@ -90,3 +90,20 @@ Feature: The capability gate comes before the runner
       Then the tasks are:
         | status    | model | source   |
         | completed | wren  | explicit |
+
+  Rule: With no provider in the policy, a dry run is for a worker with a runner of its own
+
+    Example: A dry run asks for no provider, and still for a window that fits
+      Given the policy says:
+        """
+        models: { tiny: { context_tokens: 1 }, roomy: { context_tokens: 1000 } }
+        routing: { tiers: { small: tiny, large: roomy } }
+        """
+      When these tasks get a dry run:
+        | id     | tier  |
+        | first  | small |
+        | second | large |
+      Then the dry run shows:
+        | id     | blocked |
+        | first  | true    |
+        | second | false   |

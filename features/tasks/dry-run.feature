@@ -99,3 +99,50 @@ Feature: A dry run of a batch
         | id     | blocked | code              |
         | first  | true    | dependency_failed |
         | second | false   |                   |
+
+    Example: A dry run blocks a task whose earlier dependency failed
+      Given the task "lost" is queued for the "blind" tier
+      And a worker runs what is due
+      When these tasks get a dry run:
+        | id    | depends_on |
+        | first | lost       |
+      Then the dry run shows:
+        | id    | blocked | worst_case |
+        | first | true    | 0.00       |
+
+    Example: A dry run counts a task that waits for a rate at its worst case
+      Given the policy says:
+        """
+        budgets: { burst: { max_calls: 1, per: hour, when: true } }
+        """
+      And the agent has made 1 call
+      When these tasks get a dry run:
+        | id    | max_output_tokens |
+        | draft | 1,000             |
+      Then the dry run shows:
+        | id    | blocked | code         | worst_case |
+        | draft | false   | rate_limited | 0.01       |
+
+    Example: A dry run leaves out a task that is queued already
+      Given the task "old" is queued
+      When these tasks get a dry run:
+        | id  |
+        | old |
+        | new |
+      Then the dry run shows:
+        | id  |
+        | new |
+
+    Example: A dry run shows no cost for a model with no price, and blocks one with no provider
+      Given the policy says:
+        """
+        models: { mystery: { provider: main }, stray: {} }
+        """
+      When these tasks get a dry run:
+        | id     | model   |
+        | first  | mystery |
+        | second | stray   |
+      Then the dry run shows:
+        | id     | blocked | worst_case |
+        | first  | false   |            |
+        | second | true    | 0.00       |

@@ -73,6 +73,26 @@ Feature: The order of work
       When a worker runs what is due
       Then the task "review" is completed
 
+    Example: A task that is added later still waits for all of its dependencies
+      Given these tasks are queued:
+        | id    | depends_on  |
+        | text  |             |
+        | photo |             |
+        | page  | text, photo |
+      And these tasks are queued:
+        | id    | depends_on  |
+        | index | text        |
+        | cover | text, photo |
+      And the runner breaks down on "photo" 1 time
+      When a worker runs what is due
+      Then the tasks are:
+        | id    | status    | waiting_for  |
+        | text  | completed |              |
+        | photo | queued    | retry        |
+        | page  | queued    | dependencies |
+        | index | completed |              |
+        | cover | queued    | dependencies |
+
   Rule: A failed dependency fails its dependants, with the reason, and stalls nothing else
 
     Background:
@@ -111,3 +131,11 @@ Feature: The order of work
       When a worker runs what is due
       Then the runner was given "draft, tidy, draft, review, send"
       And the task "send" is completed
+
+    Example: A task that depends on a cancelled one fails as it is added, with no worker
+      Given the task "lost" is queued
+      And an operator cancels the task "lost"
+      When these tasks are added:
+        | id   | depends_on |
+        | late | lost       |
+      Then the task "late" has failed with "dependency_failed"

@@ -49,6 +49,27 @@ Feature: Trying a task again
         | 1      | completed |               |
         | 2      | failed    | runner_failed |
 
+    Example: A task that is retried by hand gets all of its tries again
+      Given workers try a task at most 2 times
+      And the runner breaks down on "draft" 3 times
+      And a worker runs what is due
+      And a worker runs what is due 1 minute later
+      And an operator retries the task "draft"
+      And a worker runs what is due
+      When a worker runs what is due 1 minute later
+      Then the tasks are:
+        | id    | status    | attempts |
+        | draft | completed | 4        |
+
+    Example: Another try is not a new step
+      Given every plan has these guardrails:
+        | max_steps | 1 |
+      And the runner breaks down on "draft" 1 time
+      And a worker runs what is due
+      When a worker runs what is due 1 minute later
+      Then the task "draft" is completed
+      And the plan "task:draft" has taken 1 step
+
   Rule: A runner has a time limit and a cap on its output
 
     Background:
@@ -110,3 +131,33 @@ Feature: Trying a task again
       When a worker runs what is due
       Then the task "draft" has failed with "budget_exhausted"
       And the plan "task:draft" has spent $0.00
+
+  Rule: Only a retry by hand starts a task's own clock again
+
+    Background:
+      Given every plan has these guardrails:
+        | max_seconds | 60 |
+      And the runner breaks down on "draft" 1 time
+
+    Example: A task whose time ran out between two tries fails
+      Given the task "draft" is queued
+      And a worker runs what is due
+      When a worker runs what is due 2 minutes later
+      Then the task "draft" has failed with "time_limit"
+
+    Scenario Outline: A task <case> is <status> after a retry by hand
+      Given these tasks are queued:
+        | id    | plan_id |
+        | draft | <plan>  |
+      And a worker runs what is due
+      And a worker runs what is due 2 minutes later
+      And an operator retries the task "draft"
+      When a worker runs what is due
+      Then the tasks are:
+        | id    | status   |
+        | draft | <status> |
+
+      Examples:
+        | case                   | plan   | status    |
+        | with a plan of its own |        | completed |
+        | in a shared plan       | monday | failed    |

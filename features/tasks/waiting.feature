@@ -102,3 +102,29 @@ Feature: Tasks that wait
       When a worker runs what is due 5 seconds later
       Then the task "draft" has failed with "budget_exhausted"
       And the plan has spent $7.01
+
+  Rule: A task waits for a rate only until the rate renews
+
+    Scenario Outline: After <time>, the second task under a rate of one call a minute is <status>
+      Given the policy says:
+        """
+        budgets: { burst: { max_calls: 1, per: minute, when: true } }
+        """
+      And the time is "2026-03-25T12:00:00Z"
+      And these tasks are queued:
+        | id     |
+        | first  |
+        | second |
+      And the runner of "first" makes a call that costs $0.01
+      And the runner of "second" makes a call that costs $0.01
+      And a worker runs what is due
+      When a worker runs what is due <time> later
+      Then the tasks are:
+        | id     | status    |
+        | first  | completed |
+        | second | <status>  |
+
+      Examples:
+        | time       | status    |
+        | 59 seconds | queued    |
+        | 60 seconds | completed |

@@ -60,6 +60,36 @@ Feature: Tool rules remember what the agent has done
       When the agent uses the tool "upload"
       Then the tool call is denied by "keep_payroll_in"
 
+    Scenario Outline: After <count> different tools, mail is <verdict>, since only 256 are remembered
+      Given the agent has used <count> different tools
+      When the agent uses the tool "send_email"
+      Then the tool call is <verdict>
+
+      Examples:
+        | count | verdict                       |
+        | 256   | allowed                       |
+        | 257   | denied by "no_mail_after_web" |
+
+    Scenario Outline: An allow after a check, with <first> and then <second> in one reply, is <verdict>
+      Given the policy says:
+        """
+        tools:
+          default: deny
+          rules:
+            - { name: checks, tool: verify, decision: allow }
+            - { name: checked_payments, tool: pay, after: verify, decision: allow }
+        """
+      When the agent uses these tools in one reply:
+        | tool     |
+        | <first>  |
+        | <second> |
+      Then the tool call is <verdict>
+
+      Examples:
+        | first  | second | verdict |
+        | verify | pay    | allowed |
+        | pay    | verify | denied  |
+
   Rule: "more_than" counts the allowed calls in the plan's tree
 
     Example: The second text is allowed
@@ -83,6 +113,33 @@ Feature: Tool rules remember what the agent has done
       Given the agent has used the tool "credit" with "amount: 70"
       When the agent uses the tool "credit" with "amount: 60"
       Then the tool call is denied by "one_large_credit"
+
+    Example: Other tools do not count towards the texts
+      Given the agent has used 2 different tools
+      When the agent uses the tool "send_sms"
+      Then the tool call is allowed
+
+    Example: A large credit in another tree of plans does not count
+      Given the agent has used the tool "credit" with "amount: 60"
+      And a new plan
+      When the agent uses the tool "credit" with "amount: 60"
+      Then the tool call is allowed
+
+    Scenario Outline: With "<counted>", only the calls that match are counted
+      Given the policy says:
+        """
+        tools: { rules: [{ name: twice, tool: Bash, <counted>, more_than: 2, decision: deny }] }
+        """
+      And the agent has used the tool "Bash" with "command: ls" 2 times
+      And the agent has used the tool "fetch_page"
+      And the agent has used the tool "Bash" with "command: git push" 2 times
+      When the agent runs the command "git push"
+      Then the tool call is denied by "twice"
+
+      Examples:
+        | counted           |
+        | runs: [git push]  |
+        | after: fetch_page |
 
   Rule: With "per", each value is counted across all plans
 

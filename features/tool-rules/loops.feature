@@ -28,6 +28,13 @@ Feature: An agent that goes round in circles is stopped
       When the agent uses the tool "test"
       Then the tool call is allowed
 
+    Example: One call over and over is no round
+      Given every plan has these guardrails:
+        | max_repeats | 20 |
+      And the agent has used the tool "search" with "id: 1" 12 times
+      When the agent uses the tool "search" with "id: 1"
+      Then the tool call is allowed
+
   Rule: A tool that is meant to be polled may be repeated
 
     Example: A job's status is asked for a tenth time

@@ -1,0 +1,76 @@
+Feature: Labels stay with a plan
+  Labels choose a call's budgets and rules, so an agent must not be able to change or drop them halfway.
+
+  Background:
+    Given the policy says:
+      """
+      labels: [team, customer]
+      budgets:
+        team_day: { max_cost: 10, per: day, each: team }
+        customer_day: { max_cost: 10, per: day, each: customer }
+      """
+
+  Rule: The first value that a plan is given for a label is kept
+
+    Scenario Outline: A plan of the team "claims" that then says "<later>" is still charged to "claims"
+      Given the label "team" is "claims"
+      And the agent has spent $1.00
+      And the label "team" is "<later>"
+      And the label "customer" is "anna"
+      And the agent has spent $1.00
+      And the label "customer" is "ben"
+      When the agent makes a call that could cost $1.00
+      Then the budget "team_day" has $7.00 left for "claims"
+      And the budget "customer_day" has $8.00 left for "anna"
+
+      Examples:
+        | later |
+        | sales |
+        |       |
+
+    Example: A child has its parent's labels
+      Given the agent works on the plan "trip"
+      And the label "team" is "claims"
+      And the agent has spent $1.00
+      And the agent works on the plan "hotel", a child of "trip"
+      And the label "team" is "sales"
+      When the agent makes a call that could cost $1.00
+      Then the budget "team_day" has $8.00 left for "claims"
+
+    Example: A session's calls have the labels that it was opened with
+      Given these models:
+        | model | input price | output price |
+        | atlas | $1,000      | $0           |
+      And the label "team" is "claims"
+      And a session on "atlas"
+      And the label "team" is "sales"
+      When the agent makes a call in the session
+      Then the budget "team_day" has $9.00 left for "claims"
+
+  Rule: A label must be one that the policy declares, with a value that is plain text
+
+    Example: Spaces around a value make no other team
+      Given the label "team" is " claims "
+      When the agent makes a call that could cost $1.00
+      Then the budget "team_day" has $9.00 left for "claims"
+
+    Scenario Outline: A call with the labels <labels> is refused
+      When a program asks for the call { model: atlas, worst_case: 1, labels: <labels> }
+      Then the call is refused with "invalid_request"
+
+      Examples:
+        | labels           |
+        | { teem: claims } |
+        | { team: "a\tb" } |
+
+    Scenario Outline: Labels that are typed as "<typed>" are <verdict>
+      When the labels "<typed>" are typed
+      Then they are <verdict>
+
+      Examples:
+        | typed                   | verdict                     |
+        | team = claims, x=a=b    | read as "team=claims,x=a=b" |
+        | team=claims,team=claims | read as "team=claims"       |
+        | team=claims,team=sales  | refused                     |
+        | claims                  | refused                     |
+        | =claims                 | refused                     |

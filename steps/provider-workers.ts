@@ -1,0 +1,51 @@
+import { Given, Then, When } from '@cucumber/cucumber';
+import { expect } from 'chai';
+import { claimTasks, finishTask, renewLease, wakeDueTasks } from '../src/engine/tasks/claims.js';
+import { contextOf } from './engine.js';
+
+// One move of a worker at a time, for what happens between the moves. It sends its tasks to their providers.
+
+const TERMS = {
+  lease_seconds: 120,
+  max_attempts: 20,
+  calls_provider: true,
+  estimate: () => ({ needs: {}, input_tokens: 0 }),
+};
+
+async function take(world, busy: boolean) {
+  await wakeDueTasks(contextOf(world));
+  const { claims } = await claimTasks(contextOf(world), { ...TERMS, busy }, 10);
+  world.taken = claims;
+  world.everTaken = [...(world.everTaken ?? []), ...claims];
+}
+
+const firstClaimOf = (world, id: string) => world.everTaken.find(({ task }) => task.id === id);
+
+When(/^(an idle|a busy) worker takes all that it can$/, function (state) {
+  return take(this, state === 'a busy');
+});
+
+Then('it has taken {string}', function (ids) {
+  expect(this.taken.map(({ task }) => task.id).join(', ')).to.equal(ids);
+});
+
+Then('it has taken nothing', function () {
+  expect(this.taken).to.deep.equal([]);
+});
+
+Then(/^the first worker on "([^"]+)" (can|cannot) renew its lease$/, async function (id, verdict) {
+  expect(await renewLease(contextOf(this), firstClaimOf(this, id))).to.equal(verdict === 'can');
+});
+
+Given('the first worker on {string} is interrupted', function (id) {
+  return finishTask(contextOf(this), firstClaimOf(this, id), { kind: 'interrupted' });
+});
+
+Given(
+  'the provider tells the worker on {string} to try again in {holdpoint-duration}',
+  function (id, seconds) {
+    const error = { code: 'provider_unavailable', message: 'It is busy.' };
+    const end = { kind: 'transient', error, after_milliseconds: seconds * 1000 } as const;
+    return finishTask(contextOf(this), firstClaimOf(this, id), end);
+  },
+);
