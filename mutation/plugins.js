@@ -7,6 +7,7 @@ import {
 } from '@stryker-mutator/api/plugin';
 import { fileByFileRunner } from './runner.js';
 import { keyOf } from './sample.js';
+import { missesReporter } from './verdicts.js';
 import { wording } from './wording.js';
 
 /** Stryker takes ranges of code, and a range also holds mutants that were not drawn. This turns those away. */
@@ -27,6 +28,7 @@ export const strykerPlugins = [
   declareValuePlugin(PluginKind.Ignore, 'wording', wording),
   declareFactoryPlugin(PluginKind.Checker, 'sample', sampleChecker),
   declareFactoryPlugin(PluginKind.TestRunner, 'file-by-file', fileByFileRunner),
+  declareFactoryPlugin(PluginKind.Reporter, 'misses', missesReporter),
 ];
 
 export const strykerValidationSchema = { properties: { sample: { type: 'array' } } };

@@ -8,11 +8,10 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { installIfStale } from '../scripts/dependencies.js';
 import { giveUp, ROOT, runNpm, TO_STDERR } from '../scripts/processes.js';
+import { wasNoticed, wasTried } from './verdicts.js';
 
 const GOAL_PERCENT = 90;
 const USAGE = 'Usage: npm run mutation -- [--sample COUNT] [--seed TEXT] [--concurrency COUNT] [PATH...]';
-// Stryker's Cucumber runner reports a scenario that fails with a TypeError as a runtime error.
-const NOTICED = ['Killed', 'Timeout', 'RuntimeError'];
 
 function readArguments() {
   const text = { type: 'string' };
@@ -71,16 +70,11 @@ const results = await new Stryker({
   dryRunTimeoutMinutes: 15,
   ignorePatterns: ['/bench', '/dist', '/docs', '/mutation', '/reports'],
   tempDirName: 'reports/stryker',
-  reporters: ['progress-append-only', 'html', 'json'],
+  reporters: ['misses', 'html', 'json'],
 }).runMutationTest();
 
-const tried = results.filter(({ status }) => !['Ignored', 'CompileError'].includes(status));
-const missed = tried.filter(({ status }) => !NOTICED.includes(status));
-for (const { fileName, location, status, replacement } of missed) {
-  const place = `${relative('.', fileName)}:${location.start.line}:${location.start.column}`;
-  console.log(`${status.padEnd(10)} ${place}  ${replacement.replace(/\s+/g, ' ').slice(0, 100)}`);
-}
-const noticed = tried.length - missed.length;
+const tried = results.filter(wasTried);
+const noticed = tried.filter(wasNoticed).length;
 const percent = (100 * noticed) / tried.length;
 const drawn = sample ? `, drawn from ${all.length} with the seed ${seed}` : '';
 console.log(`\nThe features noticed ${noticed} of ${tried.length} mutants (${percent.toFixed(1)}%)${drawn}.`);

@@ -87,11 +87,11 @@ Feature: The order of work
       When a worker runs what is due
       Then the tasks are:
         | id    | status    | waiting_for  |
-        | text  | completed |              |
-        | photo | queued    | retry        |
-        | page  | queued    | dependencies |
-        | index | completed |              |
         | cover | queued    | dependencies |
+        | index | completed |              |
+        | page  | queued    | dependencies |
+        | photo | queued    | retry        |
+        | text  | completed |              |
 
   Rule: A failed dependency fails its dependants, with the reason, and stalls nothing else
 
