@@ -13,6 +13,8 @@ export interface AuditLink {
   readonly hash: string;
 }
 
+export type LinkPlace = Pick<AuditLink, 'plan' | 'seq'>;
+
 export interface StoredLink extends AuditLink {
   /** Rises with every link that the store takes, across all plans. */
   readonly position: number;
@@ -26,6 +28,8 @@ export interface Transaction {
   put<K extends Kind>(kind: K, record: Records[K]): void;
   remove(kind: Kind, id: string): void;
   append(link: AuditLink): void;
+  /** The same transaction must write or remove the link's plan. A position is never used again. */
+  removeLink(link: LinkPlace): void;
 }
 
 /** With an `index`, its records by sort key; without one, all records by id. */

@@ -7,12 +7,24 @@ import { compareText, isInRange, recordName, timeOfEntry, wakesWorkers, Workspac
 
 const promised = <T>(work: () => T): Promise<T> => new Promise((resolve) => resolve(work()));
 
+/** How many of these links, which are sorted by `field`, have at most `value` there. */
+function countUpTo(links: readonly StoredLink[], field: 'seq' | 'position', value: number): number {
+  let [low, high] = [0, links.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((links[middle]?.[field] ?? 0) <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Keeps nothing past the process. It holds text, as the others do, so no caller shares an object with it. */
 export function openMemoryStore(): Store {
   const bodies = new Map<string, string>();
   const indexes = new Map<string, Map<string, string>>();
   const links: StoredLink[] = [];
   const chains = new Map<string, StoredLink[]>();
+  let position = 0;
   const watchers = new Set<() => void>();
 
   /** The sort key of each id in an index. With no name, every record of the kind, by id. */
@@ -47,8 +59,17 @@ export function openMemoryStore(): Store {
       for (const [name, key] of Object.entries({ '': id, ...indexesOf(kind, after) }))
         index(kind, name).set(id, key);
     }
+    for (const { plan, seq } of writes.removedLinks ?? []) {
+      const chain = chains.get(plan) ?? [];
+      const at = countUpTo(chain, 'seq', seq - 1);
+      const link = chain[at];
+      if (link?.seq !== seq) continue;
+      chain.splice(at, 1);
+      links.splice(countUpTo(links, 'position', link.position - 1), 1);
+      if (chain.length === 0) chains.delete(plan);
+    }
     for (const link of writes.links) {
-      const stored = Object.freeze({ ...link, position: links.length + 1, at: timeOfEntry(link.entry) });
+      const stored = Object.freeze({ ...link, position: ++position, at: timeOfEntry(link.entry) });
       const chain = chains.get(link.plan) ?? [];
       chains.set(link.plan, chain);
       chain.push(stored);
@@ -61,7 +82,8 @@ export function openMemoryStore(): Store {
   function sumCharges(query: ChargeQuery): ChargeTotal[] {
     const totals = new ChargeTotals(query);
     for (const charge of list('charge', { limit: Infinity }))
-      if (charge.at >= query.from && charge.at < query.to) totals.add(charge, 1, money(charge.cost));
+      if (charge.at >= query.from && charge.at < query.to)
+        totals.add(charge, charge.calls ?? 1, money(charge.cost));
     return totals.list();
   }
 
@@ -77,8 +99,7 @@ export function openMemoryStore(): Store {
     list: (kind, query) => promised(() => list(kind, query)),
     readAudit({ plan, after, limit }) {
       const all = plan === undefined ? links : (chains.get(plan) ?? []);
-      // A chain with a checkpoint does not start at 1.
-      const start = plan === undefined ? after : Math.max(0, after + 1 - (all[0]?.seq ?? 1));
+      const start = countUpTo(all, plan === undefined ? 'position' : 'seq', after);
       return Promise.resolve(all.slice(start, start + limit));
     },
     sumCharges: (query) => promised(() => sumCharges(query)),

@@ -51,11 +51,13 @@ export const MIGRATIONS: readonly Migration[] = [
       ALTER TABLE audit ADD COLUMN at INTEGER NOT NULL DEFAULT 0;
       CREATE TABLE charges (
         id TEXT PRIMARY KEY, at INTEGER NOT NULL, key TEXT NOT NULL, plan TEXT NOT NULL, model TEXT NOT NULL,
-        budgets TEXT, labels TEXT, cost TEXT NOT NULL, estimated INTEGER NOT NULL,
+        budgets TEXT, labels TEXT, cost TEXT NOT NULL, estimated INTEGER NOT NULL, calls INTEGER,
         input_tokens REAL, cache_read_tokens REAL, cache_write_tokens REAL, cache_write_1h_tokens REAL,
         output_tokens REAL, images REAL, audio_seconds REAL
       ) STRICT, WITHOUT ROWID;
-      CREATE INDEX charges_by_time ON charges (at);`,
+      CREATE INDEX charges_by_time ON charges (at);
+      CREATE TABLE audit_removed (position INTEGER NOT NULL) STRICT;
+      INSERT INTO audit_removed VALUES (0);`,
     postgres: `
       LOCK holdpoint_records, holdpoint_audit;
       CREATE TABLE holdpoint_index_entries (
@@ -68,7 +70,7 @@ export const MIGRATIONS: readonly Migration[] = [
       ALTER TABLE holdpoint_audit ADD COLUMN at bigint NOT NULL DEFAULT 0;
       CREATE TABLE holdpoint_charges (
         at bigint NOT NULL, id text COLLATE "C" PRIMARY KEY, key text NOT NULL, plan text NOT NULL, model text NOT NULL,
-        budgets text, labels text, cost numeric NOT NULL, estimated boolean NOT NULL,
+        budgets text, labels text, cost numeric NOT NULL, estimated boolean NOT NULL, calls bigint,
         input_tokens numeric, cache_read_tokens numeric, cache_write_tokens numeric, cache_write_1h_tokens numeric,
         output_tokens numeric, images numeric, audio_seconds numeric
       );

@@ -59,7 +59,7 @@ async function sumCharges(run: RunQuery, sumOfCosts: string, query: ChargeQuery)
     ...(by.includes('budget') ? ['budgets'] : []),
     ...(labels ? ['labels'] : []),
   ].join();
-  const sums = `SELECT ${columns}, min(at) AS at, count(*) AS calls, ${sumOfCosts} AS cost,
+  const sums = `SELECT ${columns}, min(at) AS at, sum(coalesce(calls, 1)) AS calls, ${sumOfCosts} AS cost,
       ${USAGE_FIELDS.map((field) => `sum(${field}) AS ${field}`).join()}
     FROM holdpoint_charges WHERE at >= ? AND at < ? GROUP BY ${columns}${period ? `, at / ${PERIODS[period]}` : ''}`;
   const sliceEnd = `SELECT at FROM holdpoint_charges WHERE at > ? AND at < ? ORDER BY at LIMIT 1 OFFSET ${CHARGES_AT_ONCE}`;

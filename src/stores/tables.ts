@@ -12,6 +12,8 @@ interface Table {
   /** The columns by which a row is replaced or removed. */
   readonly key: readonly string[];
   readonly rest: readonly string[];
+  /** A second row with its key is an error, and does not replace the first. */
+  readonly isFinal?: boolean;
 }
 
 export const TABLES = {
@@ -19,19 +21,17 @@ export const TABLES = {
   index_entries: { key: ['kind', 'name', 'sort_key', 'id'], rest: [] },
   charges: {
     key: ['id'],
-    rest: ['at', 'key', 'plan', 'model', 'budgets', 'labels', 'cost', 'estimated', ...USAGE_FIELDS],
+    rest: ['at', 'key', 'plan', 'model', 'budgets', 'labels', 'cost', 'estimated', 'calls', ...USAGE_FIELDS],
   },
-  audit: { key: [], rest: ['plan', 'seq', 'at', 'origin', 'entry', 'hash'] },
+  audit: { key: ['plan', 'seq'], rest: ['at', 'origin', 'entry', 'hash'], isFinal: true },
 } satisfies Record<string, Table>;
 
 export type TableName = keyof typeof TABLES;
 
 /** The clause that makes an insert replace the row with the same key. */
-export function onConflict({ key, rest }: Table): string {
+export function onConflict({ key, rest, isFinal }: Table): string {
   const update = rest.map((column) => `${column} = excluded.${column}`).join();
-  return key.length === 0
-    ? ''
-    : `ON CONFLICT (${key.join()}) DO ${update ? `UPDATE SET ${update}` : 'NOTHING'}`;
+  return isFinal ? '' : `ON CONFLICT (${key.join()}) DO ${update ? `UPDATE SET ${update}` : 'NOTHING'}`;
 }
 
 // A row that a database refused would fail every transaction of its group.
@@ -49,11 +49,22 @@ function chargeRow({
   labels,
   cost,
   estimated,
+  calls,
   usage,
 }: ChargeRecord): SqlValue[] {
   const names = [key, plan, model].map(storable);
   const used = USAGE_FIELDS.map((field) => usage?.[field] ?? null);
-  return [id, Math.floor(at), ...names, jsonOrNull(budgets), jsonOrNull(labels), cost, estimated, ...used];
+  return [
+    id,
+    Math.floor(at),
+    ...names,
+    jsonOrNull(budgets),
+    jsonOrNull(labels),
+    cost,
+    estimated,
+    calls ?? null,
+    ...used,
+  ];
 }
 
 export function chargeOf(row: SqlRow): ChargeRecord {
@@ -69,6 +80,7 @@ export function chargeOf(row: SqlRow): ChargeRecord {
     ...(used.length > 0 && { usage: Object.fromEntries(used.map((field) => [field, Number(row[field])])) }),
     cost: String(row.cost),
     estimated: Boolean(row.estimated),
+    ...(row.calls !== null && { calls: Number(row.calls) }),
   };
 }
 
@@ -79,7 +91,7 @@ export function recordOf<K extends Kind>(kind: K, row: SqlRow): Records[K] {
 /** For each table, the rows to put and the keys to remove, with their values in the order of `TABLES`. */
 export type RowWrites = Record<TableName, { put: SqlValue[][]; remove: SqlValue[][] }>;
 
-export function rowsOf({ changes, links }: Writes): RowWrites {
+export function rowsOf({ changes, links, removedLinks = [] }: Writes): RowWrites {
   const none = (): RowWrites[TableName] => ({ put: [], remove: [] });
   const rows = { records: none(), index_entries: none(), charges: none(), audit: none() };
   for (const { kind, id, before, after } of changes) {
@@ -96,5 +108,6 @@ export function rowsOf({ changes, links }: Writes): RowWrites {
   }
   for (const { plan, seq, origin, entry, hash } of links)
     rows.audit.put.push([plan, seq, timeOfEntry(entry), origin, entry, hash]);
+  for (const { plan, seq } of removedLinks) rows.audit.remove.push([plan, seq]);
   return rows;
 }

@@ -1,6 +1,6 @@
 import type { Kind, Records } from '../core/state.js';
 import { indexesOf } from '../engine/indexes.js';
-import type { AuditLink, ListQuery, Store, Transaction } from '../engine/store.js';
+import type { AuditLink, LinkPlace, ListQuery, Store, Transaction } from '../engine/store.js';
 import { isWorkForWorkers } from '../engine/tasks/queue.js';
 
 export type AnyRecord = Records[Kind];
@@ -16,6 +16,7 @@ export interface RecordChange {
 export interface Writes {
   readonly changes: readonly RecordChange[];
   readonly links: readonly AuditLink[];
+  readonly removedLinks?: readonly LinkPlace[];
 }
 
 /** A store that outlives its process, and so can be the target of a copy. */
@@ -60,6 +61,7 @@ export function timeOfEntry(entry: string): number {
  */
 export class Workspace {
   readonly #links: AuditLink[] = [];
+  readonly #removedLinks: LinkPlace[] = [];
   readonly #seen = new Map<string, RecordChange>();
   readonly #read: (kind: Kind, id: string) => AnyRecord | undefined;
   readonly #written = new Map<string, RecordChange>();
@@ -83,6 +85,7 @@ export class Workspace {
   run<T>(decide: (transaction: Transaction) => T): T {
     const draft = new Map<string, RecordChange>();
     const links: AuditLink[] = [];
+    const removedLinks: LinkPlace[] = [];
     // Reading first makes a shared store lock whatever is written, and shows which index entries must go.
     const write = (kind: Kind, id: string, after?: AnyRecord): void =>
       void draft.set(recordName(kind, id), { kind, id, before: this.#load(kind, id).before, after });
@@ -92,6 +95,7 @@ export class Workspace {
       put: (kind, record) => write(kind, record.id, record),
       remove: (kind, id) => write(kind, id),
       append: (link) => void links.push(link),
+      removeLink: (link) => void removedLinks.push(link),
     });
     if (result instanceof Promise) throw new TypeError('A decision must be synchronous.');
     for (const [name, change] of draft) {
@@ -99,10 +103,11 @@ export class Workspace {
       this.#written.set(name, change);
     }
     for (const link of links) this.#links.push(link);
+    for (const link of removedLinks) this.#removedLinks.push(link);
     return result;
   }
 
   writes(): Writes {
-    return { changes: [...this.#written.values()], links: this.#links };
+    return { changes: [...this.#written.values()], links: this.#links, removedLinks: this.#removedLinks };
   }
 }

@@ -45,11 +45,14 @@ export function decideCorrection(
   const forbidden = refuseRole(scope.caller, 'charge.correct');
   if (forbidden) return decided(forbidden);
   const [charge, hold] = [state.get('charge', hold_id), state.get('hold', hold_id)];
-  if (!charge) {
+  if (!charge || charge.calls !== undefined) {
     return decided(
       hold
         ? refuse('conflict', `The call "${hold_id}" is still running. Correct its charge when it has ended.`)
-        : refuse('not_found', `No charge has the id "${hold_id}". "holdpoint charge list" shows the ids.`),
+        : refuse(
+            'not_found',
+            `No charge has the id "${hold_id}". "holdpoint charge list" shows those that can be corrected.`,
+          ),
     );
   }
   if (!charge.estimated && !hold) {

@@ -96,6 +96,8 @@ export interface ChargeRecord extends Charge {
   readonly model: string;
   readonly budgets: readonly string[];
   readonly labels: Labels;
+  /** Only a day's total, which pruning leaves in place of that many charges, has it. */
+  readonly calls?: number;
   /** Absent when the provider reported none. */
   readonly usage?: UsageCounts;
 }

@@ -5,6 +5,7 @@ import type { DomainEvent, PlanOpened } from '../events.js';
 import { type Labels, labelsOf, labelValue } from '../labels.js';
 import { howToRaise } from '../limits.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
+import { mayBePruned, PRUNING_ID } from '../retention/pruning.js';
 import type { State } from '../state.js';
 import { openedPlan, planIn, type PlanReference } from './lineage.js';
 import type { Lineage, Plan } from './plan.js';
@@ -99,6 +100,15 @@ export function openLineage(scope: Scope, state: State, reference: PlanReference
   const [plan] = plans;
   const { ancestors = [] } = plan;
   if (parent !== undefined && ancestors[0] !== parent) return refuseParent(stored, parent);
+  const pruned = (reference.alone ? ancestors : [id, ...ancestors]).find(
+    (each) => mayBePruned(each, () => state.get('pruning', PRUNING_ID)) && !state.get('plan', each),
+  );
+  // Starting it afresh would free what it had spent.
+  if (pruned !== undefined)
+    return refuse(
+      'conflict',
+      `The plan "${pruned}" was made for one call, and has been pruned. Use a new plan id.`,
+    );
   const lineage: Lineage = [plan, ...ancestors.map((each, index) => plans[index + 1] ?? planIn(state, each))];
   const labels = labelsOf(scope, reference.labels, lineage);
   if (!labels.ok) return labels;

@@ -9,6 +9,7 @@ import {
 import { checkInput } from '../../core/input.js';
 import type { Plan } from '../../core/plans/plan.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
+import { mayBePruned, PRUNING_ID } from '../../core/retention/pruning.js';
 import type { Context } from '../context.js';
 import { eachLink, eachRecord, type Store, type StoredLink } from '../store.js';
 import { checkTimeRange, type TimeRange } from '../time-range.js';
@@ -43,7 +44,7 @@ export interface ChainFault {
 export interface AuditVerdict {
   readonly ok: boolean;
   readonly entries: number;
-  /** How many earlier entries are gone, with checkpoints in their place. Absent when none are. */
+  /** How many earlier entries have been pruned. Absent when none are. */
   readonly pruned?: number;
   /** The first fault of each broken chain. */
   readonly faults: readonly ChainFault[];
@@ -78,9 +79,31 @@ async function checkChain(
     return fault(previous.seq + 1, `Entry ${previous.seq + 1} and those after it are missing.`);
   if (previous.hash !== trail.head) return fault(null, 'The chain does not end where the plan records.');
   const [lost] = unseen;
+  const orPruned =
+    checkpoint.seq > 0 ? ' If that head is older than the last pruning, look for it in the archive.' : '';
   return lost === undefined
     ? undefined
-    : fault(null, `The chain no longer holds the head ${lost}, so it was rewritten or cut.`);
+    : fault(null, `The chain no longer holds the head ${lost}, so it was rewritten or cut.${orPruned}`);
+}
+
+/** A chain that was pruned while it was read looks broken, so it is read again. Gives nothing if its plan has gone. */
+async function checkLiveChain(
+  store: Store,
+  listed: Plan,
+  kept: ReadonlySet<string>,
+): Promise<{ fault?: ChainFault; pruned: number } | undefined> {
+  let checkpoint = await store.get('audit_checkpoint', listed.id);
+  for (let plan = listed; ;) {
+    const fault = await checkChain(store, plan, kept, checkpoint);
+    const pruned = checkpoint?.seq ?? 0;
+    if (!fault) return { pruned };
+    checkpoint = await store.get('audit_checkpoint', plan.id);
+    const latest = await store.get('plan', plan.id);
+    if (!latest) return undefined;
+    // The plan was listed before its checkpoint was read, and may be older than that.
+    if (plan !== listed && (checkpoint?.seq ?? 0) === pruned) return { fault, pruned };
+    plan = latest;
+  }
 }
 
 /** Checks every plan's chain, and that each of `heads` is still part of its chain. It is safe on a live store. */
@@ -90,14 +113,16 @@ export async function verifyAudit(store: Store, heads: readonly AuditHead[] = []
   const faults: ChainFault[] = [];
   let pruned = 0;
   for await (const plan of eachRecord(store, 'plan')) {
-    const checkpoint = await store.get('audit_checkpoint', plan.id);
-    pruned += checkpoint?.seq ?? 0;
-    const fault = await checkChain(store, plan, kept.get(plan.id) ?? new Set(), checkpoint);
-    if (fault) faults.push(fault);
+    const checked = await checkLiveChain(store, plan, kept.get(plan.id) ?? new Set());
+    if (!checked) continue;
+    pruned += checked.pruned;
+    if (checked.fault) faults.push(checked.fault);
     kept.delete(plan.id);
   }
 
-  const gone = new Set(kept.keys());
+  const pruning = await store.get('pruning', PRUNING_ID);
+  pruned += pruning?.entries ?? 0;
+  const gone = new Set([...kept.keys()].filter((plan) => !mayBePruned(plan, () => pruning)));
   let entries = 0;
   let present = new Set<string>();
   for await (const { plan } of eachLink(store)) {
@@ -105,7 +130,10 @@ export async function verifyAudit(store: Store, heads: readonly AuditHead[] = []
     if (present.has(plan) || gone.has(plan)) continue;
     // Empty the cache of plan ids now and then, to bound its memory.
     if (present.size > 10_000) present = new Set();
-    ((await store.get('plan', plan)) ? present : gone).add(plan);
+    // A plan that was pruned since this page was read has taken its links with it.
+    const isOrphan =
+      !(await store.get('plan', plan)) && (await store.readAudit({ plan, after: 0, limit: 1 })).length > 0;
+    (isOrphan ? gone : present).add(plan);
   }
   for (const plan of gone)
     faults.push({ plan, seq: null, message: 'The plan has been removed from the store.' });

@@ -1,6 +1,7 @@
 import { type Action, refuseRole } from '../../core/access/permissions.js';
 import { accountId, allowancesOf } from '../../core/budgets/account.js';
 import { type AdmittedCall, decideCall, type Ticket } from '../../core/calls/admit.js';
+import { boundRefusals } from '../../core/calls/bound-refusals.js';
 import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
 import { type CallInput, type CallRequest, callRequestSchema } from '../../core/calls/request.js';
 import type { Shortfall } from '../../core/costs/spend-limit.js';
@@ -36,18 +37,23 @@ export function admissionKeys(
 }
 
 /** Decides a call in one transaction. A decision that does not `stand` is returned, but nothing of it is written. */
-function tryCall(
+async function tryCall(
   context: Context,
   request: CallRequest,
   stands: (decision: CallDecision) => boolean,
 ): Promise<CallDecision> {
   const holdId = newId('hold');
-  return withCountAside(request.needs, (needs, wasGuessed) =>
+  const { decision, written } = await withCountAside(request.needs, (needs, wasGuessed) =>
     execute(context, admissionKeys(context, request, holdId), (scope, state) => {
       const decision = decideCall(scope, state, { request: { ...request, needs }, holdId });
-      return { outcome: decision, events: !wasGuessed() && stands(decision) ? decision.events : [] };
+      const events = !wasGuessed() && stands(decision) ? boundRefusals(scope, state, decision) : [];
+      return { outcome: { decision, written: events }, events };
     }),
   );
+  // A refusal that was only counted still goes to logs, metrics and traces.
+  const denied = written[0]?.type === 'refusal_counted' ? denialIn(decision) : undefined;
+  if (denied) context.observe?.(denied);
+  return decision;
 }
 
 /** What admitting a call would give now. Nothing is written or held. */

@@ -5,6 +5,7 @@ import type { Charge, ChargeRecord } from '../../core/calls/hold.js';
 import { checkInput, idSchema } from '../../core/input.js';
 import { dollarsSchema } from '../../core/money.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
+import { DAY_TOTALS } from '../../core/retention/records.js';
 import type { RecordKey } from '../../core/state.js';
 import type { Context } from '../context.js';
 import { execute } from '../execute.js';
@@ -26,7 +27,7 @@ export function estimatedCharges(
   after?: string,
 ): Outcome<AsyncIterable<ChargeView>> {
   async function* each(): AsyncGenerator<ChargeView> {
-    for await (const charge of eachRecord(store, 'charge', { after }))
+    for await (const charge of eachRecord(store, 'charge', { after, before: DAY_TOTALS }))
       if (charge.estimated) yield viewOf(charge);
   }
   return refuseRole(caller, 'charge.list') ?? accept(each());

@@ -22,7 +22,7 @@ export const postgresReads = (run: RunQuery): StoreReads => readsOn(run, 'sum(co
 
 const TYPES = new Map([
   ...['cost', ...USAGE_FIELDS].map((column) => [column, 'numeric'] as const),
-  ...Object.entries({ at: 'bigint', seq: 'bigint', estimated: 'boolean' }),
+  ...Object.entries({ at: 'bigint', seq: 'bigint', calls: 'bigint', estimated: 'boolean' }),
 ]);
 
 /** Writes all the rows in one statement, and so in one round trip. Each column goes as an array. */

@@ -39,11 +39,24 @@ export async function whenFree<T>(path: string, work: () => T): Promise<T> {
   }
 }
 
+// SQLite would use a position again once the last links are removed, and a cursor would then pass over new ones.
+const LAST_POSITION = 'max(position, coalesce((SELECT max(position) FROM audit), 0))';
+const NOTE_LAST_POSITION = `UPDATE audit_removed SET position = ${LAST_POSITION}`;
+const NEXT_POSITION = `(SELECT ${LAST_POSITION} + 1 FROM audit_removed)`;
+
+/** Gives free pages back to the disk, a few at a time. */
+const SHRINK = 'PRAGMA incremental_vacuum(200)';
+
 const WRITES = Object.entries(TABLES).map(([name, table]) => {
   const columns = [...table.key, ...table.rest];
+  const values = columns.map(() => '?');
+  if (name === 'audit') {
+    columns.push('position');
+    values.push(NEXT_POSITION);
+  }
   return {
     name: name as TableName,
-    put: `INSERT INTO ${name} (${columns.join()}) VALUES (${columns.map(() => '?').join()}) ${onConflict(table)}`,
+    put: `INSERT INTO ${name} (${columns.join()}) VALUES (${values.join()}) ${onConflict(table)}`,
     remove: `DELETE FROM ${name} WHERE ${table.key.map((column) => `${column} = ?`).join(' AND ')}`,
   };
 });
@@ -102,10 +115,13 @@ export class SqliteDatabase {
   write(writes: Writes): void {
     const rows = rowsOf(writes);
     packRows(rows);
+    const prunes = rows.audit.remove.length > 0;
+    if (prunes) this.exec(NOTE_LAST_POSITION);
     for (const { name, put, remove } of WRITES) {
       for (const key of rows[name].remove) this.#prepared(remove).run(...key);
       for (const row of rows[name].put) this.#prepared(put).run(...row);
     }
+    if (prunes) this.exec(SHRINK);
   }
 
   /** Runs `work` as one transaction, which by default takes the file's write lock. */

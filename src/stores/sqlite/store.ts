@@ -30,7 +30,10 @@ export function formatOf(database: SqliteDatabase): number {
 async function migrate(database: SqliteDatabase, migrations?: readonly Migration[]): Promise<void> {
   const pendingAt = (format: number): readonly Migration[] =>
     pendingMigrations(database.path, format, migrations);
-  const isCurrent = pendingAt(await database.whenFree(() => formatOf(database))).length === 0;
+  const found = await database.whenFree(() => formatOf(database));
+  const isCurrent = pendingAt(found).length === 0;
+  // Only an empty file can be given the means to shrink.
+  if (found === 0) await database.whenFree(() => database.exec('PRAGMA auto_vacuum = INCREMENTAL'));
   await database.whenFree(() => database.exec(SETTINGS));
   if (isCurrent) return;
   await database.transactAsync(async () => {

@@ -1,0 +1,51 @@
+import { type Decision, denialIn, type Scope } from '../decision.js';
+import type { DomainEvent } from '../events.js';
+import { planIn } from '../plans/lineage.js';
+import type { Plan } from '../plans/plan.js';
+import type { State } from '../state.js';
+import type { RefusalCount } from './refusal-count.js';
+
+const HOUR_MILLISECONDS = 3_600_000;
+
+/** A step leaves two entries and a tool call one. A plan's refusals may take as many again. */
+const hasRoom = ({ trail, counters }: Plan): boolean =>
+  trail.length < 2 * (2 * counters.steps + counters.tool_calls);
+
+/**
+ * The events to write for a decision on a call. A refusal costs its caller nothing, so past the hour's limit
+ * it only raises a count: it opens no plan and leaves no entry.
+ */
+export function boundRefusals(
+  { caller, limits, now }: Scope,
+  state: State,
+  decision: Decision<unknown>,
+): readonly DomainEvent[] {
+  const { events } = decision;
+  const denied = denialIn(decision);
+  if (denied?.type !== 'call' || hasRoom(planIn(state, denied.plan))) return events;
+  // The refusal names its approval, which must then exist.
+  if (events.some(({ type }) => type === 'approval_requested')) return events;
+
+  const { plan, rule, reason, facts } = denied;
+  const id = JSON.stringify([caller.name, facts.code]);
+  const hour = { hour_from: now, recorded: 0 };
+  const stored = state.get('refusal_count', id);
+  const count: RefusalCount = {
+    ...(stored ?? { id, key: caller.name, code: facts.code, unrecorded: 0, untold: 0, ...hour }),
+    ...(stored && now >= stored.hour_from + HOUR_MILLISECONDS && hour),
+  };
+  const { recorded, unrecorded, untold } = count;
+  const counted = (change: Partial<RefusalCount>): DomainEvent => ({
+    type: 'refusal_counted',
+    count: { ...count, ...change },
+  });
+  if (recorded >= limits.recorded_refusals)
+    return [
+      counted({ unrecorded: unrecorded + 1, untold: untold + 1, last: { at: now, plan, rule, reason } }),
+    ];
+  const told = untold > 0 ? { ...denied, facts: { ...facts, unrecorded: untold } } : denied;
+  return [
+    ...events.map((event) => (event === denied ? told : event)),
+    counted({ recorded: recorded + 1, untold: 0 }),
+  ];
+}
