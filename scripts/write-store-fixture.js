@@ -21,7 +21,7 @@ process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 const file = join(scratch, 'state.db');
 
 const site = await openSite(file, SETTING);
-const handles = await fill(site, file);
+const handles = await fill(site);
 const reads = await readEverything(site, handles.session_id);
 await site.close();
 

@@ -55,5 +55,8 @@ export type { RunnableTask, TaskFunction } from './engine/tasks/attempt.js';
 export type { MediaStatus } from './media/records/status.js';
 export type { MediaOptions, MediaReport } from './media/process.js';
 export type { Worker, WorkerOptions } from './app/worker.js';
+export type { UnrecordedRefusals } from './engine/audit/refusals.js';
+export type { PruneReport } from './engine/retention/prune.js';
+export type { PruneOptions } from './app/retention.js';
 export type { ReplayOptions } from './engine/replay/replay.js';
 export type { ReplayReport } from './engine/replay/report.js';

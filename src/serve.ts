@@ -1,4 +1,5 @@
 import { type HoldpointOptions, type OpenedHoldpoint, openParts } from './app/open.js';
+import { startRetention } from './app/retention.js';
 import { type ListenOptions, serveContext } from './app/serve-context.js';
 import type { Listening } from './server/listen.js';
 import { loggerOn } from './server/log.js';
@@ -53,8 +54,10 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
       log.warn({ provider }, `${api_key_env} is not set, so calls to this provider will fail`);
   }
   const stopWatching = watchFiles(() => policy.files, reloadPolicy);
+  const stopRetention = startRetention(context, log);
   async function close(): Promise<void> {
     stopWatching();
+    await stopRetention();
     await listening.close();
     await holdpoint.close();
   }

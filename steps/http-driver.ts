@@ -107,7 +107,9 @@ export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store)
       verify: (heads) => valueOf('audit.verify', { heads }),
       heads: () => each('audit.heads'),
       export: (plan, range) => each('audit.export', { plan, ...range }),
+      refusals: () => createHoldpoint(context).audit.refusals(),
     },
+    prune: (options) => createHoldpoint(context).prune(options),
     sessions: {
       create: (input) => ask('session.create', input),
       get: (input) => ask('session.get', input),

@@ -1,6 +1,5 @@
 // Leaves every kind of record in a state from which something still has to happen.
 import assert from 'node:assert/strict';
-import { DatabaseSync } from '@photostructure/sqlite';
 import { tryLease } from '../../dist/media/lease.js';
 
 const model = (input, output) => ({
@@ -49,6 +48,7 @@ async function addPlans({ holdpoint: { plans, calls, checkTools } }) {
   await accepted(plans.stop('stopped'));
   await accepted(plans.load('parent', { counters: { spent: '0.25' } }));
   await accepted(checkTools({ plan: 'lookups', calls: [{ name: 'look_up' }] }));
+  assert.ok(!(await calls.admit({ plan: 'refused', worst_case: '6' })).ok);
   const call = { plan: 'child', parent: 'parent', budget: 'support', worst_case: '0.5' };
   return { hold_id: (await accepted(calls.admit(call))).hold_id };
 }
@@ -81,17 +81,26 @@ async function addTasks({ holdpoint }) {
   return { queued };
 }
 
-/** Replaces the first entry of one chain with a checkpoint. */
-async function addCheckpoint({ store }, file) {
-  const [{ plan: id, seq, hash }] = await store.readAudit({ plan: 'task:finished', after: 0, limit: 1 });
-  await store.transact([], (transaction) => transaction.put('audit_checkpoint', { id, seq, hash }));
-  const database = new DatabaseSync(file);
-  database.exec("DELETE FROM audit WHERE plan = 'task:finished' AND seq = 1");
-  database.close();
+/** Leaves a chain with a checkpoint, days' totals, and the mark of a single call's plan that is gone. */
+async function pruneOldCalls({ holdpoint, clock, provider }) {
+  const { now } = clock;
+  clock.now = () => now() - 100 * 86_400_000;
+  await accepted(holdpoint.call({ plan: 'old', worst_case: '0.1' }, () => null));
+  provider.script({ text: 'Hello.' });
+  const body = JSON.stringify({
+    model: 'auto',
+    messages: [{ role: 'user', content: 'Hi.' }],
+    max_tokens: 100,
+  });
+  const reply = await holdpoint.fetch()('http://holdpoint/v1/chat/completions', { method: 'POST', body });
+  assert.equal(reply.status, 200, await reply.text());
+  clock.now = now;
+  await accepted(holdpoint.prune({ before: '90d' }));
 }
 
 /** Gives what a later version needs to carry the work on. The keys open nothing but this store. */
-export async function fill(site, file) {
+export async function fill(site) {
+  await pruneOldCalls(site);
   const keys = await addKeys(site);
   const leased = '20260302/desk/090000_300/audio.flac';
   assert.ok(await tryLease(site, leased, 3600));
@@ -103,6 +112,5 @@ export async function fill(site, file) {
     ...(await addTasks(site)),
     leased,
   };
-  await addCheckpoint(site, file);
   return handles;
 }

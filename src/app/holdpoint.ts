@@ -6,6 +6,9 @@ import * as sessions from '../engine/sessions/sessions.js';
 import * as tasks from '../engine/tasks/manage.js';
 import * as approvals from '../engine/tools/approvals.js';
 import * as reported from '../gateway/self-reported.js';
+import { type UnrecordedRefusals, unrecordedRefusals } from '../engine/audit/refusals.js';
+import type { PruneReport } from '../engine/retention/prune.js';
+import { type PruneOptions, pruneStore } from './retention.js';
 import type { Ticket } from '../core/calls/admit.js';
 import type { Charge } from '../core/calls/hold.js';
 import type { CallInput } from '../core/calls/request.js';
@@ -114,7 +117,11 @@ export interface Holdpoint {
     heads(): AsyncIterable<audit.AuditHead>;
     /** It throws for a range that is not valid. */
     export(plan?: string, range?: TimeRange): AsyncIterable<audit.ExportedEntry>;
+    /** The refused calls that were too many for the trail, by key and code. */
+    refusals(): AsyncIterable<UnrecordedRefusals>;
   };
+  /** Removes finished, old history in small steps. It is safe on a store in use. */
+  prune(options: PruneOptions): Promise<Outcome<PruneReport>>;
   readonly sessions: {
     create(input: sessions.CreateSessionInput): Promise<Outcome<SessionView>>;
     get(input: sessions.SessionInput): Promise<Outcome<SessionView>>;
@@ -195,7 +202,9 @@ export function createHoldpoint(current: () => Context, inFlight = new InFlight(
       verify: async (heads) => permitted(await audit.checkAudit(context(), heads)),
       heads: () => permitted(audit.auditHeads(context())),
       export: (plan, range) => permitted(audit.exportAudit(context(), plan, range)),
+      refusals: () => permitted(unrecordedRefusals(context())),
     },
+    prune: run(pruneStore),
     sessions: {
       create: run(sessions.createSession),
       get: run(sessions.getSession),

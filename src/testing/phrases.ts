@@ -17,6 +17,7 @@ import { policyTierSteps } from './steps/policy-tiers.js';
 import { preflightSteps } from './steps/preflight.js';
 import { recordingSteps } from './steps/recordings.js';
 import { replaySteps } from './steps/replay.js';
+import { retentionSteps } from './steps/retention.js';
 import { routingSteps } from './steps/routing.js';
 import { sessionSteps } from './steps/sessions.js';
 import { taskSteps } from './steps/tasks.js';
@@ -40,7 +41,7 @@ export const STEP_GROUPS: Readonly<Record<string, readonly StepGroup[]>> = {
   'Tasks and workers': [taskSteps, workerSteps],
   'Media: recordings and triage': [recordingSteps],
   'Media: the journal': [mediaAnswerSteps, journalSteps, outcomeSteps],
-  Audit: [auditSteps],
+  Audit: [auditSteps, retentionSteps],
   Replay: [replaySteps],
 };
 

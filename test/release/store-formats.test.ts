@@ -66,7 +66,8 @@ function itCarriesOn(format: string, copyOf: (format: string) => string | Promis
 
   it('has a charge for each call that ended', async () => {
     const ended = reads.audit.filter(({ event_type }) => event_type === 'settlement');
-    const charges = await site.store.list('charge', { limit: 99 });
+    // A day's total stands for calls whose entries were pruned.
+    const charges = (await site.store.list('charge', { limit: 99 })).filter(({ calls }) => !calls);
     assert.ok(ended.length > 0);
     assert.deepEqual(
       charges.map(({ id, plan, key, cost }) => [id, plan, key, cost]),

@@ -9,6 +9,7 @@ import { readData } from '../input.js';
 import { counted } from '../layout.js';
 import { write } from '../output.js';
 import { EXIT, type Result } from '../result.js';
+import { addRefusals } from './audit-refusals.js';
 
 interface VerifyOptions {
   readonly heads?: string;
@@ -31,7 +32,7 @@ async function verify(cli: Cli, options: VerifyOptions): Promise<Result> {
   const entries = counted(verdict.entries, 'entry', 'entries');
   const faults = verdict.faults.map(({ plan, message }) => `Plan "${plan}": ${message}`);
   const whole =
-    verdict.entries > 0
+    verdict.entries > 0 || verdict.pruned
       ? `The audit chain is whole: ${entries}.`
       : 'This store has no audit entries. Is --store right?';
   const text = verdict.ok ? [whole] : [...faults, `The audit chain is broken. It has ${entries}.`];
@@ -78,7 +79,8 @@ export const addAudit: AddCommand = (program, action) => {
       })),
     );
   withTimeRange(audit.command('export'))
-    .description('print every entry ever written, as JSON Lines')
+    .description('print every entry that the store has, as JSON Lines')
     .option('--plan <id>', "only this plan's", nonEmpty)
     .action(action(exportLines));
+  addRefusals(audit, action);
 };

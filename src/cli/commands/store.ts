@@ -5,6 +5,7 @@ import { counted } from '../layout.js';
 import type { Result } from '../result.js';
 import { storeLocation } from '../engine.js';
 import { untilStopped } from '../signals.js';
+import { addPrune } from './store-prune.js';
 
 async function copy(cli: Cli, { to }: { to: string }): Promise<Result> {
   const { copyStore } = await import('../../stores/copy.js');
@@ -35,7 +36,7 @@ async function backup(cli: Cli, { to }: { to: string }): Promise<Result> {
 }
 
 export const addStore: AddCommand = (program, action) => {
-  const store = program.command('store').description('back up or move a store');
+  const store = program.command('store').description('back up, move or prune a store');
   store
     .command('backup')
     .description('write one moment of --store to a new file, while it is in use')
@@ -46,4 +47,5 @@ export const addStore: AddCommand = (program, action) => {
     .description('copy everything in --store into an empty store, all or nothing')
     .requiredOption('--to <location>', 'a SQLite path or a postgres:// URL', nonEmpty)
     .action(action(copy));
+  addPrune(store, action);
 };

@@ -10,6 +10,7 @@ import type { DryRun } from '../../core/tasks/dry-run.js';
 import type { TaskView } from '../../core/tasks/task.js';
 import type { AuditVerdict } from '../../engine/audit/verify.js';
 import type { ReplayReport } from '../../engine/replay/report.js';
+import type { PruneReport } from '../../engine/retention/prune.js';
 import type { CallResult } from '../../gateway/self-reported.js';
 import type { MediaReport } from '../../media/process.js';
 import { counted } from '../words.js';
@@ -136,6 +137,9 @@ export const ANSWERS: Readonly<Record<string, (result: never) => EngineAnswer[]>
   startPlan: gate,
   route,
   replay: replayed,
+  prune: unlessRefused(({ dry_run, before, audit_entries }: PruneReport) =>
+    answer(dry_run ? 'Dry run' : 'Pruned', `Audit entries from before ${before}: ${audit_entries}.`),
+  ),
   processMedia: unlessRefused(journal),
   cost: unlessRefused((cost: string) => answer('Priced', `It costs $${cost}.`)),
   call: called,

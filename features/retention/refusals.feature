@@ -1,0 +1,60 @@
+Feature: An agent with no money cannot fill the disk
+  A refused call costs its caller nothing, so a loop can make millions. The trail takes the first hundred
+  of each hour, and the rest are counted, so that operators still see that it happens and why.
+
+  Background:
+    Given the policy says:
+      """
+      budgets: { company: { max_cost: 1, when: true } }
+      guardrails: { call_caps: { image: 0 } }
+      """
+
+  Rule: The trail takes 100 refusals an hour, for each key and reason
+
+    Example: The hundredth is recorded
+      When the agent makes 100 calls that could each cost $2.00, each in a new plan
+      Then the trail has 100 refusals
+      And no refusal was left out
+
+    Example: Later ones are counted, and open no plan
+      When the agent makes 130 calls that could each cost $2.00, each in a new plan
+      Then the call is refused by the budget "company"
+      And the trail has 100 refusals
+      And the store has 100 "plan" records
+      And the refusals that were left out are:
+        | code             | count | rule                     |
+        | budget_exhausted | 30    | budgets.company.max_cost |
+
+    Example: Staying in one plan makes no difference
+      When the agent starts 130 calls at once that could each cost $2.00
+      Then the trail has 100 refusals
+      And the audit chain verifies
+
+    Example: The next hour's first entry says how many were left out
+      Given the agent starts 130 calls at once that could each cost $2.00
+      And 1 hour passes
+      When the agent makes a call that could cost $2.00
+      Then the latest audit entry records:
+        | unrecorded | 30 |
+
+  Rule: A flood hides nothing else
+
+    Background:
+      Given the agent starts 130 calls at once that could each cost $2.00
+
+    Example: A refusal for another reason is recorded
+      When the agent makes an "image" call
+      Then the latest audit entry records:
+        | code | call_cap |
+
+    @in-process
+    Example: Another key's refusal is recorded
+      Given the agent's key is named "night-shift"
+      When the agent makes a call that could cost $2.00
+      Then the trail has 101 refusals
+
+    Example: A plan that has done work still records why it stopped
+      Given a new plan
+      And the agent has spent $1.00
+      When the agent makes a call
+      Then the plan's whole history reads "call, settlement, call"
