@@ -35,6 +35,13 @@ for (const { name, skip, newLocation } of DURABLE_STORES) {
         ['plans?after=%00', 200],
         ['plan?id=%00', 400],
         ['approval?id=%00', 400],
+        ['plans?q=%00&key=%00&sort=spend&after=%00&since=1', 200],
+        ['plan?id=p1&child=p1%09%00', 200],
+        ['approvals?show=answered&after=%00', 200],
+        ['tasks?done=%00&after=%00', 200],
+        ['keys?done=%00', 200],
+        ['spend?by=%00', 400],
+        ['spend?to=9999-12-31', 400],
       ])
         expect((await fetch(`${other.url}/console/${path}`, { headers })).status, `${path}`).to.equal(status);
 

@@ -40,7 +40,7 @@ async function look() {
   } catch {
     underStillPointer(() => showCount(' (not up to date)'));
   }
-  setTimeout(look, 2000);
+  setTimeout(look, 3000);
 }
-setTimeout(look, 2000);
+setTimeout(look, 3000);
 `;

@@ -5,7 +5,8 @@ export const STYLE = `
   :root { --page: #12161c; --card: #1b212a; --ink: #e6e9ee; --soft: #a0aab9; --line: #37404d;
     --accent: #82b1ff; --good: #74d39a; --bad: #ff958c; --warn: #f0b955; }
 }
-html { scrollbar-gutter: stable; }
+/* A scroll bar that came with a new request would move the page sideways. */
+html { overflow-y: scroll; }
 * { box-sizing: border-box; }
 body { margin: 0; background: var(--page); color: var(--ink); font: 1rem/1.45 system-ui, sans-serif; overflow-wrap: anywhere; }
 header { background: var(--card); border-bottom: 1px solid var(--line); }
@@ -15,6 +16,7 @@ h1, h2 { font-size: 1.25rem; margin: 1rem 0 .6rem; }
 h3 { font-size: 1rem; margin: 0; }
 p { margin: .35rem 0; }
 a { color: var(--accent); }
+time { white-space: nowrap; }
 bdi { unicode-bidi: isolate; }
 :focus-visible { outline: 3px solid var(--accent); outline-offset: 2px; }
 .skip:not(:focus) { position: absolute; left: -100rem; }

@@ -1,3 +1,4 @@
+import type { Budget } from '../../../core/budgets/budget.js';
 import { periodOf } from '../../../core/budgets/period.js';
 import { accept } from '../../../core/refusal.js';
 import {
@@ -54,13 +55,18 @@ function account({
     <p class="figures">${counts}</p>`;
 }
 
+/** The name of a minute or an hour is a time in UTC already. */
+function zoned({ per, time_zone }: Budget, period: string): string {
+  return per === 'minute' || per === 'hour' ? period : `${period} (${time_zone})`;
+}
+
 function terms({ context }: Visit, { budget }: NamedBudget): Html {
-  const { per, time_zone, each } = budget;
-  const period =
-    per === 'total'
-      ? 'Never renewed'
-      : `For ${periodOf(budget, context.clock.now()).name} (${time_zone}), renewed each ${per}`;
-  return html`<p class="soft">${dotted(period, each && html`each ${words(each)} has the whole limit`)}</p>`;
+  const { per, each } = budget;
+  const period = zoned(budget, periodOf(budget, context.clock.now()).name);
+  return html`<p class="soft">
+    ${per === 'total' ? 'Never renewed.' : `For ${period}, renewed each ${per}.`}
+    ${each && html`Each ${words(each)} has the whole limit.`}
+  </p>`;
 }
 
 async function summary(visit: Visit, named: NamedBudget): Promise<Html> {
@@ -88,7 +94,7 @@ async function currentPeriod(visit: Visit, named: NamedBudget, value?: string): 
     value === undefined ? hasPart(each, q) : each === value,
   );
   const search = html`<form class="fields" action="${PATHS.budget}">
-    ${hidden({ name })} ${textField(`Find a ${budget.each}`, 'q', q)} <button>Find</button>
+    ${hidden({ name })} ${textField(`Find by ${budget.each}`, 'q', q)} <button>Find</button>
   </form>`;
   return html`${terms(visit, named)} ${budget.each !== undefined && value === undefined && search}
   ${list(page, account, q || value ? 'No call in this period matches.' : NO_CALLS)}
@@ -127,7 +133,7 @@ async function onePeriod(visit: Visit, named: NamedBudget, period: PeriodBounds)
     figure(calls),
     amount(cost),
   ]);
-  return html`<h2>${period.name} (${budget.time_zone})</h2>
+  return html`<h2>${zoned(budget, period.name)}</h2>
     ${table([budget.each ?? '', 'calls', 'spent'], rows)}
     ${pager(visit, page, 'budget', { name, at: String(period.from) })}`;
 }

@@ -27,7 +27,7 @@ function keyRow(visit: Visit, key: AccessKey): Html {
     role,
     budget && html`budget <a href="${urlOf('budget', { name: budget })}">${words(budget)}</a>`,
     plan && html`plan ${planLink(plan)}`,
-    ...Object.entries(labels).map(([label, value]) => html`${words(label)} ${labelText(value)}`),
+    ...Object.entries(labels).map(([label, value]) => html`${words(label)}: ${labelText(value)}`),
     html`made ${time(created_at)}`,
     role === 'agent' && html`<a href="${urlOf('plans', { key: name })}">its plans</a>`,
   );

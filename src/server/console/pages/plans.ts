@@ -44,7 +44,7 @@ export function planFigures(visit: Visit, { plan, limits, worked_at }: PlanStand
     counted(counters.steps, 'step', limits.max_steps),
     counted(counters.tool_calls, 'tool call', limits.max_tool_calls),
     owner && `key ${owner}`,
-    ...Object.entries(labels).map(([name, value]) => value && html`${words(name)} ${labelText(value)}`),
+    ...Object.entries(labels).map(([name, value]) => value && html`${words(name)}: ${labelText(value)}`),
     parent && html`part of ${planLink(parent)}`,
     worked_at === undefined ? 'not started' : html`active ${ago(visit, worked_at)}`,
     refused && html`<span class="bad">refused with ${refused.code} ${ago(visit, refused.at)}</span>`,
