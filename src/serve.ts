@@ -1,6 +1,13 @@
+import { ConfigurationError } from './app/configure.js';
+import { startDeliveries } from './app/deliveries.js';
 import { type HoldpointOptions, type OpenedHoldpoint, openParts } from './app/open.js';
 import { startRetention } from './app/retention.js';
 import { type ListenOptions, serveContext } from './app/serve-context.js';
+import { describeError } from './core/errors.js';
+import type { Context } from './engine/context.js';
+import { reportRefusedPolicy } from './engine/notify/outbox.js';
+import { endpointOf } from './notify/send.js';
+import type { TraceParent } from './notify/spans.js';
 import type { Listening } from './server/listen.js';
 import { loggerOn } from './server/log.js';
 import { createMetrics } from './server/metrics.js';
@@ -15,14 +22,44 @@ export interface Server extends Listening {
   reloadPolicy(): void;
 }
 
-/** Starts the gateway and the RPC interface, and follows changes to the policy's files. */
+const MOST_FAULTS_TOLD = 20;
+
+/** Starts the gateway and the RPC interface, sends the outbox, and follows changes to the policy's files. */
 export async function serve(options: ServeOptions = {}): Promise<Server> {
-  const [log, metrics] = [loggerOn(options.log), createMetrics()];
-  const { holdpoint, context, policy } = openParts({
+  const { env = process.env } = options;
+  const log = loggerOn(options.log);
+  const { holdpoint, policy, ...parts } = openParts({
     actor: 'server',
     warn: (message) => log.warn(message),
     ...options,
   });
+
+  function context(parent: TraceParent = {}): Context {
+    const plain = parts.context(parent);
+    const observe: Context['observe'] = (event) => {
+      plain.observe?.(event);
+      if (event.type === 'budget_alert') log.warn(event.alert, 'budget alert');
+    };
+    return { ...plain, observe };
+  }
+  const metrics = createMetrics(context);
+
+  function checkReceivers(): void {
+    for (const receiver of policy.current.notify) {
+      const endpoint = endpointOf(receiver, env);
+      if (!endpoint.ok) log.warn({ receiver: receiver.url_env }, endpoint.error.message);
+    }
+  }
+
+  function tellOfRefusal(error: unknown): void {
+    const diagnostics = error instanceof ConfigurationError ? error.diagnostics : [];
+    const faults = diagnostics
+      .slice(0, MOST_FAULTS_TOLD)
+      .map(({ line, code, path }) => ({ line, code, path }));
+    reportRefusedPolicy(context(), { reason: describeError(error), faults }).catch((cause: unknown) =>
+      log.warn({ error: describeError(cause) }, 'policy.refused could not be queued'),
+    );
+  }
 
   function reloadPolicy(): void {
     const before = policy.current.hash;
@@ -31,12 +68,14 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
       if (policy.current.hash === before) return;
       metrics.reloads.inc({ result: 'applied' });
       log.info({ revision: policy.current.revision, hash: policy.current.hash }, 'policy reloaded');
+      checkReceivers();
     } catch (error) {
       metrics.reloads.inc({ result: 'refused' });
       log.error(
         { error: error instanceof Error ? error.message : error },
         'the changed policy was refused; the old one goes on serving',
       );
+      tellOfRefusal(error);
     }
   }
 
@@ -50,15 +89,18 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
     throw error;
   }
   for (const [provider, { api_key_env }] of policy.current.providers) {
-    if (api_key_env && !(options.env ?? process.env)[api_key_env])
+    if (api_key_env && !env[api_key_env])
       log.warn({ provider }, `${api_key_env} is not set, so calls to this provider will fail`);
   }
+  checkReceivers();
+  const stopDeliveries = startDeliveries({ context, env, url: listening.url, log, metrics });
   const stopWatching = watchFiles(() => policy.files, reloadPolicy);
   const stopRetention = startRetention(context, log);
   async function close(): Promise<void> {
     stopWatching();
     await stopRetention();
     await listening.close();
+    await stopDeliveries();
     await holdpoint.close();
   }
   let closing: Promise<void> | undefined;

@@ -19,6 +19,8 @@ export const SETTING = {
     guardrails: { max_steps: 10, max_cost: 5, required_confirmations: ['issue_refund'] },
     tools: { rules: [{ name: 'once', tool: 'look_up', more_than: 1, per: 'tool', decision: 'deny' }] },
     budgets: { support: { max_cost: 1, per: 'day' } },
+    // Its variable is never set, so its messages stay in the outbox.
+    notify: [{ url_env: 'OPS_URL', events: ['plan.stopped'] }],
   },
 };
 

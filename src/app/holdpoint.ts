@@ -1,6 +1,7 @@
 import * as keys from '../engine/access/keys.js';
 import * as audit from '../engine/audit/verify.js';
 import * as charges from '../engine/calls/charges.js';
+import * as outbox from '../engine/notify/outbox.js';
 import * as plans from '../engine/plans/plans.js';
 import * as sessions from '../engine/sessions/sessions.js';
 import * as tasks from '../engine/tasks/manage.js';
@@ -112,6 +113,12 @@ export interface Holdpoint {
     suspend(name: string): Promise<Outcome<keys.KeyView>>;
     resume(name: string): Promise<Outcome<keys.KeyView>>;
   };
+  readonly webhooks: {
+    /** The messages that are not yet delivered, oldest first. */
+    list(): AsyncIterable<outbox.WebhookView>;
+    /** Makes a message due now, with all of its attempts. */
+    retry(id: string): Promise<Outcome<outbox.WebhookView>>;
+  };
   readonly audit: {
     verify(heads?: readonly audit.AuditHead[]): Promise<audit.AuditVerdict>;
     heads(): AsyncIterable<audit.AuditHead>;
@@ -198,6 +205,7 @@ export function createHoldpoint(current: () => Context, inFlight = new InFlight(
       suspend: (name) => run(keys.suspendKey)(name, true),
       resume: (name) => run(keys.suspendKey)(name, false),
     },
+    webhooks: { list: () => permitted(outbox.listWebhooks(context())), retry: run(outbox.retryWebhook) },
     audit: {
       verify: async (heads) => permitted(await audit.checkAudit(context(), heads)),
       heads: () => permitted(audit.auditHeads(context())),

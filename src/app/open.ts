@@ -4,12 +4,14 @@ import type { Outcome } from '../core/refusal.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
 import { type Clock, type Context, systemClock } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
+import { type DeliveryAttempt, deliverDue } from '../engine/notify/deliver.js';
 import { replay, type ReplayOptions } from '../engine/replay/replay.js';
 import type { ReplayReport } from '../engine/replay/report.js';
 import type { Store } from '../engine/store.js';
 import type { HttpGateway } from '../gateway/http.js';
 import type { MediaOptions, MediaReport } from '../media/process.js';
 import type { MediaStatus } from '../media/records/status.js';
+import type { TraceParent } from '../notify/spans.js';
 import type { PolicySource } from '../policy/check.js';
 import type { FetchOptions } from '../server/fetch.js';
 import { lazyStore, openStore } from '../stores/open.js';
@@ -22,6 +24,7 @@ import {
   LivePolicy,
 } from './configure.js';
 import { createHoldpoint, type Holdpoint } from './holdpoint.js';
+import { openTracing } from './tracing.js';
 import { createWorker, type Worker, type WorkerOptions } from './worker.js';
 
 export interface HoldpointOptions {
@@ -53,6 +56,8 @@ export interface OpenedHoldpoint extends Holdpoint {
     process(day?: string, options?: MediaOptions): Promise<Outcome<MediaReport>>;
     status(day: string): Promise<Outcome<MediaStatus>>;
   };
+  /** Sends the messages that are due, where no server does. */
+  sendWebhooks(): Promise<DeliveryAttempt[]>;
   /** Decides the store's recorded traffic again under this policy. It calls no model and writes nothing. */
   replay(options?: ReplayOptions): Promise<ReplayReport>;
 }
@@ -63,7 +68,8 @@ function sourceOf(policy: string | PolicySource): PolicySource {
 
 export interface OpenedParts {
   readonly holdpoint: OpenedHoldpoint;
-  readonly context: () => Context;
+  /** `parent` names the caller's span, for one that is in another process. */
+  readonly context: (parent?: TraceParent) => Context;
   readonly policy: LivePolicy;
 }
 
@@ -84,7 +90,17 @@ export function openParts(options: HoldpointOptions): OpenedParts {
   const caller = { name: options.actor ?? 'library' };
   const inFlight = new InFlight();
   const { mayWait } = inFlight;
-  const context = (): Context => ({ policy: policy.current, store, clock, limits, caller, mayWait });
+  const tracing = openTracing(env, warn);
+  function context(parent?: TraceParent): Context {
+    const { current } = policy;
+    const observe: Context['observe'] = tracing && ((event) => tracing.observe(current, event, parent));
+    return { policy: current, store, clock, limits, caller, mayWait, observe };
+  }
+
+  async function sendWebhooks(): Promise<DeliveryAttempt[]> {
+    const sender = (await import('../notify/send.js')).openSender(env, clock);
+    return deliverDue(context(), sender.send).finally(() => sender.close());
+  }
 
   // The HTTP client is slow to load, and most uses of the library never need it.
   let opening: Promise<HttpGateway> | undefined;
@@ -92,7 +108,8 @@ export function openParts(options: HoldpointOptions): OpenedParts {
     (opening ??= import('../gateway/http.js').then(({ openGateway }) => openGateway(env, inFlight)));
   const holdpoint = createHoldpoint(context, inFlight);
   const closeStore = holdpoint.close.bind(holdpoint);
-  const extras: Pick<OpenedHoldpoint, 'reloadPolicy' | 'fetch' | 'worker' | 'replay' | 'media' | 'close'> = {
+  const extras: Omit<OpenedHoldpoint, Exclude<keyof Holdpoint, 'close'>> = {
+    sendWebhooks: () => inFlight.track(sendWebhooks()),
     media: {
       process: (day, mediaOptions) =>
         inFlight.track(
@@ -110,11 +127,21 @@ export function openParts(options: HoldpointOptions): OpenedParts {
       (fetchOptions = {}) =>
       async (input, init) => {
         const { guardedFetch } = await import('../server/fetch.js');
-        return guardedFetch(context(), await gateway(), fetchOptions, input, init);
+        const headers = Object.fromEntries(
+          new Headers(init?.headers ?? (input instanceof Request ? input.headers : {})),
+        );
+        return guardedFetch(
+          context(headers.traceparent ? headers : undefined),
+          await gateway(),
+          fetchOptions,
+          input,
+          init,
+        );
       },
     async close() {
       await closeStore();
       await (await opening)?.close();
+      await tracing?.close();
     },
   };
   return { holdpoint: Object.assign(holdpoint, extras), context, policy };

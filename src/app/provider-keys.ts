@@ -3,7 +3,7 @@ import type { Policy } from '../core/policy.js';
 import { isSecret, redact } from '../text/redact.js';
 import type { Environment } from './configure.js';
 
-/** The providers' keys that a worker's runners can reach. */
+/** The providers' keys that a worker's runners can reach. The addresses and secrets under `notify` count as keys. */
 export class ProviderKeys {
   readonly #policy: () => Policy;
   readonly #environments: readonly Environment[];
@@ -20,6 +20,8 @@ export class ProviderKeys {
   #keys(): string[] {
     for (const { api_key_env } of this.#policy().providers.values())
       if (api_key_env) this.#variables.add(api_key_env);
+    for (const { url_env, secret_env = url_env } of this.#policy().notify)
+      this.#variables.add(url_env).add(secret_env);
     return [...this.#variables]
       .flatMap((name) => this.#environments.map((env) => env[name]?.trim()))
       .filter(isSecret)

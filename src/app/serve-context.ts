@@ -1,9 +1,9 @@
 import type { Writable } from 'node:stream';
 import type { Logger } from 'pino';
-import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
 import { openGateway } from '../gateway/http.js';
 import { openUpload } from '../media/upload.js';
+import type { ServerParts } from '../server/app.js';
 import { listen, type Listening } from '../server/listen.js';
 import { loggerOn } from '../server/log.js';
 import { createMetrics, type Metrics } from '../server/metrics.js';
@@ -24,9 +24,9 @@ export interface ListenOptions {
 
 /** Serves an engine whose policy and store are the caller's to change and close. */
 export async function serveContext(
-  context: () => Context,
+  context: ServerParts['context'],
   { host = '127.0.0.1', port = 4100, grace_seconds, env = process.env, log }: ListenOptions,
-  watchers: { log: Logger; metrics: Metrics } = { log: loggerOn(log), metrics: createMetrics() },
+  watchers: { log: Logger; metrics: Metrics } = { log: loggerOn(log), metrics: createMetrics(context) },
 ): Promise<Listening> {
   const gateway = openGateway(env, new InFlight());
   const listening = await listen({ gateway, ...watchers, context, openUpload }, host, port, grace_seconds);

@@ -26,6 +26,7 @@ import { addSteps } from './commands/steps.js';
 import { addStore } from './commands/store.js';
 import { addTask } from './commands/task.js';
 import { addTest } from './commands/test.js';
+import { addWebhook } from './commands/webhook.js';
 import { addWorker } from './commands/worker.js';
 import type { Result } from './result.js';
 
@@ -44,6 +45,7 @@ const COMMANDS: readonly AddCommand[] = [
   addSpend,
   addPlan,
   addApproval,
+  addWebhook,
   addAudit,
   addKey,
   addServe,

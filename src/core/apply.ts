@@ -1,5 +1,6 @@
 import { asksForApproval } from './approvals/approval.js';
 import { deniedModelPointers } from './approvals/denied-models.js';
+import { emptyAccount } from './budgets/account.js';
 import { correctHold, endHold, extendHold, placeHold } from './calls/ledger.js';
 import type { CallDenied, DomainEvent, ToolsDenied } from './events.js';
 import { applyGrants } from './plans/guardrails.js';
@@ -119,6 +120,20 @@ export function apply(state: State, event: DomainEvent): Write[] {
       return [put('sign_in', event.signIn)];
     case 'signed_out':
       return [remove('sign_in', event.id)];
+
+    case 'budget_alert': {
+      const stored = state.get('account', event.account.id);
+      const account =
+        stored && stored.ends_at === event.account.ends_at ? stored : emptyAccount(event.account);
+      return [put('account', { ...account, alerted: [...(account.alerted ?? []), event.mark] })];
+    }
+    case 'policy_refused':
+      return [];
+    case 'webhook_queued':
+    case 'webhook_changed':
+      return [put('webhook', event.webhook)];
+    case 'webhook_removed':
+      return [remove('webhook', event.id)];
 
     case 'media_lease_taken':
       return [put('media_lease', event.lease)];

@@ -1,6 +1,8 @@
 import type { AccessKey, SignIn } from './access/key.js';
 import type { Approval } from './approvals/approval.js';
 import type { AuditEntry } from './audit/entry.js';
+import type { AccountReference } from './budgets/account.js';
+import type { BudgetAlert } from './budgets/view.js';
 import type { ModelChoice } from './calls/choose.js';
 import type { Charge, ChargeRecord, Hold, Unfinished } from './calls/hold.js';
 import type { RefusalCount } from './calls/refusal-count.js';
@@ -11,6 +13,7 @@ import type { JsonObject } from './json.js';
 import type { Labels } from './labels.js';
 import type { MediaLease } from './media/lease.js';
 import type { Dollars } from './money.js';
+import type { PolicyRefusal, Webhook } from './notify/webhook.js';
 import type { Guardrails } from './plans/guardrails.js';
 import type { Counters } from './plans/plan.js';
 import type { PolicyStamp } from './policy.js';
@@ -213,13 +216,32 @@ export interface TaskChanged {
   readonly task: Task;
 }
 
+export interface RefusalCounted {
+  readonly type: 'refusal_counted';
+  readonly count: RefusalCount;
+  /** The refusal that the trail leaves out, which alerts and traces must still see. */
+  readonly leftOut?: CallDenied;
+}
+
+export interface BudgetAlerted {
+  readonly type: 'budget_alert';
+  readonly account: AccountReference;
+  /** What the account remembers, so that the alert does not fire again. */
+  readonly mark: string;
+  readonly alert: BudgetAlert;
+}
+
 /** Everything that can happen. State, audit, charges, replay, coverage, logs and metrics all read these. */
 export type DomainEvent =
   | AuditedEvent
   | PlanOpened
   | TaskChanged
+  | BudgetAlerted
+  | { readonly type: 'policy_refused'; readonly refusal: PolicyRefusal }
+  | { readonly type: 'webhook_queued' | 'webhook_changed'; readonly webhook: Webhook }
+  | { readonly type: 'webhook_removed'; readonly id: string }
   | { readonly type: 'plan_labelled'; readonly plan: string; readonly labels: Labels }
-  | { readonly type: 'refusal_counted'; readonly count: RefusalCount }
+  | RefusalCounted
   | { readonly type: 'hold_renewed'; readonly hold: Hold; readonly at: number }
   | { readonly type: 'approval_requested'; readonly approval: Approval; readonly pointer: string }
   | { readonly type: 'approval_used'; readonly approval: Approval }

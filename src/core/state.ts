@@ -5,6 +5,7 @@ import type { BudgetAccount } from './budgets/account.js';
 import type { ChargeRecord, Hold } from './calls/hold.js';
 import type { RefusalCount } from './calls/refusal-count.js';
 import type { MediaLease } from './media/lease.js';
+import type { Webhook } from './notify/webhook.js';
 import type { Plan } from './plans/plan.js';
 import type { Pruning } from './retention/pruning.js';
 import type { Session } from './sessions/session.js';
@@ -33,6 +34,7 @@ export interface Records {
   pruning: Pruning;
   refusal_count: RefusalCount;
   sign_in: SignIn;
+  webhook: Webhook;
 }
 
 export type Kind = keyof Records;

@@ -1,11 +1,12 @@
 import { apply } from '../core/apply.js';
 import type { Decision, Scope } from '../core/decision.js';
-import { isAudited } from '../core/events.js';
+import { type DomainEvent, isAudited } from '../core/events.js';
+import { consequencesOf } from '../core/notify/consequences.js';
 import type { PlanReference } from '../core/plans/lineage.js';
-import type { RecordKey, State, Write } from '../core/state.js';
-import type { Task } from '../core/tasks/task.js';
+import type { Kind, RecordKey, Records, State, Write } from '../core/state.js';
 import { appendToTrail } from './audit/chain.js';
 import { type Context, scopeOf } from './context.js';
+import { newId } from './ids.js';
 import type { ClaimQuery, Transaction } from './store.js';
 import { mayEndWaits, wakeWaiters } from './waiting.js';
 
@@ -18,20 +19,29 @@ export function writeAll(transaction: Transaction, writes: readonly Write[]): vo
 
 /**
  * The one way to change state: load it, decide, and write the events, all in one transaction. `load` names the
- * records that the decision expects to touch, or the tasks to claim for it. `decide` may run more than once.
+ * records that the decision expects to touch, or the records to claim for it. `decide` may run more than once.
  */
-export async function execute<T>(
+export async function execute<T, K extends Kind = 'task'>(
   context: Context,
-  load: RecordKey[] | ClaimQuery<'task'>,
-  decide: (scope: Scope, state: State, claimed: readonly Task[]) => Decision<T>,
+  load: RecordKey[] | ClaimQuery<K>,
+  decide: (scope: Scope, state: State, claimed: readonly Records[K][]) => Decision<T>,
 ): Promise<T> {
-  function run(transaction: Transaction, claimed: readonly Task[] = []): Decision<T> {
-    const decision = decide(scopeOf(context), transaction, claimed);
-    for (const event of decision.events) {
+  // Each run of the decision must give its messages the same ids, or a shared store could never lock them.
+  const messageIds: string[] = [];
+  function run(transaction: Transaction, claimed: readonly Records[K][] = []): Decision<T> {
+    const scope = scopeOf(context);
+    const decision = decide(scope, transaction, claimed);
+    const applied: DomainEvent[] = [];
+    let messages = 0;
+    const nextId = (): string => (messageIds[messages++] ??= newId('msg'));
+    function record(event: DomainEvent): void {
       writeAll(transaction, apply(transaction, event));
       if (isAudited(event)) appendToTrail(transaction, event);
+      applied.push(event);
+      for (const next of consequencesOf(scope, transaction, event, nextId)) record(next);
     }
-    return decision;
+    for (const event of decision.events) record(event);
+    return { outcome: decision.outcome, events: applied };
   }
   const { store, observe } = context;
   const { outcome, events } = await (Array.isArray(load)

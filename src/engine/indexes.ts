@@ -1,5 +1,6 @@
 import type { Approval } from '../core/approvals/approval.js';
 import { isOpen } from '../core/calls/hold.js';
+import type { Webhook } from '../core/notify/webhook.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { Kind, Records } from '../core/state.js';
 import { HIGHEST_PRIORITY, type Task } from '../core/tasks/task.js';
@@ -44,6 +45,15 @@ function placeInQueue(task: Task): SortKeys {
   return at(task.wait ? `timed/${timeKey(task.wait.until)}` : `ready/${priority}`);
 }
 
+/** Each receiver has its own part of `due`. Messages that have no receiver yet are under "/". */
+function placeInOutbox(webhook: Webhook): SortKeys {
+  const { id, receiver = '', due_at } = webhook;
+  return {
+    kept: byExpiry(webhook),
+    ...(due_at !== undefined && { due: `${receiver}/${timeKey(due_at)}/${id}` }),
+  };
+}
+
 /** A store finds the entries to remove from these too, so a change to one needs a migration. */
 export const INDEXES: { [K in Kind]: ((record: Records[K]) => SortKeys) | null } = {
   plan: (plan) => ({ recent: newestFirst(plan), ...underParent(plan) }),
@@ -65,6 +75,7 @@ export const INDEXES: { [K in Kind]: ((record: Records[K]) => SortKeys) | null }
   pruning: null,
   refusal_count: null,
   sign_in: (signIn) => ({ kept: byExpiry(signIn) }),
+  webhook: placeInOutbox,
 };
 
 export const KINDS = Object.keys(INDEXES) as readonly Kind[];

@@ -25,6 +25,7 @@ import { readLabels } from './sections/labels.js';
 import { readMedia } from './sections/media.js';
 import { readModelRules } from './sections/model-rules.js';
 import { readModels } from './sections/models.js';
+import { readNotify } from './sections/notify.js';
 import { readProviders } from './sections/providers.js';
 import { readRetention } from './sections/retention.js';
 import { readRouting } from './sections/routing.js';
@@ -51,6 +52,17 @@ function unknownMediaTiers({ media, routing }: Reviewed): PolicyFinding[] {
     const predicate = `is "${tier}", which is not under routing.tiers.${suggestion(tier, routing.tiers.keys())}`;
     return { severity: 'warning', ...faultAt(at, 'unknown_tier', predicate) };
   });
+}
+
+function unheardAlerts({ budgets, notify }: Pick<Policy, 'budgets' | 'notify'>): PolicyFinding[] {
+  if (notify.some(({ events }) => events.includes('budget.alert'))) return [];
+  const predicate =
+    "reaches only a server's log. To tell someone, add a receiver for budget.alert under notify.";
+  return [...budgets].flatMap(([name, { alert_at_percent }]) =>
+    alert_at_percent
+      ? { severity: 'warning', ...faultAt(['budgets', name, 'alert_at_percent'], 'no_receiver', predicate) }
+      : [],
+  );
 }
 
 /** Finds what is valid but will not work as its author may expect, such as a tier that no model satisfies. */
@@ -141,6 +153,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
     budgets: readBudgets(top.member('budgets'), labels),
     gates: readGates(top.member('gates'), limits),
     media: readMedia(top.member('media'), directory),
+    notify: readNotify(top.member('notify')),
     retention: readRetention(top.member('retention'), directory),
   };
 
@@ -155,6 +168,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
       ...errors.map((fault): PolicyFinding => ({ ...fault, severity: 'error' })),
       ...advice,
       ...impossibleToolNames(parts),
+      ...(refusals.length === 0 ? unheardAlerts(parts) : []),
     ],
     dropped: [...describeDropped('model', badModels), ...describeDropped('tier', badTiers)],
     tiers,

@@ -10,6 +10,7 @@ import { labelNameSchema } from './sections/labels.js';
 import { mediaSchema } from './sections/media.js';
 import { modelRuleSchema } from './sections/model-rules.js';
 import { modelSchema } from './sections/models.js';
+import { receiverSchema } from './sections/notify.js';
 import { providerSchema } from './sections/providers.js';
 import { retentionSchema } from './sections/retention.js';
 import { routingSchema } from './sections/routing.js';
@@ -53,6 +54,7 @@ export const policySchema = z.strictObject({
     .describe('Money shared by every plan of the keys that name it.'),
   gates: z.record(z.string(), gateSchema).nullish().describe('Checks that a run must pass before it starts.'),
   media: mediaSchema.nullish().describe('How recordings are kept and processed.'),
+  notify: z.array(receiverSchema).nullish().describe('Who is told of approvals, alerts and failures.'),
   retention: retentionSchema.nullish().describe('When old history is removed. Default: never.'),
 });
 

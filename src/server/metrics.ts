@@ -1,18 +1,22 @@
 import { Counter, Histogram, Registry } from 'prom-client';
 import type { DomainEvent } from '../core/events.js';
+import type { Context } from '../engine/context.js';
+import { addBudgetGauges } from './budget-gauges.js';
 
 export interface Metrics {
   readonly registry: Registry;
   readonly decisions: Counter<'route' | 'code'>;
   readonly seconds: Histogram<'route'>;
   readonly reloads: Counter<'result'>;
+  readonly webhooks: Counter<'receiver' | 'result'>;
   /** Counts the spend of a gateway call. */
   observe(event: DomainEvent): void;
 }
 
 /** No label holds a caller's text, so the number of series stays bounded. */
-export function createMetrics(): Metrics {
+export function createMetrics(context: () => Context): Metrics {
   const registry = new Registry();
+  addBudgetGauges(registry, context);
   const counter = <Label extends string>(name: string, help: string, labelNames: Label[]): Counter<Label> =>
     new Counter({ name: `holdpoint_${name}_total`, help, labelNames, registers: [registry] });
   const spend = counter('spend_dollars', 'US dollars charged for calls through this server.', [
@@ -30,6 +34,11 @@ export function createMetrics(): Metrics {
       const { model, estimated, cost } = event.facts;
       spend.inc({ model, estimated: String(estimated) }, Number(cost));
     },
+    webhooks: counter(
+      'webhook_attempts',
+      'Attempts to send a message: "delivered", "retrying" or "failed".',
+      ['receiver', 'result'],
+    ),
     reloads: counter('policy_reloads', 'Changes of the policy, "applied" or "refused".', ['result']),
     seconds: new Histogram({
       name: 'holdpoint_request_seconds',

@@ -8,6 +8,7 @@ import { generalSteps } from './steps/general.js';
 import { journalSteps, outcomeSteps } from './steps/journal.js';
 import { modelScriptSteps } from './steps/model-script.js';
 import { mediaAnswerSteps, outageSteps } from './steps/models.js';
+import { notifySteps } from './steps/notify.js';
 import { planMetadataSteps } from './steps/plan-metadata.js';
 import { planSteps } from './steps/plans.js';
 import { policyGateSteps } from './steps/policy-gates.js';
@@ -41,6 +42,7 @@ export const STEP_GROUPS: Readonly<Record<string, readonly StepGroup[]>> = {
   'Tasks and workers': [taskSteps, workerSteps],
   'Media: recordings and triage': [recordingSteps],
   'Media: the journal': [mediaAnswerSteps, journalSteps, outcomeSteps],
+  'Telling people': [notifySteps],
   Audit: [auditSteps, retentionSteps],
   Replay: [replaySteps],
 };

@@ -29,6 +29,12 @@ const MODELS = 'models: { a: { vision: false }, b: { vision: true }, c: {} }\n';
 describe('diff', () => {
   const DIRECTIONS = {
     'revision: «one→two»': '',
+    'notify: [«{ url_env: A }, { url_env: B }→{ url_env: B, format: json }, { url_env: A }»]': '',
+    'notify: [{ url_env: A }«, { url_env: B }→»]': 'other notify.B',
+    'notify: [{ url_env: A, events: [task.failed«, plan.stopped→»]«, secret_env: S→» }]':
+      'other notify.A.events, other notify.A.secret_env',
+    'budgets: { b: { max_cost: 5, alert_at_percent: [«80, 100→100, 80»] } }': '',
+    'budgets: { b: { max_cost: 5, alert_at_percent: [80«, 100→»] } }': 'other budgets.b.alert_at_percent',
     'retention: { days: «90→30» }': 'other retention.days',
     'budgets: { b: { max_cost: «5→"5.00", per: total, time_zone: UTC» } }': '',
     'routing: { tiers: { t: «a→{ model: a, mode: active, fallbacks: [], requires: { vision: false } }» } }':

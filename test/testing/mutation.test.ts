@@ -80,6 +80,22 @@ describe('mutation', () => {
     ]);
   });
 
+  it('weakens every threshold and receiver, with starters that notice', async () => {
+    const result = await expectStartersToSuffice(`
+      budgets:
+        day: { max_cost: 5, alert_at_percent: [80, 100] }
+        calls: { max_calls: 3, alert_at_percent: [50] }
+        tokens: { max_tokens: 5000, alert_at_percent: [90] }
+      notify: [{ url_env: OPS_URL }, { url_env: DESK_URL, events: [approval.requested] }]`);
+    expect(changesOf(result)).to.include.members([
+      'budgets.day.alert_at_percent[0]: raised from 80 to 81',
+      'budgets.day.alert_at_percent[1]: removed',
+      'notify[0].events: no longer told of task.failed',
+      'notify[0].events: no longer told of budget.alert',
+      'notify[1]: no longer told of approval.requested',
+    ]);
+  });
+
   it('offers starters that, pasted into a feature, cover every rule and leave no survivor', async () => {
     await expectStartersToSuffice(EVERY_RULE);
   });

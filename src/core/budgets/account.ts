@@ -26,6 +26,8 @@ export interface BudgetAccount extends AccountReference {
   /** Tokens are counted only for calls that are under some `max_tokens`. */
   readonly tokens?: number;
   readonly held_tokens?: number;
+  /** The thresholds that have alerted in this period. */
+  readonly alerted?: readonly string[];
 }
 
 /** A budget as it applies to one call. */
@@ -54,6 +56,11 @@ export function accountId({ name, budget, value }: Allowance, now: number): stri
 export function budgetOfAccount({ id }: AccountReference): string {
   const end = id.indexOf(BEFORE_VALUE);
   return id.slice(id.indexOf('/') + 1, end < 0 ? undefined : end);
+}
+
+export function valueOfAccount({ id }: AccountReference): string | undefined {
+  const end = id.indexOf(BEFORE_VALUE);
+  return end < 0 ? undefined : id.slice(end + 1);
 }
 
 export function emptyAccount({ id, ends_at }: AccountReference): BudgetAccount {

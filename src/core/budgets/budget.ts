@@ -16,6 +16,8 @@ export interface Budget {
   readonly when?: { readonly text: string; readonly holds: (labels: Labels) => boolean };
   /** A label's name, or `key`. Each value of it has the whole of the limits. */
   readonly each?: string;
+  /** The shares of its limits at which people are told, in whole percents. */
+  readonly alert_at_percent?: readonly number[];
 }
 
 export const appliesByItself = ({ when, each }: Budget): boolean => when !== undefined || each !== undefined;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Budget, BUDGET_PERIODS } from '../../core/budgets/budget.js';
+import { type Budget, BUDGET_LIMITS, BUDGET_PERIODS } from '../../core/budgets/budget.js';
 import { labelValue } from '../../core/labels.js';
 import { dollarsSchema } from '../../core/money.js';
 import { countSchema } from '../../core/plans/guardrails.js';
@@ -20,6 +20,8 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
+const PERCENT = { error: 'must be a whole percent from 1 to 100, such as 80' };
+
 export const budgetSchema = z.strictObject({
   max_cost: dollarsSchema.optional().describe('US dollars that may be spent in each period.'),
   max_calls: countSchema.optional().describe('Model calls that may start in each period.'),
@@ -35,6 +37,13 @@ export const budgetSchema = z.strictObject({
     .string()
     .optional()
     .describe('A label, or key. The budget applies by itself, and each value has the whole of its limits.'),
+  alert_at_percent: z
+    .array(z.int(PERCENT).min(1, PERCENT).max(100, PERCENT))
+    .refine((percents) => new Set(percents).size === percents.length, {
+      error: 'must name each percent once',
+    })
+    .optional()
+    .describe('The shares of its limits at which budget.alert is sent, once in each period.'),
   time_zone: z
     .string()
     .refine(isTimeZone, { error: 'must be a time zone, such as Europe/Berlin or UTC' })
@@ -61,6 +70,11 @@ export function readBudgets(section: Member, declared: readonly string[]): Map<s
     const read = member.read(budgetSchema);
     if (!read) continue;
     const { when, ...budget } = read;
+    if (budget.alert_at_percent?.length === 0) delete budget.alert_at_percent;
+    if (budget.alert_at_percent && BUDGET_LIMITS.every((key) => budget[key] === undefined))
+      member
+        .child('alert_at_percent')
+        .fail('invalid_value', 'has no limit to be a share of. Add max_cost, max_calls or max_tokens.');
     if (budget.each !== undefined && !divisions.includes(budget.each)) {
       const hint = suggestion(budget.each, divisions);
       member

@@ -32,9 +32,11 @@ export interface RuleCoverage extends RulePlace {
   readonly name?: string;
 }
 
-function nameOf({ gates, guards }: Policy, rule: PolicyRule): string | undefined {
+function nameOf({ gates, guards, notify }: Policy, rule: PolicyRule): string | undefined {
   if (rule.kind === 'gate rule') return gates.get(rule.gate)?.rules[rule.index]?.code;
   if (rule.kind === 'guard' && typeof rule.guard === 'number') return guards.custom[rule.guard]?.name;
+  if (rule.kind === 'receiver') return notify[rule.index]?.url_env;
+  if (rule.kind === 'threshold') return `${rule.percent}%`;
   return rule.kind === 'confirmation' || rule.kind === 'exemption' ? rule.tool : undefined;
 }
 

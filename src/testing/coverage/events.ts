@@ -1,3 +1,4 @@
+import type { BudgetAlert } from '../../core/budgets/view.js';
 import type { CallAllowed, CallDenied, DomainEvent, ToolsAllowed, ToolsDenied } from '../../core/events.js';
 import type { Path } from '../../core/faults.js';
 import { applyGrants, type Guardrails } from '../../core/plans/guardrails.js';
@@ -44,6 +45,15 @@ export function coverageObserver(recorder: CoverageRecorder): (event: DomainEven
     if (event.result === 'denied') noteLimit(event);
   }
 
+  function noteAlert({ budget, percent }: BudgetAlert): void {
+    const index = recorder.policy.budgets.get(budget)?.alert_at_percent?.indexOf(percent) ?? -1;
+    recorder.note(['budgets', budget, 'alert_at_percent', index]);
+  }
+
+  function noteReceiver(name: string | undefined): void {
+    recorder.note(['notify', recorder.policy.notify.findIndex(({ url_env }) => url_env === name)]);
+  }
+
   return (event) => {
     if (event.type === 'plan_opened') ancestors.set(event.plan, event.ancestors);
     else if (event.type === 'preflight') grants.set(event.plan, event.facts.grants);
@@ -52,5 +62,7 @@ export function coverageObserver(recorder: CoverageRecorder): (event: DomainEven
     else if (event.type === 'metadata_load' && event.facts.guardrails) loaded.add(event.plan);
     else if (event.type === 'call') noteCall(event);
     else if (event.type === 'tool_call') noteTools(event);
+    else if (event.type === 'budget_alert') noteAlert(event.alert);
+    else if (event.type === 'webhook_queued') noteReceiver(event.webhook.receiver);
   };
 }

@@ -25,6 +25,8 @@ export type PolicyRule = {
   | { readonly kind: 'tool rule'; readonly rule: ToolRule }
   | { readonly kind: 'tool default' }
   | { readonly kind: 'budget'; readonly budget: string; readonly key: (typeof BUDGET_LIMITS)[number] }
+  | { readonly kind: 'threshold'; readonly budget: string; readonly percent: number }
+  | { readonly kind: 'receiver'; readonly index: number }
   | { readonly kind: (typeof MEDIA_SETTINGS)[number] }
   | { readonly kind: 'follow-up'; readonly index: number }
 );
@@ -114,6 +116,25 @@ function budgetRules({ budgets }: Policy): PolicyRule[] {
   );
 }
 
+/** No scenario can have a policy refused, or see an alert that nobody is told of. So those are not counted. */
+function notifyRules({ budgets, notify }: Policy): PolicyRule[] {
+  const isHeard = notify.some(({ events }) => events.includes('budget.alert'));
+  const thresholds = [...(isHeard ? budgets : [])].flatMap(([budget, { alert_at_percent = [] }]) =>
+    alert_at_percent.map((percent, index): PolicyRule => ({
+      kind: 'threshold',
+      at: ['budgets', budget, 'alert_at_percent', index],
+      budget,
+      percent,
+    })),
+  );
+  const receivers = notify.flatMap(({ events }, index): PolicyRule | [] =>
+    events.some((event) => event !== 'policy.refused')
+      ? { kind: 'receiver', at: ['notify', index], index }
+      : [],
+  );
+  return [...thresholds, ...receivers];
+}
+
 /** A setting that is left to its default is not a rule: it has no line in the policy. */
 function mediaRules({ media }: Policy, document: unknown): PolicyRule[] {
   const written = MEDIA_SETTINGS.filter((kind) => (valueAt(document, ['media', kind]) ?? null) !== null);
@@ -136,6 +157,7 @@ export function rulesOf({ policy, source }: ScenarioPolicy): PolicyRule[] {
     ...guardrailRules(policy),
     ...toolRules(policy),
     ...budgetRules(policy),
+    ...notifyRules(policy),
     ...[...policy.gates].flatMap(([gate, { rules }]) =>
       rules.map((_, index): PolicyRule => ({
         kind: 'gate rule',

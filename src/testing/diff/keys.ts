@@ -10,6 +10,7 @@ import { expression, GATE_RULES, grant, inputDefault } from './gates.js';
 import { CUSTOM_GUARDS } from './guards.js';
 import { amount, candidates, changed, entry, ignored, limit, members, ranked } from './judges.js';
 import { MODEL_RULES } from './model-rules.js';
+import { receiver, thresholds } from './notify.js';
 import { rerouting } from './routes.js';
 import type { RuleList } from './rules.js';
 import { confirmations, TOOL_RULES } from './tools.js';
@@ -230,6 +231,8 @@ export const KEYS: Readonly<Record<string, Judge>> = {
   'budgets.*.per': budgetPeriod,
   'budgets.*.when': budgetCondition,
   'budgets.*.each': budgetDivision,
+  'budgets.*.alert_at_percent': thresholds,
+  'notify.*': receiver,
   'budgets.*.time_zone': changed('The time zone of the budget {1}'),
 
   ...eachKey(

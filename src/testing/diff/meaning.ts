@@ -140,6 +140,7 @@ export function meaningOf(policy: Policy, document: unknown, named: ReadonlySet<
       settled(entry, { ...budget, when: budget.when?.text }, keysOf(budgetSchema)),
     ),
     gates: byName(written.gates, policy.gates, gateMeaning),
+    notify: Object.fromEntries(policy.notify.map((receiver) => [receiver.url_env, receiver])),
     media: mediaMeaning(policy, written.media),
   });
 }

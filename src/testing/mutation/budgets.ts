@@ -110,6 +110,20 @@ export function budgetMutants(policy: Policy, name: string, key: LimitKey): Muta
   });
 }
 
+/** Ways to use this share of a budget, and no more. */
+export function reachingShare(policy: Policy, name: string, percent: number): DraftScenario[] {
+  const budget = policy.budgets.get(name);
+  const key = BUDGET_LIMITS.find((each) => Number(budget?.[each]) > 0);
+  if (!budget || !key) return [];
+  const count = Math.ceil((Number(budget[key]) * percent) / 100);
+  const share =
+    key === 'max_cost' ? dollars((money(budget.max_cost ?? '0') * BigInt(percent)) / 100n) : count;
+  const { all } = usingUp({ ...budget, [key]: share }, key);
+  // Tokens count when their call ends.
+  const ending = key === 'max_tokens' ? ['When the running call ends at a cost of $0.00'] : [];
+  return withRoom(policy, name, key, [...onBudget(policy, name, budget), ...all, ...ending]);
+}
+
 /** The budget that a key belongs to, with a limit by which a scenario can tell what it does. */
 function limited({
   base: { policy },

@@ -43,7 +43,8 @@ export const MUTATED_WITH_RULE: readonly string[] = [
     'custom.*.when',
   ]),
   ...under('guardrails', GUARDRAILS),
-  ...under('budgets.*', BUDGET_LIMITS),
+  ...under('budgets.*', [...BUDGET_LIMITS, 'alert_at_percent']),
+  'notify.*.events',
   ...under('gates.*.rules.*', ['when', 'require']),
   ...under('media', [
     'preserve_all',
@@ -99,6 +100,7 @@ export const NOT_TRIED: Readonly<Record<string, readonly string[]>> = {
     'models.*.id',
     'media.journal',
   ],
+  'No scenario sends a message': under('notify.*', ['url_env', 'secret_env', 'format', 'console_url']),
   'No step makes a request that they apply to': under('models.*.price', [
     'images.*',
     'search_sizes.*',

@@ -76,6 +76,7 @@ export function quoted(text: string): string {
 export function block(data: object): string {
   const flow = (value: unknown): string => {
     if (typeof value !== 'object' || value === null) return oneLine(JSON.stringify(value));
+    if (Array.isArray(value)) return `[${value.map(flow).join(', ')}]`;
     return `{ ${members(value).join(', ')} }`;
   };
   const members = (value: object): string[] =>

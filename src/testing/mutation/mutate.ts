@@ -20,6 +20,7 @@ import {
 } from './media.js';
 import { modelRuleMutants, operatorConsentMutants, ownModelsMutants } from './model-rules.js';
 import { editedPolicy, type Mutant } from './mutant.js';
+import { receiverMutants, thresholdMutants } from './notify.js';
 import { gherkinOf, type MutationResult, type Survivor } from './survivors.js';
 import { requirementMutants, tierMutants } from './tiers.js';
 import { defaultMutants, exemptionMutants, toolRuleMutants } from './tools.js';
@@ -64,6 +65,10 @@ function mutantsOf(base: ScenarioPolicy, rule: PolicyRule, limits: Limits): Muta
       return defaultMutants(policy, at);
     case 'budget':
       return budgetMutants(policy, rule.budget, rule.key);
+    case 'threshold':
+      return thresholdMutants(policy, at, rule.budget, rule.percent);
+    case 'receiver':
+      return receiverMutants(policy, at, rule.index);
     case 'preserve_all':
       return preservationMutants(policy, at);
     case 'transcribe_model':

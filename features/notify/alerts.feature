@@ -1,0 +1,118 @@
+Feature: Budget alerts
+  The owner of a budget should hear that it is running out before the agents do.
+  One message for each threshold is read. One for each call is muted.
+
+  Background:
+    Given the policy says:
+      """
+      labels: [customer]
+      budgets:
+        company: { max_cost: 100, per: day, when: true, alert_at_percent: [80, 100] }
+      notify: [{ url_env: OPS_URL, events: [budget.alert] }]
+      """
+
+  Rule: An alert fires when a budget's spend reaches a threshold
+
+    Example: One cent below it
+      When the agent has spent $79.99
+      Then there is no alert
+
+    Example: Exactly at it
+      When the agent has spent $80.00
+      Then the alerts are:
+        | budget  | percent | spent  |
+        | company | 80      | $80.00 |
+
+    Example: One call passes two thresholds
+      When the agent has spent $100.00
+      Then the alerts are:
+        | percent |
+        | 80      |
+        | 100     |
+
+    Example: Money that is only held is not spent
+      When $90.00 is held for a call that is still running
+      Then there is no alert
+
+    Example: A limit on calls counts too
+      Given the policy says:
+        """
+        budgets: { company: { max_calls: 5 } }
+        """
+      When the agent has made 4 calls
+      Then the budget "company" has alerted at 80 percent
+
+  Rule: It fires once for each threshold and period
+
+    Example: Further calls stay above the threshold
+      Given the agent has spent $79.00
+      When the agent has spent $1.00
+      And the agent has spent $1.00
+      And the agent has spent $1.00
+      Then the receiver "OPS_URL" is told of "budget.alert" 1 time
+
+    Example: The next day has its own
+      Given the agent has spent $80.00
+      And 1 day passes
+      When the agent has spent $80.00
+      Then the receiver "OPS_URL" is told of "budget.alert" 2 times
+
+    Example: A raised limit has new thresholds
+      Given the agent has spent $80.00
+      And the policy says:
+        """
+        budgets: { company: { max_cost: 200 } }
+        """
+      When the agent has spent $80.00
+      Then the alerts are:
+        | percent | spent   |
+        | 80      | $80.00  |
+        | 80      | $160.00 |
+
+  Rule: A budget that turns a call away has reached 100 percent, since the last cents are seldom spent
+
+    Example: What is left is too little, twice
+      Given the agent has spent $70.00
+      And the agent makes a call that could cost $31.00
+      When the agent makes a call that could cost $31.00
+      Then the alerts are:
+        | percent | spent  | refused |
+        | 100     | $70.00 | true    |
+
+    Example: A call larger than the whole budget says nothing of its use
+      When the agent makes a call that could cost $100.01
+      Then there is no alert
+
+    Example: The money is only held, and may come back
+      Given $70.00 is held for a call that is still running
+      When the agent makes a call that could cost $31.00
+      Then there is no alert
+
+  Rule: Each customer has alerts of their own
+
+    Background:
+      Given the policy says:
+        """
+        budgets:
+          customer_hour: { max_cost: 2, per: hour, each: customer, alert_at_percent: [50] }
+        """
+      And the label "customer" is "anna"
+      And the agent has spent $1.00
+
+    Example: Another customer reaches the threshold
+      Given a new plan
+      And the label "customer" is "ben"
+      When the agent has spent $1.00
+      Then the alerts are:
+        | value |
+        | anna  |
+        | ben   |
+
+    Example: The same customer spends more, and again in the next hour
+      Given the agent has spent $0.50
+      And 1 hour passes
+      When the agent has spent $1.20
+      Then the alerts are:
+        | value | spent |
+        | anna  | $1.00 |
+        | anna  | $1.20 |
