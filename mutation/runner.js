@@ -1,4 +1,3 @@
-import { readdirSync } from 'node:fs';
 import { commonTokens } from '@stryker-mutator/api/plugin';
 import { strykerPlugins } from '@stryker-mutator/cucumber-runner';
 
@@ -10,7 +9,7 @@ const NEAREST = {
   calls: /costs|rates|routing/,
   costs: /costs/,
   gates: /gates/,
-  media: /recordings/,
+  media: /media/,
   models: /routing/,
   plans: /metadata|limits/,
   routing: /routing/,
@@ -18,11 +17,6 @@ const NEAREST = {
   tasks: /tasks/,
   tools: /tool-rules|kept-replies/,
 };
-
-function featuresIn(folder) {
-  const names = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.feature'));
-  return names.map((name) => `${folder}/${name}`);
-}
 
 /** The scenarios, by feature file, with the likeliest files first. */
 function inOrder(scenarios, source) {
@@ -37,16 +31,16 @@ function inOrder(scenarios, source) {
 }
 
 /** Cucumber matches every step before it runs the first, so it gets one file at a time, until a scenario fails. */
-export function fileByFileRunner(injector, { cucumber: { features } }) {
+export function fileByFileRunner(injector) {
   const cucumber = injector.injectFunction(strykerPlugins[0].factory);
   return {
     capabilities: () => cucumber.capabilities(),
     dryRun: (options) => cucumber.dryRun(options),
     async mutantRun(options) {
       // A fault in a constant has no scenarios of its own, and any may notice it.
-      const scenarios = options.testFilter ?? features.flatMap(featuresIn);
+      if (!options.testFilter) return cucumber.mutantRun(options);
       let nrOfTests = 0;
-      for (const testFilter of inOrder(scenarios, options.activeMutant.fileName)) {
+      for (const testFilter of inOrder(options.testFilter, options.activeMutant.fileName)) {
         const result = await cucumber.mutantRun({ ...options, testFilter });
         if (result.status !== 'survived') return result;
         nrOfTests += result.nrOfTests;
@@ -55,4 +49,4 @@ export function fileByFileRunner(injector, { cucumber: { features } }) {
     },
   };
 }
-fileByFileRunner.inject = [commonTokens.injector, commonTokens.options];
+fileByFileRunner.inject = [commonTokens.injector];
