@@ -22,6 +22,7 @@ const FINDINGS = {
   'a text of # tokens that looked like #': (tokens, at_most) => ({
     needs: { length: { at_most, count: () => tokens } },
   }),
+  '* as an advisor': (model) => ({ further_models: [{ model, runs: 'advisor' }] }),
   '* as the stand-in': (fallback) => ({ fallback }),
 };
 
@@ -61,3 +62,7 @@ Then(
     expect(this.toolRules).to.equal(TOOL_RULES[kind]);
   },
 );
+
+When(/^the gateway gets a call for any model with this: (.+)$/, function (list) {
+  return passOn(this, {}, list);
+});

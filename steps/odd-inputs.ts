@@ -1,9 +1,10 @@
-import { Then, When } from '@cucumber/cucumber';
+import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { parse } from 'yaml';
 import { describeLabels, parseLabels } from '../src/core/labels.js';
 import { actionKind, expectRefused, record, resultOf } from '../src/testing/actions.js';
 import { agentOf, CALL, TOOL_CALL } from '../src/testing/agent.js';
+import { succeeded } from '../src/testing/expect.js';
 import { PICK } from '../src/testing/steps/sessions.js';
 import { readPhrase } from './engine.js';
 import { scenarioOf } from './world.js';
@@ -62,4 +63,24 @@ Then('they are read as {string}', function (labels) {
 
 Then('they are refused', function () {
   expectRefused(scenarioOf(this), TYPING, 'invalid_request');
+});
+
+const ADDITION = actionKind('addition by a program', 'When a program adds the tasks [{ prompt: Go }]');
+
+When(/^a program adds the tasks (\[.*\])$/, async function (typed) {
+  record(scenarioOf(this), ADDITION, await scenarioOf(this).driver.tasks.add(parse(typed)));
+});
+
+Then('the program is told of {string}', function (code) {
+  const { faults } = expectRefused(scenarioOf(this), ADDITION, 'invalid_request');
+  expect(faults.map((fault) => fault.code)).to.deep.equal([code]);
+});
+
+Given('{int} retries have failed too', async function (count) {
+  const scenario = scenarioOf(this);
+  for (let tried = 0; tried < count; tried++) {
+    const input = { ...agentOf(scenario).reference, model: 'scripted', worst_case: 0, retry: true };
+    const { hold_id } = succeeded(await scenario.driver.calls.admit(input));
+    succeeded(await scenario.driver.calls.release(hold_id));
+  }
 });

@@ -108,3 +108,32 @@ Feature: A session follows its calls
     Example: A call in an unknown session is refused
       When a program asks for the call { session_id: never, input_tokens: 10 }
       Then the call is refused with "not_found"
+
+  Rule: A session's plan takes the calls that name none, and records its switches
+
+    Background:
+      Given a session on "atlas" for the plan "monday"
+
+    @in-process
+    Example: A call that names no plan is a step of the session's
+      When the agent makes a call in the session, and names no plan
+      Then the plan "monday" has taken 1 step
+
+    Example: A call that names a plan is no step of the session's
+      When the agent makes a call in the session
+      Then the plan "monday" has taken 0 steps
+
+    Scenario Outline: A waiting pick is recorded as <result> when the turn ends with <history> tokens
+      Given a turn is running
+      And the user picks "wren"
+      And the turn ends with <history> tokens of history
+      When the next turn starts
+      Then the audit trail of "monday" reads:
+        | event_type   | result   |
+        | model_switch | allowed  |
+        | model_switch | <result> |
+
+      Examples:
+        | history | result  |
+        | 8,000   | allowed |
+        | 8,001   | denied  |

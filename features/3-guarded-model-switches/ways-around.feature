@@ -76,6 +76,25 @@ Feature: A session is no way around the guards
       Then the call is refused with "consent_required"
       And no provider was called
 
+    Scenario Outline: Where consent is the <whose>'s, a session that opens with a confirmation has <notice>
+      Given the policy says:
+        """
+        guards: { consent: <whose> }
+        """
+      When a session is opened on "sage" with a confirmation
+      Then that session has <notice>
+
+      Examples:
+        | whose    | notice                        |
+        | user     | no notice                     |
+        | operator | the notice "consent_required" |
+
+    @in-process
+    Example: A confirmation covers the session's own model, and no further one
+      Given the user picks "sage" and confirms
+      When the gateway gets a call in the session with this: "savant" as an advisor
+      Then the call is refused with "consent_required"
+
   Rule: Guards see the provider that will really serve the call
 
     Example: Typing another provider does not hide a reseller
@@ -136,3 +155,48 @@ Feature: A session is no way around the guards
     Example: A switch within one provider needs no notice
       When the user picks "sage" and confirms
       Then the session has no notice
+
+    Example: A switch back takes the notice away
+      Given a turn is running
+      And the user picks "reseller"
+      When the user picks "atlas"
+      Then the session has no notice
+
+    Example: A switch to another provider is pointed out again when it is applied
+      Given a turn is running
+      And the user picks "reseller"
+      When the next turn starts
+      Then the session has the notice "provider_changed"
+
+    Example: A waiting pick whose model has changed since is pointed out when it is applied
+      Given a turn is running
+      And the user picks "sage" and confirms
+      And the policy is changed to say:
+        """
+        models: { sage: { id: sage-2 } }
+        """
+      When the next turn starts
+      Then the session has the notice "model_changed"
+
+    Example: A change to the model is pointed out for one turn
+      Given the policy is changed to say:
+        """
+        models: { atlas: { id: atlas-2 } }
+        """
+      And the next turn starts
+      When the next turn starts
+      Then the session has no notice
+
+    Scenario Outline: A switch to "<pick>", which has no provider in the policy, gets <notice>
+      Given the policy says:
+        """
+        models: { stray: {} }
+        """
+      When the user picks "<pick>"
+      Then the session has <notice>
+
+      Examples:
+        | pick                    | notice                        |
+        | stray                   | no notice                     |
+        | stray --provider 'main' | no notice                     |
+        | stray --provider=bazaar | the notice "provider_changed" |

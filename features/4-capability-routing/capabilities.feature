@@ -163,3 +163,34 @@ Feature: Capability routing
       When a "look" task is routed
       Then it is blocked for lack of "vision"
       And the reason mentions '"wren" lacks vision'
+
+  Rule: A request may ask for more than its tier does, and never for less
+
+    Scenario Outline: A call that needs <needs> is <verdict> on a tier that requires 100,000 tokens
+      Given the "plan" tier uses "atlas"
+      And the "plan" tier requires a window of 100,000 tokens
+      When a program asks for the call { tier: plan, input_tokens: 10, needs: { <needs> } }
+      Then the call is <verdict>
+
+      Examples:
+        | needs                      | verdict                           |
+        | min_context_tokens: 128000 | allowed                           |
+        | min_context_tokens: 128001 | refused with "capability_blocked" |
+        | reasoning: true            | refused with "capability_blocked" |
+        | vison: true                | refused with "invalid_request"    |
+        | length: { at_most: 10 }    | refused with "invalid_request"    |
+
+    @in-process
+    Scenario Outline: A text of <tokens> tokens that looked too long for its model is <verdict>
+      Given the policy's default model is "wren"
+      When the gateway gets a call for any model with this: a text of <tokens> tokens that looked like 9,000
+      Then the call is <verdict>
+
+      Examples:
+        | tokens | verdict                          |
+        | 8,000  | allowed                          |
+        | 8,001  | refused with "context_too_large" |
+
+    Example: A call for a tier that does not exist is told so
+      When a program asks for the call { tier: unknown, input_tokens: 10 }
+      Then the call is refused with "unknown_tier"

@@ -132,6 +132,42 @@ Feature: Some work may go only to some models
       Then the call is refused with "rule_error"
       And no provider was called
 
+    Scenario Outline: With a rule that cannot be evaluated and <other>, a call through a tier is refused with "<code>"
+      Given the policy says:
+        """
+        model_rules: [{ name: zones, require: int(labels.region) > 3 }, { name: other, require: '<require>' }]
+        """
+      And the label "region" is "eu"
+      When the agent calls the "drafts" tier
+      Then the call is refused with "<code>"
+
+      Examples:
+        | other            | require          | code            |
+        | one that permits | model.name != "" | rule_error      |
+        | one that forbids | model.name == "" | model_forbidden |
+
+    Scenario Outline: A condition that has no answer leaves "<model>" <verdict>
+      Given the policy says:
+        """
+        model_rules: [{ name: zones, when: int(labels.region) > 3, require: model.id == "euro" }]
+        """
+      And the label "region" is "eu"
+      When the agent calls the model "<model>"
+      Then the call is <verdict>
+
+      Examples:
+        | model | verdict                   |
+        | euro  | allowed                   |
+        | atlas | refused with "rule_error" |
+
+    Example: A model with no provider does not pass a rule on providers
+      Given the policy says:
+        """
+        model_rules: [{ name: no_bazaar, require: model.provider != "bazaar" }]
+        """
+      When the agent calls the model "euro"
+      Then the model is forbidden by "no_bazaar"
+
   Rule: A tier can keep its work on its own models
 
     Background:
@@ -157,6 +193,14 @@ Feature: Some work may go only to some models
         | model      | code               |
         | euro-small | capability_blocked |
         | atlas      | worker_default_off |
+
+    Example: A tier in shadow mode that does without the default model runs its own
+      Given the policy says:
+        """
+        routing: { tiers: { scans: { mode: shadow, use_worker_default: false } } }
+        """
+      When a "scans" task is routed
+      Then it goes to "euro-small"
 
   Rule: A check warns of a model that cannot be what was meant
 

@@ -33,6 +33,10 @@ Feature: Who chooses the model
       When a "look" task is routed
       Then it goes to "sage"
 
+    Example: A pinned worker with no model is blocked
+      When a program asks for the call { tier: look, pin: true, input_tokens: 10 }
+      Then the call is refused with "capability_blocked"
+
   Rule: Shadow mode records what the tier would do, and never blocks
 
     Example: In shadow mode the worker default runs, and the tier's choice is recorded

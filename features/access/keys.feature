@@ -125,3 +125,18 @@ Feature: Keys and roles
         | stop    | stopped   |
         | revoke  | revoked   |
         | suspend | suspended |
+
+  Rule: Only an operator signs in to the console, and a sign-in can be ended
+
+    Example: An operator is signed in
+      When the holder of "desk" signs in to the console
+      Then they are signed in
+
+    Example: An operator who signs out is signed out
+      Given the holder of "desk" signs in to the console
+      When they sign out
+      Then they are signed out
+
+    Example: An agent cannot sign in
+      When the holder of "helper" signs in to the console
+      Then the sign-in is refused with "forbidden"

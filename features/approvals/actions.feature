@@ -116,6 +116,17 @@ Feature: Actions that need approval
       When an operator tries to grant the request
       Then the refusal mentions "was stopped"
 
+    Example: A request of a stopped plan can still be denied, to clear it
+      Given the agent works on the plan "monday"
+      And every plan has these guardrails:
+        | required_confirmations | pay |
+      And the agent uses the tool "pay"
+      And an operator stops the plan "monday"
+      When an operator denies the request
+      Then the approvals are:
+        | status |
+        | denied |
+
   Rule: A denial stands for a day
 
     Background:
@@ -157,3 +168,79 @@ Feature: Actions that need approval
         | note: { b: true, a: null }, to: [1, 2] | pass    | is allowed         |
         | to: [2, 1], note: { a: null, b: true } | wait    | waits for approval |
         | to: [12], note: { a: null, b: true }   | wait    | waits for approval |
+
+  Rule: Two equal actions in one reply need a grant each
+
+    Example: One grant does not cover two equal payments
+      Given the agent uses the tool "pay" with "amount: 10"
+      And an operator grants the request
+      When the agent uses these tools in one reply:
+        | tool | arguments  |
+        | pay  | amount: 10 |
+        | pay  | amount: 10 |
+        | pay  | amount: 10 |
+      Then the approvals are:
+        | status  |
+        | granted |
+        | pending |
+        | pending |
+
+    Example: One denial refuses the whole reply, although another action still waits
+      Given the agent uses the tool "pay"
+      And an operator denies the request
+      When the agent uses these tools in one reply:
+        | tool   |
+        | deploy |
+        | pay    |
+      Then the tool call is refused with "forbidden"
+
+  Rule: Saying the same again changes nothing
+
+    Background:
+      Given the agent uses the tool "pay"
+
+    Example: A second grant does not make the first last longer
+      Given an operator grants the request
+      And 30 minutes pass
+      And an operator grants the request
+      When 30 minutes pass
+      Then the approvals are:
+        | status  |
+        | expired |
+
+    Example: A grant that was used cannot be given again
+      Given an operator grants the request
+      And the agent has used the tool "pay"
+      When an operator tries to grant the request
+      Then the grant is refused with "conflict"
+
+    Scenario Outline: A request that was <status> is still shown as that after two days
+      Given an operator <answers> the request
+      And the agent uses the tool "pay"
+      When 2 days pass
+      Then the approvals are:
+        | status   |
+        | <status> |
+
+      Examples:
+        | answers | status |
+        | grants  | used   |
+        | denies  | denied |
+
+  @in-process
+  Rule: An operator answers only the request that they saw
+
+    Scenario Outline: A grant for a denied request that was seen as <seen> is <verdict>
+      Given the agent uses the tool "pay"
+      And an operator denies the request
+      When an operator who saw the request as <seen> grants it
+      Then the answer is <verdict>
+
+      Examples:
+        | seen    | verdict                     |
+        | denied  | taken                       |
+        | pending | turned down with "conflict" |
+
+    Example: A request that does not exist cannot be granted
+      When an operator grants a request that does not exist
+      Then the answer is turned down with "not_found"

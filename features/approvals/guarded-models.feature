@@ -146,3 +146,41 @@ Feature: Calls to a guarded model
       When the agent calls the model "atlas"
       Then the call is refused with "guard_error"
       And no provider was called
+
+  @in-process
+  Rule: An answer about calls that name no plan is for their key
+
+    Background:
+      Given these keys:
+        | name   | role  |
+        | first  | agent |
+        | second | agent |
+      And the holder of "first" calls "sage" and names no plan
+
+    Scenario Outline: After a grant to "first", a call by "<key>" is <verdict>
+      Given an operator grants the request
+      When the holder of "<key>" calls "sage" and names no plan
+      Then the call is <verdict>
+
+      Examples:
+        | key    | verdict                         |
+        | first  | allowed                         |
+        | second | refused with "consent_required" |
+
+    Scenario Outline: After a denial to "first", a confirmed session of "<key>" is <verdict>
+      Given an operator denies the request
+      When the holder of "<key>" confirms "sage" in a session of its own, and calls it
+      Then the call is <verdict>
+
+      Examples:
+        | key    | verdict                  |
+        | first  | refused with "forbidden" |
+        | second | allowed                  |
+
+    Example: A request that nobody could grant any more is made anew
+      Given the plan of that request is stopped
+      When the holder of "first" calls "sage" and names no plan
+      Then the approvals are:
+        | status  |
+        | pending |
+        | pending |

@@ -71,3 +71,11 @@ Feature: A reply that waits for approval is kept
       And 60 minutes pass
       When the agent asks for that reply again
       Then the model would have to be asked again
+
+    Example: A late grant keeps the reply for as long as the grant lasts
+      Given a reply of 1,000 tokens asks for the tool "pay"
+      And 1,439 minutes pass
+      And an operator grants the request
+      And 59 minutes pass
+      When the agent asks for that reply again
+      Then the agent gets the reply that was kept

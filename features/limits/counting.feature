@@ -39,6 +39,31 @@ Feature: Limits on what a plan may do
       Then the call is refused with "step_limit"
       And no provider was called
 
+    Example: A call that does not say it is a retry is a new step, even after a failure
+      Given $0.10 is held for a call that is still running
+      And the running call fails at no cost
+      When the agent makes a call
+      Then the call is refused with "step_limit"
+
+    Scenario Outline: Three steps earn 30 retries, so the next after <retries> is <verdict>
+      Given $0.10 is held for a call that is still running
+      And the running call fails at no cost
+      And <retries> retries have failed too
+      When the agent retries the call
+      Then the call is <verdict>
+
+      Examples:
+        | retries | verdict                   |
+        | 29      | allowed                   |
+        | 30      | refused with "step_limit" |
+
+    Example: A call that went silent may be tried again
+      Given $0.10 is held for a call that is still running
+      And 6 minutes pass
+      And the plan holds $0.00
+      When the agent retries the call
+      Then the call is allowed
+
   Rule: A plan with no guardrails of its own runs under the policy's
 
     Example: A plan that was loaded without guardrails runs under the policy's

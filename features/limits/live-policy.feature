@@ -73,6 +73,16 @@ Feature: A running plan follows the policy as it is now
         | max_cost               | $3.00  |
         | required_confirmations | deploy |
 
+    Example: A second change leaves the first in place
+      Given an operator sets these guardrails of the plan "monday":
+        | max_steps | 3 |
+      When an operator sets these guardrails of the plan "monday":
+        | max_cost | $9.00 |
+      Then the plan "monday" has exactly these guardrails:
+        | max_steps              | 3      |
+        | max_cost               | $9.00  |
+        | required_confirmations | deploy |
+
     Example: A replay knows of the limit that was set
       Given an operator sets these guardrails of the plan "monday":
         | max_steps | 3 |
@@ -99,3 +109,19 @@ Feature: A running plan follows the policy as it is now
         | max_steps              | 2      |
         | max_cost               | $10.00 |
         | required_confirmations | deploy |
+
+    Example: A load names the caps that it drops, and no exemption
+      Given a plan "monday" with these guardrails:
+        | call_caps.image | 3    |
+        | call_caps.chat  | 9    |
+        | repeat_exempt   | poll |
+      When the plan "monday" is loaded with:
+        """
+        guardrails: { max_steps: 2, max_cost: 3, required_confirmations: [deploy], call_caps: { chat: 5 } }
+        """
+      Then the load drops "call_caps.image"
+      And the plan "monday" has exactly these guardrails:
+        | max_steps              | 2      |
+        | max_cost               | $3.00  |
+        | required_confirmations | deploy |
+        | call_caps.chat         | 5      |

@@ -123,3 +123,42 @@ Feature: Budgets for the company, a team and each customer
         """
       When the traffic is replayed
       Then 1 of 3 calls would change
+
+  Rule: Each period ends by the calendar
+
+    Scenario Outline: A rate per <period> in <zone> that is reached at <time> renews in <seconds> seconds
+      Given the policy says:
+        """
+        budgets: { once: { max_calls: 1, per: <period>, time_zone: <zone>, when: true } }
+        """
+      And the time is "<time>"
+      And the agent has made 1 call
+      When the agent makes a call
+      Then the call is rate limited for <seconds> seconds
+
+      Examples:
+        | period | zone          | time                 | seconds   |
+        | hour   | UTC           | 2026-03-25T12:10:00Z | 3,000     |
+        | day    | UTC           | 2026-03-25T23:59:30Z | 30        |
+        | day    | Europe/Berlin | 2026-03-28T23:00:00Z | 82,800    |
+        | week   | UTC           | 2026-03-30T00:00:00Z | 604,800   |
+        | month  | UTC           | 2026-12-01T00:00:00Z | 2,678,400 |
+
+    Example: A machine whose clock is behind charges its own day
+      Given the policy says:
+        """
+        budgets: { daily: { max_cost: 1, per: day, when: true } }
+        """
+      And the time is "2026-03-26T00:00:00Z"
+      And the agent has spent $1.00
+      And the time is "2026-03-25T23:59:59Z"
+      When the agent makes a call that could cost $1.00
+      Then the call is allowed
+
+    Example: A call that ends in the next week frees none of that week's money
+      Given the label "team" is "claims"
+      And the time is "2026-03-29T21:59:00Z"
+      And $1.00 is held for a call that is still running
+      And 2 minutes pass
+      When the running call ends at a cost of $0.50
+      Then the budget "claims" has $5.00 left

@@ -47,6 +47,30 @@ Feature: Tasks that wait
         | is denied | an operator denies the request |
         | expires   | 24 hours pass                  |
 
+    Example: A task goes on as soon as its request is granted
+      When an operator grants the request
+      Then the tasks are:
+        | id     | status | waiting_for |
+        | refund | queued |             |
+
+    Example: A task that was cancelled does not fail when its request is denied
+      Given an operator cancels the task "refund"
+      When an operator denies the request
+      Then the tasks are:
+        | id     | status    |
+        | refund | cancelled |
+
+    Example: A denied task that is retried fails again, without waiting
+      Given an operator denies the request
+      And the task "refund" has failed with "forbidden"
+      And an operator retries the task "refund"
+      When a worker runs what is due
+      Then the task "refund" has failed with "forbidden"
+
+    Example: A task whose request expired says what it had waited for
+      When a worker runs what is due 24 hours later
+      Then the task "refund" has failed with "confirmation_required"
+
   Rule: A task for a guarded model reaches no runner without consent
 
     Background:
@@ -71,6 +95,22 @@ Feature: Tasks that wait
       And an operator grants the request
       When a worker runs what is due 1 minute later
       Then the task "draft" is completed by "sage"
+
+    Example: Two tasks of one plan wait for one consent, and both go on
+      Given an operator cancels the task "draft"
+      And these tasks are queued:
+        | id     | model | plan_id |
+        | first  | sage  | monday  |
+        | second | sage  | monday  |
+      And a worker runs what is due
+      And an operator grants the request
+      When a worker runs what is due
+      Then the runner was given "first, second"
+
+    Example: A task that gets no consent in a day fails for that
+      Given a worker runs what is due
+      When a worker runs what is due 24 hours later
+      Then the task "draft" has failed with "consent_required"
 
   Rule: A task that would fit but for held money waits for that money
 

@@ -24,6 +24,23 @@ Feature: Some tool calls need two people
         | status  | granted_by |
         | pending | first      |
 
+    Example: Another letter case makes no second operator
+      Given the operator "FIRST" grants the request
+      When the agent uses the tool "refund" with "amount: 10001"
+      Then the tool call waits for approval from 2 operators
+
+    Example: Both operators are on record
+      When the operator "second" grants the request
+      Then the approvals are:
+        | status  | granted_by    |
+        | granted | first, second |
+
+    Example: An operator who has granted can still deny
+      When the operator "first" denies the request
+      Then the approvals are:
+        | status | granted_by |
+        | denied | first      |
+
     Example: A second operator lets the refund through
       Given the operator "second" grants the request
       When the agent uses the tool "refund" with "amount: 10001"
@@ -52,6 +69,27 @@ Feature: Some tool calls need two people
         """
       When the agent uses the tool "refund" with "amount: 500"
       Then the tool call waits for approval from 2 operators
+
+    Example: A grant does not cover a rule that was added since
+      Given an operator grants the request
+      And the policy is changed to say:
+        """
+        tools: { rules: [{ name: large, tool: refund, decision: ask }, { name: audits, tool: refund, decision: ask }] }
+        """
+      When the agent uses the tool "refund" with "amount: 500"
+      Then the tool call waits for approval
+
+    Example: Of three operators who are needed, one who grants twice counts once
+      Given the policy is changed to say:
+        """
+        tools: { rules: [{ name: large, tool: refund, decision: ask, approvers: 3 }] }
+        """
+      And the agent uses the tool "refund" with "amount: 500"
+      And the operator "first" grants the request
+      And the operator "second" grants the request
+      And the operator "first" grants the request
+      When the agent uses the tool "refund" with "amount: 500"
+      Then the tool call waits for approval from 3 operators
 
     Example: A denial stands when another rule asks about the same call
       Given an operator denies the request
