@@ -25,6 +25,9 @@ export async function compare(title, unit, contenders, rounds = 5) {
   return Object.fromEntries(results.map(({ name, values }) => [name, median(values)]));
 }
 
+/** Records a result that is no figure. */
+export const note = (work, name, result) => record(work, name, result, '', '');
+
 /** Records a figure with its target. `work` starts a new group of rows. */
 export function judge(what, value, { atLeast, atMost, work = '' }) {
   const met = atLeast === undefined ? value <= atMost : value >= atLeast;

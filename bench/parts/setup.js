@@ -43,8 +43,9 @@ export async function startProgram(args, ready, options = {}) {
       (chunk) => printed.length < 10_000 && ready.test((printed += chunk)) && resolve(ready.exec(printed)),
     );
   });
-  const stop = () => (children.delete(child), child.kill(), once(child, 'exit'));
-  return { pid: child.pid, match, stop };
+  const exited = once(child, 'exit');
+  const stop = () => (children.delete(child), child.kill(), exited);
+  return { child, pid: child.pid, match, stop };
 }
 
 /** One shared budget, and at scale 1 ten models. */

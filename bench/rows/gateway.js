@@ -1,29 +1,39 @@
 import { compare, judge, perSecond } from '../parts/compare.js';
-import { inRepository, startProgram } from '../parts/setup.js';
-import { openClient, startHoldpoint, startProvider } from '../parts/traffic.js';
+import { forEach, startHoldpoint, startPeers, stopAll } from '../parts/gateways.js';
+import { startProvider } from '../parts/traffic.js';
+import { chatBody, openClient } from '../parts/client.js';
 
 const CONNECTIONS = 32;
-const PORTKEY_PORT = 8787;
+const BODY = chatBody();
+const GUARDED = 'Holdpoint, labels, 3 budgets, 20 tool rules';
 
-async function startPortkey(provider) {
-  const entry = inRepository('bench/node_modules/@portkey-ai/gateway/build/start-server.js');
-  const program = await startProgram(
-    [entry, '--headless', `--port=${PORTKEY_PORT}`],
-    /Ready for connections/,
-  );
-  const headers = {
-    authorization: 'Bearer none',
-    'x-portkey-provider': 'openai',
-    'x-portkey-custom-host': `${provider}/v1`,
-  };
-  return { ...program, port: PORTKEY_PORT, headers };
-}
+const withGuards = (policy) => ({
+  ...policy,
+  labels: ['team', 'customer'],
+  budgets: {
+    ...policy.budgets,
+    claims: { max_cost: 1_000_000, per: 'week', when: 'labels.team == "claims"' },
+    customer: { max_cost: 1_000_000, per: 'day', each: 'customer' },
+  },
+  tools: {
+    rules: Array.from({ length: 20 }, (_, index) => ({
+      name: `rule_${index}`,
+      tool: `tool_${index}`,
+      args: { amount: 'double' },
+      when: 'args.amount > 100.0',
+      decision: 'ask',
+    })),
+  },
+});
 
 const loadOn = (server, seconds) => async () => {
   const clients = await Promise.all(
-    Array.from({ length: CONNECTIONS }, (_, index) => openClient(server, `plan-${index}`)),
+    Array.from({ length: CONNECTIONS }, (_, index) => {
+      const labels = server.labelled && { 'x-holdpoint-labels': `team=claims,customer=c${index}` };
+      return openClient({ ...server, headers: { ...server.headers, ...labels } }, `plan-${index}`);
+    }),
   );
-  const rate = await perSecond(CONNECTIONS, seconds, (index) => clients[index].send());
+  const rate = await perSecond(CONNECTIONS, seconds, (index) => clients[index].send(BODY));
   for (const client of clients) client.close();
   return rate;
 };
@@ -31,19 +41,22 @@ const loadOn = (server, seconds) => async () => {
 export async function measure({ isolated }) {
   const provider = await startProvider();
   const servers = {
-    Holdpoint: await startHoldpoint(provider, 1),
-    'Holdpoint, 10× models, plans, history': await startHoldpoint(provider, 10),
-    ...(isolated && { Portkey: await startPortkey(provider) }),
+    Holdpoint: await startHoldpoint(provider),
+    [GUARDED]: { ...(await startHoldpoint(provider, { more: withGuards })), labelled: true },
+    'Holdpoint, 10× models, plans, history': await startHoldpoint(provider, { scale: 10 }),
+    ...(await startPeers(provider, isolated)),
   };
   // V8 is still compiling after one round, and on two cores that takes time from the server.
   for (const server of Object.values(servers)) await loadOn(server, 8)();
-  const loads = Object.entries(servers).map(([name, server]) => [name, loadOn(server, 3)]);
+  const title = `Gateway on SQLite, 1 KB body, ${CONNECTIONS} connections`;
   const rates = await compare(
-    `Gateway on SQLite, 1 KB body, ${CONNECTIONS} connections`,
+    title,
     'requests a second',
-    Object.fromEntries(loads),
+    forEach(servers, (server) => loadOn(server, 2)),
   );
-  if (isolated) judge("times Portkey's rate", rates.Holdpoint / rates.Portkey, { atLeast: 2.5 });
-  else console.error('Portkey was left out: it needs a network namespace (Linux, with unshare and ip).');
-  await Promise.all(Object.values(servers).map(({ stop }) => stop()));
+  if (isolated) {
+    judge("times Portkey's rate", rates.Holdpoint / rates.Portkey, { atLeast: 3.5 });
+    judge('the same, with labels, budgets and rules', rates[GUARDED] / rates.Portkey, { atLeast: 3 });
+  }
+  await stopAll(servers);
 }

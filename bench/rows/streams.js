@@ -1,26 +1,93 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { judge } from '../parts/compare.js';
-import { openClient, startHoldpoint, startProvider, STREAM_SECONDS } from '../parts/traffic.js';
+import { compare, judge } from '../parts/compare.js';
+import { cpuFor, forEach, startHoldpoint, startPeers, stopAll } from '../parts/gateways.js';
+import { startProvider } from '../parts/traffic.js';
+import { chatBody, messagesOf, openClient } from '../parts/client.js';
 
-const STREAMS = 1000;
-const STREAMS_PER_CLIENT = 8;
+const BODY = chatBody({ stream: true });
+const times = (length, work) => Promise.all(Array.from({ length }, (_, index) => work(index)));
 
-export async function measure() {
+async function peakMemory() {
   if (!existsSync('/proc/self/status')) return console.error('Peak memory was left out: it needs Linux.');
-  const server = await startHoldpoint(await startProvider(), 1);
+  const [streams, seconds, streamsPerClient] = [1000, 4, 8];
+  const server = await startHoldpoint(await startProvider({ words: seconds, pace: 1000 }));
   // The clients start evenly spread, and each streams again as soon as its stream ends.
-  async function keepStreaming(_, index) {
-    await sleep((index * STREAM_SECONDS * 1000) / STREAMS);
-    const client = await openClient(server, `plan-${index}`, { stream: true });
-    for (let stream = 0; stream < STREAMS_PER_CLIENT; stream++) await client.send();
+  await times(streams, async (index) => {
+    await sleep((index * seconds * 1000) / streams);
+    const client = await openClient(server, `plan-${index}`);
+    for (let stream = 0; stream < streamsPerClient; stream++) await client.send(BODY);
     client.close();
-  }
-  await Promise.all(Array.from({ length: STREAMS }, keepStreaming));
+  });
   const [, kilobytes] = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'));
   judge('peak memory, MB', kilobytes / 1024, {
     atMost: 300,
     work: '`holdpoint serve` with 1,000 open streams',
   });
   await server.stop();
+}
+
+async function longStreams(isolated) {
+  const [streams, words] = [4, 2000];
+  const provider = await startProvider({ words, pace: 1 });
+  const more = (policy) => ({
+    ...policy,
+    tools: { rules: [{ name: 'ask', tool: 'refund', decision: 'ask' }] },
+  });
+  const servers = {
+    Holdpoint: await startHoldpoint(provider),
+    'Holdpoint, under tool rules': await startHoldpoint(provider, { more }),
+    ...(await startPeers(provider, isolated)),
+  };
+  const cpuOfEvent = (server) => async () => {
+    const clients = await times(streams, (index) => openClient(server, `plan-${index}`));
+    const milliseconds = await cpuFor(server, () => times(streams, (index) => clients[index].send(BODY)));
+    for (const client of clients) client.close();
+    return (1000 * milliseconds) / streams / words;
+  };
+  await compare('A stream of 2,000 events', 'µs of CPU an event', forEach(servers, cpuOfEvent), 3);
+  await stopAll(servers);
+}
+
+async function keptByStreams(isolated) {
+  const streams = 40;
+  const provider = await startProvider({ words: 1000, pace: 1000 });
+  const more = (policy) => (
+    (policy.models['model-0'] = { ...policy.models['model-0'], context_tokens: 2e6 }),
+    policy
+  );
+  const servers = {
+    Holdpoint: await startHoldpoint(provider, { more }),
+    ...(await startPeers(provider, isolated)),
+  };
+  const body = chatBody({ stream: true }, messagesOf(1_000_000));
+  // The streams of every round stay open, since the peers do not all notice a client that leaves.
+  const clients = [];
+  const keptForEach = (server) => async () => {
+    const before = await server.ask('kept');
+    for (let index = 0; index < streams; index++) {
+      const client = await openClient(server, `plan-${index}`);
+      clients.push(client);
+      void client.post(body);
+      const [start] = await once(client.socket, 'data');
+      if (!start.startsWith('HTTP/1.1 200')) throw new Error(`A call failed: ${start}`);
+    }
+    return ((await server.ask('kept')) - before) / streams / 1000;
+  };
+  const kept = await compare(
+    'An open stream whose body was 1 MB',
+    'KB kept',
+    forEach(servers, keptForEach),
+    3,
+  );
+  judge('KB', kept.Holdpoint, { atMost: 100 });
+  for (const client of clients) client.close();
+  await stopAll(servers);
+}
+
+export async function measure({ isolated }) {
+  await peakMemory();
+  await longStreams(isolated);
+  await keptByStreams(isolated);
 }
