@@ -4,6 +4,7 @@ import { connect } from 'node:net';
 import { it } from 'node:test';
 import { expect } from 'chai';
 import { openParts } from '../../src/app/open.js';
+import { collect } from '../../src/engine/collect.js';
 import { InFlight } from '../../src/engine/in-flight.js';
 import { openaiChat } from '../../src/gateway/formats/openai-chat.js';
 import { openGateway } from '../../src/gateway/http.js';
@@ -55,5 +56,9 @@ it('ends every call of a client that sent several at once and then hung up', asy
   }
   await eventually(() => expect(site.provider.requests).to.have.length(12));
   socket.destroy();
-  await eventually(async () => expect(await site.plan('p')).to.include({ held: '0.00', spent: '1.20' }));
+  await eventually(async () => expect(await site.plan('p')).to.include({ held: '0.00' }));
+  const costs = (await collect(site.engine.charges.list())).map(({ cost }) => Number(cost));
+  // A whole reply is charged its hold, and a stream what it had used.
+  expect(costs.filter((cost) => cost === 0.1)).to.have.length.within(6, 12);
+  expect(costs.filter((cost) => cost > 0 && cost <= 0.1)).to.have.length(12);
 });

@@ -48,8 +48,8 @@ Feature: What an agent may do over RPC
       Given the caller has a new operator key "olga"
       When the caller calls key.create with "name: bob, role: agent"
       Then the result has:
-        | name | bob   |
-        | role | agent |
+        | name | "bob"   |
+        | role | "agent" |
 
     Example: An agent tries to raise a limit of its own plan
       When the caller calls plan.load with "id: monday, metadata: { guardrails: { max_steps: 500 } }"
