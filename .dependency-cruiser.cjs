@@ -19,8 +19,8 @@ module.exports = {
       { path: '^src/', pathNot: '^src/(core|text|engine|$1)/' },
     ),
     forbid(
-      'server-and-media-also-import-gateway',
-      { path: '^src/(server|media)/' },
+      'server-media-and-notify-also-import-gateway',
+      { path: '^src/(server|media|notify)/' },
       { path: '^src/', pathNot: '^src/(core|text|engine|gateway|$1)/' },
     ),
     forbid(

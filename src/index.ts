@@ -58,5 +58,7 @@ export type { Worker, WorkerOptions } from './app/worker.js';
 export type { UnrecordedRefusals } from './engine/audit/refusals.js';
 export type { PruneReport } from './engine/retention/prune.js';
 export type { PruneOptions } from './app/retention.js';
+export type { WebhookView } from './engine/notify/outbox.js';
+export type { DeliveryAttempt } from './engine/notify/deliver.js';
 export type { ReplayOptions } from './engine/replay/replay.js';
 export type { ReplayReport } from './engine/replay/report.js';

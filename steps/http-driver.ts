@@ -125,6 +125,8 @@ export function httpDriver({ policy, clock, limits }: DriverSetup, store: Store)
       cancel: (id) => ask('task.cancel', { id }),
       retry: (id) => ask('task.retry', { id }),
     },
+    // The outbox is not on RPC.
+    webhooks: createHoldpoint(context).webhooks,
     // Workers reach the store themselves, in production too.
     worker: (options) => createWorker(context, options),
     replay: (options) => replay(context(), openMemoryStore(), options),

@@ -79,6 +79,14 @@ Feature: Budget alerts
         | percent | spent  | refused |
         | 100     | $70.00 | true    |
 
+    Example: The refusal is one that the audit trail leaves out
+      Given the size limits are set to "recorded_refusals=1"
+      And the agent has spent $70.00
+      And a new plan
+      And the agent makes a call that could cost $100.01
+      When the agent makes a call that could cost $31.00
+      Then the budget "company" has alerted at 100 percent
+
     Example: A call larger than the whole budget says nothing of its use
       When the agent makes a call that could cost $100.01
       Then there is no alert
@@ -116,3 +124,19 @@ Feature: Budget alerts
         | value | spent |
         | anna  | $1.00 |
         | anna  | $1.20 |
+
+  Rule: Replay says which alerts a policy would have fired, and tells nobody
+
+    Example: A lower threshold is tried on two days of traffic
+      Given the agent has spent $60.00
+      And 1 day passes
+      And the agent has spent $60.00
+      And the policy says:
+        """
+        budgets: { company: { alert_at_percent: [50, 80] } }
+        """
+      When the traffic is replayed
+      Then the alerts would be:
+        | budget  | percent | count |
+        | company | 50      | 2     |
+      And nobody is told of anything

@@ -44,6 +44,11 @@ function describe(report: ReplayReport, shown: number): string[] {
       ['RULE', 'TOOL CALLS', 'ARGUMENTS NOT IN THE TRAIL'],
     ),
     ...section(
+      'The alerts that this policy would have fired',
+      report.alerts.map(({ budget, percent, count }) => [budget, `${percent}%`, count]),
+      ['BUDGET', 'AT', 'TIMES'],
+    ),
+    ...section(
       'If the shadow tiers were active',
       report.shadow.map((tier) => [
         tier.tier,

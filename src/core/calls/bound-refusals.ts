@@ -1,5 +1,5 @@
 import { type Decision, denialIn, type Scope } from '../decision.js';
-import type { DomainEvent } from '../events.js';
+import type { CallDenied, DomainEvent } from '../events.js';
 import { planIn } from '../plans/lineage.js';
 import type { Plan } from '../plans/plan.js';
 import type { State } from '../state.js';
@@ -35,13 +35,17 @@ export function boundRefusals(
     ...(stored && now >= stored.hour_from + HOUR_MILLISECONDS && hour),
   };
   const { recorded, unrecorded, untold } = count;
-  const counted = (change: Partial<RefusalCount>): DomainEvent => ({
+  const counted = (change: Partial<RefusalCount>, leftOut?: CallDenied): DomainEvent => ({
     type: 'refusal_counted',
     count: { ...count, ...change },
+    leftOut,
   });
   if (recorded >= limits.recorded_refusals)
     return [
-      counted({ unrecorded: unrecorded + 1, untold: untold + 1, last: { at: now, plan, rule, reason } }),
+      counted(
+        { unrecorded: unrecorded + 1, untold: untold + 1, last: { at: now, plan, rule, reason } },
+        denied,
+      ),
     ];
   const told = untold > 0 ? { ...denied, facts: { ...facts, unrecorded: untold } } : denied;
   return [

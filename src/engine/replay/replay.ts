@@ -1,4 +1,5 @@
 import { apply } from '../../core/apply.js';
+import { alertsAfter } from '../../core/budgets/alerts.js';
 import type { DomainEvent, Recorded } from '../../core/events.js';
 import type { Policy } from '../../core/policy.js';
 import { recordedEvent } from '../audit/chain.js';
@@ -69,17 +70,20 @@ export async function replay(
       .map((link) => ({ seq: link.seq, event: recordedEvent(link) }));
     const findings = await scratch.transact([], (state) => {
       const found: Finding[] = [];
-      const shared = {
-        active,
-        state,
-        apply: (event: DomainEvent) => writeAll(state, apply(state, event)),
-        note: (finding: Finding) => void found.push(finding),
-      };
+      const note = (finding: Finding): void => void found.push(finding);
       for (const { seq, event } of traffic) {
         // The recorded labels were settled at the time, so they stand as a key's do.
         const caller = { name: 'replay', labels: 'labels' in event.facts ? event.facts.labels : undefined };
         const scope = { policy: context.policy, limits: context.limits, caller, now: event.at };
-        replayEvent({ ...shared, scope, seq, isHistory: event.at < since }, event);
+        const isHistory = event.at < since;
+        const applyWithAlerts = (applied: DomainEvent): void => {
+          writeAll(state, apply(state, applied));
+          for (const alerted of alertsAfter(scope, state, applied)) {
+            writeAll(state, apply(state, alerted));
+            if (!isHistory) note({ type: 'alert', ...alerted.alert });
+          }
+        };
+        replayEvent({ active, state, apply: applyWithAlerts, note, scope, seq, isHistory }, event);
       }
       return found;
     });

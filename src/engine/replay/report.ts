@@ -37,6 +37,13 @@ export interface UnjudgedRule {
   readonly missing: readonly string[];
 }
 
+/** How often one threshold of a budget would have alerted, over all its periods and values. */
+export interface AlertCount {
+  readonly budget: string;
+  readonly percent: number;
+  readonly count: number;
+}
+
 export interface ReplayReport {
   /** Model calls that were decided again, refused ones included, and how many of them come out differently. */
   readonly calls: number;
@@ -56,6 +63,7 @@ export interface ReplayReport {
   readonly changes: readonly Change[];
   readonly shadow: readonly ShadowSummary[];
   readonly unjudged: readonly UnjudgedRule[];
+  readonly alerts: readonly AlertCount[];
 }
 
 /** What replaying one entry adds to the report. */
@@ -72,6 +80,7 @@ export type Finding =
       readonly amount: Money;
       readonly estimated: Money;
     }
+  | { readonly type: 'alert'; readonly budget: string; readonly percent: number }
   | { readonly type: 'unjudged'; readonly rule: string; readonly missing: readonly string[] }
   | { readonly type: 'shadow'; readonly tier: string; readonly verdict: 'same' | 'reroute' | 'block' }
   | { readonly type: 'shadow_cost'; readonly tier: string; readonly cost: Money; readonly if_active: Money };
@@ -91,6 +100,7 @@ export class ReportBuilder {
     { same: number; reroute: number; block: number; cost: Money; if_active: Money }
   >();
   readonly #unjudged = new Map<string, UnjudgedRule>();
+  readonly #alerts = new Map<string, AlertCount>();
   readonly #mostChanges: number;
   #guessed = 0;
 
@@ -122,6 +132,10 @@ export class ReportBuilder {
         tool_calls: tool_calls + 1,
         missing: [...new Set([...missing, ...finding.missing])],
       });
+    } else if (finding.type === 'alert') {
+      const { budget, percent } = finding;
+      const key = `${percent} ${budget}`;
+      this.#alerts.set(key, { budget, percent, count: (this.#alerts.get(key)?.count ?? 0) + 1 });
     } else if (finding.type === 'cost') {
       this.#cost[finding.side] += finding.amount;
       this.#estimated[finding.side] += finding.estimated;
@@ -153,6 +167,7 @@ export class ReportBuilder {
       },
       groups: [...this.#groups.values()].sort((a, b) => b.count - a.count),
       changes: this.#changes,
+      alerts: [...this.#alerts.values()],
       unjudged: [...this.#unjudged.values()],
       shadow: [...this.#shadow].map(([tier, { same, reroute, block, cost, if_active }]) => ({
         tier,

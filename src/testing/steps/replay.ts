@@ -58,6 +58,13 @@ export const replaySteps: StepGroup = ({ When, Then, step }) => {
     ),
   );
   Then(
+    'the alerts would be:',
+    step(
+      'the alerts would be:\n| budget | percent | count |\n| company | 80 | 2 |',
+      (scenario, table: Table) => expectRows('The list of alerts', reportOf(scenario).alerts, table),
+    ),
+  );
+  Then(
     'the cost would go from {holdpoint-money} to {holdpoint-money}',
     step('the cost would go from $0.40 to $0.02', (scenario, before: string, after: string) => {
       const { cost_before, cost_after } = reportOf(scenario);
