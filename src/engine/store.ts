@@ -54,6 +54,8 @@ export interface AuditQuery {
   readonly plan?: string;
   readonly after: number;
   readonly limit: number;
+  /** Only those whose `at` is `from` or later, and before `to`. */
+  readonly within?: { readonly from: number; readonly to: number };
 }
 
 /** In milliseconds. Days are UTC's. */
@@ -156,9 +158,14 @@ export async function* eachRecord<K extends Kind>(
 }
 
 /** Every audit link that matches, read a page at a time. */
-export async function* eachLink(store: Store, plan?: string, from = 0): AsyncGenerator<StoredLink> {
+export async function* eachLink(
+  store: Store,
+  plan?: string,
+  from = 0,
+  within?: AuditQuery['within'],
+): AsyncGenerator<StoredLink> {
   for (let after = from; ;) {
-    const page = await store.readAudit({ plan, after, limit: PAGE });
+    const page = await store.readAudit({ plan, after, limit: PAGE, within });
     yield* page;
     const last = page[PAGE - 1];
     if (!last) return;

@@ -97,10 +97,12 @@ export function openMemoryStore(): Store {
     },
     get: (kind, id) => promised(() => get(kind, id)),
     list: (kind, query) => promised(() => list(kind, query)),
-    readAudit({ plan, after, limit }) {
+    readAudit({ plan, after, limit, within }) {
       const all = plan === undefined ? links : (chains.get(plan) ?? []);
       const start = countUpTo(all, plan === undefined ? 'position' : 'seq', after);
-      return Promise.resolve(all.slice(start, start + limit));
+      if (!within) return Promise.resolve(all.slice(start, start + limit));
+      const isWithin = ({ at }: StoredLink): boolean => at >= within.from && at < within.to;
+      return Promise.resolve(all.slice(start).filter(isWithin).slice(0, limit));
     },
     sumCharges: (query) => promised(() => sumCharges(query)),
     close: () => Promise.resolve(),

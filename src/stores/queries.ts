@@ -2,6 +2,7 @@
 import { money } from '../core/money.js';
 import type { Kind } from '../core/state.js';
 import {
+  type AuditQuery,
   type ChargeQuery,
   type ChargeTotal,
   type ListQuery,
@@ -21,6 +22,7 @@ export type StoreReads = Pick<Store, 'get' | 'list' | 'readAudit' | 'sumCharges'
 /** Sorts after every id and sort key. */
 const LAST_TEXT = '\u{10FFFF}\u{10FFFF}';
 const CHARGES_AT_ONCE = 2000;
+const LINKS_AT_ONCE = 10_000;
 
 export const ANY_ROW: Query = [
   'SELECT 1 FROM holdpoint_records UNION ALL SELECT 1 FROM holdpoint_charges UNION ALL SELECT 1 FROM holdpoint_audit LIMIT 1',
@@ -78,6 +80,29 @@ async function sumCharges(run: RunQuery, sumOfCosts: string, query: ChargeQuery)
   return totals.list();
 }
 
+/**
+ * With a range of time, the database passes over the other links, a slice in each query so that the process does
+ * not stall. An index of their times would make every call slower and larger.
+ */
+async function auditRows(run: RunQuery, { plan, after, limit, within }: AuditQuery): Promise<SqlRow[]> {
+  const [column, ofPlan, values] =
+    plan === undefined ? ['position', '', []] : ['seq', 'plan = ? AND ', [plan]];
+  const later = `FROM holdpoint_audit WHERE ${ofPlan}${column} > ?`;
+  const first = `ORDER BY ${column} LIMIT ?`;
+  if (!within) return run([`SELECT * ${later} ${first}`, ...values, after, limit]);
+
+  const inSlice = `SELECT * ${later} AND ${column} < ? AND at >= ? AND at < ? ${first}`;
+  const rows: SqlRow[] = [];
+  for (let start = after; rows.length < limit;) {
+    const [next] = await run([`SELECT ${column} ${later} ${first}`, ...values, start, 1]);
+    if (!next) break;
+    const end = Number(next[column]) + LINKS_AT_ONCE;
+    rows.push(...(await run([inSlice, ...values, start, end, within.from, within.to, limit - rows.length])));
+    start = end - 1;
+  }
+  return rows;
+}
+
 /** `sumOfCosts` is SQL that gives a group's cost exactly: as one amount, or as several with commas between. */
 export function readsOn(run: RunQuery, sumOfCosts: string): StoreReads {
   const select: RunQuery = async (query) =>
@@ -85,17 +110,8 @@ export function readsOn(run: RunQuery, sumOfCosts: string): StoreReads {
   return {
     get: async (kind, id) => (await select(getQuery(kind, id))).map((row) => recordOf(kind, row))[0],
     list: async (kind, query) => (await select(listQuery(kind, query))).map((row) => recordOf(kind, row)),
-    async readAudit({ plan, after, limit }) {
-      const rows = await select(
-        plan === undefined
-          ? ['SELECT * FROM holdpoint_audit WHERE position > ? ORDER BY position LIMIT ?', after, limit]
-          : [
-              'SELECT * FROM holdpoint_audit WHERE plan = ? AND seq > ? ORDER BY seq LIMIT ?',
-              plan,
-              after,
-              limit,
-            ],
-      );
+    async readAudit(query) {
+      const rows = await auditRows(select, query);
       // PostgreSQL's driver gives a bigint as text.
       return rows.map(
         (row) =>

@@ -190,6 +190,50 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
       );
     });
 
+    it('removes links with their transaction, and never uses their positions again', async (test) => {
+      const store = await open(test);
+      const change = (work) =>
+        store.transact([key('a')], (transaction) => {
+          transaction.put('plan', withSteps('a', 1));
+          work(transaction);
+        });
+      const places = async (plan?) =>
+        (await store.readAudit({ plan, after: 0, limit: 9 })).map(({ seq, position }) => [seq, position]);
+      await change((transaction) => [1, 2, 3].forEach((seq) => transaction.append(link('a', seq))));
+      const [, second, third] = await places();
+      await rejects(
+        change((transaction) => {
+          transaction.removeLink(link('a', 2));
+          throw new Error('no');
+        }),
+      );
+      await change((transaction) => transaction.removeLink(link('a', 1)));
+      expect([await places(), await places('a')]).to.deep.equal(Array(2).fill([second, third]));
+      await change((transaction) => [1, 2, 3].forEach((seq) => transaction.removeLink(link('a', seq))));
+      expect(await places()).to.deep.equal([]);
+      await change((transaction) => transaction.append(link('a', 4)));
+      expect((await store.readAudit({ after: third[1], limit: 9 })).map(({ seq }) => seq)).to.deep.equal([4]);
+    });
+
+    it('finds the links of a range of time, however far apart and out of order', async (test) => {
+      const store = await open(test);
+      const times = new Map([1, 10_000, 10_001, 10_002, 10_050].map((seq, index) => [seq, 104 - index]));
+      await store.transact([key('a')], (transaction) => {
+        for (let seq = 1; seq <= 10_050; seq++) {
+          const entry = JSON.stringify({ timestamp: new Date(times.get(seq) ?? 500) });
+          transaction.append({ ...link('a', seq), entry });
+        }
+      });
+      for (const plan of [undefined, 'a']) {
+        const read = async (from, to, limit = 9) =>
+          (await store.readAudit({ plan, after: 0, limit, within: { from, to } })).map(({ seq }) => seq);
+        expect(await read(100, 500)).to.deep.equal([...times.keys()]);
+        expect(await read(101, 104)).to.deep.equal([10_000, 10_001, 10_002]);
+        expect(await read(100, 500, 3)).to.deep.equal([1, 10_000, 10_001]);
+        expect(await read(0, 100)).to.deep.equal([]);
+      }
+    });
+
     it('keeps no trace of a key that was named or read but not written', async (test) => {
       const store = await open(test);
       await store.transact([key('a'), key('named')], (transaction) => {

@@ -168,9 +168,7 @@ export function linksToExport(
   after = 0,
 ): Outcome<AsyncIterable<StoredLink>> {
   const bounds = refuseRole(caller, 'audit.export') ?? checkTimeRange(range, clock.now());
-  return mapOutcome(bounds, async function* ({ from, to }) {
-    for await (const link of eachLink(store, plan, after)) if (link.at >= from && link.at < to) yield link;
-  });
+  return mapOutcome(bounds, (within) => eachLink(store, plan, after, within));
 }
 
 /** Every entry, in order, for all plans or for one. */
