@@ -84,7 +84,14 @@ for (const { name, skip, newLocation } of DURABLE_STORES) {
     });
 
     it('allows one refund for each claim, of eight from four processes', async () => {
-      const rule = { name: 'once', tool: 'refund', args: { claim: 'int' }, more_than: 1, per: 'args.claim', decision: 'deny' };
+      const rule = {
+        name: 'once',
+        tool: 'refund',
+        args: { claim: 'int' },
+        more_than: 1,
+        per: 'args.claim',
+        decision: 'deny',
+      };
       const options = { policy: { document: { tools: { rules: [rule] } } }, store: await newLocation() };
       const racers = [1, 2, 3, 4].map(() => startChild(REFUND, options));
       await Promise.all(racers.map(({ firstLine }) => firstLine));

@@ -65,7 +65,12 @@ export function applyGrants(base: Guardrails | null, grants: Guardrails | null):
 }
 
 /** Each limit by its path, and each tool that needs approval as `required_confirmations.NAME`. */
-function restrictionsIn({ call_caps = {}, required_confirmations = [], repeat_exempt, ...limits }: Guardrails): string[] {
+function restrictionsIn({
+  call_caps = {},
+  required_confirmations = [],
+  repeat_exempt,
+  ...limits
+}: Guardrails): string[] {
   const keysOf = (values: object): string[] =>
     Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : key));
   return [
