@@ -102,6 +102,14 @@ export const SAMPLES: Record<string, Sample> = {
     },
     prints: /wren.*atlas/,
   },
+  'docs/retention.md: holdpoint store prune': {
+    async given(project, code) {
+      await traffic(project);
+      return code.replaceAll('90d', '0m');
+    },
+    afterwards: 'cat history.jsonl; holdpoint audit verify',
+    prints: /dry run.*Removed.*"event_type":"settlement".*chain is whole/s,
+  },
   'docs/routing.md: holdpoint route': { prints: /atlas/ },
   'docs/tasks.md: cat > tasks.jsonl': { prints: /Scripted\./ },
   'docs/tasks.md: const worker': {
