@@ -63,6 +63,40 @@ Feature: Answering in the console
       Then the page says "is out of time"
       And the page does not say "It can go ahead"
 
+  Rule: A request that needs two operators offers each of them one grant
+
+    Background:
+      Given the policy says:
+        """
+        tools: { rules: [{ name: wires, tool: wire, decision: ask, approvers: 2 }] }
+        """
+      And the operator presses "Deny"
+      And the plan "ticket" waits to run "wire" with the note "urgent"
+      And the browser opens "/"
+      And the operator presses "Grant"
+
+    Example: The first operator can only deny it now
+      Then the page says "Granted so far by: desk."
+      And the page has no button "Grant"
+
+    Example: The second completes it
+      Given the caller has a new operator key "omar"
+      And the browser signs in as "omar"
+      When the operator presses "Grant"
+      Then the page says "wire was granted by desk and omar"
+
+  Rule: A request says whose it is
+
+    Example: The labels of its plan
+      Given the policy says:
+        """
+        labels: [team]
+        """
+      And the team "claims" paid $1.00
+      And the plan "claims" waits to run "refund" with the note "broken"
+      When the browser opens "/console/approvals"
+      Then the page says "team: claims" and then "broken"
+
   Rule: An answered request can be read again
 
     Example: The latest answer comes first, with its arguments and its operator

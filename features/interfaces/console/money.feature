@@ -80,3 +80,46 @@ Feature: Where the money went, in the console
       Given the browser opens "/console/budget?name=teams"
       When the operator follows "claims"
       Then the table starts with the rows "2026-03-03 1 $1.00; 2026-03-02 1 $4.00"
+
+    Example: The earlier days as CSV, with a row for each team
+      Given the browser opens "/console/budget?name=teams"
+      When the operator follows "Download CSV"
+      Then the download is:
+        """
+        day,team,calls,cost,estimated
+        2026-03-02,claims,1,4.00,0.00
+        2026-03-02,'=sales,1,2.00,0.00
+        2026-03-03,claims,1,1.00,0.00
+        """
+
+    Example: The CSV keeps to the budget's own days
+      Given the browser opens "/console/budget?name=company"
+      When the operator follows "Download CSV"
+      Then the download is:
+        """
+        day,calls,cost,estimated
+        2026-03-02,1,4.00,0.00
+        2026-03-03,2,3.00,0.00
+        """
+
+    Example: The CSV of one team has no other
+      Given the browser opens "/console/budget?name=teams&value=%3Dsales"
+      When the operator follows "Download CSV"
+      Then the download is:
+        """
+        day,team,calls,cost,estimated
+        2026-03-02,'=sales,1,2.00,0.00
+        """
+
+  Rule: A budget says what it allows and to whom, also before anyone has called
+
+    Example: A rate for each key of one team
+      Given the policy says:
+        """
+        budgets:
+          trial: { max_cost: 2, max_calls: 1000, per: week, each: key, when: labels.team == "new" }
+        """
+      When the browser opens "/console/budget?name=trial"
+      Then the page says "Each key may use $2.00 and 1,000 calls."
+      And the page says "It applies when labels.team =="
+      And the page says "For the week from 2026-03-02"

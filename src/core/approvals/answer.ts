@@ -9,7 +9,7 @@ import type { State } from '../state.js';
 import { changeTask } from '../tasks/changes.js';
 import { fail } from '../tasks/transitions.js';
 import { replyWithheld } from '../tools/replies.js';
-import { type Approval, type OpenStatus, stillStands, WAITING_SECONDS } from './approval.js';
+import { type Approval, hasGranted, type OpenStatus, stillStands, WAITING_SECONDS } from './approval.js';
 
 export interface AnswerCommand {
   readonly id: string;
@@ -101,8 +101,7 @@ export function decideAnswer(
   if (ifStatus !== undefined && ifStatus !== before.status) return decided(refuseStale(before, ifStatus));
 
   const { approvers = 1, granted_by: earlier = [] } = before;
-  if (granted && earlier.some((name) => name.toLowerCase() === caller.name.toLowerCase()))
-    return decided(accept(before));
+  if (granted && hasGranted(before, caller.name)) return decided(accept(before));
 
   const granted_by = granted && approvers > 1 ? [...earlier, caller.name] : before.granted_by;
   const missing = granted ? approvers - earlier.length - 1 : 0;

@@ -55,6 +55,10 @@ export function stillStands({ status, expires_at }: Approval, now: number): bool
   return status !== 'used' && now < expires_at;
 }
 
+/** Whether an operator is among those who have granted an approval that needs several. */
+export const hasGranted = ({ granted_by = [] }: Approval, operator: string): boolean =>
+  granted_by.some((name) => name.toLowerCase() === operator.toLowerCase());
+
 /** Whether a refusal with this code only waits for an operator. */
 export const asksForApproval = (code: unknown): boolean =>
   code === 'confirmation_required' || code === 'consent_required';

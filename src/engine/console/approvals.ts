@@ -1,6 +1,7 @@
 import { refuseGrant } from '../../core/approvals/answer.js';
 import { type Approval, type ApprovalStatus, statusOf, stillStands } from '../../core/approvals/approval.js';
 import { checkId } from '../../core/input.js';
+import type { Labels } from '../../core/labels.js';
 import { newPlan } from '../../core/plans/plan.js';
 import { accept, type Outcome, type Refusal, refuse } from '../../core/refusal.js';
 import { type Context, scopeOf } from '../context.js';
@@ -12,6 +13,8 @@ import { type CountedPage, mapPage, type Paging, scan } from './scan.js';
 export interface ApprovalStanding {
   readonly approval: Approval;
   readonly status: ApprovalStatus;
+  /** Those of its plan. */
+  readonly labels: Labels;
   /** Whether an answer can still change it. */
   readonly isOpen: boolean;
   /** What a grant would be refused with. */
@@ -20,13 +23,14 @@ export interface ApprovalStanding {
 
 async function standingOf(context: Context, approval: Approval): Promise<ApprovalStanding> {
   const scope = scopeOf(context);
+  const plan = (await context.store.get('plan', approval.plan)) ?? newPlan(approval.plan);
   const standing = {
     approval,
+    labels: plan.labels ?? {},
     status: statusOf(approval, scope.now),
     isOpen: stillStands(approval, scope.now),
   };
   if (!standing.isOpen) return standing;
-  const plan = (await context.store.get('plan', approval.plan)) ?? newPlan(approval.plan);
   return { ...standing, barred: refuseGrant(scope, approval, await lineageOf(context, plan))?.error };
 }
 

@@ -65,6 +65,7 @@ export interface BudgetShare {
   readonly value: string;
   readonly calls: number;
   readonly cost: Money;
+  readonly estimated: Money;
 }
 
 /** What was charged to a budget in a period, the dearest value first. Accounts are used again, so this reads the charges. */
@@ -82,6 +83,11 @@ export async function sharesIn(
   });
   return totals
     .filter(({ group }) => group.budget === name)
-    .map((total) => ({ value: groupName(total), calls: total.calls, cost: total.cost }))
+    .map((total) => ({
+      value: groupName(total),
+      calls: total.calls,
+      cost: total.cost,
+      estimated: total.estimated_cost,
+    }))
     .sort((a, b) => Number(b.cost - a.cost));
 }

@@ -6,7 +6,7 @@ import { type HttpReply, STATUSES } from '../replies.js';
 import { LIVE_SCRIPT } from './live.js';
 import { actionForm, hidden, navLink, notice, words } from './parts.js';
 import { STYLE } from './style.js';
-import { type ConsolePage, type PathName, PATHS, urlOf, type Visit } from './visit.js';
+import { type ConsolePage, type CsvFile, type PathName, PATHS, urlOf, type Visit } from './visit.js';
 
 const STYLE_ELEMENT = new Html(`<style>${STYLE}</style>`);
 const SCRIPT_ELEMENT = new Html(`<script>${LIVE_SCRIPT}</script>`);
@@ -76,12 +76,12 @@ export function redirect(location: string, cookie?: string): HttpReply {
   };
 }
 
-export function download(name: string, csv: string): HttpReply {
+export function download({ name, lines }: CsvFile): HttpReply {
   const headers = {
     'content-type': 'text/csv; charset=utf-8',
-    'content-disposition': `attachment; filename="${name}"`,
+    'content-disposition': `attachment; filename="${name.replace(/[^\w-]/g, '_')}.csv"`,
   };
-  return { status: 200, headers: { ...HEADERS, ...headers }, body: csv };
+  return { status: 200, headers: { ...HEADERS, ...headers }, body: `${lines.join('\n')}\n` };
 }
 
 const NOTHING_ELSE: ConsolePage = {

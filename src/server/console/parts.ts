@@ -1,3 +1,4 @@
+import type { Labels } from '../../core/labels.js';
 import { DOLLAR, dollars, type Dollars, money, type Money } from '../../core/money.js';
 import type { Page } from '../../engine/store.js';
 import { type Content, html, type Html } from '../../text/html.js';
@@ -101,6 +102,9 @@ export function counted(used: number, noun: string, limit?: number): string {
 
 /** The value of a label, which calls without that label have empty. */
 export const labelText = (value: string): Html => (value === '' ? html`<em>none</em>` : words(value, 200));
+
+export const labelFacts = (labels: Labels = {}): Content[] =>
+  Object.entries(labels).map(([name, value]) => value && html`${words(name)}: ${labelText(value)}`);
 
 /** The first `names` columns say what a row is for, and the others are its figures. */
 export function table(headings: readonly string[], rows: readonly (readonly Content[])[], names = 1): Html {

@@ -8,7 +8,7 @@ import { ACTIONS } from './actions.js';
 import { cookieFor, formToken, isFromElsewhere, sameToken, secretIn } from './credentials.js';
 import { download, pageReply, redirect, refusalPage, signInPage } from './layout.js';
 import { showApproval, showApprovals } from './pages/approvals.js';
-import { showBudget, showBudgets } from './pages/budgets.js';
+import { budgetFile, showBudget, showBudgets } from './pages/budgets.js';
 import { showHome } from './pages/home.js';
 import { showKeys } from './pages/keys.js';
 import { confirmStop, showPlan } from './pages/plan.js';
@@ -120,8 +120,9 @@ export function addConsole(app: FastifyInstance, { context, keyOf, respond, logF
   }
 
   const csv = asOperator(async (visit) => {
-    const file = await spendFile(visit);
-    return file.ok ? download(file.value.name, file.value.text) : refusalPage(file.error, visit);
+    const budget = visit.fields.get('budget');
+    const file = await (budget === null ? spendFile(visit) : budgetFile(visit, budget));
+    return file.ok ? download(file.value) : refusalPage(file.error, visit);
   });
   route('GET', 'spendCsv', csv);
   route('GET', 'approvalLink', ({ params }) =>

@@ -21,6 +21,12 @@ export interface ConsolePage {
   readonly isLive?: boolean;
 }
 
+export interface CsvFile {
+  /** Without its extension. */
+  readonly name: string;
+  readonly lines: readonly string[];
+}
+
 export type Show = (visit: Visit) => Promise<Outcome<ConsolePage>>;
 
 const PAGE_PATHS = {

@@ -1,8 +1,8 @@
-import type { Approval } from '../../../core/approvals/approval.js';
+import { type Approval, hasGranted } from '../../../core/approvals/approval.js';
 import type { ApprovalStanding } from '../../../engine/console/approvals.js';
 import { type Content, html, type Html } from '../../../text/html.js';
 import { visible } from '../../../text/printable.js';
-import { actionForm, ago, dotted, LONG_TEXT, planLink, time, words } from '../parts.js';
+import { actionForm, ago, dotted, labelFacts, LONG_TEXT, planLink, time, words } from '../parts.js';
 import { urlOf, type Visit } from '../visit.js';
 
 function grantsSoFar({ approvers = 1, granted_by = [] }: Approval): string {
@@ -54,7 +54,11 @@ function answers(visit: Visit, standing: ApprovalStanding, isCut: boolean): Cont
       >Read all of it${status === 'pending' && ' to decide'}</a
     >`;
   const grant = (label: string): Content =>
-    isOpen && !barred && !isCut && answerButton(visit, approval, 'grant', label);
+    isOpen &&
+    !barred &&
+    !isCut &&
+    !hasGranted(approval, visit.context.caller.name) &&
+    answerButton(visit, approval, 'grant', label);
   if (status === 'pending') {
     return html`${barred && html`<p><strong>It cannot be granted.</strong> ${words(barred.message)}</p>`}
       <div class="row">${readAll} ${grant('Grant')} ${answerButton(visit, approval, 'deny', 'Deny')}</div>`;
@@ -78,7 +82,7 @@ export function approvalCard(visit: Visit, standing: ApprovalStanding, most = LO
   const text = JSON.stringify(approval.arguments, null, 2);
   return html`<h3>${words(approval.action)}</h3>
     <p class="soft">
-      ${dotted(html`Plan ${planLink(plan)}`, html`asked by ${words(requested_by)} ${ago(visit, requested_at)}`, html`rule ${words(rule)}`)}
+      ${dotted(html`Plan ${planLink(plan)}`, ...labelFacts(standing.labels), html`asked by ${words(requested_by)} ${ago(visit, requested_at)}`, html`rule ${words(rule)}`)}
     </p>
     ${approval.message !== undefined && html`<p>${words(approval.message)}</p>`}
     ${status === 'pending' && (approval.approvers ?? 1) > 1 && html`<p>${grantsSoFar(approval)}</p>`}

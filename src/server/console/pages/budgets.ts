@@ -1,7 +1,9 @@
 import type { Budget } from '../../../core/budgets/budget.js';
 import { periodOf } from '../../../core/budgets/period.js';
-import { accept } from '../../../core/refusal.js';
+import { dollars, money } from '../../../core/money.js';
+import { accept, type Outcome } from '../../../core/refusal.js';
 import {
+  type BudgetShare,
   currentAccounts,
   findBudget,
   type NamedBudget,
@@ -12,6 +14,7 @@ import {
 import { hasPart, slicePage } from '../../../engine/console/scan.js';
 import { sum } from '../../../engine/console/series.js';
 import type { BudgetView } from '../../../engine/spend/budgets.js';
+import { csvText } from '../../../text/csv.js';
 import { type Content, html, type Html } from '../../../text/html.js';
 import {
   amount,
@@ -27,7 +30,7 @@ import {
   textField,
   words,
 } from '../parts.js';
-import { momentIn, pagingOf, PATHS, type Show, typedIn, urlOf, type Visit } from '../visit.js';
+import { type CsvFile, momentIn, pagingOf, PATHS, type Show, typedIn, urlOf, type Visit } from '../visit.js';
 
 const PERIODS_AT_ONCE = 7;
 const NO_CALLS = 'Nobody has called in this period.';
@@ -57,15 +60,22 @@ function account({
 
 /** The name of a minute or an hour is a time in UTC already. */
 function zoned({ per, time_zone }: Budget, period: string): string {
-  return per === 'minute' || per === 'hour' ? period : `${period} (${time_zone})`;
+  if (per === 'minute' || per === 'hour') return `the ${per} from ${period}`;
+  return `${per === 'week' ? 'the week from ' : ''}${period} (${time_zone})`;
 }
 
 function terms({ context }: Visit, { budget }: NamedBudget): Html {
-  const { per, each } = budget;
+  const { per, each, when, max_cost, max_calls, max_tokens } = budget;
+  const limits = [
+    max_cost !== undefined && amount(money(max_cost)),
+    max_calls !== undefined && counted(max_calls, 'call'),
+    max_tokens !== undefined && counted(max_tokens, 'token'),
+  ].filter((limit) => limit !== false);
   const period = zoned(budget, periodOf(budget, context.clock.now()).name);
   return html`<p class="soft">
     ${per === 'total' ? 'Never renewed.' : `For ${period}, renewed each ${per}.`}
-    ${each && html`Each ${words(each)} has the whole limit.`}
+    ${each && html`Each ${words(each)} may use ${limits.join(' and ')}.`}
+    ${when && when.text !== 'true' && html`It applies when <code>${words(when.text)}</code>.`}
   </p>`;
 }
 
@@ -101,28 +111,58 @@ async function currentPeriod(visit: Visit, named: NamedBudget, value?: string): 
   ${pager(visit, page, 'budget', { name, q })}`;
 }
 
+/** The one value of the budget's `each` that is asked for, if any. */
+const valueIn = ({ fields }: Visit, { budget }: NamedBudget): string | undefined =>
+  budget.each === undefined ? undefined : (fields.get('value') ?? undefined);
+
+/** The periods of one page of a budget's history, the latest first. */
+async function periodsShown(
+  visit: Visit,
+  named: NamedBudget,
+): Promise<{ period: PeriodBounds; shares: BudgetShare[] }[]> {
+  const [until, value] = [momentIn(visit, 'until') ?? visit.context.clock.now(), valueIn(visit, named)];
+  const shown = [];
+  for (const period of periodsUpTo(named.budget, until, PERIODS_AT_ONCE)) {
+    const shares = await sharesIn(visit.context, named, period);
+    shown.push({ period, shares: shares.filter((each) => (value ?? each.value) === each.value) });
+  }
+  return shown;
+}
+
 async function history(visit: Visit, named: NamedBudget, value?: string): Promise<Content> {
   const { name, budget } = named;
-  const periods = periodsUpTo(budget, momentIn(visit, 'until') ?? visit.context.clock.now(), PERIODS_AT_ONCE);
-  const oldest = periods.at(-1);
-  if (!oldest) return false;
-  const rows: Content[][] = [];
-  for (const period of periods) {
-    const shares = (await sharesIn(visit.context, named, period)).filter(
-      (each) => (value ?? each.value) === each.value,
-    );
-    const isDivided = budget.each !== undefined && value === undefined && shares.length > 0;
-    rows.push([
-      isDivided
-        ? html`<a href="${urlOf('budget', { name, at: String(period.from) })}">${period.name}</a>`
-        : period.name,
-      figure(shares.reduce((total, { calls }) => total + calls, 0)),
-      amount(sum(shares.map(({ cost }) => cost))),
-    ]);
-  }
+  const shown = await periodsShown(visit, named);
+  const [newest, oldest] = [shown[0]?.period, shown.at(-1)?.period];
+  if (!newest || !oldest) return false;
+  const rows = shown.map(({ period, shares }) => [
+    budget.each !== undefined && value === undefined && shares.length > 0
+      ? html`<a href="${urlOf('budget', { name, at: String(period.from) })}">${period.name}</a>`
+      : period.name,
+    figure(shares.reduce((total, { calls }) => total + calls, 0)),
+    amount(sum(shares.map(({ cost }) => cost))),
+  ]);
   return html`<h2>By ${budget.per}</h2>
     ${table([budget.per, 'calls', 'spent'], rows)}
-    <p><a href="${urlOf('budget', { name, value, until: String(oldest.from - 1) })}">Earlier</a></p>`;
+    <p class="row">
+      <a href="${urlOf('budget', { name, value, until: String(oldest.from - 1) })}">Earlier</a>
+      <a href="${urlOf('spendCsv', { budget: name, value, until: String(newest.from) })}">Download CSV</a>
+    </p>`;
+}
+
+/** The periods of `history`, the oldest first, with a row for each value that called in them. */
+export async function budgetFile(visit: Visit, name: string): Promise<Outcome<CsvFile>> {
+  const found = findBudget(visit.context, name);
+  if (!found.ok) return found;
+  const { per, each } = found.value.budget;
+  const shown = (await periodsShown(visit, found.value)).reverse();
+  const ifDivided = (text: string): string[] => (each === undefined ? [] : [csvText(text)]);
+  const rows = shown.flatMap(({ period, shares }) =>
+    shares.map(({ value, calls, cost, estimated }) =>
+      [period.name, ...ifDivided(value), calls, dollars(cost), dollars(estimated)].join(),
+    ),
+  );
+  const headings = [per, ...ifDivided(each ?? ''), 'calls', 'cost', 'estimated'].join();
+  return accept({ name: `${name}-${shown.at(-1)?.period.name ?? per}`, lines: [headings, ...rows] });
 }
 
 async function onePeriod(visit: Visit, named: NamedBudget, period: PeriodBounds): Promise<Html> {
@@ -133,7 +173,7 @@ async function onePeriod(visit: Visit, named: NamedBudget, period: PeriodBounds)
     figure(calls),
     amount(cost),
   ]);
-  return html`<h2>${zoned(budget, period.name)}</h2>
+  return html`<h2>For ${zoned(budget, period.name)}</h2>
     ${table([budget.each ?? '', 'calls', 'spent'], rows)}
     ${pager(visit, page, 'budget', { name, at: String(period.from) })}`;
 }
@@ -142,7 +182,7 @@ export const showBudget: Show = async (visit) => {
   const found = findBudget(visit.context, visit.fields.get('name') ?? '');
   if (!found.ok) return found;
   const { name, budget } = found.value;
-  const value = budget.each === undefined ? undefined : (visit.fields.get('value') ?? undefined);
+  const value = valueIn(visit, found.value);
   const at = momentIn(visit, 'at');
   const [period] = at === undefined ? [] : periodsUpTo(budget, at, 1);
   const content = period

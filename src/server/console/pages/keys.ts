@@ -2,7 +2,7 @@ import type { AccessKey } from '../../../core/access/key.js';
 import { accept } from '../../../core/refusal.js';
 import { keyNamed, keyPage } from '../../../engine/console/keys.js';
 import { type Content, html, type Html } from '../../../text/html.js';
-import { actionForm, dotted, labelText, list, notice, pager, planLink, tag, time, words } from '../parts.js';
+import { actionForm, dotted, labelFacts, list, notice, pager, planLink, tag, time, words } from '../parts.js';
 import { pagingOf, type Show, urlOf, type Visit } from '../visit.js';
 
 function stateOf({ revoked_at, suspended_at }: AccessKey): string {
@@ -22,12 +22,12 @@ function control(visit: Visit, key: AccessKey): Content {
 }
 
 function keyRow(visit: Visit, key: AccessKey): Html {
-  const { name, role, budget, plan, labels = {}, created_at } = key;
+  const { name, role, budget, plan, labels, created_at } = key;
   const facts = dotted(
     role,
     budget && html`budget <a href="${urlOf('budget', { name: budget })}">${words(budget)}</a>`,
     plan && html`plan ${planLink(plan)}`,
-    ...Object.entries(labels).map(([label, value]) => html`${words(label)}: ${labelText(value)}`),
+    ...labelFacts(labels),
     html`made ${time(created_at)}`,
     role === 'agent' && html`<a href="${urlOf('plans', { key: name })}">its plans</a>`,
   );

@@ -15,14 +15,13 @@ import {
   counted,
   dotted,
   figure,
-  labelText,
+  labelFacts,
   list,
   moneyBar,
   pager,
   planLink,
   tag,
   textField,
-  words,
 } from '../parts.js';
 import { choiceIn, momentIn, pagingOf, PATHS, type Show, typedIn, urlOf, type Visit } from '../visit.js';
 
@@ -39,12 +38,12 @@ export function planMarks({ plan: { id }, halted, percent }: PlanStanding): Html
 }
 
 export function planFigures(visit: Visit, { plan, limits, worked_at }: PlanStanding): Html {
-  const { counters, held, owner, refused, labels = {}, ancestors: [parent] = [] } = plan;
+  const { counters, held, owner, refused, labels, ancestors: [parent] = [] } = plan;
   const facts = dotted(
     counted(counters.steps, 'step', limits.max_steps),
     counted(counters.tool_calls, 'tool call', limits.max_tool_calls),
     owner && `key ${owner}`,
-    ...Object.entries(labels).map(([name, value]) => value && html`${words(name)}: ${labelText(value)}`),
+    ...labelFacts(labels),
     parent && html`part of ${planLink(parent)}`,
     worked_at === undefined ? 'not started' : html`active ${ago(visit, worked_at)}`,
     refused && html`<span class="bad">refused with ${refused.code} ${ago(visit, refused.at)}</span>`,

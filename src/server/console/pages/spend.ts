@@ -20,7 +20,7 @@ import {
   textField,
   words,
 } from '../parts.js';
-import { choiceIn, pagingOf, PATHS, type Show, typedIn, urlOf, type Visit } from '../visit.js';
+import { choiceIn, type CsvFile, pagingOf, PATHS, type Show, typedIn, urlOf, type Visit } from '../visit.js';
 import { spendChart } from './chart.js';
 
 const LATEST = { '24 hours': ['hour', 24], '7 days': ['day', 7], '30 days': ['day', 30] } as const;
@@ -83,10 +83,10 @@ async function answerFor(visit: Visit): Promise<Outcome<SpendAnswer>> {
   }));
 }
 
-export async function spendFile(visit: Visit): Promise<Outcome<{ name: string; text: string }>> {
+export async function spendFile(visit: Visit): Promise<Outcome<CsvFile>> {
   return mapOutcome(await answerFor(visit), ({ range, columns, report }) => {
     const days = [range.from, range.to - 1].map((at) => new Date(at).toISOString().slice(0, 10));
-    return { name: `spend-${days.join('-to-')}.csv`, text: `${spendCsv(columns, report).join('\n')}\n` };
+    return { name: `spend-${days.join('-to-')}`, lines: spendCsv(columns, report) };
   });
 }
 
