@@ -3,6 +3,7 @@ import type { Served } from './provider.js';
 
 export interface Entry {
   readonly plan: string;
+  readonly hash: string;
   readonly event_type: string;
   readonly result: string;
   readonly context: {
@@ -12,6 +13,8 @@ export interface Entry {
     estimated?: boolean;
     is_retry?: boolean;
     parent?: string;
+    approval_id?: string;
+    approvals?: string[];
     request?: { budget?: string };
   };
 }

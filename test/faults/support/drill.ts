@@ -8,13 +8,13 @@ import { rpc } from '../../server/support/client.js';
 import { eventually } from '../../server/support/waiting.js';
 import { closing, scratchFolder } from '../../support/scratch.js';
 import { SCALE, SEED } from './chance.js';
-import { faultsIn } from './checker.js';
-import { gather } from './evidence.js';
+import { type Entry, faultsIn } from './checker.js';
+import { eachOnce, gather } from './evidence.js';
 import { startLoad } from './load.js';
-import { type Launch, type Program, STACK_FRAME, startProgram } from './programs.js';
+import { countKills, type Launch, type Program, STACK_FRAME, startProgram } from './programs.js';
 import { type Conduct, MOST_TOKENS, startProvider } from './provider.js';
 
-const LIMITS = { max_cost: '7', max_steps: 12, budgets: { shared: String(8 * SCALE) } };
+export const LIMITS = { max_cost: '7', max_steps: 12, budgets: { shared: String(8 * SCALE) } };
 
 /** Only against a hang. */
 export const PATIENCE = { timeout: 300_000 * SCALE };
@@ -22,6 +22,8 @@ export const PATIENCE = { timeout: 300_000 * SCALE };
 interface Options {
   readonly conductFor?: (plan: string) => Conduct;
   readonly timeout_seconds?: number;
+  /** More keys for the policy. */
+  readonly policy?: object;
 }
 
 async function makeKeys(policy: string, store: string) {
@@ -37,7 +39,7 @@ async function makeKeys(policy: string, store: string) {
 export async function newDrill(
   test: TestContext,
   store: string,
-  { conductFor, timeout_seconds }: Options = {},
+  { conductFor, timeout_seconds, policy: more }: Options = {},
 ) {
   test.diagnostic(`seed ${SEED}, scale ${SCALE}`);
   const folder = scratchFolder();
@@ -50,6 +52,7 @@ export async function newDrill(
     routing: { default_model: 'atlas' },
     guardrails,
     budgets: { shared: { max_cost: budgets.shared, per: 'total' } },
+    ...more,
   };
   writeFileSync(join(folder, 'holdpoint.yaml'), JSON.stringify(policy));
   const keys = await makeKeys(join(folder, 'holdpoint.yaml'), store);
@@ -65,6 +68,14 @@ export async function newDrill(
     return { ...program, url: await program.address() };
   }
   const work = (launch?: Launch) => run(['worker', '--lease', '2', '--max-attempts', '100'], launch);
+
+  const commands = new Set<Program['child']>();
+  /** A program that ends by itself. */
+  function command(argv: string[], launch?: Launch): Program {
+    const program = run(argv, launch);
+    commands.add(program.child);
+    return program;
+  }
 
   let load: ReturnType<typeof startLoad>;
   const loadOn = (servers: { url: string }[]) =>
@@ -87,33 +98,37 @@ export async function newDrill(
 
   /** Stops the load and the programs. Whichever the drill did not kill must have lived, and end in order. */
   async function stop(): Promise<void> {
-    await load.close();
+    await load?.close();
     for (const { child, close, printed } of programs) {
-      if (child.killed && child.signalCode === 'SIGKILL') continue;
+      if ((child.killed && child.signalCode === 'SIGKILL') || commands.has(child)) continue;
       const diedEarly = child.exitCode !== null || child.signalCode !== null;
       expect([diedEarly, await close('SIGTERM')], printed.stderr.slice(-2000)).to.deep.equal([false, 0]);
     }
   }
 
-  /** Checks every promise, and gives the evidence so that a drill can show that its fault did strike. */
-  async function judge() {
-    const evidence = await gather(store, LIMITS, provider.record);
+  /**
+   * Checks every promise, and gives the evidence so that a drill can show that its fault did strike.
+   * `now` is the programs' time, and `earlier` has the entries that may have been pruned.
+   */
+  async function judge({ now = Date.now(), earlier = [] as Entry[] } = {}) {
+    const found = await gather(store, LIMITS, provider.record, now);
+    const evidence = { ...found, entries: eachOnce([...earlier, ...found.entries]) };
     const count = (event: string) =>
       evidence.entries.filter(({ event_type, result }) => event_type === event && result === 'allowed')
         .length;
     const tally = ['call', 'settlement', 'release', 'expiry'].map((event) => `${count(event)} ${event}`);
     test.diagnostic(`audit: ${tally.join(', ')}; provider: ${provider.record.length} requests`);
-    test.diagnostic(
-      `callers: ${[...load.outcomes].map(([outcome, times]) => `${times} ${outcome}`).join(', ')}`,
-    );
+    const outcomes = [...(load?.outcomes ?? [])].map(([outcome, times]) => `${times} ${outcome}`).join(', ');
+    if (outcomes) test.diagnostic(`callers: ${outcomes}`);
+    test.diagnostic(`kills: ${countKills(programs)}`);
 
     expect(faultsIn(evidence).slice(0, 20)).to.deep.equal([]);
     expect(count('settlement'), 'settled calls').to.be.above(0);
-    expect([...load.outcomes.keys()]).not.to.include('internal_error');
+    expect(outcomes).not.to.include('internal_error');
     const lines = programs.flatMap(({ printed }) => printed.stderr.split(/\n(?! )/));
     expect(lines.filter((line) => STACK_FRAME.test(line)).slice(0, 1), 'stack traces').to.deep.equal([]);
     return { ...evidence, count };
   }
 
-  return { provider, keys, serve, work, loadOn, addTasks, tasksEnd, stop, judge };
+  return { provider, keys, serve, work, command, loadOn, addTasks, tasksEnd, stop, judge };
 }

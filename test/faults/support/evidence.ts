@@ -1,6 +1,6 @@
 import { eachRecord } from '../../../src/engine/store.js';
 import { openHoldpoint, openStore } from '../../../src/index.js';
-import type { Evidence } from './checker.js';
+import type { Entry, Evidence } from './checker.js';
 import type { Served } from './provider.js';
 
 const DAY_MILLISECONDS = 86_400_000;
@@ -10,9 +10,10 @@ export async function gather(
   location: string,
   limits: Evidence['limits'],
   served: Served[],
+  now = Date.now(),
 ): Promise<Evidence> {
   const store = await openStore(location);
-  const engine = openHoldpoint({ policy: null, store, clock: { now: () => Date.now() + DAY_MILLISECONDS } });
+  const engine = openHoldpoint({ policy: null, store, clock: { now: () => now + DAY_MILLISECONDS } });
   try {
     const [balances, entries] = [[], []];
     for await (const { id, spent, held } of engine.plans.list())
@@ -26,3 +27,8 @@ export async function gather(
     await store.close();
   }
 }
+
+/** Drops repeats, and keeps the order. */
+export const eachOnce = (entries: Entry[]): Entry[] => [
+  ...new Map(entries.map((entry) => [entry.hash, entry])).values(),
+];

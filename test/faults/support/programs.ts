@@ -47,3 +47,7 @@ export function startProgram(
 
 /** A frame of a stack trace, as printed or inside a line of the JSON log. */
 export const STACK_FRAME = /(\n|\\n) +at \S/;
+
+/** How many of them SIGKILL ended. */
+export const countKills = (programs: Program[]): number =>
+  programs.filter(({ child }) => child.signalCode === 'SIGKILL').length;

@@ -36,17 +36,22 @@ function begin({ response, stream }: Call): ServerResponse {
   return response;
 }
 
-function finish(call: Call, completion_tokens: unknown): void {
+function finish(call: Call, completion_tokens: unknown, tool_calls?: object[]): void {
   const usage = { prompt_tokens: 10, completion_tokens };
-  const choice = { index: 0, finish_reason: 'stop' };
+  const choice = { index: 0, finish_reason: tool_calls ? 'tool_calls' : 'stop' };
   begin(call).end(
     call.stream
-      ? `${event({ choices: [{ ...choice, delta: {} }] })}${event({ choices: [], usage })}data: [DONE]\n\n`
-      : JSON.stringify({ choices: [{ ...choice, message: { role: 'assistant', content: 'Done.' } }], usage }),
+      ? `${event({ choices: [{ ...choice, delta: { tool_calls } }] })}${event({ choices: [], usage })}data: [DONE]\n\n`
+      : JSON.stringify({
+          choices: [{ ...choice, message: { role: 'assistant', content: 'Done.', tool_calls } }],
+          usage,
+        }),
   );
 }
 
 const answer = (call: Call) => finish(call, (call.served.tokens = 1 + call.random.below(MOST_TOKENS)));
+
+const PAY = { index: 0, id: 'call_1', type: 'function', function: { name: 'pay', arguments: '{}' } };
 
 /** More than the sockets between here and a client usually buffer. */
 export const FLOOD = { events: 512, characters: 32_768 };
@@ -59,6 +64,8 @@ async function flood(call: Call): Promise<void> {
 
 const CONDUCTS = {
   answers: answer,
+  'answers for half': (call) => finish(call, (call.served.tokens = MOST_TOKENS / 2)),
+  'answers with a payment': (call) => finish(call, (call.served.tokens = 100), [PAY]),
   'hangs at once': () => undefined,
   'hangs half way': (call) => void begin(call),
   'resets at once': ({ response }) => void response.socket?.resetAndDestroy(),
@@ -78,7 +85,7 @@ const CONDUCTS = {
 
 export type Conduct = keyof typeof CONDUCTS;
 export const MISCONDUCT = (Object.keys(CONDUCTS) as Conduct[]).filter(
-  (conduct) => conduct !== 'answers' && !conduct.startsWith('floods'),
+  (conduct) => !/^(answers($| for| with)|floods)/.test(conduct),
 );
 
 /** A chat provider on loopback. It shares no code with Holdpoint, so that its record is a second opinion. */
