@@ -59,6 +59,7 @@ export interface Attempt extends AdmittedCall {
   readonly request: Omit<GatewayRequest, 'body'>;
   readonly asked: Asked;
   readonly input?: SentInput;
+  readonly hasFallback?: boolean;
   /** Finds the reply again if it is withheld for approval. */
   readonly replyId: string;
 }
@@ -101,9 +102,9 @@ async function answer(
     context,
     gateway.cooldowns,
     call,
-    (admitted) => {
+    (admitted, hasFallback) => {
       const input = counter?.sentTo(admitted.ticket.model, wire.streams);
-      return send({ context, gateway, request, input, replyId, ...admitted }, wire);
+      return send({ context, gateway, request, input, replyId, hasFallback, ...admitted }, wire);
     },
     { signal: request.signal, counter, consent: waiting },
   );
@@ -190,12 +191,13 @@ export async function admitWithFallbacks(
   context: Context,
   cooldowns: Cooldowns,
   request: CallRequest,
-  sendOne: (admitted: AdmittedCall) => Promise<GatewayOutcome>,
+  sendOne: (admitted: AdmittedCall, hasFallback: boolean) => Promise<GatewayOutcome>,
   { first, ...options }: AdmissionOptions & { readonly first?: AdmittedCall } = {},
 ): Promise<GatewayOutcome> {
   let firstFailure: GatewayOutcome | undefined;
   const tried = new Set<string | undefined>();
-  for (const attempt of orderAttempts(context, cooldowns, request, first !== undefined)) {
+  const attempts = orderAttempts(context, cooldowns, request, first !== undefined);
+  for (const attempt of attempts) {
     const isFallback = attempt.fallback !== undefined;
     if (tried.has(attempt.fallback)) continue;
     const admitted =
@@ -205,7 +207,7 @@ export async function admitWithFallbacks(
     if (!admitted.ok && !isFallback) return firstFailure ?? admitted;
     if (!admitted.ok) continue;
     tried.add(admitted.value.ticket.model);
-    const outcome = await sendOne(admitted.value);
+    const outcome = await sendOne(admitted.value, attempt !== attempts.at(-1));
     if (!outcome.mayFallBack) return outcome;
     const wait = outcome.ok ? retryAfter(outcome.value.headers, context.clock.now()) : undefined;
     if (wait !== undefined) cooldowns.set(admitted.value.ticket.model, context.clock.now() + wait);
@@ -237,7 +239,7 @@ export async function send(admitted: Omit<Attempt, 'asked'>, wire: WireCall): Pr
   const streams = reply.headers['content-type']?.toLowerCase().startsWith('text/event-stream');
   if (!streams) return passWhole(attempt, settlement, reply, wire);
   const reader = wire.readStream();
-  const start = await readStreamStart(reply.body, reader);
+  const start = await readStreamStart(reply.body, reader, attempt.hasFallback);
   return start.failed
     ? passLateError(attempt, settlement, reply, reply.scrub(start.text), reader.facts())
     : passStream(attempt, settlement, { ...reply, body: start.body }, wire.readStream());

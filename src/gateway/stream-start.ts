@@ -2,6 +2,8 @@ import type { StreamReader } from './formats/format.js';
 
 // The caller gets nothing meanwhile, so a provider that only keeps the connection alive is not waited for long.
 const LONGEST_WAIT_MILLISECONDS = 1000;
+// A fallback is worth a longer wait, within the ten seconds that a held stream may be silent.
+const LONGEST_WAIT_WITH_FALLBACK_MILLISECONDS = 8000;
 const MOST_BYTES = 1024 * 1024;
 
 type StreamStart =
@@ -13,13 +15,15 @@ type StreamStart =
 export async function readStreamStart(
   body: AsyncIterable<Uint8Array>,
   reader: StreamReader,
+  hasFallback = false,
 ): Promise<StreamStart> {
   const chunks = body[Symbol.asyncIterator]();
   const seen: Uint8Array[] = [];
   let pending: Promise<IteratorResult<Uint8Array>> | undefined;
   let timer: NodeJS.Timeout | undefined;
   const tooLong = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), LONGEST_WAIT_MILLISECONDS);
+    const wait = hasFallback ? LONGEST_WAIT_WITH_FALLBACK_MILLISECONDS : LONGEST_WAIT_MILLISECONDS;
+    timer = setTimeout(() => resolve(undefined), wait);
   });
   try {
     for (let text = '', size = 0; !reader.hasBegun() && size < MOST_BYTES;) {
