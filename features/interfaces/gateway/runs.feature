@@ -39,6 +39,19 @@ Feature: A run is a plan
     When the agent sends a chat request to "atlas"
     Then the reply header "x-holdpoint-plan" is "run:bob:monday"
 
+  Scenario Outline: Another key names the plan "<plan>"
+    Given the caller has a new agent key "bob"
+    And requests have the header "x-holdpoint-plan" set to "<plan>"
+    When the agent sends a chat request to "atlas"
+    Then the status is <status>
+
+    Examples:
+      | plan                 | status |
+      | run:ann:monday       | 403    |
+      | run:ann:monday/scout | 403    |
+      | run:bob:monday       | 200    |
+      | run:2026:monday      | 200    |
+
   Example: A new run does not escape the key's plan
     Given the caller has a new agent key "bob" for the plan "team"
     And requests have the header "session-id" set to "monday"

@@ -9,6 +9,7 @@ import { mayBePruned, PRUNING_ID } from '../retention/pruning.js';
 import type { State } from '../state.js';
 import { openedPlan, planIn, type PlanReference } from './lineage.js';
 import type { Lineage, Plan } from './plan.js';
+import { keyOfRunPlan } from './runs.js';
 
 export interface OpenedLineage {
   readonly lineage: Lineage;
@@ -36,6 +37,12 @@ function isKeptFrom(agent: Caller, state: State, id: string): boolean {
   return id.startsWith('media:');
 }
 
+/** Whoever opened such a plan first would lock that key out of its run. */
+function isOthersRun(agent: Caller, state: State, id: string): boolean {
+  const key = keyOfRunPlan(id) ?? agent.name;
+  return key !== agent.name && id !== agent.plan && state.get('key_pointer', key) !== undefined;
+}
+
 /** A plan's first use fixes its ancestors, and gives it to the agent that made that use. */
 function usePlan(
   { caller }: Scope,
@@ -53,6 +60,8 @@ function usePlan(
       `The plan "${id}" belongs to a task or a recording, as does any whose id starts with "task:" or "media:". Choose another plan id.`,
     );
   }
+  if (isAgent(caller) && isOthersRun(caller, state, id))
+    return refuse('forbidden', `The plan "${id}" is kept for a run of another key. Choose another plan id.`);
   const owner = isAgent(caller) ? caller.name : undefined;
   const event: PlanOpened = { type: 'plan_opened', plan: id, ancestors, owner, alone: alone || undefined };
   const plan = openedPlan(state, event);

@@ -30,6 +30,9 @@ export function planOfRun(
   return { plan: `${run}/${partOf(agent)}`, under: [...parent, run, ...above] };
 }
 
+/** The name of the key whose run would have this plan. */
+export const keyOfRunPlan = (plan: string): string | undefined => /^run:([\w.-]{1,64}):/.exec(plan)?.[1];
+
 /** The plan of the run that a plan is, or is a subagent of. */
 export function runPlanOf(plan: string): string | undefined {
   return /^run:[^/]+/.exec(plan)?.[0];
