@@ -37,6 +37,16 @@ Feature: Guarded model switches
       And the session is on "atlas"
       And no switch is pending
 
+    Example: A pick by an alias is a pick of its model
+      Given the policy says:
+        """
+        models: { sage: { aliases: ['sage-2026-*'] } }
+        """
+      And the user picks "sage-2026-05"
+      And the user is asked to confirm
+      When the user confirms
+      Then the session is on "sage"
+
     Example: An expensive model is switched to once the user confirms
       Given the user picks "sage"
       When the user confirms

@@ -23,6 +23,12 @@ export interface SwitchResult {
   readonly notices?: readonly Notice[];
 }
 
+/** A pick by an alias is a pick of its model. */
+function readPick({ models }: SwitchRules, raw: string): Outcome<ModelPick> {
+  const pick = parsePick(raw);
+  return pick.ok ? accept({ ...pick.value, model: models.resolve(pick.value.model) }) : pick;
+}
+
 /** The checks that a pick passes when it is made, and again when it is applied. */
 function examine(policy: SwitchRules, pick: ModelPick, historyTokens: number): Outcome<GuardReport> {
   const model = policy.models.find(pick.model);
@@ -79,7 +85,7 @@ export function openSession(
   id: string,
   { raw, confirmed, historyTokens }: FirstPick,
 ): Outcome<Session> {
-  const pick = parsePick(raw);
+  const pick = readPick(policy, raw);
   if (!pick.ok) return pick;
   const report = examine(policy, pick.value, historyTokens);
   if (!report.ok) return report;
@@ -111,7 +117,7 @@ export function pickModel(
   session: Session,
   { raw, confirmed, now }: { raw: string; confirmed: boolean; now: number },
 ): Outcome<{ session: Session; result: SwitchResult; warnings: readonly Warning[] }> {
-  const parsed = parsePick(raw);
+  const parsed = readPick(policy, raw);
   if (!parsed.ok) return parsed;
   const pick = parsed.value;
   const report = examine(policy, pick, session.history_tokens);

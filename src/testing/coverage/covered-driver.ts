@@ -15,7 +15,7 @@ function coveredSessions(sessions: Driver['sessions'], recorder: CoverageRecorde
       const outcome = await sessions.pick(input);
       const pick = parsePick(input.value);
       if (!outcome.ok) noteModelRules(recorder, [outcome.error]);
-      if (outcome.ok && pick.ok) recorder.guarded(pick.value.model, pick.value.display_provider);
+      if (outcome.ok && pick.ok) recorder.guarded(outcome.value.value, pick.value.display_provider);
       return outcome;
     },
     async startTurn(input) {
