@@ -2,7 +2,10 @@ import type { ProviderSettings } from '../core/policy.js';
 
 // What is known of providers by their address. A domain stands for its subdomains too.
 
+const DATABRICKS = ['databricks.com', 'azuredatabricks.net'];
 const TAKE_MAX_TOKENS = [
+  ...DATABRICKS,
+  'chutes.ai',
   'deepseek.com',
   'mistral.ai',
   'together.xyz',
@@ -19,7 +22,7 @@ const TAKE_MAX_TOKENS = [
 ];
 const OLLAMA_PORT = '11434';
 // They report a stream's usage unasked.
-const TAKE_NO_STREAM_OPTIONS = ['mistral.ai', 'perplexity.ai'];
+const TAKE_NO_STREAM_OPTIONS = [...DATABRICKS, 'mistral.ai', 'perplexity.ai'];
 
 export function hostDefaults(baseUrl: string): Pick<ProviderSettings, 'output_limit_key' | 'stream_usage'> {
   const { hostname, port } = new URL(baseUrl);

@@ -63,9 +63,11 @@ it("takes the dearest of models.dev's vendors for sound and reasoning", () => {
 
 it('knows what well-known hosts take', () => {
   const takes = (host) => Object.values(hostDefaults(`https://${host}/v1`));
-  expect(takes('api.deepseek.com')).to.deep.equal(['max_tokens', true]);
-  expect(takes('api.mistral.ai')).to.deep.equal(['max_tokens', false]);
-  for (const host of ['api.openai.com', 'api.x.ai', 'xyz.ai'])
+  for (const host of ['api.deepseek.com', 'llm.chutes.ai'])
+    expect(takes(host)).to.deep.equal(['max_tokens', true]);
+  for (const host of ['api.mistral.ai', 'dbc-1.cloud.databricks.com', 'adb-1.2.azuredatabricks.net'])
+    expect(takes(host)).to.deep.equal(['max_tokens', false]);
+  for (const host of ['api.openai.com', 'api.x.ai', 'api.moonshot.ai', 'xyz.ai'])
     expect(takes(host)).to.deep.equal(['max_completion_tokens', true]);
   expect(['eu.api', 'api'].map((name) => hostRegion(`https://${name}.openai.com/v1`))).to.deep.equal([
     'eu',
