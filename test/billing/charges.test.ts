@@ -1,6 +1,7 @@
 import { createServer } from 'node:net';
 import { once } from 'node:events';
 import { describe, it } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import { chargeFor } from '../../src/core/calls/settle.js';
 import { succeeded } from '../../src/testing/expect.js';
@@ -63,6 +64,7 @@ const CHARGES = {
   'a fee for the request': [CHAT, { per_request: 0.005 }, {}, chat(tokens(100, 10)), '0.0053'],
   'an ordered search, by its size': [CHAT, { per_search: 0.03, search_sizes: { high: 0.05 } }, { web_search_options: { search_context_size: 'high' } }, chat(tokens(100, 10)), '0.0503'],
   'searches, but not the pages opened': [RESPONSES, { per_search: 0.01 }, { tools: [{ type: 'web_search' }] }, response(counts(100, 10), [search('search'), search('open_page'), search('search')]), '0.0203'],
+  'no fee for a search tool that was not used': [RESPONSES, { per_search: 0.01 }, { tools: [{ type: 'web_search' }] }, response(counts(100, 10)), '0.0003'],
   "Anthropic's searches": [MESSAGES, { per_search: 0.01 }, {}, message(counts(100, 10, { server_tool_use: { web_search_requests: 3 } })), '0.0303'],
   'a one-hour cache write, at twice the input rate that applies': [MESSAGES, { cache_write: 2.5, tiers: [{ above_tokens: 100, input: 3 }] }, {}, message(counts(0, 0, { cache_creation_input_tokens: 1000, cache_creation: { ephemeral_1h_input_tokens: 1000 } })), '0.006'],
   'a compaction': [MESSAGES, {}, {}, message(counts(100, 10, { iterations: [attempt('compaction', undefined, 150_000, 1000), attempt('message', undefined, 100, 10)] })), '0.3103'],
@@ -205,6 +207,16 @@ describe('a failure before any work costs nothing, and the fallback answers', ()
       expect(unanswered.charge).to.equal('0.00');
       expect(unanswered.text).to.include('The model is down.');
     });
+
+  it('an error that follows two seconds of keep-alives', async (test) => {
+    const { exchange } = await startGateway(test, policyFor(CHAT, {}, { routing }));
+    const failure = stream(error);
+    const raw = ': PROCESSING\n\n'.repeat(20) + failure.raw;
+    const late = { ...failure, raw, pause: { at: 'middle', until: setTimeout(2000) } };
+    const result = await exchange(CHAT, { ...HELLO, model: 'auto' }, late, chat(tokens(100, 10)));
+    expect(result.received.map((body) => body.model)).to.deep.equal(['m', 'dear']);
+    expect(result).to.include({ status: 200, charge: '0.0015' });
+  });
 
   const HANDSHAKE_FAILURE = Buffer.from([21, 3, 3, 0, 2, 2, 40]);
   const handshakes = {

@@ -94,6 +94,45 @@ Feature: Nothing in a request gets past the hold
         | an advisor               | tools: [{ type: advisor_20260301, model: opera }] |
         | the provider's own picks | fallbacks: default                                |
 
+  Rule: A tool that is defined inside the conversation counts like one under "tools"
+
+    Scenario Outline: A model rule refuses an advisor in <place>
+      Given the policy says:
+        """
+        model_rules: [{ name: no_opera, require: 'model.name != "opera"' }]
+        """
+      When the agent sends a messages request to "sonata" with "messages: [{ role: system, content: [<block>] }]"
+      Then the request is refused with 403 "model_forbidden"
+      And no provider got a request
+
+      Examples:
+        | place           | block                                                                            |
+        | a tool_addition | { type: tool_addition, tool: { definition: { model: opera } } }                  |
+        | a compaction    | { type: compaction, tool_changes: [{ tool: { definition: { model: opera } } }] } |
+
+    Example: Its model is sent under its id
+      When the agent sends a responses request to "atlas" with "input: [{ type: additional_tools, tools: [{ type: image_generation, model: grand }] }]"
+      Then "main" got a body that contains '"model":"vendor/grand"'
+
+    Example: Its searches are held
+      Given a plan that may spend $3.00
+      And "main" will reply with "pause: start"
+      When the agent starts a responses request to "atlas" with "max_output_tokens: 10000, input: [{ type: additional_tools, tools: [{ type: web_search }] }]"
+      Then the plan holds $0.20
+
+    Example: A hosted one is held as the whole window
+      Given a plan that may spend $0.99
+      When the agent sends a messages request to "reader" with "messages: [{ role: system, content: [{ type: tool_addition, tool: { definition: { type: web_fetch_20250910 } } }] }]"
+      Then the request is refused with 402 "budget_exhausted"
+
+    Example: One that draws is refused under an image cap
+      Given the policy says:
+        """
+        guardrails: { call_caps: { image: 1 } }
+        """
+      When the agent sends a responses request to "atlas" with "input: [{ type: additional_tools, tools: [{ type: image_generation }] }]"
+      Then the request is refused with 403 "call_cap"
+
   Rule: Under a money limit, an option with no known price is refused
 
     Scenario Outline: <fields>
@@ -111,8 +150,15 @@ Feature: Nothing in a request gets past the hold
         | chat     | grand    | modalities: [text, audio]    | output_audio           |
         | chat     | grand    | modalities: [text, image]    | per_image              |
         | chat     | grand    | web_search_options: {}       | per_search             |
+        | responses | grand | tools: [{ type: web_search }] | per_search |
+        | messages | opera | tools: [{ type: web_search_20250305 }] | per_search |
         | image    | sketcher | quality: hd, size: 1792x1024 | images.hd/1792x1024    |
         | messages | sonata   | fallbacks: default           | Name each of them      |
+
+    Example: OpenRouter's search tool needs no fee, as the reply states what it cost
+      Given a plan that may spend $3.00
+      When the agent sends a chat request to "grand" with "tools: [{ type: 'openrouter:web_search' }]"
+      Then the reply comes from "grand"
 
     Example: With no money limit it goes through
       When the agent sends a chat request to "grand" with "service_tier: priority"

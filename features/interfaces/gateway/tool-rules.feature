@@ -50,6 +50,27 @@ Feature: Tool rules at the gateway and over RPC
       When the agent sends a messages request to "sonata"
       Then the request is refused with 403 "tool_denied"
 
+  Rule: A rule reads Codex's patch as "command", as it does at the hook
+
+    Scenario Outline: A patch to <file>
+      Given the policy says:
+        """
+        tools:
+          rules:
+            - { name: secrets, tool: apply_patch, args: { command: string }, when: 'args.command.contains(".env")', decision: deny }
+        """
+      And "main" will answer 200 with:
+        """
+        {"output": [{"type": "custom_tool_call", "call_id": "c", "name": "apply_patch", "input": "*** Add File: <file>"}]}
+        """
+      When the agent sends a responses request to "atlas"
+      Then the reply contains "<words>"
+
+      Examples:
+        | file     | words              |
+        | .env     | tool_denied        |
+        | notes.md | Add File: notes.md |
+
   Rule: A withheld reply is handed over only when the rules allow it
 
     Background:

@@ -87,7 +87,8 @@ function pricePass(
 function priceAnswer(call: BilledCall, answerer: BilledModel, usage: Usage): Outcome<PricedPass> {
   const { options, kind } = call;
   // A search that the request ordered is billed, though the reply does not count it.
-  const searches = usage.searches ?? (options.search_fee_optional ? undefined : options.searches);
+  const isOrdered = !options.search_fee_optional && !options.searches_offered;
+  const searches = usage.searches ?? (isOrdered ? options.searches : undefined);
   const answer = pricePass(answerer, { ...usage, searches }, options, kind);
   if (!answer.ok) return answer;
   let { amount, estimated } = answer.value;

@@ -86,10 +86,14 @@ const MILLISECONDS_IN_MINUTE = 60_000n;
 
 export function refuseUnpriced(name: string, key: string): Refused {
   const rule = `models.${name}.price`;
-  return refuse('price_unknown', `Nothing says what "${name}" costs. Add "${key}" under ${rule}.`, {
-    rule,
-    details: { model: name, missing: key },
-  });
+  return refuse(
+    'price_unknown',
+    `Nothing says what ${key === 'per_search' ? 'a web search by ' : ''}"${name}" costs. Add "${key}" under ${rule}.`,
+    {
+      rule,
+      details: { model: name, missing: key },
+    },
+  );
 }
 
 /** One line of a bill. `key` names its rate under `price`, and the rate is for `per` of the quantity. */

@@ -3,6 +3,7 @@ import { isMapping } from '../../core/json.js';
 import { estimateWithLimit } from './estimate.js';
 import type { Conversation, CountRequest, SeenInput } from './format.js';
 import { fieldsOf, itemsOf, type JsonFields } from './fields.js';
+import { offeredTools } from './offered-tools.js';
 import { parseReply } from './reply.js';
 
 // A chat request as a conversation: how it grew from an earlier request, and how to have it counted.
@@ -104,10 +105,11 @@ export function conversationOf(
   const messages: readonly unknown[] = [fields[key]].flat();
   const system: readonly unknown[] = [fields.system ?? []].flat();
   const settings = only(fields, (name) => name !== key && name !== 'system' && !UNREAD.has(name));
-  if (isEditedByProvider(fields) || (isOpenEnded && estimateWithLimit(settings, []).open_ended))
+  const tools = offeredTools(fields);
+  if (isEditedByProvider(fields) || (isOpenEnded && estimateWithLimit({ ...settings, tools }, []).open_ended))
     return undefined;
   // A deferred tool is not in a count until a later message refers to it.
-  const deferred = itemsOf(fields.tools).filter(({ defer_loading }) => defer_loading);
+  const deferred = tools.filter(({ defer_loading }) => defer_loading);
 
   let hashes: string[] | undefined;
   /** A hash of the conversation as it stood after each of its last messages, latest first. */

@@ -3,6 +3,7 @@ import { isMapping } from '../../core/json.js';
 import type { Needs } from '../../core/routing/capabilities.js';
 import { TextLength } from '../tokens.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
+import { inlineTools, offeredTools } from './offered-tools.js';
 import { livesAnHour, readOptions, usesSearchPlugin } from './request-options.js';
 
 /** What a request puts before the model. */
@@ -75,14 +76,14 @@ function isAttachment({ type, source }: Readonly<Record<string, unknown>>): bool
 }
 
 /** Adds a history to `prompt`. The three APIs nest their parts differently, but label them alike. */
-function addContent(prompt: Prompt, content: unknown): void {
+function addContent(prompt: Prompt, content: unknown, leftOut: ReadonlySet<unknown>): void {
   const unread: unknown[] = [content];
   while (unread.length > 0) {
     const part = unread.pop();
     if (typeof part === 'string') prompt.texts.push(part);
     else if (typeof part === 'number') prompt.unreadBytes++;
     else if (Array.isArray(part)) for (const item of part) unread.push(item);
-    if (!isMapping(part)) continue;
+    if (!isMapping(part) || leftOut.has(part)) continue;
     prompt.cacheControl ||= Boolean(part.cache_control);
     prompt.oneHourCache ||= livesAnHour(part.cache_control);
     prompt.audio ||= isAudio(part);
@@ -114,8 +115,13 @@ export function readPrompt(body: Readonly<Record<string, unknown>>): Prompt {
     tools: false,
     hosted: usesProviderState(body),
   };
-  addContent(prompt, [body.system, body.instructions, body.messages, body.input, body.prompt]);
-  for (const tools of [body.tools, body.functions]) {
+  const inline = inlineTools(body);
+  addContent(
+    prompt,
+    [body.system, body.instructions, body.messages, body.input, body.prompt],
+    new Set(inline),
+  );
+  for (const tools of [body.tools, body.functions, inline]) {
     if (!Array.isArray(tools) || tools.length === 0) continue;
     prompt.tools = true;
     prompt.hosted ||= itemsOf(tools).some(isHostedTool);
@@ -218,7 +224,7 @@ export function estimateWithLimit(
     FRAMING_TOKENS +
     prompt.messages * TOKENS_PER_MESSAGE +
     (prompt.tools ? TOOL_PREAMBLE_TOKENS : 0) +
-    itemsOf(body.tools).reduce((sum, tool) => sum + definitionTokens(tool), 0) +
+    offeredTools(body).reduce((sum, tool) => sum + definitionTokens(tool), 0) +
     prompt.images * TOKENS_PER_IMAGE;
   // `best_of` writes and bills that many answers, and returns `n` of them.
   const choices = Math.max(1, ...counts(body.n, body.best_of));

@@ -9,6 +9,7 @@ import { type EventFormat, eventText, readEvents } from './event-stream.js';
 import type { ReplyFacts } from './format.js';
 import { addedLimit, jsonFormat } from './json-body.js';
 import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
+import { offeredTools } from './offered-tools.js';
 import { errorIn, isRequested, parseReply, requestedTool, usageIn } from './reply.js';
 
 /** A shell in the provider's container, and xAI's searches of X, look like calls for the client. */
@@ -44,6 +45,9 @@ function usageOf(response: JsonFields): Usage | undefined {
 }
 
 function toolOf(item: JsonFields): RequestedTool {
+  // Codex's patch is bare text here, and `command` to its hook. One rule must read both.
+  if (item.name === 'apply_patch' && typeof item.input === 'string')
+    return requestedTool(item.name, { command: item.input }, item.call_id);
   const given = item.arguments ?? item.input ?? item.action ?? item.actions ?? item.operation;
   return requestedTool(item.name ?? textIn(item.type).replace(/_call$/, ''), given, item.call_id);
 }
@@ -132,7 +136,7 @@ export const openaiResponses = jsonFormat('openai', '/responses', (body, limits)
     model: body.fields.model,
     bounds: {
       kind: 'chat',
-      may_make_images: itemsOf(body.fields.tools).some(({ type }) => type === 'image_generation'),
+      may_make_images: offeredTools(body.fields).some(({ type }) => type === 'image_generation'),
       ...bounds,
     },
     outgoing: (ticket) =>

@@ -4,12 +4,13 @@ import { LONGEST_OPTION, type PriceOptions, STANDARD } from '../../core/costs/op
 import { isMapping } from '../../core/json.js';
 import { refuse, type Refused } from '../../core/refusal.js';
 import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
+import { offeredTools, toolsInHistory } from './offered-tools.js';
 import { rateOptionsIn } from './usage.js';
 
 // What a request asks for that changes its price, and the models that it names beside its own.
 
 /** The members of a body that can name further models. */
-const NAMING_KEYS = ['models', 'fallbacks', 'tools', 'plugins'] as const;
+const NAMING_KEYS = ['models', 'fallbacks', 'tools', 'plugins', 'messages', 'input'] as const;
 type NamingKey = (typeof NAMING_KEYS)[number];
 
 /** One place in a body that holds a model's name. */
@@ -22,6 +23,7 @@ const nameAt = ({ holder, key }: Mention): unknown => Reflect.get(holder, key);
 
 function mentionsIn(member: NamingKey, list: unknown): Mention[] {
   if (!Array.isArray(list)) return [];
+  if (member === 'messages' || member === 'input') return mentionsIn('tools', toolsInHistory(list));
   return list.flatMap((item: unknown, index): Mention[] => {
     if (member === 'models') return [{ holder: list, key: index, runs: 'instead' }];
     if (member === 'fallbacks') {
@@ -79,7 +81,7 @@ export function checkOptions(body: JsonFields): Refused | undefined {
     return invalid(`The request names ${names.length} further models. Name at most ${MOST_FURTHER_MODELS}.`);
   return names.every((name) => typeof name === 'string' && name !== '' && name.length <= 1000)
     ? undefined
-    : invalid(`Each model under ${NAMING_KEYS.map((key) => `"${key}"`).join(', ')} must be a model's name.`);
+    : invalid(`Each model under "models" or "fallbacks", or in a tool or a plugin, must be a model's name.`);
 }
 
 export const optionName = (value: unknown): string | undefined =>
@@ -91,25 +93,27 @@ const NOMINAL_SEARCHES = 10;
 export const usesSearchPlugin = ({ plugins }: JsonFields): boolean =>
   itemsOf(plugins).some(({ id, enabled }) => id === 'web' && enabled !== false);
 
-/** `web_search_options` orders a search. A tool only allows some, and OpenRouter states what its plugin cost. */
+/** `web_search_options` orders a search, and a tool only allows some. OpenRouter states what its own searches cost. */
 function searchOptions(body: JsonFields): PriceOptions {
-  const tools = itemsOf(body.tools).filter(({ type }) => /^(openrouter:)?(web|x)_search/.test(textIn(type)));
+  const tools = offeredTools(body).filter(({ type }) => /^(openrouter:)?(web|x)_search/.test(textIn(type)));
   const isOrdered = isMapping(body.web_search_options);
   const searches = tools.reduce(
     (sum, { max_uses }) => sum + (countIn(max_uses ?? body.max_tool_calls) ?? NOMINAL_SEARCHES),
     Number(isOrdered || usesSearchPlugin(body)),
   );
   if (searches === 0) return {};
+  const isOpenRouters = tools.every(({ type }) => textIn(type).startsWith('openrouter:'));
   const sizes = [fieldsOf(body.web_search_options), ...tools].map((each) => each.search_context_size);
   return {
     searches: Math.min(searches, Number.MAX_SAFE_INTEGER),
-    search_fee_optional: !isOrdered,
+    search_fee_optional: !isOrdered && isOpenRouters,
+    searches_offered: !isOrdered && !isOpenRouters,
     search_size: optionName(sizes.find(Boolean)),
   };
 }
 
 function chatImages(body: JsonFields, choices: number): number | undefined {
-  if (itemsOf(body.tools).some(({ type }) => textIn(type).endsWith('image_generation'))) return 1;
+  if (offeredTools(body).some(({ type }) => textIn(type).endsWith('image_generation'))) return 1;
   if (!Array.isArray(body.modalities)) return undefined;
   return asksFor(body, 'image') ? choices : 0;
 }
@@ -141,7 +145,7 @@ export function readOptions(
 ): Pick<CallInput, 'options' | 'further_models'> {
   const caches = [
     body.cache_control,
-    ...itemsOf(body.tools).flatMap((tool) => [tool.cache_control, tool.caching]),
+    ...offeredTools(body).flatMap((tool) => [tool.cache_control, tool.caching]),
   ];
   const further_models = mentionsOf(body).map((mention) => {
     const { runs, max_output_tokens, uses, speed } = mention;
