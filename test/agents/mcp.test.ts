@@ -272,6 +272,27 @@ describe('holdpoint mcp', { timeout: 600_000, concurrency: 2 }, () => {
     expect(() => process.kill(pid, 0)).to.throw('ESRCH');
   });
 
+  it('ends a server that was started through a wrapper, as by npx', async (test) => {
+    const { connect } = site(test);
+    const client = await connect([
+      BIN,
+      'mcp',
+      '--',
+      'sh',
+      '-c',
+      '"$@"; true',
+      'sh',
+      NODE,
+      DESK,
+      '--stubborn',
+    ]);
+    const { pid } = JSON.parse(textOf(await call(client, 'about')));
+    await client.close();
+    // An orphan that has ended is listed until the system collects it.
+    const state = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout;
+    expect(state.trim()).to.match(/^(Z|$)/);
+  });
+
   it('answers with an error when its URL fails, and names a command that cannot start', async (test) => {
     const setting = site(test);
     const url = await listen(setting, (_, response) => response.destroy());

@@ -1,15 +1,27 @@
 import type { Readable, Writable } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
 import type { Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import type { Limits } from '../../core/limits.js';
+import { descendantsOf } from './descendants.js';
 
 export function clientOn(stdin: Readable, stdout: Writable, limits: Limits): Transport {
   return new StdioServerTransport(stdin, stdout, { maxBufferSize: limits.body_bytes });
 }
 
 // Clients kill what they started about four seconds after closing its input, and the child must be gone by then.
-const GRACE_MILLISECONDS = 3000;
+const UNTIL_TERM_MILLISECONDS = 2000;
+const UNTIL_KILL_MILLISECONDS = 1000;
+
+function signal(pids: readonly number[], name: NodeJS.Signals): void {
+  for (const pid of pids)
+    try {
+      process.kill(pid, name);
+    } catch {
+      // It has just ended.
+    }
+}
 
 /** An MCP server that is started as a command. It gets the environment, but not the way into Holdpoint. */
 export class CommandUpstream extends StdioClientTransport {
@@ -25,16 +37,25 @@ export class CommandUpstream extends StdioClientTransport {
     super({ command, args, cwd, env: Object.fromEntries(passed), maxBufferSize: limits.reply_bytes });
   }
 
+  /** The SDK signals only the command, which is often a wrapper such as `npx` around the server itself. */
   override async close(): Promise<void> {
-    const { pid } = this;
-    const timer = setTimeout(() => {
-      try {
-        if (pid !== null) process.kill(pid, 'SIGKILL');
-      } catch {
-        // It has just ended.
-      }
-    }, GRACE_MILLISECONDS);
-    await super.close();
-    clearTimeout(timer);
+    const { pid, onclose } = this;
+    if (pid === null) return super.close();
+    const ended = new Promise<boolean>((resolve) => {
+      this.onclose = () => {
+        resolve(true);
+        onclose?.();
+      };
+    });
+    const endsWithin = (milliseconds: number): Promise<boolean> =>
+      Promise.race([ended, setTimeout(milliseconds, false, { ref: false })]);
+    // Once the wrapper is gone, nothing says whose they were.
+    const descendants = await descendantsOf(pid);
+    const closing = super.close();
+    if (!(await endsWithin(UNTIL_TERM_MILLISECONDS))) {
+      signal(descendants, 'SIGTERM');
+      if (!(await endsWithin(UNTIL_KILL_MILLISECONDS))) signal([...descendants, pid], 'SIGKILL');
+    }
+    await closing;
   }
 }
