@@ -24,6 +24,9 @@ import { scenarioOf } from './world.js';
 const SENTENCE = 'Remind me to call the dentist on Tuesday morning, and to buy some bread on the way home.';
 const generated = (source: string): string[] => ['-f', 'lavfi', '-i', source];
 
+const quietened = (filter: string): string =>
+  recording('wav', '-i', speech('Call the dentist on Tuesday.'), '-af', filter, '-c:a', 'pcm_f32le');
+
 const SOUNDS: Record<string, () => string> = {
   'a sentence': () => speech(SENTENCE),
   'a single short word': () => joined(silence(1), speech('Yes'), silence(1)),
@@ -32,6 +35,11 @@ const SOUNDS: Record<string, () => string> = {
   'speech in the subwoofer channel': () => inChannel(speech('Call the dentist.'), 4, 6),
   'speech on a second track': () => asTracks(silence(1), speech('Call the dentist.')),
   'a very quiet sentence': () => recording('flac', '-i', speech(SENTENCE), '-af', 'volume=-55dB'),
+  'a barely audible sentence': () => quietened('volume=-75dB'),
+  'a sentence too quiet for 16 bits': () => quietened('volume=-100dB'),
+  'a whisper after a bang': () => quietened(`volume=-65dB,adelay=1000,aeval='val(0)+lt(t,0.05)*sin(t*3000)'`),
+  'a whisper on a DC offset': () => quietened('volume=-40dB,dcshift=0.5'),
+  'faint hiss': () => recording('flac', ...generated('anoisesrc=d=3:c=pink:a=0.001:seed=1')),
   'a sentence after long quiet': () => joined(silence(20), speech(SENTENCE)),
   'a sentence with cover art': () =>
     recording(
@@ -78,6 +86,14 @@ Given(/^a sound recording of (.+)$/, function (sound: string) {
 Given(/^the file "(.+)" is a recording of (.+)$/, function (name: string, sound: string) {
   writeFile(this, name, readFileSync(SOUNDS[sound]()));
 });
+
+Given(
+  /^the recording "(.+)" is a video with the sound of (.+)$/,
+  async function (name: string, sound: string) {
+    const video = recording('mkv', '-i', SOUNDS[sound](), ...generated('color=s=64x64:d=1'), '-c:a', 'flac');
+    (await openJournal(scenarioOf(this))).add(name, readFileSync(video));
+  },
+);
 
 Given('a spoken recording made live in {word} format', function (format: string) {
   return record(this, live(speech(SENTENCE), format));
@@ -152,4 +168,8 @@ Then('a model would see black in the middle of the screen', async function () {
   for await (const { png } of qualifyingFrames(latestPath(this)))
     middles.push(shadesOf(png)(SCREEN.width / 2, SCREEN.height / 2));
   expect(middles).to.deep.equal([0]);
+});
+
+Then('that recording is no longer in the journal', function () {
+  expect(existsSync(latestPath(this))).to.equal(false);
 });

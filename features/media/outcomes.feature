@@ -95,6 +95,18 @@ Feature: One outcome for each recording
         | one brisk word                  | analyzed |
         | a word too fast to be sure of   | empty    |
 
+      Examples: Too faint to transcribe, but a person could turn it up
+        | sound                            | state |
+        | a barely audible sentence        | empty |
+        | a sentence too quiet for 16 bits | empty |
+        | a whisper after a bang           | empty |
+        | a whisper on a DC offset         | empty |
+
+    Example: A microphone's hiss is deleted
+      Given a sound recording of faint hiss
+      When the journal is processed
+      Then that recording is no longer in the journal
+
     Example: A damaged recording is not known to be silent
       Given the recording "cut.wav" holds silence
       But the end of the recording is lost

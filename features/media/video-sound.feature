@@ -29,6 +29,13 @@ Feature: The sound of a video
       And each follow-up task mentions "The speech in meeting.mp4 was not transcribed"
       But the recording "screen.mp4" has no speech left unheard
 
+    Example: A video that might hold a word is not said to have none
+      Given the recording "word.mkv" is a video with the sound of a word too fast to be sure of
+      And the recording "quiet.mkv" is a video with the sound of silence
+      When the journal is processed
+      Then the recording "word.mkv" has speech left unheard
+      But the recording "quiet.mkv" has no speech left unheard
+
   Rule: With transcribe_video, a video is both transcribed and described
 
     Example: A meeting's words and picture both reach its follow-up

@@ -11,7 +11,7 @@ import { formatOutput, type Header } from './records/output.js';
 import type { JournalFile } from './records/status.js';
 import { LEASE_LOST, type Obstacle, planIdOf, type ProcessingRun, uploaderOf } from './run.js';
 import { judgeSoundtrack } from './soundtrack.js';
-import { triage, UndecodableError } from './triage/index.js';
+import { mightHoldSpeech, triage, UndecodableError } from './triage/index.js';
 
 type State = Header['_processing']['state'];
 
@@ -84,7 +84,8 @@ export async function processFile(
     return { state, reason_code: reason, message: message ?? hint, ...speech };
   }
 
-  if (verdict === 'empty' && kind === 'audio' && !unheard && !preserve_all && paid.rows().length === 0) {
+  const silent = verdict === 'empty' && kind === 'audio' && !unheard && paid.rows().length === 0;
+  if (silent && !preserve_all && !(await mightHoldSpeech(path))) {
     // The recording goes last, so that a crash in between leaves it pending.
     await rm(output, { force: true });
     await paid.clear();

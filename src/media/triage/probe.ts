@@ -75,6 +75,8 @@ export interface Recording {
   readonly guessed: boolean;
   readonly tracks: readonly AudioTrack[];
   readonly video: VideoStream | undefined;
+  /** An ffmpeg filter that its sound passes through before it is heard. */
+  readonly soundFilter?: string;
 }
 
 const ENTRIES =

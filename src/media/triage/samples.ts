@@ -28,7 +28,7 @@ function splitChannels(pcm: Buffer, channels: number): Int16Array[] {
 
 /** The samples of each channel of a track, `count` at a time. */
 export async function* samplesOf(
-  { file, format }: Recording,
+  { file, format, soundFilter }: Recording,
   { index, channels }: AudioTrack,
   count: number,
   options: ProgramOptions,
@@ -39,6 +39,7 @@ export async function* samplesOf(
   const layout = channels <= 2 ? ['-ac', String(channels)] : [];
   const args = [
     ...['-nostdin', '-v', 'error', ...checks, ...inputArguments(file), '-map', `0:${index}`],
+    ...(soundFilter ? ['-af', soundFilter] : []),
     ...[...layout, '-f', 's16le', '-ar', String(SAMPLE_RATE), 'pipe:1'],
   ];
   for await (const pcm of fixedSizeChunks(outputOf('ffmpeg', args, options), count * channels * 2))

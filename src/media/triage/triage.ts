@@ -87,3 +87,16 @@ export function triage(file: string, options: TriageOptions = {}): Promise<Triag
 export function triageSound(file: string): Promise<Triage> {
   return judged(file, {}, triageAudio);
 }
+
+// One stage raises each moment of each channel by at most 40 dB.
+const LEVELLER = 'dynaudnorm=framelen=100:gausssize=3:maxgain=100:coupling=0';
+// In floating point, so that what is too faint for 16 bits survives. The high pass removes a DC offset.
+const TURNED_UP = ['aformat=sample_fmts=fltp', 'highpass=f=60', LEVELLER, LEVELLER, LEVELLER].join(',');
+
+/** Listens to empty audio again, with every quiet stretch turned up, as a person would before deleting it. */
+export async function mightHoldSpeech(file: string): Promise<boolean> {
+  const { verdict, unheard = false } = await judged(file, {}, (recording) =>
+    triageAudio({ ...recording, soundFilter: TURNED_UP }, {}),
+  );
+  return verdict !== 'empty' || unheard;
+}
