@@ -18,7 +18,7 @@ writeFileSync(
 );
 const engine = openHoldpoint({ policy, env: {} });
 
-// A plan for each call is the hardest case, as the books then grow with the traffic.
+// A plan for each call is the hardest case, as the ledger then grows with the traffic.
 let calls = 0;
 const call = () =>
   engine.call(

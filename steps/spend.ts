@@ -21,10 +21,10 @@ Then('the spend for {string} is refused, mentioning {string}', async function (q
     .that.includes(words);
 });
 
-Then("the total spend by {string} equals the plans' books", async function (name) {
+Then('the total spend by {string} equals what the plans have spent', async function (name) {
   const plans = await collect(scenarioOf(this).driver.plans.list());
-  const books = plans.reduce((sum, { spent }) => sum + money(spent), 0n);
-  expect(succeeded(await spendFor(this, `by: [${name}]`)).total.cost).to.equal(dollars(books));
+  const spentByPlans = plans.reduce((sum, { spent }) => sum + money(spent), 0n);
+  expect(succeeded(await spendFor(this, `by: [${name}]`)).total.cost).to.equal(dollars(spentByPlans));
 });
 
 Then('the audit trail for {string} has {int} entries', async function (range, count) {

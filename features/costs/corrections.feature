@@ -11,7 +11,7 @@ Feature: Correcting an estimated charge
     And the agent's calls are charged to the budget "team"
     And $4.00 is held for a call that is still running
 
-  Rule: The plan, the budget and the books all follow a correction
+  Rule: The plan, the budget and the spend report all follow a correction
 
     Background:
       Given the running call ends without saying what it used
@@ -21,7 +21,7 @@ Feature: Correcting an estimated charge
       When the agent makes a call that could cost $4.90
       Then the call is allowed
 
-    Example: The books have the real figure, and no estimate
+    Example: The spend report has the real figure, and no estimate
       When the operator corrects the charge to $0.10 because "Invoice 42"
       Then the plan has spent $0.10
       And the budget "team" has been charged $0.10

@@ -26,14 +26,14 @@ Feature: What was spent
         | day        | team   | customer | calls | cost                 | estimated |
         | 2026-03-01 | claims |          | 1     | 0.000000000000000001 | 0.00      |
         | 2026-03-02 | claims | anna     | 2     | 1.20                 | 1.00      |
-      And the total spend by "day" equals the plans' books
+      And the total spend by "day" equals what the plans have spent
 
     Example: A call on two budgets counts once in the total
       Then the spend for "by: [budget], since: '2026-03-02'" is:
         | budget       | cost |
         | company      | 0.20 |
         | customer_day | 0.20 |
-      And the total spend by "budget" equals the plans' books
+      And the total spend by "budget" equals what the plans have spent
 
     Example: The end of a range is left out
       Then the spend for "until: '2026-03-02'" is:
@@ -79,7 +79,7 @@ Feature: What was spent
 
     Example: An expired hold is charged in full, and then corrected
       Given 10 minutes pass
-      Then the total spend by "plan" equals the plans' books
+      Then the total spend by "plan" equals what the plans have spent
       And the budget "customer_day" has been charged $1.20
       When the operator corrects the charge to $0.10 because "The bill"
       Then the budget "customer_day" has $1.70 left for "anna"

@@ -1,10 +1,10 @@
 import type { PlanReference } from '../core/plans/lineage.js';
-import { type AgentRun, planOfRun } from '../core/plans/runs.js';
+import { type RunIds, planOfRun } from '../core/plans/runs.js';
 import type { Context } from '../engine/context.js';
 import { decodeHeader } from './headers.js';
 import type { HeaderMap } from './provider.js';
 
-function runIn(names: readonly string[], headers: HeaderMap): AgentRun | undefined {
+function runIn(names: readonly string[], headers: HeaderMap): RunIds | undefined {
   const read = (name: string): string | undefined =>
     (Object.hasOwn(headers, name) && decodeHeader(String(headers[name] ?? ''))) || undefined;
   const id = names.map(read).find(Boolean);

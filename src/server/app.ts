@@ -6,7 +6,7 @@ import fastify, {
 } from 'fastify';
 import type { Logger } from 'pino';
 import type { Caller } from '../core/access/key.js';
-import { type Action, refuseRole, rolesFor } from '../core/access/permissions.js';
+import { type Permission, refuseRole, rolesFor } from '../core/access/permissions.js';
 import { describeError } from '../core/errors.js';
 import type { DomainEvent } from '../core/events.js';
 import { authenticate } from '../engine/access/keys.js';
@@ -55,7 +55,7 @@ declare module 'fastify' {
   }
   interface FastifyContextConfig {
     /** What the key's role must be allowed to do. */
-    action?: Action;
+    action?: Permission;
     /** The route needs no key, and is not logged. */
     open?: boolean;
     /** The route authenticates its own callers. */

@@ -36,13 +36,13 @@ const PERMISSIONS = {
   spend: OPERATORS,
 } satisfies Record<string, readonly Role[]>;
 
-export type Action = keyof typeof PERMISSIONS;
+export type Permission = keyof typeof PERMISSIONS;
 
-export function rolesFor(action: Action): readonly Role[] {
+export function rolesFor(action: Permission): readonly Role[] {
   return PERMISSIONS[action];
 }
 
-export function refuseRole({ role }: Caller, action: Action): Refused | undefined {
+export function refuseRole({ role }: Caller, action: Permission): Refused | undefined {
   const roles = rolesFor(action);
   if (role === undefined || roles.includes(role)) return undefined;
   return refuse(

@@ -3,7 +3,7 @@ import { sha256 } from '../hash.js';
 import type { PlanReference } from './lineage.js';
 
 /** A client's own ids for one run of an agent. */
-export interface AgentRun {
+export interface RunIds {
   readonly id: string;
   /** The subagent that is acting, if one is. */
   readonly agent?: string;
@@ -19,10 +19,7 @@ const partOf = (text: string): string =>
  * The plan of a run is `run:KEY:ID`, or `run:ID` for a caller with no key, and a subagent's adds `/AGENT`.
  * A run is a child of its key's plan, if the key has one.
  */
-export function planOfRun(
-  { name, role, plan }: Caller,
-  { id, agent, parent_agent }: AgentRun,
-): PlanReference {
+export function planOfRun({ name, role, plan }: Caller, { id, agent, parent_agent }: RunIds): PlanReference {
   const run = `run:${role === undefined ? '' : `${partOf(name)}:`}${partOf(id)}`;
   const above = plan === undefined ? [] : [plan];
   if (!agent) return { plan: run, under: above };

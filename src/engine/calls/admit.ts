@@ -1,4 +1,4 @@
-import { type Action, refuseRole } from '../../core/access/permissions.js';
+import { type Permission, refuseRole } from '../../core/access/permissions.js';
 import { accountId, allowancesOf } from '../../core/budgets/account.js';
 import { type AdmittedCall, decideCall, type Ticket } from '../../core/calls/admit.js';
 import { boundRefusals } from '../../core/calls/bound-refusals.js';
@@ -139,7 +139,7 @@ async function admitInTurn(
 
 async function withHold<T>(
   context: Context,
-  action: Action,
+  action: Permission,
   id: string,
   ifGone: T,
   act: (hold: Hold) => Promise<T>,

@@ -23,7 +23,7 @@ import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import { route } from '../../core/routing/route.js';
 import { beyondConsent } from '../../core/sessions/guards.js';
 import type { State } from '../../core/state.js';
-import type { Change, Finding } from './report.js';
+import type { Change, ReplayFinding } from './report.js';
 
 /** The replay of one audit entry. */
 export interface ReplayStep {
@@ -37,7 +37,7 @@ export interface ReplayStep {
   /** The entry is from before `since`: it stands as it was, and only counts against the limits. */
   readonly isHistory: boolean;
   readonly apply: (event: DomainEvent) => void;
-  readonly note: (finding: Finding) => void;
+  readonly note: (finding: ReplayFinding) => void;
 }
 
 /** Decides, and if that needs approvals which an operator granted at the time, grants them and decides again. */

@@ -7,7 +7,7 @@ import type { Context } from '../context.js';
 import { writeAll } from '../execute.js';
 import type { Store } from '../store.js';
 import { replayCall, replayCorrection, replayEnd, type ReplayStep } from './calls.js';
-import { type Finding, type ReplayReport, ReportBuilder } from './report.js';
+import { type ReplayFinding, type ReplayReport, ReportBuilder } from './report.js';
 import { replayTools } from './tools.js';
 
 export interface ReplayOptions {
@@ -69,8 +69,8 @@ export async function replay(
       .filter(({ origin }) => origin !== 'loaded')
       .map((link) => ({ seq: link.seq, event: recordedEvent(link) }));
     const findings = await scratch.transact([], (state) => {
-      const found: Finding[] = [];
-      const note = (finding: Finding): void => void found.push(finding);
+      const found: ReplayFinding[] = [];
+      const note = (finding: ReplayFinding): void => void found.push(finding);
       for (const { seq, event } of traffic) {
         // The recorded labels were settled at the time, so they stand as a key's do.
         const caller = { name: 'replay', labels: 'labels' in event.facts ? event.facts.labels : undefined };

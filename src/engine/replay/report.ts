@@ -67,7 +67,7 @@ export interface ReplayReport {
 }
 
 /** What replaying one entry adds to the report. */
-export type Finding =
+export type ReplayFinding =
   | {
       readonly type: 'decision';
       readonly subject: Change['subject'];
@@ -119,7 +119,7 @@ export class ReportBuilder {
     this.#groups.set(key, { ...group, count: (this.#groups.get(key)?.count ?? 0) + 1 });
   }
 
-  add(finding: Finding): void {
+  add(finding: ReplayFinding): void {
     if (finding.type === 'decision') {
       this.#decided[finding.subject]++;
       if (finding.guessed) this.#guessed++;

@@ -22,7 +22,7 @@ import { exportedEntry } from '../audit/verify.js';
 import type { Context } from '../context.js';
 import { planKey } from '../execute.js';
 import { eachRecord, type ListQuery, type Store, type StoredLink } from '../store.js';
-import { PruneSteps, type StepOptions } from './steps.js';
+import { PruneSteps, type PruneStepOptions } from './steps.js';
 import { cutChain } from './trail.js';
 
 /** What was removed, or in a dry run what would be. */
@@ -153,7 +153,11 @@ export function checkCutoff({ clock, caller }: Context, input: unknown): Outcome
 }
 
 /** Removes finished history from before the cutoff, in small steps. `signal` ends it after the current one. */
-export async function prune(store: Store, cutoff: Cutoff, options: StepOptions = {}): Promise<PruneReport> {
+export async function prune(
+  store: Store,
+  cutoff: Cutoff,
+  options: PruneStepOptions = {},
+): Promise<PruneReport> {
   const { before, now } = cutoff;
   const { dry_run = false } = options;
   const run = { store, cutoff, steps: new PruneSteps(store, options) };

@@ -23,7 +23,7 @@ export interface PruneStep<Item, Result extends Removal> {
   readonly removed?: (item: Item, result: Result) => Item;
 }
 
-export interface StepOptions {
+export interface PruneStepOptions {
   readonly archive?: Archive;
   readonly dry_run?: boolean;
   readonly signal?: AbortSignal;
@@ -35,11 +35,11 @@ export interface StepOptions {
  */
 export class PruneSteps {
   readonly #store: Store;
-  readonly #options: StepOptions;
+  readonly #options: PruneStepOptions;
   /** A dry run's checkpoints, from which its next step goes on. */
   readonly #imagined = new Map<string, Write>();
 
-  constructor(store: Store, options: StepOptions) {
+  constructor(store: Store, options: PruneStepOptions) {
     this.#store = store;
     this.#options = options;
   }

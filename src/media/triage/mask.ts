@@ -8,7 +8,7 @@ export interface Point {
 }
 
 /** The corners of a convex polygon, in order. */
-export type Outline = readonly Point[];
+export type MaskOutline = readonly Point[];
 
 function turn(a: Point, b: Point, c: Point): number {
   return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
@@ -24,7 +24,7 @@ function halfHull(sorted: readonly Point[]): Point[] {
 }
 
 /** The convex hull of `points`, at least `margin` away from each. */
-export function outlineAround(points: readonly Point[], margin = 0): Outline {
+export function outlineAround(points: readonly Point[], margin = 0): MaskOutline {
   const offsets = [-margin, margin];
   const sorted = points
     .flatMap(({ x, y }) => offsets.flatMap((dx) => offsets.map((dy) => ({ x: x + dx, y: y + dy }))))
@@ -32,16 +32,16 @@ export function outlineAround(points: readonly Point[], margin = 0): Outline {
   return [...halfHull(sorted), ...halfHull(sorted.toReversed())];
 }
 
-function edgesOf(outline: Outline): (readonly [Point, Point])[] {
+function edgesOf(outline: MaskOutline): (readonly [Point, Point])[] {
   return outline.map((point, index) => [outline.at(index - 1) ?? point, point]);
 }
 
-export function areaOf(outline: Outline): number {
+export function areaOf(outline: MaskOutline): number {
   return Math.abs(edgesOf(outline).reduce((sum, [a, b]) => sum + a.x * b.y - b.x * a.y, 0)) / 2;
 }
 
 /** A copy of the picture that is black inside the outline. */
-export function blackedOut(picture: Picture, outline: Outline): Picture {
+export function blackedOut(picture: Picture, outline: MaskOutline): Picture {
   const { width, height } = picture;
   const rgb = Buffer.from(picture.rgb);
   const edges = edgesOf(outline).filter(([a, b]) => a.y !== b.y);
