@@ -31,7 +31,7 @@ it('leaves no listener on the signal, however a call ends', async (test) => {
       { raw: 'x' },
     ]) {
       provider.script(reply);
-      const request = { format: openaiChat, signal, headers: {}, body: Buffer.from(bodyOf(stream)) };
+      const request = { format: openaiChat, signal, headers: {}, body: [Buffer.from(bodyOf(stream))] };
       const { body } = callReply('openai', await forward(context(), gateway, request));
       if (typeof body !== 'string') for await (const part of body) expect(part).to.not.equal('');
     }

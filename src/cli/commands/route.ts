@@ -1,5 +1,4 @@
 import { isMapping } from '../../core/json.js';
-import { parseLabels, refuseUndeclaredLabel } from '../../core/labels.js';
 import { accept } from '../../core/refusal.js';
 import type { Needs } from '../../core/routing/capabilities.js';
 import { nonEmpty, repeatable } from '../arguments.js';
@@ -39,6 +38,7 @@ async function route(
   cli: Cli,
   { tier, model, workerModel, pin, request, label = [] }: RouteOptions,
 ): Promise<Result> {
+  const { parseLabels, refuseUndeclaredLabel } = await import('../../core/labels.js');
   const decision = await withEngine(cli, ASKS_POLICY, async (engine) => {
     if (pin && (workerModel ?? engine.policy.routing.default_model) === null) {
       throw badInput('--pin needs a model to pin. Add --worker-model, or set routing.default_model.');
