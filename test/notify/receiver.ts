@@ -27,3 +27,16 @@ export async function startReceiver() {
   receiver.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return receiver;
 }
+
+/** The spans that a receiver was sent as a collector, each with its attributes as fields. */
+export function spansIn({ requests }: { requests: Received[] }) {
+  const spans = requests.flatMap(({ body }) =>
+    JSON.parse(body).resourceSpans.flatMap(({ scopeSpans }) => scopeSpans[0].spans),
+  );
+  return spans.map(({ name, traceId, parentSpanId, attributes }) => ({
+    name,
+    traceId,
+    parentSpanId,
+    ...Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]])),
+  }));
+}

@@ -7,7 +7,7 @@ import { expect } from 'chai';
 import { Webhook } from 'standardwebhooks';
 import { collect } from '../../src/engine/collect.js';
 import { openStore } from '../../src/index.js';
-import { SECRET, startReceiver } from '../notify/receiver.js';
+import { SECRET, spansIn, startReceiver } from '../notify/receiver.js';
 import { closing, scratchFolder } from '../support/scratch.js';
 import { DURABLE_STORES } from '../support/stores.js';
 import { jsonHeaders, rpc, send } from './support/client.js';
@@ -167,18 +167,6 @@ describe('webhooks from a server', () => {
 });
 
 describe('spans', () => {
-  function spansIn({ requests }) {
-    const spans = requests.flatMap(({ body }) =>
-      JSON.parse(body).resourceSpans.flatMap(({ scopeSpans }) => scopeSpans[0].spans),
-    );
-    return spans.map(({ name, traceId, parentSpanId, attributes }) => ({
-      name,
-      traceId,
-      parentSpanId,
-      ...Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]])),
-    }));
-  }
-
   it("join the caller's trace, with the decision and the cost and no prompt or argument", async (test) => {
     const { serve, receiver } = await setUp(test, {});
     const server = await serve({
