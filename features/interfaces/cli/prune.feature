@@ -26,6 +26,17 @@ Feature: holdpoint store prune
       Then standard output contains "The audit chain is whole: 0 entries."
       And standard output contains "Not checked: 1 entry"
 
+    Example: A replay says that it starts from an incomplete past
+      Given a file "holdpoint.yaml" with:
+        """
+        version: 1
+        """
+      And I have run "holdpoint store prune --before 2999-01-01"
+      When I run "holdpoint replay"
+      Then standard output contains "Pruning has removed 1 audit entry"
+      And "holdpoint replay" then gives:
+        | pruned | 1 |
+
     Example: A dry run writes no archive
       When I run "holdpoint store prune --before 2999-01-01 --archive trail.jsonl --dry-run"
       Then standard output has the row "Audit entries | 1"

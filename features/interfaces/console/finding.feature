@@ -62,6 +62,13 @@ Feature: Finding a plan or a task in the console
       When the browser opens "/console/plan?id=trip"
       Then the page lists "booking, search"
 
+    Example: A trail that was pruned says so
+      Given the plan "ticket" paid $1.00 to "atlas"
+      And the console's clock moves on 2 minutes
+      And history older than 1 minute is pruned
+      When the browser opens "/console/plan?id=ticket"
+      Then the page says "$1.00 spent" and then "2 older entries were pruned"
+
     Example: A call that waits for approval is not shown as refused
       Given the plan "ticket" waits to run "refund" with the note "late"
       When the browser opens "/console/plan?id=ticket"

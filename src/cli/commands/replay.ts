@@ -16,13 +16,20 @@ const MOST_SHOWN = 10;
 
 function describe(report: ReplayReport, shown: number): string[] {
   const { calls, changed, tool_calls, tool_calls_changed, estimated } = report;
-  if (calls + tool_calls === 0) return ['There is no recorded traffic to replay. Check --store and --since.'];
+  const caution = report.pruned
+    ? [
+        `Pruning has removed ${counted(report.pruned, 'audit entry', 'audit entries')}. The replay starts without the money, counts and limits recorded there, so it can report changes that the policy would not make.`,
+      ]
+    : [];
+  if (calls + tool_calls === 0)
+    return ['There is no recorded traffic to replay. Check --store and --since.', ...caution];
   const cost = (side: 'cost_before' | 'cost_after'): string =>
     `$${report[side]}${estimated[side] === '0.00' ? '' : `, of which $${estimated[side]} is an estimate`}`;
   return [
     `${changed} of ${counted(calls, 'model call')} and ${tool_calls_changed} of ${counted(tool_calls, 'tool call')} would be decided differently.`,
     `Cost before: ${cost('cost_before')}`,
     `Cost after:  ${cost('cost_after')}`,
+    ...caution,
     ...(estimated.decisions > 0
       ? [
           `${counted(estimated.decisions, 'decision rests', 'decisions rest')} on a guess at the request's length.`,

@@ -123,13 +123,14 @@ export async function trailPage(
   { store, clock }: Context,
   { id, trail }: Plan,
   { after = '', limit }: Paging,
-): Promise<Page<TrailEntry>> {
-  const first = Math.max(trail.visible_from, ((await store.get('audit_checkpoint', id))?.seq ?? 0) + 1);
+): Promise<Page<TrailEntry> & { pruned: number }> {
+  const pruned = (await store.get('audit_checkpoint', id))?.seq ?? 0;
+  const first = Math.max(trail.visible_from, pruned + 1);
   const top = /^\d+$/.test(after) ? Math.min(Number(after) - 1, trail.length) : trail.length;
   const bottom = Math.max(first, top - limit + 1);
-  if (top < bottom) return { items: [] };
+  if (top < bottom) return { items: [], pruned };
   const links = await store.readAudit({ plan: id, after: bottom - 1, limit: top - bottom + 1 });
-  return mapPage(
+  const page = await mapPage(
     { items: links.reverse(), next: bottom > first ? String(bottom) : undefined },
     async (link) => {
       const entry = JSON.parse(link.entry) as AuditEntry;
@@ -138,4 +139,5 @@ export async function trailPage(
       return { entry, approval: approval && { id: approval.id, status: statusOf(approval, clock.now()) } };
     },
   );
+  return { ...page, pruned };
 }

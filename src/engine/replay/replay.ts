@@ -2,10 +2,11 @@ import { apply } from '../../core/apply.js';
 import { alertsAfter } from '../../core/budgets/alerts.js';
 import type { DomainEvent, Recorded } from '../../core/events.js';
 import type { Policy } from '../../core/policy.js';
+import { PRUNING_ID } from '../../core/retention/pruning.js';
 import { recordedEvent } from '../audit/chain.js';
 import type { Context } from '../context.js';
 import { writeAll } from '../execute.js';
-import type { Store } from '../store.js';
+import { eachRecord, type Store } from '../store.js';
 import { replayCall, replayCorrection, replayEnd, type ReplayStep } from './calls.js';
 import { type ReplayFinding, type ReplayReport, ReportBuilder } from './report.js';
 import { replayTools } from './tools.js';
@@ -47,6 +48,12 @@ function withEveryTierActive(policy: Policy): Policy {
     ...policy,
     routing: { ...routing, mode: 'active', tiers: active(routing.tiers), dropped: active(routing.dropped) },
   };
+}
+
+async function countPruned(store: Store): Promise<number> {
+  let count = (await store.get('pruning', PRUNING_ID))?.entries ?? 0;
+  for await (const { seq } of eachRecord(store, 'audit_checkpoint')) count += seq;
+  return count;
 }
 
 const PAGE = 2000;
@@ -95,7 +102,9 @@ export async function replay(
     });
 
     const last = page[PAGE - 1];
-    if (!last) return report.build();
+    if (!last) break;
     after = last.position;
   }
+  const pruned = await countPruned(context.store);
+  return { ...report.build(), ...(pruned > 0 && { pruned }) };
 }

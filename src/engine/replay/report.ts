@@ -64,6 +64,8 @@ export interface ReplayReport {
   readonly shadow: readonly ShadowSummary[];
   readonly unjudged: readonly UnjudgedRule[];
   readonly alerts: readonly AlertCount[];
+  /** The audit entries that pruning has removed, if any. What they spent, counted or set is unknown to the replay. */
+  readonly pruned?: number;
 }
 
 /** What replaying one entry adds to the report. */

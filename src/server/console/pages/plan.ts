@@ -13,6 +13,7 @@ import {
   actionForm,
   choiceField,
   dotted,
+  figure,
   list,
   notice,
   pager,
@@ -104,7 +105,8 @@ export const showPlan: Show = async (visit) => {
         ${planList(visit, children)} ${pager(visit, children, 'plan', { id }, 'child')}`
     }
     <h2>Audit trail, newest first</h2>
-    ${list(trail, auditRow, 'There are no entries.')} ${pager(visit, trail, 'plan', { id })}`;
+    ${list(trail, auditRow, 'There are no entries.')} ${pager(visit, trail, 'plan', { id })}
+    ${trail.pruned > 0 && html`<p class="soft">${figure(trail.pruned)} older ${trail.pruned === 1 ? 'entry was' : 'entries were'} pruned.</p>`}`;
   return accept({ title: `Plan ${id}`, body });
 };
 
