@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { PassThrough } from 'node:stream';
 import { after, before, describe, it } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -216,5 +217,7 @@ describe('the console in Chromium', { skip: browserSkipReason() }, () => {
       page.getByText('Download CSV').click(),
     ]);
     expect(download.suggestedFilename()).to.equal('spend-2026-03-08-to-2026-03-09.csv');
+    // Without this mark, a spreadsheet on Windows reads a name such as Zoë in its own code page.
+    expect(await readFile(await download.path(), 'utf8')).to.match(/^\ufeffteam,calls,/);
   });
 });

@@ -76,12 +76,13 @@ export function redirect(location: string, cookie?: string): HttpReply {
   };
 }
 
+/** The byte order mark tells a spreadsheet that the file is UTF-8. */
 export function download({ name, lines }: CsvFile): HttpReply {
   const headers = {
     'content-type': 'text/csv; charset=utf-8',
     'content-disposition': `attachment; filename="${name.replace(/[^\w-]/g, '_')}.csv"`,
   };
-  return { status: 200, headers: { ...HEADERS, ...headers }, body: `${lines.join('\n')}\n` };
+  return { status: 200, headers: { ...HEADERS, ...headers }, body: `\ufeff${lines.join('\n')}\n` };
 }
 
 const NOTHING_ELSE: ConsolePage = {
