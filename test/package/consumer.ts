@@ -1,10 +1,33 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { delimiter, join, resolve } from 'node:path';
 import { scratchFolder } from '../support/scratch.js';
 
 export const ROOT = join(import.meta.dirname, '..', '..');
+
+/** What could build a native package, also with a target before it or a version after it. */
+const BUILD_TOOL =
+  /(^|-)(cc|c\+\+|gcc|g\+\+|clang|clang\+\+|c89|c99|as|ld|g?make|cmake|ninja|python|rustc|tsc)([\d.-]|$)/;
+
+/** A folder to be the whole PATH: the programs on ours, less the build tools and this checkout's own. */
+function pathWithoutCompilers(): string {
+  const programs = new Map([['node', process.execPath]]);
+  for (const place of process.env.PATH.split(delimiter))
+    for (const name of existsSync(place) && !place.includes('node_modules') ? readdirSync(place) : [])
+      if (!programs.has(name) && !BUILD_TOOL.test(name)) programs.set(name, resolve(place, name));
+  const folder = scratchFolder();
+  for (const [name, path] of programs) symlinkSync(path, join(folder, name));
+  return folder;
+}
 
 /** An empty project outside the checkout. */
 export class Consumer {
@@ -22,6 +45,7 @@ export class Consumer {
           ),
       ),
     ),
+    PATH: pathWithoutCompilers(),
     npm_config_prefer_offline: 'true',
     npm_config_audit: 'false',
     npm_config_fund: 'false',
@@ -37,10 +61,11 @@ export class Consumer {
     writeFileSync(join(this.folder, name), text);
   }
 
-  succeed(program: string, args: string[], cwd = this.folder, env = {}): string {
+  succeed(program: string, args: string[], cwd = this.folder, env = {}, input = ''): string {
     const { status, stdout, stderr, error } = spawnSync(program, args, {
       cwd,
       env: { ...this.env, ...env },
+      input,
       encoding: 'utf8',
     });
     assert.equal(status, 0, `${program} ${args.join(' ')}\n${error?.message ?? stdout + stderr}`);

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { it } from 'node:test';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { startScriptedProvider } from '../../src/testing/scripted/provider.js';
 import { startServing } from '../release/serving.js';
 import { closing } from '../support/scratch.js';
@@ -41,6 +43,11 @@ export function install(consumer: Consumer, source: string): void {
 
 /** What a new user does first, however the package was installed. The tests build on each other. */
 export function itWorksFor(consumer: Consumer): void {
+  it('was installed with no compiler on the PATH', () => {
+    const look = 'for name in cc gcc g++ c++ clang make python python3 tsc; do command -v $name; done; true';
+    assert.equal(consumer.succeed('sh', ['-c', look]), '');
+  });
+
   it('passes holdpoint test after holdpoint init', () => {
     consumer.succeed('npm', ['exec', '--offline', '--no', '--', 'holdpoint', 'init']);
     const { ok, passed } = JSON.parse(consumer.holdpoint('test', '--json'));
@@ -51,6 +58,54 @@ export function itWorksFor(consumer: Consumer): void {
   it('has the schema that a new policy points at', () => {
     const [, schema] = /\$schema=(\S+)/.exec(readFileSync(join(consumer.folder, 'holdpoint.yaml'), 'utf8'));
     assert.ok(existsSync(join(consumer.folder, schema)));
+  });
+
+  it('says what a looser policy changes, and which scenario it breaks', () => {
+    const policy = readFileSync(join(consumer.folder, 'holdpoint.yaml'), 'utf8');
+    consumer.write('looser.yaml', policy.replace('args.amount > 100.0', 'args.amount > 9000.0'));
+    const { changes, scenarios } = JSON.parse(
+      consumer.holdpoint('diff', 'holdpoint.yaml', 'looser.yaml', '--json'),
+    );
+    assert.deepEqual(
+      changes.map(({ path, direction }) => [path, direction]),
+      [['tools.rules.large_refunds', 'looser']],
+    );
+    assert.ok(scenarios.length > 0);
+  });
+
+  it("lets a coding agent's small refund through the hook, and has it ask about a large one", () => {
+    const hook = (amount: number): string => {
+      const call = {
+        hook_event_name: 'PreToolUse',
+        session_id: 'one',
+        tool_name: 'issue_refund',
+        tool_input: { amount },
+      };
+      return consumer.succeed(
+        consumer.bin,
+        ['hook', 'claude-code'],
+        consumer.folder,
+        {},
+        JSON.stringify(call),
+      );
+    };
+    assert.equal(hook(100), '');
+    assert.equal(JSON.parse(hook(101)).hookSpecificOutput.permissionDecision, 'ask');
+  });
+
+  it('passes a call to an MCP server, and keeps one from it that needs approval', async (test) => {
+    const policy = readFileSync(join(consumer.folder, 'holdpoint.yaml'), 'utf8');
+    consumer.write('desk.yaml', policy.replace('tool: issue_refund', 'tool: refund'));
+    copyFileSync(join(ROOT, 'test', 'agents', 'desk-server.mjs'), join(consumer.folder, 'desk.mjs'));
+    const client = closing(test, new Client({ name: 'test', version: '1.0.0' }));
+    const args = ['mcp', '--policy', 'desk.yaml', '--wait', '0', '--', 'node', 'desk.mjs'];
+    await client.connect(
+      new StdioClientTransport({ command: consumer.bin, args, cwd: consumer.folder, env: consumer.env }),
+    );
+    const refund = async (amount: number) =>
+      JSON.stringify(await client.callTool({ name: 'refund', arguments: { amount } }));
+    assert.match(await refund(101), /needs approval.*"isError":true/);
+    assert.match(await refund(100), /"Refunded 100\."/);
   });
 
   it('serves a guarded call, and keeps its cost in SQLite', async (test) => {
