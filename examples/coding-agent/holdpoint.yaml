@@ -10,10 +10,22 @@ tools:
       tool: &shell [Bash, exec_command]
       runs: ['git push --force', 'git push -f', 'git push --force-with-lease']
       decision: deny
-      message: A forced push can destroy other people's work. Push to a new branch.
+      message: &forced A forced push can destroy other people's work. Push to a new branch.
+    # A pattern under runs takes whole words, so +BRANCH, -uf and --force-with-lease=BRANCH need a condition.
+    - name: force_push_too
+      tool: *shell
+      runs: ['git push']
+      args: &line
+        command: { type: string, default: '' }
+        cmd: { type: string, default: '' }
+      when: >-
+        [args.command, args.cmd].exists(line,
+          line.matches(r"\bpush\b[^;&|\n]*\s[\x22']?(\+\w|-[a-z]*f[a-z]*(\s|$)|--force-with-lease=)"))
+      decision: deny
+      message: *forced
     - name: discarding_work
       tool: *shell
-      runs: ['git reset --hard', 'rm -rf', 'rm -fr']
+      runs: ['git reset --hard', 'rm -rf', 'rm -fr', 'rm -Rf', 'rm -r -f']
       decision: ask
       message: This discards work that may not be committed.
     - name: releases
@@ -30,17 +42,37 @@ tools:
 
     # Each client has its own name for a file's path. write_file, edit_file and move_file are the MCP filesystem server's.
     - name: no_env_files
-      tool: [Write, Edit, write_file, edit_file, move_file]
+      tool: [Write, Edit, write_file, edit_file, move_file, apply_patch]
       args:
         file_path: { type: string, default: '' }
         filePath: { type: string, default: '' }
         path: { type: string, default: '' }
+        source: { type: string, default: '' }
         destination: { type: string, default: '' }
       when: >-
-        [args.file_path, args.filePath, args.path, args.destination].exists(path,
+        [args.file_path, args.filePath, args.path, args.source, args.destination].exists(path,
           path.matches(r"(?i)(^|[/\\])\.env($|[./\\ ])") && !path.endsWith("/.env.example"))
       decision: deny
-      message: People keep secrets in .env files, and edit them themselves.
+      message: &secrets People keep secrets in .env files, and edit them themselves.
+    # Codex and opencode name the files inside the patch.
+    - name: no_env_patches
+      tool: apply_patch
+      args:
+        command: { type: string, default: '' }
+        patchText: { type: string, default: '' }
+      when: >-
+        [args.command, args.patchText].exists(patch, patch.split(".env.example").exists(part,
+          part.matches(r"(?im)^\s*\*\*\* (\w+ File|Move to): (.*[/\\ ])?\.env($|[.\s])")))
+      decision: deny
+      message: *secrets
+    - name: env_files_by_shell
+      tool: *shell
+      args: *line
+      when: >-
+        [args.command, args.cmd].exists(line, line.split(".env.example").exists(part,
+          part.matches(r"(?i)(^|[\s/<>=\x22'])\.env\b")))
+      decision: ask
+      message: This command may change or print a file of secrets.
 
 guardrails:
   max_tool_calls: 1000

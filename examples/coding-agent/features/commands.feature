@@ -11,7 +11,9 @@ Feature: What a coding agent may run
         | command                   |
         | npm test                  |
         | git push origin my-branch |
+        | git push && rm -f out.log |
         | rm build.log              |
+        | grep 'push +1' notes.md   |
         | holdpoint approval list   |
 
   Rule: Nobody forces a push, and the agent grants nothing to itself
@@ -26,6 +28,9 @@ Feature: What a coding agent may run
         | Bash         | git push --force                  | force_push       |
         | Bash         | cd app && git push origin main -f | force_push       |
         | exec_command | git push --force-with-lease       | force_push       |
+        | Bash         | git push origin +main             | force_push_too   |
+        | exec_command | git push -uf origin main          | force_push_too   |
+        | Bash         | git push --force-with-lease=main  | force_push_too   |
         | Bash         | holdpoint approval grant apr_1    | no_self_approval |
         | exec_command | npx holdpoint approval grant apr  | no_self_approval |
 
@@ -41,6 +46,8 @@ Feature: What a coding agent may run
         | Bash         | git reset --hard |
         | Bash         | sudo rm -rf data |
         | exec_command | rm -fr data      |
+        | Bash         | rm -r -f data    |
+        | Bash         | rm -Rf data      |
 
     Scenario Outline: <command>
       When the agent uses the tool "<tool>" with:
