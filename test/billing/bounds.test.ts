@@ -1,6 +1,7 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { estimateRequest } from '../../src/gateway/formats/estimate.js';
 import { money } from '../../src/core/money.js';
 import { CHAT, IMAGES, MESSAGES, startGateway, TRANSCRIPTIONS, whole } from './exchange.js';
 import { chat, counts, message, tokens } from './replies.js';
@@ -198,3 +199,12 @@ it('holds no less than a transcription is charged', (test) =>
       ];
     },
   ));
+
+it('holds the names in a schema or in arguments, wherever the conversation has them', () => {
+  const named = { ['n'.repeat(50_000)]: {} };
+  for (const item of [
+    { type: 'additional_tools', tools: [{ type: 'function', parameters: { properties: named } }] },
+    { type: 'tool_search_call', arguments: named },
+  ])
+    expect(estimateRequest({ input: [item] }).input_tokens, item.type).to.be.within(50_000, 55_000);
+});

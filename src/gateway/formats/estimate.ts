@@ -93,7 +93,7 @@ function addContent(prompt: Prompt, content: unknown, leftOut: ReadonlySet<unkno
       if ('role' in part || 'type' in part) prompt.messages++;
       for (const [key, value] of Object.entries(part)) {
         // A tool's arguments are data, whatever labels they happen to hold.
-        if (key === 'input' && isMapping(value)) unread.push(JSON.stringify(value));
+        if ((key === 'input' || key === 'arguments') && isMapping(value)) unread.push(JSON.stringify(value));
         else if (!UNREAD_KEYS.has(key)) unread.push(value);
         else if (typeof value === 'string') prompt.unreadBytes += value.length;
       }
