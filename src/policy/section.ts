@@ -108,4 +108,6 @@ export class PolicySection<Shape extends Fields> {
 export const textSchema = z.string().regex(/\S/, { error: 'must hold something' });
 
 /** CEL, or a plain true or false. */
-export const conditionSchema = z.union([z.string(), z.boolean()]);
+export const conditionSchema = z.union([z.string(), z.boolean()], {
+  error: 'must be a condition in CEL, or true or false',
+});
