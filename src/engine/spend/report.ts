@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
 import { refuseRole } from '../../core/access/permissions.js';
 import { checkInput } from '../../core/input.js';
@@ -12,6 +13,7 @@ const COLUMNS = ['key', 'model', 'budget', 'plan'] as const;
 /** What spend is grouped by, besides labels. */
 export const GROUPINGS: readonly string[] = [...COLUMNS, 'day'];
 const FIGURES = ['calls', 'cost', 'estimated'];
+const ROWS_BETWEEN_PAUSES = 1000;
 
 export const spendQuerySchema = timeRangeSchema.extend({
   by: z
@@ -89,12 +91,13 @@ export async function reportSpend(
     const column = COLUMNS.find((each) => each === name);
     return (column ? group[column] : group.labels?.[labels.indexOf(name)]) ?? null;
   }
-  const rows = totals
-    .sort((a, b) => (a.group.start ?? 0) - (b.group.start ?? 0) || Number(b.cost - a.cost))
-    .map((total) => ({
-      ...Object.fromEntries(by.map((name) => [name, valueOf(total, name)])),
-      ...figuresOf([total]),
-    }));
+  totals.sort((a, b) => (a.group.start ?? 0) - (b.group.start ?? 0) || Number(b.cost - a.cost));
+  const rows: SpendRow[] = [];
+  for (const total of totals) {
+    const groups = Object.fromEntries(by.map((name) => [name, valueOf(total, name)]));
+    // A year by customer and day has many rows, and a server must go on with its calls.
+    if (rows.push({ ...groups, ...figuresOf([total]) }) % ROWS_BETWEEN_PAUSES === 0) await setImmediate();
+  }
   return accept({
     rows,
     total: figuresOf(by.includes('budget') ? await store.sumCharges(range.value) : totals),
