@@ -59,6 +59,7 @@ Feature: Checking a policy file
         | A key twice, even in models | models: { atlas: { vision: true, vision: false } }      | is given twice             |
         | A bad mode for all tiers    | routing: { mode: passive }                              | active or shadow           |
         | A budget for each year      | budgets: { support: { per: year } }                     | week or month or total     |
+        | A condition left blank      | budgets: { support: { max_cost: 1, when: } }            | or a CEL expression        |
         | An invented time zone       | budgets: { support: { time_zone: Europe/Atlantis } }    | must be a time zone        |
         | An unknown wire format      | providers: { main: { api: smoke } }                     | openai or anthropic        |
         | An address that is not web  | providers: { main: { api: openai, base_url: ftp://x } } | http or https              |

@@ -44,7 +44,6 @@ Feature: Rules are checked before they run
         | An unfinished expression             | request.images >              | is not valid CEL              |
         | A pattern, which could take for ever | settings.region.matches("e+") | uses matches()                |
         | A leading "!" without quotes         | !settings.live                | Put the value in quotes       |
-        | Nothing after the colon              |                               | must be a condition in CEL    |
         | A division that can never work       | 1 / 0 > 0                     | division by zero              |
 
   Rule: Each input needs a name that a rule can use, a type, and a default of that type

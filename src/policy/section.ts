@@ -109,5 +109,5 @@ export const textSchema = z.string().regex(/\S/, { error: 'must hold something' 
 
 /** CEL, or a plain true or false. */
 export const conditionSchema = z.union([z.string(), z.boolean()], {
-  error: 'must be a condition in CEL, or true or false',
+  error: 'must be true or false, or a CEL expression for it',
 });
