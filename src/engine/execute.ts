@@ -18,7 +18,7 @@ export function writeAll(transaction: Transaction, writes: readonly Write[]): vo
 }
 
 /**
- * The one way to change state: load it, decide, and write the events, all in one transaction. `load` names the
+ * How a use case changes state: load it, decide, and write the events, all in one transaction. `load` names the
  * records that the decision expects to touch, or the records to claim for it. `decide` may run more than once.
  */
 export async function execute<T, K extends Kind = 'task'>(
