@@ -20,7 +20,7 @@ Feature: holdpoint test
       Then the exit status is 0
       And the JSON output is:
         """
-        { "ok": true, "passed": 12, "failed": 0, "problems": [], "uncovered": [], "survivors": [] }
+        { "ok": true, "passed": 20, "failed": 0, "problems": [], "uncovered": [], "survivors": [], "untried": [] }
         """
       And nothing exists at "team/.holdpoint"
 

@@ -59,7 +59,7 @@ Feature: What the gateway holds for a request
         | what                | fields                                                                    |
         | an earlier response | previous_response_id: resp_1                                              |
         | a conversation      | conversation: conv_1                                                      |
-        | a hosted tool       | tools: [{ type: file_search }]                                            |
+        | a hosted tool       | tools: [{ type: web_search }]                                             |
         | an attached file    | input: [{ role: user, content: [{ type: input_file, file_id: file_1 }] }] |
 
   Rule: A caller's own output limit is never lowered

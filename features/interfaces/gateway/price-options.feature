@@ -150,10 +150,18 @@ Feature: Nothing in a request gets past the hold
         | chat     | grand    | modalities: [text, audio]    | output_audio           |
         | chat     | grand    | modalities: [text, image]    | per_image              |
         | chat     | grand    | web_search_options: {}       | per_search             |
-        | responses | grand | tools: [{ type: web_search }] | per_search |
-        | messages | opera | tools: [{ type: web_search_20250305 }] | per_search |
         | image    | sketcher | quality: hd, size: 1792x1024 | images.hd/1792x1024    |
         | messages | sonata   | fallbacks: default           | Name each of them      |
+
+    Example: A search tool that is only offered passes, and a search that it makes is an estimate
+      Given a plan that may spend $3.00
+      And "main" will answer 200 with:
+        """
+        {"output": [{"type": "web_search_call", "action": {"type": "search"}}], "usage": {"input_tokens": 5, "output_tokens": 5}}
+        """
+      When the agent sends a responses request to "grand" with "tools: [{ type: web_search }]"
+      Then the reply comes from "grand"
+      And the latest charge is marked as estimated
 
     Example: OpenRouter's search tool needs no fee, as the reply states what it cost
       Given a plan that may spend $3.00

@@ -87,8 +87,7 @@ function pricePass(
 function priceAnswer(call: BilledCall, answerer: BilledModel, usage: Usage): Outcome<PricedPass> {
   const { options, kind } = call;
   // A search that the request ordered is billed, though the reply does not count it.
-  const isOrdered = !options.search_fee_optional && !options.searches_offered;
-  const searches = usage.searches ?? (isOrdered ? options.searches : undefined);
+  const searches = usage.searches ?? (options.search_fee_optional ? undefined : options.searches);
   const answer = pricePass(answerer, { ...usage, searches }, options, kind);
   if (!answer.ok) return answer;
   let { amount, estimated } = answer.value;

@@ -27,8 +27,6 @@ export const priceOptionsSchema = z.strictObject({
   searches: count,
   /** The searches need no known fee. They are held only if the price has one. */
   search_fee_optional: flag,
-  /** The model may leave the searches out, so only those that the reply counts are charged. */
-  searches_offered: flag,
   search_size: name,
   /** Predicted output, which is billed as output even where it is rejected. */
   predicted_tokens: count,

@@ -93,7 +93,7 @@ const NOMINAL_SEARCHES = 10;
 export const usesSearchPlugin = ({ plugins }: JsonFields): boolean =>
   itemsOf(plugins).some(({ id, enabled }) => id === 'web' && enabled !== false);
 
-/** `web_search_options` orders a search, and a tool only allows some. OpenRouter states what its own searches cost. */
+/** `web_search_options` orders a search, and a tool only allows some. Coding agents offer one in every request. */
 function searchOptions(body: JsonFields): PriceOptions {
   const tools = offeredTools(body).filter(({ type }) => /^(openrouter:)?(web|x)_search/.test(textIn(type)));
   const isOrdered = isMapping(body.web_search_options);
@@ -102,12 +102,10 @@ function searchOptions(body: JsonFields): PriceOptions {
     Number(isOrdered || usesSearchPlugin(body)),
   );
   if (searches === 0) return {};
-  const isOpenRouters = tools.every(({ type }) => textIn(type).startsWith('openrouter:'));
   const sizes = [fieldsOf(body.web_search_options), ...tools].map((each) => each.search_context_size);
   return {
     searches: Math.min(searches, Number.MAX_SAFE_INTEGER),
-    search_fee_optional: !isOrdered && isOpenRouters,
-    searches_offered: !isOrdered && !isOpenRouters,
+    search_fee_optional: !isOrdered,
     search_size: optionName(sizes.find(Boolean)),
   };
 }
