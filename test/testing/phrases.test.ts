@@ -45,7 +45,7 @@ it('finds a phrase whose word an outline puts together', async () => {
 
 it('lets no check pass when nothing has happened, but for those of absence', async () => {
   const checks = listPhrases().filter(
-    ({ keyword, phrase }) => keyword === 'Then' && !/^(there is )?no /.test(phrase),
+    ({ keyword, phrase }) => keyword === 'Then' && !/^((there is )?no|nobody) /.test(phrase),
   );
   expect(await run(eachAlone(checks))).to.include({ passed: 0, failed: checks.length });
 });
