@@ -1,5 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 
+// Taken now, so that it still works in a test that mocks the timers.
+const sleep = setTimeout;
+
 // Only against a hang: a loaded machine must not fail a test.
 const PATIENCE_MILLISECONDS = 60_000;
 
@@ -11,7 +14,7 @@ export async function eventually<T>(check: () => T): Promise<Awaited<T>> {
       return await check();
     } catch (error) {
       if (Date.now() > deadline) throw error;
-      await setTimeout(10);
+      await sleep(10);
     }
   }
 }
