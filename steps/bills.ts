@@ -1,6 +1,8 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
+import { remove } from '../src/core/state.js';
 import { settleHold } from '../src/engine/calls/admit.js';
+import { writeAll } from '../src/engine/execute.js';
 import { startCalls, ticketOf } from '../src/testing/agent.js';
 import { succeeded } from '../src/testing/expect.js';
 import { taskOf } from '../src/testing/steps/routing.js';
@@ -67,6 +69,7 @@ const USAGE = {
   ...RATES,
   '# out': (output_tokens) => ({ output_tokens }),
   '# from the cache': (cache_read_tokens) => ({ cache_read_tokens }),
+  '# written to the cache': (cache_write_tokens) => ({ cache_write_tokens }),
   '# cached for an hour': (cache_write_1h_tokens) => ({ cache_write_1h_tokens }),
   '# of them heard': (input_audio_tokens) => ({ input_audio_tokens }),
   '# of them seen': (input_image_tokens) => ({ input_image_tokens }),
@@ -135,4 +138,11 @@ Then('the provider is to know {string} as {string}', function (name, id) {
 
 Given('the task comes in the {string} API', function (api) {
   taskOf(scenarioOf(this)).needs = { api };
+});
+
+Given("the charge's hold was not kept", function () {
+  const { hold_id } = ticketOf(scenarioOf(this));
+  return this.store.transact([{ kind: 'hold', id: hold_id }], (transaction) =>
+    writeAll(transaction, [remove('hold', hold_id)]),
+  );
 });

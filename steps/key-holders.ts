@@ -12,7 +12,7 @@ const ATTEMPT = actionKind('attempt', 'When the holder of "first" tries to work 
 
 const task = (more) => [{ prompt: 'Do the work.', ...more }];
 
-function deeds(world, { keys, plans, tasks, sessions, approvals, calls, checkTools }) {
+function deeds(world, { keys, plans, tasks, sessions, approvals, calls, webhooks, checkTools }) {
   const work = (plan, parent) => checkTools({ plan, parent, calls: [{ name: 'search' }] });
   const request = async () => (await collect(scenarioOf(world).driver.approvals.list())).at(-1).id;
   async function create(input) {
@@ -50,6 +50,7 @@ function deeds(world, { keys, plans, tasks, sessions, approvals, calls, checkToo
     'queue * under the idempotency key *': (prompt, idempotency_key) =>
       tasks.add([{ prompt, idempotency_key }]),
     'cancel the task *': tasks.cancel,
+    'send the message * again': webhooks.retry,
     'open a session': openSession,
     'open a session for the plan *': openSession,
     'look at the session': () => sessions.get(world.session),

@@ -2,12 +2,15 @@ import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { callRequestSchema } from '../src/core/calls/request.js';
 import { authenticate, operatorOfSecret, signIn, signOut } from '../src/engine/access/keys.js';
-import { admitCall } from '../src/engine/calls/admit.js';
+import { admitCall, settleHold } from '../src/engine/calls/admit.js';
 import { collect } from '../src/engine/collect.js';
+import { findPlans } from '../src/engine/console/plans.js';
+import { newId } from '../src/engine/ids.js';
 import { createSession } from '../src/engine/sessions/sessions.js';
 import { answerApproval } from '../src/engine/tools/approvals.js';
+import { settleReply } from '../src/engine/tools/check.js';
 import { actionKind, expectRefused, record, resultOf } from '../src/testing/actions.js';
-import { CALL } from '../src/testing/agent.js';
+import { agentOf, CALL, TOOL_CALL } from '../src/testing/agent.js';
 import { succeeded } from '../src/testing/expect.js';
 import { sessionOf } from '../src/testing/steps/sessions.js';
 import { contextOf } from './engine.js';
@@ -50,14 +53,42 @@ Then(/^they are (signed in|signed out)$/, async function (state) {
   expect(operator.ok).to.equal(state === 'signed in');
 });
 
-let lonePlans = 0;
-
 /** The gateway makes a plan for each call that names none. */
 async function callWithNoPlan(world, key: string | undefined, target: object) {
   const caller = key && succeeded(await authenticate(world.store, world.secrets[key]));
-  const request = callRequestSchema.parse({ plan: `lone-${++lonePlans}`, worst_case: '0.01', ...target });
-  record(scenarioOf(world), CALL, await admitCall(contextOf(world, caller), { ...request, alone: true }));
+  world.lonePlan = newId('call');
+  const request = callRequestSchema.parse({ plan: world.lonePlan, worst_case: '0.01', ...target });
+  const outcome = await admitCall(contextOf(world, caller), { ...request, alone: true });
+  record(scenarioOf(world), CALL, outcome);
+  return outcome;
 }
+
+When('the agent makes a call that names no plan', async function () {
+  const { hold } = succeeded(await callWithNoPlan(this, undefined, {}));
+  succeeded(await settleHold(contextOf(this), hold.id, { cost: hold.amount }));
+});
+
+When('the reply to a call that names no plan asks for the tool {string}', async function (name) {
+  const { hold } = succeeded(await callWithNoPlan(this, undefined, { model: 'scripted' }));
+  const reply = { id: hold.id, tools: [{ name, arguments: {} }] };
+  const kept = () => ({ status: 200, headers: {}, body: '' });
+  const { refused } = await settleReply(contextOf(this), hold, reply, kept);
+  record(scenarioOf(this), TOOL_CALL, refused ?? { ok: true, value: null });
+});
+
+Given('the agent goes on in the plan that was made for that call', function () {
+  agentOf(scenarioOf(this)).reference = { plan: this.lonePlan };
+});
+
+Given("an operator stops the agent's plan", async function () {
+  const scenario = scenarioOf(this);
+  succeeded(await scenario.driver.plans.stop(agentOf(scenario).reference.plan));
+});
+
+Then('the plans that are listed as refused are {string}', async function (ids) {
+  const { items } = await findPlans(contextOf(this), { only: 'refused' }, { limit: 100 });
+  expect(items.map(({ plan }) => plan.id).join(', ')).to.equal(ids);
+});
 
 When('the holder of {string} calls {string} and names no plan', function (key, model) {
   return callWithNoPlan(this, key, { model });

@@ -49,3 +49,7 @@ Given(
     return finishTask(contextOf(this), firstClaimOf(this, id), end);
   },
 );
+
+When('the first worker on {string} gets its answer from {string}', function (id, model) {
+  return finishTask(contextOf(this), firstClaimOf(this, id), { kind: 'completed', result: 'Done.', model });
+});

@@ -32,3 +32,11 @@ Then('no refusal was left out', async function () {
 Then('the refusals that were left out are:', async function (table) {
   expectRows('The list of refusals', await collect(scenarioOf(this).driver.audit.refusals()), table);
 });
+
+Then(
+  'the store has one total, of {holdpoint-count} tokens in and {holdpoint-count} out',
+  async function (input_tokens, output_tokens) {
+    const totals = await collect(eachRecord(this.store, 'charge'));
+    expect(totals.map(({ usage }) => usage)).to.deep.equal([{ input_tokens, output_tokens }]);
+  },
+);

@@ -161,6 +161,23 @@ Feature: Atomic metadata load
         | timestamp: '2026-03-01 09:00Z or so'            | its zone  |
         | timestamp: '2026-03-01T09:00:00Z', context: [1] | a mapping |
 
+    Scenario Outline: An audit entry that holds the number <number> is <verdict>, since its digits must be kept
+      When the plan "monday" is loaded with:
+        """
+        audit_trail:
+          entries:
+            - { timestamp: '2026-03-01T09:00:00Z', event_type: step, result: allowed, context: { ids: [1, null, <number>] } }
+        """
+      Then the load is <verdict>
+
+      Examples:
+        | number             | verdict  |
+        | 9007199254740991   | accepted |
+        | 9007199254740992   | refused  |
+        | -9007199254740992  | refused  |
+        | '9007199254740993' | accepted |
+        | 1.0e+21            | accepted |
+
   Rule: A load that is interrupted changes nothing
 
     @in-process
@@ -186,7 +203,7 @@ Feature: Atomic metadata load
 
     Example: A load of 1,001 required confirmations is refused
       When the plan "tuesday" is loaded with 1,001 required confirmations
-      Then the refusal mentions "required_confirmations"
+      Then the refusal mentions "guardrails.required_confirmations has 1001 actions"
       And there is no plan "tuesday"
 
     @large

@@ -52,6 +52,18 @@ Feature: When a model is down
       Then the call is refused with "provider_unavailable"
       And the plan has spent $0.00
 
+    Scenario Outline: "sage" cannot stand in where <case>
+      Given these tiers:
+        | tier   | model | fallbacks |
+        | <tier> | atlas | wren      |
+      When the gateway gets a call for any model with this: "sage" as the stand-in
+      Then the call is refused with "capability_blocked"
+
+      Examples:
+        | case                              | tier    |
+        | the default tier does not list it | default |
+        | there is no default tier          | other   |
+
   Rule: A model that is named outright has only the fallbacks that the policy gives that model
 
     Example: A call that names a model that is down is refused

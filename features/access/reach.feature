@@ -54,6 +54,18 @@ Feature: What an agent's key reaches
       When the holder of "desk" tries to cancel the task "draft"
       Then the attempt is allowed
 
+    Scenario Outline: An operator cannot <deed>, which does not exist
+      When the holder of "desk" tries to <deed>
+      Then the attempt is refused with "not_found"
+
+      Examples:
+        | deed                                 |
+        | look at the plan "never"             |
+        | stop the plan "never"                |
+        | raise the limits of the plan "never" |
+        | cancel the task "never"              |
+        | send the message "never" again       |
+
   Rule: A key that is bound to a plan acts only there, and in the children that it opens
 
     Scenario Outline: An attempt by "<key>" to <deed> is <verdict>
@@ -102,3 +114,26 @@ Feature: What an agent's key reaches
         | key   | id          | verdict                        |
         | first | media:today | refused with "invalid_request" |
         | desk  | media:today | allowed                        |
+
+  Rule: An agent cannot take the plan that another key's run will need
+
+    Scenario Outline: An attempt by "<key>" on the run "<plan>" is <verdict>
+      When the holder of "<key>" tries to work in the plan "<plan>"
+      Then the attempt is <verdict>
+
+      Examples:
+        | key    | plan           | verdict                  |
+        | first  | run:first:r-1  | allowed                  |
+        | second | run:first:r-1  | refused with "forbidden" |
+        | second | run:nobody:r-1 | allowed                  |
+        | desk   | run:first:r-1  | allowed                  |
+
+    Scenario Outline: A key that the owner bound to the plan "<plan>" may work there
+      Given the owner was allowed to create an "agent" key "guest" for the plan "<plan>"
+      When the holder of "guest" tries to work in the plan "<plan>"
+      Then the attempt is allowed
+
+      Examples:
+        | plan          |
+        | run:first:r-1 |
+        | task:later    |

@@ -155,6 +155,14 @@ Feature: Actions that need approval
       Then the tool call is refused with "forbidden"
       And the plan has used 0 tool calls
 
+    Example: An operator who granted an action and then denied it may grant it again
+      Given the agent uses the tool "pay"
+      And an operator grants the request
+      And an operator denies the request
+      And an operator grants the request
+      When the agent uses the tool "pay"
+      Then the tool call is allowed
+
   Rule: Arguments are the same only if all their parts are
 
     Scenario Outline: After a grant for a list of two, the arguments "<arguments>" <verdict>

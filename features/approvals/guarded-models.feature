@@ -184,3 +184,18 @@ Feature: Calls to a guarded model
         | status  |
         | pending |
         | pending |
+
+  @in-process
+  Rule: A plan that only waits for an operator is not listed as refused
+
+    Example: Of three plans that were turned away, two only wait
+      Given every plan has these guardrails:
+        | required_confirmations | pay |
+        | call_caps.image        | 0   |
+      And the agent works on the plan "paying"
+      And the agent uses the tool "pay"
+      And the agent works on the plan "thinking"
+      And the agent calls the model "sage"
+      And the agent works on the plan "drawing"
+      When the agent makes an "image" call
+      Then the plans that are listed as refused are "drawing"

@@ -57,6 +57,13 @@ Feature: Correcting an estimated charge
       Then the correction is refused with "invalid_request"
       And the plan has spent $4.00
 
+    @in-process
+    Example: A charge from a release that kept no holds is corrected too
+      Given the charge's hold was not kept
+      When the operator corrects the charge to $0.10 because "Invoice 42"
+      Then the plan has spent $0.10
+      And the budget "team" has been charged $0.10
+
   Rule: Only an estimate can be corrected, and the operator has the last word
 
     Example: A reported charge stands

@@ -151,6 +151,11 @@ Feature: Options that change a call's price
       When the provider reports this: 0 out; a further pass of 1,000 tokens in by "plain"
       Then the call is charged exactly $0.01
 
+    Example: Tokens that are written to the cache count towards a long request
+      Given the agent asks "atlas" for this: 1,000 tokens in; up to 100 out
+      When the provider reports this: 1,000 written to the cache; 9,001 tokens in; 0 out
+      Then the call is charged exactly $0.20002
+
   Rule: Usage that has no price is charged at the plain rates, as an estimate
 
     Scenario Outline: A plain model is charged <charged> for <usage>

@@ -74,3 +74,11 @@ Feature: Labels stay with a plan
         | team=claims,team=sales  | refused                     |
         | claims                  | refused                     |
         | =claims                 | refused                     |
+
+    Example: A task with a label that the policy does not declare is not routed
+      Given the policy's default model is "atlas"
+      And the policy does not know "region"
+      And the label "region" is "eu"
+      When a task with no tier is routed
+      Then it is blocked
+      And the reason mentions "declares no label"

@@ -90,6 +90,12 @@ Feature: A running plan follows the policy as it is now
       When the traffic is replayed
       Then 0 of 3 calls would change
 
+    Example: The advice quotes a plan's id that a shell would split
+      Given the agent works on the plan "week 12"
+      And the agent has made 2 calls
+      When the agent makes a call
+      Then the refusal mentions "holdpoint plan set 'week 12' max_steps="
+
   Rule: A load replaces all guardrails, and names those that it drops
 
     Example: A load with only a spending limit drops the rest
@@ -125,3 +131,14 @@ Feature: A running plan follows the policy as it is now
         | max_cost               | $3.00  |
         | required_confirmations | deploy |
         | call_caps.chat         | 5      |
+
+    Example: A load that follows the policy drops only what the policy does not limit
+      Given a plan "monday" with these guardrails:
+        | max_steps      | 9 |
+        | max_tool_calls | 9 |
+      When the plan "monday" is loaded with:
+        """
+        guardrails: { max_cost: 10 }
+        follows_policy: true
+        """
+      Then the load drops "max_tool_calls"

@@ -72,6 +72,33 @@ Feature: Rate limits
       When the traffic is replayed
       Then 1 of 3 calls would change
 
+    @in-process
+    Example: One key's calls take nothing from another's rate
+      Given the agent has made 3 calls
+      And the agent's key is named "night-shift"
+      When the agent makes a call
+      Then the call is allowed
+
+    @in-process
+    Scenario Outline: A task counts for the key that queued it, so the task of "<key>" is <status>
+      Given these keys:
+        | name   | role  |
+        | first  | agent |
+        | second | agent |
+      And the holder of "first" calls "atlas" and names no plan
+      And the holder of "first" calls "atlas" and names no plan
+      And the holder of "first" calls "atlas" and names no plan
+      And the holder of "<key>" was allowed to queue the task "draft"
+      When a worker runs what is due
+      Then the tasks are:
+        | id    | status   |
+        | draft | <status> |
+
+      Examples:
+        | key    | status    |
+        | first  | queued    |
+        | second | completed |
+
   Rule: Tokens are held like money, and counted as they were used
 
     Background:

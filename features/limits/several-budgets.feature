@@ -162,3 +162,10 @@ Feature: Budgets for the company, a team and each customer
       And 2 minutes pass
       When the running call ends at a cost of $0.50
       Then the budget "claims" has $5.00 left
+
+    Example: A machine whose clock is behind charges its own month
+      Given the time is "2026-04-01T00:00:00Z"
+      And the agent has spent $10.00
+      And the time is "2026-03-31T23:59:59Z"
+      When the agent makes a call that could cost $10.00
+      Then the call is allowed

@@ -42,6 +42,29 @@ Feature: Budget alerts
       When the agent has made 4 calls
       Then the budget "company" has alerted at 80 percent
 
+    Example: An alert on calls says how many were made
+      Given the policy says:
+        """
+        budgets: { company: { max_calls: 5 } }
+        """
+      When the agent has made 4 calls
+      Then the alerts are:
+        | percent | calls | max_calls |
+        | 80      | 4     | 5         |
+
+    Example: A limit on tokens counts those that were used, and tells of those that are held too
+      Given the policy says:
+        """
+        models: { atlas: { price: { input: 1, output: 1 } } }
+        budgets: { company: { max_tokens: 1000 } }
+        """
+      And the agent starts a call to "atlas" with 40 tokens in and up to 10 out
+      And the agent starts a call to "atlas" with 700 tokens in and up to 100 out
+      When the running call ends after 700 tokens in and 100 out
+      Then the alerts are:
+        | percent | tokens | max_tokens |
+        | 80      | 850    | 1000       |
+
   Rule: It fires once for each threshold and period
 
     Example: Further calls stay above the threshold

@@ -74,3 +74,34 @@ Feature: Telling people
         """
       When the agent uses the tool "issue_refund" with "amount: 10"
       Then nobody is told of anything
+
+  Rule: A message says what happened, and to what
+
+    Scenario Outline: An operator <answers> a request
+      Given the agent uses the tool "issue_refund" with "amount: 10"
+      When an operator <answers> the request
+      Then the message about "approval.answered" says:
+        | action       | answer   | approvers | rules                                 |
+        | issue_refund | <answer> | 1         | ["guardrails.required_confirmations"] |
+
+      Examples:
+        | answers | answer  |
+        | grants  | granted |
+        | denies  | denied  |
+
+    Example: A task fails for good
+      Given the task "draft" is queued
+      And workers try a task at most 1 time
+      And the runner breaks down on "draft" 1 time
+      When a worker runs what is due 1 second later
+      Then the message about "task.failed" says:
+        | id    | plan       | attempts |
+        | draft | task:draft | 1        |
+
+    Example: A plan is stopped
+      Given the agent works on the plan "monday"
+      And the agent has spent $1.00
+      When an operator stops the plan "monday"
+      Then the message about "plan.stopped" says:
+        | plan   |
+        | monday |

@@ -118,6 +118,15 @@ Feature: Pruning old history
         | 5.00 | 1.00      |
       And the store has 0 "hold" records
 
+    Example: A day's total keeps the tokens of its calls
+      Given the agent starts a call to "atlas" with 1,000 tokens in and up to 100 out
+      And the running call ends after 900 tokens in and 100 out
+      And the agent starts a call to "atlas" with 1,000 tokens in and up to 100 out
+      And the running call ends after 500 tokens in and 20 out
+      And 91 days pass
+      When the retention is applied
+      Then the store has one total, of 1,400 tokens in and 120 out
+
   Rule: Rules still know which tools were used
 
     Example: Mail after a web page is still denied
@@ -167,6 +176,28 @@ Feature: Pruning old history
       When the retention is applied
       Then the plan's whole history reads "call"
 
+    Scenario Outline: A call that fell silent a minute ago <outcome> when history older than <age> is pruned
+      Given $1.00 is held for a call that is still running
+      And 6 minutes pass
+      And the plan has spent $5.00
+      And history older than <age> is pruned
+      When the operator corrects the charge to $0.25 because "The bill"
+      Then the plan has spent <spent>
+
+      Examples:
+        | age        | outcome                | spent |
+        | 60 seconds | can still be corrected | $4.25 |
+        | 59 seconds | keeps its estimate     | $5.00 |
+
+    Example: A task whose request expired long ago fails, and does not ask again
+      Given the task "refund" is queued
+      And the runner of "refund" uses the tool "pay"
+      And a worker runs what is due
+      And 92 days pass
+      And the retention is applied
+      When a worker runs what is due
+      Then the task "refund" has failed with "confirmation_required"
+
   Rule: Records that have had their day go too
 
     Example: An approval that nobody answered
@@ -196,3 +227,78 @@ Feature: Pruning old history
       Then the tasks are:
         | id    | status    | prompt | result |
         | draft | completed |        |        |
+
+    Example: An approval that a cancelled task once waited for
+      Given the task "refund" is queued
+      And the runner of "refund" uses the tool "pay"
+      And a worker runs what is due
+      And an operator cancels the task "refund"
+      And 92 days pass
+      When the retention is applied
+      Then the store has 0 "approval" records
+
+    Example: A task that failed keeps its text, so that it can be retried
+      Given these tasks are queued:
+        | id    | prompt    |
+        | draft | Write it. |
+      And workers try a task at most 1 time
+      And the runner breaks down on "draft" 1 time
+      And a worker runs what is due
+      And 91 days pass
+      When the retention is applied
+      Then the tasks are:
+        | id    | status | prompt    |
+        | draft | failed | Write it. |
+
+  @in-process
+  Rule: The plan that was made for a single call goes whole, and nobody can start it afresh
+
+    Background:
+      Given the agent makes a call that names no plan
+      And the agent goes on in the plan that was made for that call
+
+    Example: A pruned plan takes no further call
+      Given 91 days pass
+      And the retention is applied
+      When the agent makes a call
+      Then the call is refused with "conflict"
+      And the spend for "by: [plan]" is:
+        | plan   | cost |
+        | ticket | 4.00 |
+        |        | 0.01 |
+
+    Example: A plan that took a second call stays, with what it has spent
+      Given the agent has spent $1.00
+      And 91 days pass
+      And the retention is applied
+      When the agent makes a call that could cost $1.00
+      Then the plan has spent $2.01
+
+    Example: A plan that was stopped stays stopped
+      Given an operator stops the agent's plan
+      And 91 days pass
+      And the retention is applied
+      When the agent makes a call
+      Then the call is refused with "plan_stopped"
+
+    Example: A plan that was given guardrails keeps them
+      Given the plan is loaded with:
+        """
+        guardrails: { max_steps: 1 }
+        """
+      And 91 days pass
+      And the retention is applied
+      When the agent makes a call
+      Then the call is refused with "step_limit"
+
+    Scenario Outline: An id of that form which was never used is free <when>
+      Given <time> pass
+      And the retention is applied
+      And the agent works on the plan "call_zzzzzzzzzzzzzzzzzzzzzzzzzzzzzzz"
+      When the agent makes a call
+      Then the call is allowed
+
+      Examples:
+        | when                        | time    |
+        | before any plan is pruned   | 2 days  |
+        | after an older one has gone | 91 days |

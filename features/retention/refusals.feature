@@ -58,3 +58,17 @@ Feature: An agent with no money cannot fill the disk
       And the agent has spent $1.00
       When the agent makes a call
       Then the plan's whole history reads "call, settlement, call"
+
+    Example: A request for consent is still made when its refusals are over the limit
+      Given the size limits are set to "recorded_refusals=1"
+      And these models:
+        | model | input price | output price |
+        | sage  | $30         | $150         |
+      And a model needs consent above $20 per million input tokens
+      And the agent calls the model "sage"
+      And a new plan
+      When the agent calls the model "sage"
+      Then the approvals are:
+        | action    | status  |
+        | use_model | pending |
+        | use_model | pending |

@@ -143,3 +143,17 @@ Feature: What a worker takes from the queue
       And the audit trail of "task:third" reads:
         | event_type | result |
         | call       | denied |
+
+  Rule: A task records the model that really answered
+
+    Scenario Outline: A task that was routed to "atlas" is answered by "<model>"
+      Given the task "draft" is queued
+      And an idle worker takes all that it can
+      When the first worker on "draft" gets its answer from "<model>"
+      Then the task "draft" is completed by "<model>"
+      And the routing of the task "draft" mentions "<reason>"
+
+      Examples:
+        | model | reason          |
+        | atlas | worker default  |
+        | wren  | was unavailable |

@@ -132,3 +132,16 @@ Feature: A tool call that is checked twice is still one call
         """
       When the hook checks "pay as a"
       Then the tool call waits for approval
+
+    Example: A search that a rule allowed waits when that rule has come to ask
+      Given the policy is changed to say:
+        """
+        tools: { rules: [{ name: searches, tool: search, decision: allow }] }
+        """
+      And the model's reply asks for "search as c"
+      And the policy is changed to say:
+        """
+        tools: { rules: [{ name: searches, tool: search, decision: ask }] }
+        """
+      When the hook checks "search as c"
+      Then the tool call waits for approval

@@ -141,6 +141,30 @@ Feature: Tool rules remember what the agent has done
         | runs: [git push]  |
         | after: fetch_page |
 
+    Scenario Outline: After <count> different tools, a first text is <verdict>, since texts may have gone uncounted
+      Given the agent has used <count> different tools
+      When the agent uses the tool "send_sms"
+      Then the tool call is <verdict>
+
+      Examples:
+        | count | verdict               |
+        | 256   | allowed               |
+        | 257   | denied by "two_texts" |
+
+    Scenario Outline: An allow with "<condition>" is not earned by tools that went uncounted
+      Given the agent has used 257 different tools
+      And the policy is changed to say:
+        """
+        tools: { default: deny, rules: [{ name: earned, tool: pay, <condition>, decision: allow }] }
+        """
+      When the agent uses the tool "pay"
+      Then the tool call is denied
+
+      Examples:
+        | condition     |
+        | more_than: 1  |
+        | after: verify |
+
   Rule: With "per", each value is counted across all plans
 
     Example: A refund on another claim is allowed
