@@ -78,6 +78,10 @@ When('the hook checks {string}', function (asked) {
   return check(this, asked);
 });
 
+When('the hook checks {int} further tools', function (length) {
+  return check(this, Array.from({ length }, (_, index) => `tool_${index}`).join('; '));
+});
+
 When('the hook checks {string} with the user at hand', function (asked) {
   return check(this, asked, true);
 });

@@ -5,6 +5,7 @@ import { describeLabels, parseLabels } from '../src/core/labels.js';
 import { actionKind, expectRefused, record, resultOf } from '../src/testing/actions.js';
 import { agentOf, CALL, TOOL_CALL } from '../src/testing/agent.js';
 import { succeeded } from '../src/testing/expect.js';
+import { taskOf } from '../src/testing/steps/routing.js';
 import { PICK } from '../src/testing/steps/sessions.js';
 import { readPhrase } from './engine.js';
 import { scenarioOf } from './world.js';
@@ -84,3 +85,22 @@ Given('{int} retries have failed too', async function (count) {
     succeeded(await scenario.driver.calls.release(hold_id));
   }
 });
+
+Given('the task has the need {string}', function (need) {
+  taskOf(scenarioOf(this)).needs = { [need]: true };
+});
+
+Given(
+  "the task's text has {holdpoint-count} tokens, and looked like {holdpoint-count}",
+  function (tokens, at_most) {
+    taskOf(scenarioOf(this)).needs = { length: { at_most, count: () => tokens } };
+  },
+);
+
+When(
+  'a user tries to open a session on {string} with {holdpoint-count} tokens of history',
+  async function (model, history_tokens) {
+    const scenario = scenarioOf(this);
+    record(scenario, PICK, await scenario.driver.sessions.create({ model, history_tokens }));
+  },
+);

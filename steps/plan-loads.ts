@@ -1,6 +1,6 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { record } from '../src/testing/actions.js';
+import { expectRefused, record } from '../src/testing/actions.js';
 import { succeeded } from '../src/testing/expect.js';
 import { engineDriver } from '../src/testing/driver.js';
 import { LOAD, planView } from '../src/testing/steps/plans.js';
@@ -73,4 +73,8 @@ Then('the plan {string} shows {holdpoint-count} audit entries', async function (
 
 Then('the plan has used {int} tool call(s)', async function (count) {
   expect((await planView(scenarioOf(this))).tool_calls).to.equal(count);
+});
+
+Then('the load is refused with {string}', function (code) {
+  expectRefused(scenarioOf(this), LOAD, code);
 });

@@ -1,7 +1,11 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { claimTasks, finishTask, renewLease, wakeDueTasks } from '../src/engine/tasks/claims.js';
+import { resultOf } from '../src/testing/actions.js';
+import { succeeded } from '../src/testing/expect.js';
+import { DRY_RUN } from '../src/testing/steps/tasks.js';
 import { contextOf } from './engine.js';
+import { scenarioOf } from './world.js';
 
 // One move of a worker at a time, for what happens between the moves. It sends its tasks to their providers.
 
@@ -52,4 +56,17 @@ Given(
 
 When('the first worker on {string} gets its answer from {string}', function (id, model) {
   return finishTask(contextOf(this), firstClaimOf(this, id), { kind: 'completed', result: 'Done.', model });
+});
+
+Given('{int} further tasks depend on {string}', async function (length, id) {
+  const tasks = Array.from({ length }, () => ({ prompt: 'Go on.', depends_on: [id] }));
+  succeeded(await scenarioOf(this).driver.tasks.add(tasks));
+});
+
+Then('the task {string} is among those that it has taken', function (id) {
+  expect(this.taken.map(({ task }) => task.id)).to.include(id);
+});
+
+Then('nothing says what the tasks could cost in all', function () {
+  expect(resultOf(scenarioOf(this), DRY_RUN).worst_case).to.equal(null);
 });

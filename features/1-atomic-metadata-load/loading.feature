@@ -203,7 +203,9 @@ Feature: Atomic metadata load
 
     Example: A load of 1,001 required confirmations is refused
       When the plan "tuesday" is loaded with 1,001 required confirmations
-      Then the refusal mentions "guardrails.required_confirmations has 1001 actions"
+      Then the load is refused with "too_large"
+      And the refusal mentions "guardrails.required_confirmations has 1001 actions"
+      And the refusal lists 1 fault
       And there is no plan "tuesday"
 
     @large

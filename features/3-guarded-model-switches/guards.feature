@@ -203,6 +203,22 @@ Feature: Guarded model switches
       And the refusal mentions 'is 8001 tokens, and the window of "wren" is 8000'
       And the session is on "atlas"
 
+    Scenario Outline: No session opens on "<pick>" with <history> tokens of history
+      When a user tries to open a session on "<pick>" with <history> tokens of history
+      Then the pick is refused with "<code>"
+
+      Examples:
+        | pick         | history | code              |
+        | stranger     | 0       | unknown_model     |
+        | wren         | 8,001   | context_too_large |
+        | wren --cheap | 0       | invalid_request   |
+
+    Example: A name with two letters swapped gets a suggestion
+      Given a session on "atlas"
+      And the policy does not know "wrne"
+      When the user picks "wrne"
+      Then the refusal mentions "Did you mean wren?"
+
   Rule: A call in a session must fit the window of the session's model
 
     Scenario Outline: A call of <tokens> tokens in a session with a window of 8,000 is <verdict>

@@ -203,6 +203,7 @@ Feature: Switching models during a turn
       Given the turn ends
       When the user picks "wren" and confirms
       Then the pick is refused with "guard_error"
+      And the refusal mentions "the contract list is unreadable"
       And the session is on "atlas"
 
     Example: A guard that cannot answer at once counts as broken

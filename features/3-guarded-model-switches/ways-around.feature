@@ -200,3 +200,19 @@ Feature: A session is no way around the guards
         | stray                   | no notice                     |
         | stray --provider 'main' | no notice                     |
         | stray --provider=bazaar | the notice "provider_changed" |
+
+    Example: A switch is compared with the provider that has served the session, though the policy has moved its model
+      Given the policy is changed to say:
+        """
+        models: { atlas: { provider: bazaar } }
+        """
+      When the user picks "reseller"
+      Then the session has the notice "provider_changed"
+
+    Example: A pick does not clear the notice that a switch was dropped
+      Given a turn is running
+      And the user picks "sage" and confirms
+      And "sage" costs $60 in and $150 out per million tokens
+      And the next turn starts
+      When the user picks "atlas"
+      Then the session has the notice "consent_required"

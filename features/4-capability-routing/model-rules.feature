@@ -100,6 +100,26 @@ Feature: Some work may go only to some models
       When the agent calls the "letters" tier
       Then the call is served by "euro-small"
 
+    Scenario Outline: A task is blocked when <case>
+      Given the label "region" is "eu"
+      And <setting>
+      When a "<tier>" task is routed
+      Then it is blocked
+      And "atlas" is passed over by "eu_only"
+
+      Examples:
+        | case                                   | setting                             | tier   |
+        | it names a forbidden model             | the task names the model "atlas"    | claims |
+        | its worker is pinned to one            | the worker is pinned to "atlas"     | claims |
+        | its shadow tier has no permitted model | the "drafts" tier is in shadow mode | drafts |
+
+    Example: A model that is both the tier's and the worker's is passed over once
+      Given the label "region" is "eu"
+      When a "drafts" task is routed
+      Then the models that were passed over are:
+        | model | code            |
+        | atlas | model_forbidden |
+
   Rule: A fact that is unknown does not pass
 
     Background:
@@ -167,6 +187,19 @@ Feature: Some work may go only to some models
         """
       When the agent calls the model "euro"
       Then the model is forbidden by "no_bazaar"
+
+    Example: A user cannot pick a model of which the fact is unknown
+      Given a session on "euro"
+      When the user picks "euro-small"
+      Then the pick is refused with "model_forbidden"
+
+    Example: A rule that fails on a fact that is known is the rule's fault
+      Given the policy says:
+        """
+        model_rules: [{ name: numbered, require: int(model.name) > 3 }]
+        """
+      When the agent calls the model "euro"
+      Then the call is refused with "rule_error"
 
   Rule: A tier can keep its work on its own models
 

@@ -26,6 +26,17 @@ Feature: A model must speak the caller's API
         | stray    | any    | refused with "unknown_model"      |
         | unlisted | openai | refused with "unknown_model"      |
 
+    Scenario Outline: The refusal of "<model>" in the "<api>" API gives the lines to add
+      When the agent asks "<model>" for this: 10 tokens in; the "<api>" API
+      Then the refusal mentions '<lines>'
+
+      Examples:
+        | model    | api       | lines                                               |
+        | unlisted | anthropic | unlisted: { provider: writer, price:                |
+        | unlisted | any       | is in neither the policy                            |
+        | stray    | any       | stray: { provider: main }                           |
+        | big one  | openai    | "big one": { provider: main, price: { input: DOLLARS |
+
   Rule: A tier passes over the models that the caller cannot reach
 
     Background:
@@ -48,3 +59,26 @@ Feature: A model must speak the caller's API
         | model  | known   |
         | sonata | known   |
         | stray  | unknown |
+
+  Rule: A program's request is routed only if it can be read
+
+    Example: A misspelt need does not pass for no need
+      Given the policy's default model is "atlas"
+      And the task has the need "visoin"
+      When a task with no tier is routed
+      Then it is blocked
+      And the reason mentions "Did you mean vision?"
+
+    Scenario Outline: A text of <tokens> tokens that looked longer is counted, and <outcome>
+      Given these models:
+        | model | window |
+        | wren  | 8,000  |
+      And the policy's default model is "wren"
+      And the task's text has <tokens> tokens, and looked like 20,000
+      When a task with no tier is routed
+      Then it <outcome>
+
+      Examples:
+        | tokens | outcome                                     |
+        | 8,000  | goes to "wren"                              |
+        | 8,001  | is blocked for lack of "min_context_tokens" |

@@ -75,6 +75,16 @@ Feature: Telling people
       When the agent uses the tool "issue_refund" with "amount: 10"
       Then nobody is told of anything
 
+    Example: A task that is added behind a failed one fails, and the first is not told of again
+      Given the task "draft" is queued
+      And workers try a task at most 1 time
+      And the runner breaks down on "draft" 1 time
+      And a worker runs what is due
+      When these tasks are added:
+        | id     | depends_on |
+        | review | draft      |
+      Then the receiver "OPS_URL" is told of "task.failed" 2 times
+
   Rule: A message says what happened, and to what
 
     Scenario Outline: An operator <answers> a request

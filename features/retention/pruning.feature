@@ -198,6 +198,16 @@ Feature: Pruning old history
       When a worker runs what is due
       Then the task "refund" has failed with "confirmation_required"
 
+    Example: A task that was queued long ago and ended lately keeps its text
+      Given these tasks are queued:
+        | id    | prompt    |
+        | draft | Write it. |
+      And a worker runs what is due 91 days later
+      When the retention is applied
+      Then the tasks are:
+        | id    | status    | prompt    |
+        | draft | completed | Write it. |
+
   Rule: Records that have had their day go too
 
     Example: An approval that nobody answered

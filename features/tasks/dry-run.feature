@@ -146,3 +146,4 @@ Feature: A dry run of a batch
         | id     | blocked | worst_case |
         | first  | false   |            |
         | second | true    | 0.00       |
+      And nothing says what the tasks could cost in all

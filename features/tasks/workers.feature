@@ -157,3 +157,27 @@ Feature: What a worker takes from the queue
         | model | reason          |
         | atlas | worker default  |
         | wren  | was unavailable |
+
+  Rule: A task's dependants all learn of its end, however many they are
+
+    Background:
+      Given the task "first" is queued
+      And an idle worker takes all that it can
+      And 500 further tasks depend on "first"
+      And these tasks are queued:
+        | id     | depends_on | priority |
+        | second | first      | 9        |
+
+    Example: The 501st dependant of a cancelled task fails too
+      Given an operator cancels the task "first"
+      When an idle worker takes all that it can
+      Then the task "second" has failed with "dependency_failed"
+
+    Example: A cancelled task with many dependants of its own still learns that its dependency has completed
+      Given 501 further tasks depend on "second"
+      And an operator cancels the task "second"
+      And the first worker on "first" gets its answer from "atlas"
+      And an idle worker takes all that it can
+      And an operator retries the task "second"
+      When an idle worker takes all that it can
+      Then the task "second" is among those that it has taken

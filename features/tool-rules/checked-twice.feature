@@ -67,6 +67,12 @@ Feature: A tool call that is checked twice is still one call
       When the hook checks "tool_0 as further-0"
       Then the run counts 40 tool calls
 
+    Example: Calls that only the hook sees do not make it forget one from a reply
+      Given the model's reply asks for "search as a"
+      And the hook checks 32 further tools
+      When the hook checks "search as a"
+      Then the run counts 33 tool calls
+
   Rule: A rule on order or counts keeps its first answer, and any other is asked again
 
     Scenario Outline: After a reply with "<reply>", the hook's check of "<checked>" is <verdict>
@@ -109,6 +115,15 @@ Feature: A tool call that is checked twice is still one call
       And the hook checks "Bash as b"
       When the hook checks "upload"
       Then the tool call is denied by "no_upload_after_shell"
+
+    Example: Under a limit of two texts, one that is checked again leaves room for a new one beside it
+      Given the policy says:
+        """
+        tools: { rules: [{ name: two_texts, tool: send_sms, more_than: 2, decision: deny }] }
+        """
+      And the model's reply asks for "send_sms as a"
+      When the hook checks "send_sms as a; send_sms"
+      Then the tool call is allowed
 
   Rule: An operator's grant covers the hook's check, for the rules that were asked about
 

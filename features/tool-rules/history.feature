@@ -165,6 +165,15 @@ Feature: Tool rules remember what the agent has done
         | more_than: 1  |
         | after: verify |
 
+    Example: A new rule counts the calls that were made before it was written
+      Given the agent has used the tool "post"
+      And the policy is changed to say:
+        """
+        tools: { rules: [{ name: one_post, tool: post, more_than: 1, decision: deny }] }
+        """
+      When the agent uses the tool "post"
+      Then the tool call is denied by "one_post"
+
   Rule: With "per", each value is counted across all plans
 
     Example: A refund on another claim is allowed

@@ -8,7 +8,7 @@ import { expectRows } from '../tables.js';
 import { taskOf } from './routing.js';
 
 const ADDITION = actionKind<readonly { id: string }[]>('addition of tasks', 'When these tasks are added:');
-const DRY_RUN = actionKind<DryRun>('dry run of tasks', 'When these tasks get a dry run:');
+export const DRY_RUN = actionKind<DryRun>('dry run of tasks', 'When these tasks get a dry run:');
 const TASK_CHANGE = actionKind('change to a task', 'When an operator cancels the task "draft"');
 const QUEUE_ACTIONS = [ADDITION, DRY_RUN, TASK_CHANGE];
 
