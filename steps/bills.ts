@@ -2,6 +2,7 @@ import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { remove } from '../src/core/state.js';
 import { settleHold } from '../src/engine/calls/admit.js';
+import { expireHolds } from '../src/engine/calls/holds.js';
 import { writeAll } from '../src/engine/execute.js';
 import { startCalls, ticketOf } from '../src/testing/agent.js';
 import { succeeded } from '../src/testing/expect.js';
@@ -146,3 +147,23 @@ Given("the charge's hold was not kept", function () {
     writeAll(transaction, [remove('hold', hold_id)]),
   );
 });
+
+When('{int} servers look for silent calls at once', function (length) {
+  return Promise.all(Array.from({ length }, () => expireHolds(contextOf(this))));
+});
+
+When(
+  /^a server finds the call silent, and just then it (shows that it is alive|fails at no cost)$/,
+  function (deed) {
+    const scenario = scenarioOf(this);
+    const { calls } = scenario.driver;
+    const list = async (kind, query) => {
+      const found = await this.store.list(kind, query);
+      expect(found).to.have.length(1);
+      succeeded(await calls[deed === 'fails at no cost' ? 'release' : 'renew'](ticketOf(scenario).hold_id));
+      return found;
+    };
+    const store = new Proxy(this.store, { get: (real, name) => (name === 'list' ? list : real[name]) });
+    return expireHolds({ ...contextOf(this), store });
+  },
+);

@@ -1,6 +1,8 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { claimTasks, finishTask, renewLease, wakeDueTasks } from '../src/engine/tasks/claims.js';
+import { settleHold } from '../src/engine/calls/admit.js';
+import { claimTasks, finishTask, nextLines, renewLease, wakeDueTasks } from '../src/engine/tasks/claims.js';
+import { lineFor } from '../src/engine/tasks/queue.js';
 import { resultOf } from '../src/testing/actions.js';
 import { succeeded } from '../src/testing/expect.js';
 import { DRY_RUN } from '../src/testing/steps/tasks.js';
@@ -69,4 +71,13 @@ Then('the task {string} is among those that it has taken', function (id) {
 
 Then('nothing says what the tasks could cost in all', function () {
   expect(resultOf(scenarioOf(this), DRY_RUN).worst_case).to.equal(null);
+});
+
+Given('the call of the first worker on {string} costs {holdpoint-money}', async function (id, cost) {
+  succeeded(await settleHold(contextOf(this), firstClaimOf(this, id).admitted.hold.id, { cost }));
+});
+
+When('a worker looks at the tasks that wait for money', async function () {
+  for (const line of await nextLines(contextOf(this), undefined))
+    await claimTasks(contextOf(this), TERMS, 10, lineFor(line));
 });

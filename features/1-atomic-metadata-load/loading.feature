@@ -74,6 +74,13 @@ Feature: Atomic metadata load
         | max_steps | 10    |
         | max_cost  | $2.50 |
 
+    Example: An audit trail that lists no entries is an empty one
+      When the plan "monday" is loaded with:
+        """
+        audit_trail: {}
+        """
+      Then the audit trail of "monday" is empty
+
   Rule: A load into a new plan opens it with the parts that are given, and no others
 
     Example: Loading only guardrails into a new plan leaves its audit trail empty

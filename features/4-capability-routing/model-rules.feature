@@ -69,6 +69,15 @@ Feature: Some work may go only to some models
       When a worker runs what is due
       Then the task "draft" has failed with "model_forbidden"
 
+    Example: A session's user cannot pick a model that the labels of its plan forbid
+      Given the agent works on the plan "monday"
+      And the label "region" is "eu"
+      And the agent calls the model "euro"
+      And the label "region" is ""
+      And a session on "euro" for the plan "monday"
+      When the user picks "atlas"
+      Then the pick is refused with "model_forbidden"
+
   Rule: Routing passes over a forbidden model, and says so
 
     Background:

@@ -107,3 +107,11 @@ Feature: When a model is down
         | model    |
         | sage     |
         | unlisted |
+
+    Example: A named model's fallback cannot stand in for a text that is too long for it
+      Given the policy says:
+        """
+        models: { atlas: { fallbacks: [wren] }, wren: { context_tokens: 8000 } }
+        """
+      When the gateway gets a call to "atlas" with this: a text of 8,001 tokens that looked like 9,000; "wren" as the stand-in
+      Then the call is refused with "capability_blocked"

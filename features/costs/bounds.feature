@@ -109,6 +109,23 @@ Feature: The bounds of a hold
       And the spend for "by: [plan]" is:
         | plan |
 
+    Example: Several servers that find a silent call together charge it once
+      Given 6 minutes pass
+      When 3 servers look for silent calls at once
+      Then the plan has spent $1.00
+      And the plan holds $0.00
+
+    Scenario Outline: A call that <deed> just as a server finds it silent is not charged its hold
+      Given 6 minutes pass
+      When a server finds the call silent, and just then it <deed>
+      Then the plan has spent <spent>
+      And the plan holds <held>
+
+      Examples:
+        | deed                   | spent | held  |
+        | shows that it is alive | $0.00 | $1.00 |
+        | fails at no cost       | $0.00 | $0.00 |
+
   Rule: A call must say enough for its cost to have a bound
 
     Scenario Outline: The call <call> is <verdict>

@@ -102,6 +102,12 @@ Feature: A request that names further models
       When the provider reports this: 1,000 tokens in; 100 out; an answer by "unheard-of"
       Then the call is charged an estimated $0.02
 
+    Example: A pass by a model with no price leaves the call charged its hold
+      Given a new plan
+      And the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; "mystery" as a tool
+      When the provider reports this: 500 tokens in; 50 out; a further pass of 1,000 tokens in by "mystery"
+      Then the call is charged an estimated $0.02
+
   Rule: A further model is under the same rules and guards as the call's own
 
     Example: A further model that a rule forbids refuses the call

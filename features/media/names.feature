@@ -93,3 +93,4 @@ Feature: Names in the journal
         | call.flac and call.mp4      | refuses |
         | Call.flac and call.flac     | refuses |
         | straße.flac and STRASSE.mp4 | refuses |
+        | STRAẞE.flac and strasse.mp4 | refuses |

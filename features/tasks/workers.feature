@@ -120,6 +120,12 @@ Feature: What a worker takes from the queue
         | second | queued  | 0        | money       |
         | third  | running | 1        |             |
 
+    Example: A task that waited for held money fails once that money is spent
+      Given a busy worker takes all that it can
+      And the call of the first worker on "first" costs $0.60
+      When a worker looks at the tasks that wait for money
+      Then the task "second" has failed with "budget_exhausted"
+
   Rule: A task that waits for a rate is on record once, however long it waits
 
     Example: A second refusal for the same rate is not recorded
@@ -169,8 +175,7 @@ Feature: What a worker takes from the queue
         | second | first      | 9        |
 
     Example: The 501st dependant of a cancelled task fails too
-      Given an operator cancels the task "first"
-      When an idle worker takes all that it can
+      When an operator cancels the task "first"
       Then the task "second" has failed with "dependency_failed"
 
     Example: A cancelled task with many dependants of its own still learns that its dependency has completed

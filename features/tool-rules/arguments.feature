@@ -52,6 +52,8 @@ Feature: A tool's arguments must be plain data
         | pay   | amount: null                   | allowed                   |
         | pay   | amount: ' 0099.500 '           | allowed                   |
         | pay   | amount: '1.25e1'               | allowed                   |
+        | pay   | amount: '1.25e-10'             | allowed                   |
+        | pay   | amount: '125e-12'              | allowed                   |
         | pay   | amount: 5, Amount: 500         | refused with "rule_error" |
         | note  | text: '1.00000000000000000001' | allowed                   |
 

@@ -36,6 +36,7 @@ Feature: Tool rules read shell commands as a shell would
         | git -f push                 | is allowed |
         | hg push -f                  | is allowed |
         | git.exe.old push -f         | is allowed |
+        | g.exeit push -f             | is allowed |
 
       Examples: Nobody can tell
         | command            | outcome            |

@@ -36,11 +36,8 @@ export function notificationOf(state: State, event: DomainEvent): Notification |
       return { type: 'budget.alert', data: event.alert };
     case 'plan_stop':
       return { type: 'plan.stopped', data: { plan: event.plan, stopped_by: event.actor } };
-    // A task that is added behind a failed one has failed from the start.
-    case 'task_added':
     case 'task_failed': {
-      const { id, status, attempts, error } = event.task;
-      if (status !== 'failed') return undefined;
+      const { id, attempts, error } = event.task;
       const data = { id, plan: planOf(event.task), attempts, error_code: error?.code ?? null };
       return { type: 'task.failed', data };
     }
