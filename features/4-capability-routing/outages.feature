@@ -64,6 +64,15 @@ Feature: When a model is down
         | the default tier does not list it | default |
         | there is no default tier          | other   |
 
+    Example: A tier's fallback cannot stand in for a text that is too long for it
+      Given the policy says:
+        """
+        models: { wren: { context_tokens: 8000 } }
+        routing: { tiers: { default: { model: atlas, fallbacks: [wren] } } }
+        """
+      When the gateway gets a call for any model with this: a text of 8,001 tokens that looked like 9,000; "wren" as the stand-in
+      Then the call is refused with "capability_blocked"
+
   Rule: A model that is named outright has only the fallbacks that the policy gives that model
 
     Example: A call that names a model that is down is refused

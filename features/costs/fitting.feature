@@ -54,6 +54,11 @@ Feature: Budgets that can really be spent
       When the agent starts a call to "atlas" with 0 tokens in and up to 128,000 out
       Then the call is refused with "budget_exhausted"
 
+    Example: A call that would take the very last cent waits for held money too
+      Given $1.00 is held for a call that is still running
+      When the agent makes a call that could cost $3.00
+      Then the call is refused with "budget_held"
+
   Rule: No more input is held than the model can take
 
     Example: A bound of four windows is held as one

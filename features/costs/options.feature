@@ -80,6 +80,14 @@ Feature: Options that change a call's price
         | courier | priority | 5,000  | $0.10    |
         | courier | priority | 5,001  | $0.30006 |
 
+    Example: A service tier's own price for long requests applies from its first token
+      Given the policy says:
+        """
+        models: { courier: { price: { tiers: [{ above_tokens: 2000, input: 20 }] } } }
+        """
+      When the agent asks "courier" for this: 5,001 tokens in; up to 0 out; the "priority" service tier
+      Then the plan holds $0.30006
+
   Rule: Under a money limit, an option with no price is refused
 
     Scenario Outline: A call with <option> is refused until the model has "<price>"

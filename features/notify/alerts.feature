@@ -65,6 +65,12 @@ Feature: Budget alerts
         | percent | tokens | max_tokens |
         | 80      | 850    | 1000       |
 
+    Example: A call that falls silent is charged its hold, and that counts
+      Given $90.00 is held for a call that is still running
+      And 6 minutes pass
+      When the agent makes a call that could cost $20.00
+      Then the budget "company" has alerted at 80 percent
+
   Rule: It fires once for each threshold and period
 
     Example: Further calls stay above the threshold
@@ -118,6 +124,16 @@ Feature: Budget alerts
       Given $70.00 is held for a call that is still running
       When the agent makes a call that could cost $31.00
       Then there is no alert
+
+    Example: A call with more tokens than the whole budget has says nothing of its use
+      Given the policy says:
+        """
+        models: { atlas: { price: { input: 1, output: 1 } } }
+        budgets: { company: { max_tokens: 1000 } }
+        """
+      When the agent starts a call to "atlas" with 1,000 tokens in and up to 1 out
+      Then the call is refused by the budget "company"
+      And there is no alert
 
   Rule: Each customer has alerts of their own
 

@@ -186,3 +186,23 @@ Feature: What a worker takes from the queue
       And an operator retries the task "second"
       When an idle worker takes all that it can
       Then the task "second" is among those that it has taken
+
+  Rule: One customer's task that waits for money does not hold up another's
+
+    Example: The second customer's money comes free first
+      Given the policy says:
+        """
+        labels: [customer]
+        budgets: { customers: { max_cost: 1, each: customer } }
+        """
+      And a program adds the tasks [{ id: a1, prompt: Go, labels: { customer: a } }, { id: a2, prompt: Go, labels: { customer: a }, max_output_tokens: 6000 }]
+      And a program adds the tasks [{ id: b1, prompt: Go, labels: { customer: b } }, { id: b2, prompt: Go, labels: { customer: b }, max_output_tokens: 6000 }]
+      And an idle worker takes all that it can
+      And the call of the first worker on "b1" costs $0.10
+      When a worker looks at the tasks that wait for money
+      Then the tasks are:
+        | id | status  |
+        | a1 | running |
+        | a2 | queued  |
+        | b1 | running |
+        | b2 | running |
