@@ -54,30 +54,31 @@ const MOST_SYSTEM_BLOCKS = 16;
 const only = (fields: JsonFields, keep: (key: string) => boolean): JsonFields =>
   Object.fromEntries(Object.entries(fields).filter(([key]) => keep(key)));
 
-/** Clients move their cache marks to the latest message, and respell its text as a block in order to mark it. */
-function unmarked(part: unknown): unknown {
-  if (!isMapping(part)) return part;
-  const { cache_control, ...rest } = part;
-  const blocks: unknown =
-    typeof rest.content === 'string' ? [{ type: 'text', text: rest.content }] : rest.content;
-  if (!Array.isArray(blocks) || !('role' in rest)) return rest;
-  return {
-    ...rest,
-    content: blocks.map((block: unknown) =>
-      isMapping(block) ? { ...block, cache_control: undefined } : block,
-    ),
-  };
-}
-
 /** A text that no other value has, to be hashed. A string is given its length, since escaping it is the slow part of JSON. */
-function spelling(value: unknown): string {
+function spelling(value: unknown, leftOut?: readonly string[]): string {
   if (typeof value === 'string') return `"${value.length}:${value}`;
   if (Array.isArray(value)) return `${value.reduce((text: string, item) => text + spelling(item), '[')}]`;
   if (!isMapping(value)) return `${String(value)},`;
   let text = '{';
-  for (const key in value) if (value[key] !== undefined) text += spelling(key) + spelling(value[key]);
+  for (const key in value)
+    if (value[key] !== undefined && !leftOut?.includes(key)) text += spelling(key) + spelling(value[key]);
   return `${text}}`;
 }
+
+const MARK = ['cache_control'];
+const MARK_AND_CONTENT = [...MARK, 'content'];
+
+/** Clients move their cache marks to the latest message, and respell its text as a block in order to mark it. */
+function unmarkedSpelling(part: unknown): string {
+  const content = isMapping(part) && 'role' in part ? part.content : undefined;
+  const blocks: unknown = typeof content === 'string' ? [{ type: 'text', text: content }] : content;
+  if (!Array.isArray(blocks)) return spelling(part, MARK);
+  const spelt = blocks.reduce((text: string, block) => text + spelling(block, MARK), '');
+  return `(${spelling(part, MARK_AND_CONTENT)}${spelt})`;
+}
+
+// One call of the hash costs as much as about this many characters do.
+const HASHED_AT_ONCE = 1000;
 
 /** A provider that drops or summarises parts of a prompt reports less than it might bill the next time. */
 function isEditedByProvider({
@@ -116,20 +117,24 @@ export function conversationOf(
   function history(): string[] {
     if (hashes) return hashes;
     const chain = createHash('sha256').update(spelling([path, settings]), 'utf16le');
-    const found = messages.flatMap((message, index) => {
-      chain.update(spelling(unmarked(message)), 'utf16le');
-      return index < messages.length - LONGEST_TURN ? [] : chain.copy().digest('base64');
-    });
+    const found: string[] = [];
+    let unhashed = '';
+    for (const [index, message] of messages.entries()) {
+      unhashed += unmarkedSpelling(message);
+      const isRecent = index >= messages.length - LONGEST_TURN;
+      if (!isRecent && unhashed.length < HASHED_AT_ONCE) continue;
+      chain.update(unhashed, 'utf16le');
+      unhashed = '';
+      if (isRecent) found.push(chain.copy().digest('base64'));
+    }
     return (hashes = found.reverse());
   }
   let systemHashes: string[] | undefined;
   // Some clients put a value of the moment in one system block, so each block is compared by itself.
   const systemIds = (): string[] =>
-    (systemHashes ??= system.slice(0, MOST_SYSTEM_BLOCKS).map((block) =>
-      createHash('sha256')
-        .update(spelling(unmarked(block)), 'utf16le')
-        .digest('base64'),
-    ));
+    (systemHashes ??= system
+      .slice(0, MOST_SYSTEM_BLOCKS)
+      .map((block) => createHash('sha256').update(unmarkedSpelling(block), 'utf16le').digest('base64')));
 
   function boundAfter(seen: SeenInput, newMessages: number): number | undefined {
     const now = systemIds();

@@ -91,7 +91,8 @@ function addContent(prompt: Prompt, content: unknown, leftOut: ReadonlySet<unkno
     else if (isAttachment(part)) prompt.attachments++;
     else {
       if ('role' in part || 'type' in part) prompt.messages++;
-      for (const [key, value] of Object.entries(part)) {
+      for (const key in part) {
+        const value = part[key];
         // A tool's arguments are data, whatever labels they happen to hold.
         if ((key === 'input' || key === 'arguments') && isMapping(value)) unread.push(JSON.stringify(value));
         else if (!UNREAD_KEYS.has(key)) unread.push(value);
