@@ -1,8 +1,9 @@
+// Portkey is left out: under Node 20 it answers a stream with a 500 ("TypeError: immutable").
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { compare, judge } from '../parts/compare.js';
-import { cpuFor, forEach, startHoldpoint, startPeers, stopAll } from '../parts/gateways.js';
+import { BARE, cpuFor, forEach, startBareProxy, startHoldpoint, stopAll } from '../parts/gateways.js';
 import { startProvider } from '../parts/traffic.js';
 import { chatBody, messagesOf, openClient } from '../parts/client.js';
 
@@ -28,7 +29,7 @@ async function peakMemory() {
   await server.stop();
 }
 
-async function longStreams(isolated) {
+async function longStreams() {
   const [streams, words] = [4, 2000];
   const provider = await startProvider({ words, pace: 1 });
   const more = (policy) => ({
@@ -38,7 +39,7 @@ async function longStreams(isolated) {
   const servers = {
     Holdpoint: await startHoldpoint(provider),
     'Holdpoint, under tool rules': await startHoldpoint(provider, { more }),
-    ...(await startPeers(provider, isolated)),
+    [BARE]: await startBareProxy(provider, {}),
   };
   const cpuOfEvent = (server) => async () => {
     const clients = await times(streams, (index) => openClient(server, `plan-${index}`));
@@ -50,7 +51,7 @@ async function longStreams(isolated) {
   await stopAll(servers);
 }
 
-async function keptByStreams(isolated) {
+async function keptByStreams() {
   const streams = 40;
   const provider = await startProvider({ words: 1000, pace: 1000 });
   const more = (policy) => (
@@ -59,10 +60,10 @@ async function keptByStreams(isolated) {
   );
   const servers = {
     Holdpoint: await startHoldpoint(provider, { more }),
-    ...(await startPeers(provider, isolated)),
+    [BARE]: await startBareProxy(provider, {}),
   };
   const body = chatBody({ stream: true }, messagesOf(1_000_000));
-  // The streams of every round stay open, since the peers do not all notice a client that leaves.
+  // The streams of every round stay open, since the bare proxy does not notice a client that leaves.
   const clients = [];
   const keptForEach = (server) => async () => {
     const before = await server.ask('kept');
@@ -86,8 +87,8 @@ async function keptByStreams(isolated) {
   await stopAll(servers);
 }
 
-export async function measure({ isolated }) {
+export async function measure() {
   await peakMemory();
-  await longStreams(isolated);
-  await keptByStreams(isolated);
+  await longStreams();
+  await keptByStreams();
 }
