@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Kind, RecordKey, Records } from '../core/state.js';
 import { indexesOf } from '../engine/indexes.js';
 import { type ClaimQuery, type Store, StoreUnavailableError, type Transaction } from '../engine/store.js';
@@ -71,12 +72,18 @@ const LARGEST_GROUP = 1000;
 /** Commits the transactions that arrive together as one, so that they share one wait for the disk. */
 export class GroupCommit {
   readonly #commit: (jobs: readonly StoreJob[]) => Promise<JobResult[]>;
+  readonly #gather: () => Promise<void>;
   readonly #waiting: Waiting[] = [];
   #draining: Promise<void> | undefined;
   #closed = false;
 
-  constructor(commit: (jobs: readonly StoreJob[]) => Promise<JobResult[]>) {
+  /** `gather` is the wait in which a group forms. */
+  constructor(
+    commit: (jobs: readonly StoreJob[]) => Promise<JobResult[]>,
+    gather: () => Promise<void> = setImmediate,
+  ) {
     this.#commit = commit;
+    this.#gather = gather;
   }
 
   readonly transact: Store['transact'] = (keys, decide) => this.#submit({ keys, decide });
@@ -93,7 +100,7 @@ export class GroupCommit {
 
   async #drain(): Promise<void> {
     while (this.#waiting.length > 0) {
-      await new Promise((resolve) => setImmediate(resolve));
+      await this.#gather();
       const group = this.#waiting.splice(0, LARGEST_GROUP);
       try {
         for (const [index, result] of (await this.#commit(group.map(({ job }) => job))).entries()) {

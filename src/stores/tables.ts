@@ -1,7 +1,7 @@
 // How records become rows, for SQLite and PostgreSQL alike. `migrations.ts` makes the tables.
 import type { ChargeRecord } from '../core/calls/hold.js';
 import type { Kind, Records } from '../core/state.js';
-import { indexesOf, type SortKeys } from '../engine/indexes.js';
+import { indexesOf } from '../engine/indexes.js';
 import { USAGE_FIELDS } from '../core/costs/cost.js';
 import { timeOfEntry, type Writes } from './workspace.js';
 
@@ -101,10 +101,10 @@ export function rowsOf({ changes, links, removedLinks = [] }: Writes): RowWrites
     else rows.records.remove.push([kind, id]);
 
     const [was, is] = [indexesOf(kind, before), indexesOf(kind, after)];
-    const entriesOnlyIn = (these: SortKeys, others: SortKeys): SqlValue[][] =>
-      Object.entries(these).flatMap(([name, key]) => (others[name] === key ? [] : [[kind, name, key, id]]));
-    rows.index_entries.remove.push(...entriesOnlyIn(was, is));
-    rows.index_entries.put.push(...entriesOnlyIn(is, was));
+    for (const [name, key] of Object.entries(was))
+      if (is[name] !== key) rows.index_entries.remove.push([kind, name, key, id]);
+    for (const [name, key] of Object.entries(is))
+      if (was[name] !== key) rows.index_entries.put.push([kind, name, key, id]);
   }
   for (const { plan, seq, origin, entry, hash } of links)
     rows.audit.put.push([plan, seq, timeOfEntry(entry), origin, entry, hash]);

@@ -1,7 +1,9 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { pack, unpack } from '../../src/stores/sqlite/packing.js';
+import { newPlan } from '../../src/core/plans/plan.js';
+import { pack, packRows, unpack, unpackRow } from '../../src/stores/sqlite/packing.js';
+import { rowsOf } from '../../src/stores/tables.js';
 
 const piece = fc.oneof(
   fc.constantFrom(
@@ -36,3 +38,19 @@ it('reads JSON that was never packed as it is', () => {
 it('keeps values searchable, and drops the names around them', () => {
   expect(pack('","event_type":"call","guard_name":null,"result":"denied')).to.equal('\x03call\x04denied');
 });
+
+for (const [steps, isPacked] of [
+  [0, true],
+  [1, true],
+  [2, false],
+  [10, false],
+] as const) {
+  it(`${isPacked ? 'packs' : 'does not pack'} a plan at step ${steps}, and reads it back`, () => {
+    const plan = { ...newPlan('run'), counters: { ...newPlan('run').counters, steps } };
+    const rows = rowsOf({ changes: [{ kind: 'plan', id: 'run', after: plan }], links: [] });
+    packRows(rows);
+    const body = rows.records.put[0][2];
+    expect(body !== JSON.stringify(plan)).to.equal(isPacked);
+    expect(unpackRow({ id: 'run', body }).body).to.equal(JSON.stringify(plan));
+  });
+}

@@ -138,11 +138,15 @@ export function unpack(text: string, opening: () => string = () => ''): string {
 const openingOfEntry = (at?: SqlValue): string => `{"timestamp":"${new Date(Number(at)).toJSON()}`;
 const openingOfRecord = (id?: SqlValue): string => `{"id":${JSON.stringify(id)}`;
 
+// Plans of one call are most of them. A plan that goes on is rewritten by every call, so packing it costs much
+// and saves little.
+const AT_MOST_ONE_STEP = /"counters":\{"steps":[01],/;
+
 /** Packs the rows in place. Their values are in the order of `TABLES`. */
 export function packRows({ records, audit }: RowWrites): void {
   for (const row of records.put) {
     const [kind, id, body] = row;
-    const opening = kind === 'plan' && openingOfRecord(id);
+    const opening = kind === 'plan' && AT_MOST_ONE_STEP.test(String(body)) && openingOfRecord(id);
     if (opening && String(body).startsWith(opening)) row[2] = pack(String(body), opening);
   }
   for (const row of audit.put) {

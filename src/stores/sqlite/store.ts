@@ -4,7 +4,7 @@ import { claimsOf, GroupCommit, type StoreJob, type JobResult, runJobs } from '.
 import { type Migration, pendingMigrations } from '../migrations.js';
 import { ANY_ROW, getQuery, listQuery } from '../queries.js';
 import { recordOf } from '../tables.js';
-import { type DurableStore, wakesWorkers, Workspace, type Writes } from '../workspace.js';
+import { type DurableStore, recordName, wakesWorkers, Workspace, type Writes } from '../workspace.js';
 import { NOT_A_STORE, SqliteDatabase, whenFree } from './database.js';
 
 // "HLDP", which tells our files from other programs' databases.
@@ -63,6 +63,18 @@ function emptyLog(database: SqliteDatabase, then = ''): void {
   }
 }
 
+const GATHER_TURNS = 8;
+const GATHER_MILLISECONDS = 10;
+
+/**
+ * A commit blocks the process, so no group forms meanwhile. A few turns of the event loop let the requests that are
+ * under way join this one. In an idle process they take microseconds.
+ */
+async function gather(): Promise<void> {
+  const deadline = performance.now() + GATHER_MILLISECONDS;
+  for (let turn = 0; turn < GATHER_TURNS && performance.now() < deadline; turn++) await setImmediate();
+}
+
 function runGroup(
   database: SqliteDatabase,
   jobs: readonly StoreJob[],
@@ -72,7 +84,10 @@ function runGroup(
     return [job, rows.map((row) => recordOf(claim.kind, row).id)] as const;
   });
   const faults: unknown[] = [];
+  const newKeys = jobs.flatMap(({ keys }) => keys.filter(({ isNew }) => isNew));
+  const isNew = new Set(newKeys.map(({ kind, id }) => recordName(kind, id)));
   const workspace = new Workspace((kind, id) => {
+    if (isNew.has(recordName(kind, id))) return undefined;
     let row;
     try {
       [row] = database.all(getQuery(kind, id));
@@ -107,7 +122,7 @@ export async function openSqliteStore(
     );
     if (watchers.size > 0 && wakesWorkers(writes)) for (const wake of watchers) wake();
     return results;
-  });
+  }, gather);
 
   return {
     ...database.reads,
