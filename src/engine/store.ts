@@ -149,8 +149,9 @@ export async function* eachRecord<K extends Kind>(
   kind: K,
   query: Omit<ListQuery, 'limit'> = {},
 ): AsyncGenerator<Records[K]> {
+  const { index, before } = query;
   for (let after = query.after; ;) {
-    const { items, next } = await listPage(store, kind, { ...query, after, limit: PAGE });
+    const { items, next } = await listPage(store, kind, { index, after, before, limit: PAGE });
     yield* items;
     if (next === undefined) return;
     after = next;

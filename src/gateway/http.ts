@@ -20,21 +20,26 @@ function keyOf({ api_key_env }: ProviderSettings, env: NodeJS.ProcessEnv): strin
   );
 }
 
+async function* startingWith(
+  first: IteratorResult<Uint8Array>,
+  chunks: AsyncIterableIterator<Uint8Array>,
+  body: Readable,
+): AsyncGenerator<Uint8Array> {
+  try {
+    if (!first.done) yield first.value;
+    yield* chunks;
+  } finally {
+    await chunks.return?.();
+    // The relay stops at a stream's last event. Letting the body end by itself keeps the connection open.
+    if (!body.destroyed) setTimeout(() => body.destroy(), LINGER_MILLISECONDS).unref();
+    body.resume();
+  }
+}
+
 /** Waits for a body's first chunk, and then gives all of its chunks. */
 async function afterFirstChunk(body: Readable): Promise<AsyncIterable<Uint8Array>> {
   const chunks: AsyncIterableIterator<Uint8Array> = body.iterator({ destroyOnReturn: false });
-  const first = await chunks.next();
-  return (async function* () {
-    try {
-      if (!first.done) yield first.value;
-      yield* chunks;
-    } finally {
-      await chunks.return?.();
-      // The relay stops at a stream's last event. Letting the body end by itself keeps the connection open.
-      if (!body.destroyed) setTimeout(() => body.destroy(), LINGER_MILLISECONDS).unref();
-      body.resume();
-    }
-  })();
+  return startingWith(await chunks.next(), chunks, body);
 }
 
 /** undici keeps a body that it is given whole until the reply has ended. This lets go of it once it is sent. */
@@ -60,7 +65,7 @@ async function post(
     method: 'POST',
     origin,
     path: pathname.replace(/\/$/, '') + path + search,
-    headers: { ...headersFor(request, key), 'content-length': String(body.length) },
+    headers: Object.assign(headersFor(request, key), { 'content-length': String(body.length) }),
     body: body.length > SHORT_BODY_BYTES ? sentOnce([body]) : body,
     signal,
     headersTimeout: timeout,

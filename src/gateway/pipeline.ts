@@ -219,7 +219,7 @@ export async function admitWithFallbacks(
 // Send
 
 export async function send(admitted: Omit<Attempt, 'asked'>, wire: WireCall): Promise<GatewayOutcome> {
-  const attempt: Attempt = { ...admitted, asked: askedIn(wire) };
+  const attempt: Attempt = { asked: askedIn(wire), ...admitted };
   const { context, gateway, request, ticket } = attempt;
   const { format, headers, signal } = request;
   const settlement = new Settlement(attempt);

@@ -23,7 +23,8 @@ interface Posting {
   readonly heldTokens?: number;
 }
 
-const plus = (amount: Dollars, change: Money): Dollars => dollars(money(amount) + change);
+const plus = (amount: Dollars, change: Money): Dollars =>
+  change === 0n ? amount : dollars(money(amount) + change);
 
 /** Adds a posting to the hold's plan, to each ancestor and to its budgets' accounts. `adjust` makes any other change to a plan. */
 function post(

@@ -17,7 +17,7 @@ function billOf(hold: Hold, usage: Usage | undefined): Bill | undefined {
   // A reply may count only tokens, but the images that it was admitted for were made all the same.
   const images =
     usage.images ?? (kind === 'image' && model.price.per_image !== undefined ? hold.units : undefined);
-  const bill = billFor({ model, further, options, kind }, { ...usage, images });
+  const bill = billFor({ model, further, options, kind }, Object.assign({}, usage, { images }));
   return bill.ok ? bill.value : undefined;
 }
 

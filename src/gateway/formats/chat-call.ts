@@ -11,8 +11,7 @@ export function asChatCall(call: WireCall, fields: JsonFields, path: string): Wi
   const { input_tokens = 0, open_ended, max_output_tokens: ownLimit, further_models = [] } = call.bounds;
   // A reply's count may be that of another of the request's models.
   const isCounted = (open_ended || input_tokens >= SHORTEST_COUNTED) && further_models.length === 0;
-  return {
-    ...call,
+  const chat: Partial<WireCall> = {
     bounds: { least_output_tokens: leastOutputOf(fields), ...call.bounds },
     streams: fields.stream === true,
     conversation: isCounted ? conversationOf(fields, path, open_ended) : undefined,
@@ -23,4 +22,5 @@ export function asChatCall(call: WireCall, fields: JsonFields, path: string): Wi
       return { ...outgoing, body: withOutputLimit(outgoing.body, fields, limit) };
     },
   };
+  return Object.assign({}, call, chat);
 }

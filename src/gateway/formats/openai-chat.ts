@@ -152,11 +152,11 @@ export const openaiChat = jsonFormat('openai', '/chat/completions', (body, limit
     bounds: { kind: 'chat', ...bounds },
     outgoing: (ticket, { output_limit_key, stream_usage }) =>
       body.outgoing(ticket, {
+        stream_options: stream && stream_usage && !wantsUsage ? withUsage(body) : undefined,
         // A provider that reads only `max_tokens` would run past a limit that the caller gave under the other key.
         ...(output_limit_key === 'max_tokens' && (body.fields.max_tokens ?? null) === null
           ? { max_tokens: ticket.max_output_tokens?.toString() }
           : { [output_limit_key]: addedLimit(ticket, bounds.max_output_tokens) }),
-        stream_options: stream && stream_usage && !wantsUsage ? withUsage(body) : undefined,
       }),
     readReply: readChatReply,
     readStream: () => readEvents(chatEvents(wantsUsage, Number(body.fields.n) || 1), limits.reply_bytes),

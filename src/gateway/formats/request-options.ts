@@ -149,20 +149,19 @@ export function readOptions(
     const { runs, max_output_tokens, uses, speed } = mention;
     return { model: textIn(nameAt(mention)), runs, max_output_tokens, uses, speed };
   });
-  const options = asked({
-    ...inPrompt,
-    ...rateOptionsIn(body),
-    ...searchOptions(body),
-    cache_control: caches.some(Boolean) || inPrompt.cache_control,
-    one_hour_cache: inPrompt.one_hour_cache === true || caches.some(livesAnHour),
-    audio_output: asksFor(body, 'audio'),
-    chat_images: chatImages(body, choices),
-    predicted_tokens: isMapping(body.prediction)
-      ? Buffer.byteLength(JSON.stringify(body.prediction))
-      : undefined,
-    compaction: compacts(body),
-    // An OpenRouter preset is stored there, and may list models.
-    unnamed_models: body.fallbacks === 'default' || Boolean(body.preset),
-  });
+  const options = asked(
+    Object.assign({}, inPrompt, rateOptionsIn(body), searchOptions(body), {
+      cache_control: caches.some(Boolean) || inPrompt.cache_control,
+      one_hour_cache: inPrompt.one_hour_cache === true || caches.some(livesAnHour),
+      audio_output: asksFor(body, 'audio'),
+      chat_images: chatImages(body, choices),
+      predicted_tokens: isMapping(body.prediction)
+        ? Buffer.byteLength(JSON.stringify(body.prediction))
+        : undefined,
+      compaction: compacts(body),
+      // An OpenRouter preset is stored there, and may list models.
+      unnamed_models: body.fallbacks === 'default' || Boolean(body.preset),
+    }),
+  );
   return { ...options, ...(further_models.length > 0 && { further_models }) };
 }

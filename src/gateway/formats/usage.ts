@@ -129,19 +129,18 @@ function readCounts(usage: unknown, faults: PlacedFault[]): Pass {
     count('num_search_queries'),
     xai('web_search_calls') + xai('x_search_calls'),
   );
-  return {
-    ...pass,
-    ...output,
+  return Object.assign(pass, output, {
     ...(images !== undefined && { images }),
     ...(seconds !== undefined && { audio_seconds: seconds }),
-    ...aboveZero({ searches }),
-  };
+    ...(searches > 0 && { searches }),
+  });
 }
 
 const PLAIN_RATES = /^(default|standard(_only)?|on_demand|global|not_available)$/;
 
 /** The service tier, speed and region in a request or a reply. `auto` leaves the choice open, so it says nothing. */
 export function rateOptionsIn({ service_tier, speed, inference_geo }: JsonFields): RateOptions {
+  if ((service_tier ?? speed ?? inference_geo) === undefined) return {};
   const named = Object.entries({ service_tier, speed, region: inference_geo }).flatMap(([key, value]) =>
     typeof value === 'string' && value !== '' && value !== 'auto'
       ? [[key, PLAIN_RATES.test(value) ? STANDARD : value.slice(0, LONGEST_OPTION)] as const]
@@ -209,11 +208,7 @@ export function readUsage(reported: unknown): Outcome<Usage> {
   if (faults.length > 0) return refuseInput('The usage', faults.map(withoutPlace));
   const isFree = reply.stop_reason === 'refusal' && isUnbilledRefusal(usage, reply.stop_details);
   const provider_cost = statedCost(usage);
-  return accept({
-    ...(isFree ? { input_tokens: 0, output_tokens: 0 } : counts),
-    ...rateOptionsIn(reply),
-    ...rateOptionsIn(usage),
-    ...iterations,
-    ...(provider_cost !== undefined && { provider_cost }),
-  });
+  const billed = isFree ? { input_tokens: 0, output_tokens: 0 } : counts;
+  const stated = provider_cost === undefined ? {} : { provider_cost };
+  return accept(Object.assign(billed, rateOptionsIn(reply), rateOptionsIn(usage), iterations, stated));
 }
