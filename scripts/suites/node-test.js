@@ -19,6 +19,7 @@ const SLOW = [
     'media/channels',
     'stores/postgres',
     'stores/processes',
+    'retention/',
   ],
   // Drills, races and simulations.
   ...['faults/', 'tasks/', 'engine/races', 'engine/replay', 'engine/simulation', 'tool-rules/doors'],
