@@ -71,11 +71,13 @@ export async function measure() {
     `The render preflight, all agreeing on ${INPUTS.length} inputs`,
     'preflights a second',
     {
-      Holdpoint: rateOf(ours, 50),
-      'Holdpoint, 10× rules': rateOf(holdpointWith(10), 15),
-      'json-rules-engine': rateOf(jsonRules, 2),
+      Holdpoint: rateOf(ours, 10),
+      'Holdpoint, 10× rules': rateOf(holdpointWith(10), 2),
+      'json-rules-engine': rateOf(jsonRules, 1),
       Cedar: rateOf(cedarWasm, 1),
     },
+    // Many short rounds, so that a change in the machine's speed meets every contender.
+    41,
   );
   judge('times the faster peer', rates.Holdpoint / Math.max(rates['json-rules-engine'], rates.Cedar), {
     atLeast: 8,

@@ -157,7 +157,7 @@ export function createHoldpoint(current: () => Context, inFlight = new InFlight(
     get policy() {
       return context().policy;
     },
-    preflight: (gate, inputs) => runGate(context(), gate, inputs).result,
+    preflight: (gate, inputs) => runGate(current(), gate, inputs).result,
     startPlan: async (...given) => permitted(await run(plans.startPlan)(...given)),
     route: (request = {}) => routeTask(context(), request),
     plans: {

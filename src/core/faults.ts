@@ -91,7 +91,9 @@ function faultsOf(issue: z.core.$ZodIssue, base: Path): PlacedFault[] {
 
 /** Checks `value`, found at `base` in its document. A schema's own messages start with "must". */
 export function checkShape<T>(schema: z.ZodType<T>, value: unknown, base: Path = []): Checked<T> {
-  const result = schema.safeParse(value, { error: expectation, reportInput: true });
+  // The options only shape the faults, and zod takes several times as long with them.
+  const plain = schema.safeParse(value);
+  const result = plain.success ? plain : schema.safeParse(value, { error: expectation, reportInput: true });
   if (result.success) return { ok: true, value: result.data };
   return { ok: false, faults: result.error.issues.flatMap((issue) => faultsOf(issue, base)) };
 }

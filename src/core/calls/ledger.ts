@@ -53,14 +53,16 @@ function post(
     const account = isOfPeriod ? stored : emptyAccount(reference);
     const counted = (count = 0, change: number): number | undefined => count + change || undefined;
     writes.push(
-      put('account', {
-        ...account,
-        spent: plus(account.spent, spent),
-        held: plus(account.held, held),
-        calls: counted(account.calls, admitted ?? 0),
-        tokens: counted(account.tokens, tokens),
-        held_tokens: counted(account.held_tokens, heldTokens),
-      }),
+      put(
+        'account',
+        Object.assign({}, account, {
+          spent: plus(account.spent, spent),
+          held: plus(account.held, held),
+          calls: counted(account.calls, admitted ?? 0),
+          tokens: counted(account.tokens, tokens),
+          held_tokens: counted(account.held_tokens, heldTokens),
+        }),
+      ),
     );
   }
   return writes;
