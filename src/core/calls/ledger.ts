@@ -1,3 +1,4 @@
+import { amend } from '../amend.js';
 import { budgetOfAccount, emptyAccount } from '../budgets/account.js';
 import { totalCounts, wholeInput } from '../costs/cost.js';
 import type { CallAllowed, CallEnded, ChargeCorrected } from '../events.js';
@@ -55,7 +56,7 @@ function post(
     writes.push(
       put(
         'account',
-        Object.assign({}, account, {
+        amend(account, {
           spent: plus(account.spent, spent),
           held: plus(account.held, held),
           calls: counted(account.calls, admitted ?? 0),
@@ -78,12 +79,11 @@ export function placeHold(state: State, { hold, at, facts }: CallAllowed): Write
   const consents = warnings ? [{ model, warnings }, ...further_consents] : further_consents;
   function adjust(plan: Plan, isOwn: boolean): Plan {
     if (!isOwn) return started(plan, at);
-    return {
-      ...started(plan, at),
+    return amend(started(plan, at), {
       budget: request.budget,
       ...(is_retry && { retries: (plan.retries ?? 0) + 1, retries_due: (plan.retries_due ?? 0) - 1 }),
       ...(consents.length > 0 && { consents: [...(plan.consents ?? []), ...consents] }),
-    };
+    });
   }
   return [
     put('hold', hold),
@@ -155,11 +155,12 @@ export function endHold(state: State, event: CallEnded): Write[] {
     chatImages: event.chatImages - (hold.chat_images ?? 0),
     ...tokensPosted(event),
   };
-  const writes = post(state, hold, posting, (plan, isOwn) => ({
-    ...plan,
-    charged_at: at,
-    ...(isOwn && facts.failed && { retries_due: (plan.retries_due ?? 0) + 1 }),
-  }));
+  const writes = post(state, hold, posting, (plan, isOwn) =>
+    amend(plan, {
+      charged_at: at,
+      ...(isOwn && facts.failed && { retries_due: (plan.retries_due ?? 0) + 1 }),
+    }),
+  );
   if (type !== 'release') writes.push(put('charge', chargeRecordOf(event)));
   else if (hold.expired) writes.push(remove('charge', hold.id));
   if (type === 'expiry') return [...writes, put('hold', { ...hold, expired: true })];

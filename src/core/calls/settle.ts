@@ -1,3 +1,4 @@
+import { amend } from '../amend.js';
 import { type Bill, billFor } from '../costs/bill.js';
 import { restorePrice, totalCounts, type Usage } from '../costs/cost.js';
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
@@ -17,7 +18,7 @@ function billOf(hold: Hold, usage: Usage | undefined): Bill | undefined {
   // A reply may count only tokens, but the images that it was admitted for were made all the same.
   const images =
     usage.images ?? (kind === 'image' && model.price.per_image !== undefined ? hold.units : undefined);
-  const bill = billFor({ model, further, options, kind }, Object.assign({}, usage, { images }));
+  const bill = billFor({ model, further, options, kind }, amend(usage, { images }));
   return bill.ok ? bill.value : undefined;
 }
 

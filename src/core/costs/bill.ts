@@ -1,3 +1,4 @@
+import { amend } from '../amend.js';
 import type { Price } from '../models/model.js';
 import { money, type Money } from '../money.js';
 import type { CallKind } from '../plans/guardrails.js';
@@ -74,7 +75,7 @@ function pricePass(
   kind?: CallKind,
 ): Outcome<PricedPass> {
   const { service_tier = asked.service_tier, speed = asked.speed, region = asked.region } = reported;
-  const options = Object.assign({}, asked, { service_tier, speed, region });
+  const options = amend(asked, { service_tier, speed, region });
   const pass = billable(reported, model.price, options, kind);
   // The text of a chat reply is still priced when its images cannot be.
   const lacksImages =
@@ -88,7 +89,7 @@ function priceAnswer(call: BilledCall, answerer: BilledModel, usage: Usage): Out
   const { options, kind } = call;
   // A search that the request ordered is billed, though the reply does not count it.
   const searches = usage.searches ?? (options.search_fee_optional ? undefined : options.searches);
-  const answer = pricePass(answerer, Object.assign({}, usage, { searches }), options, kind);
+  const answer = pricePass(answerer, amend(usage, { searches }), options, kind);
   if (!answer.ok) return answer;
   let { amount, estimated } = answer.value;
   const { service_tier = options.service_tier, speed = options.speed, region = options.region } = usage;

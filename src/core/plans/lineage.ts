@@ -1,3 +1,4 @@
+import { amend } from '../amend.js';
 import type { PlanOpened } from '../events.js';
 import type { Labels } from '../labels.js';
 import type { State } from '../state.js';
@@ -28,10 +29,10 @@ export function lineageIn(state: State, id: string): Lineage {
 }
 
 export function openedPlan(state: State, { plan, ancestors, owner, alone }: PlanOpened): Plan {
-  return { ...planIn(state, plan), ancestors, owner, alone };
+  return amend(planIn(state, plan), { ancestors, owner, alone });
 }
 
 /** `max_seconds` counts from the first work that was allowed. */
 export function started(plan: Plan, now: number): Plan {
-  return { ...plan, started_at: plan.started_at ?? now };
+  return plan.started_at === undefined ? amend(plan, { started_at: now }) : plan;
 }

@@ -1,4 +1,5 @@
 import { isSuspended } from '../access/decide.js';
+import { amend } from '../amend.js';
 import { type AdmittedCall, decideCall } from '../calls/admit.js';
 import { type CallRequest, isForRunner } from '../calls/request.js';
 import { decideSettlement } from '../calls/settle.js';
@@ -161,15 +162,14 @@ export function decideClaims(
     const isOnRecord = ready.error?.code === 'rate_limited' && denialIn(call)?.facts.code === 'rate_limited';
     const admitted = isOnRecord ? call.outcome : draft.include(call);
     const { chosen_model: model, source, reason } = routeInPlan(scope, draft, request);
-    const task: Task = {
-      ...ready,
+    const task = amend(ready, {
       status: 'running',
       attempts: ready.attempts + 1,
       wait: undefined,
       abandoned: undefined,
       lease: { token, expires_at: scope.now + terms.lease_seconds * 1000, max_attempts: terms.max_attempts },
       decision: { model, source, reason },
-    };
+    });
     if (admitted.ok) claims.push({ task: changeAndTell(draft, task), request, admitted: admitted.value });
     else refused.push(changeAndTell(draft, afterRefusal(draft, task, admitted.error, scope.now, line)));
   }

@@ -1,3 +1,4 @@
+import { amend } from '../amend.js';
 import type { Json } from '../json.js';
 import { accept, type Outcome, refuse } from '../refusal.js';
 import type { Task, TaskFailure } from './task.js';
@@ -11,7 +12,7 @@ const isLost = (task: Task): boolean => hasEnded(task) && task.status !== 'compl
 
 /** A change that every dependant must be told of, including those that were told of an earlier one. */
 function announce(task: Task, change: Partial<Task>): Task {
-  return { ...task, lease: undefined, wait: undefined, told: 0, ...change };
+  return amend(task, { lease: undefined, wait: undefined, told: 0, ...change });
 }
 
 export function complete(task: Task, result: Json, truncated?: boolean): Task {

@@ -1,3 +1,4 @@
+import { amend } from '../../core/amend.js';
 import { conversationOf } from './conversation.js';
 import type { JsonFields } from './fields.js';
 import { leastOutputOf, withOutputLimit } from './fit.js';
@@ -11,7 +12,7 @@ export function asChatCall(call: WireCall, fields: JsonFields, path: string): Wi
   const { input_tokens = 0, open_ended, max_output_tokens: ownLimit, further_models = [] } = call.bounds;
   // A reply's count may be that of another of the request's models.
   const isCounted = (open_ended || input_tokens >= SHORTEST_COUNTED) && further_models.length === 0;
-  const chat: Partial<WireCall> = {
+  return amend(call, {
     bounds: { least_output_tokens: leastOutputOf(fields), ...call.bounds },
     streams: fields.stream === true,
     conversation: isCounted ? conversationOf(fields, path, open_ended) : undefined,
@@ -21,6 +22,5 @@ export function asChatCall(call: WireCall, fields: JsonFields, path: string): Wi
       if (limit === undefined || limit === ownLimit) return outgoing;
       return { ...outgoing, body: withOutputLimit(outgoing.body, fields, limit) };
     },
-  };
-  return Object.assign({}, call, chat);
+  });
 }
