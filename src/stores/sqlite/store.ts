@@ -1,10 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
+import type { RecordKey } from '../../core/state.js';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { claimsOf, GroupCommit, type StoreJob, type JobResult, runJobs } from '../group-commit.js';
 import { type Migration, pendingMigrations } from '../migrations.js';
 import { ANY_ROW, getQuery, listQuery } from '../queries.js';
 import { recordOf } from '../tables.js';
-import { type DurableStore, recordName, wakesWorkers, Workspace, type Writes } from '../workspace.js';
+import { type AnyRecord, type DurableStore, recordName, wakesWorkers, Workspace, type Writes } from '../workspace.js';
 import { NOT_A_STORE, SqliteDatabase, whenFree } from './database.js';
 
 // "HLDP", which tells our files from other programs' databases.
@@ -79,15 +80,24 @@ function runGroup(
   database: SqliteDatabase,
   jobs: readonly StoreJob[],
 ): { results: JobResult[]; writes: Writes } {
+  // What needs no read of its own: the records that a claim has found, and ids that were just made.
+  const known = new Map<string, AnyRecord | undefined>();
+  function noteNew(keys: readonly RecordKey[]): void {
+    for (const { kind, id, isNew } of keys) if (isNew) known.set(recordName(kind, id), undefined);
+  }
+  for (const { keys } of jobs) noteNew(keys);
   const found = claimsOf(jobs).map(([job, claim]) => {
-    const rows = database.all(listQuery(claim.kind, claim));
-    return [job, rows.map((row) => recordOf(claim.kind, row).id)] as const;
+    const records = database.all(listQuery(claim.kind, claim)).map((row) => recordOf(claim.kind, row));
+    for (const record of records) {
+      known.set(recordName(claim.kind, record.id), record);
+      noteNew(claim.keysOf(record));
+    }
+    return [job, records.map(({ id }) => id)] as const;
   });
   const faults: unknown[] = [];
-  const newKeys = jobs.flatMap(({ keys }) => keys.filter(({ isNew }) => isNew));
-  const isNew = new Set(newKeys.map(({ kind, id }) => recordName(kind, id)));
   const workspace = new Workspace((kind, id) => {
-    if (isNew.has(recordName(kind, id))) return undefined;
+    const name = recordName(kind, id);
+    if (known.has(name)) return known.get(name);
     let row;
     try {
       [row] = database.all(getQuery(kind, id));
