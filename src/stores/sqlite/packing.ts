@@ -138,8 +138,7 @@ export function unpack(text: string, opening: () => string = () => ''): string {
 const openingOfEntry = (at?: SqlValue): string => `{"timestamp":"${new Date(Number(at)).toJSON()}`;
 const openingOfRecord = (id?: SqlValue): string => `{"id":${JSON.stringify(id)}`;
 
-// Plans of one call are most of them. A plan that goes on is rewritten by every call, so packing it costs much
-// and saves little.
+// Most plans have one call. A longer one is rewritten by every call, so packing it costs much and saves little.
 const AT_MOST_ONE_STEP = /"counters":\{"steps":[01],/;
 
 /** Packs the rows in place. Their values are in the order of `TABLES`. */

@@ -1,11 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
-import type { RecordKey } from '../../core/state.js';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { claimsOf, GroupCommit, type StoreJob, type JobResult, runJobs } from '../group-commit.js';
 import { type Migration, pendingMigrations } from '../migrations.js';
 import { ANY_ROW, getQuery, listQuery } from '../queries.js';
 import { recordOf } from '../tables.js';
-import { type AnyRecord, type DurableStore, recordName, wakesWorkers, Workspace, type Writes } from '../workspace.js';
+import {
+  type AnyRecord,
+  type DurableStore,
+  recordName,
+  wakesWorkers,
+  Workspace,
+  type Writes,
+} from '../workspace.js';
 import { NOT_A_STORE, SqliteDatabase, whenFree } from './database.js';
 
 // "HLDP", which tells our files from other programs' databases.
@@ -68,8 +74,8 @@ const GATHER_TURNS = 8;
 const GATHER_MILLISECONDS = 10;
 
 /**
- * A commit blocks the process, so no group forms meanwhile. A few turns of the event loop let the requests that are
- * under way join this one. In an idle process they take microseconds.
+ * A commit blocks the process, so no transactions queue up during it. Waiting a few turns of the event loop lets the
+ * requests that are under way join the group. In an idle process the wait takes microseconds.
  */
 async function gather(): Promise<void> {
   const deadline = performance.now() + GATHER_MILLISECONDS;
@@ -82,16 +88,11 @@ function runGroup(
 ): { results: JobResult[]; writes: Writes } {
   // What needs no read of its own: the records that a claim has found, and ids that were just made.
   const known = new Map<string, AnyRecord | undefined>();
-  function noteNew(keys: readonly RecordKey[]): void {
+  for (const { keys } of jobs)
     for (const { kind, id, isNew } of keys) if (isNew) known.set(recordName(kind, id), undefined);
-  }
-  for (const { keys } of jobs) noteNew(keys);
   const found = claimsOf(jobs).map(([job, claim]) => {
     const records = database.all(listQuery(claim.kind, claim)).map((row) => recordOf(claim.kind, row));
-    for (const record of records) {
-      known.set(recordName(claim.kind, record.id), record);
-      noteNew(claim.keysOf(record));
-    }
+    for (const record of records) known.set(recordName(claim.kind, record.id), record);
     return [job, records.map(({ id }) => id)] as const;
   });
   const faults: unknown[] = [];
