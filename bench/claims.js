@@ -42,7 +42,7 @@ async function queueWith(location, { finished, waiting }) {
   async function claim(query, decide) {
     const start = performance.now();
     const result = await store.claim(query, decide);
-    if (result.claims?.length > 0) times.push(performance.now() - start);
+    if (result.outcome.claims?.length > 0) times.push(performance.now() - start);
     return result;
   }
   const engine = openHoldpoint({ policy, store: { ...store, claim } });
