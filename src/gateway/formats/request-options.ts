@@ -1,3 +1,4 @@
+import { amend } from '../../core/amend.js';
 import type { Ticket } from '../../core/calls/admit.js';
 import { type CallInput, type FurtherModelInput, MOST_FURTHER_MODELS } from '../../core/calls/request.js';
 import { LONGEST_OPTION, type PriceOptions, STANDARD } from '../../core/costs/options.js';
@@ -149,8 +150,9 @@ export function readOptions(
     const { runs, max_output_tokens, uses, speed } = mention;
     return { model: textIn(nameAt(mention)), runs, max_output_tokens, uses, speed };
   });
+  const named: PriceOptions = Object.assign({}, inPrompt, rateOptionsIn(body), searchOptions(body));
   const options = asked(
-    Object.assign({}, inPrompt, rateOptionsIn(body), searchOptions(body), {
+    amend(named, {
       cache_control: caches.some(Boolean) || inPrompt.cache_control,
       one_hour_cache: inPrompt.one_hour_cache === true || caches.some(livesAnHour),
       audio_output: asksFor(body, 'audio'),

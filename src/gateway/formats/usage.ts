@@ -208,7 +208,7 @@ export function readUsage(reported: unknown): Outcome<Usage> {
   if (faults.length > 0) return refuseInput('The usage', faults.map(withoutPlace));
   const isFree = reply.stop_reason === 'refusal' && isUnbilledRefusal(usage, reply.stop_details);
   const provider_cost = statedCost(usage);
-  const billed = isFree ? { input_tokens: 0, output_tokens: 0 } : counts;
-  const stated = provider_cost === undefined ? {} : { provider_cost };
-  return accept(Object.assign(billed, rateOptionsIn(reply), rateOptionsIn(usage), iterations, stated));
+  const billed: Pass = isFree ? { input_tokens: 0, output_tokens: 0 } : counts;
+  const usageRead: Usage = Object.assign(billed, rateOptionsIn(reply), rateOptionsIn(usage), iterations);
+  return accept(provider_cost === undefined ? usageRead : { ...usageRead, provider_cost });
 }
