@@ -1,10 +1,14 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { rolesFor } from '../../dist/core/access/permissions.js';
 import { serve } from '../../dist/serve.js';
 import { METHODS } from '../../dist/server/rpc/methods.js';
 
-function accessOf({ open, ownAccess, roles } = {}) {
+/** Every route must say who may use it, so a setting that this does not know is an error. */
+function accessOf(url, { open, ownAccess, action } = {}) {
   if (open) return 'no key';
-  return ownAccess ? "the console's sign-in" : (roles?.join(', ') ?? 'any key');
+  if (ownAccess) return "the console's sign-in";
+  if (action) return rolesFor(action).join(', ');
+  throw new Error(`The route ${url} does not say who may use it. Give it "action", "open" or "ownAccess".`);
 }
 
 /** Starts a real server and hears its routes being added, so that none can be missed. */
@@ -12,7 +16,7 @@ async function routes() {
   const found = [];
   const listen = ({ fastify }) =>
     fastify.addHook('onRoute', ({ method, url, config }) => {
-      if (method !== 'HEAD') found.push(`${url}  ${method}  (${accessOf(config)})`);
+      if (method !== 'HEAD') found.push(`${url}  ${method}  (${accessOf(url, config)})`);
     });
   subscribe('fastify.initialization', listen);
   try {
