@@ -91,7 +91,7 @@ function faultsOf(issue: z.core.$ZodIssue, base: Path): PlacedFault[] {
 
 /** Checks `value`, found at `base` in its document. A schema's own messages start with "must". */
 export function checkShape<T>(schema: z.ZodType<T>, value: unknown, base: Path = []): Checked<T> {
-  // The options only shape the faults, and zod takes several times as long with them.
+  // The options only shape the faults, and zod is slower with them.
   const plain = schema.safeParse(value);
   const result = plain.success ? plain : schema.safeParse(value, { error: expectation, reportInput: true });
   if (result.success) return { ok: true, value: result.data };

@@ -65,7 +65,7 @@ async function post(
     method: 'POST',
     origin,
     path: pathname.replace(/\/$/, '') + path + search,
-    headers: Object.assign(headersFor(request, key), { 'content-length': String(body.length) }),
+    headers: headersFor(request, key),
     body: body.length > SHORT_BODY_BYTES ? sentOnce([body]) : body,
     signal,
     headersTimeout: timeout,

@@ -20,7 +20,7 @@ function keyHeader({ api, api_key_header }: ProviderRequest['settings'], key: st
 }
 
 export function headersFor(
-  { settings, headers, contentType }: ProviderRequest,
+  { settings, headers, contentType, body }: ProviderRequest,
   key: string | undefined,
 ): HeaderMap {
   const sentOn = Object.entries(headers).filter(
@@ -34,5 +34,6 @@ export function headersFor(
     ...Object.fromEntries(sentOn),
     ...settings.headers,
     ...(key !== undefined && keyHeader(settings, key)),
+    'content-length': String(body.length),
   };
 }

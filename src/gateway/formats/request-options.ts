@@ -150,9 +150,8 @@ export function readOptions(
     const { runs, max_output_tokens, uses, speed } = mention;
     return { model: textIn(nameAt(mention)), runs, max_output_tokens, uses, speed };
   });
-  const named: PriceOptions = Object.assign({}, inPrompt, rateOptionsIn(body), searchOptions(body));
   const options = asked(
-    amend(named, {
+    amend(inPrompt, rateOptionsIn(body), searchOptions(body), {
       cache_control: caches.some(Boolean) || inPrompt.cache_control,
       one_hour_cache: inPrompt.one_hour_cache === true || caches.some(livesAnHour),
       audio_output: asksFor(body, 'audio'),

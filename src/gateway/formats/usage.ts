@@ -1,3 +1,4 @@
+import { amend } from '../../core/amend.js';
 import type { Pass, Usage } from '../../core/costs/cost.js';
 import { LONGEST_OPTION, type RateOptions, STANDARD } from '../../core/costs/options.js';
 import { describeValue, faultAt, type PlacedFault, withoutPlace } from '../../core/faults.js';
@@ -129,10 +130,10 @@ function readCounts(usage: unknown, faults: PlacedFault[]): Pass {
     count('num_search_queries'),
     xai('web_search_calls') + xai('x_search_calls'),
   );
-  return Object.assign(pass, output, {
+  return amend(pass, output, {
     ...(images !== undefined && { images }),
     ...(seconds !== undefined && { audio_seconds: seconds }),
-    ...(searches > 0 && { searches }),
+    ...aboveZero({ searches }),
   });
 }
 
@@ -140,7 +141,6 @@ const PLAIN_RATES = /^(default|standard(_only)?|on_demand|global|not_available)$
 
 /** The service tier, speed and region in a request or a reply. `auto` leaves the choice open, so it says nothing. */
 export function rateOptionsIn({ service_tier, speed, inference_geo }: JsonFields): RateOptions {
-  if ((service_tier ?? speed ?? inference_geo) === undefined) return {};
   const named = Object.entries({ service_tier, speed, region: inference_geo }).flatMap(([key, value]) =>
     typeof value === 'string' && value !== '' && value !== 'auto'
       ? [[key, PLAIN_RATES.test(value) ? STANDARD : value.slice(0, LONGEST_OPTION)] as const]
@@ -208,7 +208,7 @@ export function readUsage(reported: unknown): Outcome<Usage> {
   if (faults.length > 0) return refuseInput('The usage', faults.map(withoutPlace));
   const isFree = reply.stop_reason === 'refusal' && isUnbilledRefusal(usage, reply.stop_details);
   const provider_cost = statedCost(usage);
-  const billed: Pass = isFree ? { input_tokens: 0, output_tokens: 0 } : counts;
-  const usageRead: Usage = Object.assign(billed, rateOptionsIn(reply), rateOptionsIn(usage), iterations);
-  return accept(provider_cost === undefined ? usageRead : { ...usageRead, provider_cost });
+  const billed: Usage = isFree ? { input_tokens: 0, output_tokens: 0 } : counts;
+  const stated = provider_cost === undefined ? {} : { provider_cost };
+  return accept(amend(billed, rateOptionsIn(reply), rateOptionsIn(usage), iterations, stated));
 }
