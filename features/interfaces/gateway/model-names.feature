@@ -13,52 +13,58 @@ Feature: The names that clients give to models
         atlas-pro: { provider: main }
       """
 
-  Scenario Outline: "<name>" means <model>
-    When the agent sends a chat request to "<name>"
-    Then the reply comes from "<model>"
+  Rule: An alias stands for its model, under the same rules
 
-    Examples:
-      | name            | model     |
-      | atlas-0501      | atlas     |
-      | atlas-mini-0501 | wren      |
-      | atlas-pro       | atlas-pro |
+    Scenario Outline: "<name>" means <model>
+      When the agent sends a chat request to "<name>"
+      Then the reply comes from "<model>"
 
-  Example: An alias is no way around a model rule
-    Given the policy says:
-      """
-      model_rules: [{ name: no_atlas, require: 'model.name != "atlas"' }]
-      """
-    When the agent sends a chat request to "atlas-0501"
-    Then the request is refused with 403 "model_forbidden"
+      Examples:
+        | name            | model     |
+        | atlas-0501      | atlas     |
+        | atlas-mini-0501 | wren      |
+        | atlas-pro       | atlas-pro |
 
-  Example: A named model's fallback takes the call, unless it is known to lack something
-    Given "main" will reply with "status: 503"
-    When the agent sends a chat request to "atlas-0501" with "tools: [{ type: function, function: { name: look } }]"
-    Then the reply comes from "wren"
-    And the plan has taken 1 step
+    Example: An alias is no way around a model rule
+      Given the policy says:
+        """
+        model_rules: [{ name: no_atlas, require: 'model.name != "atlas"' }]
+        """
+      When the agent sends a chat request to "atlas-0501"
+      Then the request is refused with 403 "model_forbidden"
 
-  Example: A fallback is no way around a model rule
-    Given the policy says:
-      """
-      model_rules: [{ name: main_only, require: 'model.provider == "main"' }]
-      """
-    And "main" will reply with "status: 503"
-    When the agent sends a chat request to "atlas"
-    Then the status is 503
-    And "spare" got 0 requests
+  Rule: A model that is named outright can have fallbacks, under the same rules
 
-  Example: The refusal of an unknown model gives the lines to add
-    When the agent sends a chat request to "comet-5"
-    Then the request is refused with 404 "unknown_model"
-    And the reply contains "comet-5: { provider: main, price: { input: DOLLARS, output: DOLLARS } }"
-    And the reply contains "aliases: [comet-5]"
+    Example: A named model's fallback takes the call, unless it is known to lack something
+      Given "main" will reply with "status: 503"
+      When the agent sends a chat request to "atlas-0501" with "tools: [{ type: function, function: { name: look } }]"
+      Then the reply comes from "wren"
+      And the plan has taken 1 step
 
-  Scenario Outline: A client looks up "<name>"
-    When the caller gets "/v1/models/<name>"
-    Then the status is <status>
-    And the reply contains "<words>"
+    Example: A fallback is no way around a model rule
+      Given the policy says:
+        """
+        model_rules: [{ name: main_only, require: 'model.provider == "main"' }]
+        """
+      And "main" will reply with "status: 503"
+      When the agent sends a chat request to "atlas"
+      Then the status is 503
+      And "spare" got 0 requests
 
-    Examples:
-      | name            | status | words         |
-      | atlas-mini-0501 | 200    | wren          |
-      | comet           | 404    | unknown_model |
+  Rule: A client can find out which names are known
+
+    Example: The refusal of an unknown model gives the lines to add
+      When the agent sends a chat request to "comet-5"
+      Then the request is refused with 404 "unknown_model"
+      And the reply contains "comet-5: { provider: main, price: { input: DOLLARS, output: DOLLARS } }"
+      And the reply contains "aliases: [comet-5]"
+
+    Scenario Outline: A client looks up "<name>"
+      When the caller gets "/v1/models/<name>"
+      Then the status is <status>
+      And the reply contains "<words>"
+
+      Examples:
+        | name            | status | words         |
+        | atlas-mini-0501 | 200    | wren          |
+        | comet           | 404    | unknown_model |

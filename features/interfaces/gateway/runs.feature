@@ -13,83 +13,91 @@ Feature: A run is a plan
       """
     And the agent names no plan
 
-  Scenario Outline: The calls that share <header> share the limits
-    Given requests have the header "<header>" set to "monday"
-    And the agent has sent a chat request to "atlas"
-    When the agent sends a chat request to "atlas"
-    Then the request is refused with 403 "step_limit"
-    And the ids of all plans are "run:ann:monday"
+  Rule: The calls of one run share its limits
 
-    Examples:
-      | header       |
-      | session-id   |
-      | x-session-id |
+    Scenario Outline: The calls that share <header> share the limits
+      Given requests have the header "<header>" set to "monday"
+      And the agent has sent a chat request to "atlas"
+      When the agent sends a chat request to "atlas"
+      Then the request is refused with 403 "step_limit"
+      And the ids of all plans are "run:ann:monday"
 
-  Example: Another run starts afresh
-    Given requests have the header "x-claude-code-session-id" set to "monday"
-    And the agent has sent a messages request to "sonata"
-    And requests have the header "x-claude-code-session-id" set to "tuesday"
-    When the agent sends a messages request to "sonata"
-    Then the reply header "x-holdpoint-plan" is "run:ann:tuesday"
+      Examples:
+        | header       |
+        | session-id   |
+        | x-session-id |
 
-  Example: Two keys cannot collide on an id
-    Given requests have the header "session-id" set to "monday"
-    And the agent has sent a chat request to "atlas"
-    And the caller has a new agent key "bob"
-    When the agent sends a chat request to "atlas"
-    Then the reply header "x-holdpoint-plan" is "run:bob:monday"
+    Example: Another run starts afresh
+      Given requests have the header "x-claude-code-session-id" set to "monday"
+      And the agent has sent a messages request to "sonata"
+      And requests have the header "x-claude-code-session-id" set to "tuesday"
+      When the agent sends a messages request to "sonata"
+      Then the reply header "x-holdpoint-plan" is "run:ann:tuesday"
 
-  Scenario Outline: Another key names the plan "<plan>"
-    Given the caller has a new agent key "bob"
-    And requests have the header "x-holdpoint-plan" set to "<plan>"
-    When the agent sends a chat request to "atlas"
-    Then the status is <status>
+  Rule: A run belongs to its key
 
-    Examples:
-      | plan                 | status |
-      | run:ann:monday       | 403    |
-      | run:ann:monday/scout | 403    |
-      | run:bob:monday       | 200    |
-      | run:2026:monday      | 200    |
+    Example: Two keys cannot collide on an id
+      Given requests have the header "session-id" set to "monday"
+      And the agent has sent a chat request to "atlas"
+      And the caller has a new agent key "bob"
+      When the agent sends a chat request to "atlas"
+      Then the reply header "x-holdpoint-plan" is "run:bob:monday"
 
-  Example: A new run does not escape the key's plan
-    Given the caller has a new agent key "bob" for the plan "team"
-    And requests have the header "session-id" set to "monday"
-    And the agent has sent a chat request to "atlas"
-    And requests have the header "session-id" set to "tuesday"
-    When the agent sends a chat request to "atlas"
-    Then the request is refused with 403 "step_limit"
-    And the reply contains "team"
+    Scenario Outline: Another key names the plan "<plan>"
+      Given the caller has a new agent key "bob"
+      And requests have the header "x-holdpoint-plan" set to "<plan>"
+      When the agent sends a chat request to "atlas"
+      Then the status is <status>
 
-  Scenario Outline: A subagent of <client> counts towards its run
-    Given requests have the header "<run>" set to "monday"
-    And requests have the header "<agent>" set to "scout"
-    And the agent has sent a chat request to "atlas"
-    Then the ids of all plans are "run:ann:monday, run:ann:monday/scout"
+      Examples:
+        | plan                 | status |
+        | run:ann:monday       | 403    |
+        | run:ann:monday/scout | 403    |
+        | run:bob:monday       | 200    |
+        | run:2026:monday      | 200    |
 
-    Examples:
-      | client      | run                      | agent                  |
-      | Claude Code | x-claude-code-session-id | x-claude-code-agent-id |
-      | Codex       | session-id               | thread-id              |
-      | opencode    | x-parent-session-id      | x-session-id           |
+  Rule: A run stays under the limits above it
 
-  Example: A plan that is named wins
-    Given requests have the header "session-id" set to "monday"
-    And requests have the header "x-holdpoint-plan" set to "mine"
-    When the agent sends a chat request to "atlas"
-    Then the ids of all plans are "mine"
+    Example: A new run does not escape the key's plan
+      Given the caller has a new agent key "bob" for the plan "team"
+      And requests have the header "session-id" set to "monday"
+      And the agent has sent a chat request to "atlas"
+      And requests have the header "session-id" set to "tuesday"
+      When the agent sends a chat request to "atlas"
+      Then the request is refused with 403 "step_limit"
+      And the reply contains "team"
 
-  Scenario Outline: The policy says which headers count
-    Given the policy says:
-      """
-      runs: { headers: <headers> }
-      """
-    And requests have the header "<sent>" set to "monday"
-    And the agent has sent a chat request to "atlas"
-    When the agent sends a chat request to "atlas"
-    Then the status is <status>
+    Scenario Outline: A subagent of <client> counts towards its run
+      Given requests have the header "<run>" set to "monday"
+      And requests have the header "<agent>" set to "scout"
+      And the agent has sent a chat request to "atlas"
+      Then the ids of all plans are "run:ann:monday, run:ann:monday/scout"
 
-    Examples:
-      | headers    | sent       | status |
-      | []         | session-id | 200    |
-      | [X-Job-Id] | x-job-id   | 403    |
+      Examples:
+        | client      | run                      | agent                  |
+        | Claude Code | x-claude-code-session-id | x-claude-code-agent-id |
+        | Codex       | session-id               | thread-id              |
+        | opencode    | x-parent-session-id      | x-session-id           |
+
+  Rule: The caller and the policy can say what a run is
+
+    Example: A plan that is named wins
+      Given requests have the header "session-id" set to "monday"
+      And requests have the header "x-holdpoint-plan" set to "mine"
+      When the agent sends a chat request to "atlas"
+      Then the ids of all plans are "mine"
+
+    Scenario Outline: The policy says which headers count
+      Given the policy says:
+        """
+        runs: { headers: <headers> }
+        """
+      And requests have the header "<sent>" set to "monday"
+      And the agent has sent a chat request to "atlas"
+      When the agent sends a chat request to "atlas"
+      Then the status is <status>
+
+      Examples:
+        | headers    | sent       | status |
+        | []         | session-id | 200    |
+        | [X-Job-Id] | x-job-id   | 403    |
