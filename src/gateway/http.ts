@@ -71,6 +71,8 @@ async function post(
     headersTimeout: timeout,
     bodyTimeout: timeout,
   });
+  // A reader gets errors from its iterator. Once it has left, one with no listener would end the process.
+  reply.body.on('error', () => undefined);
   const headers: Record<string, string> = {};
   for (const [name, value] of Object.entries(reply.headers))
     if (isPassedBack(name)) headers[name] = scrub(String(value));
