@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { triage } from '../dist/media/triage/index.js';
+import { triage } from '../dist/modules/media/triage/index.js';
 
 const MINUTES = [10, 120];
 

@@ -12,7 +12,7 @@ const PAGE = join(ROOT, 'reports', 'holdpoint.html');
 
 installIfStale();
 buildIfStale();
-const { renderReport } = await import('../dist/testing/report/page.js');
+const { renderReport } = await import('../dist/review/report/page.js');
 
 mkdirSync(join(ROOT, 'reports'), { recursive: true });
 rmSync(PAGE, { force: true });

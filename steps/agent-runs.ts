@@ -2,7 +2,7 @@ import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { callRequestSchema } from '../src/core/calls/request.js';
 import { planOfRun } from '../src/core/plans/runs.js';
-import { authenticate } from '../src/engine/access/keys.js';
+import { authenticate } from '../src/modules/access/keys.js';
 import { admitCall } from '../src/engine/calls/admit.js';
 import { collect } from '../src/engine/collect.js';
 import { checkTools, settleReply } from '../src/engine/tools/check.js';

@@ -1,4 +1,4 @@
-import type { Caller } from '../src/core/access/key.js';
+import type { Caller } from '../src/core/caller.js';
 import type { Context } from '../src/engine/context.js';
 import { scenarioOf } from './world.js';
 

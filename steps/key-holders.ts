@@ -1,7 +1,7 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { createHoldpoint } from '../src/app/holdpoint.js';
-import { authenticate } from '../src/engine/access/keys.js';
+import { authenticate } from '../src/modules/access/keys.js';
 import { collect } from '../src/engine/collect.js';
 import { actionKind, expectRefused, record, resultOf } from '../src/testing/actions.js';
 import { succeeded } from '../src/testing/expect.js';

@@ -163,7 +163,7 @@ Then('that recording is still in the journal', function () {
 });
 
 Then('a model would see black in the middle of the screen', async function () {
-  const { qualifyingFrames } = await import('../src/media/triage/index.js');
+  const { qualifyingFrames } = await import('../src/modules/media/triage/index.js');
   const middles = [];
   for await (const { png } of qualifyingFrames(latestPath(this)))
     middles.push(shadesOf(png)(SCREEN.width / 2, SCREEN.height / 2));

@@ -1,8 +1,8 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { checkDay, checkSegment, outputOf, refuseNames } from '../src/core/media/names.js';
+import { checkDay, checkSegment, outputOf, refuseNames } from '../src/modules/media/domain/names.js';
 import { accept } from '../src/core/refusal.js';
-import { tryLease } from '../src/media/lease.js';
+import { tryLease } from '../src/modules/media/lease.js';
 import { actionKind, expectRefused, record, resultOf } from '../src/testing/actions.js';
 import { contextOf } from './engine.js';
 import { scenarioOf } from './world.js';

@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { createHoldpoint } from '../src/app/holdpoint.js';
 import { collect } from '../src/engine/collect.js';
 import type { Context } from '../src/engine/context.js';
-import { deliverDue, deliverSome } from '../src/engine/notify/deliver.js';
+import { deliverDue, deliverSome } from '../src/modules/notify/deliver.js';
 import { succeeded } from '../src/testing/expect.js';
 import { scenarioState } from '../src/testing/scenario.js';
 import { expectRows } from '../src/testing/tables.js';
@@ -26,7 +26,7 @@ function contextOf(world: HoldpointWorld, change: Partial<Context> = {}): Contex
 const outboxOf = (world: HoldpointWorld) => collect(scenarioOf(world).driver.webhooks.list());
 
 async function sendAfter(world: HoldpointWorld, seconds: number) {
-  const { openSender } = await import('../src/notify/send.js');
+  const { openSender } = await import('../src/modules/notify/send.js');
   const { clock } = scenarioOf(world);
   clock.time += seconds * 1000;
   const sender = openSender({ OPS_URL: (await receiverOf(world)).url, OPS_SECRET: SECRET }, clock);

@@ -4,7 +4,7 @@ import type { Store } from '../src/engine/store.js';
 import { lazyStore, openStore } from '../src/stores/open.js';
 import { engineDriver } from '../src/testing/driver.js';
 import { registerSteps } from '../src/testing/register.js';
-import { recordAnswers } from '../src/testing/report/record.js';
+import { recordAnswers } from '../src/review/report/record.js';
 import { newLocation } from '../test/support/stores.js';
 import { httpDriver } from './http-driver.js';
 

@@ -1,5 +1,5 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
-import { rolesFor } from '../../dist/core/access/permissions.js';
+import { rolesFor } from '../../dist/core/permissions.js';
 import { serve } from '../../dist/serve.js';
 import { METHODS } from '../../dist/server/rpc/methods.js';
 

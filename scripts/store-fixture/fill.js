@@ -1,6 +1,6 @@
 // Leaves every kind of record in a state from which something still has to happen.
 import assert from 'node:assert/strict';
-import { tryLease } from '../../dist/media/lease.js';
+import { tryLease } from '../../dist/modules/media/lease.js';
 
 const model = (input, output) => ({
   provider: 'main',

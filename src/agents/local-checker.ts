@@ -1,5 +1,5 @@
 import type { Outcome } from '../core/refusal.js';
-import { authenticate } from '../engine/access/keys.js';
+import { authenticate } from '../modules/access/keys.js';
 import type { Context } from '../engine/context.js';
 import { checkTools } from '../engine/tools/check.js';
 import { alwaysDenied } from '../engine/tools/denied.js';

@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
 import { describeError } from '../core/errors.js';
-import type { Receiver } from '../core/notify/receiver.js';
+import type { Receiver } from '../modules/notify/domain/receiver.js';
 import type { Context } from '../engine/context.js';
-import { deliverSome, tidyOutbox } from '../engine/notify/deliver.js';
-import { openSender } from '../notify/send.js';
+import { deliverSome, tidyOutbox } from '../modules/notify/deliver.js';
+import { openSender } from '../modules/notify/send.js';
 import type { Metrics } from '../server/metrics.js';
 import type { Environment } from './configure.js';
 

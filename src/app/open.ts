@@ -4,14 +4,14 @@ import type { Outcome } from '../core/refusal.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
 import { type Clock, type Context, systemClock } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
-import { type DeliveryAttempt, deliverDue } from '../engine/notify/deliver.js';
+import { type DeliveryAttempt, deliverDue } from '../modules/notify/deliver.js';
 import { replay, type ReplayOptions } from '../engine/replay/replay.js';
 import type { ReplayReport } from '../engine/replay/report.js';
 import type { Store } from '../engine/store.js';
 import type { HttpGateway } from '../gateway/http.js';
-import type { MediaOptions, MediaReport } from '../media/process.js';
-import type { MediaStatus } from '../media/records/status.js';
-import type { TraceParent } from '../notify/spans.js';
+import type { MediaOptions, MediaReport } from '../modules/media/process.js';
+import type { MediaStatus } from '../modules/media/records/status.js';
+import type { TraceParent } from '../modules/notify/spans.js';
 import type { PolicySource } from '../policy/check.js';
 import type { FetchOptions } from '../server/fetch.js';
 import { lazyStore, openStore } from '../stores/open.js';
@@ -98,7 +98,7 @@ export function openParts(options: HoldpointOptions): OpenedParts {
   }
 
   async function sendWebhooks(): Promise<DeliveryAttempt[]> {
-    const sender = (await import('../notify/send.js')).openSender(env, clock);
+    const sender = (await import('../modules/notify/send.js')).openSender(env, clock);
     return deliverDue(context(), sender.send).finally(() => sender.close());
   }
 
@@ -113,12 +113,12 @@ export function openParts(options: HoldpointOptions): OpenedParts {
     media: {
       process: (day, mediaOptions) =>
         inFlight.track(
-          import('../media/process.js').then(({ processMedia }) =>
+          import('../modules/media/process.js').then(({ processMedia }) =>
             processMedia(context(), gateway, day, mediaOptions),
           ),
         ),
       status: async (day) =>
-        (await import('../media/journal.js')).mediaStatus(policy.current.media.journal, day),
+        (await import('../modules/media/journal.js')).mediaStatus(policy.current.media.journal, day),
     },
     replay: (replayOptions) => withScratchStore((scratch) => replay(context(), scratch, replayOptions)),
     worker: (workerOptions) => createWorker(context, { warn, ...workerOptions }, env),

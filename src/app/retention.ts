@@ -5,7 +5,7 @@ import type { Retention } from '../core/policy.js';
 import { type Outcome, refuse } from '../core/refusal.js';
 import { sweep } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
-import { checkCutoff, prune, type PruneReport } from '../engine/retention/prune.js';
+import { checkCutoff, prune, type PruneReport } from '../modules/retention/prune.js';
 import { ArchiveError, fileArchive } from './archive.js';
 
 export interface PruneOptions {

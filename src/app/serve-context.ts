@@ -2,7 +2,7 @@ import type { Writable } from 'node:stream';
 import type { Logger } from 'pino';
 import { InFlight } from '../engine/in-flight.js';
 import { openGateway } from '../gateway/http.js';
-import { openUpload } from '../media/upload.js';
+import { openUpload } from '../modules/media/upload.js';
 import type { ServerParts } from '../server/app.js';
 import { listen, type Listening } from '../server/listen.js';
 import { loggerOn } from '../server/log.js';

@@ -1,4 +1,4 @@
-import { storePrice } from '../core/costs/cost.js';
+import { storePrice } from '../modules/pricing/cost.js';
 import type { Model, Models, TokenRates } from '../core/models/model.js';
 import { type Dollars, dollars, type Money } from '../core/money.js';
 

@@ -1,6 +1,6 @@
 import type { Limits } from '../core/limits.js';
-import { refuseTooMany } from '../core/tasks/batch.js';
-import { TaskFile } from '../engine/tasks/manage.js';
+import { refuseTooMany } from '../modules/tasks/domain/batch.js';
+import { TaskFile } from '../modules/tasks/manage.js';
 import { parseJson } from '../policy/data-file.js';
 import { findJsonFault } from '../policy/formats/json.js';
 import { accepted, refusal } from './failure.js';

@@ -1,4 +1,4 @@
-import type { Caller } from './access/key.js';
+import type { Caller } from './caller.js';
 import { apply } from './apply.js';
 import type { AuditedEvent, CallDenied, DenialFacts, DomainEvent, ToolsDenied } from './events.js';
 import type { Limits } from './limits.js';

@@ -1,4 +1,4 @@
-import type { AccessKey, SignIn } from './access/key.js';
+import type { AccessKey, SignIn } from './caller.js';
 import type { Approval } from './approvals/approval.js';
 import type { AuditEntry } from './audit/entry.js';
 import type { AccountReference } from './budgets/account.js';
@@ -7,13 +7,13 @@ import type { ModelChoice } from './calls/choose.js';
 import type { Charge, ChargeRecord, Hold, Unfinished } from './calls/hold.js';
 import type { RefusalCount } from './calls/refusal-count.js';
 import type { CallRequest } from './calls/request.js';
-import type { Usage } from './costs/cost.js';
-import type { Shortfall } from './costs/spend-limit.js';
+import type { Usage } from '../modules/pricing/cost.js';
+import type { Shortfall } from './calls/spend-limit.js';
 import type { JsonObject } from './json.js';
 import type { Labels } from './labels.js';
-import type { MediaLease } from './media/lease.js';
+import type { MediaLease } from '../modules/media/domain/lease.js';
 import type { Dollars } from './money.js';
-import type { PolicyRefusal, Webhook } from './notify/webhook.js';
+import type { PolicyRefusal, Webhook } from '../modules/notify/domain/webhook.js';
 import type { Guardrails } from './plans/guardrails.js';
 import type { Counters } from './plans/plan.js';
 import type { PolicyStamp } from './policy.js';
@@ -21,8 +21,8 @@ import type { Refusal } from './refusal.js';
 import type { Needs } from './routing/capabilities.js';
 import type { Consent, Warning } from './sessions/guards.js';
 import type { Session, SessionModel } from './sessions/session.js';
-import type { TaskStatus } from './tasks/status.js';
-import type { Task, TaskPointer } from './tasks/task.js';
+import type { TaskStatus } from '../modules/tasks/domain/status.js';
+import type { Task, TaskPointer } from '../modules/tasks/domain/task.js';
 import type { ToolUse, WithheldReply } from './tools/tool-calls.js';
 
 /** An event that is also an entry of its plan's audit trail. `type` is the entry's `event_type`. */

@@ -2,7 +2,7 @@ import type { Budget } from './budgets/budget.js';
 import type { Gate } from './gates/gate.js';
 import type { Api, Models } from './models/model.js';
 import type { ModelRule } from './models/rules.js';
-import type { Receiver } from './notify/receiver.js';
+import type { Receiver } from '../modules/notify/domain/receiver.js';
 import type { ToolPolicy } from './tools/rules.js';
 import type { Guardrails } from './plans/guardrails.js';
 import type { Routing } from './routing/tier.js';

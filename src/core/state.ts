@@ -1,15 +1,15 @@
-import type { AccessKey, KeyPointer, PlanReservation, SignIn } from './access/key.js';
+import type { AccessKey, KeyPointer, PlanReservation, SignIn } from './caller.js';
 import type { Approval, ApprovalPointer } from './approvals/approval.js';
 import type { AuditCheckpoint } from './audit/entry.js';
 import type { BudgetAccount } from './budgets/account.js';
 import type { ChargeRecord, Hold } from './calls/hold.js';
 import type { RefusalCount } from './calls/refusal-count.js';
-import type { MediaLease } from './media/lease.js';
-import type { Webhook } from './notify/webhook.js';
+import type { MediaLease } from '../modules/media/domain/lease.js';
+import type { Webhook } from '../modules/notify/domain/webhook.js';
 import type { Plan } from './plans/plan.js';
-import type { Pruning } from './retention/pruning.js';
+import type { Pruning } from '../modules/retention/domain/pruning.js';
 import type { Session } from './sessions/session.js';
-import type { Task, TaskPointer } from './tasks/task.js';
+import type { Task, TaskPointer } from '../modules/tasks/domain/task.js';
 import type { ToolCount } from './tools/history.js';
 import type { WithheldReply } from './tools/tool-calls.js';
 

@@ -1,4 +1,4 @@
-import type { Caller } from '../core/access/key.js';
+import type { Caller } from '../core/caller.js';
 import type { Scope } from '../core/decision.js';
 import type { DomainEvent } from '../core/events.js';
 import type { Limits } from '../core/limits.js';

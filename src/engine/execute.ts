@@ -1,7 +1,7 @@
 import { apply } from '../core/apply.js';
 import type { Decision, Scope } from '../core/decision.js';
 import { type DomainEvent, isAudited } from '../core/events.js';
-import { consequencesOf } from '../core/notify/consequences.js';
+import { consequencesOf } from '../modules/notify/domain/consequences.js';
 import type { PlanReference } from '../core/plans/lineage.js';
 import type { Kind, RecordKey, Records, State, Write } from '../core/state.js';
 import { appendToTrail } from './audit/chain.js';

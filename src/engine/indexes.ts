@@ -1,9 +1,9 @@
 import type { Approval } from '../core/approvals/approval.js';
 import { isOpen } from '../core/calls/hold.js';
-import type { Webhook } from '../core/notify/webhook.js';
+import type { Webhook } from '../modules/notify/domain/webhook.js';
 import type { Plan } from '../core/plans/plan.js';
 import type { Kind, Records } from '../core/state.js';
-import { HIGHEST_PRIORITY, type Task } from '../core/tasks/task.js';
+import { HIGHEST_PRIORITY, type Task } from '../modules/tasks/domain/task.js';
 
 /** The indexes that a record is in, each with its sort key there. A sort key is unique within its index. */
 export type SortKeys = Readonly<Record<string, string>>;

@@ -2,7 +2,7 @@ import type { AdmittedCall } from '../core/calls/admit.js';
 import type { CallRequest } from '../core/calls/request.js';
 import type { Refusal } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
-import { type Runner, withinCap } from '../engine/tasks/attempt.js';
+import { type Runner, withinCap } from '../modules/tasks/attempt.js';
 import { retryAfter } from './cooldown.js';
 import { compose, type ModelInput, type ModelOutput } from './formats/compose.js';
 import type { ReplyFacts, WireCall } from './formats/format.js';

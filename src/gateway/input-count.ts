@@ -1,4 +1,4 @@
-import { type Usage, wholeInput } from '../core/costs/cost.js';
+import { type Usage, wholeInput } from '../modules/pricing/cost.js';
 import { type Model, modelNamed } from '../core/models/model.js';
 import type { InputCounter } from '../engine/calls/tighten.js';
 import type { Context } from '../engine/context.js';

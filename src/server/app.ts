@@ -5,11 +5,11 @@ import fastify, {
   type FastifyRequest,
 } from 'fastify';
 import type { Logger } from 'pino';
-import type { Caller } from '../core/access/key.js';
-import { type Permission, refuseRole, rolesFor } from '../core/access/permissions.js';
+import type { Caller } from '../core/caller.js';
+import { type Permission, refuseRole, rolesFor } from '../core/permissions.js';
 import { describeError } from '../core/errors.js';
 import type { DomainEvent } from '../core/events.js';
-import { authenticate } from '../engine/access/keys.js';
+import { authenticate } from '../modules/access/keys.js';
 import type { Context } from '../engine/context.js';
 import { StoreUnavailableError } from '../engine/store.js';
 import type { WireError } from '../gateway/formats/errors.js';

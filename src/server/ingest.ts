@@ -3,8 +3,8 @@ import type { Readable } from 'node:stream';
 import { Busboy, type BusboyHeaders, type BusboyInstance } from '@fastify/busboy';
 import { describeError } from '../core/errors.js';
 import { howToRaise, type Limits } from '../core/limits.js';
-import { checkDay, checkSegment, quoted } from '../core/media/names.js';
-import type { Receipt, Upload } from '../engine/media/upload.js';
+import { checkDay, checkSegment, quoted } from '../modules/media/domain/names.js';
+import type { Receipt, Upload } from '../modules/media/intake.js';
 import { accept, type Outcome, type Refused, refuse } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
 

@@ -17,7 +17,7 @@ import type { GatewayOutcome } from '../gateway/outcome.js';
 import { admitWithFallbacks } from '../gateway/pipeline.js';
 import type { Provider } from '../gateway/provider.js';
 import type { CallResult } from '../gateway/self-reported.js';
-import type { MediaReport } from '../media/process.js';
+import type { MediaReport } from '../modules/media/process.js';
 import type { FetchOptions } from '../server/fetch.js';
 import { openMemoryStore } from '../stores/memory.js';
 import type { MediaRun } from './media/process.js';

@@ -3,11 +3,11 @@ import { resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { DEFAULT_POLICY_FILE, type Environment } from '../app/configure.js';
 import { describeError } from '../core/errors.js';
-import { coverageOf, describeCoverage, placesIn, type RuleCoverage } from './coverage/coverage.js';
-import type { UntriedKeys } from './mutation/keys.js';
-import { mutate } from './mutation/mutate.js';
-import { describeSurvivors, type Survivor } from './mutation/survivors.js';
-import { writeReport } from './report/page.js';
+import { coverageOf, describeCoverage, placesIn, type RuleCoverage } from '../review/coverage/coverage.js';
+import type { UntriedKeys } from '../review/mutation/keys.js';
+import { mutate } from '../review/mutation/mutate.js';
+import { describeSurvivors, type Survivor } from '../review/mutation/survivors.js';
+import { writeReport } from '../review/report/page.js';
 import { describeRun, type ScenarioResult, tally } from './results.js';
 import { type Suite, type SuiteOptions, type SuiteRun, withSuite } from './suite.js';
 

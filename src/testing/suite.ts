@@ -10,13 +10,13 @@ import { ConfigurationError } from '../app/configure.js';
 import { describeError } from '../core/errors.js';
 import type { Limits } from '../core/limits.js';
 import type { PolicySource } from '../policy/check.js';
-import { coveredDriver } from './coverage/covered-driver.js';
-import { CoverageRecorder } from './coverage/recorder.js';
+import { coveredDriver } from '../review/coverage/covered-driver.js';
+import { CoverageRecorder } from '../review/coverage/recorder.js';
 import { engineDriver } from './driver.js';
 import { stageFeatures, stageText } from './feature-files.js';
 import { type RegisteredSteps, registration } from './own-steps.js';
 import { defineSteps } from './register.js';
-import { recordAnswers } from './report/record.js';
+import { recordAnswers } from '../review/report/record.js';
 import { ResultCollector, type ScenarioResult } from './results.js';
 import { readScenarioPolicy, type ScenarioPolicy } from './scenario-policy.js';
 

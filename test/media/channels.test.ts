@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
-import { audioPieces, triage } from '../../src/media/triage/index.js';
+import { audioPieces, triage } from '../../src/modules/media/triage/index.js';
 import {
   asTracks,
   ffmpeg,

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { posix, win32 } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { isDay, isOutput, outputOf, refuseNames } from '../../src/core/media/names.js';
-import { planIdOf } from '../../src/media/run.js';
+import { isDay, isOutput, outputOf, refuseNames } from '../../src/modules/media/domain/names.js';
+import { planIdOf } from '../../src/modules/media/run.js';
 
 const SEEDED = { seed: 20260301, numRuns: 5000 };
 const awkward = ['.', '..', '/', '\\', 'C:', ' ', '\0', '\ud800', '.jsonl', '.JSONL', 'é'.repeat(70)];

@@ -4,9 +4,9 @@ import { delimiter, join } from 'node:path';
 import { describe, it, type TestContext } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseBuffer } from 'music-metadata';
-import { audioPieces, qualifyingFrames, triage } from '../../src/media/triage/index.js';
-import { MARKER_PACKAGES, VOICE_PACKAGES } from '../../src/media/triage/errors.js';
-import { outputOf, wholeOutputOf } from '../../src/media/triage/program.js';
+import { audioPieces, qualifyingFrames, triage } from '../../src/modules/media/triage/index.js';
+import { MARKER_PACKAGES, VOICE_PACKAGES } from '../../src/modules/media/triage/errors.js';
+import { outputOf, wholeOutputOf } from '../../src/modules/media/triage/program.js';
 import { DrawnScreen } from '../../src/testing/media/recordings.js';
 import {
   filmed,

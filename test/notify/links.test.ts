@@ -1,7 +1,7 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
-import type { Notification } from '../../src/core/notify/webhook.js';
-import { linkTo } from '../../src/notify/links.js';
+import type { Notification } from '../../src/modules/notify/domain/webhook.js';
+import { linkTo } from '../../src/modules/notify/links.js';
 
 const link = (type: Notification['type'], data: object) => linkTo('', { type, data } as Notification);
 

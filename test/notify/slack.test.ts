@@ -1,7 +1,7 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { slackMessage } from '../../src/notify/slack.js';
+import { slackMessage } from '../../src/modules/notify/slack.js';
 
 const LINK = 'https://holdpoint.example/console/approvals/apr_1';
 

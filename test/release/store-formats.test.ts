@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { all, openSite, readEverything } from '../../scripts/store-fixture/site.js';
 import { KINDS } from '../../src/engine/indexes.js';
-import { tryLease } from '../../src/media/lease.js';
+import { tryLease } from '../../src/modules/media/lease.js';
 import { MIGRATIONS } from '../../src/stores/migrations.js';
 import { newPostgresLocation, sql, WITHOUT_POSTGRES } from '../support/postgres.js';
 import { scratchFolder } from '../support/scratch.js';

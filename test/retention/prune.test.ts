@@ -5,7 +5,7 @@ import { describe, it } from 'node:test';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'chai';
 import { collect } from '../../src/engine/collect.js';
-import { prune } from '../../src/engine/retention/prune.js';
+import { prune } from '../../src/modules/retention/prune.js';
 import { openStore, type Store } from '../../src/index.js';
 import { succeeded } from '../../src/testing/expect.js';
 import { closing, scratchFolder } from '../support/scratch.js';

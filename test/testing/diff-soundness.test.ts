@@ -9,7 +9,7 @@ import { checkModelRules } from '../../src/core/models/rules.js';
 import { route, routeRequestSchema } from '../../src/core/routing/route.js';
 import { runGuards } from '../../src/core/sessions/guards.js';
 import { FIRST_CALL, weighCall } from '../../src/core/tools/weigh.js';
-import { comparePolicies } from '../../src/testing/diff/compare.js';
+import { comparePolicies } from '../../src/review/diff/compare.js';
 
 const oneOf = fc.constantFrom;
 const maybe = (values) => fc.option(values, { nil: undefined, freq: 2 });

@@ -5,9 +5,9 @@ import { describe, it } from 'node:test';
 import { expect } from 'chai';
 import { loadPolicyWithDocument } from '../../src/app/configure.js';
 import { DEFAULT_LIMITS } from '../../src/core/limits.js';
-import { comparePolicies } from '../../src/testing/diff/compare.js';
-import { diffAsMarkdown } from '../../src/testing/diff/describe.js';
-import { KEYS, RULE_LISTS } from '../../src/testing/diff/keys.js';
+import { comparePolicies } from '../../src/review/diff/compare.js';
+import { diffAsMarkdown } from '../../src/review/diff/describe.js';
+import { KEYS, RULE_LISTS } from '../../src/review/diff/keys.js';
 import { covers, POLICY_KEYS } from '../support/policy-keys.js';
 
 const read = (text, directory?) => loadPolicyWithDocument({ text, directory });

@@ -1,7 +1,7 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
 import { isKey } from '../../src/testing/key-pattern.js';
-import { MUTATED, MUTATED_WITH_RULE, NOT_TRIED } from '../../src/testing/mutation/keys.js';
+import { MUTATED, MUTATED_WITH_RULE, NOT_TRIED } from '../../src/review/mutation/keys.js';
 import { covers, POLICY_KEYS } from '../support/policy-keys.js';
 
 const ROWS = [...MUTATED_WITH_RULE, ...Object.keys(MUTATED), ...Object.values(NOT_TRIED).flat()];

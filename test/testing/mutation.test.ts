@@ -1,6 +1,6 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
-import { MUTATED } from '../../src/testing/mutation/keys.js';
+import { MUTATED } from '../../src/review/mutation/keys.js';
 import { covers } from '../support/policy-keys.js';
 import { mediaSkipReason } from '../support/recordings.js';
 import { EVERY_RULE, runScenarios } from './run.js';

@@ -3,8 +3,8 @@ import { dirname, join, resolve } from 'node:path';
 import { Option } from 'commander';
 import type { Limits } from '../../core/limits.js';
 import type { PolicySource } from '../../policy/check.js';
-import type { WrittenPolicy } from '../../testing/diff/compare.js';
-import type { ScenarioComparison } from '../../testing/diff/scenarios.js';
+import type { WrittenPolicy } from '../../review/diff/compare.js';
+import type { ScenarioComparison } from '../../review/diff/scenarios.js';
 import { nonEmpty, repeatable } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { badInput } from '../failure.js';
@@ -56,7 +56,7 @@ async function scenariosOf(
     document: { ...(document as object), catalogs: policy.catalog_files },
     directory: features === undefined ? dirname(path) : directory,
   });
-  const { compareScenarios } = await import('../../testing/diff/scenarios.js');
+  const { compareScenarios } = await import('../../review/diff/scenarios.js');
   const imports = files.map((file) => resolve(cli.cwd, file));
   const options = { paths: [path], cwd: cli.cwd, imports, limits: await limitsOf(cli) };
   const scenarios = await compareScenarios({ before: sourceOf(before), after: sourceOf(after) }, options);
@@ -74,8 +74,8 @@ async function diff(cli: Cli, old: string, given: string | undefined, options: D
   const before = await readPolicy(cli, old, folderOf(cli, old, current), limits);
   const after = await readPolicy(cli, current, directory, limits);
 
-  const { comparePolicies } = await import('../../testing/diff/compare.js');
-  const { diffAsMarkdown, diffAsText } = await import('../../testing/diff/describe.js');
+  const { comparePolicies } = await import('../../review/diff/compare.js');
+  const { diffAsMarkdown, diffAsText } = await import('../../review/diff/describe.js');
   const changes = comparePolicies(before, after, limits);
   const scenarios = await scenariosOf(cli, [before, after], directory, options);
   const fails = options.failOn !== undefined && changes.some(({ direction }) => direction !== 'tighter');

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
-import { ROLES } from '../../core/access/key.js';
-import type { KeyInput } from '../../engine/access/keys.js';
+import { ROLES } from '../../core/caller.js';
+import type { KeyInput } from '../../modules/access/keys.js';
 import { collect } from '../../engine/collect.js';
 import { nonEmpty, repeatable } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { describeError } from '../../core/errors.js';
-import type { MediaReport } from '../../media/process.js';
-import type { ListedFile, MediaStatus } from '../../media/records/status.js';
+import type { MediaReport } from '../../modules/media/process.js';
+import type { ListedFile, MediaStatus } from '../../modules/media/records/status.js';
 import { seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { ASKS_POLICY, withEngine } from '../engine.js';
@@ -15,7 +15,7 @@ function clock(seconds: number): string {
 }
 
 async function triageFiles(cli: Cli, files: string[]): Promise<Result> {
-  const { assertReadable, MediaToolError, triage } = await import('../../media/triage/index.js');
+  const { assertReadable, MediaToolError, triage } = await import('../../modules/media/triage/index.js');
   // A mistyped last name should not come to light after an hour of decoding.
   for (const file of files) {
     await assertReadable(resolve(cli.cwd, file)).catch((error: unknown) => {

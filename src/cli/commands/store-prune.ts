@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { PruneReport } from '../../engine/retention/prune.js';
+import type { PruneReport } from '../../modules/retention/prune.js';
 import { nonEmpty } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { EXISTING_STORE, storeLocation, withEngine } from '../engine.js';

@@ -1,9 +1,9 @@
 import { Option } from 'commander';
-import type { DryRun } from '../../core/tasks/dry-run.js';
-import { TASK_STATUSES } from '../../core/tasks/status.js';
-import type { TaskView } from '../../core/tasks/task.js';
+import type { DryRun } from '../../modules/tasks/domain/dry-run.js';
+import { TASK_STATUSES } from '../../modules/tasks/domain/status.js';
+import type { TaskView } from '../../modules/tasks/domain/task.js';
 import { collect } from '../../engine/collect.js';
-import type { TaskFilter, Tasks } from '../../engine/tasks/manage.js';
+import type { TaskFilter, Tasks } from '../../modules/tasks/manage.js';
 import { nonEmpty, wholeNumber } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { ASKS_POLICY, EXISTING_STORE, withEngine } from '../engine.js';

@@ -42,7 +42,7 @@ async function reportPath(cli: Cli, name?: string): Promise<string | undefined> 
 /** A run that cannot start, as with a bad policy, still leaves a page that says why. */
 async function reportFailure(cli: Cli, report: string | undefined, error: unknown): Promise<never> {
   if (report !== undefined) {
-    const { writeReport } = await import('../../testing/report/page.js');
+    const { writeReport } = await import('../../review/report/page.js');
     const message = error instanceof Error ? error.message : String(error);
     const problems = [message.replaceAll(cli.policyFile, () => cli.policyName)];
     writeReport(

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { collect } from '../../engine/collect.js';
-import type { WebhookView } from '../../engine/notify/outbox.js';
+import type { WebhookView } from '../../modules/notify/outbox.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { EXISTING_STORE, withEngine } from '../engine.js';
 import { accepted } from '../failure.js';

@@ -1,4 +1,4 @@
-import { refuseRole } from '../access/permissions.js';
+import { refuseRole } from '../permissions.js';
 import { decided, type Decision, Draft, type Scope, stamp } from '../decision.js';
 import { howToRaiseGuardrail } from '../plans/guardrails.js';
 import { checkRunning } from '../plans/limits.js';
@@ -6,8 +6,8 @@ import { lineageIn } from '../plans/lineage.js';
 import type { Lineage } from '../plans/plan.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { State } from '../state.js';
-import { changeTask } from '../tasks/changes.js';
-import { fail } from '../tasks/transitions.js';
+import { changeTask } from '../../modules/tasks/domain/changes.js';
+import { fail } from '../../modules/tasks/domain/transitions.js';
 import { replyWithheld } from '../tools/replies.js';
 import { type Approval, hasGranted, type OpenStatus, stillStands, WAITING_SECONDS } from './approval.js';
 

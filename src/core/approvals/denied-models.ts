@@ -1,5 +1,5 @@
-import type { Caller } from '../access/key.js';
-import { isAgent } from '../access/permissions.js';
+import type { Caller } from '../caller.js';
+import { isAgent } from '../permissions.js';
 import { fingerprintOf } from '../hash.js';
 import { isMapping } from '../json.js';
 import type { State } from '../state.js';

@@ -1,4 +1,4 @@
-import { describeLimit, describeRenewal, type Quoted } from '../costs/spend-limit.js';
+import { describeLimit, describeRenewal, type Quoted } from '../calls/spend-limit.js';
 import type { Dollars } from '../money.js';
 import { refuse } from '../refusal.js';
 import type { OpenAllowance } from './account.js';

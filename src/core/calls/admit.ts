@@ -1,7 +1,7 @@
 import { isModelDenied } from '../approvals/denied-models.js';
 import { type Grants, useGrants } from '../approvals/request.js';
 import { accountId, allowancesOf, openAllowance } from '../budgets/account.js';
-import { storePrice } from '../costs/cost.js';
+import { storePrice } from '../../modules/pricing/cost.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { CallAllowed, CallDenied, CallFacts, DomainEvent } from '../events.js';
 import { labelsOf, storedLabels } from '../labels.js';

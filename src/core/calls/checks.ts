@@ -1,6 +1,6 @@
 import type { OpenAllowance } from '../budgets/account.js';
 import { checkRates, hasRate } from '../budgets/rates.js';
-import { type Quoted, refuseUnknownBudget, spendLimitsOf } from '../costs/spend-limit.js';
+import { type Quoted, refuseUnknownBudget, spendLimitsOf } from './spend-limit.js';
 import type { Labels } from '../labels.js';
 import type { Model } from '../models/model.js';
 import { checkModelRules } from '../models/rules.js';

@@ -1,4 +1,4 @@
-import { refuseRole } from '../access/permissions.js';
+import { refuseRole } from '../permissions.js';
 import { accountId } from '../budgets/account.js';
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
 import type { ChargeCorrected } from '../events.js';

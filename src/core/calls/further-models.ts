@@ -1,5 +1,5 @@
-import { storePrice, worstCase } from '../costs/cost.js';
-import type { PriceOptions } from '../costs/options.js';
+import { storePrice, worstCase } from '../../modules/pricing/cost.js';
+import type { PriceOptions } from '../../modules/pricing/options.js';
 import type { Model, Models } from '../models/model.js';
 import type { Money } from '../money.js';
 import type { Policy } from '../policy.js';

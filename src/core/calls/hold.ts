@@ -1,7 +1,7 @@
 import type { AccountReference } from '../budgets/account.js';
 import type { Labels } from '../labels.js';
-import type { StoredPrice, Usage, UsageCounts } from '../costs/cost.js';
-import type { PriceOptions } from '../costs/options.js';
+import type { StoredPrice, Usage, UsageCounts } from '../../modules/pricing/cost.js';
+import type { PriceOptions } from '../../modules/pricing/options.js';
 import type { Dollars } from '../money.js';
 import type { CallKind } from '../plans/guardrails.js';
 import type { PolicyStamp } from '../policy.js';

@@ -1,4 +1,4 @@
-import { checkMoney, free, type Quoted, type SpendLimit, tightest, unspent } from '../costs/spend-limit.js';
+import { checkMoney, free, type Quoted, type SpendLimit, tightest, unspent } from './spend-limit.js';
 import type { Model } from '../models/model.js';
 import { money, type Money } from '../money.js';
 import type { HoldSettings } from '../policy.js';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { priceOptionsSchema } from '../costs/options.js';
+import { priceOptionsSchema } from '../../modules/pricing/options.js';
 import { idSchema } from '../input.js';
 import { dollarsSchema } from '../money.js';
 import { CALL_KINDS, type CallKind, countSchema } from '../plans/guardrails.js';

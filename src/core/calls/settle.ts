@@ -1,6 +1,6 @@
 import { amend } from '../amend.js';
-import { type Bill, billFor } from '../costs/bill.js';
-import { restorePrice, totalCounts, type Usage } from '../costs/cost.js';
+import { type Bill, billFor } from '../../modules/pricing/bill.js';
+import { restorePrice, totalCounts, type Usage } from '../../modules/pricing/cost.js';
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
 import type { CallEnded } from '../events.js';
 import { dollars } from '../money.js';

@@ -1,4 +1,4 @@
-import { costOf, restorePrice, worstCase } from '../costs/cost.js';
+import { costOf, restorePrice, worstCase } from '../../modules/pricing/cost.js';
 import { dollars, type Dollars, money } from '../money.js';
 import type { Hold, Unfinished } from './hold.js';
 

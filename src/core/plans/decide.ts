@@ -1,5 +1,5 @@
-import type { Caller } from '../access/key.js';
-import { reachesPlan, refusePlan, refuseRole } from '../access/permissions.js';
+import type { Caller } from '../caller.js';
+import { reachesPlan, refusePlan, refuseRole } from '../permissions.js';
 import { decided, type Decision, Draft, type Scope, stamp } from '../decision.js';
 import type { GateFacts } from '../events.js';
 import { accept, type Outcome, refuse } from '../refusal.js';

@@ -1,11 +1,11 @@
-import type { Caller } from '../access/key.js';
-import { isAgent, reachesPlan, refusePlan } from '../access/permissions.js';
+import type { Caller } from '../caller.js';
+import { isAgent, reachesPlan, refusePlan } from '../permissions.js';
 import type { Scope } from '../decision.js';
 import type { DomainEvent, PlanOpened } from '../events.js';
 import { type Labels, labelsOf, labelValue } from '../labels.js';
 import { howToRaise } from '../limits.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
-import { mayBePruned, PRUNING_ID } from '../retention/pruning.js';
+import { mayBePruned, PRUNING_ID } from '../../modules/retention/domain/pruning.js';
 import type { State } from '../state.js';
 import { openedPlan, planIn, type PlanReference } from './lineage.js';
 import type { Lineage, Plan } from './plan.js';

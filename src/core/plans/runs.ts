@@ -1,4 +1,4 @@
-import type { Caller } from '../access/key.js';
+import type { Caller } from '../caller.js';
 import { sha256 } from '../hash.js';
 import type { PlanReference } from './lineage.js';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Caller } from '../access/key.js';
+import type { Caller } from '../caller.js';
 import { checkInput } from '../input.js';
 import { isMapping } from '../json.js';
 import { labelsOf, labelsSchema } from '../labels.js';

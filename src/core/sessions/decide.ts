@@ -1,4 +1,4 @@
-import { reaches, refuseRole } from '../access/permissions.js';
+import { reaches, refuseRole } from '../permissions.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { DomainEvent, ModelSwitched, SwitchFacts } from '../events.js';
 import { labelsOf, refuseUndeclaredLabel } from '../labels.js';

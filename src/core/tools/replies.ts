@@ -1,6 +1,6 @@
 import type { Charge, Hold } from '../calls/hold.js';
 import { chargeFor, decideSettlement } from '../calls/settle.js';
-import type { Usage } from '../costs/cost.js';
+import type { Usage } from '../../modules/pricing/cost.js';
 import { decided, type Decision, denialIn, Draft, type Scope } from '../decision.js';
 import type { DomainEvent } from '../events.js';
 import { accept, type Outcome, type Refused } from '../refusal.js';

@@ -1,4 +1,4 @@
-import { refuseRole } from '../../core/access/permissions.js';
+import { refuseRole } from '../../core/permissions.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../context.js';
 import { eachRecord } from '../store.js';

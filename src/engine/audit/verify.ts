@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { refuseRole } from '../../core/access/permissions.js';
+import { refuseRole } from '../../core/permissions.js';
 import {
   type AuditCheckpoint,
   type AuditEntry,
@@ -9,7 +9,7 @@ import {
 import { checkInput } from '../../core/input.js';
 import type { Plan } from '../../core/plans/plan.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
-import { mayBePruned, PRUNING_ID } from '../../core/retention/pruning.js';
+import { mayBePruned, PRUNING_ID } from '../../modules/retention/domain/pruning.js';
 import type { Context } from '../context.js';
 import { eachLink, eachRecord, type Store, type StoredLink } from '../store.js';
 import { checkTimeRange, type TimeRange } from '../time-range.js';

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { refuseRole } from '../../core/access/permissions.js';
+import { refuseRole } from '../../core/permissions.js';
 import { decideCorrection } from '../../core/calls/correct.js';
 import type { Charge, ChargeRecord } from '../../core/calls/hold.js';
 import { checkInput, idSchema } from '../../core/input.js';
 import { dollarsSchema } from '../../core/money.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
-import { DAY_TOTALS } from '../../core/retention/records.js';
+import { DAY_TOTALS } from '../../modules/retention/domain/records.js';
 import type { RecordKey } from '../../core/state.js';
 import type { Context } from '../context.js';
 import { execute } from '../execute.js';

@@ -1,4 +1,4 @@
-import type { Shortfall } from '../../core/costs/spend-limit.js';
+import type { Shortfall } from '../../core/calls/spend-limit.js';
 import type { Store } from '../store.js';
 import { type Wait, wakeWaiters } from '../waiting.js';
 

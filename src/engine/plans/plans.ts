@@ -1,4 +1,4 @@
-import { reachesPlan, refuseRole } from '../../core/access/permissions.js';
+import { reachesPlan, refuseRole } from '../../core/permissions.js';
 import type { AuditEntry } from '../../core/audit/entry.js';
 import { withoutPlace } from '../../core/faults.js';
 import {

@@ -4,7 +4,7 @@ import { decideCorrection } from '../../core/calls/correct.js';
 import { type Hold, NO_CHARGE } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import { callEnded, chargeFor } from '../../core/calls/settle.js';
-import { storePrice, type Usage } from '../../core/costs/cost.js';
+import { storePrice, type Usage } from '../../modules/pricing/cost.js';
 import { type Decision, denialIn, type Scope } from '../../core/decision.js';
 import type {
   CallAllowed,

@@ -2,7 +2,7 @@ import { apply } from '../../core/apply.js';
 import { alertsAfter } from '../../core/budgets/alerts.js';
 import type { DomainEvent, Recorded } from '../../core/events.js';
 import type { Policy } from '../../core/policy.js';
-import { PRUNING_ID } from '../../core/retention/pruning.js';
+import { PRUNING_ID } from '../../modules/retention/domain/pruning.js';
 import { recordedEvent } from '../audit/chain.js';
 import type { Context } from '../context.js';
 import { writeAll } from '../execute.js';

@@ -1,4 +1,4 @@
-import { refuseRole } from '../../core/access/permissions.js';
+import { refuseRole } from '../../core/permissions.js';
 import { accountId, openAllowance } from '../../core/budgets/account.js';
 import { type BudgetView, viewBudget } from '../../core/budgets/view.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
-import { refuseRole } from '../../core/access/permissions.js';
+import { refuseRole } from '../../core/permissions.js';
 import { checkInput } from '../../core/input.js';
 import { dollars, type Dollars } from '../../core/money.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';

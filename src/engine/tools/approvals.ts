@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { reaches } from '../../core/access/permissions.js';
+import { reaches } from '../../core/permissions.js';
 import { decideAnswer } from '../../core/approvals/answer.js';
 import {
   type Approval,
@@ -14,7 +14,7 @@ import type { Context } from '../context.js';
 import { execute } from '../execute.js';
 import { timeKey } from '../indexes.js';
 import { eachRecord } from '../store.js';
-import { taskKey } from '../tasks/claims.js';
+import { taskKey } from '../../modules/tasks/claims.js';
 
 export interface ApprovalView extends Pick<
   Approval,

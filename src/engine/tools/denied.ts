@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { reachesPlan, refuseRole } from '../../core/access/permissions.js';
+import { reachesPlan, refuseRole } from '../../core/permissions.js';
 import { idSchema } from '../../core/input.js';
 import { guardrailsOf, newPlan } from '../../core/plans/plan.js';
 import { accept, type Outcome } from '../../core/refusal.js';

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import type { Usage } from '../../core/costs/cost.js';
+import type { Usage } from '../../modules/pricing/cost.js';
 import { howToRaise } from '../../core/limits.js';
 import type { Refusal } from '../../core/refusal.js';
 import type { KnownClient } from '../clients.js';

@@ -1,6 +1,6 @@
 import type { Ticket } from '../../core/calls/admit.js';
 import type { CallRequest } from '../../core/calls/request.js';
-import type { Usage } from '../../core/costs/cost.js';
+import type { Usage } from '../../modules/pricing/cost.js';
 import type { Limits } from '../../core/limits.js';
 import type { Api } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';

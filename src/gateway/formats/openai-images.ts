@@ -1,4 +1,4 @@
-import type { Usage } from '../../core/costs/cost.js';
+import type { Usage } from '../../modules/pricing/cost.js';
 import { accept } from '../../core/refusal.js';
 import { plainEvents, readEvents } from './event-stream.js';
 import { countIn, fieldsOf, type JsonFields } from './fields.js';

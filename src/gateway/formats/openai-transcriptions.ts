@@ -1,5 +1,5 @@
 import type { Ticket } from '../../core/calls/admit.js';
-import type { Usage } from '../../core/costs/cost.js';
+import type { Usage } from '../../modules/pricing/cost.js';
 import { accept, refuse } from '../../core/refusal.js';
 import { plainEvents, readEvents } from './event-stream.js';
 import type { OutgoingBody, ReplyFacts, WireFormat } from './format.js';

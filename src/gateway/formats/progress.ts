@@ -1,4 +1,4 @@
-import { type Usage, wholeInput } from '../../core/costs/cost.js';
+import { type Usage, wholeInput } from '../../modules/pricing/cost.js';
 import { isMapping } from '../../core/json.js';
 import type { StreamProgress } from './format.js';
 import { fieldsOf, itemsOf } from './fields.js';

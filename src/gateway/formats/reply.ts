@@ -1,4 +1,4 @@
-import type { Usage } from '../../core/costs/cost.js';
+import type { Usage } from '../../modules/pricing/cost.js';
 import { isJson, isMapping } from '../../core/json.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
 import { hasRepeatedKey, parseExactly } from '../../text/json.js';

@@ -1,7 +1,7 @@
 import { amend } from '../../core/amend.js';
 import type { Ticket } from '../../core/calls/admit.js';
 import { type CallInput, type FurtherModelInput, MOST_FURTHER_MODELS } from '../../core/calls/request.js';
-import { LONGEST_OPTION, type PriceOptions, STANDARD } from '../../core/costs/options.js';
+import { LONGEST_OPTION, type PriceOptions, STANDARD } from '../../modules/pricing/options.js';
 import { isMapping } from '../../core/json.js';
 import { refuse, type Refused } from '../../core/refusal.js';
 import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';

@@ -1,6 +1,6 @@
 import { amend } from '../../core/amend.js';
-import type { Pass, Usage } from '../../core/costs/cost.js';
-import { LONGEST_OPTION, type RateOptions, STANDARD } from '../../core/costs/options.js';
+import type { Pass, Usage } from '../../modules/pricing/cost.js';
+import { LONGEST_OPTION, type RateOptions, STANDARD } from '../../modules/pricing/options.js';
 import { describeValue, faultAt, type PlacedFault, withoutPlace } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import { dollars, type Dollars, parseMoney } from '../../core/money.js';

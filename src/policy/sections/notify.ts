@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { NOTIFY_EVENTS, type Receiver } from '../../core/notify/receiver.js';
+import { NOTIFY_EVENTS, type Receiver } from '../../modules/notify/domain/receiver.js';
 import type { Member } from '../section.js';
 
 const variableSchema = z.string().regex(/^[A-Za-z_]\w*$/);

@@ -1,8 +1,8 @@
 import { OPEN_STATUSES } from '../../core/approvals/approval.js';
 import { mapOutcome, type Outcome, refuse } from '../../core/refusal.js';
-import { suspendKey } from '../../engine/access/keys.js';
+import { suspendKey } from '../../modules/access/keys.js';
 import { setPlan, stopPlan } from '../../engine/plans/plans.js';
-import { retryTask } from '../../engine/tasks/manage.js';
+import { retryTask } from '../../modules/tasks/manage.js';
 import { answerApproval } from '../../engine/tools/approvals.js';
 import { showApproval } from './pages/approvals.js';
 import { SETTABLE_LIMITS, showPlan } from './pages/plan.js';

@@ -1,5 +1,5 @@
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { operatorOfKey, operatorOfSecret, signIn, signOut } from '../../engine/access/keys.js';
+import { operatorOfKey, operatorOfSecret, signIn, signOut } from '../../modules/access/keys.js';
 import type { Context } from '../../engine/context.js';
 import type { WireError } from '../../gateway/formats/errors.js';
 import type { HeaderMap } from '../../gateway/provider.js';

@@ -1,17 +1,17 @@
 // The lists that RPC gives a page at a time, each with what marks a place in it.
 import * as z from 'zod';
-import { refuseRole } from '../../core/access/permissions.js';
+import { refuseRole } from '../../core/permissions.js';
 import type { Plan } from '../../core/plans/plan.js';
 import { accept } from '../../core/refusal.js';
-import type { TaskView } from '../../core/tasks/task.js';
-import { type KeyView, listKeys } from '../../engine/access/keys.js';
+import type { TaskView } from '../../modules/tasks/domain/task.js';
+import { type KeyView, listKeys } from '../../modules/access/keys.js';
 import { type AuditHead, auditHeads, exportedEntry, linksToExport } from '../../engine/audit/verify.js';
 import { type ChargeView, estimatedCharges } from '../../engine/calls/charges.js';
 import type { Context } from '../../engine/context.js';
 import { reachablePlans, viewPlan } from '../../engine/plans/plans.js';
 import { type BudgetPlace, type BudgetView, listBudgets } from '../../engine/spend/budgets.js';
 import type { StoredLink } from '../../engine/store.js';
-import { listTasks, type TaskFilter } from '../../engine/tasks/manage.js';
+import { listTasks, type TaskFilter } from '../../modules/tasks/manage.js';
 import type { TimeRange } from '../../engine/time-range.js';
 import {
   type ApprovalFilter,

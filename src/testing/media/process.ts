@@ -1,7 +1,7 @@
 import type { Outcome } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
 import { InFlight } from '../../engine/in-flight.js';
-import { type MediaReport, processMedia } from '../../media/process.js';
+import { type MediaReport, processMedia } from '../../modules/media/process.js';
 import type { Provider } from '../../gateway/provider.js';
 
 /** A journal and a provider, which take the place of the policy's. */

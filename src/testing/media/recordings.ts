@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
-import { kindByExtension, type RecordingKind } from '../../media/triage/index.js';
-import { wholeOutputOf } from '../../media/triage/program.js';
-import { BYTES_PER_SECOND, PCM_ARGUMENTS, SAMPLE_RATE } from '../../media/triage/samples.js';
+import { kindByExtension, type RecordingKind } from '../../modules/media/triage/index.js';
+import { wholeOutputOf } from '../../modules/media/triage/program.js';
+import { BYTES_PER_SECOND, PCM_ARGUMENTS, SAMPLE_RATE } from '../../modules/media/triage/samples.js';
 import { memo } from '../../policy/memo.js';
 import { expectThat } from '../expect.js';
 

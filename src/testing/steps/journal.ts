@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { DEFAULT_TIER } from '../../core/routing/tier.js';
-import type { TaskView } from '../../core/tasks/task.js';
+import type { TaskView } from '../../modules/tasks/domain/task.js';
 import type { ExportedEntry } from '../../engine/audit/verify.js';
 import { collect } from '../../engine/collect.js';
 import { expectMention, expectSame, expectThat, succeeded } from '../expect.js';

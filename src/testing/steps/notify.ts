@@ -1,4 +1,4 @@
-import { NOTIFY_EVENTS } from '../../core/notify/receiver.js';
+import { NOTIFY_EVENTS } from '../../modules/notify/domain/receiver.js';
 import { suggestion } from '../../core/suggest.js';
 import { collect } from '../../engine/collect.js';
 import type { BudgetAlert } from '../../core/budgets/view.js';

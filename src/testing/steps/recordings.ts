@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { assert } from 'chai';
 import type * as Recordings from '../media/recordings.js';
 import { describeError } from '../../core/errors.js';
-import type { Triage } from '../../media/triage/index.js';
+import type { Triage } from '../../modules/media/triage/index.js';
 import { earlier, expectSame } from '../expect.js';
 import { journalOf, openJournal } from '../journal.js';
 import { type Scenario, scenarioState } from '../scenario.js';

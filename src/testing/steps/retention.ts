@@ -1,4 +1,4 @@
-import type { PruneReport } from '../../engine/retention/prune.js';
+import type { PruneReport } from '../../modules/retention/prune.js';
 import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
 import type { StepGroup } from '../step.js';

@@ -1,4 +1,4 @@
-import type { DryRun } from '../../core/tasks/dry-run.js';
+import type { DryRun } from '../../modules/tasks/domain/dry-run.js';
 import { collect } from '../../engine/collect.js';
 import { actionKind, expectRefused, isRefused, record, resultOf } from '../actions.js';
 import { expectMention, expectSame, succeeded } from '../expect.js';

@@ -1,8 +1,8 @@
 import { accept } from '../../../core/refusal.js';
-import { TASK_STATUSES, type TaskStatus } from '../../../core/tasks/status.js';
-import type { TaskView } from '../../../core/tasks/task.js';
+import { TASK_STATUSES, type TaskStatus } from '../../../modules/tasks/domain/status.js';
+import type { TaskView } from '../../../modules/tasks/domain/task.js';
 import { findTasks } from '../../../engine/console/tasks.js';
-import { showTask } from '../../../engine/tasks/manage.js';
+import { showTask } from '../../../modules/tasks/manage.js';
 import { html, type Html } from '../../../text/html.js';
 import { visible } from '../../../text/printable.js';
 import {

@@ -1,0 +1,109 @@
+import {
+  INPUT_RATES,
+  type Price,
+  type RateName,
+  TOKEN_RATES,
+  type TokenPrice,
+  type TokenRates,
+} from '../../core/models/model.js';
+import { DOLLAR, type Money } from '../../core/money.js';
+import { type PriceOptions, type RateOptions, STANDARD } from './options.js';
+
+// Which of a price's rates apply to one request.
+
+/** The names come from requests and replies, so an object's own members must not be found. */
+function lookUp<T>(table: Readonly<Record<string, T>> | undefined, name: string | undefined): T | undefined {
+  return table && name !== undefined && Object.hasOwn(table, name) ? table[name] : undefined;
+}
+
+function mapRates(rateOf: (name: RateName) => Money | undefined): TokenRates {
+  const rates: { [Name in RateName]?: Money } = {};
+  for (const name of TOKEN_RATES) rates[name] = rateOf(name);
+  return rates;
+}
+
+const scaled = (rate: Money, times: Money, over: Money): Money => (rate * times + over - 1n) / over;
+
+/** The rates for a request whose whole input is `tokens` long. A tier inherits what it leaves out. */
+function ratesAt(price: TokenPrice, tokens: number): TokenRates {
+  let rates: TokenRates = price;
+  for (const tier of price.tiers ?? []) {
+    if (tokens <= tier.above_tokens) break;
+    const below = rates;
+    rates = mapRates((name) => tier[name] ?? below[name]);
+  }
+  return rates;
+}
+
+/** The shortest input at which each set of rates starts. */
+export function tierStarts({ tiers = [] }: TokenPrice): number[] {
+  return [0, ...tiers.map((tier) => tier.above_tokens + 1)];
+}
+
+/** A rate that a service tier leaves out, for a kind of token or a long request, keeps its proportion to the standard one. */
+function serviceRatesAt(price: Price, service: TokenPrice, tokens: number): TokenRates {
+  const statedFrom = tierStarts(service).findLast((start) => start <= tokens) ?? 0;
+  const [own, standard, then] = [
+    ratesAt(service, tokens),
+    ratesAt(price, tokens),
+    ratesAt(price, statedFrom),
+  ];
+  return mapRates((name) => {
+    const side = INPUT_RATES.some((each) => each === name) ? 'input' : 'output';
+    const guide = own[name] === undefined ? side : name;
+    const [rate, times, over] = [standard[name], own[guide], then[guide]];
+    return rate !== undefined && times !== undefined && over
+      ? scaled(rate, times, over)
+      : (own[name] ?? rate);
+  });
+}
+
+/** An option that the price says nothing of changes nothing here: `unpricedOption` names it. */
+export function ratesFor(price: Price, tokens: number, options: RateOptions): TokenRates {
+  const service = lookUp(price.service_tiers, options.service_tier);
+  const rates = service ? serviceRatesAt(price, service, tokens) : ratesAt(price, tokens);
+  const speed = lookUp(price.speeds, options.speed) ?? DOLLAR;
+  const region = price.host_factor ?? lookUp(price.regions, options.region) ?? DOLLAR;
+  if (speed === DOLLAR && region === DOLLAR) return rates;
+  return mapRates((name) => {
+    const rate = rates[name];
+    return rate === undefined ? undefined : scaled(rate, speed * region, DOLLAR * DOLLAR);
+  });
+}
+
+export function oneHourRate({ cache_write_1h, input }: TokenRates): Money | undefined {
+  return cache_write_1h ?? (input === undefined ? undefined : input * 2n);
+}
+
+/** The key under a model's `price` that these options need and that it lacks. */
+export function unpricedOption(
+  price: Price,
+  { service_tier, speed, region }: RateOptions,
+): string | undefined {
+  const asked = [
+    ['service_tiers', service_tier],
+    ['speeds', speed],
+    ['regions', region],
+  ] as const;
+  return asked
+    .find(([key, name = STANDARD]) => name !== STANDARD && lookUp<unknown>(price[key], name) === undefined)
+    ?.join('.');
+}
+
+const PLAIN_SIZE = '1024x1024';
+
+/** One image's price, and the key that states it. A model with no `images` has one price for them all. */
+export function imageRate(price: Price, options: PriceOptions): readonly [string, Money | undefined] {
+  const { image_quality: quality = STANDARD, image_size: size = PLAIN_SIZE } = options;
+  const isPlain = quality === STANDARD && size === PLAIN_SIZE;
+  if (!price.images || (isPlain && price.per_image !== undefined)) return ['per_image', price.per_image];
+  // A model that is priced by the token chooses for itself what the request leaves open.
+  if (price.output_image !== undefined && !(options.image_quality && options.image_size))
+    return ['per_image', price.per_image];
+  const key = `${quality}/${size}`;
+  return [`images.${key}`, lookUp(price.images, key) ?? lookUp(price.images, size)];
+}
+
+export function searchRate(price: Price, { search_size }: PriceOptions): Money | undefined {
+  return lookUp(price.search_sizes, search_size) ?? price.per_search;
+}

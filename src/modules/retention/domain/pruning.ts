@@ -1,0 +1,24 @@
+import type { Plan } from '../../../core/plans/plan.js';
+
+/** What pruning has removed that left no checkpoint: the plans of single calls. A store has one such record. */
+export interface Pruning {
+  readonly id: string;
+  /** The audit entries that those plans had. */
+  readonly entries: number;
+  /** The greatest of their ids, which sort by age. */
+  readonly last_plan: string;
+}
+
+export const PRUNING_ID = 'store';
+
+const hasMadeUpId = (id: string): boolean => /^call_[\da-z]{31}$/.test(id);
+
+/** It was made for a call that named no plan, and nobody has gone on with it since. */
+export function isSingleCall({ id, alone, counters, guardrails, overrides, stopped }: Plan): boolean {
+  return Boolean(alone) && hasMadeUpId(id) && counters.steps <= 1 && !guardrails && !overrides && !stopped;
+}
+
+/** Whether pruning explains why a store has no plan with this id. */
+export function mayBePruned(id: string, pruning: () => Pruning | undefined): boolean {
+  return hasMadeUpId(id) && id <= (pruning()?.last_plan ?? '');
+}

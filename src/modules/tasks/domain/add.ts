@@ -1,0 +1,135 @@
+import { isAgent, reaches } from '../../../core/permissions.js';
+import { decided, type Decision, Draft, type Scope } from '../../../core/decision.js';
+import { openLineage } from '../../../core/plans/open.js';
+import { accept, type Outcome, refuseInput } from '../../../core/refusal.js';
+import type { State } from '../../../core/state.js';
+import { faultOn, type TaskBatch, type TaskDraft } from './batch.js';
+import { changeAndTell, changeTask } from './changes.js';
+import { orderByDependencies } from './graph.js';
+import type { Task } from './task.js';
+import { hasEnded } from './transitions.js';
+
+export interface CheckedBatch {
+  /** The id of each line's task, which for a repeat is that of the first. */
+  readonly ids: readonly string[];
+  /** The tasks that are new, each after those that it depends on. */
+  readonly fresh: readonly Task[];
+  /** The task behind each idempotency key that is new. */
+  readonly pointers: ReadonlyMap<string, string>;
+}
+
+const LONGEST_CYCLE_SHOWN = 10;
+
+/** Checks a batch against the store, and lists every fault by its line. */
+export function checkBatch(scope: Scope, state: State, batch: TaskBatch): Outcome<CheckedBatch> {
+  const { caller } = scope;
+  const faults = [...batch.faults];
+  const fresh = new Map<string, TaskDraft>();
+  const pointers = new Map<string, string>();
+  const aliases = new Map<string, string>();
+  const find = (id: string | undefined): Task | undefined =>
+    id === undefined ? undefined : (fresh.get(id)?.task ?? state.get('task', id));
+  const isOwn = (task: Task | undefined): task is Task => task !== undefined && reaches(caller, task.owner);
+
+  const ids = batch.drafts.map((draft) => {
+    const { line, task, pointer } = draft;
+    const byKey =
+      pointer === undefined
+        ? undefined
+        : find(pointers.get(pointer) ?? state.get('task_pointer', pointer)?.task);
+    const first = byKey ?? find(task.id);
+    if (!first) {
+      fresh.set(task.id, draft);
+      if (pointer !== undefined) pointers.set(pointer, task.id);
+      const plan =
+        task.plan_id !== undefined && isAgent(caller)
+          ? openLineage(scope, state, { plan: task.plan_id })
+          : undefined;
+      if (plan && !plan.ok) faults.push(faultOn(line, plan.error.code, 'plan_id', plan.error.message));
+    } else if (isOwn(first) && first.content === task.content) {
+      if (!find(task.id)) aliases.set(task.id, first.id);
+      if (pointer !== undefined && !byKey) pointers.set(pointer, first.id);
+    } else if (byKey) {
+      const message = `This idempotency_key was used for the task "${first.id}", which has other content. Use a new key.`;
+      faults.push(faultOn(line, 'idempotency_conflict', 'idempotency_key', message));
+    } else {
+      const message = `The id "${task.id}" is taken by another task. Use a new id.`;
+      faults.push(faultOn(line, 'duplicate_id', 'id', message));
+    }
+    return first?.id ?? task.id;
+  });
+
+  const given = new Set([...batch.faultyIds, ...batch.drafts.map(({ task }) => task.id)]);
+  const nodes = [...fresh.values()].map(({ line, task }) => {
+    const depends_on = [
+      ...new Set(task.depends_on.map((id) => (fresh.has(id) ? id : (aliases.get(id) ?? id)))),
+    ];
+    for (const id of depends_on.filter((each) => !isOwn(find(each)) && !given.has(each))) {
+      const message = `It depends on "${id}", and there is no such task. Add that one too, or correct the id.`;
+      faults.push(faultOn(line, 'unknown_dependency', 'depends_on', message));
+    }
+    return { ...task, depends_on };
+  });
+  const { sorted, cycles } = orderByDependencies(nodes);
+  for (const cycle of cycles) {
+    const names = [
+      ...cycle.slice(0, LONGEST_CYCLE_SHOWN).map(({ id }) => id),
+      ...(cycle.length > LONGEST_CYCLE_SHOWN ? ['…'] : []),
+      cycle[0]?.id,
+    ];
+    const line = fresh.get(cycle[0]?.id ?? '')?.line ?? 0;
+    const message = `These tasks depend on each other in a cycle: ${names.join(' → ')}. Remove one of the links.`;
+    faults.push(faultOn(line, 'cycle', 'depends_on', message));
+  }
+  if (faults.length === 0) return accept({ ids, fresh: sorted, pointers });
+  faults.sort((a, b) => a.line - b.line);
+  return refuseInput('The list of tasks', faults);
+}
+
+/** Gives each dependency its new dependants. One that has ended already tells them at once. */
+function linkDependants(draft: Draft, newDependants: ReadonlyMap<string, readonly string[]>): void {
+  const ended: string[] = [];
+  for (const [id, added] of newDependants) {
+    const dependency = draft.get('task', id);
+    if (!dependency) continue;
+    const { dependants, told } = dependency;
+    const nothingToTell = !hasEnded(dependency) && told === dependants.length;
+    changeTask(draft, {
+      ...dependency,
+      dependants: dependants.concat(added),
+      told: told + (nothingToTell ? added.length : 0),
+    });
+    if (hasEnded(dependency)) ended.push(id);
+  }
+  for (const id of ended) {
+    const current = draft.get('task', id);
+    if (current) changeAndTell(draft, current);
+  }
+}
+
+/** Adds every task of a batch, or none. */
+export function decideBatch(scope: Scope, state: State, batch: TaskBatch): Decision<Outcome<Task[]>> {
+  const checked = checkBatch(scope, state, batch);
+  if (!checked.ok) return decided(checked);
+  const { ids, fresh, pointers } = checked.value;
+
+  const draft = new Draft(state);
+  for (const [id, task] of pointers) draft.emit({ type: 'idempotency_key_used', pointer: { id, task } });
+  const newDependants = new Map<string, string[]>();
+  for (const task of fresh) {
+    const unmet = task.depends_on.filter((id) => draft.get('task', id)?.status !== 'completed');
+    for (const id of unmet) {
+      if (!newDependants.has(id)) newDependants.set(id, []);
+      newDependants.get(id)?.push(task.id);
+    }
+    changeTask(draft, { ...task, unmet: unmet.length });
+    // The worker that runs the task is no agent, so an agent takes ownership of the plan now.
+    const opened =
+      task.plan_id !== undefined &&
+      isAgent(scope.caller) &&
+      openLineage(scope, draft, { plan: task.plan_id });
+    if (opened && opened.ok) for (const event of opened.value.events) draft.emit(event);
+  }
+  linkDependants(draft, newDependants);
+  return draft.decided(accept(ids.flatMap((id) => draft.get('task', id) ?? [])));
+}

@@ -1,0 +1,88 @@
+import type { Caller } from '../../../core/caller.js';
+import { reaches } from '../../../core/permissions.js';
+import { statusOf } from '../../../core/approvals/approval.js';
+import { decided, type Decision, Draft, type Scope } from '../../../core/decision.js';
+import { accept, type Outcome, refuse } from '../../../core/refusal.js';
+import type { State } from '../../../core/state.js';
+import type { Task } from './task.js';
+import { fail, follow, type retry, tryAgain } from './transitions.js';
+
+// A task may have any number of dependants, and no transaction should have to lock them all.
+const TOLD_AT_ONCE = 500;
+
+/** The dependants that one transaction tells of a task's state. */
+export function nextDependants({ dependants }: Task, from = 0): readonly string[] {
+  return dependants.slice(from, from + TOLD_AT_ONCE);
+}
+
+export function changeTask(draft: Draft, task: Task): void {
+  const before = draft.get('task', task.id);
+  draft.emit({
+    type: !before ? 'task_added' : before.status === task.status ? 'task_updated' : `task_${task.status}`,
+    task,
+  });
+}
+
+/** Changes a task, and tells its next dependants of its state. Workers tell the rest later. */
+export function changeAndTell(draft: Draft, task: Task): Task {
+  const next = nextDependants(task, task.told);
+  const changed = { ...task, told: task.told + next.length };
+  changeTask(draft, changed);
+  const find = (id: string): Task | undefined => draft.get('task', id);
+  for (const dependant of next.map(find)) {
+    const after = dependant && follow(dependant, changed, find);
+    if (after && after !== dependant) changeTask(draft, after);
+  }
+  return changed;
+}
+
+export function reachableTask(caller: Caller, id: string, task: Task | undefined): Outcome<Task> {
+  if (!task) return refuse('not_found', `There is no task "${id}". "task list" shows those that exist.`);
+  return reaches(caller, task.owner)
+    ? accept(task)
+    : refuse('forbidden', `The task "${id}" is another key's.`);
+}
+
+/** A caller's own change to a task: `cancel` or `retry`. */
+export function decideTaskChange(
+  { caller }: Scope,
+  state: State,
+  id: string,
+  change: typeof retry,
+): Decision<Outcome<Task>> {
+  const task = reachableTask(caller, id, state.get('task', id));
+  if (!task.ok) return decided(task);
+  const after = change(task.value, (other) => state.get('task', other));
+  if (!after.ok || after.value === task.value) return decided(after);
+  const draft = new Draft(state);
+  return draft.decided(accept(changeAndTell(draft, after.value)));
+}
+
+/** Tells some more dependants of each of these tasks. */
+export function decideTelling(state: State, tasks: readonly Task[]): Decision<Task[]> {
+  const draft = new Draft(state);
+  // Telling one task's dependants may have changed a later task.
+  return draft.decided(tasks.map((task) => changeAndTell(draft, draft.get('task', task.id) ?? task)));
+}
+
+const LEASE_EXPIRED = {
+  code: 'lease_expired',
+  message: 'Its worker stopped renewing the lease, and is taken for dead.',
+};
+
+function whenDue(state: State, task: Task, now: number): Task {
+  if (task.lease) return tryAgain({ ...task, alone: true }, LEASE_EXPIRED, now, 0);
+  const approval = task.wait?.approval === undefined ? undefined : state.get('approval', task.wait.approval);
+  if (approval?.status !== 'pending' || statusOf(approval, now) !== 'expired')
+    return { ...task, wait: undefined };
+  return fail(task, {
+    code: task.error?.code ?? 'confirmation_required',
+    message: `Nobody answered the approval ${approval.id} before it expired.`,
+  });
+}
+
+/** Takes back the tasks whose leases have expired, and ends the waits that are over. */
+export function decideDue({ now }: Scope, state: State, tasks: readonly Task[]): Decision<Task[]> {
+  const draft = new Draft(state);
+  return draft.decided(tasks.map((task) => changeAndTell(draft, whenDue(draft, task, now))));
+}

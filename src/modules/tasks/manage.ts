@@ -1,0 +1,118 @@
+import { isAgent, reaches } from '../../core/permissions.js';
+import { decided } from '../../core/decision.js';
+import { checkId } from '../../core/input.js';
+import { mapOutcome, type Outcome, refuse } from '../../core/refusal.js';
+import type { RecordKey } from '../../core/state.js';
+import { decideBatch } from './domain/add.js';
+import { readBatch, type TaskBatch, type TaskLine } from './domain/batch.js';
+import { decideTaskChange, reachableTask } from './domain/changes.js';
+import { type DryRun, forecastBatch } from './domain/dry-run.js';
+import type { TaskTerms } from './domain/run.js';
+import type { TaskStatus } from './domain/status.js';
+import { planOf, type Task, type TaskView, viewTask } from './domain/task.js';
+import { cancel, retry } from './domain/transitions.js';
+import { type Context, scopeOf } from '../../engine/context.js';
+import { execute, planKey } from '../../engine/execute.js';
+import { newId } from '../../engine/ids.js';
+import { eachRecord } from '../../engine/store.js';
+import { taskKey, tellDependants } from './claims.js';
+
+/** Marks tasks that were read from a file, and so know their own lines. */
+export class TaskFile {
+  readonly lines: readonly TaskLine[];
+
+  constructor(lines: readonly TaskLine[]) {
+    this.lines = lines;
+  }
+}
+
+export type Tasks = readonly unknown[] | TaskFile;
+
+function batchOf(context: Context, tasks: Tasks): Outcome<TaskBatch> {
+  if (!(tasks instanceof TaskFile) && !Array.isArray(tasks))
+    return refuse('invalid_request', 'The tasks must be a list. Put a single one in [ ].');
+  const lines =
+    tasks instanceof TaskFile
+      ? tasks.lines
+      : tasks.map((value: unknown, index) => ({ line: index + 1, value }));
+  return readBatch(
+    scopeOf(context),
+    lines,
+    lines.map(() => newId('task')),
+  );
+}
+
+function batchKeys({ caller }: Context, { drafts }: TaskBatch): RecordKey[] {
+  return drafts.flatMap(({ task, pointer }): RecordKey[] => [
+    ...[task.id, ...task.depends_on].map(taskKey),
+    ...(pointer === undefined ? [] : [{ kind: 'task_pointer' as const, id: pointer }]),
+    ...(task.plan_id === undefined || !isAgent(caller) ? [] : [planKey(task.plan_id)]),
+  ]);
+}
+
+export async function addTasks(context: Context, tasks: Tasks): Promise<Outcome<TaskView[]>> {
+  const batch = batchOf(context, tasks);
+  if (!batch.ok) return batch;
+  const added = await execute(context, batchKeys(context, batch.value), (scope, state) =>
+    decideBatch(scope, state, batch.value),
+  );
+  return mapOutcome(added, (all) => all.map(viewTask));
+}
+
+/** Says what the tasks would do on a worker that sends them to their providers. Nothing is written. */
+export async function dryRunTasks(
+  context: Context,
+  tasks: Tasks,
+  worker: Pick<TaskTerms, 'worker_model' | 'pin' | 'estimate'>,
+): Promise<Outcome<DryRun>> {
+  const batch = batchOf(context, tasks);
+  if (!batch.ok) return batch;
+  const keys = [
+    ...batchKeys(context, batch.value),
+    ...batch.value.drafts.map(({ task }) => planKey(planOf(task))),
+  ];
+  const terms = { ...worker, lease_seconds: 1, calls_provider: true };
+  return execute(context, keys, (scope, state) => decided(forecastBatch(scope, state, batch.value, terms)));
+}
+
+async function changeOne(context: Context, id: string, change: typeof retry): Promise<Outcome<TaskView>> {
+  const checked = checkId('task', id);
+  if (!checked.ok) return checked;
+  const changed = await execute(context, [taskKey(id)], (scope, state) =>
+    decideTaskChange(scope, state, id, change),
+  );
+  // There may be no worker to carry the change down to every dependant.
+  while (changed.ok && (await tellDependants(context)).length > 0);
+  return mapOutcome(changed, viewTask);
+}
+
+export const cancelTask = (context: Context, id: string): Promise<Outcome<TaskView>> =>
+  changeOne(context, id, cancel);
+export const retryTask = (context: Context, id: string): Promise<Outcome<TaskView>> =>
+  changeOne(context, id, retry);
+
+/** Reads without a lock, because a worker's claim would skip the task while it was locked. */
+export async function showTask({ caller, store }: Context, id: string): Promise<Outcome<TaskView>> {
+  const checked = checkId('task', id);
+  return checked.ok ? mapOutcome(reachableTask(caller, id, await store.get('task', id)), viewTask) : checked;
+}
+
+export interface TaskFilter {
+  readonly status?: TaskStatus;
+  /** Reads them all before giving the first. Otherwise they come by id, a page at a time. */
+  readonly oldest_first?: boolean;
+}
+
+export async function* listTasks(
+  context: Context,
+  { status, oldest_first }: TaskFilter = {},
+  after?: string,
+): AsyncGenerator<TaskView> {
+  const gathered: Task[] = [];
+  for await (const task of eachRecord(context.store, 'task', { after })) {
+    if (!reaches(context.caller, task.owner) || (status ?? task.status) !== task.status) continue;
+    if (oldest_first) gathered.push(task);
+    else yield viewTask(task);
+  }
+  yield* gathered.sort((a, b) => (a.order < b.order ? -1 : 1)).map(viewTask);
+}
