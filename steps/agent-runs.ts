@@ -93,10 +93,6 @@ Then('the user is asked about {string}, and no operator is', async function (rul
   expect(await collect(scenario.driver.approvals.list())).to.deep.equal([]);
 });
 
-Then('the plans are:', async function (table) {
-  expectRows('The list of plans', await collect(scenarioOf(this).driver.plans.list()), table);
-});
-
 Then('the run counts {int} tool call(s)', async function (count) {
   const { plan } = planOfRun(contextOfRun(this).caller, { id: this.run.id });
   expect(succeeded(await scenarioOf(this).driver.plans.show(plan)).tool_calls).to.equal(count);

@@ -70,11 +70,3 @@ Then('the refusal lists {int} fault(s)', function (count) {
 Then('the plan {string} shows {holdpoint-count} audit entries', async function (plan, count) {
   expect(succeeded(await scenarioOf(this).driver.plans.show(plan)).audit_entries).to.equal(count);
 });
-
-Then('the plan has used {int} tool call(s)', async function (count) {
-  expect((await planView(scenarioOf(this))).tool_calls).to.equal(count);
-});
-
-Then('the load is refused with {string}', function (code) {
-  expectRefused(scenarioOf(this), LOAD, code);
-});

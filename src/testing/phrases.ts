@@ -51,6 +51,8 @@ export const PUBLISHED_STEPS = Object.entries(STEP_GROUPS).flatMap(([capability,
   groups.flatMap(stepsOf).map((step) => ({ capability, ...step })),
 );
 
+const SHOWN_STEPS = PUBLISHED_STEPS.filter(({ shownAs }) => shownAs === undefined);
+
 export interface Phrase {
   readonly capability: string;
   readonly keyword: Keyword;
@@ -58,9 +60,9 @@ export interface Phrase {
   readonly example: string;
 }
 
-/** The published phrases, or those that have `word` in their text or their capability. */
+/** One phrase for each meaning: all, or those that have `word` in their text or their capability. */
 export function listPhrases(word = ''): Phrase[] {
-  return PUBLISHED_STEPS.map(({ capability, keyword, expression, example }) => ({
+  return SHOWN_STEPS.map(({ capability, keyword, expression, example }) => ({
     capability,
     keyword,
     phrase: expression.replaceAll('{holdpoint-', '{'),
@@ -91,7 +93,7 @@ function wordsInCommon(typed: string, example: string): number {
 export function nearestExample(text: string): string {
   const firstLine = (example: string): string => example.split('\n', 1)[0] ?? '';
   const examples = new Map(
-    PUBLISHED_STEPS.map(({ keyword, example }) => [
+    SHOWN_STEPS.map(({ keyword, example }) => [
       wordingOf(firstLine(example)),
       `${keyword} ${firstLine(example)}`,
     ]),
@@ -106,8 +108,8 @@ export function nearestExample(text: string): string {
 
 const INTRODUCTION = `# Steps
 
-Every phrase that \`holdpoint test\` understands, by example. This page is generated from the table that
-registers them. Any phrase may follow \`Given\`, \`When\`, \`Then\`, \`And\` or \`But\`. Text goes in double,
+What \`holdpoint test\` understands, with one example for each meaning. This page is generated from the table that
+registers the steps. Any phrase may follow \`Given\`, \`When\`, \`Then\`, \`And\` or \`But\`. Text goes in double,
 single or curly quotes, numbers may have commas (\`150,000\`), and money is in dollars (\`$10,001.00\`).
 `;
 

@@ -58,7 +58,8 @@ function define(cucumber: Cucumber, group: StepGroup, scenarioOf: RegisteredStep
   const codes = stepsOf(group).map((step) => codeOf(step, scenarioOf));
   // Cucumber also takes a step without options.
   const defineStep = cucumber.defineStep.bind(cucumber) as Definers<unknown>['Given'];
-  group<unknown>({ Given: defineStep, When: defineStep, Then: defineStep, step: () => codes.shift() });
+  const next = (): unknown => codes.shift();
+  group<unknown>({ Given: defineStep, When: defineStep, Then: defineStep, step: next, also: next });
 }
 
 /** Fails a scenario whose steps all passed, but which proves nothing. */

@@ -19,6 +19,11 @@ export interface Definers<Code> {
   readonly Then: Define<Code>;
   /** What a step does. A phrase that is its own example needs none. */
   readonly step: (...body: Body) => Code;
+  /**
+   * Another wording of the step before it, which works but is not shown. It needs a body only where its
+   * parameters differ.
+   */
+  readonly also: (...body: Body | []) => Code;
 }
 
 /**
@@ -35,23 +40,28 @@ export interface PublishedStep {
   readonly expression: string;
   readonly example: string;
   readonly run: Run;
+  /** For another wording, the phrase that is shown in its place. */
+  readonly shownAs?: string;
 }
 
 /** A group's steps, in the order in which it defines them. */
 export function stepsOf(group: StepGroup): PublishedStep[] {
+  type Parts = Omit<PublishedStep, 'keyword' | 'expression' | 'example'> & { example?: string };
   const steps: PublishedStep[] = [];
   const defining =
-    (keyword: Keyword): Define<Body> =>
+    (keyword: Keyword): Define<Parts> =>
     (expression, ...rest) => {
-      const body = rest.length === 1 ? rest[0] : rest[1];
-      const [example, run] = body.length === 1 ? [expression, body[0]] : body;
-      steps.push({ keyword, expression, example, run });
+      const { example = expression, ...parts } = rest.length === 1 ? rest[0] : rest[1];
+      steps.push({ keyword, expression, example, ...parts });
     };
-  group<Body>({
-    Given: defining('Given'),
-    When: defining('When'),
-    Then: defining('Then'),
-    step: (...body) => body,
-  });
+  const step = (...body: Body): Parts =>
+    body.length === 1 ? { run: body[0] } : { example: body[0], run: body[1] };
+  function also(...body: Body | []): Parts {
+    const shown = steps.findLast(({ shownAs }) => shownAs === undefined);
+    if (!shown) throw new Error('Another wording must follow the step that it rewords.');
+    const { expression, example, run } = shown;
+    return { ...(body.length === 0 ? { example, run } : step(...body)), shownAs: expression };
+  }
+  group({ Given: defining('Given'), When: defining('When'), Then: defining('Then'), step, also });
   return steps;
 }

@@ -7,7 +7,7 @@ import { ExpressionBuilder, getGherkinDiagnostics } from '@cucumber/language-ser
 import { WasmParserAdapter } from '@cucumber/language-service/wasm';
 import { expect } from 'chai';
 import { globSync } from 'glob';
-import { listPhrases } from '../../src/testing/index.js';
+import { listPhrases, PUBLISHED_STEPS } from '../../src/testing/phrases.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const adapter = new WasmParserAdapter(resolve('node_modules/@cucumber/language-service/dist'));
@@ -47,8 +47,8 @@ it('finds every published step in a project that init has set up', () => {
   symlinkSync(resolve('.'), join(cwd, 'node_modules', 'holdpoint'), 'junction');
   execFileSync(process.execPath, [resolve('dist/cli/bin.js'), 'init'], { cwd });
   const expressions = stepsFoundIn(cwd);
-  expect(expressions.map(({ source }) => source.replaceAll('{holdpoint-', '{'))).to.have.members(
-    listPhrases().map(({ phrase }) => phrase),
+  expect(expressions.map(({ source }) => source)).to.have.members(
+    PUBLISHED_STEPS.map(({ expression }) => expression),
   );
   const examples = listPhrases().map(({ example }) => example);
   writeFileSync(

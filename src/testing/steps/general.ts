@@ -15,18 +15,12 @@ function changePolicyByText(scenario: Scenario, text: string): void {
 
 const DAY_MILLISECONDS = 86_400_000;
 
-export const generalSteps: StepGroup = ({ Given, When, Then, step }) => {
+export const generalSteps: StepGroup = ({ Given, When, Then, step, also }) => {
   Given(
-    'the policy says:',
+    'the policy (now )says:',
     step('the policy says:\n"""\nrouting: { mode: shadow }\n"""', changePolicyByText),
   );
-  When(
-    'the policy is changed to say:',
-    step(
-      'the policy is changed to say:\n"""\nmodels: { sage: { price: { input: 60 } } }\n"""',
-      changePolicyByText,
-    ),
-  );
+  When('the policy is changed to say:', also());
   Given(
     'the time is {holdpoint-string}',
     step('the time is "2026-03-29T23:59:00+02:00"', ({ clock }, time: string) => {

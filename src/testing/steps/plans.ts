@@ -1,4 +1,5 @@
 import type { LoadedPlan } from '../../core/plans/metadata.js';
+import { collect } from '../../engine/collect.js';
 import type { PlanView } from '../../engine/plans/plans.js';
 import { parseData } from '../../policy/data-file.js';
 import { actionKind, isAllowed, isRefused, record, resultOf } from '../actions.js';
@@ -6,7 +7,7 @@ import { agentOf, moveToNewPlan } from '../agent.js';
 import { expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
-import { expectGuardrails, guardrailsIn } from '../tables.js';
+import { expectGuardrails, expectRows, guardrailsIn } from '../tables.js';
 
 export const LOAD = actionKind<LoadedPlan>('load', 'When the plan is loaded with:');
 
@@ -118,6 +119,10 @@ export const planSteps: StepGroup = ({ Given, When, Then, step }) => {
   Then('the load is accepted', step(isAllowed(LOAD)));
   Then('the load is refused', step(isRefused(LOAD)));
   Then(
+    'the load is refused with {holdpoint-string}',
+    step('the load is refused with "limit_exceeded"', isRefused(LOAD)),
+  );
+  Then(
     'there is no plan {holdpoint-string}',
     step('there is no plan "monday"', async ({ driver }, id: string) =>
       expectThat(!(await driver.plans.show(id)).ok, `The plan "${id}" exists.`),
@@ -142,6 +147,18 @@ export const planSteps: StepGroup = ({ Given, When, Then, step }) => {
     'the plan {holdpoint-string} has taken {holdpoint-count} step(s)',
     step('the plan "monday" has taken 4 steps', (scenario, id: string, steps: number) =>
       expectSteps(scenario, steps, id),
+    ),
+  );
+  Then(
+    'the plan has used {holdpoint-count} tool call(s)',
+    step('the plan has used 2 tool calls', async (scenario, count: number) =>
+      expectSame('The number of tool calls', (await planView(scenario)).tool_calls, count),
+    ),
+  );
+  Then(
+    'the plans are:',
+    step('the plans are:\n| id | steps |\n| monday | 4 |', async ({ driver }, table: Table) =>
+      expectRows('The list of plans', await collect(driver.plans.list()), table),
     ),
   );
   Then(
