@@ -1,6 +1,6 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { callRequestSchema } from '../src/core/calls/request.js';
+import { callRequestSchema } from '../src/engine/calls/request.js';
 import { planOfRun } from '../src/core/plans/runs.js';
 import { authenticate } from '../src/modules/access/keys.js';
 import { admitCall } from '../src/engine/calls/admit.js';

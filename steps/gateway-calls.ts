@@ -1,6 +1,6 @@
 import { Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { callRequestSchema } from '../src/core/calls/request.js';
+import { callRequestSchema } from '../src/engine/calls/request.js';
 import { admitCall, settleHold } from '../src/engine/calls/admit.js';
 import { record } from '../src/testing/actions.js';
 import { agentOf, CALL, ticketOf } from '../src/testing/agent.js';

@@ -1,6 +1,6 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { callRequestSchema } from '../src/core/calls/request.js';
+import { callRequestSchema } from '../src/engine/calls/request.js';
 import { authenticate, operatorOfSecret, signIn, signOut } from '../src/modules/access/keys.js';
 import { admitCall, settleHold } from '../src/engine/calls/admit.js';
 import { collect } from '../src/engine/collect.js';

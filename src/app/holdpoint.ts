@@ -12,7 +12,7 @@ import type { PruneReport } from '../modules/retention/prune.js';
 import { type PruneOptions, pruneStore } from './retention.js';
 import type { Ticket } from '../core/calls/admit.js';
 import type { Charge } from '../core/calls/hold.js';
-import type { CallInput } from '../core/calls/request.js';
+import type { CallInput } from '../engine/calls/request.js';
 import { type PreflightInputs, type PreflightResult, runGate } from '../core/gates/preflight.js';
 import type { Dollars } from '../core/money.js';
 import type { GuardrailsInput } from '../core/plans/guardrails.js';

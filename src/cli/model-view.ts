@@ -1,6 +1,6 @@
-import { storePrice } from '../modules/pricing/cost.js';
-import type { Model, Models, TokenRates } from '../core/models/model.js';
-import { type Dollars, dollars, type Money } from '../core/money.js';
+import { type PricedFacts, storePrice, type TokenRates } from '../modules/pricing/price.js';
+import type { Model, Models } from '../core/models/model.js';
+import { dollars, type Dollars, type Money } from '../core/money.js';
 
 type RatesView = Readonly<
   Record<'input' | 'output' | 'cache_read' | 'cache_write' | 'cache_write_1h', Dollars | null>
@@ -36,7 +36,10 @@ function viewRates(rates: TokenRates): RatesView {
   };
 }
 
-function viewModel({ name, id, provider, price, ...facts }: Model, source: ModelView['source']): ModelView {
+function viewModel(
+  { name, id, provider, price, ...facts }: Model & PricedFacts,
+  source: ModelView['source'],
+): ModelView {
   return {
     name,
     id,

@@ -1,6 +1,7 @@
 import type { Budget } from './budgets/budget.js';
 import type { Gate } from './gates/gate.js';
 import type { Api, Models } from './models/model.js';
+import type { Pricing } from './models/pricing.js';
 import type { ModelRule } from './models/rules.js';
 import type { Receiver } from '../modules/notify/domain/receiver.js';
 import type { ToolPolicy } from './tools/rules.js';
@@ -72,6 +73,7 @@ export interface Policy {
   /** The absolute paths of its catalogs. */
   readonly catalog_files: readonly string[];
   readonly models: Models;
+  readonly pricing: Pricing;
   readonly routing: Routing;
   readonly model_rules: readonly ModelRule[];
   readonly guards: Guards;

@@ -1,5 +1,5 @@
 import type { AuditOrigin } from '../core/audit/entry.js';
-import type { UsageCounts } from '../modules/pricing/cost.js';
+import type { UsageCounts } from '../core/calls/usage.js';
 import type { Money } from '../core/money.js';
 import type { Kind, RecordKey, Records } from '../core/state.js';
 import { indexesOf } from './indexes.js';

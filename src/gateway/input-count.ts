@@ -1,4 +1,5 @@
-import { type Usage, wholeInput } from '../modules/pricing/cost.js';
+import type { UsageReport } from '../modules/pricing/cost.js';
+import { wholeInput } from '../core/calls/usage.js';
 import { type Model, modelNamed } from '../core/models/model.js';
 import type { InputCounter } from '../engine/calls/tighten.js';
 import type { Context } from '../engine/context.js';
@@ -19,7 +20,7 @@ export interface SentInput extends Pick<SeenInput, 'system'> {
   readonly bound?: number;
 }
 
-export function rememberInput(seenInputs: SeenInputs, { id, system }: SentInput, usage: Usage): void {
+export function rememberInput(seenInputs: SeenInputs, { id, system }: SentInput, usage: UsageReport): void {
   if (usage.passes || wholeInput(usage) === 0) return;
   seenInputs.delete(id);
   seenInputs.set(id, { tokens: wholeInput(usage), system });

@@ -1,5 +1,5 @@
 import type { AdmittedCall } from '../core/calls/admit.js';
-import type { Unfinished } from '../core/calls/hold.js';
+import type { Unfinished } from '../core/calls/usage.js';
 import { modelNamed } from '../core/models/model.js';
 import type { Context } from '../engine/context.js';
 import type { CallBounds, StreamProgress, WireCall } from './formats/format.js';

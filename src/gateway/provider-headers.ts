@@ -24,7 +24,7 @@ export function headersFor(
   key: string | undefined,
 ): HeaderMap {
   const sentOn = Object.entries(headers).filter(
-    ([name]) => SENT_ON[settings.api].test(name) && !CREDENTIAL_OR_ACCOUNT.test(name),
+    ([name]) => SENT_ON[settings.api]?.test(name) && !CREDENTIAL_OR_ACCOUNT.test(name),
   );
   return {
     'content-type': contentType,

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Ticket } from '../core/calls/admit.js';
 import { findBeside } from '../core/calls/further-models.js';
 import type { CallEnd, Charge } from '../core/calls/hold.js';
-import { type CallInput, callRequestSchema } from '../core/calls/request.js';
+import { type CallInput, callRequestSchema } from '../engine/calls/request.js';
 import { billFor } from '../modules/pricing/bill.js';
 import { checkInput } from '../core/input.js';
 import { isMapping } from '../core/json.js';

@@ -9,6 +9,7 @@ import { dryRunTier, type TierReport } from '../core/routing/route.js';
 import { DEFAULT_TIER } from '../core/routing/tier.js';
 import { runGuards } from '../core/sessions/guards.js';
 import { suggestion } from '../core/suggest.js';
+import { pricing } from '../modules/pricing/pricing.js';
 import type { Catalog } from './catalogs/catalog.js';
 import { asEntry } from './catalogs/facts.js';
 import type { PolicyFinding, Severity } from './diagnostic.js';
@@ -142,6 +143,7 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
     providers,
     catalog_files: files,
     models,
+    pricing,
     routing,
     model_rules: readModelRules(top.member('model_rules'), labels),
     guards: readGuards(top.member('guards')),

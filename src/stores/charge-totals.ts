@@ -1,5 +1,5 @@
 import type { ChargeRecord } from '../core/calls/hold.js';
-import { USAGE_FIELDS, type UsageCounts } from '../modules/pricing/cost.js';
+import { USAGE_FIELDS, type UsageCounts } from '../core/calls/usage.js';
 import { labelValue } from '../core/labels.js';
 import type { Money } from '../core/money.js';
 import { type ChargeQuery, type ChargeTotal, PERIODS } from '../engine/store.js';

@@ -11,7 +11,7 @@ import {
   type StoredLink,
 } from '../engine/store.js';
 import { ChargeTotals } from './charge-totals.js';
-import { USAGE_FIELDS } from '../modules/pricing/cost.js';
+import { USAGE_FIELDS } from '../core/calls/usage.js';
 import { chargeOf, recordOf, type SqlRow, type SqlValue } from './tables.js';
 import { isStorable } from './workspace.js';
 

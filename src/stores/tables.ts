@@ -2,7 +2,7 @@
 import type { ChargeRecord } from '../core/calls/hold.js';
 import type { Kind, Records } from '../core/state.js';
 import { indexesOf } from '../engine/indexes.js';
-import { USAGE_FIELDS } from '../modules/pricing/cost.js';
+import { USAGE_FIELDS } from '../core/calls/usage.js';
 import { timeOfEntry, type Writes } from './workspace.js';
 
 export type SqlValue = string | number | boolean | null;

@@ -1,6 +1,6 @@
 import type { Ticket } from '../core/calls/admit.js';
 import type { CallEnd } from '../core/calls/hold.js';
-import type { CallInput } from '../core/calls/request.js';
+import type { CallInput } from '../engine/calls/request.js';
 import type { PlanReference } from '../core/plans/lineage.js';
 import { actionKind, record } from './actions.js';
 import { earlier } from './expect.js';

@@ -2,7 +2,7 @@ import { createHoldpoint, type Holdpoint } from '../app/holdpoint.js';
 import { createWorker, type Worker, type WorkerOptions } from '../app/worker.js';
 import type { AdmittedCall, Ticket } from '../core/calls/admit.js';
 import { type CallEnd, NO_CHARGE } from '../core/calls/hold.js';
-import { type CallInput, callRequestSchema } from '../core/calls/request.js';
+import { type CallInput, callRequestSchema } from '../engine/calls/request.js';
 import { checkInput } from '../core/input.js';
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';

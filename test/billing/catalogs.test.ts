@@ -1,6 +1,6 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
-import { storePrice } from '../../src/modules/pricing/cost.js';
+import { storePrice } from '../../src/modules/pricing/price.js';
 import { parseCatalog } from '../../src/policy/catalogs/catalog.js';
 import { hostDefaults, hostRegion } from '../../src/policy/hosts.js';
 import { succeeded } from '../../src/testing/expect.js';

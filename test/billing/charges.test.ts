@@ -4,6 +4,7 @@ import { describe, it } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import { chargeFor } from '../../src/core/calls/settle.js';
+import { pricing } from '../../src/modules/pricing/pricing.js';
 import { succeeded } from '../../src/testing/expect.js';
 import {
   CHAT,
@@ -172,7 +173,7 @@ it('settles a hold that has only the fields of store format 1', () => {
     price: '{"input":"2.00","output":"10.00"}',
   };
   const usage = { ...counts(100, 10), model: 'm-2026', service_tier: 'standard' };
-  expect(chargeFor(hold, { usage })).to.deep.equal({ cost: '0.0003', estimated: false });
+  expect(chargeFor({ pricing }, hold, { usage })).to.deep.equal({ cost: '0.0003', estimated: false });
 });
 
 describe('a failure before any work costs nothing, and the fallback answers', () => {

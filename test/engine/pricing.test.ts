@@ -2,7 +2,8 @@ import { describe, it } from 'node:test';
 import { calcPrice, extractUsage, findProvider } from '@pydantic/genai-prices';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { costOf, worstCase } from '../../src/modules/pricing/cost.js';
+import { costOf } from '../../src/modules/pricing/cost.js';
+import { worstCase } from '../../src/modules/pricing/worst-case.js';
 import { readUsage } from '../../src/gateway/formats/usage.js';
 import { openHoldpoint } from '../../src/index.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { TestContext } from 'node:test';
 import { openParts } from '../../src/app/open.js';
-import { callRequestSchema } from '../../src/core/calls/request.js';
+import { callRequestSchema } from '../../src/engine/calls/request.js';
 import { admitCall } from '../../src/engine/calls/admit.js';
 import { settleCall } from '../../src/engine/calls/holds.js';
 import { collect } from '../../src/engine/collect.js';

@@ -1,7 +1,6 @@
 import { isModelDenied } from '../approvals/denied-models.js';
 import { type Grants, useGrants } from '../approvals/request.js';
 import { accountId, allowancesOf, openAllowance } from '../budgets/account.js';
-import { storePrice } from '../../modules/pricing/cost.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { CallAllowed, CallDenied, CallFacts, DomainEvent } from '../events.js';
 import { labelsOf, storedLabels } from '../labels.js';
@@ -17,7 +16,7 @@ import type { State } from '../state.js';
 import { type ToolRules, toolRulesOf } from '../tools/tool-calls.js';
 import { type Admission, type CallState, chatImagesOf, checkCall, unitsOf } from './checks.js';
 import type { ModelChoice } from './choose.js';
-import { furtherModelIds, holdFurtherModels } from './further-models.js';
+import { furtherModelIds } from './further-models.js';
 import type { Hold } from './hold.js';
 import { inputBound } from './quote.js';
 import type { CallRequest } from './request.js';
@@ -112,11 +111,9 @@ export function callAllowed(
     kind: request.kind,
     units: unitsOf(request),
     chat_images: chatImagesOf(request, model) || undefined,
-    model: model.name,
-    price: storePrice(model.price),
     options: request.options,
     input_tokens: inputBound(model, request),
-    ...holdFurtherModels(model, admission.further),
+    ...scope.policy.pricing.termsOf(model, admission.further),
     policy: stampOf(scope.policy),
     lease_seconds: request.hold_seconds,
     admitted_at: scope.now,

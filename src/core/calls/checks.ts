@@ -13,7 +13,8 @@ import { beyondConsent, type Consent, runGuards, type Warning } from '../session
 import type { SessionModel } from '../sessions/session.js';
 import { refuseGuardErrors } from '../sessions/switch.js';
 import { chooseModel, type ModelChoice } from './choose.js';
-import { findFurtherModels, type FurtherModel } from './further-models.js';
+import { findFurtherModels } from './further-models.js';
+import type { FurtherModel } from '../models/pricing.js';
 import { type Quote, quoteCall } from './quote.js';
 import type { CallRequest } from './request.js';
 import { outputWithinTokens, tokensHeld } from './tokens.js';
@@ -139,7 +140,7 @@ function quoteWithinLimits(
 ): Quoted<Quote> {
   if (!allowances.ok) return allowances;
   const spendLimits = spendLimitsOf(policy, lineage, allowances.value);
-  const paid = quoteCall(model, request, spendLimits, further, policy.holds);
+  const paid = quoteCall(model, request, spendLimits, further, policy);
   if (!paid.ok || !allowances.value.some(hasRate)) return paid;
 
   const lower = outputWithinTokens(
@@ -152,7 +153,7 @@ function quoteWithinLimits(
   const quote =
     lower === undefined
       ? paid
-      : quoteCall(model, { ...request, max_output_tokens: lower }, spendLimits, further, policy.holds);
+      : quoteCall(model, { ...request, max_output_tokens: lower }, spendLimits, further, policy);
   if (!quote.ok) return quote;
   const { amount } = quote.value;
   const output_limit = quote.value.output_limit ?? lower ?? null;

@@ -1,13 +1,12 @@
 import type { AccountReference } from '../budgets/account.js';
 import type { Labels } from '../labels.js';
-import type { StoredPrice, Usage, UsageCounts } from '../../modules/pricing/cost.js';
-import type { PriceOptions } from '../../modules/pricing/options.js';
+import type { HeldCall } from '../models/pricing.js';
 import type { Dollars } from '../money.js';
-import type { CallKind } from '../plans/guardrails.js';
 import type { PolicyStamp } from '../policy.js';
+import type { Unfinished, Usage, UsageCounts } from './usage.js';
 
 /** Money set aside for a call that is running. It is removed when the call is settled or released. */
-export interface Hold {
+export interface Hold extends HeldCall {
   readonly id: string;
   /** The name of the caller that was admitted. */
   readonly key?: string;
@@ -23,23 +22,8 @@ export interface Hold {
   /** The session in which the call runs. */
   readonly session?: string;
   readonly amount: Dollars;
-  readonly kind: CallKind;
-  readonly units: number;
   /** What a chat call takes from the image cap. */
   readonly chat_images?: number;
-  readonly model: string;
-  readonly price: StoredPrice;
-  /** The model's name at its provider. Default: `model`. */
-  readonly model_id?: string;
-  readonly further?: readonly {
-    readonly name: string;
-    readonly id: string;
-    readonly price: StoredPrice;
-    readonly may_answer?: boolean;
-  }[];
-  readonly options?: PriceOptions;
-  /** The input that the amount allows for. */
-  readonly input_tokens?: number;
   readonly policy: PolicyStamp;
   readonly lease_seconds: number;
   readonly admitted_at?: number;
@@ -54,17 +38,6 @@ export const accountsOf = ({ accounts, account }: Hold): readonly AccountReferen
   accounts ?? (account === undefined ? [] : [{ id: account }]);
 
 export const isOpen = ({ expired, settled }: Hold): boolean => !expired && !settled;
-
-/** What is known of a stream that ended before it reported its usage. */
-export interface Unfinished {
-  /** What the provider reported as the stream began. */
-  readonly input?: Usage;
-  /** For want of that, a bound that may be tighter than the hold's. */
-  readonly input_bound?: number;
-  readonly seen_tokens: number;
-  /** The allowance for reasoning that the stream did not show. */
-  readonly hidden_tokens: number;
-}
 
 /** How a call ended. With no usage or cost that can be believed, it is charged its hold, marked estimated. */
 export interface CallEnd {

@@ -1,9 +1,10 @@
 import { checkMoney, free, type Quoted, type SpendLimit, tightest, unspent } from './spend-limit.js';
 import type { Model } from '../models/model.js';
 import { money, type Money } from '../money.js';
-import type { HoldSettings } from '../policy.js';
+import type { Policy } from '../policy.js';
 import { accept, type Outcome } from '../refusal.js';
-import { type FurtherModel, outputRange, worstCaseOfCall } from './further-models.js';
+import type { FurtherModel } from '../models/pricing.js';
+import { outputRange } from './further-models.js';
 import type { CallRequest } from './request.js';
 
 export interface Quote {
@@ -13,7 +14,7 @@ export interface Quote {
   readonly output_limit: number | null;
 }
 
-// OpenAI's responses API takes no lower limit.
+// Some APIs take no lower limit.
 export const LEAST_OUTPUT = 16;
 // An answer is not cut shorter than this merely for the sake of other calls: it waits for them.
 export const LEAST_OUTPUT_BESIDE_HOLDS = 1024;
@@ -60,11 +61,11 @@ export function quoteCall(
   request: CallRequest,
   spendLimits: readonly SpendLimit[],
   further: readonly FurtherModel[],
-  { fit_output }: HoldSettings,
+  { holds: { fit_output }, pricing }: Policy,
 ): Quoted<Quote> {
   if (request.worst_case !== undefined) return fitted(spendLimits, accept(money(request.worst_case)), null);
-  const withOutput = (tokens: number): Outcome<Money> =>
-    worstCaseOfCall(model, further, request, (each) => inputBound(each, request), tokens);
+  const call = { model, further, request, inputOf: (each: Model) => inputBound(each, request) };
+  const withOutput = (tokens: number): Outcome<Money> => pricing.worstCase(call, tokens);
 
   const { kind, max_output_tokens: ownLimit, least_output_tokens: least = LEAST_OUTPUT } = request;
   if (kind !== 'chat' || (ownLimit !== undefined && !fit_output))

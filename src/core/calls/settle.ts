@@ -1,43 +1,25 @@
-import { amend } from '../amend.js';
-import { type Bill, billFor } from '../../modules/pricing/bill.js';
-import { restorePrice, totalCounts, type Usage } from '../../modules/pricing/cost.js';
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
 import type { CallEnded } from '../events.js';
-import { dollars } from '../money.js';
+import type { Bill } from '../models/pricing.js';
+import { dollars, money } from '../money.js';
+import type { Policy } from '../policy.js';
 import type { State } from '../state.js';
 import { type CallEnd, type Charge, type Hold, isOpen, NO_CHARGE } from './hold.js';
-import { costOfUnfinished } from './unfinished.js';
+import { totalCounts } from './usage.js';
 
-/** Nothing, where the usage is not whole or cannot be priced. */
-function billOf(hold: Hold, usage: Usage | undefined): Bill | undefined {
-  if (!usage || (hold.kind === 'chat' && (usage.output_tokens ?? usage.provider_cost) === undefined))
-    return undefined;
-  const { model: name, model_id: id = name, kind, options = {} } = hold;
-  const model = { name, id, price: restorePrice(hold.price) };
-  const further = (hold.further ?? []).map((each) => ({ ...each, price: restorePrice(each.price) }));
-  // A reply may count only tokens, but the images that it was admitted for were made all the same.
-  const images =
-    usage.images ?? (kind === 'image' && model.price.per_image !== undefined ? hold.units : undefined);
-  const bill = billFor({ model, further, options, kind }, amend(usage, { images }));
-  return bill.ok ? bill.value : undefined;
-}
-
-function chargeWith(
-  hold: Hold,
-  { usage, cost, released, unfinished }: CallEnd,
-  bill: Bill | undefined,
-): Charge {
+function chargeWith({ pricing }: Policy, hold: Hold, end: CallEnd, bill: Bill | undefined): Charge {
+  const { usage, cost, released, unfinished } = end;
   if (released) return NO_CHARGE;
   if (cost !== undefined) return { cost, estimated: false };
-  if (unfinished && !usage) return { cost: costOfUnfinished(hold, unfinished), estimated: true };
-  return bill
-    ? { cost: dollars(bill.amount), estimated: bill.estimated }
-    : { cost: hold.amount, estimated: true };
+  if (bill) return { cost: dollars(bill.amount), estimated: bill.estimated };
+  const estimate = unfinished && !usage ? pricing.estimate(hold, unfinished) : undefined;
+  const isLower = estimate !== undefined && estimate < money(hold.amount);
+  return { cost: isLower ? dollars(estimate) : hold.amount, estimated: true };
 }
 
-/** What a call is charged: its stated cost, else its usage at the admitted prices, else its hold as an estimate. */
-export function chargeFor(hold: Hold, end: CallEnd): Charge {
-  return chargeWith(hold, end, billOf(hold, end.usage));
+/** What a call is charged: its stated cost, else its usage at the admitted prices, else an estimate within its hold. */
+export function chargeFor(policy: Policy, hold: Hold, end: CallEnd): Charge {
+  return chargeWith(policy, hold, end, end.usage && policy.pricing.bill(hold, end.usage));
 }
 
 /** Where the reply does not show how many images a chat made, it keeps what it was admitted for. */
@@ -48,8 +30,8 @@ function chatImagesMade({ kind, chat_images = 0 }: Hold, { usage, released }: Ca
 }
 
 export function callEnded(scope: Scope, hold: Hold, type: CallEnded['type'], end: CallEnd): CallEnded {
-  const bill = billOf(hold, end.usage);
-  const { cost, estimated } = chargeWith(hold, end, bill);
+  const bill = end.usage && scope.policy.pricing.bill(hold, end.usage);
+  const { cost, estimated } = chargeWith(scope.policy, hold, end, bill);
   const model = bill?.model ?? hold.model;
   const { usage, released = false, failed = false } = end;
   const imagesMade = hold.kind === 'image' ? (totalCounts(usage ?? {}).images ?? 0) : 0;

@@ -1,7 +1,8 @@
 import type { OpenAllowance } from '../budgets/account.js';
 import type { Model } from '../models/model.js';
 import type { HoldSettings } from '../policy.js';
-import { type FurtherModel, outputRange } from './further-models.js';
+import type { FurtherModel } from '../models/pricing.js';
+import { outputRange } from './further-models.js';
 import { inputBound, LEAST_OUTPUT, LEAST_OUTPUT_BESIDE_HOLDS, type Quote } from './quote.js';
 import type { CallRequest } from './request.js';
 

@@ -2,50 +2,21 @@ import type { Money } from '../money.js';
 import { refuse, type Refused } from '../refusal.js';
 import { suggestion } from '../suggest.js';
 
-export const APIS = ['openai', 'anthropic'] as const;
-export type Api = (typeof APIS)[number];
-
-export const INPUT_RATES = [
-  'input',
-  'cache_read',
-  'cache_write',
-  'cache_write_1h',
-  'input_audio',
-  'input_image',
-] as const;
-export const OUTPUT_RATES = ['output', 'reasoning', 'output_audio', 'output_image'] as const;
-export const TOKEN_RATES = [...INPUT_RATES, ...OUTPUT_RATES] as const;
-export type RateName = (typeof TOKEN_RATES)[number];
+/** The name of a provider's API, as the policy writes it. */
+export type Api = string;
 
 /** Each rate is for a million tokens. */
-export type TokenRates = { readonly [Name in RateName]?: Money };
-
-export interface PriceTier extends TokenRates {
-  readonly above_tokens: number;
+interface Rates {
+  readonly input?: Money;
+  readonly output?: Money;
 }
 
-export interface TokenPrice extends TokenRates {
-  /** In rising order of `above_tokens`. */
-  readonly tiers?: readonly PriceTier[];
-}
-
-export interface Price extends TokenPrice {
-  readonly per_image?: Money;
-  /** One image's price by `QUALITY/SIZE` or `SIZE`, such as `hd/1024x1792`. */
-  readonly images?: Readonly<Record<string, Money>>;
-  readonly per_audio_minute?: Money;
-  readonly per_request?: Money;
-  readonly per_search?: Money;
-  /** One search's price by the request's `search_context_size`. */
-  readonly search_sizes?: Readonly<Record<string, Money>>;
-  /** The model searches once for every request, unasked. */
-  readonly always_searches?: boolean;
-  readonly service_tiers?: Readonly<Record<string, TokenPrice>>;
-  /** Factors on every token rate, written as amounts: `DOLLAR` is 1. */
-  readonly speeds?: Readonly<Record<string, Money>>;
-  readonly regions?: Readonly<Record<string, Money>>;
-  /** The factor for the region that the provider's address is in. */
-  readonly host_factor?: Money;
+/** What rules read of a price. It may have further rates and fees, which only pricing reads. */
+export interface Price extends Rates {
+  /** The rates for long requests. */
+  readonly tiers?: readonly (Rates & { readonly above_tokens: number })[];
+  /** A model that has a rate for images in its output may draw unasked. */
+  readonly output_image?: Money;
 }
 
 /** What is known of a model. A fact that is absent is unknown, which is not the same as false. */
@@ -87,7 +58,7 @@ export interface Models {
 }
 
 /** The lines of a policy that would serve a model, to a caller of `api` if that is known. */
-export function linesToAdd(models: Models, name: string, api: Api | 'any' = 'any'): string {
+export function linesToAdd(models: Models, name: string, api: Api = 'any'): string {
   const served = models.declared.flatMap((each) => models.find(each) ?? []).filter((each) => each.provider);
   const alike = served.find((each) => each.api === api || api === 'any');
   const quoted = (text: string): string => (/^[a-z][\w./-]*$/i.test(text) ? text : JSON.stringify(text));
@@ -97,7 +68,7 @@ export function linesToAdd(models: Models, name: string, api: Api | 'any' = 'any
   return `${entry}\nOr have a model such as "${alike.name}" answer for it, with this in that model's entry:\n    aliases: [${quoted(name)}]`;
 }
 
-export function refuseUnknownModel(models: Models, name: string, api?: Api | 'any'): Refused {
+export function refuseUnknownModel(models: Models, name: string, api?: Api): Refused {
   const hint = suggestion(name, models.names());
   return refuse(
     'unknown_model',
@@ -105,6 +76,9 @@ export function refuseUnknownModel(models: Models, name: string, api?: Api | 'an
     { rule: 'models', details: { model: name } },
   );
 }
+
+export const longestOutput = (model: Model): number | undefined =>
+  model.max_output_tokens ?? model.context_tokens;
 
 /** A model that nothing describes can still be called, with every fact about it unknown. */
 export function modelNamed({ models }: { readonly models: Models }, name: string): Model {

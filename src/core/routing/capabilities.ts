@@ -25,7 +25,7 @@ export interface RequestLength {
 export interface Needs extends Requirements {
   readonly length?: RequestLength;
   /** Nothing is translated, so the model's provider must speak the caller's API. With `any`, it must only have one. */
-  readonly api?: Api | 'any';
+  readonly api?: Api;
 }
 
 export interface Comparison {

@@ -3,7 +3,7 @@ import type { Caller } from '../caller.js';
 import { checkInput } from '../input.js';
 import { isMapping } from '../json.js';
 import { labelsOf, labelsSchema } from '../labels.js';
-import { APIS, type Models } from '../models/model.js';
+import type { Models } from '../models/model.js';
 import { countSchema } from '../plans/guardrails.js';
 import type { Policy } from '../policy.js';
 import { suggestion } from '../suggest.js';
@@ -34,7 +34,7 @@ const needsSchema = z.strictObject({
   reasoning: flag,
   vision: flag,
   min_context_tokens: countSchema.optional(),
-  api: z.enum([...APIS, 'any']).optional(),
+  api: nameSchema.optional(),
   /** The request's own length: a number of tokens, or what `requestNeeds` gives. */
   length: z
     .union([countSchema, countedLength], { error: 'must be a number of tokens' })

@@ -1,6 +1,6 @@
 import type { Charge, Hold } from '../calls/hold.js';
 import { chargeFor, decideSettlement } from '../calls/settle.js';
-import type { Usage } from '../../modules/pricing/cost.js';
+import type { Usage } from '../calls/usage.js';
 import { decided, type Decision, denialIn, Draft, type Scope } from '../decision.js';
 import type { DomainEvent } from '../events.js';
 import { accept, type Outcome, type Refused } from '../refusal.js';
@@ -44,7 +44,8 @@ export function decideReply(
   const draft = new Draft(state);
   const [plan = ''] = hold.plans;
   const charge =
-    draft.include(decideSettlement(scope, draft, hold.id, { usage })) ?? chargeFor(hold, { usage });
+    draft.include(decideSettlement(scope, draft, hold.id, { usage })) ??
+    chargeFor(scope.policy, hold, { usage });
   const tools = decideTools(scope, draft, { plan, calls });
   const outcome = draft.include(tools);
   const approvals = awaitedIn(tools);

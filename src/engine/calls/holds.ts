@@ -46,7 +46,7 @@ export async function settleWithRetry(
   attempt = 1,
 ): Promise<Charge> {
   try {
-    return (await settleCall(context, hold, end)) ?? chargeFor(hold, end);
+    return (await settleCall(context, hold, end)) ?? chargeFor(context.policy, hold, end);
   } catch (error) {
     if (!(error instanceof StoreUnavailableError)) throw error;
     if (attempt < MOST_SETTLE_ATTEMPTS) {
@@ -59,7 +59,7 @@ export async function settleWithRetry(
         SETTLE_AGAIN_MILLISECONDS,
       ).unref();
     }
-    return chargeFor(hold, end);
+    return chargeFor(context.policy, hold, end);
   }
 }
 

@@ -4,7 +4,7 @@ import { decideCorrection } from '../../core/calls/correct.js';
 import { type Hold, NO_CHARGE } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import { callEnded, chargeFor } from '../../core/calls/settle.js';
-import { storePrice, type Usage } from '../../modules/pricing/cost.js';
+import type { Usage } from '../../core/calls/usage.js';
 import { type Decision, denialIn, type Scope } from '../../core/decision.js';
 import type {
   CallAllowed,
@@ -237,11 +237,13 @@ export function replayEnd(step: ReplayStep, { type, facts }: Recorded<CallEnded>
 
   if (!hold.shadow || type === 'expiry') return;
   const { tier, model } = hold.shadow;
+  const { policy } = step.scope;
   const other =
     model === null
       ? NO_CHARGE
       : chargeFor(
-          { ...hold, model, price: storePrice(modelNamed(step.scope.policy, model).price) },
+          policy,
+          { ...hold, ...policy.pricing.termsOf(modelNamed(policy, model)), further: hold.further },
           model === hold.model ? end : { ...end, usage: onAnotherModel(end.usage) },
         );
   step.note({ type: 'shadow_cost', tier, cost: money(ended.facts.cost), if_active: money(other.cost) });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Charge, Hold } from '../../core/calls/hold.js';
-import type { Usage } from '../../modules/pricing/cost.js';
+import type { Usage } from '../../core/calls/usage.js';
 import { fingerprintOf } from '../../core/hash.js';
 import { checkInput, idSchema, waitSecondsSchema } from '../../core/input.js';
 import { asJson, canonicalJson, isMapping } from '../../core/json.js';

@@ -1,4 +1,4 @@
-import type { CallInput } from '../../core/calls/request.js';
+import type { CallInput } from '../../engine/calls/request.js';
 import { isMapping } from '../../core/json.js';
 import type { Needs } from '../../core/routing/capabilities.js';
 import { TextLength } from '../tokens.js';

@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import type { Usage } from '../../modules/pricing/cost.js';
+import type { UsageReport } from '../../modules/pricing/cost.js';
 import { howToRaise } from '../../core/limits.js';
 import type { Refusal } from '../../core/refusal.js';
 import type { KnownClient } from '../clients.js';
@@ -95,7 +95,7 @@ export function readEvents(format: EventFormat, largestEvent: number): StreamRea
 export function plainEvents(
   closing: RegExp,
   expected: number,
-  usageOf: (closed: readonly JsonFields[]) => Usage | undefined,
+  usageOf: (closed: readonly JsonFields[]) => UsageReport | undefined,
 ): EventFormat {
   const closed: JsonFields[] = [];
   return {

@@ -1,6 +1,6 @@
 import type { Ticket } from '../../core/calls/admit.js';
 import type { CallRequest } from '../../core/calls/request.js';
-import type { Usage } from '../../modules/pricing/cost.js';
+import type { UsageReport } from '../../modules/pricing/cost.js';
 import type { Limits } from '../../core/limits.js';
 import type { Api } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
@@ -11,7 +11,7 @@ import type { KnownClient } from '../clients.js';
 /** What the engine needs of a reply. */
 export interface ReplyFacts {
   /** Absent unless the provider's report is complete and valid. */
-  readonly usage?: Usage;
+  readonly usage?: UsageReport;
   readonly tools: readonly RequestedTool[];
   /** The reply is billed but unusable, so sending the request again counts as a retry, not a new step. */
   readonly failed?: boolean;
@@ -29,7 +29,7 @@ export interface ReplyEvent {
 /** What a stream has shown of its usage before its end. */
 export interface StreamProgress {
   /** Where the provider reports the input as the stream begins. */
-  readonly input?: Usage;
+  readonly input?: UsageReport;
   readonly output_bytes: number;
 }
 

@@ -1,4 +1,4 @@
-import type { Usage } from '../../modules/pricing/cost.js';
+import type { UsageReport } from '../../modules/pricing/cost.js';
 import { isMapping } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
@@ -35,7 +35,7 @@ function toolPartsOf(message: unknown): ToolPart[] {
   });
 }
 
-function withImages(usage: Usage | undefined, images: number): Usage | undefined {
+function withImages(usage: UsageReport | undefined, images: number): UsageReport | undefined {
   return usage && images > 0 ? { ...usage, images } : usage;
 }
 

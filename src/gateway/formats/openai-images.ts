@@ -1,4 +1,4 @@
-import type { Usage } from '../../modules/pricing/cost.js';
+import type { UsageReport } from '../../modules/pricing/cost.js';
 import { accept } from '../../core/refusal.js';
 import { plainEvents, readEvents } from './event-stream.js';
 import { countIn, fieldsOf, type JsonFields } from './fields.js';
@@ -26,13 +26,13 @@ function mostTokens(quality = '', size = '', partials = 0): number {
 
 const chosen = (value: unknown): string | undefined => (value === 'auto' ? undefined : optionName(value));
 
-function usageOf(images: number, reported: unknown): Usage {
+function usageOf(images: number, reported: unknown): UsageReport {
   const usage = usageIn({ ...fieldsOf(reported), images });
   return usage?.output_tokens === undefined && usage?.provider_cost === undefined ? { images } : usage;
 }
 
 /** Each image of a stream reports its own tokens. */
-function streamedUsage(closed: readonly JsonFields[]): Usage {
+function streamedUsage(closed: readonly JsonFields[]): UsageReport {
   const [first, ...passes] = closed.map(({ usage }) => usageOf(1, usage));
   return first?.output_tokens === undefined ? { images: closed.length } : { ...first, passes };
 }

@@ -1,4 +1,4 @@
-import type { Usage } from '../../modules/pricing/cost.js';
+import type { UsageReport } from '../../modules/pricing/cost.js';
 import { canonicalJson } from '../../core/json.js';
 import { accept, refuse } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
@@ -34,7 +34,7 @@ function isSearch({ type, action }: JsonFields): boolean {
   return /^(web|x)_search_call$/.test(textIn(type)) && (fieldsOf(action).type ?? 'search') === 'search';
 }
 
-function usageOf(response: JsonFields): Usage | undefined {
+function usageOf(response: JsonFields): UsageReport | undefined {
   const usage = usageIn(response.usage, response);
   if (!usage) return undefined;
   const made = itemsOf(response.output).filter(({ status }) => status !== 'failed');
@@ -78,7 +78,7 @@ export function failedResponse(
 
 function responseEvents(): EventFormat {
   const calls = new Map<unknown, JsonFields>();
-  let usage: Usage | undefined;
+  let usage: UsageReport | undefined;
   let sequence = -1;
   return {
     classify(data) {

@@ -1,5 +1,5 @@
 import type { Ticket } from '../../core/calls/admit.js';
-import type { Usage } from '../../modules/pricing/cost.js';
+import type { UsageReport } from '../../modules/pricing/cost.js';
 import { accept, refuse } from '../../core/refusal.js';
 import { plainEvents, readEvents } from './event-stream.js';
 import type { OutgoingBody, ReplyFacts, WireFormat } from './format.js';
@@ -26,7 +26,7 @@ async function longestDuration(file: Blob): Promise<number> {
 }
 
 /** A reply may have both a length and tokens, and the model's price decides which count. */
-function usageOf({ usage, duration }: JsonFields): Usage | undefined {
+function usageOf({ usage, duration }: JsonFields): UsageReport | undefined {
   const reported = fieldsOf(usage);
   const seconds =
     reported.seconds ??

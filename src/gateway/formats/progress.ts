@@ -1,4 +1,5 @@
-import { type Usage, wholeInput } from '../../modules/pricing/cost.js';
+import type { UsageReport } from '../../modules/pricing/cost.js';
+import { wholeInput } from '../../core/calls/usage.js';
 import { isMapping } from '../../core/json.js';
 import type { StreamProgress } from './format.js';
 import { fieldsOf, itemsOf } from './fields.js';
@@ -20,7 +21,7 @@ function textBytes(delta: unknown): number {
 
 /** What a stream has shown of its usage so far. All three chat APIs send their output in a `delta`. */
 export class ProgressMeter implements StreamProgress {
-  input: Usage | undefined;
+  input: UsageReport | undefined;
   output_bytes = 0;
 
   add(data: string): void {

@@ -1,4 +1,4 @@
-import type { Usage } from '../../modules/pricing/cost.js';
+import type { UsageReport } from '../../modules/pricing/cost.js';
 import { isJson, isMapping } from '../../core/json.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
 import { hasRepeatedKey, parseExactly } from '../../text/json.js';
@@ -21,7 +21,7 @@ export function parseReply(text: string, parse: (text: string) => unknown = pars
 }
 
 /** `reply` is what the usage came in, which may name the model and its service tier. */
-export function usageIn(reported: unknown, reply: JsonFields = {}): Usage | undefined {
+export function usageIn(reported: unknown, reply: JsonFields = {}): UsageReport | undefined {
   const usage = readUsage({ ...reply, usage: reported });
   return usage.ok ? usage.value : undefined;
 }

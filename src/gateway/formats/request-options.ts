@@ -1,7 +1,13 @@
 import { amend } from '../../core/amend.js';
 import type { Ticket } from '../../core/calls/admit.js';
-import { type CallInput, type FurtherModelInput, MOST_FURTHER_MODELS } from '../../core/calls/request.js';
-import { LONGEST_OPTION, type PriceOptions, STANDARD } from '../../modules/pricing/options.js';
+import type { CallInput } from '../../engine/calls/request.js';
+import {
+  type FurtherModelOptions,
+  LONGEST_OPTION,
+  MOST_FURTHER_MODELS,
+  type PriceOptions,
+  STANDARD,
+} from '../../modules/pricing/options.js';
 import { isMapping } from '../../core/json.js';
 import { refuse, type Refused } from '../../core/refusal.js';
 import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
@@ -15,7 +21,7 @@ const NAMING_KEYS = ['models', 'fallbacks', 'tools', 'plugins', 'messages', 'inp
 type NamingKey = (typeof NAMING_KEYS)[number];
 
 /** One place in a body that holds a model's name. */
-interface Mention extends Omit<FurtherModelInput, 'model'> {
+interface Mention extends Omit<FurtherModelOptions, 'model'> {
   readonly holder: object;
   readonly key: string | number;
 }

@@ -1,5 +1,5 @@
 import { amend } from '../../core/amend.js';
-import type { Pass, Usage } from '../../modules/pricing/cost.js';
+import type { Pass, UsageReport } from '../../modules/pricing/cost.js';
 import { LONGEST_OPTION, type RateOptions, STANDARD } from '../../modules/pricing/options.js';
 import { describeValue, faultAt, type PlacedFault, withoutPlace } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
@@ -178,7 +178,7 @@ function readIterations(
   usage: JsonFields,
   reply: JsonFields,
   faults: PlacedFault[],
-): Pick<Usage, 'model' | 'passes'> {
+): Pick<UsageReport, 'model' | 'passes'> {
   const iterations = itemsOf(usage.iterations);
   const isAttempt = ({ type }: JsonFields): boolean => type === 'message' || type === 'fallback_message';
   const answered = modelIn(iterations.findLast(isAttempt) ?? {});
@@ -199,7 +199,7 @@ function readIterations(
 }
 
 /** Reads the usage object of OpenAI chat, OpenAI responses or Anthropic messages, or a reply that holds one. */
-export function readUsage(reported: unknown): Outcome<Usage> {
+export function readUsage(reported: unknown): Outcome<UsageReport> {
   const reply = isMapping(reported) && isMapping(reported.usage) ? reported : {};
   const usage = fieldsOf(reply.usage ?? reported);
   const faults: PlacedFault[] = [];
@@ -208,7 +208,7 @@ export function readUsage(reported: unknown): Outcome<Usage> {
   if (faults.length > 0) return refuseInput('The usage', faults.map(withoutPlace));
   const isFree = reply.stop_reason === 'refusal' && isUnbilledRefusal(usage, reply.stop_details);
   const provider_cost = statedCost(usage);
-  const billed: Usage = isFree ? { input_tokens: 0, output_tokens: 0 } : counts;
+  const billed: UsageReport = isFree ? { input_tokens: 0, output_tokens: 0 } : counts;
   const stated = provider_cost === undefined ? {} : { provider_cost };
   return accept(amend(billed, rateOptionsIn(reply), rateOptionsIn(usage), iterations, stated));
 }

@@ -17,7 +17,7 @@ import {
   resourceFromAttributes,
 } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor, type SpanExporter } from '@opentelemetry/sdk-trace-base';
-import { totalCounts, wholeInput } from '../pricing/cost.js';
+import { totalCounts, wholeInput } from '../../core/calls/usage.js';
 import type { AuditedEvent, CallDenied, CallEnded, ToolsAllowed, ToolsDenied } from '../../core/events.js';
 import type { CallKind } from '../../core/plans/guardrails.js';
 import type { Policy } from '../../core/policy.js';

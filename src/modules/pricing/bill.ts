@@ -1,15 +1,16 @@
 import { amend } from '../../core/amend.js';
-import type { Price } from '../../core/models/model.js';
+import type { Bill } from '../../core/models/pricing.js';
 import { money, type Money } from '../../core/money.js';
 import type { CallKind } from '../../core/plans/guardrails.js';
 import { accept, type Outcome } from '../../core/refusal.js';
-import { costOf, type Pass, type PricedModel, unpricedPart, type Usage } from './cost.js';
+import { costOf, type Pass, unpricedPart, type UsageReport } from './cost.js';
 import type { PriceOptions } from './options.js';
+import type { PricedModel, PriceList } from './price.js';
 import { imageRate } from './rates.js';
 
 // From all that a reply reports to one amount.
 
-export interface BilledModel extends PricedModel {
+interface BilledModel extends PricedModel {
   /** Its name at the provider. */
   readonly id?: string;
   /** A further model that can answer in place of the call's own, as an advisor cannot. */
@@ -17,22 +18,12 @@ export interface BilledModel extends PricedModel {
 }
 
 /** What was known of a call before its reply. */
-export interface BilledCall {
+interface BilledCall {
   readonly model: BilledModel;
   readonly further: readonly BilledModel[];
   readonly options: PriceOptions;
   /** Without it, tokens, images and seconds are each priced as reported. */
   readonly kind?: CallKind;
-}
-
-export interface Bill {
-  /** The model that answered. */
-  readonly model: string;
-  readonly amount: Money;
-  /** The amount at our own prices, where they cover the call. */
-  readonly priced?: Money;
-  /** A part of it had no known price. */
-  readonly estimated: boolean;
 }
 
 /** A reply often adds a date to the name that it was asked by, so the longest id that it starts with is taken. */
@@ -43,7 +34,7 @@ function modelCalled(name: string, models: readonly BilledModel[]): BilledModel 
 }
 
 /** An image or a recording may be reported both as units and as tokens, and is paid for once. */
-function billable(pass: Pass, price: Price, options: PriceOptions, kind?: CallKind): Pass {
+function billable(pass: Pass, price: PriceList, options: PriceOptions, kind?: CallKind): Pass {
   const { images, audio_seconds, input_tokens = 0, output_tokens = 0, output_image_tokens = 0 } = pass;
   if (kind === 'transcription') {
     if (audio_seconds !== undefined && price.per_audio_minute !== undefined) return { audio_seconds };
@@ -63,10 +54,7 @@ function billable(pass: Pass, price: Price, options: PriceOptions, kind?: CallKi
   return { ...pass, output_tokens: output_tokens - output_image_tokens, output_image_tokens: undefined };
 }
 
-interface PricedPass {
-  readonly amount: Money;
-  readonly estimated: boolean;
-}
+type PricedPass = Pick<Bill, 'amount' | 'estimated'>;
 
 function pricePass(
   model: PricedModel,
@@ -85,7 +73,7 @@ function pricePass(
   return cost.ok ? accept({ amount: cost.value, estimated }) : cost;
 }
 
-function priceAnswer(call: BilledCall, answerer: BilledModel, usage: Usage): Outcome<PricedPass> {
+function priceAnswer(call: BilledCall, answerer: BilledModel, usage: UsageReport): Outcome<PricedPass> {
   const { options, kind } = call;
   // A search that the request ordered is billed, though the reply does not count it.
   const searches = usage.searches ?? (options.search_fee_optional ? undefined : options.searches);
@@ -106,7 +94,7 @@ function priceAnswer(call: BilledCall, answerer: BilledModel, usage: Usage): Out
   return accept({ amount, estimated });
 }
 
-function billAs(answerer: BilledModel, call: BilledCall, usage: Usage): Outcome<Bill> {
+function billAs(answerer: BilledModel, call: BilledCall, usage: UsageReport): Outcome<Bill> {
   const model = answerer.name;
   const stated = usage.provider_cost === undefined ? undefined : money(usage.provider_cost);
   const ours = priceAnswer(call, answerer, usage);
@@ -117,7 +105,7 @@ function billAs(answerer: BilledModel, call: BilledCall, usage: Usage): Outcome<
 }
 
 /** Each pass at the price of the model that ran it, or the provider's own figure if that is higher. */
-export function billFor(call: BilledCall, usage: Usage): Outcome<Bill> {
+export function billFor(call: BilledCall, usage: UsageReport): Outcome<Bill> {
   const standIns = call.further.filter(({ may_answer }) => may_answer);
   const named = usage.model === undefined ? undefined : modelCalled(usage.model, [call.model, ...standIns]);
   const bill = billAs(named ?? call.model, call, usage);

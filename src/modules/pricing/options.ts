@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { countSchema } from '../../core/plans/guardrails.js';
 
 export const LONGEST_OPTION = 100;
 const name = z.string().min(1).max(LONGEST_OPTION).optional();
@@ -16,7 +17,6 @@ export const priceOptionsSchema = z.strictObject({
   /** A file or video in the prompt, which may hold sound. */
   files: flag,
   audio_output: flag,
-  /** The most images that a chat reply is expected to hold. */
   chat_images: count,
   image_quality: name,
   image_size: name,
@@ -32,12 +32,25 @@ export const priceOptionsSchema = z.strictObject({
   predicted_tokens: count,
   /** The provider may summarise the conversation first, in a pass of its own. */
   compaction: flag,
-  /** The provider may choose further models that the request does not name. */
   unnamed_models: flag,
 });
 
 /** What a request asks for that can change its price. */
 export type PriceOptions = Readonly<z.output<typeof priceOptionsSchema>>;
+
+export const furtherModelSchema = z.strictObject({
+  model: z.string().min(1).max(1000),
+  runs: z.enum(['instead', 'after', 'advisor', 'tool']),
+  /** Its own limit, in place of the call's. */
+  max_output_tokens: countSchema.optional(),
+  uses: countSchema.optional(),
+  speed: name,
+});
+
+export const MOST_FURTHER_MODELS = 32;
+
+/** How a request uses a model that it names beside its own. */
+export type FurtherModelOptions = z.output<typeof furtherModelSchema>;
 
 /** The options that choose among token rates. A reply may report others than were asked for. */
 export type RateOptions = Pick<PriceOptions, 'service_tier' | 'speed' | 'region'>;

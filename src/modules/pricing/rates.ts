@@ -1,13 +1,13 @@
+import { DOLLAR, type Money } from '../../core/money.js';
+import { type PriceOptions, type RateOptions, STANDARD } from './options.js';
 import {
   INPUT_RATES,
-  type Price,
+  type PriceList,
   type RateName,
   TOKEN_RATES,
   type TokenPrice,
   type TokenRates,
-} from '../../core/models/model.js';
-import { DOLLAR, type Money } from '../../core/money.js';
-import { type PriceOptions, type RateOptions, STANDARD } from './options.js';
+} from './price.js';
 
 // Which of a price's rates apply to one request.
 
@@ -41,7 +41,7 @@ export function tierStarts({ tiers = [] }: TokenPrice): number[] {
 }
 
 /** A rate that a service tier leaves out, for a kind of token or a long request, keeps its proportion to the standard one. */
-function serviceRatesAt(price: Price, service: TokenPrice, tokens: number): TokenRates {
+function serviceRatesAt(price: PriceList, service: TokenPrice, tokens: number): TokenRates {
   const statedFrom = tierStarts(service).findLast((start) => start <= tokens) ?? 0;
   const [own, standard, then] = [
     ratesAt(service, tokens),
@@ -59,7 +59,7 @@ function serviceRatesAt(price: Price, service: TokenPrice, tokens: number): Toke
 }
 
 /** An option that the price says nothing of changes nothing here: `unpricedOption` names it. */
-export function ratesFor(price: Price, tokens: number, options: RateOptions): TokenRates {
+export function ratesFor(price: PriceList, tokens: number, options: RateOptions): TokenRates {
   const service = lookUp(price.service_tiers, options.service_tier);
   const rates = service ? serviceRatesAt(price, service, tokens) : ratesAt(price, tokens);
   const speed = lookUp(price.speeds, options.speed) ?? DOLLAR;
@@ -77,7 +77,7 @@ export function oneHourRate({ cache_write_1h, input }: TokenRates): Money | unde
 
 /** The key under a model's `price` that these options need and that it lacks. */
 export function unpricedOption(
-  price: Price,
+  price: PriceList,
   { service_tier, speed, region }: RateOptions,
 ): string | undefined {
   const asked = [
@@ -93,7 +93,7 @@ export function unpricedOption(
 const PLAIN_SIZE = '1024x1024';
 
 /** One image's price, and the key that states it. A model with no `images` has one price for them all. */
-export function imageRate(price: Price, options: PriceOptions): readonly [string, Money | undefined] {
+export function imageRate(price: PriceList, options: PriceOptions): readonly [string, Money | undefined] {
   const { image_quality: quality = STANDARD, image_size: size = PLAIN_SIZE } = options;
   const isPlain = quality === STANDARD && size === PLAIN_SIZE;
   if (!price.images || (isPlain && price.per_image !== undefined)) return ['per_image', price.per_image];
@@ -104,6 +104,6 @@ export function imageRate(price: Price, options: PriceOptions): readonly [string
   return [`images.${key}`, lookUp(price.images, key) ?? lookUp(price.images, size)];
 }
 
-export function searchRate(price: Price, { search_size }: PriceOptions): Money | undefined {
+export function searchRate(price: PriceList, { search_size }: PriceOptions): Money | undefined {
   return lookUp(price.search_sizes, search_size) ?? price.per_search;
 }

@@ -1,13 +1,13 @@
 import { isMapping } from '../../core/json.js';
 import {
-  type ModelFacts,
+  type PricedFacts,
   type PriceTier,
   type RateName,
   TOKEN_RATES,
   type TokenPrice,
   type TokenRates,
-} from '../../core/models/model.js';
-import { type Money, money, parseMoney } from '../../core/money.js';
+} from '../../modules/pricing/price.js';
+import { money, type Money, parseMoney } from '../../core/money.js';
 
 export type CatalogEntry = Readonly<Record<string, unknown>>;
 
@@ -21,7 +21,7 @@ export interface Vendor {
 export interface CatalogIndex {
   /** The number of models. */
   readonly size: number;
-  find(name: string, vendor?: Vendor): ModelFacts | undefined;
+  find(name: string, vendor?: Vendor): PricedFacts | undefined;
   names(): Iterable<string>;
 }
 
@@ -40,7 +40,7 @@ export function known<T extends object>(facts: T): T {
 const TABLES = ['images', 'search_sizes', 'service_tiers', 'speeds', 'regions'] as const;
 
 /** `over` wins field by field, also inside the price and its tables. */
-export function overlay(under: ModelFacts, over: ModelFacts): ModelFacts {
+export function overlay(under: PricedFacts, over: PricedFacts): PricedFacts {
   // One fee that is stated for every search also replaces the fees by size.
   const below =
     over.price.per_search === undefined ? under.price : known({ ...under.price, search_sizes: undefined });

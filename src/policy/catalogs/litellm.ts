@@ -1,5 +1,5 @@
 import { isMapping } from '../../core/json.js';
-import type { ModelFacts, Price, RateName, TokenPrice } from '../../core/models/model.js';
+import type { PricedFacts, PriceList, RateName, TokenPrice } from '../../modules/pricing/price.js';
 import type { Money } from '../../core/money.js';
 import {
   asCount,
@@ -7,8 +7,8 @@ import {
   asFlag,
   asMoney,
   asNumber,
-  type CatalogIndex,
   type CatalogEntry,
+  type CatalogIndex,
   isUnpricedRouter,
   known,
   type RawRates,
@@ -63,7 +63,7 @@ function rawRates(entry: CatalogEntry, suffix = ''): RawRates {
   return raw;
 }
 
-function unitPrice(entry: CatalogEntry): Price {
+function unitPrice(entry: CatalogEntry): PriceList {
   if (entry.mode === 'image_generation') {
     // Older entries price a generated image under "input". Where output is billed by token, that key prices
     // an uploaded one.
@@ -84,7 +84,7 @@ function tableOf<T>(rows: readonly (readonly [string, T | undefined])[]): Record
   return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 
-function optionPrices(entry: CatalogEntry): Price {
+function optionPrices(entry: CatalogEntry): PriceList {
   const serviceTier = (name: string): TokenPrice | undefined => {
     const price = tokenPrice(rawRates(entry, `_${name}`), 1_000_000);
     return price.input === undefined || price.output === undefined ? undefined : price;
@@ -103,7 +103,7 @@ function optionPrices(entry: CatalogEntry): Price {
   };
 }
 
-function fees(name: string, entry: CatalogEntry): Price {
+function fees(name: string, entry: CatalogEntry): PriceList {
   const bySize = asEntry(entry.search_context_cost_per_query);
   const sizes = tableOf(
     ['low', 'medium', 'high'].map((size) => [size, asMoney(bySize[`search_context_size_${size}`], 1)]),
@@ -139,13 +139,13 @@ function imagePrices(entries: ReadonlyMap<string, CatalogEntry>): Map<string, Re
   return prices;
 }
 
-function priceOf(name: string, entry: CatalogEntry, images: Price['images']): Price {
+function priceOf(name: string, entry: CatalogEntry, images: PriceList['images']): PriceList {
   const tokens = tokenPrice(rawRates(entry), 1_000_000);
   if (isUnpricedRouter(name, tokens)) return {};
   return known({ ...tokens, ...unitPrice(entry), ...optionPrices(entry), ...fees(name, entry), images });
 }
 
-function factsOf(name: string, entry: CatalogEntry, images: Price['images']): ModelFacts {
+function factsOf(name: string, entry: CatalogEntry, images: PriceList['images']): PricedFacts {
   return known({
     tool_calling: asFlag(entry.supports_function_calling),
     reasoning: asFlag(entry.supports_reasoning),

@@ -1,12 +1,12 @@
 import { isMapping } from '../../core/json.js';
 import {
-  type ModelFacts,
   OUTPUT_RATES,
-  type Price,
+  type PricedFacts,
+  type PriceList,
   type RateName,
   TOKEN_RATES,
   type TokenRates,
-} from '../../core/models/model.js';
+} from '../../modules/pricing/price.js';
 import {
   asCount,
   asEntry,
@@ -29,7 +29,7 @@ function ascending<T extends number | bigint>(values: readonly (T | undefined)[]
   return given.length < values.length ? [] : given.sort((a, b) => Number(a > b) - Number(a < b));
 }
 
-function dearestRates(prices: readonly Price[], above: number): TokenRates {
+function dearestRates(prices: readonly PriceList[], above: number): TokenRates {
   const inForce = prices.map(({ tiers = [], ...base }) =>
     tiers.reduce<TokenRates>(
       (rates, tier) => (tier.above_tokens <= above ? { ...rates, ...tier } : rates),
@@ -46,7 +46,7 @@ function dearestRates(prices: readonly Price[], above: number): TokenRates {
 }
 
 /** What is safe to assume of a model that several vendors offer, when nothing says which one serves it. */
-export function mostCautious(offers: readonly ModelFacts[]): ModelFacts {
+export function mostCautious(offers: readonly PricedFacts[]): PricedFacts {
   const prices = offers.map(({ price }) => price);
   const thresholds = new Set(prices.flatMap(({ tiers = [] }) => tiers.map((tier) => tier.above_tokens)));
   const tiers = ascending([...thresholds]).map((above) => ({
@@ -75,12 +75,12 @@ function rawRates(cost: CatalogEntry): RawRates {
   return raw;
 }
 
-function priceOf(entry: CatalogEntry): Price {
+function priceOf(entry: CatalogEntry): PriceList {
   const price = tokenPrice(rawRates(asEntry(entry.cost)), 1);
   return isUnpricedRouter(String(entry.id), price, entry.family) ? {} : price;
 }
 
-function factsOf(entry: CatalogEntry): ModelFacts {
+function factsOf(entry: CatalogEntry): PricedFacts {
   const limit = asEntry(entry.limit);
   const { input } = asEntry(entry.modalities);
   // Some models take less input than their whole context, and a request has to fit in that.

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { PlacedFault } from '../../core/faults.js';
-import type { Model, ModelFacts, Models } from '../../core/models/model.js';
+import type { Model, Models } from '../../core/models/model.js';
+import type { PricedFacts, PricedModel } from '../../modules/pricing/price.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import { suggestion } from '../../core/suggest.js';
 import { aliasFinder } from '../aliases.js';
@@ -35,12 +36,12 @@ export interface ModelSources {
   readonly catalogs: readonly Catalog[];
 }
 
-function fromCatalogs(catalogs: readonly Catalog[], id: string, vendor?: Vendor): ModelFacts | undefined {
+function fromCatalogs(catalogs: readonly Catalog[], id: string, vendor?: Vendor): PricedFacts | undefined {
   const found = catalogs.flatMap((catalog) => catalog.find(id, vendor) ?? []);
   return found.length > 0 ? found.reduce(overlay) : undefined;
 }
 
-function readModel(name: string, member: Member, sources: ModelSources): Model | undefined {
+function readModel(name: string, member: Member, sources: ModelSources): (Model & PricedModel) | undefined {
   member.checkName();
   const entry = member.open(modelSchema);
   if (!entry) return undefined;
@@ -52,7 +53,7 @@ function readModel(name: string, member: Member, sources: ModelSources): Model |
       .member('provider')
       .fail('unknown_provider', `is "${provider}", which is not under providers.${hint}`);
   }
-  const own: ModelFacts = {
+  const own: PricedFacts = {
     tool_calling: entry.read('tool_calling'),
     reasoning: entry.read('reasoning'),
     vision: entry.read('vision'),
@@ -73,7 +74,17 @@ function readModel(name: string, member: Member, sources: ModelSources): Model |
   const tags = (entry.read('tags') ?? []).map((tag) => tag.trim());
   const [aliases, fallbacks] = [entry.read('aliases'), entry.read('fallbacks')];
   const others = { ...(aliases?.length && { aliases }), ...(fallbacks?.length && { fallbacks }) };
-  return { name, id, provider, tags, ...others, ...facts, price, api: vendor?.api };
+  return {
+    name,
+    id,
+    provider,
+    tags,
+    ...others,
+    ...facts,
+    price,
+    api: vendor?.api,
+    caches_on_request: vendor?.api === 'anthropic',
+  };
 }
 
 export function readModels(

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import {
-  type Price,
+  type PriceList,
   type PriceTier,
   TOKEN_RATES,
   type TokenPrice,
   type TokenRates,
-} from '../../core/models/model.js';
-import { dollars, dollarsSchema, type Money, money } from '../../core/money.js';
+} from '../../modules/pricing/price.js';
+import { dollars, dollarsSchema, money, type Money } from '../../core/money.js';
 import { isUnitMistake, known } from '../catalogs/facts.js';
 import type { Member } from '../section.js';
 
@@ -125,7 +125,7 @@ function readImagePrice(member: Member, name: string): Money | undefined {
   return member.fail('invalid_value', 'must be named QUALITY/SIZE or SIZE, such as hd/1024x1792 or 512x512.');
 }
 
-export function readPrice(member: Member): Price {
+export function readPrice(member: Member): PriceList {
   const price = member.section(priceSchema);
   return {
     ...readRates(member),

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { APIS } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import { framesRequest, headerNameSchema, holdsCredential } from '../header-names.js';
 import { hostDefaults } from '../hosts.js';
@@ -14,7 +13,7 @@ const ownHeaderSchema = headerNameSchema.refine((name) => !framesRequest(name), 
 const headerValueSchema = z.union([z.string(), z.number(), z.boolean()]);
 
 export const providerSchema = z.strictObject({
-  api: z.enum(APIS).describe('The wire format that the provider speaks.'),
+  api: z.enum(['openai', 'anthropic']).describe('The wire format that the provider speaks.'),
   base_url: z
     .string()
     .optional()

@@ -1,3 +1,4 @@
+import type { PriceList } from '../../modules/pricing/price.js';
 import { canonicalJson } from '../../core/json.js';
 import { CALL_KINDS } from '../../core/plans/guardrails.js';
 import { matchesPattern } from '../../core/sessions/guards.js';
@@ -37,9 +38,10 @@ const catalogModels: Judge = ({ at, before, after }) => {
 function price(subject: string, added: 'looser' | 'other' = 'other'): Judge {
   return (difference) => {
     // A service tier works out the rates that it leaves out from the model's own, and may divide by them.
-    const derived = difference.versions.after.policy.models.find(String(difference.at[1]))?.price
-      .service_tiers;
-    const rises = derived ? 'other' : 'tighter';
+    const list: PriceList | undefined = difference.versions.after.policy.models.find(
+      String(difference.at[1]),
+    )?.price;
+    const rises = list?.service_tiers ? 'other' : 'tighter';
     return amount(subject, 'dollars', { rises, falls: 'looser', added, removed: 'other' })(difference);
   };
 }

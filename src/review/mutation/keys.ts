@@ -2,7 +2,7 @@ import { BUDGET_LIMITS } from '../../core/budgets/budget.js';
 import { formatPath, type Path } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
-import { TOKEN_RATES } from '../../core/models/model.js';
+import { TOKEN_RATES } from '../../modules/pricing/price.js';
 import { CALL_KINDS } from '../../core/plans/guardrails.js';
 import { eachKey, entryFor, isKey } from '../../testing/key-pattern.js';
 import type { ScenarioPolicy } from '../../testing/scenario-policy.js';

@@ -1,4 +1,5 @@
-import { costOf, worstCase } from '../../modules/pricing/cost.js';
+import { costOf } from '../../modules/pricing/cost.js';
+import { worstCase } from '../../modules/pricing/worst-case.js';
 import { isMapping } from '../../core/json.js';
 import type { Model } from '../../core/models/model.js';
 import { checkModelRules } from '../../core/models/rules.js';

@@ -4,7 +4,7 @@ import * as plans from '../../engine/plans/plans.js';
 import * as sessions from '../../engine/sessions/sessions.js';
 import * as tasks from '../../modules/tasks/manage.js';
 import { APPROVAL_STATUSES } from '../../core/approvals/approval.js';
-import { callRequestSchema } from '../../core/calls/request.js';
+import { callRequestSchema } from '../../engine/calls/request.js';
 import { type Checked, checkShape } from '../../core/faults.js';
 import { runGate } from '../../core/gates/preflight.js';
 import { isMapping } from '../../core/json.js';

@@ -1,5 +1,5 @@
 import type pg from 'pg';
-import { USAGE_FIELDS } from '../../modules/pricing/cost.js';
+import { USAGE_FIELDS } from '../../core/calls/usage.js';
 import { sha256 } from '../../core/hash.js';
 import { type Query, readsOn, type RunQuery, type StoreReads } from '../queries.js';
 import { onConflict, type RowWrites, type SqlRow, type SqlValue, type TableName, TABLES } from '../tables.js';

@@ -2,7 +2,7 @@
 import type { Approval, ApprovalPointer } from '../../../core/approvals/approval.js';
 import type { BudgetAccount } from '../../../core/budgets/account.js';
 import { type ChargeRecord, isOpen } from '../../../core/calls/hold.js';
-import { USAGE_FIELDS } from '../../pricing/cost.js';
+import { USAGE_FIELDS } from '../../../core/calls/usage.js';
 import { fingerprintOf } from '../../../core/hash.js';
 import { dollars, money } from '../../../core/money.js';
 import { put, remove, type State, type Write } from '../../../core/state.js';

@@ -1,0 +1,69 @@
+import type { ModelFacts } from '../../core/models/model.js';
+import { dollars, money, type Money } from '../../core/money.js';
+
+export const INPUT_RATES = [
+  'input',
+  'cache_read',
+  'cache_write',
+  'cache_write_1h',
+  'input_audio',
+  'input_image',
+] as const;
+export const OUTPUT_RATES = ['output', 'reasoning', 'output_audio', 'output_image'] as const;
+export const TOKEN_RATES = [...INPUT_RATES, ...OUTPUT_RATES] as const;
+export type RateName = (typeof TOKEN_RATES)[number];
+
+/** Each rate is for a million tokens. */
+export type TokenRates = { readonly [Name in RateName]?: Money };
+
+export interface PriceTier extends TokenRates {
+  readonly above_tokens: number;
+}
+
+export interface TokenPrice extends TokenRates {
+  /** In rising order of `above_tokens`. */
+  readonly tiers?: readonly PriceTier[];
+}
+
+export interface PriceList extends TokenPrice {
+  readonly per_image?: Money;
+  /** One image's price by `QUALITY/SIZE` or `SIZE`, such as `hd/1024x1792`. */
+  readonly images?: Readonly<Record<string, Money>>;
+  readonly per_audio_minute?: Money;
+  readonly per_request?: Money;
+  readonly per_search?: Money;
+  /** One search's price by the request's `search_context_size`. */
+  readonly search_sizes?: Readonly<Record<string, Money>>;
+  /** The model searches once for every request, unasked. */
+  readonly always_searches?: boolean;
+  readonly service_tiers?: Readonly<Record<string, TokenPrice>>;
+  /** Factors on every token rate, written as amounts: `DOLLAR` is 1. */
+  readonly speeds?: Readonly<Record<string, Money>>;
+  readonly regions?: Readonly<Record<string, Money>>;
+  /** The factor for the region that the provider's address is in. */
+  readonly host_factor?: Money;
+}
+
+export interface PricedFacts extends ModelFacts {
+  readonly price: PriceList;
+}
+
+export interface PricedModel {
+  readonly name: string;
+  readonly price: PriceList;
+  /** Its provider writes to the cache only when a request asks. Others may do so unasked, but not for an hour. */
+  readonly caches_on_request?: boolean;
+}
+
+/** A price as JSON text, which is how a hold keeps it. */
+export function storePrice(price: PriceList): string {
+  return JSON.stringify(price, (_key, value: unknown) =>
+    typeof value === 'bigint' ? dollars(value) : value,
+  );
+}
+
+export function restorePrice(text: string): PriceList {
+  return JSON.parse(text, (_key, value: unknown) =>
+    typeof value === 'string' ? money(value) : value,
+  ) as PriceList;
+}

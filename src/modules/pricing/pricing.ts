@@ -1,0 +1,48 @@
+import { amend } from '../../core/amend.js';
+import { mayAnswer, type Pricing } from '../../core/models/pricing.js';
+import { billFor } from './bill.js';
+import { costOf } from './cost.js';
+import { restorePrice, storePrice } from './price.js';
+import { worstCase, worstCaseOfCall } from './worst-case.js';
+
+/** Prices calls as vendors bill them. */
+export const pricing: Pricing = {
+  worstCase: worstCaseOfCall,
+
+  termsOf(model, further = []) {
+    const others = further.map((each) => {
+      const { name, id, price } = each.model;
+      return { name, id, price: storePrice(price), may_answer: mayAnswer(each) };
+    });
+    return {
+      model: model.name,
+      price: storePrice(model.price),
+      model_id: model.id === model.name ? undefined : model.id,
+      further: others.length > 0 ? others : undefined,
+    };
+  },
+
+  bill(call, usage) {
+    const { model: name, model_id: id = name, kind, options = {} } = call;
+    if (kind === 'chat' && (usage.output_tokens ?? usage.provider_cost) === undefined) return undefined;
+    const model = { name, id, price: restorePrice(call.price) };
+    const further = (call.further ?? []).map((each) => ({ ...each, price: restorePrice(each.price) }));
+    // A reply may count only tokens, but the images that it was admitted for were made all the same.
+    const images =
+      usage.images ?? (kind === 'image' && model.price.per_image !== undefined ? call.units : undefined);
+    const bill = billFor({ model, further, options, kind }, amend(usage, { images }));
+    return bill.ok ? bill.value : undefined;
+  },
+
+  estimate(call, { input, input_bound = Infinity, seen_tokens, hidden_tokens }) {
+    const { further, input_tokens: held, options } = call;
+    // Nothing in a stream says which further models had run by then.
+    if (further || held === undefined) return undefined;
+    const model = { name: call.model, price: restorePrice(call.price) };
+    const output_tokens = seen_tokens + hidden_tokens;
+    const cost = input
+      ? costOf(model, { ...input, output_tokens }, options)
+      : worstCase(model, { input_tokens: Math.min(held, input_bound), output_tokens, options });
+    return cost.ok ? cost.value : undefined;
+  },
+};
