@@ -24,8 +24,9 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
+  { files: ['src/core/extensions.ts'], rules: { '@typescript-eslint/no-empty-object-type': 'off' } },
   {
-    files: ['src/core/**/*.ts'],
+    files: ['src/core/**/*.ts', 'src/modules/*/domain/**/*.ts'],
     rules: {
       'no-restricted-globals': [
         'error',

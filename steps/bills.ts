@@ -1,9 +1,8 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { remove } from '../src/core/state.js';
+import { remove, writeAll } from '../src/core/state.js';
 import { settleHold } from '../src/engine/calls/admit.js';
 import { expireHolds } from '../src/engine/calls/holds.js';
-import { writeAll } from '../src/engine/execute.js';
 import { startCalls, ticketOf } from '../src/testing/agent.js';
 import { succeeded } from '../src/testing/expect.js';
 import { taskOf } from '../src/testing/steps/routing.js';

@@ -2,7 +2,7 @@ import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { settleHold } from '../src/engine/calls/admit.js';
 import { claimTasks, finishTask, nextLines, renewLease, wakeDueTasks } from '../src/modules/tasks/claims.js';
-import { lineFor } from '../src/modules/tasks/queue.js';
+import { lineFor } from '../src/modules/tasks/domain/queue.js';
 import { resultOf } from '../src/testing/actions.js';
 import { succeeded } from '../src/testing/expect.js';
 import { DRY_RUN } from '../src/testing/steps/tasks.js';

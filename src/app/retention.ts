@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { describeError } from '../core/errors.js';
-import type { Retention } from '../core/policy.js';
+import type { Retention } from '../modules/retention/domain/pruning.js';
 import { type Outcome, refuse } from '../core/refusal.js';
 import { sweep } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';

@@ -2,7 +2,10 @@ import { asksForApproval } from './approvals/approval.js';
 import { deniedModelPointers } from './approvals/denied-models.js';
 import { emptyAccount } from './budgets/account.js';
 import { correctHold, endHold, extendHold, placeHold } from './calls/ledger.js';
-import type { CallDenied, DomainEvent, ToolsDenied } from './events.js';
+import type { CallDenied } from './calls/events.js';
+import type { DomainEvent } from './events.js';
+import type { ToolsDenied } from './tools/events.js';
+import { applyInModule, type Module } from './module.js';
 import { applyGrants } from './plans/guardrails.js';
 import { openedPlan, planIn } from './plans/lineage.js';
 import { raiseCounters } from './plans/metadata.js';
@@ -19,7 +22,7 @@ function noteRefusal(state: State, { plan: id, at, facts: { code } }: CallDenied
 }
 
 /** The writes that an event stands for. It decides nothing, and it is the only place where state changes. */
-export function apply(state: State, event: DomainEvent): Write[] {
+export function apply(modules: readonly Module[], state: State, event: DomainEvent): Write[] {
   switch (event.type) {
     case 'call':
       return event.result === 'allowed' ? placeHold(state, event) : noteRefusal(state, event);
@@ -61,8 +64,6 @@ export function apply(state: State, event: DomainEvent): Write[] {
       ];
     case 'approval_used':
       return [put('approval', { ...event.approval, status: 'used' })];
-    case 'approval_awaited':
-      return [put('approval', { ...event.approval, tasks: [...(event.approval.tasks ?? []), event.task] })];
 
     case 'plan_opened':
       return [put('plan', openedPlan(state, event))];
@@ -96,48 +97,14 @@ export function apply(state: State, event: DomainEvent): Write[] {
     case 'model_switch':
       return [];
 
-    case 'task_added':
-    case 'task_updated':
-    case 'task_queued':
-    case 'task_running':
-    case 'task_completed':
-    case 'task_failed':
-    case 'task_cancelled':
-      return [put('task', event.task)];
-    case 'idempotency_key_used':
-      return [put('task_pointer', event.pointer)];
-
-    case 'key_created': {
-      const { key } = event;
-      const reserved = key.plan === undefined ? [] : [put('plan_reservation', { id: key.plan })];
-      return [put('key', key), put('key_pointer', { id: key.name, key: key.id }), ...reserved];
-    }
-    case 'key_revoked':
-    case 'key_suspended':
-    case 'key_resumed':
-      return [put('key', event.key)];
-    case 'signed_in':
-      return [put('sign_in', event.signIn)];
-    case 'signed_out':
-      return [remove('sign_in', event.id)];
-
     case 'budget_alert': {
       const stored = state.get('account', event.account.id);
       const account =
         stored && stored.ends_at === event.account.ends_at ? stored : emptyAccount(event.account);
       return [put('account', { ...account, alerted: [...(account.alerted ?? []), event.mark] })];
     }
-    case 'policy_refused':
-      return [];
-    case 'webhook_queued':
-    case 'webhook_changed':
-      return [put('webhook', event.webhook)];
-    case 'webhook_removed':
-      return [remove('webhook', event.id)];
 
-    case 'media_lease_taken':
-      return [put('media_lease', event.lease)];
-    case 'media_lease_released':
-      return [remove('media_lease', event.id)];
+    default:
+      return applyInModule(modules, state, event);
   }
 }

@@ -1,21 +1,24 @@
-import type { Caller } from './caller.js';
 import { apply } from './apply.js';
-import type { AuditedEvent, CallDenied, DenialFacts, DomainEvent, ToolsDenied } from './events.js';
+import { alertsAfter } from './budgets/alerts.js';
+import type { Caller } from './caller.js';
+import type { AuditedEvent, DomainEvent } from './events.js';
+import type { CallDenied } from './calls/events.js';
+import type { DenialFacts } from './audit/event.js';
+import type { ToolsDenied } from './tools/events.js';
 import type { Limits } from './limits.js';
-import { type Policy, stampOf } from './policy.js';
+import type { Module, Occasion } from './module.js';
+import { stampOf } from './policy.js';
 import type { Refusal } from './refusal.js';
-import type { Kind, Records, State, Write } from './state.js';
+import { type Kind, type Records, type State, type WritableState, writeAll } from './state.js';
 
 /** What a decision knows besides the stored state and its command. */
-export interface Scope {
-  readonly policy: Policy;
+export interface Scope extends Occasion {
   readonly caller: Caller;
   readonly limits: Limits;
-  /** In milliseconds since 1970. */
-  readonly now: number;
+  readonly modules: readonly Module[];
 }
 
-/** What the caller is told, and what happened. Nothing changes until the events are applied. */
+/** What the caller is told, and the events that are still to be applied. */
 export interface Decision<T> {
   readonly outcome: T;
   readonly events: readonly DomainEvent[];
@@ -49,33 +52,42 @@ export function denialIn({ events }: Decision<unknown>): CallDenied | ToolsDenie
   );
 }
 
-/** The state as it would be after some events, for a decision of several steps. The state below is only read. */
+/**
+ * The state of a transaction that is not yet committed, and the one place where events are applied. A decision
+ * whose later steps must see its earlier ones takes the draft in place of a `State`, and emits as it goes.
+ */
 export class Draft implements State {
-  readonly #below: State;
-  readonly #writes = new Map<string, Write>();
+  readonly #scope: Scope;
+  readonly #state: WritableState;
   readonly #events: DomainEvent[] = [];
 
-  constructor(below: State) {
-    this.#below = below;
+  constructor(scope: Scope, state: WritableState) {
+    this.#scope = scope;
+    this.#state = state;
+  }
+
+  /** All that has been applied, in order. */
+  get events(): readonly DomainEvent[] {
+    return this.#events;
   }
 
   get<K extends Kind>(kind: K, id: string): Records[K] | undefined {
-    const write = this.#writes.get(`${kind}:${id}`);
-    return write ? (write.record as Records[K] | undefined) : this.#below.get(kind, id);
+    return this.#state.get(kind, id);
   }
 
+  /** Applies an event, and then those that it brings about: budgets' alerts, and the modules' reactions. */
   emit(event: DomainEvent): void {
+    const scope = this.#scope;
+    writeAll(this.#state, apply(scope.modules, this, event));
     this.#events.push(event);
-    for (const write of apply(this, event)) this.#writes.set(`${write.kind}:${write.id}`, write);
+    for (const alert of alertsAfter(scope, this, event)) this.emit(alert);
+    for (const { react } of scope.modules)
+      for (const next of react?.(event, this, scope) ?? []) this.emit(next);
   }
 
-  /** Makes another decision a step of this one, and gives its outcome. */
+  /** Applies a decision's events, and gives its outcome. */
   include<T>({ outcome, events }: Decision<T>): T {
     for (const event of events) this.emit(event);
     return outcome;
-  }
-
-  decided<T>(outcome: T): Decision<T> {
-    return { outcome, events: this.#events };
   }
 }

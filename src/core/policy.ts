@@ -1,9 +1,9 @@
 import type { Budget } from './budgets/budget.js';
+import type { ModuleSettings } from './extensions.js';
 import type { Gate } from './gates/gate.js';
 import type { Api, Models } from './models/model.js';
 import type { Pricing } from './models/pricing.js';
 import type { ModelRule } from './models/rules.js';
-import type { Receiver } from '../modules/notify/domain/receiver.js';
 import type { ToolPolicy } from './tools/rules.js';
 import type { Guardrails } from './plans/guardrails.js';
 import type { Routing } from './routing/tier.js';
@@ -46,24 +46,8 @@ export interface RunSettings {
   readonly headers: readonly string[];
 }
 
-export interface MediaSettings {
-  readonly journal: string;
-  readonly preserve_all: boolean;
-  readonly transcribe_model?: string;
-  readonly transcribe_video: boolean;
-  readonly describe_tier?: string;
-  readonly follow_up: readonly { readonly prompt: string; readonly tier?: string }[];
-}
-
-export interface Retention {
-  /** How many days finished history is kept. */
-  readonly days: number;
-  /** The absolute path of the folder that history is written to before it is removed. */
-  readonly archive?: string;
-}
-
 /** A checked policy. Users' names are keys of maps, so that none can collide with an object's own. */
-export interface Policy {
+export interface Policy extends ModuleSettings {
   readonly revision: string | null;
   /** SHA-256 of the policy's content and its catalogs; comments and layout do not change it. Null with no policy. */
   readonly hash: string | null;
@@ -84,10 +68,6 @@ export interface Policy {
   readonly runs: RunSettings;
   readonly budgets: ReadonlyMap<string, Budget>;
   readonly gates: ReadonlyMap<string, Gate>;
-  readonly media: MediaSettings;
-  readonly notify: readonly Receiver[];
-  /** Without it, everything is kept. */
-  readonly retention?: Retention;
 }
 
 /** Which policy a decision was made under. */

@@ -1,20 +1,16 @@
-import type { AccessKey, KeyPointer, PlanReservation, SignIn } from './caller.js';
 import type { Approval, ApprovalPointer } from './approvals/approval.js';
 import type { AuditCheckpoint } from './audit/entry.js';
 import type { BudgetAccount } from './budgets/account.js';
 import type { ChargeRecord, Hold } from './calls/hold.js';
 import type { RefusalCount } from './calls/refusal-count.js';
-import type { MediaLease } from '../modules/media/domain/lease.js';
-import type { Webhook } from '../modules/notify/domain/webhook.js';
+import type { ModuleRecords } from './extensions.js';
 import type { Plan } from './plans/plan.js';
-import type { Pruning } from '../modules/retention/domain/pruning.js';
 import type { Session } from './sessions/session.js';
-import type { Task, TaskPointer } from '../modules/tasks/domain/task.js';
+import type { SortKeys } from './sort-keys.js';
 import type { ToolCount } from './tools/history.js';
 import type { WithheldReply } from './tools/tool-calls.js';
 
-/** Everything that a store keeps, by kind. Each record is plain JSON with an `id`. */
-export interface Records {
+export interface CoreRecords {
   plan: Plan;
   session: Session;
   hold: Hold;
@@ -23,21 +19,21 @@ export interface Records {
   approval_pointer: ApprovalPointer;
   withheld: WithheldReply;
   tool_count: ToolCount;
-  key: AccessKey;
-  key_pointer: KeyPointer;
-  plan_reservation: PlanReservation;
-  task: Task;
-  task_pointer: TaskPointer;
-  media_lease: MediaLease;
   charge: ChargeRecord;
   audit_checkpoint: AuditCheckpoint;
-  pruning: Pruning;
   refusal_count: RefusalCount;
-  sign_in: SignIn;
-  webhook: Webhook;
 }
 
+/** Everything that a store keeps, by kind. Each record is plain JSON with an `id`. */
+export interface Records extends CoreRecords, ModuleRecords {}
+
 export type Kind = keyof Records;
+
+/**
+ * For each kind, the indexes that a record is in, or null if it is only found by its id. A store finds the
+ * entries to remove from these too, so a change to one needs a migration.
+ */
+export type Indexes<K extends Kind> = { [Each in K]: ((record: Records[Each]) => SortKeys) | null };
 
 export interface RecordKey {
   readonly kind: Kind;
@@ -51,6 +47,12 @@ export interface State {
   get<K extends Kind>(kind: K, id: string): Records[K] | undefined;
 }
 
+/** State whose reads include its own writes, such as a store's transaction. */
+export interface WritableState extends State {
+  put<K extends Kind>(kind: K, record: Records[K]): void;
+  remove(kind: Kind, id: string): void;
+}
+
 /** A record to store, or with none, one to remove. */
 export interface Write {
   readonly kind: Kind;
@@ -60,3 +62,10 @@ export interface Write {
 
 export const put = <K extends Kind>(kind: K, record: Records[K]): Write => ({ kind, id: record.id, record });
 export const remove = (kind: Kind, id: string): Write => ({ kind, id });
+
+export function writeAll(state: WritableState, writes: readonly Write[]): void {
+  for (const { kind, id, record } of writes) {
+    if (record) state.put(kind, record);
+    else state.remove(kind, id);
+  }
+}

@@ -3,6 +3,8 @@ import type { Scope } from '../core/decision.js';
 import type { DomainEvent } from '../core/events.js';
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
+import { MODULES } from '../modules/index.js';
+import { newId } from './ids.js';
 import type { Store } from './store.js';
 
 export interface Clock {
@@ -25,6 +27,6 @@ export interface Context {
   readonly observe?: (event: DomainEvent) => void;
 }
 
-export function scopeOf({ policy, caller, limits, clock }: Context): Scope {
-  return { policy, caller, limits, now: clock.now() };
+export function scopeOf({ policy, caller, limits, clock }: Context, makeId = newId): Scope {
+  return { policy, caller, limits, now: clock.now(), newId: makeId, modules: MODULES };
 }

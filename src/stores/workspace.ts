@@ -1,7 +1,7 @@
 import type { Kind, Records } from '../core/state.js';
 import { indexesOf } from '../engine/indexes.js';
 import type { AuditLink, LinkPlace, ListQuery, Store, Transaction } from '../engine/store.js';
-import { isWorkForWorkers } from '../modules/tasks/queue.js';
+import { isWorkForWorkers } from '../modules/tasks/domain/queue.js';
 
 export type AnyRecord = Records[Kind];
 

@@ -34,8 +34,12 @@ it('gives each key, run and subagent a valid plan id of its own', () => {
 
 it("opens a subagent's missing ancestors, and leaves an open plan where it is", () => {
   const caller = { name: 'dev', role: 'agent', plan: 'team' } as const;
-  const scope = { caller, policy: loadPolicy({ document: {} }), limits: DEFAULT_LIMITS, now: 0 };
-  const draft = new Draft({ get: () => undefined });
+  const scope = { caller, policy: loadPolicy({ document: {} }), limits: DEFAULT_LIMITS, now: 0, modules: [] };
+  const plans = new Map();
+  const draft = new Draft(scope, {
+    get: (_, id) => plans.get(id),
+    put: (_, plan) => plans.set(plan.id, plan),
+  });
   function lineageOf(run) {
     const opened = openLineage(scope, draft, planOfRun(caller, { id: 's', ...run }));
     if (!opened.ok) throw new Error(opened.error.message);

@@ -1,13 +1,10 @@
 import { refuseRole } from '../permissions.js';
-import { decided, type Decision, Draft, type Scope, stamp } from '../decision.js';
+import { decided, type Decision, type Draft, type Scope, stamp } from '../decision.js';
 import { howToRaiseGuardrail } from '../plans/guardrails.js';
 import { checkRunning } from '../plans/limits.js';
 import { lineageIn } from '../plans/lineage.js';
 import type { Lineage } from '../plans/plan.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
-import type { State } from '../state.js';
-import { changeTask } from '../../modules/tasks/domain/changes.js';
-import { fail } from '../../modules/tasks/domain/transitions.js';
 import { replyWithheld } from '../tools/replies.js';
 import { type Approval, hasGranted, type OpenStatus, stillStands, WAITING_SECONDS } from './approval.js';
 
@@ -64,19 +61,10 @@ function followWithReplies(draft: Draft, { id, status, replies = [] }: Approval)
   }
 }
 
-/** The tasks that wait for an approval go on after a grant, and fail after a denial. */
-function followWithTasks(draft: Draft, { id, status, action, tasks = [] }: Approval): void {
-  for (const task of tasks.map((taskId) => draft.get('task', taskId))) {
-    if (task?.wait?.approval !== id) continue;
-    const denied = { code: 'forbidden', message: `An operator denied "${action}".` };
-    changeTask(draft, status === 'denied' ? fail(task, denied) : { ...task, wait: undefined });
-  }
-}
-
 /** An operator may change a verdict until the approval is used or has expired. */
 export function decideAnswer(
   scope: Scope,
-  state: State,
+  draft: Draft,
   { id, verdict, grantSeconds, ifStatus }: AnswerCommand,
 ): Decision<Outcome<Approval>> {
   const { caller, now } = scope;
@@ -84,7 +72,7 @@ export function decideAnswer(
   const forbidden = refuseRole(caller, granted ? 'approval.grant' : 'approval.deny');
   if (forbidden) return decided(forbidden);
 
-  const before = state.get('approval', id);
+  const before = draft.get('approval', id);
   if (!before)
     return decided(
       refuse('not_found', `There is no approval "${id}". "approval list" shows those that exist.`),
@@ -95,7 +83,7 @@ export function decideAnswer(
       refuse('conflict', `The approval ${id} ${fate}. If the agent asks again, there will be a new one.`),
     );
   }
-  const barred = granted && refuseGrant(scope, before, lineageIn(state, before.plan));
+  const barred = granted && refuseGrant(scope, before, lineageIn(draft, before.plan));
   if (barred) return decided(barred);
   if (before.status === verdict) return decided(accept(before));
   if (ifStatus !== undefined && ifStatus !== before.status) return decided(refuseStale(before, ifStatus));
@@ -110,7 +98,6 @@ export function decideAnswer(
     missing > 0
       ? { ...before, granted_by }
       : { ...before, granted_by, status: verdict, decided_by: caller.name, decided_at: now, expires_at };
-  const draft = new Draft(state);
   draft.emit({
     ...stamp(scope, approval.plan),
     policy: approval.policy,
@@ -121,9 +108,6 @@ export function decideAnswer(
     facts: { approval_id: id, action: approval.action },
     approval,
   });
-  if (missing === 0) {
-    followWithReplies(draft, approval);
-    followWithTasks(draft, approval);
-  }
-  return draft.decided(accept(approval));
+  if (missing === 0) followWithReplies(draft, approval);
+  return decided(accept(approval));
 }

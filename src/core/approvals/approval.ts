@@ -36,8 +36,6 @@ export interface Approval {
   readonly expires_at: number;
   /** The withheld replies that wait on it. */
   readonly replies?: readonly string[];
-  /** The tasks that wait on it. */
-  readonly tasks?: readonly string[];
 }
 
 /** Finds the latest approval for one plan, action and set of arguments; its id is their hash. */

@@ -1,6 +1,8 @@
 import { accountsOf, type Hold } from '../calls/hold.js';
-import type { Scope } from '../decision.js';
-import type { BudgetAlerted, CallDenied, DomainEvent } from '../events.js';
+import type { BudgetAlerted } from './events.js';
+import type { CallDenied } from '../calls/events.js';
+import type { DomainEvent } from '../events.js';
+import type { Occasion } from '../module.js';
 import { money } from '../money.js';
 import type { State } from '../state.js';
 import { accountId, budgetOfAccount, type OpenAllowance, openAllowance, valueOfAccount } from './account.js';
@@ -8,7 +10,7 @@ import { viewBudget } from './view.js';
 
 /** Nothing, unless the budget has alerts. */
 function watched(
-  { policy, now }: Scope,
+  { policy, now }: Occasion,
   state: State,
   name: string,
   value?: string,
@@ -43,9 +45,9 @@ function alertsAt(allowance: OpenAllowance, percents: readonly number[], refused
   });
 }
 
-function afterPosting(scope: Scope, state: State, hold: Hold): BudgetAlerted[] {
+function afterPosting(occasion: Occasion, state: State, hold: Hold): BudgetAlerted[] {
   return accountsOf(hold).flatMap((reference) => {
-    const allowance = watched(scope, state, budgetOfAccount(reference), valueOfAccount(reference));
+    const allowance = watched(occasion, state, budgetOfAccount(reference), valueOfAccount(reference));
     // Nobody can act on an alert about a period that is over.
     if (allowance?.account.id !== reference.id) return [];
     const percents = allowance.budget.alert_at_percent?.filter((percent) => hasReached(allowance, percent));
@@ -54,9 +56,9 @@ function afterPosting(scope: Scope, state: State, hold: Hold): BudgetAlerted[] {
 }
 
 /** A call must fit whole, so a budget runs out with some of it unspent. Its first refusal counts as 100 percent. */
-function afterRefusal(scope: Scope, state: State, { shortfall, facts }: CallDenied): BudgetAlerted[] {
+function afterRefusal(occasion: Occasion, state: State, { shortfall, facts }: CallDenied): BudgetAlerted[] {
   if (shortfall?.kind !== 'budget' || facts.code === 'budget_held') return [];
-  const allowance = watched(scope, state, shortfall.name, shortfall.value);
+  const allowance = watched(occasion, state, shortfall.name, shortfall.value);
   if (!allowance?.budget.alert_at_percent?.includes(100)) return [];
   // A call that is larger than the whole limit says nothing of how much is used.
   const { limit, needed, worst_case } = facts.details ?? {};
@@ -64,18 +66,18 @@ function afterRefusal(scope: Scope, state: State, { shortfall, facts }: CallDeni
 }
 
 /** The alerts that are due once an event has been applied. */
-export function alertsAfter(scope: Scope, state: State, event: DomainEvent): BudgetAlerted[] {
+export function alertsAfter(occasion: Occasion, state: State, event: DomainEvent): BudgetAlerted[] {
   switch (event.type) {
     case 'call':
       return event.result === 'allowed'
-        ? afterPosting(scope, state, event.hold)
-        : afterRefusal(scope, state, event);
+        ? afterPosting(occasion, state, event.hold)
+        : afterRefusal(occasion, state, event);
     case 'refusal_counted':
-      return event.leftOut ? afterRefusal(scope, state, event.leftOut) : [];
+      return event.leftOut ? afterRefusal(occasion, state, event.leftOut) : [];
     case 'settlement':
     case 'expiry':
     case 'charge_correction':
-      return afterPosting(scope, state, event.hold);
+      return afterPosting(occasion, state, event.hold);
     default:
       return [];
   }

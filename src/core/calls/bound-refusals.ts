@@ -1,5 +1,6 @@
 import { type Decision, denialIn, type Scope } from '../decision.js';
-import type { CallDenied, DomainEvent } from '../events.js';
+import type { CallDenied } from './events.js';
+import type { DomainEvent } from '../events.js';
 import { planIn } from '../plans/lineage.js';
 import type { Plan } from '../plans/plan.js';
 import type { State } from '../state.js';

@@ -1,7 +1,7 @@
 import { refuseRole } from '../permissions.js';
 import { accountId } from '../budgets/account.js';
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
-import type { ChargeCorrected } from '../events.js';
+import type { ChargeCorrected } from './events.js';
 import type { Dollars } from '../money.js';
 import { lineageIn } from '../plans/lineage.js';
 import { stampOf } from '../policy.js';

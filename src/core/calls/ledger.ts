@@ -1,7 +1,7 @@
 import { amend } from '../amend.js';
 import { budgetOfAccount, emptyAccount } from '../budgets/account.js';
 import { totalCounts, wholeInput } from './usage.js';
-import type { CallAllowed, CallEnded, ChargeCorrected } from '../events.js';
+import type { CallAllowed, CallEnded, ChargeCorrected } from './events.js';
 import { dollars, type Dollars, money, type Money } from '../money.js';
 import { planIn, started } from '../plans/lineage.js';
 import type { Plan } from '../plans/plan.js';

@@ -1,5 +1,5 @@
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
-import type { CallEnded } from '../events.js';
+import type { CallEnded } from './events.js';
 import type { Bill } from '../models/pricing.js';
 import { dollars, money } from '../money.js';
 import type { Policy } from '../policy.js';

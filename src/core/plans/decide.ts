@@ -1,7 +1,7 @@
 import type { Caller } from '../caller.js';
 import { reachesPlan, refusePlan, refuseRole } from '../permissions.js';
-import { decided, type Decision, Draft, type Scope, stamp } from '../decision.js';
-import type { GateFacts } from '../events.js';
+import { decided, type Decision, type Draft, type Scope, stamp } from '../decision.js';
+import type { GateFacts } from './events.js';
 import { accept, type Outcome, refuse } from '../refusal.js';
 import type { State } from '../state.js';
 import { applyGrants, droppedBy, type Guardrails } from './guardrails.js';
@@ -36,13 +36,12 @@ export function decideStart(
 /** All parts of a load are one event, so they are written together or not at all. */
 export function decideLoad(
   scope: Scope,
-  state: State,
+  draft: Draft,
   plan: string,
   { guardrails, follows_policy, counters, entries }: CheckedMetadata,
 ): Decision<{ plan: Plan; dropped: readonly string[] }> {
   const after = guardrails && follows_policy ? applyGrants(scope.policy.guardrails, guardrails) : guardrails;
-  const dropped = after ? droppedBy(after, guardrailsOf(planIn(state, plan), scope.policy)) : [];
-  const draft = new Draft(state);
+  const dropped = after ? droppedBy(after, guardrailsOf(planIn(draft, plan), scope.policy)) : [];
   draft.emit({
     ...stamp(scope, plan),
     type: 'metadata_load',
@@ -57,7 +56,7 @@ export function decideLoad(
     },
     entries,
   });
-  return draft.decided({ plan: planIn(draft, plan), dropped });
+  return decided({ plan: planIn(draft, plan), dropped });
 }
 
 /** The plan, if it exists and the caller reaches it. */

@@ -1,5 +1,5 @@
 import { amend } from '../amend.js';
-import type { PlanOpened } from '../events.js';
+import type { PlanOpened } from './events.js';
 import type { Labels } from '../labels.js';
 import type { State } from '../state.js';
 import { type Lineage, newPlan, type Plan } from './plan.js';

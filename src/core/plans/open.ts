@@ -1,15 +1,13 @@
-import type { Caller } from '../caller.js';
 import { isAgent, reachesPlan, refusePlan } from '../permissions.js';
 import type { Scope } from '../decision.js';
-import type { DomainEvent, PlanOpened } from '../events.js';
+import type { DomainEvent } from '../events.js';
+import type { PlanOpened } from './events.js';
 import { type Labels, labelsOf, labelValue } from '../labels.js';
 import { howToRaise } from '../limits.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
-import { mayBePruned, PRUNING_ID } from '../../modules/retention/domain/pruning.js';
 import type { State } from '../state.js';
 import { openedPlan, planIn, type PlanReference } from './lineage.js';
 import type { Lineage, Plan } from './plan.js';
-import { keyOfRunPlan } from './runs.js';
 
 export interface OpenedLineage {
   readonly lineage: Lineage;
@@ -30,43 +28,32 @@ function refuseParent({ id, ancestors }: Plan, parent: string): Refused {
   return refuse('conflict', `The plan "${id}" ${fact}. For a child of "${parent}", use a new plan id.`);
 }
 
-/** The plans of tasks and recordings are theirs even before they exist. An agent may open that of its own task. */
-function isKeptFrom(agent: Caller, state: State, id: string): boolean {
-  if (id === agent.plan) return false;
-  if (id.startsWith('task:')) return state.get('task', id.slice('task:'.length))?.owner !== agent.name;
-  return id.startsWith('media:');
-}
-
-/** Whoever opened such a plan first would lock that key out of its run. */
-function isOthersRun(agent: Caller, state: State, id: string): boolean {
-  const key = keyOfRunPlan(id) ?? agent.name;
-  return key !== agent.name && id !== agent.plan && state.get('key_pointer', key) !== undefined;
+function refuseNewPlan({ caller, modules }: Scope, state: State, plan: PlanReference): Refused | undefined {
+  for (const module of modules) {
+    const refused = module.refuseNewPlan?.(caller, state, plan);
+    if (refused) return refused;
+  }
+  return undefined;
 }
 
 /** A plan's first use fixes its ancestors, and gives it to the agent that made that use. */
 function usePlan(
-  { caller }: Scope,
+  scope: Scope,
   state: State,
   { plan: id, alone }: PlanReference,
   ancestors: readonly string[],
 ): Outcome<{ plan: Plan; events: PlanOpened[] }> {
+  const { caller } = scope;
   const stored = state.get('plan', id);
   if (stored?.ancestors)
     return reachesPlan(caller, stored) ? accept({ plan: stored, events: [] }) : refusePlan(caller, id);
 
-  if (isAgent(caller) && isKeptFrom(caller, state, id)) {
-    return refuse(
-      'forbidden',
-      `The plan "${id}" belongs to a task or a recording, as does any whose id starts with "task:" or "media:". Choose another plan id.`,
-    );
-  }
-  if (isAgent(caller) && isOthersRun(caller, state, id))
-    return refuse('forbidden', `The plan "${id}" is kept for a run of another key. Choose another plan id.`);
+  const refused = refuseNewPlan(scope, state, { plan: id, alone });
+  if (refused) return refused;
   const owner = isAgent(caller) ? caller.name : undefined;
   const event: PlanOpened = { type: 'plan_opened', plan: id, ancestors, owner, alone: alone || undefined };
   const plan = openedPlan(state, event);
-  const reserved = isAgent(caller) && !alone && id !== caller.plan && state.get('plan_reservation', id);
-  return !reserved && reachesPlan(caller, plan) ? accept({ plan, events: [event] }) : refusePlan(caller, id);
+  return reachesPlan(caller, plan) ? accept({ plan, events: [event] }) : refusePlan(caller, id);
 }
 
 /** Opens a plan, and the new ones among the ancestors that it is to have. Gives them with the nearest open one. */
@@ -109,15 +96,11 @@ export function openLineage(scope: Scope, state: State, reference: PlanReference
   const [plan] = plans;
   const { ancestors = [] } = plan;
   if (parent !== undefined && ancestors[0] !== parent) return refuseParent(stored, parent);
-  const pruned = (reference.alone ? ancestors : [id, ...ancestors]).find(
-    (each) => mayBePruned(each, () => state.get('pruning', PRUNING_ID)) && !state.get('plan', each),
-  );
-  // Starting it afresh would free what it had spent.
-  if (pruned !== undefined)
-    return refuse(
-      'conflict',
-      `The plan "${pruned}" was made for one call, and has been pruned. Use a new plan id.`,
-    );
+  // An ancestor that is no longer stored would start afresh.
+  for (const each of ancestors.slice(plans.length - 1)) {
+    const refused = !state.get('plan', each) && refuseNewPlan(scope, state, { plan: each });
+    if (refused) return refused;
+  }
   const lineage: Lineage = [plan, ...ancestors.map((each, index) => plans[index + 1] ?? planIn(state, each))];
   const labels = labelsOf(scope, reference.labels, lineage);
   if (!labels.ok) return labels;

@@ -1,6 +1,7 @@
 import { reaches, refuseRole } from '../permissions.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
-import type { DomainEvent, ModelSwitched, SwitchFacts } from '../events.js';
+import type { DomainEvent } from '../events.js';
+import type { ModelSwitched, SwitchFacts } from './events.js';
 import { labelsOf, refuseUndeclaredLabel } from '../labels.js';
 import { lineageIn } from '../plans/lineage.js';
 import { openLineage } from '../plans/open.js';

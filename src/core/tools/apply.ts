@@ -1,4 +1,4 @@
-import type { ToolsAllowed } from '../events.js';
+import type { ToolsAllowed } from './events.js';
 import { lineageIn, started } from '../plans/lineage.js';
 import { runPlanOf } from '../plans/runs.js';
 import { put, type State, type Write } from '../state.js';

@@ -1,6 +1,6 @@
 import { type ApprovalRequest, useGrants } from '../approvals/request.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
-import type { ToolsAllowed } from '../events.js';
+import type { ToolsAllowed } from './events.js';
 import { storedLabels } from '../labels.js';
 import { howToRaise, type Limits } from '../limits.js';
 import type { PlanReference } from '../plans/lineage.js';

@@ -1,7 +1,7 @@
 import type { Charge, Hold } from '../calls/hold.js';
 import { chargeFor, decideSettlement } from '../calls/settle.js';
 import type { Usage } from '../calls/usage.js';
-import { decided, type Decision, denialIn, Draft, type Scope } from '../decision.js';
+import { decided, type Decision, denialIn, type Draft, type Scope } from '../decision.js';
 import type { DomainEvent } from '../events.js';
 import { accept, type Outcome, type Refused } from '../refusal.js';
 import type { State } from '../state.js';
@@ -38,10 +38,9 @@ export interface ReplyCommand {
 /** Settles a call and decides the tool calls of its reply. A reply that must wait for approval is kept. */
 export function decideReply(
   scope: Scope,
-  state: State,
+  draft: Draft,
   { hold, usage, calls, toKeep }: ReplyCommand,
 ): Decision<{ charge: Charge; refused?: Refused }> {
-  const draft = new Draft(state);
   const [plan = ''] = hold.plans;
   const charge =
     draft.include(decideSettlement(scope, draft, hold.id, { usage })) ??
@@ -50,24 +49,23 @@ export function decideReply(
   const outcome = draft.include(tools);
   const approvals = awaitedIn(tools);
   if (approvals) draft.emit(replyWithheld(draft, { ...toKeep(), plan, approvals }));
-  return draft.decided({ charge, refused: outcome.ok ? undefined : outcome });
+  return decided({ charge, refused: outcome.ok ? undefined : outcome });
 }
 
 /** Gives a withheld reply if its tool calls may now go ahead, with no call and no charge; nothing if it is gone. */
 export function decideRedelivery(
   scope: Scope,
-  state: State,
+  draft: Draft,
   id: string,
   calls: readonly ToolCall[],
 ): Decision<Outcome<StoredReply> | undefined> {
-  const reply = state.get('withheld', id);
+  const reply = draft.get('withheld', id);
   if (!reply || reply.expires_at <= scope.now) return decided(undefined);
-  const draft = new Draft(state);
   const tools = decideTools(scope, draft, { plan: reply.plan, calls });
   const outcome = draft.include(tools);
   const approvals = awaitedIn(tools);
   draft.emit(approvals ? replyWithheld(draft, { ...reply, approvals }) : { type: 'reply_removed', id });
-  return draft.decided(
+  return decided(
     outcome.ok ? accept({ status: reply.status, headers: reply.headers, body: reply.body }) : outcome,
   );
 }

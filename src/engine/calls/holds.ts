@@ -4,7 +4,7 @@ import type { RecordKey } from '../../core/state.js';
 import { decideReplyExpiry } from '../../core/tools/replies.js';
 import type { Context } from '../context.js';
 import { execute, planKey } from '../execute.js';
-import { timeKey } from '../indexes.js';
+import { timeKey } from '../../core/sort-keys.js';
 import { eachRecord, type Store, StoreUnavailableError } from '../store.js';
 
 /** What ending a hold touches. */

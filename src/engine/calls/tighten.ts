@@ -2,7 +2,7 @@ import type { AdmittedCall } from '../../core/calls/admit.js';
 import { chooseModel } from '../../core/calls/choose.js';
 import type { CallRequest, InputCount } from '../../core/calls/request.js';
 import type { Decision } from '../../core/decision.js';
-import type { CallAllowed, CallDenied } from '../../core/events.js';
+import type { CallAllowed, CallDenied } from '../../core/calls/events.js';
 import type { Model } from '../../core/models/model.js';
 import type { Policy } from '../../core/policy.js';
 import type { Outcome } from '../../core/refusal.js';

@@ -5,7 +5,7 @@ import type { Labels } from '../../core/labels.js';
 import { newPlan } from '../../core/plans/plan.js';
 import { accept, type Outcome, type Refusal, refuse } from '../../core/refusal.js';
 import { type Context, scopeOf } from '../context.js';
-import { timeKey } from '../indexes.js';
+import { timeKey } from '../../core/sort-keys.js';
 import { listPage, type Page } from '../store.js';
 import { lineageOf } from './plans.js';
 import { type CountedPage, mapPage, type Paging, scan } from './scan.js';

@@ -1,4 +1,4 @@
-import type { AccessKey } from '../../core/caller.js';
+import type { AccessKey } from '../../modules/access/domain/key.js';
 import type { Context } from '../context.js';
 import { listPage, type Page } from '../store.js';
 import type { Paging } from './scan.js';

@@ -5,24 +5,16 @@ import { type Hold, NO_CHARGE } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import { callEnded, chargeFor } from '../../core/calls/settle.js';
 import type { Usage } from '../../core/calls/usage.js';
-import { type Decision, denialIn, type Scope } from '../../core/decision.js';
-import type {
-  CallAllowed,
-  CallDenied,
-  CallEnded,
-  ChargeCorrected,
-  DomainEvent,
-  Recorded,
-  ToolsAllowed,
-  ToolsDenied,
-} from '../../core/events.js';
+import { type Decision, denialIn, type Draft, type Scope } from '../../core/decision.js';
+import type { CallAllowed, CallDenied, CallEnded, ChargeCorrected } from '../../core/calls/events.js';
+import type { DomainEvent, Recorded } from '../../core/events.js';
+import type { ToolsAllowed, ToolsDenied } from '../../core/tools/events.js';
 import { modelNamed } from '../../core/models/model.js';
 import { money } from '../../core/money.js';
 import type { Policy } from '../../core/policy.js';
 import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import { route } from '../../core/routing/route.js';
 import { beyondConsent } from '../../core/sessions/guards.js';
-import type { State } from '../../core/state.js';
 import type { Change, ReplayFinding } from './report.js';
 
 /** The replay of one audit entry. */
@@ -32,7 +24,7 @@ export interface ReplayStep {
   /** The new policy with every tier active. */
   readonly active: Policy;
   /** The state as it would have been under the new policy. */
-  readonly state: State;
+  readonly state: Draft;
   readonly seq: number;
   /** The entry is from before `since`: it stands as it was, and only counts against the limits. */
   readonly isHistory: boolean;

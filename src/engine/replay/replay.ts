@@ -1,11 +1,9 @@
-import { apply } from '../../core/apply.js';
-import { alertsAfter } from '../../core/budgets/alerts.js';
-import type { DomainEvent, Recorded } from '../../core/events.js';
+import { Draft } from '../../core/decision.js';
+import type { Recorded } from '../../core/events.js';
 import type { Policy } from '../../core/policy.js';
 import { PRUNING_ID } from '../../modules/retention/domain/pruning.js';
 import { recordedEvent } from '../audit/chain.js';
-import type { Context } from '../context.js';
-import { writeAll } from '../execute.js';
+import { type Context, scopeOf } from '../context.js';
 import { eachRecord, type Store } from '../store.js';
 import { replayCall, replayCorrection, replayEnd, type ReplayStep } from './calls.js';
 import { type ReplayFinding, type ReplayReport, ReportBuilder } from './report.js';
@@ -69,6 +67,8 @@ export async function replay(
 ): Promise<ReplayReport> {
   const report = new ReportBuilder(limit);
   const active = withEveryTierActive(context.policy);
+  // Only the core's decisions are replayed, so no message is queued.
+  const coreScope = { ...scopeOf(context), modules: [] };
   for (let [after, entries] = [0, 0]; ;) {
     const page = await context.store.readAudit({ after, limit: PAGE });
     // Entries that were loaded from elsewhere are only claims, and were no traffic of this store.
@@ -81,16 +81,15 @@ export async function replay(
       for (const { seq, event } of traffic) {
         // The recorded labels were settled at the time, so they stand as a key's do.
         const caller = { name: 'replay', labels: 'labels' in event.facts ? event.facts.labels : undefined };
-        const scope = { policy: context.policy, limits: context.limits, caller, now: event.at };
+        const scope = { ...coreScope, caller, now: event.at };
         const isHistory = event.at < since;
-        const applyWithAlerts = (applied: DomainEvent): void => {
-          writeAll(state, apply(state, applied));
-          for (const alerted of alertsAfter(scope, state, applied)) {
-            writeAll(state, apply(state, alerted));
-            if (!isHistory) note({ type: 'alert', ...alerted.alert });
-          }
-        };
-        replayEvent({ active, state, apply: applyWithAlerts, note, scope, seq, isHistory }, event);
+        const draft = new Draft(scope, state);
+        replayEvent(
+          { active, state: draft, apply: (each) => draft.emit(each), note, scope, seq, isHistory },
+          event,
+        );
+        for (const each of isHistory ? [] : draft.events)
+          if (each.type === 'budget_alert') note({ type: 'alert', ...each.alert });
       }
       return found;
     });

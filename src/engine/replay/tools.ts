@@ -1,4 +1,5 @@
-import type { Recorded, ToolsAllowed, ToolsDenied } from '../../core/events.js';
+import type { Recorded } from '../../core/events.js';
+import type { ToolsAllowed, ToolsDenied } from '../../core/tools/events.js';
 import { openLineage } from '../../core/plans/open.js';
 import { accept } from '../../core/refusal.js';
 import { decideTools, type ToolCall } from '../../core/tools/decide.js';

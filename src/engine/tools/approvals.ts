@@ -12,7 +12,7 @@ import { checkId, checkInput, idSchema } from '../../core/input.js';
 import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../context.js';
 import { execute } from '../execute.js';
-import { timeKey } from '../indexes.js';
+import { timeKey } from '../../core/sort-keys.js';
 import { eachRecord } from '../store.js';
 import { taskKey } from '../../modules/tasks/claims.js';
 

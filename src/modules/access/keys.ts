@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import { decideNewKey, decideRevocation, decideSuspension, noSuchKey } from './domain/decide.js';
-import { type AccessKey, type Caller, type Role, ROLES, type SignIn } from '../../core/caller.js';
+import type { AccessKey, SignIn } from './domain/key.js';
+import { type Caller, type Role, ROLES } from '../../core/caller.js';
 import { refuseRole } from '../../core/permissions.js';
 import { decided } from '../../core/decision.js';
 import { sha256 } from '../../core/hash.js';
@@ -11,7 +12,7 @@ import { accept, mapOutcome, type Outcome, refuse, type Refused } from '../../co
 import { nameSchema } from '../../core/routing/route.js';
 import type { Context } from '../../engine/context.js';
 import { execute } from '../../engine/execute.js';
-import { timeKey } from '../../engine/indexes.js';
+import { timeKey } from '../../core/sort-keys.js';
 import { eachRecord, type Store } from '../../engine/store.js';
 
 const keyNameSchema = z.string().regex(/^[A-Za-z\d][\w.-]{0,63}$/, {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { CallRequest } from '../../core/calls/request.js';
-import type { MediaSettings } from '../../core/policy.js';
+import type { MediaSettings } from './domain/settings.js';
 import type { Refusal } from '../../core/refusal.js';
 import { callModel } from '../../gateway/call-model.js';
 import type { ModelInput, ModelOutput } from '../../gateway/formats/compose.js';

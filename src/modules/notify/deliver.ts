@@ -12,7 +12,7 @@ import type { Receiver } from './domain/receiver.js';
 import type { Webhook } from './domain/webhook.js';
 import type { Context } from '../../engine/context.js';
 import { execute } from '../../engine/execute.js';
-import { timeKey } from '../../engine/indexes.js';
+import { timeKey } from '../../core/sort-keys.js';
 import type { ListQuery } from '../../engine/store.js';
 
 /** Makes one attempt, and never throws. It gives nothing when the receiver took the message. */

@@ -18,7 +18,9 @@ import {
 } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor, type SpanExporter } from '@opentelemetry/sdk-trace-base';
 import { totalCounts, wholeInput } from '../../core/calls/usage.js';
-import type { AuditedEvent, CallDenied, CallEnded, ToolsAllowed, ToolsDenied } from '../../core/events.js';
+import type { AuditedEvent } from '../../core/events.js';
+import type { CallDenied, CallEnded } from '../../core/calls/events.js';
+import type { ToolsAllowed, ToolsDenied } from '../../core/tools/events.js';
 import type { CallKind } from '../../core/plans/guardrails.js';
 import type { Policy } from '../../core/policy.js';
 

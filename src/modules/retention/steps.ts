@@ -1,6 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Kind, RecordKey, Records, State, Write } from '../../core/state.js';
-import { writeAll } from '../../engine/execute.js';
+import {
+  type Kind,
+  type RecordKey,
+  type Records,
+  type State,
+  type Write,
+  writeAll,
+} from '../../core/state.js';
 import type { Store, StoredLink } from '../../engine/store.js';
 
 /** Takes what is about to be removed, and returns only once that is on the disk. */

@@ -7,7 +7,7 @@ import { holdKeys } from '../../engine/calls/holds.js';
 import type { Context } from '../../engine/context.js';
 import { execute } from '../../engine/execute.js';
 import { newId } from '../../engine/ids.js';
-import { lineFor, OPEN_TASKS, section } from './queue.js';
+import { lineFor, OPEN_TASKS, section } from './domain/queue.js';
 
 // What a worker asks of the store.
 

@@ -7,7 +7,7 @@ import type { Context } from '../../engine/context.js';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { type AttemptTerms, TaskAttempt } from './attempt.js';
 import { claimTasks, isDrained, nextDue, nextLines, tellDependants, wakeDueTasks } from './claims.js';
-import { lineFor } from './queue.js';
+import { lineFor } from './domain/queue.js';
 
 /** The tasks that this worker took to their end. Dependants that failed with them are not counted. */
 export interface Tally {

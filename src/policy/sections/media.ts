@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import type { MediaSettings } from '../../core/policy.js';
+import type { MediaSettings } from '../../modules/media/domain/settings.js';
 import { type Member, textSchema } from '../section.js';
 
 const followUpSchema = z.strictObject({

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import type { Retention } from '../../core/policy.js';
+import type { Retention } from '../../modules/retention/domain/pruning.js';
 import { type Member, textSchema } from '../section.js';
 
 export const retentionSchema = z.strictObject({

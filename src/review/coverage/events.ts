@@ -1,5 +1,7 @@
 import type { BudgetAlert } from '../../core/budgets/view.js';
-import type { CallAllowed, CallDenied, DomainEvent, ToolsAllowed, ToolsDenied } from '../../core/events.js';
+import type { CallAllowed, CallDenied } from '../../core/calls/events.js';
+import type { DomainEvent } from '../../core/events.js';
+import type { ToolsAllowed, ToolsDenied } from '../../core/tools/events.js';
 import type { Path } from '../../core/faults.js';
 import { applyGrants, type Guardrails } from '../../core/plans/guardrails.js';
 import { valueAt } from '../../testing/value-at.js';

@@ -1,4 +1,4 @@
-import type { CallAllowed, CallDenied } from '../../core/events.js';
+import type { CallAllowed, CallDenied } from '../../core/calls/events.js';
 import type { Policy } from '../../core/policy.js';
 import type { PassedOver } from '../../core/routing/candidates.js';
 import { route } from '../../core/routing/route.js';

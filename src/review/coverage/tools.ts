@@ -1,4 +1,4 @@
-import type { ToolsAllowed, ToolsDenied } from '../../core/events.js';
+import type { ToolsAllowed, ToolsDenied } from '../../core/tools/events.js';
 import type { Path } from '../../core/faults.js';
 import { newPlan, type Plan } from '../../core/plans/plan.js';
 import { roundsOf } from '../../core/tools/history.js';

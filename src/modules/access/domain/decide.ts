@@ -3,7 +3,7 @@ import { decided, type Decision, type Scope } from '../../../core/decision.js';
 import { refuseUndeclaredLabel } from '../../../core/labels.js';
 import { accept, type Outcome, refuse, type Refused } from '../../../core/refusal.js';
 import type { State } from '../../../core/state.js';
-import type { AccessKey } from '../../../core/caller.js';
+import type { AccessKey } from './key.js';
 import { refuseRole } from '../../../core/permissions.js';
 
 function latestKey(state: State, name: string): AccessKey | undefined {
@@ -57,7 +57,7 @@ export function decideRevocation(
   const found = latestKey(state, name);
   if (refused || !found) return decided(refused ?? noSuchKey());
   const key = { ...found, revoked_at: found.revoked_at ?? now };
-  return decided(accept(key), { type: 'key_revoked', key });
+  return decided(accept(key), { type: 'key_changed', key });
 }
 
 /** Suspends a key, or resumes it. Unlike a revocation, that can be undone. */
@@ -73,5 +73,5 @@ export function decideSuspension(
   if (found.revoked_at !== undefined)
     return decided(refuse('conflict', `The key "${name}" was revoked, which is final. Create a new one.`));
   const key = { ...found, suspended_at: suspended ? (found.suspended_at ?? now) : undefined };
-  return decided(accept(key), { type: suspended ? 'key_suspended' : 'key_resumed', key });
+  return decided(accept(key), { type: 'key_changed', key });
 }

@@ -2,6 +2,7 @@
 import { refuseRole } from '../../../core/permissions.js';
 import { decided, type Decision, type Scope } from '../../../core/decision.js';
 import type { DomainEvent } from '../../../core/events.js';
+import type { Occasion } from '../../../core/module.js';
 import type { Policy } from '../../../core/policy.js';
 import { accept, type Outcome, refuse } from '../../../core/refusal.js';
 import type { State } from '../../../core/state.js';
@@ -27,9 +28,9 @@ function addressed({ notify }: Policy, webhook: Webhook): DomainEvent[] {
 }
 
 /** A message for each receiver that wants it. A process with no policy, such as `approval grant`, leaves one to be addressed. */
-export function queue({ policy, now }: Scope, notification: Notification, id: string): DomainEvent[] {
+export function queue({ policy, now, newId }: Occasion, notification: Notification): DomainEvent[] {
   const webhook = {
-    id,
+    id: newId('msg'),
     notification,
     at: now,
     attempts: 0,

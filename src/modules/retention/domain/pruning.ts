@@ -22,3 +22,10 @@ export function isSingleCall({ id, alone, counters, guardrails, overrides, stopp
 export function mayBePruned(id: string, pruning: () => Pruning | undefined): boolean {
   return hasMadeUpId(id) && id <= (pruning()?.last_plan ?? '');
 }
+
+export interface Retention {
+  /** How many days finished history is kept. */
+  readonly days: number;
+  /** The absolute path of the folder that history is written to before it is removed. */
+  readonly archive?: string;
+}

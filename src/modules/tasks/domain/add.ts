@@ -1,5 +1,5 @@
 import { isAgent, reaches } from '../../../core/permissions.js';
-import { decided, type Decision, Draft, type Scope } from '../../../core/decision.js';
+import { decided, type Decision, type Draft, type Scope } from '../../../core/decision.js';
 import { openLineage } from '../../../core/plans/open.js';
 import { accept, type Outcome, refuseInput } from '../../../core/refusal.js';
 import type { State } from '../../../core/state.js';
@@ -108,12 +108,11 @@ function linkDependants(draft: Draft, newDependants: ReadonlyMap<string, readonl
 }
 
 /** Adds every task of a batch, or none. */
-export function decideBatch(scope: Scope, state: State, batch: TaskBatch): Decision<Outcome<Task[]>> {
-  const checked = checkBatch(scope, state, batch);
+export function decideBatch(scope: Scope, draft: Draft, batch: TaskBatch): Decision<Outcome<Task[]>> {
+  const checked = checkBatch(scope, draft, batch);
   if (!checked.ok) return decided(checked);
   const { ids, fresh, pointers } = checked.value;
 
-  const draft = new Draft(state);
   for (const [id, task] of pointers) draft.emit({ type: 'idempotency_key_used', pointer: { id, task } });
   const newDependants = new Map<string, string[]>();
   for (const task of fresh) {
@@ -131,5 +130,5 @@ export function decideBatch(scope: Scope, state: State, batch: TaskBatch): Decis
     if (opened && opened.ok) for (const event of opened.value.events) draft.emit(event);
   }
   linkDependants(draft, newDependants);
-  return draft.decided(accept(ids.flatMap((id) => draft.get('task', id) ?? [])));
+  return decided(accept(ids.flatMap((id) => draft.get('task', id) ?? [])));
 }

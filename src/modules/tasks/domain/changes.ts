@@ -1,7 +1,8 @@
 import type { Caller } from '../../../core/caller.js';
 import { reaches } from '../../../core/permissions.js';
 import { statusOf } from '../../../core/approvals/approval.js';
-import { decided, type Decision, Draft, type Scope } from '../../../core/decision.js';
+import { decided, type Decision, type Draft, type Scope } from '../../../core/decision.js';
+import type { DomainEvent } from '../../../core/events.js';
 import { accept, type Outcome, refuse } from '../../../core/refusal.js';
 import type { State } from '../../../core/state.js';
 import type { Task } from './task.js';
@@ -15,12 +16,14 @@ export function nextDependants({ dependants }: Task, from = 0): readonly string[
   return dependants.slice(from, from + TOLD_AT_ONCE);
 }
 
+/** The event that gives a task its new state. */
+export function taskChanged(state: State, task: Task): DomainEvent {
+  const hasFailed = task.status === 'failed' && state.get('task', task.id)?.status !== 'failed';
+  return { type: hasFailed ? 'task_failed' : 'task_changed', task };
+}
+
 export function changeTask(draft: Draft, task: Task): void {
-  const before = draft.get('task', task.id);
-  draft.emit({
-    type: !before ? 'task_added' : before.status === task.status ? 'task_updated' : `task_${task.status}`,
-    task,
-  });
+  draft.emit(taskChanged(draft, task));
 }
 
 /** Changes a task, and tells its next dependants of its state. Workers tell the rest later. */
@@ -46,23 +49,21 @@ export function reachableTask(caller: Caller, id: string, task: Task | undefined
 /** A caller's own change to a task: `cancel` or `retry`. */
 export function decideTaskChange(
   { caller }: Scope,
-  state: State,
+  draft: Draft,
   id: string,
   change: typeof retry,
 ): Decision<Outcome<Task>> {
-  const task = reachableTask(caller, id, state.get('task', id));
+  const task = reachableTask(caller, id, draft.get('task', id));
   if (!task.ok) return decided(task);
-  const after = change(task.value, (other) => state.get('task', other));
+  const after = change(task.value, (other) => draft.get('task', other));
   if (!after.ok || after.value === task.value) return decided(after);
-  const draft = new Draft(state);
-  return draft.decided(accept(changeAndTell(draft, after.value)));
+  return decided(accept(changeAndTell(draft, after.value)));
 }
 
 /** Tells some more dependants of each of these tasks. */
-export function decideTelling(state: State, tasks: readonly Task[]): Decision<Task[]> {
-  const draft = new Draft(state);
+export function decideTelling(draft: Draft, tasks: readonly Task[]): Decision<Task[]> {
   // Telling one task's dependants may have changed a later task.
-  return draft.decided(tasks.map((task) => changeAndTell(draft, draft.get('task', task.id) ?? task)));
+  return decided(tasks.map((task) => changeAndTell(draft, draft.get('task', task.id) ?? task)));
 }
 
 const LEASE_EXPIRED = {
@@ -82,7 +83,6 @@ function whenDue(state: State, task: Task, now: number): Task {
 }
 
 /** Takes back the tasks whose leases have expired, and ends the waits that are over. */
-export function decideDue({ now }: Scope, state: State, tasks: readonly Task[]): Decision<Task[]> {
-  const draft = new Draft(state);
-  return draft.decided(tasks.map((task) => changeAndTell(draft, whenDue(draft, task, now))));
+export function decideDue({ now }: Scope, draft: Draft, tasks: readonly Task[]): Decision<Task[]> {
+  return decided(tasks.map((task) => changeAndTell(draft, whenDue(draft, task, now))));
 }

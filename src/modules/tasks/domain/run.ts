@@ -3,7 +3,7 @@ import { amend } from '../../../core/amend.js';
 import { type AdmittedCall, decideCall } from '../../../core/calls/admit.js';
 import { type CallRequest, isForRunner } from '../../../core/calls/request.js';
 import { decideSettlement } from '../../../core/calls/settle.js';
-import { decided, type Decision, denialIn, Draft, type Scope } from '../../../core/decision.js';
+import { decided, type Decision, denialIn, type Draft, type Scope } from '../../../core/decision.js';
 import { fingerprintOf } from '../../../core/hash.js';
 import type { Json } from '../../../core/json.js';
 import { labelsOf } from '../../../core/labels.js';
@@ -132,12 +132,11 @@ export interface Claimed {
 /** Claims tasks under the lease `token`. Each task's claim and its call's admission are decided together. */
 export function decideClaims(
   scope: Scope,
-  state: State,
+  draft: Draft,
   tasks: readonly Task[],
   terms: ClaimTerms,
   token: string,
 ): Decision<Claimed> {
-  const draft = new Draft(state);
   const claims: Claim[] = [];
   const refused: Task[] = [];
   for (const ready of tasks) {
@@ -173,7 +172,7 @@ export function decideClaims(
     if (admitted.ok) claims.push({ task: changeAndTell(draft, task), request, admitted: admitted.value });
     else refused.push(changeAndTell(draft, afterRefusal(draft, task, admitted.error, scope.now, line)));
   }
-  return draft.decided({ claims, refused });
+  return decided({ claims, refused });
 }
 
 /** The task, unless it was cancelled or taken over since the claim. */
@@ -186,7 +185,7 @@ export function decideLeaseRenewal({ now }: Scope, state: State, claim: Claim): 
   const task = stillOwned(state, claim.task);
   if (!task?.lease) return decided(false);
   const lease = { ...task.lease, expires_at: now + claim.request.hold_seconds * 1000 };
-  return decided(true, { type: 'task_updated', task: { ...task, lease } });
+  return decided(true, { type: 'task_changed', task: { ...task, lease } });
 }
 
 function afterRun(draft: Draft, task: Task, end: RunEnd, now: number): Task {
@@ -215,11 +214,10 @@ export const holdsForRunner = ({ request }: Claim): boolean => isForRunner(reque
 /** Records an attempt's end and gives the task, or gives nothing if the worker no longer owns it. */
 export function decideRunEnd(
   scope: Scope,
-  state: State,
+  draft: Draft,
   claim: Claim,
   end: RunEnd,
 ): Decision<Task | undefined> {
-  const draft = new Draft(state);
   if (holdsForRunner(claim)) {
     const report = { cost: '0.00', failed: end.kind !== 'completed' };
     draft.include(decideSettlement(scope, draft, claim.admitted.hold.id, report));
@@ -229,5 +227,5 @@ export function decideRunEnd(
   if (stored?.abandoned && stored.abandoned.token === claim.task.lease?.token)
     changeTask(draft, { ...stored, abandoned: undefined, wait: undefined });
   const task = stillOwned(draft, claim.task);
-  return draft.decided(task && changeAndTell(draft, afterRun(draft, task, end, scope.now)));
+  return decided(task && changeAndTell(draft, afterRun(draft, task, end, scope.now)));
 }

@@ -1,4 +1,4 @@
-import type { AccessKey } from '../../../core/caller.js';
+import type { AccessKey } from '../../../modules/access/domain/key.js';
 import { accept } from '../../../core/refusal.js';
 import { keyNamed, keyPage } from '../../../engine/console/keys.js';
 import { type Content, html, type Html } from '../../../text/html.js';

@@ -1,4 +1,5 @@
-import { type SortKeys, timeKey } from '../../engine/indexes.js';
+import { type SortKeys, timeKey } from '../../../core/sort-keys.js';
+import { HIGHEST_PRIORITY, type Task } from './task.js';
 
 /**
  * The index of every task that needs more work, so that one read says whether the queue is drained.
@@ -8,6 +9,16 @@ export const OPEN_TASKS = 'open';
 
 /** The first word of a sort key: due to run, due at a time, in line for held money, or with dependants still to tell. */
 type Section = 'ready' | 'timed' | 'held' | 'untold';
+
+export function placeInQueue(task: Task): SortKeys {
+  const at = (place: string): SortKeys => ({ [OPEN_TASKS]: `${place}/${task.order}` });
+  if (task.lease) return at(`timed/${timeKey(task.lease.expires_at)}`);
+  if (task.told < task.dependants.length) return at('untold/');
+  if (task.status !== 'queued' || task.unmet > 0) return {};
+  const priority = String(HIGHEST_PRIORITY - task.priority).padStart(10, '0');
+  if (task.wait?.purse !== undefined) return at(`held/${task.wait.purse}/${priority}`);
+  return at(task.wait ? `timed/${timeKey(task.wait.until)}` : `ready/${priority}`);
+}
 
 /** One section of the index; for `timed`, optionally only what is due by `now`. */
 export function section(name: Section, now?: number): { index: string; after: string; before: string } {

@@ -1,0 +1,20 @@
+import type { PolicyStamp } from '../policy.js';
+import type { Refusal } from '../refusal.js';
+import type { AuditEntry } from './entry.js';
+
+/** An event that is also an entry of its plan's audit trail. `type` is the entry's `event_type`. */
+export interface Audited<Type extends string, Result extends AuditEntry['result'], Facts> {
+  readonly type: Type;
+  readonly result: Result;
+  readonly plan: string;
+  /** In milliseconds since 1970. */
+  readonly at: number;
+  readonly actor: string;
+  readonly policy: PolicyStamp;
+  readonly rule?: string;
+  readonly reason: string;
+  /** The entry's `context`: plain JSON, with no prompt, reply, argument or secret in it. */
+  readonly facts: Facts;
+}
+
+export type DenialFacts = Pick<Refusal, 'code' | 'details' | 'approval_id'>;

@@ -1,0 +1,42 @@
+import type { AuditEntry } from '../audit/entry.js';
+import type { Audited } from '../audit/event.js';
+import type { JsonObject } from '../json.js';
+import type { Labels } from '../labels.js';
+import type { Guardrails } from './guardrails.js';
+import type { Counters } from './plan.js';
+
+/** The first use of a plan, which fixes its ancestors and its owner. */
+export interface PlanOpened {
+  readonly type: 'plan_opened';
+  readonly plan: string;
+  readonly ancestors: readonly string[];
+  readonly owner?: string;
+  readonly alone?: boolean;
+}
+
+export interface GateFacts {
+  readonly grants: Guardrails | null;
+  readonly summary: JsonObject | null;
+}
+
+interface LoadFacts {
+  readonly guardrails: Guardrails | null;
+  readonly follows_policy?: true;
+  readonly counters: Partial<Counters> | null;
+  readonly entries: number | null;
+  /** The guardrails that were in force until this load, and that it left out. */
+  readonly dropped?: readonly string[];
+}
+
+export interface MetadataLoaded extends Audited<'metadata_load', 'allowed', LoadFacts> {
+  /** The plan's new visible trail, if the load brought one. */
+  readonly entries?: readonly AuditEntry[];
+}
+
+export type PlanEvent =
+  | PlanOpened
+  | { readonly type: 'plan_labelled'; readonly plan: string; readonly labels: Labels }
+  | Audited<'preflight', 'allowed', GateFacts>
+  | Audited<'plan_set', 'allowed', { readonly guardrails: Guardrails }>
+  | MetadataLoaded
+  | Audited<'resume' | 'plan_stop', 'allowed', Record<never, never>>;

@@ -1,0 +1,30 @@
+import type { Caller, Role } from '../../../core/caller.js';
+
+export interface AccessKey extends Caller {
+  /** The SHA-256 of the key, which itself is never stored. */
+  readonly id: string;
+  readonly role: Role;
+  readonly created_at: number;
+  readonly revoked_at?: number;
+  /** It is refused until an operator resumes it. */
+  readonly suspended_at?: number;
+}
+
+/** Finds the latest key of a name, which is its id. */
+export interface KeyPointer {
+  readonly id: string;
+  readonly key: string;
+}
+
+/** Keeps other agents from claiming a plan that a key was made for. Its id is the plan's. */
+export interface PlanReservation {
+  readonly id: string;
+}
+
+/** A browser that has shown an operator key. Its id is the hash of its secret, which is never stored. */
+export interface SignIn {
+  readonly id: string;
+  /** The key's id rather than its name, so that a new key of that name does not revive it. */
+  readonly key: string;
+  readonly expires_at: number;
+}
