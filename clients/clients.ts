@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { eventText } from '../src/gateway/formats/event-stream.js';
+import { eventText } from '../src/gateway/stream-reader.js';
 import type { ScriptedReply } from '../src/testing/scripted/reply.js';
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));

@@ -7,7 +7,7 @@ export {
   type PolicyCheck,
   type PolicySource,
 } from './policy/check.js';
-export { estimateRequest, type RequestEstimate, requestNeeds } from './gateway/formats/estimate.js';
+export { estimateRequest, type RequestEstimate, requestNeeds } from './gateway/apis/common/estimate.js';
 export { type CopyResult, copyStore } from './stores/copy.js';
 export { openStore } from './stores/open.js';
 export { type Store, StoreUnavailableError } from './engine/store.js';

@@ -32,7 +32,7 @@ import type { TimeRange } from '../engine/time-range.js';
 import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
 import { checkTools, guardTool, type ToolCheckInput, type ToolOptions } from '../engine/tools/check.js';
-import { estimateText } from '../gateway/formats/estimate.js';
+import { estimateText } from '../gateway/apis/common/estimate.js';
 
 /** The engine's use cases. A refusal is a value; only a bug or an outage throws. */
 export interface Holdpoint {

@@ -6,7 +6,7 @@ import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
 import { functionRunner, type Runner, type TaskFunction } from '../modules/tasks/attempt.js';
 import { type Tally, TaskLoop, type WorkerTerms } from '../modules/tasks/worker.js';
-import { estimateText } from '../gateway/formats/estimate.js';
+import { estimateText } from '../gateway/apis/common/estimate.js';
 import { ConfigurationError, type Environment } from './configure.js';
 import { execRunner } from './exec-runner.js';
 import { ProviderKeys } from './provider-keys.js';

@@ -3,11 +3,11 @@ import type { CallRequest } from '../core/calls/request.js';
 import type { Refusal } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
 import { type Runner, withinCap } from '../modules/tasks/attempt.js';
-import { retryAfter } from './cooldown.js';
-import { compose, type ModelInput, type ModelOutput } from './formats/compose.js';
-import type { ReplyFacts, WireCall } from './formats/format.js';
-import type { GatewayOutcome } from './outcome.js';
-import { admitWithFallbacks, type Gateway, send } from './pipeline.js';
+import { admitWithFallbacks, retryAfter } from './fallbacks.js';
+import { compose } from './apis/common/compose.js';
+import type { ModelInput, ModelOutput, ReplyFacts, WireCall } from './apis/api.js';
+import type { Gateway, GatewayOutcome } from './gateway.js';
+import { send } from './pipeline.js';
 
 interface ModelCall {
   readonly request: CallRequest;

@@ -1,4 +1,4 @@
-import type { WireError } from './formats/errors.js';
+import type { WireError } from './apis/errors.js';
 
 /** An agent that misreads the usual form of a refusal: it retries it, hides it or blames something else. */
 export type KnownClient = 'claude-code' | 'codex' | 'opencode';

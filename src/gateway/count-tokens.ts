@@ -4,9 +4,9 @@ import { accept, type RefusalCode, refuse } from '../core/refusal.js';
 import { previewCall } from '../engine/calls/admit.js';
 import type { Context } from '../engine/context.js';
 import { BodyShare } from './body-memory.js';
-import type { WireCall } from './formats/format.js';
-import type { GatewayOutcome } from './outcome.js';
-import { type Gateway, type GatewayRequest, readRequest } from './pipeline.js';
+import type { WireCall } from './apis/api.js';
+import type { Gateway, GatewayOutcome, GatewayRequest } from './gateway.js';
+import { readRequest } from './pipeline.js';
 import { TextLength } from './tokens.js';
 
 const LONGEST_REPLY = 65_536;

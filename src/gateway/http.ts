@@ -4,7 +4,7 @@ import type { ProviderSettings } from '../core/policy.js';
 import type { InFlight } from '../engine/in-flight.js';
 import { redact } from '../text/redact.js';
 import { openConnections } from './connections.js';
-import type { Gateway } from './pipeline.js';
+import type { Gateway } from './gateway.js';
 import { headersFor, isPassedBack } from './provider-headers.js';
 import { NotSentError, type Provider, type ProviderReply, type ProviderRequest } from './provider.js';
 

@@ -3,7 +3,7 @@ import { wholeInput } from '../core/calls/usage.js';
 import { type Model, modelNamed } from '../core/models/model.js';
 import type { InputCounter } from '../engine/calls/tighten.js';
 import type { Context } from '../engine/context.js';
-import type { Conversation, CountRequest, SeenInput } from './formats/format.js';
+import type { Conversation, CountRequest, SeenInput } from './apis/api.js';
 import type { Provider, ProviderRequest } from './provider.js';
 
 /** The input that providers reported for this process's latest conversations, oldest first. It holds only hashes. */

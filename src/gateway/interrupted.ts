@@ -2,7 +2,7 @@ import type { AdmittedCall } from '../core/calls/admit.js';
 import type { Unfinished } from '../core/calls/usage.js';
 import { modelNamed } from '../core/models/model.js';
 import type { Context } from '../engine/context.js';
-import type { CallBounds, StreamProgress, WireCall } from './formats/format.js';
+import type { CallBounds, StreamProgress, WireCall } from './apis/api.js';
 import type { SentInput } from './input-count.js';
 
 // About twice the speed of the providers' large reasoning models.

@@ -2,9 +2,9 @@
 import { accept, type Refusal, refuse } from '../core/refusal.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { clientOf } from './clients.js';
-import { keepAliveEvent } from './formats/event-stream.js';
-import type { StreamReader, WireCall, WireFormat } from './formats/format.js';
-import type { GatewayOutcome } from './outcome.js';
+import { keepAliveEvent } from './stream-reader.js';
+import type { StreamReader, WireCall, WireFormat } from './apis/api.js';
+import type { GatewayOutcome } from './gateway.js';
 import type { HeaderMap } from './provider.js';
 
 // Half of the ten seconds that is promised, to allow for a busy process.

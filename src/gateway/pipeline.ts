@@ -8,49 +8,27 @@ import { describeError } from '../core/errors.js';
 import { checkInput, idSchema } from '../core/input.js';
 import { howToRaise } from '../core/limits.js';
 import type { PlanReference } from '../core/plans/lineage.js';
-import { accept, type Outcome, type Refusal, refuse, type Refused } from '../core/refusal.js';
+import { accept, type Outcome, refuse, type Refused } from '../core/refusal.js';
 import type { StoredReply } from '../core/tools/replies.js';
-import { type AdmissionOptions, admitCall } from '../engine/calls/admit.js';
 import { keepAlive, settleWithRetry } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
 import { newId } from '../engine/ids.js';
-import type { InFlight } from '../engine/in-flight.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { awaitReply, redeliverReply, settleReply } from '../engine/tools/check.js';
 import { BodyShare, BYTES_PER_VALUE } from './body-memory.js';
 import { clientOf } from './clients.js';
-import { type Cooldowns, orderAttempts, retryAfter } from './cooldown.js';
-import type { ReplyFacts, StreamReader, WireCall, WireFormat } from './formats/format.js';
+import { admitWithFallbacks } from './fallbacks.js';
+import type { ReplyFacts, StreamReader, WireCall, WireFormat } from './apis/api.js';
 import { encodeHeader, idInHeader, labelsInRequest } from './headers.js';
-import { ConversationCounter, rememberInput, type SeenInputs, type SentInput } from './input-count.js';
+import { ConversationCounter, rememberInput, type SentInput } from './input-count.js';
 import { type Asked, askedIn, unfinishedUsage } from './interrupted.js';
 import { keptAlive, openedIfHeld } from './keep-alive.js';
-import type { GatewayOutcome, GatewayReply } from './outcome.js';
-import { NotSentError, type Provider, type ProviderReply } from './provider.js';
-import { type IncomingBody, receive } from './receive.js';
+import type { Gateway, GatewayOutcome, GatewayReply, GatewayRequest } from './gateway.js';
+import { NotSentError, type ProviderReply } from './provider.js';
+import { receive } from './receive.js';
 import { unnamedPlan } from './runs.js';
 import { readStreamStart } from './stream-start.js';
 import { relay, type StreamedCall } from './stream.js';
-
-/** What one process keeps between calls. */
-export interface Gateway {
-  readonly provider: Provider;
-  readonly inFlight: InFlight;
-  readonly cooldowns: Cooldowns;
-  readonly seenInputs: SeenInputs;
-}
-
-/** The `x-holdpoint-*` headers win over `plan`, `parent`, `labels` and `session_id`. */
-export interface GatewayRequest
-  extends IncomingBody, Partial<Pick<PlanReference, 'plan' | 'parent' | 'labels'>> {
-  readonly format: WireFormat;
-  readonly session_id?: string;
-  readonly budget?: string;
-  /** Aborts when the client hangs up. */
-  readonly signal: AbortSignal;
-  /** Told of a refusal that ends a stream, whose status has already been sent. */
-  readonly onStreamRefused?: (refusal: Refusal) => void;
-}
 
 /** One admitted call to one provider. A stream keeps it to its end, so nothing in it may lead to the body. */
 export interface Attempt extends AdmittedCall {
@@ -179,41 +157,6 @@ export async function readRequest(
   const replyId =
     call.kind === 'chat' ? createHash('sha256').update(origin).update(plain.value).digest('hex') : '';
   return accept({ wire: wire.value, call, replyId });
-}
-
-// Admit, and fall back
-
-/**
- * Admits and sends each attempt until one is answered. If none is, the first failure is the result.
- * `first` is the request's own admission, if it has one already.
- */
-export async function admitWithFallbacks(
-  context: Context,
-  cooldowns: Cooldowns,
-  request: CallRequest,
-  sendOne: (admitted: AdmittedCall, hasFallback: boolean) => Promise<GatewayOutcome>,
-  { first, ...options }: AdmissionOptions & { readonly first?: AdmittedCall } = {},
-): Promise<GatewayOutcome> {
-  let firstFailure: GatewayOutcome | undefined;
-  const tried = new Set<string | undefined>();
-  const attempts = orderAttempts(context, cooldowns, request, first !== undefined);
-  for (const attempt of attempts) {
-    const isFallback = attempt.fallback !== undefined;
-    if (tried.has(attempt.fallback)) continue;
-    const admitted =
-      first && !isFallback
-        ? accept(first)
-        : await admitCall(context, firstFailure ? { ...attempt, retry: true } : attempt, options);
-    if (!admitted.ok && !isFallback) return firstFailure ?? admitted;
-    if (!admitted.ok) continue;
-    tried.add(admitted.value.ticket.model);
-    const outcome = await sendOne(admitted.value, attempt !== attempts.at(-1));
-    if (!outcome.mayFallBack) return outcome;
-    const wait = outcome.ok ? retryAfter(outcome.value.headers, context.clock.now()) : undefined;
-    if (wait !== undefined) cooldowns.set(admitted.value.ticket.model, context.clock.now() + wait);
-    firstFailure ??= outcome;
-  }
-  return firstFailure ?? refuse('provider_unavailable', 'No model could be tried.');
 }
 
 // Send

@@ -1,6 +1,6 @@
 import { isMapping } from '../core/json.js';
 import type { ProviderSettings } from '../core/policy.js';
-import type { OutgoingBody } from './formats/format.js';
+import type { OutgoingBody } from './apis/api.js';
 
 export type HeaderMap = Readonly<Record<string, string | undefined>>;
 

@@ -1,11 +1,11 @@
 import type { Context } from '../engine/context.js';
 import { countTokens } from './count-tokens.js';
-import { anthropicMessages } from './formats/anthropic-messages.js';
-import type { WireFormat } from './formats/format.js';
-import { WIRE_FORMATS } from './formats/index.js';
-import { openaiResponses } from './formats/openai-responses.js';
-import type { GatewayOutcome } from './outcome.js';
-import { forward, type Gateway, type GatewayRequest } from './pipeline.js';
+import { anthropicMessages } from './apis/anthropic/messages.js';
+import type { WireFormat } from './apis/api.js';
+import { WIRE_FORMATS } from './apis/index.js';
+import { openaiResponses } from './apis/openai/responses.js';
+import type { Gateway, GatewayOutcome, GatewayRequest } from './gateway.js';
+import { forward } from './pipeline.js';
 
 interface GatewayRoute {
   readonly format: WireFormat;

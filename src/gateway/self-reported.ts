@@ -12,7 +12,7 @@ import { accept, type Outcome, type Refused } from '../core/refusal.js';
 import { admitCall, settleHold } from '../engine/calls/admit.js';
 import { keepAlive, settleWithRetry } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
-import { readUsage } from './formats/usage.js';
+import { readUsage } from './apis/common/usage.js';
 import { costNothing } from './provider.js';
 
 export const reportSchema = z.strictObject({

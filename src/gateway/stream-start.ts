@@ -1,4 +1,4 @@
-import type { StreamReader } from './formats/format.js';
+import type { StreamReader } from './apis/api.js';
 
 // The caller gets nothing meanwhile, so a provider that only keeps the connection alive is not waited for long.
 const LONGEST_WAIT_MILLISECONDS = 1000;

@@ -1,7 +1,7 @@
 import type { Refusal, Refused } from '../core/refusal.js';
 import type { ToolRules } from '../core/tools/tool-calls.js';
 import type { KnownClient } from './clients.js';
-import type { ReplyEvent, StreamReader } from './formats/format.js';
+import type { ReplyEvent, StreamReader } from './apis/api.js';
 import type { ProviderReply } from './provider.js';
 
 /** What the relay needs of the call that a stream belongs to. */

@@ -1,6 +1,6 @@
 // A refusal in the form that a coding agent shows, and retries only if that can help.
 import { clearsByItself, clientOf } from '../gateway/clients.js';
-import { failedResponse } from '../gateway/formats/openai-responses.js';
+import { failedResponse } from '../gateway/apis/openai/responses.js';
 import type { HeaderMap } from '../gateway/provider.js';
 import type { HttpReply } from './replies.js';
 

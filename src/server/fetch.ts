@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { Context } from '../engine/context.js';
 import { StoreUnavailableError } from '../engine/store.js';
-import type { Gateway, GatewayRequest } from '../gateway/pipeline.js';
+import type { Gateway, GatewayRequest } from '../gateway/gateway.js';
 import { GATEWAY_ROUTES } from '../gateway/routes.js';
 import {
   apiOf,

@@ -3,8 +3,8 @@ import { finished } from 'node:stream';
 import type { Api } from '../core/models/model.js';
 import type { Policy } from '../core/policy.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
-import { errorBody, type WireError } from '../gateway/formats/errors.js';
-import type { GatewayOutcome, GatewayReply } from '../gateway/outcome.js';
+import { errorBody, type WireError } from '../gateway/apis/errors.js';
+import type { GatewayOutcome, GatewayReply } from '../gateway/gateway.js';
 import type { HeaderMap } from '../gateway/provider.js';
 import { GATEWAY_ROUTES } from '../gateway/routes.js';
 

@@ -1,7 +1,7 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { estimateRequest } from '../../src/gateway/formats/estimate.js';
+import { estimateRequest } from '../../src/gateway/apis/common/estimate.js';
 import { money } from '../../src/core/money.js';
 import { CHAT, IMAGES, MESSAGES, startGateway, TRANSCRIPTIONS, whole } from './exchange.js';
 import { chat, counts, message, tokens } from './replies.js';

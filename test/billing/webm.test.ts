@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { it } from 'node:test';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { webmLength } from '../../src/gateway/formats/webm.js';
+import { webmLength } from '../../src/gateway/apis/openai/webm.js';
 import { startGateway, TRANSCRIPTIONS, whole } from './exchange.js';
 
 const live = execFileSync(

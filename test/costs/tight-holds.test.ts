@@ -7,7 +7,7 @@ import { test, type TestContext } from 'node:test';
 import { expect } from 'chai';
 import { collect } from '../../src/engine/collect.js';
 import { serve } from '../../src/serve.js';
-import { conversationOf } from '../../src/gateway/formats/conversation.js';
+import { conversationOf } from '../../src/gateway/apis/common/history.js';
 import { succeeded } from '../../src/testing/expect.js';
 import { chance } from '../faults/support/chance.js';
 import { jsonHeaders, send } from '../server/support/client.js';

@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { costOf } from '../../src/modules/pricing/cost.js';
 import { worstCase } from '../../src/modules/pricing/worst-case.js';
-import { readUsage } from '../../src/gateway/formats/usage.js';
+import { readUsage } from '../../src/gateway/apis/common/usage.js';
 import { openHoldpoint } from '../../src/index.js';
 
 fc.configureGlobal({ seed: 57, numRuns: 300 });

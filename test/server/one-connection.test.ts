@@ -6,7 +6,7 @@ import { expect } from 'chai';
 import { openParts } from '../../src/app/open.js';
 import { collect } from '../../src/engine/collect.js';
 import { InFlight } from '../../src/engine/in-flight.js';
-import { openaiChat } from '../../src/gateway/formats/openai-chat.js';
+import { openaiChat } from '../../src/gateway/apis/openai/chat.js';
 import { openGateway } from '../../src/gateway/http.js';
 import { forward } from '../../src/gateway/pipeline.js';
 import { callReply } from '../../src/server/replies.js';

@@ -30,7 +30,7 @@ async function readNeeds(cli: Cli, file: string): Promise<Needs> {
   }
   const mistyped = LIST_KEYS.find((key) => !Array.isArray(body[key] ?? []));
   if (mistyped) throw badInput(`The request's "${mistyped}" must be a list. Put its items in [ ].`);
-  const { requestNeeds } = await import('../../gateway/formats/estimate.js');
+  const { requestNeeds } = await import('../../gateway/apis/common/estimate.js');
   return requestNeeds(body);
 }
 

@@ -5,7 +5,7 @@ import type { Model } from '../../core/models/model.js';
 import { checkModelRules } from '../../core/models/rules.js';
 import { dollars, money } from '../../core/money.js';
 import { runGuards } from '../../core/sessions/guards.js';
-import { readUsage } from '../../gateway/formats/usage.js';
+import { readUsage } from '../../gateway/apis/common/usage.js';
 import { isUnitMistake } from '../../policy/catalogs/facts.js';
 import { valueAt } from '../../testing/value-at.js';
 import { picking } from './guards.js';

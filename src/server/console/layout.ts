@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { WireError } from '../../gateway/formats/errors.js';
+import type { WireError } from '../../gateway/apis/errors.js';
 import { html, Html } from '../../text/html.js';
 import { visible } from '../../text/printable.js';
 import { type HttpReply, STATUSES } from '../replies.js';

@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { operatorOfKey, operatorOfSecret, signIn, signOut } from '../../modules/access/keys.js';
 import type { Context } from '../../engine/context.js';
-import type { WireError } from '../../gateway/formats/errors.js';
+import type { WireError } from '../../gateway/apis/errors.js';
 import type { HeaderMap } from '../../gateway/provider.js';
 import { describeFailure, type HttpReply } from '../replies.js';
 import { ACTIONS } from './actions.js';

@@ -1,5 +1,5 @@
 import type { FastifyRequest } from 'fastify';
-import type { WireError } from '../../gateway/formats/errors.js';
+import type { WireError } from '../../gateway/apis/errors.js';
 import type { HttpReply } from '../replies.js';
 import { refusalPage } from './layout.js';
 

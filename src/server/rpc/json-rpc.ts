@@ -3,7 +3,7 @@ import { isMapping } from '../../core/json.js';
 import { refuseInput } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Context } from '../../engine/context.js';
-import type { WireError } from '../../gateway/formats/errors.js';
+import type { WireError } from '../../gateway/apis/errors.js';
 import { hasRepeatedKey, outlineWithin, parseExactly, utf8 } from '../../text/json.js';
 import { describeFailure, type HttpReply, jsonReply } from '../replies.js';
 import { METHODS } from './methods.js';

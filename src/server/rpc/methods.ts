@@ -21,7 +21,7 @@ import { timeRangeSchema } from '../../engine/time-range.js';
 import { answerApproval, verdictSchema } from '../../engine/tools/approvals.js';
 import { checkTools, toolCheckSchema } from '../../engine/tools/check.js';
 import { alwaysDenied, toolNamesSchema } from '../../engine/tools/denied.js';
-import { estimateText, requestNeeds } from '../../gateway/formats/estimate.js';
+import { estimateText, requestNeeds } from '../../gateway/apis/common/estimate.js';
 import { priceUsage, reportSchema, settleReport } from '../../gateway/self-reported.js';
 import * as lists from './lists.js';
 import { paged, pageOf } from './paging.js';

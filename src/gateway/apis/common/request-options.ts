@@ -1,15 +1,15 @@
-import { amend } from '../../core/amend.js';
-import type { Ticket } from '../../core/calls/admit.js';
-import type { CallInput } from '../../engine/calls/request.js';
+import { amend } from '../../../core/amend.js';
+import type { Ticket } from '../../../core/calls/admit.js';
+import type { CallInput } from '../../../engine/calls/request.js';
 import {
   type FurtherModelOptions,
   LONGEST_OPTION,
   MOST_FURTHER_MODELS,
   type PriceOptions,
   STANDARD,
-} from '../../modules/pricing/options.js';
-import { isMapping } from '../../core/json.js';
-import { refuse, type Refused } from '../../core/refusal.js';
+} from '../../../modules/pricing/options.js';
+import { isMapping } from '../../../core/json.js';
+import { refuse, type Refused } from '../../../core/refusal.js';
 import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
 import { offeredTools, toolsInHistory } from './offered-tools.js';
 import { rateOptionsIn } from './usage.js';

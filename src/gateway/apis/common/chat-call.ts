@@ -1,8 +1,8 @@
-import { amend } from '../../core/amend.js';
-import { conversationOf } from './conversation.js';
+import { amend } from '../../../core/amend.js';
+import { conversationOf } from './history.js';
 import type { JsonFields } from './fields.js';
 import { leastOutputOf, withOutputLimit } from './fit.js';
-import type { WireCall } from './format.js';
+import type { WireCall } from '../api.js';
 
 // Below this, the cheap bound is too small to stand in a call's way.
 const SHORTEST_COUNTED = 1000;

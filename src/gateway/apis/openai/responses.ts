@@ -1,16 +1,16 @@
-import type { UsageReport } from '../../modules/pricing/cost.js';
-import { canonicalJson } from '../../core/json.js';
-import { accept, refuse } from '../../core/refusal.js';
-import type { RequestedTool } from '../../core/tools/tool-calls.js';
-import { clearsByItself } from '../clients.js';
-import { errorBody, type WireError } from './errors.js';
-import { estimateWithLimit } from './estimate.js';
-import { type EventFormat, eventText, readEvents } from './event-stream.js';
-import type { ReplyFacts } from './format.js';
-import { addedLimit, jsonFormat } from './json-body.js';
-import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
-import { offeredTools } from './offered-tools.js';
-import { errorIn, isRequested, parseReply, requestedTool, usageIn } from './reply.js';
+import type { UsageReport } from '../../../modules/pricing/cost.js';
+import { canonicalJson } from '../../../core/json.js';
+import { accept, refuse } from '../../../core/refusal.js';
+import type { RequestedTool } from '../../../core/tools/tool-calls.js';
+import { clearsByItself } from '../../clients.js';
+import { errorBody, type WireError } from '../errors.js';
+import { estimateWithLimit } from '../common/estimate.js';
+import { type EventFormat, eventText, readEvents } from '../../stream-reader.js';
+import type { ReplyFacts } from '../api.js';
+import { addedLimit, jsonFormat } from '../common/json-body.js';
+import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
+import { offeredTools } from '../common/offered-tools.js';
+import { errorIn, isRequested, parseReply, requestedTool, usageIn } from '../common/reply.js';
 
 /** A shell in the provider's container, and xAI's searches of X, look like calls for the client. */
 function ranAtProvider({ type, call_id, environment, execution }: JsonFields): boolean {

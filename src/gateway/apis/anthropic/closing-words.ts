@@ -1,5 +1,5 @@
-import { eventText } from './event-stream.js';
-import type { JsonFields } from './fields.js';
+import { eventText } from '../../stream-reader.js';
+import type { JsonFields } from '../common/fields.js';
 
 /** How much of a Messages stream its client has. */
 interface SentSoFar {

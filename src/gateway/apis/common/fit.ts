@@ -1,4 +1,4 @@
-import { ObjectBytes } from '../../text/json.js';
+import { ObjectBytes } from '../../../text/json.js';
 import { fieldsOf, type JsonFields } from './fields.js';
 
 // Lowering a caller's own output limit, so that the request is still one that the provider takes.

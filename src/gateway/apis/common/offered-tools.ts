@@ -1,4 +1,4 @@
-import { isMapping } from '../../core/json.js';
+import { isMapping } from '../../../core/json.js';
 import { fieldsOf, itemsOf, type JsonFields } from './fields.js';
 
 // A request defines tools under `tools`, and also inside its conversation, where they work just the same.

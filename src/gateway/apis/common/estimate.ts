@@ -1,7 +1,7 @@
-import type { CallInput } from '../../engine/calls/request.js';
-import { isMapping } from '../../core/json.js';
-import type { Needs } from '../../core/routing/capabilities.js';
-import { TextLength } from '../tokens.js';
+import type { CallInput } from '../../../engine/calls/request.js';
+import { isMapping } from '../../../core/json.js';
+import type { Needs } from '../../../core/routing/capabilities.js';
+import { TextLength } from '../../tokens.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
 import { inlineTools, offeredTools } from './offered-tools.js';
 import { livesAnHour, readOptions, usesSearchPlugin } from './request-options.js';

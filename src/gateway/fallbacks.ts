@@ -1,11 +1,12 @@
+import type { AdmittedCall } from '../core/calls/admit.js';
 import type { CallRequest } from '../core/calls/request.js';
+import { accept, refuse } from '../core/refusal.js';
 import { route } from '../core/routing/route.js';
 import { DEFAULT_TIER } from '../core/routing/tier.js';
+import { type AdmissionOptions, admitCall } from '../engine/calls/admit.js';
 import type { Context } from '../engine/context.js';
+import type { Cooldowns, GatewayOutcome } from './gateway.js';
 import type { HeaderMap } from './provider.js';
-
-/** For each model that answered with `Retry-After`, the time at which that wait ends. */
-export type Cooldowns = Map<string, number>;
 
 const LONGEST_COOLDOWN_MILLISECONDS = 3_600_000;
 
@@ -46,4 +47,37 @@ export function orderAttempts(
   const others = [...new Set(all)].filter((model) => model !== chosen_model && !inCooldown(model));
   const fallbacks = others.map((fallback) => ({ ...request, fallback }));
   return inCooldown(chosen_model) && !isAdmitted ? [...fallbacks, request] : [request, ...fallbacks];
+}
+
+/**
+ * Admits and sends each attempt until one is answered. If none is, the first failure is the result.
+ * `first` is the request's own admission, if it has one already.
+ */
+export async function admitWithFallbacks(
+  context: Context,
+  cooldowns: Cooldowns,
+  request: CallRequest,
+  sendOne: (admitted: AdmittedCall, hasFallback: boolean) => Promise<GatewayOutcome>,
+  { first, ...options }: AdmissionOptions & { readonly first?: AdmittedCall } = {},
+): Promise<GatewayOutcome> {
+  let firstFailure: GatewayOutcome | undefined;
+  const tried = new Set<string | undefined>();
+  const attempts = orderAttempts(context, cooldowns, request, first !== undefined);
+  for (const attempt of attempts) {
+    const isFallback = attempt.fallback !== undefined;
+    if (tried.has(attempt.fallback)) continue;
+    const admitted =
+      first && !isFallback
+        ? accept(first)
+        : await admitCall(context, firstFailure ? { ...attempt, retry: true } : attempt, options);
+    if (!admitted.ok && !isFallback) return firstFailure ?? admitted;
+    if (!admitted.ok) continue;
+    tried.add(admitted.value.ticket.model);
+    const outcome = await sendOne(admitted.value, attempt !== attempts.at(-1));
+    if (!outcome.mayFallBack) return outcome;
+    const wait = outcome.ok ? retryAfter(outcome.value.headers, context.clock.now()) : undefined;
+    if (wait !== undefined) cooldowns.set(admitted.value.ticket.model, context.clock.now() + wait);
+    firstFailure ??= outcome;
+  }
+  return firstFailure ?? refuse('provider_unavailable', 'No model could be tried.');
 }

@@ -1,9 +1,9 @@
-import type { UsageReport } from '../../modules/pricing/cost.js';
-import { isJson, isMapping } from '../../core/json.js';
-import type { RequestedTool } from '../../core/tools/tool-calls.js';
-import { hasRepeatedKey, parseExactly } from '../../text/json.js';
+import type { UsageReport } from '../../../modules/pricing/cost.js';
+import { isJson, isMapping } from '../../../core/json.js';
+import type { RequestedTool } from '../../../core/tools/tool-calls.js';
+import { hasRepeatedKey, parseExactly } from '../../../text/json.js';
 import { type JsonFields, textIn } from './fields.js';
-import type { ReplyFacts } from './format.js';
+import type { ReplyFacts } from '../api.js';
 import { readUsage } from './usage.js';
 
 const DEEPEST_ARGUMENTS = 64;

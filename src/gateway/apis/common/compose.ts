@@ -1,27 +1,13 @@
-import { SAFE_OUTPUT_LIMIT } from '../../core/calls/further-models.js';
-import type { Limits } from '../../core/limits.js';
-import type { Model } from '../../core/models/model.js';
-import { anthropicMessages, readMessage } from './anthropic-messages.js';
-import { plainEvents, readEvents } from './event-stream.js';
-import type { OutgoingBody, WireCall, WireFormat } from './format.js';
-import { openaiChat, readChatReply } from './openai-chat.js';
-import { encodeForm, openaiTranscriptions, readTranscript } from './openai-transcriptions.js';
+import { SAFE_OUTPUT_LIMIT } from '../../../core/calls/further-models.js';
+import type { Limits } from '../../../core/limits.js';
+import type { Model } from '../../../core/models/model.js';
+import { anthropicMessages, readMessage } from '../anthropic/messages.js';
+import { plainEvents, readEvents } from '../../stream-reader.js';
+import type { ModelInput, ModelOutput, OutgoingBody, WireCall, WireFormat } from '../api.js';
+import { openaiChat, readChatReply } from '../openai/chat.js';
+import { encodeForm, openaiTranscriptions, readTranscript } from '../openai/transcriptions.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
 import { parseReply } from './reply.js';
-
-/** What a task or a recording sends to a model: text, with or without an image, or else sound to transcribe. */
-export interface ModelInput {
-  readonly text?: string;
-  readonly png?: Uint8Array;
-  readonly flac?: Uint8Array;
-}
-
-export interface ModelOutput {
-  /** Absent when the reply has no text in the expected place. */
-  readonly text: string | undefined;
-  /** The model reached its output limit. */
-  readonly truncated: boolean;
-}
 
 interface Composed {
   readonly format: WireFormat;

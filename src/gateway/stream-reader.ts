@@ -1,13 +1,13 @@
 import { createParser } from 'eventsource-parser';
-import type { UsageReport } from '../../modules/pricing/cost.js';
-import { howToRaise } from '../../core/limits.js';
-import type { Refusal } from '../../core/refusal.js';
-import type { KnownClient } from '../clients.js';
-import { errorBody } from './errors.js';
-import type { ReplyEvent, ReplyFacts, StreamReader } from './format.js';
-import { type JsonFields, textIn } from './fields.js';
-import { parseReply } from './reply.js';
-import { ProgressMeter } from './progress.js';
+import type { UsageReport } from '../modules/pricing/cost.js';
+import { howToRaise } from '../core/limits.js';
+import type { Refusal } from '../core/refusal.js';
+import type { KnownClient } from './clients.js';
+import { errorBody } from './apis/errors.js';
+import type { ReplyEvent, ReplyFacts, StreamReader } from './apis/api.js';
+import { type JsonFields, textIn } from './apis/common/fields.js';
+import { parseReply } from './apis/common/reply.js';
+import { ProgressMeter } from './apis/common/progress.js';
 
 /** What one wire format knows of its server-sent events. */
 export interface EventFormat {

@@ -1,4 +1,4 @@
-import { isMapping } from '../../core/json.js';
+import { isMapping } from '../../../core/json.js';
 
 // A provider's JSON is read leniently: a member of the wrong type counts as empty.
 

@@ -122,3 +122,17 @@ export interface WireFormat {
     limits: Limits,
   ): Outcome<WireCall> | Promise<Outcome<WireCall>>;
 }
+
+/** What a task or a recording sends to a model: text, with or without an image, or else sound to transcribe. */
+export interface ModelInput {
+  readonly text?: string;
+  readonly png?: Uint8Array;
+  readonly flac?: Uint8Array;
+}
+
+export interface ModelOutput {
+  /** Absent when the reply has no text in the expected place. */
+  readonly text: string | undefined;
+  /** The model reached its output limit. */
+  readonly truncated: boolean;
+}

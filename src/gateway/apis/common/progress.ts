@@ -1,7 +1,7 @@
-import type { UsageReport } from '../../modules/pricing/cost.js';
-import { wholeInput } from '../../core/calls/usage.js';
-import { isMapping } from '../../core/json.js';
-import type { StreamProgress } from './format.js';
+import type { UsageReport } from '../../../modules/pricing/cost.js';
+import { wholeInput } from '../../../core/calls/usage.js';
+import { isMapping } from '../../../core/json.js';
+import type { StreamProgress } from '../api.js';
 import { fieldsOf, itemsOf } from './fields.js';
 import { parseReply, usageIn } from './reply.js';
 

@@ -1,11 +1,11 @@
-import type { Ticket } from '../../core/calls/admit.js';
-import type { UsageReport } from '../../modules/pricing/cost.js';
-import { accept, refuse } from '../../core/refusal.js';
-import { plainEvents, readEvents } from './event-stream.js';
-import type { OutgoingBody, ReplyFacts, WireFormat } from './format.js';
-import { fieldsOf, type JsonFields, textIn } from './fields.js';
-import { errorIn, parseReply, usageIn } from './reply.js';
-import { asked } from './request-options.js';
+import type { Ticket } from '../../../core/calls/admit.js';
+import type { UsageReport } from '../../../modules/pricing/cost.js';
+import { accept, refuse } from '../../../core/refusal.js';
+import { plainEvents, readEvents } from '../../stream-reader.js';
+import type { OutgoingBody, ReplyFacts, WireFormat } from '../api.js';
+import { fieldsOf, type JsonFields, textIn } from '../common/fields.js';
+import { errorIn, parseReply, usageIn } from '../common/reply.js';
+import { asked } from '../common/request-options.js';
 import { webmLength } from './webm.js';
 
 // 6 kbit/s, the lowest rate of Opus.

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { isMapping } from '../../core/json.js';
+import { isMapping } from '../../../core/json.js';
 import { estimateWithLimit } from './estimate.js';
-import type { Conversation, CountRequest, SeenInput } from './format.js';
+import type { Conversation, CountRequest, SeenInput } from '../api.js';
 import { fieldsOf, itemsOf, type JsonFields } from './fields.js';
 import { offeredTools } from './offered-tools.js';
 import { parseReply } from './reply.js';

@@ -1,10 +1,10 @@
-import { amend } from '../../core/amend.js';
-import type { Pass, UsageReport } from '../../modules/pricing/cost.js';
-import { LONGEST_OPTION, type RateOptions, STANDARD } from '../../modules/pricing/options.js';
-import { describeValue, faultAt, type PlacedFault, withoutPlace } from '../../core/faults.js';
-import { isMapping } from '../../core/json.js';
-import { dollars, type Dollars, parseMoney } from '../../core/money.js';
-import { accept, type Outcome, refuseInput } from '../../core/refusal.js';
+import { amend } from '../../../core/amend.js';
+import type { Pass, UsageReport } from '../../../modules/pricing/cost.js';
+import { LONGEST_OPTION, type RateOptions, STANDARD } from '../../../modules/pricing/options.js';
+import { describeValue, faultAt, type PlacedFault, withoutPlace } from '../../../core/faults.js';
+import { isMapping } from '../../../core/json.js';
+import { dollars, type Dollars, parseMoney } from '../../../core/money.js';
+import { accept, type Outcome, refuseInput } from '../../../core/refusal.js';
 import { fieldsOf, itemsOf, type JsonFields } from './fields.js';
 
 /** Reads the count at a path, and notes a fault if it is not one. */

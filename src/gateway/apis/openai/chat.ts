@@ -1,15 +1,15 @@
-import type { UsageReport } from '../../modules/pricing/cost.js';
-import { isMapping } from '../../core/json.js';
-import { accept, refuse } from '../../core/refusal.js';
-import type { RequestedTool } from '../../core/tools/tool-calls.js';
-import { setMembers } from '../../text/json.js';
-import { errorBody } from './errors.js';
-import { estimateWithLimit } from './estimate.js';
-import { type EventFormat, eventText, readEvents } from './event-stream.js';
-import type { ReplyFacts } from './format.js';
-import { addedLimit, type JsonBody, jsonFormat } from './json-body.js';
-import { fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
-import { errorIn, isRequested, parseReply, requestedTool, usageIn } from './reply.js';
+import type { UsageReport } from '../../../modules/pricing/cost.js';
+import { isMapping } from '../../../core/json.js';
+import { accept, refuse } from '../../../core/refusal.js';
+import type { RequestedTool } from '../../../core/tools/tool-calls.js';
+import { setMembers } from '../../../text/json.js';
+import { errorBody } from '../errors.js';
+import { estimateWithLimit } from '../common/estimate.js';
+import { type EventFormat, eventText, readEvents } from '../../stream-reader.js';
+import type { ReplyFacts } from '../api.js';
+import { addedLimit, type JsonBody, jsonFormat } from '../common/json-body.js';
+import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
+import { errorIn, isRequested, parseReply, requestedTool, usageIn } from '../common/reply.js';
 
 interface ToolPart {
   readonly index: unknown;

@@ -1,14 +1,14 @@
-import { accept } from '../../core/refusal.js';
-import type { RequestedTool } from '../../core/tools/tool-calls.js';
-import { clearsByItself } from '../clients.js';
+import { accept } from '../../../core/refusal.js';
+import type { RequestedTool } from '../../../core/tools/tool-calls.js';
+import { clearsByItself } from '../../clients.js';
 import { closingWords } from './closing-words.js';
-import { errorBody } from './errors.js';
-import { estimateWithLimit } from './estimate.js';
-import { type EventFormat, eventText, readEvents } from './event-stream.js';
-import type { ReplyFacts } from './format.js';
-import { addedLimit, jsonFormat } from './json-body.js';
-import { fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
-import { errorIn, parseReply, requestedTool, usageIn } from './reply.js';
+import { errorBody } from '../errors.js';
+import { estimateWithLimit } from '../common/estimate.js';
+import { type EventFormat, eventText, readEvents } from '../../stream-reader.js';
+import type { ReplyFacts } from '../api.js';
+import { addedLimit, jsonFormat } from '../common/json-body.js';
+import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
+import { errorIn, parseReply, requestedTool, usageIn } from '../common/reply.js';
 
 // Server tools have other types, and have already run when we see them.
 const isToolUse = ({ type }: JsonFields): boolean => type === 'tool_use';

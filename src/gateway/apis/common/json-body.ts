@@ -1,12 +1,12 @@
-import type { Ticket } from '../../core/calls/admit.js';
-import { describeValue } from '../../core/faults.js';
-import { isMapping } from '../../core/json.js';
-import type { Limits } from '../../core/limits.js';
-import type { Api } from '../../core/models/model.js';
-import { accept, mapOutcome, type Outcome, refuse, type Refused } from '../../core/refusal.js';
-import { type MemberChanges, ObjectBytes, outlineWithin, utf8 } from '../../text/json.js';
+import type { Ticket } from '../../../core/calls/admit.js';
+import { describeValue } from '../../../core/faults.js';
+import { isMapping } from '../../../core/json.js';
+import type { Limits } from '../../../core/limits.js';
+import type { Api } from '../../../core/models/model.js';
+import { accept, mapOutcome, type Outcome, refuse, type Refused } from '../../../core/refusal.js';
+import { type MemberChanges, ObjectBytes, outlineWithin, utf8 } from '../../../text/json.js';
 import { asChatCall } from './chat-call.js';
-import type { OutgoingBody, WireCall, WireFormat } from './format.js';
+import type { OutgoingBody, WireCall, WireFormat } from '../api.js';
 import { fieldsOf, type JsonFields } from './fields.js';
 import { checkOptions, withModelIds } from './request-options.js';
 

@@ -1,10 +1,10 @@
-import type { UsageReport } from '../../modules/pricing/cost.js';
-import { accept } from '../../core/refusal.js';
-import { plainEvents, readEvents } from './event-stream.js';
-import { countIn, fieldsOf, type JsonFields } from './fields.js';
-import { jsonFormat } from './json-body.js';
-import { errorIn, parseReply, usageIn } from './reply.js';
-import { asked, optionName } from './request-options.js';
+import type { UsageReport } from '../../../modules/pricing/cost.js';
+import { accept } from '../../../core/refusal.js';
+import { plainEvents, readEvents } from '../../stream-reader.js';
+import { countIn, fieldsOf, type JsonFields } from '../common/fields.js';
+import { jsonFormat } from '../common/json-body.js';
+import { errorIn, parseReply, usageIn } from '../common/reply.js';
+import { asked, optionName } from '../common/request-options.js';
 
 // Above what any of OpenAI's models counts for 1024 by 1024 pixels. With no quality named, it may choose the highest.
 const TOKENS_BY_QUALITY = new Map([

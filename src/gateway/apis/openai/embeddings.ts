@@ -1,8 +1,8 @@
-import { accept } from '../../core/refusal.js';
-import { plainEvents, readEvents } from './event-stream.js';
-import { jsonFormat } from './json-body.js';
-import { fieldsOf } from './fields.js';
-import { errorIn, parseReply, usageIn } from './reply.js';
+import { accept } from '../../../core/refusal.js';
+import { plainEvents, readEvents } from '../../stream-reader.js';
+import { jsonFormat } from '../common/json-body.js';
+import { fieldsOf } from '../common/fields.js';
+import { errorIn, parseReply, usageIn } from '../common/reply.js';
 
 export const openaiEmbeddings = jsonFormat('openai', '/embeddings', (body, limits) => {
   return accept({

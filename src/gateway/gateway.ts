@@ -1,0 +1,43 @@
+import type { PlanReference } from '../core/plans/lineage.js';
+import type { Outcome, Refusal } from '../core/refusal.js';
+import type { InFlight } from '../engine/in-flight.js';
+import type { WireFormat } from './apis/api.js';
+import type { SeenInputs } from './input-count.js';
+import type { Provider } from './provider.js';
+import type { IncomingBody } from './receive.js';
+
+/** For each model that answered with `Retry-After`, the time at which that wait ends. */
+export type Cooldowns = Map<string, number>;
+
+/** What one process keeps between calls. */
+export interface Gateway {
+  readonly provider: Provider;
+  readonly inFlight: InFlight;
+  readonly cooldowns: Cooldowns;
+  readonly seenInputs: SeenInputs;
+}
+
+/** The `x-holdpoint-*` headers win over `plan`, `parent`, `labels` and `session_id`. */
+export interface GatewayRequest
+  extends IncomingBody, Partial<Pick<PlanReference, 'plan' | 'parent' | 'labels'>> {
+  readonly format: WireFormat;
+  readonly session_id?: string;
+  readonly budget?: string;
+  /** Aborts when the client hangs up. */
+  readonly signal: AbortSignal;
+  /** Told of a refusal that ends a stream, whose status has already been sent. */
+  readonly onStreamRefused?: (refusal: Refusal) => void;
+}
+
+export interface GatewayReply {
+  readonly status: number;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: string | AsyncIterable<string>;
+}
+
+export type GatewayOutcome = Outcome<GatewayReply> & {
+  /** The provider failed before its first byte, so another may be tried. */
+  readonly mayFallBack?: boolean;
+  /** The reply arrived and was charged but could not be read, so the client should not retry. */
+  readonly unreadable?: boolean;
+};
