@@ -89,6 +89,8 @@ export function apply(modules: readonly Module[], state: State, event: DomainEve
     }
     case 'resume':
       return changePlan(state, event.plan, (plan) => ({ ...plan, started_at: undefined }));
+    case 'step_failed':
+      return changePlan(state, event.plan, (plan) => ({ ...plan, retries_due: (plan.retries_due ?? 0) + 1 }));
     case 'plan_stop':
       return changePlan(state, event.plan, (plan) => ({ ...plan, stopped: true }));
 

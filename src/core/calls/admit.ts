@@ -20,7 +20,7 @@ import type { ModelChoice } from './choose.js';
 import { furtherModelIds } from './further-models.js';
 import type { Hold } from './hold.js';
 import { inputBound } from './quote.js';
-import type { CallRequest } from './request.js';
+import { type CallRequest, isForRunner } from './request.js';
 import { tokensHeld } from './tokens.js';
 
 /** What a caller needs in order to make an admitted call. */
@@ -43,6 +43,7 @@ export interface AdmittedCall {
   readonly ticket: Ticket;
   readonly hold: Hold;
   readonly toolRules: ToolRules;
+  readonly routingReason?: string;
 }
 
 /** The ids are made outside, since a decision may run more than once. */
@@ -98,7 +99,7 @@ export function callAllowed(
 ): CallAllowed {
   const { model, source, suggested, amount, output_limit, isRetry, unconsented } = admission;
   const [plan] = call.lineage;
-  const allowances = call.allowances.ok ? call.allowances.value : [];
+  const allowances = call.allowances.ok && !isForRunner(request) ? call.allowances.value : [];
   const hold: Hold = {
     id: holdId,
     key: request.key ?? scope.caller.name,
@@ -194,7 +195,7 @@ export function decideAdmission(
   if (!checked.ok) return deny(checked, { shortfall: checked.shortfall });
 
   // Consent comes last, so that nobody is asked to approve a call that would be refused anyway.
-  const { model, source, output_limit, unconsented, furtherConsents = [] } = checked.value;
+  const { model, source, routingReason, output_limit, unconsented, furtherConsents = [] } = checked.value;
   const consent = { model: model.name, warnings: unconsented };
   const {
     outcome: { refused, approvals },
@@ -216,7 +217,7 @@ export function decideAdmission(
     held: hold.amount,
   };
   return decided(
-    accept({ ticket, hold, toolRules: toolRulesOf(scope.policy, call.lineage) }),
+    accept({ ticket, hold, routingReason, toolRules: toolRulesOf(scope.policy, call.lineage) }),
     ...call.events,
     ...events,
     allowed,

@@ -18,6 +18,8 @@ import type { CallRequest } from './request.js';
 export interface ModelChoice {
   readonly model: Model;
   readonly source: Exclude<RouteSource, 'capability_blocked'> | 'session';
+  /** Absent for a session's model and a fallback, which are not routed. */
+  readonly routingReason?: string;
   /** The tier's own model, where a tier was asked. */
   readonly suggested: string | null;
   /** Absent when routing took its first candidate. */
@@ -54,6 +56,7 @@ function routed(policy: Policy, request: CallRequest): Outcome<ModelChoice> {
   return accept({
     model: modelNamed(policy, chosen_model),
     source,
+    routingReason: decision.reason,
     suggested: namedOutright ? null : suggested_model,
     passed_over: passed_over.length > 0 ? passed_over : undefined,
     isTiersOwn: !namedOutright && chosen_model === suggested_model,

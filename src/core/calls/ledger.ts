@@ -77,16 +77,18 @@ function changeSession(state: State, { session: id }: Hold, change: (session: Se
 export function placeHold(state: State, { hold, at, facts }: CallAllowed): Write[] {
   const { is_retry, consented: warnings, further_consents = [], model, request } = facts;
   const consents = warnings ? [{ model, warnings }, ...further_consents] : further_consents;
-  function adjust(plan: Plan, isOwn: boolean): Plan {
-    if (!isOwn) return started(plan, at);
-    return amend(started(plan, at), {
+  const isHeld = !isForRunner(request);
+  function adjust(before: Plan, isOwn: boolean): Plan {
+    const plan = started(isHeld ? before : amend(before, { charged_at: at }), at);
+    if (!isOwn) return plan;
+    return amend(plan, {
       budget: request.budget,
       ...(is_retry && { retries: (plan.retries ?? 0) + 1, retries_due: (plan.retries_due ?? 0) - 1 }),
       ...(consents.length > 0 && { consents: [...(plan.consents ?? []), ...consents] }),
     });
   }
   return [
-    put('hold', hold),
+    ...(isHeld ? [put('hold', hold)] : []),
     ...post(
       state,
       hold,
@@ -96,7 +98,7 @@ export function placeHold(state: State, { hold, at, facts }: CallAllowed): Write
         steps: is_retry ? 0 : 1,
         units: hold.units,
         chatImages: hold.chat_images,
-        admitted: isForRunner(request) ? 0 : 1,
+        admitted: 1,
         heldTokens: hold.tokens,
       },
       adjust,

@@ -61,6 +61,9 @@ export interface CallRequest extends z.output<typeof callSchema> {
   readonly may_make_images?: boolean;
 }
 
-/** The admission of a task whose runner makes its own calls. It is no call to a provider itself. */
+/**
+ * The admission of a runner that makes its own calls. It is checked as a call is, and is a step of its plan. It can
+ * spend nothing, so its hold is not stored, no budget counts it, and it is never settled.
+ */
 export const isForRunner = ({ task, worst_case }: Pick<CallRequest, 'task' | 'worst_case'>): boolean =>
   task !== undefined && worst_case !== undefined;

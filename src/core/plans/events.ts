@@ -39,4 +39,6 @@ export type PlanEvent =
   | Audited<'preflight', 'allowed', GateFacts>
   | Audited<'plan_set', 'allowed', { readonly guardrails: Guardrails }>
   | MetadataLoaded
+  /** A step that has no hold to settle has failed, so it may be tried again without counting twice. */
+  | { readonly type: 'step_failed'; readonly plan: string }
   | Audited<'resume' | 'plan_stop', 'allowed', Record<never, never>>;

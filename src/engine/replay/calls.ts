@@ -2,7 +2,7 @@ import { decideAnswer } from '../../core/approvals/answer.js';
 import { callAllowed, type CallCommand, decideAdmission, openCall } from '../../core/calls/admit.js';
 import { decideCorrection } from '../../core/calls/correct.js';
 import { type Hold, NO_CHARGE } from '../../core/calls/hold.js';
-import type { CallRequest } from '../../core/calls/request.js';
+import { type CallRequest, isForRunner } from '../../core/calls/request.js';
 import { callEnded, chargeFor } from '../../core/calls/settle.js';
 import type { Usage } from '../../core/calls/usage.js';
 import { type Decision, denialIn, type Draft, type Scope } from '../../core/decision.js';
@@ -151,6 +151,8 @@ export function replayCall(step: ReplayStep, event: Recorded<CallAllowed | CallD
     event.result === 'denied' &&
     ['budget_held', 'rate_limited', 'consent_required'].includes(event.facts.code);
   if (waited && event.facts.request.task !== undefined) return;
+  // A runner is never settled, so its retry is all that shows that it failed.
+  if (then?.is_retry && isForRunner(then.request)) step.apply({ type: 'step_failed', plan: event.plan });
 
   let guessed = false;
   const command = commandOf(event, step.seq, () => (guessed = true));

@@ -2,9 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '../../core/errors.js';
 import { asJson, isMapping } from '../../core/json.js';
 import type { Refusal } from '../../core/refusal.js';
-import { type Claim, holdsForRunner, type RunEnd } from './domain/run.js';
+import type { Claim, RunEnd } from './domain/run.js';
 import { planOf, type Task } from './domain/task.js';
-import { renewHold } from '../../engine/calls/holds.js';
 import type { Context } from '../../engine/context.js';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { finishTask, renewLease } from './claims.js';
@@ -133,11 +132,7 @@ export class TaskAttempt {
   }
 
   async #heartbeat(context: Context, claim: Claim): Promise<void> {
-    const [isOwner] = await Promise.all([
-      renewLease(context, claim),
-      holdsForRunner(claim) && renewHold(context, claim.admitted.hold),
-    ]);
-    if (!isOwner) this.interrupt();
+    if (!(await renewLease(context, claim))) this.interrupt();
   }
 
   async #run(

@@ -3,9 +3,8 @@ import { decideDue, decideTelling, nextDependants } from './domain/changes.js';
 import * as run from './domain/run.js';
 import { planOf, type Task } from './domain/task.js';
 import { admissionKeys } from '../../engine/calls/admit.js';
-import { holdKeys } from '../../engine/calls/holds.js';
 import type { Context } from '../../engine/context.js';
-import { execute } from '../../engine/execute.js';
+import { execute, planKey } from '../../engine/execute.js';
 import { newId } from '../../engine/ids.js';
 import { lineFor, OPEN_TASKS, section } from './domain/queue.js';
 
@@ -42,11 +41,9 @@ export function renewLease(context: Context, claim: run.Claim): Promise<boolean>
 }
 
 export function finishTask(context: Context, claim: run.Claim, end: run.RunEnd): Promise<Task | undefined> {
-  const { task, admitted } = claim;
-  const keys = [
-    ...[task.id, ...nextDependants(task)].map(taskKey),
-    ...(run.holdsForRunner(claim) ? holdKeys(admitted.hold) : []),
-  ];
+  const { task } = claim;
+  const keys = [task.id, ...nextDependants(task)].map(taskKey);
+  if (end.kind !== 'completed') keys.push(planKey(planOf(task)));
   return execute(context, keys, (scope, state) => run.decideRunEnd(scope, state, claim, end));
 }
 

@@ -80,7 +80,7 @@ export const isOldTask = ({ status, prompt, created_at }: Task, { before }: Cuto
 
 /** The rest of the task stays, so that adding it again does not run it again, and others can depend on it. */
 export function pruneTask(state: State, task: Task, { before }: Cutoff): Write[] {
-  // A task does not keep the time at which it ended, but that is when its plan was charged, at the latest.
-  const endedBy = state.get('plan', planOf(task))?.charged_at ?? task.created_at;
+  // One from an older store has no time, but had ended when its plan was last charged.
+  const endedBy = task.completed_at ?? state.get('plan', planOf(task))?.charged_at ?? task.created_at;
   return endedBy < before ? [put('task', { ...task, prompt: '', result: undefined })] : [];
 }

@@ -5,7 +5,7 @@ import { decided, type Decision, type Draft, type Scope } from '../../../core/de
 import type { DomainEvent } from '../../../core/events.js';
 import { accept, type Outcome, refuse } from '../../../core/refusal.js';
 import type { State } from '../../../core/state.js';
-import type { Task } from './task.js';
+import { planOf, type Task } from './task.js';
 import { fail, follow, type retry, tryAgain } from './transitions.js';
 
 // A task may have any number of dependants, and no transaction should have to lock them all.
@@ -23,6 +23,9 @@ export function taskChanged(state: State, task: Task): DomainEvent {
 }
 
 export function changeTask(draft: Draft, task: Task): void {
+  // A call to a provider reports its failure when it is settled. Any other runner has nothing to settle.
+  if (!task.lease && task.status !== 'completed' && draft.get('task', task.id)?.lease?.unheld)
+    draft.emit({ type: 'step_failed', plan: planOf(task) });
   draft.emit(taskChanged(draft, task));
 }
 

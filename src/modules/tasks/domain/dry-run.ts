@@ -41,8 +41,7 @@ function forecast(
   // A policy with no provider at all is for a worker with a runner of its own, which needs none.
   const request =
     scope.policy.providers.size > 0 ? priced : { ...priced, needs: { ...priced.needs, api: undefined } };
-  const { chosen_model: model, source, reason } = routeInPlan(scope, state, request);
-  const routed = { id: task.id, model, source, reason };
+  const routed = { id: task.id, ...routeInPlan(scope, state, request) };
   const blocked = (code: string, why: string): TaskForecast => ({
     ...routed,
     blocked: true,

@@ -1,8 +1,7 @@
 import { isSuspended } from '../../access/domain/decide.js';
 import { amend } from '../../../core/amend.js';
 import { type AdmittedCall, decideCall } from '../../../core/calls/admit.js';
-import { type CallRequest, isForRunner } from '../../../core/calls/request.js';
-import { decideSettlement } from '../../../core/calls/settle.js';
+import type { CallRequest } from '../../../core/calls/request.js';
 import { decided, type Decision, denialIn, type Draft, type Scope } from '../../../core/decision.js';
 import { fingerprintOf } from '../../../core/hash.js';
 import type { Json } from '../../../core/json.js';
@@ -11,10 +10,10 @@ import { decideResume } from '../../../core/plans/decide.js';
 import { lineageIn } from '../../../core/plans/lineage.js';
 import type { Refusal } from '../../../core/refusal.js';
 import type { Needs } from '../../../core/routing/capabilities.js';
-import { route, type RouteDecision, type RouteRequest } from '../../../core/routing/route.js';
+import { route, type RouteRequest } from '../../../core/routing/route.js';
 import type { State } from '../../../core/state.js';
 import { changeAndTell, changeTask } from './changes.js';
-import { planOf, type Task, type TaskFailure } from './task.js';
+import { planOf, type Routing, type Task, type TaskFailure } from './task.js';
 import { complete, fail, putBack, tryAgain } from './transitions.js';
 
 // A worker's decisions: to claim tasks, to keep a lease, and to record how an attempt ended.
@@ -83,9 +82,14 @@ export function callRequestFor(
 }
 
 /** Routes a task's call with the labels of its plan too. */
-export function routeInPlan(scope: Scope, state: State, request: CallRequest): RouteDecision {
+export function routeInPlan(scope: Scope, state: State, request: CallRequest): Routing {
   const labels = labelsOf(scope, request.labels, lineageIn(state, request.plan));
-  return route(scope.policy, labels.ok ? { ...request, labels: labels.value } : request);
+  const decision = route(scope.policy, labels.ok ? { ...request, labels: labels.value } : request);
+  return { model: decision.chosen_model, source: decision.source, reason: decision.reason };
+}
+
+function routingOf({ ticket: { model, source }, routingReason: reason = '' }: AdmittedCall): Routing {
+  return { model, source, reason };
 }
 
 /** The gateway tells three kinds of blocked route apart by status. For a task they are one verdict. */
@@ -160,14 +164,19 @@ export function decideClaims(
     // A long queue would otherwise write a refusal for each of its tasks in each period.
     const isOnRecord = ready.error?.code === 'rate_limited' && denialIn(call)?.facts.code === 'rate_limited';
     const admitted = isOnRecord ? call.outcome : draft.include(call);
-    const { chosen_model: model, source, reason } = routeInPlan(scope, draft, request);
+    const unheld = (admitted.ok && !terms.calls_provider) || undefined;
     const task = amend(ready, {
       status: 'running',
       attempts: ready.attempts + 1,
       wait: undefined,
       abandoned: undefined,
-      lease: { token, expires_at: scope.now + terms.lease_seconds * 1000, max_attempts: terms.max_attempts },
-      decision: { model, source, reason },
+      lease: {
+        token,
+        expires_at: scope.now + terms.lease_seconds * 1000,
+        max_attempts: terms.max_attempts,
+        unheld,
+      },
+      decision: admitted.ok ? routingOf(admitted.value) : routeInPlan(scope, draft, request),
     });
     if (admitted.ok) claims.push({ task: changeAndTell(draft, task), request, admitted: admitted.value });
     else refused.push(changeAndTell(draft, afterRefusal(draft, task, admitted.error, scope.now, line)));
@@ -195,7 +204,7 @@ function afterRun(draft: Draft, task: Task, end: RunEnd, now: number): Task {
       const fellBack = decision && end.model !== undefined && end.model !== decision.model;
       const reason = `"${decision?.model}" was unavailable, so its fallback "${end.model}" ran.`;
       const ran = fellBack ? { ...task, decision: { ...decision, model: end.model, reason } } : task;
-      return complete(ran, end.result, end.truncated);
+      return complete(ran, now, end.result, end.truncated);
     }
     case 'transient':
       return tryAgain(task, end.error, now, end.after_milliseconds);
@@ -208,9 +217,6 @@ function afterRun(draft: Draft, task: Task, end: RunEnd, now: number): Task {
   }
 }
 
-/** A call to a provider settles its own hold. Any other runner has a hold of zero, which ends with the attempt. */
-export const holdsForRunner = ({ request }: Claim): boolean => isForRunner(request);
-
 /** Records an attempt's end and gives the task, or gives nothing if the worker no longer owns it. */
 export function decideRunEnd(
   scope: Scope,
@@ -218,10 +224,6 @@ export function decideRunEnd(
   claim: Claim,
   end: RunEnd,
 ): Decision<Task | undefined> {
-  if (holdsForRunner(claim)) {
-    const report = { cost: '0.00', failed: end.kind !== 'completed' };
-    draft.include(decideSettlement(scope, draft, claim.admitted.hold.id, report));
-  }
   const stored = draft.get('task', claim.task.id);
   // The cancelled run is over now, so a retry need not wait for its lease.
   if (stored?.abandoned && stored.abandoned.token === claim.task.lease?.token)

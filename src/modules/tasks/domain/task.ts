@@ -37,6 +37,22 @@ export interface TaskFailure {
   readonly cause?: string;
 }
 
+/** The model that a task was routed to, and why. */
+export interface Routing {
+  readonly model: string | null;
+  readonly source: string;
+  readonly reason: string;
+}
+
+/** Only the holder of the token may record the running attempt's result. */
+interface Lease {
+  readonly token: string;
+  readonly expires_at: number;
+  readonly max_attempts: number;
+  /** No money is held, as its runner pays for its own calls. */
+  readonly unheld?: true;
+}
+
 export interface Task extends Pick<
   TaskInput,
   'prompt' | 'tier' | 'model' | 'plan_id' | 'max_output_tokens' | 'labels'
@@ -71,13 +87,14 @@ export interface Task extends Pick<
     readonly approval?: string;
     readonly purse?: string;
   };
-  /** Only the holder of this token may record the running attempt's result. */
-  readonly lease?: { readonly token: string; readonly expires_at: number; readonly max_attempts: number };
+  readonly lease?: Lease;
   /** The lease of a run that was cancelled, and whose worker may not have heard yet. */
-  readonly abandoned?: Task['lease'];
+  readonly abandoned?: Lease;
   /** A worker died while it ran. It may be the cause, so from then on a worker runs nothing beside it. */
   readonly alone?: true;
-  readonly decision?: { readonly model: string | null; readonly source: string; readonly reason: string };
+  readonly decision?: Routing;
+  /** Store formats 1 and 2 did not keep this. */
+  readonly completed_at?: number;
   readonly result?: Json;
   /** The answer reached its output limit. */
   readonly truncated?: boolean;

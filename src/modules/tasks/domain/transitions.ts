@@ -15,8 +15,8 @@ function announce(task: Task, change: Partial<Task>): Task {
   return amend(task, { lease: undefined, wait: undefined, told: 0, ...change });
 }
 
-export function complete(task: Task, result: Json, truncated?: boolean): Task {
-  return announce(task, { status: 'completed', result, truncated, error: undefined });
+export function complete(task: Task, now: number, result: Json, truncated?: boolean): Task {
+  return announce(task, { status: 'completed', completed_at: now, result, truncated, error: undefined });
 }
 
 export function fail(task: Task, { code, message, cause }: TaskFailure): Task {
