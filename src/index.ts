@@ -30,7 +30,7 @@ export type { CustomGuard, GuardedPick } from './core/sessions/guards.js';
 export type { SessionView } from './core/sessions/session.js';
 export type { SwitchResult } from './core/sessions/switch.js';
 export type { Clock } from './engine/context.js';
-export type { Holdpoint } from './app/holdpoint.js';
+export type { Holdpoint } from './app/interface.js';
 export type { PlanView } from './engine/plans/plans.js';
 export type { CallInput } from './engine/calls/request.js';
 export type { ApprovalFilter, ApprovalView } from './engine/tools/approvals.js';
@@ -42,7 +42,8 @@ export type { SpendFigures, SpendQuery, SpendReport, SpendRow } from './engine/s
 export type { TimeRange } from './engine/time-range.js';
 export type { ChargeView } from './engine/calls/charges.js';
 export type { CallReport, CallResult, RunningCall } from './gateway/self-reported.js';
-export type { ToolCheckInput, ToolOptions } from './engine/tools/check.js';
+export type { ToolCheckInput } from './engine/tools/check.js';
+export type { ToolOptions } from './app/guard-tool.js';
 export type { KeyInput, KeyView, NewKey } from './modules/access/keys.js';
 export type { FetchOptions } from './server/fetch.js';
 export type { TaskStatus } from './modules/tasks/domain/status.js';

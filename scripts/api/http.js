@@ -1,14 +1,13 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
-import { rolesFor } from '../../dist/core/permissions.js';
 import { serve } from '../../dist/serve.js';
 import { METHODS } from '../../dist/server/rpc/methods.js';
 
 /** Every route must say who may use it, so a setting that this does not know is an error. */
-function accessOf(url, { open, ownAccess, action } = {}) {
+function accessOf(url, { open, ownAccess, roles } = {}) {
   if (open) return 'no key';
   if (ownAccess) return "the console's sign-in";
-  if (action) return rolesFor(action).join(', ');
-  throw new Error(`The route ${url} does not say who may use it. Give it "action", "open" or "ownAccess".`);
+  if (roles) return roles.join(', ');
+  throw new Error(`The route ${url} does not say who may use it. Give it "roles", "open" or "ownAccess".`);
 }
 
 /** Starts a real server and hears its routes being added, so that none can be missed. */

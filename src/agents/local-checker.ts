@@ -1,8 +1,7 @@
 import type { Outcome } from '../core/refusal.js';
 import { authenticate } from '../modules/access/keys.js';
 import type { Context } from '../engine/context.js';
-import { checkTools } from '../engine/tools/check.js';
-import { alwaysDenied } from '../engine/tools/denied.js';
+import { perform } from '../operations/table.js';
 import type { ToolChecker } from './checker.js';
 
 /** With a key, it acts as that key does at a server on the same store, and so reaches the same plans. */
@@ -17,7 +16,7 @@ export function localChecker(context: () => Context, key: string | undefined): T
     );
   }
   return {
-    check: (input, signal) => asCaller((caller) => checkTools(caller, input, signal)),
-    denied: (input) => asCaller((caller) => alwaysDenied(caller, input)),
+    check: (input, signal) => asCaller((caller) => perform(caller, 'tool.check', input, signal)),
+    denied: (input) => asCaller((caller) => perform(caller, 'tool.denied', input)),
   };
 }

@@ -1,230 +1,116 @@
-import * as keys from '../modules/access/keys.js';
-import * as audit from '../engine/audit/verify.js';
-import * as charges from '../engine/calls/charges.js';
-import * as outbox from '../modules/notify/outbox.js';
-import * as plans from '../engine/plans/plans.js';
-import * as sessions from '../engine/sessions/sessions.js';
-import * as tasks from '../modules/tasks/manage.js';
-import * as approvals from '../engine/tools/approvals.js';
-import * as reported from '../gateway/self-reported.js';
-import { type UnrecordedRefusals, unrecordedRefusals } from '../engine/audit/refusals.js';
-import type { PruneReport } from '../modules/retention/prune.js';
-import { type PruneOptions, pruneStore } from './retention.js';
-import type { Ticket } from '../core/calls/admit.js';
-import type { Charge } from '../core/calls/hold.js';
-import type { CallInput } from '../engine/calls/request.js';
-import { type PreflightInputs, type PreflightResult, runGate } from '../core/gates/preflight.js';
-import type { Dollars } from '../core/money.js';
-import type { GuardrailsInput } from '../core/plans/guardrails.js';
-import type { LoadedPlan, PlanMetadata } from '../core/plans/metadata.js';
-import type { Policy } from '../core/policy.js';
-import type { Outcome, Refused } from '../core/refusal.js';
-import { type RouteDecision, type RouteInput, routeTask } from '../core/routing/route.js';
-import type { SessionView } from '../core/sessions/session.js';
-import type { SwitchResult } from '../core/sessions/switch.js';
-import type { DryRun } from '../modules/tasks/domain/dry-run.js';
-import type { TaskView } from '../modules/tasks/domain/task.js';
-import { admitReportedCall, releaseHold, renewHoldById } from '../engine/calls/admit.js';
+// The library's object. Its methods come from the table of operations, apart from those that have a shape of their own.
+import { failedPreflight, runGate } from '../core/gates/preflight.js';
+import { checkId } from '../core/input.js';
+import { mapOutcome, type Outcome } from '../core/refusal.js';
+import { routeTask } from '../core/routing/route.js';
 import { settleOverdue } from '../engine/calls/holds.js';
-import { type BudgetView, listBudgets } from '../engine/spend/budgets.js';
-import { reportSpend, type SpendQuery, type SpendReport } from '../engine/spend/report.js';
-import type { TimeRange } from '../engine/time-range.js';
 import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
-import { checkTools, guardTool, type ToolCheckInput, type ToolOptions } from '../engine/tools/check.js';
-import { estimateText } from '../gateway/apis/common/estimate.js';
+import { guardCall, priceUsage } from '../gateway/self-reported.js';
+import type { DryRun } from '../modules/tasks/domain/dry-run.js';
+import type { TaskView } from '../modules/tasks/domain/task.js';
+import { listTasks } from '../modules/tasks/manage.js';
+import { type Client, methodsOf } from '../operations/client.js';
+import { listAll, perform } from '../operations/table.js';
+import { guardTool } from './guard-tool.js';
+import type { Holdpoint } from './interface.js';
 
-/** The engine's use cases. A refusal is a value; only a bug or an outage throws. */
-export interface Holdpoint {
-  readonly policy: Policy;
-  /** Runs a gate. It does no I/O. */
-  preflight(gate: string, inputs?: PreflightInputs): PreflightResult;
-  /** Runs a gate and, if it passes, opens the plan with what the gate grants. */
-  startPlan(gate: string, plan: string, inputs?: PreflightInputs): Promise<PreflightResult>;
-  /** Says which model a task would go to, and why. It does no I/O. */
-  route(request?: RouteInput): RouteDecision;
-  readonly plans: {
-    load(id: string, metadata: unknown): Promise<Outcome<LoadedPlan>>;
-    /** Changes these guardrails of the plan, and leaves the others as they are. */
-    set(id: string, guardrails: GuardrailsInput): Promise<Outcome<plans.PlanView>>;
-    export(id: string): Promise<Outcome<PlanMetadata>>;
-    show(id: string): Promise<Outcome<plans.PlanView>>;
-    list(): AsyncIterable<plans.PlanView>;
-    stop(id: string): Promise<Outcome<plans.PlanView>>;
-  };
-  /** Prices a provider's usage object. It does no I/O. */
-  cost(model: string, usage: unknown): Outcome<Dollars>;
-  /** Runs `run` only if the call passes every guardrail, and charges what it cost. */
-  call<T>(input: CallInput, run: (call: reported.RunningCall) => T): Promise<reported.CallResult<Awaited<T>>>;
-  /** The parts of `call`, for work that starts in one place and ends in another. */
-  readonly calls: {
-    admit(input: CallInput): Promise<Outcome<Ticket>>;
-    /** Gives null, and changes nothing, when the hold has ended already. */
-    settle(hold: string, report: reported.CallReport): Promise<Outcome<Charge | null>>;
-    release(hold: string): Promise<Outcome<Charge | null>>;
-    renew(hold: string): Promise<Outcome<boolean>>;
-  };
-  readonly charges: {
-    /** The charges that are still estimates, oldest first. */
-    list(): AsyncIterable<charges.ChargeView>;
-    /** Sets an estimated charge to the real one. Its plans and budgets follow. */
-    correct(
-      hold: string,
-      correction: Omit<charges.CorrectionInput, 'hold_id'>,
-    ): Promise<Outcome<charges.ChargeView>>;
-  };
-  /** What the calls that started in a range were charged. */
-  spend(query?: SpendQuery): Promise<Outcome<SpendReport>>;
-  readonly budgets: {
-    /** Each budget in its current period. */
-    list(): AsyncIterable<BudgetView>;
-  };
-  /** Wraps a tool's function, so that it runs only if the plan allows it, and else returns the refusal. */
-  tool<Parameters extends unknown[], Result>(
-    options: ToolOptions,
-    run: (...parameters: Parameters) => Result,
-  ): (...parameters: Parameters) => Promise<Awaited<Result> | Refused>;
-  /** `signal` ends a wait for an operator. */
-  checkTools(input: ToolCheckInput, signal?: AbortSignal): Promise<Outcome<null>>;
-  readonly approvals: {
-    list(filter?: approvals.ApprovalFilter): AsyncIterable<approvals.ApprovalView>;
-    /** `operator` is who answers, for a rule that needs several. Default: the actor. */
-    grant(
-      id: string,
-      options?: { expires_in_seconds?: number; operator?: string; if_status?: 'pending' | 'denied' },
-    ): Promise<Outcome<approvals.ApprovalView>>;
-    deny(id: string, options?: { operator?: string }): Promise<Outcome<approvals.ApprovalView>>;
-  };
-  readonly tasks: {
-    /** Adds all of them, or none. */
-    add(tasks: tasks.Tasks): Promise<Outcome<TaskView[]>>;
-    list(filter?: tasks.TaskFilter): AsyncIterable<TaskView>;
-    show(id: string): Promise<Outcome<TaskView>>;
-    cancel(id: string): Promise<Outcome<TaskView>>;
-    retry(id: string): Promise<Outcome<TaskView>>;
-    /** Says what the tasks would do on a worker that sends them to their providers, and writes nothing. */
-    dryRun(tasks: tasks.Tasks, worker?: Pick<RouteInput, 'worker_model' | 'pin'>): Promise<Outcome<DryRun>>;
-  };
-  readonly keys: {
-    create(input: keys.KeyInput): Promise<Outcome<keys.NewKey>>;
-    list(): AsyncIterable<keys.KeyView>;
-    revoke(name: string): Promise<Outcome<keys.KeyView>>;
-    /** Refuses the key until it is resumed. */
-    suspend(name: string): Promise<Outcome<keys.KeyView>>;
-    resume(name: string): Promise<Outcome<keys.KeyView>>;
-  };
-  readonly webhooks: {
-    /** The messages that are not yet delivered, oldest first. */
-    list(): AsyncIterable<outbox.WebhookView>;
-    /** Makes a message due now, with all of its attempts. */
-    retry(id: string): Promise<Outcome<outbox.WebhookView>>;
-  };
-  readonly audit: {
-    verify(heads?: readonly audit.AuditHead[]): Promise<audit.AuditVerdict>;
-    heads(): AsyncIterable<audit.AuditHead>;
-    /** It throws for a range that is not valid. */
-    export(plan?: string, range?: TimeRange): AsyncIterable<audit.ExportedEntry>;
-    /** The refused calls that were too many for the trail, by key and code. */
-    refusals(): AsyncIterable<UnrecordedRefusals>;
-  };
-  /** Removes finished, old history in small steps. It is safe on a store in use. */
-  prune(options: PruneOptions): Promise<Outcome<PruneReport>>;
-  readonly sessions: {
-    create(input: sessions.CreateSessionInput): Promise<Outcome<SessionView>>;
-    get(input: sessions.SessionInput): Promise<Outcome<SessionView>>;
-    pick(input: sessions.PickInput): Promise<Outcome<SwitchResult>>;
-    startTurn(input: sessions.StartTurnInput): Promise<Outcome<SessionView>>;
-    endTurn(input: sessions.EndTurnInput): Promise<Outcome<SessionView>>;
-  };
-  /** Waits for the calls and writes that are under way, then closes the store. */
-  close(): Promise<void>;
-}
+export type { Holdpoint };
 
-/** Unwraps an outcome that only a role check can refuse. The library's caller has no role, so a refusal is a bug. */
-function permitted<T>(outcome: Outcome<T>): T {
+/** For a method whose result has no place for a refusal. */
+function orThrow<T>(outcome: Outcome<T>): T {
   if (outcome.ok) return outcome.value;
   throw new Error(outcome.error.message);
 }
 
-/** `current` is asked afresh for each use case, so the policy behind it may change. */
-export function createHoldpoint(current: () => Context, inFlight = new InFlight()): Holdpoint {
-  const context = (): Context => ({ mayWait: inFlight.mayWait, ...current() });
-  const run =
-    <Rest extends unknown[], T>(useCase: (context: Context, ...rest: Rest) => Promise<T>) =>
-    (...rest: Rest): Promise<T> =>
-      inFlight.track(useCase(context(), ...rest));
+/** Reaches the table in this process. */
+export function localClient(context: () => Context): Client {
   return {
-    get policy() {
-      return context().policy;
+    async ask(name, params, { signal, operator } = {}) {
+      const own = context();
+      if (operator === undefined) return perform(own, name, params, signal);
+      const checked = checkId('operator', operator);
+      if (!checked.ok) return checked;
+      return perform({ ...own, caller: { ...own.caller, name: operator } }, name, params, signal);
     },
-    preflight: (gate, inputs) => runGate(current(), gate, inputs).result,
-    startPlan: async (...given) => permitted(await run(plans.startPlan)(...given)),
-    route: (request = {}) => routeTask(context(), request),
-    plans: {
-      load: run(plans.loadPlan),
-      set: run(plans.setPlan),
-      export: run(plans.exportPlan),
-      show: run(plans.showPlan),
-      list: () => plans.listPlans(context()),
-      stop: run(plans.stopPlan),
+    list: (name, params) => orThrow(listAll(context(), name, params)),
+  };
+}
+
+/** The methods that need nothing but the table, and so work over RPC too. */
+export type TableMethods = Omit<
+  Holdpoint,
+  'policy' | 'preflight' | 'route' | 'cost' | 'call' | 'tool' | 'close'
+>;
+
+export function tableMethods(client: Client): TableMethods {
+  const { ask } = client;
+  return {
+    async startPlan(gate, start = '', inputs) {
+      const ran = await ask('preflight', { ...inputs, gate, start });
+      return ran.ok ? ran.value : failedPreflight(ran.error);
     },
-    cost: (model, usage) => reported.priceUsage(context(), model, usage),
-    call: (input, work) => inFlight.track(reported.guardCall(context(), input, work)),
-    calls: {
-      admit: run(admitReportedCall),
-      settle: run(reported.settleReport),
-      release: run(releaseHold),
-      renew: run(renewHoldById),
-    },
-    charges: {
-      list: () => permitted(charges.estimatedCharges(context())),
-      correct: (hold_id, correction) => run(charges.correctCharge)({ ...correction, hold_id }),
-    },
-    spend: run(reportSpend),
-    budgets: { list: () => permitted(listBudgets(context())) },
-    tool: (options, work) => guardTool(context, options, work),
-    checkTools: run(checkTools),
+    plans: methodsOf(client, 'plan'),
+    calls: methodsOf(client, 'call'),
+    charges: methodsOf(client, 'charge'),
+    spend: (query = {}) => ask('spend', query),
+    budgets: methodsOf(client, 'budget'),
+    checkTools: async (input, signal) => mapOutcome(await ask('tool.check', input, { signal }), () => null),
     approvals: {
-      list: (filter) => approvals.listApprovals(context(), filter),
-      grant: (id, { operator, ...options } = {}) =>
-        run(approvals.answerAs)(operator, 'granted', { ...options, id }),
-      deny: (id, { operator } = {}) => run(approvals.answerAs)(operator, 'denied', { id }),
+      ...methodsOf(client, 'approval'),
+      grant: (id, { operator, ...terms } = {}) => ask('approval.grant', { ...terms, id }, { operator }),
+      deny: (id, { operator, ...terms } = {}) => ask('approval.deny', { ...terms, id }, { operator }),
     },
     tasks: {
-      add: run(tasks.addTasks),
-      list: (filter) => tasks.listTasks(context(), filter),
-      show: run(tasks.showTask),
-      cancel: run(tasks.cancelTask),
-      retry: run(tasks.retryTask),
-      dryRun: (batch, worker) => tasks.dryRunTasks(context(), batch, { ...worker, estimate: estimateText }),
+      ...methodsOf(client, 'task'),
+      add: (tasks) => ask('task.add', { tasks }) as Promise<Outcome<TaskView[]>>,
+      dryRun: (tasks, worker) =>
+        ask('task.add', { ...worker, tasks, dry_run: true }) as Promise<Outcome<DryRun>>,
     },
-    keys: {
-      create: run(keys.createKey),
-      list: () => keys.listKeys(context()),
-      revoke: run(keys.revokeKey),
-      suspend: (name) => run(keys.suspendKey)(name, true),
-      resume: (name) => run(keys.suspendKey)(name, false),
-    },
-    webhooks: { list: () => permitted(outbox.listWebhooks(context())), retry: run(outbox.retryWebhook) },
+    keys: methodsOf(client, 'key'),
+    webhooks: methodsOf(client, 'webhook'),
     audit: {
-      verify: async (heads) => permitted(await audit.checkAudit(context(), heads)),
-      heads: () => permitted(audit.auditHeads(context())),
-      export: (plan, range) => permitted(audit.exportAudit(context(), plan, range)),
-      refusals: () => permitted(unrecordedRefusals(context())),
+      ...methodsOf(client, 'audit'),
+      verify: async (heads) => orThrow(await ask('audit.verify', { heads })),
     },
-    prune: run(pruneStore),
+    prune: ({ signal, ...pruning }) => ask('store.prune', pruning, { signal }),
     sessions: {
-      create: run(sessions.createSession),
-      get: run(sessions.getSession),
-      pick: run(sessions.pickSessionModel),
-      startTurn: run(sessions.startSessionTurn),
-      endTurn: run(sessions.endSessionTurn),
+      ...methodsOf(client, 'session'),
+      pick: (pick) => ask('config.set', { ...pick, key: 'model' }),
+      startTurn: (turn) => ask('turn.start', turn),
+      endTurn: (turn) => ask('turn.end', turn),
+    },
+  };
+}
+
+/** `current` is asked afresh for each operation, so the policy behind it may change. */
+export function createHoldpoint(current: () => Context, inFlight = new InFlight()): Holdpoint {
+  const context = (): Context => ({ mayWait: inFlight.mayWait, ...current() });
+  const { ask, list } = localClient(context);
+  const methods = tableMethods({ list, ask: (...request) => inFlight.track(ask(...request)) });
+  const { tasks } = methods;
+  return {
+    ...methods,
+    get policy() {
+      return current().policy;
+    },
+    preflight: (gate, inputs) => runGate(current(), gate, inputs).result,
+    route: (request = {}) => routeTask(current(), request),
+    cost: (model, usage) => priceUsage(current(), model, usage),
+    call: (input, work) => inFlight.track(guardCall(context(), input, work)),
+    tool: (options, work) => guardTool(methods.checkTools, current().limits, options, work),
+    tasks: {
+      ...tasks,
+      // This order needs the whole list at once, so the table, whose lists come in pages, does not have it.
+      list: ({ oldest_first, ...filter } = {}) =>
+        oldest_first ? listTasks(context(), { ...filter, oldest_first }) : tasks.list(filter),
     },
     async close() {
       inFlight.endWaits();
       await inFlight.drained();
-      await settleOverdue(context().store);
-      await context().store.close();
+      const { store } = current();
+      await settleOverdue(store);
+      await store.close();
     },
   };
 }

@@ -3,9 +3,10 @@ import { join, resolve } from 'node:path';
 import { describeError } from '../core/errors.js';
 import type { Retention } from '../modules/retention/domain/pruning.js';
 import { type Outcome, refuse } from '../core/refusal.js';
+import { parseMoment } from '../core/times.js';
 import { sweep } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
-import { checkCutoff, prune, type PruneReport } from '../modules/retention/prune.js';
+import { prune, type PruneReport } from '../modules/retention/prune.js';
 import { ArchiveError, fileArchive } from './archive.js';
 
 export interface PruneOptions {
@@ -23,8 +24,9 @@ export async function pruneStore(
   context: Context,
   { archive: path, signal, ...input }: PruneOptions,
 ): Promise<Outcome<PruneReport>> {
-  const cutoff = checkCutoff(context, input);
-  if (!cutoff.ok) return cutoff;
+  const now = context.clock.now();
+  // Work that starts from now on must not count as old.
+  const cutoff = { before: Math.min(parseMoment(input.before, now) ?? 0, now), now };
   const archive = path === undefined || input.dry_run ? undefined : fileArchive(resolve(path));
   try {
     await archive?.([]);
@@ -34,7 +36,7 @@ export async function pruneStore(
   }
   return {
     ok: true,
-    value: await prune(context.store, cutoff.value, { archive, signal, dry_run: input.dry_run }),
+    value: await prune(context.store, cutoff, { archive, signal, dry_run: input.dry_run }),
   };
 }
 

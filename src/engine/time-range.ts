@@ -3,7 +3,7 @@ import { checkInput } from '../core/input.js';
 import { accept, type Outcome, refuse } from '../core/refusal.js';
 import { A_MOMENT, parseMoment } from '../core/times.js';
 
-const momentSchema = z
+export const momentSchema = z
   .string()
   .trim()
   .refine((typed) => parseMoment(typed, 0) !== undefined, { error: `must be ${A_MOMENT}` });
@@ -22,10 +22,7 @@ export interface TimeBounds {
   readonly to: number;
 }
 
-export function checkTimeRange(range: TimeRange, now: number): Outcome<TimeBounds> {
-  const checked = checkInput('The range', timeRangeSchema, range);
-  if (!checked.ok) return checked;
-  const { since = '', until = '' } = checked.value;
+export function boundsOf({ since = '', until = '' }: TimeRange, now: number): Outcome<TimeBounds> {
   const [from, to] = [
     parseMoment(since, now) ?? Number.MIN_SAFE_INTEGER,
     parseMoment(until, now) ?? Number.MAX_SAFE_INTEGER,
@@ -35,4 +32,9 @@ export function checkTimeRange(range: TimeRange, now: number): Outcome<TimeBound
     'invalid_request',
     'The range is empty: "since" must come before "until", which is left out of it. For one day, give the next day as "until".',
   );
+}
+
+export function checkTimeRange(range: TimeRange, now: number): Outcome<TimeBounds> {
+  const checked = checkInput('The range', timeRangeSchema, range);
+  return checked.ok ? boundsOf(checked.value, now) : checked;
 }

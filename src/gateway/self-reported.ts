@@ -9,7 +9,7 @@ import { isMapping } from '../core/json.js';
 import { refuseUnknownModel } from '../core/models/model.js';
 import { dollars, type Dollars, dollarsSchema } from '../core/money.js';
 import { accept, type Outcome, type Refused } from '../core/refusal.js';
-import { admitCall, settleHold } from '../engine/calls/admit.js';
+import { admitCall } from '../engine/calls/admit.js';
 import { keepAlive, settleWithRetry } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
 import { readUsage } from './apis/common/usage.js';
@@ -24,22 +24,10 @@ export const reportSchema = z.strictObject({
 /** What a call used, as its provider reported it, or else its cost in dollars. */
 export type CallReport = z.input<typeof reportSchema>;
 
-function readReport(report: CallReport): Outcome<CallEnd> {
-  const checked = checkInput('The report', reportSchema, report);
-  if (!checked.ok) return checked;
-  const { usage, ...rest } = checked.value;
+export function endOf({ usage, ...rest }: z.output<typeof reportSchema>): Outcome<CallEnd> {
   if (usage === undefined) return accept(rest);
   const read = readUsage(usage);
   return read.ok ? accept({ ...rest, usage: read.value }) : read;
-}
-
-export async function settleReport(
-  context: Context,
-  id: string,
-  report: CallReport,
-): Promise<Outcome<Charge | null>> {
-  const end = readReport(report);
-  return end.ok ? settleHold(context, id, end.value) : end;
 }
 
 export interface RunningCall extends Ticket {
@@ -77,7 +65,8 @@ export async function runAdmittedCall<T>(
 ): Promise<CallResult<Awaited<T>>> {
   let reported: CallEnd | undefined;
   function report(given: CallReport): void {
-    const end = readReport(given);
+    const checked = checkInput('The report', reportSchema, given);
+    const end = checked.ok ? endOf(checked.value) : checked;
     // The reply is paid for by now, so a report that cannot be read must not lose it.
     reported = end.ok ? end.value : {};
   }

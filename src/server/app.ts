@@ -5,8 +5,8 @@ import fastify, {
   type FastifyRequest,
 } from 'fastify';
 import type { Logger } from 'pino';
-import type { Caller } from '../core/caller.js';
-import { type Permission, refuseRole, rolesFor } from '../core/permissions.js';
+import type { Caller, Role } from '../core/caller.js';
+import { hasRole, OPERATORS, WORKERS } from '../core/permissions.js';
 import { describeError } from '../core/errors.js';
 import type { DomainEvent } from '../core/events.js';
 import { authenticate } from '../modules/access/keys.js';
@@ -54,8 +54,8 @@ declare module 'fastify' {
     startedAt: number;
   }
   interface FastifyContextConfig {
-    /** What the key's role must be allowed to do. */
-    action?: Permission;
+    /** Those whose keys may use the route. */
+    roles?: readonly Role[];
     /** The route needs no key, and is not logged. */
     open?: boolean;
     /** The route authenticates its own callers. */
@@ -63,7 +63,7 @@ declare module 'fastify' {
   }
 }
 
-const WORKERS = { config: { action: 'work' } } as const;
+const FOR_WORKERS = { config: { roles: WORKERS } };
 const UPLOAD_MILLISECONDS = 300_000;
 
 const headersOf = (request: FastifyRequest): HeaderMap => request.headers as HeaderMap;
@@ -153,7 +153,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
   // This runs before the body is read, so a stranger cannot make the server hold one.
   app.addHook('onRequest', async (request, reply) => {
     request.startedAt = performance.now();
-    const { open, ownAccess, action } = request.routeOptions.config;
+    const { open, ownAccess, roles } = request.routeOptions.config;
     if (open || ownAccess) return;
     if (request.headers.upgrade?.toLowerCase() === 'websocket')
       return respond(request, reply, noWebSocket(apiOf(pathOf(request), headersOf(request))));
@@ -161,8 +161,8 @@ export function createApp(parts: ServerParts): FastifyInstance {
     if (!caller.ok) return refuse(request, reply, caller.error);
     request.caller = caller.value;
     if (request.is404) return refuse(request, reply, noSuchRoute(request.method, pathOf(request)));
-    if (!action || !refuseRole(caller.value, action)) return;
-    const message = `This route needs an ${rolesFor(action).join(' or ')} key, and "${caller.value.name}" is an ${caller.value.role} key.`;
+    if (!roles || hasRole(caller.value, roles)) return;
+    const message = `This route needs an ${roles.join(' or ')} key, and "${caller.value.name}" is an ${caller.value.role} key.`;
     return refuse(request, reply, { code: 'forbidden', message });
   });
 
@@ -182,7 +182,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
   app.get('/healthz', { config: { open: true } }, (request, reply) =>
     respond(request, reply, jsonReply({ ok: true })),
   );
-  app.get('/metrics', { config: { action: 'metrics' } }, async (request, reply) => {
+  app.get('/metrics', { config: { roles: OPERATORS } }, async (request, reply) => {
     const { registry } = metrics;
     return respond(request, reply, {
       status: 200,
@@ -190,15 +190,17 @@ export function createApp(parts: ServerParts): FastifyInstance {
       body: await registry.metrics(),
     });
   });
-  app.get('/v1/models', WORKERS, (request, reply) => respond(request, reply, listModels(context().policy)));
-  app.get<{ Params: { '*': string } }>('/v1/models/*', WORKERS, (request, reply) =>
+  app.get('/v1/models', FOR_WORKERS, (request, reply) =>
+    respond(request, reply, listModels(context().policy)),
+  );
+  app.get<{ Params: { '*': string } }>('/v1/models/*', FOR_WORKERS, (request, reply) =>
     respond(
       request,
       reply,
       showModel(context().policy, apiOf(pathOf(request), headersOf(request)), request.params['*']),
     ),
   );
-  app.post('/rpc', WORKERS, async (request, reply) => {
+  app.post('/rpc', FOR_WORKERS, async (request, reply) => {
     const decided = (method: string, code: string): void => metrics.decisions.inc({ route: method, code });
     const answer = await untilHangUp(request, (signal) =>
       serveRpc(
@@ -209,7 +211,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
     return respond(request, reply, answer);
   });
 
-  app.post('/ingest', { config: { action: 'upload' } }, async (request, reply) => {
+  app.post('/ingest', { config: { roles: ['observer', 'operator'] } }, async (request, reply) => {
     const stored = await ingest(contextOf(request), parts.openUpload, request.raw);
     return stored.ok
       ? respond(request, reply, jsonReply(stored.value))
@@ -217,7 +219,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
   });
 
   for (const { format, serve } of GATEWAY_ROUTES) {
-    app.post(`/v1${format.path}`, WORKERS, (request, reply) =>
+    app.post(`/v1${format.path}`, FOR_WORKERS, (request, reply) =>
       untilHangUp(request, async (signal) => {
         const call: CallSummary = (request.call = { signal });
         const observed = contextOf(request);

@@ -1,4 +1,4 @@
-import { createHoldpoint, type Holdpoint } from '../app/holdpoint.js';
+import { createHoldpoint, type Holdpoint, type TableMethods } from '../app/holdpoint.js';
 import { createWorker, type Worker, type WorkerOptions } from '../app/worker.js';
 import type { AdmittedCall, Ticket } from '../core/calls/admit.js';
 import { type CallEnd, NO_CHARGE } from '../core/calls/hold.js';
@@ -6,7 +6,7 @@ import { type CallInput, callRequestSchema } from '../engine/calls/request.js';
 import { checkInput } from '../core/input.js';
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
-import { accept, type Outcome, refuse } from '../core/refusal.js';
+import { accept, mapOutcome, type Outcome, refuse } from '../core/refusal.js';
 import { settleCall } from '../engine/calls/holds.js';
 import type { Clock, Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
@@ -17,6 +17,7 @@ import type { GatewayOutcome } from '../gateway/gateway.js';
 import { admitWithFallbacks } from '../gateway/fallbacks.js';
 import type { Provider } from '../gateway/provider.js';
 import type { CallResult } from '../gateway/self-reported.js';
+import { authenticate } from '../modules/access/keys.js';
 import type { MediaReport } from '../modules/media/process.js';
 import type { FetchOptions } from '../server/fetch.js';
 import { openMemoryStore } from '../stores/memory.js';
@@ -33,6 +34,7 @@ export async function callWithFallbacks(
 ): Promise<CallResult<null>> {
   const request = checkInput('The call', callRequestSchema, input);
   if (!request.ok) return request;
+  const budget = context.caller.budget ?? request.value.budget;
   let last = { model: '', ...NO_CHARGE };
   async function send({ ticket, hold }: AdmittedCall): Promise<GatewayOutcome> {
     const end = answer(ticket);
@@ -44,7 +46,7 @@ export async function callWithFallbacks(
     const message = `"${ticket.model}" is down, and no fallback could take the call.`;
     return { ...refuse('provider_unavailable', message), mayFallBack: true };
   }
-  const outcome = await admitWithFallbacks(context, new Map(), request.value, send);
+  const outcome = await admitWithFallbacks(context, new Map(), { ...request.value, budget }, send);
   return outcome.ok ? { ok: true, value: null, ...last } : outcome;
 }
 
@@ -72,6 +74,9 @@ type MaybeRemote<F extends (...parameters: never[]) => unknown> = (
   ...parameters: Parameters<F>
 ) => ReturnType<F> | Promise<ReturnType<F>>;
 
+/** What a key's holder can ask of a server. Its role, plan, budget and labels bind each request. */
+export type KeyHolder = TableMethods & Pick<Driver, 'callWithFallbacks' | 'gatewayFetch'>;
+
 /** How the steps reach the engine, so that one scenario can run at several depths. */
 export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route' | 'cost' | 'tool'> {
   cost: MaybeRemote<Holdpoint['cost']>;
@@ -81,6 +86,8 @@ export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route'
   callWithFallbacks(input: CallInput, answer: ScriptedAnswer): Promise<CallResult<null>>;
   /** The gateway as a `fetch`, for a team's own agent. */
   gatewayFetch?(run: AgentRun): typeof fetch;
+  /** Acts with a key from `keys.create`. One that is revoked or suspended is refused. */
+  withKey(key: string): Promise<Outcome<KeyHolder>>;
   /** A worker on the same store, policy and clock. */
   worker(options: WorkerOptions): Worker;
   /** Replays the store's traffic under the policy as it stands now. */
@@ -115,10 +122,15 @@ export function engineDriver(
     // A scenario's next step comes only after this one, so nothing could end a wait.
     mayWait: () => false,
   });
-  return Object.assign(createHoldpoint(context), {
-    callWithFallbacks: (input: CallInput, answer: ScriptedAnswer) =>
-      callWithFallbacks(context(), input, answer),
-    gatewayFetch: (run: AgentRun) => gatewayFetch(context, run),
+  const actingAs = (asked: () => Context): Holdpoint & KeyHolder =>
+    Object.assign(createHoldpoint(asked), {
+      callWithFallbacks: (input: CallInput, answer: ScriptedAnswer) =>
+        callWithFallbacks(asked(), input, answer),
+      gatewayFetch: (run: AgentRun) => gatewayFetch(asked, run),
+    });
+  return Object.assign(actingAs(context), {
+    withKey: async (secret: string) =>
+      mapOutcome(await authenticate(store, secret), (caller) => actingAs(() => ({ ...context(), caller }))),
     replay: (options: ReplayOptions) => replay(context(), openMemoryStore(), options),
     worker: (options: WorkerOptions) => createWorker(context, options),
     processMedia: async (run: MediaRun) =>

@@ -44,8 +44,9 @@ async function verify(cli: Cli, options: VerifyOptions): Promise<Result> {
 const CHUNK_CHARACTERS = 64 * 1024;
 
 async function exportLines(cli: Cli, { plan, since, until }: TimeRange & { plan?: string }): Promise<Result> {
-  const { checkTimeRange } = await import('../../engine/time-range.js');
-  accepted(checkTimeRange({ since, until }, Date.now()));
+  const { boundsOf, timeRangeSchema } = await import('../../engine/time-range.js');
+  const { checkInput } = await import('../../core/input.js');
+  accepted(boundsOf(accepted(checkInput('The range', timeRangeSchema, { since, until })), Date.now()));
   return withEngine(cli, EXISTING_STORE, async ({ audit, plans }) => {
     if (plan !== undefined) accepted(await plans.show(plan));
     let lines = '';

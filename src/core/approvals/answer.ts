@@ -1,4 +1,3 @@
-import { refuseRole } from '../permissions.js';
 import { decided, type Decision, type Draft, type Scope, stamp } from '../decision.js';
 import { howToRaiseGuardrail } from '../plans/guardrails.js';
 import { checkRunning } from '../plans/limits.js';
@@ -69,9 +68,6 @@ export function decideAnswer(
 ): Decision<Outcome<Approval>> {
   const { caller, now } = scope;
   const granted = verdict === 'granted';
-  const forbidden = refuseRole(caller, granted ? 'approval.grant' : 'approval.deny');
-  if (forbidden) return decided(forbidden);
-
   const before = draft.get('approval', id);
   if (!before)
     return decided(

@@ -1,4 +1,3 @@
-import { refuseRole } from '../permissions.js';
 import { accountId } from '../budgets/account.js';
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
 import type { ChargeCorrected } from './events.js';
@@ -42,8 +41,6 @@ export function decideCorrection(
   state: State,
   { hold_id, cost, reason }: Correction,
 ): Decision<Outcome<ChargeRecord>> {
-  const forbidden = refuseRole(scope.caller, 'charge.correct');
-  if (forbidden) return decided(forbidden);
   const [charge, hold] = [state.get('charge', hold_id), state.get('hold', hold_id)];
   if (!charge || charge.calls !== undefined) {
     return decided(

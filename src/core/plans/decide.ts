@@ -1,5 +1,5 @@
 import type { Caller } from '../caller.js';
-import { reachesPlan, refusePlan, refuseRole } from '../permissions.js';
+import { reachesPlan, refusePlan } from '../permissions.js';
 import { decided, type Decision, type Draft, type Scope, stamp } from '../decision.js';
 import type { GateFacts } from './events.js';
 import { accept, type Outcome, refuse } from '../refusal.js';
@@ -73,7 +73,7 @@ export function decideSet(
   id: string,
   guardrails: Guardrails,
 ): Decision<Outcome<Plan>> {
-  const plan = refuseRole(scope.caller, 'plan.set') ?? reachablePlan(scope.caller, id, state.get('plan', id));
+  const plan = reachablePlan(scope.caller, id, state.get('plan', id));
   if (!plan.ok) return decided(plan);
   return decided(plan, {
     ...stamp(scope, id),

@@ -1,4 +1,4 @@
-import { reaches, refuseRole } from '../permissions.js';
+import { reaches } from '../permissions.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { DomainEvent } from '../events.js';
 import type { ModelSwitched, SwitchFacts } from './events.js';
@@ -54,7 +54,6 @@ export function decideNewSession(
   { id, plan = scope.caller.plan, labels, ...pick }: FirstPick & Pick<Session, 'id' | 'plan' | 'labels'>,
 ): Decision<Outcome<Session>> {
   const opened =
-    refuseRole(scope.caller, 'work') ??
     refuseUndeclaredLabel(scope.policy, labels) ??
     openSession(rulesFor(scope, state, { plan, labels }), id, pick);
   if (!opened.ok) return decided(opened);

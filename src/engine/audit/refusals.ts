@@ -1,7 +1,4 @@
-import { refuseRole } from '../../core/permissions.js';
-import { accept, type Outcome } from '../../core/refusal.js';
-import type { Context } from '../context.js';
-import { eachRecord } from '../store.js';
+import { eachRecord, type Store } from '../store.js';
 
 /** One key's refused calls with one code that the trail left out. All but `count` describe the latest. */
 export interface UnrecordedRefusals {
@@ -14,13 +11,10 @@ export interface UnrecordedRefusals {
   readonly reason: string;
 }
 
-export function unrecordedRefusals({ caller, store }: Context): Outcome<AsyncIterable<UnrecordedRefusals>> {
-  async function* each(): AsyncGenerator<UnrecordedRefusals> {
-    for await (const { key, code, unrecorded: count, last } of eachRecord(store, 'refusal_count')) {
-      if (!last) continue;
-      const { at, plan, rule = null, reason } = last;
-      yield { key, code, count, at: new Date(at).toISOString(), plan, rule, reason };
-    }
+export async function* unrecordedRefusals(store: Store): AsyncGenerator<UnrecordedRefusals> {
+  for await (const { key, code, unrecorded: count, last } of eachRecord(store, 'refusal_count')) {
+    if (!last) continue;
+    const { at, plan, rule = null, reason } = last;
+    yield { key, code, count, at: new Date(at).toISOString(), plan, rule, reason };
   }
-  return refuseRole(caller, 'audit.refusals') ?? accept(each());
 }

@@ -1,13 +1,10 @@
-import { type Permission, refuseRole } from '../../core/permissions.js';
 import { accountId, allowancesOf } from '../../core/budgets/account.js';
-import { type AdmittedCall, decideCall, type Ticket } from '../../core/calls/admit.js';
+import { type AdmittedCall, decideCall } from '../../core/calls/admit.js';
 import { boundRefusals } from '../../core/calls/bound-refusals.js';
-import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
-import { type CallInput, callRequestSchema } from './request.js';
+import type { CallEnd, Charge } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import type { Shortfall } from '../../core/calls/spend-limit.js';
 import { decided, denialIn } from '../../core/decision.js';
-import { checkId, checkInput } from '../../core/input.js';
 import type { PlanReference } from '../../core/plans/lineage.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import type { RecordKey } from '../../core/state.js';
@@ -18,7 +15,7 @@ import { execute, planKeys } from '../execute.js';
 import { newId } from '../ids.js';
 import { type ApprovalWait, awaitAnswers } from '../tools/await-answers.js';
 import { Wait } from '../waiting.js';
-import { expireHolds, renewHold, settleCall } from './holds.js';
+import { expireHolds, settleCall } from './holds.js';
 import { inLine } from './line.js';
 import { type CallDecision, type InputCounter, isShortOfMoney, withTighterInput } from './tighten.js';
 
@@ -136,48 +133,12 @@ async function admitInTurn(
   return (last ?? first).outcome;
 }
 
-// A call that its caller makes and reports on, step by step.
-
-async function withHold<T>(
+/** Ends a hold that the caller knows by its id. Gives null, and changes nothing, when it has ended already. */
+export async function settleHold(
   context: Context,
-  action: Permission,
   id: string,
-  ifGone: T,
-  act: (hold: Hold) => Promise<T>,
-): Promise<Outcome<T>> {
-  const checked = refuseRole(context.caller, action) ?? checkId('hold', id);
-  if (!checked.ok) return checked;
+  end: CallEnd,
+): Promise<Outcome<Charge | null>> {
   const hold = await context.store.get('hold', id);
-  return accept(hold ? await act(hold) : ifGone);
-}
-
-export async function admitReportedCall(
-  context: Context,
-  input: CallInput,
-  signal?: AbortSignal,
-): Promise<Outcome<Ticket>> {
-  const request =
-    refuseRole(context.caller, 'call.admit') ?? checkInput('The call', callRequestSchema, input);
-  if (!request.ok) return request;
-  const admitted = await admitCall(
-    context,
-    {
-      ...request.value,
-      budget: context.caller.budget ?? request.value.budget,
-    },
-    { signal },
-  );
-  return admitted.ok ? accept(admitted.value.ticket) : admitted;
-}
-
-export function settleHold(context: Context, id: string, end: CallEnd): Promise<Outcome<Charge | null>> {
-  return withHold(context, 'call.settle', id, null, (hold) => settleCall(context, hold, end));
-}
-
-export function releaseHold(context: Context, id: string): Promise<Outcome<Charge | null>> {
-  return withHold(context, 'call.release', id, null, (hold) => settleCall(context, hold, { released: true }));
-}
-
-export function renewHoldById(context: Context, id: string): Promise<Outcome<boolean>> {
-  return withHold(context, 'call.renew', id, false, (hold) => renewHold(context, hold));
+  return accept(hold ? await settleCall(context, hold, end) : null);
 }

@@ -1,10 +1,9 @@
 import * as z from 'zod';
-import { refuseRole } from '../../core/permissions.js';
 import { decideCorrection } from '../../core/calls/correct.js';
 import type { Charge, ChargeRecord } from '../../core/calls/hold.js';
-import { checkInput, idSchema } from '../../core/input.js';
+import { idSchema } from '../../core/input.js';
 import { dollarsSchema } from '../../core/money.js';
-import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
+import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import { DAY_TOTALS } from '../../modules/retention/domain/records.js';
 import type { RecordKey } from '../../core/state.js';
 import type { Context } from '../context.js';
@@ -22,15 +21,9 @@ function viewOf({ id, at, key, plan, model, cost, estimated }: ChargeRecord): Ch
 }
 
 /** The charges that are still estimates, oldest first. */
-export function estimatedCharges(
-  { caller, store }: Context,
-  after?: string,
-): Outcome<AsyncIterable<ChargeView>> {
-  async function* each(): AsyncGenerator<ChargeView> {
-    for await (const charge of eachRecord(store, 'charge', { after, before: DAY_TOTALS }))
-      if (charge.estimated) yield viewOf(charge);
-  }
-  return refuseRole(caller, 'charge.list') ?? accept(each());
+export async function* estimatedCharges({ store }: Context, after?: string): AsyncGenerator<ChargeView> {
+  for await (const charge of eachRecord(store, 'charge', { after, before: DAY_TOTALS }))
+    if (charge.estimated) yield viewOf(charge);
 }
 
 export const correctionSchema = z.strictObject({
@@ -41,16 +34,15 @@ export const correctionSchema = z.strictObject({
 
 export type CorrectionInput = z.input<typeof correctionSchema>;
 
-export async function correctCharge(context: Context, input: CorrectionInput): Promise<Outcome<ChargeView>> {
-  const checked = checkInput('The correction', correctionSchema, input);
-  if (!checked.ok) return checked;
-  const id = checked.value.hold_id;
+export async function correctCharge(
+  context: Context,
+  input: z.output<typeof correctionSchema>,
+): Promise<Outcome<ChargeView>> {
+  const id = input.hold_id;
   const keys: RecordKey[] = [
     { kind: 'hold', id },
     { kind: 'charge', id },
   ];
-  const outcome = await execute(context, keys, (scope, state) =>
-    decideCorrection(scope, state, checked.value),
-  );
+  const outcome = await execute(context, keys, (scope, state) => decideCorrection(scope, state, input));
   return mapOutcome(outcome, viewOf);
 }

@@ -1,4 +1,4 @@
-import { reachesPlan, refuseRole } from '../../core/permissions.js';
+import { reachesPlan } from '../../core/permissions.js';
 import type { AuditEntry } from '../../core/audit/entry.js';
 import { withoutPlace } from '../../core/faults.js';
 import {
@@ -7,7 +7,6 @@ import {
   type PreflightResult,
   runGate,
 } from '../../core/gates/preflight.js';
-import { checkId } from '../../core/input.js';
 import type { Labels } from '../../core/labels.js';
 import type { Dollars } from '../../core/money.js';
 import {
@@ -68,8 +67,6 @@ export async function viewPlan(context: Context, plan: Plan): Promise<PlanView> 
 
 /** The plan as it stands, after expired holds have been charged. */
 export async function findPlan(context: Context, id: string): Promise<Outcome<Plan>> {
-  const checked = checkId('plan', id);
-  if (!checked.ok) return checked;
   await sweep(context);
   return reachablePlan(context.caller, id, await context.store.get('plan', id));
 }
@@ -87,21 +84,12 @@ export async function* reachablePlans(context: Context, after?: string): AsyncGe
   }
 }
 
-export async function* listPlans(context: Context): AsyncGenerator<PlanView> {
-  for await (const plan of reachablePlans(context)) yield await viewPlan(context, plan);
-}
-
 export async function stopPlan(context: Context, id: string): Promise<Outcome<PlanView>> {
-  const checked = checkId('plan', id);
-  const stopped = checked.ok
-    ? await execute(context, [planKey(id)], (scope, state) => decideStop(scope, state, id))
-    : checked;
+  const stopped = await execute(context, [planKey(id)], (scope, state) => decideStop(scope, state, id));
   return stopped.ok ? showPlan(context, id) : stopped;
 }
 
 export async function setPlan(context: Context, id: string, given: unknown): Promise<Outcome<PlanView>> {
-  const checkedId = checkId('plan', id);
-  if (!checkedId.ok) return checkedId;
   const checked = checkGuardrails(given, ['guardrails'], context.limits);
   if (!checked.ok) return refuseInput('The change', checked.faults.map(withoutPlace));
   // A key that is there but undefined would lift its limit.
@@ -144,8 +132,6 @@ export async function loadPlan(
   id: string,
   metadata: unknown,
 ): Promise<Outcome<LoadedPlan>> {
-  const checkedId = refuseRole(context.caller, 'plan.load') ?? checkId('plan', id);
-  if (!checkedId.ok) return checkedId;
   const parts = checkMetadata(metadata, context.limits);
   if (!parts.ok) return parts;
   const { plan, dropped } = await execute(context, [planKey(id)], (scope, state) =>
@@ -166,15 +152,11 @@ export async function startPlan(
   gate: string,
   plan: string,
   inputs?: PreflightInputs,
-): Promise<Outcome<PreflightResult>> {
-  const forbidden = refuseRole(context.caller, 'preflight');
-  if (forbidden) return forbidden;
-  const id = checkId('plan', plan);
-  if (!id.ok) return accept(failedPreflight(id.error));
+): Promise<PreflightResult> {
   const { result, grants } = runGate(context, gate, inputs);
-  if (!result.ok) return accept(result);
+  if (!result.ok) return result;
   const started = await execute(context, [planKey(plan)], (scope, state) =>
     decideStart(scope, state, { plan, gate, grants, summary: result.budget_summary }),
   );
-  return accept(started.ok ? result : failedPreflight(started.error));
+  return started.ok ? result : failedPreflight(started.error);
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import * as rules from '../../core/sessions/decide.js';
 import { decided, type Decision, type Scope } from '../../core/decision.js';
-import { checkInput, idSchema } from '../../core/input.js';
+import { idSchema } from '../../core/input.js';
 import { labelsSchema } from '../../core/labels.js';
 import { countSchema } from '../../core/plans/guardrails.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
@@ -37,16 +37,14 @@ export type PickInput = z.input<typeof pickSchema>;
 export type StartTurnInput = z.input<typeof startTurnSchema>;
 export type EndTurnInput = z.input<typeof endTurnSchema>;
 
-async function withSession<Input extends SessionInput, T>(
+function withSession<T>(
   context: Context,
-  checked: Outcome<Input>,
-  decide: (scope: Scope, session: Session, input: Input, state: State) => Decision<Outcome<T>>,
+  { session_id: id }: SessionInput,
+  decide: (scope: Scope, state: State, session: Session) => Decision<Outcome<T>>,
 ): Promise<Outcome<T>> {
-  if (!checked.ok) return checked;
-  const id = checked.value.session_id;
   return execute(context, [{ kind: 'session', id }], (scope, state) => {
     const session = rules.findSession(scope, state, id);
-    return session.ok ? decide(scope, session.value, checked.value, state) : decided(session);
+    return session.ok ? decide(scope, state, session.value) : decided(session);
   });
 }
 
@@ -58,9 +56,7 @@ export async function createSession(
   context: Context,
   input: CreateSessionInput,
 ): Promise<Outcome<SessionView>> {
-  const checked = checkInput('The new session', createSchema, input);
-  if (!checked.ok) return checked;
-  const { model, plan, labels, confirm_expensive_model = false, history_tokens = 0 } = checked.value;
+  const { model, plan, labels, confirm_expensive_model = false, history_tokens = 0 } = input;
   const command = {
     id: randomUUID(),
     plan,
@@ -76,34 +72,32 @@ export async function createSession(
 }
 
 export async function getSession(context: Context, input: SessionInput): Promise<Outcome<SessionView>> {
-  const checked = checkInput('The request', getSchema, input);
-  return viewed(context, await withSession(context, checked, (_scope, session) => decided(accept(session))));
+  return viewed(
+    context,
+    await withSession(context, input, (_scope, _state, session) => decided(accept(session))),
+  );
 }
 
-export function pickSessionModel(context: Context, input: PickInput): Promise<Outcome<SwitchResult>> {
-  return withSession(context, checkInput('The pick', pickSchema, input), (scope, session, pick, state) =>
-    rules.decidePick(scope, state, session, {
-      raw: pick.value,
-      confirmed: pick.confirm_expensive_model ?? false,
-    }),
-  );
+export function pickSessionModel(context: Context, pick: PickInput): Promise<Outcome<SwitchResult>> {
+  const { value: raw, confirm_expensive_model: confirmed = false } = pick;
+  return withSession(context, pick, (...given) => rules.decidePick(...given, { raw, confirmed }));
 }
 
 export async function startSessionTurn(
   context: Context,
-  input: StartTurnInput,
+  turn: StartTurnInput,
 ): Promise<Outcome<SessionView>> {
-  const checked = checkInput('The request', startTurnSchema, input);
-  const outcome = await withSession(context, checked, (scope, session, turn, state) =>
-    rules.decideTurnStart(scope, state, session, turn.timeout_seconds),
+  return viewed(
+    context,
+    await withSession(context, turn, (...given) => rules.decideTurnStart(...given, turn.timeout_seconds)),
   );
-  return viewed(context, outcome);
 }
 
-export async function endSessionTurn(context: Context, input: EndTurnInput): Promise<Outcome<SessionView>> {
-  const checked = checkInput('The request', endTurnSchema, input);
-  const outcome = await withSession(context, checked, (_scope, session, turn) =>
-    rules.decideTurnEnd(session, turn.history_tokens),
+export async function endSessionTurn(context: Context, turn: EndTurnInput): Promise<Outcome<SessionView>> {
+  return viewed(
+    context,
+    await withSession(context, turn, (_scope, _state, session) =>
+      rules.decideTurnEnd(session, turn.history_tokens),
+    ),
   );
-  return viewed(context, outcome);
 }

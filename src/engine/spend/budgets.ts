@@ -1,4 +1,3 @@
-import { refuseRole } from '../../core/permissions.js';
 import { accountId, openAllowance } from '../../core/budgets/account.js';
 import { type BudgetView, viewBudget } from '../../core/budgets/view.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
@@ -41,8 +40,6 @@ async function* eachBudget(
 
 /** In the policy's order. One with `each` has a row for each value that has called in this period, or else one empty row. */
 export function listBudgets(context: Context, after?: BudgetPlace): Outcome<AsyncIterable<BudgetView>> {
-  const forbidden = refuseRole(context.caller, 'budget.list');
-  if (forbidden) return forbidden;
   return after && !context.policy.budgets.has(after.name)
     ? refuse(
         'invalid_request',

@@ -8,7 +8,7 @@ import {
   OPEN_STATUSES,
   statusOf,
 } from '../../core/approvals/approval.js';
-import { checkId, checkInput, idSchema } from '../../core/input.js';
+import { idSchema } from '../../core/input.js';
 import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../context.js';
 import { execute } from '../execute.js';
@@ -91,11 +91,8 @@ export const verdictSchema = z.strictObject({
 export async function answerApproval(
   context: Context,
   verdict: 'granted' | 'denied',
-  input: z.input<typeof verdictSchema>,
+  { id, expires_in_seconds = DEFAULT_GRANT_SECONDS, if_status }: z.input<typeof verdictSchema>,
 ): Promise<Outcome<ApprovalView>> {
-  const checked = checkInput('The answer', verdictSchema, input);
-  if (!checked.ok) return checked;
-  const { id, expires_in_seconds, if_status } = checked.value;
   const waiting = (await context.store.get('approval', id))?.tasks ?? [];
   const answered = await execute(
     context,
@@ -104,17 +101,4 @@ export async function answerApproval(
       decideAnswer(scope, state, { id, verdict, grantSeconds: expires_in_seconds, ifStatus: if_status }),
   );
   return mapOutcome(answered, (approval) => viewApproval(approval, context.clock.now()));
-}
-
-/** For the library and the CLI, which hold the store and so may say who is answering. A key is only ever itself. */
-export async function answerAs(
-  context: Context,
-  operator: string | undefined,
-  ...answer: [verdict: 'granted' | 'denied', input: z.input<typeof verdictSchema>]
-): Promise<Outcome<ApprovalView>> {
-  if (operator === undefined) return answerApproval(context, ...answer);
-  const name = checkId('operator', operator);
-  return name.ok
-    ? answerApproval({ ...context, caller: { ...context.caller, name: name.value } }, ...answer)
-    : name;
 }

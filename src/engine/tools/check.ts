@@ -2,9 +2,9 @@ import * as z from 'zod';
 import type { Charge, Hold } from '../../core/calls/hold.js';
 import type { Usage } from '../../core/calls/usage.js';
 import { fingerprintOf } from '../../core/hash.js';
-import { checkInput, idSchema, waitSecondsSchema } from '../../core/input.js';
-import { asJson, canonicalJson, isMapping } from '../../core/json.js';
-import { type Labels, labelsSchema } from '../../core/labels.js';
+import { idSchema, waitSecondsSchema } from '../../core/input.js';
+import { asJson } from '../../core/json.js';
+import { labelsSchema } from '../../core/labels.js';
 import type { PlanReference } from '../../core/plans/lineage.js';
 import { planOfRun } from '../../core/plans/runs.js';
 import { type Outcome, refuse, type Refused } from '../../core/refusal.js';
@@ -75,22 +75,16 @@ export function toolCall(tool: RequestedTool): ToolCall {
 /** Decides tool calls, and waits for any approval that they need until `wait_seconds` is up or `signal` aborts. */
 export async function checkTools(
   context: Context,
-  input: ToolCheckInput,
+  input: z.output<typeof toolCheckSchema>,
   signal?: AbortSignal,
 ): Promise<Outcome<null>> {
-  const checked = checkInput('The tool check', toolCheckSchema, input);
-  if (!checked.ok) return checked;
-  const {
-    labels,
-    wait_seconds = context.policy.approvals.wait_seconds,
-    max_wait_seconds = Infinity,
-  } = checked.value;
+  const { labels, wait_seconds = context.policy.approvals.wait_seconds, max_wait_seconds = Infinity } = input;
   const seconds = Math.min(wait_seconds, max_wait_seconds);
-  const can_ask_user = checked.value.can_ask_user && wait_seconds === 0;
-  const command = { ...referenceOf(context, checked.value), labels, can_ask_user };
+  const can_ask_user = input.can_ask_user && wait_seconds === 0;
+  const command = { ...referenceOf(context, input), labels, can_ask_user };
   const tools: RequestedTool[] = [];
   const depth = context.limits.nesting_depth;
-  for (const { name, arguments: given, id } of checked.value.calls) {
+  for (const { name, arguments: given, id } of input.calls) {
     const json = asJson(given, depth);
     if (json === undefined)
       return refuse(
@@ -106,52 +100,6 @@ export async function checkTools(
     );
   }
   return awaitAnswers(context, await decide(), decide, { seconds, signal });
-}
-
-export interface ToolOptions {
-  readonly plan: string;
-  readonly parent?: string;
-  readonly labels?: Labels;
-  readonly name: string;
-  /** How long to wait for an operator. Default: the policy's `approvals.wait_seconds`. */
-  readonly wait_seconds?: number;
-}
-
-/** Frameworks pass one object of arguments, then a context of their own that differs on every call. */
-function argumentsAmong([first, ...rest]: readonly unknown[]): unknown {
-  const onlyContextFollows = rest.every((parameter) => parameter === undefined || isMapping(parameter));
-  return rest.length === 0 || (isMapping(first) && onlyContextFollows) ? first : [first, ...rest];
-}
-
-/** The ai package passes its run's signal as `abortSignal` in that context, and LangChain as `signal`. */
-function signalAmong(parameters: readonly unknown[]): AbortSignal | undefined {
-  return parameters
-    .map((parameter) => isMapping(parameter) && (parameter.abortSignal ?? parameter.signal))
-    .find((signal) => signal instanceof AbortSignal);
-}
-
-/** Wraps a tool's function. A refusal is returned in place of its result, where the model can read it. */
-export function guardTool<Parameters extends unknown[], Result>(
-  context: () => Context,
-  { name, ...reference }: ToolOptions,
-  run: (...parameters: Parameters) => Result,
-): (...parameters: Parameters) => Promise<Awaited<Result> | Refused> {
-  return async (...parameters): Promise<Awaited<Result> | Refused> => {
-    const given = argumentsAmong(parameters);
-    const spelling = (): string => canonicalJson(asJson(given, context().limits.nesting_depth));
-    const before = spelling();
-    const checked = await checkTools(
-      context(),
-      { ...reference, calls: [{ name, arguments: given }] },
-      signalAmong(parameters),
-    );
-    if (!checked.ok) return checked;
-    if (spelling() === before) return await run(...parameters);
-    return refuse(
-      'conflict',
-      `The arguments of "${name}" changed while they were being checked, so it did not run. Pass it a copy.`,
-    );
-  };
 }
 
 const withheldId = (replyId: string, hold: Hold): string => `${replyId}/${hold.id}`;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { reachesPlan, refuseRole } from '../../core/permissions.js';
+import { reachesPlan } from '../../core/permissions.js';
 import { idSchema } from '../../core/input.js';
 import { guardrailsOf, newPlan } from '../../core/plans/plan.js';
 import { accept, type Outcome } from '../../core/refusal.js';
@@ -15,8 +15,6 @@ export async function alwaysDenied(
   { store, policy, caller }: Context,
   { names, plan: id = caller.plan }: ToolNames,
 ): Promise<Outcome<string[]>> {
-  const forbidden = refuseRole(caller, 'work');
-  if (forbidden) return forbidden;
   const stored = id === undefined ? undefined : await store.get('plan', id);
   const plan = stored && reachesPlan(caller, stored) ? stored : newPlan('');
   const ancestors = await Promise.all((plan.ancestors ?? []).map((each) => store.get('plan', each)));

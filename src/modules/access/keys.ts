@@ -3,10 +3,10 @@ import * as z from 'zod';
 import { decideNewKey, decideRevocation, decideSuspension, noSuchKey } from './domain/decide.js';
 import type { AccessKey, SignIn } from './domain/key.js';
 import { type Caller, type Role, ROLES } from '../../core/caller.js';
-import { refuseRole } from '../../core/permissions.js';
+import { hasRole, OPERATORS } from '../../core/permissions.js';
 import { decided } from '../../core/decision.js';
 import { sha256 } from '../../core/hash.js';
-import { checkInput, idSchema } from '../../core/input.js';
+import { idSchema } from '../../core/input.js';
 import { type Labels, labelsSchema, storedLabels } from '../../core/labels.js';
 import { accept, mapOutcome, type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import { nameSchema } from '../../core/routing/route.js';
@@ -76,10 +76,11 @@ function viewKey({
 const UNLIMITED =
   'This agent key has neither a budget nor a plan, so a new plan id gets it fresh limits. Unless a budget applies by itself, nothing bounds its total. Give it --budget or --plan.';
 
-export async function createKey(context: Context, input: KeyInput): Promise<Outcome<NewKey>> {
-  const checked = checkInput('The key', keySchema, input);
-  if (!checked.ok) return checked;
-  const { name, role, budget, plan } = checked.value;
+export async function createKey(
+  context: Context,
+  input: z.output<typeof keySchema>,
+): Promise<Outcome<NewKey>> {
+  const { name, role, budget, plan } = input;
   const key = `hp_${randomBytes(32).toString('base64url')}`;
   const id = idOfSecret(key);
   const created = await execute(
@@ -88,7 +89,7 @@ export async function createKey(context: Context, input: KeyInput): Promise<Outc
       { kind: 'key_pointer', id: name },
       { kind: 'key', id },
     ],
-    (scope, state) => decideNewKey(scope, state, { ...checked.value, id }),
+    (scope, state) => decideNewKey(scope, state, { ...input, id }),
   );
   const warnings = role === 'agent' && budget === undefined && plan === undefined ? [UNLIMITED] : [];
   return mapOutcome(created, (record) => ({ key, ...viewKey(record), warnings }));
@@ -116,8 +117,7 @@ export async function suspendKey(
 }
 
 /** The latest key of each name. */
-export async function* listKeys({ store, caller }: Context, after?: string): AsyncGenerator<KeyView> {
-  if (refuseRole(caller, 'keys')) return;
+export async function* listKeys({ store }: Context, after?: string): AsyncGenerator<KeyView> {
   for await (const pointer of eachRecord(store, 'key_pointer', { after })) {
     const key = await store.get('key', pointer.key);
     if (key) yield viewKey(key);
@@ -160,7 +160,7 @@ export async function operatorOfKey({ store }: Context, key: string): Promise<Ou
   if (!caller.ok && caller.error.code === 'forbidden') return caller;
   if (!caller.ok) return refuse('invalid_key', 'That is no Holdpoint key, or it was revoked.');
   const { name, role } = caller.value;
-  return refuseRole(caller.value, 'console')
+  return !hasRole(caller.value, OPERATORS)
     ? refuse('forbidden', `The console needs an operator key, and "${name}" is an ${role} key.`)
     : caller;
 }

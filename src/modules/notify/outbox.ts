@@ -1,10 +1,8 @@
-import { refuseRole } from '../../core/permissions.js';
 import { decided } from '../../core/decision.js';
-import { checkId } from '../../core/input.js';
 import { decideResend } from './domain/outbox.js';
 import type { Notification, PolicyRefusal, Webhook } from './domain/webhook.js';
 import { stampOf } from '../../core/policy.js';
-import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
+import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
 import { execute } from '../../engine/execute.js';
 import { eachRecord } from '../../engine/store.js';
@@ -34,18 +32,12 @@ function viewWebhook({ id, notification, at, receiver, attempts, due_at, error }
   };
 }
 
-async function* eachWebhook({ store }: Context): AsyncGenerator<WebhookView> {
+/** Oldest first. */
+export async function* listWebhooks({ store }: Context): AsyncGenerator<WebhookView> {
   for await (const webhook of eachRecord(store, 'webhook')) yield viewWebhook(webhook);
 }
 
-/** Oldest first. */
-export function listWebhooks(context: Context): Outcome<AsyncIterable<WebhookView>> {
-  return refuseRole(context.caller, 'webhooks') ?? accept(eachWebhook(context));
-}
-
 export async function retryWebhook(context: Context, id: string): Promise<Outcome<WebhookView>> {
-  const checked = checkId('message', id);
-  if (!checked.ok) return checked;
   const outcome = await execute(context, [{ kind: 'webhook', id }], (scope, state) =>
     decideResend(scope, state, id),
   );

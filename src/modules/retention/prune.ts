@@ -1,8 +1,4 @@
-import * as z from 'zod';
-import { refuseRole } from '../../core/permissions.js';
 import { stillStands } from '../../core/approvals/approval.js';
-import { checkInput } from '../../core/input.js';
-import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import { PRUNING_ID } from './domain/pruning.js';
 import {
   type Cutoff,
@@ -17,9 +13,7 @@ import {
 import { type Kind, type RecordKey, type Records, remove, type State, type Write } from '../../core/state.js';
 import { planOf } from '../tasks/domain/task.js';
 import { hasEnded } from '../tasks/domain/transitions.js';
-import { A_MOMENT, parseMoment } from '../../core/times.js';
 import { exportedEntry } from '../../engine/audit/verify.js';
-import type { Context } from '../../engine/context.js';
 import { planKey } from '../../engine/execute.js';
 import { eachRecord, type ListQuery, type Store, type StoredLink } from '../../engine/store.js';
 import { PruneSteps, type PruneStepOptions } from './steps.js';
@@ -135,21 +129,6 @@ async function pruneTrails(
     return after === Infinity ? 'last' : 'more';
   });
   return report;
-}
-
-const pruningSchema = z.strictObject({
-  before: z
-    .string()
-    .trim()
-    .refine((typed) => parseMoment(typed, 0) !== undefined, { error: `must be ${A_MOMENT}` }),
-  dry_run: z.boolean().optional(),
-});
-
-export function checkCutoff({ clock, caller }: Context, input: unknown): Outcome<Cutoff> {
-  const checked = refuseRole(caller, 'store.prune') ?? checkInput('The pruning', pruningSchema, input);
-  const now = clock.now();
-  // Work that starts from now on must not count as old.
-  return mapOutcome(checked, ({ before }) => ({ before: Math.min(parseMoment(before, now) ?? 0, now), now }));
 }
 
 /** Removes finished history from before the cutoff, in small steps. `signal` ends it after the current one. */

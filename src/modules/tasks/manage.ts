@@ -1,7 +1,6 @@
 import { isAgent, reaches } from '../../core/permissions.js';
 import { decided } from '../../core/decision.js';
-import { checkId } from '../../core/input.js';
-import { mapOutcome, type Outcome, refuse } from '../../core/refusal.js';
+import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import type { RecordKey } from '../../core/state.js';
 import { decideBatch } from './domain/add.js';
 import { readBatch, type TaskBatch, type TaskLine } from './domain/batch.js';
@@ -29,8 +28,6 @@ export class TaskFile {
 export type Tasks = readonly unknown[] | TaskFile;
 
 function batchOf(context: Context, tasks: Tasks): Outcome<TaskBatch> {
-  if (!(tasks instanceof TaskFile) && !Array.isArray(tasks))
-    return refuse('invalid_request', 'The tasks must be a list. Put a single one in [ ].');
   const lines =
     tasks instanceof TaskFile
       ? tasks.lines
@@ -76,8 +73,6 @@ export async function dryRunTasks(
 }
 
 async function changeOne(context: Context, id: string, change: typeof retry): Promise<Outcome<TaskView>> {
-  const checked = checkId('task', id);
-  if (!checked.ok) return checked;
   const changed = await execute(context, [taskKey(id)], (scope, state) =>
     decideTaskChange(scope, state, id, change),
   );
@@ -93,8 +88,7 @@ export const retryTask = (context: Context, id: string): Promise<Outcome<TaskVie
 
 /** Reads without a lock, because a worker's claim would skip the task while it was locked. */
 export async function showTask({ caller, store }: Context, id: string): Promise<Outcome<TaskView>> {
-  const checked = checkId('task', id);
-  return checked.ok ? mapOutcome(reachableTask(caller, id, await store.get('task', id)), viewTask) : checked;
+  return mapOutcome(reachableTask(caller, id, await store.get('task', id)), viewTask);
 }
 
 export interface TaskFilter {

@@ -1,9 +1,6 @@
 import { OPEN_STATUSES } from '../../core/approvals/approval.js';
 import { mapOutcome, type Outcome, refuse } from '../../core/refusal.js';
-import { suspendKey } from '../../modules/access/keys.js';
-import { setPlan, stopPlan } from '../../engine/plans/plans.js';
-import { retryTask } from '../../modules/tasks/manage.js';
-import { answerApproval } from '../../engine/tools/approvals.js';
+import { perform } from '../../operations/table.js';
 import { showApproval } from './pages/approvals.js';
 import { SETTABLE_LIMITS, showPlan } from './pages/plan.js';
 import { choiceIn, idIn, pageAt, type PathName, type Show, typedIn, urlOf, type Visit } from './visit.js';
@@ -25,7 +22,7 @@ function thenToPlan(run: (visit: Visit, id: string) => Promise<Outcome<unknown>>
 
 function grant(visit: Visit, id: string): Promise<Outcome<unknown>> {
   const if_status = choiceIn(visit, 'seen', OPEN_STATUSES) ?? 'pending';
-  return answerApproval(visit.context, 'granted', { id, if_status });
+  return perform(visit.context, 'approval.grant', { id, if_status });
 }
 
 async function setLimit(visit: Visit, id: string): Promise<Outcome<unknown>> {
@@ -38,7 +35,8 @@ async function setLimit(visit: Visit, id: string): Promise<Outcome<unknown>> {
   const text = typedIn(visit, 'value') ?? '';
   // Text that is no number is passed on as it is, for the engine to say what it wants.
   const count = /^\d+(\.\d+)?$/.test(text) ? Number(text) : text;
-  return setPlan(visit.context, id, { [limit]: limit === 'max_cost' ? text.replace(/^\$/, '') : count });
+  const guardrails = { [limit]: limit === 'max_cost' ? text.replace(/^\$/, '') : count };
+  return perform(visit.context, 'plan.set', { id, guardrails });
 }
 
 export const ACTIONS: readonly ConsoleAction[] = [
@@ -46,12 +44,12 @@ export const ACTIONS: readonly ConsoleAction[] = [
   {
     place: 'deny',
     // A denial from an older page may overturn a grant that is not yet used, since that lets nothing through.
-    act: thenBack(({ context }, id) => answerApproval(context, 'denied', { id })),
+    act: thenBack(({ context }, id) => perform(context, 'approval.deny', { id })),
     shownWithRefusal: showApproval,
   },
-  { place: 'stop', act: thenToPlan(({ context }, id) => stopPlan(context, id)) },
+  { place: 'stop', act: thenToPlan(({ context }, id) => perform(context, 'plan.stop', { id })) },
   { place: 'limit', act: thenToPlan(setLimit), shownWithRefusal: showPlan },
-  { place: 'retry', act: thenBack(({ context }, id) => retryTask(context, id)) },
-  { place: 'suspend', act: thenBack(({ context }, name) => suspendKey(context, name, true)) },
-  { place: 'resume', act: thenBack(({ context }, name) => suspendKey(context, name, false)) },
+  { place: 'retry', act: thenBack(({ context }, id) => perform(context, 'task.retry', { id })) },
+  { place: 'suspend', act: thenBack(({ context }, name) => perform(context, 'key.suspend', { name })) },
+  { place: 'resume', act: thenBack(({ context }, name) => perform(context, 'key.resume', { name })) },
 ];

@@ -1,9 +1,8 @@
-import { withoutPlace } from '../../core/faults.js';
 import { isMapping } from '../../core/json.js';
-import { refuseInput } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Context } from '../../engine/context.js';
 import type { WireError } from '../../gateway/apis/errors.js';
+import { checkRequest } from '../../operations/operation.js';
 import { hasRepeatedKey, outlineWithin, parseExactly, utf8 } from '../../text/json.js';
 import { describeFailure, type HttpReply, jsonReply } from '../replies.js';
 import { METHODS } from './methods.js';
@@ -40,14 +39,14 @@ const response = (id: string, ending: Ending): string =>
 const reply = (body: string): HttpReply => ({ ...jsonReply(null), body });
 
 async function invoke({ context, signal, failed }: RpcScope, name: string, params: unknown): Promise<Ending> {
-  const byPosition = Array.isArray(params) && params.length > 0;
-  const prepared = METHODS.get(name)?.(Array.isArray(params) ? {} : params);
-  if (!prepared) return failure(CODES.method, `Method not found.${suggestion(name, METHODS.keys())}`);
-  if (byPosition) return failure(CODES.params, 'Invalid params. Give them by name, in an object.');
-  if (!prepared.ok)
-    return refusal(CODES.params, refuseInput('The params object', prepared.faults.map(withoutPlace)).error);
+  const method = METHODS.get(name);
+  if (!method) return failure(CODES.method, `Method not found.${suggestion(name, METHODS.keys())}`);
+  if (Array.isArray(params) && params.length > 0)
+    return failure(CODES.params, 'Invalid params. Give them by name, in an object.');
+  const input = checkRequest(method, context.caller, Array.isArray(params) ? {} : params);
+  if (!input.ok) return refusal(input.error.code === 'forbidden' ? CODES.refused : CODES.params, input.error);
   try {
-    const outcome = await prepared.value(context, signal);
+    const outcome = await method.run(context, input.value, signal);
     return outcome.ok ? { result: outcome.value } : refusal(CODES.refused, outcome.error);
   } catch (error) {
     failed(error);

@@ -4,7 +4,6 @@ import { refuseUndeclaredLabel } from '../../../core/labels.js';
 import { accept, type Outcome, refuse, type Refused } from '../../../core/refusal.js';
 import type { State } from '../../../core/state.js';
 import type { AccessKey } from './key.js';
-import { refuseRole } from '../../../core/permissions.js';
 
 function latestKey(state: State, name: string): AccessKey | undefined {
   const id = state.get('key_pointer', name)?.key;
@@ -16,15 +15,13 @@ export function isSuspended(state: State, name: string): boolean {
 }
 
 export function decideNewKey(
-  { policy, caller, now }: Scope,
+  { policy, now }: Scope,
   state: State,
   given: Omit<AccessKey, 'created_at'>,
 ): Decision<Outcome<AccessKey>> {
   const { name, role, budget, plan } = given;
   const refused =
-    refuseRole(caller, 'keys') ??
-    refuseUnknownBudget(policy, budget, 'invalid_request') ??
-    refuseUndeclaredLabel(policy, given.labels);
+    refuseUnknownBudget(policy, budget, 'invalid_request') ?? refuseUndeclaredLabel(policy, given.labels);
   if (refused) return decided(refused);
   if (plan !== undefined && role !== 'agent') {
     return decided(
@@ -48,28 +45,22 @@ export function decideNewKey(
 export const noSuchKey = (): Refused =>
   refuse('not_found', 'There is no key of that name. "key list" shows the names.');
 
-export function decideRevocation(
-  { caller, now }: Scope,
-  state: State,
-  name: string,
-): Decision<Outcome<AccessKey>> {
-  const refused = refuseRole(caller, 'keys');
+export function decideRevocation({ now }: Scope, state: State, name: string): Decision<Outcome<AccessKey>> {
   const found = latestKey(state, name);
-  if (refused || !found) return decided(refused ?? noSuchKey());
+  if (!found) return decided(noSuchKey());
   const key = { ...found, revoked_at: found.revoked_at ?? now };
   return decided(accept(key), { type: 'key_changed', key });
 }
 
 /** Suspends a key, or resumes it. Unlike a revocation, that can be undone. */
 export function decideSuspension(
-  { caller, now }: Scope,
+  { now }: Scope,
   state: State,
   name: string,
   suspended: boolean,
 ): Decision<Outcome<AccessKey>> {
-  const refused = refuseRole(caller, 'keys');
   const found = latestKey(state, name);
-  if (refused || !found) return decided(refused ?? noSuchKey());
+  if (!found) return decided(noSuchKey());
   if (found.revoked_at !== undefined)
     return decided(refuse('conflict', `The key "${name}" was revoked, which is final. Create a new one.`));
   const key = { ...found, suspended_at: suspended ? (found.suspended_at ?? now) : undefined };

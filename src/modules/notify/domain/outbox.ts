@@ -1,5 +1,4 @@
 // A message's life: queued, addressed, taken for an attempt, and then delivered, due again or failed.
-import { refuseRole } from '../../../core/permissions.js';
 import { decided, type Decision, type Scope } from '../../../core/decision.js';
 import type { DomainEvent } from '../../../core/events.js';
 import type { Occasion } from '../../../core/module.js';
@@ -83,9 +82,7 @@ export function decideAttemptEnd(
 }
 
 /** Makes a message due now, with all of its attempts and its week ahead of it. */
-export function decideResend({ caller, now }: Scope, state: State, id: string): Decision<Outcome<Webhook>> {
-  const forbidden = refuseRole(caller, 'webhooks');
-  if (forbidden) return decided(forbidden);
+export function decideResend({ now }: Scope, state: State, id: string): Decision<Outcome<Webhook>> {
   const before = state.get('webhook', id);
   if (!before) {
     const message = `The outbox has no message "${id}". It may have been delivered. "holdpoint webhook list" shows those that are left.`;

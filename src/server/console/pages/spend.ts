@@ -1,11 +1,12 @@
 import { money } from '../../../core/money.js';
 import { accept, mapOutcome, type Outcome, refuse } from '../../../core/refusal.js';
+import { perform } from '../../../operations/table.js';
 import { parseMoment } from '../../../core/times.js';
 import { slicePage } from '../../../engine/console/scan.js';
 import type { SeriesRange } from '../../../engine/console/series.js';
 import type { Context } from '../../../engine/context.js';
 import { spendCsv } from '../../../engine/spend/csv.js';
-import { GROUPINGS, reportSpend, type SpendReport } from '../../../engine/spend/report.js';
+import { GROUPINGS, type SpendReport } from '../../../engine/spend/report.js';
 import { PERIODS } from '../../../engine/store.js';
 import { type Content, html, type Html } from '../../../text/html.js';
 import {
@@ -74,7 +75,7 @@ async function answerFor(visit: Visit): Promise<Outcome<SpendAnswer>> {
   if (!range.ok) return range;
   const columns = daily ? ['day', by] : [by];
   const [since, until] = [range.value.from, range.value.to].map((at) => new Date(at).toISOString());
-  const report = await reportSpend(context, { by: columns, since, until });
+  const report = await perform(context, 'spend', { by: columns, since, until });
   return mapOutcome(report, (value) => ({
     query: { by, daily, last, from, to },
     range: range.value,

@@ -2,7 +2,7 @@ import { accept } from '../../../core/refusal.js';
 import { TASK_STATUSES, type TaskStatus } from '../../../modules/tasks/domain/status.js';
 import type { TaskView } from '../../../modules/tasks/domain/task.js';
 import { findTasks } from '../../../engine/console/tasks.js';
-import { showTask } from '../../../modules/tasks/manage.js';
+import { perform } from '../../../operations/table.js';
 import { html, type Html } from '../../../text/html.js';
 import { visible } from '../../../text/printable.js';
 import {
@@ -57,7 +57,7 @@ export const showTasks: Show = async (visit) => {
   const show = choiceIn(visit, 'show', [...TASK_STATUSES, 'due']);
   const q = show === 'due' ? undefined : typedIn(visit, 'q');
   const done = fields.get('done');
-  const retried = done === null ? undefined : await showTask(context, done);
+  const retried = done === null ? undefined : await perform(context, 'task.show', { id: done });
   const page = await findTasks(context, { show, part: q }, pagingOf(visit));
   function filter(status?: TaskStatus): Html {
     const count = status

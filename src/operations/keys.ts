@@ -1,0 +1,50 @@
+import * as z from 'zod';
+import { OPERATORS } from '../core/permissions.js';
+import { accept } from '../core/refusal.js';
+import * as keys from '../modules/access/keys.js';
+import { action, listing, noParams } from './operation.js';
+
+// Any text passes, since a fault would repeat it, and it may be the key itself, pasted by mistake.
+const byName = z.strictObject({ name: z.string() });
+
+export const KEYS = [
+  action({
+    name: 'key.create',
+    summary: 'Makes a key, and shows it this once.',
+    roles: OPERATORS,
+    input: keys.keySchema,
+    run: keys.createKey,
+  }),
+  listing({
+    name: 'key.list',
+    summary: 'Lists the latest key of each name.',
+    roles: OPERATORS,
+    input: noParams,
+    list: (context, _params, after) => accept(keys.listKeys(context, after)),
+    pages: { place: z.string(), placeOf: ({ name }) => name },
+  }),
+  action({
+    name: 'key.revoke',
+    summary: 'Refuses a key for good.',
+    roles: OPERATORS,
+    input: byName,
+    positional: ['name'],
+    run: (context, { name }) => keys.revokeKey(context, name),
+  }),
+  action({
+    name: 'key.suspend',
+    summary: 'Refuses a key until it is resumed.',
+    roles: OPERATORS,
+    input: byName,
+    positional: ['name'],
+    run: (context, { name }) => keys.suspendKey(context, name, true),
+  }),
+  action({
+    name: 'key.resume',
+    summary: 'Lets a suspended key work again.',
+    roles: OPERATORS,
+    input: byName,
+    positional: ['name'],
+    run: (context, { name }) => keys.suspendKey(context, name, false),
+  }),
+];

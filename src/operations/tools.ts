@@ -1,0 +1,48 @@
+import * as z from 'zod';
+import { APPROVAL_STATUSES } from '../core/approvals/approval.js';
+import { OPERATORS, WORKERS } from '../core/permissions.js';
+import { accept, mapOutcome } from '../core/refusal.js';
+import { answerApproval, listApprovals, placeOfApproval, verdictSchema } from '../engine/tools/approvals.js';
+import { checkTools, toolCheckSchema } from '../engine/tools/check.js';
+import { alwaysDenied, toolNamesSchema } from '../engine/tools/denied.js';
+import { action, byId, listing } from './operation.js';
+
+export const TOOLS = [
+  action({
+    name: 'tool.check',
+    summary: 'Allows and counts all of these tool calls or none, and gives `{allowed: true}`.',
+    roles: WORKERS,
+    input: toolCheckSchema,
+    run: async (context, check, signal) =>
+      mapOutcome(await checkTools(context, check, signal), () => ({ allowed: true })),
+  }),
+  action({
+    name: 'tool.denied',
+    summary: 'Gives those of the named tools that no call could pass.',
+    roles: WORKERS,
+    input: toolNamesSchema,
+    run: alwaysDenied,
+  }),
+  listing({
+    name: 'approval.list',
+    summary: 'Lists approvals, oldest first.',
+    roles: WORKERS,
+    input: z.strictObject({ status: z.enum(APPROVAL_STATUSES).optional(), plan: z.string().optional() }),
+    list: (context, filter, after) => accept(listApprovals(context, filter, after)),
+    pages: { place: z.string(), placeOf: placeOfApproval, placedBy: 'status' },
+  }),
+  action({
+    name: 'approval.grant',
+    summary: 'Grants an approval, for one use.',
+    roles: OPERATORS,
+    input: verdictSchema,
+    run: (context, answer) => answerApproval(context, 'granted', answer),
+  }),
+  action({
+    name: 'approval.deny',
+    summary: 'Denies an approval.',
+    roles: OPERATORS,
+    input: byId,
+    run: (context, answer) => answerApproval(context, 'denied', answer),
+  }),
+];
