@@ -5,7 +5,7 @@ import { nameSchema } from '../core/routing/route.js';
 import type { Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
 import { functionRunner, type Runner, type TaskFunction } from '../modules/tasks/attempt.js';
-import { type Tally, TaskLoop, type WorkerTerms } from '../modules/tasks/worker.js';
+import { type Tally, TaskLoop, type WorkerTerms } from '../modules/tasks/loop.js';
 import { estimateText } from '../gateway/apis/common/estimate.js';
 import { ConfigurationError, type Environment } from './configure.js';
 import { execRunner } from './exec-runner.js';
