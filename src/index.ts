@@ -1,5 +1,5 @@
 export { type HoldpointOptions, type OpenedHoldpoint, openHoldpoint } from './app/open.js';
-export { ConfigurationError } from './app/configure.js';
+export { ConfigurationError } from './policy/configuration.js';
 export {
   checkPolicy,
   type Diagnostic,
@@ -49,13 +49,14 @@ export type { FetchOptions } from './server/fetch.js';
 export type { TaskStatus } from './modules/tasks/domain/status.js';
 export type { TaskInput, TaskView } from './modules/tasks/domain/task.js';
 export type { DryRun } from './modules/tasks/domain/dry-run.js';
-export type { RunnableTask, TaskFunction } from './modules/tasks/attempt.js';
-export type { MediaStatus } from './modules/media/records/status.js';
+export type { RunnableTask } from './modules/tasks/runners/runner.js';
+export type { TaskFunction } from './modules/tasks/runners/function.js';
+export type { MediaStatus } from './modules/media/domain/status.js';
 export type { MediaOptions, MediaReport } from './modules/media/process.js';
-export type { Worker, WorkerOptions } from './app/worker.js';
+export type { Worker, WorkerOptions } from './modules/tasks/worker.js';
 export type { UnrecordedRefusals } from './engine/audit/refusals.js';
 export type { PruneReport } from './modules/retention/prune.js';
-export type { PruneOptions } from './app/retention.js';
+export type { PruneOptions } from './modules/retention/retention.js';
 export type { WebhookView } from './modules/notify/outbox.js';
 export type { DeliveryAttempt } from './modules/notify/deliver.js';
 export type { ReplayOptions } from './engine/replay/replay.js';

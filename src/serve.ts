@@ -1,7 +1,7 @@
-import { ConfigurationError } from './app/configure.js';
-import { startDeliveries } from './app/deliveries.js';
+import { ConfigurationError } from './policy/configuration.js';
+import { startDeliveries } from './modules/notify/deliveries.js';
 import { type HoldpointOptions, type OpenedHoldpoint, openParts } from './app/open.js';
-import { startRetention } from './app/retention.js';
+import { startRetention } from './modules/retention/retention.js';
 import { type ListenOptions, serveContext } from './app/serve-context.js';
 import { describeError } from './core/errors.js';
 import type { Context } from './engine/context.js';
@@ -93,7 +93,13 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
       log.warn({ provider }, `${api_key_env} is not set, so calls to this provider will fail`);
   }
   checkReceivers();
-  const stopDeliveries = startDeliveries({ context, env, url: listening.url, log, metrics });
+  const stopDeliveries = startDeliveries({
+    context,
+    env,
+    url: listening.url,
+    log,
+    onAttempt: ({ receiver, result }) => metrics.webhooks.inc({ receiver, result }),
+  });
   const stopWatching = watchFiles(() => policy.files, reloadPolicy);
   const stopRetention = startRetention(context, log);
   async function close(): Promise<void> {

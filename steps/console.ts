@@ -146,7 +146,7 @@ Given('{int} more teams paid ${float} each', async function (count, cost) {
 Given('the task {string} has failed', async function (id) {
   const { tasks } = engineOf(this);
   succeeded(await tasks.add([{ id, prompt: 'Sum up.', model: 'atlas' }]));
-  const { createWorker } = await import('../src/app/worker.js');
+  const { createWorker } = await import('../src/modules/tasks/worker.js');
   const { policy, clock, limits } = scenarioOf(this);
   const context = { policy: policy.policy, store: this.store, clock, limits, caller: { name: 'worker' } };
   const run = () => Promise.reject(new Error('The file is missing.'));

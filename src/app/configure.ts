@@ -3,23 +3,9 @@ import { DEFAULT_LIMITS, type Limits, overrideLimits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
 import { checkPolicy, type Diagnostic, formatDiagnostic, type PolicySource } from '../policy/check.js';
-
-export type Environment = Readonly<Record<string, string | undefined>>;
+import { ConfigurationError, type Environment } from '../policy/configuration.js';
 
 export const DEFAULT_POLICY_FILE = 'holdpoint.yaml';
-
-/** The policy or the limits cannot be used, so nothing was started. */
-export class ConfigurationError extends Error {
-  override readonly name = 'ConfigurationError';
-  readonly code: 'invalid_policy' | 'invalid_request';
-  readonly diagnostics: readonly Diagnostic[];
-
-  constructor(code: ConfigurationError['code'], message: string, diagnostics: readonly Diagnostic[] = []) {
-    super(message);
-    this.code = code;
-    this.diagnostics = diagnostics;
-  }
-}
 
 const invalidPolicy = (lines: readonly string[], errors?: readonly Diagnostic[]): ConfigurationError =>
   new ConfigurationError('invalid_policy', lines.join('\n'), errors);

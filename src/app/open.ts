@@ -10,22 +10,17 @@ import type { ReplayReport } from '../engine/replay/report.js';
 import type { Store } from '../engine/store.js';
 import type { HttpGateway } from '../gateway/http.js';
 import type { MediaOptions, MediaReport } from '../modules/media/process.js';
-import type { MediaStatus } from '../modules/media/records/status.js';
+import type { MediaStatus } from '../modules/media/domain/status.js';
 import type { TraceParent } from '../modules/notify/spans.js';
 import type { PolicySource } from '../policy/check.js';
 import type { FetchOptions } from '../server/fetch.js';
 import { lazyStore, openStore } from '../stores/open.js';
 import { withScratchStore } from '../stores/scratch.js';
-import {
-  DEFAULT_POLICY_FILE,
-  defaultStoreLocation,
-  type Environment,
-  limitsFrom,
-  LivePolicy,
-} from './configure.js';
+import { DEFAULT_POLICY_FILE, defaultStoreLocation, limitsFrom, LivePolicy } from './configure.js';
+import type { Environment } from '../policy/configuration.js';
 import { createHoldpoint, type Holdpoint } from './holdpoint.js';
-import { openTracing } from './tracing.js';
-import { createWorker, type Worker, type WorkerOptions } from './worker.js';
+import { openTracing } from '../modules/notify/tracing.js';
+import { createWorker, type Worker, type WorkerOptions } from '../modules/tasks/worker.js';
 
 export interface HoldpointOptions {
   /** A path, or the policy as text or data. Default: `holdpoint.yaml`. Null is for work on a store alone. */

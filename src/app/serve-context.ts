@@ -7,7 +7,7 @@ import type { ServerParts } from '../server/app.js';
 import { listen, type Listening } from '../server/listen.js';
 import { loggerOn } from '../server/log.js';
 import { createMetrics, type Metrics } from '../server/metrics.js';
-import type { Environment } from './configure.js';
+import type { Environment } from '../policy/configuration.js';
 
 export interface ListenOptions {
   /** Default: 127.0.0.1. */

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Command } from 'commander';
-import type { Environment } from '../app/configure.js';
+import type { Environment } from '../policy/configuration.js';
 import type { Result } from './result.js';
 
 /** All that the CLI knows of its process, so that a test can stand in for it. */

@@ -1,4 +1,4 @@
-import type { ConfigurationError, Environment } from '../app/configure.js';
+import type { ConfigurationError, Environment } from '../policy/configuration.js';
 import { describeError } from '../core/errors.js';
 import type { Outcome, Refusal, RefusalCode } from '../core/refusal.js';
 import type { StoreUnavailableError } from '../engine/store.js';

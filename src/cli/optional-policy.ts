@@ -12,7 +12,7 @@ export async function withPolicyIfAny<T>(
 ): Promise<T> {
   const run = (policy: boolean): Promise<T> => withEngine(cli, { policy, makesStore }, work);
   if (!existsSync(cli.policyFile)) return run(false);
-  const { ConfigurationError } = await import('../app/configure.js');
+  const { ConfigurationError } = await import('../policy/configuration.js');
   return run(true).catch((error: unknown) => {
     if (!(error instanceof ConfigurationError) || error.code !== 'invalid_policy') throw error;
     warn(cli, 'The policy cannot be used, so its guardrails are left out here. "holdpoint check" says why.');

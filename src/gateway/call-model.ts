@@ -2,7 +2,6 @@ import type { AdmittedCall } from '../core/calls/admit.js';
 import type { CallRequest } from '../core/calls/request.js';
 import type { Refusal } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
-import { type Runner, withinCap } from '../modules/tasks/attempt.js';
 import { admitWithFallbacks, retryAfter } from './fallbacks.js';
 import { compose } from './apis/common/compose.js';
 import type { ModelInput, ModelOutput, ReplyFacts, WireCall } from './apis/api.js';
@@ -91,27 +90,4 @@ export async function callModel(
   if (!outcome.mayFallBack) return { kind: 'rejection', code: 'provider_error', message, status };
   const after_milliseconds = retryAfter(headers, context.clock.now());
   return { kind: 'outage', code: 'provider_unavailable', message, status, after_milliseconds };
-}
-
-/** Sends a task's prompt to its model's provider, under the hold that was made with its claim. */
-export function providerRunner(gateway: Gateway): Runner {
-  return async ({ task, request, admitted }, { context, signal, max_output_bytes }) => {
-    const result = await callModel(context, gateway, {
-      request,
-      admitted,
-      signal,
-      input: { text: task.prompt },
-    });
-    if (result.kind === 'refused') return result;
-    if (result.kind !== 'answer') {
-      const { kind, code, message, after_milliseconds } = result;
-      const error = { code, message };
-      return kind === 'outage' ? { kind: 'transient', error, after_milliseconds } : { kind: 'final', error };
-    }
-    const { text, truncated, model } = result;
-    if (text !== undefined)
-      return withinCap({ kind: 'completed', result: text, truncated, model }, max_output_bytes);
-    const error = { code: 'provider_unavailable', message: "The provider's reply holds no answer." };
-    return { kind: 'transient', error };
-  };
 }

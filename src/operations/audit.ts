@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { pruneStore } from '../app/retention.js';
+import { pruneStore } from '../modules/retention/retention.js';
 import { OPERATORS } from '../core/permissions.js';
 import { accept, mapOutcome } from '../core/refusal.js';
 import { unrecordedRefusals } from '../engine/audit/refusals.js';

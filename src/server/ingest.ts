@@ -4,7 +4,7 @@ import { Busboy, type BusboyHeaders, type BusboyInstance } from '@fastify/busboy
 import { describeError } from '../core/errors.js';
 import { howToRaise, type Limits } from '../core/limits.js';
 import { checkDay, checkSegment, quoted } from '../modules/media/domain/names.js';
-import type { Receipt, Upload } from '../modules/media/intake.js';
+import type { Receipt, Upload } from '../modules/media/upload.js';
 import { accept, type Outcome, type Refused, refuse } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
 

@@ -1,5 +1,5 @@
 import { createHoldpoint, type Holdpoint, type TableMethods } from '../app/holdpoint.js';
-import { createWorker, type Worker, type WorkerOptions } from '../app/worker.js';
+import { createWorker, type Worker, type WorkerOptions } from '../modules/tasks/worker.js';
 import type { AdmittedCall, Ticket } from '../core/calls/admit.js';
 import { type CallEnd, NO_CHARGE } from '../core/calls/hold.js';
 import { type CallInput, callRequestSchema } from '../engine/calls/request.js';

@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Writable } from 'node:stream';
-import { DEFAULT_POLICY_FILE, type Environment } from '../app/configure.js';
+import { DEFAULT_POLICY_FILE } from '../app/configure.js';
+import type { Environment } from '../policy/configuration.js';
 import { describeError } from '../core/errors.js';
 import { coverageOf, describeCoverage, placesIn, type RuleCoverage } from '../review/coverage/coverage.js';
 import type { UntriedKeys } from '../review/mutation/keys.js';

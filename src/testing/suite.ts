@@ -6,7 +6,7 @@ import { Writable } from 'node:stream';
 import * as cucumber from '@cucumber/cucumber';
 import { type IRunOptions, runCucumber } from '@cucumber/cucumber/api';
 import type { Envelope } from '@cucumber/messages';
-import { ConfigurationError } from '../app/configure.js';
+import { ConfigurationError } from '../policy/configuration.js';
 import { describeError } from '../core/errors.js';
 import type { Limits } from '../core/limits.js';
 import type { PolicySource } from '../policy/check.js';

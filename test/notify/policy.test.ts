@@ -1,6 +1,6 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
-import { ProviderKeys } from '../../src/app/provider-keys.js';
+import { ProviderKeys } from '../../src/modules/tasks/runners/provider-keys.js';
 import { checkPolicy } from '../../src/policy/check.js';
 
 const FAULTS = {

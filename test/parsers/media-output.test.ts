@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import fc from 'fast-check';
-import { formatOutput, type Header, parseOutput } from '../../src/modules/media/records/output.js';
+import { formatOutput, type Header, parseOutput } from '../../src/modules/media/domain/output.js';
 import { awkwardText, damaged, RUNS } from './inputs.js';
 
 const header: Header = {

@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { createHoldpoint } from '../../src/app/holdpoint.js';
 import { serveContext } from '../../src/app/serve-context.js';
-import { createWorker } from '../../src/app/worker.js';
+import { createWorker } from '../../src/modules/tasks/worker.js';
 import { DEFAULT_LIMITS } from '../../src/core/limits.js';
 import { isAlwaysDenied } from '../../src/core/tools/rules.js';
 import { checkPolicy } from '../../src/policy/check.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { describeError } from '../../core/errors.js';
 import type { MediaReport } from '../../modules/media/process.js';
-import type { ListedFile, MediaStatus } from '../../modules/media/records/status.js';
+import type { ListedFile, MediaStatus } from '../../modules/media/domain/status.js';
 import { seconds } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';
 import { ASKS_POLICY, withEngine } from '../engine.js';

@@ -34,7 +34,7 @@ function describe(report: PruneReport): string[] {
 
 async function prune(cli: Cli, { before, archive, dryRun }: PruneFlags): Promise<Result> {
   const { storeExists } = await import('../../stores/open.js');
-  const { ArchiveError } = await import('../../app/archive.js');
+  const { ArchiveError } = await import('../../modules/retention/archive.js');
   const location = await storeLocation(cli);
   if (location === 'memory' || !(await storeExists(location)))
     throw badInput('There is no store to prune. Check --store.');

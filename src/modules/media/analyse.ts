@@ -6,8 +6,8 @@ import { callModel } from '../../gateway/call-model.js';
 import type { ModelInput, ModelOutput } from '../../gateway/apis/api.js';
 import { estimateRequest } from '../../gateway/apis/common/estimate.js';
 import type { Lease } from './lease.js';
-import type { PaidAnswers } from './paid.js';
-import { type Handler, type OutputRow, tryParseJson } from './records/output.js';
+import type { PaidAnswers } from './paid-answers.js';
+import { type Handler, type OutputRow, tryParseJson } from './domain/output.js';
 import { LEASE_LOST, type Obstacle, type ProcessingRun } from './run.js';
 import { audioPieces, qualifyingFrames } from './triage/index.js';
 

@@ -4,8 +4,8 @@ import type { Context } from '../../engine/context.js';
 import { addTasks } from '../tasks/manage.js';
 import { readSegment } from './journal.js';
 import { awaitLease } from './lease.js';
-import type { OutputRow } from './records/output.js';
-import { type JournalFile, kindOf, stateOf } from './records/status.js';
+import type { OutputRow } from './domain/output.js';
+import { type JournalFile, kindOf, stateOf } from './domain/status.js';
 import { uploaderOf } from './run.js';
 
 function sectionOf(entry: JournalFile, title: string, rows: readonly OutputRow[]): string[] {

@@ -1,9 +1,9 @@
 import { checkDay, isDay, isOutput, isSegment, outputOf, type Segment } from './domain/names.js';
-import { deriveStatus, type JournalFile, type MediaKind, type MediaStatus } from './records/status.js';
+import { deriveStatus, type JournalFile, type MediaKind, type MediaStatus } from './domain/status.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Output, parseOutput } from './records/output.js';
+import { type Output, parseOutput } from './domain/output.js';
 import { chronicleOf, folderOf, listFolder } from './disk.js';
 import { kindByExtension } from './triage/index.js';
 

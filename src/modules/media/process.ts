@@ -9,7 +9,7 @@ import { queueFollowUps } from './follow-up.js';
 import { listSegments, readSegment, statusOf } from './journal.js';
 import { awaitLease, DEFAULT_LEASE_SECONDS, type Lease, tryLease } from './lease.js';
 import { type FileEnd, leftPending, processFile } from './process-file.js';
-import { type JournalFile, labelOf, type MediaStatus, stateOf } from './records/status.js';
+import { type JournalFile, labelOf, type MediaStatus, stateOf } from './domain/status.js';
 import type { ProcessingRun } from './run.js';
 import { MediaToolError } from './triage/index.js';
 

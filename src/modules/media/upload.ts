@@ -2,12 +2,26 @@ import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { link, mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { folded, isOutput, pathOf, quoted, refuseNames, stemOf } from './domain/names.js';
-import { accept, refuse, type Refused } from '../../core/refusal.js';
+import { folded, isOutput, pathOf, quoted, refuseNames, type Segment, stemOf } from './domain/names.js';
+import { accept, type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
-import type { Upload } from './intake.js';
 import { codeOf, folderOf, listFolder, syncFolder } from './disk.js';
 import { awaitLease } from './lease.js';
+
+export interface Receipt {
+  readonly files: readonly string[];
+  readonly bytes: number;
+  readonly dropped: readonly string[];
+}
+
+/** One upload on its way into the journal. Nothing of it shows there before `publish`. */
+export interface Upload {
+  add(name: string, content: AsyncIterable<Uint8Array>): Promise<void>;
+  /** Stores every file that is not empty, or none. */
+  publish(segment: Segment): Promise<Outcome<Receipt>>;
+  /** Removes whatever was not published. */
+  discard(): Promise<void>;
+}
 
 const NO_LINKS = new Set(['EPERM', 'ENOTSUP', 'ENOSYS']);
 

@@ -1,4 +1,4 @@
-import type { Worker, WorkerOptions } from '../../app/worker.js';
+import type { Worker, WorkerOptions } from '../../modules/tasks/worker.js';
 import type { AgentRun, Driver } from '../../testing/driver.js';
 import { ANSWER_MEDIA_TYPE, ANSWERS, describeDecision, describeTask, type EngineAnswer } from './answers.js';
 

@@ -9,8 +9,8 @@ import type { Provider, ProviderReply, ProviderRequest } from '../../gateway/pro
 import { folderOf } from '../../modules/media/disk.js';
 import { mediaStatus, readOutput } from '../../modules/media/journal.js';
 import type { ProcessedFile } from '../../modules/media/process.js';
-import type { Output } from '../../modules/media/records/output.js';
-import type { MediaStatus } from '../../modules/media/records/status.js';
+import type { Output } from '../../modules/media/domain/output.js';
+import type { MediaStatus } from '../../modules/media/domain/status.js';
 import { planIdOf } from '../../modules/media/run.js';
 import { triage, type Triage } from '../../modules/media/triage/index.js';
 import { actionKind, record } from '../actions.js';

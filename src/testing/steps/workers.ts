@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { WorkerOptions } from '../../app/worker.js';
+import type { WorkerOptions } from '../../modules/tasks/worker.js';
 import { earlier, expectSame, expectThat } from '../expect.js';
 import { expectNoOutage } from '../replies.js';
 import { type Scenario, scenarioState } from '../scenario.js';

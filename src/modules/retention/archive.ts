@@ -1,7 +1,7 @@
 import { type FileHandle, mkdir, open } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { describeError } from '../core/errors.js';
-import type { Archive } from '../modules/retention/steps.js';
+import { describeError } from '../../core/errors.js';
+import type { Archive } from './steps.js';
 
 /** The archive could not be written, so pruning has stopped short of removing what it lacks. */
 export class ArchiveError extends Error {

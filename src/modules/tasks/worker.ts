@@ -1,15 +1,16 @@
 import * as z from 'zod';
-import { checkInput } from '../core/input.js';
-import { refuseUnknownModel } from '../core/models/model.js';
-import { nameSchema } from '../core/routing/route.js';
-import type { Context } from '../engine/context.js';
-import { InFlight } from '../engine/in-flight.js';
-import { functionRunner, type Runner, type TaskFunction } from '../modules/tasks/attempt.js';
-import { type Tally, TaskLoop, type WorkerTerms } from '../modules/tasks/loop.js';
-import { estimateText } from '../gateway/apis/common/estimate.js';
-import { ConfigurationError, type Environment } from './configure.js';
-import { execRunner } from './exec-runner.js';
-import { ProviderKeys } from './provider-keys.js';
+import { checkInput } from '../../core/input.js';
+import { refuseUnknownModel } from '../../core/models/model.js';
+import { nameSchema } from '../../core/routing/route.js';
+import type { Context } from '../../engine/context.js';
+import { InFlight } from '../../engine/in-flight.js';
+import { functionRunner, type TaskFunction } from './runners/function.js';
+import type { Runner } from './runners/runner.js';
+import { type Tally, TaskLoop, type WorkerTerms } from './loop.js';
+import { estimateText } from '../../gateway/apis/common/estimate.js';
+import { ConfigurationError, type Environment } from '../../policy/configuration.js';
+import { execRunner } from './runners/program.js';
+import { ProviderKeys } from './runners/provider-keys.js';
 
 const isFunction = (value: unknown): boolean => typeof value === 'function';
 const seconds = z.number().positive().max(86_400);
@@ -108,8 +109,8 @@ export function createWorker(
 
   async function working(work: () => Promise<Tally>): Promise<Tally> {
     // The HTTP client and the providers' formats are loaded only by a worker that needs them.
-    const gateway = ownRunner ? undefined : (await import('../gateway/http.js')).openGateway(env, calls);
-    if (gateway) toProvider = (await import('../gateway/call-model.js')).providerRunner(gateway);
+    const gateway = ownRunner ? undefined : (await import('../../gateway/http.js')).openGateway(env, calls);
+    if (gateway) toProvider = (await import('./runners/provider.js')).providerRunner(gateway);
     try {
       return await work();
     } finally {

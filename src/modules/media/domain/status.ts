@@ -1,4 +1,4 @@
-import type { Segment } from '../domain/names.js';
+import type { Segment } from './names.js';
 import type { Output } from './output.js';
 
 const KINDS = ['audio', 'screen'] as const;

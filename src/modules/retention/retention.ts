@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { join, resolve } from 'node:path';
-import { describeError } from '../core/errors.js';
-import type { Retention } from '../modules/retention/domain/pruning.js';
-import { type Outcome, refuse } from '../core/refusal.js';
-import { parseMoment } from '../core/times.js';
-import { sweep } from '../engine/calls/holds.js';
-import type { Context } from '../engine/context.js';
-import { prune, type PruneReport } from '../modules/retention/prune.js';
+import { describeError } from '../../core/errors.js';
+import type { Retention } from './domain/pruning.js';
+import { type Outcome, refuse } from '../../core/refusal.js';
+import { parseMoment } from '../../core/times.js';
+import { sweep } from '../../engine/calls/holds.js';
+import type { Context } from '../../engine/context.js';
+import { prune, type PruneReport } from './prune.js';
 import { ArchiveError, fileArchive } from './archive.js';
 
 export interface PruneOptions {

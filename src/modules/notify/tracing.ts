@@ -1,8 +1,8 @@
-import { describeError } from '../core/errors.js';
-import type { DomainEvent } from '../core/events.js';
-import type { Policy } from '../core/policy.js';
-import type { SpanRecorder, TracedEvent, TraceParent } from '../modules/notify/spans.js';
-import type { Environment } from './configure.js';
+import { describeError } from '../../core/errors.js';
+import type { DomainEvent } from '../../core/events.js';
+import type { Policy } from '../../core/policy.js';
+import type { SpanRecorder, TracedEvent, TraceParent } from './spans.js';
+import type { Environment } from '../../policy/configuration.js';
 
 // A hook or a command exports as it ends, and must not hang for long on a collector that is down.
 const DEFAULT_TIMEOUT_MILLISECONDS = 1000;
@@ -38,11 +38,7 @@ export function openTracing(env: Environment, warn: (message: string) => void): 
       );
     if (!URL.canParse(url)) throw new Error('OTEL_EXPORTER_OTLP_ENDPOINT is not an address');
     const timeoutMillis = Number(setting(env, 'TIMEOUT')) || DEFAULT_TIMEOUT_MILLISECONDS;
-    return (await import('../modules/notify/spans.js')).openSpanRecorder(
-      { url, timeoutMillis },
-      inherited,
-      warn,
-    );
+    return (await import('./spans.js')).openSpanRecorder({ url, timeoutMillis }, inherited, warn);
   }
   const complain = (error: unknown): undefined =>
     void warn(`No spans are exported: ${describeError(error)}.`);

@@ -1,7 +1,7 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { describeError } from '../core/errors.js';
-import type { RunEnd } from '../modules/tasks/domain/run.js';
-import { outputTooLarge, runnable, type Runner, runnerFailed } from '../modules/tasks/attempt.js';
+import { describeError } from '../../../core/errors.js';
+import type { RunEnd } from '../domain/run.js';
+import { outputTooLarge, runnable, type Runner, runnerFailed } from './runner.js';
 
 export interface Program {
   /** The operator's own text, for the shell. Nothing of a task is ever part of it. */

@@ -1,11 +1,10 @@
 import type { Logger } from 'pino';
-import { describeError } from '../core/errors.js';
-import type { Receiver } from '../modules/notify/domain/receiver.js';
-import type { Context } from '../engine/context.js';
-import { deliverSome, tidyOutbox } from '../modules/notify/deliver.js';
-import { openSender } from '../modules/notify/send.js';
-import type { Metrics } from '../server/metrics.js';
-import type { Environment } from './configure.js';
+import { describeError } from '../../core/errors.js';
+import type { Receiver } from './domain/receiver.js';
+import type { Context } from '../../engine/context.js';
+import { type DeliveryAttempt, deliverSome, tidyOutbox } from './deliver.js';
+import { openSender } from './send.js';
+import type { Environment } from '../../policy/configuration.js';
 
 const LOOK_MILLISECONDS = 500;
 /** With no receivers, there are only the messages of commands that had no policy to clear away. */
@@ -18,11 +17,11 @@ interface DeliveryParts {
   readonly env: Environment;
   readonly url: string;
   readonly log: Logger;
-  readonly metrics: Metrics;
+  readonly onAttempt: (attempt: DeliveryAttempt) => void;
 }
 
 /** Sends the outbox until the result is called. Each receiver has its own lane, so a slow one delays no other. */
-export function startDeliveries({ context, env, url, log, metrics }: DeliveryParts): () => Promise<void> {
+export function startDeliveries({ context, env, url, log, onAttempt }: DeliveryParts): () => Promise<void> {
   const sender = openSender(env, context().clock, url);
   const lanes = new Map<string, Promise<void>>();
   let [isStopping, isFailing, lookedAt] = [false, false, performance.now()];
@@ -49,7 +48,7 @@ export function startDeliveries({ context, env, url, log, metrics }: DeliveryPar
       const attempts = await deliverSome(context(), receiver, sender.send);
       if (attempts.length === 0) return;
       for (const attempt of attempts) {
-        metrics.webhooks.inc({ receiver: name, result: attempt.result });
+        onAttempt(attempt);
         if (attempt.error !== null)
           log[attempt.result === 'failed' ? 'error' : 'warn'](attempt, 'webhook not delivered');
       }
