@@ -119,11 +119,6 @@ When(
   },
 );
 
-When('the running call shows that it is alive', async function () {
-  const scenario = scenarioOf(this);
-  this.renewed = succeeded(await scenario.driver.calls.renew(ticketOf(scenario).hold_id));
-});
-
 Then(/^its hold is (renewed|not renewed)$/, function (verdict) {
   expect(this.renewed).to.equal(verdict === 'renewed');
 });

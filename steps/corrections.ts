@@ -17,11 +17,6 @@ function correct(world: object, cost: string, reason = 'The bill') {
   return scenario.driver.charges.correct(ticketOf(scenario).hold_id, { cost, reason });
 }
 
-When('the running call ends without saying what it used', async function () {
-  const scenario = scenarioOf(this);
-  succeeded(await scenario.driver.calls.settle(ticketOf(scenario).hold_id, {}));
-});
-
 Given('the operator has corrected the charge to {holdpoint-money}', async function (cost) {
   succeeded(await correct(this, cost));
 });
@@ -34,10 +29,6 @@ When('the operator corrects the charge of the first call to {holdpoint-money}', 
   const { charges } = scenarioOf(this).driver;
   const [{ hold_id }] = await collect(charges.list());
   succeeded(await charges.correct(hold_id, { cost, reason: 'The bill' }));
-});
-
-Then('the correction is refused with {string}', function (code) {
-  expectRefused(scenarioOf(this), CORRECTION, code);
 });
 
 Then('the budget {string} has been charged {holdpoint-money}', async function (name, amount) {

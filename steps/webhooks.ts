@@ -100,8 +100,3 @@ Then('the outbox is empty', async function (this: HoldpointWorld) {
 Then('the outbox holds:', async function (this: HoldpointWorld, table) {
   expectRows('The outbox', await outboxOf(this), table);
 });
-
-Then('the message about {string} says:', async function (this: HoldpointWorld, event, table) {
-  const told = (await outboxOf(this)).flatMap(({ type, data }) => (type === event ? data : []));
-  expectRows(`The message about "${event}"`, told, table);
-});

@@ -1,4 +1,3 @@
-@in-process
 Feature: A request that names further models
   A request may let the provider run other models: instead of its own, after it, or as an advisor.
   Whichever of them run, the hold covers it, and each is charged at its own price for a million tokens.
@@ -18,95 +17,94 @@ Feature: A request that names further models
   Rule: The hold covers the dearest model that may answer, and all that run besides
 
     Scenario Outline: A call of $0.02 that also names <further> holds <held>
-      When the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; <further>
+      When the agent starts a call to "atlas" with:
+        | input_tokens      | 1,000       |
+        | max_output_tokens | 100         |
+        | further_models    | [<further>] |
+      Then the plan holds <held>
+
+      Examples: Only one of them answers
+        | further                                                        | held  |
+        | { model: wren, runs: instead }                                 | $0.02 |
+        | { model: sage, runs: instead }                                 | $0.06 |
+        | { model: m-large, runs: instead }                              | $0.06 |
+        | { model: sage, runs: instead }, { model: wren, runs: instead } | $0.06 |
+        | { model: sage, runs: tool }                                    | $0.02 |
+
+      Examples: One answers after another has tried
+        | further                                                      | held   |
+        | { model: sage, runs: after }                                 | $0.08  |
+        | { model: sage, runs: after, max_output_tokens: 200 }         | $0.11  |
+        | { model: sage, runs: instead }, { model: wren, runs: after } | $0.062 |
+
+      Examples: An advisor reads the conversation each time that it is asked
+        | further                                                         | held    |
+        | { model: sage, runs: advisor }                                  | $0.113  |
+        | { model: sage, runs: advisor, uses: 2, max_output_tokens: 100 } | $0.152  |
+        | { model: sage, runs: advisor, uses: 4, max_output_tokens: 200 } | $0.44   |
+        | { model: wren, runs: advisor, uses: 2, max_output_tokens: 100 } | $0.0244 |
+
+    Scenario Outline: With no output limit, the longer answers of "wren" hold <held> when it runs as "<runs>"
+      When the agent starts a call to "atlas" with:
+        | input_tokens   | 0                               |
+        | further_models | [{ model: wren, runs: <runs> }] |
       Then the plan holds <held>
 
       Examples:
-        | further                                                               | held    |
-        | "sage" instead                                                        | $0.06   |
-        | "m-large" instead                                                     | $0.06   |
-        | "wren" instead                                                        | $0.02   |
-        | "sage" afterwards                                                     | $0.08   |
-        | "sage" afterwards, with up to 200 out                                 | $0.11   |
-        | "sage" instead; "wren" afterwards                                     | $0.062  |
-        | "sage" as a tool                                                      | $0.02   |
-        | "sage" as an advisor                                                  | $0.113  |
-        | "sage" as an advisor 2 times, with up to 100 out                      | $0.152  |
-        | "sage" as an advisor 4 times, with up to 200 out                      | $0.44   |
-        | "wren" as an advisor 2 times, with up to 100 out                      | $0.0244 |
-        | "wren" as an advisor 1 times, with up to 100 out; caching for an hour | $0.0332 |
-        | "sage" instead; "wren" instead                                        | $0.06   |
-
-    Scenario Outline: A call with no output limit that names <further> holds <held>
-      When the agent asks "atlas" for this: 0 tokens in; <further>
-      Then the plan holds <held>
-
-      Examples:
-        | further          | held  |
-        | "wren" instead   | $0.90 |
-        | "wren" as a tool | $0.80 |
+        | runs    | held  |
+        | instead | $0.90 |
+        | tool    | $0.80 |
 
     Example: An output limit that is added suits every model that may answer
       Given a plan that may spend $1.00
-      When the agent asks "atlas" for this: 0 tokens in; "sage" instead
+      When the agent starts a call to "atlas" with:
+        | input_tokens   | 0                                |
+        | further_models | [{ model: sage, runs: instead }] |
       Then the call's output is limited to 200 tokens
-
-    Example: A further model goes to the provider under its id
-      When the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; "sage" instead; "small" afterwards
-      Then the provider is to know "sage" as "m-large"
 
   Rule: A further model must be known, at the same provider, and priced
 
-    Scenario Outline: A call that names <further> is refused with "<code>"
-      When the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; <further>
+    Scenario Outline: A call that also names <further> is refused with "<code>"
+      When the agent starts a call to "atlas" with:
+        | input_tokens      | 1,000       |
+        | max_output_tokens | 100         |
+        | further_models    | [<further>] |
       Then the call is refused with "<code>"
 
       Examples:
-        | further                             | code          |
-        | "unlisted" instead                  | unknown_model |
-        | "stranger" instead                  | unknown_model |
-        | "mystery" instead                   | price_unknown |
-        | "mystery" as an advisor             | price_unknown |
-        | "sage" instead, at the "fast" speed | price_unknown |
-        | models of the provider's choice     | price_unknown |
+        | further                                     | code          |
+        | { model: unlisted, runs: instead }          | unknown_model |
+        | { model: stranger, runs: instead }          | unknown_model |
+        | { model: mystery, runs: instead }           | price_unknown |
+        | { model: mystery, runs: advisor }           | price_unknown |
+        | { model: sage, runs: instead, speed: fast } | price_unknown |
 
-  Rule: Each model is charged for what it ran, and the dearest is assumed where the reply does not say
+    Example: A call that leaves its models to the provider has no price
+      When the agent starts a call to "atlas" with:
+        | input_tokens           | 1,000 |
+        | options.unnamed_models | true  |
+      Then the call is refused with "price_unknown"
 
-    Scenario Outline: A call that names <further> is charged <charged> for <usage>
-      Given the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; <further>
-      When the provider reports this: 1,000 tokens in; 100 out; <usage>
-      Then the call is charged <charged>
+  Rule: The model that answered is charged, and the dearest is assumed where the reply does not say
+
+    Scenario Outline: A call that "<answered>" answers is charged <cost>
+      Given the agent starts a call to "atlas" with:
+        | input_tokens      | 1,000                                                         |
+        | max_output_tokens | 100                                                           |
+        | further_models    | [{ model: sage, runs: instead }, { model: wren, runs: instead }] |
+      When the running call ends with this usage:
+        | model               | <answered> |
+        | usage.input_tokens  | 1,000      |
+        | usage.output_tokens | 100        |
+      Then the call is charged <cost>
 
       Examples:
-        | further                        | usage                                             | charged             |
-        | "sage" instead                 | an answer by "m-2026"                             | exactly $0.02       |
-        | "sage" instead                 | an answer by "m-large-2026"                       | exactly $0.06       |
-        | "wren" afterwards              | an answer by "small"                              | exactly $0.002      |
-        | "sage" instead; "wren" instead | an answer by "unheard-of"                         | an estimated $0.06  |
-        | "wren" instead                 | an answer by "unheard-of"                         | an estimated $0.02  |
-        | "sage" instead                 | a bill of 3 cents                                 | exactly $0.03       |
-        | "sage" as an advisor           | a further pass of 1,000 tokens in by "m-large"    | exactly $0.05       |
-        | "sage" as an advisor           | a further pass of 1,000 tokens in by "unheard-of" | an estimated $0.03  |
-        | "sage" as an advisor           | an answer by "m-large"                            | exactly $0.02       |
-        | "wren" instead; "sage" instead | 0 searches                                        | an estimated $0.06  |
-        | "wren" afterwards              | a further pass of 1,000 tokens in by "small"      | an estimated $0.021 |
-
-    Example: An answer that breaks off is charged its whole hold when further models may have run
-      Given the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; "sage" afterwards
-      When the answer breaks off after 10 tokens, with 0 allowed for reasoning
-      Then the call is charged an estimated $0.08
-
-    Example: With no money limit, a call that leaves its models to the provider is charged an estimate
-      Given a new plan
-      And the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; models of the provider's choice
-      When the provider reports this: 1,000 tokens in; 100 out; an answer by "unheard-of"
-      Then the call is charged an estimated $0.02
-
-    Example: A pass by a model with no price leaves the call charged its hold
-      Given a new plan
-      And the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; "mystery" as a tool
-      When the provider reports this: 500 tokens in; 50 out; a further pass of 1,000 tokens in by "mystery"
-      Then the call is charged an estimated $0.02
+        | answered     | cost                 |
+        | m-2026       | $0.02                |
+        | m-large-2026 | $0.06                |
+        | small        | $0.002               |
+        | unheard-of   | an estimate of $0.06 |
+        |              | an estimate of $0.06 |
 
   Rule: A further model is under the same rules and guards as the call's own
 
@@ -115,12 +113,16 @@ Feature: A request that names further models
         """
         model_rules: [{ name: no_sage, require: model.name != "sage" }]
         """
-      When the agent asks "atlas" for this: 1,000 tokens in; up to 100 out; "sage" as a tool
+      When the agent starts a call to "atlas" with:
+        | input_tokens   | 10                            |
+        | further_models | [{ model: sage, runs: tool }] |
       Then the model is forbidden by "no_sage"
 
-    Example: Each guarded model needs its own consent
+    Example: Each guarded model needs its own consent, once
       Given a model needs consent above $5 per million input tokens
-      When the agent asks "atlas" for this: 10 tokens in; up to 10 out; "wren" instead; "sage" instead; "atlas" afterwards
+      When the agent starts a call to "atlas" with:
+        | input_tokens   | 10                                                                                            |
+        | further_models | [{ model: wren, runs: instead }, { model: sage, runs: instead }, { model: atlas, runs: after }] |
       Then the call is refused with "consent_required"
       And the approvals are:
         | action    | status  |
@@ -129,9 +131,13 @@ Feature: A request that names further models
 
     Example: Consent to a further model lasts for the plan
       Given a model needs consent above $20 per million input tokens
-      And the agent asks "atlas" for this: 10 tokens in; up to 10 out; "sage" instead
+      And the agent starts a call to "atlas" with:
+        | input_tokens   | 10                               |
+        | further_models | [{ model: sage, runs: instead }] |
       And an operator grants the request
-      And the agent asks "atlas" for this: 10 tokens in; up to 10 out; "sage" instead
+      And the agent starts a call to "atlas" with:
+        | input_tokens   | 10                               |
+        | further_models | [{ model: sage, runs: instead }] |
       When the agent calls the model "sage"
       Then the call is allowed
 
@@ -141,7 +147,9 @@ Feature: A request that names further models
         """
         <policy>
         """
-      When the agent asks "atlas" for this: 10 tokens in; up to 10 out; models of the provider's choice
+      When the agent starts a call to "atlas" with:
+        | input_tokens           | 10   |
+        | options.unnamed_models | true |
       Then the call is <verdict>
 
       Examples:

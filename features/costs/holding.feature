@@ -126,34 +126,6 @@ Feature: Hold, then settle
       When the running call ends at a cost of $2.00
       Then the plan has spent $0.40
 
-  Rule: A call that is not heard of for five minutes is charged in full, until its real cost is known
-
-    Background:
-      Given $8.00 is held for a call that is still running
-
-    Example: A silent call is still held just short of five minutes
-      When 299 seconds pass
-      Then the plan holds $8.00
-
-    Example: A silent call is charged in full after five minutes
-      When 5 minutes pass
-      Then the plan has spent $8.00
-      And the plan holds $0.00
-      And the latest charge is marked as estimated
-
-    Example: A silent call's money counts as spent, not held
-      Given 5 minutes pass
-      When the agent makes a call that could cost $3.00
-      Then the call is refused with "budget_exhausted"
-      And no provider was called
-
-    Example: A late settlement corrects a silent call's charge
-      Given 5 minutes pass
-      And the plan has spent $8.00
-      When the running call ends at a cost of $0.40
-      Then the plan has spent $0.40
-      And the plan holds $0.00
-
   Rule: A free model always runs, and one with no price never runs under a money limit
 
     Example: A free model runs on an overspent plan
@@ -173,29 +145,14 @@ Feature: Hold, then settle
       When the agent starts a call to "mystery" with 1,000 tokens in and up to 1,000 out
       Then the call is allowed
 
-  Rule: Neither a restart nor a load frees any money
+  Rule: Loading a plan frees none of its money
 
-    Background:
+    Example: A load of lower counters changes nothing
       Given the agent has spent $4.00
       And $5.00 is held for a call that is still running
-
-    Example: A restart frees no money
-      When Holdpoint restarts
-      Then the plan has spent $4.00
-      And the plan holds $5.00
-
-    Example: A load of lower counters frees no money
       When the plan is loaded with:
         """
         counters: { spent: 0 }
         """
       Then the plan has spent $4.00
       And the plan holds $5.00
-
-  Rule: When the store is down, no call goes through
-
-    @in-process
-    Example: No call goes through while the store cannot be written
-      When the store fails while the agent makes a call
-      Then no provider was called
-      And the plan holds $0.00

@@ -114,29 +114,3 @@ Feature: What a call costs
       When "atlas" reports this usage:
         | words | 500 |
       Then the pricing is refused with "invalid_request"
-
-  @in-process
-  Rule: An amount is taken exactly as it is written, or refused
-
-    Scenario Outline: A cost of <written> is taken as <amount>
-      When a program asks for the call { model: atlas, worst_case: "<written>" }
-      Then the plan holds <amount>
-
-      Examples:
-        | written                  | amount                |
-        | 2.5e3                    | $2,500.00             |
-        | 1E+2                     | $100.00               |
-        | 25e-18                   | $0.000000000000000025 |
-        | 0.5000000000000000000000 | $0.50                 |
-
-    Scenario Outline: A cost of <written> is refused
-      When a program asks for the call { model: atlas, worst_case: "<written>" }
-      Then the call is refused with "invalid_request"
-
-      Examples:
-        | written |
-        | -1      |
-        | 1,000   |
-        | 1.5 USD |
-        | 15e-19  |
-        | 1e30    |

@@ -1,6 +1,6 @@
-@in-process
 Feature: What a call takes from a limit on tokens
   A limit on tokens is kept like one on money: the most that a call can use must fit before it starts.
+  An answer with no limit of its own is cut to fit, so that the last tokens of an hour can be used.
 
   Background:
     Given the policy says:
@@ -14,24 +14,28 @@ Feature: What a call takes from a limit on tokens
       """
     And the time is "2026-03-25T12:00:00Z"
 
-  Rule: A call needs room for its input and for each of its answers
+  Rule: A call needs room for its input and for each of its answers, which take at least 16 tokens
 
-    Scenario Outline: With 10,000 tokens left, <request> is <verdict>
-      When the agent asks "atlas" for this: <request>
+    Scenario Outline: <case> with <input> tokens in is <verdict>
+      When the agent starts a call to "atlas" with:
+        | kind              | <kind>    |
+        | input_tokens      | <input>   |
+        | max_output_tokens | <output>  |
+        | choices           | <answers> |
       Then the call is <verdict>
 
       Examples:
-        | request                                     | verdict                         |
-        | 1,000 tokens in; up to 3,000 out; 3 answers | allowed                         |
-        | 1,001 tokens in; up to 3,000 out; 3 answers | refused with "budget_exhausted" |
-        | 10,000 tokens in; embeddings                | allowed                         |
-        | 10,001 tokens in; embeddings                | refused with "budget_exhausted" |
-        | 9,984 tokens in                             | allowed                         |
-        | 9,985 tokens in                             | refused with "budget_exhausted" |
+        | case                        | kind      | input  | output | answers | verdict                         |
+        | A chat of three answers     | chat      | 1,000  | 3,000  | 3       | allowed                         |
+        | A chat of three answers     | chat      | 1,001  | 3,000  | 3       | refused with "budget_exhausted" |
+        | An embedding                | embedding | 10,000 |        |         | allowed                         |
+        | An embedding                | embedding | 10,001 |        |         | refused with "budget_exhausted" |
+        | A chat with no output limit | chat      | 9,984  |        |         | allowed                         |
+        | A chat with no output limit | chat      | 9,985  |        |         | refused with "budget_exhausted" |
 
     Scenario Outline: With <used> tokens used, a call that states only its cost is <verdict>
-      Given the agent asks "atlas" for this: <used> tokens in; embeddings
-      And the provider reports this: <used> tokens in
+      Given the agent starts a call to "atlas" with <used> tokens in and up to 0 out
+      And the running call ends after <used> tokens in and 0 out
       When the agent makes a call
       Then the call is <verdict>
 
@@ -41,55 +45,59 @@ Feature: What a call takes from a limit on tokens
         | 10,000 | rate limited for 3600 seconds |
 
     Example: A call with no output limit holds the model's longest answer
-      Given the agent asks "atlas" for this: 1,000 tokens in
-      When the agent asks "atlas" for this: 1,001 tokens in; embeddings
+      Given the agent starts a call to "atlas" with 1,000 tokens in and no output limit
+      When the agent starts a call to "atlas" with 1,001 tokens in and up to 0 out
       Then the call is refused with "budget_held"
 
     Example: A call that would just fit once the running calls end waits for them
-      Given the agent asks "atlas" for this: 1 tokens in; embeddings
-      When the agent asks "atlas" for this: 10,000 tokens in; embeddings
+      Given the agent starts a call to "atlas" with 1 tokens in and up to 0 out
+      When the agent starts a call to "atlas" with 10,000 tokens in and up to 0 out
       Then the call is refused with "budget_held"
 
   Rule: An answer that does not fit is limited to half of what is free, and to 1,024 tokens if it can be
 
-    Scenario Outline: Asking "<model>" for <request> is limited to <limit> tokens
-      When the agent asks "<model>" for this: <request>
+    Scenario Outline: With <input> tokens in, <answers> answer(s) of "<model>" get <limit> tokens each
+      When the agent starts a call to "<model>" with:
+        | input_tokens | <input>   |
+        | choices      | <answers> |
       Then the call's output is limited to <limit> tokens
 
       Examples:
-        | model | request                    | limit |
-        | atlas | 2,001 tokens in            | 3,999 |
-        | atlas | 2,000 tokens in; 2 answers | 2,000 |
-        | atlas | 8,500 tokens in            | 1,024 |
-        | atlas | 9,500 tokens in            | 500   |
-        | vague | 0 tokens in                | 4,096 |
+        | model | input | answers | limit |
+        | atlas | 2,001 | 1       | 3,999 |
+        | atlas | 2,000 | 2       | 2,000 |
+        | atlas | 8,500 | 1       | 1,024 |
+        | atlas | 9,500 | 1       | 500   |
+        | vague | 0     | 1       | 4,096 |
 
-    Scenario Outline: <request> just fits, and gets no limit
-      When the agent asks "atlas" for this: <request>
+    Scenario Outline: With <input> tokens in, the <kind> call just fits, and gets no limit
+      When the agent starts a call to "atlas" with:
+        | kind         | <kind>  |
+        | input_tokens | <input> |
       Then the call's output is not limited
 
       Examples:
-        | request                     |
-        | 2,000 tokens in             |
-        | 9,000 tokens in; embeddings |
+        | kind      | input |
+        | chat      | 2,000 |
+        | embedding | 9,000 |
 
     Example: Tokens that are used and tokens that are held both leave less
-      Given the agent asks "atlas" for this: 1,000 tokens in; embeddings
-      And the provider reports this: 1,000 tokens in
-      And the agent asks "atlas" for this: 3,000 tokens in; embeddings
-      When the agent asks "atlas" for this: 0 tokens in
+      Given the agent starts a call to "atlas" with 1,000 tokens in and up to 0 out
+      And the running call ends after 1,000 tokens in and 0 out
+      And the agent starts a call to "atlas" with 3,000 tokens in and up to 0 out
+      When the agent starts a call to "atlas" with 0 tokens in and no output limit
       Then the call's output is limited to 3,000 tokens
       And the plan holds $0.30
 
     Example: An answer is not cut very short when the next hour has room for it
-      Given the agent asks "atlas" for this: 9,500 tokens in; embeddings
-      And the provider reports this: 9,500 tokens in
-      When the agent asks "atlas" for this: 0 tokens in
+      Given the agent starts a call to "atlas" with 9,500 tokens in and up to 0 out
+      And the running call ends after 9,500 tokens in and 0 out
+      When the agent starts a call to "atlas" with 0 tokens in and no output limit
       Then the call is rate limited for 3600 seconds
 
     Example: A limit on money that is tighter sets the output limit
       Given a plan that may spend $0.10
-      When the agent asks "atlas" for this: 5,000 tokens in
+      When the agent starts a call to "atlas" with 5,000 tokens in and no output limit
       Then the call's output is limited to 1,000 tokens
 
     Scenario Outline: Where the policy asks for fitting, a caller's limit of <own> becomes <sent>
@@ -97,7 +105,7 @@ Feature: What a call takes from a limit on tokens
         """
         holds: { fit_output: true }
         """
-      When the agent asks "vague" for this: 0 tokens in; up to <own> out
+      When the agent starts a call to "vague" with 0 tokens in and up to <own> out
       Then the call's output is limited to <sent> tokens
 
       Examples:
@@ -107,17 +115,22 @@ Feature: What a call takes from a limit on tokens
 
   Rule: Every token that a call reports is counted, however late
 
-    Scenario Outline: After a call that used 4,000 tokens, one of <tokens> is <verdict>
-      Given the agent asks "atlas" for this: 8,000 tokens in; up to 1,000 out
+    Scenario Outline: After a call that used 4,000 tokens in <time>, one of <tokens> is <verdict>
+      Given the agent starts a call to "atlas" with 8,000 tokens in and up to 1,000 out
       And <time> pass
-      And the plan has spent <charged>
-      And the provider reports this: 500 tokens in; 1,000 from the cache; 1,000 cached for an hour; 500 out; a further pass of 1,000 tokens in
-      When the agent asks "atlas" for this: <tokens> tokens in; embeddings
+      And the plan has spent <charged for silence>
+      And the running call ends with this usage:
+        | input_tokens                             | 500                                         |
+        | cache_read_input_tokens                  | 1,000                                       |
+        | cache_creation.ephemeral_1h_input_tokens | 1,000                                       |
+        | output_tokens                            | 500                                         |
+        | iterations                               | [{ type: compaction, input_tokens: 1000 }] |
+      When the agent starts a call to "atlas" with <tokens> tokens in and up to 0 out
       Then the call is <verdict>
 
       Examples:
-        | time      | charged | tokens | verdict                     |
-        | 2 minutes | $0.00   | 6,000  | allowed                     |
-        | 2 minutes | $0.00   | 6,001  | refused with "rate_limited" |
-        | 6 minutes | $0.10   | 6,000  | allowed                     |
-        | 6 minutes | $0.10   | 6,001  | refused with "rate_limited" |
+        | time      | charged for silence | tokens | verdict                     |
+        | 2 minutes | $0.00               | 6,000  | allowed                     |
+        | 2 minutes | $0.00               | 6,001  | refused with "rate_limited" |
+        | 6 minutes | $0.10               | 6,000  | allowed                     |
+        | 6 minutes | $0.10               | 6,001  | refused with "rate_limited" |

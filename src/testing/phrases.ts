@@ -4,6 +4,7 @@ import { type StepGroup, stepsOf } from './step.js';
 import { auditSteps } from './steps/audit.js';
 import { budgetSteps } from './steps/budgets.js';
 import { callSteps } from './steps/calls.js';
+import { chargeSteps } from './steps/charges.js';
 import { generalSteps } from './steps/general.js';
 import { journalSteps, outcomeSteps } from './steps/journal.js';
 import { modelScriptSteps } from './steps/model-script.js';
@@ -36,7 +37,7 @@ export const STEP_GROUPS: Readonly<Record<string, readonly StepGroup[]>> = {
   Routing: [routingSteps],
   Sessions: [sessionSteps],
   Plans: [planSteps, planMetadataSteps],
-  Calls: [outageSteps, callSteps, budgetSteps],
+  Calls: [outageSteps, callSteps, chargeSteps, budgetSteps],
   'Tools and approvals': [toolSteps],
   'Your own agent': [modelScriptSteps],
   'Tasks and workers': [taskSteps, workerSteps],

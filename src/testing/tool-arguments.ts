@@ -45,11 +45,13 @@ export function argumentsInText(typed: string, limits: Limits): object {
   return given;
 }
 
-/** A name and a value in each row: a number, true or false, a [list], a {mapping}, or text. */
+/** A number, true or false, a [list], a {mapping}, or text. */
+export const valueInCell = (cell: string, limits: Limits): unknown =>
+  NUMBER_CELL.test(cell) ? numberIn(cell) : /^[[{]/.test(cell) ? dataIn(cell, limits) : readValue(cell);
+
+/** A name and a value in each row. */
 export function argumentsInTable(table: Table, limits: Limits): unknown {
-  const valueIn = (cell: string): unknown =>
-    NUMBER_CELL.test(cell) ? numberIn(cell) : /^[[{]/.test(cell) ? dataIn(cell, limits) : readValue(cell);
-  return Object.fromEntries(namedValues(table).map(([name, cell]) => [name, valueIn(cell)]));
+  return Object.fromEntries(namedValues(table).map(([name, cell]) => [name, valueInCell(cell, limits)]));
 }
 
 /** The tool that runs a scenario's commands: the first that a rule with `runs` names, or else Claude Code's. */

@@ -12,7 +12,7 @@ import { checkTimeRange, timeRangeSchema } from '../time-range.js';
 const COLUMNS = ['key', 'model', 'budget', 'plan'] as const;
 /** What spend is grouped by, besides labels. */
 export const GROUPINGS: readonly string[] = [...COLUMNS, 'day'];
-const FIGURES = ['calls', 'cost', 'estimated'];
+export const FIGURES = ['calls', 'cost', 'estimated'];
 const ROWS_BETWEEN_PAUSES = 1000;
 
 export const spendQuerySchema = timeRangeSchema.extend({

@@ -1,19 +1,11 @@
 import type { CallKind } from '../../core/plans/guardrails.js';
-import type { CallReport } from '../../gateway/self-reported.js';
-import {
-  actionKind,
-  expectAllowed,
-  expectRefused,
-  isRefused,
-  record,
-  resultOf,
-  uncheckedRefusal,
-} from '../actions.js';
+import { expectAllowed, expectRefused, isRefused, resultOf, uncheckedRefusal } from '../actions.js';
 import { agentOf, CALL, type CallDetails, makeCall, startCalls, ticketOf, TOOL_CALL } from '../agent.js';
-import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
-import type { Scenario } from '../scenario.js';
+import { earlier, expectSame, expectThat } from '../expect.js';
+import { type Scenario, scenarioState } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { nestedValues } from '../tables.js';
+import { valueInCell } from '../tool-arguments.js';
 import { sessionOf } from './sessions.js';
 
 const A_CENT = { worst_case: '0.01' };
@@ -26,21 +18,32 @@ async function haveMade(scenario: Scenario, count: number, details: CallDetails)
   }
 }
 
+const started = scenarioState<{ hold_id?: string }>(() => ({}));
+
+async function start(scenario: Scenario, details: CallDetails, count?: number): Promise<void> {
+  await startCalls(scenario, details, count);
+  const { allowed, ticket } = agentOf(scenario);
+  if (allowed) started(scenario).hold_id = ticket?.hold_id;
+}
+
 async function haveStarted(scenario: Scenario, details: CallDetails): Promise<void> {
-  await startCalls(scenario, details);
+  await start(scenario, details);
   resultOf(scenario, CALL);
 }
 
-async function endCall(scenario: Scenario, report: CallReport): Promise<void> {
-  succeeded(await scenario.driver.calls.settle(ticketOf(scenario).hold_id, report));
-}
+/** The hold of the latest call that a step left running, even if whole calls were made since. */
+export const runningHold = (scenario: Scenario): string =>
+  started(scenario).hold_id ?? ticketOf(scenario).hold_id;
+
+/** A name and a value in each row. An empty cell leaves its field out. */
+export const fieldsIn = ({ limits }: Scenario, table: Table): Record<string, unknown> =>
+  nestedValues(table, (cell) => (cell === '' ? undefined : valueInCell(cell, limits)));
 
 function admittedTicket(scenario: Scenario): ReturnType<typeof ticketOf> {
   resultOf(scenario, CALL);
   return ticketOf(scenario);
 }
 
-const PRICING = actionKind<string>('pricing', 'When "atlas" reports this usage:');
 /** After a tool was used, "the call" is that tool call. */
 const EITHER_CALL = [CALL, TOOL_CALL];
 
@@ -139,7 +142,7 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
     step(
       'the agent asks "atlas" for 3 answers of up to 1,000 tokens',
       (scenario, model: string, choices: number, max_output_tokens: number) =>
-        startCalls(scenario, { model, choices, input_tokens: 0, max_output_tokens }),
+        start(scenario, { model, choices, input_tokens: 0, max_output_tokens }),
     ),
   );
   When(
@@ -149,7 +152,7 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   When(
     'the agent asks for {holdpoint-count} images in one call',
     step('the agent asks for 4 images in one call', (scenario, images: number) =>
-      startCalls(scenario, { ...A_CENT, kind: 'image', images }),
+      start(scenario, { ...A_CENT, kind: 'image', images }),
     ),
   );
   When(
@@ -157,38 +160,29 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
     step(
       'the agent starts a call to "atlas" with 10,000 tokens in and up to 500 out',
       (scenario, model: string, input_tokens: number, max_output_tokens: number) =>
-        startCalls(scenario, { model, input_tokens, max_output_tokens }),
+        start(scenario, { model, input_tokens, max_output_tokens }),
     ),
   );
   When(
     'the agent starts a call to {holdpoint-string} with {holdpoint-count} tokens in and no output limit',
     step(
       'the agent starts a call to "atlas" with 10,000 tokens in and no output limit',
-      (scenario, model: string, input_tokens: number) => startCalls(scenario, { model, input_tokens }),
+      (scenario, model: string, input_tokens: number) => start(scenario, { model, input_tokens }),
     ),
   );
   When(
     'the agent starts {holdpoint-count} calls at once that could each cost {holdpoint-money}',
     step(
       'the agent starts 20 calls at once that could each cost $0.30',
-      (scenario, count: number, worst_case: string) => startCalls(scenario, { worst_case }, count),
+      (scenario, count: number, worst_case: string) => start(scenario, { worst_case }, count),
     ),
   );
   When(
-    'the running call ends at a cost of {holdpoint-money}',
-    step('the running call ends at a cost of $0.40', (scenario, cost: string) => endCall(scenario, { cost })),
-  );
-  When(
-    'the running call ends after {holdpoint-count} tokens in and {holdpoint-count} out',
+    'the agent starts a call to {holdpoint-string} with:',
     step(
-      'the running call ends after 900 tokens in and 100 out',
-      (scenario, input_tokens: number, output_tokens: number) =>
-        endCall(scenario, { usage: { input_tokens, output_tokens } }),
+      'the agent starts a call to "atlas" with:\n| input_tokens | 1,000 |\n| max_output_tokens | 100 |\n| options.service_tier | priority |',
+      (scenario, model: string, table: Table) => start(scenario, { model, ...fieldsIn(scenario, table) }),
     ),
-  );
-  When(
-    'the running call fails at no cost',
-    step(async (scenario) => succeeded(await scenario.driver.calls.release(ticketOf(scenario).hold_id))),
   );
 
   Then('the call is allowed', step(expectCallAllowed));
@@ -233,25 +227,5 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   Then(
     'no provider was called',
     step((scenario) => expectSame('The number of calls that went through', providerRuns(scenario), 0)),
-  );
-
-  When(
-    '{holdpoint-string} reports this usage:',
-    step(
-      '"atlas" reports this usage:\n| prompt_tokens | 10000 |\n| prompt_tokens_details.cached_tokens | 9000 |',
-      async (scenario, model: string, table: Table) => {
-        record(scenario, PRICING, await scenario.driver.cost(model, nestedValues(table)));
-      },
-    ),
-  );
-  Then(
-    'it costs {holdpoint-money}',
-    step('it costs $0.0057', (scenario, amount: string) =>
-      expectSame('The cost', resultOf(scenario, PRICING), amount),
-    ),
-  );
-  Then(
-    'the pricing is refused with {holdpoint-string}',
-    step('the pricing is refused with "price_unknown"', isRefused(PRICING)),
   );
 };

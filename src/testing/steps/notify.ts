@@ -1,4 +1,5 @@
 import { NOTIFY_EVENTS } from '../../modules/notify/domain/receiver.js';
+import type { WebhookView } from '../../modules/notify/outbox.js';
 import { suggestion } from '../../core/suggest.js';
 import { collect } from '../../engine/collect.js';
 import type { BudgetAlert } from '../../core/budgets/view.js';
@@ -9,31 +10,34 @@ import { expectRows } from '../tables.js';
 
 // A scenario sends nothing, so its outbox has everything that production would have sent.
 
-async function timesTold(scenario: Scenario, name: string, event: string): Promise<number> {
-  const names = scenario.policy.policy.notify.map(({ url_env }) => url_env);
-  expectThat(names.includes(name), `No entry of notify has the url_env "${name}".${suggestion(name, names)}`);
+async function outboxFor(scenario: Scenario, event: string): Promise<WebhookView[]> {
   expectThat(
     NOTIFY_EVENTS.some((known) => known === event),
     `There is no event "${event}". The events are: ${NOTIFY_EVENTS.join(', ')}.`,
   );
-  const outbox = await collect(scenario.driver.webhooks.list());
-  return outbox.filter(({ receiver, type }) => receiver === name && type === event).length;
+  return (await collect(scenario.driver.webhooks.list())).filter(({ type }) => type === event);
 }
 
-const expectTimes = async (scenario: Scenario, name: string, event: string, times: number): Promise<void> =>
+async function timesTold(scenario: Scenario, name: string, event: string): Promise<number> {
+  const names = scenario.policy.policy.notify.map(({ url_env }) => url_env);
+  expectThat(names.includes(name), `No entry of notify has the url_env "${name}".${suggestion(name, names)}`);
+  return (await outboxFor(scenario, event)).filter(({ receiver }) => receiver === name).length;
+}
+
+const expectTimes = async (scenario: Scenario, name: string, event: string, times = 0): Promise<void> =>
   expectSame(`The number of "${event}" messages for ${name}`, await timesTold(scenario, name, event), times);
 
-/** Those that somebody is told of, each once however many are. */
-async function alertsOf(scenario: Scenario): Promise<BudgetAlert[]> {
+/** What each message says, once however many receivers get it. */
+async function messagesAbout(scenario: Scenario, event: string): Promise<object[]> {
+  const outbox = await outboxFor(scenario, event);
   expectThat(
-    scenario.policy.policy.notify.some(({ events }) => events.includes('budget.alert')),
-    'Nobody is told of alerts. Add a receiver for budget.alert under notify.',
+    scenario.policy.policy.notify.some(({ events }) => events.some((listed) => listed === event)),
+    `Nobody is told of ${event}. Add a receiver for ${event} under notify.`,
   );
-  const alerts = new Map<string, BudgetAlert>();
-  for await (const { id, type, data } of scenario.driver.webhooks.list())
-    if (type === 'budget.alert') alerts.set(id.slice(0, id.lastIndexOf('-')), data);
-  return [...alerts.values()];
+  return [...new Map(outbox.map(({ id, data }) => [id.slice(0, id.lastIndexOf('-')), data])).values()];
 }
+
+const alertsOf = (scenario: Scenario) => messagesAbout(scenario, 'budget.alert') as Promise<BudgetAlert[]>;
 
 export const notifySteps: StepGroup = ({ Then, step }) => {
   Then(
@@ -50,8 +54,14 @@ export const notifySteps: StepGroup = ({ Then, step }) => {
   );
   Then(
     'the receiver {holdpoint-string} is not told of {holdpoint-string}',
-    step('the receiver "OPS_URL" is not told of "task.failed"', (scenario, name: string, event: string) =>
-      expectTimes(scenario, name, event, 0),
+    step('the receiver "OPS_URL" is not told of "task.failed"', expectTimes),
+  );
+  Then(
+    'the message about {holdpoint-string} says:',
+    step(
+      'the message about "plan.stopped" says:\n| plan |\n| monday |',
+      async (scenario, event: string, table: Table) =>
+        expectRows(`The message about "${event}"`, await messagesAbout(scenario, event), table),
     ),
   );
   Then(

@@ -1,7 +1,9 @@
 import type { PruneReport } from '../../modules/retention/prune.js';
+import { collect } from '../../engine/collect.js';
 import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
-import type { StepGroup } from '../step.js';
+import type { StepGroup, Table } from '../step.js';
+import { expectRows } from '../tables.js';
 
 const state = scenarioState<{ report?: PruneReport }>(() => ({}));
 
@@ -44,5 +46,13 @@ export const retentionSteps: StepGroup = ({ When, Then, step }) => {
   Then(
     '{holdpoint-count} audit entry/entries would be removed',
     step('3 audit entries would be removed', expectRemoved),
+  );
+  Then(
+    'the audit trail has left out these refusals:',
+    step(
+      'the audit trail has left out these refusals:\n| code | count |\n| budget_exhausted | 30 |',
+      async ({ driver }, table: Table) =>
+        expectRows('The list of refusals', await collect(driver.audit.refusals()), table),
+    ),
   );
 };

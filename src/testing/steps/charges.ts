@@ -1,0 +1,112 @@
+import { collect } from '../../engine/collect.js';
+import { FIGURES } from '../../engine/spend/report.js';
+import type { TimeRange } from '../../engine/time-range.js';
+import type { CallReport } from '../../gateway/self-reported.js';
+import { actionKind, isRefused, record, resultOf } from '../actions.js';
+import { earlier, expectSame, succeeded } from '../expect.js';
+import type { Scenario } from '../scenario.js';
+import type { StepGroup, Table } from '../step.js';
+import { expectRows } from '../tables.js';
+import { fieldsIn, runningHold } from './calls.js';
+import { planView } from './plans.js';
+
+const PRICING = actionKind<string>('pricing', 'When "atlas" reports this usage:');
+const CORRECTION = actionKind('correction', 'When an operator corrects the charge to $0.10 because "A typo"');
+
+async function endCall(scenario: Scenario, report: CallReport = {}): Promise<void> {
+  succeeded(await scenario.driver.calls.settle(runningHold(scenario), report));
+}
+
+const isCharged = (estimated: boolean) => async (scenario: Scenario, cost: string) => {
+  const history = await collect(scenario.driver.audit.export((await planView(scenario)).id));
+  const charge = history.findLast(({ context }) => context?.cost !== undefined)?.context;
+  const actual = earlier(charge ?? undefined, 'When the running call ends at a cost of $0.40');
+  expectSame('The charge', { cost: actual.cost, estimated: actual.estimated }, { cost, estimated });
+};
+
+/** The table's other columns say what the figures are grouped by. */
+async function expectSpend({ driver }: Scenario, table: Table, range?: TimeRange): Promise<void> {
+  const by = table.raw()[0]?.filter((column) => !FIGURES.includes(column));
+  expectRows('The spend', succeeded(await driver.spend({ ...range, by })).rows, table);
+}
+
+const USAGE = '\n| prompt_tokens | 10000 |\n| prompt_tokens_details.cached_tokens | 9000 |';
+const SPEND = '\n| day | model | calls | cost | estimated |\n| 2026-03-02 | atlas | 2 | $1.20 | $1.00 |';
+
+export const chargeSteps: StepGroup = ({ When, Then, step }) => {
+  When(
+    'the running call ends at a cost of {holdpoint-money}',
+    step('the running call ends at a cost of $0.40', (scenario, cost: string) => endCall(scenario, { cost })),
+  );
+  When(
+    'the running call ends after {holdpoint-count} tokens in and {holdpoint-count} out',
+    step(
+      'the running call ends after 900 tokens in and 100 out',
+      (scenario, input_tokens: number, output_tokens: number) =>
+        endCall(scenario, { usage: { input_tokens, output_tokens } }),
+    ),
+  );
+  When(
+    'the running call ends with this usage:',
+    step(
+      `the running call ends with this usage:${USAGE}\n| completion_tokens | 100 |`,
+      (scenario, table: Table) => endCall(scenario, { usage: fieldsIn(scenario, table) }),
+    ),
+  );
+  When('the running call ends without saying what it used', step(endCall));
+  When(
+    'the running call fails at no cost',
+    step(async (scenario) => succeeded(await scenario.driver.calls.release(runningHold(scenario)))),
+  );
+  When(
+    'the running call shows that it is alive',
+    step(async (scenario) => succeeded(await scenario.driver.calls.renew(runningHold(scenario)))),
+  );
+  Then('the call is charged {holdpoint-money}', step('the call is charged $0.02', isCharged(false)));
+  Then(
+    'the call is charged an estimate of {holdpoint-money}',
+    step('the call is charged an estimate of $0.02', isCharged(true)),
+  );
+
+  When(
+    'an operator corrects the charge to {holdpoint-money} because {holdpoint-string}',
+    step(
+      'an operator corrects the charge to $0.10 because "Invoice 42"',
+      async (scenario, cost: string, reason: string) => {
+        const corrected = await scenario.driver.charges.correct(runningHold(scenario), { cost, reason });
+        record(scenario, CORRECTION, corrected);
+      },
+    ),
+  );
+  Then(
+    'the correction is refused with {holdpoint-string}',
+    step('the correction is refused with "conflict"', isRefused(CORRECTION)),
+  );
+
+  When(
+    '{holdpoint-string} reports this usage:',
+    step(`"atlas" reports this usage:${USAGE}`, async (scenario, model: string, table: Table) => {
+      record(scenario, PRICING, await scenario.driver.cost(model, fieldsIn(scenario, table)));
+    }),
+  );
+  Then(
+    'it costs {holdpoint-money}',
+    step('it costs $0.0057', (scenario, amount: string) =>
+      expectSame('The cost', resultOf(scenario, PRICING), amount),
+    ),
+  );
+  Then(
+    'the pricing is refused with {holdpoint-string}',
+    step('the pricing is refused with "price_unknown"', isRefused(PRICING)),
+  );
+
+  Then('the spend is:', step(`the spend is:${SPEND}`, expectSpend));
+  Then(
+    'the spend from {holdpoint-string} until {holdpoint-string} is:',
+    step(
+      `the spend from "2026-03-01" until "2026-04-01" is:${SPEND}`,
+      (scenario, since: string, until: string, table: Table) =>
+        expectSpend(scenario, table, { since, until }),
+    ),
+  );
+};
