@@ -2,7 +2,7 @@
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { MIGRATIONS } from '../dist/stores/migrations.js';
+import { MIGRATIONS } from '../dist/stores/migrations/index.js';
 import { giveUp, ROOT } from './processes.js';
 import { dumpAsPostgres } from './store-fixture/dump.js';
 import { fill, SETTING } from './store-fixture/fill.js';

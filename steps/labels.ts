@@ -1,5 +1,6 @@
 import { Given, Then } from '@cucumber/cucumber';
 import { expect } from 'chai';
+import { entryOf } from '../src/engine/audit/forms.js';
 import { describeLabels, parseLabels } from '../src/core/labels.js';
 import { succeeded } from '../src/testing/expect.js';
 import { useNewKey } from './gateway-state.js';
@@ -14,9 +15,7 @@ Then('the charges have the labels {string}', async function (expected) {
 });
 
 Then('the latest {string} entry has the labels {string}', async function (type, expected) {
-  const entries = (await this.store.readAudit({ after: 0, limit: 100 })).map(({ entry }) =>
-    JSON.parse(entry),
-  );
+  const entries = (await this.store.readAudit({ after: 0, limit: 100 })).map(entryOf);
   const { context } = entries.findLast(({ event_type }) => event_type === type);
   expect(context.labels).to.deep.equal(succeeded(parseLabels(expected.split(','))));
 });

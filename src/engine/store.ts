@@ -1,14 +1,17 @@
 import type { AuditOrigin } from '../core/audit/entry.js';
 import type { UsageCounts } from '../core/calls/usage.js';
 import type { Money } from '../core/money.js';
-import type { Kind, RecordKey, Records } from '../core/state.js';
+import type { Kind, RecordKey, Records, WritableState } from '../core/state.js';
 import { indexesOf } from './indexes.js';
 
-/** One link of a plan's hash chain. `entry` is JSON text, kept byte for byte because it is hashed. */
+/** One link of a plan's hash chain. */
 export interface AuditLink {
   readonly plan: string;
   readonly seq: number;
+  /** The entry's timestamp, in whole milliseconds since 1970. */
+  readonly at: number;
   readonly origin: AuditOrigin;
+  /** JSON text, kept byte for byte. `audit/forms.ts` makes the entry of it. */
   readonly entry: string;
   readonly hash: string;
 }
@@ -18,15 +21,10 @@ export type LinkPlace = Pick<AuditLink, 'plan' | 'seq'>;
 export interface StoredLink extends AuditLink {
   /** Rises with every link that the store takes, across all plans. */
   readonly position: number;
-  /** The entry's timestamp, in milliseconds since 1970. */
-  readonly at: number;
 }
 
-/** What `decide` sees. Reads include the transaction's own writes. */
-export interface Transaction {
-  get<K extends Kind>(kind: K, id: string): Records[K] | undefined;
-  put<K extends Kind>(kind: K, record: Records[K]): void;
-  remove(kind: Kind, id: string): void;
+/** What `decide` sees. */
+export interface Transaction extends WritableState {
   append(link: AuditLink): void;
   /** The same transaction must write or remove the link's plan. A position is never used again. */
   removeLink(link: LinkPlace): void;

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { Outcome } from '../core/refusal.js';
+import { accept, type Outcome, refuse, type Refused } from '../core/refusal.js';
 import { KINDS } from '../engine/indexes.js';
 import { listPage, type Page, StoreUnavailableError } from '../engine/store.js';
 import { openDurableStore, storeExists } from './open.js';
 import type { StoreReads } from './queries.js';
+import { rowsOf } from './tables.js';
 import type { AnyRecord, DurableStore, Writes } from './workspace.js';
 
 export interface CopyResult {
@@ -34,12 +35,11 @@ class Checksum {
   readonly counts = { records: 0, audit_entries: 0 };
   readonly #hash = createHash('sha256');
 
-  add({ changes, links }: Writes): void {
-    this.counts.records += changes.length;
-    this.counts.audit_entries += links.length;
-    // Each store numbers the positions itself; only their order is carried over.
-    const chain = links.map(({ plan, seq, origin, entry, hash }) => [plan, seq, origin, entry, hash]);
-    this.#hash.update(JSON.stringify([changes, chain]));
+  add(page: Writes): void {
+    this.counts.records += page.changes.length;
+    this.counts.audit_entries += page.links.length;
+    // The rows have no positions: each store numbers its links itself, and only their order is carried over.
+    this.#hash.update(JSON.stringify(rowsOf(page)));
   }
 
   async matches(store: StoreReads): Promise<boolean> {
@@ -49,9 +49,7 @@ class Checksum {
   }
 }
 
-function invalid(message: string): Outcome<never> {
-  return { ok: false, error: { code: 'invalid_request', message } };
-}
+const invalid = (message: string): Refused => refuse('invalid_request', message);
 
 export async function copyContents(source: StoreReads, target: DurableStore): Promise<Outcome<CopyResult>> {
   let copied = new Checksum();
@@ -78,7 +76,7 @@ export async function copyContents(source: StoreReads, target: DurableStore): Pr
       'The copy was written, but the target now differs from the source. Stop whatever writes to the target, and copy into a new one.',
     );
   }
-  return { ok: true, value: copied.counts };
+  return accept(copied.counts);
 }
 
 /** Copies every record and audit entry into an empty store, all or nothing, and compares the two. */

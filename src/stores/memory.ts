@@ -3,7 +3,7 @@ import type { Kind, Records } from '../core/state.js';
 import { indexesOf } from '../engine/indexes.js';
 import type { ChargeQuery, ChargeTotal, ListQuery, Store, StoredLink, Transaction } from '../engine/store.js';
 import { ChargeTotals } from './charge-totals.js';
-import { compareText, isInRange, recordName, timeOfEntry, wakesWorkers, Workspace } from './workspace.js';
+import { compareText, isInRange, recordName, wakesWorkers, Workspace } from './workspace.js';
 
 const promised = <T>(work: () => T): Promise<T> => new Promise((resolve) => resolve(work()));
 
@@ -69,7 +69,7 @@ export function openMemoryStore(): Store {
       if (chain.length === 0) chains.delete(plan);
     }
     for (const link of writes.links) {
-      const stored = Object.freeze({ ...link, position: ++position, at: timeOfEntry(link.entry) });
+      const stored = Object.freeze({ ...link, position: ++position });
       const chain = chains.get(link.plan) ?? [];
       chains.set(link.plan, chain);
       chain.push(stored);

@@ -23,6 +23,7 @@ export type StoreReads = Pick<Store, 'get' | 'list' | 'readAudit' | 'sumCharges'
 const LAST_TEXT = '\u{10FFFF}\u{10FFFF}';
 const CHARGES_AT_ONCE = 2000;
 const LINKS_AT_ONCE = 10_000;
+const LINK = 'position, plan, seq, at, origin, entry, hash';
 
 export const ANY_ROW: Query = [
   'SELECT 1 FROM holdpoint_records UNION ALL SELECT 1 FROM holdpoint_charges UNION ALL SELECT 1 FROM holdpoint_audit LIMIT 1',
@@ -31,7 +32,7 @@ export const ANY_ROW: Query = [
 export function getQuery(kind: Kind, id: string): Query {
   return kind === 'charge'
     ? ['SELECT * FROM holdpoint_charges WHERE id = ?', id]
-    : ['SELECT id, body FROM holdpoint_records WHERE kind = ? AND id = ?', kind, id];
+    : ['SELECT id, data FROM holdpoint_records WHERE kind = ? AND id = ?', kind, id];
 }
 
 export function listQuery(kind: Kind, { index, after = '', before = LAST_TEXT, limit }: ListQuery): Query {
@@ -40,7 +41,7 @@ export function listQuery(kind: Kind, { index, after = '', before = LAST_TEXT, l
   if (index !== undefined) {
     const both = 'holdpoint_index_entries entry JOIN holdpoint_records record USING (kind, id)';
     return [
-      `SELECT id, body FROM ${both} WHERE kind = ? AND name = ? AND ${by('sort_key')}`,
+      `SELECT id, data FROM ${both} WHERE kind = ? AND name = ? AND ${by('sort_key')}`,
       kind,
       index,
       ...range,
@@ -48,7 +49,7 @@ export function listQuery(kind: Kind, { index, after = '', before = LAST_TEXT, l
   }
   return kind === 'charge'
     ? [`SELECT * FROM holdpoint_charges WHERE ${by('id')}`, ...range]
-    : [`SELECT id, body FROM holdpoint_records WHERE kind = ? AND ${by('id')}`, kind, ...range];
+    : [`SELECT id, data FROM holdpoint_records WHERE kind = ? AND ${by('id')}`, kind, ...range];
 }
 
 /** Sums a slice of time in each query, so that a long range neither stalls the process nor meets a time limit. */
@@ -89,9 +90,9 @@ async function auditRows(run: RunQuery, { plan, after, limit, within }: AuditQue
     plan === undefined ? ['position', '', []] : ['seq', 'plan = ? AND ', [plan]];
   const later = `FROM holdpoint_audit WHERE ${ofPlan}${column} > ?`;
   const first = `ORDER BY ${column} LIMIT ?`;
-  if (!within) return run([`SELECT * ${later} ${first}`, ...values, after, limit]);
+  if (!within) return run([`SELECT ${LINK} ${later} ${first}`, ...values, after, limit]);
 
-  const inSlice = `SELECT * ${later} AND ${column} < ? AND at >= ? AND at < ? ${first}`;
+  const inSlice = `SELECT ${LINK} ${later} AND ${column} < ? AND at >= ? AND at < ? ${first}`;
   const rows: SqlRow[] = [];
   for (let start = after; rows.length < limit;) {
     const [next] = await run([`SELECT ${column} ${later} ${first}`, ...values, start, 1]);
@@ -103,6 +104,10 @@ async function auditRows(run: RunQuery, { plan, after, limit, within }: AuditQue
   return rows;
 }
 
+/** PostgreSQL's driver gives a bigint as text. */
+const linkOf = ({ position, plan, seq, at, origin, entry, hash }: SqlRow): StoredLink =>
+  ({ position: Number(position), plan, seq: Number(seq), at: Number(at), origin, entry, hash }) as StoredLink;
+
 /** `sumOfCosts` is SQL that gives a group's cost exactly: as one amount, or as several with commas between. */
 export function readsOn(run: RunQuery, sumOfCosts: string): StoreReads {
   const select: RunQuery = async (query) =>
@@ -110,19 +115,7 @@ export function readsOn(run: RunQuery, sumOfCosts: string): StoreReads {
   return {
     get: async (kind, id) => (await select(getQuery(kind, id))).map((row) => recordOf(kind, row))[0],
     list: async (kind, query) => (await select(listQuery(kind, query))).map((row) => recordOf(kind, row)),
-    async readAudit(query) {
-      const rows = await auditRows(select, query);
-      // PostgreSQL's driver gives a bigint as text.
-      return rows.map(
-        (row) =>
-          ({
-            ...row,
-            position: Number(row.position),
-            seq: Number(row.seq),
-            at: Number(row.at),
-          }) as StoredLink,
-      );
-    },
+    readAudit: async (query) => (await auditRows(select, query)).map(linkOf),
     sumCharges: (query) => sumCharges(run, sumOfCosts, query),
   };
 }

@@ -1,9 +1,10 @@
-// How records become rows, for SQLite and PostgreSQL alike. `migrations.ts` makes the tables.
+// How records become rows, for SQLite and PostgreSQL alike. `migrations/` makes the tables.
 import type { ChargeRecord } from '../core/calls/hold.js';
+import { USAGE_FIELDS } from '../core/calls/usage.js';
 import type { Kind, Records } from '../core/state.js';
 import { indexesOf } from '../engine/indexes.js';
-import { USAGE_FIELDS } from '../core/calls/usage.js';
-import { timeOfEntry, type Writes } from './workspace.js';
+import { HASH, listOf } from '../engine/layout.js';
+import type { Writes } from './workspace.js';
 
 export type SqlValue = string | number | boolean | null;
 export type SqlRow = Readonly<Record<string, SqlValue>>;
@@ -17,7 +18,7 @@ interface Table {
 }
 
 export const TABLES = {
-  records: { key: ['kind', 'id'], rest: ['body'] },
+  records: { key: ['kind', 'id'], rest: ['data'] },
   index_entries: { key: ['kind', 'name', 'sort_key', 'id'], rest: [] },
   charges: {
     key: ['id'],
@@ -39,32 +40,11 @@ const storable = (name: string): string => name.toWellFormed().replaceAll('\0', 
 const jsonOrNull = (value: object): string | null =>
   Object.keys(value).length > 0 ? JSON.stringify(value) : null;
 
-function chargeRow({
-  id,
-  at,
-  key,
-  plan,
-  model,
-  budgets,
-  labels,
-  cost,
-  estimated,
-  calls,
-  usage,
-}: ChargeRecord): SqlValue[] {
-  const names = [key, plan, model].map(storable);
+function chargeRow(charge: ChargeRecord): SqlValue[] {
+  const { id, at, key, plan, model, budgets, labels, cost, estimated, calls = null, usage } = charge;
+  const groups = [...[key, plan, model].map(storable), ...[budgets, labels].map(jsonOrNull)];
   const used = USAGE_FIELDS.map((field) => usage?.[field] ?? null);
-  return [
-    id,
-    Math.floor(at),
-    ...names,
-    jsonOrNull(budgets),
-    jsonOrNull(labels),
-    cost,
-    estimated,
-    calls ?? null,
-    ...used,
-  ];
+  return [id, Math.floor(at), ...groups, cost, estimated, calls, ...used];
 }
 
 export function chargeOf(row: SqlRow): ChargeRecord {
@@ -84,8 +64,34 @@ export function chargeOf(row: SqlRow): ChargeRecord {
   };
 }
 
+/** Every call rewrites its plan twice, and a call that names no plan leaves one behind. */
+const PLAN = listOf(
+  [
+    ['counters', listOf(['steps', 'tool_calls', 'calls', 'spent'])],
+    ['trail', listOf(['length', ['head', HASH], 'visible_count'], { visible_from: 1 })],
+    'ancestors',
+    'started_at',
+    'charged_at',
+    'owner',
+    'budget',
+    'alone',
+    'held',
+    'labels',
+  ],
+  { guardrails: null, held: '0.00' },
+);
+
+/** A record as JSON text. A plan's leaves out its id, which the row has. */
+function dataOf(kind: Kind, record: Records[Kind]): string {
+  return JSON.stringify(kind === 'plan' ? PLAN.store({ ...record, id: undefined }) : record);
+}
+
 export function recordOf<K extends Kind>(kind: K, row: SqlRow): Records[K] {
-  return (kind === 'charge' ? chargeOf(row) : JSON.parse(String(row.body))) as Records[K];
+  const data: unknown = kind === 'charge' ? chargeOf(row) : JSON.parse(String(row.data));
+  // A plan that was last written before format 3 is an object, as other records are.
+  return (
+    Array.isArray(data) ? Object.assign(PLAN.restore(data) as object, { id: row.id }) : data
+  ) as Records[K];
 }
 
 /** For each table, the rows to put and the keys to remove, with their values in the order of `TABLES`. */
@@ -97,7 +103,7 @@ export function rowsOf({ changes, links, removedLinks = [] }: Writes): RowWrites
   for (const { kind, id, before, after } of changes) {
     if (after && kind === 'charge') rows.charges.put.push(chargeRow(after as ChargeRecord));
     else if (kind === 'charge') rows.charges.remove.push([id]);
-    else if (after) rows.records.put.push([kind, id, JSON.stringify(after)]);
+    else if (after) rows.records.put.push([kind, id, dataOf(kind, after)]);
     else rows.records.remove.push([kind, id]);
 
     const [was, is] = [indexesOf(kind, before), indexesOf(kind, after)];
@@ -106,8 +112,8 @@ export function rowsOf({ changes, links, removedLinks = [] }: Writes): RowWrites
     for (const [name, key] of Object.entries(is))
       if (was[name] !== key) rows.index_entries.put.push([kind, name, key, id]);
   }
-  for (const { plan, seq, origin, entry, hash } of links)
-    rows.audit.put.push([plan, seq, timeOfEntry(entry), origin, entry, hash]);
+  for (const { plan, seq, at, origin, entry, hash } of links)
+    rows.audit.put.push([plan, seq, at, origin, entry, hash]);
   for (const { plan, seq } of removedLinks) rows.audit.remove.push([plan, seq]);
   return rows;
 }

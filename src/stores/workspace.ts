@@ -50,11 +50,6 @@ export function wakesWorkers({ changes }: Writes): boolean {
   return changes.some(({ kind, after }) => kind === 'task' && isWorkForWorkers(indexesOf<Kind>(kind, after)));
 }
 
-/** The time of an audit entry, whose first key is its timestamp. A damaged entry gets 0. */
-export function timeOfEntry(entry: string): number {
-  return Date.parse(/"timestamp":"([^"]+)"/.exec(entry)?.[1] ?? '') || 0;
-}
-
 /**
  * Runs many decisions one after another on the same snapshot. A record is read once and written once,
  * however many of them change it, which is what makes a shared budget cheap.

@@ -24,6 +24,8 @@ const changes = {
     `UPDATE audit SET entry = replace(entry, 'allowed', 'denied') WHERE seq = 2`,
     'Entry 2 was edited',
   ],
+  'an entry that cannot be read': [`UPDATE audit SET entry = '[0,' WHERE seq = 2`, 'Entry 2 was edited'],
+  'an entry of an unknown form': [`UPDATE audit SET entry = '[99,[]]' WHERE seq = 2`, 'Entry 2 was edited'],
   'an entry hidden from the visible trail': [
     `UPDATE audit SET origin = 'load' WHERE seq = 2`,
     'Entry 2 was edited',
@@ -37,11 +39,11 @@ const changes = {
   'two entries renumbered': [SWAP('seq'), 'Entry 2 was edited or moved'],
   'two entries swapped in the export': [SWAP('position'), 'Entry 3 was moved'],
   'an added entry': [
-    `INSERT INTO audit SELECT 9, plan, 5, origin, entry, hash, at FROM audit WHERE seq = 4`,
+    `INSERT INTO audit SELECT 9, plan, 5, at, origin, entry, hash_bytes FROM audit WHERE seq = 4`,
     'beyond the end',
   ],
   'a last entry that is not the one that the plan records': [
-    `UPDATE records SET body = json_object('id', id, 'trail', json_object('length', 4, 'head', 'other'))`,
+    `UPDATE records SET data = json_object('id', id, 'trail', json_object('length', 4, 'head', 'other'))`,
     'does not end where',
   ],
   'a removed plan': ['DELETE FROM records', 'has been removed'],
@@ -56,6 +58,15 @@ for (const [name, [sql, message]] of Object.entries(changes)) {
     expect(faults[0].message).to.contain(message);
   });
 }
+
+it('finds a loaded entry that was moved out of a range of dates', async (test) => {
+  const { engine, database } = await storeWithHistory(test, []);
+  const entries = [{ timestamp: '2026-03-01T10:00:00.25+01:00', event_type: 'step', result: 'allowed' }];
+  await engine.plans.load('p', { audit_trail: { entries } });
+  expect((await engine.audit.verify()).ok).to.equal(true);
+  database.exec(`UPDATE audit SET at = at - 1 WHERE at = ${Date.UTC(2026, 2, 1, 9, 0, 0, 250)}`);
+  expect((await engine.audit.verify()).faults[0].message).to.contain('Entry 2 was edited');
+});
 
 it('finds a chain that was rewritten or erased whole only with a head that was kept elsewhere', async (test) => {
   const { heads } = await storeWithHistory(test);
@@ -103,7 +114,7 @@ for (const [sql, message] of [
   ['DELETE FROM audit WHERE seq <= 3', 'Entry 3 is missing'],
   ['DELETE FROM audit WHERE seq = 1', "Entry 2 lies before the chain's checkpoint"],
   [
-    `DELETE FROM audit WHERE seq <= 2; UPDATE records SET body = json_set(body, '$.hash', 'x') WHERE kind = 'audit_checkpoint'`,
+    `DELETE FROM audit WHERE seq <= 2; UPDATE records SET data = json_set(data, '$.hash', 'x') WHERE kind = 'audit_checkpoint'`,
     'Entry 3 was edited',
   ],
 ]) {

@@ -39,7 +39,7 @@ it('passes a calm run, and finds each promise that is broken afterwards', PATIEN
   }
 
   const database = new DatabaseSync(store);
-  database.exec("UPDATE audit SET entry = replace(entry, 'Charged', 'Waived')");
+  database.exec("UPDATE audit SET entry = replace(entry, 'hold_', 'held_')");
   database.close();
   const edited = await gather(store, evidence.limits, evidence.served);
   expect(faultsIn(edited).join('\n')).to.include('broken chain');

@@ -2,6 +2,7 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
 import { openHoldpoint } from '../../src/index.js';
+import { MIGRATIONS } from '../../src/stores/migrations/index.js';
 import { succeeded } from '../../src/testing/expect.js';
 import { eventually } from '../server/support/waiting.js';
 import { sql } from '../support/postgres.js';
@@ -50,8 +51,8 @@ for (const { name, skip } of DURABLE_STORES) {
       const migrated = open(calm).ended;
       const format1 = await fingerprint(store);
       expect(await migrated).to.equal(0);
-      const format2 = await fingerprint(calm);
-      expect([format1.format, format2.format]).to.deep.equal(['1', '2']);
+      const latest = await fingerprint(calm);
+      expect([format1.format, latest.format]).to.deep.equal(['1', String(MIGRATIONS.length)]);
 
       const points = pointsOf(name);
       for (const point of points) {
@@ -61,15 +62,16 @@ for (const { name, skip } of DURABLE_STORES) {
         if (kind === 'postgres')
           await eventually(async () => expect(await sql(store, sessions)).to.have.length(0));
         const found = await fingerprint(store);
-        const isCommitted = point === points.at(-1) && (point.when === 'after' || found.format === '2');
-        expect(found, describePoint(point)).to.deep.equal(isCommitted ? format2 : format1);
+        const isCommitted =
+          point === points.at(-1) && (point.when === 'after' || found.format === latest.format);
+        expect(found, describePoint(point)).to.deep.equal(isCommitted ? latest : format1);
         if (point === points.at(-1))
           test.diagnostic(`a kill ${point.when} the commit left format ${found.format}`);
       }
       test.diagnostic(`kills: ${countKills(programs)}`);
 
       expect(await open(store).ended).to.equal(0);
-      expect(await fingerprint(store)).to.deep.equal(format2);
+      expect(await fingerprint(store)).to.deep.equal(latest);
       const holdpoint = closing(test, openHoldpoint({ policy: null, store }));
       const { faults, entries } = await holdpoint.audit.verify();
       expect([faults, entries > PAGES * 1000]).to.deep.equal([[], true]);

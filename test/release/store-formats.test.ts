@@ -1,15 +1,14 @@
 import assert from 'node:assert/strict';
-import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { all, openSite, readEverything } from '../../scripts/store-fixture/site.js';
 import { KINDS } from '../../src/engine/indexes.js';
 import { tryLease } from '../../src/modules/media/lease.js';
-import { MIGRATIONS } from '../../src/stores/migrations.js';
-import { newPostgresLocation, sql, WITHOUT_POSTGRES } from '../support/postgres.js';
-import { scratchFolder } from '../support/scratch.js';
+import { MIGRATIONS } from '../../src/stores/migrations/index.js';
+import { copyOfFixture, STORE_FIXTURES as FIXTURES } from '../support/fixtures.js';
+import { WITHOUT_POSTGRES } from '../support/postgres.js';
 
-const FIXTURES = join(import.meta.dirname, '..', 'fixtures', 'stores');
 const read = (format: string, file: string): string => readFileSync(join(FIXTURES, format, file), 'utf8');
 
 /** A later version may show more than the one that wrote the fixture, so keys that are new are left out. */
@@ -19,20 +18,8 @@ function asKnownTo(expected, actual) {
   return Object.fromEntries(Object.keys(expected).map((key) => [key, asKnownTo(expected[key], actual[key])]));
 }
 
-function copyOfSqlite(format: string): string {
-  const file = join(scratchFolder(), 'state.db');
-  copyFileSync(join(FIXTURES, format, 'state.db'), file);
-  return file;
-}
-
-async function copyOfPostgres(format: string): Promise<string> {
-  const location = await newPostgresLocation();
-  await sql(location, read(format, 'postgres.sql'));
-  return location;
-}
-
 /** The tests run in order on one copy: first what it holds, then the work that was left in it. */
-function itCarriesOn(format: string, copyOf: (format: string) => string | Promise<string>): void {
+function itCarriesOn(format: string, kind: 'sqlite' | 'postgres'): void {
   const { handles, reads, ...setting } = JSON.parse(read(format, 'expected.json'));
   const { session_id } = handles;
   // Format 2 has charges in their place.
@@ -40,7 +27,7 @@ function itCarriesOn(format: string, copyOf: (format: string) => string | Promis
   // A plan with no guardrails of its own is now shown with the policy's.
   for (const plan of reads.plans) plan.guardrails ??= { ...setting.policy.guardrails, max_cost: '5.00' };
   let site, holdpoint;
-  before(async () => ({ holdpoint } = site = await openSite(await copyOf(format), setting)));
+  before(async () => ({ holdpoint } = site = await openSite(await copyOfFixture(format, kind), setting)));
   after(() => site?.close());
 
   it('reads as it did when it was written', async () => {
@@ -49,7 +36,7 @@ function itCarriesOn(format: string, copyOf: (format: string) => string | Promis
 
   it('lets a plan that was given no guardrails follow a change of the policy', async () => {
     const policy = { ...setting.policy, guardrails: { max_steps: 77 } };
-    const changed = await openSite(await copyOf(format), { ...setting, policy });
+    const changed = await openSite(await copyOfFixture(format, kind), { ...setting, policy });
     try {
       const loaded = reads.audit.filter(
         (entry) => entry.event_type === 'metadata_load' && entry.context.guardrails,
@@ -140,6 +127,6 @@ it('has a fixture of every format; "npm run store-fixture" writes the current on
 });
 
 for (const format of readdirSync(FIXTURES)) {
-  describe(`${format} on SQLite`, () => itCarriesOn(format, copyOfSqlite));
-  describe(`${format} on PostgreSQL`, { skip: WITHOUT_POSTGRES }, () => itCarriesOn(format, copyOfPostgres));
+  describe(`${format} on SQLite`, () => itCarriesOn(format, 'sqlite'));
+  describe(`${format} on PostgreSQL`, { skip: WITHOUT_POSTGRES }, () => itCarriesOn(format, 'postgres'));
 }

@@ -115,7 +115,7 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
 }
 
 for (const [name, change] of Object.entries({
-  edited: `UPDATE audit SET entry = replace(entry, 'allowed', 'denied') WHERE plan = 'plan-1' AND seq = 3`,
+  edited: `UPDATE audit SET entry = replace(entry, 'hold_', 'held_') WHERE plan = 'plan-1' AND seq = 3`,
   removed: `DELETE FROM audit WHERE plan = 'plan-1' AND seq = 3`,
 })) {
   it(`does not prune away the evidence of an entry that was ${name}`, async (test) => {

@@ -1,6 +1,7 @@
 import { describe, it } from 'node:test';
 import { rejects } from 'node:assert/strict';
 import { expect } from 'chai';
+import { sha256 } from '../../src/core/hash.js';
 import { newPlan } from '../../src/core/plans/plan.js';
 import { collect } from '../../src/engine/collect.js';
 import { INDEXES } from '../../src/engine/indexes.js';
@@ -12,7 +13,7 @@ import { STORE_KINDS } from '../support/stores.js';
 
 const key = (id) => ({ kind: 'plan', id }) as const;
 const link = (plan, seq) =>
-  ({ plan, seq, origin: 'decision', entry: `{"n":${seq}}`, hash: `h${seq}` }) as const;
+  ({ plan, seq, at: 500, origin: 'decision', entry: `{"n":${seq}}`, hash: sha256(`${seq}`) }) as const;
 const withSteps = (id, steps) => ({
   ...newPlan(id, null),
   counters: { ...newPlan(id, null).counters, steps },
@@ -78,7 +79,11 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
     it('keeps text as it was given', async (test) => {
       const store = await open(test);
       const text = `'); DROP TABLE records; -- "{a,b}" \\ %_ é 😀`;
-      const plan = newPlan(text, { required_confirmations: [text, '\u0000', '\ud800'] });
+      const plan = {
+        ...newPlan(text),
+        owner: text,
+        guardrails: { repeat_exempt: [text, '\u0000', '\ud800'] },
+      };
       await store.transact([key(text)], (transaction) => transaction.put('plan', plan));
       expect(await store.get('plan', text)).to.deep.equal(plan);
     });
@@ -177,18 +182,14 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
       expect(await store.get('plan', 'a')).to.deep.equal(withSteps('a', 1));
     });
 
-    it('gives an audit entry its time, and reads a chain that starts after a checkpoint', async (test) => {
+    it('reads a chain that starts after a checkpoint', async (test) => {
       const store = await open(test);
-      const entry = '{"timestamp":"2026-03-01T10:00:00.25+01:00"}';
       await store.transact([key('a')], (transaction) =>
-        [5, 6, 7].forEach((seq) => transaction.append({ ...link('a', seq), entry })),
+        [5, 6, 7].forEach((seq) => transaction.append(link('a', seq))),
       );
       const read = async (after) =>
         (await store.readAudit({ plan: 'a', after, limit: 2 })).map(({ seq }) => seq);
       expect([await read(0), await read(5), await read(7)]).to.deep.equal([[5, 6], [6, 7], []]);
-      expect((await store.readAudit({ after: 0, limit: 1 }))[0].at).to.equal(
-        Date.UTC(2026, 2, 1, 9, 0, 0, 250),
-      );
     });
 
     it('removes links with their transaction, and never uses their positions again', async (test) => {
@@ -220,10 +221,8 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
       const store = await open(test);
       const times = new Map([1, 10_000, 10_001, 10_002, 10_050].map((seq, index) => [seq, 104 - index]));
       await store.transact([key('a')], (transaction) => {
-        for (let seq = 1; seq <= 10_050; seq++) {
-          const entry = JSON.stringify({ timestamp: new Date(times.get(seq) ?? 500) });
-          transaction.append({ ...link('a', seq), entry });
-        }
+        for (let seq = 1; seq <= 10_050; seq++)
+          transaction.append({ ...link('a', seq), at: times.get(seq) ?? 500 });
       });
       for (const plan of [undefined, 'a']) {
         const read = async (from, to, limit = 9) =>
@@ -251,7 +250,7 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
         links.forEach((each) => transaction.append(each)),
       );
       const read = async (...query) =>
-        (await collect(eachLink(store, ...query))).map(({ position, at, ...rest }) => rest);
+        (await collect(eachLink(store, ...query))).map(({ position, ...rest }) => rest);
       expect(await read()).to.deep.equal(links);
       expect(await read('a', 7)).to.deep.equal(links.filter(({ plan, seq }) => plan === 'a' && seq > 7));
     });

@@ -1,3 +1,4 @@
+import { sha256 } from '../../src/core/hash.js';
 import { newPlan } from '../../src/core/plans/plan.js';
 import type { Store, Transaction } from '../../src/engine/store.js';
 
@@ -6,7 +7,14 @@ export function countIn(transaction: Transaction, id: string): number {
   const plan = transaction.get('plan', id) ?? newPlan(id, null);
   const seq = plan.counters.steps + 1;
   transaction.put('plan', { ...plan, counters: { ...plan.counters, steps: seq } });
-  transaction.append({ plan: id, seq, origin: 'decision', entry: `{ "n": ${seq} }`, hash: `h${seq}` });
+  transaction.append({
+    plan: id,
+    seq,
+    at: seq,
+    origin: 'decision',
+    entry: `{ "n": ${seq} }`,
+    hash: sha256(`${seq}`),
+  });
   return seq;
 }
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import { guardrailsOf, newPlan } from '../../src/core/plans/plan.js';
-import { noteGrants, withoutCopy } from '../../src/stores/fill-plans.js';
+import { noteGrants, withoutCopy } from '../../src/stores/migrations/fill-plans.js';
 
 const started = { event_type: 'preflight', context: { grants: { max_steps: 5 } } };
 const loaded = (guardrails) => ({ event_type: 'metadata_load', context: { guardrails } });

@@ -1,13 +1,17 @@
+import { rejects } from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { money } from '../../src/core/money.js';
+import { entryOf } from '../../src/engine/audit/forms.js';
 import { collect } from '../../src/engine/collect.js';
 import { indexesOf, KINDS } from '../../src/engine/indexes.js';
 import { eachLink, eachRecord } from '../../src/engine/store.js';
 import { openHoldpoint, openStore } from '../../src/index.js';
-import { MIGRATIONS } from '../../src/stores/migrations.js';
+import { MIGRATIONS } from '../../src/stores/migrations/index.js';
+import { copyOfFixture } from '../support/fixtures.js';
+import { fingerprint } from '../faults/support/format-1.js';
 import { startChild } from '../support/child.js';
 import { sql } from '../support/postgres.js';
 import { closing } from '../support/scratch.js';
@@ -57,8 +61,9 @@ async function history() {
   );
   expect((await plans.load('copy', { audit_trail: JSON.parse(forged) })).ok).to.equal(true);
   const contents = await contentsOf(store);
-  // Format 1 did not keep the hold of a settled call.
-  return { ...contents, hold: contents.hold.filter(({ settled }) => !settled) };
+  // Format 1 kept each entry whole, and did not keep the hold of a settled call.
+  const links = contents.links.map((link) => ({ ...link, entry: JSON.stringify(entryOf(link)) }));
+  return { ...contents, links, hold: contents.hold.filter(({ settled }) => !settled) };
 }
 
 async function contentsOf(store) {
@@ -82,9 +87,9 @@ function writeFormat1(name, location, contents) {
   const values = (rows) =>
     rows.map((row) => `(${row.map((value) => (value === undefined ? 'NULL' : `'${value}'`))})`).join();
   const records = KINDS.filter((kind) => kind !== 'charge').flatMap((kind) =>
-    contents[kind].map(({ key, admitted_at, tool_history, refused, ...record }) => {
+    contents[kind].map(({ key, admitted_at, tool_history, refused, accounts, ...record }) => {
       const [index, sortKey] = Object.entries(indexesOf(kind, record))[0] ?? [];
-      return [kind, record.id, JSON.stringify(record), index, sortKey];
+      return [kind, record.id, JSON.stringify({ ...record, account: accounts?.[0].id }), index, sortKey];
     }),
   );
   const links = contents.links.map(({ plan, seq, origin, entry, hash }) => [
@@ -108,10 +113,16 @@ function writeFormat1(name, location, contents) {
 }
 
 const DIE_BEFORE_THE_COMMIT = `
-  const { MIGRATIONS } = await import(input.stores + 'migrations.js');
+  const { MIGRATIONS } = await import(input.stores + 'migrations/index.js');
   const { openSqliteStore, openPostgresStore } = await import(input.stores + input.name + '/store.js');
   const die = { sqlite: '', postgres: '', fill: () => process.kill(process.pid, 'SIGKILL') };
   await (openSqliteStore ?? openPostgresStore)(input.location, [...MIGRATIONS, die]);`;
+
+async function killMigration(name, location) {
+  const stores = new URL('../../dist/stores/', import.meta.url).href;
+  const { signal } = await startChild(DIE_BEFORE_THE_COMMIT, { name, location, stores }).ended;
+  expect(signal).to.equal('SIGKILL');
+}
 
 const OPEN_TOGETHER = `
   console.log('ready');
@@ -147,7 +158,7 @@ for (const { name, skip, newLocation } of DURABLE_STORES) {
     }
     const open = async (test, location) => closing(test, await openStore(location));
 
-    it("leaves what format 2 would have written, with charges that equal each plan's ledger", async (test) => {
+    it("leaves what this format would have written, with charges that equal each plan's ledger", async (test) => {
       const store = await open(test, await oldStore());
       expect(await contentsOf(store)).to.deep.equal(expected);
       const totals = await store.sumCharges({ from: 0, to: Date.UTC(2027), by: ['plan'] });
@@ -160,10 +171,7 @@ for (const { name, skip, newLocation } of DURABLE_STORES) {
 
     it('leaves format 1 when it is killed, and runs once when three processes then start together', async (test) => {
       const location = await oldStore();
-      const stores = new URL('../../dist/stores/', import.meta.url).href;
-      expect((await startChild(DIE_BEFORE_THE_COMMIT, { name, location, stores }).ended).signal).to.equal(
-        'SIGKILL',
-      );
+      await killMigration(name, location);
       await run(name, location, 'SELECT shelf, rank FROM holdpoint_records');
 
       const children = [1, 2, 3].map(() => startChild(OPEN_TOGETHER, { location }));
@@ -182,6 +190,23 @@ for (const { name, skip, newLocation } of DURABLE_STORES) {
       );
       const holdpoint = closing(test, openHoldpoint({ policy: { document }, store: location }));
       expect((await holdpoint.audit.verify()).faults.map(({ seq }) => seq)).to.deep.equal([1]);
+    });
+  });
+
+  describe(`the migration from format 2 on ${name}`, { skip }, () => {
+    it('leaves format 2 when it is killed, and is then made whole', async (test) => {
+      const location = await copyOfFixture('format-2', name);
+      const before = await fingerprint(location);
+      await killMigration(name, location);
+      expect(await fingerprint(location)).to.deep.equal(before);
+      const holdpoint = closing(test, openHoldpoint({ policy: null, store: location }));
+      expect(await holdpoint.audit.verify()).to.deep.include({ entries: 13, faults: [] });
+    });
+
+    it('leaves no record that a format 2 process could read', async () => {
+      const location = await copyOfFixture('format-2', name);
+      await (await openStore(location)).close();
+      await rejects(run(name, location, 'SELECT id, body FROM holdpoint_records'), /body/);
     });
   });
 }

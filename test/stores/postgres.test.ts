@@ -1,7 +1,7 @@
 import { rejects } from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
-import { MIGRATIONS } from '../../src/stores/migrations.js';
+import { MIGRATIONS } from '../../src/stores/migrations/index.js';
 import { openStore } from '../../src/stores/open.js';
 import { openPostgresStore } from '../../src/stores/postgres/store.js';
 import { startChild } from '../support/child.js';

@@ -5,7 +5,7 @@ import { it } from 'node:test';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect } from 'chai';
 import { openHoldpoint, openStore } from '../../src/index.js';
-import { MIGRATIONS } from '../../src/stores/migrations.js';
+import { MIGRATIONS } from '../../src/stores/migrations/index.js';
 import { openSqliteStore } from '../../src/stores/sqlite/store.js';
 import { closing, scratchFolder } from '../support/scratch.js';
 import { count } from './counting.js';

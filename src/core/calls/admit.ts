@@ -124,7 +124,7 @@ export function callAllowed(
   return {
     type: 'call',
     result: 'allowed',
-    reason: `${isRetry ? 'A retry' : `Step ${plan.counters.steps + 1}`} on "${model.name}", with $${hold.amount} held.`,
+    step: plan.counters.steps + 1,
     facts: {
       hold_id: hold.id,
       held: hold.amount,

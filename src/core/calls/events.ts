@@ -40,7 +40,14 @@ interface AdmissionFacts extends CallFacts {
   readonly further_consents?: readonly Consent[];
 }
 
-export interface CallAllowed extends Audited<'call', 'allowed', AdmissionFacts> {
+/** Every call has two of these events. They have no sentence of their own: that is made when the entry is read. */
+interface Routine<Type extends string, Facts> extends Omit<Audited<Type, 'allowed', Facts>, 'reason'> {
+  readonly reason?: undefined;
+}
+
+export interface CallAllowed extends Routine<'call', AdmissionFacts> {
+  /** The number of the plan's step that it takes, unless it is a retry. */
+  readonly step: number;
   readonly hold: Hold;
 }
 
@@ -73,7 +80,7 @@ interface ChargeFacts extends Charge {
   readonly corrects_expiry?: boolean;
 }
 
-export interface CallEnded extends Audited<'settlement' | 'release' | 'expiry', 'allowed', ChargeFacts> {
+export interface CallEnded extends Routine<'settlement' | 'release' | 'expiry', ChargeFacts> {
   readonly hold: Hold;
   /** What the call took from its kind's cap in the end. */
   readonly units: number;

@@ -38,7 +38,6 @@ export function callEnded(scope: Scope, hold: Hold, type: CallEnded['type'], end
   return {
     type,
     result: 'allowed',
-    reason: `Charged $${cost}${estimated ? ', estimated,' : ''} for "${model}" against a hold of $${hold.amount}.`,
     facts: {
       hold_id: hold.id,
       model,

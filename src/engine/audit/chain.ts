@@ -1,72 +1,49 @@
-import type { AuditEntry, AuditOrigin } from '../../core/audit/entry.js';
-import type { AuditedEvent, Recorded } from '../../core/events.js';
+import type { AuditOrigin } from '../../core/audit/entry.js';
+import type { AuditedEvent } from '../../core/events.js';
 import { sha256 } from '../../core/hash.js';
 import { planIn } from '../../core/plans/lineage.js';
 import type { AuditLink, Transaction } from '../store.js';
+import { entryOf, isWhole, storedEntry } from './forms.js';
 
-export function linkHash(
-  previous: string,
-  { plan, seq, origin, entry }: Pick<AuditLink, 'plan' | 'seq' | 'origin' | 'entry'>,
-): string {
-  return sha256(`${previous}\n${plan}\n${seq}\n${origin}\n${entry}`);
+/** Writing and verifying both make the entry from what is stored, so they cannot disagree. */
+function hashOf(previous: string, link: Omit<AuditLink, 'hash'>): string {
+  const text = isWhole(link) ? link.entry : JSON.stringify(entryOf(link));
+  return sha256(`${previous}\n${link.plan}\n${link.seq}\n${link.origin}\n${text}`);
 }
 
-function entryOf({ type, at, rule, result, reason, actor, policy, facts }: AuditedEvent): object {
-  return {
-    timestamp: new Date(at).toISOString(),
-    event_type: type,
-    guard_name: type === 'metadata_load' ? undefined : (rule ?? null),
-    result,
-    reason,
-    context: { actor, policy_revision: policy.revision, policy_hash: policy.hash, ...facts },
-  };
+/** The time of an entry that is stored whole, whose first key is its timestamp. A damaged entry gets 0. */
+export function timeOfEntry(entry: string): number {
+  return Date.parse(/"timestamp":"([^"]+)"/.exec(entry)?.[1] ?? '') || 0;
 }
 
-/** The event that one of Holdpoint's own entries was written for. An entry that was `loaded` is not one. */
-export function recordedEvent({ plan, entry }: Pick<AuditLink, 'plan' | 'entry'>): Recorded {
-  const {
-    timestamp,
-    event_type: type,
-    guard_name,
-    result,
-    reason,
-    context,
-  } = JSON.parse(entry) as AuditEntry;
-  const { actor, policy_revision: revision, policy_hash: hash, ...facts } = context ?? {};
-  return {
-    type,
-    result,
-    plan,
-    at: Date.parse(timestamp),
-    actor,
-    policy: { revision, hash },
-    rule: guard_name ?? undefined,
-    reason,
-    facts,
-  } as Recorded;
+/** Whether a link is as it was written, after the one with the hash `previous`. */
+export function follows(previous: string, link: AuditLink): boolean {
+  if (isWhole(link) && link.at !== timeOfEntry(link.entry)) return false;
+  try {
+    return link.hash === hashOf(previous, link);
+  } catch {
+    // No entry can be made of what is stored.
+    return false;
+  }
 }
 
 /** Appends an event to its plan's hash chain. */
 export function appendToTrail(transaction: Transaction, event: AuditedEvent): void {
   const plan = planIn(transaction, event.plan);
-  let { trail } = plan;
-  function append(origin: AuditOrigin, entry: object): void {
-    const link = { plan: plan.id, seq: trail.length + 1, origin, entry: JSON.stringify(entry) };
-    const head = linkHash(trail.head, link);
-    transaction.append({ hash: head, ...link });
-    trail = {
-      ...trail,
-      length: link.seq,
-      head,
-      visible_count: trail.visible_count + (origin === 'load' ? 0 : 1),
-    };
+  let { length, head, visible_from, visible_count } = plan.trail;
+  function append(origin: AuditOrigin, at: number, entry: string): void {
+    const link = { plan: plan.id, seq: ++length, at, origin, entry, hash: '' };
+    link.hash = head = hashOf(head, link);
+    transaction.append(link);
+    if (origin !== 'load') visible_count++;
   }
 
-  append(event.type === 'metadata_load' ? 'load' : 'decision', entryOf(event));
+  append(event.type === 'metadata_load' ? 'load' : 'decision', Math.floor(event.at), storedEntry(event));
   if (event.type === 'metadata_load' && event.entries) {
     // The old entries leave the visible trail, but stay in the chain.
-    trail = { ...trail, visible_from: trail.length + 1, visible_count: 0 };
-    for (const entry of event.entries) append('loaded', entry);
+    [visible_from, visible_count] = [length + 1, 0];
+    for (const entry of event.entries.map((each) => JSON.stringify(each)))
+      append('loaded', timeOfEntry(entry), entry);
   }
-  transaction.put('plan', { ...plan, trail });
+  transaction.put('plan', { ...plan, trail: { length, head, visible_from, visible_count } });
 }

@@ -13,7 +13,8 @@ import { mayBePruned, PRUNING_ID } from '../../modules/retention/domain/pruning.
 import type { Context } from '../context.js';
 import { eachLink, eachRecord, type Store, type StoredLink } from '../store.js';
 import { checkTimeRange, type TimeRange } from '../time-range.js';
-import { linkHash } from './chain.js';
+import { follows } from './chain.js';
+import { entryOf } from './forms.js';
 
 /** The end of one plan's chain at some moment. Kept elsewhere, it vouches for all that came before. */
 export interface AuditHead {
@@ -70,7 +71,7 @@ async function checkChain(
     }
     if (link.seq < seq) return fault(link.seq, `Entry ${link.seq} lies before the chain's checkpoint.`);
     if (link.seq !== seq) return fault(seq, `Entry ${seq} is missing.`);
-    if (link.hash !== linkHash(previous.hash, link)) return fault(seq, `Entry ${seq} was edited or moved.`);
+    if (!follows(previous.hash, link)) return fault(seq, `Entry ${seq} was edited or moved.`);
     if (link.position < previous.position) return fault(seq, `Entry ${seq} was moved.`);
     unseen.delete(link.hash);
     previous = link;
@@ -152,8 +153,9 @@ async function* eachHead(store: Store, after?: string): AsyncGenerator<AuditHead
     yield { plan: id, head: trail.head };
 }
 
-export function exportedEntry({ plan, seq, origin, entry, hash }: StoredLink): ExportedEntry {
-  return { plan, seq, origin, ...(JSON.parse(entry) as AuditEntry), hash };
+export function exportedEntry(link: StoredLink): ExportedEntry {
+  const { plan, seq, origin, hash } = link;
+  return { plan, seq, origin, ...entryOf(link), hash };
 }
 
 export function auditHeads({ caller, store }: Context, after?: string): Outcome<AsyncIterable<AuditHead>> {

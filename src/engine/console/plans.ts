@@ -5,6 +5,7 @@ import type { Guardrails } from '../../core/plans/guardrails.js';
 import { checkRunning } from '../../core/plans/limits.js';
 import { guardrailsOf, type Lineage, newPlan, type Plan } from '../../core/plans/plan.js';
 import type { RefusalCode } from '../../core/refusal.js';
+import { entryOf } from '../audit/forms.js';
 import type { Context } from '../context.js';
 import { indexesOf, workedAt } from '../indexes.js';
 import { listPage, type Page } from '../store.js';
@@ -133,7 +134,7 @@ export async function trailPage(
   const page = await mapPage(
     { items: links.reverse(), next: bottom > first ? String(bottom) : undefined },
     async (link) => {
-      const entry = JSON.parse(link.entry) as AuditEntry;
+      const entry = entryOf(link);
       const named = entry.context?.approval_id;
       const approval = typeof named === 'string' ? await store.get('approval', named) : undefined;
       return { entry, approval: approval && { id: approval.id, status: statusOf(approval, clock.now()) } };

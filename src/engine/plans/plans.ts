@@ -21,6 +21,7 @@ import { applyGrants, checkGuardrails, type Guardrails } from '../../core/plans/
 import { checkMetadata, type LoadedPlan, type PlanMetadata } from '../../core/plans/metadata.js';
 import { guardrailsOf, type Plan } from '../../core/plans/plan.js';
 import { accept, type Outcome, refuse, refuseInput } from '../../core/refusal.js';
+import { entryOf } from '../audit/forms.js';
 import { sweep } from '../calls/holds.js';
 import type { Context } from '../context.js';
 import { execute, planKey } from '../execute.js';
@@ -111,7 +112,7 @@ async function visibleTrail({ store }: Context, { id, trail }: Plan): Promise<Au
   // The chain only grows, so reading up to this plan's length gives one consistent moment.
   for await (const link of eachLink(store, id, trail.visible_from - 1)) {
     if (link.seq > trail.length) break;
-    if (link.origin !== 'load') entries.push(JSON.parse(link.entry) as AuditEntry);
+    if (link.origin !== 'load') entries.push(entryOf(link));
   }
   return entries;
 }

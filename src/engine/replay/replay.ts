@@ -2,7 +2,7 @@ import { Draft } from '../../core/decision.js';
 import type { Recorded } from '../../core/events.js';
 import type { Policy } from '../../core/policy.js';
 import { PRUNING_ID } from '../../modules/retention/domain/pruning.js';
-import { recordedEvent } from '../audit/chain.js';
+import { recordedEvent } from '../audit/forms.js';
 import { type Context, scopeOf } from '../context.js';
 import { eachRecord, type Store } from '../store.js';
 import { replayCall, replayCorrection, replayEnd, type ReplayStep } from './calls.js';

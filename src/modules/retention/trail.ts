@@ -1,8 +1,8 @@
-import { type AuditEntry, EMPTY_TRAIL } from '../../core/audit/entry.js';
+import { EMPTY_TRAIL } from '../../core/audit/entry.js';
 import { money } from '../../core/money.js';
 import { isSingleCall, PRUNING_ID } from './domain/pruning.js';
 import { put, remove, type State, type Write } from '../../core/state.js';
-import { linkHash } from '../../engine/audit/chain.js';
+import { follows } from '../../engine/audit/chain.js';
 import type { StoredLink } from '../../engine/store.js';
 
 /** What happens to the start of one plan's chain. */
@@ -15,8 +15,7 @@ export interface ChainCut {
 }
 
 /** An entry that was loaded can claim any time, so it goes once the entry of its load has gone. */
-const isOld = ({ origin, entry }: StoredLink, before: number): boolean =>
-  origin === 'loaded' || Date.parse((JSON.parse(entry) as AuditEntry).timestamp) < before;
+const isOld = ({ origin, at }: StoredLink, before: number): boolean => origin === 'loaded' || at < before;
 
 /** Cuts old links from the start of a chain. One that does not verify stays, or pruning would hide the tampering. */
 export function cutChain(state: State, id: string, links: readonly StoredLink[], before: number): ChainCut {
@@ -29,9 +28,9 @@ export function cutChain(state: State, id: string, links: readonly StoredLink[],
   let stop: ChainCut['stop'];
   for (const link of links) {
     if (link.seq <= last.seq) continue;
-    const follows = link.seq === last.seq + 1 && link.hash === linkHash(last.hash, link);
+    const isNext = link.seq === last.seq + 1 && follows(last.hash, link);
     const fits = link.seq < trail.length || (link.seq === trail.length && link.hash === trail.head);
-    if (!follows || !fits) stop = 'broken';
+    if (!isNext || !fits) stop = 'broken';
     else if (!isOld(link, before)) stop = 'recent';
     if (stop) break;
     cut.push((last = link));

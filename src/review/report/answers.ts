@@ -9,6 +9,7 @@ import type { SwitchResult } from '../../core/sessions/switch.js';
 import type { DryRun } from '../../modules/tasks/domain/dry-run.js';
 import type { TaskView } from '../../modules/tasks/domain/task.js';
 import type { AuditVerdict } from '../../engine/audit/verify.js';
+import { sentenceOf } from '../../engine/audit/forms.js';
 import type { ReplayReport } from '../../engine/replay/report.js';
 import type { PruneReport } from '../../modules/retention/prune.js';
 import type { CallResult } from '../../gateway/self-reported.js';
@@ -93,8 +94,8 @@ export function describeTask({ id, status, model, reason, error, waiting_for }: 
 /** A team's own agent gets its answers over the wire, so they are read from the engine's events. */
 export function describeDecision(event: DomainEvent): EngineAnswer[] {
   if (event.type !== 'call' && event.type !== 'tool_call') return [];
+  if (event.result === 'allowed') return answer('Allowed', sentenceOf(event));
   const { reason, rule } = event;
-  if (event.result === 'allowed') return answer('Allowed', reason);
   return refused({ code: event.facts.code, approval_id: event.facts.approval_id, message: reason, rule });
 }
 

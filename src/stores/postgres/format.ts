@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import { StoreUnavailableError } from '../../engine/store.js';
-import { type Migration, pendingMigrations } from '../migrations.js';
+import { type Migration, pendingMigrations } from '../migrations/index.js';
 import { rowsOf } from '../tables.js';
 import { postgresReads, runQuery, writeRows } from './sql.js';
 import { begin } from './transaction.js';
@@ -52,7 +52,7 @@ export async function migrate(
   for (const { fill } of pending) {
     await fill?.({
       ...postgresReads((query) => runQuery(client, query)),
-      write: (writes) => writeRows(client, rowsOf(writes)),
+      write: (changes) => writeRows(client, rowsOf({ changes, links: [] })),
       setAuditTimes: (pairs) => runQuery(client, [SET_TIMES, pairs]),
     });
   }

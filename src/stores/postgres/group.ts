@@ -17,15 +17,15 @@ type LockedRecords = Map<string, AnyRecord | undefined>;
 // A round finds at least the next record of a chain, such as a plan's next ancestor.
 const ROUNDS = 100;
 
-// A row that does not exist cannot be locked, so a placeholder is made, with no body. The update changes
-// nothing: it takes the lock and returns the latest body. One order for all rules out deadlocks.
+// A row that does not exist cannot be locked, so a placeholder is made, with no data. The update changes
+// nothing: it takes the lock and returns the latest data. One order for all rules out deadlocks.
 const LOCK = {
   name: 'holdpoint_lock',
   text: `INSERT INTO holdpoint_records AS record (kind, id)
     SELECT kind, id FROM unnest($1::text[], $2::text[]) AS key (kind, id)
     ORDER BY kind COLLATE "C", id COLLATE "C"
-    ON CONFLICT (kind, id) DO UPDATE SET body = record.body
-    RETURNING kind, id, body`,
+    ON CONFLICT (kind, id) DO UPDATE SET data = record.data
+    RETURNING kind, id, data`,
 };
 const READ_CHARGES = {
   name: 'holdpoint_charges',
@@ -47,11 +47,11 @@ async function lock(
   }
   if (wanted.length === 0) return [];
   const values = [wanted.map(({ kind }) => kind), wanted.map(({ id }) => id)];
-  const { rows } = await client.query<RecordKey & { body: string | null }>(
+  const { rows } = await client.query<RecordKey & { data: string | null }>(
     preparedOn(client, { ...LOCK, values }),
   );
-  for (const { kind, id, body } of rows)
-    if (body !== null) locked.set(recordName(kind, id), recordOf(kind, { body }));
+  for (const { kind, id, data } of rows)
+    if (data !== null) locked.set(recordName(kind, id), recordOf(kind, { id, data }));
 
   // A charge lives in its own table, so its placeholder is its lock.
   const charges = wanted.filter(({ kind }) => kind === 'charge').map(({ id }) => id);
@@ -60,7 +60,7 @@ async function lock(
       .rows)
       locked.set(recordName('charge', String(row.id)), chargeOf(row));
   }
-  return rows.filter(({ body }) => body === null);
+  return rows.filter(({ data }) => data === null);
 }
 
 /** Locks, for each claim, the first records that no other transaction has. */

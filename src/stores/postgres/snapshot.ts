@@ -1,7 +1,7 @@
 import type pg from 'pg';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { copyContents } from '../copy.js';
-import { MIGRATIONS } from '../migrations.js';
+import { MIGRATIONS } from '../migrations/index.js';
 import { openDurableStore } from '../open.js';
 import { addressOf } from './address.js';
 import { formatOf } from './format.js';

@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import { GroupCommit } from '../group-commit.js';
-import type { Migration } from '../migrations.js';
+import type { Migration } from '../migrations/index.js';
 import { ANY_ROW } from '../queries.js';
 import { rowsOf } from '../tables.js';
 import type { DurableStore, Writes } from '../workspace.js';

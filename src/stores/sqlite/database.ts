@@ -5,9 +5,8 @@ import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } f
 import { describeError } from '../../core/errors.js';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { type Query, readsOn } from '../queries.js';
-import { onConflict, rowsOf, type SqlRow, type TableName, TABLES } from '../tables.js';
+import { onConflict, rowsOf, type SqlRow, type SqlValue, type TableName, TABLES } from '../tables.js';
 import type { Writes } from '../workspace.js';
-import { packRows, unpackRow } from './packing.js';
 
 const LOCK_WAIT_MILLISECONDS = 30_000;
 
@@ -51,8 +50,9 @@ const WRITES = Object.entries(TABLES).map(([name, table]) => {
   const columns = [...table.key, ...table.rest];
   const values = columns.map(() => '?');
   if (name === 'audit') {
-    columns.push('position');
-    values.push(NEXT_POSITION);
+    // The hash comes last, and is kept as its 32 bytes.
+    columns.splice(-1, 1, 'hash_bytes', 'position');
+    values.splice(-1, 1, 'unhex(?)', NEXT_POSITION);
   }
   return {
     name: name as TableName,
@@ -94,8 +94,13 @@ export class SqliteDatabase {
     this.#database.exec(script);
   }
 
+  /** Lets this connection's SQL call a function. */
+  define(name: string, compute: (...values: never[]) => SqlValue): void {
+    this.#database.function(name, compute);
+  }
+
   all([text, ...values]: Query): SqlRow[] {
-    return (this.#prepared(text).all(...values) as SqlRow[]).map(unpackRow);
+    return this.#prepared(text).all(...values) as SqlRow[];
   }
 
   /** Reads that arrive together share one transaction, since taking the file's lock costs more than a read. */
@@ -114,7 +119,6 @@ export class SqliteDatabase {
 
   write(writes: Writes): void {
     const rows = rowsOf(writes);
-    packRows(rows);
     const prunes = rows.audit.remove.length > 0;
     if (prunes) this.exec(NOTE_LAST_POSITION);
     for (const { name, put, remove } of WRITES) {

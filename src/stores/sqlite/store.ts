@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { claimsOf, GroupCommit, type StoreJob, type JobResult, runJobs } from '../group-commit.js';
-import { type Migration, pendingMigrations } from '../migrations.js';
+import { type Migration, pendingMigrations } from '../migrations/index.js';
 import { ANY_ROW, getQuery, listQuery } from '../queries.js';
 import { recordOf } from '../tables.js';
 import {
@@ -47,13 +47,15 @@ async function migrate(database: SqliteDatabase, migrations?: readonly Migration
     // Asked again under the write lock, as another process may have got there first.
     const format = await database.whenFree(() => formatOf(database));
     const pending = pendingAt(format);
+    for (const [name, compute] of pending.flatMap(({ functions = {} }) => Object.entries(functions)))
+      database.define(name, compute);
     const stamp = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${format + pending.length}`;
     await database.whenFree(() => database.exec([...pending.map(({ sqlite }) => sqlite), stamp].join(';')));
     const setTimes = 'UPDATE audit SET at = value ->> 1 FROM json_each(?) WHERE position = value ->> 0';
     for (const { fill } of pending) {
       await fill?.({
         ...database.reads,
-        write: (writes) => database.whenFree(() => database.write(writes)),
+        write: (changes) => database.whenFree(() => database.write({ changes, links: [] })),
         setAuditTimes: (pairs) => database.whenFree(() => database.all([setTimes, pairs])),
       });
     }

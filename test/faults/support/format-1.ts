@@ -1,12 +1,11 @@
 // A large store of format 1: the one that the release wrote, with many copies of its plan "ticket".
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, existsSync, rmSync } from 'node:fs';
 import { DatabaseSync } from '@photostructure/sqlite';
+import { copyOfFixture } from '../../support/fixtures.js';
 import { schemaOf, sql } from '../../support/postgres.js';
 import { newLocation } from '../../support/stores.js';
 
-const FIXTURE = join(import.meta.dirname, '..', '..', 'fixtures', 'stores', 'format-1');
 export const CALLS_PER_PLAN = 10;
 /** What the fixture's call cost, in millionths of a dollar. */
 export const CALL_COST = 105;
@@ -30,9 +29,7 @@ const values = (rows: unknown[][]): string =>
   rows.map((row) => `(${row.map((value) => `'${String(value).replaceAll("'", "''")}'`)})`).join();
 
 export async function largeFormat1(kind: 'sqlite' | 'postgres', plans: number): Promise<string> {
-  const location = await newLocation(kind);
-  if (kind === 'sqlite') copyFileSync(join(FIXTURE, 'state.db'), location);
-  else await sql(location, readFileSync(join(FIXTURE, 'postgres.sql'), 'utf8'));
+  const location = await copyOfFixture('format-1', kind);
   const [{ body }] = await query(
     location,
     "SELECT body FROM holdpoint_records WHERE kind = 'plan' AND id = 'ticket'",

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { type Guardrails, guardrailsSchema } from '../core/plans/guardrails.js';
-import type { Plan } from '../core/plans/plan.js';
-import type { RecordChange } from './workspace.js';
+import { type Guardrails, guardrailsSchema } from '../../core/plans/guardrails.js';
+import type { Plan } from '../../core/plans/plan.js';
+import type { RecordChange } from '../workspace.js';
 
 // Format 1 stored a copy of the policy's guardrails in each plan, with a gate's grants mixed in.
 

@@ -1,20 +1,13 @@
 import * as z from 'zod';
-import type { ChargeRecord } from '../core/calls/hold.js';
-import type { Guardrails } from '../core/plans/guardrails.js';
-import type { Plan } from '../core/plans/plan.js';
-import type { StoredLink } from '../engine/store.js';
+import type { ChargeRecord } from '../../core/calls/hold.js';
+import type { Guardrails } from '../../core/plans/guardrails.js';
+import { timeOfEntry } from '../../engine/audit/chain.js';
+import type { StoredLink } from '../../engine/store.js';
 import { fillIndexes, withRefusals } from './fill-lookups.js';
 import { noteGrants, withoutCopy } from './fill-plans.js';
 import { withToolHistory } from './fill-tool-history.js';
-import type { StoreReads } from './queries.js';
-import { type RecordChange, timeOfEntry, type Writes } from './workspace.js';
-
-/** A store's tables, inside the transaction that migrates them. */
-export interface MigratingTables extends StoreReads {
-  write(writes: Writes): Promise<unknown>;
-  /** Takes JSON: a list of pairs, each an audit entry's position and its time. */
-  setAuditTimes(pairs: string): Promise<unknown>;
-}
+import type { RecordChange } from '../workspace.js';
+import { changeEach, type MigratingTables, PAGE } from './tables.js';
 
 /** What format 1 wrote when a call was admitted, and when it ended. */
 const callEntrySchema = z.object({
@@ -44,8 +37,6 @@ function readEntry({ origin, entry }: StoredLink): unknown {
   }
 }
 
-const PAGE = 1000;
-
 /**
  * Gives each audit entry its time, each call that ended its charge and each tree its tools, and lets plans
  * follow the policy. Memory holds a page, the open calls and the gates' grants.
@@ -58,7 +49,7 @@ export async function fillFormat2(tables: MigratingTables): Promise<void> {
   async function completeHold({ id, key, at }: ChargeRecord): Promise<void> {
     const before = await tables.get('hold', id);
     const after = before && { ...before, key, admitted_at: at };
-    if (after) await tables.write({ changes: [{ kind: 'hold', id, before, after }], links: [] });
+    if (after) await tables.write([{ kind: 'hold', id, before, after }]);
   }
 
   for (let after = 0; ;) {
@@ -72,17 +63,8 @@ export async function fillFormat2(tables: MigratingTables): Promise<void> {
       if (!entry) continue;
       const { hold_id: id, actor: key, model, request, usage, cost, estimated } = entry.context;
       const budgets = request?.budget === undefined ? [] : [request.budget];
-      const own = {
-        id,
-        at: timeOfEntry(link.entry),
-        key,
-        plan: link.plan,
-        model,
-        budgets,
-        labels: {},
-        cost,
-        estimated,
-      };
+      const at = timeOfEntry(link.entry);
+      const own = { id, at, key, plan: link.plan, model, budgets, labels: {}, cost, estimated };
       if (entry.event_type === 'call') {
         open.set(id, own);
         continue;
@@ -95,8 +77,8 @@ export async function fillFormat2(tables: MigratingTables): Promise<void> {
     }
     const changes = [...ended].map(([id, charge]): RecordChange => ({ kind: 'charge', id, after: charge }));
     changes.push(...(await withToolHistory(entries, (id) => tables.get('plan', id))));
-    await tables.write({ changes, links: [] });
-    await tables.write({ changes: await withRefusals(entries, tables), links: [] });
+    await tables.write(changes);
+    await tables.write(await withRefusals(entries, tables));
     await tables.setAuditTimes(
       JSON.stringify(links.map(({ position, entry }) => [position, timeOfEntry(entry)])),
     );
@@ -105,11 +87,6 @@ export async function fillFormat2(tables: MigratingTables): Promise<void> {
     after = last.position;
   }
   for (const call of open.values()) await completeHold(call);
-
-  for (let after: string | undefined = ''; after !== undefined;) {
-    const plans: Plan[] = await tables.list('plan', { after, limit: PAGE });
-    await tables.write({ changes: plans.flatMap((plan) => withoutCopy(plan, grants)), links: [] });
-    after = plans[PAGE - 1]?.id;
-  }
-  await fillIndexes(tables, (changes) => tables.write({ changes, links: [] }));
+  await changeEach(tables, 'plan', (plan) => withoutCopy(plan, grants));
+  await fillIndexes(tables);
 }

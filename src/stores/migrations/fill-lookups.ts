@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { asksForApproval } from '../core/approvals/approval.js';
-import type { Kind, Records } from '../core/state.js';
-import { indexesOf } from '../engine/indexes.js';
-import type { StoreReads } from './queries.js';
-import type { RecordChange } from './workspace.js';
+import { asksForApproval } from '../../core/approvals/approval.js';
+import type { Kind } from '../../core/state.js';
+import { indexesOf } from '../../engine/indexes.js';
+import type { StoreReads } from '../queries.js';
+import type { RecordChange } from '../workspace.js';
+import { changeEach, type MigratingTables } from './tables.js';
 
 // Format 1 kept a plan's refusals only in its trail, and had no index of children or of answered approvals.
 
@@ -33,23 +34,12 @@ export async function withRefusals(
   return changes;
 }
 
-const PAGE = 1000;
-const NEW_INDEXES = [
-  ['plan', 'children'],
-  ['approval', 'answered'],
-] as const;
-
 /** A change with no `before` writes all of its record's index entries. */
-export async function fillIndexes(
-  reads: StoreReads,
-  write: (changes: RecordChange[]) => Promise<unknown>,
-): Promise<void> {
-  for (const [kind, index] of NEW_INDEXES) {
-    for (let after: string | undefined = ''; after !== undefined;) {
-      const records: Records[Kind][] = await reads.list(kind, { after, limit: PAGE });
-      const listed = records.filter((record) => index in indexesOf<Kind>(kind, record));
-      await write(listed.map((record) => ({ kind, id: record.id, after: record })));
-      after = records[PAGE - 1]?.id;
-    }
-  }
+export async function fillIndexes(tables: MigratingTables): Promise<void> {
+  const fill = (kind: Kind, index: string): Promise<void> =>
+    changeEach(tables, kind, (after) =>
+      index in indexesOf(kind, after) ? [{ kind, id: after.id, after }] : [],
+    );
+  await fill('plan', 'children');
+  await fill('approval', 'answered');
 }

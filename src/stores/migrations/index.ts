@@ -1,9 +1,15 @@
-import { StoreUnavailableError } from '../engine/store.js';
-import { fillFormat2, type MigratingTables } from './fill-format-2.js';
+import { StoreUnavailableError } from '../../engine/store.js';
+import type { SqlValue } from '../tables.js';
+import { fillFormat2 } from './fill-format-2.js';
+import { fillFormat3 } from './fill-format-3.js';
+import type { MigratingTables } from './tables.js';
+import { UNPACKERS } from './unpack.js';
 
 export interface Migration {
   readonly sqlite: string;
   readonly postgres: string;
+  /** What its SQL for SQLite calls, by name. */
+  readonly functions?: Readonly<Record<string, (...values: never[]) => SqlValue>>;
   /** Runs after the SQL of every pending migration, because it reads and writes the current tables. */
   readonly fill?: (tables: MigratingTables) => Promise<void>;
 }
@@ -76,6 +82,25 @@ export const MIGRATIONS: readonly Migration[] = [
       );
       CREATE INDEX holdpoint_charges_by_time ON holdpoint_charges (at);`,
     fill: fillFormat2,
+  },
+  // Old audit entries stay whole, as they were hashed. With `body` renamed, a format 2 process can read no record.
+  {
+    sqlite: `
+      CREATE TABLE unpacked (
+        position INTEGER PRIMARY KEY, plan TEXT NOT NULL, seq INTEGER NOT NULL, at INTEGER NOT NULL,
+        origin TEXT NOT NULL, entry TEXT NOT NULL, hash_bytes BLOB, hash TEXT AS (lower(hex(hash_bytes))),
+        UNIQUE (plan, seq)
+      ) STRICT;
+      INSERT INTO unpacked
+        SELECT position, plan, seq, at, origin, unpack_entry(entry, at), unhex(unpack_hash(hash)) FROM audit;
+      DROP TABLE audit;
+      ALTER TABLE unpacked RENAME TO audit;
+      UPDATE records SET body = unpack_plan(body, id) WHERE kind = 'plan' AND unicode(body) = 1;
+      ALTER TABLE records RENAME COLUMN body TO data;
+      PRAGMA incremental_vacuum;`,
+    postgres: 'ALTER TABLE holdpoint_records RENAME COLUMN body TO data;',
+    functions: UNPACKERS,
+    fill: fillFormat3,
   },
 ];
 

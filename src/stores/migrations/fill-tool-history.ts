@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { NO_HISTORY, remember } from '../core/tools/history.js';
-import type { Plan } from '../core/plans/plan.js';
-import type { RecordChange } from './workspace.js';
+import { NO_HISTORY, remember } from '../../core/tools/history.js';
+import type { Plan } from '../../core/plans/plan.js';
+import type { RecordChange } from '../workspace.js';
 
 // Format 1 named a plan's tools only in its trail. Rules with `after` or `more_than` read them from the tree's root.
 
