@@ -49,16 +49,13 @@ const { keyOf, mutantsIn, rangeOf, sampleOf } = await import('./sample.js');
 const all = await mutantsIn(files);
 if (all.length === 0) giveUp(`There is nothing to mutate in ${paths.join(', ')}.`);
 const sample = size && sampleOf(all, size, seed);
-const capabilities = readdirSync('features', { withFileTypes: true })
-  .filter((entry) => entry.isDirectory() && entry.name !== 'interfaces')
-  .map(({ name }) => `features/${name}`);
 
 const results = await new Stryker({
   plugins: ['@stryker-mutator/cucumber-runner', './plugins.js'].map((name) =>
     fileURLToPath(import.meta.resolve(name)),
   ),
   testRunner: 'file-by-file',
-  cucumber: { features: capabilities, tags: ['not @interface', 'not @media', 'not @large'] },
+  cucumber: { features: ['features'], tags: ['not @interface', 'not @media'] },
   ignorers: ['wording'],
   ...(sample
     ? { mutate: [...new Set(sample.map(rangeOf))], checkers: ['sample'], sample: sample.map(keyOf) }

@@ -78,8 +78,12 @@ export function httpDriver(setup: DriverSetup, store: Store): Driver {
     route: (request) => valueOf('route', request),
     cost: async (model, usage) => mapOutcome(await client.ask('cost', { model, usage }), ({ cost }) => cost),
     call,
-    withKey: async (key) =>
-      mapOutcome(await local.withKey(key), (holder) => Object.assign(holder, tableMethods(rpcClient(key)))),
+    async withKey(key) {
+      const { ask, list } = rpcClient(key);
+      return mapOutcome(await local.withKey(key), (holder) =>
+        Object.assign(holder, tableMethods({ ask, list }), { ask }),
+      );
+    },
     async close() {
       await (await started)?.close();
       await local.close();

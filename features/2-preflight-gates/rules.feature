@@ -4,7 +4,8 @@ Feature: Preflight gates
   A gate checks the settings and the request first, and says everything that is wrong at once.
 
   Background:
-    Given the "nightly" gate reads these inputs:
+    Given an empty policy
+    And the "nightly" gate reads these inputs:
       | from     | name          | type   | default |
       | settings | live_provider | bool   |         |
       | settings | region        | string |         |

@@ -4,7 +4,8 @@ Feature: Starting a plan through a gate
   A gate that passes opens a plan whose guardrails carry that approval.
 
   Background:
-    Given every plan has these guardrails:
+    Given an empty policy
+    And every plan has these guardrails:
       | max_steps       | 50    |
       | max_cost        | $5.00 |
       | call_caps.image | 0     |

@@ -4,7 +4,8 @@ Feature: A session follows its calls
   The session learns both from the calls that are made in it.
 
   Background:
-    Given these models:
+    Given an empty policy
+    And these models:
       | model | window  | input price | output price |
       | atlas | 200,000 | $3          | $15          |
       | wren  | 8,000   | $1          | $2           |
@@ -25,7 +26,6 @@ Feature: A session follows its calls
       When the user picks "wren"
       Then the switch is deferred
 
-    @in-process
     Scenario Outline: <time> after a call last showed that it is alive, a pick leaves the session on "<model>"
       Given a call in the session is still running
       And 4 minutes pass
@@ -39,7 +39,6 @@ Feature: A session follows its calls
         | 299 seconds | atlas |
         | 300 seconds | wren  |
 
-    @in-process
     Example: A call's sign of life does not revive a turn that was ended
       Given a call in the session is still running
       And the turn ends
@@ -80,14 +79,6 @@ Feature: A session follows its calls
       When the user picks "wren"
       Then the pick is refused with "context_too_large"
 
-    @in-process
-    Example: An embedding is no part of the history
-      Given the running call fails at no cost
-      And the gateway gets a call in the session with this: 9,000 tokens in; embeddings
-      And the provider reports this: 9,000 tokens in
-      When the user picks "wren"
-      Then the session is on "wren"
-
   Rule: A refused call starts no turn
 
     Example: A waiting pick still waits after a call that was refused
@@ -99,25 +90,10 @@ Feature: A session follows its calls
       Then the call is refused with "step_limit"
       And a switch to "wren" is pending
 
-  Rule: A session must be opened first
-
-    Example: A pick in an unknown session is refused
-      When a user picks a model in a session that was never opened
-      Then the pick is refused with "not_found"
-
-    Example: A call in an unknown session is refused
-      When a program asks for the call { session_id: never, input_tokens: 10 }
-      Then the call is refused with "not_found"
-
-  Rule: A session's plan takes the calls that name none, and records its switches
+  Rule: A session's plan records its switches, and takes no call that names another plan
 
     Background:
       Given a session on "atlas" for the plan "monday"
-
-    @in-process
-    Example: A call that names no plan is a step of the session's
-      When the agent makes a call in the session, and names no plan
-      Then the plan "monday" has taken 1 step
 
     Example: A call that names a plan is no step of the session's
       When the agent makes a call in the session

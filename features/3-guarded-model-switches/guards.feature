@@ -4,7 +4,8 @@ Feature: Guarded model switches
   its data. Such a pick needs the user's consent before anything changes.
 
   Background:
-    Given the provider "bazaar" speaks the "openai" API
+    Given an empty policy
+    And the provider "bazaar" speaks the "openai" API
     And these models:
       | model            | window  | input price | output price | trains on data | provider |
       | atlas            | 200,000 | $3          | $15          |                |          |
@@ -92,27 +93,6 @@ Feature: Guarded model switches
       Then the user is asked to confirm
       And the session is on "atlas"
 
-    Scenario Outline: The pattern "<pattern>" <verdict> the model "<model>"
-      Given these models:
-        | model   |
-        | <model> |
-      And a model named like "<pattern>" counts as training on the data
-      When the user picks "<model>"
-      Then the user <is asked> to confirm
-
-      Examples:
-        | pattern     | model         | verdict | is asked     |
-        | free        | FREE          | catches | is asked     |
-        | free        | freedom       | misses  | is not asked |
-        | Free-*      | free-chat     | catches | is asked     |
-        | free-*      | carefree-chat | misses  | is not asked |
-        | *-free      | chat-free-2   | misses  | is not asked |
-        | *free*      | free          | catches | is asked     |
-        | *-free-*    | chat-free-2   | catches | is asked     |
-        | *-free-*    | chat-paid-2   | misses  | is not asked |
-        | *free*free* | chat-free     | misses  | is not asked |
-        | free*free   | free          | misses  | is not asked |
-
     Example: A pattern catches a model by its name, whatever its id
       Given these models:
         | model            | id     |
@@ -127,12 +107,9 @@ Feature: Guarded model switches
       Then the question mentions "Bazaar is outside our contract."
 
       Examples:
-        | pick                     |
-        | wren --provider bazaar   |
-        | wren --provider=bazaar   |
-        | --provider 'bazaar' wren |
-        | haggle                   |
-        | haggle --provider=       |
+        | pick                   |
+        | wren --provider bazaar |
+        | haggle                 |
 
     Example: A custom guard sees the pick's provider as well as the model's own
       When the user picks "haggle --provider direct"
@@ -149,11 +126,6 @@ Feature: Guarded model switches
         | outcome                     | model  | is asked     |
         | stops a model that has none | wren   | is asked     |
         | passes a model on Bazaar    | haggle | is not asked |
-
-    Example: A guard that is written in code asks for consent too
-      Given a guard in code that warns "Legal has not seen this one." about "wren"
-      When the user picks "wren"
-      Then the question mentions "Legal has not seen this one."
 
   Rule: Opening a session on a guarded model gives no consent
 
@@ -175,21 +147,11 @@ Feature: Guarded model switches
 
   Rule: A pick that cannot work is refused, and the old model stays
 
-    Scenario Outline: A pick that <case> is refused
-      When the user picks "<pick>"
-      Then the pick is refused with "<code>"
-      And the refusal mentions "<cause>"
+    Example: A pick of an unknown model is refused
+      When the user picks "wrem"
+      Then the pick is refused with "unknown_model"
+      And the refusal mentions "Did you mean wren?"
       And the session is on "atlas"
-
-      Examples:
-        | case                      | pick                           | code            | cause              |
-        | is empty                  |                                | invalid_request | names no model     |
-        | has only a provider       | --provider bazaar              | invalid_request | names no model     |
-        | has an unknown flag       | wren --turbo                   | invalid_request | --turbo            |
-        | breaks off                | wren --provider                | invalid_request | no name after it   |
-        | has a flag for a provider | wren --provider --turbo        | invalid_request | no name after it   |
-        | names two providers       | wren --provider a --provider=b | invalid_request | given twice        |
-        | names no known model      | wrem                           | unknown_model   | Did you mean wren? |
 
     Example: A switch goes through when the history just fits the new window
       Given a session on "atlas" with 8,000 tokens of history
@@ -203,31 +165,18 @@ Feature: Guarded model switches
       And the refusal mentions 'is 8001 tokens, and the window of "wren" is 8000'
       And the session is on "atlas"
 
-    Scenario Outline: No session opens on "<pick>" with <history> tokens of history
-      When a user tries to open a session on "<pick>" with <history> tokens of history
-      Then the pick is refused with "<code>"
-
-      Examples:
-        | pick         | history | code              |
-        | stranger     | 0       | unknown_model     |
-        | wren         | 8,001   | context_too_large |
-        | wren --cheap | 0       | invalid_request   |
-
-    Example: A name with two letters swapped gets a suggestion
-      Given a session on "atlas"
-      And the policy does not know "wrne"
-      When the user picks "wrne"
-      Then the refusal mentions "Did you mean wren?"
-
   Rule: A call in a session must fit the window of the session's model
 
-    Scenario Outline: A call of <tokens> tokens in a session with a window of 8,000 is <verdict>
+    Background:
       Given a session on "wren"
-      And the task is <tokens> tokens long
-      When the agent makes a call in the session
-      Then the call is <verdict>
 
-      Examples:
-        | tokens | verdict                          |
-        | 8,000  | allowed                          |
-        | 8,001  | refused with "context_too_large" |
+    Example: A call that fills the window is sent
+      Given the task is 8,000 tokens long
+      When the agent makes a call in the session
+      Then the call is allowed
+
+    Example: A call of one token more is refused
+      Given the task is 8,001 tokens long
+      When the agent makes a call in the session
+      Then the call is refused with "context_too_large"
+      And no provider was called

@@ -4,7 +4,8 @@ Feature: Switching models during a turn
   A pick made during a turn waits for the next one, and is checked again when it is applied.
 
   Background:
-    Given these models:
+    Given an empty policy
+    And these models:
       | model | window | input price | output price |
       | atlas |        | $3          | $15          |
       | wren  | 8,000  | $1          | $2           |
@@ -177,7 +178,10 @@ Feature: Switching models during a turn
   Rule: A broken guard does not cost the user the pick, but no switch is ever applied unguarded
 
     Background:
-      Given a guard in code that is broken
+      # A model's name is no number, so this condition cannot be worked out.
+      Given these custom guards:
+        | name      | when                |
+        | contracts | int(pick.model) > 3 |
 
     Example: A pick made during a turn is kept although a guard is broken
       When the user picks "wren"
@@ -189,7 +193,9 @@ Feature: Switching models during a turn
 
     Example: A waiting pick is applied when the broken guard is mended in time
       Given the user picks "wren"
-      And the guard is mended
+      And these custom guards:
+        | name      | when                 |
+        | contracts | pick.model == "nova" |
       When the next turn starts
       Then the session is on "wren"
 
@@ -203,12 +209,5 @@ Feature: Switching models during a turn
       Given the turn ends
       When the user picks "wren" and confirms
       Then the pick is refused with "guard_error"
-      And the refusal mentions "the contract list is unreadable"
-      And the session is on "atlas"
-
-    Example: A guard that cannot answer at once counts as broken
-      Given a guard in code that answers too late, with a promise
-      And the turn ends
-      When the user picks "wren"
-      Then the pick is refused with "guard_error"
+      And the refusal mentions "contracts"
       And the session is on "atlas"

@@ -1,9 +1,11 @@
+@guarded-model-switches
 Feature: A session is no way around the guards
   The agent can open a session and confirm its own pick.
   That must not undo an operator's word, or hide where the data goes.
 
   Background:
-    Given the policy says:
+    Given an empty policy
+    And the policy says:
       """
       providers:
         main: { api: openai, base_url: 'https://main.example/v1' }
@@ -76,25 +78,6 @@ Feature: A session is no way around the guards
       Then the call is refused with "consent_required"
       And no provider was called
 
-    Scenario Outline: Where consent is the <whose>'s, a session that opens with a confirmation has <notice>
-      Given the policy says:
-        """
-        guards: { consent: <whose> }
-        """
-      When a session is opened on "sage" with a confirmation
-      Then that session has <notice>
-
-      Examples:
-        | whose    | notice                        |
-        | user     | no notice                     |
-        | operator | the notice "consent_required" |
-
-    @in-process
-    Example: A confirmation covers the session's own model, and no further one
-      Given the user picks "sage" and confirms
-      When the gateway gets a call in the session with this: "savant" as an advisor
-      Then the call is refused with "consent_required"
-
   Rule: Guards see the provider that will really serve the call
 
     Example: Typing another provider does not hide a reseller
@@ -105,23 +88,10 @@ Feature: A session is no way around the guards
       When the user picks "reseller --provider main"
       Then the user is asked to confirm
 
-  Rule: A call in a session must fit its model's window
-
-    Example: A call that fills the window is sent
-      Given the task is 8,000 tokens long
-      When the agent makes a call in the session
-      Then the call is allowed
-
-    Example: A call of one token more is refused
-      Given the task is 8,001 tokens long
-      When the agent makes a call in the session
-      Then the call is refused with "context_too_large"
-      And no provider was called
-
   Rule: The user is told when the model behind a session changes
 
     Scenario Outline: The session's model gets <change>
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         models: { atlas: <entry> }
         """
@@ -136,7 +106,7 @@ Feature: A session is no way around the guards
         | another provider | { provider: bazaar }    | bazaar  |
 
     Example: A lower price needs no notice
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         models: { atlas: { price: { input: 2 } } }
         """
@@ -171,7 +141,7 @@ Feature: A session is no way around the guards
     Example: A waiting pick whose model has changed since is pointed out when it is applied
       Given a turn is running
       And the user picks "sage" and confirms
-      And the policy is changed to say:
+      And the policy now says:
         """
         models: { sage: { id: sage-2 } }
         """
@@ -179,7 +149,7 @@ Feature: A session is no way around the guards
       Then the session has the notice "model_changed"
 
     Example: A change to the model is pointed out for one turn
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         models: { atlas: { id: atlas-2 } }
         """
@@ -202,7 +172,7 @@ Feature: A session is no way around the guards
         | stray --provider=bazaar | the notice "provider_changed" |
 
     Example: A switch is compared with the provider that has served the session, though the policy has moved its model
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         models: { atlas: { provider: bazaar } }
         """

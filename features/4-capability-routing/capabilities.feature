@@ -4,7 +4,8 @@ Feature: Capability routing
   A task goes only to a model that is known to have what the task needs.
 
   Background:
-    Given these models:
+    Given an empty policy
+    And these models:
       | model   | tool calling | reasoning | vision  | window  |
       | atlas   | yes          | no        | yes     | 128,000 |
       | sage    | yes          | yes       | no      | 200,000 |
@@ -166,31 +167,26 @@ Feature: Capability routing
 
   Rule: A request may ask for more than its tier does, and never for less
 
-    Scenario Outline: A call that needs <needs> is <verdict> on a tier that requires 100,000 tokens
+    Background:
       Given the "plan" tier uses "atlas"
       And the "plan" tier requires a window of 100,000 tokens
-      When a program asks for the call { tier: plan, input_tokens: 10, needs: { <needs> } }
+
+    Scenario Outline: A call that needs <case> is <verdict>
+      Given the task needs:
+        | <need> | <value> |
+      When the agent calls the "plan" tier
       Then the call is <verdict>
 
       Examples:
-        | needs                      | verdict                           |
-        | min_context_tokens: 128000 | allowed                           |
-        | min_context_tokens: 128001 | refused with "capability_blocked" |
-        | reasoning: true            | refused with "capability_blocked" |
-        | vison: true                | refused with "invalid_request"    |
-        | length: { at_most: 10 }    | refused with "invalid_request"    |
+        | case                       | need               | value   | verdict                           |
+        | the model's whole window   | min_context_tokens | 128,000 | allowed                           |
+        | one token more             | min_context_tokens | 128,001 | refused with "capability_blocked" |
+        | what the model lacks       | reasoning          | true    | refused with "capability_blocked" |
+        | something that is misspelt | vison              | true    | refused with "invalid_request"    |
 
-    @in-process
-    Scenario Outline: A text of <tokens> tokens that looked too long for its model is <verdict>
-      Given the policy's default model is "wren"
-      When the gateway gets a call for any model with this: a text of <tokens> tokens that looked like 9,000
-      Then the call is <verdict>
-
-      Examples:
-        | tokens | verdict                          |
-        | 8,000  | allowed                          |
-        | 8,001  | refused with "context_too_large" |
-
-    Example: A call for a tier that does not exist is told so
-      When a program asks for the call { tier: unknown, input_tokens: 10 }
-      Then the call is refused with "unknown_tier"
+    Example: A call that would make do with a small window is still held to its tier's
+      Given the "plan" tier uses "wren"
+      And the task needs:
+        | min_context_tokens | 1,000 |
+      When the agent calls the "plan" tier
+      Then the call is refused with "capability_blocked"

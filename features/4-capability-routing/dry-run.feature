@@ -1,10 +1,11 @@
 @capability-routing
 Feature: A dry run of the tiers
   A tier whose model cannot do its work should be caught before the policy ships.
-  The dry run compares each tier's own model with what the tier requires.
+  A check of the policy is a dry run: it compares each tier's own model with what the tier requires.
 
   Background:
-    Given these models:
+    Given an empty policy
+    And these models:
       | model   | vision  |
       | atlas   | yes     |
       | wren    | no      |
@@ -15,22 +16,22 @@ Feature: A dry run of the tiers
   Rule: An active tier blocks unless its own model is known to qualify
 
     Example: A tier whose own model qualifies passes the dry run
-      When the tiers get a dry run
+      When the policy is checked
       Then the "look" tier is rated "ok"
-      And the dry run passes
+      And the check passes
 
     Example: A tier that requires nothing passes the dry run on an unlisted model
       Given the "chat" tier uses "unlisted"
-      When the tiers get a dry run
+      When the policy is checked
       Then the "chat" tier is rated "ok"
-      And the dry run passes
+      And the check passes
 
     Scenario Outline: A tier on "<model>" is rated <rating>, however good its fallback
       Given the "look" tier uses "<model>"
       And the "look" tier falls back to "atlas"
-      When the tiers get a dry run
+      When the policy is checked
       Then the "look" tier is rated "<rating>"
-      And the dry run is blocked by "vision"
+      And the check fails with "vision"
 
       Examples:
         | model   | rating     |
@@ -43,9 +44,9 @@ Feature: A dry run of the tiers
         | lark  | <vision> | <window> |
       And the "look" tier uses "lark"
       And the "look" tier requires a window of 100,000 tokens
-      When the tiers get a dry run
+      When the policy is checked
       Then the "look" tier is rated "<rating>"
-      And the dry run is blocked by "<remedy>"
+      And the check fails with "<remedy>"
 
       Examples:
         | vision  | window  | rating     | remedy                                 |
@@ -57,9 +58,9 @@ Feature: A dry run of the tiers
     Example: A shadow tier whose model lacks vision passes the dry run with a warning
       Given the "look" tier uses "wren"
       And the "look" tier is in shadow mode
-      When the tiers get a dry run
-      Then the dry run passes
-      And the dry run warns of "lacks vision"
+      When the policy is checked
+      Then the check passes
+      And the check warns of "lacks vision"
 
   Rule: A policy whose dry run is blocked still serves
 

@@ -1,9 +1,11 @@
+@capability-routing
 Feature: Some work may go only to some models
   A promise such as "EU data stays in the EU" holds only if it holds on every way to a model.
   So nobody's consent, no pin and no outage can override a model rule.
 
   Background:
-    Given the policy says:
+    Given an empty policy
+    And the policy says:
       """
       labels: [region]
       models:
@@ -110,8 +112,7 @@ Feature: Some work may go only to some models
       Then the call is served by "euro-small"
 
     Scenario Outline: A task is blocked when <case>
-      Given the label "region" is "eu"
-      And <setting>
+      Given <setting>
       When a "<tier>" task is routed
       Then it is blocked
       And "atlas" is passed over by "eu_only"
@@ -123,7 +124,6 @@ Feature: Some work may go only to some models
         | its shadow tier has no permitted model | the "drafts" tier is in shadow mode | drafts |
 
     Example: A model that is both the tier's and the worker's is passed over once
-      Given the label "region" is "eu"
       When a "drafts" task is routed
       Then the models that were passed over are:
         | model | code            |
@@ -251,8 +251,8 @@ Feature: Some work may go only to some models
         """
         routing: <routing>
         """
-      When the tiers get a dry run
-      Then the dry run warns of "Did you mean atlas?"
+      When the policy is checked
+      Then the check warns of "Did you mean atlas?"
 
       Examples:
         | place             | routing                                       |
@@ -268,16 +268,15 @@ Feature: Some work may go only to some models
           second: { api: anthropic, base_url: 'https://second.example/v1' }
         models: { atlas: { provider: first }, euro: { provider: second } }
         """
-      When the tiers get a dry run
-      Then the dry run warns of "speaks the anthropic API"
+      When the policy is checked
+      Then the check warns of "speaks the anthropic API"
 
   Rule: A replay shows what a new model rule would have done
 
-    @in-process
     Example: A call is judged again with the labels that it had
       Given the label "region" is "uk"
       And the agent calls the model "atlas"
-      And the policy is changed to say:
+      And the policy now says:
         """
         model_rules: [{ name: europe, when: 'labels.region in ["eu", "uk"]', require: '"eu" in model.tags' }]
         """

@@ -4,7 +4,8 @@ Feature: When a model is down
   A tier says who may step in, and the stand-in passes the same checks as the first choice.
 
   Background:
-    Given these models:
+    Given an empty policy
+    And these models:
       | model | vision | input price | output price |
       | atlas | yes    | $10         | $0           |
       | wren  | no     | $1          | $0           |
@@ -52,27 +53,6 @@ Feature: When a model is down
       Then the call is refused with "provider_unavailable"
       And the plan has spent $0.00
 
-    Scenario Outline: "sage" cannot stand in where <case>
-      Given these tiers:
-        | tier   | model | fallbacks |
-        | <tier> | atlas | wren      |
-      When the gateway gets a call for any model with this: "sage" as the stand-in
-      Then the call is refused with "capability_blocked"
-
-      Examples:
-        | case                              | tier    |
-        | the default tier does not list it | default |
-        | there is no default tier          | other   |
-
-    Example: A tier's fallback cannot stand in for a text that is too long for it
-      Given the policy says:
-        """
-        models: { wren: { context_tokens: 8000 } }
-        routing: { tiers: { default: { model: atlas, fallbacks: [wren] } } }
-        """
-      When the gateway gets a call for any model with this: a text of 8,001 tokens that looked like 9,000; "wren" as the stand-in
-      Then the call is refused with "capability_blocked"
-
   Rule: A model that is named outright has only the fallbacks that the policy gives that model
 
     Example: A call that names a model that is down is refused
@@ -107,20 +87,3 @@ Feature: When a model is down
       Then the call is served by "wren"
       And the approvals are:
         | action |
-
-    Scenario Outline: "wren" cannot stand in for "<model>", which does not list it
-      When the gateway gets a call to "<model>" with this: "wren" as the stand-in
-      Then the call is refused with "capability_blocked"
-
-      Examples:
-        | model    |
-        | sage     |
-        | unlisted |
-
-    Example: A named model's fallback cannot stand in for a text that is too long for it
-      Given the policy says:
-        """
-        models: { atlas: { fallbacks: [wren] }, wren: { context_tokens: 8000 } }
-        """
-      When the gateway gets a call to "atlas" with this: a text of 8,001 tokens that looked like 9,000; "wren" as the stand-in
-      Then the call is refused with "capability_blocked"

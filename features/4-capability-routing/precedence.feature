@@ -4,7 +4,8 @@ Feature: Who chooses the model
   One fixed order settles it, and every decision says which of them won.
 
   Background:
-    Given these models:
+    Given an empty policy
+    And these models:
       | model | vision |
       | atlas | yes    |
       | wren  | no     |
@@ -32,10 +33,6 @@ Feature: Who chooses the model
       And the task names the model "sage"
       When a "look" task is routed
       Then it goes to "sage"
-
-    Example: A pinned worker with no model is blocked
-      When a program asks for the call { tier: look, pin: true, input_tokens: 10 }
-      Then the call is refused with "capability_blocked"
 
   Rule: Shadow mode records what the tier would do, and never blocks
 
@@ -98,6 +95,10 @@ Feature: Who chooses the model
       When a "lokk" task is routed
       Then it is blocked
       And the reason mentions "Did you mean look?"
+
+    Example: A call for a tier that does not exist is told so
+      When the agent calls the "nonesuch" tier
+      Then the call is refused with "unknown_tier"
 
     Scenario Outline: A task is blocked when its tier has <fault>
       Given the policy's default model is "atlas"

@@ -1,10 +1,11 @@
-@capability-routing @in-process
+@capability-routing
 Feature: A model must speak the caller's API
   Holdpoint translates nothing between the OpenAI and Anthropic APIs.
   A call goes only to a model whose provider is known to speak the API that the call came in.
 
   Background:
-    Given the provider "main" speaks the "openai" API
+    Given an empty policy
+    And the provider "main" speaks the "openai" API
     And the provider "writer" speaks the "anthropic" API
     And these models:
       | model  | provider |
@@ -15,7 +16,9 @@ Feature: A model must speak the caller's API
   Rule: A model that is named outright must still be reachable
 
     Scenario Outline: A call to "<model>" in the "<api>" API is <verdict>
-      When the agent asks "<model>" for this: 10 tokens in; the "<api>" API
+      Given the task needs:
+        | api | <api> |
+      When the agent calls the model "<model>"
       Then the call is <verdict>
 
       Examples:
@@ -27,7 +30,9 @@ Feature: A model must speak the caller's API
         | unlisted | openai | refused with "unknown_model"      |
 
     Scenario Outline: The refusal of "<model>" in the "<api>" API gives the lines to add
-      When the agent asks "<model>" for this: 10 tokens in; the "<api>" API
+      Given the task needs:
+        | api | <api> |
+      When the agent calls the model "<model>"
       Then the refusal mentions '<lines>'
 
       Examples:
@@ -40,7 +45,8 @@ Feature: A model must speak the caller's API
   Rule: A tier passes over the models that the caller cannot reach
 
     Background:
-      Given the task comes in the "openai" API
+      Given the task needs:
+        | api | openai |
 
     Example: A fallback takes the work of a tier whose model speaks another API
       Given these tiers:
@@ -60,25 +66,13 @@ Feature: A model must speak the caller's API
         | sonata | known   |
         | stray  | unknown |
 
-  Rule: A program's request is routed only if it can be read
+  Rule: A task is routed only if it can be read
 
+    @in-process
     Example: A misspelt need does not pass for no need
       Given the policy's default model is "atlas"
-      And the task has the need "visoin"
+      And the task needs:
+        | visoin | true |
       When a task with no tier is routed
       Then it is blocked
       And the reason mentions "Did you mean vision?"
-
-    Scenario Outline: A text of <tokens> tokens that looked longer is counted, and <outcome>
-      Given these models:
-        | model | window |
-        | wren  | 8,000  |
-      And the policy's default model is "wren"
-      And the task's text has <tokens> tokens, and looked like 20,000
-      When a task with no tier is routed
-      Then it <outcome>
-
-      Examples:
-        | tokens | outcome                                     |
-        | 8,000  | goes to "wren"                              |
-        | 8,001  | is blocked for lack of "min_context_tokens" |

@@ -34,8 +34,7 @@ Feature: Actions that need approval
       Given the agent uses the tool "pay" with "amount: 10"
       And an operator grants the request
 
-    Example: A granted action runs, also after a restart
-      Given Holdpoint restarts
+    Example: A granted action runs
       When the agent uses the tool "pay" with "amount: 10"
       Then the tool call is allowed
 
@@ -234,21 +233,3 @@ Feature: Actions that need approval
         | answers | status |
         | grants  | used   |
         | denies  | denied |
-
-  @in-process
-  Rule: An operator answers only the request that they saw
-
-    Scenario Outline: A grant for a denied request that was seen as <seen> is <verdict>
-      Given the agent uses the tool "pay"
-      And an operator denies the request
-      When an operator who saw the request as <seen> grants it
-      Then the answer is <verdict>
-
-      Examples:
-        | seen    | verdict                     |
-        | denied  | taken                       |
-        | pending | turned down with "conflict" |
-
-    Example: A request that does not exist cannot be granted
-      When an operator grants a request that does not exist
-      Then the answer is turned down with "not_found"

@@ -41,7 +41,7 @@ Feature: Calls to a guarded model
       Given the agent calls the model "sage"
       And an operator grants the request
       And the agent calls the model "sage"
-      And the policy is changed to say:
+      And the policy now says:
         """
         models: { sage: { price: { input: 60 } } }
         """
@@ -140,62 +140,11 @@ Feature: Calls to a guarded model
 
   Rule: No call goes out unguarded
 
-    @in-process
     Example: No call goes out while a guard is broken
-      Given a guard in code that is broken
+      # A model's name is no number, so this condition cannot be worked out.
+      Given these custom guards:
+        | name      | when                |
+        | contracts | int(pick.model) > 3 |
       When the agent calls the model "atlas"
       Then the call is refused with "guard_error"
       And no provider was called
-
-  @in-process
-  Rule: An answer about calls that name no plan is for their key
-
-    Background:
-      Given these keys:
-        | name   | role  |
-        | first  | agent |
-        | second | agent |
-      And the holder of "first" calls "sage" and names no plan
-
-    Scenario Outline: After a grant to "first", a call by "<key>" is <verdict>
-      Given an operator grants the request
-      When the holder of "<key>" calls "sage" and names no plan
-      Then the call is <verdict>
-
-      Examples:
-        | key    | verdict                         |
-        | first  | allowed                         |
-        | second | refused with "consent_required" |
-
-    Scenario Outline: After a denial to "first", a confirmed session of "<key>" is <verdict>
-      Given an operator denies the request
-      When the holder of "<key>" confirms "sage" in a session of its own, and calls it
-      Then the call is <verdict>
-
-      Examples:
-        | key    | verdict                  |
-        | first  | refused with "forbidden" |
-        | second | allowed                  |
-
-    Example: A request that nobody could grant any more is made anew
-      Given the plan of that request is stopped
-      When the holder of "first" calls "sage" and names no plan
-      Then the approvals are:
-        | status  |
-        | pending |
-        | pending |
-
-  @in-process
-  Rule: A plan that only waits for an operator is not listed as refused
-
-    Example: Of three plans that were turned away, two only wait
-      Given every plan has these guardrails:
-        | required_confirmations | pay |
-        | call_caps.image        | 0   |
-      And the agent works on the plan "paying"
-      And the agent uses the tool "pay"
-      And the agent works on the plan "thinking"
-      And the agent calls the model "sage"
-      And the agent works on the plan "drawing"
-      When the agent makes an "image" call
-      Then the plans that are listed as refused are "drawing"

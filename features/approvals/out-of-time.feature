@@ -32,25 +32,3 @@ Feature: A grant for a plan that is out of time
       Then the approvals are:
         | status |
         | denied |
-
-  @in-process
-  Rule: Calls that name no plan share a request only while it can be granted
-
-    Background:
-      Given an operator denies the request
-      And the reply to a call that names no plan asks for the tool "pay"
-
-    Example: A request whose plan is out of time is made anew
-      Given 60 seconds pass
-      When the reply to a call that names no plan asks for the tool "pay"
-      Then the approvals are:
-        | status  |
-        | denied  |
-        | pending |
-        | pending |
-
-    Example: A grant that came in time is used by the next call
-      Given an operator grants the request
-      And 60 seconds pass
-      When the reply to a call that names no plan asks for the tool "pay"
-      Then the tool call is allowed

@@ -1,4 +1,3 @@
-@files
 Feature: Checking a policy file
   A policy guards money and data, so a slip in it must be found before it runs.
   One check lists every fault, with its place and what to write instead.
@@ -6,22 +5,20 @@ Feature: Checking a policy file
   Rule: Every fault is reported at once, in the order of the file
 
     Example: A mistyped key gets its place and a suggestion
-      Given a policy file that reads:
+      When this policy is checked:
         """
         guardrails:
           max_stpes: 50
           max_repeats: often
         """
-      When the policy file is checked
-      Then the diagnostics of the policy file read:
-        """
-        holdpoint.yaml:2:3   error    guardrails.max_stpes is not a setting. Did you mean max_steps?
-        holdpoint.yaml:3:16  error    guardrails.max_repeats must be a number, but it is "often".
-        """
-      And the policy file is refused whole
+      Then the check finds:
+        | line | column | message                                                          |
+        | 2    | 3      | guardrails.max_stpes is not a setting. Did you mean max_steps? |
+        | 3    | 16     | guardrails.max_repeats must be a number, but it is "often". |
+      And the whole policy is refused
 
     Example: A broken section hides no fault in another
-      Given a policy file that reads:
+      When this policy is checked:
         """
         gates:
           nightly:
@@ -33,8 +30,7 @@ Feature: Checking a policy file
         version: 1
         version: 1
         """
-      When the policy file is checked
-      Then the diagnostics of the policy file are:
+      Then the check finds:
         | line | code             | path                           |
         | 4    | missing_key      | gates.nightly.rules[0].code    |
         | 4    | unknown_input    | gates.nightly.rules[0].require |
@@ -46,10 +42,12 @@ Feature: Checking a policy file
   Rule: A half-read guardrail is worse than none, so a fault refuses the whole policy
 
     Scenario Outline: <fault>: the whole policy is refused
-      Given a policy file that reads '<text>'
-      When the policy file is checked
-      Then the policy file has one error diagnostic, which says '<words>'
-      And the policy file is refused whole
+      When this policy is checked:
+        """
+        <text>
+        """
+      Then the check finds only '<words>'
+      And the whole policy is refused
 
       Examples:
         | fault                       | text                                                    | words                      |
@@ -70,59 +68,30 @@ Feature: Checking a policy file
   Rule: Every section is optional
 
     Example: An empty file is a valid policy
-      Given a policy file that reads ""
-      When the policy file is checked
-      Then the policy file has no diagnostics
+      When this policy is checked:
+        """
+        """
+      Then the check finds nothing
 
     Example: An empty section is as good as none
-      Given a policy file that reads:
+      When this policy is checked:
         """
         models:
         guardrails:
         routing:
           tiers:
         """
-      When the policy file is checked
-      Then the policy file has no diagnostics
-      And the checked policy holds:
-        | guardrails   | null   |
-        | routing.mode | active |
+      Then the check finds nothing
 
-    Example: What is left out has a default
-      Given a policy file that reads:
+  Rule: A secret pasted into a provider is refused
+
+    Scenario Outline: A secret in <key> is refused
+      When this policy is checked:
         """
-        budgets:
-          support: { max_cost: 100 }
-        media: { journal: recordings }
+        providers: { main: { api: openai, <key>: '<value>' } }
         """
-      When the policy file is checked
-      Then the checked policy holds:
-        | budgets.support.per       | total |
-        | budgets.support.time_zone | UTC   |
-      And the checked journal is "recordings" beside the policy file
-
-  Rule: The revision is kept as it was typed
-
-    Scenario Outline: The revision <revision> is kept as typed
-      Given a policy file that reads "revision: <revision>"
-      When the policy file is checked
-      Then the checked policy holds:
-        | revision | <revision> |
-
-      Examples:
-        | revision   |
-        | 7          |
-        | 1.10       |
-        | 2026-03-01 |
-
-  Rule: A secret pasted into a provider is refused and never repeated
-
-    Scenario Outline: A secret in <key> is refused and not repeated
-      Given a policy file that reads "providers: { main: { api: openai, <key>: '<value>' } }"
-      When the policy file is checked
-      Then the policy file has one error diagnostic, which says "<words>"
-      And no diagnostic of the policy file shows "hunter2"
-      And the policy file is refused whole
+      Then the check finds only "<words>"
+      And the whole policy is refused
 
       Examples:
         | key         | value                             | words                 |

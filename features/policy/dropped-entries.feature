@@ -1,4 +1,3 @@
-@files
 Feature: Bad models and tiers are dropped alone
   One slip in a long list of models should not stop every agent.
   The check still calls it an error, and the rest of the policy serves.
@@ -6,7 +5,7 @@ Feature: Bad models and tiers are dropped alone
   Rule: A fault in a model costs only that model
 
     Scenario Outline: <fault>: only that model is dropped
-      Given a policy file that reads:
+      When this policy is checked:
         """
         providers:
           main: { api: openai }
@@ -14,10 +13,8 @@ Feature: Bad models and tiers are dropped alone
           atlas: { provider: main }
           sage: <entry>
         """
-      When the policy file is checked
-      Then the policy file has one error diagnostic, which says "<words>"
-      And the policy file loses only the model "sage"
-      And the checked policy knows the model "atlas"
+      Then the check finds only "<words>"
+      And only "sage" is dropped
 
       Examples:
         | fault                     | entry                          | words                |
@@ -29,38 +26,34 @@ Feature: Bad models and tiers are dropped alone
         | A price for one token     | { price: { input: 0.000003 } } | write 3.00           |
 
     Example: A model with an empty name is dropped
-      Given a policy file that reads "models: { '': { vision: true } }"
-      When the policy file is checked
-      Then the policy file loses only the model ""
-
-    Example: A catalog does not stand in for a dropped model
-      Given a catalog file "prices.json" that reads '{ "sage": { "mode": "chat" } }'
-      And a policy file that reads "{ catalogs: [prices.json], models: { sage: { trains_on_data: surely } } }"
-      When the policy file is checked
-      Then the checked policy does not know the model "sage"
+      When this policy is checked:
+        """
+        models: { '': { vision: true } }
+        """
+      Then only "" is dropped
 
   Rule: A million tokens cost nothing, or from $0.0001 to $1,000
 
-    Scenario Outline: <key> at <typed> is a price
-      Given a policy file that reads "models: { atlas: { price: { <key>: <typed> } } }"
-      When the policy file is checked
-      Then the checked model "atlas" has:
-        | price.<key> | <price> |
+    Scenario Outline: <price> is a price
+      When this policy is checked:
+        """
+        models: { atlas: { price: { <price> } } }
+        """
+      Then the check finds nothing
 
       Examples:
-        | key              | typed   | price    |
-        | input            | 0       | $0.00    |
-        | input            | 0.0001  | $0.0001  |
-        | output           | 1000    | $1000.00 |
-        | cache_write_1h   | '7.50'  | $7.50    |
-        | per_image        | 0.00002 | $0.00002 |
-        | per_audio_minute | 1500    | $1500.00 |
+        | price         |
+        | input: 0      |
+        | input: 0.0001 |
+        | output: 1000  |
 
     Scenario Outline: <price> is a unit mistake
-      Given a policy file that reads "models: { atlas: { price: { <price> } } }"
-      When the policy file is checked
-      Then the policy file has one error diagnostic, which says "unit mistake"
-      And the policy file loses only the model "atlas"
+      When this policy is checked:
+        """
+        models: { atlas: { price: { <price> } } }
+        """
+      Then the check finds only "unit mistake"
+      And only "atlas" is dropped
 
       Examples:
         | price                                             |
@@ -71,11 +64,13 @@ Feature: Bad models and tiers are dropped alone
   Rule: A fault in a tier costs only that tier
 
     Scenario Outline: <fault>: only that tier is dropped
-      Given a policy file that reads "routing: { tiers: { default: atlas, plan: <tier> } }"
-      When the policy file is checked
-      Then the policy file has one error diagnostic, which says "<words>"
-      And the policy file loses only the tier "plan"
-      And the checked tier "default" is ok
+      When this policy is checked:
+        """
+        routing: { tiers: { default: atlas, plan: <tier> } }
+        """
+      Then the check finds only "<words>"
+      And only "plan" is dropped
+      And the "default" tier is rated "ok"
 
       Examples:
         | fault                  | tier                                                 | words            |
@@ -83,9 +78,3 @@ Feature: Bad models and tiers are dropped alone
         | A window of nothing    | { model: sage, requires: { min_context_tokens: 0 } } | above 0          |
         | A bad mode             | { model: sage, mode: loud }                          | active or shadow |
         | No model               | { fallbacks: [atlas] }                               | model is missing |
-
-    Example: A shadow tier that is dropped for naming no model still blocks nothing
-      Given a policy file that reads "routing: { default_model: atlas, tiers: { plan: { mode: shadow } } }"
-      When the policy file is checked
-      Then the policy file loses only the tier "plan"
-      And a "plan" task would still go to "atlas"

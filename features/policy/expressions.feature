@@ -1,4 +1,3 @@
-@files
 Feature: Rules are checked before they run
   A gate's rules are short conditions, such as "request.images <= 10", in a language called CEL.
   A mistyped name or a wrong type is found by the check, not on the night that the rule first matters.
@@ -6,7 +5,7 @@ Feature: Rules are checked before they run
   Rule: A rule must be a yes-or-no question about the inputs that its gate declares
 
     Example: A yes-or-no rule about declared inputs is accepted
-      Given a policy file that reads:
+      When this policy is checked:
         """
         gates:
           nightly:
@@ -16,11 +15,10 @@ Feature: Rules are checked before they run
               - code: not_ready
                 require: settings.region == "eu" && request.images <= 10
         """
-      When the policy file is checked
-      Then the policy file has no diagnostics
+      Then the check finds nothing
 
     Scenario Outline: <fault>: the gate's rule is refused
-      Given a policy file that reads:
+      When this policy is checked:
         """
         gates:
           nightly:
@@ -30,9 +28,8 @@ Feature: Rules are checked before they run
               - code: not_ready
                 require: <rule>
         """
-      When the policy file is checked
-      Then the policy file has one error diagnostic, which says "<words>"
-      And the policy file is refused whole
+      Then the check finds only "<words>"
+      And the whole policy is refused
 
       Examples:
         | fault                                | rule                          | words                         |
@@ -49,25 +46,23 @@ Feature: Rules are checked before they run
   Rule: Each input needs a name that a rule can use, a type, and a default of that type
 
     Example: A required input and one with a default are accepted
-      Given a policy file that reads:
+      When this policy is checked:
         """
         gates:
           nightly:
             request: { dry_run: bool, images: { type: int, default: 3 } }
         """
-      When the policy file is checked
-      Then the policy file has no diagnostics
+      Then the check finds nothing
 
     Scenario Outline: <fault>: the gate's input is refused
-      Given a policy file that reads:
+      When this policy is checked:
         """
         gates:
           nightly:
             request: { <inputs> }
         """
-      When the policy file is checked
-      Then the policy file has one error diagnostic, which says "<words>"
-      And the policy file is refused whole
+      Then the check finds only "<words>"
+      And the whole policy is refused
 
       Examples:
         | fault                       | inputs                               | words                  |
@@ -79,26 +74,24 @@ Feature: Rules are checked before they run
   Rule: What a gate grants must be a value that the guardrail can take
 
     Example: A grant of the lowest count is accepted
-      Given a policy file that reads:
+      When this policy is checked:
         """
         gates:
           nightly:
             grants: { max_steps: 0 }
         """
-      When the policy file is checked
-      Then the policy file has no diagnostics
+      Then the check finds nothing
 
     Scenario Outline: <fault>: the gate's grant is refused
-      Given a policy file that reads:
+      When this policy is checked:
         """
         gates:
           nightly:
             request: { scope: string }
             grants: { <grant> }
         """
-      When the policy file is checked
-      Then the policy file has one error diagnostic, which says "<words>"
-      And the policy file is refused whole
+      Then the check finds only "<words>"
+      And the whole policy is refused
 
       Examples:
         | fault                   | grant                                 | words                   |
@@ -110,24 +103,22 @@ Feature: Rules are checked before they run
   Rule: Each custom guard has a name of its own, since consent is recorded under it
 
     Example: Two guards with two names are accepted
-      Given a policy file that reads:
+      When this policy is checked:
         """
         guards:
           custom:
             - { name: resellers, when: pick.provider == "bazaar" }
             - { name: previews, when: pick.model == "nova" }
         """
-      When the policy file is checked
-      Then the policy file has no diagnostics
+      Then the check finds nothing
 
     Example: Two guards with one name are refused
-      Given a policy file that reads:
+      When this policy is checked:
         """
         guards:
           custom:
             - { name: resellers, when: pick.provider == "bazaar" }
             - { name: resellers, when: pick.model == "nova" }
         """
-      When the policy file is checked
-      Then the policy file has one error diagnostic, which says "like an earlier guard"
-      And the policy file is refused whole
+      Then the check finds only "like an earlier guard"
+      And the whole policy is refused

@@ -1,11 +1,10 @@
-@files
 Feature: The check warns of what is allowed but may not be meant
   A surprise in a policy should be caught in review, not by a customer.
 
   Rule: The author is warned when a tier runs a guarded model, since nobody will be asked
 
     Example: A tier's model above the cost guard gets a warning
-      Given a policy file that reads:
+      When this policy is checked:
         """
         models:
           atlas: { price: { input: 20 } }
@@ -15,22 +14,30 @@ Feature: The check warns of what is allowed but may not be meant
         guards:
           cost: { input_above: 20 }
         """
-      When the policy file is checked
-      Then the policy file has one warning diagnostic, which says 'runs "sage" without asking for consent'
+      Then the check finds only 'runs "sage" without asking for consent'
+      And the check passes
 
   Rule: The author is warned when media names a tier or a model that does not exist
 
     Example: A mistyped tier under media gets a warning
-      Given a policy file that reads "{ routing: { tiers: { look: atlas } }, media: { describe_tier: lok } }"
-      When the policy file is checked
-      Then the policy file has one warning diagnostic, which says "Did you mean look?"
+      When this policy is checked:
+        """
+        { routing: { tiers: { look: atlas } }, media: { describe_tier: lok } }
+        """
+      Then the check finds only "Did you mean look?"
+      And the check passes
 
     Example: A mistyped model under media gets a warning
-      Given a policy file that reads "{ models: { scribe: {} }, media: { transcribe_model: scrib } }"
-      When the policy file is checked
-      Then the policy file has one warning diagnostic, which says "Did you mean scribe?"
+      When this policy is checked:
+        """
+        { models: { scribe: {} }, media: { transcribe_model: scrib } }
+        """
+      Then the check finds only "Did you mean scribe?"
+      And the check passes
 
     Example: A listed model under media gets no warning
-      Given a policy file that reads "{ models: { scribe: {} }, media: { transcribe_model: scribe } }"
-      When the policy file is checked
-      Then the policy file has no diagnostics
+      When this policy is checked:
+        """
+        { models: { scribe: {} }, media: { transcribe_model: scribe } }
+        """
+      Then the check finds nothing

@@ -37,7 +37,7 @@ Feature: What would this change do?
       And the agent calls the "default" tier
 
     Example: A cheaper model takes one call, and cannot do the other
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         routing: { tiers: { default: wren } }
         """
@@ -50,7 +50,7 @@ Feature: What would this change do?
       And $0.02 of the new cost is an estimate
 
     Example: A new price alone changes no decision, and its cost is exact
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         models: { atlas: { price: { input: 50 } } }
         """
@@ -69,7 +69,7 @@ Feature: What would this change do?
       And the agent makes a call that could cost $0.50
 
     Example: A tighter budget refuses a call that ran
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         budgets: { team: { max_cost: 0.75 } }
         """
@@ -80,7 +80,7 @@ Feature: What would this change do?
       And the cost would go from $0.90 to $0.60
 
     Example: A looser limit allows a call that was refused, at its worst case
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         guardrails: { max_cost: 2 }
         """
@@ -100,7 +100,7 @@ Feature: What would this change do?
 
     Example: A tool would now need approval
       Given the agent uses the tool "pay"
-      And the policy is changed to say:
+      And the policy now says:
         """
         guardrails: { required_confirmations: [pay] }
         """

@@ -63,7 +63,7 @@ Feature: Some tool calls need two people
 
     Example: One grant is not enough once the rule wants two
       Given an operator grants the request
-      And the policy is changed to say:
+      And the policy now says:
         """
         tools: { rules: [{ name: large, tool: refund, decision: ask, approvers: 2 }] }
         """
@@ -72,7 +72,7 @@ Feature: Some tool calls need two people
 
     Example: A grant does not cover a rule that was added since
       Given an operator grants the request
-      And the policy is changed to say:
+      And the policy now says:
         """
         tools: { rules: [{ name: large, tool: refund, decision: ask }, { name: audits, tool: refund, decision: ask }] }
         """
@@ -80,7 +80,7 @@ Feature: Some tool calls need two people
       Then the tool call waits for approval
 
     Example: Of three operators who are needed, one who grants twice counts once
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         tools: { rules: [{ name: large, tool: refund, decision: ask, approvers: 3 }] }
         """
@@ -93,7 +93,7 @@ Feature: Some tool calls need two people
 
     Example: A denial stands when another rule asks about the same call
       Given an operator denies the request
-      And the policy is changed to say:
+      And the policy now says:
         """
         tools: { rules: [{ name: every_refund, tool: refund, decision: ask }] }
         """

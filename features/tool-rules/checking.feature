@@ -1,19 +1,17 @@
-@files
 Feature: A tool rule's mistakes are found when the policy loads
   A rule that silently matches nothing is worse than no rule, because its owner trusts it.
 
   Rule: A rule that cannot work refuses the policy, and says what to write
 
     Scenario Outline: A rule with <mistake> is refused
-      Given a policy file that reads:
+      When this policy is checked:
         """
         tools:
           rules:
             - { name: mine, tool: pay, args: { amount: double, to: string }, decision: deny, <keys> }
         """
-      When the policy file is checked
-      Then the policy file has one error diagnostic, which says "<words>"
-      And the policy file is refused whole
+      Then the check finds only "<words>"
+      And the whole policy is refused
 
       Examples:
         | mistake                   | keys                             | words                    |
@@ -29,9 +27,9 @@ Feature: A tool rule's mistakes are found when the policy loads
   Rule: A name that no tool could have gets a warning
 
     Example: A condition inside a required confirmation is answered with the rule to write
-      Given a policy file that reads:
+      When this policy is checked:
         """
         guardrails: { required_confirmations: ['issue_refund(amount > 100)'] }
         """
-      When the policy file is checked
-      Then the policy file has one warning diagnostic, which says "args: { amount: double }, when: 'args.amount > 100.0', decision: ask"
+      Then the check finds only "args: { amount: double }, when: 'args.amount > 100.0', decision: ask"
+      And the check passes

@@ -53,7 +53,7 @@ Feature: Tool rules remember what the agent has done
 
     Example: A new rule sees what the plan did before it was written
       Given the agent has used the tool "read_payroll"
-      And the policy is changed to say:
+      And the policy now says:
         """
         tools: { rules: [{ name: keep_payroll_in, tool: upload, after: read_payroll, decision: deny }] }
         """
@@ -153,7 +153,7 @@ Feature: Tool rules remember what the agent has done
 
     Scenario Outline: An allow with "<condition>" is not earned by tools that went uncounted
       Given the agent has used 257 different tools
-      And the policy is changed to say:
+      And the policy now says:
         """
         tools: { default: deny, rules: [{ name: earned, tool: pay, <condition>, decision: allow }] }
         """
@@ -167,7 +167,7 @@ Feature: Tool rules remember what the agent has done
 
     Example: A new rule counts the calls that were made before it was written
       Given the agent has used the tool "post"
-      And the policy is changed to say:
+      And the policy now says:
         """
         tools: { rules: [{ name: one_post, tool: post, more_than: 1, decision: deny }] }
         """
@@ -181,9 +181,8 @@ Feature: Tool rules remember what the agent has done
       When the agent uses the tool "refund" with "claim: 8"
       Then the tool call is allowed
 
-    Example: A second refund on a claim is denied in a new plan, and after a restart
+    Example: A second refund on a claim is denied in a new plan
       Given the agent has used the tool "refund" with "claim: 7"
-      And Holdpoint restarts
       And the agent works on the plan "another"
       When the agent uses the tool "refund" with "claim: '7'"
       Then the tool call is denied by "one_refund_a_claim"

@@ -6,7 +6,7 @@ Feature: Replay judges tool rules on recorded traffic
 
     Example: A new rule would have denied the mail that followed a web page
       Given the agent has used the tools "send_email, fetch_page, send_email" in turn 1 time
-      And the policy is changed to say:
+      And the policy now says:
         """
         tools: { rules: [{ name: no_mail_after_web, tool: send_email, after: fetch_page, decision: deny }] }
         """
@@ -24,7 +24,7 @@ Feature: Replay judges tool rules on recorded traffic
       And the agent uses the tool "refund"
       And an operator grants the request
       And the agent has used the tool "refund"
-      And the policy is changed to say:
+      And the policy now says:
         """
         tools: { rules: [{ name: refunds, tool: refund, decision: ask, approvers: 2 }] }
         """
@@ -45,7 +45,7 @@ Feature: Replay judges tool rules on recorded traffic
         tools: { audit_arguments: [amount] }
         """
       And the agent has used the tool "refund" with "amount: 80"
-      And the policy is changed to say:
+      And the policy now says:
         """
         tools: { rules: [{ name: large, tool: refund, args: { amount: double }, when: args.amount > 50, decision: deny }] }
         """

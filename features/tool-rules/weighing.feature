@@ -76,7 +76,7 @@ Feature: Tool rules allow a call, ask a person, or deny it
     Example: A grant is worth nothing once a rule denies the tool
       Given the agent uses the tool "close_claim"
       And an operator grants the request
-      And the policy is changed to say:
+      And the policy now says:
         """
         tools: { rules: [{ name: frozen, tool: close_claim, decision: deny }] }
         """

@@ -1,4 +1,4 @@
-import { createHoldpoint, type Holdpoint, type TableMethods } from '../app/holdpoint.js';
+import { createHoldpoint, type Holdpoint, localClient, type TableMethods } from '../app/holdpoint.js';
 import { createWorker, type Worker, type WorkerOptions } from '../modules/tasks/worker.js';
 import type { AdmittedCall, Ticket } from '../core/calls/admit.js';
 import { type CallEnd, NO_CHARGE } from '../core/calls/hold.js';
@@ -19,6 +19,7 @@ import type { Provider } from '../gateway/provider.js';
 import type { CallResult } from '../gateway/self-reported.js';
 import { authenticate } from '../modules/access/keys.js';
 import type { MediaReport } from '../modules/media/process.js';
+import type { Client } from '../operations/client.js';
 import type { FetchOptions } from '../server/fetch.js';
 import { openMemoryStore } from '../stores/memory.js';
 import type { MediaRun } from './media/process.js';
@@ -75,7 +76,9 @@ type MaybeRemote<F extends (...parameters: never[]) => unknown> = (
 ) => ReturnType<F> | Promise<ReturnType<F>>;
 
 /** What a key's holder can ask of a server. Its role, plan, budget and labels bind each request. */
-export type KeyHolder = TableMethods & Pick<Driver, 'callWithFallbacks' | 'gatewayFetch'>;
+export type KeyHolder = TableMethods &
+  Pick<Client, 'ask'> &
+  Pick<Driver, 'callWithFallbacks' | 'gatewayFetch'>;
 
 /** How the steps reach the engine, so that one scenario can run at several depths. */
 export interface Driver extends Omit<Holdpoint, 'policy' | 'preflight' | 'route' | 'cost' | 'tool'> {
@@ -124,6 +127,7 @@ export function engineDriver(
   });
   const actingAs = (asked: () => Context): Holdpoint & KeyHolder =>
     Object.assign(createHoldpoint(asked), {
+      ask: localClient(asked).ask,
       callWithFallbacks: (input: CallInput, answer: ScriptedAnswer) =>
         callWithFallbacks(asked(), input, answer),
       gatewayFetch: (run: AgentRun) => gatewayFetch(asked, run),

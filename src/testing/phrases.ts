@@ -5,8 +5,10 @@ import { auditSteps } from './steps/audit.js';
 import { budgetSteps } from './steps/budgets.js';
 import { callSteps } from './steps/calls.js';
 import { chargeSteps } from './steps/charges.js';
+import { checkSteps } from './steps/checks.js';
 import { generalSteps } from './steps/general.js';
 import { journalSteps, outcomeSteps } from './steps/journal.js';
+import { keySteps } from './steps/keys.js';
 import { modelScriptSteps } from './steps/model-script.js';
 import { mediaAnswerSteps, outageSteps } from './steps/models.js';
 import { notifySteps } from './steps/notify.js';
@@ -33,12 +35,14 @@ export const STEP_GROUPS: Readonly<Record<string, readonly StepGroup[]>> = {
   'The policy: tiers': [policyTierSteps],
   'The policy: guards and guardrails': [policyGuardSteps],
   'The policy: gates': [policyGateSteps],
+  'Checking a policy': [checkSteps],
   Preflight: [preflightSteps],
   Routing: [routingSteps],
   Sessions: [sessionSteps],
   Plans: [planSteps, planMetadataSteps],
   Calls: [outageSteps, callSteps, chargeSteps, budgetSteps],
   'Tools and approvals': [toolSteps],
+  Keys: [keySteps],
   'Your own agent': [modelScriptSteps],
   'Tasks and workers': [taskSteps, workerSteps],
   'Media: recordings and triage': [recordingSteps],
@@ -105,20 +109,4 @@ export function nearestExample(text: string): string {
   const most = Math.max(...shared.values());
   const likely = [...shared].flatMap(([example, count]) => (count === most ? example : []));
   return examples.get(nearest(wording, likely, Infinity) ?? '') ?? '';
-}
-
-const INTRODUCTION = `# Steps
-
-What \`holdpoint test\` understands, with one example for each meaning. This page is generated from the table that
-registers the steps. Any phrase may follow \`Given\`, \`When\`, \`Then\`, \`And\` or \`But\`. Text goes in double,
-single or curly quotes, numbers may have commas (\`150,000\`), and money is in dollars (\`$10,001.00\`).
-`;
-
-/** The text of docs/steps.md. */
-export function stepReference(): string {
-  const sections = Object.keys(STEP_GROUPS).map((name) => {
-    const examples = listPhrases().flatMap(({ capability, example }) => (capability === name ? example : []));
-    return `## ${name}\n\n\`\`\`gherkin\n${examples.join('\n')}\n\`\`\`\n`;
-  });
-  return [INTRODUCTION, ...sections].join('\n');
 }

@@ -5,7 +5,7 @@ import { amendPolicy } from './scenario-policy.js';
 import type { Scenario } from './scenario.js';
 
 /** Lays `change` over the scenario's policy. A null removes its key. */
-export function changePolicy(scenario: Scenario, change: object): void {
+export function changePolicy(scenario: Scenario, change: unknown): void {
   scenario.policy = amendPolicy(scenario.policy, change, scenario.limits);
 }
 

@@ -26,7 +26,7 @@ export function readScenarioPolicy(
 }
 
 /** Mappings merge key by key, a null removes its key, and anything else replaces. */
-function merge(base: unknown, change: unknown): unknown {
+export function merge(base: unknown, change: unknown): unknown {
   if (!isMapping(change)) return change;
   const merged = new Map(Object.entries(isMapping(base) ? base : {}));
   for (const [key, value] of Object.entries(change)) {

@@ -50,7 +50,7 @@ export const valueInCell = (cell: string, limits: Limits): unknown =>
   NUMBER_CELL.test(cell) ? numberIn(cell) : /^[[{]/.test(cell) ? dataIn(cell, limits) : readValue(cell);
 
 /** A name and a value in each row. */
-export function argumentsInTable(table: Table, limits: Limits): unknown {
+export function argumentsInTable(table: Table, limits: Limits): object {
   return Object.fromEntries(namedValues(table).map(([name, cell]) => [name, valueInCell(cell, limits)]));
 }
 

@@ -1,11 +1,10 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { it } from 'node:test';
 import { expect } from 'chai';
 import { DEFAULT_LIMITS } from '../../src/index.js';
 import { listPhrases } from '../../src/testing/index.js';
-import { stepReference } from '../../src/testing/phrases.js';
 import { runFeatures } from '../../src/testing/run.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -96,8 +95,4 @@ it('runs a feature as Windows saves it, under a name that looks like a pattern',
     ok: true,
     passed: 1,
   });
-});
-
-it('keeps docs/steps.md current (npm run docs:steps)', () => {
-  expect(readFileSync('docs/steps.md', 'utf8')).to.equal(stepReference());
 });

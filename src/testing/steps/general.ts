@@ -4,18 +4,25 @@ import { parseData } from '../../policy/data-file.js';
 import { ANY_ACTION, expectRefused } from '../actions.js';
 import { expectMention, expectThat, succeeded } from '../expect.js';
 import { noteExpected, sayUnknown } from '../names.js';
-import { amendPolicy } from '../scenario-policy.js';
+import { changePolicy } from '../policy-change.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup } from '../step.js';
 
 function changePolicyByText(scenario: Scenario, text: string): void {
-  const change = succeeded(parseData(text, 'the text of this step', scenario.limits));
-  scenario.policy = amendPolicy(scenario.policy, change, scenario.limits);
+  changePolicy(scenario, succeeded(parseData(text, 'the text of this step', scenario.limits)));
+}
+
+/** Takes out every section, and the guards in code, so that a feature means the same under any team's policy. */
+function emptyPolicy(scenario: Scenario): void {
+  const sections = Object.keys(scenario.policy.source.document as object);
+  scenario.policy = { ...scenario.policy, guards: [] };
+  changePolicy(scenario, Object.fromEntries(sections.map((section) => [section, null])));
 }
 
 const DAY_MILLISECONDS = 86_400_000;
 
 export const generalSteps: StepGroup = ({ Given, When, Then, step, also }) => {
+  Given('an empty policy', step(emptyPolicy));
   Given(
     'the policy (now )says:',
     step('the policy says:\n"""\nrouting: { mode: shadow }\n"""', changePolicyByText),

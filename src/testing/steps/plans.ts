@@ -95,6 +95,16 @@ export const planSteps: StepGroup = ({ Given, When, Then, step }) => {
     ),
   );
   When(
+    'the plan {holdpoint-string} is exported, and loaded as {holdpoint-string}',
+    step(
+      'the plan "monday" is exported, and loaded as "copy"',
+      async (scenario, id: string, copy: string) => {
+        const { plans } = scenario.driver;
+        record(scenario, LOAD, await plans.load(copy, succeeded(await plans.export(id))));
+      },
+    ),
+  );
+  When(
     'an operator stops the plan {holdpoint-string}',
     step('an operator stops the plan "monday"', async ({ driver }, id: string) =>
       succeeded(await driver.plans.stop(id)),

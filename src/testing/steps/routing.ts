@@ -1,14 +1,12 @@
 import type { RouteDecision, RouteInput } from '../../core/routing/route.js';
-import { checkPolicy, type PolicyCheck } from '../../policy/check.js';
 import { ANY_ACTION, expectRefused } from '../actions.js';
 import { earlier, expectMention, expectSame, expectThat } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { expectRows } from '../tables.js';
+import { argumentsInTable } from '../tool-arguments.js';
 
-const state = scenarioState<{ request: RouteInput; decision?: RouteDecision; check?: PolicyCheck }>(() => ({
-  request: {},
-}));
+const state = scenarioState<{ request: RouteInput; decision?: RouteDecision }>(() => ({ request: {} }));
 
 export function taskOf(scenario: Scenario): RouteInput {
   return state(scenario).request;
@@ -39,14 +37,6 @@ function expectBlocked(scenario: Scenario): void {
     source === 'capability_blocked',
     `It should be blocked, but it goes to "${chosen_model}". ${reason}`,
   );
-}
-
-const checkOf = (scenario: Scenario): PolicyCheck =>
-  earlier(state(scenario).check, 'When the tiers get a dry run');
-
-function blockers(scenario: Scenario): string {
-  const blocking = checkOf(scenario).diagnostics.filter(({ severity }) => severity !== 'warning');
-  return blocking.map(({ message }) => message).join('\n');
 }
 
 export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
@@ -84,6 +74,12 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
     'the task is {holdpoint-count} tokens long',
     step('the task is 150,000 tokens long', (scenario, tokens: number) =>
       addNeeds(scenario, { length: tokens }),
+    ),
+  );
+  Given(
+    'the task needs:',
+    step('the task needs:\n| reasoning | true |\n| api | openai |', (scenario, table: Table) =>
+      addNeeds(scenario, argumentsInTable(table, scenario.limits)),
     ),
   );
 
@@ -175,38 +171,6 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
     'the reason mentions {holdpoint-string}',
     step('the reason mentions "lacks vision"', (scenario, words: string) =>
       expectMention('The reason', decisionOf(scenario).reason, words),
-    ),
-  );
-
-  When(
-    'the tiers get a dry run',
-    step((scenario) => {
-      state(scenario).check = checkPolicy(scenario.policy.source, scenario.limits);
-    }),
-  );
-  Then(
-    'the dry run passes',
-    step((scenario) => expectThat(blockers(scenario) === '', `It is blocked: ${blockers(scenario)}`)),
-  );
-  Then(
-    'the dry run is blocked by {holdpoint-string}',
-    step('the dry run is blocked by "lacks vision"', (scenario, words: string) => {
-      expectThat(blockers(scenario), 'Nothing blocks the dry run.');
-      expectMention('What blocks it', blockers(scenario), words);
-    }),
-  );
-  Then(
-    'the dry run warns of {holdpoint-string}',
-    step('the dry run warns of "lacks vision"', (scenario, words: string) => {
-      const { warnings } = checkOf(scenario);
-      expectThat(warnings.length > 0, 'The dry run warns of nothing.');
-      expectMention('The warning', warnings.join('\n'), words);
-    }),
-  );
-  Then(
-    'the {holdpoint-string} tier is rated {holdpoint-string}',
-    step('the "plan" tier is rated "ok"', (scenario, tier: string, status: string) =>
-      expectSame(`The rating of "${tier}"`, checkOf(scenario).tiers[tier]?.capabilities.status, status),
     ),
   );
 };

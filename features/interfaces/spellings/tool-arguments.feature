@@ -1,6 +1,35 @@
-Feature: Tool rules read values inside a list or a map
-  Nothing declares their types, so a value is read as the kind of thing that the rule compares it with.
-  Quotes around a number must not take a call past a rule.
+Feature: How a tool's arguments may be written
+  A model may put quotes around a number, or send a list where a rule expects a text.
+  That must not take a call past a rule. Values inside a list or a map have no declared type.
+
+  Rule: A rule reads an argument only as the type that it declares
+
+    Background:
+      Given the policy says:
+        """
+        tools:
+          rules:
+            - { name: lists, tool: mail, args: { to: list }, when: size(args.to) > 2, decision: deny }
+            - { name: maps, tool: order, args: { item: map }, when: size(args.item) > 2, decision: deny }
+            - { name: amounts, tool: pay, args: { amount: { type: double, default: 0 } }, when: args.amount > 100, decision: deny }
+            - { name: notes, tool: note, args: { text: string }, when: args.text == "stop", decision: deny }
+        """
+
+    Scenario Outline: "<tool>" with "<arguments>" is <verdict>
+      When the agent uses the tool "<tool>" with "<arguments>"
+      Then the tool call is <verdict>
+
+      Examples:
+        | tool  | arguments                      | verdict                   |
+        | mail  | to: al                         | refused with "rule_error" |
+        | order | item: [a]                      | refused with "rule_error" |
+        | pay   | amount: null                   | allowed                   |
+        | pay   | amount: ' 0099.500 '           | allowed                   |
+        | pay   | amount: '1.25e1'               | allowed                   |
+        | pay   | amount: '1.25e-10'             | allowed                   |
+        | pay   | amount: '125e-12'              | allowed                   |
+        | pay   | amount: 5, Amount: 500         | refused with "rule_error" |
+        | note  | text: '1.00000000000000000001' | allowed                   |
 
   Rule: A nested value is read as the kind that it is compared with, or else the call is refused
 

@@ -1,0 +1,74 @@
+import type { Role } from '../../core/caller.js';
+import { suggestion } from '../../core/suggest.js';
+import { type ActionName, OPERATIONS } from '../../operations/table.js';
+import { type ActionKind, actionKind, isAllowed, isRefused, record, resultOf } from '../actions.js';
+import { TOOL_CALL } from '../agent.js';
+import { expectThat, succeeded } from '../expect.js';
+import { type Scenario, scenarioState } from '../scenario.js';
+import type { StepGroup, Table } from '../step.js';
+import { headedRows } from '../tables.js';
+import { argumentsInText } from '../tool-arguments.js';
+
+const ATTEMPT = actionKind('attempt', 'When the holder of "helper" tries "plan.stop" with "id: monday"');
+
+const secretsOf = scenarioState(() => new Map<string, string>());
+
+async function createKeys(scenario: Scenario, table: Table): Promise<void> {
+  for (const { name = '', role, ...terms } of headedRows(table, ['name', 'role'], ['plan', 'budget'])) {
+    const { key } = succeeded(await scenario.driver.keys.create({ name, role: role as Role, ...terms }));
+    secretsOf(scenario).set(name, key);
+  }
+}
+
+async function ask(
+  scenario: Scenario,
+  kind: ActionKind,
+  key: string,
+  name: ActionName,
+  params: object,
+): Promise<void> {
+  const secret = secretsOf(scenario).get(key);
+  expectThat(secret, `There is no key "${key}". Make it first, in a step: Given these keys:`);
+  const holder = await scenario.driver.withKey(secret);
+  record(scenario, kind, holder.ok ? await holder.value.ask(name, params) : holder);
+}
+
+function attempt(scenario: Scenario, key: string, name: string, typed: string): Promise<void> {
+  const names = [...OPERATIONS.values()].flatMap((row) => ('run' in row && !row.local ? row.name : []));
+  expectThat(
+    names.includes(name),
+    `A key cannot try "${name}".${suggestion(name, names)} Name a method of the RPC reference that gives no list.`,
+  );
+  return ask(scenario, ATTEMPT, key, name as ActionName, argumentsInText(typed, scenario.limits));
+}
+
+export const keySteps: StepGroup = ({ Given, When, Then, step }) => {
+  Given('these keys:', step('these keys:\n| name | role | plan |\n| helper | agent | monday |', createKeys));
+  Given(
+    'the holder of {holdpoint-string} has done {holdpoint-string} with {holdpoint-string}',
+    step(
+      'the holder of "desk" has done "key.revoke" with "name: helper"',
+      async (scenario, key: string, name: string, typed: string) => {
+        await attempt(scenario, key, name, typed);
+        resultOf(scenario, ATTEMPT);
+      },
+    ),
+  );
+  When(
+    'the holder of {holdpoint-string} tries {holdpoint-string} with {holdpoint-string}',
+    step('the holder of "helper" tries "plan.stop" with "id: monday"', attempt),
+  );
+  When(
+    'the holder of {holdpoint-string} uses the tool {holdpoint-string} in the plan {holdpoint-string}',
+    step(
+      'the holder of "helper" uses the tool "search" in the plan "monday"',
+      (scenario, key: string, name: string, plan: string) =>
+        ask(scenario, TOOL_CALL, key, 'tool.check', { plan, calls: [{ name }] }),
+    ),
+  );
+  Then('the attempt is allowed', step(isAllowed(ATTEMPT)));
+  Then(
+    'the attempt is refused with {holdpoint-string}',
+    step('the attempt is refused with "forbidden"', isRefused(ATTEMPT)),
+  );
+};
