@@ -1,4 +1,4 @@
 import { writeFileSync } from 'node:fs';
-import { apiReports } from './api/reports.js';
+import { apiReport, REPORT_FILE } from './api-report.js';
 
-for (const { file, text } of await apiReports()) writeFileSync(file, text);
+writeFileSync(REPORT_FILE, apiReport());

@@ -34,7 +34,14 @@ const SLOW = [
     'release/store-formats',
   ],
   // Packaging, and the samples.
-  ...['package/', 'release/api', 'release/docs/samples', 'testing/examples', 'testing/mutation'],
+  ...[
+    'package/',
+    'release/api',
+    'release/docs/samples',
+    'release/docs/tutorial',
+    'testing/examples',
+    'testing/mutation',
+  ],
   ...['testing/editor', 'testing/own-steps'],
 ];
 

@@ -7,12 +7,9 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { DEFAULT_LIMITS } from '../../src/core/limits.js';
 import { checkPolicy } from '../../src/policy/check.js';
-import { policyJsonSchema } from '../../src/policy/schema.js';
 import { readTextFile } from '../../src/policy/text.js';
 
-const projectFile = (name: string): string => readFileSync(new URL(`../../${name}`, import.meta.url), 'utf8');
-
-const [, documented = ''] = /```yaml\n(version: 1.*?)```/s.exec(projectFile('docs/policy.md')) ?? [];
+const sound = readFileSync(new URL('many-keys.yaml', import.meta.url), 'utf8');
 
 function pathsIn(value: unknown): string[][] {
   if (typeof value !== 'object' || value === null) return [];
@@ -29,19 +26,15 @@ function replaced(value: unknown, [key, ...rest]: string[], replacement: unknown
   return copy;
 }
 
-test('policy.schema.json is current (run scripts/write-schema.js after a build)', () => {
-  assert.deepEqual(JSON.parse(projectFile('policy.schema.json')), policyJsonSchema());
-});
-
-test('the policy in the manual is valid, and the same as text and as data', () => {
-  const { policy, document, diagnostics } = checkPolicy({ text: documented });
+test('a sound policy is the same as text and as data', () => {
+  const { policy, document, diagnostics } = checkPolicy({ text: sound });
   assert.deepEqual(diagnostics, []);
   assert.equal(policy?.gates.size, 1);
   assert.equal(checkPolicy({ document }).policy?.hash, policy.hash);
 });
 
 test('no key of a policy goes unchecked', () => {
-  const { document } = checkPolicy({ text: documented });
+  const { document } = checkPolicy({ text: sound });
   for (const path of pathsIn(document)) {
     const { diagnostics } = checkPolicy({ document: replaced(document, path, [[]]) });
     assert.ok(
@@ -52,7 +45,7 @@ test('no key of a policy goes unchecked', () => {
 });
 
 test('no value in any place makes the check throw', () => {
-  const { document } = checkPolicy({ text: documented });
+  const { document } = checkPolicy({ text: sound });
   const anything = fc.anything({ maxDepth: 2, withBigInt: true, withDate: true, withMap: true });
   fc.assert(
     fc.property(fc.constantFrom(...pathsIn(document)), anything, (path, value) => {

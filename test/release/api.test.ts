@@ -1,12 +1,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { describe, it } from 'node:test';
-import { apiReports } from '../../scripts/api/reports.js';
+import { it } from 'node:test';
+import { apiReport, REPORT_FILE } from '../../scripts/api-report.js';
 
-describe('the public API', async () => {
-  for (const { file, name, text } of await apiReports()) {
-    it(`is as ${name} has it; if it changed on purpose, run "npm run api"`, () => {
-      assert.equal(readFileSync(file, 'utf8'), text);
-    });
-  }
+it('has the types that api/library.txt lists; if they changed on purpose, run "npm run api"', () => {
+  assert.equal(readFileSync(REPORT_FILE, 'utf8'), apiReport());
 });

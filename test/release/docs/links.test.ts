@@ -29,6 +29,6 @@ it('has no link to a file or heading that is missing', () => {
 });
 
 it("lists every page in the README's table", () => {
-  const listed = proseOf('README.md').match(/(?<=^\| \[[^\]]+\]\()[^)]+/gm);
+  const listed = proseOf('README.md').match(/(?<=^\|.*\]\()[^)]+/gm);
   assert.deepEqual(listed?.toSorted(), MANUAL.toSorted());
 });

@@ -12,9 +12,11 @@ export interface Block {
   readonly name: string;
 }
 
-export const MANUAL = readdirSync(join(ROOT, 'docs')).flatMap((name) =>
-  name.endsWith('.md') ? `docs/${name}` : [],
-);
+const DOCS = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' });
+export const MANUAL = [
+  'CHANGELOG.md',
+  ...DOCS.flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+];
 const EXAMPLES = readdirSync(join(ROOT, 'examples')).map((name) => `examples/${name}/README.md`);
 export const PAGES = [
   'README.md',

@@ -4,7 +4,7 @@ import { checkPolicy } from '../../../src/index.js';
 import { NOT_RUN } from './not-run.js';
 import { type Block, BLOCKS } from './pages.js';
 import { openProject, type Project } from './project.js';
-import { POLICIES, type Sample, SAMPLES } from './samples.js';
+import { type Sample, SAMPLES } from './samples.js';
 
 const OUTPUT = ['', 'text'];
 
@@ -20,9 +20,8 @@ async function runSample(project: Project, { language, code }: Block, sample: Sa
   if (language === 'console') assert.equal(printed, code.replace(/^\$ .*\n/gm, ''));
 }
 
-async function runScenario({ write, sh }: Project, { page, code }: Block): Promise<void> {
+async function runScenario({ write, sh }: Project, { code }: Block): Promise<void> {
   write('features/sample.feature', /^Feature:/m.test(code) ? code : `Feature: Sample\n${code}`);
-  if (POLICIES[page]) write('holdpoint.yaml', POLICIES[page]);
   await sh('holdpoint test');
 }
 
