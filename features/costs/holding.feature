@@ -109,7 +109,7 @@ Feature: Hold, then settle
         | more       | $12.00 |
 
     Example: A call is priced as when it started
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         models: { atlas: { price: { input: 900 } } }
         """

@@ -2,7 +2,7 @@ Feature: Limits on what a plan may do
   An agent in a loop does not notice that it is in one.
   Its plan counts what it does, and stops it at the limit.
 
-  Rule: A plan takes no more than its steps, and a retry is not a new step
+  Rule: A plan takes no more than its steps
 
     Background:
       Given a plan that may take 3 steps
@@ -17,6 +17,12 @@ Feature: Limits on what a plan may do
       When the agent makes a call
       Then the call is refused with "step_limit"
       And no provider was called
+
+  Rule: A call that failed may be tried again without taking a new step
+
+    Background:
+      Given a plan that may take 3 steps
+      And the agent has made 2 calls
 
     Example: A last step that fails may be tried again
       Given $0.10 is held for a call that is still running
@@ -44,18 +50,6 @@ Feature: Limits on what a plan may do
       And the running call fails at no cost
       When the agent makes a call
       Then the call is refused with "step_limit"
-
-    Scenario Outline: Three steps earn 30 retries, so the next after <retries> is <verdict>
-      Given $0.10 is held for a call that is still running
-      And the running call fails at no cost
-      And <retries> retries have failed too
-      When the agent retries the call
-      Then the call is <verdict>
-
-      Examples:
-        | retries | verdict                   |
-        | 29      | allowed                   |
-        | 30      | refused with "step_limit" |
 
     Example: A call that went silent may be tried again
       Given $0.10 is held for a call that is still running

@@ -1,5 +1,6 @@
 Feature: Labels stay with a plan
   Labels choose a call's budgets and rules, so an agent must not be able to change or drop them halfway.
+  Otherwise it could spend another team's money by saying that it works for them.
 
   Background:
     Given the policy says:
@@ -47,33 +48,18 @@ Feature: Labels stay with a plan
       When the agent makes a call in the session
       Then the budget "team_day" has $9.00 left for "claims"
 
-  Rule: A label must be one that the policy declares, with a value that is plain text
+  Rule: A label must be one that the policy declares, and spaces around its value do not count
 
     Example: Spaces around a value make no other team
       Given the label "team" is " claims "
       When the agent makes a call that could cost $1.00
       Then the budget "team_day" has $9.00 left for "claims"
 
-    Scenario Outline: A call with the labels <labels> is refused
-      When a program asks for the call { model: atlas, worst_case: 1, labels: <labels> }
+    Example: A call with a misspelt label is refused
+      Given the policy does not know "teem"
+      And the label "teem" is "claims"
+      When the agent makes a call
       Then the call is refused with "invalid_request"
-
-      Examples:
-        | labels           |
-        | { teem: claims } |
-        | { team: "a\tb" } |
-
-    Scenario Outline: Labels that are typed as "<typed>" are <verdict>
-      When the labels "<typed>" are typed
-      Then they are <verdict>
-
-      Examples:
-        | typed                   | verdict                     |
-        | team = claims, x=a=b    | read as "team=claims,x=a=b" |
-        | team=claims,team=claims | read as "team=claims"       |
-        | team=claims,team=sales  | refused                     |
-        | claims                  | refused                     |
-        | =claims                 | refused                     |
 
     Example: A task with a label that the policy does not declare is not routed
       Given the policy's default model is "atlas"

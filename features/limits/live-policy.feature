@@ -16,7 +16,7 @@ Feature: A running plan follows the policy as it is now
       Given the agent has made 1 call
 
     Example: A confirmation that is added later holds in a running plan
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         guardrails: { required_confirmations: [issue_refund] }
         """
@@ -24,7 +24,7 @@ Feature: A running plan follows the policy as it is now
       Then the tool call waits for approval
 
     Example: A limit that is lowered later holds in a running plan
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         guardrails: { max_steps: 1 }
         """
@@ -32,7 +32,7 @@ Feature: A running plan follows the policy as it is now
       Then the call is refused with "step_limit"
 
     Example: A limit that is raised later lets a running plan go on
-      Given the policy is changed to say:
+      Given the policy now says:
         """
         guardrails: { max_cost: 10 }
         """
@@ -43,7 +43,7 @@ Feature: A running plan follows the policy as it is now
 
     Example: A grant stays while another limit changes
       Given the "nightly" preflight runs to start the plan "monday"
-      When the policy is changed to say:
+      When the policy now says:
         """
         guardrails: { max_steps: 1, max_cost: 3 }
         """
@@ -64,7 +64,7 @@ Feature: A running plan follows the policy as it is now
     Example: The other limits still follow the policy after one is set
       Given an operator sets these guardrails of the plan "monday":
         | max_steps | 3 |
-      When the policy is changed to say:
+      When the policy now says:
         """
         guardrails: { max_cost: 3 }
         """

@@ -1,5 +1,6 @@
 Feature: Rate limits
-  A budget can count calls and tokens. A call that must wait is told for how long.
+  One agent in a hurry can use up what a provider allows everyone, however little it spends.
+  So a budget can count calls and tokens too, and a call that must wait is told for how long.
 
   Background:
     Given the policy says:
@@ -14,17 +15,27 @@ Feature: Rate limits
 
   Rule: Calls beyond max_calls wait for the next period
 
-    Example: The wait that is given is the true one
+    Example: The third call of a minute is allowed
+      Given the agent has made 2 calls
+      When the agent makes a call
+      Then the call is allowed
+
+    Example: The fourth is told to wait for the rest of the minute
       Given the agent has made 3 calls
       When the agent makes a call
       Then the call is rate limited for 45 seconds
       And no provider was called
-      Given 44 seconds pass
+
+    Scenario Outline: After a wait of <wait>, the fourth call is <verdict>
+      Given the agent has made 3 calls
+      And <wait> pass
       When the agent makes a call
-      Then the call is rate limited for 1 second
-      Given 1 second passes
-      When the agent makes a call
-      Then the call is allowed
+      Then the call is <verdict>
+
+      Examples:
+        | wait       | verdict                   |
+        | 44 seconds | rate limited for 1 second |
+        | 45 seconds | allowed                   |
 
     Example: Calls that start together are counted together
       When the agent starts 20 calls at once that could each cost $0.01
@@ -49,19 +60,24 @@ Feature: Rate limits
       When the agent makes a call
       Then the call is refused with "budget_exhausted"
 
-    Example: A task waits, and loses no attempt
-      Given the policy says:
-        """
-        budgets: { burst: { each: null, when: true } }
-        """
-      And the agent has made 3 calls
+  Rule: A task waits for the next period, and loses no attempt
+
+    Background:
+      Given the agent has made 3 calls
       And the task "draft" is queued
+
+    Example: The task stays in the queue
       When a worker runs what is due
       Then the tasks are:
         | id    | status | attempts | waiting_for |
         | draft | queued | 0        | rate        |
+
+    Example: The task runs in the next minute
+      Given a worker runs what is due
       When a worker runs what is due 45 seconds later
       Then the task "draft" is completed
+
+  Rule: Each key has a rate of its own
 
     Example: Replay counts by the key that made each call
       Given the agent has made 3 calls
@@ -81,14 +97,11 @@ Feature: Rate limits
 
     @in-process
     Scenario Outline: A task counts for the key that queued it, so the task of "<key>" is <status>
-      Given these keys:
-        | name   | role  |
-        | first  | agent |
-        | second | agent |
-      And the holder of "first" calls "atlas" and names no plan
-      And the holder of "first" calls "atlas" and names no plan
-      And the holder of "first" calls "atlas" and names no plan
-      And the holder of "<key>" was allowed to queue the task "draft"
+      Given the agent's key is named "first"
+      And the agent has made 3 calls
+      And the agent's key is named "<key>"
+      And the task "draft" is queued
+      And the agent's key is named "worker"
       When a worker runs what is due
       Then the tasks are:
         | id    | status   |

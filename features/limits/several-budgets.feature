@@ -1,5 +1,6 @@
 Feature: Budgets for the company, a team and each customer
-  A budget with "when" or "each" applies by itself. A call must fit every budget that applies to it.
+  One customer must not use up a team's money, nor one team the company's.
+  A budget with "when" or "each" applies by itself, and a call must fit every budget that applies to it.
 
   Background:
     Given the policy says:
@@ -19,7 +20,7 @@ Feature: Budgets for the company, a team and each customer
       Given the label "team" is "claims"
       And the label "customer" is "anna"
       And the agent's calls are charged to the budget "pilot"
-      And the agent has spent $1.50
+      When the agent makes a call that could cost $1.50
       Then the budget "company" has $8.50 left
       And the budget "claims" has $3.50 left
       And the budget "customer_day" has $0.50 left for "anna"
@@ -27,14 +28,14 @@ Feature: Budgets for the company, a team and each customer
       And the budget "pilot" has $1.50 left
 
     Example: A call with no labels draws on the company's alone
-      Given the agent has spent $9.50
+      When the agent makes a call that could cost $9.50
       Then the budget "company" has $0.50 left
       And the budget "claims" has $5.00 left
       And the budget "pilot" has $3.00 left
 
     Example: A budget that is named and also applies by itself is charged once
       Given the agent's calls are charged to the budget "company"
-      And the agent has spent $1.00
+      When the agent makes a call that could cost $1.00
       Then the budget "company" has $9.00 left
 
     Example: Calls that name a budget and lack its label share one allowance
@@ -78,10 +79,17 @@ Feature: Budgets for the company, a team and each customer
       And the agent has spent $5.00
       When the agent makes a call
       Then the refusal mentions "renews at 2026-03-29T22:00:00Z"
-      Given the time is "2026-03-29T21:59:59Z"
-      Then the budget "claims" has $0.00 left
-      Given 1 second passes
-      Then the budget "claims" has $5.00 left
+
+    Scenario Outline: At <time>, the team's week has <left> left
+      Given the label "team" is "claims"
+      And the agent has spent $5.00
+      When the time is "<time>"
+      Then the budget "claims" has <left> left
+
+      Examples:
+        | time                 | left  |
+        | 2026-03-29T21:59:59Z | $0.00 |
+        | 2026-03-29T22:00:00Z | $5.00 |
 
     Example: A new customer's first burst is bounded
       Given the label "customer" is "newcomer"
@@ -104,9 +112,9 @@ Feature: Budgets for the company, a team and each customer
       And $1.00 is held for a call that is still running
       And 2 minutes pass
       And the agent has spent $0.25
-      When the running call ends at a cost of $1.00
+      When the running call ends at a cost of $0.60
       Then the budget "customer_day" has $1.75 left for "anna"
-      And the budget "company" has $8.75 left
+      And the budget "company" has $9.15 left
 
   Rule: Recorded traffic can be tried under a new budget
 

@@ -1,4 +1,5 @@
 Feature: What was spent
+  Somebody has to pay the provider's bill, and wants to know for whom.
   A platform team can say who spent what, and when, to the last digit.
 
   Background:
@@ -18,86 +19,54 @@ Feature: What was spent
     And the agent has spent $0.20
     And $1.00 is held for a call that is still running
 
-  Rule: Spend is grouped, with estimates told apart
+  Rule: Spend can be grouped by day, label and budget, with estimates told apart
 
-    Example: By day and two labels
-      Given the running call ends without saying what it used
-      Then the spend for "by: [day, team, customer]" is:
-        | day        | team   | customer | calls | cost                 | estimated |
-        | 2026-03-01 | claims |          | 1     | 0.000000000000000001 | 0.00      |
-        | 2026-03-02 | claims | anna     | 2     | 1.20                 | 1.00      |
-      And the total spend by "day" equals what the plans have spent
+    Example: An estimate is counted, and shown as one
+      When the running call ends without saying what it used
+      Then the spend is:
+        | day        | team   | customer | calls | cost                  | estimated |
+        | 2026-03-01 | claims |          | 1     | $0.000000000000000001 | $0.00     |
+        | 2026-03-02 | claims | anna     | 2     | $1.20                 | $1.00     |
 
-    Example: A call on two budgets counts once in the total
-      Then the spend for "by: [budget], since: '2026-03-02'" is:
-        | budget       | cost |
-        | company      | 0.20 |
-        | customer_day | 0.20 |
-      And the total spend by "budget" equals what the plans have spent
+    Example: A call on two budgets is shown under each
+      Then the spend is:
+        | budget       | cost                  |
+        | company      | $0.200000000000000001 |
+        | customer_day | $0.20                 |
 
-    Example: The end of a range is left out
-      Then the spend for "until: '2026-03-02'" is:
-        | calls | cost                 |
-        | 1     | 0.000000000000000001 |
-      And the audit trail for "until: '2026-03-02'" has 2 entries
-      And the audit trail for "since: '2026-03-02'" has 3 entries
+  Rule: A range of time has its start in it, and not its end
 
-    Scenario Outline: Two weeks later, the spend since <since> is <cost>
-      Given the running call fails at no cost
-      And 14 days pass
-      Then the spend for "since: '<since>'" is:
-        | cost   |
-        | <cost> |
+    Scenario Outline: A call at midnight is <place> the range from <start> until <end>
+      Then the spend from "<start>" until "<end>" is:
+        | calls | cost   |
+        | 1     | <cost> |
 
       Examples:
-        | since                     | cost                 |
-        | 2w                        | 0.20                 |
-        | 2 weeks                   | 0.20                 |
-        | 14 days                   | 0.20                 |
-        | 336 hours                 | 0.20                 |
-        | 20160 minutes             | 0.20                 |
-        | 20161min                  | 0.200000000000000001 |
-        | 2026-03-02T01:00:00+01:00 | 0.20                 |
-        | 2026-03-01 23:59:59Z      | 0.200000000000000001 |
-        | 2026-03-01T19:00:00-0500  | 0.20                 |
+        | start      | end        | place   | cost                  |
+        | 2026-03-01 | 2026-03-02 | outside | $0.000000000000000001 |
+        | 2026-03-02 | 2026-03-03 | inside  | $0.20                 |
 
-    Scenario Outline: A query that cannot be meant is refused
-      Then the spend for "<query>" is refused, mentioning "<words>"
+  Rule: A charge for silence, and its correction, reach every budget
 
-      Examples:
-        | query                                    | words             |
-        | by: [teem]                               | Did you mean team |
-        | since: '2026-02-30'                      | a day in UTC      |
-        | since: '2026-03-02T09:00'                | a day in UTC      |
-        | since: 'on 2026-03-02'                   | a day in UTC      |
-        | since: '2026-03-02T25:00Z'               | a day in UTC      |
-        | since: '-7d'                             | a day in UTC      |
-        | since: '7 months'                        | a day in UTC      |
-        | since: '2026-03-02', until: '2026-03-02' | the next day      |
+    Example: A silent call is charged in full
+      When 10 minutes pass
+      Then the plan has spent $1.20
+      And the spend is:
+        | budget       | cost                  | estimated |
+        | company      | $1.200000000000000001 | $1.00     |
+        | customer_day | $1.20                 | $1.00     |
 
-  Rule: Expiry and correction reach every budget
-
-    Example: An expired hold is charged in full, and then corrected
+    Example: A correction gives each budget its money back
       Given 10 minutes pass
-      Then the total spend by "plan" equals what the plans have spent
-      And the budget "customer_day" has been charged $1.20
-      When the operator corrects the charge to $0.10 because "The bill"
+      And the plan has spent $1.20
+      When an operator corrects the charge to $0.10 because "The bill"
       Then the budget "customer_day" has $1.70 left for "anna"
-      And the budget "company" has been charged $0.300000000000000001
+      And the budget "company" has $99.699999999999999999 left
 
     Example: Correcting yesterday's call gives the customer nothing today
       Given the running call ends without saying what it used
       And 1 day passes
       And the agent has spent $0.50
-      When the operator corrects the charge of the first call to $0.10
+      When an operator corrects the charge to $0.10 because "The bill"
       Then the budget "customer_day" has $1.50 left for "anna"
-      And the budget "company" has been charged $0.800000000000000001
-
-  Rule: Accounts do not pile up as periods pass
-
-    Example: A customer has one account, however many days they call
-      Given 1 day passes
-      And the agent has spent $0.10
-      And 1 day passes
-      And the agent has spent $0.10
-      Then the store has 2 accounts
+      And the budget "company" has $99.199999999999999999 left

@@ -57,7 +57,7 @@ Feature: Following up on a segment
         """
       And the recording "audio.flac" holds speech
       And the journal was processed
-      And the policy is changed to say:
+      And the policy now says:
         """
         media: { follow_up: [{ prompt: Summarise. }, { prompt: List decisions. }] }
         """

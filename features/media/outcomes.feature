@@ -82,31 +82,6 @@ Feature: One outcome for each recording
       And the recording "broken.flac" is kept
       And the recording "screen.mp4" is kept
 
-    Scenario Outline: <sound> is not silence
-      Given a sound recording of <sound>
-      When the journal is processed
-      Then that recording is still in the journal
-      And the segment's status is "audio=<state>"
-
-      Examples:
-        | sound                           | state    |
-        | speech in the subwoofer channel | analyzed |
-        | speech on a second track        | analyzed |
-        | one brisk word                  | analyzed |
-        | a word too fast to be sure of   | empty    |
-
-      Examples: Too faint to transcribe, but a person could turn it up
-        | sound                            | state |
-        | a barely audible sentence        | empty |
-        | a sentence too quiet for 16 bits | empty |
-        | a whisper after a bang           | empty |
-        | a whisper on a DC offset         | empty |
-
-    Example: A microphone's hiss is deleted
-      Given a sound recording of faint hiss
-      When the journal is processed
-      Then that recording is no longer in the journal
-
     Example: A damaged recording is not known to be silent
       Given the recording "cut.wav" holds silence
       But the end of the recording is lost

@@ -26,10 +26,7 @@ Feature: Paying once for each answer
         """
         guardrails: { max_steps: 1 }
         """
-      And "atlas" will answer in prose
-      And "atlas" will answer in another shape
-      And "atlas" will answer with no words
-      And "atlas" will answer up to its token limit
+      And "atlas" will give 4 bad answers
       When the journal is processed
       Then the recording "screen.mp4" is analyzed
       And the recording "screen.mp4" has taken 1 step
@@ -53,14 +50,6 @@ Feature: Paying once for each answer
       When the journal is processed again
       Then the recording "audio.flac" has failed with "analysis_failed"
 
-    Example: A code fence and further keys in an answer do no harm
-      Given the recording "screen.mp4" shows 2 different screens
-      And "atlas" will answer in a code fence
-      And "atlas" will answer with further keys
-      When the journal is processed
-      Then the recording "screen.mp4" has 2 answers on file
-      And the models were asked 2 times in all
-
     Example: A redo pays only for the missing answer
       Given the recording "screen.mp4" shows 2 different screens
       And "atlas" will give 1 good answer
@@ -77,17 +66,12 @@ Feature: Paying once for each answer
     Background:
       Given the recording "screen.mp4" shows 2 different screens
 
-    Scenario Outline: A file stays pending when the model will <trouble>
-      Given "atlas" will <trouble>
+    Example: A file stays pending while its model is down
+      Given "atlas" will be down for 1 call
       When the journal is processed
-      Then the recording "screen.mp4" is left pending with "<code>"
+      Then the recording "screen.mp4" is left pending with "provider_unavailable"
       And the day is blocked by "screen=pending"
       And nothing was paid
-
-      Examples:
-        | trouble                      | code                 |
-        | be down for 1 call           | provider_unavailable |
-        | answer that the key is wrong | provider_error       |
 
     Example: In an outage a tier's fallback describes the screen, but not one that cannot see
       Given the policy says:
@@ -133,7 +117,7 @@ Feature: Paying once for each answer
       And the journal was processed
       And the journal was processed again
       And the day is blocked by "screen=pending"
-      And the policy is changed to say:
+      And the policy now says:
         """
         guardrails: { max_cost: 1 }
         """

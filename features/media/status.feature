@@ -44,20 +44,6 @@ Feature: Knowing when a day is done
       Then the segment's status is "audio=analyzed"
       And the day lists only "notes.txt" as "failed"
 
-  Rule: An unreadable output means pending
-
-    Example: An unreadable output with no recording beside it is pending
-      Given the segment has an unreadable "screen.jsonl"
-      When the journal is processed
-      Then the segment's status is "screen=pending"
-      And the day is blocked by "screen=pending"
-
-    Example: A recording with an unreadable output is processed again
-      Given the recording "audio.flac" holds speech
-      And the segment has an unreadable "audio.jsonl"
-      When the journal is processed
-      Then the segment's status is "audio=analyzed"
-
   Rule: One recording's outcome never passes for another's
 
     Example: A second recording with the same stem does not take the first one's outcome

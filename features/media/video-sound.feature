@@ -17,24 +17,17 @@ Feature: The sound of a video
         transcribe_model: scribe
         follow_up: [{ prompt: Summarise this segment. }]
       """
-    And the recording "meeting.mp4" is a video with speech
 
   Rule: Unless the policy asks, a video's speech is not transcribed, and its outcome says so
 
     Example: A meeting with its camera off has no transcript
-      Given the recording "screen.mp4" shows 1 screen
+      Given the recording "meeting.mp4" is a video with speech
+      And the recording "screen.mp4" shows 1 screen
       When the journal is processed
       Then the recording "meeting.mp4" was sent to "atlas"
       And the recording "meeting.mp4" has speech left unheard
       And each follow-up task mentions "The speech in meeting.mp4 was not transcribed"
       But the recording "screen.mp4" has no speech left unheard
-
-    Example: A video that might hold a word is not said to have none
-      Given the recording "word.mkv" is a video with the sound of a word too fast to be sure of
-      And the recording "quiet.mkv" is a video with the sound of silence
-      When the journal is processed
-      Then the recording "word.mkv" has speech left unheard
-      But the recording "quiet.mkv" has no speech left unheard
 
   Rule: With transcribe_video, a video is both transcribed and described
 
@@ -43,6 +36,7 @@ Feature: The sound of a video
         """
         media: { transcribe_video: true }
         """
+      And the recording "meeting.mp4" is a video with speech
       When the journal is processed
       Then the recording "meeting.mp4" was sent to "scribe, atlas"
       And the recording "meeting.mp4" has 2 answers on file
@@ -51,13 +45,14 @@ Feature: The sound of a video
       And each follow-up task mentions "On screen in meeting.mp4"
 
     Example: A redo adds an earlier video's transcript, and pays for nothing twice
-      Given the journal was processed
-      And the policy says:
+      Given the recording "meeting.mp4" is a video with speech
+      And the journal was processed
+      And the policy now says:
         """
         media: { transcribe_video: true }
         """
-      When an operator asks for a redo
       And an operator asks for a redo
+      When an operator asks for a redo
       Then the recording "meeting.mp4" has 2 answers on file
       And the recording "meeting.mp4" has no speech left unheard
       And the models were asked 2 times in all

@@ -13,18 +13,18 @@ Feature: Budget alerts
 
   Rule: An alert fires when a budget's spend reaches a threshold
 
-    Example: One cent below it
-      When the agent has spent $79.99
+    Example: One cent below the threshold, nobody is told
+      When the agent makes a call that could cost $79.99
       Then there is no alert
 
-    Example: Exactly at it
-      When the agent has spent $80.00
+    Example: Exactly at the threshold, the alert fires
+      When the agent makes a call that could cost $80.00
       Then the alerts are:
         | budget  | percent | spent  |
         | company | 80      | $80.00 |
 
     Example: One call passes two thresholds
-      When the agent has spent $100.00
+      When the agent makes a call that could cost $100.00
       Then the alerts are:
         | percent |
         | 80      |
@@ -39,7 +39,8 @@ Feature: Budget alerts
         """
         budgets: { company: { max_calls: 5 } }
         """
-      When the agent has made 4 calls
+      And the agent has made 3 calls
+      When the agent makes a call
       Then the budget "company" has alerted at 80 percent
 
     Example: An alert on calls says how many were made
@@ -47,7 +48,8 @@ Feature: Budget alerts
         """
         budgets: { company: { max_calls: 5 } }
         """
-      When the agent has made 4 calls
+      And the agent has made 3 calls
+      When the agent makes a call
       Then the alerts are:
         | percent | calls | max_calls |
         | 80      | 4     | 5         |
@@ -75,15 +77,15 @@ Feature: Budget alerts
 
     Example: Further calls stay above the threshold
       Given the agent has spent $79.00
-      When the agent has spent $1.00
       And the agent has spent $1.00
       And the agent has spent $1.00
+      When the agent makes a call that could cost $1.00
       Then the receiver "OPS_URL" is told of "budget.alert" 1 time
 
-    Example: The next day has its own
+    Example: The next day has its own alert
       Given the agent has spent $80.00
       And 1 day passes
-      When the agent has spent $80.00
+      When the agent makes a call that could cost $80.00
       Then the receiver "OPS_URL" is told of "budget.alert" 2 times
 
     Example: A raised limit has new thresholds
@@ -92,7 +94,7 @@ Feature: Budget alerts
         """
         budgets: { company: { max_cost: 200 } }
         """
-      When the agent has spent $80.00
+      When the agent makes a call that could cost $80.00
       Then the alerts are:
         | percent | spent   |
         | 80      | $80.00  |
@@ -100,7 +102,7 @@ Feature: Budget alerts
 
   Rule: A budget that turns a call away has reached 100 percent, since the last cents are seldom spent
 
-    Example: What is left is too little, twice
+    Example: Two calls that are turned away make one alert
       Given the agent has spent $70.00
       And the agent makes a call that could cost $31.00
       When the agent makes a call that could cost $31.00
@@ -108,13 +110,15 @@ Feature: Budget alerts
         | percent | spent  | refused |
         | 100     | $70.00 | true    |
 
-    Example: The refusal is one that the audit trail leaves out
-      Given the size limits are set to "recorded_refusals=1"
-      And the agent has spent $70.00
+    Example: A refusal that the audit trail leaves out still alerts
+      Given the agent has spent $70.00
       And a new plan
-      And the agent makes a call that could cost $100.01
+      And the agent starts 100 calls at once that could each cost $100.01
       When the agent makes a call that could cost $31.00
       Then the budget "company" has alerted at 100 percent
+      And the audit trail has left out these refusals:
+        | code             | count |
+        | budget_exhausted | 1     |
 
     Example: A call larger than the whole budget says nothing of its use
       When the agent makes a call that could cost $100.01
@@ -149,7 +153,7 @@ Feature: Budget alerts
     Example: Another customer reaches the threshold
       Given a new plan
       And the label "customer" is "ben"
-      When the agent has spent $1.00
+      When the agent makes a call that could cost $1.00
       Then the alerts are:
         | value |
         | anna  |
@@ -158,7 +162,7 @@ Feature: Budget alerts
     Example: The same customer spends more, and again in the next hour
       Given the agent has spent $0.50
       And 1 hour passes
-      When the agent has spent $1.20
+      When the agent makes a call that could cost $1.20
       Then the alerts are:
         | value | spent |
         | anna  | $1.00 |

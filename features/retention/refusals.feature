@@ -12,23 +12,23 @@ Feature: An agent with no money cannot fill the disk
   Rule: The trail takes 100 refusals an hour, for each key and reason
 
     Example: The hundredth is recorded
-      When the agent makes 100 calls that could each cost $2.00, each in a new plan
-      Then the trail has 100 refusals
-      And no refusal was left out
+      When the agent starts 100 calls at once that could each cost $2.00
+      Then the audit trail has left out these refusals:
+        | code | count |
 
-    Example: Later ones are counted, and open no plan
-      When the agent makes 130 calls that could each cost $2.00, each in a new plan
-      Then the call is refused by the budget "company"
-      And the trail has 100 refusals
-      And the store has 100 "plan" records
-      And the refusals that were left out are:
+    Example: Later ones are only counted
+      When the agent starts 130 calls at once that could each cost $2.00
+      Then the audit trail has left out these refusals:
         | code             | count | rule                     |
         | budget_exhausted | 30    | budgets.company.max_cost |
-
-    Example: Staying in one plan makes no difference
-      When the agent starts 130 calls at once that could each cost $2.00
-      Then the trail has 100 refusals
       And the audit chain verifies
+
+    Example: A call that is only counted is refused all the same, and opens no plan
+      Given the agent starts 100 calls at once that could each cost $2.00
+      And the agent works on the plan "late"
+      When the agent makes a call that could cost $2.00
+      Then the call is refused by the budget "company"
+      And there is no plan "late"
 
     Example: The next hour's first entry says how many were left out
       Given the agent starts 130 calls at once that could each cost $2.00
@@ -50,8 +50,9 @@ Feature: An agent with no money cannot fill the disk
     @in-process
     Example: Another key's refusal is recorded
       Given the agent's key is named "night-shift"
+      And a new plan
       When the agent makes a call that could cost $2.00
-      Then the trail has 101 refusals
+      Then the plan's whole history reads "call"
 
     Example: A plan that has done work still records why it stopped
       Given a new plan
@@ -60,12 +61,12 @@ Feature: An agent with no money cannot fill the disk
       Then the plan's whole history reads "call, settlement, call"
 
     Example: A request for consent is still made when its refusals are over the limit
-      Given the size limits are set to "recorded_refusals=1"
-      And these models:
+      Given these models:
         | model | input price | output price |
         | sage  | $30         | $150         |
+      And the policy's default model is "sage"
       And a model needs consent above $20 per million input tokens
-      And the agent calls the model "sage"
+      And the agent starts 130 calls at once that could each cost $0.01
       And a new plan
       When the agent calls the model "sage"
       Then the approvals are:

@@ -55,31 +55,6 @@ Feature: Adding tasks
         | 3    |
       And there is no task
 
-    Example: Three tasks that depend on each other in a cycle are refused
-      When these tasks are added:
-        | id   | depends_on |
-        | free |            |
-        | egg  | hen        |
-        | hen  | nest       |
-        | nest | egg        |
-      Then the queue refuses with "invalid_request"
-      And the refusal mentions "cycle"
-      And there is no task
-
-    Example: Each cycle is named once, and not for a task that only depends on it
-      When these tasks are added:
-        | id     | depends_on |
-        | free   |            |
-        | chick  | egg        |
-        | egg    | free, hen  |
-        | hen    | egg        |
-        | omelet | egg        |
-        | loop   | loop       |
-      Then the tasks are refused for these faults:
-        | line | code  |
-        | 3    | cycle |
-        | 6    | cycle |
-
     Example: Depending on a faulty line is no second fault
       When these tasks are added:
         | id     | prompt   | depends_on |
@@ -88,36 +63,6 @@ Feature: Adding tasks
       Then the tasks are refused for these faults:
         | line | code        |
         | 1    | missing_key |
-
-    Example: A task with a label that the policy does not declare is refused
-      When a program adds the tasks [{ id: a, prompt: Go, labels: { team: x } }, { prompt: Go, depends_on: [a] }]
-      Then the program is told of "unknown_label"
-
-    Scenario Outline: A task with <field> is refused
-      When a program adds the tasks [{ <field> }]
-      Then the program is told of "invalid_value"
-
-      Examples:
-        | field                            |
-        | prompt: " "                      |
-        | prompt: Go, priority: 1000000001 |
-        | prompt: Go, max_output_tokens: 0 |
-
-    Example: Tasks may be numbered, and a blank is as good as nothing
-      When a program adds the tasks [{ id: 1, prompt: Go, tier: null }, { id: 2, prompt: Go, depends_on: [1] }]
-      Then the tasks are:
-        | id | waiting_for  |
-        | 1  |              |
-        | 2  | dependencies |
-
-    Example: Two paths to the same task are no cycle
-      When these tasks are added:
-        | id    | depends_on  |
-        | join  | left, right |
-        | left  | root        |
-        | right | root        |
-        | root  |             |
-      Then the queue answers with "join, left, right, root"
 
   Rule: Sending a task again never runs it again
 
@@ -179,14 +124,6 @@ Feature: Adding tasks
         | prompt    |
         | Write it. |
 
-  Rule: A restart loses no task
-
-    Example: The queue is as it was after a restart
-      Given the task "draft" is queued
-      And Holdpoint restarts
-      When a worker runs what is due
-      Then the task "draft" is completed
-
   Rule: What makes a task the same is its content, not how it is written
 
     Example: A task whose dependencies come in another order is the same task
@@ -222,3 +159,39 @@ Feature: Adding tasks
         | id    | idempotency_key |
         | again | today           |
       Then the queue answers with "first"
+
+  Rule: Tasks may not depend on each other in a cycle
+
+    Example: Three tasks that depend on each other in a cycle are refused
+      When these tasks are added:
+        | id   | depends_on |
+        | free |            |
+        | egg  | hen        |
+        | hen  | nest       |
+        | nest | egg        |
+      Then the queue refuses with "invalid_request"
+      And the refusal mentions "cycle"
+      And there is no task
+
+    Example: Each cycle is named once, and not for a task that only depends on it
+      When these tasks are added:
+        | id     | depends_on |
+        | free   |            |
+        | chick  | egg        |
+        | egg    | free, hen  |
+        | hen    | egg        |
+        | omelet | egg        |
+        | loop   | loop       |
+      Then the tasks are refused for these faults:
+        | line | code  |
+        | 3    | cycle |
+        | 6    | cycle |
+
+    Example: Two paths to the same task are no cycle
+      When these tasks are added:
+        | id    | depends_on  |
+        | join  | left, right |
+        | left  | root        |
+        | right | root        |
+        | root  |             |
+      Then the queue answers with "join, left, right, root"

@@ -49,6 +49,25 @@ Feature: Cancelling and retrying by hand
       When a worker runs what is due
       Then the task "draft" is completed
 
+  Rule: A task that was cancelled while it ran is not run again until that run is over
+
+    Background:
+      Given the task "draft" is queued
+      And a worker has taken a task for 2 minutes and gone silent
+      And an operator cancels the task "draft"
+      And an operator retries the task "draft"
+
+    Example: The retry waits while the cancelled run may still go on
+      When a worker runs what is due
+      Then the tasks are:
+        | id    | status | waiting_for |
+        | draft | queued | retry       |
+
+    Example: The retry starts once the first worker has stopped
+      Given the silent worker answers "late"
+      When a worker runs what is due
+      Then the task "draft" is completed
+
   Rule: A completed task stays completed
 
     Scenario Outline: A completed task stays completed when an operator <acts> it

@@ -43,7 +43,7 @@ Feature: The capability gate comes before the runner
 
     Example: A task is judged by the policy as it stands when its turn comes
       Given the task "caption" is queued for the "look" tier
-      And the policy is changed to say:
+      And the policy now says:
         """
         models: { atlas: { vision: false } }
         """

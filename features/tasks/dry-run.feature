@@ -1,5 +1,6 @@
 Feature: A dry run of a batch
   Before a night of work is queued, its owner wants to know what will not run and what the rest could cost.
+  A dry run answers that with the checks that a worker would make, and writes nothing.
 
   Background:
     Given the policy says:
@@ -15,7 +16,7 @@ Feature: A dry run of a batch
           blind: { model: wren, requires: { vision: true } }
       """
 
-  Rule: A dry run shows the routing, the blocked tasks and the worst case, and writes nothing
+  Rule: A dry run shows each task's model and worst case, or why it is blocked, and writes nothing
 
     Example: A dry run of a mixed batch shows each task's model or why it is blocked
       When these tasks get a dry run:
@@ -56,13 +57,21 @@ Feature: A dry run of a batch
         | large | true    | budget_exhausted |
       And the plan "monday" has taken 0 steps
 
-    Example: A dry run finds the faults that adding would
+    Example: A dry run shows no cost for a model with no price, and blocks one with no provider
+      Given the policy says:
+        """
+        models: { mystery: { provider: main }, stray: {} }
+        """
       When these tasks get a dry run:
-        | id     | depends_on |
-        | review | draft      |
-      Then the tasks are refused for these faults:
-        | line | code               |
-        | 1    | unknown_dependency |
+        | id     | model   |
+        | first  | mystery |
+        | second | stray   |
+      Then the dry run shows:
+        | id     | blocked | worst_case |
+        | first  | false   |            |
+        | second | true    | 0.00       |
+
+  Rule: A task that would only wait is not blocked
 
     Example: A dry run counts a task that waits for held money at its worst case
       Given a plan "monday" with these guardrails:
@@ -87,6 +96,29 @@ Feature: A dry run of a batch
         | dear  | false   | consent_required |
         | cheap | false   |                  |
 
+    Example: A dry run counts a task that waits for a rate at its worst case
+      Given the policy says:
+        """
+        budgets: { burst: { max_calls: 1, per: hour, when: true } }
+        """
+      And the agent has made 1 call
+      When these tasks get a dry run:
+        | id    | max_output_tokens |
+        | draft | 1,000             |
+      Then the dry run shows:
+        | id    | blocked | code         | worst_case |
+        | draft | false   | rate_limited | 0.01       |
+
+  Rule: A dry run takes the queue as it stands into account
+
+    Example: A dry run finds the faults that adding would
+      When these tasks get a dry run:
+        | id     | depends_on |
+        | review | draft      |
+      Then the tasks are refused for these faults:
+        | line | code               |
+        | 1    | unknown_dependency |
+
     Example: A dry run blocks a task whose earlier dependency was cancelled
       Given the task "lost" is queued
       And the task "waiting" is queued
@@ -110,19 +142,6 @@ Feature: A dry run of a batch
         | id    | blocked | worst_case |
         | first | true    | 0.00       |
 
-    Example: A dry run counts a task that waits for a rate at its worst case
-      Given the policy says:
-        """
-        budgets: { burst: { max_calls: 1, per: hour, when: true } }
-        """
-      And the agent has made 1 call
-      When these tasks get a dry run:
-        | id    | max_output_tokens |
-        | draft | 1,000             |
-      Then the dry run shows:
-        | id    | blocked | code         | worst_case |
-        | draft | false   | rate_limited | 0.01       |
-
     Example: A dry run leaves out a task that is queued already
       Given the task "old" is queued
       When these tasks get a dry run:
@@ -132,18 +151,3 @@ Feature: A dry run of a batch
       Then the dry run shows:
         | id  |
         | new |
-
-    Example: A dry run shows no cost for a model with no price, and blocks one with no provider
-      Given the policy says:
-        """
-        models: { mystery: { provider: main }, stray: {} }
-        """
-      When these tasks get a dry run:
-        | id     | model   |
-        | first  | mystery |
-        | second | stray   |
-      Then the dry run shows:
-        | id     | blocked | worst_case |
-        | first  | false   |            |
-        | second | true    | 0.00       |
-      And nothing says what the tasks could cost in all

@@ -1,5 +1,6 @@
 Feature: The order of work
   Urgent work goes first, and nothing starts before what it builds on is there.
+  A task that fails takes with it only those that needed it.
 
   Background:
     Given the policy says:

@@ -1,5 +1,6 @@
 Feature: Trying a task again
   A fault may pass, so it is worth another try. A refusal will not, so it is not.
+  Each try costs money, so the tries are counted, and a task stays within its plan's limits.
 
   Background:
     Given the policy says:

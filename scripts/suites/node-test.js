@@ -17,6 +17,8 @@ const SLOW = [
     'billing/webm',
     'media/triage',
     'media/channels',
+    'media/processing',
+    'media/verdicts',
     'stores/postgres',
     'stores/processes',
     'retention/',

@@ -2,7 +2,14 @@ import assert from 'node:assert/strict';
 import { posix, win32 } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { isDay, isOutput, outputOf, refuseNames } from '../../src/modules/media/domain/names.js';
+import {
+  checkDay,
+  checkSegment,
+  isDay,
+  isOutput,
+  outputOf,
+  refuseNames,
+} from '../../src/modules/media/domain/names.js';
 import { planIdOf } from '../../src/modules/media/run.js';
 
 const SEEDED = { seed: 20260301, numRuns: 5000 };
@@ -57,4 +64,49 @@ test('long names that differ only at the end get different plans, each with an i
     ids.map(({ length }) => length),
     [200, 200],
   );
+});
+
+const EXAMPLES = {
+  day: {
+    check: checkDay,
+    taken: ['20260101', '20261231', '20280229', '20000229'],
+    refused: ['20260431', '20260300', '20261301', '00000101', '2026031', '202603001', '20260229', '21000229'],
+  },
+  segment: {
+    check: checkSegment,
+    taken: ['090000_300', '235959_1'],
+    refused: ['240000_300', '096000_300', '090000_0', '1090000_300', '090000_300/up'],
+  },
+  name: {
+    check: (name) => refuseNames([name]),
+    taken: ['team call.v2.flac', 'falcon.flac', 'concert.flac', 'a'.repeat(200), 'é'.repeat(100)],
+    refused: [
+      ...['', 'up/audio.flac', '09:00.flac', '.audio.flac', 'audio.', 'audio.JSONL'],
+      // Windows keeps these for devices.
+      ...['NUL', 'com1.flac', 'lpt1 .flac'],
+      // One byte more than 200, and two.
+      ...['a'.repeat(201), 'é'.repeat(101)],
+    ],
+  },
+  'pair of names': {
+    check: refuseNames,
+    taken: [['call.1.flac', 'call.2.flac']],
+    refused: [
+      ['call.flac', 'call.mp4'],
+      ['Call.flac', 'call.flac'],
+      ['straße.flac', 'STRASSE.mp4'],
+      ['STRAẞE.flac', 'strasse.mp4'],
+    ],
+  },
+};
+
+for (const [kind, { check, taken, refused }] of Object.entries(EXAMPLES)) {
+  test(`the journal takes a ${kind} only if it means the same on every disk`, () => {
+    for (const given of taken) assert.equal(check(given)?.error, undefined, String(given));
+    for (const given of refused) assert.equal(check(given)?.error?.code, 'invalid_request', String(given));
+  });
+}
+
+test('an output is named after its recording', () => {
+  assert.equal(outputOf('call.v2.flac'), 'call.v2.jsonl');
 });

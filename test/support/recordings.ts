@@ -49,6 +49,9 @@ export function recording(extension: string, ...args: string[]): string {
   return cached(['recording', args], extension, (path) => ffmpeg([...args, path]));
 }
 
+/** The arguments for an input that ffmpeg makes up, such as a tone. */
+export const generated = (source: string): string[] => ['-f', 'lavfi', '-i', source];
+
 /** Written to a pipe, as a live recorder does, so that its header gives no length. */
 export function live(source: string, format: string): string {
   return cached(['live', source], format, (path) =>
