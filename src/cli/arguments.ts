@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { InvalidArgumentError } from 'commander';
 import { A_MOMENT, parseMoment } from '../core/times.js';
 
 /** An empty value is most often a shell variable that was never set. */
@@ -32,29 +32,19 @@ export function moment(typed: string): number {
   throw new InvalidArgumentError(`Give ${A_MOMENT}.`);
 }
 
-/** Adds `--since` and `--until`. The engine reads their values. */
-export function withTimeRange(command: Command): Command {
-  return command
-    .option('--since <when>', `only from ${A_MOMENT}`, nonEmpty)
-    .option('--until <when>', 'only before this, written in the same way', nonEmpty);
-}
+/** The engine reads their values. */
+export const TIME_RANGE = {
+  '--since <when>': `only from ${A_MOMENT}`,
+  '--until <when>': 'only before this, written in the same way',
+};
 
 /** For an option that may be given several times. */
 export function repeatable(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, nonEmpty(value)];
 }
 
-/** Makes it an error to give an option a second value that would replace the first. One that collects its values may repeat. */
-export function refuseRepeatedOptions(command: Command): void {
-  for (const option of command.options.filter(({ required, optional }) => required || optional)) {
-    let earlier: unknown[] = [];
-    // This runs after the parser's own listener has stored the value.
-    command.on(`option:${option.name()}`, () => {
-      const values = [command.getOptionValue(option.attributeName()) as unknown].flat();
-      if (earlier.some((value) => !values.includes(value)))
-        command.error(`error: option '${option.flags}' is given twice, and takes one value. Keep one.`);
-      earlier = values;
-    });
-  }
-  command.commands.forEach(refuseRepeatedOptions);
-}
+export const commaSeparated = (text: string): string[] =>
+  text
+    .split(',')
+    .map((name) => name.trim())
+    .filter(Boolean);

@@ -1,7 +1,7 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError } from 'commander';
 import type { ToolChecker } from '../agents/checker.js';
 import type { Cli } from './cli.js';
-import { storeLocation } from './engine.js';
+import { openEngineParts } from './engine.js';
 import { badInput } from './failure.js';
 import { warn } from './output.js';
 
@@ -17,9 +17,10 @@ function serverUrl(value: string): string {
   return origin + pathname.replace(/(\/v1|\/rpc)?\/*$/, '');
 }
 
-export const serverOption = (
-  description = 'ask this Holdpoint server, with the key in HOLDPOINT_KEY, in place of a local policy',
-): Option => new Option('--server <url>', description).argParser(serverUrl);
+export const SERVER = {
+  help: 'ask this Holdpoint server, with the key in HOLDPOINT_KEY, in place of a local policy',
+  parse: serverUrl,
+};
 
 interface CheckerOptions {
   readonly server?: string;
@@ -29,12 +30,11 @@ interface CheckerOptions {
   readonly followsPolicy?: boolean;
 }
 
-/** Gives `work` the server, or else the local policy and store, which it closes after. */
-export async function withChecker<T>(
+/** The server, or else the local policy and store, until the command ends. */
+export async function openChecker(
   cli: Cli,
   { server, actor, followsPolicy }: CheckerOptions,
-  work: (checker: ToolChecker) => Promise<T>,
-): Promise<T> {
+): Promise<ToolChecker> {
   const key = cli.env.HOLDPOINT_KEY?.trim() || undefined;
   if (server !== undefined) {
     if (key === undefined)
@@ -42,18 +42,11 @@ export async function withChecker<T>(
         '--server needs a key in HOLDPOINT_KEY. Make one with: holdpoint key create NAME --role agent',
       );
     const { remoteChecker } = await import('../agents/remote-checker.js');
-    return work(remoteChecker(server, key));
+    return remoteChecker(server, key);
   }
-  const { openParts } = await import('../app/open.js');
   const { watchFiles } = await import('../app/watch-files.js');
   const { localChecker } = await import('../agents/local-checker.js');
-  const { holdpoint, context, policy } = openParts({
-    policy: cli.policyFile,
-    store: await storeLocation(cli),
-    actor,
-    env: cli.env,
-    warn: (message) => warn(cli, message),
-  });
+  const { context, policy } = await openEngineParts(cli, { policy: true, makesStore: true, actor });
   function reload(): void {
     try {
       policy.reload();
@@ -61,11 +54,6 @@ export async function withChecker<T>(
       warn(cli, `The old policy stays in force. ${(error as Error).message}`);
     }
   }
-  const stopWatching = followsPolicy ? watchFiles(() => policy.files, reload) : undefined;
-  try {
-    return await work(localChecker(context, key));
-  } finally {
-    stopWatching?.();
-    await holdpoint.close();
-  }
+  if (followsPolicy) cli.atEnd(watchFiles(() => policy.files, reload));
+  return localChecker(context, key);
 }

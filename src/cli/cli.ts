@@ -1,5 +1,4 @@
 import type { Readable, Writable } from 'node:stream';
-import type { Command } from 'commander';
 import type { Environment } from '../policy/configuration.js';
 import type { Result } from './result.js';
 
@@ -20,12 +19,34 @@ export interface Cli extends ProcessContext {
   readonly policyFile: string;
   readonly store: string | undefined;
   readonly json: boolean;
+  /** Runs `cleanUp` when the command has ended, before its result is printed. The last one given runs first. */
+  readonly atEnd: (cleanUp: () => unknown) => void;
 }
 
-/** Makes a commander action of a handler, which gets the command's arguments and then its options. */
-export type ActionFactory = <Arguments extends unknown[]>(
-  handler: (cli: Cli, ...parsed: Arguments) => Result | Promise<Result>,
-) => (...parsed: Arguments) => Promise<void>;
+/** An argument or an option. Unless it has `parse` or `choices`, an option's value is text that is not empty. */
+export interface Param {
+  readonly help: string;
+  readonly parse?: (typed: string, earlier: never) => unknown;
+  readonly choices?: readonly string[];
+  readonly default?: unknown;
+  readonly required?: true;
+  readonly conflicts?: string[];
+}
 
-/** Every command's file is loaded at each start, so it imports what is heavy inside its handler. */
-export type AddCommand = (program: Command, action: ActionFactory) => void;
+/** Every command's file is loaded at each start, so it imports what is heavy inside `run`. */
+export interface CliCommand {
+  readonly name: string;
+  readonly description: string;
+  /** By how each is written, such as `<id>` or `--plan <id>`. Text alone is its help. */
+  readonly params?: Readonly<Record<string, string | Param>>;
+  /** Gets the arguments in order, and then the options. */
+  readonly run?: (cli: Cli, ...parsed: never[]) => Promise<Result>;
+  readonly commands?: readonly CliCommand[];
+}
+
+export type AddCommand = (
+  program: import('commander').Command,
+  action: <Parsed extends unknown[]>(
+    run: (cli: Cli, ...parsed: Parsed) => Promise<Result>,
+  ) => (...parsed: Parsed) => Promise<void>,
+) => void;

@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
-import type { OpenedHoldpoint } from '../app/open.js';
+import type { OpenedHoldpoint, OpenedParts } from '../app/open.js';
 import type { Cli } from './cli.js';
 import { warn } from './output.js';
 
@@ -22,39 +23,43 @@ export async function isMissing(location: string): Promise<boolean> {
   );
 }
 
-export interface EngineNeeds {
+interface EngineNeeds {
   /** Without it the engine runs on an empty policy, and the file is never read. */
-  readonly policy: boolean;
+  readonly policy?: boolean;
   /** Without it a missing SQLite file is seen as an empty store, and is left missing. */
-  readonly makesStore: boolean;
-  /** Default: cli. */
+  readonly makesStore?: boolean;
+  /** The name in the audit trail. Default: cli. */
   readonly actor?: string;
 }
 
-/** For a command that needs no policy, and can only change what a store holds already. */
-export const EXISTING_STORE: EngineNeeds = { policy: false, makesStore: false };
-
-/** For a command that asks what the policy would do, and writes nothing. */
-export const ASKS_POLICY: EngineNeeds = { policy: true, makesStore: false };
-
-/** Opens the engine for `work`, and closes it after. The store opens only if `work` uses it. */
-export async function withEngine<T>(
+export async function openEngineParts(
   cli: Cli,
   { policy, makesStore, actor = 'cli' }: EngineNeeds,
-  work: (engine: OpenedHoldpoint) => T | Promise<T>,
-): Promise<T> {
-  const { openHoldpoint } = await import('../app/open.js');
+): Promise<OpenedParts> {
+  const { openParts } = await import('../app/open.js');
   const location = await storeLocation(cli);
-  const engine = openHoldpoint({
+  const parts = openParts({
     policy: policy ? cli.policyFile : null,
     store: !makesStore && (await isMissing(location)) ? 'memory' : location,
     actor,
     env: cli.env,
     warn: (message) => warn(cli, message),
   });
-  try {
-    return await work(engine);
-  } finally {
-    await engine.close();
-  }
+  cli.atEnd(() => parts.holdpoint.close());
+  return parts;
+}
+
+/** The library, until the command ends. Its store opens on first use. */
+export async function openEngine(cli: Cli, needs: EngineNeeds = {}): Promise<OpenedHoldpoint> {
+  return (await openEngineParts(cli, needs)).holdpoint;
+}
+
+/** For a command that works on a store alone, although a plan's guardrails are the policy's where it has none of its own. */
+export async function openWithPolicyIfAny(cli: Cli, needs?: EngineNeeds): Promise<OpenedHoldpoint> {
+  const { ConfigurationError } = await import('../policy/configuration.js');
+  return openEngine(cli, { ...needs, policy: existsSync(cli.policyFile) }).catch((error: unknown) => {
+    if (!(error instanceof ConfigurationError) || error.code !== 'invalid_policy') throw error;
+    warn(cli, 'The policy cannot be used, so its guardrails are left out here. "holdpoint check" says why.');
+    return openEngine(cli, needs);
+  });
 }

@@ -53,19 +53,14 @@ export function describeBug(error: unknown, env: Environment): string {
   return `${start}\nRun the command again with HOLDPOINT_DEBUG=1, and report what it prints.`;
 }
 
-// Errors are matched by name, because importing the classes would load the whole policy reader at every start.
-function isNamed<T extends Error>(error: unknown, name: T['name']): error is T {
-  return error instanceof Error && error.name === name;
-}
+// Errors are matched by name, because importing their classes would load most of the program at every start.
+const OUTAGES = ['StoreUnavailableError', 'ArchiveError', 'MediaToolError'];
 
 export function failureOf(error: unknown, env: Environment): Result {
   if (error instanceof CommandFailure) return failed(error.status, error.failure);
-  if (isNamed<ConfigurationError>(error, 'ConfigurationError')) {
-    const { code, message, diagnostics } = error;
+  const { name, code, message, diagnostics } = Object(error) as ConfigurationError;
+  if (name === 'ConfigurationError')
     return failed(EXIT.badInput, { code, message, ...(diagnostics.length > 0 && { faults: diagnostics }) });
-  }
-  if (isNamed<StoreUnavailableError>(error, 'StoreUnavailableError')) {
-    return failed(EXIT.outage, { code: error.code, message: error.message });
-  }
+  if (OUTAGES.includes(name)) return failed(EXIT.outage, { code, message });
   return failed(EXIT.outage, { code: 'internal_error', message: describeBug(error, env) });
 }

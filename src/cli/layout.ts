@@ -1,5 +1,7 @@
 import { isMapping } from '../core/json.js';
+import { collect } from '../engine/collect.js';
 import { printable } from '../text/printable.js';
+import type { Result } from './result.js';
 
 type Rows = readonly (readonly (string | number)[])[];
 
@@ -20,9 +22,18 @@ export function table(rows: Rows, indent = ''): string[] {
   );
 }
 
-/** A table under its headings, or `none` in place of an empty one. */
-export function listing(headings: readonly string[], rows: Rows, none: string): string[] {
-  return rows.length > 0 ? table([headings, ...rows]) : [none];
+/** What each column shows of an item, by its heading. Null or undefined is shown as a dash. */
+export type Columns<T> = Readonly<Record<string, (item: T) => string | number | null | undefined>>;
+
+/** The result of a command that lists things. `none` takes the place of an empty table. */
+export async function listed<T>(
+  all: Iterable<T> | AsyncIterable<T>,
+  none: string,
+  columns: Columns<T>,
+): Promise<Result> {
+  const items = await collect(all);
+  const rows = items.map((item) => Object.values(columns).map((cell) => cell(item) ?? '-'));
+  return { json: items, text: rows.length > 0 ? table([Object.keys(columns), ...rows]) : [none] };
 }
 
 /** An indented table under a title, or nothing in place of an empty one. */

@@ -2,62 +2,52 @@ import { type PricedFacts, storePrice, type TokenRates } from '../modules/pricin
 import type { Model, Models } from '../core/models/model.js';
 import { dollars, type Dollars, type Money } from '../core/money.js';
 
-type RatesView = Readonly<
-  Record<'input' | 'output' | 'cache_read' | 'cache_write' | 'cache_write_1h', Dollars | null>
->;
+const FACTS = [
+  'tool_calling',
+  'reasoning',
+  'vision',
+  'context_tokens',
+  'max_output_tokens',
+  'trains_on_data',
+] as const;
+const RATES = ['input', 'output', 'cache_read', 'cache_write', 'cache_write_1h'] as const;
 
 /** A model as JSON, where null is unknown. */
-export interface ModelView extends Pick<Model, 'name' | 'id' | 'provider'> {
-  readonly source: 'policy' | 'catalog';
-  readonly tool_calling: boolean | null;
-  readonly reasoning: boolean | null;
-  readonly vision: boolean | null;
-  readonly context_tokens: number | null;
-  readonly max_output_tokens: number | null;
-  readonly trains_on_data: boolean | null;
-  readonly price: RatesView & {
-    readonly per_image: Dollars | null;
-    readonly per_audio_minute: Dollars | null;
-    readonly tiers: readonly (RatesView & { readonly above_tokens: number })[];
-  };
+export type ModelView = ReturnType<typeof viewModel>;
+
+function fields<Key extends string, Value>(
+  keys: readonly Key[],
+  valueOf: (key: Key) => Value,
+): Record<Key, Value> {
+  return Object.fromEntries(keys.map((key) => [key, valueOf(key)])) as Record<Key, Value>;
 }
 
-function amount(money: Money | undefined): Dollars | null {
-  return money === undefined ? null : dollars(money);
-}
+const amount = (money: Money | undefined): Dollars | null => (money === undefined ? null : dollars(money));
 
-function viewRates(rates: TokenRates): RatesView {
-  return {
-    input: amount(rates.input),
-    output: amount(rates.output),
-    cache_read: amount(rates.cache_read),
-    cache_write: amount(rates.cache_write),
-    cache_write_1h: amount(rates.cache_write_1h),
-  };
-}
+const viewRates = (rates: TokenRates): Record<(typeof RATES)[number], Dollars | null> =>
+  fields(RATES, (rate) => amount(rates[rate]));
 
 function viewModel(
   { name, id, provider, price, ...facts }: Model & PricedFacts,
-  source: ModelView['source'],
-): ModelView {
+  source: 'policy' | 'catalog',
+) {
+  const tiers = (price.tiers ?? []).map((tier) => ({
+    above_tokens: tier.above_tokens,
+    ...viewRates(tier),
+  }));
   return {
     name,
     id,
     provider,
     source,
-    tool_calling: facts.tool_calling ?? null,
-    reasoning: facts.reasoning ?? null,
-    vision: facts.vision ?? null,
-    context_tokens: facts.context_tokens ?? null,
-    max_output_tokens: facts.max_output_tokens ?? null,
-    trains_on_data: facts.trains_on_data ?? null,
+    ...fields(FACTS, (fact) => facts[fact] ?? null),
     price: {
       // The prices of options are shown only where they are known.
       ...(JSON.parse(storePrice(price)) as object),
       ...viewRates(price),
       per_image: amount(price.per_image),
       per_audio_minute: amount(price.per_audio_minute),
-      tiers: (price.tiers ?? []).map((tier) => ({ above_tokens: tier.above_tokens, ...viewRates(tier) })),
+      tiers,
     },
   };
 }

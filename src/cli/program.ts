@@ -1,63 +1,69 @@
-import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { Command } from 'commander';
-import { nonEmpty, refuseRepeatedOptions } from './arguments.js';
-import type { ActionFactory, AddCommand, ProcessContext } from './cli.js';
-import { addApproval } from './commands/approval.js';
-import { addAudit } from './commands/audit.js';
-import { addCharge } from './commands/charge.js';
-import { addCheck } from './commands/check.js';
-import { addConnect } from './commands/connect.js';
-import { addCost } from './commands/cost.js';
+import { Argument, Command, Option } from 'commander';
+import { nonEmpty } from './arguments.js';
+import type { Cli, CliCommand, Param, ProcessContext } from './cli.js';
+import { approval } from './commands/approval.js';
+import { audit } from './commands/audit.js';
+import { check } from './commands/check.js';
+import { connect } from './commands/connect.js';
 import { addDiff } from './commands/diff.js';
-import { addHook } from './commands/hook.js';
-import { addInit } from './commands/init.js';
-import { addKey } from './commands/key.js';
-import { addMcp } from './commands/mcp.js';
-import { addMedia } from './commands/media.js';
-import { addModels } from './commands/models.js';
-import { addPlan } from './commands/plan.js';
-import { addPreflight } from './commands/preflight.js';
-import { addReplay } from './commands/replay.js';
-import { addRoute } from './commands/route.js';
-import { addServe } from './commands/serve.js';
-import { addSpend } from './commands/spend.js';
-import { addSteps } from './commands/steps.js';
-import { addStore } from './commands/store.js';
-import { addTask } from './commands/task.js';
+import { hook } from './commands/hook.js';
+import { init } from './commands/init.js';
+import { key } from './commands/key.js';
+import { mcp } from './commands/mcp.js';
+import { media } from './commands/media.js';
+import { models } from './commands/models.js';
+import { plan } from './commands/plan.js';
+import { preflight } from './commands/preflight.js';
+import { replay } from './commands/replay.js';
+import { route } from './commands/route.js';
+import { serve } from './commands/serve.js';
+import { budget, charge, cost, spend } from './commands/spend.js';
+import { steps } from './commands/steps.js';
+import { store } from './commands/store.js';
+import { task } from './commands/task.js';
 import { addTest } from './commands/test.js';
-import { addWebhook } from './commands/webhook.js';
-import { addWorker } from './commands/worker.js';
+import { webhook } from './commands/webhook.js';
+import { worker } from './commands/worker.js';
+import { version } from './package.js';
 import type { Result } from './result.js';
 
 /** In the order of `--help`. */
-const COMMANDS: readonly AddCommand[] = [
-  addInit,
-  addCheck,
+const COMMANDS = [
+  init,
+  check,
   addTest,
   addDiff,
-  addSteps,
-  addPreflight,
-  addRoute,
-  addModels,
-  addCost,
-  addCharge,
-  addSpend,
-  addPlan,
-  addApproval,
-  addWebhook,
-  addAudit,
-  addKey,
-  addServe,
-  addConnect,
-  addHook,
-  addMcp,
-  addTask,
-  addWorker,
-  addMedia,
-  addReplay,
-  addStore,
+  steps,
+  preflight,
+  route,
+  models,
+  cost,
+  charge,
+  spend,
+  budget,
+  plan,
+  approval,
+  webhook,
+  audit,
+  key,
+  serve,
+  connect,
+  hook,
+  mcp,
+  task,
+  worker,
+  media,
+  replay,
+  store,
 ];
+
+const GLOBAL_PARAMS = {
+  '--policy <file>': { help: 'the policy', default: 'holdpoint.yaml' },
+  '--store <location>':
+    'a SQLite path, a postgres:// URL or "memory" (default: HOLDPOINT_STORE, else .holdpoint/state.db beside the policy)',
+  '--json': 'print one JSON document',
+};
 
 interface Hooks {
   readonly json: boolean;
@@ -72,35 +78,74 @@ input or policy; 3 an outage or a bug.
 
 To begin: holdpoint init, then holdpoint test.`;
 
-export function version(): string {
-  return (createRequire(import.meta.url)('holdpoint/package.json') as { version: string }).version;
+/** Makes it an error to give a second value that would replace the first. An option that collects its values may repeat. */
+function refuseRepeats(command: Command, option: Option): void {
+  let earlier: unknown[] = [];
+  // This runs after the parser's own listener has stored the value.
+  command.on(`option:${option.name()}`, () => {
+    const values = [command.getOptionValue(option.attributeName()) as unknown].flat();
+    if (earlier.some((value) => !values.includes(value)))
+      command.error(`error: option '${option.flags}' is given twice, and takes one value. Keep one.`);
+    earlier = values;
+  });
+}
+
+function addParams(command: Command, params: CliCommand['params'] = {}): void {
+  for (const [written, given] of Object.entries(params)) {
+    const { help, parse, choices, ...more }: Param = typeof given === 'string' ? { help: given } : given;
+    const param = written.startsWith('-') ? new Option(written, help) : new Argument(written, help);
+    if (choices) param.choices(choices);
+    else if (parse) param.argParser(parse as (typed: string) => unknown);
+    else if (param instanceof Option && param.required && !param.variadic) param.argParser(nonEmpty);
+    if (more.default !== undefined) param.default(more.default);
+    if (param instanceof Argument) command.addArgument(param);
+    else {
+      command.addOption(param.makeOptionMandatory(more.required ?? false).conflicts(more.conflicts ?? []));
+      if (param.required) refuseRepeats(command, param);
+    }
+  }
 }
 
 export function createProgram(context: ProcessContext, { json, write, finish }: Hooks): Command {
   const program = new Command('holdpoint')
     .description('Checks around AI agents that validate everything first, then write or spend.')
     .version(version(), '-V, --version', 'print the version')
-    .option('--policy <file>', 'the policy', nonEmpty, 'holdpoint.yaml')
-    .option(
-      '--store <location>',
-      'a SQLite path, a postgres:// URL or "memory" (default: HOLDPOINT_STORE, else .holdpoint/state.db beside the policy)',
-      nonEmpty,
-    )
-    .option('--json', 'print one JSON document')
     .addHelpText('after', CLOSING_HELP)
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: write, writeErr: write })
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
+  addParams(program, GLOBAL_PARAMS);
 
-  const action: ActionFactory =
-    (handler) =>
-    async (...parsed) => {
-      const { policy, store } = program.opts<{ policy: string; store?: string }>();
-      const policyFile = resolve(context.cwd, policy);
-      finish(await handler({ ...context, policyName: policy, policyFile, store, json }, ...parsed));
-    };
-  for (const add of COMMANDS) add(program, action);
-  refuseRepeatedOptions(program);
+  async function act(run: NonNullable<CliCommand['run']>, parsed: unknown[]): Promise<void> {
+    const { policy: policyName, store } = program.opts<{ policy: string; store?: string }>();
+    const cleanUps: (() => unknown)[] = [];
+    const atEnd: Cli['atEnd'] = (cleanUp) => void cleanUps.unshift(cleanUp);
+    const cli = { ...context, policyName, policyFile: resolve(context.cwd, policyName), store, json, atEnd };
+    try {
+      finish(await run(cli, ...(parsed as never[])));
+    } finally {
+      for (const cleanUp of cleanUps) await cleanUp();
+    }
+  }
+  function add(parent: Command, { name, description, params, run, commands = [] }: CliCommand): void {
+    const command = parent.command(name).description(description);
+    addParams(command, params);
+    if (run) command.action((...parsed: unknown[]) => act(run, parsed));
+    for (const child of commands) add(command, child);
+  }
+  for (const command of COMMANDS) {
+    if (typeof command !== 'function') add(program, command);
+    else {
+      command(
+        program,
+        (run) =>
+          (...parsed) =>
+            act(run as never, parsed),
+      );
+      const added = program.commands.at(-1) ?? program;
+      for (const option of added.options) if (option.required) refuseRepeats(added, option);
+    }
+  }
   return program;
 }

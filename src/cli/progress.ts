@@ -1,16 +1,19 @@
-import type { Writable } from 'node:stream';
+import type { WriteStream } from 'node:tty';
 import { printable } from '../text/printable.js';
+import type { Cli } from './cli.js';
 
 const REDRAW_MILLISECONDS = 100;
 const CLEAR_LINE = '\r\u001b[K';
 
 export interface ProgressLine {
-  show(text: string): void;
-  clear(): void;
+  readonly show: (text: string) => void;
+  readonly clear: () => void;
 }
 
-/** One line that is redrawn in place on a terminal. Anywhere else it writes nothing. */
-export function progressLine(stream: Writable & { isTTY?: boolean; columns?: number }): ProgressLine {
+/** One line that is redrawn in place on a terminal, until the command ends. Anywhere else it writes nothing. */
+export function progressLine(cli: Cli | Cli['stderr']): ProgressLine {
+  const { stderr, atEnd } = 'atEnd' in cli ? cli : { stderr: cli, atEnd: () => undefined };
+  const stream = stderr as WriteStream;
   let [latest, drawn] = ['', ''];
   let timer: NodeJS.Timeout | undefined;
   function draw(): void {
@@ -25,14 +28,14 @@ export function progressLine(stream: Writable & { isTTY?: boolean; columns?: num
     );
     timer = setTimeout(draw, REDRAW_MILLISECONDS).unref();
   }
-  return {
-    show(text) {
-      latest = text;
-      if (stream.isTTY && !timer) draw();
-    },
-    clear() {
-      if (drawn) stream.write(CLEAR_LINE);
-      [latest, drawn] = ['', ''];
-    },
-  };
+  function show(text: string): void {
+    latest = text;
+    if (stream.isTTY && !timer) draw();
+  }
+  function clear(): void {
+    if (drawn) stream.write(CLEAR_LINE);
+    [latest, drawn] = ['', ''];
+  }
+  atEnd(clear);
+  return { show, clear };
 }

@@ -2,7 +2,8 @@ import { CommanderError } from 'commander';
 import type { ProcessContext } from './cli.js';
 import { failureOf } from './failure.js';
 import { print } from './output.js';
-import { createProgram, version } from './program.js';
+import { version } from './package.js';
+import { createProgram } from './program.js';
 import { EXIT, failed, type Result } from './result.js';
 
 /** Checked before parsing, since a command line that does not parse must still answer in JSON. */

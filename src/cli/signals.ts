@@ -1,23 +1,21 @@
-/**
- * Runs `work`. The first stop signal resolves `stopped`, for a graceful shutdown; each further one calls
- * `forceStop`.
- */
-export async function untilStopped<T>(
-  work: (stopped: Promise<void>) => Promise<T>,
-  forceStop: () => void,
+import type { Cli } from './cli.js';
+
+/** Calls `listener` for these signals until the command ends, in place of what they would do. */
+export function onSignals({ atEnd }: Cli, signals: readonly NodeJS.Signals[], listener: () => void): void {
+  for (const signal of signals) {
+    process.on(signal, listener);
+    atEnd(() => process.off(signal, listener));
+  }
+}
+
+/** Resolves at the first stop signal, for a graceful shutdown. Each further one calls `forceStop`. */
+export function whenStopped(
+  cli: Cli,
+  forceStop?: () => void,
   others: readonly NodeJS.Signals[] = [],
-): Promise<T> {
-  const signals = ['SIGTERM', 'SIGINT', ...others];
-  let next = forceStop;
-  const stopped = new Promise<void>((resolve) => (next = resolve));
-  function onSignal(): void {
-    next();
-    next = forceStop;
-  }
-  for (const signal of signals) process.on(signal, onSignal);
-  try {
-    return await work(stopped);
-  } finally {
-    for (const signal of signals) process.off(signal, onSignal);
-  }
+): Promise<void> {
+  let count = 0;
+  return new Promise((resolve) => {
+    onSignals(cli, ['SIGTERM', 'SIGINT', ...others], () => (count++ === 0 ? resolve() : forceStop?.()));
+  });
 }

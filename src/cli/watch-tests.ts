@@ -1,13 +1,13 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { watchFiles } from '../app/watch-files.js';
 import type { Cli } from './cli.js';
-import { untilStopped } from './signals.js';
+import { whenStopped } from './signals.js';
 
 /**
  * Runs this command line again, without `--watch`, whenever one of the files changes. Each run is a new process,
  * since a process loads a team's step files only once.
  */
-export function watchTests(cli: Cli, files: () => readonly string[]): Promise<void> {
+export async function watchTests(cli: Cli, files: () => readonly string[]): Promise<void> {
   const command = [...process.execArgv, ...process.argv.slice(1).filter((word) => word !== '--watch')];
   let child: ChildProcess | undefined;
   let isDue = false;
@@ -29,16 +29,11 @@ export function watchTests(cli: Cli, files: () => readonly string[]): Promise<vo
     });
   }
 
-  return untilStopped(
-    async (stopped) => {
-      const stopWatching = watchFiles(files, start);
-      // The watcher's own timer does not keep the process alive.
-      const alive = setInterval(() => undefined, 60_000);
-      await stopped;
-      clearInterval(alive);
-      stopWatching();
-      child?.removeAllListeners('close').kill();
-    },
-    () => child?.kill('SIGKILL'),
-  );
+  const stopWatching = watchFiles(files, start);
+  // The watcher's own timer does not keep the process alive.
+  const alive = setInterval(() => undefined, 60_000);
+  await whenStopped(cli);
+  clearInterval(alive);
+  stopWatching();
+  child?.removeAllListeners('close').kill();
 }

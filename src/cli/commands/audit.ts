@@ -1,15 +1,14 @@
 import type { AuditHead } from '../../engine/audit/verify.js';
 import { collect } from '../../engine/collect.js';
 import type { TimeRange } from '../../engine/time-range.js';
-import { nonEmpty, withTimeRange } from '../arguments.js';
-import type { AddCommand, Cli } from '../cli.js';
-import { EXISTING_STORE, withEngine } from '../engine.js';
+import { TIME_RANGE } from '../arguments.js';
+import type { Cli, CliCommand } from '../cli.js';
+import { openEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
 import { readData } from '../input.js';
-import { counted } from '../layout.js';
+import { counted, listed } from '../layout.js';
 import { write } from '../output.js';
 import { EXIT, type Result } from '../result.js';
-import { addRefusals } from './audit-refusals.js';
 
 interface VerifyOptions {
   readonly heads?: string;
@@ -28,7 +27,7 @@ async function keptHeads(cli: Cli, { heads, plan, head }: VerifyOptions): Promis
 
 async function verify(cli: Cli, options: VerifyOptions): Promise<Result> {
   const heads = await keptHeads(cli, options);
-  const verdict = await withEngine(cli, EXISTING_STORE, ({ audit }) => audit.verify(heads));
+  const verdict = await (await openEngine(cli)).audit.verify(heads);
   const entries = counted(verdict.entries, 'entry', 'entries');
   const faults = verdict.faults.map(({ plan, message }) => `Plan "${plan}": ${message}`);
   const whole =
@@ -43,45 +42,60 @@ async function verify(cli: Cli, options: VerifyOptions): Promise<Result> {
 
 const CHUNK_CHARACTERS = 64 * 1024;
 
-async function exportLines(cli: Cli, { plan, since, until }: TimeRange & { plan?: string }): Promise<Result> {
-  const { boundsOf, timeRangeSchema } = await import('../../engine/time-range.js');
+async function exportLines(cli: Cli, { plan, ...range }: TimeRange & { plan?: string }): Promise<Result> {
+  const { timeRangeSchema, boundsOf } = await import('../../engine/time-range.js');
   const { checkInput } = await import('../../core/input.js');
-  accepted(boundsOf(accepted(checkInput('The range', timeRangeSchema, { since, until })), Date.now()));
-  return withEngine(cli, EXISTING_STORE, async ({ audit, plans }) => {
-    if (plan !== undefined) accepted(await plans.show(plan));
-    let lines = '';
-    for await (const entry of audit.export(plan, { since, until })) {
-      lines += `${JSON.stringify(entry)}\n`;
-      if (lines.length < CHUNK_CHARACTERS) continue;
-      await write(cli.stdout, lines);
-      if (!cli.stdout.writable) return {};
-      lines = '';
-    }
+  accepted(boundsOf(accepted(checkInput('The range', timeRangeSchema, range)), Date.now()));
+  const { audit, plans } = await openEngine(cli);
+  if (plan !== undefined) accepted(await plans.show(plan));
+  let lines = '';
+  for await (const entry of audit.export(plan, range)) {
+    lines += `${JSON.stringify(entry)}\n`;
+    if (lines.length < CHUNK_CHARACTERS) continue;
     await write(cli.stdout, lines);
-    return {};
-  });
+    if (!cli.stdout.writable) return {};
+    lines = '';
+  }
+  await write(cli.stdout, lines);
+  return {};
 }
 
-export const addAudit: AddCommand = (program, action) => {
-  const audit = program.command('audit').description('verify and export the record of every decision');
-  audit
-    .command('verify')
-    .description('find any entry that was edited, removed or reordered')
-    .option('--heads <file>', 'also check the heads that "audit heads" printed earlier', nonEmpty)
-    .option('--plan <id>', 'the plan that --head belongs to', nonEmpty)
-    .option('--head <hash>', "a hash that must still be in that plan's chain", nonEmpty)
-    .action(action(verify));
-  audit
-    .command('heads')
-    .description("print the end of each plan's chain as JSON, to keep elsewhere")
-    .action(
-      action(async (cli) => ({
-        json: await withEngine(cli, EXISTING_STORE, (engine) => collect(engine.audit.heads())),
-      })),
-    );
-  withTimeRange(audit.command('export'))
-    .description('print every entry that the store has, as JSON Lines')
-    .option('--plan <id>', "only this plan's", nonEmpty)
-    .action(action(exportLines));
-  addRefusals(audit, action);
+export const audit: CliCommand = {
+  name: 'audit',
+  description: 'verify and export the record of every decision',
+  commands: [
+    {
+      name: 'verify',
+      description: 'find any entry that was edited, removed or reordered',
+      params: {
+        '--heads <file>': 'also check the heads that "audit heads" printed earlier',
+        '--plan <id>': 'the plan that --head belongs to',
+        '--head <hash>': "a hash that must still be in that plan's chain",
+      },
+      run: verify,
+    },
+    {
+      name: 'heads',
+      description: "print the end of each plan's chain as JSON, to keep elsewhere",
+      run: async (cli) => ({ json: await collect((await openEngine(cli)).audit.heads()) }),
+    },
+    {
+      name: 'export',
+      description: 'print every entry that the store has, as JSON Lines',
+      params: { ...TIME_RANGE, '--plan <id>': "only this plan's" },
+      run: exportLines,
+    },
+    {
+      name: 'refusals',
+      description: 'count the refused calls that were too many for the trail, by key and code',
+      run: async (cli) =>
+        listed((await openEngine(cli)).audit.refusals(), 'No refusal was left out of the audit trail.', {
+          KEY: ({ key }) => key,
+          CODE: ({ code }) => code,
+          COUNT: ({ count }) => count,
+          LATEST: ({ at }) => at,
+          REASON: ({ reason }) => reason,
+        }),
+    },
+  ],
 };

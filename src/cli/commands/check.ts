@@ -1,5 +1,5 @@
 import type { TierReport } from '../../core/routing/route.js';
-import type { AddCommand, Cli } from '../cli.js';
+import type { Cli, CliCommand } from '../cli.js';
 import { limitsOf } from '../input.js';
 import { counted, table } from '../layout.js';
 import { EXIT, type Result } from '../result.js';
@@ -12,7 +12,7 @@ function tierLines(tiers: Readonly<Record<string, TierReport>>): string[] {
   return rows.length > 0 ? [...table([['TIER', 'MODEL', 'MODE', 'CAPABILITIES'], ...rows]), ''] : [];
 }
 
-async function check(cli: Cli): Promise<Result> {
+async function run(cli: Cli): Promise<Result> {
   const { checkPolicy, formatDiagnostic } = await import('../../policy/check.js');
   const { diagnostics, warnings, tiers } = checkPolicy({ file: cli.policyFile }, await limitsOf(cli));
   const count = (wanted: string): number => diagnostics.filter(({ severity }) => severity === wanted).length;
@@ -35,9 +35,8 @@ async function check(cli: Cli): Promise<Result> {
   };
 }
 
-export const addCheck: AddCommand = (program, action) => {
-  program
-    .command('check')
-    .description("report every fault in the policy, and whether each tier's model is up to it")
-    .action(action(check));
+export const check: CliCommand = {
+  name: 'check',
+  description: "report every fault in the policy, and whether each tier's model is up to it",
+  run,
 };

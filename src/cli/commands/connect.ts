@@ -1,11 +1,10 @@
-import { createRequire } from 'node:module';
-import { dirname, isAbsolute, join } from 'node:path';
-import { Argument } from 'commander';
+import { isAbsolute } from 'node:path';
 import { CODING_AGENTS, type CodingAgent } from '../../agents/clients.js';
-import { serverOption } from '../checker.js';
-import type { AddCommand, Cli } from '../cli.js';
-import { ASKS_POLICY, storeLocation, withEngine } from '../engine.js';
+import { SERVER } from '../checker.js';
+import type { Cli, CliCommand } from '../cli.js';
+import { openEngine, storeLocation } from '../engine.js';
 import { badInput } from '../failure.js';
+import { packageFile } from '../package.js';
 import type { Result } from '../result.js';
 
 const LOCAL_SERVER = 'http://127.0.0.1:4100';
@@ -13,7 +12,7 @@ const LOCAL_SERVER = 'http://127.0.0.1:4100';
 /** A hook runs in whatever folder the agent is in, so every path is absolute. */
 async function localOptions(cli: Cli): Promise<string[]> {
   // A policy that cannot be used would deny every tool.
-  await withEngine(cli, ASKS_POLICY, () => undefined);
+  await openEngine(cli, { policy: true });
   const store = await storeLocation(cli);
   if (isAbsolute(store)) return ['--policy', cli.policyFile, '--store', store];
   throw badInput(
@@ -21,7 +20,7 @@ async function localOptions(cli: Cli): Promise<string[]> {
   );
 }
 
-async function connect(
+async function run(
   cli: Cli,
   client: CodingAgent,
   { server, hookOnly = false }: { server?: string; hookOnly?: boolean },
@@ -29,12 +28,11 @@ async function connect(
   if (hookOnly && client === 'opencode')
     throw badInput('There is no hook for opencode. Leave out --hook-only.');
   const { SETTINGS } = await import('../../agents/settings.js');
-  const root = dirname(createRequire(import.meta.url).resolve('holdpoint/package.json'));
   const isLocal = hookOnly && server === undefined;
   const gateway = server ?? LOCAL_SERVER;
   const { file, settings, notes } = SETTINGS[client]({
     gateway,
-    program: [process.execPath, join(root, 'dist', 'cli', 'bin.js')],
+    program: [process.execPath, packageFile('dist', 'cli', 'bin.js')],
     options: isLocal ? await localOptions(cli) : ['--server', gateway],
     hookOnly,
   });
@@ -48,12 +46,13 @@ async function connect(
   };
 }
 
-export const addConnect: AddCommand = (program, action) => {
-  program
-    .command('connect')
-    .description("print a coding agent's settings for the gateway and the hook")
-    .addArgument(new Argument('<client>', 'the coding agent').choices(CODING_AGENTS))
-    .addOption(serverOption(`the Holdpoint server (default: ${LOCAL_SERVER})`))
-    .option('--hook-only', "keep the agent's own provider; with no --server, the hook uses the local policy")
-    .action(action(connect));
+export const connect: CliCommand = {
+  name: 'connect',
+  description: "print a coding agent's settings for the gateway and the hook",
+  params: {
+    '<client>': { help: 'the coding agent', choices: CODING_AGENTS },
+    '--server <url>': { ...SERVER, help: `the Holdpoint server (default: ${LOCAL_SERVER})` },
+    '--hook-only': "keep the agent's own provider; with no --server, the hook uses the local policy",
+  },
+  run,
 };

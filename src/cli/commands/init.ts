@@ -1,60 +1,47 @@
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import * as fs from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { createRequire } from 'node:module';
-import { pathToFileURL } from 'node:url';
 import { nonEmpty } from '../arguments.js';
-import type { AddCommand, Cli } from '../cli.js';
+import type { Cli, CliCommand } from '../cli.js';
 import { cannotWrite, refusal } from '../failure.js';
+import { packageFile } from '../package.js';
 import { warn } from '../output.js';
 import type { Result } from '../result.js';
 
-const TEMPLATES = new URL(
-  'templates/init/',
-  pathToFileURL(createRequire(import.meta.url).resolve('holdpoint/package.json')),
-);
 const IGNORED = '.holdpoint/';
 
 /** Each new file's path, with its template. */
-function plannedFiles(policy: string): Map<string, URL> {
-  const features = readdirSync(new URL('features/', TEMPLATES)).map((name): [string, URL] => [
-    join(dirname(policy), 'features', name),
-    new URL(`features/${name}`, TEMPLATES),
-  ]);
-  return new Map([[policy, new URL('holdpoint.yaml', TEMPLATES)], ...features]);
+function plannedFiles(policy: string): Map<string, string> {
+  const templates = packageFile('templates', 'init');
+  const files = new Map([[policy, join(templates, 'holdpoint.yaml')]]);
+  for (const name of fs.readdirSync(join(templates, 'features')))
+    files.set(join(dirname(policy), 'features', name), join(templates, 'features', name));
+  return files;
 }
 
 /** Keeps the store out of version control. Says whether the file had to change. */
 function ignoreStore(gitignore: string): boolean {
-  const text = existsSync(gitignore) ? readFileSync(gitignore, 'utf8') : '';
+  const text = fs.existsSync(gitignore) ? fs.readFileSync(gitignore, 'utf8') : '';
   if (/^\/?\.holdpoint\/?\s*$/m.test(text)) return false;
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
-  appendFileSync(gitignore, (text === '' || text.endsWith('\n') ? '' : newline) + IGNORED + newline);
+  fs.appendFileSync(gitignore, (text === '' || text.endsWith('\n') ? '' : newline) + IGNORED + newline);
   return true;
 }
 
 /** Writes all of the files or, by taking back what it made, none. Gives the paths that it wrote. */
-function writeAll(files: ReadonlyMap<string, URL>, folder: string): string[] {
+function writeAll(files: ReadonlyMap<string, string>, folder: string): string[] {
   const made: string[] = [];
   try {
     for (const [path, template] of files) {
-      const newFolder = mkdirSync(dirname(path), { recursive: true });
+      const newFolder = fs.mkdirSync(dirname(path), { recursive: true });
       if (newFolder !== undefined) made.push(newFolder);
-      writeFileSync(path, '', { flag: 'wx' });
+      fs.writeFileSync(path, '', { flag: 'wx' });
       made.push(path);
-      writeFileSync(path, readFileSync(template));
+      fs.writeFileSync(path, fs.readFileSync(template));
     }
     const gitignore = join(folder, '.gitignore');
     return [...files.keys(), ...(ignoreStore(gitignore) ? [gitignore] : [])];
   } catch (error) {
-    for (const path of made) rmSync(path, { recursive: true, force: true });
+    for (const path of made) fs.rmSync(path, { recursive: true, force: true });
     throw cannotWrite(folder, error);
   }
 }
@@ -71,11 +58,11 @@ async function setUpEditor(cli: Cli, folder: string): Promise<string[]> {
   }
 }
 
-async function init(cli: Cli, folder = '.'): Promise<Result> {
+async function run(cli: Cli, folder = '.'): Promise<Result> {
   const policy = resolve(cli.cwd, folder, cli.policyName);
   const shown = (path: string): string => relative(cli.cwd, path);
   const files = plannedFiles(policy);
-  const taken = [...files.keys()].filter((path) => existsSync(path)).map(shown);
+  const taken = [...files.keys()].filter((path) => fs.existsSync(path)).map(shown);
   if (taken.length > 0) {
     const message = `Nothing was written, as it would overwrite ${taken.join(', ')}. Name another folder: holdpoint init DIR.`;
     throw refusal({ code: 'conflict', message });
@@ -99,10 +86,9 @@ async function init(cli: Cli, folder = '.'): Promise<Result> {
   };
 }
 
-export const addInit: AddCommand = (program, action) => {
-  program
-    .command('init')
-    .description('write a small policy, and features that pass against it')
-    .argument('[dir]', 'where to write them (default: here)', nonEmpty)
-    .action(action(init));
+export const init: CliCommand = {
+  name: 'init',
+  description: 'write a small policy, and features that pass against it',
+  params: { '[dir]': { help: 'where to write them (default: here)', parse: nonEmpty } },
+  run,
 };

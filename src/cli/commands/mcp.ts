@@ -1,12 +1,12 @@
 import { describeError } from '../../core/errors.js';
-import { nonEmpty, repeatable, seconds } from '../arguments.js';
-import { httpUrl, serverOption, withChecker } from '../checker.js';
-import type { AddCommand, Cli } from '../cli.js';
+import { repeatable, seconds } from '../arguments.js';
+import { httpUrl, openChecker, SERVER } from '../checker.js';
+import type { Cli, CliCommand } from '../cli.js';
 import { accepted, badInput, outage } from '../failure.js';
 import { limitsOf } from '../input.js';
 import { warn } from '../output.js';
 import type { Result } from '../result.js';
-import { untilStopped } from '../signals.js';
+import { whenStopped } from '../signals.js';
 
 // Clients give up on a call after 60 seconds.
 const WAIT_SECONDS = 50;
@@ -32,7 +32,7 @@ function headersFrom({ env }: Cli, pairs: readonly string[]): Record<string, str
   );
 }
 
-async function mcp(
+async function run(
   cli: Cli,
   command: string[],
   { plan, server, upstream, headerEnv, wait }: McpOptions,
@@ -51,41 +51,37 @@ async function mcp(
     ? new HttpUpstream(upstream, headersFrom(cli, headerEnv ?? []))
     : new CommandUpstream(command, cli, limits);
 
-  const { serverLeft } = await withChecker(cli, { server, actor: 'mcp', followsPolicy: true }, (checker) => {
-    const options = { checker, plan, waitSeconds: wait, warn: (message: string) => warn(cli, message) };
-    const proxy = new McpProxy(clientOn(cli.stdin, cli.stdout, limits), target, options);
-    // A further signal changes nothing, since closing takes a few seconds at most.
-    return untilStopped(
-      (stopped) => proxy.relay(stopped),
-      () => undefined,
-      ['SIGHUP'],
-    ).catch((error: unknown) => {
+  const checker = await openChecker(cli, { server, actor: 'mcp', followsPolicy: true });
+  const options = { checker, plan, waitSeconds: wait, warn: (message: string) => warn(cli, message) };
+  const proxy = new McpProxy(clientOn(cli.stdin, cli.stdout, limits), target, options);
+  // A further signal changes nothing, since closing takes a few seconds at most.
+  const { serverLeft } = await proxy
+    .relay(whenStopped(cli, undefined, ['SIGHUP']))
+    .catch((error: unknown) => {
       throw badInput(`The MCP server could not be started: ${describeError(error)}. Check its command.`);
     });
-  });
   if (serverLeft)
     throw outage('mcp_server_ended', 'The MCP server has ended. Run its command alone to see why.');
   return {};
 }
 
-export const addMcp: AddCommand = (program, action) => {
-  program
-    .command('mcp')
-    .description('stand in front of an MCP server, and check each of its tool calls')
-    .argument('[command...]', 'the command that starts it, after "--"')
-    .option('--upstream <url>', 'its URL, in place of a command', httpUrl)
-    .option(
-      '--header-env <header=variable>',
-      'send it this header, with the value of that variable',
-      repeatable,
-    )
-    .option('--plan <id>', 'the plan of its calls (default: a new one)', nonEmpty)
-    .option(
-      '--wait <seconds>',
-      'how long a call waits for an operator',
-      (value) => (value === '0' ? 0 : seconds(value)),
-      WAIT_SECONDS,
-    )
-    .addOption(serverOption())
-    .action(action(mcp));
+export const mcp: CliCommand = {
+  name: 'mcp',
+  description: 'stand in front of an MCP server, and check each of its tool calls',
+  params: {
+    '[command...]': 'the command that starts it, after "--"',
+    '--upstream <url>': { help: 'its URL, in place of a command', parse: httpUrl },
+    '--header-env <header=variable>': {
+      help: 'send it this header, with the value of that variable',
+      parse: repeatable,
+    },
+    '--plan <id>': 'the plan of its calls (default: a new one)',
+    '--wait <seconds>': {
+      help: 'how long a call waits for an operator',
+      parse: (value) => (value === '0' ? 0 : seconds(value)),
+      default: WAIT_SECONDS,
+    },
+    '--server <url>': SERVER,
+  },
+  run,
 };

@@ -3,10 +3,10 @@ import { describeError } from '../../core/errors.js';
 import type { MediaReport } from '../../modules/media/process.js';
 import type { ListedFile, MediaStatus } from '../../modules/media/domain/status.js';
 import { seconds } from '../arguments.js';
-import type { AddCommand, Cli } from '../cli.js';
-import { ASKS_POLICY, withEngine } from '../engine.js';
-import { accepted, badInput, outage } from '../failure.js';
-import { counted, listing, section, table } from '../layout.js';
+import type { Cli, CliCommand } from '../cli.js';
+import { openEngine } from '../engine.js';
+import { accepted, badInput } from '../failure.js';
+import { counted, listed, section, table } from '../layout.js';
 import { progressLine } from '../progress.js';
 import { EXIT, type ExitStatus, type Result } from '../result.js';
 
@@ -15,29 +15,23 @@ function clock(seconds: number): string {
 }
 
 async function triageFiles(cli: Cli, files: string[]): Promise<Result> {
-  const { assertReadable, MediaToolError, triage } = await import('../../modules/media/triage/index.js');
+  const { assertReadable, triage } = await import('../../modules/media/triage/index.js');
   // A mistyped last name should not come to light after an hour of decoding.
   for (const file of files) {
     await assertReadable(resolve(cli.cwd, file)).catch((error: unknown) => {
       throw badInput(`${file} cannot be read: ${describeError(error)}. Check the path and its permissions.`);
     });
   }
-  const progress = progressLine(cli.stderr);
+  const progress = progressLine(cli);
   const rows = [];
-  try {
-    for (const [index, file] of files.entries()) {
-      const { verdict, reason_code } = await triage(resolve(cli.cwd, file), {
-        onProgress(done, total) {
-          const time = total === undefined ? clock(done) : `${clock(done)} of ${clock(total)}`;
-          progress.show(`${index + 1}/${files.length}  ${time}  ${file}`);
-        },
-      });
-      rows.push({ file, verdict, reason_code });
-    }
-  } catch (error) {
-    throw error instanceof MediaToolError ? outage(error.code, error.message) : error;
-  } finally {
-    progress.clear();
+  for (const [index, file] of files.entries()) {
+    const { verdict, reason_code } = await triage(resolve(cli.cwd, file), {
+      onProgress(done, total) {
+        const time = total === undefined ? clock(done) : `${clock(done)} of ${clock(total)}`;
+        progress.show(`${index + 1}/${files.length}  ${time}  ${file}`);
+      },
+    });
+    rows.push({ file, verdict, reason_code });
   }
   return {
     status: rows.some(({ verdict }) => verdict === 'failed') ? EXIT.refused : EXIT.ok,
@@ -56,7 +50,8 @@ function blockedLines({ blockers }: MediaStatus): string[] {
 }
 
 async function status(cli: Cli, day: string): Promise<Result> {
-  const found = accepted(await withEngine(cli, ASKS_POLICY, ({ media }) => media.status(day)));
+  const { media } = await openEngine(cli, { policy: true });
+  const found = accepted(await media.status(day));
   const rows = Object.entries(found.segments).map(([name, { audio = '-', screen = '-' }]) => [
     name,
     audio,
@@ -68,7 +63,9 @@ async function status(cli: Cli, day: string): Promise<Result> {
     status: found.blockers.length > 0 ? EXIT.refused : EXIT.ok,
     json: found,
     text: [
-      ...listing(['SEGMENT', 'AUDIO', 'SCREEN'], rows, `Nothing is recorded for ${day}.`),
+      ...(rows.length > 0
+        ? table([['SEGMENT', 'AUDIO', 'SCREEN'], ...rows])
+        : [`Nothing is recorded for ${day}.`]),
       ...section('Failed:', files(found.failed)),
       ...section('Empty:', files(found.empty)),
       ...section('Partial:', files(found.partial)),
@@ -83,26 +80,14 @@ function exitOf({ processed, blockers }: MediaReport): ExitStatus {
   return gaveUp || blockers.length > 0 ? EXIT.refused : EXIT.ok;
 }
 
-function rethrow(error: unknown): never {
-  // The error is matched by name, because importing the class would load the media code at every start.
-  if (error instanceof Error && error.name === 'MediaToolError')
-    throw outage('media_tool_missing', error.message);
-  throw error;
-}
-
 async function processDay(
   cli: Cli,
   day: string | undefined,
   { redo, lease }: { readonly redo?: boolean; readonly lease?: number },
 ): Promise<Result> {
-  const progress = progressLine(cli.stderr);
-  const options = { redo, lease_seconds: lease, onProgress: (text: string) => progress.show(text) };
+  const { media } = await openEngine(cli, { policy: true, makesStore: true, actor: 'media' });
   const report = accepted(
-    await withEngine(cli, { policy: true, makesStore: true, actor: 'media' }, ({ media }) =>
-      media.process(day, options),
-    )
-      .catch(rethrow)
-      .finally(() => progress.clear()),
+    await media.process(day, { redo, lease_seconds: lease, onProgress: progressLine(cli).show }),
   );
   const { processed, tasks } = report;
   const complaints = processed.flatMap((each) => (each.message ? `${pathOf(each)}: ${each.message}` : []));
@@ -119,23 +104,34 @@ async function processDay(
   };
 }
 
-export const addMedia: AddCommand = (program, action) => {
-  const media = program.command('media').description('judge, transcribe and describe recordings');
-  media
-    .command('triage')
-    .description('say which recordings are usable, partial, empty or failed, without a policy or a model')
-    .argument('<file...>', 'audio or video files')
-    .action(action(triageFiles));
-  media
-    .command('process')
-    .description("give the journal's recordings their outcomes, and queue follow-up tasks")
-    .argument('[day]', 'YYYYMMDD (default: every day)')
-    .option('--redo', 'judge finished recordings again, paying only for rows that are missing')
-    .option('--lease <seconds>', "how long a killed run's file waits for another run (default: 30)", seconds)
-    .action(action(processDay));
-  media
-    .command('status')
-    .description("show each segment's state, and what blocks the day")
-    .argument('<day>', 'YYYYMMDD')
-    .action(action(status));
+export const media: CliCommand = {
+  name: 'media',
+  description: 'judge, transcribe and describe recordings',
+  commands: [
+    {
+      name: 'triage',
+      description: 'say which recordings are usable, partial, empty or failed, without a policy or a model',
+      params: { '<file...>': 'audio or video files' },
+      run: triageFiles,
+    },
+    {
+      name: 'process',
+      description: "give the journal's recordings their outcomes, and queue follow-up tasks",
+      params: {
+        '[day]': 'YYYYMMDD (default: every day)',
+        '--redo': 'judge finished recordings again, paying only for rows that are missing',
+        '--lease <seconds>': {
+          help: "how long a killed run's file waits for another run (default: 30)",
+          parse: seconds,
+        },
+      },
+      run: processDay,
+    },
+    {
+      name: 'status',
+      description: "show each segment's state, and what blocks the day",
+      params: { '<day>': 'YYYYMMDD' },
+      run: status,
+    },
+  ],
 };

@@ -3,8 +3,8 @@ import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { describeError } from '../../core/errors.js';
 import type { Limits } from '../../core/limits.js';
-import { nonEmpty, seconds } from '../arguments.js';
-import type { AddCommand, Cli } from '../cli.js';
+import { seconds } from '../arguments.js';
+import type { Cli, CliCommand } from '../cli.js';
 import { accepted, badInput, cannotWrite, CommandFailure, outage } from '../failure.js';
 import { limitsOf, readStream } from '../input.js';
 import { counted } from '../layout.js';
@@ -84,7 +84,7 @@ function locate(source: string): { url: URL; name: string } {
   return { url, name: name.replace(/[^\w.-]+/g, '-') };
 }
 
-async function pull(cli: Cli, source: string, { out, timeout }: PullOptions): Promise<Result> {
+async function run(cli: Cli, source: string, { out, timeout }: PullOptions): Promise<Result> {
   const { parseCatalog } = await import('../../policy/catalogs/catalog.js');
   const { decodeText } = await import('../../policy/text.js');
   const { url, name } = locate(source);
@@ -110,12 +110,13 @@ async function pull(cli: Cli, source: string, { out, timeout }: PullOptions): Pr
   };
 }
 
-export const addModelsPull: AddCommand = (models, action) => {
-  models
-    .command('pull')
-    .description('download a catalog of capabilities and prices')
-    .argument('<source>', 'litellm, models.dev, or the URL of a file in either format')
-    .option('--out <file>', 'where to write it (default: prices/NAME.json beside the policy)', nonEmpty)
-    .option('--timeout <seconds>', 'how long the whole download may take', seconds, 60)
-    .action(action(pull));
+export const pull: CliCommand = {
+  name: 'pull',
+  description: 'download a catalog of capabilities and prices',
+  params: {
+    '<source>': 'litellm, models.dev, or the URL of a file in either format',
+    '--out <file>': 'where to write it (default: prices/NAME.json beside the policy)',
+    '--timeout <seconds>': { help: 'how long the whole download may take', parse: seconds, default: 60 },
+  },
+  run,
 };

@@ -1,8 +1,8 @@
-import type { AddCommand, Cli } from '../cli.js';
-import { ASKS_POLICY, withEngine } from '../engine.js';
+import type { Cli, CliCommand } from '../cli.js';
+import { openEngine } from '../engine.js';
 import { table } from '../layout.js';
 import type { Result } from '../result.js';
-import { addModelsPull } from './models-pull.js';
+import { pull } from './models-pull.js';
 
 const HEADINGS = ['MODEL', 'FROM', 'TOOLS', 'REASONING', 'VISION', 'CONTEXT', 'INPUT', 'OUTPUT'];
 const LEGEND = 'Prices are US dollars for a million tokens; ? is unknown.';
@@ -13,7 +13,7 @@ function cell(value: string | number | boolean | null): string | number {
 
 async function list(cli: Cli, word?: string): Promise<Result> {
   const { viewModels } = await import('../model-view.js');
-  const models = await withEngine(cli, ASKS_POLICY, ({ policy }) => viewModels(policy.models, word));
+  const models = viewModels((await openEngine(cli, { policy: true })).policy.models, word);
   const rows = models.map(({ name, source, tool_calling, reasoning, vision, context_tokens, price }) =>
     [name, source, tool_calling, reasoning, vision, context_tokens, price.input, price.output].map(cell),
   );
@@ -23,12 +23,16 @@ async function list(cli: Cli, word?: string): Promise<Result> {
   return { json: models, text: rows.length > 0 ? [...table([HEADINGS, ...rows]), '', LEGEND] : [none] };
 }
 
-export const addModels: AddCommand = (program, action) => {
-  const models = program.command('models').description('list the known models, or download a catalog');
-  models
-    .command('list')
-    .description("list the policy's models, then those of its catalogs")
-    .argument('[word]', 'only the models whose name or id contains this')
-    .action(action(list));
-  addModelsPull(models, action);
+export const models: CliCommand = {
+  name: 'models',
+  description: 'list the known models, or download a catalog',
+  commands: [
+    {
+      name: 'list',
+      description: "list the policy's models, then those of its catalogs",
+      params: { '[word]': 'only the models whose name or id contains this' },
+      run: list,
+    },
+    pull,
+  ],
 };

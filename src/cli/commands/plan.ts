@@ -1,27 +1,21 @@
 import { existsSync } from 'node:fs';
-import type { Command } from 'commander';
 import type { Holdpoint } from '../../app/holdpoint.js';
 import type { GuardrailsInput } from '../../core/plans/guardrails.js';
-import { collect } from '../../engine/collect.js';
 import type { PlanView } from '../../engine/plans/plans.js';
-import type { AddCommand, Cli } from '../cli.js';
+import { commaSeparated } from '../arguments.js';
+import type { Cli, CliCommand } from '../cli.js';
+import { openWithPolicyIfAny } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
 import { readData } from '../input.js';
-import { counted, fieldRows, listing, table } from '../layout.js';
-import { withPolicyIfAny } from '../optional-policy.js';
+import { counted, fieldRows, listed, table } from '../layout.js';
 import type { Result } from '../result.js';
 
-function withPlans<T>(
-  cli: Cli,
-  work: (plans: Holdpoint['plans']) => Promise<T>,
-  makesStore = false,
-): Promise<T> {
-  return withPolicyIfAny(cli, ({ plans }) => work(plans), makesStore);
-}
+const plansOf = async (cli: Cli): Promise<Holdpoint['plans']> => (await openWithPolicyIfAny(cli)).plans;
 
 async function load(cli: Cli, id: string, file: string): Promise<Result> {
   const given = await readData(cli, file, 'metadata_bytes');
-  const metadata = accepted(await withPlans(cli, (plans) => plans.load(id, given), true));
+  const { plans } = await openWithPolicyIfAny(cli, { makesStore: true });
+  const metadata = accepted(await plans.load(id, given));
   const guardrails = metadata.guardrails ? 'its own guardrails' : "the policy's guardrails";
   const entries = counted(metadata.audit_trail.entries.length, 'audit entry', 'audit entries');
   const text = [`Loaded the plan "${id}". It has ${guardrails} and ${entries}.`];
@@ -32,6 +26,13 @@ async function load(cli: Cli, id: string, file: string): Promise<Result> {
   return { json: metadata, text };
 }
 
+function guardrailValue(key: string, text: string): unknown {
+  if (key === 'max_cost') return text.replace(/^\$/, '');
+  if (key === 'call_caps' || key.startsWith('max_'))
+    return /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
+  return commaSeparated(text);
+}
+
 /** Reads `max_cost=5`, `call_caps.image=3` or `required_confirmations=pay,deploy`. The engine checks the values. */
 function guardrailsIn(pairs: readonly string[]): GuardrailsInput {
   const [limits, caps] = [new Map<string, unknown>(), new Map<string, unknown>()];
@@ -40,27 +41,9 @@ function guardrailsIn(pairs: readonly string[]): GuardrailsInput {
     if (key === undefined) throw badInput(`"${pair}" sets nothing. Write KEY=VALUE, such as max_cost=5.`);
     const into = cap ? caps : limits;
     if (into.has(key)) throw badInput(`${key} is given twice. Keep one.`);
-    if (key === 'max_cost') into.set(key, text.replace(/^\$/, ''));
-    else if (cap || key.startsWith('max_')) into.set(key, /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text);
-    else
-      into.set(
-        key,
-        text
-          .split(',')
-          .map((name) => name.trim())
-          .filter(Boolean),
-      );
+    into.set(key, guardrailValue(cap ? 'call_caps' : key, text));
   }
   return { ...(caps.size > 0 && { call_caps: Object.fromEntries(caps) }), ...Object.fromEntries(limits) };
-}
-
-async function set(cli: Cli, id: string, pairs: string[]): Promise<Result> {
-  const guardrails = guardrailsIn(pairs);
-  return shown(cli, accepted(await withPlans(cli, (plans) => plans.set(id, guardrails))));
-}
-
-async function exportMetadata(cli: Cli, id: string): Promise<Result> {
-  return { json: accepted(await withPlans(cli, (plans) => plans.export(id))) };
 }
 
 function shown(cli: Cli, plan: PlanView): Result {
@@ -76,47 +59,61 @@ function shown(cli: Cli, plan: PlanView): Result {
   return { json: plan, text: table(fieldRows(fields)) };
 }
 
-async function show(cli: Cli, id: string): Promise<Result> {
-  return shown(cli, accepted(await withPlans(cli, (plans) => plans.show(id))));
+async function set(cli: Cli, id: string, pairs: string[]): Promise<Result> {
+  const guardrails = guardrailsIn(pairs);
+  return shown(cli, accepted(await (await plansOf(cli)).set(id, guardrails)));
 }
 
 async function stop(cli: Cli, id: string): Promise<Result> {
-  const plan = accepted(await withPlans(cli, (plans) => plans.stop(id)));
-  return {
-    json: plan,
-    text: [
-      `Stopped the plan "${id}" and its children. It has spent $${plan.spent}, and $${plan.held} is still held.`,
-    ],
-  };
+  const plan = accepted(await (await plansOf(cli)).stop(id));
+  const text = `Stopped the plan "${id}" and its children. It has spent $${plan.spent}, and $${plan.held} is still held.`;
+  return { json: plan, text: [text] };
 }
 
 async function list(cli: Cli): Promise<Result> {
-  const all = await withPlans(cli, (plans) => collect(plans.list()));
-  const rows = all.map((plan) => [
-    plan.id,
-    plan.steps,
-    `$${plan.spent}`,
-    `$${plan.held}`,
-    plan.audit_entries,
-  ]);
-  const headings = ['PLAN', 'STEPS', 'SPENT', 'HELD', 'AUDIT ENTRIES'];
-  return { json: all, text: listing(headings, rows, 'This store has no plans.') };
+  return listed((await plansOf(cli)).list(), 'This store has no plans.', {
+    PLAN: ({ id }) => id,
+    STEPS: ({ steps }) => steps,
+    SPENT: ({ spent }) => `$${spent}`,
+    HELD: ({ held }) => `$${held}`,
+    'AUDIT ENTRIES': ({ audit_entries }) => audit_entries,
+  });
 }
 
-export const addPlan: AddCommand = (program, action) => {
-  const plan = program.command('plan').description('load, export and inspect plans');
-  const onPlan = (name: string, description: string): Command =>
-    plan.command(name).description(description).argument('<id>', "the plan's id");
-  onPlan('load', "validate a plan's guardrails and audit trail, then write all of it or none")
-    .argument('<file>', 'the metadata, as JSON or YAML; - reads standard input')
-    .action(action(load));
-  onPlan('set', "change some of a plan's guardrails, and keep the others")
-    .argument('<key=value...>', 'such as max_cost=5, call_caps.image=3 or required_confirmations=pay,deploy')
-    .action(action(set));
-  onPlan('export', 'print a plan\'s metadata as JSON, which "plan load" reads').action(
-    action(exportMetadata),
-  );
-  onPlan('show', 'show the guardrails in force for a plan, and what it has used').action(action(show));
-  onPlan('stop', 'halt a plan and its children for good').action(action(stop));
-  plan.command('list').description('list the plans in the store').action(action(list));
+const ID = { '<id>': "the plan's id" };
+
+export const plan: CliCommand = {
+  name: 'plan',
+  description: 'load, export and inspect plans',
+  commands: [
+    {
+      name: 'load',
+      description: "validate a plan's guardrails and audit trail, then write all of it or none",
+      params: { ...ID, '<file>': 'the metadata, as JSON or YAML; - reads standard input' },
+      run: load,
+    },
+    {
+      name: 'set',
+      description: "change some of a plan's guardrails, and keep the others",
+      params: {
+        ...ID,
+        '<key=value...>': 'such as max_cost=5, call_caps.image=3 or required_confirmations=pay,deploy',
+      },
+      run: set,
+    },
+    {
+      name: 'export',
+      description: 'print a plan\'s metadata as JSON, which "plan load" reads',
+      params: ID,
+      run: async (cli, id: string) => ({ json: accepted(await (await plansOf(cli)).export(id)) }),
+    },
+    {
+      name: 'show',
+      description: 'show the guardrails in force for a plan, and what it has used',
+      params: ID,
+      run: async (cli, id: string) => shown(cli, accepted(await (await plansOf(cli)).show(id))),
+    },
+    { name: 'stop', description: 'halt a plan and its children for good', params: ID, run: stop },
+    { name: 'list', description: 'list the plans in the store', run: list },
+  ],
 };

@@ -1,8 +1,7 @@
 import type { PreflightInputs, PreflightResult } from '../../core/gates/preflight.js';
 import type { Policy } from '../../core/policy.js';
-import { nonEmpty } from '../arguments.js';
-import type { AddCommand, Cli } from '../cli.js';
-import { withEngine } from '../engine.js';
+import type { Cli, CliCommand } from '../cli.js';
+import { openEngine } from '../engine.js';
 import { badInput } from '../failure.js';
 import { limitsOf, readGateInputs, STANDARD_INPUT } from '../input.js';
 import { fieldRows, section } from '../layout.js';
@@ -31,39 +30,38 @@ function describe(gate: string, { ok, failures, budget_summary }: PreflightResul
   ];
 }
 
-/** Pipelines run this before every job, so it loads none of the engine that it has no use for. */
-async function runAlone(
+async function inputsFor(
   cli: Cli,
+  { gates }: Policy,
   gate: string,
-  inputsFor: (policy: Policy) => Promise<PreflightInputs>,
-): Promise<PreflightResult> {
-  const [{ loadPolicy }, { runGate }, limits] = await Promise.all([
-    import('../../app/configure.js'),
-    import('../../core/gates/preflight.js'),
-    limitsOf(cli),
-  ]);
-  const policy = loadPolicy({ file: cli.policyFile }, { limits, warn: (message) => warn(cli, message) });
-  return runGate({ policy, limits }, gate, await inputsFor(policy)).result;
+  { settings, request }: PreflightOptions,
+): Promise<PreflightInputs> {
+  const isDeclared = (key: string): boolean => gates.get(gate)?.settings.has(key.toLowerCase()) ?? false;
+  return {
+    settings: settings === undefined ? {} : await readGateInputs(cli, settings, isDeclared),
+    request: request === undefined ? {} : await readGateInputs(cli, request),
+  };
 }
 
-async function preflight(cli: Cli, gate: string, options: PreflightOptions): Promise<Result> {
+async function decide(cli: Cli, gate: string, options: PreflightOptions): Promise<PreflightResult> {
+  if (options.start !== undefined) {
+    const engine = await openEngine(cli, { policy: true, makesStore: true });
+    return engine.startPlan(gate, options.start, await inputsFor(cli, engine.policy, gate, options));
+  }
+  // Pipelines run this before every job, so it loads none of the engine that it has no use for.
+  const { loadPolicy } = await import('../../app/configure.js');
+  const { runGate } = await import('../../core/gates/preflight.js');
+  const limits = await limitsOf(cli);
+  const policy = loadPolicy({ file: cli.policyFile }, { limits, warn: (message) => warn(cli, message) });
+  return runGate({ policy, limits }, gate, await inputsFor(cli, policy, gate, options)).result;
+}
+
+async function run(cli: Cli, gate: string, options: PreflightOptions): Promise<Result> {
   const { settings, request, start } = options;
   if (settings === STANDARD_INPUT && request === STANDARD_INPUT) {
     throw badInput('Only one of --settings and --request can read standard input. Put the other in a file.');
   }
-  async function inputsFor({ gates }: Policy): Promise<PreflightInputs> {
-    const isDeclared = (key: string): boolean => gates.get(gate)?.settings.has(key.toLowerCase()) ?? false;
-    return {
-      settings: settings === undefined ? {} : await readGateInputs(cli, settings, isDeclared),
-      request: request === undefined ? {} : await readGateInputs(cli, request),
-    };
-  }
-  const result =
-    start === undefined
-      ? await runAlone(cli, gate, inputsFor)
-      : await withEngine(cli, { policy: true, makesStore: true }, async (engine) =>
-          engine.startPlan(gate, start, await inputsFor(engine.policy)),
-        );
+  const result = await decide(cli, gate, options);
   const text = describe(gate, result, start);
   const fault = result.failures.find(({ code }) => BAD_INPUT.has(code));
   if (!fault) return { status: result.ok ? EXIT.ok : EXIT.refused, json: result, text };
@@ -71,13 +69,14 @@ async function preflight(cli: Cli, gate: string, options: PreflightOptions): Pro
   return { status: EXIT.badInput, json: { ...result, error }, text: [], complaint: text.join('\n') };
 }
 
-export const addPreflight: AddCommand = (program, action) => {
-  program
-    .command('preflight')
-    .description('ask a gate whether a run may start')
-    .argument('<gate>', "a name under the policy's gates")
-    .option('--settings <file>', 'the settings, as YAML, JSON or .env; - reads standard input', nonEmpty)
-    .option('--request <file>', 'what the run asks for, in the same formats', nonEmpty)
-    .option('--start <plan>', 'if the gate passes, open this plan with what the gate grants', nonEmpty)
-    .action(action(preflight));
+export const preflight: CliCommand = {
+  name: 'preflight',
+  description: 'ask a gate whether a run may start',
+  params: {
+    '<gate>': "a name under the policy's gates",
+    '--settings <file>': 'the settings, as YAML, JSON or .env; - reads standard input',
+    '--request <file>': 'what the run asks for, in the same formats',
+    '--start <plan>': 'if the gate passes, open this plan with what the gate grants',
+  },
+  run,
 };

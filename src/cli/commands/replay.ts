@@ -1,7 +1,7 @@
 import type { ChangeKind, ReplayReport } from '../../engine/replay/report.js';
 import { moment, nonNegative } from '../arguments.js';
-import type { AddCommand, Cli } from '../cli.js';
-import { ASKS_POLICY, isMissing, storeLocation, withEngine } from '../engine.js';
+import type { Cli, CliCommand } from '../cli.js';
+import { isMissing, openEngine, storeLocation } from '../engine.js';
 import { badInput } from '../failure.js';
 import { counted, section } from '../layout.js';
 import { progressLine } from '../progress.js';
@@ -77,26 +77,25 @@ async function run(cli: Cli, { since, limit }: { since?: number; limit?: number 
     throw badInput(
       `There is no store at ${location}, so there is no traffic to replay. Name one with --store.`,
     );
-  const progress = progressLine(cli.stderr);
-  const report = await withEngine(cli, ASKS_POLICY, (engine) =>
-    engine.replay({
-      since,
-      limit,
-      onProgress: ({ entries, timestamp }) => progress.show(`${entries} entries, up to ${timestamp}`),
-    }),
-  ).finally(() => progress.clear());
+  const progress = progressLine(cli);
+  const engine = await openEngine(cli, { policy: true });
+  const report = await engine.replay({
+    since,
+    limit,
+    onProgress: ({ entries, timestamp }) => progress.show(`${entries} entries, up to ${timestamp}`),
+  });
   return { json: report, text: describe(report, limit ?? MOST_SHOWN) };
 }
 
-export const addReplay: AddCommand = (program, action) => {
-  program
-    .command('replay')
-    .description('decide the recorded traffic again under --policy, with no model call or write')
-    .option(
-      '--since <when>',
-      'only traffic from then on: 24h, 7d, 2026-03-01 or a time with its zone',
-      moment,
-    )
-    .option('--limit <number>', 'how many changes to list one by one', nonNegative)
-    .action(action(run));
+export const replay: CliCommand = {
+  name: 'replay',
+  description: 'decide the recorded traffic again under --policy, with no model call or write',
+  params: {
+    '--since <when>': {
+      help: 'only traffic from then on: 24h, 7d, 2026-03-01 or a time with its zone',
+      parse: moment,
+    },
+    '--limit <number>': { help: 'how many changes to list one by one', parse: nonNegative },
+  },
+  run,
 };

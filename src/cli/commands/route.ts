@@ -1,9 +1,9 @@
 import { isMapping } from '../../core/json.js';
 import { accept } from '../../core/refusal.js';
 import type { Needs } from '../../core/routing/capabilities.js';
-import { nonEmpty, repeatable } from '../arguments.js';
-import type { AddCommand, Cli } from '../cli.js';
-import { ASKS_POLICY, withEngine } from '../engine.js';
+import { repeatable } from '../arguments.js';
+import type { Cli, CliCommand } from '../cli.js';
+import { openEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
 import { readData } from '../input.js';
 import { EXIT, type Result } from '../result.js';
@@ -34,20 +34,19 @@ async function readNeeds(cli: Cli, file: string): Promise<Needs> {
   return requestNeeds(body);
 }
 
-async function route(
+async function run(
   cli: Cli,
   { tier, model, workerModel, pin, request, label = [] }: RouteOptions,
 ): Promise<Result> {
   const { parseLabels, refuseUndeclaredLabel } = await import('../../core/labels.js');
-  const decision = await withEngine(cli, ASKS_POLICY, async (engine) => {
-    if (pin && (workerModel ?? engine.policy.routing.default_model) === null) {
-      throw badInput('--pin needs a model to pin. Add --worker-model, or set routing.default_model.');
-    }
-    const needs = request === undefined ? undefined : await readNeeds(cli, request);
-    const labels = accepted(parseLabels(label));
-    accepted(refuseUndeclaredLabel(engine.policy, labels) ?? accept(null));
-    return engine.route({ tier, model, worker_model: workerModel, pin, needs, labels });
-  });
+  const engine = await openEngine(cli, { policy: true });
+  if (pin && (workerModel ?? engine.policy.routing.default_model) === null) {
+    throw badInput('--pin needs a model to pin. Add --worker-model, or set routing.default_model.');
+  }
+  const needs = request === undefined ? undefined : await readNeeds(cli, request);
+  const labels = accepted(parseLabels(label));
+  accepted(refuseUndeclaredLabel(engine.policy, labels) ?? accept(null));
+  const decision = engine.route({ tier, model, worker_model: workerModel, pin, needs, labels });
   const { source, chosen_model, reason } = decision;
   const blocked = source === 'capability_blocked';
   const outcome = chosen_model === null ? 'has no model' : `goes to "${chosen_model}"`;
@@ -62,15 +61,16 @@ async function route(
   };
 }
 
-export const addRoute: AddCommand = (program, action) => {
-  program
-    .command('route')
-    .description('say which model a task would go to, and why')
-    .option('--tier <name>', 'the task\'s tier (default: "default")', nonEmpty)
-    .option('--model <name>', 'a model that the task names outright', nonEmpty)
-    .option('--worker-model <name>', "the worker's default model (default: routing.default_model)", nonEmpty)
-    .option('--pin', "run everything on the worker's model")
-    .option('--request <file>', 'an OpenAI or Anthropic request body; - reads standard input', nonEmpty)
-    .option('--label <name=value>', 'a label that the task carries (repeatable)', repeatable)
-    .action(action(route));
+export const route: CliCommand = {
+  name: 'route',
+  description: 'say which model a task would go to, and why',
+  params: {
+    '--tier <name>': 'the task\'s tier (default: "default")',
+    '--model <name>': 'a model that the task names outright',
+    '--worker-model <name>': "the worker's default model (default: routing.default_model)",
+    '--pin': "run everything on the worker's model",
+    '--request <file>': 'an OpenAI or Anthropic request body; - reads standard input',
+    '--label <name=value>': { help: 'a label that the task carries (repeatable)', parse: repeatable },
+  },
+  run,
 };

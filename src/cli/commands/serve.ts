@@ -1,11 +1,11 @@
 import { InvalidArgumentError } from 'commander';
 import { describeError } from '../../core/errors.js';
-import { nonEmpty, seconds } from '../arguments.js';
-import type { AddCommand, Cli } from '../cli.js';
+import { seconds } from '../arguments.js';
+import type { Cli, CliCommand } from '../cli.js';
 import { badInput } from '../failure.js';
 import { write } from '../output.js';
 import type { Result } from '../result.js';
-import { untilStopped } from '../signals.js';
+import { onSignals, whenStopped } from '../signals.js';
 import { storeLocation } from '../engine.js';
 
 function portNumber(value: string): number {
@@ -19,49 +19,33 @@ async function run(
 ): Promise<Result> {
   // Left to itself on a large machine, V8 lets the heap grow to four times what is live.
   (await import('node:v8')).setFlagsFromString('--heap-growing-percent=100');
-  const { serve } = await import('../../serve.js');
-  const options = {
-    policy: cli.policyFile,
-    store: await storeLocation(cli),
-    env: cli.env,
-    log: cli.stderr,
-    host,
-    port,
-    grace_seconds: grace,
-  };
-  const server = await serve(options).catch((error: NodeJS.ErrnoException) => {
+  const { serve: start } = await import('../../serve.js');
+  const { policyFile: policy, env, stderr: log } = cli;
+  const options = { policy, store: await storeLocation(cli), env, log, host, port, grace_seconds: grace };
+  const server = await start(options).catch((error: NodeJS.ErrnoException) => {
     if (error.syscall !== 'listen' && error.syscall !== 'getaddrinfo') throw error;
     throw badInput(
       `Cannot listen on ${host}:${port}: ${describeError(error)}. Choose another --host or --port.`,
     );
   });
-  const reload = (): void => server.reloadPolicy();
-  await untilStopped(
-    async (stopped) => {
-      process.on('SIGHUP', reload);
-      try {
-        await write(cli.stdout, `listening on ${server.url}\n`);
-        await stopped;
-      } finally {
-        await server.close();
-        process.off('SIGHUP', reload);
-      }
-    },
-    () => server.hangUp(),
-  );
+  const stopped = whenStopped(cli, () => server.hangUp());
+  onSignals(cli, ['SIGHUP'], () => server.reloadPolicy());
+  cli.atEnd(() => server.close());
+  await write(cli.stdout, `listening on ${server.url}\n`);
+  await stopped;
   return {};
 }
 
-export const addServe: AddCommand = (program, action) => {
-  program
-    .command('serve')
-    .description('put the engine in front of real providers, for any OpenAI or Anthropic client')
-    .option('--host <address>', 'the address to listen on', nonEmpty, '127.0.0.1')
-    .option('--port <number>', 'the port; 0 picks a free one', portNumber, 4100)
-    .option(
-      '--grace <seconds>',
-      'how long running requests may go on after a stop signal (default: 25)',
-      seconds,
-    )
-    .action(action(run));
+export const serve: CliCommand = {
+  name: 'serve',
+  description: 'put the engine in front of real providers, for any OpenAI or Anthropic client',
+  params: {
+    '--host <address>': { help: 'the address to listen on', default: '127.0.0.1' },
+    '--port <number>': { help: 'the port; 0 picks a free one', parse: portNumber, default: 4100 },
+    '--grace <seconds>': {
+      help: 'how long running requests may go on after a stop signal (default: 25)',
+      parse: seconds,
+    },
+  },
+  run,
 };

@@ -1,13 +1,12 @@
-import { collect } from '../../engine/collect.js';
-import type { BudgetView } from '../../engine/spend/budgets.js';
 import { spendCsv } from '../../engine/spend/csv.js';
-import type { SpendFigures, SpendReport } from '../../engine/spend/report.js';
+import type { SpendReport } from '../../engine/spend/report.js';
 import type { TimeRange } from '../../engine/time-range.js';
-import { repeatable, withTimeRange } from '../arguments.js';
-import type { AddCommand, Cli } from '../cli.js';
-import { ASKS_POLICY, withEngine } from '../engine.js';
+import { commaSeparated, repeatable, TIME_RANGE } from '../arguments.js';
+import type { Cli, CliCommand } from '../cli.js';
+import { openEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
-import { counted, listing, table } from '../layout.js';
+import { readData } from '../input.js';
+import { counted, listed, table } from '../layout.js';
 import type { Result } from '../result.js';
 
 function asTable(by: readonly string[], { rows, total }: SpendReport): string[] {
@@ -15,19 +14,17 @@ function asTable(by: readonly string[], { rows, total }: SpendReport): string[] 
   const estimate = total.estimated === '0.00' ? '' : `, of which $${total.estimated} is an estimate`;
   const sum = `Total: $${total.cost} for ${counted(total.calls, 'call')}${estimate}.`;
   if (by.length === 0) return [sum];
-  const figures = ({ calls, cost, estimated }: SpendFigures): string[] => [
-    String(calls),
-    `$${cost}`,
-    `$${estimated}`,
-  ];
   const headings = [...by, 'calls', 'cost', 'estimated'].map((name) => name.toUpperCase());
-  return [
-    ...table([headings, ...rows.map((row) => [...by.map((name) => row[name] ?? '-'), ...figures(row)])]),
-    '',
-    by.includes('budget')
-      ? `${sum} A call has a row for each of its budgets, and counts once in the total.`
-      : sum,
-  ];
+  const lines = rows.map((row) => [
+    ...by.map((name) => row[name] ?? '-'),
+    row.calls,
+    `$${row.cost}`,
+    `$${row.estimated}`,
+  ]);
+  const note = by.includes('budget')
+    ? ' A call has a row for each of its budgets, and counts once in the total.'
+    : '';
+  return [...table([headings, ...lines]), '', sum + note];
 }
 
 interface SpendOptions extends TimeRange {
@@ -35,52 +32,99 @@ interface SpendOptions extends TimeRange {
   readonly csv?: boolean;
 }
 
-async function spend(cli: Cli, { by: typed = [], csv, since, until }: SpendOptions): Promise<Result> {
+async function reportSpend(cli: Cli, { by: typed = [], csv, since, until }: SpendOptions): Promise<Result> {
   if (csv && cli.json) throw badInput('--csv and --json are two forms of one answer. Keep one.');
   const { GROUPINGS } = await import('../../engine/spend/report.js');
-  const by = [...new Set(typed.flatMap((list) => list.split(',').map((name) => name.trim())))].filter(
-    Boolean,
-  );
-  const needs = { policy: by.some((name) => !GROUPINGS.includes(name)), makesStore: false };
-  const report = accepted(await withEngine(cli, needs, (engine) => engine.spend({ by, since, until })));
+  const by = [...new Set(typed.flatMap(commaSeparated))];
+  const engine = await openEngine(cli, { policy: by.some((name) => !GROUPINGS.includes(name)) });
+  const report = accepted(await engine.spend({ by, since, until }));
   return { json: report, text: (csv ? spendCsv : asTable)(by, report) };
 }
 
-function budgetRow(budget: BudgetView): string[] {
-  const { name, value, spent, held, limit, renews_at } = budget;
-  const count = (used?: number, most?: number): string => (most === undefined ? '-' : `${used} of ${most}`);
-  const counts = [count(budget.calls, budget.max_calls), count(budget.tokens, budget.max_tokens)];
-  return [
-    name,
-    value || '-',
-    `$${spent}`,
-    `$${held}`,
-    limit === null ? '-' : `$${limit}`,
-    ...counts,
-    renews_at ?? 'never',
-  ];
-}
+export const spend: CliCommand = {
+  name: 'spend',
+  description: 'say what was spent, and on what',
+  params: {
+    ...TIME_RANGE,
+    '--by <names>': {
+      help: 'group by key, model, budget, plan, day or a label, with commas between',
+      parse: repeatable,
+    },
+    '--csv': 'print CSV for a spreadsheet',
+  },
+  run: reportSpend,
+};
+
+const usedOf = (used?: number, most?: number): string | null =>
+  most === undefined ? null : `${used} of ${most}`;
 
 async function listBudgets(cli: Cli): Promise<Result> {
-  const all = await withEngine(cli, ASKS_POLICY, ({ budgets }) => collect(budgets.list()));
-  const headings = ['NAME', 'FOR', 'SPENT', 'HELD', 'LIMIT', 'CALLS', 'TOKENS', 'RENEWS'];
-  return { json: all, text: listing(headings, all.map(budgetRow), 'The policy has no budgets.') };
+  const { budgets } = await openEngine(cli, { policy: true });
+  return listed(budgets.list(), 'The policy has no budgets.', {
+    NAME: ({ name }) => name,
+    FOR: ({ value }) => value || null,
+    SPENT: ({ spent }) => `$${spent}`,
+    HELD: ({ held }) => `$${held}`,
+    LIMIT: ({ limit }) => limit && `$${limit}`,
+    CALLS: ({ calls, max_calls }) => usedOf(calls, max_calls),
+    TOKENS: ({ tokens, max_tokens }) => usedOf(tokens, max_tokens),
+    RENEWS: ({ renews_at }) => renews_at ?? 'never',
+  });
 }
 
-export const addSpend: AddCommand = (program, action) => {
-  withTimeRange(program.command('spend'))
-    .description('say what was spent, and on what')
-    .option(
-      '--by <names>',
-      'group by key, model, budget, plan, day or a label, with commas between',
-      repeatable,
-    )
-    .option('--csv', 'print CSV for a spreadsheet')
-    .action(action(spend));
-  program
-    .command('budget')
-    .description("see the policy's budgets")
-    .command('list')
-    .description('list what each budget has used in its current period')
-    .action(action(listBudgets));
+export const budget: CliCommand = {
+  name: 'budget',
+  description: "see the policy's budgets",
+  commands: [
+    { name: 'list', description: 'list what each budget has used in its current period', run: listBudgets },
+  ],
+};
+
+export const cost: CliCommand = {
+  name: 'cost',
+  description: "price a provider's usage object exactly",
+  params: {
+    '--model <name>': { help: 'a model of the policy or a catalog', required: true },
+    '--usage <file>': { help: 'the usage object, or a whole reply; - reads standard input', required: true },
+  },
+  async run(cli, options: { model: string; usage: string }) {
+    const usage = await readData(cli, options.usage, 'file_bytes');
+    const engine = await openEngine(cli, { policy: true });
+    const cost = accepted(engine.cost(options.model, usage));
+    return { json: { cost }, text: [`$${cost}`] };
+  },
+};
+
+const listCharges: CliCommand = {
+  name: 'list',
+  description: 'list the charges that are estimates, oldest first',
+  run: async (cli) =>
+    listed((await openEngine(cli)).charges.list(), 'No charge is an estimate.', {
+      'HOLD ID': ({ hold_id }) => hold_id,
+      ADMITTED: ({ at }) => at,
+      PLAN: ({ plan }) => plan,
+      MODEL: ({ model }) => model,
+      COST: ({ cost }) => `$${cost}`,
+    }),
+};
+
+const correct: CliCommand = {
+  name: 'correct',
+  description: 'set an estimated charge to the real one',
+  params: {
+    '<hold-id>': "the call's hold id",
+    '--cost <dollars>': { help: 'what the provider billed, such as 0.12', required: true },
+    '--reason <text>': { help: 'why, for the audit trail', required: true },
+  },
+  async run(cli, id: string, correction: { cost: string; reason: string }) {
+    const { charges } = await openEngine(cli, { policy: true });
+    const charge = accepted(await charges.correct(id, correction));
+    return { json: charge, text: [`The charge ${id} of the plan "${charge.plan}" is now $${charge.cost}.`] };
+  },
+};
+
+export const charge: CliCommand = {
+  name: 'charge',
+  description: 'see and correct estimated charges',
+  commands: [listCharges, correct],
 };

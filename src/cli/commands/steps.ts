@@ -1,7 +1,7 @@
-import type { AddCommand, Cli } from '../cli.js';
+import type { Cli, CliCommand } from '../cli.js';
 import type { Result } from '../result.js';
 
-async function steps(_cli: Cli, word?: string): Promise<Result> {
+async function run(_cli: Cli, word?: string): Promise<Result> {
   const { listPhrases } = await import('../../testing/phrases.js');
   const phrases = listPhrases(word);
   const lines = phrases.flatMap(({ capability, keyword, phrase, example }, index) => [
@@ -13,10 +13,9 @@ async function steps(_cli: Cli, word?: string): Promise<Result> {
   return { json: phrases, text: phrases.length > 0 ? lines.slice(1) : [none] };
 }
 
-export const addSteps: AddCommand = (program, action) => {
-  program
-    .command('steps')
-    .description('list the phrases that a scenario can use, each with an example')
-    .argument('[word]', 'only the phrases that mention this')
-    .action(action(steps));
+export const steps: CliCommand = {
+  name: 'steps',
+  description: 'list the phrases that a scenario can use, each with an example',
+  params: { '[word]': 'only the phrases that mention this' },
+  run,
 };

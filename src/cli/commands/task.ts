@@ -1,15 +1,13 @@
-import { Option } from 'commander';
 import type { DryRun } from '../../modules/tasks/domain/dry-run.js';
 import { TASK_STATUSES } from '../../modules/tasks/domain/status.js';
 import type { TaskView } from '../../modules/tasks/domain/task.js';
-import { collect } from '../../engine/collect.js';
 import type { TaskFilter, Tasks } from '../../modules/tasks/manage.js';
-import { nonEmpty, wholeNumber } from '../arguments.js';
-import type { AddCommand, Cli } from '../cli.js';
-import { ASKS_POLICY, EXISTING_STORE, withEngine } from '../engine.js';
+import { wholeNumber } from '../arguments.js';
+import type { Cli, CliCommand } from '../cli.js';
+import { openEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
 import { limitsOf, nameOf, readText } from '../input.js';
-import { counted, listing, table } from '../layout.js';
+import { counted, listed, table } from '../layout.js';
 import { EXIT, type Result } from '../result.js';
 
 interface AddOptions {
@@ -31,18 +29,12 @@ async function tasksIn(cli: Cli, { file, dryRun, workerModel, pin, ...one }: Add
     throw badInput(
       '--worker-model and --pin describe the worker of a --dry-run. Add that, or leave them out.',
     );
-  const { plan, dependsOn, idempotencyKey, maxOutputTokens, ...same } = one;
+  const { plan: plan_id, dependsOn: depends_on, idempotencyKey, maxOutputTokens, ...same } = one;
   if (file === undefined) {
     if (one.prompt === undefined)
       throw badInput('Give a task with --prompt TEXT, or a file of them with --file TASKS.jsonl.');
     return [
-      {
-        ...same,
-        plan_id: plan,
-        depends_on: dependsOn,
-        idempotency_key: idempotencyKey,
-        max_output_tokens: maxOutputTokens,
-      },
+      { ...same, plan_id, depends_on, idempotency_key: idempotencyKey, max_output_tokens: maxOutputTokens },
     ];
   }
   if (Object.keys(one).length > 0)
@@ -69,18 +61,18 @@ function describeDryRun({ tasks, blocked, worst_case }: DryRun): string[] {
 
 async function add(cli: Cli, options: AddOptions): Promise<Result> {
   const given = await tasksIn(cli, options);
+  const { tasks } = await openEngine(cli, { policy: options.dryRun, makesStore: !options.dryRun });
   if (options.dryRun) {
-    const worker = { worker_model: options.workerModel, pin: options.pin };
-    const dryRun = accepted(await withEngine(cli, ASKS_POLICY, ({ tasks }) => tasks.dryRun(given, worker)));
+    const dryRun = accepted(
+      await tasks.dryRun(given, { worker_model: options.workerModel, pin: options.pin }),
+    );
     return {
       status: dryRun.blocked > 0 ? EXIT.refused : EXIT.ok,
       json: dryRun,
       text: describeDryRun(dryRun),
     };
   }
-  const added = accepted(
-    await withEngine(cli, { policy: false, makesStore: true }, ({ tasks }) => tasks.add(given)),
-  );
+  const added = accepted(await tasks.add(given));
   const rows = added.length > MOST_ROWS ? [] : table(added.map(({ id, status }) => [id, status]));
   return { json: added, text: [...rows, `${counted(added.length, 'task is', 'tasks are')} in the queue.`] };
 }
@@ -95,67 +87,73 @@ function noteOn({ waiting_for, error, result }: TaskView): string {
 }
 
 async function list(cli: Cli, { status }: TaskFilter): Promise<Result> {
-  const all = await withEngine(cli, EXISTING_STORE, ({ tasks }) =>
-    collect(tasks.list({ status, oldest_first: true })),
-  );
-  const rows = all.map((task) => [task.id, task.status, task.attempts, task.model ?? '-', noteOn(task)]);
-  return {
-    json: all,
-    text: listing(['TASK', 'STATUS', 'ATTEMPTS', 'MODEL', 'RESULT'], rows, 'There are no such tasks.'),
-  };
+  const { tasks } = await openEngine(cli);
+  return listed(tasks.list({ status, oldest_first: true }), 'There are no such tasks.', {
+    TASK: ({ id }) => id,
+    STATUS: (task) => task.status,
+    ATTEMPTS: ({ attempts }) => attempts,
+    MODEL: ({ model }) => model,
+    RESULT: noteOn,
+  });
 }
 
-async function actOn(cli: Cli, act: 'show' | 'cancel' | 'retry', id: string): Promise<Result> {
-  const task = accepted(await withEngine(cli, EXISTING_STORE, ({ tasks }) => tasks[act](id)));
-  const { result, ...fields } = task;
+function describeTask({ result, ...fields }: TaskView): string[] {
   const rows = Object.entries(fields).flatMap(([name, value]) =>
     value === null || value === false || String(value) === '' ? [] : [[name, String(value)]],
   );
-  const shown =
-    result === null
-      ? []
-      : ['', typeof result === 'string' ? result.trimEnd() : JSON.stringify(result, null, 2)];
-  return {
-    json: [task],
-    text: act === 'show' ? [...table(rows), ...shown] : [`The task "${id}" is ${task.status}.`],
-  };
+  if (result === null) return table(rows);
+  return [
+    ...table(rows),
+    '',
+    typeof result === 'string' ? result.trimEnd() : JSON.stringify(result, null, 2),
+  ];
 }
 
-const ACTS = {
-  show: 'show a task with its routing and its result',
-  cancel: 'cancel a task that is queued or running, which fails its dependants',
-  retry: 'queue a failed or cancelled task again, with the dependants that failed for it',
-} as const;
+const onTask = (verb: 'show' | 'cancel' | 'retry', description: string): CliCommand => ({
+  name: verb,
+  description,
+  params: { '<id>': "the task's id" },
+  async run(cli, id: string) {
+    const task = accepted(await (await openEngine(cli)).tasks[verb](id));
+    return {
+      json: [task],
+      text: verb === 'show' ? describeTask(task) : [`The task "${id}" is ${task.status}.`],
+    };
+  },
+});
 
-export const addTask: AddCommand = (program, action) => {
-  const task = program.command('task').description('queue work for workers, and follow it');
-  task
-    .command('add')
-    .description('queue one task, or a file of them: all or none')
-    .option('--file <file>', 'tasks as JSON Lines; - reads standard input', nonEmpty)
-    .option('--prompt <text>', "one task's prompt")
-    .option('--id <id>', 'its id (default: a new one)', nonEmpty)
-    .option('--tier <name>', 'its tier', nonEmpty)
-    .option('--model <name>', 'a model to use, unchecked', nonEmpty)
-    .option('--plan <id>', 'the plan that it runs under (default: one of its own)', nonEmpty)
-    .option('--priority <number>', 'higher runs first (default: 0)', wholeNumber)
-    .option('--depends-on <id...>', 'tasks that must complete first')
-    .option('--idempotency-key <key>', 'adding the same task under it again gives the first', nonEmpty)
-    .option('--max-output-tokens <number>', "a limit on the model's answer", wholeNumber)
-    .option('--dry-run', 'show the routing, the blocked tasks and the worst-case cost, and write nothing')
-    .option('--worker-model <name>', "for a dry run, the worker's default model", nonEmpty)
-    .option('--pin', 'for a dry run, a worker that is pinned to that model')
-    .action(action(add));
-  task
-    .command('list')
-    .description('list the tasks, oldest first')
-    .addOption(new Option('--status <status>', 'only those with this status').choices(TASK_STATUSES))
-    .action(action(list));
-  for (const act of ['show', 'cancel', 'retry'] as const) {
-    task
-      .command(act)
-      .description(ACTS[act])
-      .argument('<id>', "the task's id")
-      .action(action((cli, id: string) => actOn(cli, act, id)));
-  }
+export const task: CliCommand = {
+  name: 'task',
+  description: 'queue work for workers, and follow it',
+  commands: [
+    {
+      name: 'add',
+      description: 'queue one task, or a file of them: all or none',
+      params: {
+        '--file <file>': 'tasks as JSON Lines; - reads standard input',
+        '--prompt <text>': { help: "one task's prompt", parse: String },
+        '--id <id>': 'its id (default: a new one)',
+        '--tier <name>': 'its tier',
+        '--model <name>': 'a model to use, unchecked',
+        '--plan <id>': 'the plan that it runs under (default: one of its own)',
+        '--priority <number>': { help: 'higher runs first (default: 0)', parse: wholeNumber },
+        '--depends-on <id...>': 'tasks that must complete first',
+        '--idempotency-key <key>': 'adding the same task under it again gives the first',
+        '--max-output-tokens <number>': { help: "a limit on the model's answer", parse: wholeNumber },
+        '--dry-run': 'show the routing, the blocked tasks and the worst-case cost, and write nothing',
+        '--worker-model <name>': "for a dry run, the worker's default model",
+        '--pin': 'for a dry run, a worker that is pinned to that model',
+      },
+      run: add,
+    },
+    {
+      name: 'list',
+      description: 'list the tasks, oldest first',
+      params: { '--status <status>': { help: 'only those with this status', choices: TASK_STATUSES } },
+      run: list,
+    },
+    onTask('show', 'show a task with its routing and its result'),
+    onTask('cancel', 'cancel a task that is queued or running, which fails its dependants'),
+    onTask('retry', 'queue a failed or cancelled task again, with the dependants that failed for it'),
+  ],
 };
