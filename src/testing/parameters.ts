@@ -37,7 +37,6 @@ export interface ParameterType {
   readonly name: string;
   readonly regexp: RegExp;
   readonly transformer: (typed: string) => unknown;
-  readonly useForSnippets: boolean;
 }
 
 /**
@@ -49,37 +48,31 @@ export function defineParameterTypes(defineParameterType: (type: ParameterType) 
     name: 'holdpoint-string',
     regexp: /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|“[^”]*”|‘[^’]*’/,
     transformer: unquoted,
-    useForSnippets: false,
   });
   defineParameterType({
     name: 'holdpoint-value',
     regexp:
       /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|“[^”]*”|‘[^’]*’|true|false|yes|no|on|off|-?\$?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?/,
     transformer: readValue,
-    useForSnippets: false,
   });
   defineParameterType({
     name: 'holdpoint-count',
     regexp: /\d{1,3}(?:,\d{3})+|\d+/,
     transformer: (typed) => Number(withoutCommas(typed)),
-    useForSnippets: false,
   });
   defineParameterType({
     name: 'holdpoint-money',
     regexp: /\$?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?/,
     transformer: readDollars,
-    useForSnippets: false,
   });
   defineParameterType({
     name: 'holdpoint-weekday',
     regexp: /Monday|Tuesday|Wednesday|Thursday|Friday|Saturday|Sunday/,
     transformer: (typed) => WEEKDAYS.indexOf(typed),
-    useForSnippets: false,
   });
   defineParameterType({
     name: 'holdpoint-duration',
     regexp: /(?:\d{1,3}(?:,\d{3})+|\d+|an?)\s(?:second|minute|hour|day|week)s?/,
     transformer: readDuration,
-    useForSnippets: false,
   });
 }

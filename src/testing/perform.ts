@@ -1,25 +1,17 @@
 import { assert } from 'chai';
-import { expectThat } from './expect.js';
 import { matchStep } from './match.js';
 import { noteNames } from './names.js';
 import { nearestExample } from './phrases.js';
 import type { Scenario } from './scenario.js';
-import type { PublishedStep, Table } from './step.js';
-
-/** How many values a step takes: its parameters, and its table or text block. */
-export function arityOf({ expression, example }: PublishedStep): number {
-  return (expression.match(/\{[\w-]+\}/g)?.length ?? 0) + (example.includes('\n') ? 1 : 0);
-}
+import { blockOf, exampleOf, type PublishedStep, type Table } from './step.js';
 
 /** Every published step runs through here, so that each is under the rules against a false pass. */
 export function perform(scenario: Scenario, step: PublishedStep, values: unknown[]): Promise<void> {
-  const { example } = step;
-  const blockType = example.includes('\n"""') ? 'string' : 'object';
+  const block = blockOf(step);
+  const hasBlock = !block || typeof values.at(-1) === (block === 'text' ? 'string' : 'object');
   // Thrown at once: where the block is missing, Cucumber would complain of a promise beside its callback.
-  expectThat(
-    values.length === arityOf(step) && (!example.includes('\n') || typeof values.at(-1) === blockType),
-    `Write this step like so:\n${example}`,
-  );
+  if (values.length !== step.values.length || !hasBlock)
+    assert.fail(`Write this step like so:\n${exampleOf(step)}`);
   return runChecked(scenario, step, values);
 }
 

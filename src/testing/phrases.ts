@@ -1,6 +1,6 @@
 import { nearest } from '../core/suggest.js';
 import type { Keyword } from './scenario.js';
-import { type StepGroup, stepsOf } from './step.js';
+import { exampleOf, type StepGroup, stepsOf } from './step.js';
 import { auditSteps } from './steps/audit.js';
 import { budgetSteps } from './steps/budgets.js';
 import { callSteps } from './steps/calls.js';
@@ -53,7 +53,7 @@ export const STEP_GROUPS: Readonly<Record<string, readonly StepGroup[]>> = {
 };
 
 export const PUBLISHED_STEPS = Object.entries(STEP_GROUPS).flatMap(([capability, groups]) =>
-  groups.flatMap(stepsOf).map((step) => ({ capability, ...step })),
+  groups.flatMap(stepsOf).map((step) => ({ capability, example: exampleOf(step), ...step })),
 );
 
 const SHOWN_STEPS = PUBLISHED_STEPS.filter(({ shownAs }) => shownAs === undefined);

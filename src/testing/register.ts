@@ -9,7 +9,7 @@ import { missingCheck, type WrittenStep } from './match.js';
 import { expectKnownNames } from './names.js';
 import { type RegisteredSteps, registration } from './own-steps.js';
 import { defineParameterTypes, type ParameterType } from './parameters.js';
-import { arityOf, perform, performText } from './perform.js';
+import { perform, performText } from './perform.js';
 import { STEP_GROUPS } from './phrases.js';
 import { expectScriptUsed, runRealAgent } from './real-agent.js';
 import { readScenarioPolicy, type ScenarioPolicy } from './scenario-policy.js';
@@ -28,7 +28,7 @@ export interface Cucumber {
     options: { timeout?: number },
     code: (...parameters: unknown[]) => unknown,
   ): void;
-  defineParameterType(options: ParameterType): void;
+  defineParameterType(options: ParameterType & { useForSnippets: boolean }): void;
   After(code: (ended?: EndedScenario) => unknown): void;
 }
 
@@ -45,7 +45,7 @@ export interface StepOptions {
 type StepCode = (...parameters: unknown[]) => unknown;
 
 function codeOf(step: PublishedStep, scenarioOf: RegisteredSteps['scenarioOf']): StepCode {
-  const arity = arityOf(step);
+  const arity = step.values.length;
   function code(this: object, ...received: unknown[]): unknown {
     // Cucumber passes a callback after the step's own parameters.
     return perform(scenarioOf(this), step, received.slice(0, arity));
@@ -93,7 +93,7 @@ export function defineSteps(
     return scenario;
   }
 
-  defineParameterTypes((type) => cucumber.defineParameterType(type));
+  defineParameterTypes((type) => cucumber.defineParameterType({ ...type, useForSnippets: false }));
   for (const group of Object.values(STEP_GROUPS).flat()) define(cucumber, group, scenarioOf);
   cucumber.After(async function (this: object, ended) {
     const scenario = scenarios.get(this);

@@ -61,11 +61,6 @@ export class Scenario {
     return outcome && (outcome.ok ? null : outcome.error);
   }
 
-  set refusal(error: StepRefusal | null | undefined) {
-    if (error === undefined) this.actions.length = 0;
-    else this.actions.push({ outcome: error ? { ok: false, error } : { ok: true, value: undefined } });
-  }
-
   /** Notes how an action in a step of your own ended. It has no kind, so any published `Then` may judge it. */
   attempt<T>(outcome: Outcome<T>): T | undefined {
     this.actions.push({ outcome });

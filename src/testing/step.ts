@@ -8,8 +8,8 @@ export interface Table {
 
 type Run = (scenario: Scenario, ...parameters: never[]) => unknown;
 
-/** The example is a real use of the phrase, and any lines after its first are a table or a text block. */
-type Body = [example: string, run: Run] | [run: Run];
+/** The values of an example: one for each parameter, and then any table or text block. */
+type Body = [...values: string[], run: Run];
 
 type Define<Code> = (expression: string, ...rest: [code: Code] | [options: typeof SLOW, code: Code]) => void;
 
@@ -17,12 +17,9 @@ export interface Definers<Code> {
   readonly Given: Define<Code>;
   readonly When: Define<Code>;
   readonly Then: Define<Code>;
-  /** What a step does. A phrase that is its own example needs none. */
+  /** What a step does. */
   readonly step: (...body: Body) => Code;
-  /**
-   * Another wording of the step before it, which works but is not shown. It needs a body only where its
-   * parameters differ.
-   */
+  /** Another wording of the step before it, which works but is not shown. With no body, it has the same one. */
   readonly also: (...body: Body | []) => Code;
 }
 
@@ -38,7 +35,8 @@ export const SLOW = { timeout: 600_000 };
 export interface PublishedStep {
   readonly keyword: Keyword;
   readonly expression: string;
-  readonly example: string;
+  /** Those of its example. */
+  readonly values: readonly string[];
   readonly run: Run;
   /** For another wording, the phrase that is shown in its place. */
   readonly shownAs?: string;
@@ -46,22 +44,36 @@ export interface PublishedStep {
 
 /** A group's steps, in the order in which it defines them. */
 export function stepsOf(group: StepGroup): PublishedStep[] {
-  type Parts = Omit<PublishedStep, 'keyword' | 'expression' | 'example'> & { example?: string };
+  type Parts = Omit<PublishedStep, 'keyword' | 'expression'>;
   const steps: PublishedStep[] = [];
   const defining =
     (keyword: Keyword): Define<Parts> =>
-    (expression, ...rest) => {
-      const { example = expression, ...parts } = rest.length === 1 ? rest[0] : rest[1];
-      steps.push({ keyword, expression, example, ...parts });
-    };
-  const step = (...body: Body): Parts =>
-    body.length === 1 ? { run: body[0] } : { example: body[0], run: body[1] };
+    (expression, ...rest) =>
+      steps.push({ ...(rest.at(-1) as Parts), keyword, expression });
+  const step = (...body: Body): Parts => ({ values: body.slice(0, -1) as string[], run: body.at(-1) as Run });
   function also(...body: Body | []): Parts {
-    const shown = steps.findLast(({ shownAs }) => shownAs === undefined);
-    if (!shown) throw new Error('Another wording must follow the step that it rewords.');
-    const { expression, example, run } = shown;
-    return { ...(body.length === 0 ? { example, run } : step(...body)), shownAs: expression };
+    const before = steps.at(-1) as PublishedStep;
+    return { shownAs: before.expression, ...before, ...(body.length > 0 && step(...(body as Body))) };
   }
   group({ Given: defining('Given'), When: defining('When'), Then: defining('Then'), step, also });
   return steps;
+}
+
+/** What a step takes below its line, if anything. */
+export function blockOf({ expression, values }: PublishedStep): 'table' | 'text' | undefined {
+  if (!expression.endsWith(':')) return undefined;
+  return values.at(-1)?.trimStart().startsWith('|') ? 'table' : 'text';
+}
+
+/** A real use of a step. It is in the plural, and leaves out other optional words. */
+export function exampleOf(step: PublishedStep): string {
+  const values = [...step.values];
+  const line = step.expression
+    .replaceAll('(s)', 's')
+    .replace(/\(.*?\)|\w+\//g, '')
+    .replace(/\{.*?\}/g, (type) =>
+      type === '{holdpoint-string}' ? `"${values.shift()}"` : `${values.shift()}`,
+    );
+  const below = values.map((block) => (blockOf(step) === 'text' ? `"""\n${block}\n"""` : block.trim()));
+  return [line, ...below].join('\n');
 }

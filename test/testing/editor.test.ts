@@ -90,7 +90,5 @@ it("places a failure under the user's own Cucumber in the step's file", () => {
 
 it('has every published step name the kind of its action', () => {
   const files = globSync('src/testing/**/*.ts');
-  expect(files.filter((file) => /\.attempt\b|\.refusal = /.test(readFileSync(file, 'utf8')))).to.deep.equal(
-    [],
-  );
+  expect(files.filter((file) => /\.attempt\b/.test(readFileSync(file, 'utf8')))).to.deep.equal([]);
 });

@@ -17,7 +17,8 @@ export const auditSteps: StepGroup = ({ Then, step }) => {
   Then(
     'the audit trail of {holdpoint-string} reads:',
     step(
-      'the audit trail of "monday" reads:\n| event_type | result |\n| preflight | allowed |',
+      'monday',
+      '| event_type | result |\n| preflight | allowed |',
       async (scenario, id: string, table: Table) => {
         const { entries } = succeeded(await scenario.driver.plans.export(id)).audit_trail;
         expectRows('The audit trail', entries, table);
@@ -27,22 +28,19 @@ export const auditSteps: StepGroup = ({ Then, step }) => {
   );
   Then(
     'the audit trail of {holdpoint-string} is empty',
-    step('the audit trail of "monday" is empty', async (scenario, id: string) =>
+    step('monday', async (scenario, id: string) =>
       expectSame('The count of entries', (await planView(scenario, id)).audit_entries, 0),
     ),
   );
   Then(
     'the latest audit entry records:',
-    step(
-      'the latest audit entry records:\n| model | atlas |\n| request.input_tokens | 1000 |',
-      async (scenario, table: Table) => {
-        const context: unknown = (await historyOf(scenario)).at(-1)?.context;
-        for (const [path, expected] of namedValues(table)) {
-          const value = valueAt(context, path.split('.'));
-          expectSame(`Its ${path}`, typeof value === 'string' ? value : JSON.stringify(value), expected);
-        }
-      },
-    ),
+    step('| model | atlas |\n| request.input_tokens | 1000 |', async (scenario, table: Table) => {
+      const context: unknown = (await historyOf(scenario)).at(-1)?.context;
+      for (const [path, expected] of namedValues(table)) {
+        const value = valueAt(context, path.split('.'));
+        expectSame(`Its ${path}`, typeof value === 'string' ? value : JSON.stringify(value), expected);
+      }
+    }),
   );
   Then(
     'the latest charge is marked as estimated',
@@ -54,14 +52,14 @@ export const auditSteps: StepGroup = ({ Then, step }) => {
   );
   Then(
     "the plan's whole history reads {holdpoint-string}",
-    step('the plan\'s whole history reads "call, settlement"', async (scenario, events: string) => {
+    step('call, settlement', async (scenario, events: string) => {
       const types = (await historyOf(scenario)).map(({ event_type }) => event_type);
       expectSame('The history', types.join(', '), events);
     }),
   );
   Then(
     "the plan's whole history does not mention {holdpoint-string}",
-    step('the plan\'s whole history does not mention "4111"', async (scenario, words: string) =>
+    step('4111', async (scenario, words: string) =>
       expectThat(
         !JSON.stringify(await historyOf(scenario)).includes(words),
         `The history of "${agentOf(scenario).reference.plan}" mentions it.`,

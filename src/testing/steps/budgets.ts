@@ -24,24 +24,22 @@ async function expectLeft(scenario: Scenario, name: string, amount: string, valu
 export const budgetSteps: StepGroup = ({ Then, step }) => {
   Then(
     'the budget {holdpoint-string} has {holdpoint-money} left',
-    step('the budget "company" has $0.50 left', (scenario, name: string, amount: string) =>
-      expectLeft(scenario, name, amount),
-    ),
+    step('company', '$0.50', (scenario, name: string, amount: string) => expectLeft(scenario, name, amount)),
   );
   Then(
     'the budget {holdpoint-string} has {holdpoint-money} left for {holdpoint-string}',
-    step('the budget "customer_day" has $0.50 left for "anna"', expectLeft),
+    step('customer_day', '$0.50', 'anna', expectLeft),
   );
   Then(
     'the call is refused by the budget {holdpoint-string}',
-    step('the call is refused by the budget "company"', (scenario, name: string) => {
+    step('company', (scenario, name: string) => {
       const { details, message } = expectRefused(scenario, CALL);
       expectSame(`The budget that refused (${message})`, details?.budget, name);
     }),
   );
   Then(
     'the call is rate limited for {holdpoint-duration}',
-    step('the call is rate limited for 45 seconds', (scenario, seconds: number) =>
+    step('45 seconds', (scenario, seconds: number) =>
       expectSame(
         'The wait in seconds',
         expectRefused(scenario, CALL, 'rate_limited').details?.retry_after_seconds,

@@ -68,7 +68,7 @@ function providerRuns(scenario: Scenario): number {
 export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given(
     "the agent's calls are charged to the budget {holdpoint-string}",
-    step('the agent\'s calls are charged to the budget "support"', (scenario, name: string) => {
+    step('support', (scenario, name: string) => {
       agentOf(scenario).budget = name;
     }),
   );
@@ -80,25 +80,21 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Given(
     'the agent has spent {holdpoint-money}',
-    step('the agent has spent $7.00', (scenario, worst_case: string) =>
-      haveMade(scenario, 1, { worst_case }),
-    ),
+    step('$7.00', (scenario, worst_case: string) => haveMade(scenario, 1, { worst_case })),
   );
   Given(
     'the agent has made {holdpoint-count} call(s)',
-    step('the agent has made 2 calls', (scenario, count: number) => haveMade(scenario, count, A_CENT)),
+    step('2', (scenario, count: number) => haveMade(scenario, count, A_CENT)),
   );
   Given(
     'the agent has made {holdpoint-count} {holdpoint-string} call(s)',
-    step('the agent has made 2 "image" calls', (scenario, count: number, kind: CallKind) =>
+    step('2', 'image', (scenario, count: number, kind: CallKind) =>
       haveMade(scenario, count, { ...A_CENT, kind }),
     ),
   );
   Given(
     '{holdpoint-money} is held for a call that is still running',
-    step('$8.00 is held for a call that is still running', (scenario, worst_case: string) =>
-      haveStarted(scenario, { worst_case }),
-    ),
+    step('$8.00', (scenario, worst_case: string) => haveStarted(scenario, { worst_case })),
   );
   Given(
     'a call in the session is still running',
@@ -111,15 +107,11 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   When(
     'the agent makes a call that could cost {holdpoint-money}',
-    step('the agent makes a call that could cost $3.00', (scenario, worst_case: string) =>
-      makeCall(scenario, { worst_case }),
-    ),
+    step('$3.00', (scenario, worst_case: string) => makeCall(scenario, { worst_case })),
   );
   When(
     'the agent makes a(n) {holdpoint-string} call',
-    step('the agent makes an "image" call', (scenario, kind: CallKind) =>
-      makeCall(scenario, { ...A_CENT, kind }),
-    ),
+    step('chat', (scenario, kind: CallKind) => makeCall(scenario, { ...A_CENT, kind })),
   );
   When(
     'the agent makes a call in the session',
@@ -127,22 +119,16 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   When(
     'the agent calls the model {holdpoint-string}',
-    step('the agent calls the model "sage"', (scenario, model: string) =>
-      makeCall(scenario, { ...A_SHORT_CHAT, model }),
-    ),
+    step('sage', (scenario, model: string) => makeCall(scenario, { ...A_SHORT_CHAT, model })),
   );
   When(
     'the agent calls the {holdpoint-string} tier',
-    step('the agent calls the "plan" tier', (scenario, tier: string) =>
-      makeCall(scenario, { ...A_SHORT_CHAT, tier }),
-    ),
+    step('plan', (scenario, tier: string) => makeCall(scenario, { ...A_SHORT_CHAT, tier })),
   );
   When(
     'the agent asks {holdpoint-string} for {holdpoint-count} answers of up to {holdpoint-count} tokens',
-    step(
-      'the agent asks "atlas" for 3 answers of up to 1,000 tokens',
-      (scenario, model: string, choices: number, max_output_tokens: number) =>
-        start(scenario, { model, choices, input_tokens: 0, max_output_tokens }),
+    step('atlas', '3', '1,000', (scenario, model: string, choices: number, max_output_tokens: number) =>
+      start(scenario, { model, choices, input_tokens: 0, max_output_tokens }),
     ),
   );
   When(
@@ -151,66 +137,62 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   When(
     'the agent asks for {holdpoint-count} images in one call',
-    step('the agent asks for 4 images in one call', (scenario, images: number) =>
-      start(scenario, { ...A_CENT, kind: 'image', images }),
-    ),
+    step('4', (scenario, images: number) => start(scenario, { ...A_CENT, kind: 'image', images })),
   );
   When(
     'the agent starts a call to {holdpoint-string} with {holdpoint-count} tokens in and up to {holdpoint-count} out',
     step(
-      'the agent starts a call to "atlas" with 10,000 tokens in and up to 500 out',
+      'atlas',
+      '10,000',
+      '500',
       (scenario, model: string, input_tokens: number, max_output_tokens: number) =>
         start(scenario, { model, input_tokens, max_output_tokens }),
     ),
   );
   When(
     'the agent starts a call to {holdpoint-string} with {holdpoint-count} tokens in and no output limit',
-    step(
-      'the agent starts a call to "atlas" with 10,000 tokens in and no output limit',
-      (scenario, model: string, input_tokens: number) => start(scenario, { model, input_tokens }),
+    step('atlas', '10,000', (scenario, model: string, input_tokens: number) =>
+      start(scenario, { model, input_tokens }),
     ),
   );
   When(
     'the agent starts {holdpoint-count} calls at once that could each cost {holdpoint-money}',
-    step(
-      'the agent starts 20 calls at once that could each cost $0.30',
-      (scenario, count: number, worst_case: string) => start(scenario, { worst_case }, count),
+    step('20', '$0.30', (scenario, count: number, worst_case: string) =>
+      start(scenario, { worst_case }, count),
     ),
   );
   When(
     'the agent starts a call to {holdpoint-string} with:',
     step(
-      'the agent starts a call to "atlas" with:\n| input_tokens | 1,000 |\n| max_output_tokens | 100 |\n| options.service_tier | priority |',
+      'atlas',
+      '| input_tokens | 1,000 |\n| max_output_tokens | 100 |\n| options.service_tier | priority |',
       (scenario, model: string, table: Table) => start(scenario, { model, ...fieldsIn(scenario, table) }),
     ),
   );
 
   Then('the call is allowed', step(expectCallAllowed));
-  Then(
-    'the call is refused with {holdpoint-string}',
-    step('the call is refused with "budget_exhausted"', isRefused(EITHER_CALL)),
-  );
+  Then('the call is refused with {holdpoint-string}', step('budget_exhausted', isRefused(EITHER_CALL)));
   Then(
     'the call is refused because only {holdpoint-money} is free',
-    step('the call is refused because only $2.00 is free', (scenario, free: string) =>
+    step('$2.00', (scenario, free: string) =>
       expectSame('The free money', expectRefused(scenario, CALL, 'budget_held').details?.free, free),
     ),
   );
   Then(
     'the call goes to the provider {holdpoint-string}',
-    step('the call goes to the provider "main"', (scenario, provider: string) =>
+    step('main', (scenario, provider: string) =>
       expectSame('The provider', admittedTicket(scenario).provider, provider),
     ),
   );
   Then(
     'the call is served by {holdpoint-string}',
-    step('the call is served by "atlas"', (scenario, model: string) =>
+    step('atlas', (scenario, model: string) =>
       expectSame('The model', admittedTicket(scenario).model, model),
     ),
   );
   Then(
     "the call's output is limited to {holdpoint-count} tokens",
-    step("the call's output is limited to 9,000 tokens", (scenario, tokens: number) =>
+    step('9,000', (scenario, tokens: number) =>
       expectSame('The output limit', admittedTicket(scenario).max_output_tokens, tokens),
     ),
   );
@@ -220,7 +202,7 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'exactly {holdpoint-count} of them is/are allowed',
-    step('exactly 3 of them are allowed', (scenario, count: number) =>
+    step('3', (scenario, count: number) =>
       expectSame('The number allowed', agentOf(scenario).allowed, count),
     ),
   );

@@ -36,21 +36,18 @@ const SPEND = '\n| day | model | calls | cost | estimated |\n| 2026-03-02 | atla
 export const chargeSteps: StepGroup = ({ When, Then, step }) => {
   When(
     'the running call ends at a cost of {holdpoint-money}',
-    step('the running call ends at a cost of $0.40', (scenario, cost: string) => endCall(scenario, { cost })),
+    step('$0.40', (scenario, cost: string) => endCall(scenario, { cost })),
   );
   When(
     'the running call ends after {holdpoint-count} tokens in and {holdpoint-count} out',
-    step(
-      'the running call ends after 900 tokens in and 100 out',
-      (scenario, input_tokens: number, output_tokens: number) =>
-        endCall(scenario, { usage: { input_tokens, output_tokens } }),
+    step('900', '100', (scenario, input_tokens: number, output_tokens: number) =>
+      endCall(scenario, { usage: { input_tokens, output_tokens } }),
     ),
   );
   When(
     'the running call ends with this usage:',
-    step(
-      `the running call ends with this usage:${USAGE}\n| completion_tokens | 100 |`,
-      (scenario, table: Table) => endCall(scenario, { usage: fieldsIn(scenario, table) }),
+    step(`${USAGE}\n| completion_tokens | 100 |`, (scenario, table: Table) =>
+      endCall(scenario, { usage: fieldsIn(scenario, table) }),
     ),
   );
   When('the running call ends without saying what it used', step(endCall));
@@ -62,51 +59,37 @@ export const chargeSteps: StepGroup = ({ When, Then, step }) => {
     'the running call shows that it is alive',
     step(async (scenario) => succeeded(await scenario.driver.calls.renew(runningHold(scenario)))),
   );
-  Then('the call is charged {holdpoint-money}', step('the call is charged $0.02', isCharged(false)));
-  Then(
-    'the call is charged an estimate of {holdpoint-money}',
-    step('the call is charged an estimate of $0.02', isCharged(true)),
-  );
+  Then('the call is charged {holdpoint-money}', step('$0.02', isCharged(false)));
+  Then('the call is charged an estimate of {holdpoint-money}', step('$0.02', isCharged(true)));
 
   When(
     'an operator corrects the charge to {holdpoint-money} because {holdpoint-string}',
-    step(
-      'an operator corrects the charge to $0.10 because "Invoice 42"',
-      async (scenario, cost: string, reason: string) => {
-        const corrected = await scenario.driver.charges.correct(runningHold(scenario), { cost, reason });
-        record(scenario, CORRECTION, corrected);
-      },
-    ),
+    step('$0.10', 'Invoice 42', async (scenario, cost: string, reason: string) => {
+      const corrected = await scenario.driver.charges.correct(runningHold(scenario), { cost, reason });
+      record(scenario, CORRECTION, corrected);
+    }),
   );
-  Then(
-    'the correction is refused with {holdpoint-string}',
-    step('the correction is refused with "conflict"', isRefused(CORRECTION)),
-  );
+  Then('the correction is refused with {holdpoint-string}', step('conflict', isRefused(CORRECTION)));
 
   When(
     '{holdpoint-string} reports this usage:',
-    step(`"atlas" reports this usage:${USAGE}`, async (scenario, model: string, table: Table) => {
+    step('atlas', USAGE, async (scenario, model: string, table: Table) => {
       record(scenario, PRICING, await scenario.driver.cost(model, fieldsIn(scenario, table)));
     }),
   );
   Then(
     'it costs {holdpoint-money}',
-    step('it costs $0.0057', (scenario, amount: string) =>
+    step('$0.0057', (scenario, amount: string) =>
       expectSame('The cost', resultOf(scenario, PRICING), amount),
     ),
   );
-  Then(
-    'the pricing is refused with {holdpoint-string}',
-    step('the pricing is refused with "price_unknown"', isRefused(PRICING)),
-  );
+  Then('the pricing is refused with {holdpoint-string}', step('price_unknown', isRefused(PRICING)));
 
-  Then('the spend is:', step(`the spend is:${SPEND}`, expectSpend));
+  Then('the spend is:', step(SPEND, expectSpend));
   Then(
     'the spend from {holdpoint-string} until {holdpoint-string} is:',
-    step(
-      `the spend from "2026-03-01" until "2026-04-01" is:${SPEND}`,
-      (scenario, since: string, until: string, table: Table) =>
-        expectSpend(scenario, table, { since, until }),
+    step('2026-03-01', '2026-04-01', SPEND, (scenario, since: string, until: string, table: Table) =>
+      expectSpend(scenario, table, { since, until }),
     ),
   );
 };

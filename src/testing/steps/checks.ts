@@ -39,7 +39,7 @@ export const checkSteps: StepGroup = ({ When, Then, step, also }) => {
   When('the tiers get a dry run', also());
   When(
     'this policy is checked:',
-    step('this policy is checked:\n"""\nguardrails: { max_stpes: 5 }\n"""', (scenario, text: string) =>
+    step('guardrails: { max_stpes: 5 }', (scenario, text: string) =>
       runCheck(scenario, { text, directory: scenario.policy.source.directory }),
     ),
   );
@@ -50,7 +50,7 @@ export const checkSteps: StepGroup = ({ When, Then, step, also }) => {
   Then('the dry run passes', also());
   Then(
     'the check fails with {holdpoint-string}',
-    step('the check fails with "lacks vision"', (scenario, words: string) => {
+    step('lacks vision', (scenario, words: string) => {
       expectThat(errorsOf(scenario), 'The check finds no error.');
       expectMention('The error', errorsOf(scenario), words);
     }),
@@ -58,7 +58,7 @@ export const checkSteps: StepGroup = ({ When, Then, step, also }) => {
   Then('the dry run is blocked by {holdpoint-string}', also());
   Then(
     'the check warns of {holdpoint-string}',
-    step('the check warns of "lacks vision"', (scenario, words: string) => {
+    step('lacks vision', (scenario, words: string) => {
       const { warnings } = checkOf(scenario);
       expectThat(warnings.length > 0, 'The check warns of nothing.');
       expectMention('The warning', warnings.join('\n'), words);
@@ -66,10 +66,10 @@ export const checkSteps: StepGroup = ({ When, Then, step, also }) => {
   );
   Then('the dry run warns of {holdpoint-string}', also());
   Then('the check finds nothing', step(expectOnly));
-  Then('the check finds only {holdpoint-string}', step('the check finds only "max_stpes"', expectOnly));
+  Then('the check finds only {holdpoint-string}', step('max_stpes', expectOnly));
   Then(
     'the check finds:',
-    step('the check finds:\n| line | code |\n| 1 | unknown_key |', (scenario, table: Table) =>
+    step('| line | code |\n| 1 | unknown_key |', (scenario, table: Table) =>
       expectRows('The list of findings', checkOf(scenario).diagnostics, table),
     ),
   );
@@ -77,10 +77,10 @@ export const checkSteps: StepGroup = ({ When, Then, step, also }) => {
     'the whole policy is refused',
     step((scenario) => expectThat(checkOf(scenario).policy === null, 'The policy would serve.')),
   );
-  Then('only {holdpoint-string} is dropped', step('only "sage" is dropped', expectDropped));
+  Then('only {holdpoint-string} is dropped', step('sage', expectDropped));
   Then(
     'the {holdpoint-string} tier is rated {holdpoint-string}',
-    step('the "plan" tier is rated "ok"', (scenario, tier: string, status: string) =>
+    step('plan', 'ok', (scenario, tier: string, status: string) =>
       expectSame(`The rating of "${tier}"`, checkOf(scenario).tiers[tier]?.capabilities.status, status),
     ),
   );

@@ -23,14 +23,11 @@ const DAY_MILLISECONDS = 86_400_000;
 
 export const generalSteps: StepGroup = ({ Given, When, Then, step, also }) => {
   Given('an empty policy', step(emptyPolicy));
-  Given(
-    'the policy (now )says:',
-    step('the policy says:\n"""\nrouting: { mode: shadow }\n"""', changePolicyByText),
-  );
+  Given('the policy (now )says:', step('routing: { mode: shadow }', changePolicyByText));
   When('the policy is changed to say:', also());
   Given(
     'the time is {holdpoint-string}',
-    step('the time is "2026-03-29T23:59:00+02:00"', ({ clock }, time: string) => {
+    step('2026-03-29T23:59:00+02:00', ({ clock }, time: string) => {
       const standard = standardTime(/^[\d-]+$/.test(time) ? `${time} 00:00` : time, 'Z');
       expectThat(
         z.iso.datetime({ offset: true }).safeParse(standard).success,
@@ -41,23 +38,20 @@ export const generalSteps: StepGroup = ({ Given, When, Then, step, also }) => {
   );
   Given(
     'it is {holdpoint-weekday}',
-    step('it is Saturday', ({ clock }, weekday: number) => {
+    step('Saturday', ({ clock }, weekday: number) => {
       clock.time += ((weekday - new Date(clock.time).getUTCDay() + 7) % 7) * DAY_MILLISECONDS;
     }),
   );
-  Given(
-    'the policy does not know {holdpoint-string}',
-    step('the policy does not know "nonesuch"', sayUnknown),
-  );
+  Given('the policy does not know {holdpoint-string}', step('nonesuch', sayUnknown));
   When(
     '{holdpoint-duration} pass(es)',
-    step('30 minutes pass', ({ clock }, seconds: number) => {
+    step('30 minutes', ({ clock }, seconds: number) => {
       clock.time += seconds * 1000;
     }),
   );
   Then(
     'the refusal mentions {holdpoint-string}',
-    step('the refusal mentions "max_steps"', (scenario, words: string) => {
+    step('max_steps', (scenario, words: string) => {
       const refusal = expectRefused(scenario, ANY_ACTION);
       expectMention('The refusal', refusal.message, words);
       noteExpected(scenario, refusal);

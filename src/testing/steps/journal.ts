@@ -18,16 +18,16 @@ export const journalSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given(
     "the observer's key has the budget {holdpoint-string}",
     SLOW,
-    step('the observer\'s key has the budget "recordings"', async (scenario, budget: string) => {
+    step('recordings', async (scenario, budget: string) => {
       const name = (await openJournal(scenario)).segment.key;
       succeeded(await scenario.driver.keys.create({ name, role: 'observer', budget }));
     }),
   );
 
   When(
-    'the journal is/was processed( again)',
+    'the journal was/is processed( again)',
     SLOW,
-    step('the journal is processed', (scenario) => journalOf(scenario).process()),
+    step((scenario) => journalOf(scenario).process()),
   );
   When(
     'an operator asks for a redo',
@@ -37,9 +37,7 @@ export const journalSteps: StepGroup = ({ Given, When, Then, step }) => {
   When(
     '{holdpoint-count} runs process the journal at once',
     SLOW,
-    step('2 runs process the journal at once', (scenario, runs: number) =>
-      journalOf(scenario).process({ runs }),
-    ),
+    step('2', (scenario, runs: number) => journalOf(scenario).process({ runs })),
   );
 
   Then(
@@ -54,7 +52,7 @@ export const journalSteps: StepGroup = ({ Given, When, Then, step }) => {
   Then(
     "the segment's status is {holdpoint-string}",
     SLOW,
-    step('the segment\'s status is "audio=analyzed, screen=empty"', async (scenario, expected: string) => {
+    step('audio=analyzed, screen=empty', async (scenario, expected: string) => {
       const [kinds = {}] = Object.values((await journalOf(scenario).status()).segments);
       const pairs = Object.entries(kinds).map((pair) => pair.join('='));
       const wanted = expected.split(/\s*,\s*/);
@@ -62,15 +60,11 @@ export const journalSteps: StepGroup = ({ Given, When, Then, step }) => {
     }),
   );
   Then('nothing blocks the day', SLOW, step(expectBlockers));
-  Then(
-    'the day is blocked by {holdpoint-string}',
-    SLOW,
-    step('the day is blocked by "screen=pending"', expectBlockers),
-  );
+  Then('the day is blocked by {holdpoint-string}', SLOW, step('screen=pending', expectBlockers));
   Then(
     'the day lists only {holdpoint-string} as {holdpoint-string}',
     SLOW,
-    step('the day lists only "audio.flac" as "failed"', async (scenario, names: string, list: string) => {
+    step('audio.flac', 'failed', async (scenario, names: string, list: string) => {
       expectThat(
         list === 'failed' || list === 'empty' || list === 'partial',
         'A day lists recordings as "failed", "empty" or "partial".',
@@ -158,69 +152,51 @@ async function expectCost(scenario: Scenario, name: string, amount: string): Pro
 }
 
 export const outcomeSteps: StepGroup = ({ Then, step }) => {
-  Then(
-    'the recording {holdpoint-string} is analyzed',
-    step('the recording "audio.flac" is analyzed', hasFate('is analyzed')),
-  );
+  Then('the recording {holdpoint-string} is analyzed', step('audio.flac', hasFate('is analyzed')));
   Then(
     'the recording {holdpoint-string} is analyzed only in part',
-    step('the recording "audio.flac" is analyzed only in part', hasFate('is analyzed only in part')),
+    step('audio.flac', hasFate('is analyzed only in part')),
   );
-  Then(
-    'the recording {holdpoint-string} is empty',
-    step('the recording "audio.flac" is empty', hasFate('is empty')),
-  );
+  Then('the recording {holdpoint-string} is empty', step('audio.flac', hasFate('is empty')));
   Then(
     'the recording {holdpoint-string} has failed with {holdpoint-string}',
-    step('the recording "audio.flac" has failed with "corrupt_input"', hasFate('has failed with')),
+    step('audio.flac', 'corrupt_input', hasFate('has failed with')),
   );
   Then(
     'the recording {holdpoint-string} is left pending with {holdpoint-string}',
-    step(
-      'the recording "audio.flac" is left pending with "budget_exhausted"',
-      hasFate('is left pending with'),
-    ),
+    step('audio.flac', 'budget_exhausted', hasFate('is left pending with')),
   );
-  Then(
-    'the recording {holdpoint-string} is deleted',
-    step('the recording "audio.flac" is deleted', hasFate('is deleted')),
-  );
+  Then('the recording {holdpoint-string} is deleted', step('audio.flac', hasFate('is deleted')));
   Then(
     'the recording {holdpoint-string} is kept',
-    step('the recording "audio.flac" is kept', (scenario, name: string) =>
+    step('audio.flac', (scenario, name: string) =>
       expectThat(existsSync(processedJournal(scenario).pathOf(name)), `The recording "${name}" is deleted.`),
     ),
   );
-  Then(
-    'the recording {holdpoint-string} has speech left unheard',
-    step('the recording "meeting.mp4" has speech left unheard', unheardCheck(true)),
-  );
+  Then('the recording {holdpoint-string} has speech left unheard', step('meeting.mp4', unheardCheck(true)));
   Then(
     'the recording {holdpoint-string} has no speech left unheard',
-    step('the recording "meeting.mp4" has no speech left unheard', unheardCheck(false)),
+    step('meeting.mp4', unheardCheck(false)),
   );
   Then(
     'the recording {holdpoint-string} has {holdpoint-count} answer(s) on file',
-    step('the recording "screen.mp4" has 2 answers on file', async (scenario, name: string, count: number) =>
+    step('screen.mp4', '2', async (scenario, name: string, count: number) =>
       expectSame('The number of answers', (await journalOf(scenario).outputOf(name)).rows.length, count),
     ),
   );
 
   Then(
     'the recording {holdpoint-string} was sent to {holdpoint-string}',
-    step('the recording "audio.flac" was sent to "scribe"', expectModels),
+    step('audio.flac', 'scribe', expectModels),
   );
-  Then(
-    'the recording {holdpoint-string} was sent to no model',
-    step('the recording "audio.flac" was sent to no model', expectModels),
-  );
+  Then('the recording {holdpoint-string} was sent to no model', step('audio.flac', expectModels));
   Then(
     'the recording {holdpoint-string} has cost {holdpoint-money}',
-    step('the recording "audio.flac" has cost $0.03', expectCost),
+    step('audio.flac', '$0.03', expectCost),
   );
   Then(
     'the recording {holdpoint-string} was paid for once',
-    step('the recording "audio.flac" was paid for once', async (scenario, name: string) => {
+    step('audio.flac', async (scenario, name: string) => {
       const settled = await allowedEvents(scenario, name, 'settlement');
       const charges = settled.filter(({ context }) => context?.cost !== NOTHING);
       expectSame('The number of charges', charges.length, 1, lastWordOn(scenario, name));
@@ -228,7 +204,7 @@ export const outcomeSteps: StepGroup = ({ Then, step }) => {
   );
   Then(
     'the recording {holdpoint-string} has taken {holdpoint-count} step(s)',
-    step('the recording "screen.mp4" has taken 2 steps', async (scenario, name: string, steps: number) =>
+    step('screen.mp4', '2', async (scenario, name: string, steps: number) =>
       expectSame('The number of steps', (await countersOf(scenario, name)).steps, steps),
     ),
   );
@@ -240,27 +216,21 @@ export const outcomeSteps: StepGroup = ({ Then, step }) => {
   );
   Then(
     'the models were asked {holdpoint-count} time(s) in all',
-    step('the models were asked 2 times in all', (scenario, count: number) =>
+    step('2', (scenario, count: number) =>
       expectSame('The number of calls', processedJournal(scenario).models.asked, count),
     ),
   );
 
-  Then(
-    'the follow-up {holdpoint-string} was queued',
-    step('the follow-up "Summarise" was queued', expectQueued),
-  );
+  Then('the follow-up {holdpoint-string} was queued', step('Summarise', expectQueued));
   Then(
     'the follow-up {holdpoint-string} was queued for the {holdpoint-string} tier',
-    step('the follow-up "Summarise" was queued for the "default" tier', expectQueued),
+    step('Summarise', 'default', expectQueued),
   );
-  Then(
-    '{holdpoint-count} follow-up task(s) was/were queued',
-    step('2 follow-up tasks were queued', expectCount),
-  );
+  Then('{holdpoint-count} follow-up task(s) was/were queued', step('2', expectCount));
   Then('no follow-up task was queued', step(expectCount));
   Then(
     'each follow-up task mentions {holdpoint-string}',
-    step('each follow-up task mentions "Transcript of audio.flac"', async (scenario, words: string) => {
+    step('Transcript of audio.flac', async (scenario, words: string) => {
       const tasks = await followUps(scenario);
       expectThat(tasks.length > 0, 'No follow-up task was queued.');
       for (const { prompt } of tasks) expectMention('The task', prompt, words);

@@ -43,32 +43,24 @@ function attempt(scenario: Scenario, key: string, name: string, typed: string): 
 }
 
 export const keySteps: StepGroup = ({ Given, When, Then, step }) => {
-  Given('these keys:', step('these keys:\n| name | role | plan |\n| helper | agent | monday |', createKeys));
+  Given('these keys:', step('| name | role | plan |\n| helper | agent | monday |', createKeys));
   Given(
     'the holder of {holdpoint-string} has done {holdpoint-string} with {holdpoint-string}',
-    step(
-      'the holder of "desk" has done "key.revoke" with "name: helper"',
-      async (scenario, key: string, name: string, typed: string) => {
-        await attempt(scenario, key, name, typed);
-        resultOf(scenario, ATTEMPT);
-      },
-    ),
+    step('desk', 'key.revoke', 'name: helper', async (scenario, key: string, name: string, typed: string) => {
+      await attempt(scenario, key, name, typed);
+      resultOf(scenario, ATTEMPT);
+    }),
   );
   When(
     'the holder of {holdpoint-string} tries {holdpoint-string} with {holdpoint-string}',
-    step('the holder of "helper" tries "plan.stop" with "id: monday"', attempt),
+    step('helper', 'plan.stop', 'id: monday', attempt),
   );
   When(
     'the holder of {holdpoint-string} uses the tool {holdpoint-string} in the plan {holdpoint-string}',
-    step(
-      'the holder of "helper" uses the tool "search" in the plan "monday"',
-      (scenario, key: string, name: string, plan: string) =>
-        ask(scenario, TOOL_CALL, key, 'tool.check', { plan, calls: [{ name }] }),
+    step('helper', 'search', 'monday', (scenario, key: string, name: string, plan: string) =>
+      ask(scenario, TOOL_CALL, key, 'tool.check', { plan, calls: [{ name }] }),
     ),
   );
   Then('the attempt is allowed', step(isAllowed(ATTEMPT)));
-  Then(
-    'the attempt is refused with {holdpoint-string}',
-    step('the attempt is refused with "forbidden"', isRefused(ATTEMPT)),
-  );
+  Then('the attempt is refused with {holdpoint-string}', step('forbidden', isRefused(ATTEMPT)));
 };

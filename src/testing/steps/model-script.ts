@@ -23,45 +23,34 @@ const runOf = (scenario: Scenario) =>
 export const modelScriptSteps: StepGroup = ({ Given, Then, step }) => {
   Given(
     'the model (then )says {holdpoint-string}',
-    step('the model says "Your refund is on its way."', (scenario, text: string) =>
-      scriptOf(scenario).replies.push({ text }),
-    ),
+    step('Your refund is on its way.', (scenario, text: string) => scriptOf(scenario).replies.push({ text })),
   );
-  Given(
-    'the model (then )asks for the tool {holdpoint-string}',
-    step('the model asks for the tool "search"', asksOnce),
-  );
+  Given('the model (then )asks for the tool {holdpoint-string}', step('search', asksOnce));
   Given(
     'the model (then )asks for the tool {holdpoint-string} with {holdpoint-string}',
-    step('the model asks for the tool "pay" with "amount: 10, to: acme"', asksOnce),
+    step('pay', 'amount: 10, to: acme', asksOnce),
   );
-  Given(
-    'the model keeps asking for the tool {holdpoint-string}',
-    step('the model keeps asking for the tool "search"', keepsAsking),
-  );
+  Given('the model keeps asking for the tool {holdpoint-string}', step('search', keepsAsking));
   Given(
     'the model keeps asking for the tool {holdpoint-string} with {holdpoint-string}',
-    step('the model keeps asking for the tool "search" with "query: cats"', keepsAsking),
+    step('search', 'query: cats', keepsAsking),
   );
   Given(
     'each reply of the model uses {holdpoint-count} tokens in and {holdpoint-count} out',
-    step(
-      'each reply of the model uses 1,000 tokens in and 100 out',
-      (scenario, input: number, output: number) => {
-        scriptOf(scenario).usage = { input, output };
-      },
-    ),
+    step('1,000', '100', (scenario, input: number, output: number) => {
+      scriptOf(scenario).usage = { input, output };
+    }),
   );
 
   Then(
     'the agent asked the model {holdpoint-count} time(s)',
-    step('the agent asked the model 2 times', (scenario, count: number) =>
+    step('2', (scenario, count: number) =>
       expectSame('The number of requests that reached the model', runOf(scenario).asked, count),
     ),
   );
   Then(
     "the agent's answer mentions {holdpoint-string}",
-    step('the agent\'s answer mentions "refund"', (scenario, words: string) => {
+    step('refund', (scenario, words: string) => {
       const { answer = '' } = runOf(scenario);
       expectMention(
         "The agent's answer",

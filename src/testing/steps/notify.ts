@@ -42,26 +42,22 @@ const alertsOf = (scenario: Scenario) => messagesAbout(scenario, 'budget.alert')
 export const notifySteps: StepGroup = ({ Then, step }) => {
   Then(
     'the receiver {holdpoint-string} is told of {holdpoint-string}',
-    step(
-      'the receiver "OPS_URL" is told of "approval.requested"',
-      async (scenario, name: string, event: string) =>
-        expectThat((await timesTold(scenario, name, event)) > 0, `${name} is not told of "${event}".`),
+    step('OPS_URL', 'approval.requested', async (scenario, name: string, event: string) =>
+      expectThat((await timesTold(scenario, name, event)) > 0, `${name} is not told of "${event}".`),
     ),
   );
   Then(
     'the receiver {holdpoint-string} is told of {holdpoint-string} {holdpoint-count} time(s)',
-    step('the receiver "OPS_URL" is told of "budget.alert" 2 times', expectTimes),
+    step('OPS_URL', 'budget.alert', '2', expectTimes),
   );
   Then(
     'the receiver {holdpoint-string} is not told of {holdpoint-string}',
-    step('the receiver "OPS_URL" is not told of "task.failed"', expectTimes),
+    step('OPS_URL', 'task.failed', expectTimes),
   );
   Then(
     'the message about {holdpoint-string} says:',
-    step(
-      'the message about "plan.stopped" says:\n| plan |\n| monday |',
-      async (scenario, event: string, table: Table) =>
-        expectRows(`The message about "${event}"`, await messagesAbout(scenario, event), table),
+    step('plan.stopped', '| plan |\n| monday |', async (scenario, event: string, table: Table) =>
+      expectRows(`The message about "${event}"`, await messagesAbout(scenario, event), table),
     ),
   );
   Then(
@@ -77,25 +73,21 @@ export const notifySteps: StepGroup = ({ Then, step }) => {
   );
   Then(
     'the budget {holdpoint-string} has alerted at {holdpoint-count} percent',
-    step(
-      'the budget "company" has alerted at 80 percent',
-      async (scenario, name: string, percent: number) => {
-        const fired = (await alertsOf(scenario)).flatMap((alert) =>
-          alert.budget === name ? alert.percent : [],
-        );
-        const others = fired.length > 0 ? `only at ${fired.join(', ')} percent` : 'not at all';
-        expectThat(
-          fired.includes(percent),
-          `The budget "${name}" should have alerted at ${percent} percent, but did so ${others}.`,
-        );
-      },
-    ),
+    step('company', '80', async (scenario, name: string, percent: number) => {
+      const fired = (await alertsOf(scenario)).flatMap((alert) =>
+        alert.budget === name ? alert.percent : [],
+      );
+      const others = fired.length > 0 ? `only at ${fired.join(', ')} percent` : 'not at all';
+      expectThat(
+        fired.includes(percent),
+        `The budget "${name}" should have alerted at ${percent} percent, but did so ${others}.`,
+      );
+    }),
   );
   Then(
     'the alerts are:',
-    step(
-      'the alerts are:\n| budget | percent | value |\n| customer_day | 80 | anna |',
-      async (scenario, table: Table) => expectRows('The list of alerts', await alertsOf(scenario), table),
+    step('| budget | percent | value |\n| customer_day | 80 | anna |', async (scenario, table: Table) =>
+      expectRows('The list of alerts', await alertsOf(scenario), table),
     ),
   );
   Then(

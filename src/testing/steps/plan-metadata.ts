@@ -29,13 +29,13 @@ function entriesIn(table: Table): object[] {
 export const planMetadataSteps: StepGroup = ({ Given, When, step }) => {
   Given(
     'metadata with these guardrails:',
-    step('metadata with these guardrails:\n| max_steps | 10 |', (scenario, table: Table) =>
+    step('| max_steps | 10 |', (scenario, table: Table) =>
       setPart(scenario, 'guardrails', guardrailsIn(table)),
     ),
   );
   Given(
     'metadata with these counters:',
-    step('metadata with these counters:\n| steps | 4 |\n| spent | $1.25 |', (scenario, table: Table) => {
+    step('| steps | 4 |\n| spent | $1.25 |', (scenario, table: Table) => {
       const counters = nestedValues(table, (cell, name) => (name === 'spent' ? readDollars : countIn)(cell));
       setPart(scenario, 'counters', counters);
     }),
@@ -43,7 +43,7 @@ export const planMetadataSteps: StepGroup = ({ Given, When, step }) => {
   Given(
     'metadata with this audit trail:',
     step(
-      'metadata with this audit trail:\n| timestamp | event_type | result | reason |\n| 2026-03-01T09:00:00Z | step | allowed | 1 of 10 |',
+      '| timestamp | event_type | result | reason |\n| 2026-03-01T09:00:00Z | step | allowed | 1 of 10 |',
       (scenario, table: Table) => setPart(scenario, 'audit_trail', { entries: entriesIn(table) }),
     ),
   );
@@ -53,21 +53,15 @@ export const planMetadataSteps: StepGroup = ({ Given, When, step }) => {
   );
   Given(
     'the metadata leaves {holdpoint-string} blank',
-    step('the metadata leaves "guardrails" blank', (scenario, part: string) => setPart(scenario, part, null)),
+    step('guardrails', (scenario, part: string) => setPart(scenario, part, null)),
   );
-  Given(
-    'the metadata sets {holdpoint-string} to {holdpoint-value}',
-    step('the metadata sets "guardrails" to "strict"', setPart),
-  );
+  Given('the metadata sets {holdpoint-string} to {holdpoint-value}', step('guardrails', '"strict"', setPart));
   Given(
     'the metadata was loaded into the plan {holdpoint-string}',
-    step('the metadata was loaded into the plan "monday"', async (scenario, plan: string) => {
+    step('monday', async (scenario, plan: string) => {
       await load(scenario, plan);
       resultOf(scenario, LOAD);
     }),
   );
-  When(
-    'the metadata is loaded into the plan {holdpoint-string}',
-    step('the metadata is loaded into the plan "monday"', load),
-  );
+  When('the metadata is loaded into the plan {holdpoint-string}', step('monday', load));
 };

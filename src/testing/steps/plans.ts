@@ -46,143 +46,120 @@ export const planSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given('a new plan', step(moveToNewPlan));
   Given(
     'a plan that may spend {holdpoint-money}',
-    step('a plan that may spend $10.00', (scenario, max_cost: string) => havePlan(scenario, { max_cost })),
+    step('$10.00', (scenario, max_cost: string) => havePlan(scenario, { max_cost })),
   );
   Given(
     'a plan that may take {holdpoint-count} step(s)',
-    step('a plan that may take 3 steps', (scenario, max_steps: number) => havePlan(scenario, { max_steps })),
+    step('3', (scenario, max_steps: number) => havePlan(scenario, { max_steps })),
   );
   Given(
     'a plan with these guardrails:',
-    step('a plan with these guardrails:\n| max_repeats | 2 |', (scenario, table: Table) =>
-      havePlan(scenario, guardrailsIn(table)),
-    ),
+    step('| max_repeats | 2 |', (scenario, table: Table) => havePlan(scenario, guardrailsIn(table))),
   );
   Given(
     'a plan {holdpoint-string} with these guardrails:',
-    step(
-      'a plan "monday" with these guardrails:\n| max_steps | 10 |\n| max_cost | $2.50 |',
-      (scenario, id: string, table: Table) => havePlan(scenario, guardrailsIn(table), id),
+    step('monday', '| max_steps | 10 |\n| max_cost | $2.50 |', (scenario, id: string, table: Table) =>
+      havePlan(scenario, guardrailsIn(table), id),
     ),
   );
-  Given(
-    'the agent works on the plan {holdpoint-string}',
-    step('the agent works on the plan "monday"', workOn),
-  );
+  Given('the agent works on the plan {holdpoint-string}', step('monday', workOn));
   Given(
     'the agent works on the plan {holdpoint-string}, a child of {holdpoint-string}',
-    step('the agent works on the plan "hotel", a child of "trip"', workOn),
+    step('hotel', 'trip', workOn),
   );
   Given(
     'the plan {holdpoint-string} was loaded with:',
-    step(
-      'the plan "monday" was loaded with:\n"""\ncounters: { steps: 4 }\n"""',
-      async (scenario, id: string, text: string) => {
-        await load(scenario, id, text);
-        resultOf(scenario, LOAD);
-      },
-    ),
+    step('monday', 'counters: { steps: 4 }', async (scenario, id: string, text: string) => {
+      await load(scenario, id, text);
+      resultOf(scenario, LOAD);
+    }),
   );
 
-  When(
-    'the plan {holdpoint-string} is loaded with:',
-    step('the plan "monday" is loaded with:\n"""\nguardrails: { max_steps: 10 }\n"""', load),
-  );
+  When('the plan {holdpoint-string} is loaded with:', step('monday', 'guardrails: { max_steps: 10 }', load));
   When(
     'the plan is loaded with:',
-    step('the plan is loaded with:\n"""\ncounters: { spent: 0 }\n"""', (scenario, text: string) =>
+    step('counters: { spent: 0 }', (scenario, text: string) =>
       load(scenario, agentOf(scenario).reference.plan, text),
     ),
   );
   When(
     'the plan {holdpoint-string} is exported, and loaded as {holdpoint-string}',
-    step(
-      'the plan "monday" is exported, and loaded as "copy"',
-      async (scenario, id: string, copy: string) => {
-        const { plans } = scenario.driver;
-        record(scenario, LOAD, await plans.load(copy, succeeded(await plans.export(id))));
-      },
-    ),
+    step('monday', 'copy', async (scenario, id: string, copy: string) => {
+      const { plans } = scenario.driver;
+      record(scenario, LOAD, await plans.load(copy, succeeded(await plans.export(id))));
+    }),
   );
   When(
     'an operator stops the plan {holdpoint-string}',
-    step('an operator stops the plan "monday"', async ({ driver }, id: string) =>
-      succeeded(await driver.plans.stop(id)),
-    ),
+    step('monday', async ({ driver }, id: string) => succeeded(await driver.plans.stop(id))),
   );
 
   When(
     'an operator sets these guardrails of the plan {holdpoint-string}:',
-    step(
-      'an operator sets these guardrails of the plan "monday":\n| max_cost | $5.00 |',
-      async ({ driver }, id: string, table: Table) =>
-        succeeded(await driver.plans.set(id, guardrailsIn(table))),
+    step('monday', '| max_cost | $5.00 |', async ({ driver }, id: string, table: Table) =>
+      succeeded(await driver.plans.set(id, guardrailsIn(table))),
     ),
   );
 
   Then(
     'the load drops {holdpoint-string}',
-    step('the load drops "max_steps, required_confirmations.deploy"', (scenario, names: string) =>
+    step('max_steps, required_confirmations.deploy', (scenario, names: string) =>
       expectSame('What the load drops', resultOf(scenario, LOAD).dropped?.join(', ') ?? '', names),
     ),
   );
   Then('the load is accepted', step(isAllowed(LOAD)));
   Then('the load is refused', step(isRefused(LOAD)));
-  Then(
-    'the load is refused with {holdpoint-string}',
-    step('the load is refused with "limit_exceeded"', isRefused(LOAD)),
-  );
+  Then('the load is refused with {holdpoint-string}', step('too_large', isRefused(LOAD)));
   Then(
     'there is no plan {holdpoint-string}',
-    step('there is no plan "monday"', async ({ driver }, id: string) =>
+    step('monday', async ({ driver }, id: string) =>
       expectThat(!(await driver.plans.show(id)).ok, `The plan "${id}" exists.`),
     ),
   );
   Then(
     'the plan {holdpoint-string} has exactly these guardrails:',
     step(
-      'the plan "monday" has exactly these guardrails:\n| max_steps | 10 |\n| call_caps.image | 3 |',
+      'monday',
+      '| max_steps | 10 |\n| call_caps.image | 3 |',
       async (scenario, id: string, table: Table) =>
         expectGuardrails((await planView(scenario, id)).guardrails, guardrailsIn(table)),
     ),
   );
   Then(
     'the plan {holdpoint-string} has no guardrails of its own',
-    step('the plan "monday" has no guardrails of its own', async (scenario, id: string) =>
+    step('monday', async (scenario, id: string) =>
       expectGuardrails(succeeded(await scenario.driver.plans.export(id)).guardrails, null),
     ),
   );
-  Then('the plan has taken {holdpoint-count} step(s)', step('the plan has taken 4 steps', expectSteps));
+  Then('the plan has taken {holdpoint-count} step(s)', step('4', expectSteps));
   Then(
     'the plan {holdpoint-string} has taken {holdpoint-count} step(s)',
-    step('the plan "monday" has taken 4 steps', (scenario, id: string, steps: number) =>
-      expectSteps(scenario, steps, id),
-    ),
+    step('monday', '4', (scenario, id: string, steps: number) => expectSteps(scenario, steps, id)),
   );
   Then(
     'the plan has used {holdpoint-count} tool call(s)',
-    step('the plan has used 2 tool calls', async (scenario, count: number) =>
+    step('2', async (scenario, count: number) =>
       expectSame('The number of tool calls', (await planView(scenario)).tool_calls, count),
     ),
   );
   Then(
     'the plans are:',
-    step('the plans are:\n| id | steps |\n| monday | 4 |', async ({ driver }, table: Table) =>
+    step('| id | steps |\n| monday | 4 |', async ({ driver }, table: Table) =>
       expectRows('The list of plans', await collect(driver.plans.list()), table),
     ),
   );
   Then(
     'the plan has spent {holdpoint-money}',
-    step('the plan has spent $0.30', (scenario, amount: string) => expectAmount(scenario, 'spent', amount)),
+    step('$0.30', (scenario, amount: string) => expectAmount(scenario, 'spent', amount)),
   );
   Then(
     'the plan {holdpoint-string} has spent {holdpoint-money}',
-    step('the plan "monday" has spent $0.30', (scenario, id: string, amount: string) =>
+    step('monday', '$0.30', (scenario, id: string, amount: string) =>
       expectAmount(scenario, 'spent', amount, id),
     ),
   );
   Then(
     'the plan holds {holdpoint-money}',
-    step('the plan holds $0.90', (scenario, amount: string) => expectAmount(scenario, 'held', amount)),
+    step('$0.90', (scenario, amount: string) => expectAmount(scenario, 'held', amount)),
   );
 };

@@ -31,28 +31,18 @@ const RULES = `
 | too_many_images | settings.live | request.images <= 10 | images | Ten images at most. |`;
 
 export const policyGateSteps: StepGroup = ({ Given, step }) => {
-  Given(
-    'the {holdpoint-string} gate reads these inputs:',
-    step(`the "nightly" gate reads these inputs:${INPUTS}`, declareInputs),
-  );
-  Given(
-    'the {holdpoint-string} gate has these rules:',
-    step(`the "nightly" gate has these rules:${RULES}`, setRules),
-  );
+  Given('the {holdpoint-string} gate reads these inputs:', step('nightly', INPUTS, declareInputs));
+  Given('the {holdpoint-string} gate has these rules:', step('nightly', RULES, setRules));
   Given(
     'the {holdpoint-string} gate sums up:',
-    step(
-      'the "nightly" gate sums up:\n| most_images | request.images |',
-      (scenario, gate: string, table: Table) =>
-        changeGate(scenario, gate, { summary: Object.fromEntries(namedValues(table)) }),
+    step('nightly', '| most_images | request.images |', (scenario, gate: string, table: Table) =>
+      changeGate(scenario, gate, { summary: Object.fromEntries(namedValues(table)) }),
     ),
   );
   Given(
     'the {holdpoint-string} gate grants:',
-    step(
-      'the "nightly" gate grants:\n| call_caps.image | request.images |',
-      (scenario, gate: string, table: Table) =>
-        changeGate(scenario, gate, { grants: nestedValues(table, (cell) => cell) }),
+    step('nightly', '| call_caps.image | request.images |', (scenario, gate: string, table: Table) =>
+      changeGate(scenario, gate, { grants: nestedValues(table, (cell) => cell) }),
     ),
   );
 };

@@ -8,42 +8,35 @@ const changeGuards = (scenario: Scenario, guards: object): void => changePolicy(
 export const policyGuardSteps: StepGroup = ({ Given, step }) => {
   Given(
     'a model needs consent above {holdpoint-money} per million input tokens',
-    step('a model needs consent above $20 per million input tokens', (scenario, input_above: string) =>
-      changeGuards(scenario, { cost: { input_above } }),
-    ),
+    step('$20', (scenario, input_above: string) => changeGuards(scenario, { cost: { input_above } })),
   );
   Given(
     'a model needs consent above {holdpoint-money} per million output tokens',
-    step('a model needs consent above $100 per million output tokens', (scenario, output_above: string) =>
-      changeGuards(scenario, { cost: { output_above } }),
-    ),
+    step('$100', (scenario, output_above: string) => changeGuards(scenario, { cost: { output_above } })),
   );
   Given(
     'a model named like {holdpoint-string} counts as training on the data',
-    step('a model named like "*-contributor" counts as training on the data', (scenario, pattern: string) => {
+    step('*-contributor', (scenario, pattern: string) => {
       const others = scenario.policy.policy.guards.data_policy?.model_patterns ?? [];
       changeGuards(scenario, { data_policy: { model_patterns: [...others, pattern] } });
     }),
   );
   Given(
     'the warning about training is labelled {holdpoint-string}',
-    step('the warning about training is labelled "CONTRIBUTOR TIER"', (scenario, label: string) =>
-      changeGuards(scenario, { data_policy: { label } }),
-    ),
+    step('CONTRIBUTOR TIER', (scenario, label: string) => changeGuards(scenario, { data_policy: { label } })),
   );
   Given(
     'these custom guards:',
     step(
-      'these custom guards:\n| name | when | message |\n| resellers | pick.provider == "bazaar" | Outside our contract. |',
+      '| name | when | message |\n| resellers | pick.provider == "bazaar" | Outside our contract. |',
       (scenario, table: Table) =>
         changeGuards(scenario, { custom: headedRows(table, ['name', 'when'], ['message']) }),
     ),
   );
   Given(
     'every plan has these guardrails:',
-    step(
-      'every plan has these guardrails:\n| max_steps | 50 |\n| max_cost | $5.00 |',
-      (scenario, table: Table) => changePolicy(scenario, { guardrails: guardrailsIn(table) }),
+    step('| max_steps | 50 |\n| max_cost | $5.00 |', (scenario, table: Table) =>
+      changePolicy(scenario, { guardrails: guardrailsIn(table) }),
     ),
   );
 };

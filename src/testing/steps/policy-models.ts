@@ -50,23 +50,24 @@ const MODELS = `
 export const policyModelSteps: StepGroup = ({ Given, step }) => {
   Given(
     'the provider {holdpoint-string} speaks the {holdpoint-string} API',
-    step('the provider "bazaar" speaks the "openai" API', (scenario, name: string, api: string) =>
+    step('bazaar', 'openai', (scenario, name: string, api: string) =>
       changePolicy(scenario, { providers: { [name]: { api: api.toLowerCase() } } }),
     ),
   );
-  Given('these models:', step(`these models:${MODELS}`, describeModels));
+  Given('these models:', step(MODELS, describeModels));
   Given(
     '{holdpoint-string} (now )costs {holdpoint-money} in and {holdpoint-money} out per million tokens',
-    step(
-      '"sage" costs $30 in and $150 out per million tokens',
-      (scenario, name: string, input: string, output: string) =>
-        changeListedModel(scenario, name, { price: { input, output } }),
+    step('sage', '$30', '$150', (scenario, name: string, input: string, output: string) =>
+      changeListedModel(scenario, name, { price: { input, output } }),
     ),
   );
   Given(
     '{holdpoint-string} (now )costs {holdpoint-money} in and {holdpoint-money} out per million tokens for requests above {holdpoint-count} tokens',
     step(
-      '"sage" costs $60 in and $200 out per million tokens for requests above 100,000 tokens',
+      'sage',
+      '$60',
+      '$200',
+      '100,000',
       (scenario, name: string, input: string, output: string, above_tokens: number) => {
         const tiers = valueAt(scenario.policy.source.document, ['models', name, 'price', 'tiers']);
         const others = (Array.isArray(tiers) ? (tiers as unknown[]) : []).filter(
@@ -78,13 +79,11 @@ export const policyModelSteps: StepGroup = ({ Given, step }) => {
   );
   Given(
     '{holdpoint-string} (now )trains on the data that it is sent',
-    step('"wren" trains on the data that it is sent', (scenario, name: string) =>
-      changeListedModel(scenario, name, { trains_on_data: true }),
-    ),
+    step('wren', (scenario, name: string) => changeListedModel(scenario, name, { trains_on_data: true })),
   );
   Given(
     'the model {holdpoint-string} is removed from the policy',
-    step('the model "wren" is removed from the policy', (scenario, name: string) => {
+    step('wren', (scenario, name: string) => {
       expectListed(scenario, name);
       changePolicy(scenario, { models: { [name]: null } });
     }),

@@ -46,54 +46,46 @@ const TIERS = `
 | plan | sage | atlas, wren | tool calling, reasoning | 128,000 | active |`;
 
 export const policyTierSteps: StepGroup = ({ Given, step }) => {
-  Given('these tiers:', step(`these tiers:${TIERS}`, describeTiers));
+  Given('these tiers:', step(TIERS, describeTiers));
   Given(
     'the {holdpoint-string} tier (now )uses {holdpoint-string}',
-    step('the "plan" tier uses "sage"', (scenario, tier: string, model: string) =>
-      changeTier(scenario, tier, { model }),
-    ),
+    step('plan', 'sage', (scenario, tier: string, model: string) => changeTier(scenario, tier, { model })),
   );
   Given(
     'the {holdpoint-string} tier falls back to {holdpoint-string}',
-    step('the "plan" tier falls back to "atlas, wren"', (scenario, tier: string, models: string) =>
+    step('plan', 'atlas, wren', (scenario, tier: string, models: string) =>
       changeTier(scenario, tier, { fallbacks: listIn(models) }),
     ),
   );
   Given(
     'the {holdpoint-string} tier requires {holdpoint-string}',
-    step('the "plan" tier requires "tool calling, vision"', (scenario, tier: string, list: string) =>
+    step('plan', 'tool calling, vision', (scenario, tier: string, list: string) =>
       changeTier(scenario, tier, { requires: capabilities(list, true) }),
     ),
   );
   Given(
     'the {holdpoint-string} tier does not require {holdpoint-string}',
-    step('the "plan" tier does not require "vision"', (scenario, tier: string, list: string) =>
+    step('plan', 'vision', (scenario, tier: string, list: string) =>
       changeTier(scenario, tier, { requires: capabilities(list, false) }),
     ),
   );
   Given(
     'the {holdpoint-string} tier requires a window of {holdpoint-count} tokens',
-    step(
-      'the "plan" tier requires a window of 128,000 tokens',
-      (scenario, tier: string, min_context_tokens: number) =>
-        changeTier(scenario, tier, { requires: { min_context_tokens } }),
+    step('plan', '128,000', (scenario, tier: string, min_context_tokens: number) =>
+      changeTier(scenario, tier, { requires: { min_context_tokens } }),
     ),
   );
   Given(
     'the {holdpoint-string} tier is in shadow mode',
-    step('the "plan" tier is in shadow mode', (scenario, tier: string) =>
-      changeTier(scenario, tier, { mode: 'shadow' }),
-    ),
+    step('plan', (scenario, tier: string) => changeTier(scenario, tier, { mode: 'shadow' })),
   );
   Given(
     'the {holdpoint-string} tier is in active mode',
-    step('the "plan" tier is in active mode', (scenario, tier: string) =>
-      changeTier(scenario, tier, { mode: 'active' }),
-    ),
+    step('plan', (scenario, tier: string) => changeTier(scenario, tier, { mode: 'active' })),
   );
   Given(
     'the {holdpoint-string} tier is spoilt by the setting {holdpoint-string}',
-    step('the "plan" tier is spoilt by the setting "mode: loud"', spoilTier),
+    step('plan', 'mode: loud', spoilTier),
   );
   Given(
     'routing is in shadow mode',
@@ -105,7 +97,7 @@ export const policyTierSteps: StepGroup = ({ Given, step }) => {
   );
   Given(
     "the policy's default model is {holdpoint-string}",
-    step('the policy\'s default model is "atlas"', (scenario, default_model: string) =>
+    step('atlas', (scenario, default_model: string) =>
       changePolicy(scenario, { routing: { default_model } }),
     ),
   );

@@ -96,37 +96,28 @@ function expectInSummary(scenario: Scenario, name: string, expected: unknown): v
 }
 
 export const preflightSteps: StepGroup = ({ Given, When, Then, step }) => {
-  Given(
-    'the setting {holdpoint-string} is {holdpoint-value}',
-    step('the setting "region" is "eu"', fromWords('settings')),
-  );
-  Given(
-    'the setting {holdpoint-string} is missing',
-    step('the setting "region" is missing', fromWords('settings')),
-  );
-  Given('these settings:', step('these settings:\n| region | eu |', fromTable('settings')));
-  Given('the settings in {holdpoint-string}', step('the settings in "production.env"', fromFile('settings')));
+  Given('the setting {holdpoint-string} is {holdpoint-value}', step('region', '"eu"', fromWords('settings')));
+  Given('the setting {holdpoint-string} is missing', step('region', fromWords('settings')));
+  Given('these settings:', step('| region | eu |', fromTable('settings')));
+  Given('the settings in {holdpoint-string}', step('production.env', fromFile('settings')));
   Given(
     'the request sets {holdpoint-string} to {holdpoint-value}',
-    step('the request sets "images" to 3', fromWords('request')),
+    step('images', '3', fromWords('request')),
   );
-  Given(
-    'the request leaves out {holdpoint-string}',
-    step('the request leaves out "images"', fromWords('request')),
-  );
-  Given('this request:', step('this request:\n| images | 3 |', fromTable('request')));
-  Given('the request in {holdpoint-string}', step('the request in "request.json"', fromFile('request')));
+  Given('the request leaves out {holdpoint-string}', step('images', fromWords('request')));
+  Given('this request:', step('| images | 3 |', fromTable('request')));
+  Given('the request in {holdpoint-string}', step('request.json', fromFile('request')));
 
-  When('the {holdpoint-string} preflight runs', step('the "nightly" preflight runs', runPreflight));
+  When('the {holdpoint-string} preflight runs', step('nightly', runPreflight));
   When(
     'the {holdpoint-string} preflight runs to start the plan {holdpoint-string}',
-    step('the "nightly" preflight runs to start the plan "monday"', runPreflight),
+    step('nightly', 'monday', runPreflight),
   );
 
   Then('the run may start', step(isAllowed(PREFLIGHT)));
   Then(
     'the run is refused with {holdpoint-string}',
-    step('the run is refused with "live_provider_not_approved"', (scenario, code: string) => {
+    step('live_provider_not_approved', (scenario, code: string) => {
       const refusal = refusalOf(scenario, PREFLIGHT);
       const instead = refusal ? `it was refused for other reasons:\n${refusal.message}` : 'it may start.';
       expectThat(
@@ -137,20 +128,17 @@ export const preflightSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'the run is refused only with {holdpoint-string}',
-    step('the run is refused only with "wrong_region"', (scenario, code: string) =>
-      expectCodes(scenario, [code]),
-    ),
+    step('wrong_region', (scenario, code: string) => expectCodes(scenario, [code])),
   );
   Then(
     'the run is refused with exactly these:',
-    step(
-      'the run is refused with exactly these:\n| wrong_region |\n| too_many_images |',
-      (scenario, table: Table) => expectCodes(scenario, table.raw().flat()),
+    step('| wrong_region |\n| too_many_images |', (scenario, table: Table) =>
+      expectCodes(scenario, table.raw().flat()),
     ),
   );
   Then(
     'the refusal points at {holdpoint-string}',
-    step('the refusal points at "live_provider"', (scenario, selector: string) => {
+    step('live_provider', (scenario, selector: string) => {
       const selectors = preflightOf(scenario).failures.map((failure) => failure.selector_path);
       expectThat(
         selectors.includes(selector),
@@ -160,11 +148,11 @@ export const preflightSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'the summary gives {holdpoint-string} as {holdpoint-value}',
-    step('the summary gives "most_images" as 3', expectInSummary),
+    step('most_images', '3', expectInSummary),
   );
   Then(
     'the summary gives:',
-    step('the summary gives:\n| most_images | 3 |', (scenario, table: Table) => {
+    step('| most_images | 3 |', (scenario, table: Table) => {
       for (const [name, cell] of namedValues(table)) expectInSummary(scenario, name, readValue(cell));
     }),
   );

@@ -35,62 +35,51 @@ function readSample({ policy }: Scenario, file: string): Promise<Buffer> {
 }
 
 export const recordingSteps: StepGroup = ({ Given, When, Then, step }) => {
-  Given(
-    'the recording {holdpoint-string} holds speech',
-    SLOW,
-    step('the recording "audio.flac" holds speech', holding('speech')),
-  );
+  Given('the recording {holdpoint-string} holds speech', SLOW, step('audio.flac', holding('speech')));
   Given(
     'the recording {holdpoint-string} holds {holdpoint-duration} of speech',
     SLOW,
-    step('the recording "audio.flac" holds 2 minutes of speech', holding('speech')),
+    step('audio.flac', '2 minutes', holding('speech')),
   );
-  Given(
-    'the recording {holdpoint-string} holds silence',
-    SLOW,
-    step('the recording "audio.flac" holds silence', holding('silence')),
-  );
+  Given('the recording {holdpoint-string} holds silence', SLOW, step('audio.flac', holding('silence')));
   Given(
     'the recording {holdpoint-string} shows {holdpoint-count} (different )screen(s)',
     SLOW,
-    step('the recording "screen.mp4" shows 2 different screens', (scenario, name: string, count: number) =>
+    step('screen.mp4', '2', (scenario, name: string, count: number) =>
       add(scenario, name, ({ screens }) => screens(name, count)),
     ),
   );
   Given(
     'the recording {holdpoint-string} shows only a masked window',
     SLOW,
-    step('the recording "screen.mp4" shows only a masked window', (scenario, name: string) =>
+    step('screen.mp4', (scenario, name: string) =>
       add(scenario, name, ({ maskedWindow }) => maskedWindow(name)),
     ),
   );
   Given(
     'the recording {holdpoint-string} is a video with speech',
     SLOW,
-    step('the recording "meeting.mp4" is a video with speech', (scenario, name: string) =>
+    step('meeting.mp4', (scenario, name: string) =>
       add(scenario, name, ({ videoWithSpeech }) => videoWithSpeech(name, 'black')),
     ),
   );
   Given(
     'the recording {holdpoint-string} is a masked video with speech',
     SLOW,
-    step('the recording "meeting.mp4" is a masked video with speech', (scenario, name: string) =>
+    step('meeting.mp4', (scenario, name: string) =>
       add(scenario, name, ({ videoWithSpeech }) => videoWithSpeech(name, 'masked')),
     ),
   );
   Given(
     'the recording {holdpoint-string} is corrupt',
     SLOW,
-    step('the recording "audio.flac" is corrupt', (scenario, name: string) =>
-      add(scenario, name, ({ garbage }) => garbage()),
-    ),
+    step('audio.flac', (scenario, name: string) => add(scenario, name, ({ garbage }) => garbage())),
   );
   Given(
     'the recording {holdpoint-string} is a copy of {holdpoint-string}',
     SLOW,
-    step(
-      'the recording "audio.flac" is a copy of "samples/standup.flac"',
-      (scenario, name: string, file: string) => add(scenario, name, () => readSample(scenario, file)),
+    step('audio.flac', 'samples/standup.flac', (scenario, name: string, file: string) =>
+      add(scenario, name, () => readSample(scenario, file)),
     ),
   );
   Given(
@@ -115,26 +104,21 @@ export const recordingSteps: StepGroup = ({ Given, When, Then, step }) => {
   Then(
     'its verdict is {holdpoint-string}, for the reason {holdpoint-string}',
     SLOW,
-    step(
-      'its verdict is "empty", for the reason "no_decodable_audio"',
-      (scenario, verdict: string, reason: string) => {
-        const triaged = triageOf(scenario);
-        expectSame('The verdict', triaged.verdict, verdict, `The reason is "${triaged.reason_code}".`);
-        expectSame('The reason', triaged.reason_code, reason);
-      },
-    ),
+    step('empty', 'no_decodable_audio', (scenario, verdict: string, reason: string) => {
+      const triaged = triageOf(scenario);
+      expectSame('The verdict', triaged.verdict, verdict, `The reason is "${triaged.reason_code}".`);
+      expectSame('The reason', triaged.reason_code, reason);
+    }),
   );
   Then(
     'it is treated as {holdpoint-string}',
     SLOW,
-    step('it is treated as "video"', (scenario, kind: string) =>
-      expectSame('Its kind', triageOf(scenario).kind, kind),
-    ),
+    step('video', (scenario, kind: string) => expectSame('Its kind', triageOf(scenario).kind, kind)),
   );
   Then(
     'the number of qualifying frames is {holdpoint-count}',
     SLOW,
-    step('the number of qualifying frames is 2', (scenario, count: number) =>
+    step('2', (scenario, count: number) =>
       expectSame('The number of qualifying frames', triageOf(scenario).qualified_count, count),
     ),
   );

@@ -35,24 +35,17 @@ export const retentionSteps: StepGroup = ({ When, Then, step }) => {
   );
   When(
     'history older than {holdpoint-duration} is pruned',
-    step('history older than 30 days is pruned', (scenario, seconds: number) =>
-      pruneOlderThan(scenario, seconds),
-    ),
+    step('30 days', (scenario, seconds: number) => pruneOlderThan(scenario, seconds)),
   );
   Then(
     'no audit entry was removed',
     step((scenario) => expectRemoved(scenario, 0)),
   );
-  Then(
-    '{holdpoint-count} audit entry/entries would be removed',
-    step('3 audit entries would be removed', expectRemoved),
-  );
+  Then('{holdpoint-count} audit entry/entries would be removed', step('3', expectRemoved));
   Then(
     'the audit trail has left out these refusals:',
-    step(
-      'the audit trail has left out these refusals:\n| code | count |\n| budget_exhausted | 30 |',
-      async ({ driver }, table: Table) =>
-        expectRows('The list of refusals', await collect(driver.audit.refusals()), table),
+    step('| code | count |\n| budget_exhausted | 30 |', async ({ driver }, table: Table) =>
+      expectRows('The list of refusals', await collect(driver.audit.refusals()), table),
     ),
   );
 };

@@ -42,23 +42,19 @@ function expectBlocked(scenario: Scenario): void {
 export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given(
     "the worker's default model is {holdpoint-string}",
-    step('the worker\'s default model is "atlas"', (scenario, worker_model: string) =>
-      describeTask(scenario, { worker_model }),
-    ),
+    step('atlas', (scenario, worker_model: string) => describeTask(scenario, { worker_model })),
   );
   Given(
     'the worker is pinned to {holdpoint-string}',
-    step('the worker is pinned to "atlas"', (scenario, worker_model: string) =>
-      describeTask(scenario, { worker_model, pin: true }),
-    ),
+    step('atlas', (scenario, worker_model: string) => describeTask(scenario, { worker_model, pin: true })),
   );
   Given(
     'the task names the model {holdpoint-string}',
-    step('the task names the model "atlas"', (scenario, model: string) => describeTask(scenario, { model })),
+    step('atlas', (scenario, model: string) => describeTask(scenario, { model })),
   );
   Given(
     'the label {holdpoint-string} is {holdpoint-string}',
-    step('the label "region" is "eu"', (scenario, name: string, value: string) =>
+    step('region', 'eu', (scenario, name: string, value: string) =>
       describeTask(scenario, { labels: { ...taskOf(scenario).labels, [name]: value } }),
     ),
   );
@@ -72,29 +68,25 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Given(
     'the task is {holdpoint-count} tokens long',
-    step('the task is 150,000 tokens long', (scenario, tokens: number) =>
-      addNeeds(scenario, { length: tokens }),
-    ),
+    step('150,000', (scenario, tokens: number) => addNeeds(scenario, { length: tokens })),
   );
   Given(
     'the task needs:',
-    step('the task needs:\n| reasoning | true |\n| api | openai |', (scenario, table: Table) =>
+    step('| reasoning | true |\n| api | openai |', (scenario, table: Table) =>
       addNeeds(scenario, argumentsInTable(table, scenario.limits)),
     ),
   );
 
-  When('a(n) {holdpoint-string} task is routed', step('a "plan" task is routed', routeTask));
+  When('a(n) {holdpoint-string} task is routed', step('plan', routeTask));
   When('a task with no tier is routed', step(routeTask));
 
   Then(
     'it goes to {holdpoint-string}',
-    step('it goes to "sage"', (scenario, model: string) =>
-      expectField(scenario, 'The model', 'chosen_model', model),
-    ),
+    step('sage', (scenario, model: string) => expectField(scenario, 'The model', 'chosen_model', model)),
   );
   Then(
     'it does not go to {holdpoint-string}',
-    step('it does not go to "wren"', (scenario, model: string) => {
+    step('wren', (scenario, model: string) => {
       const { chosen_model, reason } = decisionOf(scenario);
       expectThat(chosen_model !== model, `It goes to "${model}". ${reason}`);
     }),
@@ -102,7 +94,7 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
   Then('it is blocked', step(expectBlocked));
   Then(
     'it is blocked for lack of {holdpoint-string}',
-    step('it is blocked for lack of "vision"', (scenario, requirement: string) => {
+    step('vision', (scenario, requirement: string) => {
       expectBlocked(scenario);
       const { missing, reason } = decisionOf(scenario);
       expectThat(
@@ -113,7 +105,7 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     '{holdpoint-string} is passed over by {holdpoint-string}',
-    step('"atlas" is passed over by "eu_only"', (scenario, model: string, name: string) => {
+    step('atlas', 'eu_only', (scenario, model: string, name: string) => {
       const { passed_over, reason } = decisionOf(scenario);
       const rule = passed_over.find((each) => each.model === model)?.rule;
       expectSame(`The rule that passed over "${model}"`, rule, `model_rules.${name}`, reason);
@@ -121,14 +113,13 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'the models that were passed over are:',
-    step(
-      'the models that were passed over are:\n| model | code |\n| atlas | model_forbidden |',
-      (scenario, table: Table) => expectRows('The list of models', decisionOf(scenario).passed_over, table),
+    step('| model | code |\n| atlas | model_forbidden |', (scenario, table: Table) =>
+      expectRows('The list of models', decisionOf(scenario).passed_over, table),
     ),
   );
   Then(
     'the model is forbidden by {holdpoint-string}',
-    step('the model is forbidden by "eu_only"', (scenario, name: string) =>
+    step('eu_only', (scenario, name: string) =>
       expectSame(
         'The rule',
         expectRefused(scenario, ANY_ACTION, 'model_forbidden').rule,
@@ -138,13 +129,13 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     "the decision's source is {holdpoint-string}",
-    step('the decision\'s source is "worker_default"', (scenario, source: string) =>
+    step('worker_default', (scenario, source: string) =>
       expectField(scenario, 'The source', 'source', source),
     ),
   );
   Then(
     'the tier suggested {holdpoint-string}',
-    step('the tier suggested "sage"', (scenario, model: string) =>
+    step('sage', (scenario, model: string) =>
       expectField(scenario, 'The suggested model', 'suggested_model', model),
     ),
   );
@@ -169,7 +160,7 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'the reason mentions {holdpoint-string}',
-    step('the reason mentions "lacks vision"', (scenario, words: string) =>
+    step('lacks vision', (scenario, words: string) =>
       expectMention('The reason', decisionOf(scenario).reason, words),
     ),
   );

@@ -52,27 +52,24 @@ async function expectNotices(scenario: Scenario, ...codes: string[]): Promise<vo
 export const sessionSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given(
     'a session on {holdpoint-string}',
-    step('a session on "atlas"', (scenario, model: string) => open(scenario, { model })),
+    step('atlas', (scenario, model: string) => open(scenario, { model })),
   );
   Given(
     'a session on {holdpoint-string} with {holdpoint-count} tokens of history',
-    step(
-      'a session on "sage" with 150,000 tokens of history',
-      (scenario, model: string, history_tokens: number) => open(scenario, { model, history_tokens }),
+    step('sage', '150,000', (scenario, model: string, history_tokens: number) =>
+      open(scenario, { model, history_tokens }),
     ),
   );
   Given(
     'a session on {holdpoint-string} for the plan {holdpoint-string}',
-    step('a session on "atlas" for the plan "monday"', (scenario, model: string, plan: string) =>
-      open(scenario, { model, plan }),
-    ),
+    step('atlas', 'monday', (scenario, model: string, plan: string) => open(scenario, { model, plan })),
   );
   Given('a turn is running', step(startNextTurn));
 
-  When('the user picks {holdpoint-string}', step('the user picks "sage"', pick));
+  When('the user picks {holdpoint-string}', step('sage', pick));
   When(
     'the user picks {holdpoint-string} and confirms',
-    step('the user picks "sage" and confirms', (scenario, value: string) => pick(scenario, value, true)),
+    step('sage', (scenario, value: string) => pick(scenario, value, true)),
   );
   When(
     'the user confirms',
@@ -84,7 +81,7 @@ export const sessionSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   When(
     'the turn ends with {holdpoint-count} tokens of history',
-    step('the turn ends with 150,000 tokens of history', async (scenario, history_tokens: number) =>
+    step('150,000', async (scenario, history_tokens: number) =>
       succeeded(await scenario.driver.sessions.endTurn({ ...sessionOf(scenario), history_tokens })),
     ),
   );
@@ -112,21 +109,15 @@ export const sessionSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'the question mentions {holdpoint-string}',
-    step('the question mentions "may train"', (scenario, words: string) =>
+    step('may train', (scenario, words: string) =>
       expectMention('The question', resultOf(scenario, PICK).confirm_message, words),
     ),
   );
-  Then(
-    'the pick is refused with {holdpoint-string}',
-    step('the pick is refused with "unknown_model"', isRefused(PICK)),
-  );
-  Then(
-    'the turn is refused with {holdpoint-string}',
-    step('the turn is refused with "conflict"', isRefused(TURN)),
-  );
+  Then('the pick is refused with {holdpoint-string}', step('unknown_model', isRefused(PICK)));
+  Then('the turn is refused with {holdpoint-string}', step('conflict', isRefused(TURN)));
   Then(
     'the session is on {holdpoint-string}',
-    step('the session is on "atlas"', async (scenario, model: string) =>
+    step('atlas', async (scenario, model: string) =>
       expectSame("The session's model", (await viewOf(scenario)).model, model),
     ),
   );
@@ -136,13 +127,13 @@ export const sessionSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'a switch to {holdpoint-string} is pending',
-    step('a switch to "sage" is pending', async (scenario, model: string) =>
+    step('sage', async (scenario, model: string) =>
       expectSame('The pending model', (await viewOf(scenario)).pending_model_switch?.model, model),
     ),
   );
   Then(
     'the pending switch shows the provider {holdpoint-string}',
-    step('the pending switch shows the provider "bazaar"', async (scenario, provider: string) =>
+    step('bazaar', async (scenario, provider: string) =>
       expectSame('The provider', (await viewOf(scenario)).pending_model_switch?.display_provider, provider),
     ),
   );
@@ -154,24 +145,21 @@ export const sessionSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'the switch is dropped with {holdpoint-string}',
-    step('the switch is dropped with "consent_required"', async (scenario, code: string) => {
+    step('consent_required', async (scenario, code: string) => {
       const { notices, pending_model_switch } = await viewOf(scenario);
       const codes = notices.map((notice) => notice.code);
       expectSame('The list of notices', codes, [code]);
       expectSame('The pending switch', pending_model_switch, null);
     }),
   );
-  Then(
-    'the session has the notice {holdpoint-string}',
-    step('the session has the notice "model_changed"', expectNotices),
-  );
+  Then('the session has the notice {holdpoint-string}', step('model_changed', expectNotices));
   Then(
     'the session has no notice',
     step(async (scenario) => expectSame('The list of notices', (await viewOf(scenario)).notices, [])),
   );
   Then(
     'the notice mentions {holdpoint-string}',
-    step('the notice mentions "$60.00"', async (scenario, words: string) => {
+    step('$60.00', async (scenario, words: string) => {
       const { notices } = await viewOf(scenario);
       expectMention('The notice', notices.map(({ message }) => message).join('\n'), words);
     }),

@@ -41,47 +41,45 @@ async function expectTask(scenario: Scenario, id: string, expected: object) {
 const TASKS = '\n| id | tier | depends_on |\n| draft | plan | |\n| review | | draft |';
 
 export const taskSteps: StepGroup = ({ Given, When, Then, step }) => {
-  Given('the task {holdpoint-string} is queued', step('the task "draft" is queued', queue));
+  Given('the task {holdpoint-string} is queued', step('draft', queue));
   Given(
     'the task {holdpoint-string} is queued for the {holdpoint-string} tier',
-    step('the task "draft" is queued for the "plan" tier', queue),
+    step('draft', 'plan', queue),
   );
   Given(
     'these tasks are queued:',
-    step(`these tasks are queued:${TASKS}`, async ({ driver }, table: Table) =>
-      succeeded(await driver.tasks.add(tasksIn(table))),
-    ),
+    step(TASKS, async ({ driver }, table: Table) => succeeded(await driver.tasks.add(tasksIn(table)))),
   );
 
   When(
     'these tasks are added:',
-    step(`these tasks are added:${TASKS}`, async (scenario, table: Table) => {
+    step(TASKS, async (scenario, table: Table) => {
       record(scenario, ADDITION, await scenario.driver.tasks.add(tasksIn(table)));
     }),
   );
   When(
     'these tasks get a dry run:',
-    step(`these tasks get a dry run:${TASKS}`, async (scenario, table: Table) => {
+    step(TASKS, async (scenario, table: Table) => {
       const { worker_model, pin } = taskOf(scenario);
       record(scenario, DRY_RUN, await scenario.driver.tasks.dryRun(tasksIn(table), { worker_model, pin }));
     }),
   );
   When(
     'an operator cancels the task {holdpoint-string}',
-    step('an operator cancels the task "draft"', async (scenario, id: string) =>
+    step('draft', async (scenario, id: string) =>
       record(scenario, TASK_CHANGE, await scenario.driver.tasks.cancel(id)),
     ),
   );
   When(
     'an operator retries the task {holdpoint-string}',
-    step('an operator retries the task "draft"', async (scenario, id: string) =>
+    step('draft', async (scenario, id: string) =>
       record(scenario, TASK_CHANGE, await scenario.driver.tasks.retry(id)),
     ),
   );
 
   Then(
     'the queue answers with {holdpoint-string}',
-    step('the queue answers with "draft, review"', (scenario, ids: string) => {
+    step('draft, review', (scenario, ids: string) => {
       expectSame(
         'The answer',
         resultOf(scenario, ADDITION)
@@ -91,28 +89,21 @@ export const taskSteps: StepGroup = ({ Given, When, Then, step }) => {
       );
     }),
   );
-  Then(
-    'the queue refuses with {holdpoint-string}',
-    step('the queue refuses with "conflict"', isRefused(QUEUE_ACTIONS)),
-  );
+  Then('the queue refuses with {holdpoint-string}', step('conflict', isRefused(QUEUE_ACTIONS)));
   Then(
     'the tasks are refused for these faults:',
-    step(
-      'the tasks are refused for these faults:\n| line | code |\n| 2 | unknown_dependency |',
-      (scenario, table: Table) =>
-        expectRows(
-          'The list of faults',
-          expectRefused(scenario, QUEUE_ACTIONS, 'invalid_request').faults ?? [],
-          table,
-        ),
+    step('| line | code |\n| 2 | unknown_dependency |', (scenario, table: Table) =>
+      expectRows(
+        'The list of faults',
+        expectRefused(scenario, QUEUE_ACTIONS, 'invalid_request').faults ?? [],
+        table,
+      ),
     ),
   );
   Then(
     'the tasks are:',
-    step(
-      'the tasks are:\n| id | status | attempts |\n| draft | completed | 1 |',
-      async (scenario, table: Table) =>
-        expectRows('The list of tasks', await collect(scenario.driver.tasks.list()), table),
+    step('| id | status | attempts |\n| draft | completed | 1 |', async (scenario, table: Table) =>
+      expectRows('The list of tasks', await collect(scenario.driver.tasks.list()), table),
     ),
   );
   Then(
@@ -123,47 +114,41 @@ export const taskSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'the task {holdpoint-string} is completed',
-    step('the task "draft" is completed', (scenario, id: string) =>
-      expectTask(scenario, id, { status: 'completed', error: null }),
-    ),
+    step('draft', (scenario, id: string) => expectTask(scenario, id, { status: 'completed', error: null })),
   );
   Then(
     'the task {holdpoint-string} is completed by {holdpoint-string}',
-    step('the task "draft" is completed by "sage"', (scenario, id: string, model: string) =>
+    step('draft', 'sage', (scenario, id: string, model: string) =>
       expectTask(scenario, id, { status: 'completed', model }),
     ),
   );
   Then(
     'the task {holdpoint-string} has failed with {holdpoint-string}',
-    step(
-      'the task "draft" has failed with "capability_blocked"',
-      (scenario, id: string, error_code: string) =>
-        expectTask(scenario, id, { status: 'failed', error_code }),
+    step('draft', 'capability_blocked', (scenario, id: string, error_code: string) =>
+      expectTask(scenario, id, { status: 'failed', error_code }),
     ),
   );
   Then(
     'the error of the task {holdpoint-string} mentions {holdpoint-string}',
-    step('the error of the task "draft" mentions "vision"', async (scenario, id: string, words: string) =>
+    step('draft', 'vision', async (scenario, id: string, words: string) =>
       expectMention('The error', (await expectTask(scenario, id, {})).error ?? '', words),
     ),
   );
   Then(
     'the routing of the task {holdpoint-string} mentions {holdpoint-string}',
-    step(
-      'the routing of the task "draft" mentions "lacks vision"',
-      async (scenario, id: string, words: string) =>
-        expectMention('The reason', (await expectTask(scenario, id, {})).reason ?? '', words),
+    step('draft', 'lacks vision', async (scenario, id: string, words: string) =>
+      expectMention('The reason', (await expectTask(scenario, id, {})).reason ?? '', words),
     ),
   );
   Then(
     'the dry run shows:',
-    step('the dry run shows:\n| id | model | blocked |\n| draft | sage | false |', (scenario, table: Table) =>
+    step('| id | model | blocked |\n| draft | sage | false |', (scenario, table: Table) =>
       expectRows('The dry run', resultOf(scenario, DRY_RUN).tasks, table),
     ),
   );
   Then(
     'the tasks could cost {holdpoint-money}',
-    step('the tasks could cost $1.50', (scenario, amount: string) =>
+    step('$1.50', (scenario, amount: string) =>
       expectSame('The worst case', resultOf(scenario, DRY_RUN).worst_case, amount),
     ),
   );

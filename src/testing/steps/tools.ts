@@ -87,85 +87,65 @@ async function expectWaiting(scenario: Scenario, approvers?: number): Promise<vo
 export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given(
     'the agent has used {holdpoint-count} different tools',
-    step('the agent has used 2 different tools', async (scenario, count: number) => {
+    step('2', async (scenario, count: number) => {
       for (let tool = 1; tool <= count; tool++) await haveUsed(scenario, `tool_${tool}`);
     }),
   );
   Given(
     'the agent has used the tool {holdpoint-string} with {holdpoint-string} {holdpoint-count} time(s)',
-    step('the agent has used the tool "search" with "query: cats" 3 times', haveUsed),
+    step('search', 'query: cats', '3', haveUsed),
   );
-  Given(
-    'the agent has used the tool {holdpoint-string}',
-    step('the agent has used the tool "fetch_page"', haveUsed),
-  );
+  Given('the agent has used the tool {holdpoint-string}', step('fetch_page', haveUsed));
   Given(
     'the agent has used the tool {holdpoint-string} with {holdpoint-string}',
-    step('the agent has used the tool "pay" with "amount: 10, to: acme"', haveUsed),
+    step('pay', 'amount: 10, to: acme', haveUsed),
   );
   Given(
     'the agent has used the tool {holdpoint-string} with:',
-    step(
-      'the agent has used the tool "pay" with:\n| amount | 10 |',
-      async (scenario, name: string, table: Table) => {
-        await useToolWithTable(scenario, name, table);
-        resultOf(scenario, TOOL_CALL);
-      },
-    ),
+    step('pay', '| amount | 10 |', async (scenario, name: string, table: Table) => {
+      await useToolWithTable(scenario, name, table);
+      resultOf(scenario, TOOL_CALL);
+    }),
   );
   Given(
     'the agent has used the tools {holdpoint-string} in turn {holdpoint-count} time(s)',
-    step(
-      'the agent has used the tools "edit, test" in turn 3 times',
-      async (scenario, names: string, rounds: number) => {
-        for (let round = 0; round < rounds; round++)
-          for (const name of names.split(',')) await haveUsed(scenario, name.trim());
-      },
-    ),
+    step('edit, test', '3', async (scenario, names: string, rounds: number) => {
+      for (let round = 0; round < rounds; round++)
+        for (const name of names.split(',')) await haveUsed(scenario, name.trim());
+    }),
   );
   Given(
     "the agent's key is named {holdpoint-string}",
-    step('the agent\'s key is named "night-shift"', (scenario, name: string) => {
+    step('night-shift', (scenario, name: string) => {
       scenario.key = name;
     }),
   );
   When(
     'the agent uses the tool {holdpoint-string} with:',
-    step(
-      'the agent uses the tool "issue_refund" with:\n| amount | 10,000 |\n| claim | C-7 |',
-      useToolWithTable,
-    ),
+    step('issue_refund', '| amount | 10,000 |\n| claim | C-7 |', useToolWithTable),
   );
   When(
     'the agent uses these tools in one reply:',
-    step(
-      'the agent uses these tools in one reply:\n| tool | arguments |\n| search | query: cats |\n| pay | amount: 10 |',
-      (scenario, table: Table) =>
-        useTools(
-          scenario,
-          table.hashes().map(({ tool, arguments: typed = '' }) => {
-            expectThat(tool, 'This table needs the heading "tool", and a name in each row.');
-            return { name: tool, arguments: argumentsInText(typed, scenario.limits) };
-          }),
-        ),
+    step('| tool | arguments |\n| search | query: cats |\n| pay | amount: 10 |', (scenario, table: Table) =>
+      useTools(
+        scenario,
+        table.hashes().map(({ tool, arguments: typed = '' }) => {
+          expectThat(tool, 'This table needs the heading "tool", and a name in each row.');
+          return { name: tool, arguments: argumentsInText(typed, scenario.limits) };
+        }),
+      ),
     ),
   );
-  When(
-    'the agent runs the command {holdpoint-string}',
-    step('the agent runs the command "git push --force"', runCommand),
-  );
-  When(
-    'the agent runs the command:',
-    step('the agent runs the command:\n"""\ncd app && git push\n"""', runCommand),
-  );
-  When('the agent uses the tool {holdpoint-string}', step('the agent uses the tool "search"', useTool));
+  When('the agent runs the command {holdpoint-string}', step('git push --force', runCommand));
+  When('the agent runs the command:', step('cd app && git push', runCommand));
+  When('the agent uses the tool {holdpoint-string}', step('search', useTool));
   When(
     'the agent uses the tool {holdpoint-string} with {holdpoint-string}',
-    step('the agent uses the tool "pay" with "amount: 10, to: acme"', useTool),
+    step('pay', 'amount: 10, to: acme', useTool),
   );
   When(
     'the agent uses the tool {holdpoint-string} with {holdpoint-string} {holdpoint-count} times at once',
-    step('the agent uses the tool "pay" with "amount: 10" 5 times at once', useTool),
+    step('pay', 'amount: 10', '5', useTool),
   );
   When(
     'an operator grants the request',
@@ -183,22 +163,19 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   When(
     'the operator {holdpoint-string} grants the request',
-    step('the operator "first" grants the request', async (scenario, operator: string) =>
+    step('first', async (scenario, operator: string) =>
       succeeded(await scenario.driver.approvals.grant(await latestRequest(scenario), { operator })),
     ),
   );
   When(
     'the operator {holdpoint-string} denies the request',
-    step('the operator "second" denies the request', async (scenario, operator: string) =>
+    step('second', async (scenario, operator: string) =>
       succeeded(await scenario.driver.approvals.deny(await latestRequest(scenario), { operator })),
     ),
   );
 
   Then('the tool call is denied', step(expectDenied));
-  Then(
-    'the tool call is denied by {holdpoint-string}',
-    step('the tool call is denied by "no_deleting"', expectDenied),
-  );
+  Then('the tool call is denied by {holdpoint-string}', step('no_deleting', expectDenied));
   Then(
     'the tool call is refused',
     step((scenario) => {
@@ -211,25 +188,14 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
     }),
   );
   Then('the tool call is allowed', step(isAllowed(TOOL_CALL)));
-  Then(
-    'the tool call is refused with {holdpoint-string}',
-    step('the tool call is refused with "loop_detected"', isRefused(TOOL_CALL)),
-  );
-  Then(
-    'the grant is refused with {holdpoint-string}',
-    step('the grant is refused with "conflict"', isRefused(GRANT)),
-  );
+  Then('the tool call is refused with {holdpoint-string}', step('loop_detected', isRefused(TOOL_CALL)));
+  Then('the grant is refused with {holdpoint-string}', step('conflict', isRefused(GRANT)));
   Then('the tool call waits for approval', step(expectWaiting));
-  Then(
-    'the tool call waits for approval from {holdpoint-count} operator(s)',
-    step('the tool call waits for approval from 2 operators', expectWaiting),
-  );
+  Then('the tool call waits for approval from {holdpoint-count} operator(s)', step('2', expectWaiting));
   Then(
     'the approvals are:',
-    step(
-      'the approvals are:\n| action | arguments | status |\n| pay | amount: 10 | pending |',
-      async (scenario, table: Table) =>
-        expectRows('The list of approvals', (await approvalsOf(scenario)).map(spelledOut), table),
+    step('| action | arguments | status |\n| pay | amount: 10 | pending |', async (scenario, table: Table) =>
+      expectRows('The list of approvals', (await approvalsOf(scenario)).map(spelledOut), table),
     ),
   );
 };

@@ -78,19 +78,15 @@ const SHORT_TIME_LIMIT_SECONDS = 0.05;
 export const workerSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given(
     'workers try a task at most {holdpoint-count} time(s)',
-    step('workers try a task at most 3 times', (scenario, max_attempts: number) =>
-      setWorkerOptions(scenario, { max_attempts }),
-    ),
+    step('3', (scenario, max_attempts: number) => setWorkerOptions(scenario, { max_attempts })),
   );
   Given(
     'workers take results of up to {holdpoint-count} bytes',
-    step('workers take results of up to 1,000 bytes', (scenario, max_output_bytes: number) =>
-      setWorkerOptions(scenario, { max_output_bytes }),
-    ),
+    step('1,000', (scenario, max_output_bytes: number) => setWorkerOptions(scenario, { max_output_bytes })),
   );
   Given(
     'the runner breaks down on {holdpoint-string} {holdpoint-count} time(s)',
-    step('the runner breaks down on "draft" 2 times', (scenario, id: string, times: number) =>
+    step('draft', '2', (scenario, id: string, times: number) =>
       workersOf(scenario).scripts.set(id, () => {
         if (times-- > 0) throw new Error('The runner broke down.');
         return USUAL_RESULT;
@@ -99,20 +95,20 @@ export const workerSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Given(
     'the runner overruns its time limit on {holdpoint-string}',
-    step('the runner overruns its time limit on "draft"', (scenario, id: string) => {
+    step('draft', (scenario, id: string) => {
       setWorkerOptions(scenario, { timeout_seconds: SHORT_TIME_LIMIT_SECONDS });
       workersOf(scenario).scripts.set(id, overrun);
     }),
   );
   Given(
     'the runner answers {holdpoint-string} with {holdpoint-count} bytes',
-    step('the runner answers "draft" with 2,000 bytes', (scenario, id: string, bytes: number) =>
+    step('draft', '2,000', (scenario, id: string, bytes: number) =>
       workersOf(scenario).scripts.set(id, () => 'x'.repeat(bytes)),
     ),
   );
   Given(
     'the runner of {holdpoint-string} uses the tool {holdpoint-string}',
-    step('the runner of "draft" uses the tool "pay"', (scenario, id: string, name: string) =>
+    step('draft', 'pay', (scenario, id: string, name: string) =>
       workersOf(scenario).scripts.set(id, async ({ plan_id }) => {
         const checked = await scenario.driver.checkTools({ plan: plan_id, calls: [{ name, arguments: {} }] });
         return checked.ok ? USUAL_RESULT : checked;
@@ -121,7 +117,7 @@ export const workerSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Given(
     'the runner of {holdpoint-string} makes a call that costs {holdpoint-money}',
-    step('the runner of "draft" makes a call that costs $3.00', (scenario, id: string, cost: string) =>
+    step('draft', '$3.00', (scenario, id: string, cost: string) =>
       workersOf(scenario).scripts.set(id, async ({ plan_id, model }) => {
         const input = { plan: plan_id, model, worst_case: cost };
         const called = await scenario.driver.call(input, (call) => call.report({ cost }));
@@ -131,26 +127,26 @@ export const workerSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Given(
     'a worker has taken a task for {holdpoint-duration} and gone silent',
-    step('a worker has taken a task for 2 minutes and gone silent', startSilentWorker),
+    step('2 minutes', startSilentWorker),
   );
 
   When('a worker runs what is due', step(runDue));
   When(
     'a worker runs what is due {holdpoint-duration} later',
-    step('a worker runs what is due 1 second later', (scenario, seconds: number) => {
+    step('1 second', (scenario, seconds: number) => {
       scenario.clock.time += seconds * 1000;
       return runDue(scenario);
     }),
   );
   When(
     '{holdpoint-count} workers run what is due at once',
-    step('4 workers run what is due at once', (scenario, count: number) =>
+    step('4', (scenario, count: number) =>
       Promise.all(Array.from({ length: count }, () => runDue(scenario))),
     ),
   );
   When(
     'the silent worker answers {holdpoint-string}',
-    step('the silent worker answers "late"', (scenario, result: string) =>
+    step('late', (scenario, result: string) =>
       earlier(
         workersOf(scenario).answerLate,
         'Given a worker has taken a task for 2 minutes and gone silent',
@@ -160,7 +156,7 @@ export const workerSteps: StepGroup = ({ Given, When, Then, step }) => {
 
   Then(
     'the runner was given {holdpoint-string}',
-    step('the runner was given "draft, review"', (scenario, ids: string) =>
+    step('draft, review', (scenario, ids: string) =>
       expectSame('The order of runs', workersOf(scenario).runs.join(', '), ids),
     ),
   );
