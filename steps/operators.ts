@@ -1,7 +1,8 @@
 import { Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
 import { callRequestSchema } from '../src/engine/calls/request.js';
-import { authenticate, operatorOfSecret, signIn, signOut } from '../src/modules/access/keys.js';
+import { authenticate } from '../src/modules/access/keys.js';
+import { operatorOfSecret, signIn, signOut } from '../src/modules/access/sign-in.js';
 import { admitCall, settleHold } from '../src/engine/calls/admit.js';
 import { collect } from '../src/engine/collect.js';
 import { findPlans } from '../src/engine/console/plans.js';

@@ -14,6 +14,10 @@ export const idSchema = z
 /** How long a request may be kept open: at most a day, after which an approval expires. */
 export const waitSecondsSchema = z.number().min(0).max(86_400);
 
+/** A caller's own function, of which only that much can be checked. */
+export const functionSchema = <T>(): z.ZodType<T, T> =>
+  z.custom<T>((value) => typeof value === 'function', { error: 'must be a function' });
+
 /** Checks what a caller sent: types do not hold for JavaScript, or for anything that came over a wire. */
 export function checkInput<T>(subject: string, schema: z.ZodType<T>, input: unknown): Outcome<T> {
   const checked = checkShape(schema, input);

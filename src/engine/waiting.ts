@@ -1,4 +1,6 @@
 import type { DomainEvent } from '../core/events.js';
+import type { Refused } from '../core/refusal.js';
+import { callerOf } from '../modules/access/domain/key.js';
 import type { Context } from './context.js';
 import type { Store } from './store.js';
 
@@ -20,6 +22,13 @@ export function wakeWaiters(store: Store): void {
 
 /** Whether an event may free money or answer an approval. */
 export const mayEndWaits = ({ type }: DomainEvent): boolean => WAKING.has(type);
+
+/** A request that has waited must not go on under a key that was revoked or suspended meanwhile. */
+export async function refuseLapsedKey({ store, caller }: Context): Promise<Refused | undefined> {
+  if (!('id' in caller)) return undefined;
+  const current = callerOf(await store.get('key', String(caller.id)));
+  return current.ok ? undefined : current;
+}
 
 /** One caller's wait. It ends when its time is up, the caller leaves or the process begins to close. */
 export class Wait {

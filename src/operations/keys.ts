@@ -29,7 +29,7 @@ export const KEYS = [
     roles: OPERATORS,
     input: byName,
     positional: ['name'],
-    run: (context, { name }) => keys.revokeKey(context, name),
+    run: (context, { name }) => keys.changeKey(context, name, 'revoke'),
   }),
   action({
     name: 'key.suspend',
@@ -37,7 +37,7 @@ export const KEYS = [
     roles: OPERATORS,
     input: byName,
     positional: ['name'],
-    run: (context, { name }) => keys.suspendKey(context, name, true),
+    run: (context, { name }) => keys.changeKey(context, name, 'suspend'),
   }),
   action({
     name: 'key.resume',
@@ -45,6 +45,6 @@ export const KEYS = [
     roles: OPERATORS,
     input: byName,
     positional: ['name'],
-    run: (context, { name }) => keys.suspendKey(context, name, false),
+    run: (context, { name }) => keys.changeKey(context, name, 'resume'),
   }),
 ];

@@ -1,6 +1,6 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
-import { operatorOfSecret, signIn, signOut } from '../../src/modules/access/keys.js';
+import { operatorOfSecret, signIn, signOut } from '../../src/modules/access/sign-in.js';
 import { succeeded } from '../../src/testing/expect.js';
 import { startEngine, verdictOf } from '../support/engine.js';
 

@@ -4,7 +4,9 @@ import { delimiter, join } from 'node:path';
 import { describe, it, type TestContext } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseBuffer } from 'music-metadata';
-import { audioPieces, qualifyingFrames, triage } from '../../src/modules/media/triage/index.js';
+import { audioPieces } from '../../src/modules/media/triage/audio-pieces.js';
+import { qualifyingFrames } from '../../src/modules/media/triage/qualifying-frames.js';
+import { triage } from '../../src/modules/media/triage/triage.js';
 import { MARKER_PACKAGES, VOICE_PACKAGES } from '../../src/modules/media/triage/errors.js';
 import { outputOf, wholeOutputOf } from '../../src/modules/media/triage/program.js';
 import { DrawnScreen } from '../../src/testing/media/recordings.js';
@@ -146,10 +148,10 @@ describe(
       assert.equal(bytes, 1_000_000);
     });
 
-    it('gives no verdict once the caller has given up', async () => {
-      const stop = new AbortController();
-      const triaged = triage(screenRecording(), { signal: stop.signal, onProgress: () => stop.abort() });
-      await assert.rejects(triaged, { name: 'AbortError' });
+    it('may exit without reading its input', async (test) => {
+      replaceFfmpeg(test, `${STARTS}; echo Invalid >&2; exit 1`);
+      const { succeeded, log } = await wholeOutputOf('ffmpeg', [], { input: Buffer.alloc(5_000_000) });
+      assert.deepEqual({ succeeded, log }, { succeeded: false, log: 'Invalid\n' });
     });
 
     it('is not asked about a missing file or a folder', async () => {

@@ -4,6 +4,7 @@ import type { RecordKey } from '../../core/state.js';
 import { decideReplyExpiry } from '../../core/tools/replies.js';
 import type { Context } from '../context.js';
 import { execute, planKey } from '../execute.js';
+import { startHeartbeat } from '../heartbeat.js';
 import { timeKey } from '../../core/sort-keys.js';
 import { eachRecord, type Store, StoreUnavailableError } from '../store.js';
 
@@ -70,13 +71,7 @@ export function renewHold(context: Context, { id }: Hold): Promise<boolean> {
 
 /** Renews a hold until the returned function is called. */
 export function keepAlive(context: Context, hold: Hold): () => void {
-  // A renewal that fails is made up for by the next; if none gets through, the hold expires.
-  const timer = setInterval(
-    () => void renewHold(context, hold).catch(() => false),
-    (hold.lease_seconds * 1000) / 3,
-  );
-  timer.unref();
-  return () => clearInterval(timer);
+  return startHeartbeat(hold.lease_seconds, () => renewHold(context, hold));
 }
 
 const EXPIRED_AT_ONCE = 200;

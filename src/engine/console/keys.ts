@@ -3,11 +3,6 @@ import type { Context } from '../context.js';
 import { listPage, type Page } from '../store.js';
 import type { Paging } from './scan.js';
 
-export async function keyNamed({ store }: Context, name: string): Promise<AccessKey | undefined> {
-  const pointer = await store.get('key_pointer', name);
-  return pointer && store.get('key', pointer.key);
-}
-
 /** The latest key of each name, by name. */
 export async function keyPage({ store }: Context, paging: Paging): Promise<Page<AccessKey>> {
   const { items, next } = await listPage(store, 'key_pointer', paging);

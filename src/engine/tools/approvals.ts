@@ -14,7 +14,7 @@ import type { Context } from '../context.js';
 import { execute } from '../execute.js';
 import { timeKey } from '../../core/sort-keys.js';
 import { eachRecord } from '../store.js';
-import { taskKey } from '../../modules/tasks/claims.js';
+import { taskKey } from '../../modules/tasks/domain/queue.js';
 
 export interface ApprovalView extends Pick<
   Approval,

@@ -1,9 +1,8 @@
 import { type Approval, statusOf } from '../../core/approvals/approval.js';
 import { type Outcome, type Refusal, refuse, type Refused } from '../../core/refusal.js';
-import { refuseLapsedKey } from '../../modules/access/keys.js';
+import { refuseLapsedKey, Wait } from '../waiting.js';
 import type { Context } from '../context.js';
 import { StoreUnavailableError } from '../store.js';
-import { Wait } from '../waiting.js';
 
 export interface ApprovalWait {
   /** Default: the policy's `approvals.wait_seconds`. */

@@ -1,6 +1,7 @@
 import type { Dirent } from 'node:fs';
 import { open, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { syncFolder } from '../files.js';
 import { pathOf, type Segment } from './domain/names.js';
 
 export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
@@ -24,13 +25,6 @@ export async function listFolder(folder: string): Promise<Dirent[]> {
 
 export const readTextIfExists = (path: string): Promise<string> =>
   readFile(path, 'utf8').catch(ifMissing(''));
-
-/** Makes a folder's new names survive a power cut. */
-export async function syncFolder(folder: string): Promise<void> {
-  if (process.platform === 'win32') return;
-  const handle = await open(folder, 'r');
-  await handle.sync().finally(() => handle.close());
-}
 
 export async function writeDurably(path: string, text: string, flag: 'w' | 'a'): Promise<void> {
   const handle = await open(path, flag);

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { decideMediaLease, decideMediaRelease } from './domain/decide.js';
+import { decideMediaLease, decideMediaRelease } from './domain/lease.js';
 import { folded } from './domain/names.js';
 import type { RecordKey } from '../../core/state.js';
 import type { Context } from '../../engine/context.js';
 import { execute } from '../../engine/execute.js';
+import { startHeartbeat } from '../../engine/heartbeat.js';
 
 export const DEFAULT_LEASE_SECONDS = 30;
 const POLL_MILLISECONDS = 50;
@@ -24,11 +25,11 @@ export async function tryLease(context: Context, path: string, seconds: number):
   if (!(await take(false))) return undefined;
 
   // A store that fails here also fails the renewal that comes before each call, which reports it.
-  const renewer = setInterval(() => void take(true).catch(() => false), (seconds * 1000) / 3).unref();
+  const stopHeartbeat = startHeartbeat(seconds, () => take(true));
   return {
     renew: () => take(true),
     async release() {
-      clearInterval(renewer);
+      stopHeartbeat();
       // If this fails, the lease lapses by itself, and the work that it guarded is done.
       await execute(context, keys, (_scope, state) => decideMediaRelease(state, lease)).catch(
         () => undefined,

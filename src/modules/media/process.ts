@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { describeError } from '../../core/errors.js';
-import { checkInput } from '../../core/input.js';
+import { checkInput, functionSchema } from '../../core/input.js';
 import { checkDay, pathOf, type Segment } from './domain/names.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
@@ -18,11 +18,7 @@ const optionsSchema = z.strictObject({
   redo: z.boolean().default(false),
   /** How long a killed run's file waits before another takes it. */
   lease_seconds: z.number().positive().max(86_400).default(DEFAULT_LEASE_SECONDS),
-  onProgress: z
-    .custom<ProcessingRun['progress']>((value) => typeof value === 'function', {
-      error: 'must be a function',
-    })
-    .optional(),
+  onProgress: functionSchema<ProcessingRun['progress']>().optional(),
 });
 
 export type MediaOptions = z.input<typeof optionsSchema>;

@@ -3,6 +3,7 @@ import type { Caller } from '../../core/caller.js';
 import { pathOf, type Segment } from './domain/names.js';
 import type { Context } from '../../engine/context.js';
 import type { Gateway } from '../../gateway/gateway.js';
+import { keyNamed } from '../access/keys.js';
 import type { Handler } from './domain/output.js';
 
 /** Why a file stays pending. An outage may end by itself; anything else needs an operator. */
@@ -39,13 +40,14 @@ export function planIdOf(segment: Segment, file: string): string {
 
 /** The budget and labels of the key that a segment's folder is named for. Revoking a key does not lift them. */
 export async function uploaderOf(
-  { store, policy }: Context,
+  context: Context,
   { key }: Segment,
 ): Promise<Pick<Caller, 'budget' | 'labels'>> {
-  const pointer = await store.get('key_pointer', key);
-  const { budget, labels = {} } = (pointer && (await store.get('key', pointer.key))) ?? {};
+  const { budget, labels = {} } = (await keyNamed(context, key)) ?? {};
   return {
     budget,
-    labels: Object.fromEntries(Object.entries(labels).filter(([name]) => policy.labels.includes(name))),
+    labels: Object.fromEntries(
+      Object.entries(labels).filter(([name]) => context.policy.labels.includes(name)),
+    ),
   };
 }

@@ -5,7 +5,8 @@ import { dirname, join } from 'node:path';
 import { folded, isOutput, pathOf, quoted, refuseNames, type Segment, stemOf } from './domain/names.js';
 import { accept, type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
-import { codeOf, folderOf, listFolder, syncFolder } from './disk.js';
+import { codeOf, folderOf, listFolder } from './disk.js';
+import { syncFolder } from '../files.js';
 import { awaitLease } from './lease.js';
 
 export interface Receipt {

@@ -1,6 +1,7 @@
-import { type FileHandle, mkdir, open } from 'node:fs/promises';
+import { mkdir, open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { describeError } from '../../core/errors.js';
+import { bytesAt, syncFolder } from '../files.js';
 import type { Archive } from './steps.js';
 
 /** The archive could not be written, so pruning has stopped short of removing what it lacks. */
@@ -11,28 +12,16 @@ export class ArchiveError extends Error {
 
 const LINE_STARTS = ['{"plan":', '{"kind":'];
 
-async function textAt(file: FileHandle, position: number, length: number): Promise<string> {
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, position);
-  return buffer.toString('utf8', 0, bytesRead);
-}
-
-async function syncFolder(path: string): Promise<void> {
-  // Windows cannot open a folder, and needs no such step.
-  if (process.platform === 'win32') return;
-  const folder = await open(path, 'r');
-  await folder.sync().finally(() => folder.close());
-}
-
 async function append(path: string, text: string): Promise<void> {
   const made = await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   const file = await open(path, 'a+', 0o600);
   try {
     const stats = await file.stat();
-    const start = stats.isFile() ? await textAt(file, 0, 8) : undefined;
+    const start = stats.isFile() ? String(await bytesAt(file, 0, 8)) : undefined;
     if (start === undefined || !LINE_STARTS.some((each) => each.startsWith(start)))
       throw new Error('it exists, and is not an archive');
     // A write that was cut short must not run into the next line.
-    const isCut = stats.size > 0 && (await textAt(file, stats.size - 1, 1)) !== '\n';
+    const isCut = stats.size > 0 && String(await bytesAt(file, stats.size - 1, 1)) !== '\n';
     const bytes = Buffer.from(isCut ? `\n${text}` : text);
     // One write, so that the lines of two processes do not mix.
     if ((await file.write(bytes)).bytesWritten < bytes.length)

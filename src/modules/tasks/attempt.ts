@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '../../core/errors.js';
-import type { Claim, RunEnd } from './domain/run.js';
+import type { Claim } from './domain/claim.js';
+import type { RunEnd } from './domain/run.js';
 import type { Task } from './domain/task.js';
 import type { Context } from '../../engine/context.js';
+import { startHeartbeat } from '../../engine/heartbeat.js';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { finishTask, renewLease } from './claims.js';
 import { type Runner, runnerFailed } from './runners/runner.js';
@@ -47,20 +49,14 @@ export class TaskAttempt {
     this.#abort.abort();
   }
 
-  async #heartbeat(context: Context, claim: Claim): Promise<void> {
-    if (!(await renewLease(context, claim))) this.interrupt();
-  }
-
   async #run(
     context: Context,
     claim: Claim,
     { runner, timeout_seconds, max_output_bytes }: AttemptTerms,
   ): Promise<Task | undefined> {
-    // A heartbeat that fails is made up for by the next.
-    const heartbeats = setInterval(
-      () => void this.#heartbeat(context, claim).catch(() => undefined),
-      (claim.request.hold_seconds * 1000) / 3,
-    );
+    const stopHeartbeat = startHeartbeat(claim.request.hold_seconds, async () => {
+      if (!(await renewLease(context, claim))) this.interrupt();
+    });
     const deadline = setTimeout(() => {
       const message = `It ran for more than ${timeout_seconds} seconds. Make it quicker, or raise the worker's --timeout.`;
       this.interrupt({ kind: 'transient', error: { code: 'runner_timeout', message } });
@@ -79,7 +75,7 @@ export class TaskAttempt {
       if (end.kind === 'completed' && claim.task.dependants.length === 0) this.#freeSlot();
       return await recording;
     } finally {
-      clearInterval(heartbeats);
+      stopHeartbeat();
     }
   }
 }

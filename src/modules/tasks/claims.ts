@@ -1,50 +1,48 @@
+// What a worker asks of the store.
 import type { RecordKey } from '../../core/state.js';
 import { decideDue, decideTelling, nextDependants } from './domain/changes.js';
-import * as run from './domain/run.js';
+import { type Claim, type Claimed, type ClaimTerms, decideClaims, holdIdOf } from './domain/claim.js';
+import { decideLeaseRenewal, decideRunEnd, type RunEnd } from './domain/run.js';
 import { planOf, type Task } from './domain/task.js';
 import { admissionKeys } from '../../engine/calls/admit.js';
 import type { Context } from '../../engine/context.js';
 import { execute, planKey } from '../../engine/execute.js';
 import { newId } from '../../engine/ids.js';
-import { lineFor, OPEN_TASKS, section } from './domain/queue.js';
-
-// What a worker asks of the store.
+import { lineFor, OPEN_TASKS, section, taskKey } from './domain/queue.js';
 
 const AT_ONCE = 100;
-
-export const taskKey = (id: string): RecordKey => ({ kind: 'task', id });
 
 /** Takes up to `limit` tasks: ready ones, unless `from` names another part of the queue. */
 export function claimTasks(
   context: Context,
-  terms: run.ClaimTerms,
+  terms: ClaimTerms,
   limit: number,
   from = section('ready'),
-): Promise<run.Claimed> {
+): Promise<Claimed> {
   const token = newId('hold');
   const keysOf = (task: Task): RecordKey[] =>
     admissionKeys(
       context,
       { plan: planOf(task), budget: task.budget, key: task.owner, labels: task.labels },
-      run.holdIdOf(token, task),
+      holdIdOf(token, task),
     );
   return execute(context, { kind: 'task', ...from, limit, keysOf }, (scope, state, tasks) =>
-    run.decideClaims(scope, state, tasks, terms, token),
+    decideClaims(scope, state, tasks, terms, token),
   );
 }
 
 /** False once the task is no longer this worker's: it was cancelled, or taken over. */
-export function renewLease(context: Context, claim: run.Claim): Promise<boolean> {
+export function renewLease(context: Context, claim: Claim): Promise<boolean> {
   return execute(context, [taskKey(claim.task.id)], (scope, state) =>
-    run.decideLeaseRenewal(scope, state, claim),
+    decideLeaseRenewal(scope, state, claim),
   );
 }
 
-export function finishTask(context: Context, claim: run.Claim, end: run.RunEnd): Promise<Task | undefined> {
+export function finishTask(context: Context, claim: Claim, end: RunEnd): Promise<Task | undefined> {
   const { task } = claim;
   const keys = [task.id, ...nextDependants(task)].map(taskKey);
   if (end.kind !== 'completed') keys.push(planKey(planOf(task)));
-  return execute(context, keys, (scope, state) => run.decideRunEnd(scope, state, claim, end));
+  return execute(context, keys, (scope, state) => decideRunEnd(scope, state, claim, end));
 }
 
 /** Passes changed tasks' states on to the next batch of their dependants, and returns the changed tasks. */

@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describeError } from '../../core/errors.js';
-import type { Claim, ClaimTerms } from './domain/run.js';
+import type { Claim, ClaimTerms } from './domain/claim.js';
 import type { Task } from './domain/task.js';
 import { sweep } from '../../engine/calls/holds.js';
 import type { Context } from '../../engine/context.js';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { type AttemptTerms, TaskAttempt } from './attempt.js';
 import { claimTasks, isDrained, nextDue, nextLines, tellDependants, wakeDueTasks } from './claims.js';
-import { lineFor } from './domain/queue.js';
+import { lineFor, type QueuePart } from './domain/queue.js';
 
 /** The tasks that this worker took to their end. Dependants that failed with them are not counted. */
 export interface Tally {
@@ -17,7 +17,7 @@ export interface Tally {
 
 export interface WorkerTerms extends ClaimTerms, AttemptTerms {
   readonly concurrency: number;
-  readonly onProgress?: (progress: Tally & { readonly running: number }) => void;
+  readonly onProgress?: (progress: Tally & { readonly running: number }) => unknown;
   readonly warn: (message: string) => void;
 }
 
@@ -35,6 +35,7 @@ export class TaskLoop {
   #alone: TaskAttempt | undefined;
   #tally = { completed: 0, failed: 0 };
   #stopping = false;
+  #progressFailed = false;
   #upkeepAt = 0;
   /** The lines for held money that it is serving. With very many, each upkeep moves on to the next few. */
   #lines: string[] = [];
@@ -74,7 +75,17 @@ export class TaskLoop {
 
   #count(task?: Task): void {
     if (task?.status === 'completed' || task?.status === 'failed') this.#tally[task.status]++;
-    this.#terms.onProgress?.({ ...this.#tally, running: this.#running.size - this.#recording.size });
+    void this.#showProgress();
+  }
+
+  /** A fault in the caller's callback must not strand the tasks that are claimed, or end the process. */
+  async #showProgress(): Promise<void> {
+    try {
+      await this.#terms.onProgress?.({ ...this.#tally, running: this.#running.size - this.#recording.size });
+    } catch (error) {
+      if (!this.#progressFailed) this.#terms.warn(`onProgress failed: ${describeError(error)}`);
+      this.#progressFailed = true;
+    }
   }
 
   #start(context: Context, claim: Claim): void {
@@ -136,7 +147,7 @@ export class TaskLoop {
     return !this.#stopping && this.#room > 0;
   }
 
-  async #take(context: Context, from?: ReturnType<typeof lineFor>): Promise<boolean> {
+  async #take(context: Context, from?: QueuePart): Promise<boolean> {
     if (!this.#hasRoom) return false;
     const terms = { ...this.#terms, busy: this.#running.size > 0 };
     const { claims, refused } = await claimTasks(context, terms, this.#room, from);

@@ -6,15 +6,16 @@ import { decideBatch } from './domain/add.js';
 import { readBatch, type TaskBatch, type TaskLine } from './domain/batch.js';
 import { decideTaskChange, reachableTask } from './domain/changes.js';
 import { type DryRun, forecastBatch } from './domain/dry-run.js';
-import type { TaskTerms } from './domain/run.js';
+import type { TaskTerms } from './domain/claim.js';
 import type { TaskStatus } from './domain/status.js';
 import { planOf, type Task, type TaskView, viewTask } from './domain/task.js';
-import { cancel, retry } from './domain/transitions.js';
+import { cancel, retry, type TaskChange } from './domain/transitions.js';
 import { type Context, scopeOf } from '../../engine/context.js';
 import { execute, planKey } from '../../engine/execute.js';
 import { newId } from '../../engine/ids.js';
 import { eachRecord } from '../../engine/store.js';
-import { taskKey, tellDependants } from './claims.js';
+import { taskKey } from './domain/queue.js';
+import { tellDependants } from './claims.js';
 
 /** Marks tasks that were read from a file, and so know their own lines. */
 export class TaskFile {
@@ -39,8 +40,8 @@ function batchOf(context: Context, tasks: Tasks): Outcome<TaskBatch> {
   );
 }
 
-function batchKeys({ caller }: Context, { drafts }: TaskBatch): RecordKey[] {
-  return drafts.flatMap(({ task, pointer }): RecordKey[] => [
+function batchKeys({ caller }: Context, { tasks }: TaskBatch): RecordKey[] {
+  return tasks.flatMap(({ task, pointer }): RecordKey[] => [
     ...[task.id, ...task.depends_on].map(taskKey),
     ...(pointer === undefined ? [] : [{ kind: 'task_pointer' as const, id: pointer }]),
     ...(task.plan_id === undefined || !isAgent(caller) ? [] : [planKey(task.plan_id)]),
@@ -66,13 +67,13 @@ export async function dryRunTasks(
   if (!batch.ok) return batch;
   const keys = [
     ...batchKeys(context, batch.value),
-    ...batch.value.drafts.map(({ task }) => planKey(planOf(task))),
+    ...batch.value.tasks.map(({ task }) => planKey(planOf(task))),
   ];
   const terms = { ...worker, lease_seconds: 1, calls_provider: true };
   return execute(context, keys, (scope, state) => decided(forecastBatch(scope, state, batch.value, terms)));
 }
 
-async function changeOne(context: Context, id: string, change: typeof retry): Promise<Outcome<TaskView>> {
+async function changeOne(context: Context, id: string, change: TaskChange): Promise<Outcome<TaskView>> {
   const changed = await execute(context, [taskKey(id)], (scope, state) =>
     decideTaskChange(scope, state, id, change),
   );

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { checkInput } from '../../core/input.js';
+import { checkInput, functionSchema } from '../../core/input.js';
 import { refuseUnknownModel } from '../../core/models/model.js';
 import { nameSchema } from '../../core/routing/route.js';
 import type { Context } from '../../engine/context.js';
@@ -12,13 +12,12 @@ import { ConfigurationError, type Environment } from '../../policy/configuration
 import { execRunner } from './runners/program.js';
 import { ProviderKeys } from './runners/provider-keys.js';
 
-const isFunction = (value: unknown): boolean => typeof value === 'function';
 const seconds = z.number().positive().max(86_400);
 
 const optionsSchema = z
   .strictObject({
     /** Runs each task. With neither this nor `exec`, the prompt goes to the model's provider. */
-    run: z.custom<TaskFunction>(isFunction, { error: 'must be a function' }).optional(),
+    run: functionSchema<TaskFunction>().optional(),
     /** A shell command that gets each task as JSON on its standard input. */
     exec: z.string().min(1).optional(),
     cwd: z.string().optional(),
@@ -37,8 +36,8 @@ const optionsSchema = z
     default_model: nameSchema.optional(),
     /** Runs on this model, unchecked, every task that names none. */
     model: nameSchema.optional(),
-    onProgress: z.custom<WorkerTerms['onProgress']>(isFunction, { error: 'must be a function' }).optional(),
-    warn: z.custom<WorkerTerms['warn']>(isFunction, { error: 'must be a function' }).optional(),
+    onProgress: functionSchema<WorkerTerms['onProgress']>().optional(),
+    warn: functionSchema<WorkerTerms['warn']>().optional(),
   })
   .refine(({ run, exec }) => !run || !exec, { path: ['exec'], error: 'must be left out when run is given' })
   .refine(({ run, provider_keys }) => !run || provider_keys, {
@@ -70,13 +69,14 @@ export function createWorker(
     run,
     exec,
     cwd,
-    env = engineEnv,
+    env: givenEnv,
     provider_keys,
     model,
     default_model,
     warn,
     ...terms
   } = checked.value;
+  const env = givenEnv ?? engineEnv;
 
   const { models } = context().policy;
   // A misspelt name would otherwise fail every task in the queue.

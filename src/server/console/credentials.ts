@@ -1,5 +1,5 @@
 import { createHmac, hash, timingSafeEqual } from 'node:crypto';
-import { SIGN_IN_SECONDS } from '../../modules/access/keys.js';
+import { SIGN_IN_SECONDS } from '../../modules/access/sign-in.js';
 import type { HeaderMap } from '../../gateway/provider.js';
 
 const COOKIE = 'holdpoint_console';

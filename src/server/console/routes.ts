@@ -1,5 +1,5 @@
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { operatorOfKey, operatorOfSecret, signIn, signOut } from '../../modules/access/keys.js';
+import { operatorOfKey, operatorOfSecret, signIn, signOut } from '../../modules/access/sign-in.js';
 import type { Context } from '../../engine/context.js';
 import type { WireError } from '../../gateway/apis/errors.js';
 import type { HeaderMap } from '../../gateway/provider.js';

@@ -24,18 +24,13 @@ export function decideNewKey(
     refuseUnknownBudget(policy, budget, 'invalid_request') ?? refuseUndeclaredLabel(policy, given.labels);
   if (refused) return decided(refused);
   if (plan !== undefined && role !== 'agent') {
-    return decided(
-      refuse(
-        'invalid_request',
-        'Only an agent key can be bound to a plan. Leave the plan out, or use the role agent.',
-      ),
-    );
+    const message = 'Only an agent key can be bound to a plan. Leave the plan out, or use the role agent.';
+    return decided(refuse('invalid_request', message));
   }
   const earlier = latestKey(state, name);
   if (earlier && earlier.revoked_at === undefined) {
-    return decided(
-      refuse('conflict', `There is a key named "${name}" already. Revoke it first, or choose another name.`),
-    );
+    const message = `There is a key named "${name}" already. Revoke it first, or choose another name.`;
+    return decided(refuse('conflict', message));
   }
   const key = { ...given, created_at: now };
   return decided(accept(key), { type: 'key_created', key });
@@ -45,24 +40,21 @@ export function decideNewKey(
 export const noSuchKey = (): Refused =>
   refuse('not_found', 'There is no key of that name. "key list" shows the names.');
 
-export function decideRevocation({ now }: Scope, state: State, name: string): Decision<Outcome<AccessKey>> {
-  const found = latestKey(state, name);
-  if (!found) return decided(noSuchKey());
-  const key = { ...found, revoked_at: found.revoked_at ?? now };
-  return decided(accept(key), { type: 'key_changed', key });
-}
+/** A suspension can be undone, and a revocation cannot. */
+export type KeyChange = 'suspend' | 'resume' | 'revoke';
 
-/** Suspends a key, or resumes it. Unlike a revocation, that can be undone. */
-export function decideSuspension(
+export function decideKeyChange(
   { now }: Scope,
   state: State,
   name: string,
-  suspended: boolean,
+  change: KeyChange,
 ): Decision<Outcome<AccessKey>> {
   const found = latestKey(state, name);
   if (!found) return decided(noSuchKey());
-  if (found.revoked_at !== undefined)
+  if (change !== 'revoke' && found.revoked_at !== undefined)
     return decided(refuse('conflict', `The key "${name}" was revoked, which is final. Create a new one.`));
-  const key = { ...found, suspended_at: suspended ? (found.suspended_at ?? now) : undefined };
+  const { revoked_at = now, suspended_at = now } = found;
+  const changes = { revoke: { revoked_at }, suspend: { suspended_at }, resume: { suspended_at: undefined } };
+  const key = { ...found, ...changes[change] };
   return decided(accept(key), { type: 'key_changed', key });
 }

@@ -1,4 +1,5 @@
 import type { Caller, Role } from '../../../core/caller.js';
+import { accept, type Outcome, refuse, type Refused } from '../../../core/refusal.js';
 
 export interface AccessKey extends Caller {
   /** The SHA-256 of the key, which itself is never stored. */
@@ -27,4 +28,18 @@ export interface SignIn {
   /** The key's id rather than its name, so that a new key of that name does not revive it. */
   readonly key: string;
   readonly expires_at: number;
+}
+
+export function invalidKey(cause: string): Refused {
+  const remedy = 'Send one from "holdpoint key create", as "Authorization: Bearer KEY" or "x-api-key".';
+  return refuse('invalid_key', `${cause}. ${remedy}`);
+}
+
+/** The caller that a stored key stands for, unless it was revoked or is suspended. */
+export function callerOf(key: AccessKey | undefined): Outcome<Caller> {
+  if (!key) return invalidKey('This is no Holdpoint key');
+  if (key.revoked_at !== undefined) return invalidKey('This key was revoked');
+  if (key.suspended_at === undefined) return accept(key);
+  const message = `The key "${key.name}" is suspended. It works again once an operator has run: holdpoint key resume ${key.name}`;
+  return refuse('forbidden', message);
 }

@@ -1,4 +1,5 @@
 import { accept, type Outcome, type Refused, refuse } from '../../../core/refusal.js';
+import { parseMoment } from '../../../core/times.js';
 
 /** One stretch of time from one observer, which is one folder of the journal. */
 export interface Segment {
@@ -14,11 +15,7 @@ const LONGEST_NAME_BYTES = 200;
 export const quoted = (text: string): string => JSON.stringify(text.slice(0, 80));
 
 export function isDay(text: string): boolean {
-  if (!/^\d{8}$/.test(text)) return false;
-  const [year = 0, month = 0, day = 0] = [text.slice(0, 4), text.slice(4, 6), text.slice(6)].map(Number);
-  const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
-  const days = [31, leap ? 29 : 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month - 1] ?? 0;
-  return year > 0 && day >= 1 && day <= days;
+  return /^(?!0000)\d{8}$/.test(text) && parseMoment(text.replace(/(..)(..)$/, '-$1-$2'), 0) !== undefined;
 }
 
 export function isSegment(text: string): boolean {
@@ -52,7 +49,7 @@ export const stemOf = (name: string): string => name.replace(/(?<=.)\.[^.]*$/s, 
 export const outputOf = (recording: string): string => stemOf(recording) + OUTPUT;
 export const isOutput = (name: string): boolean => folded(name).endsWith(OUTPUT);
 
-const bytesIn = (text: string): number => encodeURIComponent(text).replace(/%../g, '.').length;
+const bytesIn = (text: string): number => new TextEncoder().encode(text).length;
 
 function faultOfName(name: string): string | undefined {
   if (name === '') return 'is empty';

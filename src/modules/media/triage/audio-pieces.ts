@@ -51,22 +51,22 @@ async function* stretchesOf(
 /** The stretches that hold speech, track after track, as 16 kHz mono flac. The same file gives the same pieces. */
 export async function* audioPieces(
   file: string,
-  { max_seconds, signal }: { readonly max_seconds: number; readonly signal?: AbortSignal },
+  { max_seconds }: { readonly max_seconds: number },
 ): AsyncGenerator<AudioPiece> {
   const most = Math.floor(Math.min(max_seconds, LONGEST_SECONDS) / WINDOW_SECONDS);
   if (!(most >= SHORTEST_RUN)) throw new RangeError('max_seconds must leave room for a word: 0.3 or more.');
-  const recording = await probe(file, signal);
+  const recording = await probe(file);
   let index = 0;
-  for (const survey of await surveyTracks(recording, signal)) {
+  for (const survey of await surveyTracks(recording)) {
     let passed = 0;
-    for await (const windows of stretchesOf(soundWindows(recording, survey, signal), most)) {
+    for await (const windows of stretchesOf(soundWindows(recording, survey), most)) {
       const start_seconds = passed / SAMPLE_RATE;
       passed += lengthOf(windows);
       if (!windows.some(holdsSpeech)) continue;
       const voices = mixVoices(windows);
       const sound = Buffer.concat([voices], Math.max(voices.length, FEWEST_BYTES));
       const seconds = sound.length / BYTES_PER_SECOND;
-      yield { index: index++, start_seconds, seconds, flac: await flacOf(sound, signal) };
+      yield { index: index++, start_seconds, seconds, flac: await flacOf(sound) };
     }
   }
 }

@@ -1,4 +1,5 @@
 import { type FileHandle, open } from 'node:fs/promises';
+import { bytesAt } from '../../files.js';
 import type { Recording } from './probe.js';
 import type { ProgramExit } from './program.js';
 
@@ -27,11 +28,6 @@ const OGG = { headerBytes: 27, largestPageBytes: 65_307, endOfStream: 4 };
 // Some writers fill up the last block of a file.
 const PADDING_BYTES = 4096;
 const MOST_CHUNKS = 1000;
-
-async function bytesAt(handle: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await handle.read(Buffer.alloc(length), 0, length, position);
-  return buffer.subarray(0, bytesRead);
-}
 
 /** A recorder that cannot go back to its header leaves a size of about 2 or 4 GiB there. */
 function isPlaceholder(size: number): boolean {

@@ -34,10 +34,10 @@ async function passthrough(): Promise<string[]> {
 /** Every frame of a short clip. Of anything longer, one a second at first and then one in five seconds. */
 export async function* sampledFrames(
   { file, video }: Recording,
-  options: ProgramOptions,
+  options?: ProgramOptions,
 ): AsyncGenerator<Frame> {
   if (!video) throw new UndecodableError(`${file} holds no video that can be decoded.`);
-  const times = await firstFrameTimes(file, video, SHORT_CLIP_FRAMES + 1, options.signal);
+  const times = await firstFrameTimes(file, video, SHORT_CLIP_FRAMES + 1);
   const short = times.length <= SHORT_CLIP_FRAMES;
   const scale = Math.min(1, LONGEST_SIDE / Math.max(video.width, video.height));
   const scaled = (side: number): number => Math.max(1, Math.round(side * scale));

@@ -3,4 +3,4 @@ export { MediaToolError, UndecodableError } from './errors.js';
 export { assertReadable } from './probe.js';
 export { kindByExtension, type RecordingKind } from './kind.js';
 export { type QualifyingFrame, qualifyingFrames } from './qualifying-frames.js';
-export { mightHoldSpeech, type Triage, triage, type TriageOptions, triageSound } from './triage.js';
+export { mightHoldSpeech, type Triage, triage, triageSound } from './triage.js';

@@ -83,9 +83,9 @@ const ENTRIES =
   'format=format_name,duration,probe_score:stream=index,codec_type,channels,width,height:' +
   'stream_disposition=attached_pic:stream_side_data=rotation';
 
-async function report(file: string, args: string[], signal?: AbortSignal): Promise<Report & { log: string }> {
+async function report(file: string, args: string[]): Promise<Report & { log: string }> {
   const all = ['-v', 'warning', '-of', 'json', ...args, ...inputArguments(file)];
-  const { succeeded, output, log } = await wholeOutputOf('ffprobe', all, { signal });
+  const { succeeded, output, log } = await wholeOutputOf('ffprobe', all);
   if (!succeeded) throw new UndecodableError(`${file} is not a recording that can be decoded.`);
   try {
     return { ...(JSON.parse(output.toString()) as Report), log };
@@ -99,9 +99,9 @@ function shown({ index, width = 0, height = 0, side_data_list = [] }: Stream): V
   return onItsSide ? { index, width: height, height: width } : { index, width, height };
 }
 
-export async function probe(file: string, signal?: AbortSignal): Promise<Recording> {
+export async function probe(file: string): Promise<Recording> {
   await assertReadable(file);
-  const { streams = [], format = {}, log } = await report(file, ['-show_entries', ENTRIES], signal);
+  const { streams = [], format = {}, log } = await report(file, ['-show_entries', ENTRIES]);
   const video = streams.find(
     ({ codec_type, width, height, disposition }) =>
       codec_type === 'video' && width && height && !disposition?.attached_pic,
@@ -124,10 +124,9 @@ export async function firstFrameTimes(
   file: string,
   { index }: VideoStream,
   count: number,
-  signal?: AbortSignal,
 ): Promise<number[]> {
   const args = `-select_streams ${index} -read_intervals %+#${count} -show_entries packet=pts_time,dts_time`;
-  const { packets = [] } = await report(file, args.split(' '), signal);
+  const { packets = [] } = await report(file, args.split(' '));
   const times = packets.map(({ pts_time, dts_time }) => Number(pts_time ?? dts_time) || 0);
   const start = Math.min(...times);
   return times.map((time) => Math.round((time - start) * 1000) / 1000).sort((a, b) => a - b);

@@ -1,4 +1,5 @@
 import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { describeError } from '../../../core/errors.js';
@@ -21,7 +22,6 @@ export interface ProgramExit {
 }
 
 export interface ProgramOptions {
-  readonly signal?: AbortSignal;
   readonly input?: Uint8Array;
   readonly limits?: typeof LIMITS;
   /** Called if the output is read to its end. */
@@ -41,17 +41,21 @@ export async function versionOf(program: Program): Promise<string> {
 export async function* outputOf(
   program: Program,
   args: readonly string[],
-  { signal, input, limits = LIMITS, onEnd }: ProgramOptions,
+  { input, limits = LIMITS, onEnd }: ProgramOptions = {},
 ): AsyncGenerator<Buffer> {
-  signal?.throwIfAborted();
   const child = spawn(program, args, { windowsHide: true });
-  let startFault: Error | undefined;
-  const closed = new Promise((resolve) => child.on('close', resolve));
-  child.on('error', (error) => (startFault = error));
+  const closed = new Promise((resolve) => child.on('close', resolve).on('error', resolve));
+  await once(child, 'spawn').catch(async (error: unknown) => {
+    await versionOf(program);
+    throw error;
+  });
   let log = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     if (log.length < KEPT_LOG_CHARACTERS) log += text;
   });
+  // Damage shows in the log, so output whose log is lost cannot be trusted.
+  child.stderr.on('error', (error) => child.stdout.destroy(error));
+  // A program that stops reading its input says why by its exit status.
   child.stdin.on('error', () => undefined).end(input);
 
   function stop(): void {
@@ -72,7 +76,7 @@ export async function* outputOf(
     try {
       return await waiting;
     } catch (error) {
-      if (late || signal?.aborted) return undefined;
+      if (late) return undefined;
       throw error;
     } finally {
       clearTimeout(timer);
@@ -80,23 +84,19 @@ export async function* outputOf(
     }
   }
 
-  signal?.addEventListener('abort', stop);
   try {
     const chunks: AsyncIterator<Buffer> = child.stdout[Symbol.asyncIterator]();
     for (let next; (next = await inTime(chunks.next())) && !next.done;) yield next.value;
     await inTime(closed);
   } finally {
-    signal?.removeEventListener('abort', stop);
     stop();
     await closed;
   }
 
-  signal?.throwIfAborted();
   const { exitCode, signalCode } = child;
   if (exitCode !== 0) {
     // Throws if the program itself is broken, so that the file is not marked corrupt for that.
     await versionOf(program);
-    if (startFault) throw startFault;
     const lacking = LACKS_A_PART.exec(log);
     if (lacking) throw ffmpegFault(`This ${program} lacks a part that is needed (${lacking[0].trim()})`);
     // For example by the kernel, when memory runs out.
@@ -114,7 +114,7 @@ export async function* outputOf(
 export async function wholeOutputOf(
   program: Program,
   args: readonly string[],
-  options: ProgramOptions,
+  options: ProgramOptions = {},
 ): Promise<ProgramExit & { output: Buffer }> {
   let exit: ProgramExit = { succeeded: false, log: '' };
   const output = await buffer(outputOf(program, args, { ...options, onEnd: (end) => (exit = end) }));

@@ -27,14 +27,11 @@ export function frameFilter(): (frame: Frame) => Promise<Picture | undefined> {
 }
 
 /** The frames that triage counts, with any self-masked window blacked out. */
-export async function* qualifyingFrames(
-  file: string,
-  { signal }: { readonly signal?: AbortSignal } = {},
-): AsyncGenerator<QualifyingFrame> {
+export async function* qualifyingFrames(file: string): AsyncGenerator<QualifyingFrame> {
   const qualify = frameFilter();
   let index = 0;
-  for await (const frame of sampledFrames(await probe(file, signal), { signal })) {
+  for await (const frame of sampledFrames(await probe(file))) {
     const visible = await qualify(frame);
-    if (visible) yield { index: index++, seconds: frame.seconds, png: await pngOf(visible, signal) };
+    if (visible) yield { index: index++, seconds: frame.seconds, png: await pngOf(visible) };
   }
 }

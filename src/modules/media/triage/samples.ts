@@ -31,7 +31,7 @@ export async function* samplesOf(
   { file, format, soundFilter }: Recording,
   { index, channels }: AudioTrack,
   count: number,
-  options: ProgramOptions,
+  options?: ProgramOptions,
 ): AsyncGenerator<Int16Array[]> {
   // Without its checksums, a flac frame with overwritten bytes often decodes with no error.
   const checks = format === 'flac' ? ['-err_detect', 'crccheck'] : [];
@@ -56,12 +56,11 @@ export function peakOf(samples: Int16Array | Float32Array): number {
 async function survey(
   recording: Recording,
   track: AudioTrack,
-  signal?: AbortSignal,
   onProgress?: (seconds: number) => void,
 ): Promise<Survey | undefined> {
   let [count, faults] = [0, false];
   let peaks: number[] = [];
-  const options: ProgramOptions = { signal, onEnd: (exit) => (faults = reportedDamage(exit)) };
+  const options: ProgramOptions = { onEnd: (exit) => (faults = reportedDamage(exit)) };
   for await (const channels of samplesOf(recording, track, SAMPLE_RATE, options)) {
     count += channels[0]?.length ?? 0;
     peaks = channels.map((samples, at) => Math.max(peaks[at] ?? 0, peakOf(samples) / FULL_SCALE));
@@ -76,12 +75,11 @@ async function survey(
 /** Surveys each track that can be decoded. There is at least one. */
 export async function surveyTracks(
   recording: Recording,
-  signal?: AbortSignal,
   onProgress?: (seconds: number) => void,
 ): Promise<Survey[]> {
   const surveys: Survey[] = [];
   for (const track of recording.tracks) {
-    const found = track.channels > 0 && (await survey(recording, track, signal, onProgress));
+    const found = track.channels > 0 && (await survey(recording, track, onProgress));
     if (found) surveys.push(found);
   }
   if (surveys.length === 0)

@@ -75,11 +75,10 @@ async function channelListener(peak: number): Promise<(samples: Int16Array) => P
 export async function* soundWindows(
   recording: Recording,
   { track, peaks }: Survey,
-  signal?: AbortSignal,
 ): AsyncGenerator<SoundWindow> {
   if (peaks.every((peak) => peak === 0)) return;
   const listeners = await Promise.all(peaks.map(channelListener));
-  for await (const channels of samplesOf(recording, track, WINDOW_SAMPLES, { signal })) {
+  for await (const channels of samplesOf(recording, track, WINDOW_SAMPLES)) {
     const window: ChannelWindow[] = [];
     for (const [at, listen] of listeners.entries())
       window.push(await listen(channels[at] ?? new Int16Array()));

@@ -21,11 +21,8 @@ export interface Triage {
   readonly unheard?: boolean;
 }
 
-export interface TriageOptions {
-  readonly signal?: AbortSignal;
-  /** Audio is read twice, to decode it and then to detect speech, so the count starts again once. */
-  readonly onProgress?: (secondsDone: number, secondsTotal?: number) => void;
-}
+/** Audio is read twice, to decode it and then to detect speech, so the count starts again once. */
+type OnProgress = (secondsDone: number, secondsTotal?: number) => void;
 
 function withContent(kind: RecordingKind, damaged: boolean): Triage {
   return damaged
@@ -33,13 +30,13 @@ function withContent(kind: RecordingKind, damaged: boolean): Triage {
     : { kind, verdict: 'usable', reason_code: 'ok' };
 }
 
-async function triageAudio(recording: Recording, { signal, onProgress }: TriageOptions): Promise<Triage> {
-  const surveys = await surveyTracks(recording, signal, (done) => onProgress?.(done, recording.seconds));
+async function triageAudio(recording: Recording, onProgress?: OnProgress): Promise<Triage> {
+  const surveys = await surveyTracks(recording, (done) => onProgress?.(done, recording.seconds));
   const damaged = surveys.length < recording.tracks.length || surveys.some((survey) => survey.damaged);
   let unheard = damaged;
   for (const survey of surveys) {
     let windows = 0;
-    for await (const window of soundWindows(recording, survey, signal)) {
+    for await (const window of soundWindows(recording, survey)) {
       if (holdsSpeech(window)) return withContent('audio', damaged);
       unheard ||= window.some(({ heard }) => heard === 'doubtful');
       onProgress?.(windows++ * WINDOW_SECONDS, survey.seconds);
@@ -48,10 +45,10 @@ async function triageAudio(recording: Recording, { signal, onProgress }: TriageO
   return { kind: 'audio', verdict: 'empty', reason_code: 'no_decodable_audio', ...(unheard && { unheard }) };
 }
 
-async function triageVideo(recording: Recording, { signal, onProgress }: TriageOptions): Promise<Triage> {
+async function triageVideo(recording: Recording, onProgress?: OnProgress): Promise<Triage> {
   const qualify = frameFilter();
   let [decoded, qualified_count, faults] = [0, 0, false];
-  const options: ProgramOptions = { signal, onEnd: (exit) => (faults = reportedDamage(exit)) };
+  const options: ProgramOptions = { onEnd: (exit) => (faults = reportedDamage(exit)) };
   for await (const frame of sampledFrames(recording, options)) {
     decoded++;
     if (await qualify(frame)) qualified_count++;
@@ -65,9 +62,9 @@ async function triageVideo(recording: Recording, { signal, onProgress }: TriageO
     : { kind: 'video', verdict: 'empty', reason_code: 'no_decodable_frames', ...found };
 }
 
-async function judged(file: string, options: TriageOptions, judge: typeof triageAudio): Promise<Triage> {
+async function judged(file: string, judge: (recording: Recording) => Promise<Triage>): Promise<Triage> {
   try {
-    return await judge(await probe(file, options.signal), options);
+    return await judge(await probe(file));
   } catch (error) {
     if (!(error instanceof UndecodableError)) throw error;
     // A file that was moved away meanwhile is not corrupt.
@@ -77,15 +74,16 @@ async function judged(file: string, options: TriageOptions, judge: typeof triage
 }
 
 /** Says whether a recording is worth a model's time. A missing tool or an unreadable file throws. */
-export function triage(file: string, options: TriageOptions = {}): Promise<Triage> {
-  return judged(file, options, (recording) =>
-    (recording.video ? triageVideo : triageAudio)(recording, options),
-  );
+export function triage(
+  file: string,
+  { onProgress }: { readonly onProgress?: OnProgress } = {},
+): Promise<Triage> {
+  return judged(file, (recording) => (recording.video ? triageVideo : triageAudio)(recording, onProgress));
 }
 
 /** The same for a video's sound. */
 export function triageSound(file: string): Promise<Triage> {
-  return judged(file, {}, triageAudio);
+  return judged(file, triageAudio);
 }
 
 // One stage raises each moment of each channel by at most 40 dB.
@@ -95,8 +93,8 @@ const TURNED_UP = ['aformat=sample_fmts=fltp', 'highpass=f=60', LEVELLER, LEVELL
 
 /** Listens to empty audio again, with every quiet stretch turned up, as a person would before deleting it. */
 export async function mightHoldSpeech(file: string): Promise<boolean> {
-  const { verdict, unheard = false } = await judged(file, {}, (recording) =>
-    triageAudio({ ...recording, soundFilter: TURNED_UP }, {}),
+  const { verdict, unheard = false } = await judged(file, (recording) =>
+    triageAudio({ ...recording, soundFilter: TURNED_UP }),
   );
   return verdict !== 'empty' || unheard;
 }

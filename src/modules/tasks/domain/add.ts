@@ -3,7 +3,7 @@ import { decided, type Decision, type Draft, type Scope } from '../../../core/de
 import { openLineage } from '../../../core/plans/open.js';
 import { accept, type Outcome, refuseInput } from '../../../core/refusal.js';
 import type { State } from '../../../core/state.js';
-import { faultOn, type TaskBatch, type TaskDraft } from './batch.js';
+import { faultOn, type TaskBatch, type NewTask } from './batch.js';
 import { changeAndTell, changeTask } from './changes.js';
 import { orderByDependencies } from './graph.js';
 import type { Task } from './task.js';
@@ -24,22 +24,22 @@ const LONGEST_CYCLE_SHOWN = 10;
 export function checkBatch(scope: Scope, state: State, batch: TaskBatch): Outcome<CheckedBatch> {
   const { caller } = scope;
   const faults = [...batch.faults];
-  const fresh = new Map<string, TaskDraft>();
+  const fresh = new Map<string, NewTask>();
   const pointers = new Map<string, string>();
   const aliases = new Map<string, string>();
   const find = (id: string | undefined): Task | undefined =>
     id === undefined ? undefined : (fresh.get(id)?.task ?? state.get('task', id));
   const isOwn = (task: Task | undefined): task is Task => task !== undefined && reaches(caller, task.owner);
 
-  const ids = batch.drafts.map((draft) => {
-    const { line, task, pointer } = draft;
+  const ids = batch.tasks.map((added) => {
+    const { line, task, pointer } = added;
     const byKey =
       pointer === undefined
         ? undefined
         : find(pointers.get(pointer) ?? state.get('task_pointer', pointer)?.task);
     const first = byKey ?? find(task.id);
     if (!first) {
-      fresh.set(task.id, draft);
+      fresh.set(task.id, added);
       if (pointer !== undefined) pointers.set(pointer, task.id);
       const plan =
         task.plan_id !== undefined && isAgent(caller)
@@ -59,7 +59,7 @@ export function checkBatch(scope: Scope, state: State, batch: TaskBatch): Outcom
     return first?.id ?? task.id;
   });
 
-  const given = new Set([...batch.faultyIds, ...batch.drafts.map(({ task }) => task.id)]);
+  const given = new Set([...batch.faultyIds, ...batch.tasks.map(({ task }) => task.id)]);
   const nodes = [...fresh.values()].map(({ line, task }) => {
     const depends_on = [
       ...new Set(task.depends_on.map((id) => (fresh.has(id) ? id : (aliases.get(id) ?? id)))),

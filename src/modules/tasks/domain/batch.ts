@@ -19,7 +19,7 @@ interface LineFault extends Fault {
   readonly line: number;
 }
 
-export interface TaskDraft {
+export interface NewTask {
   readonly line: number;
   readonly task: Task;
   /** The id of the pointer for its idempotency key. */
@@ -27,7 +27,7 @@ export interface TaskDraft {
 }
 
 export interface TaskBatch {
-  readonly drafts: readonly TaskDraft[];
+  readonly tasks: readonly NewTask[];
   readonly faults: readonly LineFault[];
   /** The ids on lines that have a fault, so that depending on one is not a second fault. */
   readonly faultyIds: ReadonlySet<unknown>;
@@ -56,7 +56,7 @@ export function readBatch(
 ): Outcome<TaskBatch> {
   const refused = refuseTooMany(lines.length, limits);
   if (refused) return refused;
-  const [drafts, faults, faultyIds] = [[] as TaskDraft[], [] as LineFault[], new Set<unknown>()];
+  const [tasks, faults, faultyIds] = [[] as NewTask[], [] as LineFault[], new Set<unknown>()];
   for (const [index, { line, value, unreadable }] of lines.entries()) {
     const checked = checkShape(taskSchema, value);
     if (!checked.ok) {
@@ -106,7 +106,7 @@ export function readBatch(
     // Agents must not be able to see or block each other's idempotency keys.
     const pointer =
       key === undefined ? undefined : fingerprintOf([isAgent(caller) ? caller.name : null, key]);
-    drafts.push({ line, task, pointer });
+    tasks.push({ line, task, pointer });
   }
-  return accept({ drafts, faults, faultyIds });
+  return accept({ tasks, faults, faultyIds });
 }

@@ -6,7 +6,7 @@ import type { DomainEvent } from '../../../core/events.js';
 import { accept, type Outcome, refuse } from '../../../core/refusal.js';
 import type { State } from '../../../core/state.js';
 import { planOf, type Task } from './task.js';
-import { fail, follow, type retry, tryAgain } from './transitions.js';
+import { fail, follow, type TaskChange, tryAgain } from './transitions.js';
 
 // A task may have any number of dependants, and no transaction should have to lock them all.
 const TOLD_AT_ONCE = 500;
@@ -49,12 +49,11 @@ export function reachableTask(caller: Caller, id: string, task: Task | undefined
     : refuse('forbidden', `The task "${id}" is another key's.`);
 }
 
-/** A caller's own change to a task: `cancel` or `retry`. */
 export function decideTaskChange(
   { caller }: Scope,
   draft: Draft,
   id: string,
-  change: typeof retry,
+  change: TaskChange,
 ): Decision<Outcome<Task>> {
   const task = reachableTask(caller, id, draft.get('task', id));
   if (!task.ok) return decided(task);

@@ -7,7 +7,7 @@ import { accept, type Outcome } from '../../../core/refusal.js';
 import type { State } from '../../../core/state.js';
 import { checkBatch } from './add.js';
 import type { TaskBatch } from './batch.js';
-import { callRequestFor, failureOf, routeInPlan, type TaskTerms } from './run.js';
+import { callRequestFor, failureOf, routeInPlan, type TaskTerms } from './claim.js';
 import type { Task } from './task.js';
 
 export interface TaskForecast {

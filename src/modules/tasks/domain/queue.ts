@@ -1,4 +1,5 @@
 import { type SortKeys, timeKey } from '../../../core/sort-keys.js';
+import type { RecordKey } from '../../../core/state.js';
 import { HIGHEST_PRIORITY, type Task } from './task.js';
 
 /**
@@ -20,8 +21,15 @@ export function placeInQueue(task: Task): SortKeys {
   return at(task.wait ? `timed/${timeKey(task.wait.until)}` : `ready/${priority}`);
 }
 
+/** A stretch of the index. */
+export interface QueuePart {
+  readonly index: string;
+  readonly after: string;
+  readonly before: string;
+}
+
 /** One section of the index; for `timed`, optionally only what is due by `now`. */
-export function section(name: Section, now?: number): { index: string; after: string; before: string } {
+export function section(name: Section, now?: number): QueuePart {
   return {
     index: OPEN_TASKS,
     after: name,
@@ -30,7 +38,7 @@ export function section(name: Section, now?: number): { index: string; after: st
 }
 
 /** The tasks that wait for one plan's or one budget's held money. */
-export function lineFor(limit: string): ReturnType<typeof section> {
+export function lineFor(limit: string): QueuePart {
   return { index: OPEN_TASKS, after: `held/${limit}/`, before: `held/${limit}0` };
 }
 
@@ -38,3 +46,5 @@ export function lineFor(limit: string): ReturnType<typeof section> {
 export function isWorkForWorkers(keys: SortKeys): boolean {
   return /^(ready|untold)\//.test(keys[OPEN_TASKS] ?? '');
 }
+
+export const taskKey = (id: string): RecordKey => ({ kind: 'task', id });

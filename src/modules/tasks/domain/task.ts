@@ -37,6 +37,8 @@ export interface TaskFailure {
   readonly cause?: string;
 }
 
+type WaitReason = 'approval' | 'money' | 'rate' | 'retry' | 'key';
+
 /** The model that a task was routed to, and why. */
 export interface Routing {
   readonly model: string | null;
@@ -82,7 +84,7 @@ export interface Task extends Pick<
   readonly told: number;
   /** A queued task that is held back: until `until`, or, with a `purse`, in the line for that spend limit's held money. */
   readonly wait?: {
-    readonly for: 'approval' | 'money' | 'rate' | 'retry' | 'key';
+    readonly for: WaitReason;
     readonly until: number;
     readonly approval?: string;
     readonly purse?: string;
@@ -123,7 +125,7 @@ export interface TaskView extends Pick<
   readonly truncated: boolean;
   readonly error: string | null;
   readonly error_code: string | null;
-  readonly waiting_for: 'dependencies' | 'approval' | 'money' | 'rate' | 'retry' | 'key' | null;
+  readonly waiting_for: 'dependencies' | WaitReason | null;
   readonly tier: string | null;
   readonly plan_id: string;
   readonly created_at: string;

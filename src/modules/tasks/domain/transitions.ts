@@ -70,6 +70,9 @@ function failFor(task: Task, dependency: Task): Task {
 
 type Lookup = (id: string) => Task | undefined;
 
+/** What a caller may do to a task: `cancel` or `retry`. */
+export type TaskChange = (task: Task, find: Lookup) => Outcome<Task>;
+
 function lostDependency(task: Task, find: Lookup): Task | undefined {
   return task.depends_on.map(find).find((dependency) => dependency && isLost(dependency));
 }

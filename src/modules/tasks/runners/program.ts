@@ -70,6 +70,14 @@ export function execRunner(program: Program): Runner {
       child.on('error', (error) =>
         resolve(runnerFailed(`The program could not start: ${describeError(error)}`)),
       );
+      // With no file descriptors left, it does not even have streams.
+      if (child.pid === undefined) return;
+      for (const stream of [child.stdout, child.stderr]) {
+        stream.on('error', (error) => {
+          resolve(runnerFailed(`The program's output could not be read: ${describeError(error)}`));
+          kill(child);
+        });
+      }
       const output: Buffer[] = [];
       let [size, errorText] = [0, ''];
       signal.addEventListener('abort', () => kill(child), { once: true });

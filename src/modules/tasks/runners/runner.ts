@@ -1,5 +1,6 @@
 import type { Context } from '../../../engine/context.js';
-import type { Claim, RunEnd } from '../domain/run.js';
+import type { Claim } from '../domain/claim.js';
+import type { RunEnd } from '../domain/run.js';
 import { planOf } from '../domain/task.js';
 
 export interface RunSetting {

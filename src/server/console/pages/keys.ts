@@ -1,6 +1,7 @@
 import type { AccessKey } from '../../../modules/access/domain/key.js';
 import { accept } from '../../../core/refusal.js';
-import { keyNamed, keyPage } from '../../../engine/console/keys.js';
+import { keyNamed } from '../../../modules/access/keys.js';
+import { keyPage } from '../../../engine/console/keys.js';
 import { type Content, html, type Html } from '../../../text/html.js';
 import { actionForm, dotted, labelFacts, list, notice, pager, planLink, tag, time, words } from '../parts.js';
 import { pagingOf, type Show, urlOf, type Visit } from '../visit.js';
