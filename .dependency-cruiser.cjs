@@ -1,33 +1,41 @@
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
+/** A folder of src/ imports only itself and the folders given. */
+const layer = (name, folder, ...allowed) =>
+  forbid(
+    `${name}-imports`,
+    { path: `^src/${folder}/` },
+    { path: '^src/', pathNot: `^src/(${[folder, ...allowed].join('|')})/` },
+  );
+
+/** The parts of the modules that are as pure as the core. */
+const PURE_MODULES = 'modules/(pricing|[^/]+/domain)';
+const BASE = ['core', 'text', PURE_MODULES];
+
 module.exports = {
   forbidden: [
+    layer('core', 'core'),
+    layer('pure-modules', PURE_MODULES, 'core'),
     forbid(
-      'core-imports-itself-zod-and-a-hash',
-      { path: '^src/core/' },
-      { pathNot: '^src/core/|node_modules/zod/|^crypto$' },
+      'pure-code-uses-only-zod-and-a-hash',
+      { path: `^src/(core|${PURE_MODULES})/` },
+      { pathNot: '^src/|node_modules/zod/|^crypto$' },
     ),
-    forbid('text-imports-core', { path: '^src/text/' }, { path: '^src/', pathNot: '^src/(core|text)/' }),
+    layer('text', 'text', 'core'),
+    layer('policy', 'policy', ...BASE, 'gateway/apis'),
     forbid(
-      'policy-and-engine-import-core',
-      { path: '^src/(policy|engine)/' },
-      { path: '^src/', pathNot: '^src/(core|text|$1)/' },
+      'engine-imports',
+      { path: '^src/engine/' },
+      { path: '^src/', pathNot: `^src/(${['engine', ...BASE].join('|')})/|^src/modules/index\\.ts$` },
     ),
-    forbid(
-      'adapters-import-engine-and-core',
-      { path: '^src/(stores|gateway)/' },
-      { path: '^src/', pathNot: '^src/(core|text|engine|$1)/' },
-    ),
-    forbid(
-      'server-media-and-notify-also-import-gateway',
-      { path: '^src/(server|media|notify)/' },
-      { path: '^src/', pathNot: '^src/(core|text|engine|gateway|$1)/' },
-    ),
-    forbid(
-      'agents-import-engine-and-core',
-      { path: '^src/agents/' },
-      { path: '^src/', pathNot: '^src/(core|text|engine|agents)/' },
-    ),
+    layer('stores', 'stores', ...BASE, 'engine'),
+    layer('gateway', 'gateway', ...BASE, 'engine'),
+    layer('modules', 'modules', ...BASE, 'policy', 'engine', 'gateway'),
+    layer('operations', 'operations', ...BASE, 'engine', 'gateway', 'modules'),
+    layer('server', 'server', ...BASE, 'engine', 'gateway', 'modules', 'operations'),
+    layer('agents', 'agents', ...BASE, 'engine', 'modules', 'operations'),
+    forbid('app-imports', { path: '^src/app/' }, { path: '^src/(testing|review)/' }),
+    forbid('testing-imports', { path: '^src/testing/' }, { path: '^src/review/' }),
     forbid('nothing-imports-cli', { path: '^src/', pathNot: '^src/cli/' }, { path: '^src/cli/' }),
     forbid('no-cycles', {}, { circular: true }),
     forbid(

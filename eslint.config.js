@@ -26,7 +26,7 @@ export default defineConfig(
   },
   { files: ['src/core/extensions.ts'], rules: { '@typescript-eslint/no-empty-object-type': 'off' } },
   {
-    files: ['src/core/**/*.ts', 'src/modules/*/domain/**/*.ts'],
+    files: ['src/core/**/*.ts', 'src/modules/*/domain/**/*.ts', 'src/modules/pricing/**/*.ts'],
     rules: {
       'no-restricted-globals': [
         'error',
