@@ -3,9 +3,12 @@ import type { Scope } from '../core/decision.js';
 import type { DomainEvent } from '../core/events.js';
 import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
-import { MODULES } from '../modules/index.js';
 import { newId } from './ids.js';
+import { MODULES } from './modules.js';
 import type { Store } from './store.js';
+
+// Keeps what modules add to the core's types in the published declarations.
+export type {} from '../modules/index.js';
 
 export interface Clock {
   /** Milliseconds since 1970. */

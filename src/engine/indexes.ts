@@ -3,7 +3,7 @@ import { isOpen } from '../core/calls/hold.js';
 import type { Plan } from '../core/plans/plan.js';
 import { byExpiry, type SortKeys, timeKey } from '../core/sort-keys.js';
 import type { CoreRecords, Indexes, Kind, Records } from '../core/state.js';
-import { MODULES } from '../modules/index.js';
+import { MODULES } from './modules.js';
 
 export const workedAt = (plan: Plan): number | undefined => plan.charged_at ?? plan.started_at;
 
