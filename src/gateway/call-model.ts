@@ -1,12 +1,14 @@
 import type { AdmittedCall } from '../core/calls/admit.js';
 import type { CallRequest } from '../core/calls/request.js';
+import { modelNamed } from '../core/models/model.js';
 import type { Refusal } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
+import type { ComposedCall, ModelInput, ModelOutput, ReplyFacts } from './apis/api.js';
+import { parseReply } from './apis/common/reply.js';
+import { apiNamed } from './apis/index.js';
 import { admitWithFallbacks, retryAfter } from './fallbacks.js';
-import { compose } from './apis/common/compose.js';
-import type { ModelInput, ModelOutput, ReplyFacts, WireCall } from './apis/api.js';
-import type { Gateway, GatewayOutcome } from './gateway.js';
-import { send } from './pipeline.js';
+import { describeAnswer, type Gateway, type GatewayOutcome } from './gateway.js';
+import { send } from './send.js';
 
 interface ModelCall {
   readonly request: CallRequest;
@@ -30,19 +32,25 @@ type ModelResult =
       readonly after_milliseconds?: number;
     };
 
-const LONGEST_QUOTE = 500;
+function outputIn(reply: string, composed: ComposedCall): ModelOutput {
+  try {
+    return composed.readOutput(parseReply(reply, JSON.parse));
+  } catch {
+    return { text: undefined, truncated: false };
+  }
+}
 
-function withAcceptance(wire: WireCall, accepts: (reply: string) => boolean): WireCall {
+function withAcceptance(composed: ComposedCall, accepts: (output: ModelOutput) => boolean): ComposedCall {
   function readReply(reply: string): ReplyFacts {
-    const failed = !accepts(reply);
+    const failed = !accepts(outputIn(reply, composed));
     try {
-      return { ...wire.readReply(reply), tools: [], failed };
+      return { ...composed.readReply(reply), tools: [], failed };
     } catch {
       // The reply arrived whole and may be billed, so it is a bad answer and not an outage.
-      return { tools: [], failed };
+      return { failed };
     }
   }
-  return { ...wire, readReply };
+  return { ...composed, readReply };
 }
 
 /** Calls a model for a task or a recording, through the pipeline, in whichever API its provider speaks. */
@@ -52,30 +60,17 @@ export async function callModel(
   { request, input, signal, admitted, accepts }: ModelCall,
 ): Promise<ModelResult> {
   let model = '';
-  let readOutput = (text: string): ModelOutput => ({ text, truncated: false });
+  let composed: ComposedCall | undefined;
   function sendOne(each: AdmittedCall): Promise<GatewayOutcome> {
     model = each.ticket.model;
-    const composed = compose(input, context.policy.models.find(model), context.limits);
-    ({ readOutput } = composed);
-    const wire = accepts
-      ? withAcceptance(composed.wire, (reply) => accepts(readOutput(reply)))
-      : composed.wire;
-    return send(
-      {
-        context,
-        gateway,
-        request: { format: composed.format, headers: {}, signal },
-        replyId: '',
-        ...each,
-      },
-      wire,
-    );
+    const facts = modelNamed(context.policy, model);
+    composed = apiNamed(facts.api).compose(input, facts);
+    const call = { context, gateway, request: { headers: {}, signal }, ...each };
+    return send(call, composed.path, accepts ? withAcceptance(composed, accepts) : composed);
   }
 
-  const outcome = await admitWithFallbacks(context, gateway.cooldowns, request, sendOne, {
-    first: admitted,
-    signal,
-  });
+  const options = { first: admitted, signal };
+  const outcome = await admitWithFallbacks(context, gateway.cooldowns, request, sendOne, options);
   if (!outcome.ok) {
     const { code, message } = outcome.error;
     return code === 'provider_unavailable' || code === 'store_unavailable'
@@ -85,8 +80,9 @@ export async function callModel(
   const { status, headers, body } = outcome.value;
   let text = '';
   for await (const part of typeof body === 'string' ? [body] : body) text += part;
-  if (status < 400 && !outcome.mayFallBack) return { kind: 'answer', model, ...readOutput(text) };
-  const message = `The provider answered ${status}: ${text.slice(0, LONGEST_QUOTE)}`;
+  if (composed && status < 400 && !outcome.mayFallBack)
+    return { kind: 'answer', model, ...outputIn(text, composed) };
+  const message = describeAnswer(status, text);
   if (!outcome.mayFallBack) return { kind: 'rejection', code: 'provider_error', message, status };
   const after_milliseconds = retryAfter(headers, context.clock.now());
   return { kind: 'outage', code: 'provider_unavailable', message, status, after_milliseconds };

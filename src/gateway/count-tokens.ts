@@ -4,12 +4,10 @@ import { accept, type RefusalCode, refuse } from '../core/refusal.js';
 import { previewCall } from '../engine/calls/admit.js';
 import type { Context } from '../engine/context.js';
 import { BodyShare } from './body-memory.js';
-import type { WireCall } from './apis/api.js';
-import type { Gateway, GatewayOutcome, GatewayRequest } from './gateway.js';
-import { readRequest } from './pipeline.js';
+import type { Gateway, GatewayOutcome, GatewayRequest, Route } from './gateway.js';
+import { readText } from './provider.js';
+import { type ReadRequest, readRequest } from './request.js';
 import { TextLength } from './tokens.js';
-
-const LONGEST_REPLY = 65_536;
 
 /** These say that the request itself is wrong. Any other refusal only keeps the prompt from the provider. */
 const REFUSED_TOO = new Set<RefusalCode>([
@@ -24,62 +22,53 @@ const REFUSED_TOO = new Set<RefusalCode>([
   'unknown_tier',
 ]);
 
-async function estimate({ bounds }: WireCall, { format }: GatewayRequest): Promise<GatewayOutcome> {
-  const length = bounds.needs?.length;
+async function estimate({ call }: ReadRequest, { endpoint }: Route): Promise<GatewayOutcome> {
+  const length = call.needs?.length;
   const input_tokens = length instanceof TextLength ? await length.countAside(Infinity) : 0;
   return accept({
     status: 200,
     headers: { 'content-type': 'application/json', 'x-holdpoint-count-estimated': 'true' },
-    body: JSON.stringify({
-      ...(format.api === 'openai' && { object: 'response.input_tokens' }),
-      input_tokens,
-    }),
+    body: JSON.stringify({ ...endpoint.counting?.envelope, input_tokens }),
   });
-}
-
-export function countTokens(
-  context: Context,
-  gateway: Gateway,
-  request: GatewayRequest,
-): Promise<GatewayOutcome> {
-  const share = new BodyShare(context.limits);
-  return count(context, gateway, request, share).finally(() => share.release());
 }
 
 /** Asks the provider only where a call with this prompt would be admitted, since counting shows it the prompt. */
 async function count(
   context: Context,
-  gateway: Gateway,
-  request: GatewayRequest,
-  share: BodyShare,
+  { provider }: Gateway,
+  { headers, signal }: GatewayRequest,
+  route: Route,
+  read: ReadRequest,
 ): Promise<GatewayOutcome> {
-  const read = await readRequest(context, request, share);
-  if (!read.ok) return read;
-  const { wire, call } = read.value;
-  const admitted = await previewCall(context, call);
-  if (!admitted.ok) return REFUSED_TOO.has(admitted.error.code) ? admitted : estimate(wire, request);
+  const admitted = await previewCall(context, read.call);
+  if (!admitted.ok) return REFUSED_TOO.has(admitted.error.code) ? admitted : estimate(read, route);
   const { ticket } = admitted.value;
   const settings = context.policy.providers.get(ticket.provider ?? '');
-  if (!settings?.count_tokens) return estimate(wire, request);
+  if (!settings?.count_tokens) return estimate(read, route);
 
-  const { format, headers, signal } = request;
-  const outgoing = await wire.outgoing({ ...ticket, max_output_tokens: undefined }, settings);
+  const outgoing = await read.wire.outgoing({ ...ticket, max_output_tokens: undefined }, settings);
   try {
-    const reply = await gateway.provider.send({ settings, path: format.path, headers, signal, ...outgoing });
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    for await (const chunk of reply.body) {
-      if ((size += chunk.length) > LONGEST_REPLY) throw new RangeError('its reply is too long for a count');
-      chunks.push(chunk);
-    }
+    const reply = await provider.send({ settings, path: route.path, headers, signal, ...outgoing });
+    const body = await readText(reply, context.limits);
     if (reply.status >= 300 && reply.status < 400) throw new Error('it answered with a redirect');
-    return accept({
-      status: reply.status,
-      headers: reply.headers,
-      body: reply.scrub(Buffer.concat(chunks).toString()),
-    });
+    return accept({ status: reply.status, headers: reply.headers, body });
   } catch (error) {
     const message = `The provider "${ticket.provider}" gave no count: ${describeError(error)}`;
     return refuse('provider_unavailable', message, { rule: `providers.${ticket.provider}` });
+  }
+}
+
+export async function countTokens(
+  context: Context,
+  gateway: Gateway,
+  request: GatewayRequest,
+  route: Route,
+): Promise<GatewayOutcome> {
+  const share = new BodyShare(context.limits);
+  try {
+    const read = await readRequest(context, request, route, share);
+    return read.ok ? await count(context, gateway, request, route, read.value) : read;
+  } finally {
+    share.release();
   }
 }

@@ -25,7 +25,7 @@ export function retryAfter(headers: HeaderMap, now: number): number | undefined 
  * The attempts to make, in order: the request as it is, then the fallbacks of its tier or model. A fallback in
  * cooldown is left out. A first choice in cooldown goes last, unless it is already admitted.
  */
-export function orderAttempts(
+function orderAttempts(
   { policy, clock }: Context,
   cooldowns: Cooldowns,
   request: CallRequest,

@@ -1,8 +1,8 @@
 import type { PlanReference } from '../core/plans/lineage.js';
 import type { Outcome, Refusal } from '../core/refusal.js';
 import type { InFlight } from '../engine/in-flight.js';
-import type { WireFormat } from './apis/api.js';
-import type { SeenInputs } from './input-count.js';
+import type { Endpoint, ProviderApi } from './apis/api.js';
+import type { SeenInput } from './apis/common/history.js';
 import type { Provider } from './provider.js';
 import type { IncomingBody } from './receive.js';
 
@@ -14,19 +14,28 @@ export interface Gateway {
   readonly provider: Provider;
   readonly inFlight: InFlight;
   readonly cooldowns: Cooldowns;
-  readonly seenInputs: SeenInputs;
+  /** The input that providers reported for the latest conversations, oldest first. It holds only hashes. */
+  readonly seenInputs: Map<string, SeenInput>;
+}
+
+export interface Route {
+  readonly api: ProviderApi;
+  readonly endpoint: Endpoint;
+  /** Below `/v1`: the endpoint's own, or that of its counting route. */
+  readonly path: string;
 }
 
 /** The `x-holdpoint-*` headers win over `plan`, `parent`, `labels` and `session_id`. */
 export interface GatewayRequest
   extends IncomingBody, Partial<Pick<PlanReference, 'plan' | 'parent' | 'labels'>> {
-  readonly format: WireFormat;
   readonly session_id?: string;
   readonly budget?: string;
   /** Aborts when the client hangs up. */
   readonly signal: AbortSignal;
   /** Told of a refusal that ends a stream, whose status has already been sent. */
   readonly onStreamRefused?: (refusal: Refusal) => void;
+  /** Told of a fault that comes after the client has gone. */
+  readonly onFailure?: (error: unknown) => void;
 }
 
 export interface GatewayReply {
@@ -41,3 +50,9 @@ export type GatewayOutcome = Outcome<GatewayReply> & {
   /** The reply arrived and was charged but could not be read, so the client should not retry. */
   readonly unreadable?: boolean;
 };
+
+const LONGEST_QUOTE = 500;
+
+/** For a provider's error that cannot be passed on as it is. */
+export const describeAnswer = (status: number, body: string): string =>
+  `The provider answered ${status}: ${body.slice(0, LONGEST_QUOTE)}`;

@@ -76,7 +76,8 @@ async function post(
   const headers: Record<string, string> = {};
   for (const [name, value] of Object.entries(reply.headers))
     if (isPassedBack(name)) headers[name] = scrub(String(value));
-  const status = reply.statusCode;
+  // HTTP has no higher status, and `fetch` could not give one to its caller.
+  const status = reply.statusCode > 599 ? 502 : reply.statusCode;
   return { status, headers, body: status < 300 ? await afterFirstChunk(reply.body) : reply.body, scrub };
 }
 

@@ -1,17 +1,18 @@
-import type { UsageReport } from '../modules/pricing/cost.js';
-import { wholeInput } from '../core/calls/usage.js';
+import { type Usage, wholeInput } from '../core/calls/usage.js';
 import { type Model, modelNamed } from '../core/models/model.js';
 import type { InputCounter } from '../engine/calls/tighten.js';
 import type { Context } from '../engine/context.js';
-import type { Conversation, CountRequest, SeenInput } from './apis/api.js';
-import type { Provider, ProviderRequest } from './provider.js';
-
-/** The input that providers reported for this process's latest conversations, oldest first. It holds only hashes. */
-export type SeenInputs = Map<string, SeenInput>;
+import type { CountingRoute } from './apis/api.js';
+import { countIn } from './apis/common/fields.js';
+import type { History, SeenInput } from './apis/common/history.js';
+import { asJson } from './apis/common/json-body.js';
+import { parseReply } from './apis/common/reply.js';
+import type { Gateway } from './gateway.js';
+import { type ProviderRequest, readText } from './provider.js';
+import { remember } from './tokens.js';
 
 const MOST_SEEN_INPUTS = 20_000;
 const COUNT_TIMEOUT_MILLISECONDS = 10_000;
-const LONGEST_COUNT_REPLY = 65_536;
 
 /** A request's input with none of its text. */
 export interface SentInput extends Pick<SeenInput, 'system'> {
@@ -20,20 +21,19 @@ export interface SentInput extends Pick<SeenInput, 'system'> {
   readonly bound?: number;
 }
 
-export function rememberInput(seenInputs: SeenInputs, { id, system }: SentInput, usage: UsageReport): void {
-  if (usage.passes || wholeInput(usage) === 0) return;
-  seenInputs.delete(id);
-  seenInputs.set(id, { tokens: wholeInput(usage), system });
-  if (seenInputs.size > MOST_SEEN_INPUTS) seenInputs.delete(seenInputs.keys().next().value ?? '');
+export function rememberInput(seen: Gateway['seenInputs'], { id, system }: SentInput, usage: Usage): void {
+  const tokens = wholeInput(usage);
+  if (!usage.passes && tokens > 0) remember(seen, id, { tokens, system }, MOST_SEEN_INPUTS);
 }
 
 /** Counts one request's input by what its provider has said, or will say for nothing. */
-export class ConversationCounter implements InputCounter {
+export class HistoryCounter implements InputCounter {
   constructor(
     private readonly context: Context,
-    private readonly gateway: { readonly provider: Provider; readonly seenInputs: SeenInputs },
+    private readonly gateway: Gateway,
     private readonly request: Pick<ProviderRequest, 'headers' | 'signal'>,
-    private readonly conversation: Conversation,
+    private readonly history: History,
+    private readonly counting?: CountingRoute,
   ) {}
 
   /** A count holds for one tokenizer, and one caller learns nothing of another's prompts. */
@@ -42,40 +42,29 @@ export class ConversationCounter implements InputCounter {
   }
 
   recall(model: Model): number | undefined {
-    return this.conversation.boundFrom(this.#scope(model), this.gateway.seenInputs);
+    return this.history.boundFrom(this.#scope(model), this.gateway.seenInputs);
   }
 
   /** What to keep of the request while `name` answers it. Only a stream can be charged by its bound. */
   sentTo(name: string, streams = false): SentInput {
     const model = modelNamed(this.context.policy, name);
-    const [id, { system }] = this.conversation.seen(this.#scope(model), 0);
-    return { id, system, bound: streams ? this.recall(model) : undefined };
+    const id = this.history.idIn(this.#scope(model));
+    return { id, system: this.history.system, bound: streams ? this.recall(model) : undefined };
   }
 
   route(model: Model): (() => Promise<number | undefined>) | undefined {
-    const settings = this.context.policy.providers.get(model.provider ?? '');
-    const count = this.conversation.countRequest(model.id);
+    const { context, gateway, request, history, counting } = this;
+    const settings = context.policy.providers.get(model.provider ?? '');
+    if (!settings?.count_tokens || !counting) return undefined;
+    const ask = async (): Promise<number | undefined> => {
+      const { fields, boundOf } = history.forCounting(counting.fields);
+      const signal = AbortSignal.any([request.signal, AbortSignal.timeout(COUNT_TIMEOUT_MILLISECONDS)]);
+      const sent = { settings, path: counting.path, headers: request.headers, signal };
+      const reply = await gateway.provider.send({ ...sent, ...asJson({ model: model.id, ...fields }) });
+      const count = countIn(parseReply(await readText(reply, context.limits)).input_tokens);
+      return reply.status === 200 && count ? boundOf(count) : undefined;
+    };
     // Whatever goes wrong with the count, the bound that it would have replaced still stands.
-    return settings?.count_tokens && count
-      ? () => this.#ask(settings, count).catch(() => undefined)
-      : undefined;
-  }
-
-  async #ask(settings: ProviderRequest['settings'], count: CountRequest): Promise<number | undefined> {
-    const { headers } = this.request;
-    const signal = AbortSignal.any([this.request.signal, AbortSignal.timeout(COUNT_TIMEOUT_MILLISECONDS)]);
-    const reply = await this.gateway.provider.send({
-      settings,
-      path: count.path,
-      headers,
-      signal,
-      ...count.outgoing(),
-    });
-    let text = '';
-    for await (const chunk of reply.body) {
-      text += Buffer.from(chunk).toString();
-      if (text.length > LONGEST_COUNT_REPLY) return undefined;
-    }
-    return reply.status === 200 ? count.readBound(text) : undefined;
+    return () => ask().catch(() => undefined);
   }
 }

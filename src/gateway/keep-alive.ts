@@ -1,37 +1,33 @@
 // Keeping a stream's connection open while the stream is held back.
 import { accept, type Refusal, refuse } from '../core/refusal.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
+import type { EventFormat, WireCall } from './apis/api.js';
 import { clientOf } from './clients.js';
-import { keepAliveEvent } from './stream-reader.js';
-import type { StreamReader, WireCall, WireFormat } from './apis/api.js';
-import type { GatewayOutcome } from './gateway.js';
-import type { HeaderMap } from './provider.js';
+import { describeAnswer, type GatewayOutcome, type GatewayRequest } from './gateway.js';
 
 // Half of the ten seconds that is promised, to allow for a busy process.
 const KEEP_ALIVE_MILLISECONDS = 5000;
-const LONGEST_QUOTE = 500;
 
-/** What `work` gives, or nothing if it takes longer than a stream may stay silent. */
-function beforeSilence<T>(work: Promise<T>): Promise<T | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const silence = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), KEEP_ALIVE_MILLISECONDS);
+/** What `work` gives, or nothing if it takes longer. A later failure of it then does not end the process. */
+export function within<T>(milliseconds: number, work: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => resolve(undefined), Math.max(0, milliseconds));
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
-  return Promise.race([work, silence]).finally(() => clearTimeout(timer));
 }
 
+const keepAliveEvent = (format: EventFormat, hasBegun: boolean): string =>
+  format.keepAlive?.(hasBegun) ?? ': keep-alive\n\n';
+
 /** Fills each silence of a stream, so that neither its client nor a proxy gives up on it. */
-export async function* keptAlive(
-  parts: AsyncGenerator<string>,
-  { path }: WireFormat,
-): AsyncGenerator<string> {
+export async function* keptAlive(parts: AsyncGenerator<string>, format: EventFormat): AsyncGenerator<string> {
   let hasBegun = false;
   try {
     for (let next = parts.next(); ;) {
-      const part = await beforeSilence(next);
+      const part = await within(KEEP_ALIVE_MILLISECONDS, next);
       if (part?.done) return;
       hasBegun ||= part?.value.includes('data:') ?? false;
-      yield part?.value ?? keepAliveEvent(path, hasBegun);
+      yield part?.value ?? keepAliveEvent(format, hasBegun);
       if (part) next = parts.next();
     }
   } finally {
@@ -39,54 +35,41 @@ export async function* keptAlive(
   }
 }
 
-interface HeldRequest {
-  readonly format: WireFormat;
-  readonly headers: HeaderMap;
-  readonly onStreamRefused?: (refusal: Refusal) => void;
-}
-
 /** The stream that an answer turns out to be. Its status was sent long ago, so a failure becomes an error event. */
 async function* eventual(
   answer: Promise<GatewayOutcome>,
-  reader: StreamReader,
-  request: HeldRequest,
+  format: EventFormat,
+  request: GatewayRequest,
 ): AsyncGenerator<string, void> {
-  yield keepAliveEvent(request.format.path, false);
-  let outcome = await answer.catch((error: unknown): GatewayOutcome => {
+  function refusedWith(refusal: Refusal): string {
+    request.onStreamRefused?.(refusal);
+    return format.errorEvent(refusal, clientOf(request.headers));
+  }
+  yield keepAliveEvent(format, false);
+  const outcome = await answer.catch((error: unknown): GatewayOutcome => {
     if (error instanceof StoreUnavailableError) return refuse('store_unavailable', STORE_IS_AWAY);
     throw error;
   });
-  if (outcome.ok) {
-    const { status, headers, body } = outcome.value;
-    if (typeof body !== 'string' || (status < 300 && headers['content-type']?.includes('event-stream'))) {
-      yield* typeof body === 'string' ? [body] : body;
-      return;
-    }
-    outcome = refuse(
-      'provider_unavailable',
-      `The provider answered ${status}: ${body.slice(0, LONGEST_QUOTE)}`,
-    );
-  }
-  if (outcome.ok) return;
-  request.onStreamRefused?.(outcome.error);
-  yield reader.errorEvent(outcome.error, clientOf(request.headers));
+  if (!outcome.ok) return yield refusedWith(outcome.error);
+  const { status, headers, body } = outcome.value;
+  if (typeof body !== 'string') yield* body;
+  else if (status < 300 && headers['content-type']?.includes('event-stream')) yield body;
+  else yield refusedWith({ code: 'provider_unavailable', message: describeAnswer(status, body) });
 }
 
 /** Gives `work`'s answer. A request for a stream that waits long before it has one gets its stream opened early. */
 export async function openedIfHeld(
   wire: WireCall,
-  request: HeldRequest,
+  request: GatewayRequest,
   work: (onWait?: () => void) => Promise<GatewayOutcome>,
 ): Promise<GatewayOutcome> {
   if (!wire.streams) return work();
   let onWait: (() => void) | undefined;
-  const waiting = new Promise<void>((resolve) => (onWait = resolve));
+  const waiting = new Promise<undefined>((resolve) => (onWait = () => resolve(undefined)));
   const answer = work(onWait);
-  await Promise.race([answer, waiting]);
-  const body = (): AsyncIterable<string> =>
-    keptAlive(eventual(answer, wire.readStream(), request), request.format);
-  return (
-    (await beforeSilence(answer)) ??
-    accept({ status: 200, headers: { 'content-type': 'text/event-stream' }, body: body() })
-  );
+  const answered = (await Promise.race([answer, waiting])) ?? (await within(KEEP_ALIVE_MILLISECONDS, answer));
+  if (answered) return answered;
+  const format = wire.events();
+  const body = keptAlive(eventual(answer, format, request), format);
+  return accept({ status: 200, headers: { 'content-type': 'text/event-stream' }, body });
 }

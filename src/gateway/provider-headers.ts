@@ -1,39 +1,33 @@
-// Which headers cross the gateway. Both lists are closed, so that no key, cookie or account does.
-import type { Api } from '../core/models/model.js';
+// Which headers cross the gateway. The lists are closed, so that no key, cookie or account does.
+import { apiNamed, APIS } from './apis/index.js';
 import type { HeaderMap, ProviderRequest } from './provider.js';
 
-const SENT_ON: Readonly<Record<Api, RegExp>> = {
-  anthropic: /^(trace(parent|state)|anthropic-.*)$/,
-  openai: /^(trace(parent|state)|openai-beta|x-codex-(beta-features|turn-state)|x-openai-internal-codex-.*)$/,
-};
+const SENT_ON = /^trace(parent|state)$/;
 const PASSED_BACK =
-  /^(content-type|retry-after(-ms)?|x-should-retry|(x-)?request-id|trace(parent|state|response)|x-ratelimit-.*|anthropic-.*|x-codex-turn-state)$/;
+  /^(content-type|retry-after(-ms)?|x-should-retry|(x-)?request-id|trace(parent|state|response)|x-ratelimit-.*)$/;
 const CREDENTIAL_OR_ACCOUNT = /-(key|token|secret|auth\w*|cookie|organization|workspace|account)(-|$)/;
-const ANTHROPIC_VERSION = '2023-06-01';
 
+/** A vendor may send its own headers while it speaks another's API. */
 export const isPassedBack = (name: string): boolean =>
-  PASSED_BACK.test(name) && (name.includes('ratelimit') || !CREDENTIAL_OR_ACCOUNT.test(name));
-
-function keyHeader({ api, api_key_header }: ProviderRequest['settings'], key: string): HeaderMap {
-  if (api_key_header !== undefined) return { [api_key_header]: key };
-  return api === 'openai' ? { authorization: `Bearer ${key}` } : { 'x-api-key': key };
-}
+  (PASSED_BACK.test(name) || APIS.some(({ passedBack }) => passedBack.test(name))) &&
+  (name.includes('ratelimit') || !CREDENTIAL_OR_ACCOUNT.test(name));
 
 export function headersFor(
   { settings, headers, contentType, body }: ProviderRequest,
   key: string | undefined,
 ): HeaderMap {
+  const [api, { api_key_header }] = [apiNamed(settings.api), settings];
   const sentOn = Object.entries(headers).filter(
-    ([name]) => SENT_ON[settings.api]?.test(name) && !CREDENTIAL_OR_ACCOUNT.test(name),
+    ([name]) => (SENT_ON.test(name) || api.sentOn.test(name)) && !CREDENTIAL_OR_ACCOUNT.test(name),
   );
   return {
     'content-type': contentType,
     'accept-encoding': 'identity',
     'user-agent': 'holdpoint',
-    ...(settings.api === 'anthropic' && { 'anthropic-version': ANTHROPIC_VERSION }),
+    ...api.headers,
     ...Object.fromEntries(sentOn),
     ...settings.headers,
-    ...(key !== undefined && keyHeader(settings, key)),
+    ...(key !== undefined && (api_key_header === undefined ? api.signIn(key) : { [api_key_header]: key })),
     'content-length': String(body.length),
   };
 }

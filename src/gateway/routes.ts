@@ -1,20 +1,21 @@
-import type { Context } from '../engine/context.js';
+import type { Endpoint } from './apis/api.js';
+import { APIS } from './apis/index.js';
 import { countTokens } from './count-tokens.js';
-import { anthropicMessages } from './apis/anthropic/messages.js';
-import type { WireFormat } from './apis/api.js';
-import { WIRE_FORMATS } from './apis/index.js';
-import { openaiResponses } from './apis/openai/responses.js';
-import type { Gateway, GatewayOutcome, GatewayRequest } from './gateway.js';
+import type { Route } from './gateway.js';
 import { forward } from './pipeline.js';
 
-interface GatewayRoute {
-  readonly format: WireFormat;
-  readonly serve: (context: Context, gateway: Gateway, request: GatewayRequest) => Promise<GatewayOutcome>;
+interface ServedRoute extends Route, Pick<Endpoint, 'refusalStream'> {
+  readonly serve: typeof forward;
 }
 
 /** What may be posted below `/v1`. */
-export const GATEWAY_ROUTES: readonly GatewayRoute[] = [
-  ...WIRE_FORMATS.map((format) => ({ format, serve: forward })),
-  { format: { ...anthropicMessages, path: '/messages/count_tokens' }, serve: countTokens },
-  { format: { ...openaiResponses, path: '/responses/input_tokens' }, serve: countTokens },
-];
+export const GATEWAY_ROUTES: readonly ServedRoute[] = APIS.flatMap((api) =>
+  api.endpoints.flatMap((endpoint) => {
+    const { path, counting, refusalStream } = endpoint;
+    const route = { api, endpoint, path, refusalStream, serve: forward };
+    return counting ? [route, { api, endpoint, path: counting.path, serve: countTokens }] : route;
+  }),
+);
+
+export const routeAt = (path: string): ServedRoute | undefined =>
+  GATEWAY_ROUTES.find((route) => path.endsWith(`/v1${route.path}`));

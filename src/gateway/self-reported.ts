@@ -5,15 +5,15 @@ import type { CallEnd, Charge } from '../core/calls/hold.js';
 import { type CallInput, callRequestSchema } from '../engine/calls/request.js';
 import { billFor } from '../modules/pricing/bill.js';
 import { checkInput } from '../core/input.js';
-import { isMapping } from '../core/json.js';
 import { refuseUnknownModel } from '../core/models/model.js';
 import { dollars, type Dollars, dollarsSchema } from '../core/money.js';
 import { accept, type Outcome, type Refused } from '../core/refusal.js';
 import { admitCall } from '../engine/calls/admit.js';
 import { keepAlive, settleWithRetry } from '../engine/calls/holds.js';
 import type { Context } from '../engine/context.js';
-import { readUsage } from './apis/common/usage.js';
-import { costNothing } from './provider.js';
+import { fieldsOf } from './apis/common/fields.js';
+import { readUsage, usageIn } from './apis/common/usage.js';
+import { costNothing } from './cost-nothing.js';
 
 export const reportSchema = z.strictObject({
   usage: z.unknown().optional(),
@@ -77,8 +77,8 @@ export async function runAdmittedCall<T>(
     await settle({ ...reported, failed: true, released: !reported && costNothing(error) });
     throw error;
   }
-  const usage = readUsage(isMapping(value) && isMapping(value.usage) ? value : undefined);
-  const charge = await settle(reported ?? { usage: usage.ok ? usage.value : undefined });
+  const result = fieldsOf(value);
+  const charge = await settle(reported ?? { usage: usageIn(result.usage, result) });
   return { ok: true, value, model: ticket.model, ...charge };
 }
 

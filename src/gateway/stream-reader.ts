@@ -1,114 +1,120 @@
-import { createParser } from 'eventsource-parser';
-import type { UsageReport } from '../modules/pricing/cost.js';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { isMapping } from '../core/json.js';
 import { howToRaise } from '../core/limits.js';
-import type { Refusal } from '../core/refusal.js';
-import type { KnownClient } from './clients.js';
-import { errorBody } from './apis/errors.js';
-import type { ReplyEvent, ReplyFacts, StreamReader } from './apis/api.js';
-import { type JsonFields, textIn } from './apis/common/fields.js';
-import { parseReply } from './apis/common/reply.js';
-import { ProgressMeter } from './apis/common/progress.js';
+import type { EventFacts, EventFormat } from './apis/api.js';
+import { eventText } from './apis/common/reply.js';
+import { within } from './keep-alive.js';
 
-/** What one wire format knows of its server-sent events. */
-export interface EventFormat {
-  /** Takes in one event and gives its kind, with any other `data` to send in its place. Null drops the event. */
-  classify(data: string): {
-    readonly kind: ReplyEvent['kind'];
-    readonly data?: string;
-    /** It only announces a reply, and the model may not have started. */
-    readonly announces?: boolean;
-  } | null;
-  /** Whether the reply is whole although the stream closed with no last event. */
-  isWhole?(): boolean;
-  facts(): ReplyFacts;
-  errorEvent(refusal: Refusal, client?: KnownClient): string;
+export interface ReplyEvent extends Pick<EventFacts, 'kind'> {
+  /** The event's text, ready to send to the client. */
+  readonly text: string;
 }
 
-export function eventText(data: string, event?: string, id?: string): string {
-  const head = (event === undefined ? '' : `event: ${event}\n`) + (id === undefined ? '' : `id: ${id}\n`);
-  return `${head}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`;
+// Labels and opaque blobs, which the model did not write.
+const NOT_OUTPUT = new Set(['type', 'role', 'id', 'format', 'signature', 'stop_reason']);
+const MOST_HELD_BEFORE_START = 1024 * 1024;
+
+function textBytes(delta: unknown): number {
+  let bytes = 0;
+  for (const unread = [delta]; unread.length > 0;) {
+    const part = unread.pop();
+    if (typeof part === 'string') bytes += Buffer.byteLength(part);
+    else if (Array.isArray(part) || isMapping(part))
+      for (const [key, value] of Object.entries(part)) if (!NOT_OUTPUT.has(key)) unread.push(value);
+  }
+  return bytes;
 }
 
-/**
- * Something for a client to hear and ignore. Codex times a stream by its events and not by comments, and
- * OpenAI's client takes no event before the response's first.
- */
-export function keepAliveEvent(path: string, hasBegun: boolean): string {
-  if (path === '/messages') return eventText('{"type":"ping"}', 'ping');
-  return path === '/responses' && hasBegun
-    ? eventText('{"type":"keepalive"}', 'keepalive')
-    : ': keep-alive\n\n';
-}
+/** Parses one streamed reply into server-sent events, and has `format` read each. */
+export class StreamReader {
+  /** How much the model has written so far. */
+  outputBytes = 0;
+  /** The kind of the reply's first event, beyond announcements. */
+  first: ReplyEvent['kind'] | undefined;
+  readonly #batches: AsyncGenerator<ReplyEvent[], void>;
+  /** What `start` has read. */
+  readonly #opening: ReplyEvent[] = [];
+  /** A read that `start` began and did not use. */
+  #pending: Promise<IteratorResult<ReplyEvent[], void>> | undefined;
 
-export function readEvents(format: EventFormat, largestEvent: number): StreamReader {
-  const decoder = new TextDecoder();
-  const events: ReplyEvent[] = [];
-  const progress = new ProgressMeter();
-  let fault: Error | undefined;
-  let first: ReplyEvent['kind'] | undefined;
-  const parser = createParser({
-    maxBufferSize: largestEvent,
-    onEvent({ data, event, id }) {
-      if (fault || data === '') return;
-      try {
-        const read = format.classify(data);
-        if (read && read.kind !== 'keepalive' && !read.announces) first ??= read.kind;
-        if (read?.kind === 'content' || read?.kind === 'tool') progress.add(data);
-        if (read) events.push({ kind: read.kind, text: eventText(read.data ?? data, event, id) });
-      } catch (error) {
-        fault = error as Error;
-      }
-    },
-    onComment(comment) {
-      if (!fault) events.push({ kind: 'keepalive', text: `: ${comment}\n\n` });
-    },
-    onError(error) {
-      if (error.type === 'max-buffer-size-exceeded')
-        fault ??= new RangeError(
-          `it sent an event of more than ${largestEvent} bytes. ${howToRaise('reply_bytes')}`,
-        );
-    },
-  });
-
-  // The events before a fault still reach the client; the fault is thrown in place of the next.
-  function feed(text: string): ReplyEvent[] {
-    if (!fault) parser.feed(text);
-    if (fault && events.length === 0) throw fault;
-    return events.splice(0);
+  constructor(
+    body: AsyncIterable<Uint8Array>,
+    readonly format: EventFormat,
+    largestEvent: number,
+  ) {
+    this.#batches = this.#parse(body, largestEvent);
   }
 
-  return {
-    read: (bytes) => feed(decoder.decode(bytes, { stream: true })),
-    end() {
-      // Some servers close without the blank line after their last event.
-      const last = feed(`${decoder.decode()}\n\n`);
-      return !fault && format.isWhole?.() ? [...last, { kind: 'last', text: '' }] : last;
-    },
-    hasBegun: () => first !== undefined,
-    facts: () => (first === 'failure' ? { ...format.facts(), errored: true } : format.facts()),
-    progress,
-    errorEvent: (refusal, client) => format.errorEvent(refusal, client),
-  };
-}
+  #take({ data, event, id }: EventSourceMessage): ReplyEvent | undefined {
+    const read = data === '' ? null : this.format.read(data);
+    if (!read) return undefined;
+    if (read.kind !== 'keepalive' && !read.announces) this.first ??= read.kind;
+    this.outputBytes += textBytes(read.delta);
+    return { kind: read.kind, text: eventText(read.data ?? data, event, id) };
+  }
 
-/** The events of a reply with no tool calls, which is whole after `expected` events of a closing type. */
-export function plainEvents(
-  closing: RegExp,
-  expected: number,
-  usageOf: (closed: readonly JsonFields[]) => UsageReport | undefined,
-): EventFormat {
-  const closed: JsonFields[] = [];
-  return {
-    classify(data) {
-      if (data.trim() === '[DONE]') return { kind: 'last' };
-      const { type, error, usage } = parseReply(data, JSON.parse);
-      if (error || type === 'error') return { kind: 'failure' };
-      if (closing.test(textIn(type))) closed.push({ usage });
-      return { kind: closed.length >= expected ? 'last' : 'content' };
-    },
-    isWhole: () => closed.length > 0,
-    facts: () => ({ usage: closed.length >= expected ? usageOf(closed) : undefined, tools: [] }),
-    errorEvent: (refusal) =>
-      eventText(JSON.stringify({ type: 'error', ...errorBody('openai', refusal) }), 'error'),
-  };
+  async *#parse(body: AsyncIterable<Uint8Array>, maxBufferSize: number): AsyncGenerator<ReplyEvent[], void> {
+    const decoder = new TextDecoder();
+    const events: ReplyEvent[] = [];
+    const parser = createParser({
+      maxBufferSize,
+      onEvent: (message) => {
+        const event = this.#take(message);
+        if (event) events.push(event);
+      },
+      onComment: (comment) => events.push({ kind: 'keepalive', text: `: ${comment}\n\n` }),
+      onError({ type }) {
+        if (type === 'max-buffer-size-exceeded')
+          throw new RangeError(
+            `it sent an event of more than ${maxBufferSize} bytes. ${howToRaise('reply_bytes')}`,
+          );
+      },
+    });
+    try {
+      for await (const chunk of body) {
+        parser.feed(decoder.decode(chunk, { stream: true }));
+        yield events.splice(0);
+      }
+      // Some servers close without the blank line after their last event.
+      parser.feed(`${decoder.decode()}\n\n`);
+      if (this.format.isWhole?.()) events.push({ kind: 'last', text: '' });
+    } finally {
+      // The events before a fault still reach the client.
+      if (events.length > 0) yield events;
+    }
+  }
+
+  /** Reads until the reply begins, since until then the call can still go to a fallback. Gives the text so far. */
+  async start(milliseconds: number): Promise<string> {
+    const deadline = performance.now() + milliseconds;
+    let text = '';
+    while (this.first === undefined && text.length < MOST_HELD_BEFORE_START) {
+      this.#pending = this.#batches.next();
+      // `events` meets the same fault, and reports it.
+      const next = await within(deadline - performance.now(), this.#pending).catch(() => undefined);
+      if (!next || next.done) break;
+      this.#pending = undefined;
+      for (const event of next.value) {
+        this.#opening.push(event);
+        text += event.text;
+      }
+    }
+    return text;
+  }
+
+  /** All of the events, in batches as they arrive. */
+  async *events(): AsyncGenerator<ReplyEvent[]> {
+    yield this.#opening.splice(0);
+    for (
+      let next = await (this.#pending ?? this.#batches.next());
+      !next.done;
+      next = await this.#batches.next()
+    )
+      yield next.value;
+  }
+
+  /** Lets go of the provider's stream. A read may still be waiting, so this does not wait behind it. */
+  close(): void {
+    this.#batches.return().catch(() => undefined);
+  }
 }

@@ -1,29 +1,39 @@
-import type { Refusal, Refused } from '../core/refusal.js';
-import type { ToolRules } from '../core/tools/tool-calls.js';
-import type { KnownClient } from './clients.js';
-import type { ReplyEvent, StreamReader } from './apis/api.js';
-import type { ProviderReply } from './provider.js';
+import type { CallEnd } from '../core/calls/hold.js';
+import { accept, type Refused } from '../core/refusal.js';
+import type { EventFormat } from './apis/api.js';
+import type { Attempt } from './attempt.js';
+import { clientOf } from './clients.js';
+import type { GatewayOutcome } from './gateway.js';
+import { keptAlive } from './keep-alive.js';
+import { checkSize, type ProviderReply } from './provider.js';
+import { type ReplyEvent, StreamReader } from './stream-reader.js';
 
-/** What the relay needs of the call that a stream belongs to. */
-export interface StreamedCall {
-  readonly toolRules: ToolRules;
-  readonly client?: KnownClient;
-  /** Throws if this much of a reply may not be kept in memory. */
-  checkSize(bytes: number): void;
-  /** Settles the whole reply and checks its tool calls. `text` is kept if they must wait for approval. */
-  finish(text: string): Promise<Refused | undefined>;
-  /** Settles a stream that ended early. It does nothing once the call is settled. */
-  fail(): Promise<void>;
-  unavailable(cause: unknown): Refused;
-  onRefused?(refusal: Refusal): void;
+// The caller gets nothing meanwhile, so a provider that only keeps the connection alive is not waited for long.
+const START_MILLISECONDS = 1000;
+// A fallback is worth a longer wait, within the ten seconds that a held stream may be silent.
+const START_WITH_FALLBACK_MILLISECONDS = 8000;
+
+export async function passStream(
+  attempt: Attempt,
+  reply: ProviderReply,
+  format: EventFormat,
+): Promise<GatewayOutcome> {
+  const { context, toolRules, hasFallback } = attempt.call;
+  const reader = new StreamReader(reply.body, format, context.limits.reply_bytes);
+  const opening = await reader.start(hasFallback ? START_WITH_FALLBACK_MILLISECONDS : START_MILLISECONDS);
+  if (reader.first === 'failure') {
+    reader.close();
+    return attempt.passLateError(reply, reply.scrub(opening), format.usage());
+  }
+  // The relay never runs if the client leaves before reading. A hang-up is not a failure, so it earns no retry.
+  attempt.onHangUp(() => ({ ...usedSoFar(attempt, reader), failed: false }));
+  const parts = relay(attempt, reply, reader);
+  // Only under tool rules is any of it held back.
+  return accept(attempt.replyWith(reply, toolRules === 'none' ? parts : keptAlive(parts, format)));
 }
 
-async function* eventsIn(
-  chunks: AsyncIterable<Uint8Array>,
-  reader: StreamReader,
-): AsyncGenerator<ReplyEvent[]> {
-  for await (const chunk of chunks) yield reader.read(chunk);
-  yield reader.end();
+function usedSoFar(attempt: Attempt, { format, outputBytes }: StreamReader): CallEnd {
+  return { usage: format.usage(), unfinished: attempt.unfinished(outputBytes, format.openingUsage?.()) };
 }
 
 /**
@@ -31,19 +41,16 @@ async function* eventsIn(
  * from the first part of a tool call waits, in order, until the calls are whole and checked. The last event
  * always waits for the settlement, so a client that has seen it reads an up-to-date spend.
  */
-export async function* relay(
-  call: StreamedCall,
-  { body, scrub }: ProviderReply,
-  reader: StreamReader,
-): AsyncGenerator<string> {
-  const { toolRules } = call;
+async function* relay(attempt: Attempt, reply: ProviderReply, reader: StreamReader): AsyncGenerator<string> {
+  const { context, request, toolRules } = attempt.call;
+  const [{ scrub }, { format }] = [reply, reader];
   // What was sent is kept only if the reply may be withheld, since it is then redelivered whole.
   let sent = '';
   let waiting = '';
+  let end: ReplyEvent | undefined;
   let refused: Refused | undefined;
   try {
-    let end: ReplyEvent | undefined;
-    for await (const events of eventsIn(body, reader)) {
+    for await (const events of reader.events()) {
       let ready = '';
       for (const event of events) {
         if (end) break;
@@ -53,25 +60,28 @@ export async function* relay(
         else ready += event.text;
       }
       if (toolRules === 'confirmations') sent += ready;
-      call.checkSize(sent.length + waiting.length);
+      checkSize(sent.length + waiting.length, context.limits);
       if (ready) yield scrub(ready);
       if (end) break;
     }
     if (!end) throw new Error('its stream ended before the reply did');
-    if (end.kind === 'failure') {
-      await call.fail();
-      yield scrub(end.text);
-      return;
+    // The provider is not kept waiting for an approval.
+    reader.close();
+    if (end.kind === 'last') {
+      const whole = sent + waiting + end.text;
+      const facts = { usage: format.usage(), tools: format.tools?.() };
+      ({ refused } = await attempt.finish(facts, () => attempt.replyWith(reply, scrub(whole))));
     }
-    const rest = waiting + end.text;
-    refused = await call.finish(sent + rest);
-    if (!refused && rest) yield scrub(rest);
   } catch (error) {
-    refused = call.unavailable(error);
+    refused = attempt.unavailable(error);
   } finally {
-    await call.fail();
+    reader.close();
+    const used = usedSoFar(attempt, reader);
+    await attempt.fail({ ...used, released: reader.first === 'failure' && !used.usage });
   }
-  if (!refused) return;
-  call.onRefused?.(refused.error);
-  yield scrub(reader.errorEvent(refused.error, call.client));
+  if (refused) request.onStreamRefused?.(refused.error);
+  const rest = refused
+    ? format.errorEvent(refused.error, clientOf(request.headers))
+    : (end?.kind === 'last' ? waiting : '') + (end?.text ?? '');
+  if (rest) yield scrub(rest);
 }

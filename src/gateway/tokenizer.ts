@@ -41,10 +41,11 @@ function startThread(): Thread {
     asked.shift()?.resolve(counts);
     if (asked.length === 0) worker.unref();
   });
-  worker.on('error', (error) => {
-    thread = undefined;
+  function fail(error: unknown): void {
+    if (thread?.worker === worker) thread = undefined;
     for (const each of asked.splice(0)) each.reject(error);
-  });
+  }
+  worker.on('error', fail).on('exit', () => fail(new Error("The tokenizer's thread stopped.")));
   return { worker, asked };
 }
 

@@ -9,6 +9,13 @@ const MOST_REMEMBERED = 50_000;
 /** The counts of the latest batches by their hashes, oldest first. A conversation sends all of its past with each turn. */
 const remembered = new Map<string, number>();
 
+/** Makes an entry the latest of a map that keeps only the `most` latest. */
+export function remember<T>(latest: Map<string, T>, key: string, value: T, most: number): void {
+  latest.delete(key);
+  latest.set(key, value);
+  if (latest.size > most) latest.delete(latest.keys().next().value ?? '');
+}
+
 /** Cuts before a space where there is one, since a token seldom spans that place. */
 function* slicesOf(text: string): Generator<string> {
   for (let start = 0; start < text.length;) {
@@ -86,9 +93,7 @@ export class TextLength implements RequestLength {
       if (tokens > limit) return (this.#tokens = tokens);
       const hash = hashOf(batch);
       const count = remembered.get(hash) ?? (yield batch);
-      remembered.delete(hash);
-      remembered.set(hash, count);
-      if (remembered.size > MOST_REMEMBERED) remembered.delete(remembered.keys().next().value ?? '');
+      remember(remembered, hash, count, MOST_REMEMBERED);
       tokens += count;
     }
     this.#isWhole = true;

@@ -1,3 +1,5 @@
+import { setMaxListeners } from 'node:events';
+import type { Socket } from 'node:net';
 import fastify, {
   type FastifyError,
   type FastifyInstance,
@@ -12,8 +14,10 @@ import type { DomainEvent } from '../core/events.js';
 import { authenticate } from '../modules/access/keys.js';
 import type { Context } from '../engine/context.js';
 import { StoreUnavailableError } from '../engine/store.js';
+import type { ProviderApi } from '../gateway/apis/api.js';
 import type { WireError } from '../gateway/apis/errors.js';
-import type { Gateway } from '../gateway/gateway.js';
+import { apiOf } from '../gateway/apis/index.js';
+import type { Gateway, GatewayRequest } from '../gateway/gateway.js';
 import type { HeaderMap } from '../gateway/provider.js';
 import { GATEWAY_ROUTES } from '../gateway/routes.js';
 import { forClient } from './client-refusals.js';
@@ -23,7 +27,6 @@ import { ingest, type OpenUpload } from './ingest.js';
 import { type CallSummary, describeReply, summarise } from './log.js';
 import type { Metrics } from './metrics.js';
 import {
-  apiOf,
   callReply,
   describeFailure,
   type HttpReply,
@@ -68,6 +71,7 @@ const UPLOAD_MILLISECONDS = 300_000;
 
 const headersOf = (request: FastifyRequest): HeaderMap => request.headers as HeaderMap;
 const pathOf = ({ url }: FastifyRequest): string => url.split('?', 1)[0] ?? '';
+const apiOfCaller = (request: FastifyRequest): ProviderApi => apiOf(pathOf(request), headersOf(request));
 // A refusal ends the reading, and must leave the connection open for the reply.
 const bodyOf = ({ raw }: FastifyRequest): AsyncIterable<Uint8Array> =>
   raw.iterator({ destroyOnReturn: false });
@@ -80,22 +84,18 @@ function keyOf(request: FastifyRequest): string | undefined {
   return given.find((key) => key?.startsWith('hp_')) ?? given.find((key) => key !== undefined);
 }
 
-/** Runs `work` with a signal that aborts if the client hangs up. */
-async function untilHangUp<T>(
-  request: FastifyRequest,
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  // The socket is watched, and not the response, which hears nothing while it is queued behind another.
-  const { socket } = request.raw;
+const hangUps = new WeakMap<Socket, AbortSignal>();
+
+/** Aborts when the client hangs up. It is the connection's, as a response hears nothing while queued behind another. */
+function hangUpOf({ raw: { socket } }: FastifyRequest): AbortSignal {
+  const known = hangUps.get(socket);
+  if (known) return known;
   const hangUp = new AbortController();
-  const abort = (): void => hangUp.abort();
-  if (socket.destroyed) abort();
-  socket.setMaxListeners(0).once('close', abort);
-  try {
-    return await work(hangUp.signal);
-  } finally {
-    socket.off('close', abort);
-  }
+  if (socket.destroyed) hangUp.abort();
+  socket.once('close', () => hangUp.abort());
+  setMaxListeners(0, hangUp.signal);
+  hangUps.set(socket, hangUp.signal);
+  return hangUp.signal;
 }
 
 export function createApp(parts: ServerParts): FastifyInstance {
@@ -106,7 +106,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
     // An address that cannot be decoded reaches no hook or route.
     frameworkErrors(error, request, reply) {
       request.startedAt = performance.now();
-      void refuse(request, reply, { code: 'invalid_request', message: describeError(error) });
+      refuse(request, reply, { code: 'invalid_request', message: describeError(error) }).catch(logFailure);
     },
   });
   const contextOf = ({ caller, headers }: FastifyRequest): Context => ({
@@ -139,11 +139,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
   }
 
   const refuse = (request: FastifyRequest, reply: FastifyReply, error: WireError): Promise<void> =>
-    respond(
-      request,
-      reply,
-      pageForBrowser(request, error) ?? refusalReply(apiOf(pathOf(request), headersOf(request)), error),
-    );
+    respond(request, reply, pageForBrowser(request, error) ?? refusalReply(error, apiOfCaller(request)));
 
   app.decorateRequest('caller', null).decorateRequest('call', null).decorateRequest('startedAt', 0);
   app.removeAllContentTypeParsers();
@@ -156,7 +152,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
     const { open, ownAccess, roles } = request.routeOptions.config;
     if (open || ownAccess) return;
     if (request.headers.upgrade?.toLowerCase() === 'websocket')
-      return respond(request, reply, noWebSocket(apiOf(pathOf(request), headersOf(request))));
+      return respond(request, reply, noWebSocket(apiOfCaller(request)));
     const caller = await authenticate(context().store, keyOf(request));
     if (!caller.ok) return refuse(request, reply, caller.error);
     request.caller = caller.value;
@@ -194,21 +190,13 @@ export function createApp(parts: ServerParts): FastifyInstance {
     respond(request, reply, listModels(context().policy)),
   );
   app.get<{ Params: { '*': string } }>('/v1/models/*', FOR_WORKERS, (request, reply) =>
-    respond(
-      request,
-      reply,
-      showModel(context().policy, apiOf(pathOf(request), headersOf(request)), request.params['*']),
-    ),
+    respond(request, reply, showModel(context().policy, apiOfCaller(request), request.params['*'])),
   );
   app.post('/rpc', FOR_WORKERS, async (request, reply) => {
     const decided = (method: string, code: string): void => metrics.decisions.inc({ route: method, code });
-    const answer = await untilHangUp(request, (signal) =>
-      serveRpc(
-        { context: contextOf(request), signal, decided, failed: logFailure },
-        { headers: headersOf(request), body: bodyOf(request) },
-      ),
-    );
-    return respond(request, reply, answer);
+    const scope = { context: contextOf(request), signal: hangUpOf(request), decided, failed: logFailure };
+    const body = { headers: headersOf(request), body: bodyOf(request) };
+    return respond(request, reply, await serveRpc(scope, body));
   });
 
   app.post('/ingest', { config: { roles: ['observer', 'operator'] } }, async (request, reply) => {
@@ -218,26 +206,25 @@ export function createApp(parts: ServerParts): FastifyInstance {
       : refuse(request, reply, stored.error);
   });
 
-  for (const { format, serve } of GATEWAY_ROUTES) {
-    app.post(`/v1${format.path}`, FOR_WORKERS, (request, reply) =>
-      untilHangUp(request, async (signal) => {
-        const call: CallSummary = (request.call = { signal });
-        const observed = contextOf(request);
-        function observe(event: DomainEvent): void {
-          observed.observe?.(event);
-          summarise(call, event);
-          metrics.observe(event);
-        }
-        const outcome = await serve({ ...observed, observe }, gateway, {
-          format,
-          body: bodyOf(request),
-          headers: headersOf(request),
-          signal,
-          onStreamRefused: (refusal) => void (call.streamRefusal = refusal),
-        });
-        await respond(request, reply, callReply(format.api, outcome));
-      }),
-    );
+  for (const route of GATEWAY_ROUTES) {
+    app.post(`/v1${route.path}`, FOR_WORKERS, async (request, reply) => {
+      const call: CallSummary = (request.call = { signal: hangUpOf(request) });
+      const observed = contextOf(request);
+      function observe(event: DomainEvent): void {
+        observed.observe?.(event);
+        summarise(call, event);
+        metrics.observe(event);
+      }
+      const incoming: GatewayRequest = {
+        body: bodyOf(request),
+        headers: headersOf(request),
+        signal: call.signal,
+        onStreamRefused: (refusal) => void (call.streamRefusal = refusal),
+        onFailure: logFailure,
+      };
+      const outcome = await route.serve({ ...observed, observe }, gateway, incoming, route);
+      await respond(request, reply, callReply(route.api, outcome));
+    });
   }
   return app;
 }

@@ -1,10 +1,10 @@
 import { unescape } from 'node:querystring';
 import type { Context } from '../engine/context.js';
 import { StoreUnavailableError } from '../engine/store.js';
+import { apiOf } from '../gateway/apis/index.js';
 import type { Gateway, GatewayRequest } from '../gateway/gateway.js';
-import { GATEWAY_ROUTES } from '../gateway/routes.js';
+import { routeAt } from '../gateway/routes.js';
 import {
-  apiOf,
   callReply,
   type HttpReply,
   listModels,
@@ -23,23 +23,26 @@ function streamOf(
   ended: () => void,
 ): ReadableStream<Uint8Array> {
   const iterator = parts[Symbol.asyncIterator]();
-  const stalled = setTimeout(
-    () => hangUp.abort(new Error('The stream was not read.')),
-    STALL_MILLISECONDS,
-  ).unref();
+  let stalled: NodeJS.Timeout | undefined;
   return new ReadableStream({
     start(controller) {
-      hangUp.signal.addEventListener('abort', () => controller.error(hangUp.signal.reason), { once: true });
+      hangUp.signal.addEventListener('abort', () => {
+        clearTimeout(stalled);
+        controller.error(hangUp.signal.reason);
+      });
     },
     async pull(controller) {
-      const next = await iterator.next();
-      if (hangUp.signal.aborted) return;
+      clearTimeout(stalled);
+      const next = await iterator.next().catch((error: unknown) => hangUp.abort(error));
+      if (!next || hangUp.signal.aborted) return;
       if (next.done) {
-        clearTimeout(stalled);
         ended();
         return controller.close();
       }
-      stalled.refresh();
+      stalled = setTimeout(
+        () => hangUp.abort(new Error('The stream was not read.')),
+        STALL_MILLISECONDS,
+      ).unref();
       controller.enqueue(Buffer.from(next.value));
     },
     cancel: () => hangUp.abort(),
@@ -59,20 +62,14 @@ async function answer(
   if (request.method === 'GET' && pathname.endsWith('/v1/models')) return listModels(context.policy);
   const model = request.method === 'GET' ? /\/v1\/models\/(.+)/.exec(pathname)?.[1] : undefined;
   if (model !== undefined) return showModel(context.policy, api, unescape(model));
-  const route = GATEWAY_ROUTES.find(
-    ({ format }) => request.method === 'POST' && pathname.endsWith(`/v1${format.path}`),
-  );
-  if (!route) return refusalReply(api, noSuchRoute(request.method, pathname));
-  const { format, serve } = route;
-  const body = request.body ?? [];
+  const route = request.method === 'POST' ? routeAt(pathname) : undefined;
+  if (!route) return refusalReply(noSuchRoute(request.method, pathname), api);
+  const incoming = { ...options, headers, body: request.body ?? [], signal };
   try {
-    return callReply(
-      format.api,
-      await serve(context, gateway, { ...options, format, headers, body, signal }),
-    );
+    return callReply(route.api, await route.serve(context, gateway, incoming, route));
   } catch (error) {
     if (!(error instanceof StoreUnavailableError)) throw error;
-    return refusalReply(api, { code: error.code, message: error.message });
+    return refusalReply({ code: error.code, message: error.message }, api);
   }
 }
 
@@ -91,15 +88,22 @@ export async function guardedFetch(
   const signal = init?.signal ?? (input instanceof Request ? input : request).signal;
   signal.throwIfAborted();
   const hangUp = new AbortController();
+  const abort = (): void => hangUp.abort(signal.reason);
   // A caller may share one signal among many calls, so each stops listening when it is over.
-  const over = new AbortController();
-  hangUp.signal.addEventListener('abort', () => over.abort());
-  signal.addEventListener('abort', () => hangUp.abort(signal.reason), { signal: over.signal });
-  const { status, headers, body } = await answer(context, gateway, options, request, hangUp.signal);
-  if (typeof body === 'string') over.abort();
-  signal.throwIfAborted();
-  return new Response(typeof body === 'string' ? body || null : streamOf(body, hangUp, () => over.abort()), {
-    status,
-    headers,
-  });
+  const ended = (): void => signal.removeEventListener('abort', abort);
+  signal.addEventListener('abort', abort);
+  hangUp.signal.addEventListener('abort', ended);
+  try {
+    const { status, headers, body } = await answer(context, gateway, options, request, hangUp.signal);
+    if (typeof body === 'string') ended();
+    signal.throwIfAborted();
+    return new Response(typeof body === 'string' ? body || null : streamOf(body, hangUp, ended), {
+      status,
+      headers,
+    });
+  } catch (error) {
+    // Nobody will read the reply, so its call must be ended here.
+    hangUp.abort(error);
+    throw error;
+  }
 }

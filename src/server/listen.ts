@@ -35,6 +35,9 @@ export async function listen(
     for (const socket of silent) socket.destroy();
   }
   await app.listen({ host, port });
+  app.server.on('error', (error) =>
+    parts.log.error({ error: describeError(error) }, 'a connection was not accepted'),
+  );
   const { inFlight } = parts.gateway;
   let sweeping: Promise<void> | undefined;
   const sweeper = setInterval(() => {

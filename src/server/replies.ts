@@ -1,11 +1,11 @@
 import type { ServerResponse } from 'node:http';
 import { finished } from 'node:stream';
-import type { Api } from '../core/models/model.js';
 import type { Policy } from '../core/policy.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
-import { errorBody, type WireError } from '../gateway/apis/errors.js';
+import type { ProviderApi } from '../gateway/apis/api.js';
+import type { WireError } from '../gateway/apis/errors.js';
+import { USUAL_API } from '../gateway/apis/index.js';
 import type { GatewayOutcome, GatewayReply } from '../gateway/gateway.js';
-import type { HeaderMap } from '../gateway/provider.js';
 import { GATEWAY_ROUTES } from '../gateway/routes.js';
 
 export const STATUSES: Readonly<Record<WireError['code'], number>> = {
@@ -53,19 +53,13 @@ export function jsonReply(body: unknown, status = 200): HttpReply {
   return { status, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
 }
 
-export function apiOf(path: string, headers: HeaderMap): Api {
-  return path.includes('/v1/messages') || (path.includes('/v1/models') && headers['anthropic-version'])
-    ? 'anthropic'
-    : 'openai';
-}
-
 export function refusalReply(
-  api: Api,
   refusal: WireError,
+  api = USUAL_API,
   mayRetry = refusal.code !== 'conflict',
 ): HttpReply {
   const { code } = refusal;
-  const reply = jsonReply(errorBody(api, refusal), STATUSES[code]);
+  const reply = jsonReply(api.errorBody(refusal), STATUSES[code]);
   const headers = {
     ...reply.headers,
     ...((code === 'budget_held' || code === 'overloaded') && { 'retry-after': '1' }),
@@ -77,14 +71,14 @@ export function refusalReply(
   return { ...reply, headers, refusal };
 }
 
-export function callReply(api: Api, outcome: GatewayOutcome): HttpReply {
+export function callReply(api: ProviderApi, outcome: GatewayOutcome): HttpReply {
   return outcome.ok
     ? outcome.value
-    : refusalReply(api, outcome.error, outcome.unreadable ? false : undefined);
+    : refusalReply(outcome.error, api, outcome.unreadable ? false : undefined);
 }
 
 export function noSuchRoute(method: string, path: string): WireError {
-  const routes = GATEWAY_ROUTES.map(({ format }) => `/v1${format.path}`).join(', ');
+  const routes = GATEWAY_ROUTES.map((route) => `/v1${route.path}`).join(', ');
   return {
     code: 'not_found',
     message: `There is no route ${method} ${path.slice(0, 200)}. The gateway passes only what it can meter: POST ${routes}.`,
@@ -99,9 +93,9 @@ export function describeFailure(error: unknown): WireError {
 }
 
 /** The status on which Codex goes over to plain requests at once. */
-export function noWebSocket(api: Api): HttpReply {
+export function noWebSocket(api: ProviderApi): HttpReply {
   const message = 'The gateway takes no WebSocket, which it could not meter. Send a POST request.';
-  return { ...refusalReply(api, { code: 'invalid_request', message }), status: 426 };
+  return { ...refusalReply({ code: 'invalid_request', message }, api), status: 426 };
 }
 
 interface ListedModel {
@@ -137,15 +131,12 @@ function listedModels({ models, routing }: Policy): ListedModel[] {
 }
 
 /** One of the listed models, by its name or an alias. */
-export function showModel(policy: Policy, api: Api, name: string): HttpReply {
+export function showModel(policy: Policy, api: ProviderApi, name: string): HttpReply {
   const listed = listedModels(policy);
   const found = [name, policy.models.resolve(name)].flatMap((each) => listed.filter(({ id }) => id === each));
-  return found[0]
-    ? jsonReply(modelEntry(found[0]))
-    : refusalReply(api, {
-        code: 'unknown_model',
-        message: `The gateway serves no model "${name}". GET /v1/models lists those that it does.`,
-      });
+  if (found[0]) return jsonReply(modelEntry(found[0]));
+  const message = `The gateway serves no model "${name}". GET /v1/models lists those that it does.`;
+  return refusalReply({ code: 'unknown_model', message }, api);
 }
 
 export function listModels(policy: Policy): HttpReply {

@@ -105,13 +105,13 @@ export type MemberChanges = Readonly<Record<string, string | undefined>>;
 export class ObjectBytes {
   /** A key that comes twice. */
   readonly duplicate: string | undefined;
-  readonly #json: Uint8Array;
+  readonly #json: Buffer;
   readonly #members = new Map<string, Span>();
 
   constructor(json: Uint8Array, { spans } = outlineOf(json)) {
-    this.#json = json;
+    this.#json = Buffer.from(json.buffer, json.byteOffset, json.length);
     for (const span of spans) {
-      const key = JSON.parse(utf8.decode(json.subarray(span.start, span.colon))) as string;
+      const key = JSON.parse(this.#json.toString('utf8', span.start, span.colon)) as string;
       if (this.#members.has(key)) this.duplicate = key;
       this.#members.set(key, span);
     }
@@ -120,7 +120,7 @@ export class ObjectBytes {
   /** The text of one member's value, with the blanks around it. */
   textOf(key: string): string | undefined {
     const span = this.#members.get(key);
-    return span && utf8.decode(this.#json.subarray(span.colon + 1, span.end));
+    return span && this.#json.toString('utf8', span.colon + 1, span.end);
   }
 
   /** A copy with these members set, and every other byte as it is. */

@@ -2,7 +2,7 @@ import { it } from 'node:test';
 import { expect } from 'chai';
 import { storePrice } from '../../src/modules/pricing/price.js';
 import { parseCatalog } from '../../src/policy/catalogs/catalog.js';
-import { hostDefaults, hostRegion } from '../../src/policy/hosts.js';
+import { hostAt } from '../../src/gateway/apis/openai/hosts.js';
 import { succeeded } from '../../src/testing/expect.js';
 
 function priceIn(catalog, name) {
@@ -62,14 +62,14 @@ it("takes the dearest of models.dev's vendors for sound and reasoning", () => {
 });
 
 it('knows what well-known hosts take', () => {
-  const takes = (host) => Object.values(hostDefaults(`https://${host}/v1`));
+  const takes = (host) => Object.values(hostAt(`https://${host}/v1`)).slice(0, 2);
   for (const host of ['api.deepseek.com', 'llm.chutes.ai'])
     expect(takes(host)).to.deep.equal(['max_tokens', true]);
   for (const host of ['api.mistral.ai', 'dbc-1.cloud.databricks.com', 'adb-1.2.azuredatabricks.net'])
     expect(takes(host)).to.deep.equal(['max_tokens', false]);
   for (const host of ['api.openai.com', 'api.x.ai', 'api.moonshot.ai', 'xyz.ai'])
     expect(takes(host)).to.deep.equal(['max_completion_tokens', true]);
-  expect(['eu.api', 'api'].map((name) => hostRegion(`https://${name}.openai.com/v1`))).to.deep.equal([
+  expect(['eu.api', 'api'].map((name) => hostAt(`https://${name}.openai.com/v1`).region)).to.deep.equal([
     'eu',
     undefined,
   ]);

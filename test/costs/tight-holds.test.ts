@@ -7,7 +7,7 @@ import { test, type TestContext } from 'node:test';
 import { expect } from 'chai';
 import { collect } from '../../src/engine/collect.js';
 import { serve } from '../../src/serve.js';
-import { conversationOf } from '../../src/gateway/apis/common/history.js';
+import { History } from '../../src/gateway/apis/common/history.js';
 import { succeeded } from '../../src/testing/expect.js';
 import { chance } from '../faults/support/chance.js';
 import { jsonHeaders, send } from '../server/support/client.js';
@@ -222,12 +222,12 @@ test('a bound from earlier usage is never below the count, however the conversat
   for (let run = 0; run < 50; run++) {
     const [body, earlier] = [{ system: [], messages: [user(text())] }, new Map()];
     for (let turn = 0; turn < 20; turn++) {
-      const conversation = conversationOf(structuredClone(body), '/messages');
-      const bound = conversation.boundFrom('ann', earlier);
+      const history = new History(structuredClone(body), '/messages', 'messages');
+      const bound = history.boundFrom('ann', earlier);
       if (bound !== undefined) bounded++;
       expect(bound ?? Infinity, `run ${run}, turn ${turn}`).to.be.at.least(count(body));
-      expect(conversation.boundFrom('bob', earlier)).to.equal(undefined);
-      earlier.set(...conversation.seen('ann', count(body)));
+      expect(history.boundFrom('bob', earlier)).to.equal(undefined);
+      earlier.set(history.idIn('ann'), { tokens: count(body), system: history.system });
       changes[below(changes.length)](body);
     }
   }

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import fc from 'fast-check';
-import { estimateRequest, readPrompt } from '../../src/gateway/apis/common/estimate.js';
+import { estimateRequest } from '../../src/gateway/apis/common/estimate.js';
+import { readPrompt } from '../../src/gateway/apis/common/prompt.js';
 import { awkwardText, RUNS } from './inputs.js';
 
 const IMAGE = { type: 'image_url', image_url: { url: 'data:image/png;base64,AAAA' } };

@@ -3,8 +3,10 @@ import { describe, it } from 'node:test';
 import fc from 'fast-check';
 import { isJson } from '../../src/core/json.js';
 import { DEFAULT_LIMITS } from '../../src/core/limits.js';
+import { collect } from '../../src/engine/collect.js';
 import type { ReplyFacts } from '../../src/gateway/apis/api.js';
-import { WIRE_FORMATS } from '../../src/gateway/apis/index.js';
+import { routeAt } from '../../src/gateway/routes.js';
+import { StreamReader } from '../../src/gateway/stream-reader.js';
 import { succeeded } from '../../src/testing/expect.js';
 import { FORMATS, render } from '../../src/testing/scripted/render.js';
 import { type Api, requestFor } from '../server/support/requests.js';
@@ -24,7 +26,7 @@ const fields = shapedLike(
 
 const isCount = (count: unknown) => count === undefined || (Number.isFinite(count) && Number(count) >= 0);
 
-function assertSound({ usage = {}, tools }: ReplyFacts): void {
+function assertSound({ usage = {}, tools = [] }: ReplyFacts): void {
   const { model, service_tier, speed, region, ...counts } = usage;
   assert.ok([model, service_tier, speed, region].every((name = '') => typeof name === 'string'));
   assert.ok(Object.values(counts).every(isCount), JSON.stringify(usage));
@@ -32,9 +34,9 @@ function assertSound({ usage = {}, tools }: ReplyFacts): void {
 }
 
 /** A reader may refuse a reply, but only on purpose: a TypeError is a slip. */
-function readOrRefuse(read: () => ReplyFacts): void {
+async function readOrRefuse(read: () => ReplyFacts | Promise<ReplyFacts>): Promise<void> {
   try {
-    assertSound(read());
+    assertSound(await read());
   } catch (error) {
     if (!(error instanceof SyntaxError && error.message.startsWith('it sent'))) throw error;
   }
@@ -43,7 +45,7 @@ function readOrRefuse(read: () => ReplyFacts): void {
 for (const api of APIS) {
   describe(`the ${api} format`, () => {
     const good = requestFor(api, 'atlas');
-    const format = WIRE_FORMATS.find(({ path }) => `/v1${path}` === good.path);
+    const format = routeAt(good.path).endpoint;
     const read = async (body: string | Buffer) =>
       format.read(Buffer.from(body), good.headers['content-type'], DEFAULT_LIMITS);
     const replyTo = (stream: boolean) =>
@@ -95,8 +97,8 @@ for (const api of APIS) {
         damaged(fc.constant(replyTo(false))).map(String),
         withOneFault(JSON.parse(replyTo(false))).map((reply) => JSON.stringify(reply)),
       );
-      fc.assert(
-        fc.property(replies, (reply) => readOrRefuse(() => call.readReply(reply))),
+      await fc.assert(
+        fc.asyncProperty(replies, (reply) => readOrRefuse(() => call.readReply(reply))),
         RUNS,
       );
     });
@@ -112,13 +114,14 @@ for (const api of APIS) {
           Buffer.from(all.map((one) => `data: ${JSON.stringify(one)}\n\n`).join('')),
         ),
       );
-      const property = fc.property(streams, (bytes) => {
-        const reader = call.readStream();
-        readOrRefuse(() => (reader.read(bytes), reader.end(), reader.facts()));
+      const property = fc.asyncProperty(streams, async (bytes) => {
+        const events = call.events();
+        const facts = () => ({ usage: events.usage(), tools: events.tools?.() });
+        await readOrRefuse(() => collect(new StreamReader([bytes], events, Infinity).events()).then(facts));
         // The settlement asks for these even after a refusal.
-        assertSound(reader.facts());
+        assertSound(facts());
       });
-      fc.assert(property, RUNS);
+      await fc.assert(property, RUNS);
     });
   });
 }

@@ -6,9 +6,9 @@ import { expect } from 'chai';
 import { openParts } from '../../src/app/open.js';
 import { collect } from '../../src/engine/collect.js';
 import { InFlight } from '../../src/engine/in-flight.js';
-import { openaiChat } from '../../src/gateway/apis/openai/chat.js';
 import { openGateway } from '../../src/gateway/http.js';
 import { forward } from '../../src/gateway/pipeline.js';
+import { routeAt } from '../../src/gateway/routes.js';
 import { callReply } from '../../src/server/replies.js';
 import { closing } from '../support/scratch.js';
 import { requestFor } from './support/requests.js';
@@ -21,6 +21,7 @@ it('leaves no listener on the signal, however a call ends', async (test) => {
   const { policy, provider } = await newSite(test);
   const { context } = openParts({ policy: { document: policy }, store: 'memory' });
   const gateway = closing(test, openGateway({ PROVIDER_KEY }, new InFlight()));
+  const route = routeAt('/v1/chat/completions');
   const { signal } = new AbortController();
   for (const stream of [false, true]) {
     for (const reply of [
@@ -31,8 +32,8 @@ it('leaves no listener on the signal, however a call ends', async (test) => {
       { raw: 'x' },
     ]) {
       provider.script(reply);
-      const request = { format: openaiChat, signal, headers: {}, body: [Buffer.from(bodyOf(stream))] };
-      const { body } = callReply('openai', await forward(context(), gateway, request));
+      const request = { signal, headers: {}, body: [Buffer.from(bodyOf(stream))] };
+      const { body } = callReply(route.api, await forward(context(), gateway, request, route));
       if (typeof body !== 'string') for await (const part of body) expect(part).to.not.equal('');
     }
   }

@@ -1,126 +1,100 @@
+// What the gateway asks of a provider's API. Each folder here has one, and index.ts lists them.
 import type { Ticket } from '../../core/calls/admit.js';
 import type { CallRequest } from '../../core/calls/request.js';
-import type { UsageReport } from '../../modules/pricing/cost.js';
+import type { Usage } from '../../core/calls/usage.js';
 import type { Limits } from '../../core/limits.js';
-import type { Api } from '../../core/models/model.js';
+import type { Model } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import type { Outcome, Refusal } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
 import type { KnownClient } from '../clients.js';
+import type { HeaderMap, OutgoingBody } from '../provider.js';
+import type { JsonFields } from './common/fields.js';
+import type { History } from './common/history.js';
+import type { WireError } from './errors.js';
 
-/** What the engine needs of a reply. */
-export interface ReplyFacts {
-  /** Absent unless the provider's report is complete and valid. */
-  readonly usage?: UsageReport;
-  readonly tools: readonly RequestedTool[];
-  /** The reply is billed but unusable, so sending the request again counts as a retry, not a new step. */
-  readonly failed?: boolean;
-  /** The provider's own error came in place of a reply. It costs only the usage that it reports. */
-  readonly errored?: boolean;
+export interface ProviderApi {
+  /** As a policy writes it. */
+  readonly name: string;
+  /** Its own vendor's address. */
+  readonly baseUrl: string;
+  hostAt?(baseUrl: string): Host;
+  /** Its providers write to their cache only when a request asks. */
+  readonly cachesOnRequest?: boolean;
+
+  signIn(key: string): HeaderMap;
+  /** Sent with every request, unless the caller or the policy has another value. */
+  readonly headers?: HeaderMap;
+  /** The names of its own headers that go on to the provider, and of those that come back to the caller. */
+  readonly sentOn: RegExp;
+  readonly passedBack: RegExp;
+
+  /** What its callers may post. */
+  readonly endpoints: readonly Endpoint[];
+  /** Whether a request that no endpoint took comes from one of its callers. */
+  isCalledBy?(path: string, headers: HeaderMap): boolean;
+  /** An error of ours in its shape, with our code in `error.code`. */
+  errorBody(error: WireError): object;
+  /** Writes the request of a task or a recording. */
+  compose(input: ModelInput, model: Model): ComposedCall;
 }
 
-export interface ReplyEvent {
-  /** `tool` is part of a tool call; `last` ends a whole reply; `failure` is the provider's own error. */
-  readonly kind: 'content' | 'keepalive' | 'tool' | 'last' | 'failure';
-  /** The event's text, ready to send to the client. */
-  readonly text: string;
+/** What is known of a provider by its address. */
+export interface Host extends Partial<Pick<ProviderSettings, 'output_limit_key' | 'stream_usage'>> {
+  readonly region?: string;
 }
 
-/** What a stream has shown of its usage before its end. */
-export interface StreamProgress {
-  /** Where the provider reports the input as the stream begins. */
-  readonly input?: UsageReport;
-  readonly output_bytes: number;
-}
-
-/** Parses one streamed reply. It throws on what it cannot read, since that might hide a tool call. */
-export interface StreamReader {
-  /** The events that these bytes complete. */
-  read(bytes: Uint8Array): ReplyEvent[];
-  /** The events that the end of the stream completes. */
-  end(): ReplyEvent[];
-  /** Whether any of the reply has come, beyond an announcement. */
-  hasBegun(): boolean;
-  facts(): ReplyFacts;
-  readonly progress: StreamProgress;
-  /** Ends the stream with a refusal, in the form that this client shows. */
-  errorEvent(refusal: Refusal, client?: KnownClient): string;
-}
-
-export interface OutgoingBody {
-  readonly body: Uint8Array;
-  readonly contentType: string;
-}
-
-export type CallBounds = Pick<CallRequest, 'kind'> &
-  Partial<
-    Pick<
-      CallRequest,
-      | 'needs'
-      | 'input_tokens'
-      | 'max_output_tokens'
-      | 'least_output_tokens'
-      | 'choices'
-      | 'images'
-      | 'audio_seconds'
-      | 'open_ended'
-      | 'options'
-      | 'further_models'
-      | 'may_make_images'
-    >
-  >;
-
-/** The input that a provider reported for one request. */
-export interface SeenInput {
-  readonly tokens: number;
-  /** A hash of each system block. */
-  readonly system: readonly string[];
-}
-
-/** A request to a provider's counting route. */
-export interface CountRequest {
-  readonly path: string;
-  outgoing(): OutgoingBody;
-  /** The bound on the input that the reply gives. */
-  readBound(reply: string): number | undefined;
-}
-
-/** A chat request's history. Only requests with the same `scope` share counts. */
-export interface Conversation {
-  /** What to keep, and under which id, when the provider has reported `tokens` for this request. */
-  seen(scope: string, tokens: number): [id: string, seen: SeenInput];
-  /** A bound on the input, if this request continues one of the `earlier` ones. */
-  boundFrom(scope: string, earlier: ReadonlyMap<string, SeenInput>): number | undefined;
-  countRequest(modelId: string): CountRequest | undefined;
-}
-
-/** One request in a provider's format. */
-export interface WireCall {
-  readonly model: unknown;
-  readonly bounds: CallBounds;
-  /** It is a chat request that asks for a stream. */
-  readonly streams?: boolean;
-  readonly conversation?: Conversation;
-  /** How many JSON values the body has. */
-  readonly values?: number;
-  /** What the request's own field says of the end user. */
-  readonly endUser?: string;
-  /** The body as it came, but for the model's name, the output limit and the request for usage. */
-  outgoing(ticket: Ticket, provider: ProviderSettings): OutgoingBody | Promise<OutgoingBody>;
-  /** Throws when the reply is not in this format. */
-  readReply(text: string): ReplyFacts;
-  readStream(): StreamReader;
-}
-
-export interface WireFormat {
-  readonly api: Api;
+export interface Endpoint {
   /** Below the provider's `base_url`, and below the gateway's `/v1`. */
   readonly path: string;
+  readonly counting?: CountingRoute;
   read(
     body: Uint8Array,
     contentType: string | undefined,
     limits: Limits,
   ): Outcome<WireCall> | Promise<Outcome<WireCall>>;
+  /** A stream to send in place of an error's status, for a client that would misread the status. */
+  readonly refusalStream?: (refusal: WireError, how: RefusalForm) => string | undefined;
+}
+
+export interface RefusalForm {
+  readonly client: KnownClient;
+  readonly status: number;
+  /** Sending the request again cannot help. */
+  readonly isFinal: boolean;
+  readonly retryAfter?: string;
+}
+
+/** A free route that counts the input of a request to an endpoint, and answers with `input_tokens`. */
+export interface CountingRoute {
+  readonly path: string;
+  /** The request's fields that it takes. */
+  readonly fields: readonly string[];
+  /** What else its answer has. */
+  readonly envelope?: JsonFields;
+}
+
+/** A request to send, and how to read its reply. */
+export interface ProviderCall {
+  outgoing(ticket: Ticket, provider: ProviderSettings): OutgoingBody | Promise<OutgoingBody>;
+  /** Throws when the reply is not in this API's form. */
+  readReply(text: string): ReplyFacts;
+  /** A new reader for a reply that is streamed. It must not keep the request. */
+  events(): EventFormat;
+}
+
+/** A caller's request. It goes out as it came, but for the model's name, the output limit and the request for usage. */
+export interface WireCall extends ProviderCall {
+  readonly model: unknown;
+  /** What it needs of a model, and the most that it can use. */
+  readonly bounds: Pick<CallRequest, 'kind'> & Partial<CallRequest>;
+  /** It is a chat request that asks for a stream. */
+  readonly streams?: boolean;
+  readonly history?: History;
+  /** How many JSON values the body has. */
+  readonly values?: number;
+  /** What the request's own field says of the end user. */
+  readonly endUser?: unknown;
 }
 
 /** What a task or a recording sends to a model: text, with or without an image, or else sound to transcribe. */
@@ -135,4 +109,48 @@ export interface ModelOutput {
   readonly text: string | undefined;
   /** The model reached its output limit. */
   readonly truncated: boolean;
+}
+
+export interface ComposedCall extends ProviderCall {
+  readonly path: string;
+  readOutput(reply: JsonFields): ModelOutput;
+}
+
+/** What the engine needs of a reply. */
+export interface ReplyFacts {
+  /** Absent unless the provider's report is complete and valid. */
+  readonly usage?: Usage;
+  readonly tools?: readonly RequestedTool[];
+  /** The reply is billed but unusable, so sending the request again counts as a retry, not a new step. */
+  readonly failed?: boolean;
+  /** The provider's own error came in place of a reply. It costs only the usage that it reports. */
+  readonly errored?: boolean;
+}
+
+export interface EventFacts {
+  /** `tool` is part of a tool call; `last` ends a whole reply; `failure` is the provider's own error. */
+  readonly kind: 'content' | 'keepalive' | 'tool' | 'last' | 'failure';
+  /** What to send in place of the event's own data. */
+  readonly data?: string;
+  /** The part of the event that the model wrote. */
+  readonly delta?: unknown;
+  /** It only announces a reply, and the model may not have started. */
+  readonly announces?: boolean;
+}
+
+/** Follows the events of one streamed reply. */
+export interface EventFormat {
+  /** Null drops the event. It throws on what it cannot read, since that might hide a tool call. */
+  read(data: string): EventFacts | null;
+  /** Whether the reply is whole although the stream closed with no last event. */
+  isWhole?(): boolean;
+  /** Absent until the provider's report is complete. A settlement rests on it, so it must not throw. */
+  usage(): Usage | undefined;
+  /** The input, where the provider reports it as the stream begins. */
+  openingUsage?(): Usage | undefined;
+  tools?(): readonly RequestedTool[];
+  /** An event for a client to hear and ignore. Default: a comment. */
+  keepAlive?(hasBegun: boolean): string | undefined;
+  /** Ends the stream with a refusal, in the form that this client shows. */
+  errorEvent(refusal: Refusal, client?: KnownClient): string;
 }

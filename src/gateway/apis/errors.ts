@@ -1,10 +1,9 @@
-import type { Api } from '../../core/models/model.js';
 import type { Refusal, RefusalCode } from '../../core/refusal.js';
 
 /** A refusal, or a fault of our own that is reported in the same shape. */
 export type WireError = Omit<Refusal, 'code'> & { readonly code: RefusalCode | 'internal_error' };
 
-// Anthropic's list of error types is fixed and OpenAI's is not, so both APIs get Anthropic's.
+// Anthropic's list of error types is fixed and OpenAI's is not, so every API gets Anthropic's.
 const TYPES: Partial<Record<WireError['code'], string>> = {
   budget_exhausted: 'billing_error',
   budget_held: 'rate_limit_error',
@@ -25,10 +24,16 @@ const TYPES: Partial<Record<WireError['code'], string>> = {
   unknown_tier: 'not_found_error',
 };
 
-/** The error shape of the API that was called, with our code in `error.code`. */
-export function errorBody(api: Api, refusal: WireError): { readonly type?: 'error'; readonly error: object } {
-  const type = TYPES[refusal.code] ?? 'permission_error';
-  return api === 'anthropic'
-    ? { type: 'error', error: { type, ...refusal } }
-    : { error: { type, param: null, ...refusal } };
-}
+export const errorType = ({ code }: WireError): string => TYPES[code] ?? 'permission_error';
+
+const PASSING = new Set<string>([
+  'budget_held',
+  'rate_limited',
+  'overloaded',
+  'provider_unavailable',
+  'store_unavailable',
+  'internal_error',
+]);
+
+/** Whether the same request may pass later, with nobody's help. */
+export const clearsByItself = ({ code }: Pick<WireError, 'code'>): boolean => PASSING.has(code);

@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { PlacedFault } from '../../core/faults.js';
 import type { Model, Models } from '../../core/models/model.js';
+import { apiNamed } from '../../gateway/apis/index.js';
 import type { PricedFacts, PricedModel } from '../../modules/pricing/price.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import { suggestion } from '../../core/suggest.js';
 import { aliasFinder } from '../aliases.js';
 import type { Catalog } from '../catalogs/catalog.js';
 import { known, overlay, type Vendor } from '../catalogs/facts.js';
-import { hostRegion } from '../hosts.js';
 import { type Member, textSchema } from '../section.js';
 import { priceSchema, readPrice } from './price.js';
 
@@ -65,8 +65,9 @@ function readModel(name: string, member: Member, sources: ModelSources): (Model 
   const vendor =
     provider === null ? undefined : { name: provider, api: sources.providers.get(provider)?.api };
   const facts = overlay(fromCatalogs(sources.catalogs, id, vendor) ?? { price: {} }, own);
-  const address = sources.providers.get(provider ?? '')?.base_url;
-  const region = address === undefined ? undefined : hostRegion(address);
+  const settings = sources.providers.get(provider ?? '');
+  const api = settings && apiNamed(settings.api);
+  const region = settings && api?.hostAt?.(settings.base_url).region;
   // Rates that the policy states are taken to be what this provider bills.
   const { regions = {} } = own.price.input === undefined ? facts.price : own.price;
   const host_factor = new Map(Object.entries(regions)).get(region ?? '');
@@ -83,7 +84,7 @@ function readModel(name: string, member: Member, sources: ModelSources): (Model 
     ...facts,
     price,
     api: vendor?.api,
-    caches_on_request: vendor?.api === 'anthropic',
+    caches_on_request: api?.cachesOnRequest,
   };
 }
 

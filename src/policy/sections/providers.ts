@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import type { ProviderSettings } from '../../core/policy.js';
+import { apiNamed, APIS } from '../../gateway/apis/index.js';
 import { framesRequest, headerNameSchema, holdsCredential } from '../header-names.js';
-import { hostDefaults } from '../hosts.js';
 import type { Member } from '../section.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
-const VENDOR_URLS = { openai: 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com/v1' };
 
 const ownHeaderSchema = headerNameSchema.refine((name) => !framesRequest(name), {
   error: 'must not be a header that the gateway sets itself',
@@ -13,7 +12,7 @@ const ownHeaderSchema = headerNameSchema.refine((name) => !framesRequest(name), 
 const headerValueSchema = z.union([z.string(), z.number(), z.boolean()]);
 
 export const providerSchema = z.strictObject({
-  api: z.enum(['openai', 'anthropic']).describe('The wire format that the provider speaks.'),
+  api: z.enum(APIS.map(({ name }) => name)).describe('The wire format that the provider speaks.'),
   base_url: z
     .string()
     .optional()
@@ -109,22 +108,23 @@ export function readProviders(section: Member): Map<string, ProviderSettings> {
     const provider = member.open(providerSchema);
     if (!provider) continue;
     const api = provider.read('api');
-    const base_url = readBaseUrl(provider.member('base_url'));
+    const vendor = apiNamed(api);
+    const base_url = readBaseUrl(provider.member('base_url')) ?? vendor.baseUrl;
     const api_key_env = readKeyVariable(provider.member('api_key_env'));
     const api_key_header = provider.read('api_key_header')?.toLowerCase();
     const headers = readHeaders(provider.member('headers'), api_key_header);
     const timeout_seconds = provider.read('timeout_seconds') ?? DEFAULT_TIMEOUT_SECONDS;
-    const usual = hostDefaults(base_url ?? VENDOR_URLS.openai);
-    const output_limit_key = provider.read('output_limit_key') ?? usual.output_limit_key;
-    const stream_usage = provider.read('stream_usage') ?? usual.stream_usage;
+    const usual = vendor.hostAt?.(base_url);
+    const output_limit_key =
+      provider.read('output_limit_key') ?? usual?.output_limit_key ?? 'max_completion_tokens';
+    const stream_usage = provider.read('stream_usage') ?? usual?.stream_usage ?? true;
     const stops_on_hang_up = provider.read('stops_on_hang_up') ?? true;
     // Other hosts have no such route, or answer it with a guess.
-    const count_tokens =
-      provider.read('count_tokens') ?? (!base_url || Object.values(VENDOR_URLS).includes(base_url));
+    const count_tokens = provider.read('count_tokens') ?? base_url === vendor.baseUrl;
     if (api)
       providers.set(name, {
         api,
-        base_url: base_url ?? VENDOR_URLS[api],
+        base_url,
         timeout_seconds,
         output_limit_key,
         stream_usage,

@@ -16,11 +16,11 @@ export async function serveRpc(scope: RpcScope, request: IncomingBody): Promise<
   };
   try {
     const body = await receive(request, room, limits);
-    if (!body.ok) return refusalReply('openai', body.error);
+    if (!body.ok) return refusalReply(body.error);
     const { values } = outlineOf(body.value, Infinity, limits.body_values);
     // One with too many values is refused for that, and never parsed.
     const overloaded = values > limits.body_values ? undefined : await room.growTo(values * BYTES_PER_VALUE);
-    return overloaded ? refusalReply('openai', overloaded.error) : await answerRpc(scope, body.value);
+    return overloaded ? refusalReply(overloaded.error) : await answerRpc(scope, body.value);
   } finally {
     share.release();
   }

@@ -1,14 +1,15 @@
-import { accept } from '../../../core/refusal.js';
+import { SAFE_OUTPUT_LIMIT } from '../../../core/calls/further-models.js';
+import { type Usage, wholeInput } from '../../../core/calls/usage.js';
+import type { Model } from '../../../core/models/model.js';
 import type { RequestedTool } from '../../../core/tools/tool-calls.js';
-import { clearsByItself } from '../../clients.js';
-import { closingWords } from './closing-words.js';
-import { errorBody } from '../errors.js';
-import { estimateWithLimit } from '../common/estimate.js';
-import { type EventFormat, eventText, readEvents } from '../../stream-reader.js';
-import type { ReplyFacts } from '../api.js';
-import { addedLimit, jsonFormat } from '../common/json-body.js';
+import type { ComposedCall, EventFormat, ModelInput, ReplyFacts } from '../api.js';
+import { chatEndpoint } from '../common/chat-endpoint.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
-import { errorIn, parseReply, requestedTool, usageIn } from '../common/reply.js';
+import { asJson } from '../common/json-body.js';
+import { errorIn, eventText, parseReply, requestedTool } from '../common/reply.js';
+import { usageIn } from '../common/usage.js';
+import { clearsByItself } from '../errors.js';
+import { closingWords, errorBody } from './errors.js';
 
 // Server tools have other types, and have already run when we see them.
 const isToolUse = ({ type }: JsonFields): boolean => type === 'tool_use';
@@ -18,24 +19,18 @@ function toolOf({ id, name, input, toolset_name }: JsonFields, streamed = ''): R
   return { ...requestedTool(name, streamed || input, id), ...(toolset && { toolset }) };
 }
 
-export function readMessage(text: string): ReplyFacts {
+function readReply(text: string): ReplyFacts {
   const reply = parseReply(text);
-  const { content, usage } = reply;
-  return (
-    errorIn(reply) ?? {
-      usage: usageIn(usage, reply),
-      tools: itemsOf(content)
-        .filter(isToolUse)
-        .map((block) => toolOf(block)),
-    }
-  );
+  const calls = itemsOf(reply.content).filter(isToolUse);
+  return errorIn(reply) ?? { usage: usageIn(reply.usage, reply), tools: calls.map((block) => toolOf(block)) };
 }
 
-function messageEvents(): EventFormat {
+function events(): EventFormat {
   const calls = new Map<unknown, { readonly block: JsonFields; text: string }>();
   const usage: Record<string, unknown> = {};
   // The first event's output count is provisional.
   let usageIsFinal = false;
+  let opening: Usage | undefined;
   // What the message would say of its bill if it had come whole.
   let message: JsonFields = {};
   const handOvers: JsonFields[] = [];
@@ -45,7 +40,7 @@ function messageEvents(): EventFormat {
     for (const [key, value] of Object.entries(fieldsOf(reported))) usage[key] = value ?? usage[key];
   }
   return {
-    classify(data) {
+    read(data) {
       const event = parseReply(data);
       switch (event.type) {
         case 'ping':
@@ -54,21 +49,21 @@ function messageEvents(): EventFormat {
           return { kind: 'failure' };
         case 'message_stop':
           return { kind: 'last' };
-        case 'message_start': {
+        case 'message_start':
           message = fieldsOf(event.message);
-          const { usage: opening, content, stop_reason } = message;
           // A turn in which the model did not run comes whole in this event.
-          usageIsFinal = typeof stop_reason === 'string';
-          noteUsage(opening);
-          for (const block of itemsOf(content).filter(isToolUse)) calls.set(block, { block, text: '' });
+          usageIsFinal = typeof message.stop_reason === 'string';
+          noteUsage(message.usage);
+          opening = usageIn(message.usage);
+          for (const block of itemsOf(message.content).filter(isToolUse))
+            calls.set(block, { block, text: '' });
           sent.hasStarted = calls.size === 0;
           return { kind: calls.size > 0 ? 'tool' : 'content' };
-        }
         case 'message_delta':
           noteUsage(event.usage);
           message = { ...message, ...fieldsOf(event.delta) };
           usageIsFinal = typeof fieldsOf(event.usage).output_tokens === 'number';
-          return { kind: 'content' };
+          return { kind: 'content', delta: event.delta };
       }
       const block = fieldsOf(event.content_block);
       if (block.type === 'fallback') handOvers.push(block);
@@ -76,27 +71,64 @@ function messageEvents(): EventFormat {
       if (event.type === 'content_block_start' && calls.size === 0) sent.blocks += 1;
       const call = calls.get(event.index);
       if (call) call.text += textIn(fieldsOf(event.delta).partial_json);
-      return { kind: call ? 'tool' : 'content' };
+      return { kind: call ? 'tool' : 'content', delta: event.delta };
     },
-    facts: () => ({
-      usage: usageIsFinal ? usageIn(usage, { ...message, content: handOvers }) : undefined,
-      tools: [...calls.values()].map(({ block, text }) => toolOf(block, text)),
-    }),
+    usage: () => (usageIsFinal ? usageIn(usage, { ...message, content: handOvers }) : undefined),
+    // Some servers open with zeros, and count only at the end.
+    openingUsage: () => (opening && wholeInput(opening) > 0 ? opening : undefined),
+    tools: () => [...calls.values()].map(({ block, text }) => toolOf(block, text)),
+    keepAlive: () => eventText({ type: 'ping' }, 'ping'),
     // After an error event Claude Code sends the request again, and opencode prints the event as JSON.
     errorEvent: (refusal, client) =>
       client && !clearsByItself(refusal)
-        ? closingWords(`Holdpoint: ${refusal.message}`, { ...sent, usage })
-        : eventText(JSON.stringify(errorBody('anthropic', refusal)), 'error'),
+        ? closingWords(`Holdpoint: ${refusal.message}`, sent.hasStarted, sent.blocks, usage)
+        : eventText(errorBody(refusal), 'error'),
   };
 }
 
-export const anthropicMessages = jsonFormat('anthropic', '/messages', (body, limits) => {
-  const bounds = estimateWithLimit(body.fields, ['max_tokens']);
-  return accept({
-    model: body.fields.model,
-    bounds: { kind: 'chat', ...bounds },
-    outgoing: (ticket) => body.outgoing(ticket, { max_tokens: addedLimit(ticket, bounds.max_output_tokens) }),
-    readReply: readMessage,
-    readStream: () => readEvents(messageEvents(), limits.reply_bytes),
-  });
+export const messages = chatEndpoint({
+  path: '/messages',
+  counting: {
+    path: '/messages/count_tokens',
+    fields: [
+      'messages',
+      'system',
+      'tools',
+      'tool_choice',
+      'thinking',
+      'output_config',
+      'output_format',
+      'context_management',
+    ],
+  },
+  historyKey: 'messages',
+  limitKeys: ['max_tokens'],
+  endUser: ({ metadata }) => fieldsOf(metadata).user_id,
+  readReply,
+  events,
 });
+
+export function composeMessage({ text = '', png }: ModelInput, model: Model): ComposedCall {
+  const source = png && {
+    type: 'base64',
+    media_type: 'image/png',
+    data: Buffer.from(png).toString('base64'),
+  };
+  const image = source && { type: 'image', source };
+  const message = { role: 'user', content: image ? [image, { type: 'text', text }] : text };
+  // This API needs a limit.
+  const most = model.max_output_tokens ?? Math.min(SAFE_OUTPUT_LIMIT, model.context_tokens ?? Infinity);
+  return {
+    path: messages.path,
+    outgoing: ({ model_id, max_output_tokens = most }) =>
+      asJson({ model: model_id, messages: [message], max_tokens: Math.min(max_output_tokens, most) }),
+    readReply,
+    events,
+    readOutput: ({ content, stop_reason }) => ({
+      text: Array.isArray(content)
+        ? content.map((block) => textIn(fieldsOf(block).text)).join('')
+        : undefined,
+      truncated: stop_reason === 'max_tokens' || stop_reason === 'model_context_window_exceeded',
+    }),
+  };
+}

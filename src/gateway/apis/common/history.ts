@@ -1,21 +1,24 @@
+// A chat request's history: how it grew from an earlier request, and what that says of its length.
 import { createHash } from 'node:crypto';
 import { isMapping } from '../../../core/json.js';
-import { estimateWithLimit } from './estimate.js';
-import type { Conversation, CountRequest, SeenInput } from '../api.js';
-import { fieldsOf, itemsOf, type JsonFields } from './fields.js';
+import { estimateWithLimit, LIMIT_KEYS } from './estimate.js';
+import type { JsonFields } from './fields.js';
 import { offeredTools } from './offered-tools.js';
-import { parseReply } from './reply.js';
+import { editsIn } from './request-options.js';
 
-// A chat request as a conversation: how it grew from an earlier request, and how to have it counted.
+/** The input that a provider reported for one request. */
+export interface SeenInput {
+  readonly tokens: number;
+  /** A hash of each system block. */
+  readonly system: readonly string[];
+}
 
 /** These change from turn to turn, and the model reads none of them. */
 const UNREAD = new Set([
   'model',
   'stream',
   'stream_options',
-  'max_tokens',
-  'max_completion_tokens',
-  'max_output_tokens',
+  ...LIMIT_KEYS,
   'temperature',
   'top_p',
   'metadata',
@@ -23,27 +26,6 @@ const UNREAD = new Set([
   'user',
   'cache_control',
 ]);
-
-/** The fields that each API's counting route takes. Chat completions has no such route. */
-const COUNTING_ROUTES: Readonly<Record<string, { path: string; fields: readonly string[] }>> = {
-  '/messages': {
-    path: '/messages/count_tokens',
-    fields: [
-      'messages',
-      'system',
-      'tools',
-      'tool_choice',
-      'thinking',
-      'output_config',
-      'output_format',
-      'context_management',
-    ],
-  },
-  '/responses': {
-    path: '/responses/input_tokens',
-    fields: ['input', 'instructions', 'tools', 'tool_choice', 'parallel_tool_calls', 'reasoning', 'text'],
-  },
-};
 
 // Anthropic calls its count an estimate that may differ "by a small amount".
 const COUNT_MARGIN = 1.02;
@@ -81,102 +63,97 @@ function unmarkedSpelling(part: unknown): string {
 const HASHED_AT_ONCE = 1000;
 
 /** A provider that drops or summarises parts of a prompt reports less than it might bill the next time. */
-function isEditedByProvider({
-  context_management,
-  compaction,
-  truncation,
-  transforms,
-  plugins,
-}: JsonFields): boolean {
-  const edits = Array.isArray(context_management) ? context_management : fieldsOf(context_management).edits;
+function isEditedByProvider(fields: JsonFields): boolean {
+  const { compaction, truncation, transforms, plugins } = fields;
   return (
-    itemsOf(edits).some(({ keep }) => keep !== 'all') ||
+    editsIn(fields).some(({ keep }) => keep !== 'all') ||
     truncation === 'auto' ||
     [compaction, transforms, plugins].some(Boolean)
   );
 }
 
-/** Gives nothing where the provider adds input of its own, or takes some away. */
-export function conversationOf(
-  fields: JsonFields,
-  path: string,
-  isOpenEnded = false,
-): Conversation | undefined {
-  const key = path === '/responses' ? 'input' : 'messages';
-  const messages: readonly unknown[] = [fields[key]].flat();
-  const system: readonly unknown[] = [fields.system ?? []].flat();
-  const settings = only(fields, (name) => name !== key && name !== 'system' && !UNREAD.has(name));
-  const tools = offeredTools(fields);
-  if (isEditedByProvider(fields) || (isOpenEnded && estimateWithLimit({ ...settings, tools }, []).open_ended))
-    return undefined;
-  // A deferred tool is not in a count until a later message refers to it.
-  const deferred = tools.filter(({ defer_loading }) => defer_loading);
+/** Only requests with the same `scope` share counts. */
+export class History {
+  readonly #messages: readonly unknown[];
+  readonly #system: readonly unknown[];
+  readonly #settings: JsonFields;
+  #hashes: string[] | undefined;
+  #systemHashes: string[] | undefined;
 
-  let hashes: string[] | undefined;
-  /** A hash of the conversation as it stood after each of its last messages, latest first. */
-  function history(): string[] {
-    if (hashes) return hashes;
-    const chain = createHash('sha256').update(spelling([path, settings]), 'utf16le');
+  /** The messages are under `key` of a request to `path`. */
+  constructor(
+    private readonly fields: JsonFields,
+    private readonly path: string,
+    key: string,
+  ) {
+    const listOf = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : [value]);
+    this.#messages = listOf(fields[key]);
+    this.#system = listOf(fields.system ?? []);
+    this.#settings = only(fields, (name) => name !== key && name !== 'system' && !UNREAD.has(name));
+  }
+
+  /** False where the provider adds input of its own, or takes some away. */
+  isCountable(isOpenEnded = false): boolean {
+    if (isEditedByProvider(this.fields)) return false;
+    return (
+      !isOpenEnded || !estimateWithLimit({ ...this.#settings, tools: offeredTools(this.fields) }).open_ended
+    );
+  }
+
+  /** A hash of the history as it stood after each of its last messages, latest first. */
+  #latest(): string[] {
+    if (this.#hashes) return this.#hashes;
+    const chain = createHash('sha256');
     const found: string[] = [];
-    let unhashed = '';
-    for (const [index, message] of messages.entries()) {
+    let unhashed = spelling([this.path, this.#settings]);
+    for (const [index, message] of this.#messages.entries()) {
       unhashed += unmarkedSpelling(message);
-      const isRecent = index >= messages.length - LONGEST_TURN;
-      if (!isRecent && unhashed.length < HASHED_AT_ONCE) continue;
+      const later = this.#messages.length - 1 - index;
+      if (later >= LONGEST_TURN && unhashed.length < HASHED_AT_ONCE) continue;
       chain.update(unhashed, 'utf16le');
       unhashed = '';
-      if (isRecent) found.push(chain.copy().digest('base64'));
+      if (later < LONGEST_TURN) found.push((later > 0 ? chain.copy() : chain).digest('base64'));
     }
-    return (hashes = found.reverse());
+    return (this.#hashes = found.reverse());
   }
-  let systemHashes: string[] | undefined;
-  // Some clients put a value of the moment in one system block, so each block is compared by itself.
-  const systemIds = (): string[] =>
-    (systemHashes ??= system
+
+  /** Some clients put a value of the moment in one system block, so each block is compared by itself. */
+  get system(): string[] {
+    return (this.#systemHashes ??= this.#system
       .slice(0, MOST_SYSTEM_BLOCKS)
       .map((block) => createHash('sha256').update(unmarkedSpelling(block), 'utf16le').digest('base64')));
-
-  function boundAfter(seen: SeenInput, newMessages: number): number | undefined {
-    const now = systemIds();
-    const added = estimateWithLimit(
-      {
-        system: system.filter((_, index) => now[index] === undefined || now[index] !== seen.system[index]),
-        messages: messages.slice(messages.length - newMessages),
-        tools: deferred,
-      },
-      [],
-    );
-    return added.open_ended ? undefined : seen.tokens + added.input_tokens;
   }
 
-  function countRequest(model: string): CountRequest | undefined {
-    const route = COUNTING_ROUTES[path];
-    if (!route) return undefined;
-    const isTaken = (name: string): boolean => route.fields.includes(name);
+  /** The id under which to keep what the provider reports for this request. */
+  idIn(scope: string): string {
+    return scope + (this.#latest()[0] ?? '');
+  }
+
+  /** A bound on the input, if this request continues one of the `earlier` ones. */
+  boundFrom(scope: string, earlier: ReadonlyMap<string, SeenInput>): number | undefined {
+    for (const [newMessages, id] of this.#latest().entries()) {
+      const seen = earlier.get(scope + id);
+      if (!seen) continue;
+      const now = this.system;
+      const added = estimateWithLimit({
+        system: this.#system.filter(
+          (_, index) => now[index] === undefined || now[index] !== seen.system[index],
+        ),
+        messages: this.#messages.slice(this.#messages.length - newMessages),
+        // A deferred tool is not in a count until a later message refers to it.
+        tools: offeredTools(this.fields).filter(({ defer_loading }) => defer_loading),
+      });
+      return added.open_ended ? undefined : seen.tokens + added.input_tokens;
+    }
+    return undefined;
+  }
+
+  /** What to ask a counting route that `takes` only some fields, and the bound that its count then gives. */
+  forCounting(takes: readonly string[]): { fields: JsonFields; boundOf: (count: number) => number } {
+    const uncounted = only(this.#settings, (name) => !takes.includes(name));
     return {
-      path: route.path,
-      outgoing: () => ({
-        body: Buffer.from(JSON.stringify({ model, ...only(fields, isTaken) })),
-        contentType: 'application/json',
-      }),
-      readBound(reply) {
-        const { input_tokens: count } = parseReply(reply);
-        if (typeof count !== 'number' || !Number.isSafeInteger(count) || count <= 0) return undefined;
-        const uncounted = only(settings, (name) => !isTaken(name));
-        return Math.ceil(count * COUNT_MARGIN) + estimateWithLimit(uncounted, []).input_tokens;
-      },
+      fields: only(this.fields, (name) => takes.includes(name)),
+      boundOf: (count) => Math.ceil(count * COUNT_MARGIN) + estimateWithLimit(uncounted).input_tokens,
     };
   }
-
-  return {
-    seen: (scope, tokens) => [scope + (history()[0] ?? ''), { tokens, system: systemIds() }],
-    boundFrom(scope, earlier) {
-      for (const [newMessages, id] of history().entries()) {
-        const seen = earlier.get(scope + id);
-        if (seen) return boundAfter(seen, newMessages);
-      }
-      return undefined;
-    },
-    countRequest,
-  };
 }

@@ -1,10 +1,9 @@
-import type { UsageReport } from '../../../modules/pricing/cost.js';
+import type { Usage } from '../../../core/calls/usage.js';
 import { isJson, isMapping } from '../../../core/json.js';
 import type { RequestedTool } from '../../../core/tools/tool-calls.js';
 import { hasRepeatedKey, parseExactly } from '../../../text/json.js';
 import { type JsonFields, textIn } from './fields.js';
-import type { ReplyFacts } from '../api.js';
-import { readUsage } from './usage.js';
+import { usageIn } from './usage.js';
 
 const DEEPEST_ARGUMENTS = 64;
 const LONGEST_ID = 200;
@@ -20,19 +19,13 @@ export function parseReply(text: string, parse: (text: string) => unknown = pars
   throw new SyntaxError('it sent something other than a JSON object');
 }
 
-/** `reply` is what the usage came in, which may name the model and its service tier. */
-export function usageIn(reported: unknown, reply: JsonFields = {}): UsageReport | undefined {
-  const usage = readUsage({ ...reply, usage: reported });
-  return usage.ok ? usage.value : undefined;
-}
-
 /** Some providers send their status before they have a result, and so report a failure inside a 200. */
-export function errorIn(reply: JsonFields): ReplyFacts | undefined {
+export function errorIn(reply: JsonFields): { usage?: Usage; errored: true } | undefined {
   if (!reply.error && reply.type !== 'error') return undefined;
   const results = [reply.choices, reply.output, reply.content, reply.data, reply.text];
   if (results.some((result) => (Array.isArray(result) ? result.length > 0 : textIn(result) !== '')))
     return undefined;
-  return { usage: usageIn(reply.usage, reply), tools: [], errored: true };
+  return { usage: usageIn(reply.usage, reply), errored: true };
 }
 
 /** Some servers fill in a blank tool call where the model made none. */
@@ -56,4 +49,10 @@ export function requestedTool(name: unknown, given: unknown, id?: unknown): Requ
     arguments: isJson(value, DEEPEST_ARGUMENTS) ? value : JSON.stringify(given),
     ...(typeof id === 'string' && id.length <= LONGEST_ID && { id }),
   };
+}
+
+/** One server-sent event. */
+export function eventText(data: string | object, event?: string, id?: string): string {
+  const head = (event === undefined ? '' : `event: ${event}\n`) + (id === undefined ? '' : `id: ${id}\n`);
+  return `${head}data: ${typeof data === 'string' ? data.replaceAll('\n', '\ndata: ') : JSON.stringify(data)}\n\n`;
 }

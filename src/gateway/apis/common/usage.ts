@@ -1,3 +1,4 @@
+// Hosts that relay one vendor's models in another's API mix their fields, so one reader takes them all.
 import { amend } from '../../../core/amend.js';
 import type { Pass, UsageReport } from '../../../modules/pricing/cost.js';
 import { LONGEST_OPTION, type RateOptions, STANDARD } from '../../../modules/pricing/options.js';
@@ -5,29 +6,32 @@ import { describeValue, faultAt, type PlacedFault, withoutPlace } from '../../..
 import { isMapping } from '../../../core/json.js';
 import { dollars, type Dollars, parseMoney } from '../../../core/money.js';
 import { accept, type Outcome, refuseInput } from '../../../core/refusal.js';
-import { fieldsOf, itemsOf, type JsonFields } from './fields.js';
+import { fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
 
-/** Reads the count at a path, and notes a fault if it is not one. */
-type Counter = (...path: string[]) => number | undefined;
+/** Reads the count under a key, or under an `inner` key of that. It notes a fault if that is no count. */
+type Counter = (key: string, inner?: string) => number | undefined;
 
-function counterOf(usage: unknown, faults: PlacedFault[]): Counter {
-  return (...path) => {
-    const value = path.reduce((node, key) => (isMapping(node) ? node[key] : undefined), usage);
+function counterOf(usage: JsonFields, faults: PlacedFault[]): Counter {
+  return (key, inner) => {
+    const value = inner === undefined ? usage[key] : fieldsOf(usage[key])[inner];
     if (value === undefined || value === null) return undefined;
-    const whole = !/seconds|minutes/.test(path[0] ?? '');
+    const whole = !/seconds|minutes/.test(key);
     if (typeof value === 'number' && value >= 0 && Number.isSafeInteger(whole ? value : Math.ceil(value)))
       return value;
     const expected = whole ? 'a whole number' : 'a number';
     const message = `must be ${expected} that is not negative, but it is ${describeValue(value)}.`;
-    faults.push(faultAt(path, 'invalid_value', message));
+    faults.push(faultAt(inner === undefined ? [key] : [key, inner], 'invalid_value', message));
     return 0;
   };
 }
 
 const largest = (...counts: (number | undefined)[]): number => Math.max(...counts.map((count) => count ?? 0));
 
-function aboveZero(counts: Readonly<Record<string, number>>): Record<string, number> {
-  return Object.fromEntries(Object.entries(counts).filter(([, count]) => count > 0));
+/** Leaves out the members that say nothing. */
+function stated<T extends object>(members: T): Partial<T> {
+  const kept: Partial<T> = {};
+  for (const key in members) if (members[key]) kept[key] = members[key];
+  return kept;
 }
 
 /** OpenAI counts cached tokens inside its input; Anthropic counts them beside it. */
@@ -74,7 +78,7 @@ function readInput(count: Counter, faults: PlacedFault[]): { readonly whole?: nu
     pass: {
       // Perplexity bills what its searches found as input, and counts it apart.
       input_tokens: fresh + (count('citation_tokens') ?? 0),
-      ...aboveZero({
+      ...stated({
         cache_read_tokens: read,
         cache_write_tokens: written - forAnHour,
         cache_write_1h_tokens: forAnHour,
@@ -88,28 +92,28 @@ function readInput(count: Counter, faults: PlacedFault[]): { readonly whole?: nu
 /** xAI, Gemini and Perplexity leave reasoning out of the output count. The first two have it in the total. */
 function readOutput(count: Counter, input: number | undefined): Pass {
   const completion = count('completion_tokens');
-  const stated = completion ?? count('output_tokens');
+  const given = completion ?? count('output_tokens');
   const details = completion === undefined ? 'output_tokens_details' : 'completion_tokens_details';
   const total = count('total_tokens');
   const rest = total === undefined || input === undefined ? undefined : Math.max(0, total - input);
-  if (stated === undefined && rest === undefined) return {};
+  if (given === undefined && rest === undefined) return {};
 
   const reasoning = largest(count(details, 'reasoning_tokens'), count('reasoning_tokens'));
-  const isApart = reasoning > (stated ?? Infinity) || count('citation_tokens') !== undefined;
-  const output = largest(rest, (stated ?? 0) + (isApart ? reasoning : 0));
+  const isApart = reasoning > (given ?? Infinity) || count('citation_tokens') !== undefined;
+  const output = largest(rest, (given ?? 0) + (isApart ? reasoning : 0));
   const audio = Math.min(output, count(details, 'audio_tokens') ?? 0);
   const image = Math.min(output - audio, count(details, 'image_tokens') ?? 0);
   return {
     output_tokens: output,
-    ...aboveZero({
-      reasoning_tokens: Math.min(output - audio - image, largest(reasoning, output - (stated ?? output))),
+    ...stated({
+      reasoning_tokens: Math.min(output - audio - image, largest(reasoning, output - (given ?? output))),
       output_audio_tokens: audio,
       output_image_tokens: image,
     }),
   };
 }
 
-function readCounts(usage: unknown, faults: PlacedFault[]): Pass {
+function readCounts(usage: JsonFields, faults: PlacedFault[]): Pass {
   const count = counterOf(usage, faults);
   const { whole, pass } = readInput(count, faults);
   const output = readOutput(count, whole);
@@ -117,7 +121,7 @@ function readCounts(usage: unknown, faults: PlacedFault[]): Pass {
   const minutes = count('audio_minutes');
   const seconds =
     count('seconds') ?? count('audio_seconds') ?? (minutes === undefined ? undefined : minutes * 60);
-  const { prompt_tokens, input_tokens } = fieldsOf(usage);
+  const { prompt_tokens, input_tokens } = usage;
   if ((prompt_tokens ?? input_tokens ?? null) === null) {
     const message =
       'has no count of the input. Give prompt_tokens or input_tokens, or else images or seconds.';
@@ -133,20 +137,26 @@ function readCounts(usage: unknown, faults: PlacedFault[]): Pass {
   return amend(pass, output, {
     ...(images !== undefined && { images }),
     ...(seconds !== undefined && { audio_seconds: seconds }),
-    ...aboveZero({ searches }),
+    ...stated({ searches }),
   });
 }
 
 const PLAIN_RATES = /^(default|standard(_only)?|on_demand|global|not_available)$/;
 
-/** The service tier, speed and region in a request or a reply. `auto` leaves the choice open, so it says nothing. */
+/** `auto` leaves the choice open, so it says nothing. */
+export const optionName = (value: unknown): string | undefined =>
+  value === 'auto' ? undefined : textIn(value).slice(0, LONGEST_OPTION) || undefined;
+
+const rateOption = (value: unknown): string | undefined =>
+  PLAIN_RATES.test(textIn(value)) ? STANDARD : optionName(value);
+
+/** The service tier, speed and region in a request or a reply. */
 export function rateOptionsIn({ service_tier, speed, inference_geo }: JsonFields): RateOptions {
-  const named = Object.entries({ service_tier, speed, region: inference_geo }).flatMap(([key, value]) =>
-    typeof value === 'string' && value !== '' && value !== 'auto'
-      ? [[key, PLAIN_RATES.test(value) ? STANDARD : value.slice(0, LONGEST_OPTION)] as const]
-      : [],
-  );
-  return Object.fromEntries(named);
+  return stated({
+    service_tier: rateOption(service_tier),
+    speed: rateOption(speed),
+    region: rateOption(inference_geo),
+  });
 }
 
 const TICKS_IN_DOLLAR = 1e10;
@@ -164,7 +174,7 @@ function statedCost({ cost, cost_in_usd_ticks, is_byok, cost_details }: JsonFiel
 
 const LONGEST_MODEL_NAME = 200;
 const modelIn = ({ model }: JsonFields): string | undefined =>
-  typeof model === 'string' && model !== '' ? model.slice(0, LONGEST_MODEL_NAME) : undefined;
+  textIn(model).slice(0, LONGEST_MODEL_NAME) || undefined;
 
 // Anthropic reports the tokens of a refusal before any output, but in these categories does not bill them.
 const UNBILLED_REFUSALS: readonly unknown[] = [null, 'cyber', 'cryptanalysis', 'general_harms'];
@@ -190,25 +200,29 @@ function readIterations(
       const handOver = handOvers.find(({ from }) => modelIn(fieldsOf(from)) === model);
       return model !== undefined && model !== answered && !isUnbilledRefusal(iteration, handOver?.trigger);
     })
-    .map((iteration) => {
-      const model = modelIn(iteration);
-      return { ...readCounts(iteration, faults), ...(model !== undefined && { model }) };
-    });
-  const model = answered ?? modelIn(reply);
-  return { ...(model !== undefined && { model }), ...(passes.length > 0 && { passes }) };
+    .map((iteration) => amend(readCounts(iteration, faults), stated({ model: modelIn(iteration) })));
+  return stated({ model: answered ?? modelIn(reply), passes: passes.length > 0 ? passes : undefined });
 }
 
-/** Reads the usage object of OpenAI chat, OpenAI responses or Anthropic messages, or a reply that holds one. */
-export function readUsage(reported: unknown): Outcome<UsageReport> {
-  const reply = isMapping(reported) && isMapping(reported.usage) ? reported : {};
-  const usage = fieldsOf(reply.usage ?? reported);
+function readReport(usage: JsonFields, reply: JsonFields): Outcome<UsageReport> {
   const faults: PlacedFault[] = [];
   const counts = readCounts(usage, faults);
   const iterations = readIterations(usage, reply, faults);
   if (faults.length > 0) return refuseInput('The usage', faults.map(withoutPlace));
   const isFree = reply.stop_reason === 'refusal' && isUnbilledRefusal(usage, reply.stop_details);
-  const provider_cost = statedCost(usage);
   const billed: UsageReport = isFree ? { input_tokens: 0, output_tokens: 0 } : counts;
-  const stated = provider_cost === undefined ? {} : { provider_cost };
-  return accept(amend(billed, rateOptionsIn(reply), rateOptionsIn(usage), iterations, stated));
+  const cost = stated({ provider_cost: statedCost(usage) });
+  return accept(amend(billed, rateOptionsIn(reply), rateOptionsIn(usage), iterations, cost));
+}
+
+/** Reads the usage object of OpenAI chat, OpenAI responses or Anthropic messages, or a reply that holds one. */
+export function readUsage(reported: unknown): Outcome<UsageReport> {
+  const outer = fieldsOf(reported);
+  return isMapping(outer.usage) ? readReport(outer.usage, outer) : readReport(outer, {});
+}
+
+/** Nothing, unless the report is valid. `reply` is what it came in, which may name the model and its service tier. */
+export function usageIn(reported: unknown, reply: JsonFields = {}): UsageReport | undefined {
+  const usage = readReport(fieldsOf(reported), reply);
+  return usage.ok ? usage.value : undefined;
 }

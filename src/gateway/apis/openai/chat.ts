@@ -1,15 +1,15 @@
-import type { UsageReport } from '../../../modules/pricing/cost.js';
+import type { Usage } from '../../../core/calls/usage.js';
 import { isMapping } from '../../../core/json.js';
-import { accept, refuse } from '../../../core/refusal.js';
+import { refuse } from '../../../core/refusal.js';
 import type { RequestedTool } from '../../../core/tools/tool-calls.js';
 import { setMembers } from '../../../text/json.js';
-import { errorBody } from '../errors.js';
-import { estimateWithLimit } from '../common/estimate.js';
-import { type EventFormat, eventText, readEvents } from '../../stream-reader.js';
-import type { ReplyFacts } from '../api.js';
-import { addedLimit, type JsonBody, jsonFormat } from '../common/json-body.js';
+import type { ComposedCall, EventFormat, ModelInput, ReplyFacts } from '../api.js';
+import { chatEndpoint } from '../common/chat-endpoint.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
-import { errorIn, isRequested, parseReply, requestedTool, usageIn } from '../common/reply.js';
+import { asJson, type JsonBody } from '../common/json-body.js';
+import { errorIn, eventText, isRequested, parseReply, requestedTool } from '../common/reply.js';
+import { usageIn } from '../common/usage.js';
+import { endUser, errorBody } from './shared.js';
 
 interface ToolPart {
   readonly index: unknown;
@@ -20,38 +20,27 @@ interface ToolPart {
 
 function toolPartsOf(message: unknown): ToolPart[] {
   const { tool_calls, function_call } = fieldsOf(message);
-  const calls = [
-    ...itemsOf(tool_calls),
-    ...(isMapping(function_call) ? [{ index: 'function', function: function_call }] : []),
-  ];
-  return calls.map((call: JsonFields) => {
+  const calls = itemsOf(tool_calls);
+  if (isMapping(function_call)) calls.push({ index: 'function', function: function_call });
+  return calls.map(({ index, id, ...call }) => {
     const tool = fieldsOf(call.function ?? call.custom);
-    return {
-      index: call.index,
-      id: textIn(call.id),
-      name: textIn(tool.name),
-      arguments: tool.arguments ?? tool.input,
-    };
+    return { index, id: textIn(id), name: textIn(tool.name), arguments: tool.arguments ?? tool.input };
   });
 }
 
-function withImages(usage: UsageReport | undefined, images: number): UsageReport | undefined {
+function withImages(usage: Usage | undefined, images: number): Usage | undefined {
   return usage && images > 0 ? { ...usage, images } : usage;
 }
 
 const imagesIn = (message: unknown): number => itemsOf(fieldsOf(message).images).length;
 
-export function readChatReply(text: string): ReplyFacts {
+function readReply(text: string): ReplyFacts {
   const reply = parseReply(text);
   const messages = itemsOf(reply.choices).map(({ message }) => message);
   const images = messages.reduce((sum: number, message) => sum + imagesIn(message), 0);
   const tools = messages.flatMap(toolPartsOf).map((part) => requestedTool(part.name, part.arguments));
-  return (
-    errorIn(reply) ?? {
-      usage: withImages(usageIn(reply.usage, reply), images),
-      tools: tools.filter(isRequested),
-    }
-  );
+  const usage = withImages(usageIn(reply.usage, reply), images);
+  return errorIn(reply) ?? { usage, tools: tools.filter(isRequested) };
 }
 
 /** Joins the parts of parallel tool calls, which arrive interleaved. */
@@ -80,7 +69,10 @@ class ToolAssembly {
   }
 }
 
-function chatEvents(wantsUsage: boolean, choiceCount: number): EventFormat {
+const asksForUsage = ({ stream_options }: JsonFields): boolean =>
+  fieldsOf(stream_options).include_usage === true;
+
+function chatEvents(wantsUsage = false, choiceCount = 1): EventFormat {
   const assembly = new ToolAssembly();
   const finished = new Set<unknown>();
   let usage: unknown;
@@ -91,7 +83,7 @@ function chatEvents(wantsUsage: boolean, choiceCount: number): EventFormat {
   let failed = false;
   const isWhole = (): boolean => done || finished.size >= choiceCount;
   return {
-    classify(data) {
+    read(data) {
       if (data.trim() === '[DONE]') {
         done = true;
         return { kind: 'last' };
@@ -120,45 +112,61 @@ function chatEvents(wantsUsage: boolean, choiceCount: number): EventFormat {
       }
       // Some servers count as they go, and a count from half way is not the call's usage.
       if (!failed) usage = reported ?? (isWhole() ? usage : undefined);
-      if (wantsUsage || !chunk.usage) return { kind, announces: choices.length === 0 && !reported };
-      return choices.length === 0 ? null : { kind, data: setMembers(data, { usage: 'null' }) };
+      const delta = choices.map((choice) => choice.delta);
+      if (wantsUsage || !chunk.usage) return { kind, delta, announces: choices.length === 0 && !reported };
+      return choices.length === 0 ? null : { kind, delta, data: setMembers(data, { usage: 'null' }) };
     },
     isWhole,
-    facts: () => ({
-      usage: isWhole() || failed ? withImages(usageIn(usage, { model, service_tier }), images) : undefined,
-      tools: assembly.tools().filter(isRequested),
-    }),
-    errorEvent: (refusal) => eventText(JSON.stringify(errorBody('openai', refusal))),
+    usage: () =>
+      isWhole() || failed ? withImages(usageIn(usage, { model, service_tier }), images) : undefined,
+    tools: () => assembly.tools().filter(isRequested),
+    errorEvent: (refusal) => eventText(errorBody(refusal)),
   };
 }
 
-function withUsage(body: JsonBody): string {
-  const given = isMapping(body.fields.stream_options) ? body.textOf('stream_options') : undefined;
+function withUsage({ fields, textOf }: JsonBody): string {
+  const given = isMapping(fields.stream_options) ? textOf('stream_options') : undefined;
   return setMembers(given ?? '{}', { include_usage: 'true' });
 }
 
-export const openaiChat = jsonFormat('openai', '/chat/completions', (body, limits) => {
-  const { model, stream, stream_options } = body.fields;
-  if (body.fields.max_tokens === 0 || body.fields.max_completion_tokens === 0) {
-    return refuse(
-      'invalid_request',
-      'An output limit must be at least 1, as some providers read 0 as no limit. Raise it, or leave it out.',
-    );
-  }
-  const bounds = estimateWithLimit(body.fields, ['max_completion_tokens', 'max_tokens']);
-  const wantsUsage = fieldsOf(stream_options).include_usage === true;
-  return accept({
-    model,
-    bounds: { kind: 'chat', ...bounds },
-    outgoing: (ticket, { output_limit_key, stream_usage }) =>
-      body.outgoing(ticket, {
-        stream_options: stream && stream_usage && !wantsUsage ? withUsage(body) : undefined,
-        // A provider that reads only `max_tokens` would run past a limit that the caller gave under the other key.
-        ...(output_limit_key === 'max_tokens' && (body.fields.max_tokens ?? null) === null
-          ? { max_tokens: ticket.max_output_tokens?.toString() }
-          : { [output_limit_key]: addedLimit(ticket, bounds.max_output_tokens) }),
-      }),
-    readReply: readChatReply,
-    readStream: () => readEvents(chatEvents(wantsUsage, Number(body.fields.n) || 1), limits.reply_bytes),
-  });
+const NO_ZERO =
+  'An output limit must be at least 1, as some providers read 0 as no limit. Raise it, or leave it out.';
+
+export const chat = chatEndpoint({
+  path: '/chat/completions',
+  historyKey: 'messages',
+  limitKeys: ['max_completion_tokens', 'max_tokens'],
+  endUser,
+  check: ({ max_tokens, max_completion_tokens }) =>
+    max_tokens === 0 || max_completion_tokens === 0 ? refuse('invalid_request', NO_ZERO) : undefined,
+  changes(body, { max_output_tokens }, { output_limit_key, stream_usage }) {
+    const { fields } = body;
+    // Any provider reads `max_tokens`, and one that reads only that would run past a limit under the other key.
+    const isLimited = Boolean(fields.max_tokens ?? fields[output_limit_key]);
+    return {
+      stream_options: fields.stream && stream_usage && !asksForUsage(fields) ? withUsage(body) : undefined,
+      [output_limit_key]: isLimited ? undefined : max_output_tokens?.toString(),
+    };
+  },
+  readReply,
+  events: (fields) => chatEvents(asksForUsage(fields), Number(fields.n) || 1),
 });
+
+export function composeChat({ text = '', png }: ModelInput): ComposedCall {
+  const url = png && `data:image/png;base64,${Buffer.from(png).toString('base64')}`;
+  const image = url && { type: 'image_url', image_url: { url } };
+  const messages = [{ role: 'user', content: image ? [{ type: 'text', text }, image] : text }];
+  return {
+    path: chat.path,
+    outgoing: ({ model_id, max_output_tokens }, { output_limit_key }) =>
+      asJson({ model: model_id, messages, [output_limit_key]: max_output_tokens }),
+    readReply,
+    events: chatEvents,
+    readOutput({ choices }) {
+      const [{ message, finish_reason } = {}] = itemsOf(choices);
+      const { content, refusal } = fieldsOf(message);
+      const answer = typeof content === 'string' ? content : textIn(refusal) || undefined;
+      return { text: answer, truncated: finish_reason === 'length' };
+    },
+  };
+}

@@ -1,10 +1,12 @@
-import type { UsageReport } from '../../../modules/pricing/cost.js';
+import type { Usage } from '../../../core/calls/usage.js';
 import { accept } from '../../../core/refusal.js';
-import { plainEvents, readEvents } from '../../stream-reader.js';
-import { countIn, fieldsOf, type JsonFields } from '../common/fields.js';
-import { jsonFormat } from '../common/json-body.js';
-import { errorIn, parseReply, usageIn } from '../common/reply.js';
-import { asked, optionName } from '../common/request-options.js';
+import type { Endpoint, ReplyFacts } from '../api.js';
+import { countIn, fieldsOf } from '../common/fields.js';
+import { readJson } from '../common/json-body.js';
+import { errorIn, parseReply } from '../common/reply.js';
+import { asked } from '../common/request-options.js';
+import { optionName, usageIn } from '../common/usage.js';
+import { endUser, plainEvents } from './shared.js';
 
 // Above what any of OpenAI's models counts for 1024 by 1024 pixels. With no quality named, it may choose the highest.
 const TOKENS_BY_QUALITY = new Map([
@@ -24,41 +26,42 @@ function mostTokens(quality = '', size = '', partials = 0): number {
   return Math.ceil(tokens) + Math.min(partials, 100) * TOKENS_PER_PARTIAL_IMAGE;
 }
 
-const chosen = (value: unknown): string | undefined => (value === 'auto' ? undefined : optionName(value));
-
-function usageOf(images: number, reported: unknown): UsageReport {
+function usageOf(images: number, reported: unknown): Usage {
   const usage = usageIn({ ...fieldsOf(reported), images });
   return usage?.output_tokens === undefined && usage?.provider_cost === undefined ? { images } : usage;
 }
 
 /** Each image of a stream reports its own tokens. */
-function streamedUsage(closed: readonly JsonFields[]): UsageReport {
-  const [first, ...passes] = closed.map(({ usage }) => usageOf(1, usage));
-  return first?.output_tokens === undefined ? { images: closed.length } : { ...first, passes };
+function streamedUsage(reported: readonly unknown[]): Usage {
+  const [first, ...passes] = reported.map((usage) => usageOf(1, usage));
+  return first?.output_tokens === undefined ? { images: reported.length } : { ...first, passes };
 }
 
-export const openaiImages = jsonFormat('openai', '/images/generations', (body, limits) => {
-  const { n, quality, size, partial_images } = body.fields;
-  const images = Number(n) || 1;
-  const [image_quality, image_size] = [chosen(quality), chosen(size)];
-  const options = asked({
-    image_quality,
-    image_size,
-    image_tokens: mostTokens(image_quality, image_size, countIn(partial_images)),
-    prompt_tokens:
-      (Buffer.byteLength(body.textOf('prompt') ?? '') + PROMPT_FRAMING_TOKENS) * Math.min(images, 10_000),
-  });
-  return accept({
-    model: body.fields.model,
-    bounds: { kind: 'image', images, ...options },
-    outgoing: (ticket) => body.outgoing(ticket),
-    readReply(text) {
-      const reply = parseReply(text, JSON.parse);
-      const { data, usage } = reply;
-      return (
-        errorIn(reply) ?? { usage: Array.isArray(data) ? usageOf(data.length, usage) : undefined, tools: [] }
-      );
-    },
-    readStream: () => readEvents(plainEvents(/\.completed$/, images, streamedUsage), limits.reply_bytes),
-  });
-});
+function readReply(text: string): ReplyFacts {
+  const reply = parseReply(text, JSON.parse);
+  return (
+    errorIn(reply) ?? (Array.isArray(reply.data) ? { usage: usageOf(reply.data.length, reply.usage) } : {})
+  );
+}
+
+export const images: Endpoint = {
+  path: '/images/generations',
+  read: readJson(({ fields, textOf, outgoing }) => {
+    const count = Number(fields.n) || 1;
+    const [image_quality, image_size] = [optionName(fields.quality), optionName(fields.size)];
+    const image_tokens = mostTokens(image_quality, image_size, countIn(fields.partial_images));
+    const prompt_tokens =
+      (Buffer.byteLength(textOf('prompt') ?? '') + PROMPT_FRAMING_TOKENS) * Math.min(count, 10_000);
+    return accept({
+      bounds: {
+        kind: 'image',
+        images: count,
+        ...asked({ image_quality, image_size, image_tokens, prompt_tokens }),
+      },
+      endUser: endUser(fields),
+      outgoing: (ticket) => outgoing(ticket),
+      readReply,
+      events: () => plainEvents(/\.completed$/, count, streamedUsage),
+    });
+  }),
+};

@@ -1,16 +1,15 @@
-import type { UsageReport } from '../../../modules/pricing/cost.js';
 import { canonicalJson } from '../../../core/json.js';
-import { accept, refuse } from '../../../core/refusal.js';
+import { refuse } from '../../../core/refusal.js';
 import type { RequestedTool } from '../../../core/tools/tool-calls.js';
-import { clearsByItself } from '../../clients.js';
-import { errorBody, type WireError } from '../errors.js';
-import { estimateWithLimit } from '../common/estimate.js';
-import { type EventFormat, eventText, readEvents } from '../../stream-reader.js';
-import type { ReplyFacts } from '../api.js';
-import { addedLimit, jsonFormat } from '../common/json-body.js';
+import type { UsageReport } from '../../../modules/pricing/cost.js';
+import type { EventFormat, ReplyFacts } from '../api.js';
+import { chatEndpoint } from '../common/chat-endpoint.js';
 import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
 import { offeredTools } from '../common/offered-tools.js';
-import { errorIn, isRequested, parseReply, requestedTool, usageIn } from '../common/reply.js';
+import { errorIn, eventText, isRequested, parseReply, requestedTool } from '../common/reply.js';
+import { usageIn } from '../common/usage.js';
+import { clearsByItself, type WireError } from '../errors.js';
+import { endUser, errorBody } from './shared.js';
 
 /** A shell in the provider's container, and xAI's searches of X, look like calls for the client. */
 function ranAtProvider({ type, call_id, environment, execution }: JsonFields): boolean {
@@ -62,26 +61,19 @@ const ANNOUNCEMENTS = new Set(['response.created', 'response.queued', 'response.
 const ENDS = new Set(['response.completed', 'response.incomplete']);
 
 /** Codex shows the message of this event alone. It retries every code but a few, such as `invalid_prompt`. */
-export function failedResponse(
-  refusal: WireError,
-  sequence_number = 0,
-  isFinal = !clearsByItself(refusal),
-): string {
-  const error = {
-    ...refusal,
-    code: isFinal ? 'invalid_prompt' : 'rate_limit_exceeded',
-    holdpoint_code: refusal.code,
-  };
+function failedResponse(refusal: WireError, sequence_number: number, isFinal: boolean): string {
+  const code = isFinal ? 'invalid_prompt' : 'rate_limit_exceeded';
+  const error = { ...refusal, code, holdpoint_code: refusal.code };
   const response = { object: 'response', status: 'failed', output: [], error };
-  return eventText(JSON.stringify({ type: 'response.failed', sequence_number, response }), 'response.failed');
+  return eventText({ type: 'response.failed', sequence_number, response }, 'response.failed');
 }
 
-function responseEvents(): EventFormat {
+function events(): EventFormat {
   const calls = new Map<unknown, JsonFields>();
   let usage: UsageReport | undefined;
   let sequence = -1;
   return {
-    classify(data) {
+    read(data) {
       const event = parseReply(data);
       const type = textIn(event.type);
       if (typeof event.sequence_number === 'number') sequence = event.sequence_number;
@@ -106,57 +98,57 @@ function responseEvents(): EventFormat {
       else if (known && type === 'response.function_call_arguments.delta') {
         calls.set(key, { ...known, arguments: textIn(known.arguments) + textIn(event.delta) });
       }
-      return { kind: calls.has(key) ? 'tool' : 'content' };
+      return { kind: calls.has(key) ? 'tool' : 'content', delta: event.delta };
     },
-    facts: () => ({ usage, tools: [...calls.values()].map(toolOf).filter(isRequested) }),
+    usage: () => usage,
+    tools: () => [...calls.values()].map(toolOf).filter(isRequested),
+    // Codex times a stream by its events and not by comments, and OpenAI's client takes none before the first.
+    keepAlive: (hasBegun) => (hasBegun ? eventText({ type: 'keepalive' }, 'keepalive') : undefined),
     errorEvent(refusal, client) {
-      if (client === 'codex') return failedResponse(refusal, sequence + 1);
+      const sequence_number = sequence + 1;
+      if (client === 'codex') return failedResponse(refusal, sequence_number, !clearsByItself(refusal));
       // The published event is flat, but the API also sends, and its clients look for, a nested error.
-      const flat = {
-        type: 'error',
-        code: refusal.code,
-        message: refusal.message,
-        param: null,
-        sequence_number: sequence + 1,
-      };
-      return eventText(JSON.stringify({ ...flat, ...errorBody('openai', refusal) }), 'error');
+      const flat = { type: 'error', code: refusal.code, message: refusal.message, param: null };
+      return eventText({ ...flat, sequence_number, ...errorBody(refusal) }, 'error');
     },
   };
 }
 
-export const openaiResponses = jsonFormat('openai', '/responses', (body, limits) => {
-  if (body.fields.background) {
-    return refuse(
-      'invalid_request',
-      'A background response would run where it cannot be metered. Leave "background" out, or stream.',
-    );
-  }
-  const bounds = estimateWithLimit(body.fields, ['max_output_tokens']);
-  return accept({
-    model: body.fields.model,
-    bounds: {
-      kind: 'chat',
-      may_make_images: offeredTools(body.fields).some(({ type }) => type === 'image_generation'),
-      ...bounds,
-    },
-    outgoing: (ticket) =>
-      body.outgoing(ticket, { max_output_tokens: addedLimit(ticket, bounds.max_output_tokens) }),
-    readReply,
-    readStream: () => readEvents(responseEvents(), limits.reply_bytes),
-  });
+const NO_BACKGROUND =
+  'A background response would run where it cannot be metered. Leave "background" out, or stream.';
+
+export const responses = chatEndpoint({
+  path: '/responses',
+  counting: {
+    path: '/responses/input_tokens',
+    fields: ['input', 'instructions', 'tools', 'tool_choice', 'parallel_tool_calls', 'reasoning', 'text'],
+    envelope: { object: 'response.input_tokens' },
+  },
+  historyKey: 'input',
+  limitKeys: ['max_output_tokens'],
+  endUser,
+  check: ({ background }) => (background ? refuse('invalid_request', NO_BACKGROUND) : undefined),
+  bounds: (fields) => ({
+    may_make_images: offeredTools(fields).some(({ type }) => type === 'image_generation'),
+  }),
+  readReply,
+  events,
+  refusalStream(refusal, { client, status, isFinal, retryAfter }) {
+    // Codex gives up on a 429, retries most other statuses, and shows the body of a 400 as raw JSON.
+    if (client !== 'codex' || (!isFinal && status !== 429)) return undefined;
+    // It reads how long to wait from these words of the message, and not from the header.
+    const wait = retryAfter ? ` Please try again in ${retryAfter}s.` : '';
+    return failedResponse({ ...refusal, message: refusal.message + wait }, 0, isFinal);
+  },
 });
 
 /** Shortens a history. The tool calls in its reply are those of the past, and it takes no output limit to lower. */
-export const openaiCompaction = jsonFormat('openai', '/responses/compact', (body, limits) =>
-  accept({
-    model: body.fields.model,
-    bounds: {
-      kind: 'chat',
-      ...estimateWithLimit(body.fields, []),
-      least_output_tokens: Number.MAX_SAFE_INTEGER,
-    },
-    outgoing: (ticket) => body.outgoing(ticket),
-    readReply: (text) => ({ ...readReply(text), tools: [] }),
-    readStream: () => readEvents(responseEvents(), limits.reply_bytes),
-  }),
-);
+export const compaction = chatEndpoint({
+  path: '/responses/compact',
+  historyKey: 'input',
+  limitKeys: [],
+  endUser,
+  bounds: () => ({ least_output_tokens: Number.MAX_SAFE_INTEGER }),
+  readReply: (text) => ({ ...readReply(text), tools: [] }),
+  events,
+});

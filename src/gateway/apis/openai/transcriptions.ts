@@ -1,11 +1,11 @@
-import type { Ticket } from '../../../core/calls/admit.js';
-import type { UsageReport } from '../../../modules/pricing/cost.js';
+import type { Usage } from '../../../core/calls/usage.js';
 import { accept, refuse } from '../../../core/refusal.js';
-import { plainEvents, readEvents } from '../../stream-reader.js';
-import type { OutgoingBody, ReplyFacts, WireFormat } from '../api.js';
+import type { ComposedCall, Endpoint, EventFormat, ProviderCall, ReplyFacts } from '../api.js';
 import { fieldsOf, type JsonFields, textIn } from '../common/fields.js';
-import { errorIn, parseReply, usageIn } from '../common/reply.js';
+import { errorIn, parseReply } from '../common/reply.js';
 import { asked } from '../common/request-options.js';
+import { usageIn } from '../common/usage.js';
+import { plainEvents } from './shared.js';
 import { webmLength } from './webm.js';
 
 // 6 kbit/s, the lowest rate of Opus.
@@ -14,10 +14,8 @@ const LEAST_BYTES_PER_SECOND = 750;
 async function longestDuration(file: Blob): Promise<number> {
   const { parseBuffer } = await import('music-metadata');
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const metadata = await parseBuffer(bytes, undefined, {
-    duration: true,
-    skipCovers: true,
-  }).catch(() => undefined);
+  const options = { duration: true, skipCovers: true };
+  const metadata = await parseBuffer(bytes, undefined, options).catch(() => undefined);
   const declared = metadata?.format.duration ?? 0;
   // Providers round up to a whole second.
   if (declared > 0 && Number.isFinite(declared)) return Math.ceil(declared);
@@ -26,7 +24,7 @@ async function longestDuration(file: Blob): Promise<number> {
 }
 
 /** A reply may have both a length and tokens, and the model's price decides which count. */
-function usageOf({ usage, duration }: JsonFields): UsageReport | undefined {
+function usageOf({ usage, duration }: JsonFields): Usage | undefined {
   const reported = fieldsOf(usage);
   const seconds =
     reported.seconds ??
@@ -37,28 +35,33 @@ function usageOf({ usage, duration }: JsonFields): UsageReport | undefined {
 }
 
 /** A transcript may also be plain text or subtitles, which report no usage. */
-export function readTranscript(text: string): ReplyFacts {
+function readReply(text: string): ReplyFacts {
   try {
     const reply = parseReply(text, JSON.parse);
-    return errorIn(reply) ?? { usage: usageOf(reply), tools: [] };
+    return errorIn(reply) ?? { usage: usageOf(reply) };
   } catch {
-    return { tools: [] };
+    return {};
   }
 }
 
-export async function encodeForm(form: FormData, { model_id }: Ticket): Promise<OutgoingBody> {
-  form.set('model', model_id);
-  const encoded = new Response(form);
+const events = (): EventFormat => plainEvents(/^transcript\.text\.done$/, 1, ([usage]) => usageOf({ usage }));
+
+function callWith(form: FormData): ProviderCall {
   return {
-    contentType: encoded.headers.get('content-type') ?? '',
-    body: new Uint8Array(await encoded.arrayBuffer()),
+    async outgoing({ model_id }) {
+      form.set('model', model_id);
+      const encoded = new Response(form);
+      const contentType = encoded.headers.get('content-type') ?? '';
+      return { contentType, body: new Uint8Array(await encoded.arrayBuffer()) };
+    },
+    readReply,
+    events,
   };
 }
 
-export const openaiTranscriptions: WireFormat = {
-  api: 'openai',
+export const transcriptions: Endpoint = {
   path: '/audio/transcriptions',
-  async read(bytes, contentType = '', limits) {
+  async read(bytes, contentType = '') {
     const form = await new Response(bytes, { headers: { 'content-type': contentType } })
       .formData()
       .catch(() => undefined);
@@ -66,20 +69,19 @@ export const openaiTranscriptions: WireFormat = {
     if (!form || !(file instanceof Blob) || others.length > 0) {
       return refuse('invalid_request', 'The body must be multipart form data with one "file" and a "model".');
     }
-    return accept({
-      model: form.get('model'),
-      bounds: {
-        kind: 'transcription',
-        audio_seconds: await longestDuration(file),
-        ...asked({ prompt_tokens: Buffer.byteLength(textIn(form.get('prompt'))) || undefined }),
-      },
-      outgoing: (ticket) => encodeForm(form, ticket),
-      readReply: readTranscript,
-      readStream: () =>
-        readEvents(
-          plainEvents(/^transcript\.text\.done$/, 1, ([last = {}]) => usageOf(last)),
-          limits.reply_bytes,
-        ),
-    });
+    const options = asked({ prompt_tokens: Buffer.byteLength(textIn(form.get('prompt'))) || undefined });
+    const bounds = { kind: 'transcription', audio_seconds: await longestDuration(file), ...options } as const;
+    return accept({ model: form.get('model'), bounds, ...callWith(form) });
   },
 };
+
+export function composeTranscription(flac: Uint8Array): ComposedCall {
+  const form = new FormData();
+  form.set('file', new Blob([flac], { type: 'audio/flac' }), 'audio.flac');
+  form.set('response_format', 'json');
+  return {
+    path: transcriptions.path,
+    ...callWith(form),
+    readOutput: ({ text }) => ({ text: typeof text === 'string' ? text : undefined, truncated: false }),
+  };
+}

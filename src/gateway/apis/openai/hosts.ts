@@ -1,6 +1,5 @@
-import type { ProviderSettings } from '../core/policy.js';
-
 // What is known of providers by their address. A domain stands for its subdomains too.
+import type { Host } from '../api.js';
 
 const DATABRICKS = ['databricks.com', 'azuredatabricks.net'];
 const TAKE_MAX_TOKENS = [
@@ -24,7 +23,7 @@ const OLLAMA_PORT = '11434';
 // They report a stream's usage unasked.
 const TAKE_NO_STREAM_OPTIONS = [...DATABRICKS, 'mistral.ai', 'perplexity.ai'];
 
-export function hostDefaults(baseUrl: string): Pick<ProviderSettings, 'output_limit_key' | 'stream_usage'> {
+export function hostAt(baseUrl: string): Host {
   const { hostname, port } = new URL(baseUrl);
   const isAmong = (domains: readonly string[]): boolean =>
     domains.some((domain) => `.${hostname}`.endsWith(`.${domain}`));
@@ -32,10 +31,7 @@ export function hostDefaults(baseUrl: string): Pick<ProviderSettings, 'output_li
     output_limit_key:
       isAmong(TAKE_MAX_TOKENS) || port === OLLAMA_PORT ? 'max_tokens' : 'max_completion_tokens',
     stream_usage: !isAmong(TAKE_NO_STREAM_OPTIONS),
+    // OpenAI's region is chosen by the address, and not in the request.
+    region: /^(\w+)\.api\.openai\.com$/.exec(hostname)?.[1],
   };
-}
-
-/** OpenAI's region is chosen by the address, and not in the request. */
-export function hostRegion(baseUrl: string): string | undefined {
-  return /^(\w+)\.api\.openai\.com$/.exec(new URL(baseUrl).hostname)?.[1];
 }

@@ -1,0 +1,18 @@
+import type { ProviderApi } from '../api.js';
+import { errorBody } from './errors.js';
+import { composeMessage, messages } from './messages.js';
+
+export const anthropic: ProviderApi = {
+  name: 'anthropic',
+  baseUrl: 'https://api.anthropic.com/v1',
+  cachesOnRequest: true,
+  signIn: (key) => ({ 'x-api-key': key }),
+  headers: { 'anthropic-version': '2023-06-01' },
+  sentOn: /^anthropic-/,
+  passedBack: /^anthropic-/,
+  endpoints: [messages],
+  isCalledBy: (path, headers) =>
+    path.includes('/v1/messages') || (path.includes('/v1/models') && Boolean(headers['anthropic-version'])),
+  errorBody,
+  compose: composeMessage,
+};

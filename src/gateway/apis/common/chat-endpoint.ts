@@ -1,0 +1,86 @@
+// What chat endpoints have in common: an output limit that can be added or lowered, and an input that can be counted.
+import type { Ticket } from '../../../core/calls/admit.js';
+import type { ProviderSettings } from '../../../core/policy.js';
+import { accept, type Refused } from '../../../core/refusal.js';
+import type { MemberChanges } from '../../../text/json.js';
+import type { Endpoint, EventFormat, WireCall } from '../api.js';
+import { estimateWithLimit, LIMIT_KEYS } from './estimate.js';
+import { fieldsOf, type JsonFields } from './fields.js';
+import { History } from './history.js';
+import { type JsonBody, readJson } from './json-body.js';
+
+export interface ChatFormat extends Omit<Endpoint, 'read'>, Pick<WireCall, 'readReply'> {
+  /** The key of the request's messages. */
+  readonly historyKey: string;
+  /** The keys that limit its output. A limit is added under the first. */
+  readonly limitKeys: readonly string[];
+  endUser(fields: JsonFields): unknown;
+  check?(fields: JsonFields): Refused | undefined;
+  /** What the common estimate does not find. */
+  bounds?(fields: JsonFields): Partial<WireCall['bounds']>;
+  /** The members to set so that the provider reads the ticket's limit. Default: one that is missing is added. */
+  changes?(body: JsonBody, ticket: Ticket, provider: ProviderSettings): MemberChanges;
+  events(fields: JsonFields): EventFormat;
+}
+
+// Below this, the cheap bound is too small to stand in a call's way.
+const SHORTEST_COUNTED = 1000;
+
+/** Anthropic's thinking budget, and OpenRouter's spelling of it. Each must be below the output limit. */
+const THINKING_BUDGETS = [
+  { key: 'thinking', inner: 'budget_tokens' },
+  { key: 'reasoning', inner: 'max_tokens' },
+];
+const LEAST_THINKING = 1024;
+
+const budgetsFrom = (least: number, fields: JsonFields): typeof THINKING_BUDGETS =>
+  THINKING_BUDGETS.filter(({ key, inner }) => {
+    const tokens = fieldsOf(fields[key])[inner];
+    return typeof tokens === 'number' && tokens >= least;
+  });
+
+/** Leaves no output limit above `limit`, and no thinking budget that reaches it. */
+function lowerTo(limit: number, fields: JsonFields): MemberChanges {
+  const changes: Record<string, string> = {};
+  for (const key of LIMIT_KEYS) if (Number(fields[key]) > limit) changes[key] = String(limit);
+  // A new budget empties the provider's cache, so it moves in powers of two. A quarter is left for the answer.
+  const thinking = Math.max(LEAST_THINKING, 2 ** Math.floor(Math.log2(limit * 0.75)));
+  for (const { key, inner } of budgetsFrom(limit, fields))
+    changes[key] = JSON.stringify({ ...fieldsOf(fields[key]), [inner]: thinking });
+  return changes;
+}
+
+function readChat(format: ChatFormat, body: JsonBody): Omit<WireCall, 'model'> {
+  const { fields } = body;
+  const estimate = estimateWithLimit(fields, format.limitKeys);
+  const { input_tokens, open_ended, max_output_tokens: ownLimit, further_models } = estimate;
+  const least_output_tokens = budgetsFrom(1, fields).length > 0 ? LEAST_THINKING + 1 : undefined;
+  // A reply's count may be that of another of the request's models.
+  const isCounted = (open_ended || input_tokens >= SHORTEST_COUNTED) && !further_models;
+  const history = isCounted ? new History(fields, format.path, format.historyKey) : undefined;
+  return {
+    bounds: { kind: 'chat', least_output_tokens, ...format.bounds?.(fields), ...estimate },
+    streams: fields.stream === true,
+    history: history?.isCountable(open_ended) ? history : undefined,
+    endUser: format.endUser(fields),
+    outgoing(ticket, provider) {
+      const [limit, key] = [ticket.max_output_tokens, format.limitKeys[0]];
+      const changes =
+        format.changes?.(body, ticket, provider) ??
+        (key && ownLimit === undefined ? { [key]: limit?.toString() } : {});
+      return body.outgoing(
+        ticket,
+        limit === undefined || limit === ownLimit ? changes : { ...changes, ...lowerTo(limit, fields) },
+      );
+    },
+    readReply: format.readReply,
+    events: () => format.events(fields),
+  };
+}
+
+export function chatEndpoint(format: ChatFormat): Endpoint {
+  return {
+    ...format,
+    read: readJson((body) => format.check?.(body.fields) ?? accept(readChat(format, body))),
+  };
+}

@@ -1,0 +1,132 @@
+import { isMapping } from '../../../core/json.js';
+import { fieldsOf, itemsOf, type JsonFields } from './fields.js';
+import { inlineTools } from './offered-tools.js';
+import { livesAnHour, usesSearchPlugin } from './request-options.js';
+
+/** What a request puts before the model. */
+export interface Prompt {
+  readonly texts: string[];
+  /** Bytes of labels, opaque blobs and token ids. They may be billed, but do not count towards the window. */
+  unreadBytes: number;
+  messages: number;
+  images: number;
+  /** Files and sound, whose length in tokens cannot be told from the request. */
+  attachments: number;
+  audio: boolean;
+  cacheControl: boolean;
+  oneHourCache: boolean;
+  tools: boolean;
+  /** The provider adds input of its own: a stored conversation, or what a hosted tool finds. */
+  hosted: boolean;
+}
+
+const IMAGE_PARTS = new Set(['image', 'image_url', 'input_image', 'computer_screenshot']);
+const ATTACHED_PARTS = new Set([
+  'file',
+  'input_file',
+  'input_audio',
+  'container_upload',
+  'item_reference',
+  'input_video',
+  'video_url',
+  'audio_url',
+  'file_url',
+  'document_url',
+]);
+const HOSTED_KEYS = [
+  'previous_response_id',
+  'conversation',
+  'web_search_options',
+  'mcp_servers',
+  'container',
+  'resumption',
+  'search_parameters',
+];
+const CLIENT_TOOL =
+  /^(function|custom|namespace|local_shell|apply_patch|computer(_use_preview)?|(bash|text_editor|memory|computer|(computer|browser)_toolset)_\d+)$/;
+// Labels and opaque blobs, which the model does not read as text.
+const UNREAD_KEYS = new Set(['type', 'role', 'id', 'cache_control', 'signature', 'encrypted_content']);
+
+function isHostedTool({ type, environment, execution }: JsonFields): boolean {
+  if (type === 'shell') return (fieldsOf(environment).type ?? 'local') !== 'local';
+  return typeof type === 'string' && execution !== 'client' && !CLIENT_TOOL.test(type);
+}
+
+function usesProviderState(body: JsonFields): boolean {
+  const { thread, prompt, extra_body } = body;
+  return (
+    HOSTED_KEYS.some((key) => body[key]) ||
+    isMapping(prompt) ||
+    (Boolean(thread) && fieldsOf(thread).type !== 'create') ||
+    Boolean(fieldsOf(fieldsOf(extra_body).google).cached_content) ||
+    usesSearchPlugin(body)
+  );
+}
+
+/** Sound is a part of its own, or an earlier spoken answer that the provider has kept. */
+const isAudio = ({ type, role, audio }: JsonFields): boolean =>
+  type === 'input_audio' || type === 'audio_url' || (role === 'assistant' && isMapping(audio));
+
+function isAttachment({ type, source }: JsonFields): boolean {
+  if (type !== 'document') return typeof type === 'string' && ATTACHED_PARTS.has(type);
+  return !isMapping(source) || (source.type !== 'text' && source.type !== 'content');
+}
+
+/** Adds a history to `prompt`. The three APIs nest their parts differently, but label them alike. */
+function addContent(prompt: Prompt, content: unknown, leftOut: ReadonlySet<unknown>): void {
+  const unread: unknown[] = [content];
+  while (unread.length > 0) {
+    const part = unread.pop();
+    if (typeof part === 'string') prompt.texts.push(part);
+    else if (typeof part === 'number') prompt.unreadBytes++;
+    else if (Array.isArray(part)) for (const item of part) unread.push(item);
+    if (!isMapping(part) || leftOut.has(part)) continue;
+    prompt.cacheControl ||= Boolean(part.cache_control);
+    prompt.oneHourCache ||= livesAnHour(part.cache_control);
+    prompt.audio ||= isAudio(part);
+    if (typeof part.type === 'string' && IMAGE_PARTS.has(part.type)) prompt.images++;
+    else if (isAttachment(part)) prompt.attachments++;
+    else {
+      if ('role' in part || 'type' in part) prompt.messages++;
+      for (const key in part) {
+        const value = part[key];
+        // A tool's arguments are data, whatever labels they happen to hold.
+        if ((key === 'input' || key === 'arguments') && isMapping(value)) unread.push(JSON.stringify(value));
+        else if (!UNREAD_KEYS.has(key)) unread.push(value);
+        else if (typeof value === 'string') prompt.unreadBytes += value.length;
+      }
+    }
+  }
+}
+
+/** Reads the body of an OpenAI chat, OpenAI responses or Anthropic messages request. */
+export function readPrompt(body: JsonFields): Prompt {
+  const prompt: Prompt = {
+    texts: [],
+    unreadBytes: 0,
+    messages: 0,
+    images: 0,
+    attachments: 0,
+    audio: false,
+    cacheControl: false,
+    oneHourCache: false,
+    tools: false,
+    hosted: usesProviderState(body),
+  };
+  const inline = inlineTools(body);
+  addContent(
+    prompt,
+    [body.system, body.instructions, body.messages, body.input, body.prompt],
+    new Set(inline),
+  );
+  for (const tools of [body.tools, body.functions, inline]) {
+    if (!Array.isArray(tools) || tools.length === 0) continue;
+    prompt.tools = true;
+    prompt.hosted ||= itemsOf(tools).some(isHostedTool);
+    prompt.texts.push(JSON.stringify(tools));
+  }
+  for (const format of [body.response_format, body.text, body.output_config, body.output_format]) {
+    if (isMapping(format)) prompt.texts.push(JSON.stringify(format));
+  }
+  return prompt;
+}

@@ -1,0 +1,20 @@
+import type { ProviderApi } from '../api.js';
+import { chat, composeChat } from './chat.js';
+import { embeddings } from './embeddings.js';
+import { hostAt } from './hosts.js';
+import { images } from './images.js';
+import { compaction, responses } from './responses.js';
+import { errorBody } from './shared.js';
+import { composeTranscription, transcriptions } from './transcriptions.js';
+
+export const openai: ProviderApi = {
+  name: 'openai',
+  baseUrl: 'https://api.openai.com/v1',
+  hostAt,
+  signIn: (key) => ({ authorization: `Bearer ${key}` }),
+  sentOn: /^(openai-beta|x-codex-(beta-features|turn-state)|x-openai-internal-codex-.*)$/,
+  passedBack: /^x-codex-turn-state$/,
+  endpoints: [chat, responses, compaction, embeddings, images, transcriptions],
+  errorBody,
+  compose: (input) => (input.flac ? composeTranscription(input.flac) : composeChat(input)),
+};

@@ -1,0 +1,148 @@
+import type { AdmittedCall } from '../core/calls/admit.js';
+import { type CallEnd, type Charge, NO_CHARGE } from '../core/calls/hold.js';
+import type { Unfinished, Usage } from '../core/calls/usage.js';
+import { describeError } from '../core/errors.js';
+import { modelNamed } from '../core/models/model.js';
+import { accept, refuse, type Refused } from '../core/refusal.js';
+import type { StoredReply } from '../core/tools/replies.js';
+import { keepAlive, settleWithRetry } from '../engine/calls/holds.js';
+import type { Context } from '../engine/context.js';
+import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
+import { awaitReply, settleReply } from '../engine/tools/check.js';
+import type { ReplyFacts } from './apis/api.js';
+import type { Gateway, GatewayOutcome, GatewayReply, GatewayRequest } from './gateway.js';
+import { encodeHeader } from './headers.js';
+import { rememberInput, type SentInput } from './input-count.js';
+import type { ProviderReply } from './provider.js';
+
+/** A stream keeps this to its end, so nothing in it may lead to the request's body. */
+export interface AttemptedCall extends AdmittedCall {
+  readonly context: Context;
+  readonly gateway: Gateway;
+  readonly request: Omit<GatewayRequest, 'body'>;
+  /** What the caller's own request asked for. */
+  readonly asked?: {
+    readonly streams?: boolean;
+    readonly choices: number;
+    readonly max_output_tokens?: number;
+  };
+  readonly input?: SentInput;
+  readonly hasFallback?: boolean;
+  /** Finds the reply again if it is withheld for approval. */
+  readonly replyId?: string;
+}
+
+interface Settled {
+  readonly charge: Charge;
+  readonly refused?: Refused;
+}
+
+// About twice the speed of the providers' large reasoning models.
+const HIDDEN_TOKENS_PER_SECOND = 200;
+
+/** One admitted call to one provider. It keeps its hold alive and settles it once, whichever side ends it first. */
+export class Attempt {
+  readonly #cleanUps: (() => void)[];
+  #settled: Promise<Settled> | undefined;
+
+  constructor(readonly call: AttemptedCall) {
+    this.#cleanUps = [keepAlive(call.context, call.hold), call.gateway.inFlight.begin()];
+  }
+
+  unavailable(cause: unknown, answered = false): Refused {
+    const { provider, model } = this.call.ticket;
+    return refuse(
+      'provider_unavailable',
+      `The provider "${provider}" gave no usable answer for "${model}": ${describeError(cause).replace(/\.$/, '')}. Try again, or check providers.${provider} in the policy.`,
+      { rule: `providers.${provider}`, details: { provider, model, answered } },
+    );
+  }
+
+  /** The provider's status and headers, with our own headers added. */
+  replyWith<Body>(
+    reply: ProviderReply,
+    body: Body,
+    charge?: Charge,
+  ): Omit<GatewayReply, 'body'> & { body: Body } {
+    const { ticket, hold, asked } = this.call;
+    const headers: Record<string, string> = {
+      'x-holdpoint-model': encodeHeader(ticket.model),
+      'x-holdpoint-source': ticket.source,
+      'x-holdpoint-plan': encodeHeader(hold.plans[0] ?? ''),
+      ...reply.headers,
+    };
+    if (ticket.max_output_tokens !== asked?.max_output_tokens)
+      headers['x-holdpoint-max-output-tokens'] = String(ticket.max_output_tokens);
+    if (charge) headers['x-holdpoint-cost'] = charge.cost;
+    if (charge?.estimated) headers['x-holdpoint-cost-estimated'] = 'true';
+    return { status: reply.status, headers, body };
+  }
+
+  /** Settles and passes on an error that came under a status of success. */
+  async passLateError(reply: ProviderReply, body: string, usage?: Usage): Promise<GatewayOutcome> {
+    await this.fail({ usage, released: !usage });
+    return { ...accept(this.replyWith(reply, body)), mayFallBack: true };
+  }
+
+  /** What a stream that ended early may have used. Nothing, where that cannot be told and the hold is charged. */
+  unfinished(outputBytes = 0, input?: Usage): Unfinished | undefined {
+    const { context, asked, ticket, hold, input: sent } = this.call;
+    const { policy, clock } = context;
+    if (!asked?.streams || policy.providers.get(ticket.provider ?? '')?.stops_on_hang_up === false)
+      return undefined;
+    const seconds = Math.max(0, clock.now() - (hold.admitted_at ?? 0)) / 1000;
+    const mayReason = modelNamed(policy, ticket.model).reasoning !== false;
+    return {
+      input,
+      input_bound: input ? undefined : sent?.bound,
+      // No token is shorter than a byte.
+      seen_tokens: outputBytes,
+      hidden_tokens: mayReason ? Math.ceil(seconds * (HIDDEN_TOKENS_PER_SECOND * asked.choices)) : 0,
+    };
+  }
+
+  /** Settles with `end` if the client has left, or leaves before the settlement. */
+  onHangUp(end: () => CallEnd): void {
+    const { signal, onFailure } = this.call.request;
+    // Nobody is left to answer. A hold that could not be settled expires, and is charged then.
+    const settle = (): void => void this.fail(end()).catch((error: unknown) => onFailure?.(error));
+    if (signal.aborted) return settle();
+    signal.addEventListener('abort', settle);
+    this.#cleanUps.push(() => signal.removeEventListener('abort', settle));
+  }
+
+  /** Settles a call that gave no whole reply. Once the call is settled, it does nothing. */
+  async fail(end: CallEnd = {}): Promise<void> {
+    await this.#once(() => this.#settle({ failed: true, ...end }));
+  }
+
+  /** Settles a whole reply and decides its tool calls in one transaction. `reply` is stored while they wait. */
+  async finish({ usage, tools = [], failed }: ReplyFacts, reply: () => StoredReply): Promise<Settled> {
+    const { context, gateway, request, hold, input, replyId = '' } = this.call;
+    if (usage && input) rememberInput(gateway.seenInputs, input, usage);
+    const settled = await this.#once(async () => {
+      if (tools.length === 0) return this.#settle({ usage, failed });
+      try {
+        return await settleReply(context, hold, { id: replyId, usage, tools }, reply);
+      } catch (error) {
+        if (!(error instanceof StoreUnavailableError)) throw error;
+        // Tool calls that could not be checked do not go through.
+        return this.#settle({ usage, failed: true }, refuse('store_unavailable', STORE_IS_AWAY));
+      }
+    });
+    if (!settled) return { charge: NO_CHARGE, refused: this.unavailable('the call was cancelled') };
+    if (!settled.refused) return settled;
+    const answered = awaitReply(context, hold, replyId, settled.refused, request.signal);
+    return { charge: settled.charge, refused: await gateway.inFlight.track(answered) };
+  }
+
+  async #settle(end: CallEnd, refused?: Refused): Promise<Settled> {
+    return { charge: await settleWithRetry(this.call.context, this.call.hold, end), refused };
+  }
+
+  /** A second caller waits for the first one's settlement, and gets nothing. */
+  #once(settle: () => Promise<Settled>): Promise<Settled | undefined> {
+    if (this.#settled) return this.#settled.then(() => undefined);
+    return (this.#settled = settle().finally(() => this.#cleanUps.forEach((cleanUp) => cleanUp())));
+  }
+}
