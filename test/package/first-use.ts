@@ -10,6 +10,8 @@ import { closing } from '../support/scratch.js';
 import { compile } from './compile.js';
 import { type Consumer, ROOT } from './consumer.js';
 
+const MANIFEST = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+
 const TYPED_USE = `
   import * as cucumber from '@cucumber/cucumber';
   import { openHoldpoint, type RouteDecision } from 'holdpoint';
@@ -37,12 +39,29 @@ const TYPED_USE = `
 
 /** Node's types are the one development package that a TypeScript project is expected to bring. */
 export function install(consumer: Consumer, source: string): void {
-  const { devDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  consumer.succeed('npm', ['install', source, `@types/node@${devDependencies['@types/node']}`]);
+  consumer.succeed('npm', ['install', source, `@types/node@${MANIFEST.devDependencies['@types/node']}`]);
 }
 
 /** What a new user does first, however the package was installed. The tests build on each other. */
 export function itWorksFor(consumer: Consumer): void {
+  // Fastify's light-my-request is among our dependencies only to pin it: later versions bring a `cookie` for Node 22.
+  it('brought only packages that run on the oldest Node that it supports', () => {
+    const oldest = `${MANIFEST.engines.node.replace('>=', '')}.0`;
+    const namesIn = (query: string) =>
+      JSON.parse(consumer.succeed('npm', ['query', query])).map(({ pkgid }) => pkgid);
+    const engine = ':attr(engines, [node])';
+    assert.ok(namesIn(engine).includes(`holdpoint@${MANIFEST.version}`));
+    assert.deepEqual(namesIn(`${engine}:not(:semver(${oldest}, ${engine}))`), []);
+  });
+
+  it('has its changelog', () => {
+    const changelog = readFileSync(
+      join(consumer.folder, 'node_modules', 'holdpoint', 'CHANGELOG.md'),
+      'utf8',
+    );
+    assert.ok(changelog.includes(`## ${MANIFEST.version}`));
+  });
+
   it('was installed with no compiler on the PATH', () => {
     const look = 'for name in cc gcc g++ c++ clang make python python3 tsc; do command -v $name; done; true';
     assert.equal(consumer.succeed('sh', ['-c', look]), '');
