@@ -15,7 +15,7 @@ import type { TraceParent } from '../modules/notify/spans.js';
 import type { PolicySource } from '../policy/check.js';
 import type { FetchOptions } from '../server/fetch.js';
 import { lazyStore, openStore } from '../stores/open.js';
-import { withScratchStore } from '../stores/scratch.js';
+import { withScratch } from '../stores/scratch.js';
 import { DEFAULT_POLICY_FILE, defaultStoreLocation, limitsFrom, LivePolicy } from './configure.js';
 import type { Environment } from '../policy/configuration.js';
 import { createHoldpoint, type Holdpoint } from './holdpoint.js';
@@ -115,7 +115,7 @@ export function openParts(options: HoldpointOptions): OpenedParts {
       status: async (day) =>
         (await import('../modules/media/journal.js')).mediaStatus(policy.current.media.journal, day),
     },
-    replay: (replayOptions) => withScratchStore((scratch) => replay(context(), scratch, replayOptions)),
+    replay: (replayOptions) => withScratch((scratch) => replay(context(), scratch, replayOptions)),
     worker: (workerOptions) => createWorker(context, { warn, ...workerOptions }, env),
     reloadPolicy: (next) => policy.reload(next === undefined ? undefined : sourceOf(next)),
     fetch:

@@ -11,6 +11,9 @@ export const DOLLAR: Money = 10n ** BigInt(DECIMALS);
 
 const DECIMAL = /^(\d{1,30})(?:\.(\d{1,40}))?(?:e([+-]?\d{1,2}))?$/i;
 
+const powers: bigint[] = [];
+const tenTo = (exponent: number): bigint => (powers[exponent] ??= 10n ** BigInt(exponent));
+
 /** Reads a non-negative amount, or gives undefined for anything that it cannot hold exactly. */
 export function parseMoney(amount: string | number): Money | undefined {
   const [, whole, fraction = '', exponent = '0'] = DECIMAL.exec(String(amount)) ?? [];
@@ -18,8 +21,8 @@ export function parseMoney(amount: string | number): Money | undefined {
   const digits = whole + fraction;
   const shift = DECIMALS - fraction.length + Number(exponent);
   if (digits.length + shift > 30 + DECIMALS) return undefined;
-  if (shift >= 0) return BigInt(digits + '0'.repeat(shift));
-  const divisor = 10n ** BigInt(-shift);
+  if (shift >= 0) return BigInt(digits) * tenTo(shift);
+  const divisor = tenTo(-shift);
   return BigInt(digits) % divisor === 0n ? BigInt(digits) / divisor : undefined;
 }
 

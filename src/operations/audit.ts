@@ -24,7 +24,7 @@ export const AUDIT = [
     summary: "Lists the last hash of each plan's chain, to keep somewhere else.",
     roles: OPERATORS,
     input: noParams,
-    list: (context, _params, after) => auditHeads(context, after),
+    list: ({ store }, _params, after) => accept(auditHeads(store, after)),
     pages: { place: z.string(), placeOf: ({ plan }) => plan },
   }),
   listing({

@@ -3,7 +3,8 @@ import type { Kind, Records } from '../core/state.js';
 import { indexesOf } from '../engine/indexes.js';
 import type { ChargeQuery, ChargeTotal, ListQuery, Store, StoredLink, Transaction } from '../engine/store.js';
 import { ChargeTotals } from './charge-totals.js';
-import { compareText, isInRange, recordName, wakesWorkers, Workspace } from './workspace.js';
+import { RecordMap } from './record-map.js';
+import { compareText, isInRange, wakesWorkers, Workspace } from './workspace.js';
 
 const promised = <T>(work: () => T): Promise<T> => new Promise((resolve) => resolve(work()));
 
@@ -20,23 +21,23 @@ function countUpTo(links: readonly StoredLink[], field: 'seq' | 'position', valu
 
 /** Keeps nothing past the process. It holds text, as the others do, so no caller shares an object with it. */
 export function openMemoryStore(): Store {
-  const bodies = new Map<string, string>();
-  const indexes = new Map<string, Map<string, string>>();
+  const texts = new RecordMap<string>();
+  /** For each kind and index, the sort key of each id. The index "" has every record, by id. */
+  const indexes = new RecordMap<Map<string, string>>();
   const links: StoredLink[] = [];
   const chains = new Map<string, StoredLink[]>();
   let position = 0;
   const watchers = new Set<() => void>();
 
-  /** The sort key of each id in an index. With no name, every record of the kind, by id. */
   function index(kind: Kind, name = ''): Map<string, string> {
-    const entries = indexes.get(recordName(kind, name)) ?? new Map<string, string>();
-    indexes.set(recordName(kind, name), entries);
+    const entries = indexes.of(kind).get(name) ?? new Map<string, string>();
+    indexes.of(kind).set(name, entries);
     return entries;
   }
 
   function get<K extends Kind>(kind: K, id: string): Records[K] | undefined {
-    const body = bodies.get(recordName(kind, id));
-    return body === undefined ? undefined : (JSON.parse(body) as Records[K]);
+    const text = texts.of(kind).get(id);
+    return text === undefined ? undefined : (JSON.parse(text) as Records[K]);
   }
 
   function list<K extends Kind>(kind: K, query: ListQuery): Records[K][] {
@@ -53,9 +54,9 @@ export function openMemoryStore(): Store {
     const writes = workspace.writes();
     for (const { kind, id, before, after } of writes.changes) {
       for (const name of ['', ...Object.keys(indexesOf(kind, before))]) index(kind, name).delete(id);
-      bodies.delete(recordName(kind, id));
+      texts.of(kind).delete(id);
       if (!after) continue;
-      bodies.set(recordName(kind, id), JSON.stringify(after));
+      texts.of(kind).set(id, JSON.stringify(after));
       for (const [name, key] of Object.entries({ '': id, ...indexesOf(kind, after) }))
         index(kind, name).set(id, key);
     }

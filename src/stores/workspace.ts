@@ -2,6 +2,7 @@ import type { Kind, Records } from '../core/state.js';
 import { indexesOf } from '../engine/indexes.js';
 import type { AuditLink, LinkPlace, ListQuery, Store, Transaction } from '../engine/store.js';
 import { isWorkForWorkers } from '../modules/tasks/domain/queue.js';
+import { RecordMap } from './record-map.js';
 
 export type AnyRecord = Records[Kind];
 
@@ -29,8 +30,6 @@ export interface DurableStore extends Store {
   fill(pages: () => AsyncIterable<Writes>): Promise<boolean>;
 }
 
-export const recordName = (kind: Kind, id: string): string => `${kind}:${id}`;
-
 /** Neither database keeps a NUL, and half a surrogate pair would come back as another character. */
 export const isStorable = (text: string): boolean => text.isWellFormed() && !text.includes('\0');
 
@@ -50,52 +49,70 @@ export function wakesWorkers({ changes }: Writes): boolean {
   return changes.some(({ kind, after }) => kind === 'task' && isWorkForWorkers(indexesOf<Kind>(kind, after)));
 }
 
+interface Slot extends RecordChange {
+  before?: AnyRecord;
+  after?: AnyRecord;
+  /** It has been read or written. */
+  isKnown: boolean;
+}
+
 /**
  * Runs many decisions one after another on the same snapshot. A record is read once and written once,
  * however many of them change it, which is what makes a shared budget cheap.
  */
 export class Workspace {
+  readonly #slots = new RecordMap<Slot>();
+  readonly #read: (kind: Kind, id: string) => AnyRecord | undefined;
+  readonly #written = new Set<Slot>();
   readonly #links: AuditLink[] = [];
   readonly #removedLinks: LinkPlace[] = [];
-  readonly #seen = new Map<string, RecordChange>();
-  readonly #read: (kind: Kind, id: string) => AnyRecord | undefined;
-  readonly #written = new Map<string, RecordChange>();
 
   constructor(read: (kind: Kind, id: string) => AnyRecord | undefined) {
     this.#read = read;
   }
 
-  #load(kind: Kind, id: string): RecordChange {
-    let known = this.#seen.get(recordName(kind, id));
-    if (!known) {
+  #slot(kind: Kind, id: string): Slot {
+    const slots = this.#slots.of(kind);
+    let slot = slots.get(id);
+    if (!slot) {
       if (!isStorable(id)) throw new RangeError(`A store cannot keep the id ${JSON.stringify(id)}.`);
-      const before = this.#read(kind, id);
-      known = { kind, id, before, after: before };
-      this.#seen.set(recordName(kind, id), known);
+      slots.set(id, (slot = { kind, id, before: undefined, after: undefined, isKnown: false }));
     }
-    return known;
+    return slot;
+  }
+
+  #load(slot: Slot): Slot {
+    if (!slot.isKnown) slot.before = slot.after = this.#read(slot.kind, slot.id);
+    slot.isKnown = true;
+    return slot;
   }
 
   /** Keeps the writes of `decide` only if it returns. */
   run<T>(decide: (transaction: Transaction) => T): T {
-    const draft = new Map<string, RecordChange>();
+    const draft = new Map<Slot, AnyRecord | undefined>();
     const links: AuditLink[] = [];
     const removedLinks: LinkPlace[] = [];
     // Reading first makes a shared store lock whatever is written, and shows which index entries must go.
-    const write = (kind: Kind, id: string, after?: AnyRecord): void =>
-      void draft.set(recordName(kind, id), { kind, id, before: this.#load(kind, id).before, after });
+    // A call's charge needs neither: it is in no index, and its hold's lock covers it.
+    const write = (kind: Kind, id: string, after?: AnyRecord): void => {
+      const slot = this.#slot(kind, id);
+      draft.set(kind === 'charge' ? slot : this.#load(slot), after);
+    };
     const result = decide({
-      get: <K extends Kind>(kind: K, id: string) =>
-        (draft.get(recordName(kind, id)) ?? this.#load(kind, id)).after as Records[K] | undefined,
+      get: <K extends Kind>(kind: K, id: string) => {
+        const slot = this.#slot(kind, id);
+        return (draft.has(slot) ? draft.get(slot) : this.#load(slot).after) as Records[K] | undefined;
+      },
       put: (kind, record) => write(kind, record.id, record),
       remove: (kind, id) => write(kind, id),
       append: (link) => void links.push(link),
       removeLink: (link) => void removedLinks.push(link),
     });
     if (result instanceof Promise) throw new TypeError('A decision must be synchronous.');
-    for (const [name, change] of draft) {
-      this.#seen.set(name, change);
-      this.#written.set(name, change);
+    for (const [slot, after] of draft) {
+      slot.after = after;
+      slot.isKnown = true;
+      this.#written.add(slot);
     }
     for (const link of links) this.#links.push(link);
     for (const link of removedLinks) this.#removedLinks.push(link);
@@ -103,6 +120,6 @@ export class Workspace {
   }
 
   writes(): Writes {
-    return { changes: [...this.#written.values()], links: this.#links, removedLinks: this.#removedLinks };
+    return { changes: [...this.#written], links: this.#links, removedLinks: this.#removedLinks };
   }
 }

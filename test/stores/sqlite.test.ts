@@ -119,3 +119,27 @@ it('has everything in its one file once it is closed, and may be closed twice', 
   copyFileSync(path, copy);
   expect(await count(closing(test, await openStore(copy)), 'a')).to.deep.equal([2]);
 });
+
+it('sees what another connection has changed in a record that it wrote itself', async (test) => {
+  const path = newPath();
+  const [one, other] = [closing(test, await openStore(path)), closing(test, await openStore(path))];
+  expect([await count(one, 'a'), await count(other, 'a'), await count(one, 'a')]).to.deep.equal([
+    [1],
+    [2],
+    [3],
+  ]);
+  await other.transact([], (transaction) => transaction.remove('plan', 'a'));
+  expect(await one.transact([], (transaction) => transaction.get('plan', 'a'))).to.equal(undefined);
+});
+
+it('reads its own latest write of a record that has grown long, and its own removal', async (test) => {
+  const store = closing(test, await openStore(newPath()));
+  const read = () => store.transact([], (transaction) => transaction.get('session', 's')?.model);
+  for (const model of ['short', 'long'.repeat(1000)]) {
+    await store.transact([], (transaction) => transaction.put('session', { id: 's', model }));
+    expect(await read()).to.equal(model);
+  }
+  await store.transact([], (transaction) => transaction.put('session', { id: 's', model: 'short' }));
+  await store.transact([], (transaction) => transaction.remove('session', 's'));
+  expect(await read()).to.equal(undefined);
+});

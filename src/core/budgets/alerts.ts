@@ -1,4 +1,4 @@
-import { accountsOf, type Hold } from '../calls/hold.js';
+import type { Hold } from '../calls/hold.js';
 import type { BudgetAlerted } from './events.js';
 import type { CallDenied } from '../calls/events.js';
 import type { DomainEvent } from '../events.js';
@@ -46,7 +46,7 @@ function alertsAt(allowance: OpenAllowance, percents: readonly number[], refused
 }
 
 function afterPosting(occasion: Occasion, state: State, hold: Hold): BudgetAlerted[] {
-  return accountsOf(hold).flatMap((reference) => {
+  return (hold.accounts ?? []).flatMap((reference) => {
     const allowance = watched(occasion, state, budgetOfAccount(reference), valueOfAccount(reference));
     // Nobody can act on an alert about a period that is over.
     if (allowance?.account.id !== reference.id) return [];

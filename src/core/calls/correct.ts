@@ -16,9 +16,10 @@ export interface Correction {
 
 /** A format 1 store did not keep the hold of an estimated charge, so the policy says which account it went to. */
 function rebuiltHold({ policy }: Scope, state: State, charge: ChargeRecord): Hold {
-  const { id, at, cost, model, plan, budgets } = charge;
+  const { id, at, key, cost, model, plan, budgets } = charge;
   return {
     id,
+    key,
     plans: lineageIn(state, plan).map((each) => each.id),
     accounts: budgets.flatMap((name) => {
       const budget = policy.budgets.get(name);
@@ -31,6 +32,7 @@ function rebuiltHold({ policy }: Scope, state: State, charge: ChargeRecord): Hol
     price: '{}',
     policy: stampOf(policy),
     lease_seconds: 0,
+    admitted_at: at,
     expires_at: at,
   };
 }

@@ -9,14 +9,12 @@ import type { Unfinished, Usage, UsageCounts } from './usage.js';
 export interface Hold extends HeldCall {
   readonly id: string;
   /** The name of the caller that was admitted. */
-  readonly key?: string;
+  readonly key: string;
   readonly labels?: Labels;
   /** The call's plan and then its ancestors. */
   readonly plans: readonly string[];
   /** Its budgets' accounts, for the periods in which the call started. */
   readonly accounts?: readonly AccountReference[];
-  /** Format 1 kept the id of a hold's one account here. */
-  readonly account?: string;
   /** The most tokens that it can use, if a budget limits them. */
   readonly tokens?: number;
   /** The session in which the call runs. */
@@ -26,16 +24,13 @@ export interface Hold extends HeldCall {
   readonly chat_images?: number;
   readonly policy: PolicyStamp;
   readonly lease_seconds: number;
-  readonly admitted_at?: number;
+  readonly admitted_at: number;
   readonly expires_at: number;
   /** It was charged in full, and is kept so that a late settlement can correct that. */
   readonly expired?: boolean;
   /** It ended with an estimated charge, and is kept so that an operator can correct that. */
   readonly settled?: boolean;
 }
-
-export const accountsOf = ({ accounts, account }: Hold): readonly AccountReference[] =>
-  accounts ?? (account === undefined ? [] : [{ id: account }]);
 
 export const isOpen = ({ expired, settled }: Hold): boolean => !expired && !settled;
 

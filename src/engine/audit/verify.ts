@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { refuseRole } from '../../core/permissions.js';
 import {
   type AuditCheckpoint,
   type AuditEntry,
@@ -8,11 +7,9 @@ import {
 } from '../../core/audit/entry.js';
 import { checkInput } from '../../core/input.js';
 import type { Plan } from '../../core/plans/plan.js';
-import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
+import type { Outcome } from '../../core/refusal.js';
 import { mayBePruned, PRUNING_ID } from '../../modules/retention/domain/pruning.js';
-import type { Context } from '../context.js';
 import { eachLink, eachRecord, type Store, type StoredLink } from '../store.js';
-import { checkTimeRange, type TimeRange } from '../time-range.js';
 import { follows } from './chain.js';
 import { entryOf } from './forms.js';
 
@@ -148,7 +145,7 @@ export interface ExportedEntry extends AuditEntry {
   readonly hash: string;
 }
 
-async function* eachHead(store: Store, after?: string): AsyncGenerator<AuditHead> {
+export async function* auditHeads(store: Store, after?: string): AsyncGenerator<AuditHead> {
   for await (const { id, trail } of eachRecord(store, 'plan', { after }))
     yield { plan: id, head: trail.head };
 }
@@ -156,37 +153,4 @@ async function* eachHead(store: Store, after?: string): AsyncGenerator<AuditHead
 export function exportedEntry(link: StoredLink): ExportedEntry {
   const { plan, seq, origin, hash } = link;
   return { plan, seq, origin, ...entryOf(link), hash };
-}
-
-export function auditHeads({ caller, store }: Context, after?: string): Outcome<AsyncIterable<AuditHead>> {
-  return refuseRole(caller, 'audit.heads') ?? accept(eachHead(store, after));
-}
-
-/** The links that an export is made of, starting after a position or, for one plan, after a `seq`. */
-export function linksToExport(
-  { caller, store, clock }: Context,
-  plan?: string,
-  range: TimeRange = {},
-  after = 0,
-): Outcome<AsyncIterable<StoredLink>> {
-  const bounds = refuseRole(caller, 'audit.export') ?? checkTimeRange(range, clock.now());
-  return mapOutcome(bounds, (within) => eachLink(store, plan, after, within));
-}
-
-/** Every entry, in order, for all plans or for one. */
-export function exportAudit(
-  context: Context,
-  plan?: string,
-  range?: TimeRange,
-): Outcome<AsyncIterable<ExportedEntry>> {
-  return mapOutcome(linksToExport(context, plan, range), async function* (links) {
-    for await (const link of links) yield exportedEntry(link);
-  });
-}
-
-export async function checkAudit(
-  { caller, store }: Context,
-  heads?: readonly AuditHead[],
-): Promise<Outcome<AuditVerdict>> {
-  return refuseRole(caller, 'audit.verify') ?? accept(await verifyAudit(store, heads));
 }

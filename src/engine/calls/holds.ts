@@ -1,4 +1,4 @@
-import { accountsOf, type CallEnd, type Charge, type Hold } from '../../core/calls/hold.js';
+import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
 import { chargeFor, decideExpiry, decideRenewal, decideSettlement } from '../../core/calls/settle.js';
 import type { RecordKey } from '../../core/state.js';
 import { decideReplyExpiry } from '../../core/tools/replies.js';
@@ -9,10 +9,9 @@ import { timeKey } from '../../core/sort-keys.js';
 import { eachRecord, type Store, StoreUnavailableError } from '../store.js';
 
 /** What ending a hold touches. */
-export function holdKeys(hold: Hold): RecordKey[] {
-  const { id, plans, session } = hold;
-  const keys: RecordKey[] = [{ kind: 'hold', id }, { kind: 'charge', id }, ...plans.map(planKey)];
-  for (const account of accountsOf(hold)) keys.push({ kind: 'account', id: account.id });
+export function holdKeys({ id, plans, accounts = [], session }: Hold): RecordKey[] {
+  const keys: RecordKey[] = [{ kind: 'hold', id }, ...plans.map(planKey)];
+  for (const account of accounts) keys.push({ kind: 'account', id: account.id });
   if (session !== undefined) keys.push({ kind: 'session', id: session });
   return keys;
 }
@@ -55,10 +54,9 @@ export async function settleWithRetry(
       overdue.set(context.store, waiting);
       const now = (): Promise<unknown> => settleCall(context, hold, end);
       waiting.add(now);
-      setTimeout(
-        () => waiting.delete(now) && void settleWithRetry(context, hold, end, attempt + 1),
-        SETTLE_AGAIN_MILLISECONDS,
-      ).unref();
+      // Nobody waits for a later try. If it fails in another way, the hold expires and is charged in full.
+      const again = (): unknown => settleWithRetry(context, hold, end, attempt + 1).catch(() => undefined);
+      setTimeout(() => waiting.delete(now) && again(), SETTLE_AGAIN_MILLISECONDS).unref();
     }
     return chargeFor(context.policy, hold, end);
   }

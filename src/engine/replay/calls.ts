@@ -58,18 +58,17 @@ export function changeOf(
   before: string,
   after: Outcome<string>,
 ): Change | undefined {
-  const where = { subject: event.type, plan: event.plan, seq, timestamp: new Date(event.at).toISOString() };
+  function change(kind: Change['kind'], from: string, to: string, reason: string): Change {
+    const timestamp = new Date(event.at).toISOString();
+    return { kind, subject: event.type, plan: event.plan, seq, timestamp, before: from, after: to, reason };
+  }
   if (event.result === 'denied') {
     const { code } = event.facts;
-    if (!after.ok) return undefined;
-    const reason = `It was refused with ${code}.`;
-    return { kind: 'newly_allowed', ...where, before: code, after: after.value, reason };
+    return after.ok ? change('newly_allowed', code, after.value, `It was refused with ${code}.`) : undefined;
   }
-  if (!after.ok)
-    return { kind: 'refused', ...where, before, after: after.error.code, reason: after.error.message };
+  if (!after.ok) return change('refused', before, after.error.code, after.error.message);
   if (after.value === before) return undefined;
-  const reason = `It would go to "${after.value}" in place of "${before}".`;
-  return { kind: 'rerouted', ...where, before, after: after.value, reason };
+  return change('rerouted', before, after.value, `It would go to "${after.value}" in place of "${before}".`);
 }
 
 /** A replayed call's hold, with what the report needs to know when the call ends. */
@@ -100,7 +99,7 @@ function commandOf(event: Recorded<CallAllowed | CallDenied>, seq: number, onGue
       plan: event.plan,
       parent,
       hold_seconds: 0,
-      needs: { ...needs, length },
+      needs: { length, ...needs },
     },
     holdId: event.result === 'allowed' ? event.facts.hold_id : `hold_${seq}_${event.plan}`,
   };
@@ -182,10 +181,10 @@ export function replayCall(step: ReplayStep, event: Recorded<CallAllowed | CallD
       continue;
     }
     const hold: ReplayedHold = {
-      ...now.hold,
       isHistory,
       rerouted: now.hold.model !== then?.model,
       shadow: shadowOf(step, command.request, now.facts),
+      ...now.hold,
     };
     step.apply({ ...now, hold });
     if (then) return;

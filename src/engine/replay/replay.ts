@@ -1,13 +1,17 @@
-import { Draft } from '../../core/decision.js';
-import type { Recorded } from '../../core/events.js';
+import { Draft, type Scope } from '../../core/decision.js';
+import type { DomainEvent, Recorded } from '../../core/events.js';
 import type { Policy } from '../../core/policy.js';
+import type { WritableState } from '../../core/state.js';
 import { PRUNING_ID } from '../../modules/retention/domain/pruning.js';
 import { recordedEvent } from '../audit/forms.js';
 import { type Context, scopeOf } from '../context.js';
-import { eachRecord, type Store } from '../store.js';
+import { eachRecord, type Store, type StoredLink } from '../store.js';
 import { replayCall, replayCorrection, replayEnd, type ReplayStep } from './calls.js';
 import { type ReplayFinding, type ReplayReport, ReportBuilder } from './report.js';
 import { replayTools } from './tools.js';
+
+/** Where a replay keeps the state that it builds. Nobody else uses it, so each of its transactions runs once. */
+export type Scratch = Pick<Store, 'transact'>;
 
 export interface ReplayOptions {
   /** In milliseconds since 1970. Earlier traffic stands as it was, and only counts against the limits. */
@@ -62,47 +66,40 @@ const PAGE = 2000;
  */
 export async function replay(
   context: Context,
-  scratch: Store,
+  scratch: Scratch,
   { since = -Infinity, limit = 100, onProgress }: ReplayOptions = {},
 ): Promise<ReplayReport> {
   const report = new ReportBuilder(limit);
+  const note = (finding: ReplayFinding): void => report.add(finding);
   const active = withEveryTierActive(context.policy);
   // Only the core's decisions are replayed, so no message is queued.
-  const coreScope = { ...scopeOf(context), modules: [] };
-  for (let [after, entries] = [0, 0]; ;) {
+  const coreScope: Scope = { ...scopeOf(context), modules: [] };
+
+  function replayLink(state: WritableState, link: StoredLink): void {
+    const event = recordedEvent(link);
+    // The recorded labels were settled at the time, so they stand as a key's do.
+    const caller = { name: 'replay', labels: 'labels' in event.facts ? event.facts.labels : undefined };
+    const scope = { ...coreScope, caller, now: event.at };
+    const isHistory = event.at < since;
+    const draft = new Draft(scope, state);
+    const apply = (each: DomainEvent): void => draft.emit(each);
+    replayEvent({ active, state: draft, apply, note, scope, seq: link.seq, isHistory }, event);
+    for (const each of draft.events) {
+      if (each.type === 'budget_alert' && !isHistory) note({ type: 'alert', ...each.alert });
+      // Only a correction reads a charge, and only an estimate can be corrected.
+      if (each.type === 'settlement' && !each.facts.estimated) state.remove('charge', each.hold.id);
+    }
+  }
+
+  for (let after: number | undefined = 0, entries = 0; after !== undefined;) {
     const page = await context.store.readAudit({ after, limit: PAGE });
     // Entries that were loaded from elsewhere are only claims, and were no traffic of this store.
-    const traffic = page
-      .filter(({ origin }) => origin !== 'loaded')
-      .map((link) => ({ seq: link.seq, event: recordedEvent(link) }));
-    const findings = await scratch.transact([], (state) => {
-      const found: ReplayFinding[] = [];
-      const note = (finding: ReplayFinding): void => void found.push(finding);
-      for (const { seq, event } of traffic) {
-        // The recorded labels were settled at the time, so they stand as a key's do.
-        const caller = { name: 'replay', labels: 'labels' in event.facts ? event.facts.labels : undefined };
-        const scope = { ...coreScope, caller, now: event.at };
-        const isHistory = event.at < since;
-        const draft = new Draft(scope, state);
-        replayEvent(
-          { active, state: draft, apply: (each) => draft.emit(each), note, scope, seq, isHistory },
-          event,
-        );
-        for (const each of isHistory ? [] : draft.events)
-          if (each.type === 'budget_alert') note({ type: 'alert', ...each.alert });
-      }
-      return found;
-    });
-    for (const finding of findings) report.add(finding);
-    const latest = traffic.at(-1)?.event.at;
-    onProgress?.({
-      entries: (entries += page.length),
-      timestamp: latest === undefined ? '' : new Date(latest).toISOString(),
-    });
-
-    const last = page[PAGE - 1];
-    if (!last) break;
-    after = last.position;
+    const traffic = page.filter(({ origin }) => origin !== 'loaded');
+    await scratch.transact([], (state) => traffic.forEach((link) => replayLink(state, link)));
+    const latest = traffic.at(-1);
+    entries += page.length;
+    onProgress?.({ entries, timestamp: latest ? new Date(latest.at).toISOString() : '' });
+    after = page[PAGE - 1]?.position;
   }
   const pruned = await countPruned(context.store);
   return { ...report.build(), ...(pruned > 0 && { pruned }) };

@@ -143,7 +143,7 @@ export async function prune(
 
   // A plan keeps its whole trail while work from before the cutoff is open in it.
   const open = new Set<string>();
-  for await (const { admitted_at = 0, plans } of eachRecord(store, 'hold', { index: 'open' }))
+  for await (const { admitted_at, plans } of eachRecord(store, 'hold', { index: 'open' }))
     if (admitted_at < before) for (const plan of plans) open.add(plan);
   const tasks = await pruneRecords(run, 'task', {
     isOld: (task) => isOldTask(task, cutoff),

@@ -3,16 +3,17 @@ import type { RecordKey } from '../../core/state.js';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { claimsOf, type StoreJob, type JobResult, runJobs } from '../group-commit.js';
 import { listQuery } from '../queries.js';
+import { RecordMap } from '../record-map.js';
 import { chargeOf, recordOf, rowsOf, type SqlRow } from '../tables.js';
-import { type AnyRecord, isStorable, recordName, wakesWorkers, Workspace } from '../workspace.js';
+import { type AnyRecord, isStorable, wakesWorkers, Workspace } from '../workspace.js';
 import { WORK_CHANNEL } from './listener.js';
 import type { ConnectionPool } from './pool.js';
 import { preparedOn } from './session.js';
 import { runQuery, writeRows } from './sql.js';
 import { begin, commit } from './transaction.js';
 
-/** The records that this transaction has locked, by name. One that does not exist is undefined. */
-type LockedRecords = Map<string, AnyRecord | undefined>;
+/** The records that this transaction has locked. One that does not exist is undefined. */
+type LockedRecords = RecordMap<AnyRecord | undefined>;
 
 // A round finds at least the next record of a chain, such as a plan's next ancestor.
 const ROUNDS = 100;
@@ -40,9 +41,8 @@ async function lock(
 ): Promise<RecordKey[]> {
   const wanted: RecordKey[] = [];
   for (const key of keys) {
-    const name = recordName(key.kind, key.id);
-    if (locked.has(name) || !isStorable(key.id)) continue;
-    locked.set(name, undefined);
+    if (locked.of(key.kind).has(key.id) || !isStorable(key.id)) continue;
+    locked.of(key.kind).set(key.id, undefined);
     if (!key.isNew) wanted.push(key);
   }
   if (wanted.length === 0) return [];
@@ -51,14 +51,13 @@ async function lock(
     preparedOn(client, { ...LOCK, values }),
   );
   for (const { kind, id, data } of rows)
-    if (data !== null) locked.set(recordName(kind, id), recordOf(kind, { id, data }));
+    if (data !== null) locked.of(kind).set(id, recordOf(kind, { id, data }));
 
   // A charge lives in its own table, so its placeholder is its lock.
   const charges = wanted.filter(({ kind }) => kind === 'charge').map(({ id }) => id);
   if (charges.length > 0) {
-    for (const row of (await client.query<SqlRow>(preparedOn(client, { ...READ_CHARGES, values: [charges] })))
-      .rows)
-      locked.set(recordName('charge', String(row.id)), chargeOf(row));
+    const found = await client.query<SqlRow>(preparedOn(client, { ...READ_CHARGES, values: [charges] }));
+    for (const charge of found.rows.map(chargeOf)) locked.of('charge').set(charge.id, charge);
   }
   return rows.filter(({ data }) => data === null);
 }
@@ -81,7 +80,7 @@ async function lockClaimed(
       records.map(({ id }) => id),
     );
     for (const record of records) {
-      locked.set(recordName(claim.kind, record.id), record);
+      locked.of(claim.kind).set(record.id, record);
       needed.push(...claim.keysOf(record));
     }
   }
@@ -103,7 +102,7 @@ export async function commitGroup(
 
   for (let round = 1; round <= ROUNDS + 1; round++) {
     const transaction = await begin(client);
-    const locked: LockedRecords = new Map();
+    const locked: LockedRecords = new RecordMap();
     // What a round claims is its own: by the next, another worker may have it.
     const { found, needed } = await lockClaimed(client, jobs, locked);
     const placeholders = await lock(client, [...keys, ...needed], locked);
@@ -111,20 +110,21 @@ export async function commitGroup(
     const missed: RecordKey[] = [];
     const workspace = new Workspace((kind, id) => {
       // In the last rounds a miss throws inside its decision, which then fails alone.
-      if (!locked.has(recordName(kind, id))) missed.push(round < ROUNDS ? { kind, id } : giveUp());
-      return locked.get(recordName(kind, id));
+      if (!locked.of(kind).has(id)) missed.push(round < ROUNDS ? { kind, id } : giveUp());
+      return locked.of(kind).get(id);
     });
     const results = runJobs(workspace, jobs, found);
     const writes = workspace.writes();
     // The plan's lock is what makes the positions of its links rise.
     for (const { plan } of writes.links)
-      if (!locked.has(recordName('plan', plan))) missed.push({ kind: 'plan', id: plan });
+      if (!locked.of('plan').has(plan)) missed.push({ kind: 'plan', id: plan });
 
     if (missed.length === 0 && writes.changes.length + writes.links.length > 0) {
       const rows = rowsOf(writes);
-      const written = new Set(writes.changes.map(({ kind, id }) => recordName(kind, id)));
+      const written = new RecordMap<true>();
+      for (const { kind, id } of writes.changes) written.of(kind).set(id, true);
       for (const { kind, id } of placeholders)
-        if (kind === 'charge' || !written.has(recordName(kind, id))) rows.records.remove.push([kind, id]);
+        if (kind === 'charge' || !written.of(kind).has(id)) rows.records.remove.push([kind, id]);
       await writeRows(client, rows);
       if (wakesWorkers(writes)) await client.query(`NOTIFY ${WORK_CHANNEL}`);
       await commit(client, transaction, readers);

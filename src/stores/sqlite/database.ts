@@ -5,8 +5,7 @@ import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } f
 import { describeError } from '../../core/errors.js';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { type Query, readsOn } from '../queries.js';
-import { onConflict, rowsOf, type SqlRow, type SqlValue, type TableName, TABLES } from '../tables.js';
-import type { Writes } from '../workspace.js';
+import { onConflict, type RowWrites, type SqlRow, type SqlValue, type TableName, TABLES } from '../tables.js';
 
 const LOCK_WAIT_MILLISECONDS = 30_000;
 
@@ -117,8 +116,12 @@ export class SqliteDatabase {
     return (await this.#nextReads.rows)[index] ?? [];
   }
 
-  write(writes: Writes): void {
-    const rows = rowsOf(writes);
+  /** It changes when another connection has committed. */
+  version(): number {
+    return Number(this.all(['PRAGMA data_version'])[0]?.data_version);
+  }
+
+  write(rows: RowWrites): void {
     const prunes = rows.audit.remove.length > 0;
     if (prunes) this.exec(NOTE_LAST_POSITION);
     for (const { name, put, remove } of WRITES) {

@@ -1,18 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
 import { StoreUnavailableError } from '../../engine/store.js';
-import { claimsOf, GroupCommit, type StoreJob, type JobResult, runJobs } from '../group-commit.js';
+import { GroupCommit } from '../group-commit.js';
 import { type Migration, pendingMigrations } from '../migrations/index.js';
-import { ANY_ROW, getQuery, listQuery } from '../queries.js';
-import { recordOf } from '../tables.js';
-import {
-  type AnyRecord,
-  type DurableStore,
-  recordName,
-  wakesWorkers,
-  Workspace,
-  type Writes,
-} from '../workspace.js';
+import { ANY_ROW } from '../queries.js';
+import { rowsOf } from '../tables.js';
+import { type DurableStore, wakesWorkers } from '../workspace.js';
 import { NOT_A_STORE, SqliteDatabase, whenFree } from './database.js';
+import { commitGroup, LatestRows } from './group.js';
 
 // "HLDP", which tells our files from other programs' databases.
 const APPLICATION_ID = 0x484c4450;
@@ -55,7 +49,7 @@ async function migrate(database: SqliteDatabase, migrations?: readonly Migration
     for (const { fill } of pending) {
       await fill?.({
         ...database.reads,
-        write: (changes) => database.whenFree(() => database.write({ changes, links: [] })),
+        write: (changes) => database.whenFree(() => database.write(rowsOf({ changes, links: [] }))),
         setAuditTimes: (pairs) => database.whenFree(() => database.all([setTimes, pairs])),
       });
     }
@@ -84,39 +78,6 @@ async function gather(): Promise<void> {
   for (let turn = 0; turn < GATHER_TURNS && performance.now() < deadline; turn++) await setImmediate();
 }
 
-function runGroup(
-  database: SqliteDatabase,
-  jobs: readonly StoreJob[],
-): { results: JobResult[]; writes: Writes } {
-  // What needs no read of its own: the records that a claim has found, and ids that were just made.
-  const known = new Map<string, AnyRecord | undefined>();
-  for (const { keys } of jobs)
-    for (const { kind, id, isNew } of keys) if (isNew) known.set(recordName(kind, id), undefined);
-  const found = claimsOf(jobs).map(([job, claim]) => {
-    const records = database.all(listQuery(claim.kind, claim)).map((row) => recordOf(claim.kind, row));
-    for (const record of records) known.set(recordName(claim.kind, record.id), record);
-    return [job, records.map(({ id }) => id)] as const;
-  });
-  const faults: unknown[] = [];
-  const workspace = new Workspace((kind, id) => {
-    const name = recordName(kind, id);
-    if (known.has(name)) return known.get(name);
-    let row;
-    try {
-      [row] = database.all(getQuery(kind, id));
-    } catch (fault) {
-      faults.push(fault);
-    }
-    return row && recordOf(kind, row);
-  });
-  const results = runJobs(workspace, jobs, new Map(found));
-  // A read that fails is the store's outage, and not the fault of the decision that made it.
-  if (faults.length > 0) throw faults[0];
-  const writes = workspace.writes();
-  database.write(writes);
-  return { results, writes };
-}
-
 export async function openSqliteStore(
   path: string,
   migrations?: readonly Migration[],
@@ -129,10 +90,9 @@ export async function openSqliteStore(
     throw error;
   }
   const watchers = new Set<() => void>();
+  const latest = new LatestRows();
   const groups = new GroupCommit(async (jobs) => {
-    const { results, writes } = await database.whenFree(() =>
-      database.transact(() => runGroup(database, jobs)),
-    );
+    const { results, writes } = await database.whenFree(() => commitGroup(database, latest, jobs));
     if (watchers.size > 0 && wakesWorkers(writes)) for (const wake of watchers) wake();
     return results;
   }, gather);
@@ -142,12 +102,12 @@ export async function openSqliteStore(
     transact: groups.transact,
     claim: groups.claim,
     watch(wake) {
-      // SQLite tells nobody of another process's commit, but a counter in shared memory shows one.
-      let seen: unknown;
+      // SQLite tells nobody of another process's commit.
+      let seen: number | undefined;
       async function look(): Promise<void> {
-        const [row] = await database.whenFree(() => database.all(['PRAGMA data_version']));
-        if (row?.data_version !== seen) wake();
-        seen = row?.data_version;
+        const version = await database.whenFree(() => database.version());
+        if (version !== seen) wake();
+        seen = version;
       }
       const timer = setInterval(() => void look().catch(() => undefined), WATCH_MILLISECONDS).unref();
       watchers.add(wake);
@@ -159,7 +119,7 @@ export async function openSqliteStore(
     fill: (pages) =>
       database.transactAsync(async () => {
         if ((await database.whenFree(() => database.all(ANY_ROW))).length > 0) return false;
-        for await (const page of pages()) await database.whenFree(() => database.write(page));
+        for await (const page of pages()) await database.whenFree(() => database.write(rowsOf(page)));
         return true;
       }),
     async close() {
