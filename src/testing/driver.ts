@@ -10,11 +10,10 @@ import { accept, mapOutcome, type Outcome, refuse } from '../core/refusal.js';
 import { settleCall } from '../engine/calls/holds.js';
 import type { Clock, Context } from '../engine/context.js';
 import { InFlight } from '../engine/in-flight.js';
-import { replay, type ReplayOptions } from '../engine/replay/replay.js';
+import type { ReplayOptions } from '../engine/replay/replay.js';
 import type { ReplayReport } from '../engine/replay/report.js';
 import type { Store } from '../engine/store.js';
 import type { GatewayOutcome } from '../gateway/gateway.js';
-import { admitWithFallbacks } from '../gateway/fallbacks.js';
 import type { Provider } from '../gateway/provider.js';
 import type { CallResult } from '../gateway/self-reported.js';
 import { authenticate } from '../modules/access/keys.js';
@@ -28,7 +27,7 @@ import type { MediaRun } from './media/process.js';
 export type ScriptedAnswer = (ticket: Ticket) => CallEnd | undefined;
 
 /** A call that tries its tier's fallbacks by the gateway's own code. Only the sending is scripted. */
-export async function callWithFallbacks(
+async function callWithFallbacks(
   context: Context,
   input: CallInput,
   answer: ScriptedAnswer,
@@ -47,6 +46,7 @@ export async function callWithFallbacks(
     const message = `"${ticket.model}" is down, and no fallback could take the call.`;
     return { ...refuse('provider_unavailable', message), mayFallBack: true };
   }
+  const { admitWithFallbacks } = await import('../gateway/fallbacks.js');
   const outcome = await admitWithFallbacks(context, new Map(), { ...request.value, budget }, send);
   return outcome.ok ? { ok: true, value: null, ...last } : outcome;
 }
@@ -135,7 +135,8 @@ export function engineDriver(
   return Object.assign(actingAs(context), {
     withKey: async (secret: string) =>
       mapOutcome(await authenticate(store, secret), (caller) => actingAs(() => ({ ...context(), caller }))),
-    replay: (options: ReplayOptions) => replay(context(), openMemoryStore(), options),
+    replay: async (options: ReplayOptions) =>
+      (await import('../engine/replay/replay.js')).replay(context(), openMemoryStore(), options),
     worker: (options: WorkerOptions) => createWorker(context, options),
     processMedia: async (run: MediaRun) =>
       (await import('./media/process.js')).processJournal(context(), run),
