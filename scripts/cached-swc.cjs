@@ -20,6 +20,14 @@ function writeEntry(file, entry) {
   renameSync(`${file}.${process.pid}`, file);
 }
 
+/** ts-node appends the map to the code on every load, and a stack trace needs no copy of the source. */
+function withLeanMap({ outputText, sourceMapText }) {
+  return {
+    outputText,
+    sourceMapText: JSON.stringify({ ...JSON.parse(sourceMapText), sourcesContent: undefined }),
+  };
+}
+
 exports.create = (options) => {
   const versions = ['@swc/core', 'ts-node'].map((name) => require(`${name}/package.json`).version);
   const settings = JSON.stringify([versions, options.service.config.options, options.nodeModuleEmitKind]);
@@ -31,7 +39,7 @@ exports.create = (options) => {
       const kept = readEntry(file);
       if (kept?.digest === digest) return kept.output;
       swc ??= require('ts-node/transpilers/swc').create(options);
-      const output = swc.transpile(source, { fileName });
+      const output = withLeanMap(swc.transpile(source, { fileName }));
       writeEntry(file, { digest, output });
       return output;
     },
