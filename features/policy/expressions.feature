@@ -39,9 +39,41 @@ Feature: Rules are checked before they run
         | A number for a condition             | request.images                | must be true or false         |
         | Text compared with a number          | settings.region == 6          | does not type-check           |
         | An unfinished expression             | request.images >              | is not valid CEL              |
-        | A pattern, which could take for ever | settings.region.matches("e+") | uses matches()                |
+        | A pattern that is left open          | settings.region.matches("(e") | is not valid RE2              |
         | A leading "!" without quotes         | !settings.live                | Put the value in quotes       |
         | A division that can never work       | 1 / 0 > 0                     | division by zero              |
+
+  Rule: A condition has the same functions wherever it stands
+
+    Scenario Outline: A gate's rule uses a pattern and a folder, so a run in <region> on <data> <outcome>
+      Given the policy says:
+        """
+        gates:
+          nightly:
+            settings: { region: string, data: string }
+            rules:
+              - code: outside
+                require: settings.region.matches("^eu-[0-9]+$") && settings.data.within("/srv/eu")
+        """
+      And the setting "region" is "<region>"
+      And the setting "data" is "<data>"
+      When the "nightly" preflight runs
+      Then the run <outcome>
+
+      Examples:
+        | region | data            | outcome                   |
+        | eu-1   | /srv/eu/a       | may start                 |
+        | us-1   | /srv/eu/a       | is refused with "outside" |
+        | eu-1   | /srv/eu/../us/a | is refused with "outside" |
+
+    Example: A model rule uses a pattern
+      Given the policy says:
+        """
+        models: { atlas-preview: {} }
+        model_rules: [{ name: stable_only, require: '!model.name.matches("-(beta|preview)$")' }]
+        """
+      When the agent calls the model "atlas-preview"
+      Then the model is forbidden by "stable_only"
 
   Rule: Each input needs a name that a rule can use, a type, and a default of that type
 

@@ -3,6 +3,7 @@ import { DEFAULT_LIMITS, type Limits, overrideLimits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
 import { checkPolicy, type Diagnostic, formatDiagnostic, type PolicySource } from '../policy/check.js';
+import { withGuards } from '../policy/rules/guards.js';
 import { ConfigurationError, type Environment } from '../policy/configuration.js';
 
 export const DEFAULT_POLICY_FILE = 'holdpoint.yaml';
@@ -41,8 +42,7 @@ export function loadPolicyWithDocument(
     throw invalidPolicy(['The policy cannot be used.', ...lines], errors);
   }
   for (const message of dropped) warn?.(message);
-  const custom = [...policy.guards.custom, ...guards];
-  return { policy: { ...policy, guards: { ...policy.guards, custom } }, document };
+  return { policy: withGuards(policy, guards), document };
 }
 
 /** Reads a policy for use. A bad model or tier is dropped with a warning; any other fault throws. */

@@ -3,11 +3,10 @@ import type { ModuleSettings } from './extensions.js';
 import type { Gate } from './gates/gate.js';
 import type { Api, Models } from './models/model.js';
 import type { Pricing } from './models/pricing.js';
-import type { ModelRule } from './models/rules.js';
 import type { ToolPolicy } from './tools/rules.js';
 import type { Guardrails } from './plans/guardrails.js';
 import type { Routing } from './routing/tier.js';
-import type { Guards } from './sessions/guards.js';
+import type { Limit } from './rules/limit.js';
 
 export interface ProviderSettings {
   readonly api: Api;
@@ -47,7 +46,7 @@ export interface RunSettings {
 }
 
 /** A checked policy. Users' names are keys of maps, so that none can collide with an object's own. */
-export interface Policy extends ModuleSettings {
+export interface Policy extends ToolPolicy, ModuleSettings {
   readonly revision: string | null;
   /** SHA-256 of the policy's content and its catalogs; comments and layout do not change it. Null with no policy. */
   readonly hash: string | null;
@@ -59,9 +58,10 @@ export interface Policy extends ModuleSettings {
   readonly models: Models;
   readonly pricing: Pricing;
   readonly routing: Routing;
-  readonly model_rules: readonly ModelRule[];
-  readonly guards: Guards;
-  readonly tools: ToolPolicy;
+  /** Those of `guardrails` and of `budgets`. */
+  readonly limits: readonly Limit[];
+  /** Whose consent a guarded model needs. For `user`, a session's own confirmation is enough. */
+  readonly guards: { readonly consent: 'user' | 'operator' };
   readonly guardrails: Guardrails | null;
   readonly holds: HoldSettings;
   readonly approvals: ApprovalSettings;

@@ -3,6 +3,7 @@ import type { CallRequest } from '../core/calls/request.js';
 import { accept, refuse } from '../core/refusal.js';
 import { route } from '../core/routing/route.js';
 import { DEFAULT_TIER } from '../core/routing/tier.js';
+import { rulesOn } from '../core/rules/rule.js';
 import { type AdmissionOptions, admitCall } from '../engine/calls/admit.js';
 import type { Context } from '../engine/context.js';
 import type { Cooldowns, GatewayOutcome } from './gateway.js';
@@ -40,7 +41,8 @@ function orderAttempts(
   const all = owner?.fallbacks ?? [];
   if (all.length === 0) return [request];
   // The plan's labels are not known here, so the model rules are left to each attempt's admission.
-  const { source, chosen_model } = route({ ...policy, model_rules: [] }, request);
+  const rules = rulesOn(policy, 'candidate', request.tier ?? DEFAULT_TIER);
+  const { source, chosen_model } = route({ models, routing, rules }, request);
   if ((source !== 'policy' && source !== 'explicit') || chosen_model === null) return [request];
 
   const inCooldown = (model: string): boolean => (cooldowns.get(model) ?? 0) > clock.now();

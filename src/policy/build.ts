@@ -3,7 +3,7 @@ import { faultAt, formatPath, type Path, type PlacedFault } from '../core/faults
 import { canonicalJson } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
 import { modelNamed } from '../core/models/model.js';
-import { checkGuardrails, type Guardrails } from '../core/plans/guardrails.js';
+import { checkGuardrails, type Guardrails, limitsIn } from '../core/plans/guardrails.js';
 import type { Policy } from '../core/policy.js';
 import { dryRunTier, type TierReport } from '../core/routing/route.js';
 import { DEFAULT_TIER } from '../core/routing/tier.js';
@@ -14,27 +14,28 @@ import type { Catalog } from './catalogs/catalog.js';
 import { asEntry } from './catalogs/facts.js';
 import type { PolicyFinding, Severity } from './diagnostic.js';
 import { reviewRoutedModels } from './routed-models.js';
+import { readGuards } from './rules/guards.js';
+import { readNamed } from './rules/lower.js';
+import { readModelRule } from './rules/models.js';
+import { readTools } from './rules/tools.js';
 import { policySchema } from './schema.js';
 import { Member } from './section.js';
 import { readApprovals } from './sections/approvals.js';
-import { readBudgets } from './sections/budgets.js';
+import { limitsOfBudgets, readBudgets } from './sections/budgets.js';
 import { readCatalogs } from './sections/catalogs.js';
 import { readGates } from './sections/gates.js';
-import { readGuards } from './sections/guards.js';
 import { readHolds } from './sections/holds.js';
 import { readLabels } from './sections/labels.js';
 import { readMedia } from './sections/media.js';
-import { readModelRules } from './sections/model-rules.js';
 import { readModels } from './sections/models.js';
 import { readNotify } from './sections/notify.js';
 import { readProviders } from './sections/providers.js';
 import { readRetention } from './sections/retention.js';
 import { readRouting } from './sections/routing.js';
 import { readRuns } from './sections/runs.js';
-import { readTools } from './sections/tools.js';
 import { impossibleToolNames } from './tool-names.js';
 
-type Reviewed = Pick<Policy, 'models' | 'routing' | 'guards' | 'media'>;
+type Reviewed = Pick<Policy, 'models' | 'routing' | 'rules' | 'media'>;
 
 function unknownTranscriber({ media: { transcribe_model: name }, models }: Reviewed): PolicyFinding[] {
   if (name === undefined || models.find(name)) return [];
@@ -68,19 +69,18 @@ function unheardAlerts({ budgets, notify }: Pick<Policy, 'budgets' | 'notify'>):
 
 /** Finds what is valid but will not work as its author may expect, such as a tier that no model satisfies. */
 export function review(policy: Reviewed): { tiers: Record<string, TierReport>; findings: PolicyFinding[] } {
-  const { models, routing, guards } = policy;
   const findings = [...unknownTranscriber(policy), ...unknownMediaTiers(policy)];
-  const reports = [...routing.tiers].map(([name, tier]): [string, TierReport] => {
+  const reports = [...policy.routing.tiers].map(([name, tier]): [string, TierReport] => {
     const at = ['routing', 'tiers', name];
     const note = (severity: Severity, code: string, message: string): void => {
       findings.push({ severity, code, at, path: formatPath(at), message });
     };
-    const { report, problem } = dryRunTier(models, tier);
+    const { report, problem } = dryRunTier(policy, tier);
     if (problem !== null) note(tier.mode === 'active' ? 'blocked' : 'warning', 'capability_blocked', problem);
 
     // A pattern or a custom guard can fire on the name alone.
     const model = modelNamed(policy, tier.model);
-    const fired = runGuards(guards, model, null).warnings.map(({ message }) => message);
+    const fired = runGuards(policy, model, null).warnings.map(({ message }) => message);
     if (fired.length > 0) {
       const lead = `Tier "${name}" runs "${tier.model}" without asking for consent, though a guard fires on it.`;
       note('warning', 'guarded_model', [lead, ...fired].join(' '));
@@ -135,9 +135,17 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
     providerNames,
     catalogs,
   });
-  const { routing, dropped: badTiers } = readRouting(top.member('routing'));
+  const { routing, rules: tierRules, dropped: badTiers } = readRouting(top.member('routing'));
   const labels = readLabels(top.member('labels'));
+  const modelRules = readNamed(top.member('model_rules'), 'rule', (item) => readModelRule(item, labels));
+  const { guards, rules: guardRules } = readGuards(top.member('guards'));
+  const { tools, rules: toolRules } = readTools(top.member('tools'), labels);
+  const { gates, rules: gateRules } = readGates(top.member('gates'), limits);
+  const guardrails = readGuardrails(top.member('guardrails'), limits);
+  const budgets = readBudgets(top.member('budgets'), labels);
   const parts = {
+    rules: [...tierRules, ...modelRules, ...guardRules, ...toolRules, ...gateRules],
+    limits: [...limitsIn(guardrails ?? {}), ...limitsOfBudgets(budgets)],
     labels,
     revision: readRevision(top.member('revision')),
     providers,
@@ -145,15 +153,14 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
     models,
     pricing,
     routing,
-    model_rules: readModelRules(top.member('model_rules'), labels),
-    guards: readGuards(top.member('guards')),
-    tools: readTools(top.member('tools'), labels),
-    guardrails: readGuardrails(top.member('guardrails'), limits),
+    guards,
+    tools,
+    guardrails,
     holds: readHolds(top.member('holds')),
     approvals: readApprovals(top.member('approvals')),
     runs: readRuns(top.member('runs')),
-    budgets: readBudgets(top.member('budgets'), labels),
-    gates: readGates(top.member('gates'), limits),
+    budgets,
+    gates,
     media: readMedia(top.member('media'), directory),
     notify: readNotify(top.member('notify')),
     retention: readRetention(top.member('retention'), directory),

@@ -1,7 +1,7 @@
 // Warns of names in a policy that no tool could have, since a rule on one guards nothing.
 import { faultAt, type Path } from '../core/faults.js';
 import type { Policy } from '../core/policy.js';
-import type { ToolDecision } from '../core/tools/rules.js';
+import { type Effect, rulesOn } from '../core/rules/rule.js';
 import type { PolicyFinding } from './diagnostic.js';
 
 const POSSIBLE_NAME = /^[\p{L}\p{M}\p{N}_.:/@*-]+$/u;
@@ -18,7 +18,7 @@ function conditionsFor(text: string): string {
   return `args: { ${argument}: ${type} }, when: 'args.${argument} ${operator === '=' ? '==' : operator} ${literal}'`;
 }
 
-function remedyFor(name: string, decision: ToolDecision | undefined): string {
+function remedyFor(name: string, decision: Effect | undefined): string {
   const [, tool, inParentheses, rest = ''] =
     /^([\w.*-]+)\s*(?:\((.+)\)|(?:if |when )?(.*))$/s.exec(name) ?? [];
   const condition = inParentheses?.trim() ?? (COMPARISON.test(rest) ? rest : undefined);
@@ -27,11 +27,9 @@ function remedyFor(name: string, decision: ToolDecision | undefined): string {
   return `Write this under tools.rules: { name: ${tool.replace(/\W/g, '')}_rule, tool: '${tool}', ${conditionsFor(condition)}, decision: ${decision} }`;
 }
 
-export function impossibleToolNames({
-  guardrails,
-  tools,
-}: Pick<Policy, 'guardrails' | 'tools'>): PolicyFinding[] {
-  const check = (at: Path, names: readonly string[] = [], decision?: ToolDecision): PolicyFinding[] =>
+export function impossibleToolNames(policy: Pick<Policy, 'guardrails' | 'rules'>): PolicyFinding[] {
+  const { guardrails } = policy;
+  const check = (at: Path, names: readonly string[] = [], decision?: Effect): PolicyFinding[] =>
     names
       .map((name) => name.trim())
       .filter((name) => !POSSIBLE_NAME.test(name))
@@ -46,9 +44,9 @@ export function impossibleToolNames({
   return [
     ...check(['guardrails', 'required_confirmations'], guardrails?.required_confirmations, 'ask'),
     ...check(['guardrails', 'repeat_exempt'], guardrails?.repeat_exempt),
-    ...tools.rules.flatMap((rule, index) => [
-      ...check(['tools', 'rules', index, 'tool'], rule.tools, rule.decision),
-      ...check(['tools', 'rules', index, 'after'], rule.after),
+    ...rulesOn(policy, 'tool').flatMap(({ at, tools, effect, conditions }) => [
+      ...check([...at, 'tool'], tools, effect),
+      ...conditions.flatMap(({ written }) => check([...at, 'after'], written.after as string[] | undefined)),
     ]),
   ];
 }

@@ -1,6 +1,6 @@
 // A tool's arguments, as a scenario's author writes them.
 import type { Limits } from '../core/limits.js';
-import type { ToolPolicy } from '../core/tools/rules.js';
+import { type Ruled, rulesOn } from '../core/rules/rule.js';
 import { parseData } from '../policy/data-file.js';
 import { parseExactly } from '../text/json.js';
 import { expectThat, succeeded } from './expect.js';
@@ -55,7 +55,9 @@ export function argumentsInTable(table: Table, limits: Limits): object {
 }
 
 /** The tool that runs a scenario's commands: the first that a rule with `runs` names, or else Claude Code's. */
-export function shellToolOf({ rules }: ToolPolicy): string {
-  const names = rules.flatMap(({ runs, tools }) => (runs ? tools : []));
+export function shellToolOf(policy: Ruled): string {
+  const names = rulesOn(policy, 'tool').flatMap(({ conditions, tools }) =>
+    conditions.some(({ written }) => written.runs) ? tools : [],
+  );
   return names.find((name) => !name.includes('*')) ?? names[0]?.replaceAll('*', 'Bash') ?? 'Bash';
 }

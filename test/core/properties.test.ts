@@ -6,7 +6,7 @@ import { canonicalJson } from '../../src/core/json.js';
 import { DEFAULT_LIMITS } from '../../src/core/limits.js';
 import { dollars, money, parseMoney } from '../../src/core/money.js';
 import { checkMetadata } from '../../src/core/plans/metadata.js';
-import { matchesPattern } from '../../src/core/sessions/guards.js';
+import { matchesPattern } from '../../src/policy/rules/guards.js';
 import { parsePick } from '../../src/core/sessions/session.js';
 
 fc.configureGlobal({ seed: 20260302, numRuns: 500 });

@@ -17,11 +17,3 @@ function keysUnder(schema, at: string[]): string[] {
 
 /** Every key of the policy's schema that holds a value, with `*` for a name or an index: `models.*.provider`. */
 export const POLICY_KEYS = [...new Set(keysUnder(policyJsonSchema(), []))];
-
-/** Whether a table's row is for this key, or for a mapping or list that holds it. */
-export function covers(row: string, key: string): boolean {
-  const steps = key.split('.');
-  return row
-    .split('.')
-    .every((step, index) => index < steps.length && (step === '*' || step === steps[index]));
-}

@@ -104,7 +104,7 @@ describe('a diff that is only tighter lets nothing new through, and an empty one
       }),
       grid({ model: ['m', 'mm', 'm-x', 'n-x', 'n'], provider: [null, 'p', 'app', 'q'] }),
       (policy, { model, provider }) => {
-        const { warnings, errors } = runGuards(policy.guards, modelNamed(policy, model), provider);
+        const { warnings, errors } = runGuards(policy, modelNamed(policy, model), provider);
         return errors.length > 0 ? 2 : Math.min(warnings.length, 1);
       },
     );
@@ -142,17 +142,14 @@ describe('a diff that is only tighter lets nothing new through, and an empty one
         earlier: ['a', 'b', 'ab'],
         calls: [1, 2],
       }),
-      ({ tools, guardrails }, { name, n, earlier, calls }) => {
-        const { decision } = weighCall(
-          tools,
-          { name, arguments: n === undefined ? {} : { n } },
-          {
-            ...FIRST_CALL,
-            confirmations: guardrails.required_confirmations,
-            history: { tools: [{ name: earlier, calls }] },
-            countOf: () => calls,
-          },
-        );
+      (policy, { name, n, earlier, calls }) => {
+        const { decision } = weighCall(policy, {
+          ...FIRST_CALL,
+          call: { name, arguments: n === undefined ? {} : { n } },
+          confirmations: policy.guardrails.required_confirmations,
+          history: { tools: [{ name: earlier, calls }] },
+          countOf: () => calls,
+        });
         return { allow: 0, ask: 1, deny: 2, error: 2 }[decision];
       },
     );

@@ -1,7 +1,8 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
-import { MUTATED } from '../../src/review/mutation/keys.js';
-import { covers } from '../support/policy-keys.js';
+import { mutatorOf } from '../../src/review/mutation/keys.js';
+import { keyAt } from '../../src/review/schema-keys.js';
+import { POLICY_KEYS } from '../support/policy-keys.js';
 import { mediaSkipReason } from '../support/recordings.js';
 import { EVERY_RULE, runScenarios } from './run.js';
 
@@ -127,7 +128,13 @@ describe('mutation', () => {
     expect(before.survivors.filter(({ proven }) => !proven)).to.deep.equal([]);
     const changes = changesOf(before);
     const tried = changes.map((change) => change.replace(/: .*/, '').replace(/\[(\d+)\]/g, '.$1'));
-    expect(Object.keys(MUTATED).filter((row) => !tried.some((key) => covers(row, key)))).to.deep.equal([]);
+    const patterns = tried.map((path) => keyAt(path.split('.')).pattern);
+    const missed = POLICY_KEYS.filter((pattern) => {
+      const key = keyAt(pattern.split('.'));
+      const isElsewhere = /^guards|\.requires\./.test(pattern);
+      return !key.untried && mutatorOf(key) && !isElsewhere && !patterns.includes(pattern);
+    });
+    expect(missed).to.deep.equal([]);
     expect(changes).to.include.members([
       'budgets.b.per: changed from month to day',
       'models.wren.provider: changed from "home" to "abroad"',
@@ -203,7 +210,7 @@ describe('mutation', () => {
   });
 
   it('says so when it finds no values that break a rule, and still writes real phrases', async () => {
-    const policy = `gates: { g: { request: { n: int }, rules: [{ code: odd, require: request.n * 7 != 8638 }] } }`;
+    const policy = `gates: { g: { request: { n: int }, rules: [{ code: odd, require: request.n * request.n != 1522756 }] } }`;
     const [survivor] = (await mutated(policy)).survivors;
     expect(survivor.proven).to.equal(false);
     const mended = survivor.scenario.replace(/"n" to \d+/, '"n" to 1234');

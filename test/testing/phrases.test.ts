@@ -5,7 +5,7 @@ import { it } from 'node:test';
 import { expect } from 'chai';
 import { DEFAULT_LIMITS } from '../../src/index.js';
 import { listPhrases } from '../../src/testing/index.js';
-import { runFeatures } from '../../src/testing/run.js';
+import { runFeatures } from '../../src/review/run.js';
 import { scratchFolder } from '../support/scratch.js';
 
 async function run(contents, name = 'a.feature') {

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { DEFAULT_LIMITS } from '../../src/index.js';
-import { runFeatures } from '../../src/testing/run.js';
+import { runFeatures } from '../../src/review/run.js';
 
 export function runFolder(directory, options = {}) {
   return runFeatures({

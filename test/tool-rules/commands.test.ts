@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { it } from 'node:test';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { mayRun, runsOnly } from '../../src/core/tools/commands.js';
-import { within } from '../../src/policy/cel/tool-conditions.js';
-import { parseCommand } from '../../src/policy/shell.js';
+import { mayRun, runsOnly } from '../../src/policy/shell/commands.js';
+import { within } from '../../src/policy/cel/within.js';
+import { parseCommand } from '../../src/policy/shell/parse.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const FORCE = [['git', 'push', '--force']];

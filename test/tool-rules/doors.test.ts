@@ -134,7 +134,7 @@ it('gives one verdict, whatever the order of the rules and whichever the door', 
         const verdicts = [];
         for (const calls of given.replies) {
           const verdict = verdictIn(await ask(plan, calls));
-          if (calls.some((each) => isAlwaysDenied(policy.tools, each, [])))
+          if (calls.some((each) => isAlwaysDenied(policy, each, [])))
             expect(verdict.code).to.be.oneOf(['tool_denied', 'rule_error']);
           codes.add(verdict.code);
           verdicts.push(JSON.stringify(verdict).replaceAll(plan, ''));

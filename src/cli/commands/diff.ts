@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { Option } from 'commander';
 import type { Limits } from '../../core/limits.js';
 import type { PolicySource } from '../../policy/check.js';
-import type { WrittenPolicy } from '../../review/diff/compare.js';
+import type { WrittenPolicy } from '../../review/diff/change.js';
 import type { ScenarioComparison } from '../../review/diff/scenarios.js';
 import { nonEmpty, repeatable } from '../arguments.js';
 import type { AddCommand, Cli } from '../cli.js';

@@ -68,7 +68,7 @@ async function test(
     await watchTests(cli, () => [cli.policyFile, ...imports, ...featureFilesAt(features)]);
     return { text: [] };
   }
-  const { runFeatures } = await import('../../testing/run.js');
+  const { runFeatures } = await import('../../review/run.js');
   const limits = await limitsOf(cli);
   const files = {
     junit: await reportPath(cli, junit),

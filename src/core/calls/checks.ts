@@ -5,10 +5,11 @@ import type { Labels } from '../labels.js';
 import type { Model } from '../models/model.js';
 import { checkModelRules } from '../models/rules.js';
 import { dollars } from '../money.js';
-import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
+import { checkLimits, checkRunning } from '../plans/limits.js';
 import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
+import { rulesOn } from '../rules/rule.js';
 import { beyondConsent, type Consent, runGuards, type Warning } from '../sessions/guards.js';
 import type { SessionModel } from '../sessions/session.js';
 import { refuseGuardErrors } from '../sessions/switch.js';
@@ -41,14 +42,6 @@ export interface Admission extends ModelChoice, Quote {
   readonly furtherConsents?: readonly Consent[];
 }
 
-const STEPS: CountedLimit = {
-  code: 'step_limit',
-  key: 'max_steps',
-  noun: 'steps',
-  limit: (guardrails) => guardrails.max_steps,
-  used: (plan) => plan.counters.steps,
-};
-
 // Without a bound, a call that always fails could be tried for ever within one step.
 const RETRIES_PER_STEP = 10;
 
@@ -64,16 +57,6 @@ export function unitsOf({ kind, images = 1 }: CallRequest): number {
 /** A model whose images have a price by the token may draw unasked. */
 export function chatImagesOf({ kind, options, choices }: CallRequest, { price }: Model): number {
   return kind === 'chat' ? (options?.chat_images ?? (price.output_image === undefined ? 0 : choices)) : 0;
-}
-
-function callCap({ kind }: Pick<CallRequest, 'kind'>): CountedLimit {
-  return {
-    code: 'call_cap',
-    key: `call_caps.${kind}`,
-    noun: `${kind} calls`,
-    limit: (guardrails) => guardrails.call_caps?.[kind],
-    used: (plan) => plan.counters.calls[kind] ?? 0,
-  };
 }
 
 function refuseUncountedImages(policy: Policy, lineage: Lineage): Refused | undefined {
@@ -93,7 +76,7 @@ export function checkModel(
   if (forbidden) return forbidden;
   if (choice.isTiersOwn) return accept([]);
   const { name } = choice.model;
-  const report = runGuards(policy.guards, choice.model, session?.display_provider ?? null);
+  const report = runGuards(policy, choice.model, session?.display_provider ?? null);
   const approved = lineage.flatMap((plan) => plan.consents ?? []).filter(({ model }) => model === name);
   const confirmed = session?.model === name && policy.guards.consent !== 'operator' ? session.consent : [];
   const consent = [...confirmed, ...approved.flatMap(({ warnings }) => warnings)];
@@ -104,13 +87,16 @@ export function checkModel(
 }
 
 /** The rules and guards cannot judge a model that the request leaves to the provider. */
-function refuseUnnamedModels({ model_rules, guards }: Policy, { options }: CallRequest): Refused | undefined {
-  const isGuarded = guards.cost !== undefined || guards.data_policy !== undefined || guards.custom.length > 0;
-  if (!options?.unnamed_models || (model_rules.length === 0 && !isGuarded)) return undefined;
+function refuseUnnamedModels(policy: Policy, { options }: CallRequest): Refused | undefined {
+  if (!options?.unnamed_models) return undefined;
+  const hasModelRules = rulesOn(policy, 'model').length > 0;
+  // The guard on data is in every policy, for the models that it declares.
+  const isGuarded = rulesOn(policy, 'pick').some(({ kind, at }) => kind === 'custom' || at.length > 0);
+  if (!hasModelRules && !isGuarded) return undefined;
   return refuse(
     'model_forbidden',
     'The request lets the provider choose further models, which the policy cannot check. Name each of them in the request.',
-    { rule: model_rules.length > 0 ? 'model_rules' : 'guards' },
+    { rule: hasModelRules ? 'model_rules' : 'guards' },
   );
 }
 
@@ -183,11 +169,10 @@ export function checkCall(policy: Policy, request: CallRequest, state: CallState
 
   const isRetry = request.retry === true && mayRetry(lineage[0]);
   const images = chatImagesOf(request, choice.value.model);
-  const overCount: Refused | undefined =
-    (isRetry ? undefined : checkCount(policy, lineage, STEPS, 1)) ??
-    checkCount(policy, lineage, callCap(request), unitsOf(request)) ??
-    (request.may_make_images ? refuseUncountedImages(policy, lineage) : undefined) ??
-    (images > 0 ? checkCount(policy, lineage, callCap({ kind: 'image' }), images) : undefined);
+  const calls = { ...(images > 0 && { image: images }), [request.kind]: unitsOf(request) };
+  const overCount =
+    checkLimits(policy, lineage, { steps: isRetry ? undefined : 1, calls }) ??
+    (request.may_make_images ? refuseUncountedImages(policy, lineage) : undefined);
   if (overCount) return overCount;
 
   const quote = quoteWithinLimits(policy, choice.value.model, request, further.value, state);

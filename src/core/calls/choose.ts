@@ -11,7 +11,7 @@ import {
   speaks,
 } from '../routing/capabilities.js';
 import { route, type RouteDecision, type RouteSource } from '../routing/route.js';
-import { DEFAULT_TIER } from '../routing/tier.js';
+import { DEFAULT_TIER, needsIn } from '../routing/tier.js';
 import type { Session } from '../sessions/session.js';
 import type { CallRequest } from './request.js';
 
@@ -85,7 +85,7 @@ function fallenBack(policy: Policy, request: CallRequest, name: string): Outcome
       `"${name}" is not a fallback of the tier "${request.tier ?? DEFAULT_TIER}".`,
     );
   const model = modelNamed(policy, name);
-  const comparison = compareCapabilities(model, combineNeeds(tier.requires, request.needs ?? {}));
+  const comparison = compareCapabilities(model, needsIn(policy, tier, model, request.needs ?? {}));
   if (comparison.ok)
     return accept({
       model,

@@ -24,20 +24,12 @@ export interface Expression<T> {
   readonly reads: readonly string[];
 }
 
-export interface GateRule {
-  readonly code: string;
-  readonly when?: Expression<boolean>;
-  readonly require: Expression<boolean>;
-  readonly selector: string | null;
-  readonly message: string;
-}
-
+/** A gate's inputs, and what it gives a run that passes. Its rules are among the policy's. */
 export interface Gate {
   readonly name: string;
   /** Keyed by the lower-case name, since inputs may come in any letter case. */
   readonly settings: ReadonlyMap<string, InputField>;
   readonly request: ReadonlyMap<string, InputField>;
-  readonly rules: readonly GateRule[];
   readonly summary: ReadonlyMap<string, Expression<Json>>;
   /** Keyed by the guardrail's path: `max_cost`, `call_caps.image`. */
   readonly grants: ReadonlyMap<string, Expression<Json>>;

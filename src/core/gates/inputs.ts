@@ -1,7 +1,17 @@
 import { describeValue } from '../faults.js';
 import { isMapping } from '../json.js';
 import { suggestion } from '../suggest.js';
-import type { Gate, GateFailure, InputField, InputSection, InputType, InputValue } from './gate.js';
+import type {
+  Gate,
+  GateFailure,
+  GateInputs,
+  InputField,
+  InputSection,
+  InputType,
+  InputValue,
+} from './gate.js';
+
+export const NO_INPUTS: GateInputs = { settings: new Map(), request: new Map() };
 
 /** A value that does not fit, with what it should have been. */
 export interface Mismatch {

@@ -4,8 +4,9 @@ import { deepFreeze, isMapping, type Json, type JsonObject } from '../json.js';
 import type { Limits } from '../limits.js';
 import { checkGuardrails, type Guardrails } from '../plans/guardrails.js';
 import type { Policy } from '../policy.js';
+import { type GateRule, readsOf, rulesOn } from '../rules/rule.js';
 import { suggestion } from '../suggest.js';
-import type { Expression, Gate, GateFailure, GateInputs } from './gate.js';
+import type { Gate, GateFailure, GateInputs } from './gate.js';
 import { readInputs } from './inputs.js';
 
 export interface PreflightInputs {
@@ -66,45 +67,49 @@ function evaluateAll(
   return values;
 }
 
-function grantsOf(gate: Gate, inputs: GateInputs, limits: Limits, errors: GateFailure[]): Guardrails | null {
-  if (gate.grants.size === 0) return null;
+/** Guardrails from their values by path, such as `call_caps.image`. */
+export function nestedGrants(values: readonly (readonly [string, Json])[]): unknown {
   const granted: Record<string, unknown> = {};
   const caps: Record<string, Json> = {};
-  const values = Object.entries(evaluateAll(gate, 'grants', inputs, errors));
-  if (errors.length > 0) return null;
   for (const [path, value] of values) {
     const [key = '', kind] = path.split('.');
     if (kind !== undefined) caps[kind] = value;
     granted[key] = kind === undefined ? value : caps;
   }
-  const checked = checkGuardrails(granted, [], limits);
+  return granted;
+}
+
+function grantsOf(gate: Gate, inputs: GateInputs, limits: Limits, errors: GateFailure[]): Guardrails | null {
+  if (gate.grants.size === 0) return null;
+  const values = Object.entries(evaluateAll(gate, 'grants', inputs, errors));
+  if (errors.length > 0) return null;
+  const checked = checkGuardrails(nestedGrants(values), [], limits);
   if (checked.ok) return checked.value;
   for (const fault of checked.faults) errors.push(ruleError(gate, 'grants', fault.message));
   return null;
 }
 
-/** Runs every rule of a gate and returns every failure. It does no I/O and never throws for a rule that fails. */
-export function evaluateGate(gate: Gate, given: PreflightInputs, limits: Limits): GateVerdict {
+/** Runs every rule and returns every failure. It does no I/O and never throws for a rule that fails. */
+export function evaluateGate(
+  gate: Gate,
+  rules: readonly GateRule[],
+  given: PreflightInputs,
+  limits: Limits,
+): GateVerdict {
   const errors: GateFailure[] = [];
   const inputs: GateInputs = {
     settings: readInputs(gate, 'settings', given.settings, errors),
     request: readInputs(gate, 'request', given.request, errors),
   };
-  // A rule that reads a bad input is skipped: that input has its own failure already.
   const allPresent = errors.length === 0;
-  const readable = (expression?: Expression<boolean>): boolean =>
-    allPresent || !expression || expression.reads.every((path) => isPresent(inputs, path));
-
   const failedRules: GateFailure[] = [];
-  for (const [index, rule] of gate.rules.entries()) {
-    if (!readable(rule.when) || !readable(rule.require)) continue;
-    try {
-      if ((rule.when?.evaluate(inputs) ?? true) && !rule.require.evaluate(inputs)) {
-        failedRules.push({ code: rule.code, message: rule.message, selector_path: rule.selector });
-      }
-    } catch (error) {
-      errors.push(ruleError(gate, `rules[${index}] (${rule.code})`, describeError(error), rule.selector));
-    }
+  for (const rule of rules) {
+    // A rule that reads a bad input is skipped: that input has its own failure already.
+    if (!allPresent && !readsOf(rule).every((path) => isPresent(inputs, path))) continue;
+    const { name: code, at, message, selector } = rule;
+    const { applies, error } = rule.judge(inputs);
+    if (applies) failedRules.push({ code, message, selector_path: selector });
+    if (error !== undefined) errors.push(ruleError(gate, `rules[${at.at(-1)}] (${code})`, error, selector));
   }
 
   const summary = errors.length === 0 ? evaluateAll(gate, 'summary', inputs, errors) : null;
@@ -133,7 +138,7 @@ export function runGate(
     return { result: failedPreflight({ code: 'invalid_request', message }), grants: null };
   }
   const gate = policy.gates.get(name);
-  if (gate) return evaluateGate(gate, inputs, limits);
+  if (gate) return evaluateGate(gate, rulesOn(policy, 'run', name), inputs, limits);
   const message = `The policy has no gate named "${name}".${suggestion(name, policy.gates.keys())}`;
   return { result: failedPreflight({ code: 'unknown_gate', message }), grants: null };
 }

@@ -2,7 +2,11 @@ import * as z from 'zod';
 import { type Checked, checkShape, faultAt, type Path } from '../faults.js';
 import { isMapping } from '../json.js';
 import { howToRaise, type Limits } from '../limits.js';
-import { dollarsSchema } from '../money.js';
+import { type Dollars, dollarsSchema } from '../money.js';
+import type { RefusalCode } from '../refusal.js';
+import type { Limit } from '../rules/limit.js';
+import { roundsOf } from '../tools/history.js';
+import { counting, looping, type Measure, timing } from './measures.js';
 
 export const CALL_KINDS = ['chat', 'embedding', 'image', 'transcription'] as const;
 export type CallKind = (typeof CALL_KINDS)[number];
@@ -16,30 +20,134 @@ export const countByKindSchema = z.strictObject({
   transcription: countSchema.optional(),
 });
 
+interface LimitRow extends Pick<Limit, 'noun' | 'unit'> {
+  readonly code: RefusalCode;
+  readonly schema: z.ZodType;
+  /** Absent for money, which is held before it is spent: see `calls/spend-limit.ts`. */
+  readonly measure?: Measure;
+  /** It limits tool calls, which a gateway must then hold back until they are checked. */
+  readonly onTools?: true;
+}
+
+/** The limits that a plan can have, in the order in which they are checked. A new one is a row here. */
+const LIMITS = {
+  max_steps: {
+    noun: 'steps that a plan may take',
+    code: 'step_limit',
+    unit: 'count',
+    schema: countSchema.optional().describe('Model calls that a plan may make. A retry is not a new step.'),
+    measure: counting(
+      'steps',
+      (plan) => plan.counters.steps,
+      (work) => work.steps,
+    ),
+  },
+  max_tool_calls: {
+    noun: 'tool calls that a plan may make',
+    code: 'tool_call_limit',
+    unit: 'count',
+    schema: countSchema.optional().describe('Tool calls that a plan may make.'),
+    onTools: true,
+    measure: counting(
+      'tool calls',
+      (plan) => plan.counters.tool_calls,
+      (work) => work.tools?.length,
+    ),
+  },
+  max_cost: {
+    noun: 'that a plan may spend',
+    code: 'budget_exhausted',
+    unit: 'dollars',
+    schema: dollarsSchema.optional().describe('US dollars that a plan may spend.'),
+  },
+  max_seconds: {
+    noun: 'seconds that a plan may run',
+    code: 'time_limit',
+    unit: 'seconds',
+    schema: z.number().min(0).optional().describe('Seconds for which a plan may start new work.'),
+    measure: timing,
+  },
+  max_repeats: {
+    noun: 'times in a row that a tool call may be made',
+    code: 'repeat_limit',
+    unit: 'count',
+    schema: countSchema.optional().describe('Times in a row that one tool may get the same arguments.'),
+    onTools: true,
+    measure: looping(
+      ({ streak }) => streak?.count ?? 0,
+      (tool, limit) => `"${tool}" ${limit} times in a row with the same arguments`,
+    ),
+  },
+  max_cycles: {
+    noun: 'times that a round of tool calls may come again',
+    code: 'repeat_limit',
+    unit: 'count',
+    schema: z
+      .int()
+      .min(1)
+      .optional()
+      .describe('Times in a row that a plan may make the same round of two to four tool calls.'),
+    onTools: true,
+    measure: looping(
+      ({ cycles }) => roundsOf(cycles),
+      (tool, limit) =>
+        `the same round of tool calls ${limit} times in a row, and "${tool}" would go past that`,
+    ),
+  },
+} satisfies Record<string, LimitRow>;
+
+type LimitKey = keyof typeof LIMITS;
+
+const limitSchemas = Object.fromEntries(Object.entries(LIMITS).map(([key, { schema }]) => [key, schema])) as {
+  [Key in LimitKey]: (typeof LIMITS)[Key]['schema'];
+};
+
+const toolsSchema = z.array(z.string().min(1)).optional();
+
 export const guardrailsSchema = z.strictObject({
-  max_steps: countSchema.optional().describe('Model calls that a plan may make. A retry is not a new step.'),
-  max_tool_calls: countSchema.optional().describe('Tool calls that a plan may make.'),
-  max_cost: dollarsSchema.optional().describe('US dollars that a plan may spend.'),
-  max_seconds: z.number().min(0).optional().describe('Seconds for which a plan may start new work.'),
-  max_repeats: countSchema.optional().describe('Times in a row that one tool may get the same arguments.'),
-  max_cycles: z
-    .int()
-    .min(1)
-    .optional()
-    .describe('Times in a row that a plan may make the same round of two to four tool calls.'),
-  repeat_exempt: z
-    .array(z.string().min(1))
-    .optional()
-    .describe('Tools that are meant to be polled, which max_repeats and max_cycles never refuse.'),
+  ...limitSchemas,
+  repeat_exempt: toolsSchema.describe(
+    'Tools that are meant to be polled, which max_repeats and max_cycles never refuse.',
+  ),
   call_caps: countByKindSchema.optional().describe('Calls that a plan may make, by kind.'),
-  required_confirmations: z
-    .array(z.string().min(1))
-    .optional()
-    .describe("Tools that wait for an operator's approval."),
+  required_confirmations: toolsSchema.describe("Tools that wait for an operator's approval."),
 });
 
 export type GuardrailsInput = z.input<typeof guardrailsSchema>;
 export type Guardrails = z.output<typeof guardrailsSchema>;
+
+export interface PlanLimit extends Omit<LimitRow, 'schema'> {
+  /** Its path under `guardrails`, such as `call_caps.image`. */
+  readonly key: string;
+  readonly valueIn: (guardrails: Guardrails) => number | Dollars | undefined;
+}
+
+export const PLAN_LIMITS: readonly PlanLimit[] = [
+  ...Object.entries(LIMITS).map(([key, row]): PlanLimit => ({
+    ...row,
+    key,
+    valueIn: (guardrails) => guardrails[key as LimitKey],
+  })),
+  ...CALL_KINDS.map((kind): PlanLimit => ({
+    key: `call_caps.${kind}`,
+    noun: `${kind} calls that a plan may make`,
+    code: 'call_cap',
+    unit: 'count',
+    valueIn: (guardrails) => guardrails.call_caps?.[kind],
+    measure: counting(
+      `${kind} calls`,
+      (plan) => plan.counters.calls[kind],
+      (work) => work.calls?.[kind],
+    ),
+  })),
+];
+
+export function limitsIn(guardrails: Guardrails): Limit[] {
+  return PLAN_LIMITS.flatMap(({ key, noun, unit, valueIn }) => {
+    const at_most = valueIn(guardrails);
+    return at_most === undefined ? [] : { at: ['guardrails', ...key.split('.')], noun, unit, at_most };
+  });
+}
 
 export function checkGuardrails(value: unknown, at: Path, limits: Limits): Checked<Guardrails> {
   const list = isMapping(value) ? value.required_confirmations : undefined;
@@ -65,18 +173,10 @@ export function applyGrants(base: Guardrails | null, grants: Guardrails | null):
 }
 
 /** Each limit by its path, and each tool that needs approval as `required_confirmations.NAME`. */
-function restrictionsIn({
-  call_caps = {},
-  required_confirmations = [],
-  repeat_exempt,
-  ...limits
-}: Guardrails): string[] {
-  const keysOf = (values: object): string[] =>
-    Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : key));
+function restrictionsIn(guardrails: Guardrails): string[] {
   return [
-    ...keysOf(limits),
-    ...keysOf(call_caps).map((kind) => `call_caps.${kind}`),
-    ...required_confirmations.map((tool) => `required_confirmations.${tool}`),
+    ...PLAN_LIMITS.flatMap(({ key, valueIn }) => (valueIn(guardrails) === undefined ? [] : key)),
+    ...(guardrails.required_confirmations ?? []).map((tool) => `required_confirmations.${tool}`),
   ];
 }
 

@@ -19,7 +19,7 @@ export class Candidates {
   readonly passedOver: PassedOver[] = [];
 
   constructor(
-    private readonly policy: Pick<Policy, 'models' | 'model_rules'>,
+    private readonly policy: Pick<Policy, 'models' | 'rules'>,
     private readonly request: { readonly tier?: string; readonly labels?: Labels },
   ) {}
 

@@ -9,7 +9,6 @@ import type { Policy } from '../policy.js';
 import { suggestion } from '../suggest.js';
 import { Candidates, forbiddenIn, type PassedOver } from './candidates.js';
 import {
-  combineNeeds,
   compareCapabilities,
   type Comparison,
   describeShortfall,
@@ -19,7 +18,7 @@ import {
   type RequestLength,
   type Requirement,
 } from './capabilities.js';
-import { DEFAULT_TIER, type RoutingMode, type Tier } from './tier.js';
+import { DEFAULT_TIER, needsIn, requirementsOf, type RoutingMode, type Tier } from './tier.js';
 
 export const nameSchema = z.string().min(1).max(1000);
 
@@ -78,7 +77,7 @@ export interface RouteDecision {
   readonly passed_over: readonly PassedOver[];
 }
 
-type RoutingPolicy = Pick<Policy, 'routing' | 'models' | 'model_rules'>;
+type RoutingPolicy = Pick<Policy, 'routing' | 'models' | 'rules'>;
 
 interface Choice {
   readonly source: RouteSource;
@@ -100,15 +99,15 @@ function unlessForbidden(candidates: Candidates, choice: Choice): Choice {
 }
 
 function withinTier(
-  { models }: RoutingPolicy,
+  policy: RoutingPolicy,
   candidates: Candidates,
   tier: Tier,
   request: Needs,
   worker: string | null,
 ): Choice {
-  const needs = combineNeeds(tier.requires, request);
-  const own = models.find(tier.model);
-  const shortfall = compareCapabilities(own, needs);
+  const needsOf = (name: string): Needs => needsIn(policy, tier, policy.models.find(name), request);
+  const own = policy.models.find(tier.model);
+  const shortfall = compareCapabilities(own, needsOf(tier.model));
   const lead = `Tier "${tier.name}"`;
   const lacks = `${lead}: ${shortfall.ok ? `"${tier.model}" is forbidden by a model rule` : describeShortfall(tier.model, shortfall)}`;
   if (tier.mode === 'shadow') {
@@ -123,12 +122,12 @@ function withinTier(
     const reason = `${shortfall.ok ? `${lead} would choose "${tier.model}"` : lacks}. Shadow mode only records this.`;
     return { source: 'shadow', model, reason, shortfall };
   }
-  const model = [tier.model, ...tier.fallbacks].find((name) => candidates.qualifies(name, needs));
+  const model = [tier.model, ...tier.fallbacks].find((name) => candidates.qualifies(name, needsOf(name)));
   if (model === tier.model) return { source: 'policy', model, reason: `${lead} chooses "${model}".` };
   if (model !== undefined)
     return { source: 'policy', model, reason: `${lacks}, so its fallback "${model}" runs.`, shortfall };
 
-  if (worker !== null && tier.use_worker_default && candidates.qualifies(worker, needs)) {
+  if (worker !== null && tier.use_worker_default && candidates.qualifies(worker, needsOf(worker))) {
     const reason = `${lacks}, so the worker default "${worker}" runs.`;
     return { source: 'worker_default', model: worker, reason, shortfall };
   }
@@ -236,9 +235,12 @@ export interface TierReport {
 }
 
 /** Compares a tier's own model with the tier's requirements. `problem` is null when they are met. */
-export function dryRunTier(models: Models, tier: Tier): { report: TierReport; problem: string | null } {
-  const model = models.find(tier.model);
-  const comparison = compareCapabilities(model, tier.requires);
+export function dryRunTier(
+  policy: RoutingPolicy,
+  tier: Tier,
+): { report: TierReport; problem: string | null } {
+  const model = policy.models.find(tier.model);
+  const comparison = compareCapabilities(model, requirementsOf(policy, tier));
   const { missing, ok } = comparison;
   const status = ok ? 'ok' : isKnownToLack(model, comparison) ? 'fail' : 'unverified';
   return {

@@ -1,4 +1,6 @@
-import type { Requirements } from './capabilities.js';
+import type { ModelFacts } from '../models/model.js';
+import { type Ruled, rulesOn, type TierRule } from '../rules/rule.js';
+import { combineNeeds, type Needs, type Requirements } from './capabilities.js';
 
 export type RoutingMode = 'active' | 'shadow';
 
@@ -10,7 +12,6 @@ export interface Tier {
   readonly fallbacks: readonly string[];
   /** Whether the worker default may take the work that its own models cannot. */
   readonly use_worker_default: boolean;
-  readonly requires: Requirements;
   readonly mode: RoutingMode;
 }
 
@@ -26,4 +27,17 @@ export interface Routing {
   readonly default_model: string | null;
   readonly tiers: ReadonlyMap<string, Tier>;
   readonly dropped: ReadonlyMap<string, DroppedTier>;
+}
+
+const together = (rules: readonly TierRule[]): Requirements =>
+  rules.reduce<Requirements>((all, { requires }) => ({ ...all, ...requires }), {});
+
+export function requirementsOf(policy: Ruled, { name }: Tier): Requirements {
+  return together(rulesOn(policy, 'candidate', name));
+}
+
+/** What a model has yet to prove for a request in a tier: the request's needs, and the requirements that it fails. */
+export function needsIn(policy: Ruled, { name }: Tier, model: ModelFacts | undefined, request: Needs): Needs {
+  const unmet = rulesOn(policy, 'candidate', name).filter((rule) => rule.judge(model).applies);
+  return unmet.length === 0 ? request : combineNeeds(together(unmet), request);
 }

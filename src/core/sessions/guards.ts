@@ -1,7 +1,6 @@
-import { describeError } from '../errors.js';
 import type { Model, Price } from '../models/model.js';
 import { dollars, type Dollars, money, type Money } from '../money.js';
-import { matchesWildcard } from '../tools/names.js';
+import { type Guard, type Ruled, rulesOn } from '../rules/rule.js';
 
 /** What a custom guard sees. */
 export interface GuardedPick {
@@ -15,17 +14,8 @@ export interface CustomGuard {
   readonly check: (pick: GuardedPick) => string | null | undefined;
 }
 
-export interface Guards {
-  /** Whose consent a guarded model needs. By default a session's own confirmation is enough. */
-  readonly consent?: 'user' | 'operator';
-  /** Dollars for a million tokens. */
-  readonly cost?: { readonly input_above?: Money; readonly output_above?: Money };
-  readonly data_policy?: { readonly model_patterns: readonly string[]; readonly label?: string };
-  readonly custom: readonly CustomGuard[];
-}
-
 export interface Warning {
-  readonly kind: 'cost' | 'data_policy' | 'custom';
+  readonly kind: Guard['kind'];
   /** The guard's place in the policy, such as `guards.cost`. */
   readonly rule: string;
   readonly message: string;
@@ -45,11 +35,6 @@ export interface GuardReport {
   readonly errors: readonly { readonly rule: string; readonly message: string }[];
 }
 
-/** `*` stands for any text. Letter case is ignored, so that a spelling cannot slip past the guard. */
-export function matchesPattern(pattern: string, name: string): boolean {
-  return matchesWildcard(pattern.toLowerCase(), name.toLowerCase());
-}
-
 const SIDES = ['input', 'output'] as const;
 
 function dearest(price: Price, side: 'input' | 'output'): Money {
@@ -61,47 +46,19 @@ export function pricesOf(price: Price): Dollars[] {
   return SIDES.flatMap((side) => [price[side] ?? 0n, dearest(price, side)].map(dollars));
 }
 
-function costWarning({ cost }: Guards, { name, price }: Model): Warning[] {
-  const excesses = SIDES.flatMap((side) => {
-    const [rate, threshold] = [price[side], cost?.[`${side}_above`]];
-    if (rate === undefined || threshold === undefined || rate <= threshold) return [];
-    return `$${dollars(rate)} per million ${side} tokens (above $${dollars(threshold)})`;
-  });
-  if (excesses.length === 0) return [];
-  const message = `Cost: "${name}" is an expensive model, at ${excesses.join(' and ')}.`;
-  return [{ kind: 'cost', rule: 'guards.cost', message, prices: pricesOf(price) }];
-}
-
-function dataWarning({ data_policy }: Guards, model: Model): Warning[] {
-  const matches = (pattern: string): boolean =>
-    matchesPattern(pattern, model.name) || matchesPattern(pattern, model.id);
-  if (!model.trains_on_data && !data_policy?.model_patterns.some(matches)) return [];
-  const label = data_policy?.label ? ` (${data_policy.label})` : '';
-  const message = `Data policy${label}: the vendor may train on the data that is sent to "${model.name}".`;
-  return [{ kind: 'data_policy', rule: 'guards.data_policy', message }];
-}
-
-/** Runs every guard. One that throws is reported, and does not stop the others. */
-export function runGuards(guards: Guards, model: Model, displayProvider: string | null): GuardReport {
-  const warnings = [...costWarning(guards, model), ...dataWarning(guards, model)];
+/** Runs every guard. One that fails is reported, and does not stop the others. */
+export function runGuards(policy: Ruled, model: Model, displayProvider: string | null): GuardReport {
+  const warnings: Warning[] = [];
   const errors: GuardReport['errors'][number][] = [];
   // A typed provider is only shown: the call goes to the declared one, so the guards see both.
   const providers = new Set([displayProvider || model.provider, model.provider || displayProvider]);
-  const runs = guards.custom.flatMap((guard) => [...providers].map((provider) => ({ ...guard, provider })));
-  for (const { name, check, provider } of runs) {
-    const rule = `guards.custom.${name}`;
-    try {
-      const answer: unknown = check(Object.freeze({ model: model.name, provider }));
-      if (!answer) continue;
-      // A promise is no verdict, and its rejection must not end the process.
-      (answer as { catch?: (ignore: () => void) => void }).catch?.(() => undefined);
-      if (typeof answer !== 'string') throw new TypeError('it must return text or nothing, synchronously');
-      const message = `Custom guard "${name}": ${answer}`;
-      if (!warnings.some((each) => each.message === message))
-        warnings.push({ kind: 'custom', rule, message });
-    } catch (error) {
-      if (!errors.some((each) => each.rule === rule))
-        errors.push({ rule, message: `The guard "${name}" failed: ${describeError(error)}` });
+  for (const { kind, name, path: rule, judge } of rulesOn(policy, 'pick')) {
+    for (const provider of providers) {
+      const { applies, error, message = '' } = judge({ model, provider });
+      if (error !== undefined && !errors.some((each) => each.rule === rule))
+        errors.push({ rule, message: `The guard "${name}" failed: ${error}` });
+      if (applies && !warnings.some((each) => each.message === message))
+        warnings.push({ kind, rule, message, ...(kind === 'cost' && { prices: pricesOf(model.price) }) });
     }
   }
   return { warnings, errors };

@@ -8,7 +8,7 @@ import { changedModelNotices, changedProviderNotices, PROVIDER_CHANGED, servingO
 import { isRunning, type ModelPick, type Notice, parsePick, type Session } from './session.js';
 
 /** The policy, and the labels that the session's calls will carry. */
-export interface SwitchRules extends Pick<Policy, 'models' | 'model_rules' | 'guards'> {
+export interface SwitchRules extends Pick<Policy, 'models' | 'rules' | 'guards'> {
   readonly carried?: Labels;
 }
 
@@ -46,7 +46,7 @@ function examine(policy: SwitchRules, pick: ModelPick, historyTokens: number): O
       },
     );
   }
-  return accept(runGuards(policy.guards, model, pick.display_provider));
+  return accept(runGuards(policy, model, pick.display_provider));
 }
 
 export function refuseGuardErrors({ errors }: GuardReport, model: string): Refused | undefined {

@@ -1,10 +1,16 @@
 import type { ToolsAllowed } from './events.js';
 import { lineageIn, started } from '../plans/lineage.js';
+import type { Plan } from '../plans/plan.js';
 import { runPlanOf } from '../plans/runs.js';
 import { put, type State, type Write } from '../state.js';
 import { clearedAfter, clearedIn } from './cleared.js';
-import { addAlias, NO_HISTORY, remember, type ToolHistory } from './history.js';
-import { countToolUse, isUncounted, type ToolUse } from './tool-calls.js';
+import { addAlias, followLoops, NO_HISTORY, remember, type ToolHistory } from './history.js';
+import { isUncounted, type ToolUse } from './tool-calls.js';
+
+function countToolUse(plan: Plan, { fingerprint }: ToolUse): Plan {
+  const counters = { ...plan.counters, tool_calls: plan.counters.tool_calls + 1 };
+  return { ...plan, counters, ...followLoops(plan, fingerprint) };
+}
 
 /** Counts allowed tool calls in the plan and its ancestors, in the root's history, and in the rules' counters. */
 export function countTools(state: State, { plan: id, at, facts: { tools } }: ToolsAllowed): Write[] {

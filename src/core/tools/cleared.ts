@@ -1,10 +1,11 @@
 // A tool call that the gateway has let through may be checked again where it runs. It is still one call.
 import type { Lineage } from '../plans/plan.js';
 import { runPlanOf } from '../plans/runs.js';
+import { readsOf } from '../rules/rule.js';
 import type { ClearedCall } from './history.js';
-import { ruleNames } from './rules.js';
+import { takesName } from './rules.js';
 import type { ToolUse } from './tool-calls.js';
-import type { judgeRule, ToolVerdict } from './weigh.js';
+import type { Judge, ToolVerdict } from './weigh.js';
 
 // With no hook, nothing takes them out, and the plan is written with every call.
 const MOST_KEPT = 32;
@@ -34,11 +35,11 @@ export function clearedIn(lineage: Lineage): readonly ClearedCall[] {
 }
 
 /** A rule that reads the history keeps its first answer, since the history now has this very call. */
-export function judgeAgain(cleared: ClearedCall, judge: typeof judgeRule): typeof judgeRule {
-  return (policy, rule, call, around) =>
-    (rule.after ?? rule.more_than) !== undefined && ruleNames(rule, rule.tools, cleared)
+export function judgeAgain(cleared: ClearedCall, judge: Judge): Judge {
+  return (rule, inputs) =>
+    readsOf(rule).includes('history') && takesName(rule.effect, rule.tools, cleared)
       ? { applies: cleared.rules.includes(rule.path) }
-      : judge(policy, rule, call, around);
+      : judge(rule, inputs);
 }
 
 /** Whether operators have answered every rule that asks now. */

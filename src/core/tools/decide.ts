@@ -3,6 +3,7 @@ import { decided, type Decision, denial, type Scope, stamp } from '../decision.j
 import type { ToolsAllowed } from './events.js';
 import { storedLabels } from '../labels.js';
 import { howToRaise, type Limits } from '../limits.js';
+import { checkLimits, checkRunning } from '../plans/limits.js';
 import type { PlanReference } from '../plans/lineage.js';
 import { type OpenedLineage, openLineage } from '../plans/open.js';
 import { guardrailsOf, type Lineage } from '../plans/plan.js';
@@ -13,8 +14,8 @@ import { auditedArguments } from './arguments.js';
 import { clearedIn, judgeAgain, wasApproved } from './cleared.js';
 import { type ClearedCall, NO_HISTORY, remember } from './history.js';
 import { CONFIRMATIONS_RULE, DEFAULT_RULE, type ToolPolicy } from './rules.js';
-import { checkToolLimits, isUncounted, type RequestedTool, type ToolUse } from './tool-calls.js';
-import { judgeRule, type ToolVerdict, weighCall } from './weigh.js';
+import { isUncounted, type RequestedTool, type ToolUse } from './tool-calls.js';
+import { type Judge, judgeRule, type ToolVerdict, weighCall } from './weigh.js';
 
 export interface ToolCall extends RequestedTool, Pick<ToolUse, 'fingerprint'> {
   /** The id that a new approval for it would get. */
@@ -26,7 +27,7 @@ export interface ToolCommand extends PlanReference {
   /** The caller has a person at hand, who may stand in for one operator. */
   readonly can_ask_user?: boolean;
   /** Replay's stand-in for judging a rule, since the trail may lack what the rule reads. */
-  readonly judge?: typeof judgeRule;
+  readonly judge?: Judge;
 }
 
 interface WeighedCall extends ToolCall {
@@ -60,9 +61,8 @@ function weighCalls(
     const cleared = call.same_as === undefined ? undefined : unclaimed.get(call.same_as);
     if (cleared) unclaimed.delete(cleared.id);
     const verdict = weighCall(
-      policy.tools,
-      call,
-      { ...shared, history, later: following.pop() ?? NO_HISTORY },
+      policy,
+      { ...shared, call, history, later: following.pop() ?? NO_HISTORY },
       cleared ? judgeAgain(cleared, judge) : judge,
     );
     if (!cleared) history = remember(history, call);
@@ -77,7 +77,7 @@ const ifAny = <T>(items: readonly T[]): readonly T[] | undefined => (items.lengt
 const isPlain = ({ decision, rules }: ToolVerdict): boolean =>
   decision === 'allow' && rules[0] === DEFAULT_RULE;
 
-function useOf({ audit_arguments }: ToolPolicy, call: WeighedCall): ToolUse {
+function useOf({ tools: { audit_arguments } }: ToolPolicy, call: WeighedCall): ToolUse {
   const { name, aliases, toolset, fingerprint, verdict } = call;
   const { decision, rules, outweighed, counters } = verdict;
   return {
@@ -183,7 +183,7 @@ export function decideTools(scope: Scope, state: State, command: ToolCommand): D
   const { lineage, labels } = opened.value;
   const calls = weighCalls(scope, state, opened.value, command);
   const facts = {
-    tools: calls.map((call) => useOf(scope.policy.tools, call)),
+    tools: calls.map((call) => useOf(scope.policy, call)),
     parent: lineage[1]?.id,
     under: command.under,
     labels: storedLabels(labels),
@@ -195,7 +195,8 @@ export function decideTools(scope: Scope, state: State, command: ToolCommand): D
   );
   const uncounted = facts.tools.filter(isUncounted);
   const barred =
-    checkToolLimits(scope.policy, lineage, uncounted, scope.now) ??
+    checkRunning(scope.policy, lineage, scope.now) ??
+    checkLimits(scope.policy, lineage, { tools: uncounted }) ??
     refuseByRule(calls) ??
     refuseOversizedArguments(scope.limits, asking);
   if (barred) return decided(barred, ...opened.value.events, { ...event, ...denial(barred.error, facts) });

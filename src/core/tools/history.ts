@@ -55,7 +55,7 @@ export interface Cycles {
 
 const ROUND_LENGTHS = [2, 3, 4];
 
-export function followCycles(cycles: Cycles | undefined, fingerprint: string): Cycles {
+function followCycles(cycles: Cycles | undefined, fingerprint: string): Cycles {
   const { recent = [], echoes = [] } = cycles ?? {};
   const call = fingerprint.slice(0, 16);
   return {
@@ -73,4 +73,16 @@ export function roundsOf(cycles: Cycles | undefined): number {
     new Set(recent.slice(0, length)).size > 1 ? 1 + Math.floor((echoes[index] ?? 0) / length) : 0,
   );
   return Math.max(...rounds);
+}
+
+/** How a plan's latest tool calls repeat themselves. */
+export interface Loops {
+  /** The latest tool call, and how many times in a row it has been made. */
+  readonly streak?: { readonly fingerprint: string; readonly count: number };
+  readonly cycles?: Cycles;
+}
+
+export function followLoops({ streak, cycles }: Loops, fingerprint: string): Loops {
+  const count = streak?.fingerprint === fingerprint ? streak.count + 1 : 1;
+  return { streak: { fingerprint, count }, cycles: followCycles(cycles, fingerprint) };
 }

@@ -1,77 +1,97 @@
-import type { Json } from '../json.js';
-import type { Labels } from '../labels.js';
-import type { ArgumentField, ArgumentValue } from './arguments.js';
-import type { CommandPattern, ShellLine } from './commands.js';
-import { mayName, namesExactly, type ToolName } from './names.js';
-
-/** From the weakest to the strongest. */
-export const TOOL_DECISIONS = ['allow', 'ask', 'deny'] as const;
-export type ToolDecision = (typeof TOOL_DECISIONS)[number];
+// Which rules a tool's name brings into play.
+import { type Effect, type Ruled, rulesOn, type ToolRule } from '../rules/rule.js';
+import { mayName, namesExactly, spellingsOf, type ToolName } from './names.js';
 
 export const DEFAULT_RULE = 'tools.default';
 export const CONFIRMATIONS_RULE = 'guardrails.required_confirmations';
 
-/** What a rule's expressions may read. */
-export interface RuleInputs {
-  readonly args: ReadonlyMap<string, ArgumentValue>;
-  readonly tool: string;
-  readonly labels: Labels;
-  readonly key: string;
-  /** In milliseconds since 1970. */
-  readonly now: number;
-}
-
-export interface RuleExpression<T> {
-  readonly source: string;
-  /** Throws a `RuleError` when it cannot be evaluated. */
-  readonly evaluate: (inputs: RuleInputs) => T;
-}
-
-export interface ToolRule {
-  readonly name: string;
-  /** `tools.rules.NAME` */
-  readonly path: string;
-  readonly tools: readonly string[];
-  readonly args: readonly ArgumentField[];
-  readonly when?: RuleExpression<boolean>;
-  readonly after?: readonly string[];
-  readonly runs?: readonly CommandPattern[];
-  readonly more_than?: number;
-  readonly per?: RuleExpression<string>;
-  readonly decision: ToolDecision;
-  readonly approvers: number;
-  readonly message?: string;
-}
-
-export interface ToolPolicy {
-  readonly default: ToolDecision;
-  /** As the policy lists them. Their order decides nothing. */
-  readonly rules: readonly ToolRule[];
-  /** The arguments that the audit trail keeps. */
-  readonly audit_arguments: readonly string[];
-  /** The rules whose `tool` matches, sorted by name. */
-  readonly rulesFor: (tool: ToolName) => readonly ToolRule[];
-  /** Parses a shell line, or a program with its arguments. */
-  readonly parseCommand: (command: Json) => ShellLine;
+export interface ToolPolicy extends Ruled {
+  readonly tools: {
+    /** For a call that no rule applies to. */
+    readonly default: Effect;
+    /** The arguments that the audit trail keeps. */
+    readonly audit_arguments: readonly string[];
+  };
 }
 
 /** An allow takes a name only as written, and an ask or a deny takes any spelling of it. */
-export function ruleNames({ decision }: ToolRule, patterns: readonly string[], tool: ToolName): boolean {
-  return (decision === 'allow' ? namesExactly : mayName)(patterns, tool);
+export function takesName(effect: Effect, patterns: readonly string[], tool: ToolName): boolean {
+  return (effect === 'allow' ? namesExactly : mayName)(patterns, tool);
 }
 
-export function isUnconditional({ when, after, runs, more_than }: ToolRule): boolean {
-  return (when ?? after ?? runs ?? more_than) === undefined;
+/** The `required_confirmations` of a plan and its ancestors, as the rule that they stand for. */
+export function confirmationRule(tools: readonly string[]): ToolRule {
+  return {
+    subject: 'tool',
+    name: 'required_confirmations',
+    path: CONFIRMATIONS_RULE,
+    at: [],
+    tools,
+    args: [],
+    conditions: [],
+    effect: 'ask',
+    approvers: 1,
+    judge: () => ({ applies: true }),
+  };
 }
 
-/** Whether no call of this tool can pass. `confirmations` are the `required_confirmations` of the plan. */
+interface ToolIndex {
+  /** By each name in lower case, and under "*" for a pattern. */
+  readonly byName: Map<string, ToolRule[]>;
+  readonly found: Map<string, readonly ToolRule[]>;
+}
+
+const indexes = new WeakMap<readonly ToolRule[], ToolIndex>();
+// Names come from callers.
+const NAMES_REMEMBERED = 1000;
+
+function indexOf(rules: readonly ToolRule[]): ToolIndex {
+  const index: ToolIndex = { byName: new Map(), found: new Map() };
+  for (const rule of rules) {
+    for (const name of rule.tools) {
+      const key = name.includes('*') ? '*' : name.toLowerCase();
+      const named = index.byName.get(key) ?? [];
+      named.push(rule);
+      index.byName.set(key, named);
+    }
+  }
+  indexes.set(rules, index);
+  return index;
+}
+
+/** The rules whose `tool` matches, sorted by name, without going through those of other tools. */
+export function rulesFor(policy: Ruled, tool: ToolName): readonly ToolRule[] {
+  const all = rulesOn(policy, 'tool');
+  if (all.length === 0) return all;
+  const { byName, found } = indexes.get(all) ?? indexOf(all);
+  const key = JSON.stringify([tool.name, tool.aliases, tool.toolset]);
+  const rules =
+    found.get(key) ??
+    [...new Set(['*', ...spellingsOf(tool)].flatMap((name) => byName.get(name) ?? []))]
+      .filter((rule) => takesName(rule.effect, rule.tools, tool))
+      .sort((a, b) => (a.name < b.name ? -1 : 1));
+  if (found.size === NAMES_REMEMBERED) found.clear();
+  found.set(key, rules);
+  return rules;
+}
+
+/** The same, with the rule of the plan's `required_confirmations` if they name the tool. */
+export function rulesWith(
+  confirmations: readonly string[],
+  policy: Ruled,
+  tool: ToolName,
+): readonly ToolRule[] {
+  const rules = rulesFor(policy, tool);
+  return mayName(confirmations, tool) ? [...rules, confirmationRule(confirmations)] : rules;
+}
+
+/** Whether no call of this tool can pass. */
 export function isAlwaysDenied(
   policy: ToolPolicy,
   tool: ToolName,
   confirmations: readonly string[],
 ): boolean {
-  const rules = policy.rulesFor(tool);
-  if (rules.some((rule) => rule.decision === 'deny' && isUnconditional(rule))) return true;
-  const mayPass = rules.some(({ decision }) => decision !== 'deny') || mayName(confirmations, tool);
-  return policy.default === 'deny' && !mayPass;
+  const rules = rulesWith(confirmations, policy, tool);
+  if (rules.some(({ effect, conditions }) => effect === 'deny' && conditions.length === 0)) return true;
+  return policy.tools.default === 'deny' && rules.every(({ effect }) => effect === 'deny');
 }

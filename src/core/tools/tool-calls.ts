@@ -1,12 +1,9 @@
 import type { Json, JsonObject } from '../json.js';
-import type { Guardrails } from '../plans/guardrails.js';
-import { checkCount, checkRunning, type CountedLimit } from '../plans/limits.js';
-import { guardrailsOf, type Lineage, type Plan } from '../plans/plan.js';
+import { PLAN_LIMITS } from '../plans/guardrails.js';
+import { guardrailsOf, type Lineage } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
-import { refuse, type Refused } from '../refusal.js';
-import { followCycles, roundsOf } from './history.js';
-import { namesExactly, type ToolName } from './names.js';
-import type { ToolDecision } from './rules.js';
+import { type Effect, rulesOn } from '../rules/rule.js';
+import type { ToolName } from './names.js';
 
 export interface RequestedTool extends ToolName {
   readonly arguments: Json;
@@ -34,7 +31,7 @@ export interface ToolUse extends ToolName {
   /** The same for the same tool and arguments, whatever the order of their keys. */
   readonly fingerprint: string;
   /** What the rules decided, and which of them. Absent for an allow that no rule had a part in. */
-  readonly decision?: ToolDecision | 'error';
+  readonly decision?: Effect | 'error';
   readonly rules?: readonly string[];
   /** The other rules that applied. */
   readonly outweighed?: readonly string[];
@@ -50,97 +47,19 @@ export interface ToolUse extends ToolName {
 
 export const isUncounted = ({ same_as }: ToolUse): boolean => same_as === undefined;
 
-const TOOL_CALLS: CountedLimit = {
-  code: 'tool_call_limit',
-  key: 'max_tool_calls',
-  noun: 'tool calls',
-  limit: (guardrails) => guardrails.max_tool_calls,
-  used: (plan) => plan.counters.tool_calls,
-};
-
-export function countToolUse(plan: Plan, { fingerprint }: ToolUse): Plan {
-  const count = plan.streak?.fingerprint === fingerprint ? plan.streak.count + 1 : 1;
-  const counters = { ...plan.counters, tool_calls: plan.counters.tool_calls + 1 };
-  return {
-    ...plan,
-    counters,
-    streak: { fingerprint, count },
-    cycles: followCycles(plan.cycles, fingerprint),
-  };
-}
-
-/** A limit on doing the same thing over and over. */
-interface LoopLimit {
-  readonly key: 'max_repeats' | 'max_cycles';
-  /** How many times in a row, with the latest call. */
-  readonly times: (plan: Plan) => number;
-  readonly allows: (tool: string, limit: number) => string;
-}
-
-const LOOP_LIMITS: readonly LoopLimit[] = [
-  {
-    key: 'max_repeats',
-    times: (plan) => plan.streak?.count ?? 0,
-    allows: (tool, limit) => `"${tool}" ${limit} times in a row with the same arguments`,
-  },
-  {
-    key: 'max_cycles',
-    times: (plan) => roundsOf(plan.cycles),
-    allows: (tool, limit) =>
-      `the same round of tool calls ${limit} times in a row, and "${tool}" would go past that`,
-  },
-];
-
-function checkLoop(
-  policy: Policy,
-  lineage: readonly Plan[],
-  use: ToolUse,
-  loop: LoopLimit,
-): Refused | undefined {
-  let count = 0;
-  for (const plan of lineage) {
-    // A sibling's call may break an ancestor's streak while this plan goes on looping.
-    count = Math.max(count, loop.times(plan));
-    const { [loop.key]: limit, repeat_exempt = [] } = guardrailsOf(plan, policy);
-    if (limit === undefined || count <= limit || namesExactly(repeat_exempt, use)) continue;
-    const rule = `guardrails.${loop.key}`;
-    return refuse(
-      'repeat_limit',
-      `The plan "${plan.id}" allows ${loop.allows(use.name, limit)}. Try something else, or raise its ${rule}.`,
-      { rule, details: { plan: plan.id, tool: use.name, limit, used: count - 1 } },
-    );
-  }
-  return undefined;
-}
-
-/** Refuses tool calls that would take a plan or one of its ancestors past a limit. */
-export function checkToolLimits(
-  policy: Policy,
-  lineage: Lineage,
-  uses: readonly ToolUse[],
-  now: number,
-): Refused | undefined {
-  let refused = checkRunning(policy, lineage, now) ?? checkCount(policy, lineage, TOOL_CALLS, uses.length);
-  let after: readonly Plan[] = lineage;
-  for (const use of uses) {
-    after = after.map((plan) => countToolUse(plan, use));
-    for (const loop of LOOP_LIMITS) refused ??= checkLoop(policy, after, use, loop);
-  }
-  return refused;
-}
-
 /** The strictest kind of rule that a plan's tool calls are under. */
 export type ToolRules = 'none' | 'limits' | 'confirmations';
 
+const TOOL_LIMITS = PLAN_LIMITS.filter(({ onTools }) => onTools);
+
 export function toolRulesOf(policy: Policy, lineage: Lineage): ToolRules {
   const all = lineage.map((plan) => guardrailsOf(plan, policy));
-  const decisions = [policy.tools.default, ...policy.tools.rules.map(({ decision }) => decision)];
-  if (decisions.includes('ask') || all.some((guardrails) => guardrails.required_confirmations?.length))
-    return 'confirmations';
-  const isLimited = ({ max_tool_calls, max_repeats, max_cycles }: Guardrails): boolean =>
-    (max_tool_calls ?? max_repeats ?? max_cycles) !== undefined;
+  const rules = rulesOn(policy, 'tool');
+  const asks = policy.tools.default === 'ask' || rules.some(({ effect }) => effect === 'ask');
+  if (asks || all.some((guardrails) => guardrails.required_confirmations?.length)) return 'confirmations';
+  const isLimited = all.some((guardrails) =>
+    TOOL_LIMITS.some(({ valueIn }) => valueIn(guardrails) !== undefined),
+  );
   // An allow rule can refuse too, when it cannot be evaluated.
-  return policy.tools.rules.length > 0 || decisions.includes('deny') || all.some(isLimited)
-    ? 'limits'
-    : 'none';
+  return rules.length > 0 || policy.tools.default === 'deny' || isLimited ? 'limits' : 'none';
 }

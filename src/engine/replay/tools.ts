@@ -3,17 +3,17 @@ import type { ToolsAllowed, ToolsDenied } from '../../core/tools/events.js';
 import { openLineage } from '../../core/plans/open.js';
 import { accept } from '../../core/refusal.js';
 import { decideTools, type ToolCall } from '../../core/tools/decide.js';
-import type { ToolRule } from '../../core/tools/rules.js';
-import type { RequestedTool, ToolUse } from '../../core/tools/tool-calls.js';
-import { COMMAND_ARGUMENTS, type Judgement, judgeRule } from '../../core/tools/weigh.js';
+import type { Judgement, ToolInputs, ToolRule } from '../../core/rules/rule.js';
+import type { ToolUse } from '../../core/tools/tool-calls.js';
+import type { Judge } from '../../core/tools/weigh.js';
 import { changeOf, type ReplayStep, withRecordedGrants } from './calls.js';
 
 /** The arguments that a rule reads and the trail has not kept. */
-function missingFor({ args, runs }: ToolRule, { arguments: kept = {} }: ToolUse): string[] {
-  const missing = args.map(({ name }) => name).filter((name) => !Object.hasOwn(kept, name));
-  const hasCommand = COMMAND_ARGUMENTS.some((name) => (kept[name] ?? null) !== null);
-  const commands = runs && !hasCommand ? COMMAND_ARGUMENTS.filter((name) => !Object.hasOwn(kept, name)) : [];
-  return [...new Set([...missing, ...commands])];
+function missingFor({ args, conditions }: ToolRule, { arguments: kept = {} }: ToolUse): string[] {
+  const choices = conditions.map(({ shorthand }) => shorthand?.anyArgument ?? []);
+  const unmet = choices.filter((names) => names.every((name) => (kept[name] ?? null) === null));
+  const needed = new Set([...args.map(({ name }) => name), ...unmet.flat()]);
+  return [...needed].filter((name) => !Object.hasOwn(kept, name));
 }
 
 /** A rule that cannot be judged is taken to do what the rule of its name did then. */
@@ -46,15 +46,16 @@ export function replayTools(recordedStep: ReplayStep, event: Recorded<ToolsAllow
     const approvalId = `apr_${step.seq}_${index}_${event.plan}`;
     return { name, aliases, toolset, fingerprint, arguments: fingerprint, approvalId, id, same_as };
   });
-  const recorded = new Map<RequestedTool, ToolUse | undefined>(
+  const recorded = new Map<ToolInputs['call'], ToolUse | undefined>(
     calls.map((call, index) => [call, tools[index]]),
   );
   const unjudged = new Map<string, string[]>();
-  const judge: typeof judgeRule = (policy, rule, call, around) => {
+  const judge: Judge = (rule, inputs) => {
+    const { call } = inputs;
     const use = recorded.get(call) ?? { name: call.name, fingerprint: '' };
     const missing = missingFor(rule, use);
     if (missing.length === 0)
-      return judgeRule(policy, rule, { ...call, arguments: use.arguments ?? {} }, around);
+      return rule.judge({ ...inputs, call: { ...call, arguments: use.arguments ?? {} } });
     unjudged.set(rule.path, missing);
     return asRecorded(rule, use);
   };

@@ -21,5 +21,5 @@ export async function alwaysDenied(
   const confirmations = [plan, ...ancestors].flatMap(
     (each) => guardrailsOf(each ?? plan, policy).required_confirmations ?? [],
   );
-  return accept(names.filter((name) => isAlwaysDenied(policy.tools, { name }, confirmations)));
+  return accept(names.filter((name) => isAlwaysDenied(policy, { name }, confirmations)));
 }

@@ -1,30 +1,19 @@
-import type { ASTNode } from '@marcbachmann/cel-js';
-import { ParseError, type ParseResult, type TypeCheckResult } from '@marcbachmann/cel-js';
+import { type ASTNode, ParseError, type TypeCheckResult } from '@marcbachmann/cel-js';
 import { describeError } from '../../core/errors.js';
 import { describeValue } from '../../core/faults.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Member } from '../section.js';
+import { withLinearMatches } from './matches.js';
+import { withReaders } from './nested-values.js';
 import type { ResultType } from './results.js';
 import type { Bindings, CelScope, Variables } from './scope.js';
+import { childrenOf, fieldAccess } from './syntax.js';
 
-export interface Inspection {
+interface Inspection {
   /** The fields that the expression names, such as `settings.region`. */
   readonly reads: readonly string[];
   /** Each `predicate` is the rest of a sentence that starts with the expression's path. */
   readonly problems: readonly { readonly code: string; readonly predicate: string }[];
-}
-
-export function childrenOf({ op, args }: ASTNode): ASTNode[] {
-  if (op === 'value') return [];
-  const parts: unknown[] = [args].flat(2);
-  return parts.filter((part): part is ASTNode => typeof part === 'object');
-}
-
-function fieldAccess(node: ASTNode): [variable: string, field: string] | undefined {
-  if ((node.op !== '.' && node.op !== '[]') || node.args[0].op !== 'id') return undefined;
-  const key = node.args[1];
-  const field = typeof key === 'string' ? key : key.op === 'value' && key.args;
-  return typeof field === 'string' ? [node.args[0].args, field] : undefined;
 }
 
 /** The fields as an expression would name them. */
@@ -35,7 +24,7 @@ function fieldPaths(variables: Variables, only?: string): string[] {
 }
 
 /** Suggests a field of this very name under any variable, or else the nearest one. */
-export function suggestField(variables: Variables, field: string, variable?: string): string {
+function suggestField(variables: Variables, field: string, variable?: string): string {
   const elsewhere = Object.keys(variables).find((name) => variables[name]?.has(field));
   if (elsewhere !== undefined) return ` Did you mean ${elsewhere}.${field}?`;
   if (variable === undefined) return suggestion(field, Object.keys(variables));
@@ -43,7 +32,7 @@ export function suggestField(variables: Variables, field: string, variable?: str
 }
 
 /** Finds what an expression reads, and every name in it that is not declared: the type check stops at one. */
-export function inspect(root: ASTNode, variables: Variables, scalars: readonly string[] = []): Inspection {
+function inspect(root: ASTNode, { variables, scalars }: CelScope): Inspection {
   const reads = new Set<string>();
   const problems = new Map<string, string>();
   const pending = [root];
@@ -61,18 +50,15 @@ export function inspect(root: ASTNode, variables: Variables, scalars: readonly s
     }
     // A variable that is used whole may have any of its fields read.
     if (node.op === 'id') for (const path of fieldPaths(variables, node.args)) reads.add(path);
-    if (node.op === 'id' && scalars.includes(node.args)) reads.add(node.args);
-    if ((node.op === 'call' || node.op === 'rcall') && node.args[0] === 'matches') {
-      const predicate =
-        'uses matches(), which can take unbounded time. Use startsWith(), endsWith(), contains() or "in".';
-      problems.set(predicate, 'invalid_expression');
-    }
+    if (node.op === 'id' && Object.hasOwn(scalars, node.args)) reads.add(node.args);
     pending.push(...childrenOf(node));
   }
   return { reads: [...reads], problems: [...problems].map(([predicate, code]) => ({ code, predicate })) };
 }
 
 export interface Compiled<T> {
+  /** As the policy writes it. */
+  readonly text: string;
   readonly evaluate: (values: Bindings) => T;
   readonly reads: readonly string[];
 }
@@ -86,7 +72,9 @@ function literalType(value: unknown): string | undefined {
   return Array.isArray(value) && value.every((item) => typeof item === 'string') ? 'list<string>' : undefined;
 }
 
-function compileLiteral<T>(member: Member, resultType: ResultType<T>): Compiled<T> | undefined {
+type Program<T> = Omit<Compiled<T>, 'text'>;
+
+function compileLiteral<T>(member: Member, resultType: ResultType<T>): Program<T> | undefined {
   const { value } = member;
   const expectation = `must be ${resultType.description}, or a CEL expression for it`;
   if (value === undefined) return member.fail('missing_key', `is missing. It ${expectation}.`);
@@ -108,22 +96,39 @@ function explainCheck({ error }: TypeCheckResult, { variables }: CelScope): stri
   return `names ${name}, which is not declared.${hint} Text needs quotes of its own inside the expression.`;
 }
 
+/** The arguments that are a list or a map, whose values have no declared type. */
+function nestedIn({ variables }: CelScope): string[] {
+  return fieldPaths(variables).filter((path) => {
+    const [name = '', field = ''] = path.split('.');
+    return ['list', 'map'].includes(variables[name]?.get(field) ?? '');
+  });
+}
+
 function compileText<T>(
-  source: string,
+  written: string,
   member: Member,
   scope: CelScope,
   resultType: ResultType<T>,
-): Compiled<T> | undefined {
-  const program: ParseResult = scope.environment.parse(source);
-  const { reads, problems } = inspect(program.ast, scope.variables, scope.scalars);
+): Program<T> | undefined {
+  const { environment } = scope;
+  const parsed = environment.parse(written);
+  const source = withLinearMatches(written, parsed.ast, member);
+  if (source === undefined) return undefined;
+  let program = source === written ? parsed : environment.parse(source);
+  const { reads, problems } = inspect(program.ast, scope);
   for (const { code, predicate } of problems) member.fail(code, predicate);
   if (problems.length > 0) return undefined;
-
   const checked = program.check();
   if (!checked.valid) return member.fail('invalid_expression', explainCheck(checked, scope));
   const { type = 'dyn' } = checked;
   if (type !== 'dyn' && !resultType.types.test(type)) {
     return member.fail('wrong_type', `must be ${resultType.description}, but the expression gives ${type}.`);
+  }
+  // Readers come last, so that a fault's message is about the owner's own text.
+  const nested = nestedIn(scope);
+  if (nested.length > 0) {
+    const typed = reads.filter((path) => !nested.includes(path));
+    program = environment.parse(withReaders(source, program.ast, typed));
   }
   return { evaluate: (values) => resultType.convert(program(scope.bind(values))), reads };
 }
@@ -140,10 +145,12 @@ export function compile<T>(
       typeof value === 'string'
         ? compileText(value, member, scope, resultType)
         : compileLiteral(member, resultType);
-    if (compiled?.reads.length !== 0) return compiled;
-    // An expression that reads no input is a constant, so its errors can be found now.
+    if (!compiled) return undefined;
+    const text = String(value).trim();
+    if (compiled.reads.some((name) => scope.scalars[name] !== 'time')) return { ...compiled, text };
+    // The errors of a constant can be found now, and so can a misspelt time zone, which fails at any time.
     const constant = compiled.evaluate({});
-    return { evaluate: () => constant, reads: [] };
+    return compiled.reads.length > 0 ? { ...compiled, text } : { evaluate: () => constant, reads: [], text };
   } catch (error) {
     const verdict = error instanceof ParseError ? 'is not valid CEL' : 'cannot be evaluated';
     return member.fail('invalid_expression', `${verdict}: ${sentence(error)}`);

@@ -1,8 +1,9 @@
 // Values inside a list or a map have no declared type, and to CEL "42" is simply not 42. So that quotes take no
 // call past a rule, a value that is compared with a literal is read as a declared argument of that kind would be.
 import type { ASTNode, Environment } from '@marcbachmann/cel-js';
-import { coerceArgument, RuleError } from '../../core/tools/arguments.js';
-import { childrenOf } from './compile.js';
+import { coerceArgument } from '../rules/arguments.js';
+import { RuleError } from './rule-error.js';
+import { childrenOf, nodesOf } from './syntax.js';
 
 const TYPES_OF_KIND = { number: ['int', 'double'], text: ['string'], bool: ['bool'] } as const;
 type Kind = keyof typeof TYPES_OF_KIND;
@@ -24,7 +25,7 @@ function readAs(kind: Kind, value: unknown): unknown {
   throw new RuleError(`a value inside a list or mapping must be ${EXPECTED[kind]}`);
 }
 
-export function registerReaders(environment: Environment): void {
+export function registerReaders(environment: Environment): Environment {
   for (const kind of ['number', 'text', 'bool'] as const) {
     environment
       .registerFunction(`read_${kind}(dyn): dyn`, (value: unknown) => readAs(kind, value))
@@ -33,6 +34,7 @@ export function registerReaders(environment: Environment): void {
         Array.isArray(values) ? values.map((value) => readAs(kind, value)) : values,
       );
   }
+  return environment;
 }
 
 /** The kind of a literal, or of a list whose literals are all of one kind. */
@@ -60,9 +62,7 @@ const PATH = /^\w+(?:\.\w+|\[[^[\]()]*\])*$/;
 /** The source, with a reader around each value that needs one. `typed` are the paths that have a declared type. */
 export function withReaders(source: string, root: ASTNode, typed: readonly string[]): string {
   const insertions: [at: number, text: string][] = [];
-  const pending = [root];
-  for (const node of pending) {
-    pending.push(...childrenOf(node));
+  for (const node of nodesOf(root)) {
     for (const [{ op, start, end }, reader] of readersIn(node)) {
       const path = source.slice(start, end);
       if (op !== 'value' && PATH.test(path) && !typed.includes(path))

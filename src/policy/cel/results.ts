@@ -59,3 +59,14 @@ export const DOLLARS: ResultType<Json> = {
   // Arithmetic on doubles leaves noise: 3 × 0.1 must grant $0.30.
   convert: (value) => toJson(typeof value === 'number' ? Number(value.toPrecision(15)) : value),
 };
+
+export const COUNTED_VALUE: ResultType<string> = {
+  description: 'text, a number, or a list of texts',
+  types: /^(?:string|int|double|bool|list<string>)$/,
+  convert(value) {
+    const parts: unknown[] = [value].flat();
+    if (parts.some((part) => typeof part === 'object'))
+      throw new TypeError('its value is not text or a number');
+    return JSON.stringify(parts.map(String));
+  },
+};

@@ -1,22 +1,50 @@
+// CEL has the same functions everywhere in a policy. Only its variables depend on the place.
 import { Environment } from '@marcbachmann/cel-js';
-import type { ArgumentType } from '../../core/tools/arguments.js';
+import { type Labels, labelValue } from '../../core/labels.js';
+import type { ArgumentType } from '../../core/rules/rule.js';
+import { memo } from '../memo.js';
+import { LINEAR_MATCHES, linearMatches } from './matches.js';
+import { registerReaders } from './nested-values.js';
+import { within } from './within.js';
 
-/** Each variable that expressions may name, with the types of its fields. `dyn` is checked at run time. */
-export type Variables = Readonly<Record<string, ReadonlyMap<string, ArgumentType | 'list<string>' | 'dyn'>>>;
+/** The type of each field of a variable. `dyn` is checked at run time. */
+export type FieldTypes = ReadonlyMap<string, ArgumentType | 'list<string>' | 'dyn'>;
+export type Variables = Readonly<Record<string, FieldTypes>>;
 
-export type Bindings = Readonly<Record<string, ReadonlyMap<string, unknown>>>;
+/** The variables that are one value, and have no fields. A time is given in milliseconds since 1970. */
+export type Scalars = Readonly<Record<string, 'string' | 'time'>>;
+
+export interface Fields {
+  get(field: string): unknown;
+}
+
+/** The `Fields` of each variable, and the value of each scalar. */
+export type Bindings = Readonly<Record<string, Fields | string | number | undefined>>;
 
 export interface CelScope {
   readonly variables: Variables;
-  /** The variables that are one value, and have no fields. */
-  readonly scalars?: readonly string[];
+  readonly scalars: Scalars;
   readonly environment: Environment;
   /** The context for one evaluation. It is reused, which is safe as evaluation is synchronous. */
   bind(values: Bindings): object;
 }
 
-export function createScope(variables: Variables): CelScope {
-  const environment = new Environment();
+export const labelTypes = (declared: readonly string[]): FieldTypes =>
+  new Map(declared.map((name) => [name, 'string']));
+
+export const labelFields = (labels: Labels): Fields => ({ get: (name) => labelValue(labels, name) });
+
+let functions: Environment | undefined;
+
+function newEnvironment(): Environment {
+  functions ??= registerReaders(new Environment())
+    .registerFunction('string.within(string): bool', within)
+    .registerFunction(`string.${LINEAR_MATCHES}(string): bool`, linearMatches);
+  return functions.clone();
+}
+
+function createScope(variables: Variables, scalars: Scalars): CelScope {
+  const environment = newEnvironment();
   const context: Record<string, object> = {};
   let current: Bindings = {};
   for (const [name, fields] of Object.entries(variables)) {
@@ -24,7 +52,7 @@ export function createScope(variables: Variables): CelScope {
     // evaluation, which slows a preflight by a third. This one instance reads the current values instead.
     class View extends Map<string, unknown> {
       override get(field: string): unknown {
-        return current[name]?.get(field);
+        return (current[name] as Fields | undefined)?.get(field);
       }
     }
     const type = `${name}_fields`;
@@ -33,12 +61,28 @@ export function createScope(variables: Variables): CelScope {
       .registerVariable(name, type);
     context[name] = new View();
   }
+  for (const [name, type] of Object.entries(scalars)) {
+    const isTime = type === 'time';
+    environment.registerVariable(name, isTime ? 'google.protobuf.Timestamp' : type);
+    Object.defineProperty(context, name, {
+      get: () => (isTime ? new Date(Number(current[name] ?? 0)) : current[name]),
+    });
+  }
   return {
     variables,
+    scalars,
     environment,
     bind(values) {
       current = values;
       return context;
     },
   };
+}
+
+// An environment is large, and most rules of a policy have the same variables.
+const scopes = memo<CelScope>(64);
+
+export function scopeOf(variables: Variables, scalars: Scalars = {}): CelScope {
+  const fields = Object.entries(variables).map(([name, types]) => [name, ...types]);
+  return scopes(JSON.stringify([fields, scalars]), () => createScope(variables, scalars));
 }

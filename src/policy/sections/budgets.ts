@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { type Budget, BUDGET_LIMITS, BUDGET_PERIODS } from '../../core/budgets/budget.js';
-import { labelValue } from '../../core/labels.js';
 import { dollarsSchema } from '../../core/money.js';
 import { countSchema } from '../../core/plans/guardrails.js';
+import type { Limit } from '../../core/rules/limit.js';
 import { suggestion } from '../../core/suggest.js';
 import { compile } from '../cel/compile.js';
 import { CONDITION } from '../cel/results.js';
-import { type CelScope, createScope } from '../cel/scope.js';
+import { labelFields, labelTypes, scopeOf } from '../cel/scope.js';
+import { FACTS } from '../key-facts.js';
 import { conditionSchema, type Member } from '../section.js';
 
 function isTimeZone(timeZone: string): boolean {
@@ -29,40 +30,49 @@ export const budgetSchema = z.strictObject({
   per: z
     .enum(BUDGET_PERIODS)
     .default('total')
-    .describe('When the budget starts afresh. A week begins on Monday.'),
+    .describe('When the budget starts afresh. A week begins on Monday.')
+    .register(FACTS, { noun: 'The period of the budget {1}' }),
   when: conditionSchema
     .optional()
-    .describe('CEL over labels. The budget applies by itself to the calls for which it is true.'),
+    .describe('CEL over labels. The budget applies by itself to the calls for which it is true.')
+    .register(FACTS, { noun: 'The condition of the budget {1}' }),
   each: z
     .string()
     .optional()
-    .describe('A label, or key. The budget applies by itself, and each value has the whole of its limits.'),
+    .describe('A label, or key. The budget applies by itself, and each value has the whole of its limits.')
+    .register(FACTS, { noun: 'What the budget {1} is divided by' }),
   alert_at_percent: z
     .array(z.int(PERCENT).min(1, PERCENT).max(100, PERCENT))
     .refine((percents) => new Set(percents).size === percents.length, {
       error: 'must name each percent once',
     })
     .optional()
-    .describe('The shares of its limits at which budget.alert is sent, once in each period.'),
+    .describe('The shares of its limits at which budget.alert is sent, once in each period.')
+    .register(FACTS, {
+      items: {
+        added: ['other', 'The budget {1} now alerts at {item}%.'],
+        removed: ['other', 'The budget {1} no longer alerts at {item}%.'],
+      },
+    }),
   time_zone: z
     .string()
     .refine(isTimeZone, { error: 'must be a time zone, such as Europe/Berlin or UTC' })
     .default('UTC')
-    .describe('The IANA time zone in which its periods begin.'),
+    .describe('The IANA time zone in which its periods begin.')
+    .register(FACTS, { noun: 'The time zone of the budget {1}' }),
 });
 
 export function readBudgets(section: Member, declared: readonly string[]): Map<string, Budget> {
-  let scope: CelScope | undefined;
   function readCondition(member: Member): Budget['when'] {
-    scope ??= createScope({ labels: new Map(declared.map((name) => [name, 'string'])) });
-    const compiled = compile(member, scope, CONDITION);
-    if (!compiled) return undefined;
-    return {
-      text: String(member.value),
-      holds: (labels) =>
-        compiled.evaluate({ labels: new Map(declared.map((name) => [name, labelValue(labels, name)])) }),
-    };
+    const compiled = compile(member, scopeOf({ labels: labelTypes(declared) }), CONDITION);
+    return (
+      compiled && {
+        text: compiled.text,
+        holds: (labels) => compiled.evaluate({ labels: labelFields(labels) }),
+      }
+    );
   }
+
   const divisions = ['key', ...declared];
   const budgets = new Map<string, Budget>();
   for (const [name, member] of section.entries()) {
@@ -87,4 +97,17 @@ export function readBudgets(section: Member, declared: readonly string[]): Map<s
     budgets.set(name, when === undefined ? budget : { ...budget, when: readCondition(member.child('when')) });
   }
   return budgets;
+}
+
+const COUNTED = { max_cost: 'that', max_calls: 'calls that', max_tokens: 'tokens that' };
+
+export function limitsOfBudgets(budgets: ReadonlyMap<string, Budget>): Limit[] {
+  return [...budgets].flatMap(([budget, values]) =>
+    BUDGET_LIMITS.flatMap((key): Limit | [] => {
+      const [at_most, isMoney] = [values[key], key === 'max_cost'];
+      if (at_most === undefined) return [];
+      const noun = `${COUNTED[key]} the budget ${JSON.stringify(budget)} ${isMoney ? 'may spend' : 'allows'}`;
+      return { at: ['budgets', budget, key], budget, noun, unit: isMoney ? 'dollars' : 'count', at_most };
+    }),
+  );
 }

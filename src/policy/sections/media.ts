@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import type { MediaSettings } from '../../modules/media/domain/settings.js';
+import { FACTS, UNTRIED } from '../key-facts.js';
 import { type Member, textSchema } from '../section.js';
 
 const followUpSchema = z.strictObject({
@@ -11,18 +12,31 @@ const followUpSchema = z.strictObject({
 export const mediaSchema = z.strictObject({
   journal: textSchema
     .optional()
-    .describe('The folder of recordings, relative to this file. Default: journal.'),
+    .describe('The folder of recordings, relative to this file. Default: journal.')
+    .register(FACTS, { noun: 'The folder of recordings', untried: UNTRIED.outside }),
   preserve_all: z
     .boolean()
     .optional()
-    .describe('Whether recordings with nothing in them are kept. Default: true.'),
-  transcribe_model: textSchema.optional().describe('The model that transcribes speech.'),
+    .describe('Whether recordings with nothing in them are kept. Default: true.')
+    .register(FACTS, { noun: 'Whether recordings with nothing in them are kept' }),
+  transcribe_model: textSchema
+    .optional()
+    .describe('The model that transcribes speech.')
+    .register(FACTS, { noun: 'The model that transcribes speech' }),
   transcribe_video: z
     .boolean()
     .optional()
-    .describe("Whether a video's speech is transcribed too. Default: false."),
-  describe_tier: textSchema.optional().describe('The tier that describes screen frames.'),
-  follow_up: z.array(followUpSchema).nullish().describe('Tasks to queue for each processed segment.'),
+    .describe("Whether a video's speech is transcribed too. Default: false.")
+    .register(FACTS, { noun: "Whether a video's sound is transcribed" }),
+  describe_tier: textSchema
+    .optional()
+    .describe('The tier that describes screen frames.')
+    .register(FACTS, { noun: 'The tier that describes screens' }),
+  follow_up: z
+    .array(followUpSchema)
+    .nullish()
+    .describe('Tasks to queue for each processed segment.')
+    .register(FACTS, { noun: 'The list of follow-ups' }),
 });
 
 export function readMedia(member: Member, directory: string): MediaSettings {

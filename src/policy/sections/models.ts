@@ -8,24 +8,93 @@ import { suggestion } from '../../core/suggest.js';
 import { aliasFinder } from '../aliases.js';
 import type { Catalog } from '../catalogs/catalog.js';
 import { known, overlay, type Vendor } from '../catalogs/facts.js';
+import { FACTS, type KeyFacts, UNTRIED } from '../key-facts.js';
 import { type Member, textSchema } from '../section.js';
 import { priceSchema, readPrice } from './price.js';
 
+const ability = (words: string): KeyFacts => ({
+  noun: `Whether the model {1} ${words}`,
+  loosestFirst: [true, [false, undefined]],
+});
+
 export const modelSchema = z.strictObject({
-  provider: textSchema.optional().describe('A name under providers.'),
-  id: textSchema.optional().describe('Its name at the provider and in a catalog. Default: its key here.'),
-  tool_calling: z.boolean().optional().describe('Whether it can call tools.'),
-  reasoning: z.boolean().optional().describe('Whether it can reason before it answers.'),
-  vision: z.boolean().optional().describe('Whether it can read images.'),
-  context_tokens: z.int().min(0).optional().describe('The most input tokens that it takes. 0 is unknown.'),
-  max_output_tokens: z.int().min(0).optional().describe('The most tokens in one reply. 0 is unknown.'),
-  trains_on_data: z.boolean().optional().describe('Whether the vendor may train on what is sent to it.'),
-  tags: z.array(textSchema).nullish().describe('Words that model rules can ask for, such as eu.'),
-  aliases: z.array(textSchema).nullish().describe('Other names that a caller may use for it. * is any text.'),
+  provider: textSchema
+    .optional()
+    .describe('A name under providers.')
+    .register(FACTS, { noun: 'The provider of the model {1}' }),
+  id: textSchema
+    .optional()
+    .describe('Its name at the provider and in a catalog. Default: its key here.')
+    .register(FACTS, { noun: 'The name of the model {1} at its provider', untried: UNTRIED.outside }),
+  tool_calling: z
+    .boolean()
+    .optional()
+    .describe('Whether it can call tools.')
+    .register(FACTS, ability('can call tools')),
+  reasoning: z
+    .boolean()
+    .optional()
+    .describe('Whether it can reason before it answers.')
+    .register(FACTS, ability('can reason')),
+  vision: z
+    .boolean()
+    .optional()
+    .describe('Whether it can read images.')
+    .register(FACTS, ability('can read images')),
+  context_tokens: z
+    .int()
+    .min(0)
+    .optional()
+    .describe('The most input tokens that it takes. 0 is unknown.')
+    .register(FACTS, {
+      noun: 'The window of the model {1}, in tokens,',
+      // A smaller window also lowers what is held for a call of unknown length.
+      moves: { rises: 'looser', falls: 'other', added: 'other', removed: 'other' },
+    }),
+  max_output_tokens: z
+    .int()
+    .min(0)
+    .optional()
+    .describe('The most tokens in one reply. 0 is unknown.')
+    .register(FACTS, { noun: 'The longest reply of the model {1}, in tokens,' }),
+  trains_on_data: z
+    .boolean()
+    .optional()
+    .describe('Whether the vendor may train on what is sent to it.')
+    .register(FACTS, {
+      noun: 'Whether the vendor of the model {1} may train on data',
+      loosestFirst: [[false, undefined], true],
+    }),
+  tags: z
+    .array(textSchema)
+    .nullish()
+    .describe('Words that model rules can ask for, such as eu.')
+    .register(FACTS, {
+      items: {
+        added: ['other', 'The model {1} now has the tag {item}.'],
+        removed: ['other', 'The model {1} no longer has the tag {item}.'],
+      },
+    }),
+  aliases: z
+    .array(textSchema)
+    .nullish()
+    .describe('Other names that a caller may use for it. * is any text.')
+    .register(FACTS, {
+      items: {
+        added: ['other', 'A call that names {item} may now go to the model {1}.'],
+        removed: ['other', 'The model {1} no longer answers to {item}.'],
+      },
+      untried: 'They only give a model more names',
+    }),
   fallbacks: z
     .array(textSchema)
     .nullish()
-    .describe('Tried in turn when it is named outright and is unavailable.'),
+    .describe('Tried in turn when it is named outright and is unavailable.')
+    .register(FACTS, {
+      noun: 'The list of fallbacks of the model {1}',
+      triedInTurn: true,
+      untried: UNTRIED.outages,
+    }),
   price: priceSchema.nullish().describe('What it costs, in US dollars.'),
 });
 

@@ -1,24 +1,45 @@
 import * as z from 'zod';
 import { NOTIFY_EVENTS, type Receiver } from '../../modules/notify/domain/receiver.js';
+import { FACTS, UNTRIED } from '../key-facts.js';
 import type { Member } from '../section.js';
 
 const variableSchema = z.string().regex(/^[A-Za-z_]\w*$/);
 
 export const receiverSchema = z.strictObject({
-  url_env: variableSchema.describe("The name of the environment variable that holds the receiver's address."),
+  url_env: variableSchema
+    .describe("The name of the environment variable that holds the receiver's address.")
+    .register(FACTS, {
+      noun: 'The variable with the address of the receiver {1}',
+      untried: UNTRIED.messages,
+    }),
   secret_env: variableSchema
     .optional()
-    .describe('The name of the variable that holds the signing secret. Without it, nothing is signed.'),
+    .describe('The name of the variable that holds the signing secret. Without it, nothing is signed.')
+    .register(FACTS, {
+      noun: 'The variable with the signing secret of the receiver {1}',
+      untried: UNTRIED.messages,
+    }),
   events: z
     .array(z.enum(NOTIFY_EVENTS))
     .min(1, { error: 'must name an event, or be left out for all of them' })
     .optional()
-    .describe('What it is told of. Default: everything.'),
-  format: z.enum(['json', 'slack']).optional().describe("The body's form. Default: json."),
+    .describe('What it is told of. Default: everything.')
+    .register(FACTS, {
+      items: {
+        added: ['other', 'The receiver {1} is now told of {item}.'],
+        removed: ['other', 'The receiver {1} is no longer told of {item}.'],
+      },
+    }),
+  format: z
+    .enum(['json', 'slack'])
+    .optional()
+    .describe("The body's form. Default: json.")
+    .register(FACTS, { noun: 'The format for the receiver {1}', untried: UNTRIED.messages }),
   console_url: z
     .string()
     .optional()
-    .describe('Where people reach the server, for links. Default: the address that it listens on.'),
+    .describe('Where people reach the server, for links. Default: the address that it listens on.')
+    .register(FACTS, { noun: "The console's address for the receiver {1}", untried: UNTRIED.messages }),
 });
 
 // Neither reader shows the value in its message, as that may be a secret pasted in the wrong place.

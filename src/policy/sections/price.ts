@@ -8,6 +8,7 @@ import {
 } from '../../modules/pricing/price.js';
 import { dollars, dollarsSchema, money, type Money } from '../../core/money.js';
 import { isUnitMistake, known } from '../catalogs/facts.js';
+import { FACTS, type KeyFacts, UNTRIED } from '../key-facts.js';
 import type { Member } from '../section.js';
 
 const amount = dollarsSchema.transform(money).optional();
@@ -16,19 +17,50 @@ export function amountSchema(description: string): typeof amount {
   return amount.describe(description);
 }
 
+/** A lower price fits more calls into a limit. A model with no price escapes the cost guard. */
+function priced(noun: string, added: 'looser' | 'other' = 'other'): KeyFacts {
+  return { noun, dollars: true, moves: { rises: 'tighter', falls: 'looser', added, removed: 'other' } };
+}
+
 const rates = {
-  input: amountSchema('Dollars for a million input tokens.'),
-  output: amountSchema('Dollars for a million output tokens.'),
-  cache_read: amountSchema('Dollars for a million tokens read from the cache.'),
-  cache_write: amountSchema('Dollars for a million tokens written to the cache.'),
+  input: amountSchema('Dollars for a million input tokens.').register(
+    FACTS,
+    priced('The price of a million input tokens of {1}', 'looser'),
+  ),
+  output: amountSchema('Dollars for a million output tokens.').register(
+    FACTS,
+    priced('The price of a million output tokens of {1}', 'looser'),
+  ),
+  cache_read: amountSchema('Dollars for a million tokens read from the cache.').register(
+    FACTS,
+    priced('The price of a million tokens read from the cache of {1}'),
+  ),
+  cache_write: amountSchema('Dollars for a million tokens written to the cache.').register(
+    FACTS,
+    priced('The price of a million tokens written to the cache of {1}'),
+  ),
   cache_write_1h: amountSchema(
     'Dollars for a million tokens written to a cache that lives an hour. Default: twice the input rate.',
+  ).register(FACTS, priced('The price of a million tokens cached for an hour by {1}')),
+  input_audio: amountSchema('Dollars for a million input tokens of sound.').register(
+    FACTS,
+    priced('The price of a million tokens of sound sent to {1}', 'looser'),
   ),
-  input_audio: amountSchema('Dollars for a million input tokens of sound.'),
-  input_image: amountSchema('Dollars for a million input tokens of images. Default: the input rate.'),
-  reasoning: amountSchema('Dollars for a million reasoning tokens. Default: the output rate.'),
-  output_audio: amountSchema('Dollars for a million output tokens of sound.'),
-  output_image: amountSchema('Dollars for a million output tokens of images.'),
+  input_image: amountSchema(
+    'Dollars for a million input tokens of images. Default: the input rate.',
+  ).register(FACTS, priced('The price of a million tokens of images sent to {1}')),
+  reasoning: amountSchema('Dollars for a million reasoning tokens. Default: the output rate.').register(
+    FACTS,
+    priced('The price of a million reasoning tokens of {1}'),
+  ),
+  output_audio: amountSchema('Dollars for a million output tokens of sound.').register(
+    FACTS,
+    priced('The price of a million tokens of sound from {1}', 'looser'),
+  ),
+  output_image: amountSchema('Dollars for a million output tokens of images.').register(
+    FACTS,
+    priced('The price of a million tokens of images from {1}', 'looser'),
+  ),
 };
 
 const priceTierSchema = z.strictObject({
@@ -41,7 +73,11 @@ const priceTierSchema = z.strictObject({
 
 const tokenPriceSchema = z.strictObject({
   ...rates,
-  tiers: z.array(priceTierSchema).nullish().describe('Other rates for long requests.'),
+  tiers: z
+    .array(priceTierSchema)
+    .nullish()
+    .describe('Other rates for long requests.')
+    .register(FACTS, { noun: 'The list of rates for long requests to {1}' }),
 });
 
 const A_FACTOR = 'must be a factor above 0, such as 1.1';
@@ -51,24 +87,52 @@ const factor = z
   .max(1000, 'must be a factor of at most 1000, such as 1.1')
   .transform((value) => money(value.toFixed(9)))
   .optional();
-const amounts = z.record(z.string(), amount).nullish();
+const amountsBy = (noun: string): z.ZodType =>
+  z
+    .record(z.string(), amount.clone().register(FACTS, { ...priced(noun), untried: UNTRIED.requests }))
+    .nullish();
 const factors = z.record(z.string(), factor).nullish();
 
 export const priceSchema = z.strictObject({
   ...tokenPriceSchema.shape,
-  per_image: amountSchema('Dollars for one generated image.'),
-  images: amounts.describe('Dollars for one image, by QUALITY/SIZE or SIZE, such as hd/1024x1792.'),
-  per_audio_minute: amountSchema('Dollars for one minute of transcribed audio.'),
-  per_request: amountSchema('Dollars for each request, beside its tokens.'),
-  per_search: amountSchema('Dollars for each web search.'),
-  search_sizes: amounts.describe('Dollars for each web search, by search_context_size: low, medium or high.'),
-  always_searches: z.boolean().optional().describe('Whether it searches once for every request, unasked.'),
+  per_image: amountSchema('Dollars for one generated image.').register(
+    FACTS,
+    priced('The price of an image from {1}', 'looser'),
+  ),
+  images: amountsBy('The price of an image of {4} from {1}').describe(
+    'Dollars for one image, by QUALITY/SIZE or SIZE, such as hd/1024x1792.',
+  ),
+  per_audio_minute: amountSchema('Dollars for one minute of transcribed audio.').register(
+    FACTS,
+    priced('The price of a minute of audio for {1}', 'looser'),
+  ),
+  per_request: amountSchema('Dollars for each request, beside its tokens.').register(
+    FACTS,
+    priced('The fee for a request to {1}'),
+  ),
+  per_search: amountSchema('Dollars for each web search.').register(
+    FACTS,
+    priced('The fee for a search by {1}'),
+  ),
+  search_sizes: amountsBy('The fee for a search of size {4} by {1}').describe(
+    'Dollars for each web search, by search_context_size: low, medium or high.',
+  ),
+  always_searches: z
+    .boolean()
+    .optional()
+    .describe('Whether it searches once for every request, unasked.')
+    .register(FACTS, { noun: 'Whether {1} searches for every request', untried: UNTRIED.requests }),
   service_tiers: z
     .record(z.string(), tokenPriceSchema)
     .nullish()
-    .describe('Token rates by service_tier, such as priority or flex.'),
-  speeds: factors.describe('A factor on every token rate, by speed, such as fast.'),
-  regions: factors.describe('A factor on every token rate, by region, such as us.'),
+    .describe('Token rates by service_tier, such as priority or flex.')
+    .register(FACTS, { noun: 'The list of rates for the service tiers of {1}' }),
+  speeds: factors
+    .describe('A factor on every token rate, by speed, such as fast.')
+    .register(FACTS, { noun: 'The list of price factors for the speeds of {1}' }),
+  regions: factors
+    .describe('A factor on every token rate, by region, such as us.')
+    .register(FACTS, { noun: 'The list of price factors for the regions of {1}' }),
 });
 
 function readRate(member: Member): Money | undefined {

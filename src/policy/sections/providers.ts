@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { ProviderSettings } from '../../core/policy.js';
 import { apiNamed, APIS } from '../../gateway/apis/index.js';
 import { framesRequest, headerNameSchema, holdsCredential } from '../header-names.js';
+import { FACTS } from '../key-facts.js';
 import type { Member } from '../section.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
@@ -12,51 +13,69 @@ const ownHeaderSchema = headerNameSchema.refine((name) => !framesRequest(name), 
 const headerValueSchema = z.union([z.string(), z.number(), z.boolean()]);
 
 export const providerSchema = z.strictObject({
-  api: z.enum(APIS.map(({ name }) => name)).describe('The wire format that the provider speaks.'),
+  api: z
+    .enum(APIS.map(({ name }) => name))
+    .describe('The wire format that the provider speaks.')
+    .register(FACTS, { noun: 'The API of the provider {1}' }),
   base_url: z
     .string()
     .optional()
-    .describe("An http or https address that includes /v1. Default: that of the api's own vendor."),
+    .describe("An http or https address that includes /v1. Default: that of the api's own vendor.")
+    .register(FACTS, { noun: 'The address of the provider {1}' }),
   api_key_env: z
     .string()
     .regex(/^[A-Za-z_]\w*$/)
     .optional()
-    .describe('The name of the environment variable that holds the key. Without it, no key is sent.'),
+    .describe('The name of the environment variable that holds the key. Without it, no key is sent.')
+    .register(FACTS, { noun: 'The variable with the key of the provider {1}' }),
   api_key_header: ownHeaderSchema
     .optional()
-    .describe("The header that carries the bare key, such as api-key. Default: the api's own."),
+    .describe("The header that carries the bare key, such as api-key. Default: the api's own.")
+    .register(FACTS, { noun: 'The header with the key of the provider {1}' }),
   headers: z
     .record(z.string(), headerValueSchema)
     .nullish()
-    .describe('Sent with every request. No secret belongs here.'),
+    .describe('Sent with every request. No secret belongs here.')
+    .register(FACTS, { noun: 'The list of headers for the provider {1}' }),
   timeout_seconds: z
     .number()
     .positive()
     .max(86_400)
     .optional()
-    .describe('The longest wait for the first byte of a reply, and for each later one. Default: 600.'),
+    .describe('The longest wait for the first byte of a reply, and for each later one. Default: 600.')
+    .register(FACTS, { noun: 'The timeout of the provider {1}, in seconds,' }),
   output_limit_key: z
     .enum(['max_completion_tokens', 'max_tokens'])
     .optional()
     .describe(
       'The key for an output limit that is added to a chat request. Default: what the host is known to take.',
-    ),
+    )
+    .register(FACTS, { noun: 'The key for an output limit at the provider {1}' }),
   stream_usage: z
     .boolean()
     .optional()
     .describe(
       'Whether stream_options is added to a chat stream, to ask for its usage. Default: what the host is known to take.',
-    ),
+    )
+    .register(FACTS, { noun: "Whether the provider {1} is asked for a stream's usage" }),
   stops_on_hang_up: z
     .boolean()
     .optional()
-    .describe('False if it bills the whole reply even when the caller has gone. Default: true.'),
+    .describe('False if it bills the whole reply even when the caller has gone. Default: true.')
+    .register(FACTS, {
+      noun: 'Whether the provider {1} stops when a caller hangs up',
+      loosestFirst: [true, false],
+    }),
   count_tokens: z
     .boolean()
     .optional()
     .describe(
       "Its free counting route may bound a request's input. Default: true for OpenAI and Anthropic themselves.",
-    ),
+    )
+    .register(FACTS, {
+      noun: 'Whether the provider {1} is asked to count tokens',
+      loosestFirst: [true, false],
+    }),
 });
 
 // Neither reader shows the value in its message, as that may be a secret pasted in the wrong place.

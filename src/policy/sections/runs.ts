@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { RunSettings } from '../../core/policy.js';
 import { headerNameSchema, holdsCredential } from '../header-names.js';
+import { FACTS, UNTRIED } from '../key-facts.js';
 import type { Member } from '../section.js';
 
 const DEFAULT_HEADERS = ['x-claude-code-session-id', 'session-id', 'x-session-id'];
@@ -15,7 +16,14 @@ export const runsSchema = z.strictObject({
     .nullish()
     .describe(
       `The headers that hold a client's own run id. [] turns that off. Default: ${DEFAULT_HEADERS.join(', ')}.`,
-    ),
+    )
+    .register(FACTS, {
+      items: {
+        added: ['other', 'Calls that share the header {item} are now one plan.'],
+        removed: ['looser', 'Calls that share the header {item} no longer share the limits of one plan.'],
+      },
+      untried: UNTRIED.outages,
+    }),
 });
 
 export function readRuns(member: Member): RunSettings {

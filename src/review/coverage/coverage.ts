@@ -1,11 +1,10 @@
 import { formatPath, type Path } from '../../core/faults.js';
 import type { Limits } from '../../core/limits.js';
-import type { Policy } from '../../core/policy.js';
 import { positionFinder } from '../../policy/formats/syntax.js';
 import { openSource, type PolicySource } from '../../policy/source.js';
 import type { ScenarioPolicy } from '../../testing/scenario-policy.js';
 import { counted, oneLine } from '../../testing/words.js';
-import { type PolicyRule, rulesOf } from './rules.js';
+import { clausesOf } from './clauses.js';
 
 export interface RulePlace {
   /** As in diagnostics: `gates.nightly.rules[1]`. */
@@ -18,11 +17,12 @@ export type PlaceFinder = (at: Path) => RulePlace;
 
 export function placesIn(source: PolicySource, limits: Limits): PlaceFinder {
   const { locate, text } = openSource(source, limits);
-  return (at) => ({ path: formatPath(at), ...positionFinder(text)(locate(at).key) });
+  const positionOf = positionFinder(text);
+  return (at) => ({ path: formatPath(at), ...positionOf(locate(at).key) });
 }
 
 export function inFileOrder(a: RulePlace, b: RulePlace): number {
-  return a.line - b.line || a.column - b.column;
+  return a.line - b.line || a.column - b.column || a.path.length - b.path.length;
 }
 
 export interface RuleCoverage extends RulePlace {
@@ -32,29 +32,13 @@ export interface RuleCoverage extends RulePlace {
   readonly name?: string;
 }
 
-function nameOf({ gates, guards, notify }: Policy, rule: PolicyRule): string | undefined {
-  if (rule.kind === 'gate rule') return gates.get(rule.gate)?.rules[rule.index]?.code;
-  if (rule.kind === 'guard' && typeof rule.guard === 'number') return guards.custom[rule.guard]?.name;
-  if (rule.kind === 'receiver') return notify[rule.index]?.url_env;
-  if (rule.kind === 'threshold') return `${rule.percent}%`;
-  return rule.kind === 'confirmation' || rule.kind === 'exemption' ? rule.tool : undefined;
-}
-
 export function coverageOf(
   base: ScenarioPolicy,
   placeOf: PlaceFinder,
   decided: ReadonlySet<string>,
 ): RuleCoverage[] {
-  return rulesOf(base)
-    .map((rule) => {
-      const place = placeOf(rule.at);
-      return {
-        ...place,
-        path: rule.path ?? place.path,
-        covered: decided.has(place.path),
-        name: nameOf(base.policy, rule),
-      };
-    })
+  return clausesOf(base)
+    .map(({ at, path, name }) => ({ ...placeOf(at), path, name, covered: decided.has(formatPath(at)) }))
     .sort(inFileOrder);
 }
 

@@ -1,33 +1,8 @@
-import type { PreflightInputs, PreflightResult } from '../../core/gates/preflight.js';
-import { parsePick } from '../../core/sessions/session.js';
 import type { Provider } from '../../gateway/provider.js';
 import { type Driver, type DriverSetup, engineDriver } from '../../testing/driver.js';
 import { valueAt } from '../../testing/value-at.js';
 import { coverageObserver } from './events.js';
-import { failingRules } from './failing-rules.js';
-import { noteModelRules } from './model-rules.js';
 import type { CoverageRecorder } from './recorder.js';
-
-function coveredSessions(sessions: Driver['sessions'], recorder: CoverageRecorder): Driver['sessions'] {
-  return {
-    ...sessions,
-    async pick(input) {
-      const outcome = await sessions.pick(input);
-      const pick = parsePick(input.value);
-      if (!outcome.ok) noteModelRules(recorder, [outcome.error]);
-      if (outcome.ok && pick.ok) recorder.guarded(outcome.value.value, pick.value.display_provider);
-      return outcome;
-    },
-    async startTurn(input) {
-      const before = await sessions.get({ session_id: input.session_id });
-      const outcome = await sessions.startTurn(input);
-      const pending = before.ok && before.value.pending_model_switch;
-      if (pending && outcome.ok && outcome.value.notices.some(({ code }) => code === 'consent_required'))
-        recorder.guarded(pending.model, pending.display_provider);
-      return outcome;
-    },
-  };
-}
 
 function coveredTasks(tasks: Driver['tasks'], recorder: CoverageRecorder): Driver['tasks'] {
   return {
@@ -35,11 +10,10 @@ function coveredTasks(tasks: Driver['tasks'], recorder: CoverageRecorder): Drive
     async dryRun(given, worker) {
       const outcome = await tasks.dryRun(given, worker);
       const inputs: unknown[] = Array.isArray(given) ? given : [];
-      for (const { id, source, model } of outcome.ok ? outcome.value.tasks : []) {
+      for (const { id, source } of outcome.ok ? outcome.value.tasks : []) {
         const input = inputs.find((task) => valueAt(task, ['id']) === id);
         const tier = valueAt(input, ['tier']);
-        if (input)
-          recorder.routed({ ...worker, tier: typeof tier === 'string' ? tier : undefined, source, model });
+        if (input) recorder.routed({ ...worker, tier: typeof tier === 'string' ? tier : undefined, source });
       }
       return outcome;
     },
@@ -75,33 +49,19 @@ function coveredMedia(
 
 /** A driver that reports every decision to `recorder`, including those that leave no audit entry. */
 export function coveredDriver(setup: DriverSetup, recorder: CoverageRecorder): Driver {
-  const driver = engineDriver({ ...setup, observe: coverageObserver(recorder) });
-
-  function gated(
-    name: string,
-    inputs: PreflightInputs | undefined,
-    result: PreflightResult,
-  ): PreflightResult {
-    const gate = recorder.policy.gates.get(name);
-    if (!gate || result.ok) return result;
-    for (const index of failingRules(gate, inputs ?? {}, setup.limits))
-      recorder.note(['gates', name, 'rules', index]);
-    return result;
-  }
-
+  const driver = engineDriver({
+    ...setup,
+    policy: () => recorder.watching(setup.policy()),
+    observe: coverageObserver(recorder),
+  });
   // Spreading the driver would read its `policy` before the scenario exists.
-  const { preflight, route, sessions, tasks } = driver;
-  const startPlan = driver.startPlan.bind(driver);
+  const { route, tasks } = driver;
   return Object.assign(driver, {
-    preflight: async (gate, inputs) => gated(gate, inputs, await preflight(gate, inputs)),
-    startPlan: async (gate, plan, inputs) => gated(gate, inputs, await startPlan(gate, plan, inputs)),
     async route(request) {
       const decision = await route(request);
-      noteModelRules(recorder, decision.passed_over);
-      recorder.routed({ ...request, source: decision.source, model: decision.chosen_model });
+      recorder.routed({ ...request, source: decision.source });
       return decision;
     },
-    sessions: coveredSessions(sessions, recorder),
     tasks: coveredTasks(tasks, recorder),
     processMedia: coveredMedia(driver.processMedia.bind(driver), recorder),
   } satisfies Partial<Driver>);

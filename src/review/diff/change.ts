@@ -1,10 +1,9 @@
 import { formatPath, type Path } from '../../core/faults.js';
 import type { Limits } from '../../core/limits.js';
 import type { Policy } from '../../core/policy.js';
-
-/** `tighter` is proven to let nothing new through. `other` goes both ways, neither way, or cannot be decided. */
-export const DIRECTIONS = ['looser', 'other', 'tighter'] as const;
-export type Direction = (typeof DIRECTIONS)[number];
+import type { Direction } from '../../policy/key-facts.js';
+import { shown } from '../trials/samples.js';
+import type { Side } from '../trials/trial.js';
 
 export interface PolicyChange {
   readonly path: string;
@@ -14,20 +13,16 @@ export interface PolicyChange {
   readonly example?: string;
 }
 
-/** One of the two policies that are compared. */
-export interface PolicyVersion {
+export interface WrittenPolicy {
   readonly policy: Policy;
-  /** The policy as plain data, with its defaults, shorthand and catalogs resolved. */
-  readonly meaning: unknown;
+  /** The plain data that it was made from. */
+  readonly document: unknown;
 }
-
-export type Side = 'before' | 'after';
-export const SIDES: readonly Side[] = ['before', 'after'];
 
 /** A place at which the two policies differ, and what each has there. */
 export interface Difference extends Readonly<Record<Side, unknown>> {
   readonly at: Path;
-  readonly versions: Readonly<Record<Side, PolicyVersion>>;
+  readonly policies: Readonly<Record<Side, Policy>>;
   readonly limits: Limits;
 }
 
@@ -36,11 +31,6 @@ export type Judge = (difference: Difference) => PolicyChange[];
 
 export function changeAt(at: Path, direction: Direction, sentence: string, example?: string): PolicyChange {
   return { path: formatPath(at), direction, sentence, ...(example !== undefined && { example }) };
-}
-
-/** A value in a sentence. Text is always quoted as in JSON, by which Markdown output tells it from our words. */
-export function shown(value: unknown): string {
-  return typeof value === 'bigint' ? String(value) : JSON.stringify(value);
 }
 
 /** Fills each `{N}` with the name at that step of the path. */

@@ -1,6 +1,8 @@
 import { visible } from '../../text/printable.js';
 import { counted } from '../../testing/words.js';
-import { DIRECTIONS, type PolicyChange, shown } from './change.js';
+import { DIRECTIONS } from '../../policy/key-facts.js';
+import { shown } from '../trials/samples.js';
+import type { PolicyChange } from './change.js';
 import type { ScenarioChange, ScenarioComparison } from './scenarios.js';
 
 export interface PolicyDiff {

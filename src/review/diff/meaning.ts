@@ -2,13 +2,15 @@ import { normalize } from 'node:path';
 import { canonicalJson, isMapping } from '../../core/json.js';
 import { dollars } from '../../core/money.js';
 import type { Policy } from '../../core/policy.js';
-import type { Gate, InputField } from '../../core/gates/gate.js';
-import type { ArgumentField } from '../../core/tools/arguments.js';
+import type { Gate } from '../../core/gates/gate.js';
+import { requirementsOf } from '../../core/routing/tier.js';
+import { rulesOn } from '../../core/rules/rule.js';
 import { asEntry } from '../../policy/catalogs/facts.js';
 import { budgetSchema } from '../../policy/sections/budgets.js';
 import { modelSchema } from '../../policy/sections/models.js';
 import { providerSchema } from '../../policy/sections/providers.js';
-import { valueAt } from '../../testing/value-at.js';
+import { typedFields } from '../trials/terms.js';
+import type { WrittenPolicy } from './change.js';
 
 type Mapping = Record<string, unknown>;
 
@@ -55,48 +57,29 @@ function modelMeanings({ models }: Policy, names: Iterable<string>, written?: un
   return byName(written, found, settling(keysOf(modelSchema)));
 }
 
-function routingMeaning({ routing }: Policy, written: unknown): Mapping {
-  const tiers = byName(asEntry(written).tiers, routing.tiers, (entry, tier) => {
-    const requires = Object.fromEntries(Object.entries(tier.requires).filter(([, needed]) => needed));
-    const keys = Object.keys(tier).filter((key) => key !== 'name');
-    return settled(entry, { ...tier, requires }, keys);
-  });
+function routingMeaning(policy: Policy, written: unknown): Mapping {
+  const { routing } = policy;
+  const tiers = byName(asEntry(written).tiers, routing.tiers, (entry, tier) =>
+    settled(entry, { ...tier, name: undefined, requires: requirementsOf(policy, tier) }),
+  );
   const dropped = byName({}, routing.dropped, (_, { mode }) => mode);
   return settled(written, { ...routing, tiers, dropped });
 }
 
-function typedFields(fields: Iterable<InputField | ArgumentField>): Mapping {
-  return Object.fromEntries(
-    [...fields].map(({ name, type, default: given }) => [
-      name,
-      // An int is a bigint, as money is.
-      { type, default: typeof given === 'bigint' ? exactly(given) : given },
-    ]),
-  );
-}
+/** Rules that are written in a list are compared apart, by their effect. */
+const NO_RULES = { rules: undefined };
 
 function gateMeaning(written: unknown, { settings, request }: Gate): Mapping {
   return settled(written, {
+    ...NO_RULES,
     settings: typedFields(settings.values()),
     request: typedFields(request.values()),
   });
 }
 
-const exactly = (int: bigint): number | string =>
-  Number.isSafeInteger(Number(int)) ? Number(int) : String(int);
-
-function toolsMeaning({ tools }: Policy, written: unknown): Mapping {
-  const sorted = (items?: readonly string[]): string[] | undefined => items && [...new Set(items)].sort();
-  const rules = tools.rules.map((rule, index) =>
-    settled(valueAt(written, ['rules', index]), {
-      tool: sorted(rule.tools),
-      args: rule.args.length > 0 ? typedFields(rule.args) : undefined,
-      after: sorted(rule.after),
-      runs: sorted(rule.runs?.map((words) => words.join(' '))),
-      approvers: rule.approvers > 1 ? rule.approvers : undefined,
-    }),
-  );
-  return settled(written, { default: tools.default, rules });
+function guardsMeaning(policy: Policy, written: unknown): Mapping {
+  const cost = rulesOn(policy, 'pick').find(({ kind }) => kind === 'cost')?.conditions[0]?.written;
+  return settled(written, { ...policy.guards, cost, custom: undefined });
 }
 
 function mediaMeaning({ media }: Policy, written: unknown): Mapping {
@@ -121,18 +104,18 @@ export function modelsNamedBy({ models, routing, media }: Policy): string[] {
  * A policy as plain data, with its defaults, shorthand and catalogs resolved. It starts from what is written,
  * so a key that is not resolved here is still compared. `named` are the models that either policy names.
  */
-export function meaningOf(policy: Policy, document: unknown, named: ReadonlySet<string>): unknown {
+export function meaningOf({ policy, document }: WrittenPolicy, named: ReadonlySet<string>): unknown {
   const written = asEntry(document);
   const unnamed = [...policy.models.names()].filter((name) => !named.has(name));
-  const { cost, data_policy, consent = 'user' } = policy.guards;
   return plain({
     ...written,
     providers: byName(written.providers, policy.providers, settling(keysOf(providerSchema))),
     catalogs: modelMeanings(policy, unnamed),
     models: modelMeanings(policy, named, written.models),
     routing: routingMeaning(policy, written.routing),
-    guards: settled(written.guards, { cost, data_policy, consent }),
-    tools: toolsMeaning(policy, written.tools),
+    guards: guardsMeaning(policy, written.guards),
+    model_rules: undefined,
+    tools: settled(written.tools, { ...NO_RULES, default: policy.tools.default }),
     guardrails: policy.guardrails,
     holds: policy.holds,
     runs: settled(written.runs, policy.runs),

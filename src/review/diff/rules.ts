@@ -1,65 +1,65 @@
-import type { Path } from '../../core/faults.js';
-import { canonicalJson } from '../../core/json.js';
-import { asEntry } from '../../policy/catalogs/facts.js';
-import { changeAt, type Difference, type PolicyChange, shown, type Side } from './change.js';
-import { sameExpression } from './conditions.js';
-import { findingOf, type RuleTrial } from './search.js';
+// Compares the rules that a policy writes in lists, by their effect. Their order does not matter.
+import type { Limits } from '../../core/limits.js';
+import type { Rule } from '../../core/rules/rule.js';
+import type { Direction } from '../../policy/key-facts.js';
+import { valueAt } from '../../testing/value-at.js';
+import { kindOf } from '../trials/kinds.js';
+import { shown } from '../trials/samples.js';
+import { changedKeys, termsOf } from '../trials/terms.js';
+import {
+  exampleOf,
+  movesOf,
+  type RulePair,
+  type Side,
+  SIDES,
+  type Trial,
+  witnesses,
+} from '../trials/trial.js';
+import type { PolicyChange, WrittenPolicy } from './change.js';
+import { changed } from './judges.js';
 
-export interface WrittenRule {
-  readonly index: number;
-  readonly keys: Readonly<Record<string, unknown>>;
+type Versions = Readonly<Record<Side, WrittenPolicy>>;
+
+/** The keys of a rule that decide nothing. */
+const WORDING = ['message', 'selector'];
+
+const wordingOf = ({ document }: WrittenPolicy, rule: Rule | undefined, key: string): unknown =>
+  rule && valueAt(document, [...rule.at, key]);
+
+/** The rules of a gate that only one policy has come or go with it. */
+function namesakesIn(versions: Versions): Record<Side, Rule[]>[] {
+  const namesakes = new Map<string, Record<Side, Rule[]>>();
+  for (const side of SIDES) {
+    for (const rule of versions[side].policy.rules) {
+      const { subject, group = '', name } = rule;
+      if (
+        !kindOf(rule) ||
+        (subject === 'run' && !SIDES.every((each) => versions[each].policy.gates.has(group)))
+      )
+        continue;
+      const key = JSON.stringify([subject, group, name]);
+      const found = namesakes.get(key) ?? { before: [], after: [] };
+      found[side].push(rule);
+      namesakes.set(key, found);
+    }
+  }
+  return [...namesakes.values()];
 }
 
-/** A rule in both policies. One that was added or removed is in only one. */
-export type RulePair = Readonly<Partial<Record<Side, WrittenRule>>>;
-
-/** A list of rules whose order does not matter. */
-export interface RuleList {
-  /** The key by which a rule is recognised in the other policy. */
-  readonly namedBy: string;
-  /** The keys that hold CEL. */
-  readonly conditions: readonly string[];
-  /** The other keys whose effect the trial finds. */
-  readonly deciding?: readonly string[];
-  /** The subject of a sentence, with `name` quoted already. */
-  subject(name: string, at: Path): string;
-  trial(pair: RulePair, list: Difference): RuleTrial;
-}
-
-export function rulesIn(list: unknown): WrittenRule[] {
-  return Array.isArray(list) ? list.map((rule, index) => ({ index, keys: asEntry(rule) })) : [];
-}
-
-export function conditionsOf(
-  keys: readonly string[],
-  rules: readonly (WrittenRule | undefined)[],
-): unknown[] {
-  return rules.flatMap((rule) => keys.map((key) => rule?.keys[key]));
-}
-
-export function changedKeys({ conditions, deciding = [] }: RuleList, { before, after }: RulePair): string[] {
-  return [...deciding, ...conditions].filter((key) =>
-    conditions.includes(key)
-      ? !sameExpression(before?.keys[key], after?.keys[key])
-      : canonicalJson(before?.keys[key]) !== canonicalJson(after?.keys[key]),
-  );
-}
-
-/** Rules may share a name, so the closest matches are paired first. */
-export function pairsOf(kind: RuleList, list: Difference): RulePair[] {
-  const [olds, news] = [new Set(rulesIn(list.before)), new Set(rulesIn(list.after))];
+/** A gate's rules may share a code, so the closest matches are paired first. */
+function pairsOf(versions: Versions, namesakes: Record<Side, Rule[]>): RulePair[] {
+  const [olds, news] = [new Set(namesakes.before), new Set(namesakes.after)];
+  const decidesAlike = (pair: RulePair): boolean => changedKeys(pair).length === 0;
+  const readsAlike = ({ before, after }: RulePair): boolean =>
+    WORDING.every((key) => wordingOf(versions.before, before, key) === wordingOf(versions.after, after, key));
   const pairs: RulePair[] = [];
-  const matches: ((pair: RulePair) => boolean)[] = [
-    ({ before, after }) => canonicalJson(before?.keys) === canonicalJson(after?.keys),
-    (pair) => changedKeys(kind, pair).length === 0,
+  for (const match of [
+    (pair: RulePair) => readsAlike(pair) && decidesAlike(pair),
+    decidesAlike,
     () => true,
-  ];
-  for (const match of matches) {
+  ]) {
     for (const after of news) {
-      const name = after.keys[kind.namedBy];
-      const before = [...olds].find(
-        (old) => old.keys[kind.namedBy] === name && match({ before: old, after }),
-      );
+      const before = [...olds].find((old) => match({ before: old, after }));
       if (!before) continue;
       pairs.push({ before, after });
       olds.delete(before);
@@ -69,32 +69,67 @@ export function pairsOf(kind: RuleList, list: Difference): RulePair[] {
   return [...pairs, ...[...olds].map((before) => ({ before })), ...[...news].map((after) => ({ after }))];
 }
 
-/** Named as diagnostics and refusals name it: by its name where that is unique, and else by its index. */
-export function placeOf(
-  { namedBy }: RuleList,
-  { at }: Difference,
-  { before, after = before }: RulePair,
-): Path {
-  return [...at, namedBy === 'name' ? String(after?.keys.name) : (after?.index ?? 0)];
+function whatChanged(keys: readonly string[], pair: RulePair): string {
+  const [before, after] = SIDES.map((side) => {
+    const terms = termsOf(pair[side]);
+    return (key: string) => (terms.get(key) === undefined ? 'nothing' : shown(terms.get(key)));
+  });
+  if (pair.before && pair.after)
+    return `changes its ${keys.map((key) => `${key} from ${before?.(key)} to ${after?.(key)}`).join(', and its ')}`;
+  const values = keys.map((key) => `${key} ${(pair.after ? after : before)?.(key)}`);
+  return `is ${pair.after ? 'added' : 'removed'}: ${values.join(', ')}`;
 }
 
-function whatChanged(keys: readonly string[], { before, after }: RulePair): string {
-  const valueOf = (rule: WrittenRule | undefined, key: string): string =>
-    rule?.keys[key] === undefined ? 'nothing' : shown(rule.keys[key]);
-  if (before && after)
-    return `changes its ${keys.map((key) => `${key} from ${valueOf(before, key)} to ${valueOf(after, key)}`).join(', and its ')}`;
-  const values = keys.map((key) => `${key} ${valueOf(after ?? before, key)}`);
-  return `is ${after ? 'added' : 'removed'}: ${values.join(', ')}`;
+interface Finding {
+  readonly direction: Direction;
+  /** Why the direction is `other`, as a sentence. */
+  readonly reason?: string;
+  readonly example?: string;
 }
 
-/** What became of one rule, judged by its effect. */
-export function judgeRule(kind: RuleList, list: Difference, pair: RulePair): PolicyChange[] {
-  const keys = changedKeys(kind, pair);
-  if (keys.length === 0) return [];
-  const { direction, reason, example } = findingOf(kind.trial(pair, list));
-  if (!direction && pair.before && pair.after) return [];
-  const subject = kind.subject(shown((pair.after ?? pair.before)?.keys[kind.namedBy]), list.at);
-  const why = direction ? reason : 'By itself, that decides nothing differently.';
-  const sentence = `${subject} ${whatChanged(keys, pair)}.${why ? ` ${why}` : ''}`;
-  return [changeAt(placeOf(kind, list, pair), direction ?? 'other', sentence, example)];
+/** One input shows that a change is looser, and only a proof that it is tighter. Nothing if it is proven idle. */
+function findingOf(trial: Trial, trials: number): Finding | undefined {
+  const moves = movesOf(trial);
+  const [looser] = witnesses(trial, 'looser', moves.looser, trials);
+  const [tighter] = witnesses(trial, 'tighter', moves.tighter, trials);
+  const examples = [looser, tighter].flatMap((sample) => (sample ? exampleOf(trial, sample) : []));
+  const example = examples.join(' ') || undefined;
+  const other = (reason: string): Finding => ({ direction: 'other', reason, example });
+
+  if (looser) return tighter ? other('It goes both ways.') : { direction: 'looser', example };
+  if (moves.looser.length > 0)
+    return other('It is looser by itself, but other rules decided each input that was tried.');
+  if (trial.onlyRestricts || (moves.proven && moves.tighter.length > 0))
+    return { direction: 'tighter', example };
+  return moves.proven
+    ? undefined
+    : other('Nothing that was tried is newly let through, but trying cannot prove that here.');
+}
+
+const IDLE: Finding = { direction: 'other', reason: 'By itself, that decides nothing differently.' };
+
+export function compareRules(versions: Versions, limits: Limits): PolicyChange[] {
+  const policies = { before: versions.before.policy, after: versions.after.policy };
+  const pairs = namesakesIn(versions)
+    .flatMap((namesakes) => pairsOf(versions, namesakes))
+    .map((rules) => ({ rules, keys: changedKeys(rules) }));
+  const trials = pairs.filter(({ keys }) => keys.length > 0).length;
+
+  return pairs.flatMap(({ rules, keys }): PolicyChange[] => {
+    const rule = rules.after ?? rules.before;
+    const kind = rule && kindOf(rule);
+    if (!rule || !kind) return [];
+    const [noun, isInBoth] = [kind.noun(rule), rules.before && rules.after];
+    const reworded = (isInBoth ? WORDING : []).flatMap((key) => {
+      const [before, after] = SIDES.map((side) => wordingOf(versions[side], rules[side], key));
+      const difference = { at: [`${rule.path}.${key}`], before, after, policies, limits };
+      return before === after ? [] : changed(difference, `The ${key} of ${noun.replace('T', 't')}`);
+    });
+    const finding =
+      keys.length > 0 && (findingOf(kind.trial({ policies, rules, limits }), trials) ?? (!isInBoth && IDLE));
+    if (!finding) return reworded;
+    const { direction, reason, example } = finding;
+    const sentence = `${noun} ${whatChanged(keys, rules)}.${reason ? ` ${reason}` : ''}`;
+    return [{ path: rule.path, direction, sentence, ...(example !== undefined && { example }) }, ...reworded];
+  });
 }

@@ -1,8 +1,8 @@
 import type { PolicySource } from '../../policy/check.js';
 import type { ScenarioResult } from '../../testing/results.js';
 import { readScenarioPolicy } from '../../testing/scenario-policy.js';
-import { type SuiteOptions, withSuite } from '../../testing/suite.js';
-import type { Side } from './change.js';
+import { type SuiteOptions, withSuite } from '../suite.js';
+import type { Side } from '../trials/trial.js';
 
 export interface ScenarioChange extends Readonly<Record<Side, 'passed' | 'failed'>> {
   readonly name: string;
@@ -30,7 +30,7 @@ export async function compareScenarios(
     { ...options, policy: policies.after },
     async ({ base, run }) => {
       const policy = readScenarioPolicy(policies.before, options.limits, base.guards);
-      return [await run({ policy }), await run()] as const;
+      return [await run({ policyOf: () => policy }), await run()] as const;
     },
   );
   const changed = results.flatMap((result, index) => {

@@ -4,17 +4,10 @@ import { periodOf, timeText } from '../../core/budgets/period.js';
 import type { Labels } from '../../core/labels.js';
 import { dollars, money } from '../../core/money.js';
 import type { Policy } from '../../core/policy.js';
-import { removedAndRaised } from './limits.js';
-import { literalsIn } from './literals.js';
-import {
-  type DraftScenario,
-  type KeyMutator,
-  type Mutant,
-  policySays,
-  policyWith,
-  quoted,
-  type WrittenKey,
-} from './mutant.js';
+import type { Limit } from '../../core/rules/limit.js';
+import { type DraftScenario, labelled, policySays, quoted } from '../gherkin.js';
+import { textsIn, withoutEachText } from './literals.js';
+import { type KeyMutator, type Mutant, policyWith, type WrittenKey } from './mutant.js';
 
 type LimitKey = (typeof BUDGET_LIMITS)[number];
 
@@ -24,9 +17,6 @@ const NEW_PLAN = 'Given a new plan';
 const ALLOWED = 'Then the call is allowed';
 
 const refusedBy = (name: string): string => `Then the call is refused by the budget ${quoted(name)}`;
-const labelled = (labels: Labels): string[] =>
-  Object.entries(labels).map(([label, value]) => `Given the label ${quoted(label)} is ${quoted(value)}`);
-
 function applies(policy: Policy, name: string, labels: Labels): boolean {
   const allowances = allowancesOf(policy, { key: 'any', labels });
   return allowances.ok && allowances.value.some((allowance) => allowance.name === name);
@@ -34,7 +24,7 @@ function applies(policy: Policy, name: string, labels: Labels): boolean {
 
 /** Sets of labels, the smallest first, with which a budget applies by itself. */
 function labelsUnder(policy: Policy, name: string, { when, each }: Budget): Labels[] {
-  const values = [...new Set([...literalsIn(when?.text).texts, 'one'])].filter(Boolean);
+  const values = [...new Set([...textsIn(when?.text ?? ''), 'one'])].filter(Boolean);
   let sets: Labels[] = [{}];
   for (const label of policy.labels.filter((one) => one === each || when?.text.includes(one)))
     sets = [...sets, ...sets.flatMap((set) => values.map((value) => ({ ...set, [label]: value })))].slice(
@@ -98,16 +88,18 @@ function exceeding(name: string, budget: Budget, key: LimitKey): DraftScenario {
   return [`When the agent makes a call that could cost $${over}`, refusedBy(name)];
 }
 
-export function budgetMutants(policy: Policy, name: string, key: LimitKey): Mutant[] {
-  const budget = policy.budgets.get(name);
-  const limit = budget?.[key];
-  if (!budget || limit === undefined) return [];
-  return removedAndRaised(limit, {
-    at: ['budgets', name, key],
+export function exceedingBudget(
+  policy: Policy,
+  { at, budget: name = '' }: Limit,
+): Pick<Mutant, 'title' | 'drafts'> {
+  const [budget, key] = [policy.budgets.get(name), at.at(-1) as LimitKey];
+  return {
     title: `The budget ${quoted(name)} cannot ${key === 'max_cost' ? 'be overspent' : `go past its ${key}`}`,
     drafts: () =>
-      withRoom(policy, name, key, [...onBudget(policy, name, budget), ...exceeding(name, budget, key)]),
-  });
+      budget
+        ? withRoom(policy, name, key, [...onBudget(policy, name, budget), ...exceeding(name, budget, key)])
+        : [],
+  };
 }
 
 /** Ways to use this share of a budget, and no more. */
@@ -201,10 +193,8 @@ export const conditionMutants: KeyMutator = (key) => {
   const found = limited(key);
   if (!found) return [];
   const { policy, name, budget, limit } = found;
-  const texts = [...new Set(literalsIn(key.written).texts)];
-  const narrowings = (texts.length > 1 ? texts : []).map((text) => ({
-    value: String(key.written).replaceAll(`"${text}"`, '"(none)"').replaceAll(`'${text}'`, '"(none)"'),
-    change: `no longer applied to ${quoted(text)}`,
+  const narrowings = withoutEachText(String(key.written)).map(({ text, ...edit }) => ({
+    ...edit,
     title: `The budget ${quoted(name)} applies to ${quoted(text)}`,
   }));
   const never = {

@@ -1,8 +1,7 @@
-import type { Path } from '../../core/faults.js';
-import type { Policy } from '../../core/policy.js';
 import { route } from '../../core/routing/route.js';
 import { DEFAULT_TIER } from '../../core/routing/tier.js';
-import { type DraftScenario, type Mutant, quoted } from './mutant.js';
+import { type DraftScenario, quoted } from '../gherkin.js';
+import type { KeyMutator } from './mutant.js';
 
 const processing = (name: string, content: string, check: string): DraftScenario => [
   `Given the recording "${name}" ${content}`,
@@ -12,7 +11,8 @@ const processing = (name: string, content: string, check: string): DraftScenario
 const ofSpeech = (check: string): DraftScenario => processing('audio.flac', 'holds speech', check);
 const ofAScreen = (check: string): DraftScenario => processing('screen.mp4', 'shows 1 screen', check);
 
-export function preservationMutants({ media: { preserve_all } }: Policy, at: Path): Mutant[] {
+export const preservationMutants: KeyMutator = ({ base, at }) => {
+  const { preserve_all } = base.policy.media;
   const fate = preserve_all ? 'kept' : 'deleted';
   return [
     {
@@ -23,15 +23,17 @@ export function preservationMutants({ media: { preserve_all } }: Policy, at: Pat
       drafts: () => [processing('audio.flac', 'holds silence', `the recording "audio.flac" is ${fate}`)],
     },
   ];
-}
+};
 
-export function transcriberMutants({ media: { transcribe_model = '' } }: Policy, at: Path): Mutant[] {
+export const transcriberMutants: KeyMutator = ({ base, at }) => {
+  const { transcribe_model = '' } = base.policy.media;
   const model = quoted(transcribe_model);
   const draft = ofSpeech(`the recording "audio.flac" was sent to ${model}`);
   return [{ at, change: 'removed', title: `Speech is transcribed by ${model}`, drafts: () => [draft] }];
-}
+};
 
-export function videoSoundMutants({ media: { transcribe_video } }: Policy, at: Path): Mutant[] {
+export const videoSoundMutants: KeyMutator = ({ base, at }) => {
+  const { transcribe_video } = base.policy.media;
   const check = `the recording "meeting.mp4" has ${transcribe_video ? 'no ' : ''}speech left unheard`;
   return [
     {
@@ -42,9 +44,9 @@ export function videoSoundMutants({ media: { transcribe_video } }: Policy, at: P
       drafts: () => [processing('meeting.mp4', 'is a video with speech', check)],
     },
   ];
-}
+};
 
-export function describerMutants(policy: Policy, at: Path): Mutant[] {
+export const describerMutants: KeyMutator = ({ base: { policy }, at }) => {
   const modelOf = (tier?: string): string | null =>
     route(policy, { tier, needs: { vision: true } }).chosen_model;
   const model = modelOf(policy.media.describe_tier);
@@ -53,10 +55,11 @@ export function describerMutants(policy: Policy, at: Path): Mutant[] {
   const where = model === null ? 'no model' : quoted(model);
   const draft = ofAScreen(`the recording "screen.mp4" was sent to ${where}`);
   return [{ at, change: 'removed', title: `Screens go to ${where}`, drafts: () => [draft] }];
-}
+};
 
-export function followUpMutants({ media: { follow_up } }: Policy, at: Path, index: number): Mutant[] {
-  const { prompt = '', tier = DEFAULT_TIER } = follow_up[index] ?? {};
+export const followUpMutants: KeyMutator = ({ base, at }) => {
+  const { follow_up } = base.policy.media;
+  const { prompt = '', tier = DEFAULT_TIER } = follow_up[Number(at.at(-1))] ?? {};
   const name = quoted(prompt.split('\n', 1).join());
   const queued = `the follow-up ${name} was queued for the ${quoted(tier)} tier`;
   // If two follow-ups share a prompt, only the number of tasks shows that one is gone.
@@ -70,4 +73,4 @@ export function followUpMutants({ media: { follow_up } }: Policy, at: Path, inde
     { ...mutant, at, change: `removed the follow-up ${name}` },
     ...(tier === DEFAULT_TIER ? [] : [{ ...mutant, at: [...at, 'tier'], change: 'removed' }]),
   ];
-}
+};

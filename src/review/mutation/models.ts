@@ -8,16 +8,9 @@ import { runGuards } from '../../core/sessions/guards.js';
 import { readUsage } from '../../gateway/apis/common/usage.js';
 import { isUnitMistake } from '../../policy/catalogs/facts.js';
 import { valueAt } from '../../testing/value-at.js';
-import { picking } from './guards.js';
-import {
-  type KeyMutator,
-  type Mutant,
-  policySays,
-  policyWith,
-  quoted,
-  rows,
-  type WrittenKey,
-} from './mutant.js';
+import { policySays, quoted, rows } from '../gherkin.js';
+import { picking } from '../trials/guards.js';
+import { type KeyMutator, type Mutant, policyWith, type WrittenKey } from './mutant.js';
 
 const modelAt = ({ base, at }: WrittenKey): Model | undefined => base.policy.models.find(String(at[1]));
 
@@ -53,7 +46,7 @@ export const trainingMutants: KeyMutator = (key) => {
   const { policy } = key.base;
   const model = modelAt(key);
   if (!model?.trains_on_data) return [];
-  const { warnings } = runGuards(policy.guards, { ...model, trains_on_data: false }, null);
+  const { warnings } = runGuards(policy, { ...model, trains_on_data: false }, null);
   // A pattern that matches its name guards it all the same.
   if (warnings.some(({ kind }) => kind === 'data_policy')) return [];
   return [

@@ -1,153 +1,107 @@
 import { formatPath } from '../../core/faults.js';
 import type { Limits } from '../../core/limits.js';
+import type { ScenarioResult } from '../../testing/results.js';
+import { clauseOfRule } from '../coverage/clauses.js';
 import { inFileOrder, type PlaceFinder } from '../coverage/coverage.js';
-import { type PolicyRule, rulesOf } from '../coverage/rules.js';
-import { tally } from '../../testing/results.js';
-import { readScenarioPolicy, type ScenarioPolicy } from '../../testing/scenario-policy.js';
-import type { RunRequest, Suite, SuiteRun } from '../../testing/suite.js';
-import { valueAt } from '../../testing/value-at.js';
-import { gateMutants } from './gates.js';
-import { costMutants, customMutants, patternMutants } from './guards.js';
+import type { Covered } from '../coverage/recorder.js';
+import { gherkinOf } from '../gherkin.js';
+import type { Suite, SuiteRun } from '../suite.js';
 import { keyMutants } from './keys.js';
-import { budgetMutants } from './budgets.js';
-import { confirmationMutants, limitMutants } from './limits.js';
-import {
-  describerMutants,
-  followUpMutants,
-  preservationMutants,
-  transcriberMutants,
-  videoSoundMutants,
-} from './media.js';
-import { modelRuleMutants, operatorConsentMutants, ownModelsMutants } from './model-rules.js';
+import { limitMutants } from './limits.js';
 import { editedPolicy, type Mutant } from './mutant.js';
-import { receiverMutants, thresholdMutants } from './notify.js';
-import { gherkinOf, type MutationResult, type Survivor } from './survivors.js';
-import { requirementMutants, tierMutants } from './tiers.js';
-import { defaultMutants, exemptionMutants, toolRuleMutants } from './tools.js';
-
-/** The ways to weaken one rule, less those that could not alter any decision. */
-function mutantsOf(base: ScenarioPolicy, rule: PolicyRule, limits: Limits): Mutant[] {
-  const { policy, source } = base;
-  const { at } = rule;
-  const written = valueAt(source.document, at);
-  switch (rule.kind) {
-    case 'gate rule':
-      return gateMutants(base, at, rule.gate, rule.index, limits);
-    case 'tier':
-    case 'requirement': {
-      const tier = policy.routing.tiers.get(rule.tier);
-      if (!tier) return [];
-      return rule.kind === 'tier'
-        ? tierMutants(policy, at, tier, written)
-        : requirementMutants(at, tier, rule.requirement);
-    }
-    case 'model rule':
-      return modelRuleMutants(base, at, rule.index, limits);
-    case 'own models': {
-      const tier = policy.routing.tiers.get(rule.tier);
-      return tier ? ownModelsMutants(at, tier) : [];
-    }
-    case 'operator consent':
-      return operatorConsentMutants(at);
-    case 'guard':
-      if (rule.guard === 'cost') return costMutants(policy, at);
-      if (rule.guard === 'data_policy') return patternMutants(policy, at);
-      return customMutants(policy, at, rule.guard, valueAt(written, ['when']));
-    case 'limit':
-      return limitMutants(policy, at, rule.limit);
-    case 'confirmation':
-      return confirmationMutants(policy, at, rule.tool);
-    case 'exemption':
-      return exemptionMutants(policy, at, rule.tool);
-    case 'tool rule':
-      return toolRuleMutants(base, at, rule.rule, limits);
-    case 'tool default':
-      return defaultMutants(policy, at);
-    case 'budget':
-      return budgetMutants(policy, rule.budget, rule.key);
-    case 'threshold':
-      return thresholdMutants(policy, at, rule.budget, rule.percent);
-    case 'receiver':
-      return receiverMutants(policy, at, rule.index);
-    case 'preserve_all':
-      return preservationMutants(policy, at);
-    case 'transcribe_model':
-      return transcriberMutants(policy, at);
-    case 'transcribe_video':
-      return videoSoundMutants(policy, at);
-    case 'describe_tier':
-      return describerMutants(policy, at);
-    case 'follow-up':
-      return followUpMutants(policy, at, rule.index);
-  }
-}
+import { type Contender, provenDrafts, unnoticed } from './rounds.js';
+import { type RuleMutant, ruleMutants } from './rules.js';
+import type { MutationResult, Survivor } from './survivors.js';
 
 export interface MutationRun {
   readonly suite: Suite;
-  /** A run that passed, with the rules that decided each scenario. */
+  /** A run that passed, with what each scenario covered. */
   readonly plain: SuiteRun;
   readonly limits: Limits;
   readonly placeOf: PlaceFinder;
   readonly progress?: (text: string) => void;
 }
 
-// A draft that repeats a call 10,000 times or more would take longer than a step may.
-const TOO_LONG = / \d{5,} times$/;
-
-async function passes(suite: Suite, request: RunRequest): Promise<boolean> {
-  if (request.scenarios?.length === 0) return true;
-  const { results, problems } = await suite.run({ ...request, failFast: true });
-  return problems.length + tally(results).failed === 0;
+interface Entrant extends Contender, Mutant {
+  /** What the output calls its place. */
+  readonly path: string;
 }
 
-/** The first draft that passes under the policy and fails under the mutant, or else the last, unproven. */
-async function starterFor(
-  { suite }: MutationRun,
-  mutant: Mutant,
-  policy: ScenarioPolicy,
-): Promise<Pick<Survivor, 'scenario' | 'proven'>> {
-  const drafts = mutant.drafts();
-  for (const draft of drafts.filter((steps) => !steps.some((step) => TOO_LONG.test(step)))) {
-    const feature = `Feature: Draft\n${gherkinOf('Draft', draft)}`;
-    if ((await passes(suite, { feature })) && !(await passes(suite, { feature, policy })))
-      return { scenario: gherkinOf(mutant.title, draft), proven: true };
+// A mutant of a key holds a whole policy while it runs, and one of a rule next to nothing.
+const KEYS_AT_ONCE = 25;
+const RULES_AT_ONCE = 500;
+
+const batchesOf = <T>(items: readonly T[], size: number): T[][] =>
+  Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+
+/** For each place in the policy, the scenarios that have it in their `decided` or `reached`. */
+function scenariosBy({ results, covered }: SuiteRun, kind: keyof Covered): Map<string, ScenarioResult[]> {
+  const found = new Map<string, ScenarioResult[]>();
+  for (const [index, result] of results.entries()) {
+    for (const place of covered[index]?.[kind] ?? []) {
+      const scenarios = found.get(place) ?? [];
+      scenarios.push(result);
+      found.set(place, scenarios);
+    }
   }
-  return { scenario: gherkinOf(mutant.title, drafts.at(-1) ?? []), proven: false };
+  return found;
 }
 
 /** Weakens the policy in one way at a time, and finds the changes that no scenario notices. */
-export async function mutate(run: MutationRun): Promise<MutationResult> {
-  const { suite, plain, limits } = run;
+export async function mutate({
+  suite,
+  plain,
+  limits,
+  placeOf,
+  progress,
+}: MutationRun): Promise<MutationResult> {
   const { base } = suite;
-  const mutants = rulesOf(base).flatMap((rule) =>
-    mutantsOf(base, rule, limits).map((mutant) => ({ mutant, rule: formatPath(rule.at), named: rule.path })),
-  );
-  const { mutants: ofKeys, untried } = keyMutants(base, limits);
-  mutants.push(
-    ...ofKeys.map((mutant) => ({ mutant, rule: formatPath(mutant.at.slice(0, 3)), named: undefined })),
-  );
+  const [decided, reached] = [scenariosBy(plain, 'decided'), scenariosBy(plain, 'reached')];
+
+  /** A weaker rule changes nothing for a scenario that never reached it. */
+  function enterRule(mutant: RuleMutant): Entrant {
+    const place = formatPath(mutant.rule.at);
+    const scenarios = [...new Set([...(decided.get(place) ?? []), ...(reached.get(place) ?? [])])];
+    return {
+      ...mutant,
+      scenarios,
+      path: clauseOfRule(mutant.rule).path + formatPath(mutant.at).slice(place.length),
+    };
+  }
+
+  /** Any scenario may notice another key. Those that were decided at its place, or above it, are the likeliest. */
+  function enterKey(mutant: Mutant): Entrant[] {
+    const policy = editedPolicy(base, mutant.at, mutant.value, limits);
+    const likely = mutant.at.flatMap(
+      (_, index) => decided.get(formatPath(mutant.at.slice(0, mutant.at.length - index))) ?? [],
+    );
+    const scenarios = [...new Set([...likely, ...plain.results])];
+    return policy ? [{ ...mutant, scenarios, path: formatPath(mutant.at), policy: () => policy }] : [];
+  }
+
+  const ofRules = ruleMutants(base, limits);
+  const { mutants, untried } = keyMutants(base, limits);
+  const ofKeys = [...base.policy.limits.flatMap((limit) => limitMutants(base.policy, limit)), ...mutants];
+  const batches = [
+    ...batchesOf(ofRules, RULES_AT_ONCE).map((batch) => () => batch.map(enterRule)),
+    ...batchesOf(ofKeys, KEYS_AT_ONCE).map((batch) => () => batch.flatMap(enterKey)),
+  ];
+
   const survivors: Survivor[] = [];
   let tried = 0;
-  for (const [index, { mutant, rule, named }] of mutants.entries()) {
-    run.progress?.(`Change ${index + 1} of ${mutants.length}: ${formatPath(mutant.at)}`);
-    const edited = editedPolicy(base, mutant.at, mutant.value, limits);
-    if (!edited) continue;
-    tried++;
-    // Without the guards that are written in code, their scenarios would seem to notice every change.
-    const policy = base.guards.length > 0 ? readScenarioPolicy(edited.source, limits, base.guards) : edited;
-    // The scenarios that this rule decided are the likeliest to notice.
-    const likely = plain.results.filter((_, at) => plain.decided[at]?.has(rule));
-    const others = plain.results.filter((result) => !likely.includes(result));
-    if (
-      (await passes(suite, { policy, scenarios: likely })) &&
-      (await passes(suite, { policy, scenarios: others }))
-    )
-      survivors.push({
-        ...run.placeOf(mutant.at),
-        path: (named ?? rule) + formatPath(mutant.at).slice(rule.length),
-        change: mutant.change,
-        ...(await starterFor(run, mutant, policy)),
-      });
+  for (const enter of batches) {
+    progress?.(`Change ${tried + 1} of ${ofRules.length + ofKeys.length}`);
+    const entrants = enter();
+    tried += entrants.length;
+    const left = await unnoticed(suite, entrants);
+    const proven = await provenDrafts(suite, left);
+    for (const entrant of left) {
+      const { at, path, change, title, drafts } = entrant;
+      const scenario = gherkinOf(title, proven.get(entrant) ?? drafts()[0] ?? []);
+      survivors.push({ ...placeOf(at), path, change, scenario, proven: proven.has(entrant) });
+    }
   }
   return { tried, survivors: survivors.sort(inFileOrder), untried };
 }

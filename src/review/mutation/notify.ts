@@ -1,8 +1,8 @@
-import type { Path } from '../../core/faults.js';
 import { NOTIFY_EVENTS, type NotifyEvent } from '../../modules/notify/domain/receiver.js';
 import type { Policy } from '../../core/policy.js';
+import { type DraftScenario, policySays, quoted } from '../gherkin.js';
 import { reachingShare } from './budgets.js';
-import { type DraftScenario, type Mutant, policySays, quoted } from './mutant.js';
+import type { KeyMutator, Mutant } from './mutant.js';
 
 const ASKING = [
   policySays({ tools: null, guardrails: { required_confirmations: ['pay'] } }),
@@ -39,8 +39,8 @@ function causing(policy: Policy, event: NotifyEvent): DraftScenario[] {
 }
 
 /** Takes each event from a receiver, of those that a scenario can bring about under this policy. */
-export function receiverMutants(policy: Policy, at: Path, index: number): Mutant[] {
-  const { url_env = '', events = NOTIFY_EVENTS } = policy.notify[index] ?? {};
+export const receiverMutants: KeyMutator = ({ base: { policy }, at }) => {
+  const { url_env = '', events = NOTIFY_EVENTS } = policy.notify[Number(at[1])] ?? {};
   return events.flatMap((event): Mutant | [] => {
     const causes = causing(policy, event);
     if (causes.length === 0) return [];
@@ -53,10 +53,11 @@ export function receiverMutants(policy: Policy, at: Path, index: number): Mutant
       drafts: () => causes.map((steps) => [...steps, told]),
     };
   });
-}
+};
 
 /** Removes one threshold, and makes it a percent later. */
-export function thresholdMutants(policy: Policy, at: Path, name: string, percent: number): Mutant[] {
+export const thresholdMutants: KeyMutator = ({ base: { policy }, at, written }) => {
+  const [name, percent] = [String(at[1]), Number(written)];
   const alerted = `Then the budget ${quoted(name)} has alerted at ${percent} percent`;
   const shared = {
     at,
@@ -68,4 +69,4 @@ export function thresholdMutants(policy: Policy, at: Path, name: string, percent
     { ...shared, change: 'removed' },
     { ...shared, value: percent + 1, change: `raised from ${percent} to ${percent + 1}` },
   ];
-}
+};

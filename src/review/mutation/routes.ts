@@ -1,17 +1,12 @@
 import type { Policy } from '../../core/policy.js';
 import { compareCapabilities } from '../../core/routing/capabilities.js';
-import { reroutings, tiersOf } from '../diff/routes.js';
-import {
-  type DraftScenario,
-  type KeyMutator,
-  type Mutant,
-  policyWith,
-  quoted,
-  type WrittenKey,
-} from './mutant.js';
+import { requirementsOf } from '../../core/routing/tier.js';
+import { type DraftScenario, quoted } from '../gherkin.js';
+import { reroutings, tiersOf } from '../trials/routes.js';
+import { type KeyMutator, type Mutant, policyWith, type WrittenKey } from './mutant.js';
 
 /** The change, with a scenario for a task that it routes differently, if there is such a task. */
-export function rerouted(key: WrittenKey, value: unknown, change: string): Mutant[] {
+function rerouted(key: WrittenKey, value: unknown, change: string): Mutant[] {
   const { policy } = key.base;
   const other = policyWith(key, value);
   const tiers = key.at[0] === 'routing' && key.at[1] === 'tiers' ? [String(key.at[2])] : tiersOf(policy);
@@ -64,7 +59,7 @@ export const fallbackMutants: KeyMutator = (key) => {
   if (!tier || tier.mode === 'shadow') return [];
   const { fallbacks } = tier;
   const able = [...new Set([tier.model, ...fallbacks])].filter(
-    (name) => compareCapabilities(policy.models.find(name), tier.requires).ok,
+    (name) => compareCapabilities(policy.models.find(name), requirementsOf(policy, tier)).ok,
   );
   const removals = fallbacks.flatMap((name, index): Mutant[] => {
     if (

@@ -1,7 +1,6 @@
 import type { RulePlace } from '../coverage/coverage.js';
 import { counted, oneLine } from '../../testing/words.js';
 import type { UntriedKeys } from './keys.js';
-import type { DraftScenario } from './mutant.js';
 
 /** A change to the policy that no scenario noticed. */
 export interface Survivor extends RulePlace {
@@ -10,14 +9,6 @@ export interface Survivor extends RulePlace {
   readonly scenario: string;
   /** Whether that scenario was seen to pass under the policy, and to fail under the change. */
   readonly proven: boolean;
-}
-
-export function gherkinOf(title: string, draft: DraftScenario): string {
-  const keywordOf = (step = ''): string => step.slice(0, step.indexOf(' '));
-  const steps = draft.map((step, index) =>
-    keywordOf(step) === keywordOf(draft[index - 1]) ? step.replace(/^\w+/, 'And') : step,
-  );
-  return [`Example: ${title}`, ...steps.map((step) => `  ${step.replaceAll('\n', '\n    ')}`)].join('\n');
 }
 
 export interface MutationResult {

@@ -2,11 +2,16 @@ import { modelNamed } from '../../core/models/model.js';
 import { checkModelRules } from '../../core/models/rules.js';
 import type { Policy } from '../../core/policy.js';
 import { dryRunTier } from '../../core/routing/route.js';
-import type { Tier } from '../../core/routing/tier.js';
+import type { Requirements } from '../../core/routing/capabilities.js';
+import { requirementsOf, type Tier } from '../../core/routing/tier.js';
+import { rulesOn } from '../../core/rules/rule.js';
+import { readModelRule } from '../../policy/rules/models.js';
+import { Member } from '../../policy/section.js';
 import { type Content, html, type Html } from '../../text/html.js';
 import type { RuleCoverage } from '../coverage/coverage.js';
 import type { UntriedKeys } from '../mutation/keys.js';
 import type { Survivor } from '../mutation/survivors.js';
+import { expressionsOf } from '../trials/boundaries.js';
 import { counted } from '../../testing/words.js';
 
 /** The policy that the features ran against. */
@@ -37,7 +42,7 @@ export function table(headings: readonly string[], rows: readonly (readonly Cont
   </table>`;
 }
 
-function needs({ requires: { min_context_tokens, ...flags } }: Tier): string {
+function needs({ min_context_tokens, ...flags }: Requirements): string {
   const names = Object.entries(flags).flatMap(([name, needed]) => (needed ? name.replaceAll('_', ' ') : []));
   if (min_context_tokens) names.push(`room for ${counted(min_context_tokens, 'token')}`);
   return names.join(', ') || 'nothing special';
@@ -51,30 +56,31 @@ function fallbacksOf({ model, fallbacks, use_worker_default }: Tier, worker: str
   return [...fallbacks, ...last].join(', then ') || 'none';
 }
 
-function tierRow({ models, routing }: Policy, tier: Tier): Content[] {
-  const { problem } = dryRunTier(models, tier);
+function tierRow(policy: Policy, tier: Tier): Content[] {
+  const { problem } = dryRunTier(policy, tier);
   return [
     html`<b>${tier.name}</b>`,
     [tier.model, problem && html` <small class="bad">${problem}</small>`],
-    fallbacksOf(tier, routing.default_model),
-    needs(tier),
+    fallbacksOf(tier, policy.routing.default_model),
+    needs(requirementsOf(policy, tier)),
     tier.mode === 'shadow' ? 'No, it only suggests (shadow)' : 'Yes',
   ];
 }
 
 function modelRuleTable(policy: Policy): Html {
-  const { model_rules, models } = policy;
-  const rows = model_rules.map((rule) => {
-    const { name, when, require, message } = rule;
-    const always = { model_rules: [{ name, require }] };
-    const meeting = require.reads.some((field) => field.startsWith('labels.'))
+  const rows = rulesOn(policy, 'model').map((rule) => {
+    const { name, message, conditions } = rule;
+    const { when, require = '' } = Object.fromEntries(expressionsOf(rule));
+    const always = readModelRule(new Member({ name, require }, rule.at, []), policy.labels);
+    const meets = (model: string): boolean =>
+      !checkModelRules({ rules: always ? [always] : [] }, modelNamed(policy, model));
+    const meeting = conditions.at(-1)?.reads.some((field) => field.startsWith('labels.'))
       ? 'It depends on the labels'
-      : models.declared.filter((model) => !checkModelRules(always, modelNamed(policy, model))).join(', ') ||
-        'none';
+      : policy.models.declared.filter(meets).join(', ') || 'none';
     return [
       html`<b>${name}</b> ${message && html`<small>${message}</small>`}`,
-      when ? html`<code>${when.text}</code>` : 'Always',
-      html`<code>${require.text}</code>`,
+      when ? html`<code>${when}</code>` : 'Always',
+      html`<code>${require}</code>`,
       meeting,
     ];
   });
@@ -92,7 +98,7 @@ export function routingSection({ policy }: PolicyFacts): Html {
       ${default_model !== null && `Where no tier decides, the model is "${default_model}".`}
     </p>
     ${rows.length > 0 && table(['Tier', 'Model', 'Fallbacks', 'Needs', 'In force'], rows)}
-    ${policy.model_rules.length > 0 && modelRuleTable(policy)}
+    ${rulesOn(policy, 'model').length > 0 && modelRuleTable(policy)}
     ${[...dropped].map(([name, { fault }]) => html`<p class="fact bad">Tier "${name}" is left out: ${fault}</p>`)}
   </section>`;
 }

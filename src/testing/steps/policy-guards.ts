@@ -2,6 +2,7 @@ import { changePolicy } from '../policy-change.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { guardrailsIn, headedRows } from '../tables.js';
+import { valueAt } from '../value-at.js';
 
 const changeGuards = (scenario: Scenario, guards: object): void => changePolicy(scenario, { guards });
 
@@ -17,7 +18,8 @@ export const policyGuardSteps: StepGroup = ({ Given, step }) => {
   Given(
     'a model named like {holdpoint-string} counts as training on the data',
     step('*-contributor', (scenario, pattern: string) => {
-      const others = scenario.policy.policy.guards.data_policy?.model_patterns ?? [];
+      const at = ['guards', 'data_policy', 'model_patterns'];
+      const others = (valueAt(scenario.policy.source.document, at) ?? []) as string[];
       changeGuards(scenario, { data_policy: { model_patterns: [...others, pattern] } });
     }),
   );

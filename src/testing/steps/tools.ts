@@ -29,7 +29,7 @@ function useToolWithTable(scenario: Scenario, name: string, table: Table): Promi
 }
 
 function runCommand(scenario: Scenario, command: string): Promise<void> {
-  return useTools(scenario, [{ name: shellToolOf(scenario.policy.policy.tools), arguments: { command } }]);
+  return useTools(scenario, [{ name: shellToolOf(scenario.policy.policy), arguments: { command } }]);
 }
 
 async function haveUsed(scenario: Scenario, name: string, typed?: string, times = 1): Promise<void> {

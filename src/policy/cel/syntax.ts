@@ -1,0 +1,22 @@
+import type { ASTNode } from '@marcbachmann/cel-js';
+
+export function childrenOf({ op, args }: ASTNode): ASTNode[] {
+  if (op === 'value') return [];
+  const parts: unknown[] = [args].flat(2);
+  return parts.filter((part): part is ASTNode => typeof part === 'object');
+}
+
+/** A node and all below it, breadth first. */
+export function nodesOf(root: ASTNode): ASTNode[] {
+  const nodes = [root];
+  for (const node of nodes) nodes.push(...childrenOf(node));
+  return nodes;
+}
+
+/** For `request.images` or `request["images"]`. */
+export function fieldAccess(node: ASTNode): [variable: string, field: string] | undefined {
+  if ((node.op !== '.' && node.op !== '[]') || node.args[0].op !== 'id') return undefined;
+  const key = node.args[1];
+  const field = typeof key === 'string' ? key : key.op === 'value' && key.args;
+  return typeof field === 'string' ? [node.args[0].args, field] : undefined;
+}

@@ -1,0 +1,46 @@
+// The scenario that acts out a sample of a tool call.
+import type { Policy } from '../../core/policy.js';
+import { rulesFor } from '../../core/tools/rules.js';
+import { type ToolVerdict, weighCall } from '../../core/tools/weigh.js';
+import { type DraftScenario, labelled, quoted } from '../gherkin.js';
+import { fieldsIn, filled, type Sample } from './samples.js';
+import { circumstancesOf, pastOf, toolValues } from './tool-samples.js';
+
+export const verdictOn = (policy: Policy, sample: Sample): ToolVerdict =>
+  weighCall(policy, circumstancesOf(sample, policy.guardrails?.required_confirmations));
+
+/** A call of a tool, with the arguments that its rules need. */
+export const plainCall = (policy: Policy, name: string): Sample =>
+  filled(new Map([['tool', name]]), toolValues(rulesFor(policy, { name }), policy.labels).values);
+
+function using(sample: Sample): string {
+  const typed = (value: unknown): string =>
+    typeof value === 'string'
+      ? `'${value.replaceAll("'", "''")}'`
+      : JSON.stringify(value, null, 1).replace(/\n */g, ' ');
+  const pairs = Object.entries(fieldsIn(sample, 'args')).map(([name, value]) => `${name}: ${typed(value)}`);
+  return `the tool ${quoted(String(sample.get('tool')))}${pairs.length > 0 ? ` with ${quoted(pairs.join(', '))}` : ''}`;
+}
+
+function outcomeOf({ decision, approvers, rules: [rule] }: ToolVerdict): string {
+  if (decision === 'deny') return `is denied by ${quoted(rule.replace(/^tools\.rules\./, ''))}`;
+  if (decision === 'ask') return `waits for approval${approvers > 1 ? ` from ${approvers} operators` : ''}`;
+  return decision === 'allow' ? 'is allowed' : 'is refused with "rule_error"';
+}
+
+/** It expects what the policy says of the call. */
+export function draftOf(policy: Policy, sample: Sample): DraftScenario {
+  const [key, now] = ['key', 'now'].map((input) => sample.get(input) as string | undefined);
+  const { tool, calls, elsewhere } = pastOf(sample);
+  const first = tool === undefined ? [] : [`Given the agent has used ${using(plainCall(policy, tool))}`];
+  return [
+    ...labelled(fieldsIn(sample, 'labels')),
+    ...(key === undefined ? [] : [`Given the agent's key is named ${quoted(key)}`]),
+    ...(now === undefined ? [] : [`Given the time is "${now}"`]),
+    ...first,
+    ...Array<string>(calls).fill(`Given the agent has used ${using(sample)}`),
+    ...(elsewhere ? ['Given the agent works on the plan "another"', ...first] : []),
+    `When the agent uses ${using(sample)}`,
+    `Then the tool call ${outcomeOf(verdictOn(policy, sample))}`,
+  ];
+}

@@ -1,0 +1,117 @@
+// Samples of tool calls, and what a rule is given for each.
+import type { Labels } from '../../core/labels.js';
+import type { JsonObject } from '../../core/json.js';
+import type { ToolRule } from '../../core/rules/rule.js';
+import { type Circumstances, FIRST_CALL } from '../../core/tools/weigh.js';
+import {
+  countsOnePlan,
+  EARLIER_CALLS,
+  EARLIER_TOOL,
+  IN_ANOTHER_PLAN,
+} from '../../policy/rules/tool-conditions.js';
+import { ScenarioClock } from '../../testing/scenario.js';
+import { boundariesOf, valuesAround } from './boundaries.js';
+import { fieldsIn, type Sample, type SampleSpace, shown, withInputs } from './samples.js';
+
+/** A name for each pattern. Its stars become a letter that no pattern has, so only a wider pattern matches it too. */
+export function namesLike(patterns: readonly string[]): string[] {
+  const used = patterns.join().toLowerCase();
+  const letter = ['x', 'z', 'q', 'j', '9'].find((one) => !used.includes(one)) ?? '\u00a7';
+  const names = patterns.map((pattern) => pattern.replaceAll('*', letter));
+  // An ask or a deny also takes these spellings, and an allow does not.
+  const respelled = names.flatMap((name) => [
+    `mcp__${letter}__${name}`,
+    name.toUpperCase(),
+    name.toLowerCase(),
+  ]);
+  return [...new Set([...names, ...respelled])];
+}
+
+const START = new ScenarioClock().now();
+/** Each day of a week at the same hour, and then at every other hour. */
+const HOURS_OF_A_WEEK = Array.from({ length: 7 * 24 }, (_, index) => {
+  const hours = (index % 7) * 24 + Math.floor(index / 7);
+  return new Date(START + hours * 3_600_000).toJSON().replace('.000', '');
+});
+
+/** The values at which these rules may change their answer, for all that they read but the tool's name. */
+export function toolValues(rules: readonly ToolRule[], labels: readonly string[]): SampleSpace {
+  const fields = rules.flatMap(({ args }) => args);
+  const types = new Map<string, string>([
+    ...fields.map(({ name, type }) => [`args.${name}`, type] as const),
+    ...labels.map((name) => [`labels.${name}`, 'string'] as const),
+    ['key', 'string'],
+    ['now', 'time'],
+  ]);
+  const found = boundariesOf(rules, types);
+  const values = new Map(found.values);
+  const add = (name: string, more: readonly unknown[]): unknown =>
+    values.set(name, [...new Set([...(values.get(name) ?? []), ...more])]);
+  if (values.has('now')) values.set('now', HOURS_OF_A_WEEK);
+
+  const shorthands = rules.flatMap(({ conditions }) =>
+    conditions.flatMap(({ shorthand }) => shorthand ?? []),
+  );
+  for (const { samples = {} } of shorthands)
+    for (const [name, more] of Object.entries(samples)) add(name, more);
+  const earlier = values.get(EARLIER_TOOL)?.filter((name) => typeof name === 'string');
+  if (earlier) values.set(EARLIER_TOOL, [undefined, ...namesLike(earlier)]);
+  for (const { name, type } of fields) {
+    const usual = values.has(`args.${name}`) ? [] : valuesAround(type, []).slice(0, 1);
+    // A call with an argument that is missing or mistyped is refused.
+    add(`args.${name}`, [...usual, undefined, type === 'list' ? {} : []]);
+  }
+  // Samples of shorthand say nothing of what CEL makes of the same argument.
+  const areWhole = shorthands.every(
+    ({ samples, anyArgument }) => samples && !fields.some(({ name }) => anyArgument?.includes(name)),
+  );
+  return { values, complete: found.complete && areWhole };
+}
+
+/** What came before the call of a sample. */
+export interface Past {
+  readonly tool?: string;
+  /** How many calls like the sample's own. */
+  readonly calls: number;
+  /** Those calls were made in another plan. */
+  readonly elsewhere: boolean;
+}
+
+export const pastOf = (sample: Sample): Past => ({
+  tool: sample.get(EARLIER_TOOL) as string | undefined,
+  calls: Number(sample.get(EARLIER_CALLS) ?? 0),
+  elsewhere: sample.get(IN_ANOTHER_PLAN) === true,
+});
+
+export function circumstancesOf(sample: Sample, confirmations: readonly string[] = []): Circumstances {
+  const [name, key = '', now] = ['tool', 'key', 'now'].map(
+    (input) => sample.get(input) as string | undefined,
+  );
+  const call = { name: name ?? '', arguments: fieldsIn(sample, 'args') as JsonObject };
+  const { tool, calls, elsewhere } = pastOf(sample);
+  const tools = [
+    ...(tool === undefined ? [] : [{ name: tool, calls: 1 }]),
+    ...(calls > 0 && !elsewhere ? [{ name: call.name, calls }] : []),
+  ];
+  return {
+    ...FIRST_CALL,
+    call,
+    labels: fieldsIn(sample, 'labels') as Labels,
+    key,
+    now: now === undefined ? START : Date.parse(now),
+    confirmations,
+    history: { tools },
+    countOf: (counter) => (elsewhere && countsOnePlan(counter, FIRST_CALL.root) ? 0 : calls),
+  };
+}
+
+export function describeCall(sample: Sample): string {
+  const named = ['tool', EARLIER_TOOL, EARLIER_CALLS, IN_ANOTHER_PLAN];
+  const call = withInputs(`A call of ${shown(sample.get('tool'))}`, sample, named);
+  const { tool, calls, elsewhere } = pastOf(sample);
+  const past = [
+    ...(tool === undefined ? [] : [shown(tool)]),
+    ...(calls > 0 ? [`${calls} like it${elsewhere ? ' in another plan' : ''}`] : []),
+  ];
+  return past.length > 0 ? `${call}, after ${past.join(' and ')},` : call;
+}

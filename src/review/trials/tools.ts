@@ -1,0 +1,140 @@
+import type { Policy } from '../../core/policy.js';
+import { type Effect, type Judgement, rulesOn, type ToolRule } from '../../core/rules/rule.js';
+import { spellingsOf } from '../../core/tools/names.js';
+import { confirmationRule, rulesFor, type ToolPolicy } from '../../core/tools/rules.js';
+import { type Judge, type ToolVerdict, weighCall } from '../../core/tools/weigh.js';
+import { readToolRule } from '../../policy/rules/tools.js';
+import { quoted } from '../gherkin.js';
+import { type Sample, shown, type Values } from './samples.js';
+import { changedKeys } from './terms.js';
+import { draftOf, verdictOn } from './tool-drafts.js';
+import { answerAlike, isSampled, mayFail } from './tool-proofs.js';
+import { circumstancesOf, describeCall, namesLike, pastOf, toolValues } from './tool-samples.js';
+import { bothOf, type RuleKind, type Ruling, type Side, SIDES } from './trial.js';
+
+const MOST_ACTED_OUT = 200;
+
+function rulingOf({ decision, approvers }: ToolVerdict): Ruling {
+  const ruling = (strictness: number, before: string, after: string): Ruling => ({
+    strictness,
+    objections: strictness,
+    words: { before, after },
+  });
+  if (decision === 'allow') return ruling(0, 'was allowed', 'is allowed');
+  const approval = approvers > 1 ? `the approval of ${approvers} operators` : 'approval';
+  if (decision === 'ask') return ruling(approvers, `needed ${approval}`, `needs ${approval}`);
+  const word = decision === 'deny' ? 'denied' : 'refused for what it lacks';
+  return ruling(Infinity, `was ${word}`, `is ${word}`);
+}
+
+/** Each trial looks at the other rules too, so what it needs of one is worked out once. */
+function oncePerRule<T>(make: (rule: ToolRule) => T): (rule: ToolRule) => T {
+  const made = new WeakMap<ToolRule, T>();
+  return (rule) => made.get(rule) ?? (made.set(rule, make(rule)).get(rule) as T);
+}
+
+const namesOf = oncePerRule(({ tools }) => ({
+  whole: tools.map((name) => name.trim().toLowerCase()),
+  spellings: new Set(tools.flatMap((name) => spellingsOf({ name }))),
+  hasPattern: tools.some((name) => name.includes('*')),
+}));
+
+function mayShareTool(one: ToolRule, other: ToolRule): boolean {
+  const [a, b] = [namesOf(one), namesOf(other)];
+  return (
+    a.hasPattern ||
+    b.hasPattern ||
+    a.whole.some((name) => b.spellings.has(name)) ||
+    b.whole.some((name) => a.spellings.has(name))
+  );
+}
+
+/** What decides a call that the rule does not apply to: a default, or at the loosest another rule's allow. */
+function backgroundsOf(policies: readonly Policy[], own: readonly ToolRule[]): Effect[] {
+  const mayPassToo = (other: ToolRule): boolean =>
+    other.effect !== 'deny' && !own.includes(other) && own.some((rule) => mayShareTool(rule, other));
+  const isShared = policies.some(
+    (policy) =>
+      rulesOn(policy, 'tool').some(mayPassToo) ||
+      policy.guardrails?.required_confirmations?.some((name) => mayPassToo(confirmationRule([name]))),
+  );
+  return [
+    ...new Set([...policies.map(({ tools }) => tools.default), ...(isShared ? ['allow' as const] : [])]),
+  ];
+}
+
+const valuesOf = oncePerRule((rule) => {
+  const labels = rule.conditions.flatMap(({ reads }) =>
+    reads.flatMap((input) => /^labels\.(.*)/s.exec(input)?.[1] ?? []),
+  );
+  return toolValues([rule], labels).values;
+});
+
+/** The values that these rules name, for the inputs that `own` lacks. */
+function valuesBeside(own: Values, rules: Iterable<ToolRule>): Values {
+  const rest = new Map<string, Set<unknown>>();
+  for (const rule of rules) {
+    for (const [name, values] of valuesOf(rule)) {
+      if (own.has(name)) continue;
+      const known = rest.get(name) ?? new Set();
+      for (const value of values) known.add(value);
+      rest.set(name, known);
+    }
+  }
+  return new Map([...rest].map(([name, values]) => [name, [...values]]));
+}
+
+const isStricter = (one: readonly number[], other: readonly number[]): boolean =>
+  one.some((strictness, index) => strictness > (other[index] ?? 0));
+
+export const TOOL_RULES: RuleKind<ToolRule> = {
+  noun: ({ name }) => `The tool rule ${shown(name)}`,
+  title: ({ name }) => `The rule ${quoted(name)} decides a tool call`,
+  showsAlone: false,
+  read: (written, { labels }) => readToolRule(written, labels),
+  trial({ policies, rules }) {
+    const [both, own] = [[policies.before, policies.after], bothOf(rules)];
+    const names = namesLike(own.flatMap(({ tools }) => tools));
+    const backgrounds = backgroundsOf(both, own);
+    const onlyTheRule = (rule: ToolRule | undefined): ToolPolicy[] => {
+      const only = rule ? [rule] : [];
+      return backgrounds.map((effect) => ({ rules: only, tools: { default: effect, audit_arguments: [] } }));
+    };
+    const lone = { before: onlyTheRule(rules.before), after: onlyTheRule(rules.after) };
+    const alone = (side: Side, sample: Sample, judge?: Judge): number[] =>
+      lone[side].map((policy) => rulingOf(weighCall(policy, circumstancesOf(sample), judge)).strictness);
+
+    // Conditions that answer alike need not be decided: it is enough to try each answer that they can give.
+    const answers: Judgement[] = [
+      { applies: true },
+      ...(own.some(mayFail) ? [{ applies: false, error: '' }] : []),
+    ];
+    const [was = [], is = []] = SIDES.map((side) =>
+      names.flatMap((name) =>
+        answers.flatMap((answer) => alone(side, new Map([['tool', name]]), () => answer)),
+      ),
+    );
+
+    const keys = changedKeys(rules);
+    const { values, complete } = toolValues(
+      own,
+      both.flatMap(({ labels }) => labels),
+    );
+    const patterns = own.flatMap(({ tools }) => tools.map((name) => namesLike([name])[0] ?? name));
+    const related = (): ToolRule[] =>
+      both.flatMap((policy) => patterns.flatMap((name) => rulesFor(policy, { name })));
+    return {
+      own: { values: new Map([...values, ['tool', names]]), complete: complete && isSampled(keys, rules) },
+      rest: () => valuesBeside(values, related()),
+      size: Math.max(1, ...patterns.map((name) => rulesFor(policies.before, { name }).length)),
+      onlyRestricts: answerAlike(keys, rules) && isStricter(is, was) && !isStricter(was, is),
+      alone,
+      whole: (side, sample) => rulingOf(verdictOn(policies[side], sample)),
+      subject: describeCall,
+      isOrdinary: (sample) =>
+        pastOf(sample).calls <= MOST_ACTED_OUT &&
+        rules.before?.judge(circumstancesOf(sample)).error === undefined,
+      drafts: (sample) => [draftOf(policies.before, sample)],
+    };
+  },
+};
