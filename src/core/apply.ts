@@ -1,10 +1,9 @@
 import { asksForApproval } from './approvals/approval.js';
 import { deniedModelPointers } from './approvals/denied-models.js';
 import { emptyAccount } from './budgets/account.js';
-import { correctHold, endHold, extendHold, placeHold } from './calls/ledger.js';
 import type { CallDenied } from './calls/events.js';
+import { correctHold, endHold, extendHold, placeHold } from './calls/ledger.js';
 import type { DomainEvent } from './events.js';
-import type { ToolsDenied } from './tools/events.js';
 import { applyInModule, type Module } from './module.js';
 import { applyGrants } from './plans/guardrails.js';
 import { openedPlan, planIn } from './plans/lineage.js';
@@ -12,6 +11,7 @@ import { raiseCounters } from './plans/metadata.js';
 import { newPlan, type Plan } from './plans/plan.js';
 import { put, remove, type State, type Write } from './state.js';
 import { countTools } from './tools/apply.js';
+import type { ToolsDenied } from './tools/events.js';
 
 function changePlan(state: State, id: string, change: (plan: Plan) => Plan): Write[] {
   return [put('plan', change(planIn(state, id)))];

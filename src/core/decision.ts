@@ -1,15 +1,15 @@
 import { apply } from './apply.js';
+import type { DenialFacts } from './audit/event.js';
 import { alertsAfter } from './budgets/alerts.js';
 import type { Caller } from './caller.js';
-import type { AuditedEvent, DomainEvent } from './events.js';
 import type { CallDenied } from './calls/events.js';
-import type { DenialFacts } from './audit/event.js';
-import type { ToolsDenied } from './tools/events.js';
+import type { AuditedEvent, DomainEvent } from './events.js';
 import type { Limits } from './limits.js';
 import type { Module, Occasion } from './module.js';
 import { stampOf } from './policy.js';
 import type { Refusal } from './refusal.js';
 import { type Kind, type Records, type State, type WritableState, writeAll } from './state.js';
+import type { ToolsDenied } from './tools/events.js';
 
 /** What a decision knows besides the stored state and its command. */
 export interface Scope extends Occasion {

@@ -9,8 +9,8 @@ import type { ClaimQuery, Transaction } from './store.js';
 import { mayEndWaits, wakeWaiters } from './waiting.js';
 
 /**
- * How a use case changes state: load it, decide, and write the events, all in one transaction. `load` names the
- * records that the decision expects to touch, or the records to claim for it. `decide` may run more than once.
+ * How a use case changes state: load it, decide, apply the events and audit them, all in one transaction. `load` names
+ * the records that the decision expects to touch, or the records to claim for it. `decide` may run more than once.
  */
 export async function execute<T, K extends Kind = never>(
   context: Context,
@@ -21,7 +21,7 @@ export async function execute<T, K extends Kind = never>(
   const ids: string[] = [];
   function run(transaction: Transaction, claimed: readonly Records[K][] = []): Decision<T> {
     let taken = 0;
-    const scope = scopeOf(context, (prefix) => `${prefix}${(ids[taken++] ??= newId(''))}`);
+    const scope = scopeOf(context, (prefix) => prefix + (ids[taken++] ??= newId('')));
     const draft = new Draft(scope, transaction);
     const outcome = draft.include(decide(scope, draft, claimed));
     for (const event of draft.events) if (isAudited(event)) appendToTrail(transaction, event);

@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { CallRequest } from '../../core/calls/request.js';
-import type { MediaSettings } from './domain/settings.js';
 import type { Refusal } from '../../core/refusal.js';
-import { callModel } from '../../gateway/call-model.js';
 import type { ModelInput, ModelOutput } from '../../gateway/apis/api.js';
 import { estimateRequest } from '../../gateway/apis/common/estimate.js';
+import { callModel } from '../../gateway/call-model.js';
+import { type Handler, type OutputRow, tryParseJson } from './domain/output.js';
+import type { MediaSettings } from './domain/settings.js';
 import type { Lease } from './lease.js';
 import type { PaidAnswers } from './paid-answers.js';
-import { type Handler, type OutputRow, tryParseJson } from './domain/output.js';
 import { LEASE_LOST, type Obstacle, type ProcessingRun } from './run.js';
 import { audioPieces, qualifyingFrames } from './triage/index.js';
 

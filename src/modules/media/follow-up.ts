@@ -1,11 +1,11 @@
-import { pathOf, type Segment } from './domain/names.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
 import { addTasks } from '../tasks/manage.js';
-import { readSegment } from './journal.js';
-import { awaitLease } from './lease.js';
+import { pathOf, type Segment } from './domain/names.js';
 import type { OutputRow } from './domain/output.js';
 import { type JournalFile, kindOf, stateOf } from './domain/status.js';
+import { readSegment } from './journal.js';
+import { awaitLease } from './lease.js';
 import { uploaderOf } from './run.js';
 
 function sectionOf(entry: JournalFile, title: string, rows: readonly OutputRow[]): string[] {

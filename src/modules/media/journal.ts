@@ -1,10 +1,10 @@
-import { checkDay, isDay, isOutput, isSegment, outputOf, type Segment } from './domain/names.js';
-import { deriveStatus, type JournalFile, type MediaKind, type MediaStatus } from './domain/status.js';
-import { accept, type Outcome } from '../../core/refusal.js';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Output, parseOutput } from './domain/output.js';
+import { accept, type Outcome } from '../../core/refusal.js';
 import { chronicleOf, folderOf, listFolder } from './disk.js';
+import { checkDay, isDay, isOutput, isSegment, outputOf, type Segment } from './domain/names.js';
+import { type Output, parseOutput } from './domain/output.js';
+import { deriveStatus, type JournalFile, type MediaKind, type MediaStatus } from './domain/status.js';
 import { kindByExtension } from './triage/index.js';
 
 async function foldersIn(folder: string): Promise<string[]> {

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { decideMediaLease, decideMediaRelease } from './domain/lease.js';
-import { folded } from './domain/names.js';
 import type { RecordKey } from '../../core/state.js';
 import type { Context } from '../../engine/context.js';
 import { execute } from '../../engine/execute.js';
 import { startHeartbeat } from '../../engine/heartbeat.js';
+import { decideMediaLease, decideMediaRelease } from './domain/lease.js';
+import { folded } from './domain/names.js';
 
 export const DEFAULT_LEASE_SECONDS = 30;
 const POLL_MILLISECONDS = 50;

@@ -1,9 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isMapping } from '../../core/json.js';
-import { jsonLines, type OutputRow, rowsIn } from './domain/output.js';
 import { syncFolder } from '../files.js';
 import { readTextIfExists, writeDurably } from './disk.js';
+import { jsonLines, type OutputRow, rowsIn } from './domain/output.js';
 
 /** The answers about one series of parts: pieces of sound, or frames. */
 export interface PaidAnswers {

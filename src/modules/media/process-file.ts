@@ -1,14 +1,14 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { outputOf, pathOf } from './domain/names.js';
 import { resumePlan } from '../../engine/plans/plans.js';
 import { analyse, type FileJob, MOST_TRIES } from './analyse.js';
 import { folderOf, replaceAtomically } from './disk.js';
+import { outputOf, pathOf } from './domain/names.js';
+import { formatOutput, type Header } from './domain/output.js';
+import type { JournalFile } from './domain/status.js';
 import { readSegment } from './journal.js';
 import type { Lease } from './lease.js';
 import { openPaidAnswers } from './paid-answers.js';
-import { formatOutput, type Header } from './domain/output.js';
-import type { JournalFile } from './domain/status.js';
 import { LEASE_LOST, type Obstacle, planIdOf, type ProcessingRun, uploaderOf } from './run.js';
 import { judgeSoundtrack } from './soundtrack.js';
 import { mightHoldSpeech, triage, UndecodableError } from './triage/index.js';

@@ -1,15 +1,15 @@
 import * as z from 'zod';
 import { describeError } from '../../core/errors.js';
 import { checkInput, functionSchema } from '../../core/input.js';
-import { checkDay, pathOf, type Segment } from './domain/names.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
 import { StoreUnavailableError } from '../../engine/store.js';
+import { checkDay, pathOf, type Segment } from './domain/names.js';
+import { type JournalFile, labelOf, type MediaStatus, stateOf } from './domain/status.js';
 import { queueFollowUps } from './follow-up.js';
 import { listSegments, readSegment, statusOf } from './journal.js';
 import { awaitLease, DEFAULT_LEASE_SECONDS, type Lease, tryLease } from './lease.js';
 import { type FileEnd, leftPending, processFile } from './process-file.js';
-import { type JournalFile, labelOf, type MediaStatus, stateOf } from './domain/status.js';
 import type { ProcessingRun } from './run.js';
 import { MediaToolError } from './triage/index.js';
 

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import type { Caller } from '../../core/caller.js';
-import { pathOf, type Segment } from './domain/names.js';
 import type { Context } from '../../engine/context.js';
 import type { Gateway } from '../../gateway/gateway.js';
 import { keyNamed } from '../access/keys.js';
+import { pathOf, type Segment } from './domain/names.js';
 import type { Handler } from './domain/output.js';
 
 /** Why a file stays pending. An outage may end by itself; anything else needs an operator. */

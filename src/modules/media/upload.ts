@@ -2,11 +2,11 @@ import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { link, mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { folded, isOutput, pathOf, quoted, refuseNames, type Segment, stemOf } from './domain/names.js';
 import { accept, type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
-import { codeOf, folderOf, listFolder } from './disk.js';
 import { syncFolder } from '../files.js';
+import { codeOf, folderOf, listFolder } from './disk.js';
+import { folded, isOutput, pathOf, quoted, refuseNames, type Segment, stemOf } from './domain/names.js';
 import { awaitLease } from './lease.js';
 
 export interface Receipt {

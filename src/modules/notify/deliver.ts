@@ -1,5 +1,9 @@
 // Any number of processes may do all of this at once. A claim gives each message to one of them.
 import type { Decision, Scope } from '../../core/decision.js';
+import { timeKey } from '../../core/sort-keys.js';
+import type { Context } from '../../engine/context.js';
+import { execute } from '../../engine/execute.js';
+import type { ListQuery } from '../../engine/store.js';
 import {
   type AttemptResult,
   decideAddresses,
@@ -10,10 +14,6 @@ import {
 } from './domain/outbox.js';
 import type { Receiver } from './domain/receiver.js';
 import type { Webhook } from './domain/webhook.js';
-import type { Context } from '../../engine/context.js';
-import { execute } from '../../engine/execute.js';
-import { timeKey } from '../../core/sort-keys.js';
-import type { ListQuery } from '../../engine/store.js';
 
 /** Makes one attempt, and never throws. It gives nothing when the receiver took the message. */
 export type SendWebhook = (receiver: Receiver, webhook: Webhook) => Promise<SendFailure | undefined>;

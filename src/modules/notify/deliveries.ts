@@ -1,10 +1,10 @@
 import type { Logger } from 'pino';
 import { describeError } from '../../core/errors.js';
-import type { Receiver } from './domain/receiver.js';
 import type { Context } from '../../engine/context.js';
-import { type DeliveryAttempt, deliverSome, tidyOutbox } from './deliver.js';
-import { openSender } from './send.js';
 import type { Environment } from '../../policy/configuration.js';
+import { type DeliveryAttempt, deliverSome, tidyOutbox } from './deliver.js';
+import type { Receiver } from './domain/receiver.js';
+import { openSender } from './send.js';
 
 const LOOK_MILLISECONDS = 500;
 /** With no receivers, there are only the messages of commands that had no policy to clear away. */

@@ -1,11 +1,11 @@
 import { decided } from '../../core/decision.js';
-import { decideResend } from './domain/outbox.js';
-import type { Notification, PolicyRefusal, Webhook } from './domain/webhook.js';
 import { stampOf } from '../../core/policy.js';
 import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
 import { execute } from '../../engine/execute.js';
 import { eachRecord } from '../../engine/store.js';
+import { decideResend } from './domain/outbox.js';
+import type { Notification, PolicyRefusal, Webhook } from './domain/webhook.js';
 
 /** A message that has not been delivered. */
 export type WebhookView = Notification & {

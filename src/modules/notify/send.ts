@@ -1,14 +1,14 @@
 // An address is often the secret itself, so no error here repeats one, or a library's message that might.
 import { Webhook as Signer } from 'standardwebhooks';
 import type { Dispatcher } from 'undici';
+import { accept, type Outcome, refuse } from '../../core/refusal.js';
+import type { Clock } from '../../engine/context.js';
+import { openConnections } from '../../gateway/connections.js';
+import { NotSentError } from '../../gateway/provider.js';
+import type { SendWebhook } from './deliver.js';
 import { ATTEMPT_SECONDS, type SendFailure } from './domain/outbox.js';
 import type { Receiver } from './domain/receiver.js';
 import type { Webhook } from './domain/webhook.js';
-import { accept, type Outcome, refuse } from '../../core/refusal.js';
-import type { Clock } from '../../engine/context.js';
-import type { SendWebhook } from './deliver.js';
-import { openConnections } from '../../gateway/connections.js';
-import { NotSentError } from '../../gateway/provider.js';
 import { linkTo } from './links.js';
 import { slackMessage } from './slack.js';
 

@@ -1,6 +1,6 @@
 import type { BudgetAlert } from '../../core/budgets/view.js';
-import type { Notification } from './domain/webhook.js';
 import { visible } from '../../text/printable.js';
+import type { Notification } from './domain/webhook.js';
 
 const LONGEST_NAME = 200;
 const MOST_FAULTS = 5;

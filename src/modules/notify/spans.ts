@@ -17,12 +17,12 @@ import {
   resourceFromAttributes,
 } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor, type SpanExporter } from '@opentelemetry/sdk-trace-base';
+import type { CallDenied, CallEnded } from '../../core/calls/events.js';
 import { totalCounts, wholeInput } from '../../core/calls/usage.js';
 import type { AuditedEvent } from '../../core/events.js';
-import type { CallDenied, CallEnded } from '../../core/calls/events.js';
-import type { ToolsAllowed, ToolsDenied } from '../../core/tools/events.js';
 import type { CallKind } from '../../core/plans/guardrails.js';
 import type { Policy } from '../../core/policy.js';
+import type { ToolsAllowed, ToolsDenied } from '../../core/tools/events.js';
 
 export type TracedEvent = CallDenied | CallEnded | ToolsAllowed | ToolsDenied;
 

@@ -1,8 +1,8 @@
 import { describeError } from '../../core/errors.js';
 import type { DomainEvent } from '../../core/events.js';
 import type { Policy } from '../../core/policy.js';
-import type { SpanRecorder, TracedEvent, TraceParent } from './spans.js';
 import type { Environment } from '../../policy/configuration.js';
+import type { SpanRecorder, TracedEvent, TraceParent } from './spans.js';
 
 // A hook or a command exports as it ends, and must not hang for long on a collector that is down.
 const DEFAULT_TIMEOUT_MILLISECONDS = 1000;

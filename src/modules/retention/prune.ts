@@ -1,4 +1,10 @@
 import { stillStands } from '../../core/approvals/approval.js';
+import { type Kind, type RecordKey, type Records, remove, type State, type Write } from '../../core/state.js';
+import { exportedEntry } from '../../engine/audit/verify.js';
+import { planKey } from '../../engine/execute.js';
+import { eachRecord, type ListQuery, type Store, type StoredLink } from '../../engine/store.js';
+import { planOf } from '../tasks/domain/task.js';
+import { hasEnded } from '../tasks/domain/transitions.js';
 import { PRUNING_ID } from './domain/pruning.js';
 import {
   type Cutoff,
@@ -10,12 +16,6 @@ import {
   prunePointer,
   pruneTask,
 } from './domain/records.js';
-import { type Kind, type RecordKey, type Records, remove, type State, type Write } from '../../core/state.js';
-import { planOf } from '../tasks/domain/task.js';
-import { hasEnded } from '../tasks/domain/transitions.js';
-import { exportedEntry } from '../../engine/audit/verify.js';
-import { planKey } from '../../engine/execute.js';
-import { eachRecord, type ListQuery, type Store, type StoredLink } from '../../engine/store.js';
 import { PruneSteps, type PruneStepOptions } from './steps.js';
 import { cutChain } from './trail.js';
 

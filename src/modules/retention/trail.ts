@@ -1,9 +1,9 @@
 import { EMPTY_TRAIL } from '../../core/audit/entry.js';
 import { money } from '../../core/money.js';
-import { isSingleCall, PRUNING_ID } from './domain/pruning.js';
 import { put, remove, type State, type Write } from '../../core/state.js';
 import { follows } from '../../engine/audit/chain.js';
 import type { StoredLink } from '../../engine/store.js';
+import { isSingleCall, PRUNING_ID } from './domain/pruning.js';
 
 /** What happens to the start of one plan's chain. */
 export interface ChainCut {

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '../../core/errors.js';
-import type { Claim } from './domain/claim.js';
-import type { RunEnd } from './domain/run.js';
-import type { Task } from './domain/task.js';
 import type { Context } from '../../engine/context.js';
 import { startHeartbeat } from '../../engine/heartbeat.js';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { finishTask, renewLease } from './claims.js';
+import type { Claim } from './domain/claim.js';
+import type { RunEnd } from './domain/run.js';
+import type { Task } from './domain/task.js';
 import { type Runner, runnerFailed } from './runners/runner.js';
 
 export interface AttemptTerms {

@@ -1,14 +1,14 @@
 // What a worker asks of the store.
 import type { RecordKey } from '../../core/state.js';
-import { decideDue, decideTelling, nextDependants } from './domain/changes.js';
-import { type Claim, type Claimed, type ClaimTerms, decideClaims, holdIdOf } from './domain/claim.js';
-import { decideLeaseRenewal, decideRunEnd, type RunEnd } from './domain/run.js';
-import { planOf, type Task } from './domain/task.js';
 import { admissionKeys } from '../../engine/calls/admit.js';
 import type { Context } from '../../engine/context.js';
 import { execute, planKey } from '../../engine/execute.js';
 import { newId } from '../../engine/ids.js';
+import { decideDue, decideTelling, nextDependants } from './domain/changes.js';
+import { type Claim, type Claimed, type ClaimTerms, decideClaims, holdIdOf } from './domain/claim.js';
 import { lineFor, OPEN_TASKS, section, taskKey } from './domain/queue.js';
+import { decideLeaseRenewal, decideRunEnd, type RunEnd } from './domain/run.js';
+import { planOf, type Task } from './domain/task.js';
 
 const AT_ONCE = 100;
 

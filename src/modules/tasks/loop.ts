@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describeError } from '../../core/errors.js';
-import type { Claim, ClaimTerms } from './domain/claim.js';
-import type { Task } from './domain/task.js';
 import { sweep } from '../../engine/calls/holds.js';
 import type { Context } from '../../engine/context.js';
 import { StoreUnavailableError } from '../../engine/store.js';
 import { type AttemptTerms, TaskAttempt } from './attempt.js';
 import { claimTasks, isDrained, nextDue, nextLines, tellDependants, wakeDueTasks } from './claims.js';
+import type { Claim, ClaimTerms } from './domain/claim.js';
 import { lineFor, type QueuePart } from './domain/queue.js';
+import type { Task } from './domain/task.js';
 
 /** The tasks that this worker took to their end. Dependants that failed with them are not counted. */
 export interface Tally {

@@ -1,21 +1,21 @@
-import { isAgent, reaches } from '../../core/permissions.js';
 import { decided } from '../../core/decision.js';
+import { isAgent, reaches } from '../../core/permissions.js';
 import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import type { RecordKey } from '../../core/state.js';
-import { decideBatch } from './domain/add.js';
-import { readBatch, type TaskBatch, type TaskLine } from './domain/batch.js';
-import { decideTaskChange, reachableTask } from './domain/changes.js';
-import { type DryRun, forecastBatch } from './domain/dry-run.js';
-import type { TaskTerms } from './domain/claim.js';
-import type { TaskStatus } from './domain/status.js';
-import { planOf, type Task, type TaskView, viewTask } from './domain/task.js';
-import { cancel, retry, type TaskChange } from './domain/transitions.js';
 import { type Context, scopeOf } from '../../engine/context.js';
 import { execute, planKey } from '../../engine/execute.js';
 import { newId } from '../../engine/ids.js';
 import { eachRecord } from '../../engine/store.js';
-import { taskKey } from './domain/queue.js';
 import { tellDependants } from './claims.js';
+import { decideBatch } from './domain/add.js';
+import { readBatch, type TaskBatch, type TaskLine } from './domain/batch.js';
+import { decideTaskChange, reachableTask } from './domain/changes.js';
+import type { TaskTerms } from './domain/claim.js';
+import { type DryRun, forecastBatch } from './domain/dry-run.js';
+import { taskKey } from './domain/queue.js';
+import type { TaskStatus } from './domain/status.js';
+import { planOf, type Task, type TaskView, viewTask } from './domain/task.js';
+import { cancel, retry, type TaskChange } from './domain/transitions.js';
 
 /** Marks tasks that were read from a file, and so know their own lines. */
 export class TaskFile {

@@ -4,13 +4,13 @@ import { refuseUnknownModel } from '../../core/models/model.js';
 import { nameSchema } from '../../core/routing/route.js';
 import type { Context } from '../../engine/context.js';
 import { InFlight } from '../../engine/in-flight.js';
-import { functionRunner, type TaskFunction } from './runners/function.js';
-import type { Runner } from './runners/runner.js';
-import { type Tally, TaskLoop, type WorkerTerms } from './loop.js';
 import { estimateText } from '../../gateway/apis/common/estimate.js';
 import { ConfigurationError, type Environment } from '../../policy/configuration.js';
+import { type Tally, TaskLoop, type WorkerTerms } from './loop.js';
+import { functionRunner, type TaskFunction } from './runners/function.js';
 import { execRunner } from './runners/program.js';
 import { ProviderKeys } from './runners/provider-keys.js';
+import type { Runner } from './runners/runner.js';
 
 const seconds = z.number().positive().max(86_400);
 
@@ -65,18 +65,8 @@ export function createWorker(
 ): Worker {
   const checked = checkInput("The worker's set of options", optionsSchema, options);
   if (!checked.ok) throw new ConfigurationError('invalid_request', checked.error.message);
-  const {
-    run,
-    exec,
-    cwd,
-    env: givenEnv,
-    provider_keys,
-    model,
-    default_model,
-    warn,
-    ...terms
-  } = checked.value;
-  const env = givenEnv ?? engineEnv;
+  const { run, exec, cwd, model, default_model, warn, ...more } = checked.value;
+  const { env = engineEnv, provider_keys, ...terms } = more;
 
   const { models } = context().policy;
   // A misspelt name would otherwise fail every task in the queue.

@@ -1,5 +1,4 @@
 import { accept, type Outcome, type Refused, refuse } from '../../../core/refusal.js';
-import { parseMoment } from '../../../core/times.js';
 
 /** One stretch of time from one observer, which is one folder of the journal. */
 export interface Segment {
@@ -15,7 +14,9 @@ const LONGEST_NAME_BYTES = 200;
 export const quoted = (text: string): string => JSON.stringify(text.slice(0, 80));
 
 export function isDay(text: string): boolean {
-  return /^(?!0000)\d{8}$/.test(text) && parseMoment(text.replace(/(..)(..)$/, '-$1-$2'), 0) !== undefined;
+  const date = text.replace(/(..)(..)$/, '-$1-$2');
+  // Date would roll the 30th of February over into March.
+  return /^(?!0000)\d{8}$/.test(text) && new Date(date).toJSON()?.startsWith(date) === true;
 }
 
 export function isSegment(text: string): boolean {

@@ -1,5 +1,5 @@
-import { isAgent, reaches } from '../../../core/permissions.js';
 import { decided, type Decision, type Draft, type Scope } from '../../../core/decision.js';
+import { isAgent, reaches } from '../../../core/permissions.js';
 import { openLineage } from '../../../core/plans/open.js';
 import { accept, type Outcome, refuseInput } from '../../../core/refusal.js';
 import type { State } from '../../../core/state.js';

@@ -1,10 +1,10 @@
-import { isAgent } from '../../../core/permissions.js';
 import type { Scope } from '../../../core/decision.js';
 import { checkShape, type Fault } from '../../../core/faults.js';
 import { fingerprintOf } from '../../../core/hash.js';
 import { isMapping } from '../../../core/json.js';
 import { labelsOf, storedLabels } from '../../../core/labels.js';
 import { howToRaise, type Limits } from '../../../core/limits.js';
+import { isAgent } from '../../../core/permissions.js';
 import { accept, type Outcome, refuse, type Refused } from '../../../core/refusal.js';
 import { type Task, taskSchema } from './task.js';
 

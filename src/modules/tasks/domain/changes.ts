@@ -1,8 +1,8 @@
-import type { Caller } from '../../../core/caller.js';
-import { reaches } from '../../../core/permissions.js';
 import { statusOf } from '../../../core/approvals/approval.js';
+import type { Caller } from '../../../core/caller.js';
 import { decided, type Decision, type Draft, type Scope } from '../../../core/decision.js';
 import type { DomainEvent } from '../../../core/events.js';
+import { reaches } from '../../../core/permissions.js';
 import { accept, type Outcome, refuse } from '../../../core/refusal.js';
 import type { State } from '../../../core/state.js';
 import { planOf, type Task } from './task.js';

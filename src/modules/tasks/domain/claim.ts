@@ -1,5 +1,4 @@
 // A worker claims a task and has its call admitted, in one decision.
-import { isSuspended } from '../../access/domain/decide.js';
 import { amend } from '../../../core/amend.js';
 import { type AdmittedCall, decideCall } from '../../../core/calls/admit.js';
 import type { CallRequest } from '../../../core/calls/request.js';
@@ -12,6 +11,7 @@ import type { Refusal } from '../../../core/refusal.js';
 import type { Needs } from '../../../core/routing/capabilities.js';
 import { route, type RouteRequest } from '../../../core/routing/route.js';
 import type { State } from '../../../core/state.js';
+import { isSuspended } from '../../access/domain/decide.js';
 import { changeAndTell } from './changes.js';
 import { planOf, type Routing, type Task, type TaskFailure } from './task.js';
 import { fail, putBack } from './transitions.js';

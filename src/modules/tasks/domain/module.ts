@@ -6,8 +6,8 @@ import { isAgent } from '../../../core/permissions.js';
 import type { PlanReference } from '../../../core/plans/lineage.js';
 import { refuse, type Refused } from '../../../core/refusal.js';
 import { put, type State } from '../../../core/state.js';
-import { placeInQueue } from './queue.js';
 import { taskChanged } from './changes.js';
+import { placeInQueue } from './queue.js';
 import type { Task, TaskPointer } from './task.js';
 import { fail } from './transitions.js';
 

@@ -1,7 +1,7 @@
 import { isMapping } from '../../../core/json.js';
 import type { Policy } from '../../../core/policy.js';
-import { isSecret, redact } from '../../../text/redact.js';
 import type { Environment } from '../../../policy/configuration.js';
+import { isSecret, redact } from '../../../text/redact.js';
 
 /** The providers' keys that a worker's runners can reach. The addresses and secrets under `notify` count as keys. */
 export class ProviderKeys {
