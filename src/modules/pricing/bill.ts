@@ -1,3 +1,4 @@
+// From all that a reply reports to one amount.
 import { amend } from '../../core/amend.js';
 import type { Bill } from '../../core/models/pricing.js';
 import { money, type Money } from '../../core/money.js';
@@ -7,8 +8,6 @@ import { costOf, type Pass, unpricedPart, type UsageReport } from './cost.js';
 import type { PriceOptions } from './options.js';
 import type { PricedModel, PriceList } from './price.js';
 import { imageRate } from './rates.js';
-
-// From all that a reply reports to one amount.
 
 interface BilledModel extends PricedModel {
   /** Its name at the provider. */
@@ -54,17 +53,12 @@ function billable(pass: Pass, price: PriceList, options: PriceOptions, kind?: Ca
   return { ...pass, output_tokens: output_tokens - output_image_tokens, output_image_tokens: undefined };
 }
 
-type PricedPass = Pick<Bill, 'amount' | 'estimated'>;
+type Cost = Pick<Bill, 'amount' | 'estimated'>;
 
-function pricePass(
-  model: PricedModel,
-  reported: Pass,
-  asked: PriceOptions,
-  kind?: CallKind,
-): Outcome<PricedPass> {
-  const { service_tier = asked.service_tier, speed = asked.speed, region = asked.region } = reported;
+function pricePass(model: PricedModel, used: Pass, asked: PriceOptions, kind?: CallKind): Outcome<Cost> {
+  const { service_tier = asked.service_tier, speed = asked.speed, region = asked.region } = used;
   const options = amend(asked, { service_tier, speed, region });
-  const pass = billable(reported, model.price, options, kind);
+  const pass = billable(used, model.price, options, kind);
   // The text of a chat reply is still priced when its images cannot be.
   const lacksImages =
     kind === 'chat' && Boolean(pass.images) && imageRate(model.price, options)[1] === undefined;
@@ -73,7 +67,7 @@ function pricePass(
   return cost.ok ? accept({ amount: cost.value, estimated }) : cost;
 }
 
-function priceAnswer(call: BilledCall, answerer: BilledModel, usage: UsageReport): Outcome<PricedPass> {
+function priceAnswer(call: BilledCall, answerer: BilledModel, usage: UsageReport): Outcome<Cost> {
   const { options, kind } = call;
   // A search that the request ordered is billed, though the reply does not count it.
   const searches = usage.searches ?? (options.search_fee_optional ? undefined : options.searches);

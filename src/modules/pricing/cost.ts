@@ -62,6 +62,7 @@ function tokenLines(rates: TokenRates, usage: Pass): Line[] {
   const { input, output } = rates;
   const { input_tokens = 0, input_audio_tokens = 0, input_image_tokens = 0 } = usage;
   const { output_tokens = 0, reasoning_tokens = 0, output_audio_tokens = 0, output_image_tokens = 0 } = usage;
+  const text = output_tokens - reasoning_tokens - output_audio_tokens - output_image_tokens;
   return [
     ['input', input_tokens - input_audio_tokens - input_image_tokens, input, MILLION],
     ['input', input_audio_tokens, rates.input_audio ?? input, MILLION],
@@ -69,12 +70,7 @@ function tokenLines(rates: TokenRates, usage: Pass): Line[] {
     ['input', usage.cache_read_tokens, rates.cache_read ?? input, MILLION],
     ['input', usage.cache_write_tokens, rates.cache_write ?? input, MILLION],
     ['input', usage.cache_write_1h_tokens, oneHourRate(rates), MILLION],
-    [
-      'output',
-      output_tokens - reasoning_tokens - output_audio_tokens - output_image_tokens,
-      output ?? rates.output_image,
-      MILLION,
-    ],
+    ['output', text, output ?? rates.output_image, MILLION],
     ['output', reasoning_tokens, rates.reasoning ?? output, MILLION],
     ['output', output_audio_tokens, rates.output_audio ?? output, MILLION],
     ['output', output_image_tokens, rates.output_image ?? output, MILLION],

@@ -53,7 +53,8 @@ export const MOST_FURTHER_MODELS = 32;
 export type FurtherModelOptions = z.output<typeof furtherModelSchema>;
 
 /** The options that choose among token rates. A reply may report others than were asked for. */
-export type RateOptions = Pick<PriceOptions, 'service_tier' | 'speed' | 'region'>;
+export const RATE_OPTIONS = ['service_tier', 'speed', 'region'] as const;
+export type RateOptions = Pick<PriceOptions, (typeof RATE_OPTIONS)[number]>;
 
 /** The service tier, speed or region that is billed at a model's plain rates. */
 export const STANDARD = 'standard';

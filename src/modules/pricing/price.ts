@@ -1,17 +1,20 @@
 import type { ModelFacts } from '../../core/models/model.js';
 import { dollars, money, type Money } from '../../core/money.js';
 
-export const INPUT_RATES = [
-  'input',
-  'cache_read',
-  'cache_write',
-  'cache_write_1h',
+const CACHE_RATES = ['cache_read', 'cache_write', 'cache_write_1h'] as const;
+/** For a part of the plain input or output. */
+export const PART_RATES = [
   'input_audio',
   'input_image',
+  'reasoning',
+  'output_audio',
+  'output_image',
 ] as const;
-export const OUTPUT_RATES = ['output', 'reasoning', 'output_audio', 'output_image'] as const;
-export const TOKEN_RATES = [...INPUT_RATES, ...OUTPUT_RATES] as const;
+export const TOKEN_RATES = ['input', 'output', ...CACHE_RATES, ...PART_RATES] as const;
 export type RateName = (typeof TOKEN_RATES)[number];
+
+/** The plain rate that stands for a kind of token with none of its own. */
+export const sideOf = (name: RateName): RateName => (/^(input|cache)/.test(name) ? 'input' : 'output');
 
 /** Each rate is for a million tokens. */
 export type TokenRates = { readonly [Name in RateName]?: Money };

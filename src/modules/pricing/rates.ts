@@ -1,9 +1,9 @@
 import { DOLLAR, type Money } from '../../core/money.js';
-import { type PriceOptions, type RateOptions, STANDARD } from './options.js';
+import { type PriceOptions, RATE_OPTIONS, type RateOptions, STANDARD } from './options.js';
 import {
-  INPUT_RATES,
   type PriceList,
   type RateName,
+  sideOf,
   TOKEN_RATES,
   type TokenPrice,
   type TokenRates,
@@ -16,7 +16,7 @@ function lookUp<T>(table: Readonly<Record<string, T>> | undefined, name: string 
   return table && name !== undefined && Object.hasOwn(table, name) ? table[name] : undefined;
 }
 
-function mapRates(rateOf: (name: RateName) => Money | undefined): TokenRates {
+export function mapRates(rateOf: (name: RateName) => Money | undefined): TokenRates {
   const rates: { [Name in RateName]?: Money } = {};
   for (const name of TOKEN_RATES) rates[name] = rateOf(name);
   return rates;
@@ -25,7 +25,7 @@ function mapRates(rateOf: (name: RateName) => Money | undefined): TokenRates {
 const scaled = (rate: Money, times: Money, over: Money): Money => (rate * times + over - 1n) / over;
 
 /** The rates for a request whose whole input is `tokens` long. A tier inherits what it leaves out. */
-function ratesAt(price: TokenPrice, tokens: number): TokenRates {
+export function ratesAt(price: TokenPrice, tokens: number): TokenRates {
   let rates: TokenRates = price;
   for (const tier of price.tiers ?? []) {
     if (tokens <= tier.above_tokens) break;
@@ -43,18 +43,13 @@ export function tierStarts({ tiers = [] }: TokenPrice): number[] {
 /** A rate that a service tier leaves out, for a kind of token or a long request, keeps its proportion to the standard one. */
 function serviceRatesAt(price: PriceList, service: TokenPrice, tokens: number): TokenRates {
   const statedFrom = tierStarts(service).findLast((start) => start <= tokens) ?? 0;
-  const [own, standard, then] = [
-    ratesAt(service, tokens),
-    ratesAt(price, tokens),
-    ratesAt(price, statedFrom),
-  ];
+  const [own, standard] = [ratesAt(service, tokens), ratesAt(price, tokens)];
+  const then = ratesAt(price, statedFrom);
   return mapRates((name) => {
-    const side = INPUT_RATES.some((each) => each === name) ? 'input' : 'output';
-    const guide = own[name] === undefined ? side : name;
+    const guide = own[name] === undefined ? sideOf(name) : name;
     const [rate, times, over] = [standard[name], own[guide], then[guide]];
-    return rate !== undefined && times !== undefined && over
-      ? scaled(rate, times, over)
-      : (own[name] ?? rate);
+    if (rate === undefined || times === undefined || !over) return own[name] ?? rate;
+    return scaled(rate, times, over);
   });
 }
 
@@ -76,18 +71,13 @@ export function oneHourRate({ cache_write_1h, input }: TokenRates): Money | unde
 }
 
 /** The key under a model's `price` that these options need and that it lacks. */
-export function unpricedOption(
-  price: PriceList,
-  { service_tier, speed, region }: RateOptions,
-): string | undefined {
-  const asked = [
-    ['service_tiers', service_tier],
-    ['speeds', speed],
-    ['regions', region],
-  ] as const;
-  return asked
-    .find(([key, name = STANDARD]) => name !== STANDARD && lookUp<unknown>(price[key], name) === undefined)
-    ?.join('.');
+export function unpricedOption(price: PriceList, options: RateOptions): string | undefined {
+  for (const option of RATE_OPTIONS) {
+    const name = options[option] ?? STANDARD;
+    if (name !== STANDARD && lookUp<unknown>(price[`${option}s`], name) === undefined)
+      return `${option}s.${name}`;
+  }
+  return undefined;
 }
 
 const PLAIN_SIZE = '1024x1024';

@@ -3,7 +3,7 @@ import type { CallBound } from '../../core/models/pricing.js';
 import type { Money } from '../../core/money.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import { type Line, MILLION, refuseUnpriced, sum, unitLines, unpricedPart } from './cost.js';
-import type { FurtherModelOptions, PriceOptions, RateOptions } from './options.js';
+import { type FurtherModelOptions, type PriceOptions, RATE_OPTIONS, type RateOptions } from './options.js';
 import type { PricedModel, TokenRates } from './price.js';
 import { oneHourRate, ratesFor, tierStarts } from './rates.js';
 
@@ -54,7 +54,7 @@ function dearestRates({ price, caches_on_request }: PricedModel, bound: UsageBou
 
 /** Each option that a request asks for may be granted or not. */
 function servedAs(options: RateOptions): RateOptions[] {
-  return (['service_tier', 'speed', 'region'] as const).reduce<RateOptions[]>(
+  return RATE_OPTIONS.reduce<RateOptions[]>(
     (ways, key) =>
       options[key] === undefined ? ways : ways.flatMap((way) => [way, { ...way, [key]: options[key] }]),
     [{}],
@@ -88,10 +88,8 @@ export function worstCase(model: PricedModel, bound: UsageBound): Outcome<Money>
   ];
   // A chat model's images are among its output tokens, if those have a price.
   const drawn = price.output_image === undefined || price.per_image !== undefined ? chat_images : 0;
-  const byUnit = sum(name, [
-    ...text,
-    ...unitLines(price, { images: images + drawn, audio_seconds, searches }, options),
-  ]);
+  const inUnits = unitLines(price, { images: images + drawn, audio_seconds, searches }, options);
+  const byUnit = sum(name, [...text, ...inUnits]);
   const drawsByToken = images > 0 && price.output_image !== undefined;
   const hearsByToken = audio_seconds > 0 && price.input_audio !== undefined;
   if (!drawsByToken && !hearsByToken) return byUnit;
@@ -133,11 +131,14 @@ export function worstCaseOfCall(
   const pass = (model: Model, input: number, output: number, asked: PriceOptions): Outcome<Money> =>
     worstCase(model, { input_tokens: input, output_tokens: output, images, audio_seconds, options: asked });
 
-  function attempt(model: Model, limit: number, asked: PriceOptions): Outcome<Money> {
-    const input = inputOf(model);
-    if (!options.compaction) return pass(model, input, limit * choices, asked);
+  function attempt(
+    model: Model,
+    { max_output_tokens = tokens, speed }: Partial<FurtherModelOptions>,
+  ): Outcome<Money> {
+    const [input, asked] = [inputOf(model), speed === undefined ? options : { ...options, speed }];
+    const answer = pass(model, input, max_output_tokens * choices, asked);
+    if (!options.compaction) return answer;
     const summary = pass(model, input, SUMMARY_TOKENS, asked);
-    const answer = pass(model, input, limit * choices, asked);
     return summary.ok && answer.ok ? accept(summary.value + answer.value) : answer;
   }
 
@@ -150,19 +151,12 @@ export function worstCaseOfCall(
     return once.ok ? accept(once.value * BigInt(uses)) : once;
   }
 
-  const first = attempt(own, tokens, options);
+  const first = attempt(own, {});
   if (!first.ok) return first;
   let [answer, besides] = [first.value, 0n];
-  for (const each of further) {
-    const [model, asked]: [Model, FurtherModelOptions] = [each.model, each.asked];
+  for (const { model, asked } of further) {
     if (asked.runs === 'tool') continue;
-    const cost =
-      asked.runs === 'advisor'
-        ? advice(model, asked)
-        : attempt(model, asked.max_output_tokens ?? tokens, {
-            ...options,
-            speed: asked.speed ?? options.speed,
-          });
+    const cost = asked.runs === 'advisor' ? advice(model, asked) : attempt(model, asked);
     if (!cost.ok) return cost;
     if (asked.runs !== 'instead') besides += cost.value;
     else if (cost.value > answer) answer = cost.value;

@@ -1,6 +1,7 @@
 import { isMapping } from '../../core/json.js';
 import {
   type PricedFacts,
+  PART_RATES,
   type PriceTier,
   type RateName,
   TOKEN_RATES,
@@ -84,14 +85,6 @@ export function asMoney(value: unknown, scale: number): Money | undefined {
 /** Rates as a catalog gives them, by the number of tokens above which they apply: 0 for the base rates. */
 export type RawRates = Map<number, Partial<Record<RateName, unknown>>>;
 
-const PART_RATES = new Set<RateName>([
-  'input_audio',
-  'input_image',
-  'reasoning',
-  'output_audio',
-  'output_image',
-]);
-
 /** One rate that cannot be right puts all the others in doubt, and the price is then unknown. */
 export function tokenPrice(raw: RawRates, scale: number): TokenPrice {
   let base: TokenRates = {};
@@ -103,7 +96,7 @@ export function tokenPrice(raw: RawRates, scale: number): TokenPrice {
       const rate = asMoney(given[name], scale);
       if (rate === undefined || isUnitMistake(rate)) return {};
       // Catalogs write 0 for a kind of token that has no rate of its own.
-      if (rate > 0n || !PART_RATES.has(name)) rates[name] = rate;
+      if (rate > 0n || !PART_RATES.some((part) => part === name)) rates[name] = rate;
     }
     if (above_tokens === 0) base = rates;
     else if (Object.keys(rates).length > 0) tiers.push({ above_tokens, ...rates });

@@ -72,16 +72,18 @@ function unitPrice(entry: CatalogEntry): PriceList {
   }
   if (entry.mode !== 'audio_transcription') return {};
   // The one charge for a second of audio is filed under either key, or under both.
-  const rates = [entry.input_cost_per_second, entry.output_cost_per_second].flatMap(
-    (rate) => asNumber(rate) ?? [],
-  );
+  const given = [entry.input_cost_per_second, entry.output_cost_per_second];
+  const rates = given.flatMap((rate) => asNumber(rate) ?? []);
   return rates.length > 0 ? { per_audio_minute: asMoney(Math.max(...rates), 60) } : {};
 }
 
 /** A table of what is known, or nothing. */
-function tableOf<T>(rows: readonly (readonly [string, T | undefined])[]): Record<string, T> | undefined {
-  const given = rows.filter((row): row is readonly [string, T] => row[1] !== undefined);
-  return given.length > 0 ? Object.fromEntries(given) : undefined;
+function tableOf<T>(
+  names: string[],
+  valueOf: (name: string) => T | undefined,
+): Record<string, T> | undefined {
+  const rows = names.map((name) => [name, valueOf(name)]).filter(([, value]) => value !== undefined);
+  return rows.length > 0 ? (Object.fromEntries(rows) as Record<string, T>) : undefined;
 }
 
 function optionPrices(entry: CatalogEntry): PriceList {
@@ -92,21 +94,18 @@ function optionPrices(entry: CatalogEntry): PriceList {
   const factor = (value: unknown): Money | undefined => asMoney(value, 1) || undefined;
   const special = asEntry(entry.provider_specific_entry);
   return {
-    service_tiers: tableOf(['priority', 'flex'].map((name) => [name, serviceTier(name)])),
-    speeds: tableOf([['fast', factor(special.fast)]]),
-    regions: tableOf(
-      ['us', 'eu'].map((name) => [
-        name,
-        factor(special[name] ?? entry[`regional_processing_uplift_multiplier_${name}`]),
-      ]),
+    service_tiers: tableOf(['priority', 'flex'], serviceTier),
+    speeds: tableOf(['fast'], (name) => factor(special[name])),
+    regions: tableOf(['us', 'eu'], (name) =>
+      factor(special[name] ?? entry[`regional_processing_uplift_multiplier_${name}`]),
     ),
   };
 }
 
 function fees(name: string, entry: CatalogEntry): PriceList {
   const bySize = asEntry(entry.search_context_cost_per_query);
-  const sizes = tableOf(
-    ['low', 'medium', 'high'].map((size) => [size, asMoney(bySize[`search_context_size_${size}`], 1)]),
+  const sizes = tableOf(['low', 'medium', 'high'], (size) =>
+    asMoney(bySize[`search_context_size_${size}`], 1),
   );
   const isSonar = entry.litellm_provider === 'perplexity' && name.includes('sonar');
   return {
@@ -129,23 +128,17 @@ function imagePrices(entries: ReadonlyMap<string, CatalogEntry>): Map<string, Re
       (name.includes('-x-') && IMAGE_VARIANT.exec(name)) || [];
     if (model === undefined) continue;
     // A rate by the pixel was cut short when it was derived, so the price is rounded back to a tenth of a cent.
-    const byPixel = Number(
-      ((asNumber(entry.input_cost_per_pixel) ?? 0) * Number(width) * Number(height)).toFixed(3),
-    );
-    const price = asMoney(entry.output_cost_per_image ?? entry.input_cost_per_image ?? byPixel, 1);
+    const byPixel = (asNumber(entry.input_cost_per_pixel) ?? 0) * Number(width) * Number(height);
+    const price = asMoney(entry.output_cost_per_image ?? entry.input_cost_per_image ?? byPixel.toFixed(3), 1);
     const key = `${quality === undefined ? '' : `${quality}/`}${width}x${height}`;
     if (price) prices.set(vendor + model, { ...prices.get(vendor + model), [key]: price });
   }
   return prices;
 }
 
-function priceOf(name: string, entry: CatalogEntry, images: PriceList['images']): PriceList {
-  const tokens = tokenPrice(rawRates(entry), 1_000_000);
-  if (isUnpricedRouter(name, tokens)) return {};
-  return known({ ...tokens, ...unitPrice(entry), ...optionPrices(entry), ...fees(name, entry), images });
-}
-
 function factsOf(name: string, entry: CatalogEntry, images: PriceList['images']): PricedFacts {
+  const tokens = tokenPrice(rawRates(entry), 1_000_000);
+  const price = { ...tokens, ...unitPrice(entry), ...optionPrices(entry), ...fees(name, entry), images };
   return known({
     tool_calling: asFlag(entry.supports_function_calling),
     reasoning: asFlag(entry.supports_reasoning),
@@ -153,7 +146,7 @@ function factsOf(name: string, entry: CatalogEntry, images: PriceList['images'])
     // Never `max_tokens`, which is the output limit for most models.
     context_tokens: asCount(entry.max_input_tokens),
     max_output_tokens: asCount(entry.max_output_tokens),
-    price: priceOf(name, entry, images),
+    price: isUnpricedRouter(name, tokens) ? {} : known(price),
   });
 }
 

@@ -1,12 +1,12 @@
 import { isMapping } from '../../core/json.js';
 import {
-  OUTPUT_RATES,
   type PricedFacts,
   type PriceList,
   type RateName,
-  TOKEN_RATES,
+  sideOf,
   type TokenRates,
 } from '../../modules/pricing/price.js';
+import { mapRates, ratesAt } from '../../modules/pricing/rates.js';
 import {
   asCount,
   asEntry,
@@ -30,19 +30,12 @@ function ascending<T extends number | bigint>(values: readonly (T | undefined)[]
 }
 
 function dearestRates(prices: readonly PriceList[], above: number): TokenRates {
-  const inForce = prices.map(({ tiers = [], ...base }) =>
-    tiers.reduce<TokenRates>(
-      (rates, tier) => (tier.above_tokens <= above ? { ...rates, ...tier } : rates),
-      base,
-    ),
-  );
-  const dearest = (name: RateName): bigint | undefined => {
-    if (inForce.every((rates) => rates[name] === undefined)) return undefined;
-    // A vendor with no rate for a kind of token bills it as plain input or output.
-    const plain = OUTPUT_RATES.some((each) => each === name) ? 'output' : 'input';
-    return ascending(inForce.map((rates) => rates[name] ?? rates[plain])).at(-1);
-  };
-  return known(Object.fromEntries(TOKEN_RATES.map((name) => [name, dearest(name)])));
+  const inForce = prices.map((price) => ratesAt(price, above + 1));
+  const dearest = (name: RateName): bigint | undefined =>
+    inForce.some((rates) => rates[name] !== undefined)
+      ? ascending(inForce.map((rates) => rates[name] ?? rates[sideOf(name)])).at(-1)
+      : undefined;
+  return known(mapRates(dearest));
 }
 
 /** What is safe to assume of a model that several vendors offer, when nothing says which one serves it. */
@@ -75,14 +68,10 @@ function rawRates(cost: CatalogEntry): RawRates {
   return raw;
 }
 
-function priceOf(entry: CatalogEntry): PriceList {
-  const price = tokenPrice(rawRates(asEntry(entry.cost)), 1);
-  return isUnpricedRouter(String(entry.id), price, entry.family) ? {} : price;
-}
-
 function factsOf(entry: CatalogEntry): PricedFacts {
   const limit = asEntry(entry.limit);
   const { input } = asEntry(entry.modalities);
+  const price = tokenPrice(rawRates(asEntry(entry.cost)), 1);
   // Some models take less input than their whole context, and a request has to fit in that.
   const window = Math.min(asCount(limit.context) ?? Infinity, asCount(limit.input) ?? Infinity);
   return known({
@@ -91,19 +80,19 @@ function factsOf(entry: CatalogEntry): PricedFacts {
     vision: Array.isArray(input) ? input.includes('image') : undefined,
     context_tokens: asCount(window),
     max_output_tokens: asCount(limit.output),
-    price: priceOf(entry),
+    price: isUnpricedRouter(String(entry.id), price, entry.family) ? {} : price,
   });
 }
 
 export function indexModelsDev(data: CatalogEntry): CatalogIndex {
   const qualified = new Map<string, CatalogEntry>();
-  const offers = new Map<string, Map<string, CatalogEntry>>();
+  const offers = new Map<string, Map<string | undefined, CatalogEntry>>();
   for (const [vendor, listing] of Object.entries(data)) {
     for (const [id, entry] of Object.entries(asEntry(asEntry(listing).models))) {
       if (!isMapping(entry)) continue;
       const named = entry.id === id ? entry : { ...entry, id };
       qualified.set(`${vendor}/${id}`, named);
-      offers.set(id, (offers.get(id) ?? new Map<string, CatalogEntry>()).set(vendor, named));
+      offers.set(id, (offers.get(id) ?? new Map<string | undefined, CatalogEntry>()).set(vendor, named));
     }
   }
   return {
@@ -111,9 +100,7 @@ export function indexModelsDev(data: CatalogEntry): CatalogIndex {
     names: () => new Set([...qualified.keys(), ...offers.keys()]),
     find(name, vendor) {
       const offered = offers.get(name);
-      const from = (seller?: string): CatalogEntry | undefined =>
-        seller === undefined ? undefined : offered?.get(seller);
-      const entry = from(vendor?.name) ?? qualified.get(name) ?? from(vendor?.api);
+      const entry = offered?.get(vendor?.name) ?? qualified.get(name) ?? offered?.get(vendor?.api);
       if (entry) return factsOf(entry);
       return offered && mostCautious([...offered.values()].map(factsOf));
     },

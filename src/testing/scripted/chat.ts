@@ -1,4 +1,5 @@
-import { type FilledReply, copies, CREATED, deltas, fieldsOf, type Format, interleave } from './format.js';
+import { fieldsOf, type JsonFields } from '../../gateway/apis/common/fields.js';
+import { type FilledReply, copies, CREATED, deltas, type Format, interleave } from './format.js';
 
 function envelope({ serial, model }: FilledReply, object: string): object {
   return { id: `chatcmpl-${serial}`, object, created: CREATED, model };
@@ -14,9 +15,7 @@ function reported({ usage }: FilledReply): object | undefined {
   };
 }
 
-function finishReason({ tools }: FilledReply): string {
-  return tools.length > 0 ? 'tool_calls' : 'stop';
-}
+const finishReason = ({ tools }: FilledReply): string => (tools.length > 0 ? 'tool_calls' : 'stop');
 
 function message({ text, tools }: FilledReply): object {
   const calls = tools.map(({ id, ...called }) => ({ id, type: 'function', function: called }));
@@ -56,12 +55,9 @@ export const chat: Format = {
     ]);
     const head = envelope(answer, 'chat.completion.chunk');
     // Once usage is asked for, every chunk before the last says `usage: null`.
-    const chunks: object[] = interleave(choices).map((choice) => ({
-      ...head,
-      choices: [choice],
-      usage: asked ? null : undefined,
-    }));
+    const usage = asked ? null : undefined;
+    const chunks: JsonFields[] = interleave(choices).map((choice) => ({ ...head, choices: [choice], usage }));
     if (asked && answer.usage) chunks.push({ ...head, choices: [], usage: reported(answer) });
-    return [...chunks, '[DONE]'].map((data) => ({ data }));
+    return [...chunks, '[DONE]'];
   },
 };

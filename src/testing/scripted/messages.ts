@@ -53,6 +53,8 @@ function ending({ tools }: FilledReply): object {
   return { stop_reason, stop_sequence: null, stop_details: null, container: null };
 }
 
+const PLAIN_RATES = { cache_creation: null, service_tier: 'standard', inference_geo: null, speed: null };
+
 function message(answer: FilledReply, usage: object | undefined): object {
   return {
     id: `msg_${answer.serial}`,
@@ -62,13 +64,7 @@ function message(answer: FilledReply, usage: object | undefined): object {
     content: [],
     diagnostics: null,
     ...ending(answer),
-    usage: usage && {
-      ...usage,
-      cache_creation: null,
-      service_tier: 'standard',
-      inference_geo: null,
-      speed: null,
-    },
+    usage: usage && { ...usage, ...PLAIN_RATES },
   };
 }
 
@@ -97,6 +93,6 @@ export const messages: Format = {
       ]),
       { type: 'message_delta', delta: ending(answer), usage },
       { type: 'message_stop' },
-    ].map((data) => ({ event: data.type, data }));
+    ];
   },
 };

@@ -19,7 +19,7 @@ export const embeddings: Format = {
       index,
       embedding: encoded([index, 0.5, -0.25], request.encoding_format),
     })),
-    usage: usage ? { prompt_tokens: usage.input, total_tokens: usage.input } : undefined,
+    usage: usage && { prompt_tokens: usage.input, total_tokens: usage.input },
   }),
 };
 
@@ -35,10 +35,7 @@ export const images: Format = {
 };
 
 export const transcriptions: Format = {
-  whole: ({ text, usage }) => ({
-    text,
-    usage: usage ? { type: 'duration', seconds: usage.input } : undefined,
-  }),
+  whole: ({ text, usage }) => ({ text, usage: usage && { type: 'duration', seconds: usage.input } }),
 };
 
 export const tokenCount: Format = { whole: ({ usage }) => ({ input_tokens: usage?.input }) };

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
+import { fieldsOf } from '../../gateway/apis/common/fields.js';
 import { chat } from './chat.js';
-import { fieldsOf } from './format.js';
 import { FORMATS, render, type Rendered } from './render.js';
 import { readRequest, type ScriptedReply, type ScriptedRequest } from './reply.js';
 

@@ -1,14 +1,8 @@
 import { Readable } from 'node:stream';
+import { fieldsOf, type JsonFields } from '../../gateway/apis/common/fields.js';
 import type { ProviderReply, ProviderRequest } from '../../gateway/provider.js';
 import { chat } from './chat.js';
-import {
-  answerTo,
-  fieldsOf,
-  type Format,
-  openaiError,
-  type RequestFields,
-  type ScriptedEvent,
-} from './format.js';
+import type { FilledReply, Format } from './format.js';
 import { messages } from './messages.js';
 import { embeddings, images, tokenCount, transcriptions } from './other-calls.js';
 import { parseBody, type ScriptedReply } from './reply.js';
@@ -35,26 +29,41 @@ export interface Rendered {
 
 const EVENT_STREAM = 'text/event-stream; charset=utf-8';
 
-function halved(status: number, text: string, contentType = 'application/json'): Rendered {
+function halved(status: number, text: string, contentType = 'application/json', at?: number): Rendered {
   const bytes = Buffer.from(text);
-  const middle = Math.ceil(bytes.length / 2);
+  const middle = at ?? Math.ceil(bytes.length / 2);
   return { status, contentType, halves: [bytes.subarray(0, middle), bytes.subarray(middle)] };
 }
 
-function frames(events: ScriptedEvent[]): Buffer {
-  const framed = events.map(({ event, data }) => {
-    const name = event ? `event: ${event}\n` : '';
-    return `${name}data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`;
-  });
-  return Buffer.from(framed.join(''));
+function frame(data: JsonFields | string): string {
+  if (typeof data === 'string') return `data: ${data}\n\n`;
+  return `${typeof data.type === 'string' ? `event: ${data.type}\n` : ''}data: ${JSON.stringify(data)}\n\n`;
 }
 
-export function render(
-  format: Format,
-  request: RequestFields,
-  reply: ScriptedReply,
-  serial: number,
-): Rendered {
+const CODES: Record<number, string> = { 401: 'invalid_api_key', 429: 'rate_limit_exceeded' };
+
+function openaiError(status: number, message: string): object {
+  const type = status >= 500 ? 'server_error' : 'invalid_request_error';
+  return { error: { message, type, param: null, code: CODES[status] ?? null } };
+}
+
+function answerTo(request: JsonFields, reply: ScriptedReply, serial: number): FilledReply {
+  const { usage = { input: 10, output: 5 }, tools = [] } = reply;
+  return {
+    serial,
+    request,
+    model: typeof request.model === 'string' ? request.model : 'scripted',
+    text: reply.text ?? (tools.length > 0 ? '' : 'A scripted reply.'),
+    tools: tools.map(({ name, arguments: given }, index) => ({
+      id: `call_${serial}_${index}`,
+      name,
+      arguments: typeof given === 'string' ? given : JSON.stringify(given),
+    })),
+    usage: usage ? { ...usage, cached: usage.cached ?? 0 } : undefined,
+  };
+}
+
+export function render(format: Format, request: JsonFields, reply: ScriptedReply, serial: number): Rendered {
   const { status = 200 } = reply;
   if (status >= 400) {
     const { error = openaiError } = format;
@@ -65,27 +74,20 @@ export function render(
   const answer = answerTo(request, reply, serial);
   const events = streams ? format.events?.(answer) : undefined;
   if (!events) return halved(status, JSON.stringify(format.whole(answer)));
-  const middle = Math.ceil(events.length / 2);
-  return {
-    status,
-    contentType: EVENT_STREAM,
-    halves: [frames(events.slice(0, middle)), frames(events.slice(middle))],
-  };
+  const frames = events.map(frame);
+  const firstHalf = frames.slice(0, Math.ceil(frames.length / 2)).join('');
+  return halved(status, frames.join(''), EVENT_STREAM, Buffer.byteLength(firstHalf));
 }
 
 /** Answers the gateway in this process, with no server between. `choose` gives the reply to a request. */
 export async function replyInProcess(
   request: ProviderRequest,
   serial: number,
-  choose: (fields: RequestFields, format: Format) => ScriptedReply,
+  choose: (fields: JsonFields, format: Format) => ScriptedReply,
 ): Promise<ProviderReply> {
   const fields = fieldsOf(await parseBody(Buffer.from(request.body), request.contentType));
   const format = FORMATS.get(`/v1${request.path}`) ?? chat;
   const { status, contentType, halves } = render(format, fields, choose(fields, format), serial);
-  return {
-    status,
-    headers: { 'content-type': contentType },
-    body: Readable.from(halves),
-    scrub: (text) => text,
-  };
+  const headers = { 'content-type': contentType };
+  return { status, headers, body: Readable.from(halves), scrub: (text) => text };
 }

@@ -1,14 +1,13 @@
+import type { JsonFields } from '../../gateway/apis/common/fields.js';
 import { type FilledReply, CREATED, deltas, type Format, interleave } from './format.js';
-
-type EventData = Record<string, unknown>;
 
 /** One item of a response's output: how it ends up, and the events that build it. */
 interface Item {
   done: object;
-  events: EventData[];
+  events: JsonFields[];
 }
 
-function built(output_index: number, empty: object, done: object, between: EventData[]): Item {
+function built(output_index: number, empty: object, done: object, between: JsonFields[]): Item {
   const events = [
     { type: 'response.output_item.added', item: { ...done, status: 'in_progress', ...empty } },
     ...between,
@@ -64,15 +63,13 @@ function response(answer: FilledReply): object {
     top_p: 1,
     tool_choice: 'auto',
     tools: [],
-    usage: usage
-      ? {
-          input_tokens: usage.input,
-          input_tokens_details: { cached_tokens: usage.cached, cache_write_tokens: 0 },
-          output_tokens: usage.output,
-          output_tokens_details: { reasoning_tokens: 0 },
-          total_tokens: usage.input + usage.output,
-        }
-      : undefined,
+    usage: usage && {
+      input_tokens: usage.input,
+      input_tokens_details: { cached_tokens: usage.cached, cache_write_tokens: 0 },
+      output_tokens: usage.output,
+      output_tokens_details: { reasoning_tokens: 0 },
+      total_tokens: usage.input + usage.output,
+    },
   };
 }
 
@@ -82,16 +79,13 @@ export const responses: Format = {
   events(answer) {
     const { said, calls } = items(answer);
     const begun = { ...response(answer), status: 'in_progress', output: [], usage: undefined };
-    const events: EventData[] = [
+    const events: JsonFields[] = [
       { type: 'response.created', response: begun },
       { type: 'response.in_progress', response: begun },
       ...said.flatMap((item) => item.events),
       ...interleave(calls.map((item) => item.events)),
       { type: 'response.completed', response: response(answer) },
     ];
-    return events.map((data, sequence_number) => ({
-      event: String(data.type),
-      data: { ...data, sequence_number },
-    }));
+    return events.map((data, sequence_number) => ({ ...data, sequence_number }));
   },
 };
