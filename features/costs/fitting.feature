@@ -61,6 +61,10 @@ Feature: Budgets that can really be spent
 
   Rule: No more input is held than the model can take
 
+    Example: A bound of half a window is held as it is
+      When the agent starts a call to "reader" with 50,000 tokens in and up to 10 out
+      Then the plan holds $0.50
+
     Example: A bound of four windows is held as one
       When the agent starts a call to "reader" with 400,000 tokens in and up to 10 out
       Then the plan holds $1.00

@@ -89,8 +89,8 @@ Feature: A request that names further models
 
     Scenario Outline: A call that "<answered>" answers is charged <cost>
       Given the agent starts a call to "atlas" with:
-        | input_tokens      | 1,000                                                         |
-        | max_output_tokens | 100                                                           |
+        | input_tokens      | 1,000                                                            |
+        | max_output_tokens | 100                                                              |
         | further_models    | [{ model: sage, runs: instead }, { model: wren, runs: instead }] |
       When the running call ends with this usage:
         | model               | <answered> |
@@ -121,7 +121,7 @@ Feature: A request that names further models
     Example: Each guarded model needs its own consent, once
       Given a model needs consent above $5 per million input tokens
       When the agent starts a call to "atlas" with:
-        | input_tokens   | 10                                                                                            |
+        | input_tokens   | 10                                                                                              |
         | further_models | [{ model: wren, runs: instead }, { model: sage, runs: instead }, { model: atlas, runs: after }] |
       Then the call is refused with "consent_required"
       And the approvals are:

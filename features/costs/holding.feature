@@ -147,12 +147,17 @@ Feature: Hold, then settle
 
   Rule: Loading a plan frees none of its money
 
-    Example: A load of lower counters changes nothing
+    Scenario Outline: A load of <what> leaves what is spent and held
       Given the agent has spent $4.00
       And $5.00 is held for a call that is still running
       When the plan is loaded with:
         """
-        counters: { spent: 0 }
+        <metadata>
         """
       Then the plan has spent $4.00
       And the plan holds $5.00
+
+      Examples:
+        | what           | metadata                     |
+        | lower counters | counters: { spent: 0 }       |
+        | a new limit    | guardrails: { max_cost: 20 } |

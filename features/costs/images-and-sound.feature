@@ -62,20 +62,20 @@ Feature: What images and sound cost
       Examples:
         | model  | made | input | output | what                         | cost  |
         | easel  | 2    | 500   | 900    | the images that it made      | $0.08 |
-        | easel  |      | 500   |        | the images that it was asked | $0.12 |
+        | easel  |      | 500   |        | the images that were ordered | $0.12 |
         | either | 2    | 1,000 | 3,000  | its tokens                   | $0.31 |
         | either | 2    |       |        | the images that it made      | $1.00 |
 
   Rule: Sound that is priced by the minute is held and charged by its length alone
 
-    Background:
-      Given the agent starts a call to "scribe" with:
-        | audio_seconds | 120 |
-
     Example: Two minutes are held
+      When the agent starts a call to "scribe" with:
+        | audio_seconds | 120 |
       Then the plan holds $0.12
 
     Example: One minute is charged, whatever its tokens
+      Given the agent starts a call to "scribe" with:
+        | audio_seconds | 120 |
       When the running call ends with this usage:
         | seconds       | 60  |
         | input_tokens  | 900 |

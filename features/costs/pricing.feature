@@ -56,13 +56,18 @@ Feature: What a call costs
 
   Rule: With no cache price, cached tokens cost what input costs
 
-    Example: With no cache price, cache reads and writes cost the input's $30
-      When "sage" reports this usage:
+    Scenario Outline: 600 tokens read from the cache and 400 written to it cost <cost> on "<model>"
+      When "<model>" reports this usage:
         | input_tokens                | 0   |
         | cache_read_input_tokens     | 600 |
         | cache_creation_input_tokens | 400 |
         | output_tokens               | 0   |
-      Then it costs $0.03
+      Then it costs <cost>
+
+      Examples:
+        | model | priced at               | cost     |
+        | sage  | its input's $30         | $0.03    |
+        | atlas | its own $0.30 and $3.75 | $0.00168 |
 
   Rule: Once the whole input passes a tier's threshold, the whole request is at that tier
 

@@ -97,6 +97,11 @@ Feature: Named budgets
 
   Rule: A budget that the policy does not have pays for nothing
 
+    Example: A call on one of the policy's budgets is charged to it
+      Given the agent's calls are charged to the budget "support"
+      When the agent makes a call that could cost $1.00
+      Then the budget "support" has $99.00 left
+
     Example: A call on a misspelt budget is refused
       Given the agent's calls are charged to the budget "suport"
       When the agent makes a call

@@ -74,6 +74,16 @@ Feature: Limits on what a plan may do
       Then the call is refused with "step_limit"
       And no provider was called
 
+    Example: A plan with guardrails of its own runs under those
+      Given the policy says:
+        """
+        guardrails: { max_steps: 1 }
+        """
+      And a plan that may take 2 steps
+      And the agent has made 1 call
+      When the agent makes a call
+      Then the call is allowed
+
   Rule: The images that a preflight granted are all that the plan gets
 
     Background:

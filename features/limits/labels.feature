@@ -17,17 +17,21 @@ Feature: Labels stay with a plan
       Given the label "team" is "claims"
       And the agent has spent $1.00
       And the label "team" is "<later>"
-      And the label "customer" is "anna"
-      And the agent has spent $1.00
-      And the label "customer" is "ben"
       When the agent makes a call that could cost $1.00
-      Then the budget "team_day" has $7.00 left for "claims"
-      And the budget "customer_day" has $8.00 left for "anna"
+      Then the budget "team_day" has $8.00 left for "claims"
 
       Examples:
         | later |
         | sales |
         |       |
+
+    Example: A label that a plan is given later is kept from then on
+      Given the agent has spent $1.00
+      And the label "customer" is "anna"
+      And the agent has spent $1.00
+      And the label "customer" is "ben"
+      When the agent makes a call that could cost $1.00
+      Then the budget "customer_day" has $8.00 left for "anna"
 
     Example: A child has its parent's labels
       Given the agent works on the plan "trip"

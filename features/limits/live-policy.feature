@@ -41,6 +41,12 @@ Feature: A running plan follows the policy as it is now
 
   Rule: A gate's plan follows the policy in all that the gate did not grant
 
+    Example: A grant of five steps outlasts the policy's two
+      Given the "nightly" preflight runs to start the plan "monday"
+      And the agent has made 4 calls
+      When the agent makes a call
+      Then the call is allowed
+
     Example: A grant stays while another limit changes
       Given the "nightly" preflight runs to start the plan "monday"
       When the policy now says:

@@ -118,19 +118,26 @@ Feature: Budgets for the company, a team and each customer
 
   Rule: Recorded traffic can be tried under a new budget
 
-    Example: A lower allowance would have refused a customer's second call
+    Background: One customer spent $2.00 in two calls, and another $1.00
       Given the label "customer" is "anna"
       And the agent has spent $1.00
       And the agent has spent $1.00
       And a new plan
       And the label "customer" is "ben"
       And the agent has spent $1.00
-      And the policy says:
+
+    Scenario Outline: An allowance of $<allowance> a day would have refused <refused> of the calls
+      Given the policy now says:
         """
-        budgets: { customer_day: { max_cost: 1.50 } }
+        budgets: { customer_day: { max_cost: <allowance> } }
         """
       When the traffic is replayed
-      Then 1 of 3 calls would change
+      Then <refused> of 3 calls would change
+
+      Examples:
+        | allowance | refused |
+        | 2.00      | 0       |
+        | 1.99      | 1       |
 
   Rule: Each period ends by the calendar
 

@@ -29,10 +29,11 @@ Feature: What was spent
         | 2026-03-02 | claims | anna     | 2     | $1.20                 | $1.00     |
 
     Example: A call on two budgets is shown under each
+      When the running call ends at a cost of $0.30
       Then the spend is:
         | budget       | cost                  |
-        | company      | $0.200000000000000001 |
-        | customer_day | $0.20                 |
+        | company      | $0.500000000000000001 |
+        | customer_day | $0.50                 |
 
   Rule: A range of time has its start in it, and not its end
 

@@ -120,10 +120,10 @@ Feature: What a call takes from a limit on tokens
       And <time> pass
       And the plan has spent <charged for silence>
       And the running call ends with this usage:
-        | input_tokens                             | 500                                         |
-        | cache_read_input_tokens                  | 1,000                                       |
-        | cache_creation.ephemeral_1h_input_tokens | 1,000                                       |
-        | output_tokens                            | 500                                         |
+        | input_tokens                             | 500                                        |
+        | cache_read_input_tokens                  | 1,000                                      |
+        | cache_creation.ephemeral_1h_input_tokens | 1,000                                      |
+        | output_tokens                            | 500                                        |
         | iterations                               | [{ type: compaction, input_tokens: 1000 }] |
       When the agent starts a call to "atlas" with <tokens> tokens in and up to 0 out
       Then the call is <verdict>

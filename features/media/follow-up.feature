@@ -42,7 +42,7 @@ Feature: Following up on a segment
       And the recording "screen.mp4" shows 1 screen
       And "atlas" will be down for 1 call
       When the journal is processed
-      Then no follow-up task was queued
+      Then 0 follow-up tasks were queued
 
     Example: A failed file does not hold the task back
       Given the recording "audio.flac" holds speech
@@ -75,5 +75,5 @@ Feature: Following up on a segment
       When the journal is processed again
       Then that run asked no model and changed no file
       And nothing was paid
-      And no follow-up task was queued
+      And 0 follow-up tasks were queued
       And nothing blocks the day

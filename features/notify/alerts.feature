@@ -170,16 +170,27 @@ Feature: Budget alerts
 
   Rule: Replay says which alerts a policy would have fired, and tells nobody
 
-    Example: A lower threshold is tried on two days of traffic
+    Background:
       Given the agent has spent $60.00
       And 1 day passes
       And the agent has spent $60.00
-      And the policy says:
+
+    Example: A threshold of 60 percent would have fired on both days
+      Given the policy now says:
         """
-        budgets: { company: { alert_at_percent: [50, 80] } }
+        budgets: { company: { alert_at_percent: [60, 80] } }
         """
       When the traffic is replayed
       Then the alerts would be:
         | budget  | percent | count |
-        | company | 50      | 2     |
+        | company | 60      | 2     |
       And nobody is told of anything
+
+    Example: A threshold of 61 percent would not have fired
+      Given the policy now says:
+        """
+        budgets: { company: { alert_at_percent: [61] } }
+        """
+      When the traffic is replayed
+      Then the alerts would be:
+        | budget | percent |

@@ -39,7 +39,7 @@ Feature: Telling people
       Given the agent uses the tool "issue_refund" with "amount: 10"
       When an operator grants the request
       Then the receiver "OPS_URL" is told of "approval.answered"
-      And the receiver "DESK_URL" is not told of "approval.answered"
+      And the receiver "DESK_URL" is told of "approval.answered" 0 times
 
     Example: An operator denies a request
       Given the agent uses the tool "issue_refund" with "amount: 10"

@@ -1,8 +1,6 @@
 // What only the gateway can say of a call, since it has read the request.
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
-import { admitCall } from '../../src/engine/calls/admit.js';
-import { callRequestSchema } from '../../src/engine/calls/request.js';
 import { succeeded } from '../../src/testing/expect.js';
 import { engineFor, verdictOf } from '../support/engine.js';
 
@@ -14,10 +12,7 @@ const models = {
 function gatewayFor(test, policy = {}) {
   const engine = engineFor(test, { models, ...policy });
   const admit = (findings, target: object = { model: 'atlas' }) =>
-    admitCall(engine.context(), {
-      ...callRequestSchema.parse({ plan: 'hotel', parent: 'trip', input_tokens: 0, ...target }),
-      ...findings,
-    });
+    engine.admit({ plan: 'hotel', parent: 'trip', ...target }, findings);
   const limitParent = async (guardrails) =>
     succeeded(await engine.holdpoint.plans.load('trip', { guardrails }));
   return { ...engine, admit, limitParent };

@@ -2,25 +2,22 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
 import { planOfRun } from '../../src/core/plans/runs.js';
-import { admitCall } from '../../src/engine/calls/admit.js';
-import { callRequestSchema } from '../../src/engine/calls/request.js';
 import { collect } from '../../src/engine/collect.js';
-import { checkTools, settleReply } from '../../src/engine/tools/check.js';
 import { succeeded } from '../../src/testing/expect.js';
 import { engineFor } from '../support/engine.js';
 
 /** A call through the gateway, whose reply asks for a tool. */
 const reply =
-  (run, caller = undefined) =>
-  async (plain) => {
-    const context = { ...plain, caller: caller ?? plain.caller };
-    const request = callRequestSchema.parse({ plan: 'unnamed', model: 'atlas', worst_case: 0 });
-    const { hold } = succeeded(await admitCall(context, { ...request, ...planOfRun(context.caller, run) }));
-    const asked = { id: 'the-request', tools: [{ name: 'search', arguments: {} }] };
-    await settleReply(context, hold, asked, () => ({ status: 200, headers: {}, body: '' }));
+  (run, caller = { name: 'library' }) =>
+  async (engine) => {
+    const { plan, under } = planOfRun(caller, run);
+    const admitted = await engine.admit({ plan, model: 'atlas', worst_case: 0 }, { under }, caller);
+    succeeded(await engine.reply(admitted, [{ name: 'search' }]));
   };
-const hook = (run) => async (context) =>
-  succeeded(await checkTools(context, { run, calls: [{ name: 'edit' }] }));
+const hook =
+  (run) =>
+  async ({ holdpoint }) =>
+    succeeded(await holdpoint.checkTools({ run, calls: [{ name: 'edit' }] }));
 
 const RUN = { id: 'r-1' };
 const SCOUT = { ...RUN, agent: 'scout' };
@@ -65,9 +62,9 @@ const CASES = {
 
 for (const [title, [deeds, expected]] of Object.entries(CASES)) {
   it(title, async (test) => {
-    const { holdpoint, context } = engineFor(test, {});
-    for (const deed of deeds) await deed(context());
-    const plans = await collect(holdpoint.plans.list());
+    const engine = engineFor(test, {});
+    for (const deed of deeds) await deed(engine);
+    const plans = await collect(engine.holdpoint.plans.list());
     const found = plans.map(({ id, parent, tool_calls }) => [id, [parent, tool_calls]]);
     expect(Object.fromEntries(found)).to.eql(expected);
   });

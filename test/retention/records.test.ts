@@ -1,10 +1,8 @@
 // What pruning leaves in the store, and what a flood of refusals does.
 import { it } from 'node:test';
 import { expect } from 'chai';
-import { admitCall, settleHold } from '../../src/engine/calls/admit.js';
-import { callRequestSchema } from '../../src/engine/calls/request.js';
+import { settleHold } from '../../src/engine/calls/admit.js';
 import { collect } from '../../src/engine/collect.js';
-import { newId } from '../../src/engine/ids.js';
 import { eachRecord } from '../../src/engine/store.js';
 import { succeeded } from '../../src/testing/expect.js';
 import { engineFor, onEachStore, verdictOf } from '../support/engine.js';
@@ -60,10 +58,9 @@ onEachStore('pruning', ({ newLocation }) => {
 onEachStore('the plan that the gateway made for a single call', ({ newLocation }) => {
   async function withLoneCall(test) {
     const engine = engineOn(test, await newLocation());
-    const request = callRequestSchema.parse({ plan: newId('call'), worst_case: '0.01' });
-    const { hold } = succeeded(await admitCall(engine.context(), { ...request, alone: true }));
+    const { hold } = succeeded(await engine.admit({ worst_case: '0.01' }));
     succeeded(await settleHold(engine.context(), hold.id, { cost: '0.01' }));
-    return { ...engine, id: request.plan };
+    return { ...engine, id: hold.plans[0] };
   }
 
   it('goes whole, and nobody can start it afresh, but its spend stays', async (test) => {

@@ -25,7 +25,7 @@ Feature: Recorded meetings
       When the journal is processed
       Then the recording "room.flac" is deleted
       And nothing was paid
-      And no follow-up task was queued
+      And 0 follow-up tasks were queued
 
     Example: A corrupt file is not known to be silent
       Given the recording "room.flac" is corrupt

@@ -1,14 +1,14 @@
 import type { ExportedEntry } from '../../engine/audit/verify.js';
 import { collect } from '../../engine/collect.js';
 import { agentOf } from '../agent.js';
-import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
+import { expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { expectRows, namedValues } from '../tables.js';
 import { valueAt } from '../value-at.js';
 import { planView } from './plans.js';
 
-async function historyOf(scenario: Scenario): Promise<ExportedEntry[]> {
+export async function historyOf(scenario: Scenario): Promise<ExportedEntry[]> {
   const { id } = await planView(scenario);
   return collect(scenario.driver.audit.export(id));
 }
@@ -40,14 +40,6 @@ export const auditSteps: StepGroup = ({ Then, step }) => {
         const value = valueAt(context, path.split('.'));
         expectSame(`Its ${path}`, typeof value === 'string' ? value : JSON.stringify(value), expected);
       }
-    }),
-  );
-  Then(
-    'the latest charge is marked as estimated',
-    step(async (scenario) => {
-      const charge = (await historyOf(scenario)).findLast(({ context }) => context?.cost !== undefined);
-      const { context } = earlier(charge, 'When the agent makes a call');
-      expectSame('Whether it is estimated', context?.estimated, true);
     }),
   );
   Then(

@@ -22,10 +22,7 @@ async function expectLeft(scenario: Scenario, name: string, amount: string, valu
 }
 
 export const budgetSteps: StepGroup = ({ Then, step }) => {
-  Then(
-    'the budget {holdpoint-string} has {holdpoint-money} left',
-    step('company', '$0.50', (scenario, name: string, amount: string) => expectLeft(scenario, name, amount)),
-  );
+  Then('the budget {holdpoint-string} has {holdpoint-money} left', step('company', '$0.50', expectLeft));
   Then(
     'the budget {holdpoint-string} has {holdpoint-money} left for {holdpoint-string}',
     step('customer_day', '$0.50', 'anna', expectLeft),

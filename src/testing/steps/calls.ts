@@ -1,3 +1,4 @@
+import type { Ticket } from '../../core/calls/admit.js';
 import type { CallKind } from '../../core/plans/guardrails.js';
 import { expectAllowed, expectRefused, isRefused, resultOf, uncheckedRefusal } from '../actions.js';
 import { agentOf, CALL, type CallDetails, makeCall, startCalls, ticketOf, TOOL_CALL } from '../agent.js';
@@ -31,6 +32,13 @@ async function haveStarted(scenario: Scenario, details: CallDetails): Promise<vo
   resultOf(scenario, CALL);
 }
 
+const startWithTokens = (
+  scenario: Scenario,
+  model: string,
+  input_tokens: number,
+  max_output_tokens?: number,
+) => start(scenario, { model, input_tokens, max_output_tokens });
+
 /** The hold of the latest call that a step left running, even if whole calls were made since. */
 export const runningHold = (scenario: Scenario): string =>
   started(scenario).hold_id ?? ticketOf(scenario).hold_id;
@@ -39,9 +47,15 @@ export const runningHold = (scenario: Scenario): string =>
 export const fieldsIn = ({ limits }: Scenario, table: Table): Record<string, unknown> =>
   nestedValues(table, (cell) => (cell === '' ? undefined : valueInCell(cell, limits)));
 
-function admittedTicket(scenario: Scenario): ReturnType<typeof ticketOf> {
+/** The whole of a step that checks one field of the latest call's ticket. */
+const ticketHas = (field: keyof Ticket, subject: string) => (scenario: Scenario, expected?: unknown) => {
   resultOf(scenario, CALL);
-  return ticketOf(scenario);
+  expectSame(subject, ticketOf(scenario)[field], expected);
+};
+const hasOutputLimit = ticketHas('max_output_tokens', 'The output limit');
+
+function chargeTo(scenario: Scenario, budget?: string): void {
+  agentOf(scenario).budget = budget;
 }
 
 /** After a tool was used, "the call" is that tool call. */
@@ -66,18 +80,8 @@ function providerRuns(scenario: Scenario): number {
 }
 
 export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
-  Given(
-    "the agent's calls are charged to the budget {holdpoint-string}",
-    step('support', (scenario, name: string) => {
-      agentOf(scenario).budget = name;
-    }),
-  );
-  Given(
-    "the agent's calls name no budget",
-    step((scenario) => {
-      agentOf(scenario).budget = undefined;
-    }),
-  );
+  Given("the agent's calls are charged to the budget {holdpoint-string}", step('support', chargeTo));
+  Given("the agent's calls name no budget", step(chargeTo));
   Given(
     'the agent has spent {holdpoint-money}',
     step('$7.00', (scenario, worst_case: string) => haveMade(scenario, 1, { worst_case })),
@@ -141,19 +145,11 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   When(
     'the agent starts a call to {holdpoint-string} with {holdpoint-count} tokens in and up to {holdpoint-count} out',
-    step(
-      'atlas',
-      '10,000',
-      '500',
-      (scenario, model: string, input_tokens: number, max_output_tokens: number) =>
-        start(scenario, { model, input_tokens, max_output_tokens }),
-    ),
+    step('atlas', '10,000', '500', startWithTokens),
   );
   When(
     'the agent starts a call to {holdpoint-string} with {holdpoint-count} tokens in and no output limit',
-    step('atlas', '10,000', (scenario, model: string, input_tokens: number) =>
-      start(scenario, { model, input_tokens }),
-    ),
+    step('atlas', '10,000', startWithTokens),
   );
   When(
     'the agent starts {holdpoint-count} calls at once that could each cost {holdpoint-money}',
@@ -180,26 +176,11 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'the call goes to the provider {holdpoint-string}',
-    step('main', (scenario, provider: string) =>
-      expectSame('The provider', admittedTicket(scenario).provider, provider),
-    ),
+    step('main', ticketHas('provider', 'The provider')),
   );
-  Then(
-    'the call is served by {holdpoint-string}',
-    step('atlas', (scenario, model: string) =>
-      expectSame('The model', admittedTicket(scenario).model, model),
-    ),
-  );
-  Then(
-    "the call's output is limited to {holdpoint-count} tokens",
-    step('9,000', (scenario, tokens: number) =>
-      expectSame('The output limit', admittedTicket(scenario).max_output_tokens, tokens),
-    ),
-  );
-  Then(
-    "the call's output is not limited",
-    step((scenario) => expectSame('The output limit', admittedTicket(scenario).max_output_tokens, undefined)),
-  );
+  Then('the call is served by {holdpoint-string}', step('atlas', ticketHas('model', 'The model')));
+  Then("the call's output is limited to {holdpoint-count} tokens", step('9,000', hasOutputLimit));
+  Then("the call's output is not limited", step(hasOutputLimit));
   Then(
     'exactly {holdpoint-count} of them is/are allowed',
     step('3', (scenario, count: number) =>

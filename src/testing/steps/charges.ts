@@ -1,4 +1,3 @@
-import { collect } from '../../engine/collect.js';
 import { FIGURES } from '../../engine/spend/report.js';
 import type { TimeRange } from '../../engine/time-range.js';
 import type { CallReport } from '../../gateway/self-reported.js';
@@ -7,8 +6,8 @@ import { earlier, expectSame, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { expectRows } from '../tables.js';
+import { historyOf } from './audit.js';
 import { fieldsIn, runningHold } from './calls.js';
-import { planView } from './plans.js';
 
 const PRICING = actionKind<string>('pricing', 'When "atlas" reports this usage:');
 const CORRECTION = actionKind('correction', 'When an operator corrects the charge to $0.10 because "A typo"');
@@ -17,12 +16,14 @@ async function endCall(scenario: Scenario, report: CallReport = {}): Promise<voi
   succeeded(await scenario.driver.calls.settle(runningHold(scenario), report));
 }
 
-const isCharged = (estimated: boolean) => async (scenario: Scenario, cost: string) => {
-  const history = await collect(scenario.driver.audit.export((await planView(scenario)).id));
-  const charge = history.findLast(({ context }) => context?.cost !== undefined)?.context;
-  const actual = earlier(charge ?? undefined, 'When the running call ends at a cost of $0.40');
-  expectSame('The charge', { cost: actual.cost, estimated: actual.estimated }, { cost, estimated });
-};
+async function latestCharge(scenario: Scenario): Promise<{ cost: unknown; estimated: unknown }> {
+  const entry = (await historyOf(scenario)).findLast(({ context }) => context?.cost !== undefined);
+  const { context } = earlier(entry, 'When the agent makes a call');
+  return { cost: context?.cost, estimated: context?.estimated };
+}
+
+const isCharged = (estimated: boolean) => async (scenario: Scenario, cost: string) =>
+  expectSame('The charge', await latestCharge(scenario), { cost, estimated });
 
 /** The table's other columns say what the figures are grouped by. */
 async function expectSpend({ driver }: Scenario, table: Table, range?: TimeRange): Promise<void> {
@@ -30,8 +31,8 @@ async function expectSpend({ driver }: Scenario, table: Table, range?: TimeRange
   expectRows('The spend', succeeded(await driver.spend({ ...range, by })).rows, table);
 }
 
-const USAGE = '\n| prompt_tokens | 10000 |\n| prompt_tokens_details.cached_tokens | 9000 |';
-const SPEND = '\n| day | model | calls | cost | estimated |\n| 2026-03-02 | atlas | 2 | $1.20 | $1.00 |';
+const USAGE = '| prompt_tokens | 10000 |\n| prompt_tokens_details.cached_tokens | 9000 |';
+const SPEND = '| day | model | calls | cost | estimated |\n| 2026-03-02 | atlas | 2 | $1.20 | $1.00 |';
 
 export const chargeSteps: StepGroup = ({ When, Then, step }) => {
   When(
@@ -61,6 +62,12 @@ export const chargeSteps: StepGroup = ({ When, Then, step }) => {
   );
   Then('the call is charged {holdpoint-money}', step('$0.02', isCharged(false)));
   Then('the call is charged an estimate of {holdpoint-money}', step('$0.02', isCharged(true)));
+  Then(
+    'the latest charge is marked as estimated',
+    step(async (scenario) =>
+      expectSame('Whether it is estimated', (await latestCharge(scenario)).estimated, true),
+    ),
+  );
 
   When(
     'an operator corrects the charge to {holdpoint-money} because {holdpoint-string}',

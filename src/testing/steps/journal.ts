@@ -42,7 +42,6 @@ export const journalSteps: StepGroup = ({ Given, When, Then, step }) => {
 
   Then(
     'that run asked no model and changed no file',
-    SLOW,
     step((scenario) => {
       const { asked, changed } = latestRunOf(scenario);
       expectSame('The number of calls', asked, 0);
@@ -51,7 +50,6 @@ export const journalSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     "the segment's status is {holdpoint-string}",
-    SLOW,
     step('audio=analyzed, screen=empty', async (scenario, expected: string) => {
       const [kinds = {}] = Object.values((await journalOf(scenario).status()).segments);
       const pairs = Object.entries(kinds).map((pair) => pair.join('='));
@@ -59,11 +57,10 @@ export const journalSteps: StepGroup = ({ Given, When, Then, step }) => {
       expectSame('The status', pairs.sort().join(', '), wanted.sort().join(', '));
     }),
   );
-  Then('nothing blocks the day', SLOW, step(expectBlockers));
-  Then('the day is blocked by {holdpoint-string}', SLOW, step('screen=pending', expectBlockers));
+  Then('nothing blocks the day', step(expectBlockers));
+  Then('the day is blocked by {holdpoint-string}', step('screen=pending', expectBlockers));
   Then(
     'the day lists only {holdpoint-string} as {holdpoint-string}',
-    SLOW,
     step('audio.flac', 'failed', async (scenario, names: string, list: string) => {
       expectThat(
         list === 'failed' || list === 'empty' || list === 'partial',
@@ -151,7 +148,7 @@ async function expectCost(scenario: Scenario, name: string, amount: string): Pro
   expectSame(`The cost of "${name}"`, spent, amount, lastWordOn(scenario, name));
 }
 
-export const outcomeSteps: StepGroup = ({ Then, step }) => {
+export const outcomeSteps: StepGroup = ({ Then, step, also }) => {
   Then('the recording {holdpoint-string} is analyzed', step('audio.flac', hasFate('is analyzed')));
   Then(
     'the recording {holdpoint-string} is analyzed only in part',
@@ -227,7 +224,7 @@ export const outcomeSteps: StepGroup = ({ Then, step }) => {
     step('Summarise', 'default', expectQueued),
   );
   Then('{holdpoint-count} follow-up task(s) was/were queued', step('2', expectCount));
-  Then('no follow-up task was queued', step(expectCount));
+  Then('no follow-up task was queued', also(expectCount));
   Then(
     'each follow-up task mentions {holdpoint-string}',
     step('Transcript of audio.flac', async (scenario, words: string) => {

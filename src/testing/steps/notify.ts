@@ -39,7 +39,7 @@ async function messagesAbout(scenario: Scenario, event: string): Promise<object[
 
 const alertsOf = (scenario: Scenario) => messagesAbout(scenario, 'budget.alert') as Promise<BudgetAlert[]>;
 
-export const notifySteps: StepGroup = ({ Then, step }) => {
+export const notifySteps: StepGroup = ({ Then, step, also }) => {
   Then(
     'the receiver {holdpoint-string} is told of {holdpoint-string}',
     step('OPS_URL', 'approval.requested', async (scenario, name: string, event: string) =>
@@ -52,7 +52,7 @@ export const notifySteps: StepGroup = ({ Then, step }) => {
   );
   Then(
     'the receiver {holdpoint-string} is not told of {holdpoint-string}',
-    step('OPS_URL', 'task.failed', expectTimes),
+    also('OPS_URL', 'task.failed', expectTimes),
   );
   Then(
     'the message about {holdpoint-string} says:',
@@ -64,11 +64,8 @@ export const notifySteps: StepGroup = ({ Then, step }) => {
     'nobody is told of anything',
     step(async (scenario) => {
       const outbox = await collect(scenario.driver.webhooks.list());
-      expectSame(
-        'The list of messages',
-        outbox.map(({ type, receiver }) => `${type} for ${receiver}`),
-        [],
-      );
+      const messages = outbox.map(({ type, receiver }) => `${type} for ${receiver}`);
+      expectSame('The list of messages', messages, []);
     }),
   );
   Then(

@@ -103,7 +103,6 @@ export const recordingSteps: StepGroup = ({ Given, When, Then, step }) => {
 
   Then(
     'its verdict is {holdpoint-string}, for the reason {holdpoint-string}',
-    SLOW,
     step('empty', 'no_decodable_audio', (scenario, verdict: string, reason: string) => {
       const triaged = triageOf(scenario);
       expectSame('The verdict', triaged.verdict, verdict, `The reason is "${triaged.reason_code}".`);
@@ -112,12 +111,10 @@ export const recordingSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'it is treated as {holdpoint-string}',
-    SLOW,
     step('video', (scenario, kind: string) => expectSame('Its kind', triageOf(scenario).kind, kind)),
   );
   Then(
     'the number of qualifying frames is {holdpoint-count}',
-    SLOW,
     step('2', (scenario, count: number) =>
       expectSame('The number of qualifying frames', triageOf(scenario).qualified_count, count),
     ),

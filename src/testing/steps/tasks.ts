@@ -8,7 +8,7 @@ import { expectRows } from '../tables.js';
 import { taskOf } from './routing.js';
 
 const ADDITION = actionKind<readonly { id: string }[]>('addition of tasks', 'When these tasks are added:');
-export const DRY_RUN = actionKind<DryRun>('dry run of tasks', 'When these tasks get a dry run:');
+const DRY_RUN = actionKind<DryRun>('dry run of tasks', 'When these tasks get a dry run:');
 const TASK_CHANGE = actionKind('change to a task', 'When an operator cancels the task "draft"');
 const QUEUE_ACTIONS = [ADDITION, DRY_RUN, TASK_CHANGE];
 
@@ -31,14 +31,19 @@ async function queue(scenario: Scenario, id: string, tier?: string): Promise<voi
   succeeded(await scenario.driver.tasks.add([{ id, tier, labels, prompt: 'Do the work.' }]));
 }
 
-async function expectTask(scenario: Scenario, id: string, expected: object) {
+async function expectTask(scenario: Scenario, id: string, expected: object): Promise<void> {
   const task = succeeded(await scenario.driver.tasks.show(id));
   const actual = Object.fromEntries(Object.entries(task).filter(([field]) => field in expected));
   expectSame(`The task "${id}"`, actual, expected, task.error ?? '');
-  return task;
 }
 
-const TASKS = '\n| id | tier | depends_on |\n| draft | plan | |\n| review | | draft |';
+const mentions = (field: 'error' | 'reason') => async (scenario: Scenario, id: string, words: string) =>
+  expectMention(`The ${field}`, succeeded(await scenario.driver.tasks.show(id))[field] ?? '', words);
+
+const changing = (change: 'cancel' | 'retry') => async (scenario: Scenario, id: string) =>
+  record(scenario, TASK_CHANGE, await scenario.driver.tasks[change](id));
+
+const TASKS = '| id | tier | depends_on |\n| draft | plan | |\n| review | | draft |';
 
 export const taskSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given('the task {holdpoint-string} is queued', step('draft', queue));
@@ -64,41 +69,23 @@ export const taskSteps: StepGroup = ({ Given, When, Then, step }) => {
       record(scenario, DRY_RUN, await scenario.driver.tasks.dryRun(tasksIn(table), { worker_model, pin }));
     }),
   );
-  When(
-    'an operator cancels the task {holdpoint-string}',
-    step('draft', async (scenario, id: string) =>
-      record(scenario, TASK_CHANGE, await scenario.driver.tasks.cancel(id)),
-    ),
-  );
-  When(
-    'an operator retries the task {holdpoint-string}',
-    step('draft', async (scenario, id: string) =>
-      record(scenario, TASK_CHANGE, await scenario.driver.tasks.retry(id)),
-    ),
-  );
+  When('an operator cancels the task {holdpoint-string}', step('draft', changing('cancel')));
+  When('an operator retries the task {holdpoint-string}', step('draft', changing('retry')));
 
   Then(
     'the queue answers with {holdpoint-string}',
     step('draft, review', (scenario, ids: string) => {
-      expectSame(
-        'The answer',
-        resultOf(scenario, ADDITION)
-          .map(({ id }) => id)
-          .join(', '),
-        ids,
-      );
+      const added = resultOf(scenario, ADDITION).map(({ id }) => id);
+      expectSame('The answer', added.join(', '), ids);
     }),
   );
   Then('the queue refuses with {holdpoint-string}', step('conflict', isRefused(QUEUE_ACTIONS)));
   Then(
     'the tasks are refused for these faults:',
-    step('| line | code |\n| 2 | unknown_dependency |', (scenario, table: Table) =>
-      expectRows(
-        'The list of faults',
-        expectRefused(scenario, QUEUE_ACTIONS, 'invalid_request').faults ?? [],
-        table,
-      ),
-    ),
+    step('| line | code |\n| 2 | unknown_dependency |', (scenario, table: Table) => {
+      const { faults = [] } = expectRefused(scenario, QUEUE_ACTIONS, 'invalid_request');
+      expectRows('The list of faults', faults, table);
+    }),
   );
   Then(
     'the tasks are:',
@@ -130,15 +117,11 @@ export const taskSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     'the error of the task {holdpoint-string} mentions {holdpoint-string}',
-    step('draft', 'vision', async (scenario, id: string, words: string) =>
-      expectMention('The error', (await expectTask(scenario, id, {})).error ?? '', words),
-    ),
+    step('draft', 'vision', mentions('error')),
   );
   Then(
     'the routing of the task {holdpoint-string} mentions {holdpoint-string}',
-    step('draft', 'lacks vision', async (scenario, id: string, words: string) =>
-      expectMention('The reason', (await expectTask(scenario, id, {})).reason ?? '', words),
-    ),
+    step('draft', 'lacks vision', mentions('reason')),
   );
   Then(
     'the dry run shows:',
