@@ -20,7 +20,7 @@ export type { PreflightInputs, PreflightResult } from './core/gates/preflight.js
 export type { Labels } from './core/labels.js';
 export type { Dollars } from './core/money.js';
 export type { CallKind, Guardrails, GuardrailsInput } from './core/plans/guardrails.js';
-export type { LoadedPlan, PlanMetadata } from './core/plans/metadata.js';
+export type { LoadedPlan, PlanMetadata } from './engine/plans/metadata.js';
 export type { Policy } from './core/policy.js';
 export type { Outcome, Refusal, RefusalCode, Refused } from './core/refusal.js';
 export type { Needs } from './core/routing/capabilities.js';

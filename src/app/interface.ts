@@ -16,7 +16,7 @@ import type { CallInput } from '../engine/calls/request.js';
 import type { PreflightInputs, PreflightResult } from '../core/gates/preflight.js';
 import type { Dollars } from '../core/money.js';
 import type { GuardrailsInput } from '../core/plans/guardrails.js';
-import type { LoadedPlan, PlanMetadata } from '../core/plans/metadata.js';
+import type { LoadedPlan, PlanMetadata } from '../engine/plans/metadata.js';
 import type { Policy } from '../core/policy.js';
 import type { Outcome, Refused } from '../core/refusal.js';
 import type { RouteDecision, RouteInput } from '../core/routing/route.js';

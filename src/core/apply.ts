@@ -1,14 +1,12 @@
 import { asksForApproval } from './approvals/approval.js';
 import { deniedModelPointers } from './approvals/denied-models.js';
-import { emptyAccount } from './budgets/account.js';
 import type { CallDenied } from './calls/events.js';
 import { correctHold, endHold, extendHold, placeHold } from './calls/ledger.js';
 import type { DomainEvent } from './events.js';
 import { applyInModule, type Module } from './module.js';
 import { applyGrants } from './plans/guardrails.js';
 import { openedPlan, planIn } from './plans/lineage.js';
-import { raiseCounters } from './plans/metadata.js';
-import { newPlan, type Plan } from './plans/plan.js';
+import { newPlan, type Plan, raiseCounters } from './plans/plan.js';
 import { put, remove, type State, type Write } from './state.js';
 import { countTools } from './tools/apply.js';
 import type { ToolsDenied } from './tools/events.js';
@@ -26,8 +24,6 @@ export function apply(modules: readonly Module[], state: State, event: DomainEve
   switch (event.type) {
     case 'call':
       return event.result === 'allowed' ? placeHold(state, event) : noteRefusal(state, event);
-    case 'refusal_counted':
-      return [put('refusal_count', event.count)];
     case 'hold_renewed':
       return extendHold(state, event.hold, event.at);
     case 'settlement':
@@ -98,13 +94,6 @@ export function apply(modules: readonly Module[], state: State, event: DomainEve
       return [put('session', event.session)];
     case 'model_switch':
       return [];
-
-    case 'budget_alert': {
-      const stored = state.get('account', event.account.id);
-      const account =
-        stored && stored.ends_at === event.account.ends_at ? stored : emptyAccount(event.account);
-      return [put('account', { ...account, alerted: [...(account.alerted ?? []), event.mark] })];
-    }
 
     default:
       return applyInModule(modules, state, event);

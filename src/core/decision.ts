@@ -1,6 +1,5 @@
 import { apply } from './apply.js';
 import type { DenialFacts } from './audit/event.js';
-import { alertsAfter } from './budgets/alerts.js';
 import type { Caller } from './caller.js';
 import type { CallDenied } from './calls/events.js';
 import type { AuditedEvent, DomainEvent } from './events.js';
@@ -75,12 +74,11 @@ export class Draft implements State {
     return this.#state.get(kind, id);
   }
 
-  /** Applies an event, and then those that it brings about: budgets' alerts, and the modules' reactions. */
+  /** Applies an event, and then those that it brings about in the modules. */
   emit(event: DomainEvent): void {
     const scope = this.#scope;
     writeAll(this.#state, apply(scope.modules, this, event));
     this.#events.push(event);
-    for (const alert of alertsAfter(scope, this, event)) this.emit(alert);
     for (const { react } of scope.modules)
       for (const next of react?.(event, this, scope) ?? []) this.emit(next);
   }

@@ -1,5 +1,4 @@
 import type { ApprovalEvent } from './approvals/events.js';
-import type { BudgetAlerted } from './budgets/events.js';
 import type { CallEvent } from './calls/events.js';
 import type { ModuleEvent } from './extensions.js';
 import type { PlanEvent } from './plans/events.js';
@@ -7,8 +6,7 @@ import type { SessionEvent } from './sessions/events.js';
 import type { ToolEvent } from './tools/events.js';
 
 /** Everything that can happen. State, audit, charges, replay, coverage, logs and metrics all read these. */
-export type DomainEvent =
-  ApprovalEvent | BudgetAlerted | CallEvent | PlanEvent | SessionEvent | ToolEvent | ModuleEvent;
+export type DomainEvent = ApprovalEvent | CallEvent | PlanEvent | SessionEvent | ToolEvent | ModuleEvent;
 
 export type AuditedEvent = Extract<DomainEvent, { readonly facts: unknown }>;
 

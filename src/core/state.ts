@@ -1,8 +1,6 @@
 import type { Approval, ApprovalPointer } from './approvals/approval.js';
-import type { AuditCheckpoint } from './audit/entry.js';
 import type { BudgetAccount } from './budgets/account.js';
 import type { ChargeRecord, Hold } from './calls/hold.js';
-import type { RefusalCount } from './calls/refusal-count.js';
 import type { ModuleRecords } from './extensions.js';
 import type { Plan } from './plans/plan.js';
 import type { Session } from './sessions/session.js';
@@ -20,8 +18,6 @@ export interface CoreRecords {
   withheld: WithheldReply;
   tool_count: ToolCount;
   charge: ChargeRecord;
-  audit_checkpoint: AuditCheckpoint;
-  refusal_count: RefusalCount;
 }
 
 /** Everything that a store keeps, by kind. Each record is plain JSON with an `id`. */

@@ -33,8 +33,6 @@ const CORE_INDEXES: Indexes<keyof CoreRecords> = {
   withheld: (reply) => ({ kept: byExpiry(reply) }),
   tool_count: null,
   charge: null,
-  audit_checkpoint: null,
-  refusal_count: null,
 };
 
 export const INDEXES = Object.assign(

@@ -90,7 +90,7 @@ export class Attempt {
     const { policy, clock } = context;
     if (!asked?.streams || policy.providers.get(ticket.provider ?? '')?.stops_on_hang_up === false)
       return undefined;
-    const seconds = Math.max(0, clock.now() - (hold.admitted_at ?? 0)) / 1000;
+    const seconds = Math.max(0, clock.now() - hold.admitted_at) / 1000;
     const mayReason = modelNamed(policy, ticket.model).reasoning !== false;
     return {
       input,

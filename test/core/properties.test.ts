@@ -5,7 +5,7 @@ import { coerce } from '../../src/core/gates/inputs.js';
 import { canonicalJson } from '../../src/core/json.js';
 import { DEFAULT_LIMITS } from '../../src/core/limits.js';
 import { dollars, money, parseMoney } from '../../src/core/money.js';
-import { checkMetadata } from '../../src/core/plans/metadata.js';
+import { checkMetadata } from '../../src/engine/plans/metadata.js';
 import { matchesPattern } from '../../src/policy/rules/guards.js';
 import { parsePick } from '../../src/core/sessions/session.js';
 

@@ -1,6 +1,6 @@
 import { describeLimit, describeRenewal, type Quoted } from '../calls/spend-limit.js';
 import type { Dollars } from '../money.js';
-import { refuse } from '../refusal.js';
+import { type RefusalCode, refuse } from '../refusal.js';
 import type { OpenAllowance } from './account.js';
 import { timeText } from './period.js';
 
@@ -20,20 +20,12 @@ export const hasRate = ({ budget }: OpenAllowance): boolean =>
 function countsOf(allowance: OpenAllowance, tokensNeeded: number): Count[] {
   const { max_calls, max_tokens } = allowance.budget;
   const { calls = 0, tokens = 0, held_tokens: held = 0 } = allowance.account;
-  const counts: Count[] = [];
-  if (max_calls !== undefined)
-    counts.push({ allowance, unit: 'calls', limit: max_calls, used: calls, held: 0, needed: 1 });
-  // A call that states no tokens uses some all the same.
-  if (max_tokens !== undefined)
-    counts.push({
-      allowance,
-      unit: 'tokens',
-      limit: max_tokens,
-      used: tokens,
-      held,
-      needed: tokensNeeded || 1,
-    });
-  return counts;
+  const counts: Partial<Count>[] = [
+    { allowance, unit: 'calls', limit: max_calls, used: calls, held: 0, needed: 1 },
+    // A call that states no tokens uses some all the same.
+    { allowance, unit: 'tokens', limit: max_tokens, used: tokens, held, needed: tokensNeeded || 1 },
+  ];
+  return counts.filter((count): count is Count => count.limit !== undefined);
 }
 
 /** When a count has room for the call whatever the running calls do: `now` if they may make room, or never. */
@@ -62,19 +54,18 @@ export function checkRates(
     unit === 'calls'
       ? `The ${subject} has had ${used} of its ${limit} calls`
       : `This call could use ${needed} tokens, but the ${subject} has only ${Math.max(0, limit - used - held)} free of its ${limit}`;
-  const shortfall = { kind: 'budget', name, value, worst_case } as const;
+  const refused = (code: RefusalCode, rest: string, wait = {}): Quoted<never> => ({
+    ...refuse(code, start + rest, { rule, details: { ...details, ...wait } }),
+    shortfall: { kind: 'budget', name, value, worst_case },
+  });
 
   const at = clearsAt(count, now);
-  if (at === now) {
-    const message = `${start} while ${held} are held for running calls. Try again when they end.`;
-    return { ...refuse('budget_held', message, { rule, details }), shortfall };
-  }
-  if (at === Infinity) {
-    const message = `${start}, and no wait will make room. Raise ${rule}${unit === 'tokens' ? ', or ask for less' : ''}.`;
-    return { ...refuse('budget_exhausted', message, { rule, details }), shortfall };
-  }
-  const retry_after_seconds = Math.ceil((at - now) / 1000);
-  const message = `${start}.${describeRenewal(renews_at)} Try again in ${retry_after_seconds} s.`;
-  const waiting = { ...details, renews_at: timeText(at), retry_after_seconds };
-  return { ...refuse('rate_limited', message, { rule, details: waiting }), shortfall };
+  if (at === now)
+    return refused('budget_held', ` while ${held} are held for running calls. Try again when they end.`);
+  const orLess = unit === 'tokens' ? ', or ask for less' : '';
+  if (at === Infinity)
+    return refused('budget_exhausted', `, and no wait will make room. Raise ${rule}${orLess}.`);
+  const seconds = Math.ceil((at - now) / 1000);
+  const wait = { renews_at: timeText(at), retry_after_seconds: seconds };
+  return refused('rate_limited', `.${describeRenewal(renews_at)} Try again in ${seconds} s.`, wait);
 }

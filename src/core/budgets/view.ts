@@ -32,11 +32,3 @@ export function viewBudget({ name, value, budget, account, renews_at }: OpenAllo
     ...(max_tokens !== undefined && { tokens: tokens + held_tokens, max_tokens }),
   };
 }
-
-export interface BudgetAlert extends Omit<BudgetView, 'name'> {
-  readonly budget: string;
-  /** The threshold that was reached. */
-  readonly percent: number;
-  /** It was reached by turning a call away. */
-  readonly refused: boolean;
-}

@@ -44,15 +44,13 @@ export function decideCorrection(
   { hold_id, cost, reason }: Correction,
 ): Decision<Outcome<ChargeRecord>> {
   const [charge, hold] = [state.get('charge', hold_id), state.get('hold', hold_id)];
+  if (!charge && hold) {
+    const message = `The call "${hold_id}" is still running. Correct its charge when it has ended.`;
+    return decided(refuse('conflict', message));
+  }
   if (!charge || charge.calls !== undefined) {
-    return decided(
-      hold
-        ? refuse('conflict', `The call "${hold_id}" is still running. Correct its charge when it has ended.`)
-        : refuse(
-            'not_found',
-            `No charge has the id "${hold_id}". "holdpoint charge list" shows those that can be corrected.`,
-          ),
-    );
+    const message = `No charge has the id "${hold_id}". "holdpoint charge list" shows those that can be corrected.`;
+    return decided(refuse('not_found', message));
   }
   if (!charge.estimated && !hold) {
     const message = `The charge "${hold_id}" of $${charge.cost} is what was reported for the call. Only an estimated charge can be corrected.`;

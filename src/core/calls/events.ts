@@ -7,7 +7,6 @@ import type { Consent, Warning } from '../sessions/guards.js';
 import type { SessionModel } from '../sessions/session.js';
 import type { ModelChoice } from './choose.js';
 import type { Charge, ChargeRecord, Hold } from './hold.js';
-import type { RefusalCount } from './refusal-count.js';
 import type { CallRequest } from './request.js';
 import type { Shortfall } from './spend-limit.js';
 import type { Unfinished, Usage } from './usage.js';
@@ -100,17 +99,9 @@ export interface ChargeCorrected extends Audited<'charge_correction', 'allowed',
   readonly charge: ChargeRecord;
 }
 
-export interface RefusalCounted {
-  readonly type: 'refusal_counted';
-  readonly count: RefusalCount;
-  /** The refusal that the trail leaves out, which alerts and traces must still see. */
-  readonly leftOut?: CallDenied;
-}
-
 export type CallEvent =
   | CallAllowed
   | CallDenied
   | CallEnded
   | ChargeCorrected
-  | RefusalCounted
   | { readonly type: 'hold_renewed'; readonly hold: Hold; readonly at: number };

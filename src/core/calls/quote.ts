@@ -1,7 +1,7 @@
 import { checkMoney, free, type Quoted, type SpendLimit, tightest, unspent } from './spend-limit.js';
 import type { Model } from '../models/model.js';
 import { money, type Money } from '../money.js';
-import type { Policy } from '../policy.js';
+import type { HoldSettings, Policy } from '../policy.js';
 import { accept, type Outcome } from '../refusal.js';
 import type { FurtherModel } from '../models/pricing.js';
 import { outputRange } from './further-models.js';
@@ -15,9 +15,9 @@ export interface Quote {
 }
 
 // Some APIs take no lower limit.
-export const LEAST_OUTPUT = 16;
+const LEAST_OUTPUT = 16;
 // An answer is not cut shorter than this merely for the sake of other calls: it waits for them.
-export const LEAST_OUTPUT_BESIDE_HOLDS = 1024;
+const LEAST_OUTPUT_BESIDE_HOLDS = 1024;
 // Assumed for a hold when nothing bounds the output and no limit needs it bounded.
 const NOMINAL_OUTPUT = 4096;
 const ENDLESS_OUTPUT = 1e9;
@@ -55,21 +55,44 @@ function highest(most: number, fits: (tokens: number) => boolean): number {
   return low;
 }
 
+/** A caller's own output limit stands, unless the policy says to fit it. */
+export function mayLowerOutput(
+  { kind, max_output_tokens }: CallRequest,
+  { fit_output }: HoldSettings,
+): boolean {
+  return kind === 'chat' && (max_output_tokens === undefined || fit_output);
+}
+
+/** In output tokens: the call's `share` of what is free now, and what would fit if it ran `alone`. */
+interface Room {
+  readonly share: number;
+  readonly alone: number;
+}
+
+/** The output limit for a call whose `longest` answer does not fit. Nothing, if no lower one would do. */
+export function loweredOutput(
+  { max_output_tokens: ownLimit, least_output_tokens: least = LEAST_OUTPUT }: CallRequest,
+  { share, alone }: Room,
+  { longest, accepted }: { readonly longest: number; readonly accepted: number },
+): number | undefined {
+  const limit = Math.max(share, Math.min(alone, LEAST_OUTPUT_BESIDE_HOLDS), least);
+  return limit < longest ? Math.min(limit, ownLimit ?? accepted) : undefined;
+}
+
 /** The worst case of a call, if it fits every spend limit. */
 export function quoteCall(
   model: Model,
   request: CallRequest,
   spendLimits: readonly SpendLimit[],
   further: readonly FurtherModel[],
-  { holds: { fit_output }, pricing }: Policy,
+  { holds, pricing }: Policy,
 ): Quoted<Quote> {
   if (request.worst_case !== undefined) return fitted(spendLimits, accept(money(request.worst_case)), null);
   const call = { model, further, request, inputOf: (each: Model) => inputBound(each, request) };
   const withOutput = (tokens: number): Outcome<Money> => pricing.worstCase(call, tokens);
 
-  const { kind, max_output_tokens: ownLimit, least_output_tokens: least = LEAST_OUTPUT } = request;
-  if (kind !== 'chat' || (ownLimit !== undefined && !fit_output))
-    return fitted(spendLimits, withOutput(ownLimit ?? 0), null);
+  const ownLimit = request.max_output_tokens;
+  if (!mayLowerOutput(request, holds)) return fitted(spendLimits, withOutput(ownLimit ?? 0), null);
 
   const { longest, accepted } = outputRange(model, further);
   const most = ownLimit ?? longest ?? (spendLimits.length > 0 ? ENDLESS_OUTPUT : NOMINAL_OUTPUT);
@@ -87,9 +110,7 @@ export function quoteCall(
     });
   }
   // Half is left for the calls that start while this one runs.
-  const share = Math.floor(tokensThatFit(free) / (fit_output ? 2 : 1));
-  const limit = Math.max(share, Math.min(tokensThatFit(unspent), LEAST_OUTPUT_BESIDE_HOLDS), least);
-  if (limit >= most) return asAsked;
-  const sent = Math.min(limit, ownLimit ?? accepted);
-  return fitted(spendLimits, withOutput(sent), sent);
+  const share = Math.floor(tokensThatFit(free) / (holds.fit_output ? 2 : 1));
+  const sent = loweredOutput(request, { share, alone: tokensThatFit(unspent) }, { longest: most, accepted });
+  return sent === undefined ? asAsked : fitted(spendLimits, withOutput(sent), sent);
 }

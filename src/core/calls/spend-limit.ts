@@ -86,36 +86,21 @@ export function checkMoney(spendLimits: readonly SpendLimit[], worst: Money): Qu
 
   const { kind, name, value, renews_at } = spendLimit;
   const rule = kind === 'plan' ? 'guardrails.max_cost' : `budgets.${name}.max_cost`;
-  const [limit, spent, held, worst_case] = [
-    dollars(spendLimit.limit),
-    dollars(spendLimit.spent),
-    dollars(spendLimit.held),
-    dollars(worst),
-  ];
-  const more = {
-    rule,
-    details: {
-      [kind]: name,
-      ...(value !== undefined && { value }),
-      limit,
-      spent,
-      held,
-      free: dollars(free(spendLimit)),
-      worst_case,
-      ...(renews_at !== undefined && { renews_at: timeText(renews_at) }),
-    },
+  const [limit, held, worst_case] = [dollars(spendLimit.limit), dollars(spendLimit.held), dollars(worst)];
+  const figures = {
+    limit,
+    spent: dollars(spendLimit.spent),
+    held,
+    free: dollars(free(spendLimit)),
+    worst_case,
   };
-  const start = `This call could cost $${worst_case}, but the ${describeLimit(spendLimit)} has`;
-  const refused = exhausted
-    ? refuse(
-        'budget_exhausted',
-        `${start} only $${dollars(unspent(spendLimit))} left of its $${limit}.${describeRenewal(renews_at)} ${kind === 'plan' ? howToRaiseGuardrail(name, 'max_cost') : `Raise ${rule}`}, or ask for less.`,
-        more,
-      )
-    : refuse(
-        'budget_held',
-        `${start} only $${dollars(free(spendLimit))} free while $${held} is held for running calls. Try again when they end.`,
-        more,
-      );
+  const renewal = renews_at !== undefined && { renews_at: timeText(renews_at) };
+  const details = { [kind]: name, ...(value !== undefined && { value }), ...figures, ...renewal };
+  const remedy = kind === 'plan' ? howToRaiseGuardrail(name, 'max_cost') : `Raise ${rule}`;
+  const rest = exhausted
+    ? `$${dollars(unspent(spendLimit))} left of its $${limit}.${describeRenewal(renews_at)} ${remedy}, or ask for less.`
+    : `$${figures.free} free while $${held} is held for running calls. Try again when they end.`;
+  const message = `This call could cost $${worst_case}, but the ${describeLimit(spendLimit)} has only ${rest}`;
+  const refused = refuse(exhausted ? 'budget_exhausted' : 'budget_held', message, { rule, details });
   return { ...refused, shortfall: { kind, name, value, worst_case } };
 }

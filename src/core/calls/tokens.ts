@@ -3,7 +3,7 @@ import type { Model } from '../models/model.js';
 import type { HoldSettings } from '../policy.js';
 import type { FurtherModel } from '../models/pricing.js';
 import { outputRange } from './further-models.js';
-import { inputBound, LEAST_OUTPUT, LEAST_OUTPUT_BESIDE_HOLDS, type Quote } from './quote.js';
+import { inputBound, loweredOutput, mayLowerOutput, type Quote } from './quote.js';
 import type { CallRequest } from './request.js';
 
 // What a call takes from its budgets' `max_tokens`.
@@ -42,34 +42,20 @@ export function outputWithinTokens(
   request: CallRequest,
   bounds: Bounds,
   allowances: readonly OpenAllowance[],
-  { fit_output }: HoldSettings,
+  holds: HoldSettings,
 ): number | undefined {
-  const {
-    kind,
-    worst_case,
-    choices,
-    max_output_tokens: ownLimit,
-    least_output_tokens: least = LEAST_OUTPUT,
-  } = request;
-  if (kind !== 'chat' || worst_case !== undefined || (ownLimit !== undefined && !fit_output))
-    return undefined;
+  if (request.worst_case !== undefined || !mayLowerOutput(request, holds)) return undefined;
   function outputThatFits(taken: (allowance: OpenAllowance) => number): number {
     const room = Math.min(...allowances.map((each) => (each.budget.max_tokens ?? Infinity) - taken(each)));
-    return Math.floor((room - inputBound(model, request)) / choices);
+    return Math.floor((room - inputBound(model, request)) / request.choices);
   }
   const free = outputThatFits(({ account: { tokens = 0, held_tokens = 0 } }) => tokens + held_tokens);
-  const most = outputBound(model, request, bounds) ?? Infinity;
-  if (most <= free) return undefined;
+  const longest = outputBound(model, request, bounds) ?? Infinity;
+  if (longest <= free) return undefined;
   // Half is left for other calls. An answer is not cut very short when the next period would have room for it.
-  const limit = Math.max(
-    Math.floor(free / 2),
-    Math.min(
-      outputThatFits(() => 0),
-      LEAST_OUTPUT_BESIDE_HOLDS,
-    ),
-    least,
-  );
-  return limit < most
-    ? Math.min(limit, ownLimit ?? outputRange(model, bounds.further ?? []).accepted)
-    : undefined;
+  const room = { share: Math.floor(free / 2), alone: outputThatFits(() => 0) };
+  return loweredOutput(request, room, {
+    longest,
+    accepted: outputRange(model, bounds.further ?? []).accepted,
+  });
 }

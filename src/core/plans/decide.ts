@@ -1,3 +1,4 @@
+import type { AuditEntry } from '../audit/entry.js';
 import type { Caller } from '../caller.js';
 import { reachesPlan, refusePlan } from '../permissions.js';
 import { decided, type Decision, type Draft, type Scope, stamp } from '../decision.js';
@@ -6,8 +7,7 @@ import { accept, type Outcome, refuse } from '../refusal.js';
 import type { State } from '../state.js';
 import { applyGrants, droppedBy, type Guardrails } from './guardrails.js';
 import { planIn } from './lineage.js';
-import type { CheckedMetadata } from './metadata.js';
-import { guardrailsOf, type Plan } from './plan.js';
+import { type Counters, guardrailsOf, type Plan } from './plan.js';
 
 /** Opens a plan with what a gate that passed has granted. */
 export function decideStart(
@@ -16,12 +16,8 @@ export function decideStart(
   { plan, gate, ...facts }: GateFacts & { plan: string; gate: string },
 ): Decision<Outcome<null>> {
   if (state.get('plan', plan)) {
-    return decided(
-      refuse(
-        'conflict',
-        `The plan "${plan}" exists already and was left as it is. Start the run under a new plan id.`,
-      ),
-    );
+    const message = `The plan "${plan}" exists already and was left as it is. Start the run under a new plan id.`;
+    return decided(refuse('conflict', message));
   }
   return decided(accept(null), {
     ...stamp(scope, plan),
@@ -31,6 +27,17 @@ export function decideStart(
     reason: `The gate "${gate}" passed.`,
     facts,
   });
+}
+
+declare const checked: unique symbol;
+
+/** Only `checkMetadata` makes one, and only one of these can be written. */
+export interface CheckedMetadata {
+  readonly [checked]: true;
+  readonly guardrails?: Guardrails;
+  readonly follows_policy?: boolean;
+  readonly counters?: Partial<Counters>;
+  readonly entries?: readonly AuditEntry[];
 }
 
 /** All parts of a load are one event, so they are written together or not at all. */

@@ -1,9 +1,9 @@
 import { EMPTY_TRAIL, type Trail } from '../audit/entry.js';
 import type { Labels } from '../labels.js';
-import type { Dollars } from '../money.js';
+import { type Dollars, money } from '../money.js';
 import type { Consent } from '../sessions/guards.js';
 import type { ClearedCall, Cycles, ToolHistory } from '../tools/history.js';
-import { applyGrants, type CallKind, type Guardrails } from './guardrails.js';
+import { applyGrants, CALL_KINDS, type CallKind, type Guardrails } from './guardrails.js';
 
 export interface Counters {
   readonly steps: number;
@@ -69,4 +69,20 @@ export function newPlan(id: string): Plan {
 /** The guardrails in force. */
 export function guardrailsOf(plan: Plan, policy: { readonly guardrails: Guardrails | null }): Guardrails {
   return applyGrants(plan.guardrails ?? policy.guardrails, plan.overrides ?? null) ?? {};
+}
+
+/** A load never lowers a counter, or an old export could win back a spent budget. */
+export function raiseCounters(stored: Counters, loaded: Partial<Counters>): Counters {
+  const calls = { ...stored.calls };
+  for (const kind of CALL_KINDS) {
+    const count = loaded.calls?.[kind];
+    if (count !== undefined) calls[kind] = Math.max(count, calls[kind] ?? 0);
+  }
+  const spent = loaded.spent ?? stored.spent;
+  return {
+    steps: Math.max(stored.steps, loaded.steps ?? 0),
+    tool_calls: Math.max(stored.tool_calls, loaded.tool_calls ?? 0),
+    calls,
+    spent: money(spent) > money(stored.spent) ? spent : stored.spent,
+  };
 }

@@ -1,14 +1,9 @@
 import * as z from 'zod';
-import {
-  type AuditCheckpoint,
-  type AuditEntry,
-  type AuditOrigin,
-  EMPTY_TRAIL,
-} from '../../core/audit/entry.js';
+import { type AuditEntry, type AuditOrigin, EMPTY_TRAIL } from '../../core/audit/entry.js';
 import { checkInput } from '../../core/input.js';
 import type { Plan } from '../../core/plans/plan.js';
 import type { Outcome } from '../../core/refusal.js';
-import { mayBePruned, PRUNING_ID } from '../../modules/retention/domain/pruning.js';
+import { type AuditCheckpoint, mayBePruned, PRUNING_ID } from '../../modules/retention/domain/pruning.js';
 import { eachLink, eachRecord, type Store, type StoredLink } from '../store.js';
 import { follows } from './chain.js';
 import { entryOf } from './forms.js';

@@ -1,6 +1,6 @@
 import { accountId, allowancesOf } from '../../core/budgets/account.js';
 import { type AdmittedCall, decideCall } from '../../core/calls/admit.js';
-import { boundRefusals } from '../../core/calls/bound-refusals.js';
+import { boundRefusals } from '../../modules/retention/domain/refusals.js';
 import type { CallEnd, Charge } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import type { Shortfall } from '../../core/calls/spend-limit.js';

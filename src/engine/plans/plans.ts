@@ -18,7 +18,7 @@ import {
   reachablePlan,
 } from '../../core/plans/decide.js';
 import { applyGrants, checkGuardrails, type Guardrails } from '../../core/plans/guardrails.js';
-import { checkMetadata, type LoadedPlan, type PlanMetadata } from '../../core/plans/metadata.js';
+import { checkMetadata, type LoadedPlan, type PlanMetadata } from './metadata.js';
 import { guardrailsOf, type Plan } from '../../core/plans/plan.js';
 import { accept, type Outcome, refuse, refuseInput } from '../../core/refusal.js';
 import { entryOf } from '../audit/forms.js';

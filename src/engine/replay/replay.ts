@@ -2,6 +2,7 @@ import { Draft, type Scope } from '../../core/decision.js';
 import type { DomainEvent, Recorded } from '../../core/events.js';
 import type { Policy } from '../../core/policy.js';
 import type { WritableState } from '../../core/state.js';
+import { alerts } from '../../modules/alerts/domain/module.js';
 import { PRUNING_ID } from '../../modules/retention/domain/pruning.js';
 import { recordedEvent } from '../audit/forms.js';
 import { type Context, scopeOf } from '../context.js';
@@ -72,8 +73,8 @@ export async function replay(
   const report = new ReportBuilder(limit);
   const note = (finding: ReplayFinding): void => report.add(finding);
   const active = withEveryTierActive(context.policy);
-  // Only the core's decisions are replayed, so no message is queued.
-  const coreScope: Scope = { ...scopeOf(context), modules: [] };
+  // Only the core's decisions and their alerts are replayed, so no message is queued.
+  const coreScope: Scope = { ...scopeOf(context), modules: [alerts] };
 
   function replayLink(state: WritableState, link: StoredLink): void {
     const event = recordedEvent(link);

@@ -1,5 +1,5 @@
-import type { BudgetAlert } from '../../core/budgets/view.js';
 import { visible } from '../../text/printable.js';
+import type { BudgetAlert } from '../alerts/domain/alerts.js';
 import type { Notification } from './domain/webhook.js';
 
 const LONGEST_NAME = 200;

@@ -2,7 +2,7 @@ import { NOTIFY_EVENTS } from '../../modules/notify/domain/receiver.js';
 import type { WebhookView } from '../../modules/notify/outbox.js';
 import { suggestion } from '../../core/suggest.js';
 import { collect } from '../../engine/collect.js';
-import type { BudgetAlert } from '../../core/budgets/view.js';
+import type { BudgetAlert } from '../../modules/alerts/domain/alerts.js';
 import { expectSame, expectThat } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';

@@ -1,4 +1,4 @@
-import type { LoadedPlan } from '../../core/plans/metadata.js';
+import type { LoadedPlan } from '../../engine/plans/metadata.js';
 import { collect } from '../../engine/collect.js';
 import type { PlanView } from '../../engine/plans/plans.js';
 import { parseData } from '../../policy/data-file.js';

@@ -1,5 +1,5 @@
 import type { Approval } from '../../../core/approvals/approval.js';
-import type { BudgetAlert } from '../../../core/budgets/view.js';
+import type { BudgetAlert } from '../../alerts/domain/alerts.js';
 import type { Labels } from '../../../core/labels.js';
 import type { PolicyStamp } from '../../../core/policy.js';
 

@@ -1,18 +1,19 @@
 import * as z from 'zod';
-import { type AuditEntry, auditEntrySchema } from '../audit/entry.js';
-import { type Checked, checkShape, type PlacedFault, withoutPlace } from '../faults.js';
-import { isMapping } from '../json.js';
-import { howToRaise, type Limits } from '../limits.js';
-import { dollarsSchema, money } from '../money.js';
-import { accept, type Outcome, refuseInput } from '../refusal.js';
+import type { AuditEntry } from '../../core/audit/entry.js';
+import { type Checked, checkShape, type PlacedFault, withoutPlace } from '../../core/faults.js';
+import { hasRoundedNumber, isJson, isMapping, type JsonObject } from '../../core/json.js';
+import { howToRaise, type Limits } from '../../core/limits.js';
+import { dollarsSchema } from '../../core/money.js';
+import { accept, type Outcome, refuseInput } from '../../core/refusal.js';
 import {
-  CALL_KINDS,
   checkGuardrails,
   countByKindSchema,
   countSchema,
   type Guardrails,
-} from './guardrails.js';
-import type { Counters } from './plan.js';
+} from '../../core/plans/guardrails.js';
+import type { CheckedMetadata } from '../../core/plans/decide.js';
+import type { Counters } from '../../core/plans/plan.js';
+import { standardTime } from '../../core/times.js';
 
 /** What `plan export` writes and `plan load` reads. */
 export interface PlanMetadata {
@@ -26,17 +27,6 @@ export interface PlanMetadata {
 export interface LoadedPlan extends PlanMetadata {
   /** The guardrails that were in force until the load, and that it left out. Absent when there are none. */
   readonly dropped?: readonly string[];
-}
-
-declare const checked: unique symbol;
-
-/** Only `checkMetadata` makes one, and only one of these can be written. */
-export interface CheckedMetadata {
-  readonly [checked]: true;
-  readonly guardrails?: Guardrails;
-  readonly follows_policy?: boolean;
-  readonly counters?: Partial<Counters>;
-  readonly entries?: readonly AuditEntry[];
 }
 
 const anything = z.unknown().optional();
@@ -55,6 +45,27 @@ const countersSchema = z.strictObject({
   calls: countByKindSchema.optional(),
   spent: dollarsSchema.optional(),
 });
+
+function auditEntrySchema(nestingDepth: number): z.ZodType<AuditEntry> {
+  return z.strictObject({
+    timestamp: z.preprocess(
+      (typed) => (typeof typed === 'string' ? standardTime(typed) : typed),
+      z.iso.datetime({ offset: true, error: 'must be a time with its zone, like 2026-03-01T09:00:00Z' }),
+    ),
+    event_type: z.string().min(1),
+    guard_name: z.string().nullish(),
+    result: z.enum(['allowed', 'denied']),
+    reason: z.string().nullish(),
+    context: z
+      .custom<JsonObject>((value) => isMapping(value) && isJson(value, nestingDepth), {
+        error: `must be a mapping of JSON values, at most ${nestingDepth} deep`,
+      })
+      .refine((value) => !hasRoundedNumber(value), {
+        error: 'must have any whole number above 2⁵³ in quotes, or its digits would be lost',
+      })
+      .nullish(),
+  });
+}
 
 function checkTrail(trail: unknown, limits: Limits): Checked<{ entries: AuditEntry[] }> {
   const entries = isMapping(trail) ? trail.entries : undefined;
@@ -89,20 +100,4 @@ export function checkMetadata(metadata: unknown, limits: Limits): Outcome<Checke
   };
   if (faults.length > 0) return refuseInput('The plan metadata', faults.flat().map(withoutPlace));
   return accept(parts as CheckedMetadata);
-}
-
-/** A load never lowers a counter, or an old export could win back a spent budget. */
-export function raiseCounters(stored: Counters, loaded: Partial<Counters> = {}): Counters {
-  const calls = { ...stored.calls };
-  for (const kind of CALL_KINDS) {
-    const count = loaded.calls?.[kind];
-    if (count !== undefined) calls[kind] = Math.max(count, calls[kind] ?? 0);
-  }
-  const spent = loaded.spent ?? stored.spent;
-  return {
-    steps: Math.max(stored.steps, loaded.steps ?? 0),
-    tool_calls: Math.max(stored.tool_calls, loaded.tool_calls ?? 0),
-    calls,
-    spent: money(spent) > money(stored.spent) ? spent : stored.spent,
-  };
 }

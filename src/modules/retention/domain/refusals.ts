@@ -1,10 +1,37 @@
-import { type Decision, denialIn, type Scope } from '../decision.js';
-import type { CallDenied } from './events.js';
-import type { DomainEvent } from '../events.js';
-import { planIn } from '../plans/lineage.js';
-import type { Plan } from '../plans/plan.js';
-import type { State } from '../state.js';
-import type { RefusalCount } from './refusal-count.js';
+import { type Decision, denialIn, type Scope } from '../../../core/decision.js';
+import type { CallDenied } from '../../../core/calls/events.js';
+import type { DomainEvent } from '../../../core/events.js';
+import { planIn } from '../../../core/plans/lineage.js';
+import type { Plan } from '../../../core/plans/plan.js';
+import type { State } from '../../../core/state.js';
+
+/** How often one key's model calls were refused with one code. It stands in for the entries that the trail leaves out. */
+export interface RefusalCount {
+  readonly id: string;
+  readonly key: string;
+  readonly code: string;
+  /** When the hour began in which `recorded` is counted, in milliseconds since 1970. */
+  readonly hour_from: number;
+  readonly recorded: number;
+  /** How many were left out of the trail in all. */
+  readonly unrecorded: number;
+  /** The part of those that no later entry has told of yet. */
+  readonly untold: number;
+  /** The latest that was left out. */
+  readonly last?: {
+    readonly at: number;
+    readonly plan: string;
+    readonly rule?: string;
+    readonly reason: string;
+  };
+}
+
+export interface RefusalCounted {
+  readonly type: 'refusal_counted';
+  readonly count: RefusalCount;
+  /** The refusal that the trail leaves out, which alerts and traces must still see. */
+  readonly leftOut?: CallDenied;
+}
 
 const HOUR_MILLISECONDS = 3_600_000;
 

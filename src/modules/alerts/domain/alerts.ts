@@ -1,12 +1,34 @@
-import type { Hold } from '../calls/hold.js';
-import type { BudgetAlerted } from './events.js';
-import type { CallDenied } from '../calls/events.js';
-import type { DomainEvent } from '../events.js';
-import type { Occasion } from '../module.js';
-import { money } from '../money.js';
-import type { State } from '../state.js';
-import { accountId, budgetOfAccount, type OpenAllowance, openAllowance, valueOfAccount } from './account.js';
-import { viewBudget } from './view.js';
+import type { Hold } from '../../../core/calls/hold.js';
+import type { CallDenied } from '../../../core/calls/events.js';
+import type { DomainEvent } from '../../../core/events.js';
+import type { Occasion } from '../../../core/module.js';
+import { money } from '../../../core/money.js';
+import type { State } from '../../../core/state.js';
+import {
+  accountId,
+  type AccountReference,
+  budgetOfAccount,
+  type OpenAllowance,
+  openAllowance,
+  valueOfAccount,
+} from '../../../core/budgets/account.js';
+import { type BudgetView, viewBudget } from '../../../core/budgets/view.js';
+
+export interface BudgetAlert extends Omit<BudgetView, 'name'> {
+  readonly budget: string;
+  /** The threshold that was reached. */
+  readonly percent: number;
+  /** It was reached by turning a call away. */
+  readonly refused: boolean;
+}
+
+export interface BudgetAlerted {
+  readonly type: 'budget_alert';
+  readonly account: AccountReference;
+  /** What the account remembers, so that the alert does not fire again. */
+  readonly mark: string;
+  readonly alert: BudgetAlert;
+}
 
 /** Nothing, unless the budget has alerts. */
 function watched(
@@ -66,7 +88,7 @@ function afterRefusal(occasion: Occasion, state: State, { shortfall, facts }: Ca
 }
 
 /** The alerts that are due once an event has been applied. */
-export function alertsAfter(occasion: Occasion, state: State, event: DomainEvent): BudgetAlerted[] {
+export function alertsAfter(event: DomainEvent, state: State, occasion: Occasion): BudgetAlerted[] {
   switch (event.type) {
     case 'call':
       return event.result === 'allowed'
