@@ -51,7 +51,10 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
     }
   }
 
-  function tellOfRefusal(error: unknown): void {
+  function refusePolicy(error: unknown): void {
+    metrics.reloads.inc({ result: 'refused' });
+    const message = error instanceof Error ? error.message : error;
+    log.error({ error: message }, 'the changed policy was refused; the old one goes on serving');
     const diagnostics = error instanceof ConfigurationError ? error.diagnostics : [];
     const faults = diagnostics
       .slice(0, MOST_FAULTS_TOLD)
@@ -65,18 +68,13 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
     const before = policy.current.hash;
     try {
       policy.reload();
-      if (policy.current.hash === before) return;
-      metrics.reloads.inc({ result: 'applied' });
-      log.info({ revision: policy.current.revision, hash: policy.current.hash }, 'policy reloaded');
-      checkReceivers();
     } catch (error) {
-      metrics.reloads.inc({ result: 'refused' });
-      log.error(
-        { error: error instanceof Error ? error.message : error },
-        'the changed policy was refused; the old one goes on serving',
-      );
-      tellOfRefusal(error);
+      return refusePolicy(error);
     }
+    if (policy.current.hash === before) return;
+    metrics.reloads.inc({ result: 'applied' });
+    log.info({ revision: policy.current.revision, hash: policy.current.hash }, 'policy reloaded');
+    checkReceivers();
   }
 
   let listening: Listening;
@@ -100,7 +98,7 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
     log,
     onAttempt: ({ receiver, result }) => metrics.webhooks.inc({ receiver, result }),
   });
-  const stopWatching = watchFiles(() => policy.files, reloadPolicy);
+  const stopWatching = watchFiles(() => policy.files, reloadPolicy, refusePolicy);
   const stopRetention = startRetention(context, log);
   async function close(): Promise<void> {
     stopWatching();

@@ -50,7 +50,7 @@ export interface HookRun {
   /** When the host gives up on the hook. */
   readonly timeoutSeconds: number;
   readonly read: (signal: AbortSignal) => Promise<string>;
-  readonly openChecker: () => Promise<ToolChecker>;
+  readonly withChecker: <T>(work: (checker: ToolChecker) => Promise<T>) => Promise<T>;
 }
 
 // Shares of the host's time-out, so that the answer is out before the host stops listening.
@@ -58,7 +58,7 @@ const WAIT_SHARE = 0.8;
 const ANSWER_SHARE = 0.9;
 
 async function decide(
-  { host, timeoutSeconds, read, openChecker }: HookRun,
+  { host, timeoutSeconds, read, withChecker }: HookRun,
   signal: AbortSignal,
 ): Promise<HookAnswer | undefined> {
   const start = performance.now();
@@ -66,9 +66,10 @@ async function decide(
   if (!input.ok) return answer('deny', uncheckedMessage(input.error.message));
   // Codex takes "ask" for a failed hook, and runs the tool.
   const can_ask_user = host === 'claude-code';
-  const checker = await openChecker();
-  const max_wait_seconds = Math.max(0, timeoutSeconds * WAIT_SHARE - (performance.now() - start) / 1000);
-  const outcome = await checker.check({ ...input.value, can_ask_user, max_wait_seconds }, signal);
+  const outcome = await withChecker((checker) => {
+    const max_wait_seconds = Math.max(0, timeoutSeconds * WAIT_SHARE - (performance.now() - start) / 1000);
+    return checker.check({ ...input.value, can_ask_user, max_wait_seconds }, signal);
+  });
   // An "allow" would skip the host's own permission prompt.
   if (outcome.ok) return undefined;
   return answer(

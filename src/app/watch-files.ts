@@ -10,8 +10,13 @@ async function versionOf(files: readonly string[]): Promise<string> {
 /**
  * Calls `changed` at the start, and whenever the files have changed and then stood still, so that it does not
  * see half of a write. Polling follows a renamed file or a swapped symbolic link, which change events do not.
+ * It goes on after an error, which `failed` hears.
  */
-export function watchFiles(files: () => readonly string[], changed: () => void): () => void {
+export function watchFiles(
+  files: () => readonly string[],
+  changed: () => void,
+  failed: (error: unknown) => void,
+): () => void {
   let [previous, handled, stopped] = ['', '', false];
   async function poll(): Promise<void> {
     const version = await versionOf(files());
@@ -22,7 +27,7 @@ export function watchFiles(files: () => readonly string[], changed: () => void):
     }
     previous = version;
   }
-  const timer = setInterval(() => void poll(), POLL_MILLISECONDS).unref();
+  const timer = setInterval(() => void poll().catch(failed), POLL_MILLISECONDS).unref();
   return () => {
     stopped = true;
     clearInterval(timer);

@@ -47,13 +47,15 @@ export async function openChecker(
   const { watchFiles } = await import('../app/watch-files.js');
   const { localChecker } = await import('../agents/local-checker.js');
   const { context, policy } = await openEngineParts(cli, { policy: true, makesStore: true, actor });
-  function reload(): void {
-    try {
-      policy.reload();
-    } catch (error) {
-      warn(cli, `The old policy stays in force. ${(error as Error).message}`);
-    }
-  }
-  if (followsPolicy) cli.atEnd(watchFiles(() => policy.files, reload));
+  const keepOld = (error: unknown): void =>
+    warn(cli, `The old policy stays in force. ${(error as Error).message}`);
+  if (followsPolicy)
+    cli.atEnd(
+      watchFiles(
+        () => policy.files,
+        () => policy.reload(),
+        keepOld,
+      ),
+    );
   return localChecker(context, key);
 }

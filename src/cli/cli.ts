@@ -1,5 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Environment } from '../policy/configuration.js';
+import type { AtEnd } from './clean-ups.js';
 import type { Result } from './result.js';
 
 /** All that the CLI knows of its process, so that a test can stand in for it. */
@@ -19,8 +20,8 @@ export interface Cli extends ProcessContext {
   readonly policyFile: string;
   readonly store: string | undefined;
   readonly json: boolean;
-  /** Runs `cleanUp` when the command has ended, before its result is printed. The last one given runs first. */
-  readonly atEnd: (cleanUp: () => unknown) => void;
+  /** For when the command has ended, before its result is printed. */
+  readonly atEnd: AtEnd;
 }
 
 /** An argument or an option. Unless it has `parse` or `choices`, an option's value is text that is not empty. */

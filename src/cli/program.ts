@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { Argument, Command, Option } from 'commander';
 import { nonEmpty } from './arguments.js';
-import type { Cli, CliCommand, Param, ProcessContext } from './cli.js';
+import { withCleanUps } from './clean-ups.js';
+import type { CliCommand, Param, ProcessContext } from './cli.js';
 import { approval } from './commands/approval.js';
 import { audit } from './commands/audit.js';
 import { check } from './commands/check.js';
@@ -119,14 +120,8 @@ export function createProgram(context: ProcessContext, { json, write, finish }: 
 
   async function act(run: NonNullable<CliCommand['run']>, parsed: unknown[]): Promise<void> {
     const { policy: policyName, store } = program.opts<{ policy: string; store?: string }>();
-    const cleanUps: (() => unknown)[] = [];
-    const atEnd: Cli['atEnd'] = (cleanUp) => void cleanUps.unshift(cleanUp);
-    const cli = { ...context, policyName, policyFile: resolve(context.cwd, policyName), store, json, atEnd };
-    try {
-      finish(await run(cli, ...(parsed as never[])));
-    } finally {
-      for (const cleanUp of cleanUps) await cleanUp();
-    }
+    const cli = { ...context, policyName, policyFile: resolve(context.cwd, policyName), store, json };
+    finish(await withCleanUps((atEnd) => run({ ...cli, atEnd }, ...(parsed as never[]))));
   }
   function add(parent: Command, { name, description, params, run, commands = [] }: CliCommand): void {
     const command = parent.command(name).description(description);

@@ -1,6 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { watchFiles } from '../app/watch-files.js';
+import { describeError } from '../core/errors.js';
 import type { Cli } from './cli.js';
+import { warn } from './output.js';
 import { whenStopped } from './signals.js';
 
 /**
@@ -22,6 +24,7 @@ export async function watchTests(cli: Cli, files: () => readonly string[]): Prom
     });
     child.stdout?.pipe(cli.stdout, { end: false });
     child.stderr?.pipe(cli.stderr, { end: false });
+    child.on('error', (error) => warn(cli, `The tests could not be started: ${error.message}.`));
     child.on('close', () => {
       child = undefined;
       if (isDue) start();
@@ -29,7 +32,9 @@ export async function watchTests(cli: Cli, files: () => readonly string[]): Prom
     });
   }
 
-  const stopWatching = watchFiles(files, start);
+  const stopWatching = watchFiles(files, start, (error) =>
+    warn(cli, `The files cannot be watched: ${describeError(error)}.`),
+  );
   // The watcher's own timer does not keep the process alive.
   const alive = setInterval(() => undefined, 60_000);
   await whenStopped(cli);

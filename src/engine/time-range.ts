@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { checkInput } from '../core/input.js';
 import { accept, type Outcome, refuse } from '../core/refusal.js';
-import { A_MOMENT, parseMoment } from '../core/times.js';
+import { A_MOMENT, parseMoment } from '../text/moments.js';
 
 export const momentSchema = z
   .string()

@@ -5,8 +5,11 @@ import { dollars, type Dollars, money } from '../core/money.js';
 import type { Refusal } from '../core/refusal.js';
 import type { HttpReply } from './replies.js';
 
-/** Logs as JSON Lines. */
+const ignore = (): void => undefined;
+
+/** Logs as JSON Lines. A log that cannot be written has nowhere to say so, and must not end the process. */
 export function loggerOn(stream: Writable = process.stderr): Logger {
+  stream.off('error', ignore).on('error', ignore);
   const formatters = { level: (level: string) => ({ level }) };
   return pino({ base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters }, stream);
 }

@@ -1,6 +1,7 @@
 import { HOOK_HOSTS, HOOK_TIMEOUT_SECONDS, type HookHost } from '../../agents/clients.js';
 import { seconds } from '../arguments.js';
 import { openChecker, SERVER } from '../checker.js';
+import { withCleanUps } from '../clean-ups.js';
 import type { Cli, CliCommand } from '../cli.js';
 import { readText, STANDARD_INPUT } from '../input.js';
 import type { Result } from '../result.js';
@@ -18,7 +19,9 @@ async function run(
       signal.addEventListener('abort', () => cli.stdin.destroy());
       return readText(cli, STANDARD_INPUT, 'body_bytes');
     },
-    openChecker: () => openChecker(cli, { server, actor: host }),
+    // The store is closed within the hook's time-out, so that one which hangs cannot hold the answer back.
+    withChecker: (work) =>
+      withCleanUps(async (atEnd) => work(await openChecker({ ...cli, atEnd }, { server, actor: host }))),
   });
   return { json };
 }

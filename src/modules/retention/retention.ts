@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { describeError } from '../../core/errors.js';
 import type { Retention } from './domain/pruning.js';
 import { type Outcome, refuse } from '../../core/refusal.js';
-import { parseMoment } from '../../core/times.js';
+import { parseMoment } from '../../text/moments.js';
 import { sweep } from '../../engine/calls/holds.js';
 import type { Context } from '../../engine/context.js';
 import { prune, type PruneReport } from './prune.js';

@@ -1,7 +1,7 @@
 import { money } from '../../../core/money.js';
 import { accept, mapOutcome, type Outcome, refuse } from '../../../core/refusal.js';
 import { perform } from '../../../operations/table.js';
-import { parseMoment } from '../../../core/times.js';
+import { parseMoment } from '../../../text/moments.js';
 import { slicePage } from '../../../engine/console/scan.js';
 import type { SeriesRange } from '../../../engine/console/series.js';
 import type { Context } from '../../../engine/context.js';
