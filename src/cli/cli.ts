@@ -44,10 +44,3 @@ export interface CliCommand {
   readonly run?: (cli: Cli, ...parsed: never[]) => Promise<Result>;
   readonly commands?: readonly CliCommand[];
 }
-
-export type AddCommand = (
-  program: import('commander').Command,
-  action: <Parsed extends unknown[]>(
-    run: (cli: Cli, ...parsed: Parsed) => Promise<Result>,
-  ) => (...parsed: Parsed) => Promise<void>,
-) => void;

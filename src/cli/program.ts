@@ -7,7 +7,7 @@ import { approval } from './commands/approval.js';
 import { audit } from './commands/audit.js';
 import { check } from './commands/check.js';
 import { connect } from './commands/connect.js';
-import { addDiff } from './commands/diff.js';
+import { diff } from './commands/diff.js';
 import { hook } from './commands/hook.js';
 import { init } from './commands/init.js';
 import { key } from './commands/key.js';
@@ -23,7 +23,7 @@ import { budget, charge, cost, spend } from './commands/spend.js';
 import { steps } from './commands/steps.js';
 import { store } from './commands/store.js';
 import { task } from './commands/task.js';
-import { addTest } from './commands/test.js';
+import { test } from './commands/test.js';
 import { webhook } from './commands/webhook.js';
 import { worker } from './commands/worker.js';
 import { version } from './package.js';
@@ -33,8 +33,8 @@ import type { Result } from './result.js';
 const COMMANDS = [
   init,
   check,
-  addTest,
-  addDiff,
+  test,
+  diff,
   steps,
   preflight,
   route,
@@ -129,18 +129,6 @@ export function createProgram(context: ProcessContext, { json, write, finish }: 
     if (run) command.action((...parsed: unknown[]) => act(run, parsed));
     for (const child of commands) add(command, child);
   }
-  for (const command of COMMANDS) {
-    if (typeof command !== 'function') add(program, command);
-    else {
-      command(
-        program,
-        (run) =>
-          (...parsed) =>
-            act(run as never, parsed),
-      );
-      const added = program.commands.at(-1) ?? program;
-      for (const option of added.options) if (option.required) refuseRepeats(added, option);
-    }
-  }
+  for (const command of COMMANDS) add(program, command);
   return program;
 }

@@ -11,8 +11,7 @@ export interface ProgressLine {
 }
 
 /** One line that is redrawn in place on a terminal, until the command ends. Anywhere else it writes nothing. */
-export function progressLine(cli: Cli | Cli['stderr']): ProgressLine {
-  const { stderr, atEnd } = 'atEnd' in cli ? cli : { stderr: cli, atEnd: () => undefined };
+export function progressLine({ stderr, atEnd }: Cli): ProgressLine {
   const stream = stderr as WriteStream;
   let [latest, drawn] = ['', ''];
   let timer: NodeJS.Timeout | undefined;

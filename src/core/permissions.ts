@@ -11,10 +11,6 @@ export function hasRole({ role }: Caller, roles: readonly Role[]): boolean {
   return role === undefined || roles.includes(role);
 }
 
-export function refuseRole(caller: Caller, name: string): Refused | undefined {
-  return hasRole(caller, OPERATORS) ? undefined : refuse('forbidden', `Use an operator key for ${name}.`);
-}
-
 export function isAgent({ role }: Caller): boolean {
   return role === 'agent';
 }

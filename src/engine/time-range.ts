@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { checkInput } from '../core/input.js';
 import { accept, type Outcome, refuse } from '../core/refusal.js';
 import { A_MOMENT, parseMoment } from '../text/moments.js';
 
@@ -32,9 +31,4 @@ export function boundsOf({ since = '', until = '' }: TimeRange, now: number): Ou
     'invalid_request',
     'The range is empty: "since" must come before "until", which is left out of it. For one day, give the next day as "until".',
   );
-}
-
-export function checkTimeRange(range: TimeRange, now: number): Outcome<TimeBounds> {
-  const checked = checkInput('The range', timeRangeSchema, range);
-  return checked.ok ? boundsOf(checked.value, now) : checked;
 }

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { PassThrough, Readable } from 'node:stream';
@@ -22,6 +22,7 @@ function start(argv: string[], cwd: string, input = '') {
 
 it('goes on watching when the files cannot be listed, or the listener throws', async (test) => {
   const file = join(scratchFolder(), 'watched');
+  writeFileSync(file, 'old');
   const heard = [];
   let looks = 0;
   function files() {
@@ -33,15 +34,14 @@ it('goes on watching when the files cannot be listed, or the listener throws', a
   }
   test.after(watchFiles(files, changed, (error) => heard.push(error.message)));
   await eventually(() => expect(heard).to.deep.equal(['no list', 'no reload']));
-  writeFileSync(file, 'new');
+  writeFileSync(file, 'changed');
   await eventually(() => expect(heard).to.deep.equal(['no list', 'no reload', 'no reload']));
 });
 
 it('says so, and goes on watching, when a run of the tests cannot be started', async () => {
-  const cwd = join(scratchFolder(), 'gone');
-  mkdirSync(cwd);
-  const { output, status } = start(['test', '--watch'], cwd);
-  rmSync(cwd, { recursive: true });
+  const policy = join(scratchFolder(), 'holdpoint.yaml');
+  writeFileSync(policy, 'version: 1');
+  const { output, status } = start(['test', '--watch', '--policy', policy], join(scratchFolder(), 'gone'));
   await eventually(() =>
     expect(output.stderr).to.match(/could not be started.*ENOENT[^]*Watching for changes/),
   ).finally(() => process.emit('SIGINT'));

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { Option } from 'commander';
 import type { Limits } from '../../core/limits.js';
 import type { PolicySource } from '../../policy/check.js';
 import type { WrittenPolicy } from '../../review/diff/change.js';
 import type { ScenarioComparison } from '../../review/diff/scenarios.js';
 import { nonEmpty, repeatable } from '../arguments.js';
-import type { AddCommand, Cli } from '../cli.js';
+import type { Cli, CliCommand } from '../cli.js';
 import { badInput } from '../failure.js';
 import { limitsOf, nameOf, readText, STANDARD_INPUT } from '../input.js';
 import { warn } from '../output.js';
@@ -64,7 +63,7 @@ async function scenariosOf(
   return scenarios;
 }
 
-async function diff(cli: Cli, old: string, given: string | undefined, options: DiffOptions): Promise<Result> {
+async function run(cli: Cli, old: string, given: string | undefined, options: DiffOptions): Promise<Result> {
   const current = given ?? cli.policyName;
   if (old === STANDARD_INPUT && current === STANDARD_INPUT)
     throw badInput('Only one of the two policies can come from standard input. Name a file for the other.');
@@ -87,21 +86,16 @@ async function diff(cli: Cli, old: string, given: string | undefined, options: D
   };
 }
 
-export const addDiff: AddCommand = (program, action) => {
-  program
-    .command('diff')
-    .description('say what a change to the policy does, with no traffic')
-    .argument('<old>', 'the policy before the change; - reads standard input', nonEmpty)
-    .argument('[new]', 'the policy after it (default: --policy)', nonEmpty)
-    .option('--markdown', 'write Markdown, for a pull request')
-    .addOption(
-      new Option('--fail-on <direction>', 'exit with 1 unless every change is tighter').choices(['looser']),
-    )
-    .option(
-      '--features <path>',
-      'the scenarios to run under both (default: features/ beside the policy)',
-      nonEmpty,
-    )
-    .option('--import <file>', 'load steps of your own, as for test', repeatable)
-    .action(action(diff));
+export const diff: CliCommand = {
+  name: 'diff',
+  description: 'say what a change to the policy does, with no traffic',
+  params: {
+    '<old>': { help: 'the policy before the change; - reads standard input', parse: nonEmpty },
+    '[new]': { help: 'the policy after it (default: --policy)', parse: nonEmpty },
+    '--markdown': 'write Markdown, for a pull request',
+    '--fail-on <direction>': { help: 'exit with 1 unless every change is tighter', choices: ['looser'] },
+    '--features <path>': 'the scenarios to run under both (default: features/ beside the policy)',
+    '--import <file>': { help: 'load steps of your own, as for test', parse: repeatable },
+  },
+  run,
 };

@@ -1,8 +1,7 @@
 import { access, constants, mkdir, stat, truncate } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { Option } from 'commander';
-import { nonEmpty, repeatable } from '../arguments.js';
-import type { AddCommand, Cli } from '../cli.js';
+import { repeatable } from '../arguments.js';
+import type { Cli, CliCommand } from '../cli.js';
 import { badInput, cannotWrite } from '../failure.js';
 import { limitsOf } from '../input.js';
 import { progressLine } from '../progress.js';
@@ -54,7 +53,7 @@ async function reportFailure(cli: Cli, report: string | undefined, error: unknow
   throw error;
 }
 
-async function test(
+async function run(
   cli: Cli,
   paths: readonly string[],
   { mutate, report, junit, html, tags, name, dryRun, ...options }: TestOptions,
@@ -84,7 +83,7 @@ async function test(
     dryRun,
     policyName: cli.policyName,
     mutate,
-    progress: progressLine(cli.stderr),
+    progress: progressLine(cli),
     cwd: cli.cwd,
     env: cli.env,
     limits,
@@ -99,21 +98,23 @@ async function test(
   };
 }
 
-export const addTest: AddCommand = (program, action) => {
-  program
-    .command('test')
-    .description('run your Gherkin features against the policy, with no keys or network')
-    .argument('[path...]', 'feature files or folders (default: features/ beside the policy)')
-    .option('--tags <expression>', 'only scenarios with these tags: "@smoke and not @slow"', repeatable)
-    .option('--name <text>', 'only scenarios whose name has this text', repeatable)
-    .option('--import <file>', 'load steps of your own; give it once for each file', repeatable)
-    .addOption(
-      new Option('--dry-run', 'find undefined steps, and run nothing').conflicts(['mutate', 'report']),
-    )
-    .option('--watch', 'run again when the policy, a feature or an imported file changes')
-    .option('--mutate', 'weaken the policy in one way at a time, and fail if no scenario notices')
-    .option('--report <file>', 'also write one page that shows what the policy promises', nonEmpty)
-    .option('--junit <file>', 'also write a JUnit report', nonEmpty)
-    .option('--html <file>', "also write Cucumber's own HTML report", nonEmpty)
-    .action(action(test));
+export const test: CliCommand = {
+  name: 'test',
+  description: 'run your Gherkin features against the policy, with no keys or network',
+  params: {
+    '[path...]': 'feature files or folders (default: features/ beside the policy)',
+    '--tags <expression>': {
+      help: 'only scenarios with these tags: "@smoke and not @slow"',
+      parse: repeatable,
+    },
+    '--name <text>': { help: 'only scenarios whose name has this text', parse: repeatable },
+    '--import <file>': { help: 'load steps of your own; give it once for each file', parse: repeatable },
+    '--dry-run': { help: 'find undefined steps, and run nothing', conflicts: ['mutate', 'report'] },
+    '--watch': 'run again when the policy, a feature or an imported file changes',
+    '--mutate': 'weaken the policy in one way at a time, and fail if no scenario notices',
+    '--report <file>': 'also write one page that shows what the policy promises',
+    '--junit <file>': 'also write a JUnit report',
+    '--html <file>': "also write Cucumber's own HTML report",
+  },
+  run,
 };

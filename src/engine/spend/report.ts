@@ -1,13 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
-import { refuseRole } from '../../core/permissions.js';
-import { checkInput } from '../../core/input.js';
 import { dollars, type Dollars } from '../../core/money.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Context } from '../context.js';
 import type { ChargeTotal } from '../store.js';
-import { checkTimeRange, timeRangeSchema } from '../time-range.js';
+import { boundsOf, timeRangeSchema } from '../time-range.js';
 
 const COLUMNS = ['key', 'model', 'budget', 'plan'] as const;
 /** What spend is grouped by, besides labels. */
@@ -60,13 +58,10 @@ function figuresOf(totals: readonly ChargeTotal[]): SpendFigures {
 
 /** What the calls that started in a range were charged. */
 export async function reportSpend(
-  { caller, clock, policy, store }: Context,
-  input: SpendQuery = {},
+  { clock, policy, store }: Context,
+  { by, ...typedRange }: z.output<typeof spendQuerySchema>,
 ): Promise<Outcome<SpendReport>> {
-  const query = refuseRole(caller, 'spend') ?? checkInput('The query', spendQuerySchema, input);
-  if (!query.ok) return query;
-  const { by, ...typedRange } = query.value;
-  const range = checkTimeRange(typedRange, clock.now());
+  const range = boundsOf(typedRange, clock.now());
   if (!range.ok) return range;
   const labels = by.filter((name) => !GROUPINGS.includes(name));
   const totals = await store.sumCharges({
