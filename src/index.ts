@@ -56,7 +56,7 @@ export type { MediaOptions, MediaReport } from './modules/media/process.js';
 export type { Worker, WorkerOptions } from './modules/tasks/worker.js';
 export type { UnrecordedRefusals } from './engine/audit/refusals.js';
 export type { PruneReport } from './modules/retention/prune.js';
-export type { PruneOptions } from './modules/retention/retention.js';
+export type { PruneOptions } from './modules/retention/prune-store.js';
 export type { WebhookView } from './modules/notify/outbox.js';
 export type { DeliveryAttempt } from './modules/notify/deliver.js';
 export type { ReplayOptions } from './engine/replay/replay.js';

@@ -1,7 +1,7 @@
 import { ConfigurationError } from './policy/configuration.js';
-import { startDeliveries } from './modules/notify/deliveries.js';
+import { startDeliveries } from './modules/notify/schedule.js';
 import { type HoldpointOptions, type OpenedHoldpoint, openParts } from './app/open.js';
-import { startRetention } from './modules/retention/retention.js';
+import { startRetention } from './modules/retention/schedule.js';
 import { type ListenOptions, serveContext } from './app/serve-context.js';
 import { describeError } from './core/errors.js';
 import type { Context } from './engine/context.js';

@@ -9,7 +9,7 @@ import type * as approvals from '../engine/tools/approvals.js';
 import type * as reported from '../gateway/self-reported.js';
 import type { UnrecordedRefusals } from '../engine/audit/refusals.js';
 import type { PruneReport } from '../modules/retention/prune.js';
-import type { PruneOptions } from '../modules/retention/retention.js';
+import type { PruneOptions } from '../modules/retention/prune-store.js';
 import type { Ticket } from '../core/calls/admit.js';
 import type { Charge } from '../core/calls/hold.js';
 import type { CallInput } from '../engine/calls/request.js';

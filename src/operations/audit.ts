@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { pruneStore } from '../modules/retention/retention.js';
+import { pruneStore } from '../modules/retention/prune-store.js';
 import { OPERATORS } from '../core/permissions.js';
 import { accept, mapOutcome } from '../core/refusal.js';
 import { unrecordedRefusals } from '../engine/audit/refusals.js';
