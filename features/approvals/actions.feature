@@ -162,20 +162,6 @@ Feature: Actions that need approval
       When the agent uses the tool "pay"
       Then the tool call is allowed
 
-  Rule: Arguments are the same only if all their parts are
-
-    Scenario Outline: After a grant for a list of two, the arguments "<arguments>" <verdict>
-      Given the agent uses the tool "pay" with "to: [1, 2], note: { a: null, b: true }"
-      And an operator grants the request
-      When the agent uses the tool "pay" with "<arguments>"
-      Then the tool call <outcome>
-
-      Examples:
-        | arguments                              | verdict | outcome            |
-        | note: { b: true, a: null }, to: [1, 2] | pass    | is allowed         |
-        | to: [2, 1], note: { a: null, b: true } | wait    | waits for approval |
-        | to: [12], note: { a: null, b: true }   | wait    | waits for approval |
-
   Rule: Two equal actions in one reply need a grant each
 
     Example: One grant does not cover two equal payments

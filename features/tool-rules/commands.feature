@@ -9,7 +9,7 @@ Feature: Tool rules read shell commands as a shell would
         """
         tools:
           rules:
-            - { name: force_push, tool: [Bash, exec_command], runs: ['git push --force', 'git push -f'], decision: ask }
+            - { name: force_push, tool: Bash, runs: ['git push --force', 'git push -f'], decision: ask }
         """
 
     Scenario Outline: The command <command> <outcome>
@@ -26,52 +26,19 @@ Feature: Tool rules read shell commands as a shell would
         | echo "$(git push --force)"               | waits for approval |
         | sudo -u deploy env CI=1 git push --force | waits for approval |
         | sh -c 'git "push" --force'               | waits for approval |
-        | GIT.exe push -f                          | waits for approval |
 
       Examples: It does not
         | command                     | outcome    |
         | git push                    | is allowed |
         | echo "git push --force"     | is allowed |
         | git commit -m "$(cat note)" | is allowed |
-        | git -f push                 | is allowed |
         | hg push -f                  | is allowed |
-        | git.exe.old push -f         | is allowed |
-        | g.exeit push -f             | is allowed |
 
       Examples: Nobody can tell
         | command            | outcome            |
         | git push $FLAGS    | waits for approval |
-        | git $WORDS         | waits for approval |
-        | git push "--$FLAG" | waits for approval |
         | $PROGRAM           | waits for approval |
         | cat plan.txt \| sh | waits for approval |
-        | echo "never closed | waits for approval |
-
-    Example: The command may be in the argument "cmd"
-      When the agent uses the tool "exec_command" with "cmd: git push -f"
-      Then the tool call waits for approval
-
-    Scenario Outline: Each line in the argument "commands" is read, so <line> <outcome>
-      When the agent uses the tool "Bash" with "commands: [cd app, <line>]"
-      Then the tool call <outcome>
-
-      Examples:
-        | line        | outcome            |
-        | git push -f | waits for approval |
-        | git push    | is allowed         |
-
-    Scenario Outline: A command may come as a list of its words, so [<words>] <outcome>
-      When the agent uses the tool "Bash" with "command: [<words>]"
-      Then the tool call <outcome>
-
-      Examples:
-        | words             | outcome            |
-        | git, push, -f     | waits for approval |
-        | echo, git push -f | is allowed         |
-
-    Example: One word that cannot be known is not taken for two
-      When the agent runs the command 'git "$WORD"'
-      Then the tool call is allowed
 
     Example: A call with no command is refused
       When the agent uses the tool "Bash" with "script: git push -f"

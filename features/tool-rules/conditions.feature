@@ -35,12 +35,6 @@ Feature: Tool rules read a call's arguments
         | "150"  | waits for approval |
         | 10,000 | waits for approval |
 
-    Example: A comma between thousands does not cut an amount short
-      When the agent uses the tool "refund" with "amount: 10,000, note: 'room: 1,200, east'"
-      Then the approvals are:
-        | arguments                              |
-        | amount: 10000, note: room: 1,200, east |
-
     Scenario Outline: A payout at <time> <outcome>
       Given the time is "<time>"
       When the agent uses the tool "pay_claim"

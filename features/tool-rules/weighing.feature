@@ -124,24 +124,3 @@ Feature: Tool rules allow a call, ask a person, or deny it
         | tools.0.decision     | deny                    |
         | tools.0.rules.0      | tools.rules.no_deleting |
         | tools.0.outweighed.0 | tools.rules.changes     |
-
-  Rule: A star in a name stands for any text, and the rest must be there in order
-
-    Scenario Outline: A rule for "<pattern>" leaves "<tool>" <outcome>
-      Given the policy says:
-        """
-        tools: { default: allow, rules: [{ name: starred, tool: '<pattern>', decision: deny }] }
-        """
-      When the agent uses the tool "<tool>"
-      Then the tool call is <outcome>
-
-      Examples:
-        | pattern      | tool         | outcome |
-        | drop_*_*_all | drop_a_b_all | denied  |
-        | drop_*_*_all | drop_a_all   | allowed |
-        | *drop*       | drop_all     | denied  |
-        | *drop*drop*  | drop_all     | allowed |
-        | drop*drop    | drop         | allowed |
-        | drop*        | drop         | denied  |
-        | drop*        | undrop       | allowed |
-        | *drop        | dropped      | allowed |

@@ -62,3 +62,29 @@ Feature: How a tool's arguments may be written
         | args.order.items.exists(i, i.sum > 100) | { items: [{ sum: '150.5' }] } | is denied                    |
         | double(args.order.sum) > 100.0          | { sum: NaN }                  | is refused with "rule_error" |
         | ("rush" in args.order) == true          | { rush: 1 }                   | is denied                    |
+
+  Rule: Arguments are the same only if all their parts are
+
+    Scenario Outline: After a grant for a list of two, the arguments "<arguments>" <verdict>
+      Given a plan with these guardrails:
+        | required_confirmations | pay |
+      And the agent uses the tool "pay" with "to: [1, 2], note: { a: null, b: true }"
+      And an operator grants the request
+      When the agent uses the tool "pay" with "<arguments>"
+      Then the tool call <outcome>
+
+      Examples:
+        | arguments                              | verdict | outcome            |
+        | note: { b: true, a: null }, to: [1, 2] | pass    | is allowed         |
+        | to: [2, 1], note: { a: null, b: true } | wait    | waits for approval |
+        | to: [12], note: { a: null, b: true }   | wait    | waits for approval |
+
+  Rule: A step may write a number as people do
+
+    Example: A comma between thousands does not cut an amount short
+      Given a plan with these guardrails:
+        | required_confirmations | refund |
+      When the agent uses the tool "refund" with "amount: 10,000, note: 'room: 1,200, east'"
+      Then the approvals are:
+        | arguments                              |
+        | amount: 10000, note: room: 1,200, east |
