@@ -104,3 +104,14 @@ export const isRefused =
   (kinds: Kinds) =>
   (scenario: Scenario, code?: string): StepRefusal =>
     expectRefused(scenario, kinds, code);
+
+/** The whole of a step such as "the metadata was loaded", which fails unless what it tries is allowed. */
+export const hasDone =
+  <Values extends unknown[]>(
+    kind: ActionKind,
+    run: (scenario: Scenario, ...values: Values) => Promise<void>,
+  ) =>
+  async (scenario: Scenario, ...values: Values): Promise<void> => {
+    await run(scenario, ...values);
+    resultOf(scenario, kind);
+  };

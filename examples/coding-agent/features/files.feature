@@ -1,4 +1,6 @@
 Feature: Which files a coding agent may write
+  An agent edits files faster than anyone can review them.
+  Files of secrets are too sensitive for that.
 
   Rule: Files of secrets are left to people
 

@@ -1,7 +1,7 @@
 import type { Role } from '../../core/caller.js';
 import { suggestion } from '../../core/suggest.js';
 import { type ActionName, OPERATIONS } from '../../operations/table.js';
-import { type ActionKind, actionKind, isAllowed, isRefused, record, resultOf } from '../actions.js';
+import { type ActionKind, actionKind, hasDone, isAllowed, isRefused, record } from '../actions.js';
 import { TOOL_CALL } from '../agent.js';
 import { expectThat, succeeded } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
@@ -46,10 +46,7 @@ export const keySteps: StepGroup = ({ Given, When, Then, step }) => {
   Given('these keys:', step('| name | role | plan |\n| helper | agent | monday |', createKeys));
   Given(
     'the holder of {holdpoint-string} has done {holdpoint-string} with {holdpoint-string}',
-    step('desk', 'key.revoke', 'name: helper', async (scenario, key: string, name: string, typed: string) => {
-      await attempt(scenario, key, name, typed);
-      resultOf(scenario, ATTEMPT);
-    }),
+    step('desk', 'key.revoke', 'name: helper', hasDone(ATTEMPT, attempt)),
   );
   When(
     'the holder of {holdpoint-string} tries {holdpoint-string} with {holdpoint-string}',

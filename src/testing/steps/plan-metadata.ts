@@ -1,4 +1,4 @@
-import { record, resultOf } from '../actions.js';
+import { hasDone, record } from '../actions.js';
 import { earlier } from '../expect.js';
 import { readDollars } from '../parameters.js';
 import { type Scenario, scenarioState } from '../scenario.js';
@@ -56,12 +56,6 @@ export const planMetadataSteps: StepGroup = ({ Given, When, step }) => {
     step('guardrails', (scenario, part: string) => setPart(scenario, part, null)),
   );
   Given('the metadata sets {holdpoint-string} to {holdpoint-value}', step('guardrails', '"strict"', setPart));
-  Given(
-    'the metadata was loaded into the plan {holdpoint-string}',
-    step('monday', async (scenario, plan: string) => {
-      await load(scenario, plan);
-      resultOf(scenario, LOAD);
-    }),
-  );
+  Given('the metadata was loaded into the plan {holdpoint-string}', step('monday', hasDone(LOAD, load)));
   When('the metadata is loaded into the plan {holdpoint-string}', step('monday', load));
 };

@@ -2,7 +2,7 @@ import type { LoadedPlan } from '../../engine/plans/metadata.js';
 import { collect } from '../../engine/collect.js';
 import type { PlanView } from '../../engine/plans/plans.js';
 import { parseData } from '../../policy/data-file.js';
-import { actionKind, isAllowed, isRefused, record, resultOf } from '../actions.js';
+import { actionKind, hasDone, isAllowed, isRefused, record, resultOf } from '../actions.js';
 import { agentOf, moveToNewPlan } from '../agent.js';
 import { expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
@@ -29,18 +29,20 @@ function workOn(scenario: Scenario, plan: string, parent?: string): void {
   agentOf(scenario).reference = { plan, parent };
 }
 
-async function expectAmount(
-  scenario: Scenario,
-  field: 'spent' | 'held',
-  amount: string,
-  id?: string,
-): Promise<void> {
-  expectSame(`The amount ${field}`, (await planView(scenario, id))[field], amount);
-}
+const COUNTERS = {
+  steps: 'number of steps',
+  tool_calls: 'number of tool calls',
+  spent: 'amount spent',
+  held: 'amount held',
+};
 
-async function expectSteps(scenario: Scenario, steps: number, id?: string): Promise<void> {
-  expectSame('The number of steps', (await planView(scenario, id)).steps, steps);
-}
+/** The step's last value is what the counter should be. One before it names a plan other than the agent's. */
+const hasCounted =
+  (counter: keyof typeof COUNTERS) =>
+  async (scenario: Scenario, ...values: (string | number)[]): Promise<void> => {
+    const plan = await planView(scenario, values.length === 2 ? String(values[0]) : undefined);
+    expectSame(`The ${COUNTERS[counter]}`, plan[counter], values.at(-1));
+  };
 
 export const planSteps: StepGroup = ({ Given, When, Then, step }) => {
   Given('a new plan', step(moveToNewPlan));
@@ -69,10 +71,7 @@ export const planSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Given(
     'the plan {holdpoint-string} was loaded with:',
-    step('monday', 'counters: { steps: 4 }', async (scenario, id: string, text: string) => {
-      await load(scenario, id, text);
-      resultOf(scenario, LOAD);
-    }),
+    step('monday', 'counters: { steps: 4 }', hasDone(LOAD, load)),
   );
 
   When('the plan {holdpoint-string} is loaded with:', step('monday', 'guardrails: { max_steps: 10 }', load));
@@ -131,35 +130,22 @@ export const planSteps: StepGroup = ({ Given, When, Then, step }) => {
       expectGuardrails(succeeded(await scenario.driver.plans.export(id)).guardrails, null),
     ),
   );
-  Then('the plan has taken {holdpoint-count} step(s)', step('4', expectSteps));
+  Then('the plan has taken {holdpoint-count} step(s)', step('4', hasCounted('steps')));
   Then(
     'the plan {holdpoint-string} has taken {holdpoint-count} step(s)',
-    step('monday', '4', (scenario, id: string, steps: number) => expectSteps(scenario, steps, id)),
+    step('monday', '4', hasCounted('steps')),
   );
+  Then('the plan has used {holdpoint-count} tool call(s)', step('2', hasCounted('tool_calls')));
+  Then('the plan has spent {holdpoint-money}', step('$0.30', hasCounted('spent')));
   Then(
-    'the plan has used {holdpoint-count} tool call(s)',
-    step('2', async (scenario, count: number) =>
-      expectSame('The number of tool calls', (await planView(scenario)).tool_calls, count),
-    ),
+    'the plan {holdpoint-string} has spent {holdpoint-money}',
+    step('monday', '$0.30', hasCounted('spent')),
   );
+  Then('the plan holds {holdpoint-money}', step('$0.90', hasCounted('held')));
   Then(
     'the plans are:',
     step('| id | steps |\n| monday | 4 |', async ({ driver }, table: Table) =>
       expectRows('The list of plans', await collect(driver.plans.list()), table),
     ),
-  );
-  Then(
-    'the plan has spent {holdpoint-money}',
-    step('$0.30', (scenario, amount: string) => expectAmount(scenario, 'spent', amount)),
-  );
-  Then(
-    'the plan {holdpoint-string} has spent {holdpoint-money}',
-    step('monday', '$0.30', (scenario, id: string, amount: string) =>
-      expectAmount(scenario, 'spent', amount, id),
-    ),
-  );
-  Then(
-    'the plan holds {holdpoint-money}',
-    step('$0.90', (scenario, amount: string) => expectAmount(scenario, 'held', amount)),
   );
 };

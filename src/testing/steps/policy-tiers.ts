@@ -41,6 +41,13 @@ function spoilTier(scenario: Scenario, name: string, typed: string): void {
   );
 }
 
+const requiring = (required: boolean) => (scenario: Scenario, tier: string, list: string) =>
+  changeTier(scenario, tier, { requires: capabilities(list, required) });
+
+/** With no tier, it is the mode of routing as a whole. */
+const inMode = (mode: string) => (scenario: Scenario, tier?: string) =>
+  tier === undefined ? changePolicy(scenario, { routing: { mode } }) : changeTier(scenario, tier, { mode });
+
 const TIERS = `
 | tier | model | fallbacks | requires | least window | mode |
 | plan | sage | atlas, wren | tool calling, reasoning | 128,000 | active |`;
@@ -59,15 +66,11 @@ export const policyTierSteps: StepGroup = ({ Given, step }) => {
   );
   Given(
     'the {holdpoint-string} tier requires {holdpoint-string}',
-    step('plan', 'tool calling, vision', (scenario, tier: string, list: string) =>
-      changeTier(scenario, tier, { requires: capabilities(list, true) }),
-    ),
+    step('plan', 'tool calling, vision', requiring(true)),
   );
   Given(
     'the {holdpoint-string} tier does not require {holdpoint-string}',
-    step('plan', 'vision', (scenario, tier: string, list: string) =>
-      changeTier(scenario, tier, { requires: capabilities(list, false) }),
-    ),
+    step('plan', 'vision', requiring(false)),
   );
   Given(
     'the {holdpoint-string} tier requires a window of {holdpoint-count} tokens',
@@ -75,26 +78,14 @@ export const policyTierSteps: StepGroup = ({ Given, step }) => {
       changeTier(scenario, tier, { requires: { min_context_tokens } }),
     ),
   );
-  Given(
-    'the {holdpoint-string} tier is in shadow mode',
-    step('plan', (scenario, tier: string) => changeTier(scenario, tier, { mode: 'shadow' })),
-  );
-  Given(
-    'the {holdpoint-string} tier is in active mode',
-    step('plan', (scenario, tier: string) => changeTier(scenario, tier, { mode: 'active' })),
-  );
+  Given('the {holdpoint-string} tier is in shadow mode', step('plan', inMode('shadow')));
+  Given('the {holdpoint-string} tier is in active mode', step('plan', inMode('active')));
   Given(
     'the {holdpoint-string} tier is spoilt by the setting {holdpoint-string}',
     step('plan', 'mode: loud', spoilTier),
   );
-  Given(
-    'routing is in shadow mode',
-    step((scenario) => changePolicy(scenario, { routing: { mode: 'shadow' } })),
-  );
-  Given(
-    'routing is in active mode',
-    step((scenario) => changePolicy(scenario, { routing: { mode: 'active' } })),
-  );
+  Given('routing is in shadow mode', step(inMode('shadow')));
+  Given('routing is in active mode', step(inMode('active')));
   Given(
     "the policy's default model is {holdpoint-string}",
     step('atlas', (scenario, default_model: string) =>

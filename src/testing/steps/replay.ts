@@ -13,6 +13,10 @@ async function replayTraffic(scenario: Scenario, seconds = Infinity): Promise<vo
   state(scenario).report = await scenario.driver.replay({ since: scenario.clock.now() - seconds * 1000 });
 }
 
+const lists =
+  (subject: string, list: 'changes' | 'alerts' | 'shadow') => (scenario: Scenario, table: Table) =>
+    expectRows(subject, reportOf(scenario)[list], table);
+
 export const replaySteps: StepGroup = ({ When, Then, step }) => {
   When('the traffic is replayed', step(replayTraffic));
   When('the traffic of the last {holdpoint-duration} is replayed', step('30 minutes', replayTraffic));
@@ -46,15 +50,11 @@ export const replaySteps: StepGroup = ({ When, Then, step }) => {
   );
   Then(
     'the changes would be:',
-    step('| kind | before | after |\n| rerouted | atlas | wren |', (scenario, table: Table) =>
-      expectRows('The list of changes', reportOf(scenario).changes, table),
-    ),
+    step('| kind | before | after |\n| rerouted | atlas | wren |', lists('The list of changes', 'changes')),
   );
   Then(
     'the alerts would be:',
-    step('| budget | percent | count |\n| company | 80 | 2 |', (scenario, table: Table) =>
-      expectRows('The list of alerts', reportOf(scenario).alerts, table),
-    ),
+    step('| budget | percent | count |\n| company | 80 | 2 |', lists('The list of alerts', 'alerts')),
   );
   Then(
     'the cost would go from {holdpoint-money} to {holdpoint-money}',
@@ -71,8 +71,9 @@ export const replaySteps: StepGroup = ({ When, Then, step }) => {
   );
   Then(
     'the shadow tiers would have done this:',
-    step('| tier | would_reroute | would_block |\n| default | 1 | 1 |', (scenario, table: Table) =>
-      expectRows('The summary of shadow tiers', reportOf(scenario).shadow, table),
+    step(
+      '| tier | would_reroute | would_block |\n| default | 1 | 1 |',
+      lists('The summary of shadow tiers', 'shadow'),
     ),
   );
 };

@@ -27,9 +27,11 @@ async function routeTask(scenario: Scenario, tier?: string): Promise<void> {
 const decisionOf = (scenario: Scenario): RouteDecision =>
   earlier(state(scenario).decision, 'When a "plan" task is routed');
 
-function expectField(scenario: Scenario, subject: string, field: keyof RouteDecision, value: unknown): void {
-  expectSame(subject, decisionOf(scenario)[field], value, decisionOf(scenario).reason);
-}
+/** Checks a field of the decision against the step's value, or else against `fixed`. */
+const decided =
+  (subject: string, field: keyof RouteDecision, fixed?: boolean) =>
+  (scenario: Scenario, value: unknown = fixed): void =>
+    expectSame(subject, decisionOf(scenario)[field], value, decisionOf(scenario).reason);
 
 function expectBlocked(scenario: Scenario): void {
   const { source, chosen_model, reason } = decisionOf(scenario);
@@ -80,10 +82,7 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
   When('a(n) {holdpoint-string} task is routed', step('plan', routeTask));
   When('a task with no tier is routed', step(routeTask));
 
-  Then(
-    'it goes to {holdpoint-string}',
-    step('sage', (scenario, model: string) => expectField(scenario, 'The model', 'chosen_model', model)),
-  );
+  Then('it goes to {holdpoint-string}', step('sage', decided('The model', 'chosen_model')));
   Then(
     'it does not go to {holdpoint-string}',
     step('wren', (scenario, model: string) => {
@@ -129,35 +128,22 @@ export const routingSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Then(
     "the decision's source is {holdpoint-string}",
-    step('worker_default', (scenario, source: string) =>
-      expectField(scenario, 'The source', 'source', source),
-    ),
+    step('worker_default', decided('The source', 'source')),
   );
   Then(
     'the tier suggested {holdpoint-string}',
-    step('sage', (scenario, model: string) =>
-      expectField(scenario, 'The suggested model', 'suggested_model', model),
-    ),
+    step('sage', decided('The suggested model', 'suggested_model')),
   );
-  Then(
-    "the tier's choice is applied",
-    step((scenario) => expectField(scenario, 'Whether it is applied', 'applied', true)),
-  );
-  Then(
-    "the tier's choice is not applied",
-    step((scenario) => expectField(scenario, 'Whether it is applied', 'applied', false)),
-  );
+  Then("the tier's choice is applied", step(decided('Whether it is applied', 'applied', true)));
+  Then("the tier's choice is not applied", step(decided('Whether it is applied', 'applied', false)));
   Then(
     'the shortfall is known',
     step((scenario) => {
       expectThat(decisionOf(scenario).missing.length > 0, 'Nothing falls short.');
-      expectField(scenario, 'Whether it is unknown', 'unknown', false);
+      decided('Whether it is unknown', 'unknown')(scenario, false);
     }),
   );
-  Then(
-    'the shortfall is unknown',
-    step((scenario) => expectField(scenario, 'Whether it is unknown', 'unknown', true)),
-  );
+  Then('the shortfall is unknown', step(decided('Whether it is unknown', 'unknown', true)));
   Then(
     'the reason mentions {holdpoint-string}',
     step('lacks vision', (scenario, words: string) =>

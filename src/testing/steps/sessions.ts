@@ -20,9 +20,9 @@ async function viewOf(scenario: Scenario): Promise<SessionView> {
   return succeeded(await scenario.driver.sessions.get(sessionOf(scenario)));
 }
 
-async function open(scenario: Scenario, input: CreateSessionInput): Promise<void> {
-  const { labels } = taskOf(scenario);
-  state(scenario).id = succeeded(await scenario.driver.sessions.create({ ...input, labels })).session_id;
+async function open(scenario: Scenario, model: string, more?: Partial<CreateSessionInput>): Promise<void> {
+  const opened = await scenario.driver.sessions.create({ model, labels: taskOf(scenario).labels, ...more });
+  state(scenario).id = succeeded(opened).session_id;
 }
 
 async function pick(scenario: Scenario, value: string, confirm_expensive_model?: boolean): Promise<void> {
@@ -35,34 +35,35 @@ async function pick(scenario: Scenario, value: string, confirm_expensive_model?:
   record(scenario, PICK, outcome);
 }
 
+async function endTurn(scenario: Scenario, history_tokens?: number): Promise<void> {
+  succeeded(await scenario.driver.sessions.endTurn({ ...sessionOf(scenario), history_tokens }));
+}
+
 async function startNextTurn(scenario: Scenario): Promise<void> {
-  succeeded(await scenario.driver.sessions.endTurn(sessionOf(scenario)));
+  await endTurn(scenario);
   succeeded(await scenario.driver.sessions.startTurn(sessionOf(scenario)));
 }
 
-async function expectNotices(scenario: Scenario, ...codes: string[]): Promise<void> {
-  const { notices } = await viewOf(scenario);
-  expectSame(
-    'The list of notices',
-    notices.map(({ code }) => code),
-    codes,
-  );
+async function expectNotices(scenario: Scenario, ...expected: string[]): Promise<void> {
+  const codes = (await viewOf(scenario)).notices.map(({ code }) => code);
+  expectSame('The list of notices', codes, expected);
+}
+
+async function expectNoSwitch(scenario: Scenario): Promise<void> {
+  expectSame('The pending switch', (await viewOf(scenario)).pending_model_switch, null);
 }
 
 export const sessionSteps: StepGroup = ({ Given, When, Then, step }) => {
-  Given(
-    'a session on {holdpoint-string}',
-    step('atlas', (scenario, model: string) => open(scenario, { model })),
-  );
+  Given('a session on {holdpoint-string}', step('atlas', open));
   Given(
     'a session on {holdpoint-string} with {holdpoint-count} tokens of history',
     step('sage', '150,000', (scenario, model: string, history_tokens: number) =>
-      open(scenario, { model, history_tokens }),
+      open(scenario, model, { history_tokens }),
     ),
   );
   Given(
     'a session on {holdpoint-string} for the plan {holdpoint-string}',
-    step('atlas', 'monday', (scenario, model: string, plan: string) => open(scenario, { model, plan })),
+    step('atlas', 'monday', (scenario, model: string, plan: string) => open(scenario, model, { plan })),
   );
   Given('a turn is running', step(startNextTurn));
 
@@ -75,16 +76,8 @@ export const sessionSteps: StepGroup = ({ Given, When, Then, step }) => {
     'the user confirms',
     step((scenario) => pick(scenario, earlier(state(scenario).typed, 'When the user picks "sage"'), true)),
   );
-  When(
-    'the turn ends',
-    step(async (scenario) => succeeded(await scenario.driver.sessions.endTurn(sessionOf(scenario)))),
-  );
-  When(
-    'the turn ends with {holdpoint-count} tokens of history',
-    step('150,000', async (scenario, history_tokens: number) =>
-      succeeded(await scenario.driver.sessions.endTurn({ ...sessionOf(scenario), history_tokens })),
-    ),
-  );
+  When('the turn ends', step(endTurn));
+  When('the turn ends with {holdpoint-count} tokens of history', step('150,000', endTurn));
   When('the next turn starts', step(startNextTurn));
   When(
     'another turn is started alongside',
@@ -137,26 +130,16 @@ export const sessionSteps: StepGroup = ({ Given, When, Then, step }) => {
       expectSame('The provider', (await viewOf(scenario)).pending_model_switch?.display_provider, provider),
     ),
   );
-  Then(
-    'no switch is pending',
-    step(async (scenario) =>
-      expectSame('The pending switch', (await viewOf(scenario)).pending_model_switch, null),
-    ),
-  );
+  Then('no switch is pending', step(expectNoSwitch));
   Then(
     'the switch is dropped with {holdpoint-string}',
     step('consent_required', async (scenario, code: string) => {
-      const { notices, pending_model_switch } = await viewOf(scenario);
-      const codes = notices.map((notice) => notice.code);
-      expectSame('The list of notices', codes, [code]);
-      expectSame('The pending switch', pending_model_switch, null);
+      await expectNotices(scenario, code);
+      await expectNoSwitch(scenario);
     }),
   );
   Then('the session has the notice {holdpoint-string}', step('model_changed', expectNotices));
-  Then(
-    'the session has no notice',
-    step(async (scenario) => expectSame('The list of notices', (await viewOf(scenario)).notices, [])),
-  );
+  Then('the session has no notice', step(expectNotices));
   Then(
     'the notice mentions {holdpoint-string}',
     step('$60.00', async (scenario, words: string) => {

@@ -1,7 +1,7 @@
 import { collect } from '../../engine/collect.js';
 import type { ApprovalView } from '../../engine/tools/approvals.js';
 import type { ToolCheckInput } from '../../engine/tools/check.js';
-import { actionKind, expectRefused, isAllowed, isRefused, record, refusalOf, resultOf } from '../actions.js';
+import { actionKind, expectRefused, hasDone, isAllowed, isRefused, record, refusalOf } from '../actions.js';
 import { agentOf, CALL, TOOL_CALL } from '../agent.js';
 import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
@@ -28,15 +28,20 @@ function useToolWithTable(scenario: Scenario, name: string, table: Table): Promi
   return useTools(scenario, [{ name, arguments: argumentsInTable(table, scenario.limits) }]);
 }
 
+function useToolsTogether(scenario: Scenario, table: Table): Promise<void> {
+  const calls = table.hashes().map(({ tool, arguments: typed = '' }) => {
+    expectThat(tool, 'This table needs the heading "tool", and a name in each row.');
+    return { name: tool, arguments: argumentsInText(typed, scenario.limits) };
+  });
+  return useTools(scenario, calls);
+}
+
 function runCommand(scenario: Scenario, command: string): Promise<void> {
   return useTools(scenario, [{ name: shellToolOf(scenario.policy.policy), arguments: { command } }]);
 }
 
 async function haveUsed(scenario: Scenario, name: string, typed?: string, times = 1): Promise<void> {
-  for (let used = 0; used < times; used++) {
-    await useTool(scenario, name, typed);
-    resultOf(scenario, TOOL_CALL);
-  }
+  for (let used = 0; used < times; used++) await hasDone(TOOL_CALL, useTool)(scenario, name, typed);
 }
 
 const approvalsOf = ({ driver }: Scenario): Promise<ApprovalView[]> => collect(driver.approvals.list());
@@ -51,6 +56,9 @@ async function latestRequest(scenario: Scenario): Promise<string> {
   }
   return earlier(request, 'When the agent uses the tool "pay"').id;
 }
+
+const answer = (verb: 'grant' | 'deny') => async (scenario: Scenario, operator?: string) =>
+  succeeded(await scenario.driver.approvals[verb](await latestRequest(scenario), { operator }));
 
 function spelledOut(approval: ApprovalView): object {
   const pairs = Object.entries(approval.arguments ?? {}).map(
@@ -84,7 +92,7 @@ async function expectWaiting(scenario: Scenario, approvers?: number): Promise<vo
   if (approvers !== undefined) expectSame('The number of operators', approval.approvers, approvers);
 }
 
-export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
+export const toolSteps: StepGroup = ({ Given, When, Then, step, also }) => {
   Given(
     'the agent has used {holdpoint-count} different tools',
     step('2', async (scenario, count: number) => {
@@ -102,10 +110,7 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Given(
     'the agent has used the tool {holdpoint-string} with:',
-    step('pay', '| amount | 10 |', async (scenario, name: string, table: Table) => {
-      await useToolWithTable(scenario, name, table);
-      resultOf(scenario, TOOL_CALL);
-    }),
+    also('pay', '| amount | 10 |', hasDone(TOOL_CALL, useToolWithTable)),
   );
   Given(
     'the agent has used the tools {holdpoint-string} in turn {holdpoint-count} time(s)',
@@ -126,15 +131,7 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   When(
     'the agent uses these tools in one reply:',
-    step('| tool | arguments |\n| search | query: cats |\n| pay | amount: 10 |', (scenario, table: Table) =>
-      useTools(
-        scenario,
-        table.hashes().map(({ tool, arguments: typed = '' }) => {
-          expectThat(tool, 'This table needs the heading "tool", and a name in each row.');
-          return { name: tool, arguments: argumentsInText(typed, scenario.limits) };
-        }),
-      ),
-    ),
+    step('| tool | arguments |\n| search | query: cats |\n| pay | amount: 10 |', useToolsTogether),
   );
   When('the agent runs the command {holdpoint-string}', step('git push --force', runCommand));
   When('the agent runs the command:', step('cd app && git push', runCommand));
@@ -147,32 +144,16 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
     'the agent uses the tool {holdpoint-string} with {holdpoint-string} {holdpoint-count} times at once',
     step('pay', 'amount: 10', '5', useTool),
   );
-  When(
-    'an operator grants the request',
-    step(async (scenario) => succeeded(await scenario.driver.approvals.grant(await latestRequest(scenario)))),
-  );
+  When('an operator grants the request', step(answer('grant')));
   When(
     'an operator tries to grant the request',
     step(async (scenario) =>
       record(scenario, GRANT, await scenario.driver.approvals.grant(await latestRequest(scenario))),
     ),
   );
-  When(
-    'an operator denies the request',
-    step(async (scenario) => succeeded(await scenario.driver.approvals.deny(await latestRequest(scenario)))),
-  );
-  When(
-    'the operator {holdpoint-string} grants the request',
-    step('first', async (scenario, operator: string) =>
-      succeeded(await scenario.driver.approvals.grant(await latestRequest(scenario), { operator })),
-    ),
-  );
-  When(
-    'the operator {holdpoint-string} denies the request',
-    step('second', async (scenario, operator: string) =>
-      succeeded(await scenario.driver.approvals.deny(await latestRequest(scenario), { operator })),
-    ),
-  );
+  When('an operator denies the request', step(answer('deny')));
+  When('the operator {holdpoint-string} grants the request', step('first', answer('grant')));
+  When('the operator {holdpoint-string} denies the request', step('second', answer('deny')));
 
   Then('the tool call is denied', step(expectDenied));
   Then('the tool call is denied by {holdpoint-string}', step('no_deleting', expectDenied));
@@ -188,7 +169,7 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step }) => {
     }),
   );
   Then('the tool call is allowed', step(isAllowed(TOOL_CALL)));
-  Then('the tool call is refused with {holdpoint-string}', step('loop_detected', isRefused(TOOL_CALL)));
+  Then('the tool call is refused with {holdpoint-string}', step('repeat_limit', isRefused(TOOL_CALL)));
   Then('the grant is refused with {holdpoint-string}', step('conflict', isRefused(GRANT)));
   Then('the tool call waits for approval', step(expectWaiting));
   Then('the tool call waits for approval from {holdpoint-count} operator(s)', step('2', expectWaiting));
