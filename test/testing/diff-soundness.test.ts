@@ -8,7 +8,7 @@ import { DEFAULT_LIMITS as limits } from '../../src/core/limits.js';
 import { checkModelRules } from '../../src/core/models/rules.js';
 import { route, routeRequestSchema } from '../../src/core/routing/route.js';
 import { runGuards } from '../../src/core/sessions/guards.js';
-import { FIRST_CALL, weighCall } from '../../src/core/tools/weigh.js';
+import { weighCall } from '../../src/core/tools/weigh.js';
 import { comparePolicies } from '../../src/review/diff/compare.js';
 
 const oneOf = fc.constantFrom;
@@ -144,7 +144,9 @@ describe('a diff that is only tighter lets nothing new through, and an empty one
       }),
       (policy, { name, n, earlier, calls }) => {
         const { decision } = weighCall(policy, {
-          ...FIRST_CALL,
+          labels: {},
+root: '',
+later: { tools: [] },
           call: { name, arguments: n === undefined ? {} : { n } },
           confirmations: policy.guardrails.required_confirmations,
           history: { tools: [{ name: earlier, calls }] },

@@ -1,24 +1,11 @@
 // What the rules decide together of one tool call. Nothing here reads a store.
 import type { Effect, Judgement, ToolInputs, ToolRule } from '../rules/rule.js';
-import { NO_HISTORY } from './history.js';
 import { DEFAULT_RULE, rulesWith, type ToolPolicy } from './rules.js';
 
 export interface Circumstances extends ToolInputs {
   /** The `required_confirmations` of the plan and its ancestors. */
   readonly confirmations: readonly string[];
 }
-
-/** The circumstances of a plan's first call, with no label. */
-export const FIRST_CALL: Omit<Circumstances, 'call'> = {
-  labels: {},
-  key: '',
-  now: 0,
-  confirmations: [],
-  root: '',
-  history: NO_HISTORY,
-  later: NO_HISTORY,
-  countOf: () => 0,
-};
 
 export type Judge = (rule: ToolRule, inputs: ToolInputs) => Judgement;
 

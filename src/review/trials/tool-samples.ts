@@ -2,7 +2,8 @@
 import type { Labels } from '../../core/labels.js';
 import type { JsonObject } from '../../core/json.js';
 import type { ToolRule } from '../../core/rules/rule.js';
-import { type Circumstances, FIRST_CALL } from '../../core/tools/weigh.js';
+import { NO_HISTORY } from '../../core/tools/history.js';
+import type { Circumstances } from '../../core/tools/weigh.js';
 import {
   countsOnePlan,
   EARLIER_CALLS,
@@ -27,6 +28,7 @@ export function namesLike(patterns: readonly string[]): string[] {
   return [...new Set([...names, ...respelled])];
 }
 
+const ROOT = 'a plan';
 const START = new ScenarioClock().now();
 /** Each day of a week at the same hour, and then at every other hour. */
 const HOURS_OF_A_WEEK = Array.from({ length: 7 * 24 }, (_, index) => {
@@ -94,14 +96,15 @@ export function circumstancesOf(sample: Sample, confirmations: readonly string[]
     ...(calls > 0 && !elsewhere ? [{ name: call.name, calls }] : []),
   ];
   return {
-    ...FIRST_CALL,
     call,
+    root: ROOT,
+    later: NO_HISTORY,
     labels: fieldsIn(sample, 'labels') as Labels,
     key,
     now: now === undefined ? START : Date.parse(now),
     confirmations,
     history: { tools },
-    countOf: (counter) => (elsewhere && countsOnePlan(counter, FIRST_CALL.root) ? 0 : calls),
+    countOf: (counter) => (elsewhere && countsOnePlan(counter, ROOT) ? 0 : calls),
   };
 }
 
