@@ -32,7 +32,7 @@ export const policySchema = z.strictObject({
   revision: z
     .union([z.string(), z.number()], { error: 'must be a label, such as autumn-prices' })
     .nullish()
-    .describe('A label, repeated in decisions and the audit trail.')
+    .describe('Your name for this version, which the audit trail records.')
     .register(FACTS, { ...WORDS, ignored: true }),
   labels: z
     .array(labelNameSchema)
@@ -73,7 +73,9 @@ export const policySchema = z.strictObject({
       }),
     )
     .nullish()
-    .describe('What is known of each model. It wins over a catalog, field by field.'),
+    .describe(
+      'What is known of each model. A fact that is left out comes from a catalog, or else is unknown.',
+    ),
   routing: routingSchema.nullish().describe('Which model does which kind of work.'),
   model_rules: z
     .array(modelRuleSchema)
@@ -81,7 +83,7 @@ export const policySchema = z.strictObject({
     .describe('Hard limits on models, which no consent or pin overrides.'),
   guards: guardsSchema.nullish().describe('What makes a model choice need consent.'),
   tools: toolsSchema.nullish().describe('Which tool calls are allowed, wait for approval, or are denied.'),
-  guardrails: guardrailsSchema.nullish().describe('The limits of each plan that has none of its own.'),
+  guardrails: guardrailsSchema.nullish().describe('The limits of each plan, unless it was given its own.'),
   holds: holdsSchema.nullish().describe('What a call does when its worst case does not fit.'),
   approvals: approvalsSchema.nullish().describe('What a request does while it needs an approval.'),
   runs: runsSchema.nullish().describe("How the gateway makes one plan of an agent's run."),
@@ -97,7 +99,7 @@ export const policySchema = z.strictObject({
       }),
     )
     .nullish()
-    .describe('Money shared by every plan of the keys that name it.'),
+    .describe('Limits that many plans share.'),
   gates: z
     .record(
       z.string(),

@@ -64,7 +64,11 @@ const LIMITS = {
     noun: 'seconds that a plan may run',
     code: 'time_limit',
     unit: 'seconds',
-    schema: z.number().min(0).optional().describe('Seconds for which a plan may start new work.'),
+    schema: z
+      .number()
+      .min(0)
+      .optional()
+      .describe('Seconds for which a plan may start new work, from its first call or tool.'),
     measure: timing,
   },
   max_repeats: {

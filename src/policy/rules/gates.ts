@@ -7,8 +7,8 @@ import { allOf, readRequirement } from './lower.js';
 
 export const gateRuleSchema = z.strictObject({
   code: textSchema.describe('The code of the failure.').register(FACTS, WORDS),
-  when: conditionSchema.optional().describe('CEL: when the rule applies. Default: always.'),
-  require: conditionSchema.describe('CEL: what must then hold.'),
+  when: conditionSchema.optional().describe('CEL for when the rule applies. Default: always.'),
+  require: conditionSchema.describe('CEL for what must then hold.'),
   selector: textSchema
     .optional()
     .describe('The input to look at, reported as selector_path.')

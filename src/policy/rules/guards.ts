@@ -54,7 +54,9 @@ export const guardsSchema = z.strictObject({
   consent: z
     .enum(['user', 'operator'])
     .optional()
-    .describe("operator: no session's own confirmation is enough. Default: user.")
+    .describe(
+      'Whose consent counts. With operator, a confirmation in a session is not enough. Default: user.',
+    )
     .register(FACTS, { noun: 'Who consents to a guarded model', loosestFirst: ['user', 'operator'] }),
   cost: costSchema.nullish().describe('Asks for consent to an expensive model.'),
   data_policy: dataPolicySchema

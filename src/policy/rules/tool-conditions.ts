@@ -137,7 +137,9 @@ const moreThan: ToolCondition = {
     more_than: mostSchema
       .optional()
       .describe("Applies once this many such calls were allowed in the plan's tree."),
-    per: textSchema.optional().describe('CEL: more_than counts for each value of this, across all plans.'),
+    per: textSchema
+      .optional()
+      .describe('CEL for a value. With it, more_than keeps a count for each value, across all plans.'),
   },
   read({ member, scope, path, tools, effect, isSelective }) {
     const [limit, divider] = [member.child('more_than'), member.child('per')];

@@ -29,11 +29,16 @@ const ruleSchema = z.strictObject({
   args: z
     .record(z.string(), z.union([typeSchema, longFormSchema]))
     .nullish()
-    .describe('The arguments that the rule reads, with their types.')
+    .describe('The arguments that the rule reads. Each has a type, or a mapping with a type and a default.')
     .register(FACTS, { untried: UNTRIED.declarations }),
   ...Object.fromEntries(TOOL_CONDITIONS.flatMap(({ keys }) => Object.entries(keys))),
   decision: decisionSchema.describe('Deny beats ask, and ask beats allow.'),
-  approvers: z.int().min(1).max(10).optional().describe('How many different operators must grant an ask.'),
+  approvers: z
+    .int()
+    .min(1)
+    .max(10)
+    .optional()
+    .describe('How many different operators must grant an ask, up to 10. Default: 1.'),
   message: textSchema.optional().describe('What the model and the operator are told.').register(FACTS, WORDS),
 });
 

@@ -39,7 +39,9 @@ export const budgetSchema = z.strictObject({
   each: z
     .string()
     .optional()
-    .describe('A label, or key. The budget applies by itself, and each value has the whole of its limits.')
+    .describe(
+      'The name of a label, or the word key. The budget applies by itself, and each value has the whole of its limits.',
+    )
     .register(FACTS, { noun: 'What the budget {1} is divided by' }),
   alert_at_percent: z
     .array(z.int(PERCENT).min(1, PERCENT).max(100, PERCENT))

@@ -30,13 +30,11 @@ const longFormSchema = z.strictObject({
 const fieldsSchema = z
   .record(
     z.string(),
-    z
-      .union([typeSchema, longFormSchema])
-      .register(FACTS, {
-        noun: 'The input {3} of the gate {1}',
-        entry: COMES_AND_GOES,
-        untried: UNTRIED.declarations,
-      }),
+    z.union([typeSchema, longFormSchema]).register(FACTS, {
+      noun: 'The input {3} of the gate {1}',
+      entry: COMES_AND_GOES,
+      untried: UNTRIED.declarations,
+    }),
   )
   .nullish();
 
@@ -131,7 +129,9 @@ function readGrants(member: Member, scope: CelScope, limits: Limits): Map<string
 }
 
 export const gateSchema = z.strictObject({
-  settings: fieldsSchema.describe('The settings that the rules read. Others are ignored.'),
+  settings: fieldsSchema.describe(
+    'The settings that the rules read. Each has a type, or a mapping with a type and a default. Others are ignored.',
+  ),
   request: fieldsSchema.describe('The keys of a request. Others are refused.'),
   rules: z.array(gateRuleSchema).nullish().describe('A rule fails when `when` holds and `require` does not.'),
   summary: z

@@ -17,7 +17,7 @@ export const mediaSchema = z.strictObject({
   preserve_all: z
     .boolean()
     .optional()
-    .describe('Whether recordings with nothing in them are kept. Default: true.')
+    .describe('Whether silent audio is kept. Default: true.')
     .register(FACTS, { noun: 'Whether recordings with nothing in them are kept' }),
   transcribe_model: textSchema
     .optional()

@@ -95,7 +95,7 @@ export const modelSchema = z.strictObject({
       triedInTurn: true,
       untried: UNTRIED.outages,
     }),
-  price: priceSchema.nullish().describe('What it costs, in US dollars.'),
+  price: priceSchema.nullish().describe('What it costs. A token rate must be 0, or from 0.0001 to 1,000.'),
 });
 
 export interface ModelSources {

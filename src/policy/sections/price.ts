@@ -31,14 +31,12 @@ const rates = {
     FACTS,
     priced('The price of a million output tokens of {1}', 'looser'),
   ),
-  cache_read: amountSchema('Dollars for a million tokens read from the cache.').register(
-    FACTS,
-    priced('The price of a million tokens read from the cache of {1}'),
-  ),
-  cache_write: amountSchema('Dollars for a million tokens written to the cache.').register(
-    FACTS,
-    priced('The price of a million tokens written to the cache of {1}'),
-  ),
+  cache_read: amountSchema(
+    'Dollars for a million tokens read from the cache. Default: the input rate.',
+  ).register(FACTS, priced('The price of a million tokens read from the cache of {1}')),
+  cache_write: amountSchema(
+    'Dollars for a million tokens written to the cache. Default: the input rate.',
+  ).register(FACTS, priced('The price of a million tokens written to the cache of {1}')),
   cache_write_1h: amountSchema(
     'Dollars for a million tokens written to a cache that lives an hour. Default: twice the input rate.',
   ).register(FACTS, priced('The price of a million tokens cached for an hour by {1}')),
@@ -76,7 +74,7 @@ const tokenPriceSchema = z.strictObject({
   tiers: z
     .array(priceTierSchema)
     .nullish()
-    .describe('Other rates for long requests.')
+    .describe('Rates for the whole of a long request.')
     .register(FACTS, { noun: 'The list of rates for long requests to {1}' }),
 });
 

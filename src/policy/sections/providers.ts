@@ -61,7 +61,7 @@ export const providerSchema = z.strictObject({
   stops_on_hang_up: z
     .boolean()
     .optional()
-    .describe('False if it bills the whole reply even when the caller has gone. Default: true.')
+    .describe('Whether it stops billing for a stream when the caller has gone. Default: true.')
     .register(FACTS, {
       noun: 'Whether the provider {1} stops when a caller hangs up',
       loosestFirst: [true, false],
@@ -70,7 +70,7 @@ export const providerSchema = z.strictObject({
     .boolean()
     .optional()
     .describe(
-      "Its free counting route may bound a request's input. Default: true for OpenAI and Anthropic themselves.",
+      'Whether a prompt may go to its free counting route before it is admitted. Default: true for OpenAI and Anthropic themselves.',
     )
     .register(FACTS, {
       noun: 'Whether the provider {1} is asked to count tokens',

@@ -21,14 +21,14 @@ const tierSchema = z.strictObject({
   use_worker_default: z
     .boolean()
     .optional()
-    .describe("false keeps the tier's work on its own models. Default: true.")
+    .describe('Whether its work may go to the worker default. Default: true.')
     .register(FACTS, {
       noun: 'Whether the tier {2} may use the worker default',
       loosestFirst: [true, false],
     }),
   requires: requiresSchema
     .nullish()
-    .describe('What a model needs to serve this tier. false requires nothing.'),
+    .describe('What a model needs to serve this tier. A key that is false requires nothing.'),
   mode: modeSchema
     .describe('Default: routing.mode.')
     .register(FACTS, { noun: 'The mode of the tier {2}', loosestFirst: ['shadow', 'active'] }),
@@ -36,7 +36,7 @@ const tierSchema = z.strictObject({
 
 export const routingSchema = z.strictObject({
   mode: modeSchema
-    .describe('shadow only records what the tiers would choose. Default: active.')
+    .describe('In shadow mode, tiers only suggest their models. Default: active.')
     .register(FACTS, { noun: 'The mode of routing', loosestFirst: ['shadow', 'active'] }),
   default_model: textSchema
     .optional()
@@ -45,12 +45,10 @@ export const routingSchema = z.strictObject({
   tiers: z
     .record(
       z.string(),
-      z
-        .union([textSchema, tierSchema])
-        .register(FACTS, {
-          noun: 'The tier {2}',
-          entry: { added: ['looser', 'Its model runs without consent.'], removed: ['other', ''] },
-        }),
+      z.union([textSchema, tierSchema]).register(FACTS, {
+        noun: 'The tier {2}',
+        entry: { added: ['looser', 'Its model runs without consent.'], removed: ['other', ''] },
+      }),
     )
     .nullish()
     .describe("Kinds of work, each with a model's name or a mapping."),

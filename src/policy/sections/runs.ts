@@ -14,9 +14,7 @@ export const runsSchema = z.strictObject({
       }),
     )
     .nullish()
-    .describe(
-      `The headers that hold a client's own run id. [] turns that off. Default: ${DEFAULT_HEADERS.join(', ')}.`,
-    )
+    .describe(`The headers that hold a client's own run id, if any. Default: ${DEFAULT_HEADERS.join(', ')}.`)
     .register(FACTS, {
       items: {
         added: ['other', 'Calls that share the header {item} are now one plan.'],
