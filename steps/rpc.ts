@@ -1,65 +1,67 @@
-import { Given, Then, When } from '@cucumber/cucumber';
+import { defineParameterType, Given, Then, When } from '@cucumber/cucumber';
 import { expect } from 'chai';
-import { filled, terminalOf } from './cli-state.js';
-import { replyOf } from './gateway-replies.js';
-import { post } from './gateway-requests.js';
-import { fieldsIn, lastExchange } from './gateway-state.js';
-import { expectValues } from './json-values.js';
+import { earlier, succeeded } from '../src/testing/expect.js';
+import { jsonHeaders, send, type Sent } from '../test/server/support/client.js';
+import { complete } from './requests.js';
+import { serverOf } from './server.js';
+import { siteOf } from './site.js';
 
-/** Later steps can write `<session>`, `<cursor>` and `<approval>` for the latest ids that came back. */
-async function callMethod(world: object, method: string, typed: string): Promise<void> {
-  const params = fieldsIn(filled(world, typed));
-  await post(world, '/rpc', JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }));
-  const { result, error } = replyOf(world);
-  const { placeholders } = terminalOf(world);
+/** Leaves the caller's key and latest request as they are. */
+async function sendAsOperator(world: object, sent: Sent): Promise<void> {
+  const { url, engine } = await serverOf(world);
+  const site = siteOf(world);
+  const name = 'operator';
+  if (!site.placeholders.has(name))
+    site.placeholders.set(name, succeeded(await engine.keys.create({ name, role: 'operator' })).key);
+  site.rpc = await send(url, { ...sent, headers: jsonHeaders(site.placeholders.get(name)) }).ended;
+}
+
+defineParameterType({
+  name: 'sender',
+  regexp: /the caller|an operator/,
+  transformer: (who) => (who === 'the caller' ? complete : sendAsOperator),
+});
+
+/** Later steps can write `<session>` and `<cursor>` for the latest that came back. */
+async function call(world: object, sender: typeof complete, method: string, params: object): Promise<void> {
+  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method, params });
+  await sender(world, { path: '/rpc', headers: { 'content-type': 'application/json' }, body });
+  const { rpc, placeholders } = siteOf(world);
+  const { result } = JSON.parse(rpc.text);
   if (result?.session_id) placeholders.set('session', result.session_id);
   if (result?.next_cursor) placeholders.set('cursor', result.next_cursor);
-  if (error?.data?.approval_id) placeholders.set('approval', error.data.approval_id);
 }
 
-/** The one response, which has either a result or an error and nothing more. */
-function responseOf(world: object, member: 'result' | 'error') {
-  const { status, text } = lastExchange(world);
+/** The latest response or batch, once its form is known to be that of JSON-RPC 2.0. */
+export function responseOf(world: object) {
+  const { status, text } = earlier(siteOf(world).rpc, 'When the caller calls plan.list');
   expect(status, text).to.equal(200);
-  const response = replyOf(world);
-  expect(response, text).to.have.all.keys('jsonrpc', 'id', member);
-  expect(response.jsonrpc).to.equal('2.0');
-  return response[member];
+  const parsed = JSON.parse(text);
+  for (const response of [parsed].flat()) {
+    expect(response, text).to.have.all.keys('jsonrpc', 'id', response.error ? 'error' : 'result');
+    expect(response.jsonrpc).to.equal('2.0');
+    if (response.error) expect(response.error.message).to.be.a('string');
+  }
+  return parsed;
 }
 
-Given('the caller has called {word} with {string}', async function (method, typed) {
-  await callMethod(this, method, typed);
-  responseOf(this, 'result');
+export function resultOf(world: object) {
+  const response = responseOf(world);
+  expect(response, JSON.stringify(response)).to.have.property('result');
+  return response.result;
+}
+
+Given('{sender} has called {word}{with-fields}', async function (sender, method, params) {
+  await call(this, sender, method, params);
+  resultOf(this);
 });
 
-When('the caller calls {word} with {string}', function (method, typed) {
-  return callMethod(this, method, typed);
-});
-
-Then('the result has:', function (table) {
-  expectValues(responseOf(this, 'result'), table);
-});
-
-Then('there is a result', function () {
-  responseOf(this, 'result');
+When('{sender} calls {word}{with-fields}', function (sender, method, params) {
+  return call(this, sender, method, params);
 });
 
 Then('the method is refused with {string}', function (code) {
-  const error = responseOf(this, 'error');
-  expect([error.code, error.data?.code], error.message).to.deep.equal([-32000, code]);
+  const { error } = responseOf(this);
+  expect([error?.code, error?.data?.code], error?.message).to.deep.equal([-32000, code]);
   expect(error.data.message).to.be.a('string');
-});
-
-Then(/^the response is the error (-\d+) for the id (.+)$/, function (code, id) {
-  const error = responseOf(this, 'error');
-  expect([error.code, replyOf(this).id], error.message).to.deep.equal([Number(code), JSON.parse(id)]);
-  expect(error.message).to.be.a('string');
-});
-
-Then('the batch is answered, in any order, with:', function (table) {
-  const rows = replyOf(this).map(({ jsonrpc, id, error }) => {
-    expect(jsonrpc).to.equal('2.0');
-    return { id: JSON.stringify(id), outcome: String(error?.code ?? 'result') };
-  });
-  expect(rows).to.have.deep.members(table.hashes());
 });

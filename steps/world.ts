@@ -38,3 +38,13 @@ cucumber.Before(function ({ pickle }) {
   const scenario = scenarioOf(this);
   scenario.policy = readScenarioPolicy({ file: `${folder}/holdpoint.yaml` }, scenario.limits, []);
 });
+
+let toldOfSkip = false;
+
+cucumber.Before({ tags: '@media' }, async function () {
+  const reason = (await import('../test/support/recordings.js')).mediaSkipReason();
+  if (!reason) return undefined;
+  if (!toldOfSkip) console.error(`Skipping the media scenarios: ${reason}.`);
+  toldOfSkip = true;
+  return 'skipped';
+});

@@ -16,6 +16,7 @@ const SLOW = [
     'billing/bounds',
     'billing/webm',
     'media/triage',
+    'media/uploads',
     'media/channels',
     'media/processing',
     'media/verdicts',

@@ -4,13 +4,14 @@ Feature: holdpoint approval grant, when the grant would mislead
 
   Background:
     Given a file "holdpoint.yaml" with "guardrails: { required_confirmations: [pay] }"
-    And an agent has asked to "pay" with the note "ten euros"
+    And the policy in this folder is in force
+    And the agent uses the tool "pay" with "note: ten euros"
 
   Rule: --if-status pending never overturns a denial
 
     Example: Another operator was first
-      Given I answer that request with "holdpoint approval deny ID --operator omar"
-      When I answer that request with "holdpoint approval grant ID --if-status pending --json"
+      Given I have run "holdpoint approval deny <approval> --operator omar"
+      When I run "holdpoint approval grant <approval> --if-status pending --json"
       Then the exit status is 1
       And the JSON error is "conflict", mentioning "omar denied"
 
@@ -18,6 +19,6 @@ Feature: holdpoint approval grant, when the grant would mislead
 
     Example: The plan is out of time
       Given a file "holdpoint.yaml" with "guardrails: { max_seconds: 0 }"
-      When I answer that request with "holdpoint approval grant ID --json"
+      When I run "holdpoint approval grant <approval> --json"
       Then the exit status is 1
       And the JSON error is "time_limit", mentioning "max_seconds"

@@ -14,16 +14,17 @@ Feature: holdpoint store backup
     Example: A backup is one file
       When I run "holdpoint store backup --to backups/monday.db"
       Then the exit status is 0
-      And the folder "backups" holds only "monday.db"
+      And the folder "backups" holds only:
+        | monday.db |
 
     Example: A restore has the earlier plan, and not the later one
       Given I have run "holdpoint store backup --to monday.db"
       And I have run "holdpoint plan load p2 plan.json"
       When I run "holdpoint store copy --store monday.db --to restored.db"
-      Then "holdpoint plan list --store restored.db" then gives:
+      Then the output of "holdpoint plan list --store restored.db --json" has:
         | length  | 1      |
         | 0.spent | "0.75" |
-      And "holdpoint audit verify --store restored.db" then gives:
+      And the output of "holdpoint audit verify --store restored.db --json" has:
         | ok      | true |
         | entries | 1    |
 
@@ -52,7 +53,8 @@ Feature: holdpoint store backup
       Given a file "backups/notes.txt" with "These are notes, and no database."
       When I run "holdpoint store backup --store backups/notes.txt --to backups/monday.db --json"
       Then the JSON error is "store_unavailable", mentioning "not a database"
-      And the folder "backups" holds only "notes.txt"
+      And the folder "backups" holds only:
+        | notes.txt |
 
     Example: The target is a database server
       When I run "holdpoint store backup --to postgres://127.0.0.1/agents --json"

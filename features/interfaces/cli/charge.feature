@@ -7,7 +7,10 @@ Feature: holdpoint charge
       """
       guardrails: { max_cost: 5 }
       """
-    And a call that could cost $3.78 never said what it used
+    And the policy in this folder is in force
+    And $3.78 is held for a call that is still running
+    And 2 hours pass
+    And the plan has spent $3.78
 
   Rule: An estimate is listed until it is corrected
 

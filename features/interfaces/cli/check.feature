@@ -21,8 +21,8 @@ Feature: holdpoint check
       When I run "holdpoint check --json"
       Then the exit status is 0
       And the JSON output has:
-        | ok      | true                                                                                  |
-        | blocked | false                                                                                 |
+        | ok      | true                                                                                   |
+        | blocked | false                                                                                  |
         | tiers   | {"look":{"model":"atlas","mode":"active","capabilities":{"status":"ok","missing":[]}}} |
       And nothing exists at ".holdpoint"
 
@@ -49,7 +49,8 @@ Feature: holdpoint check
       Given in the file "holdpoint.yaml", "active" is changed to "shadow"
       When I run "holdpoint check --json"
       Then the exit status is 0
-      And the JSON output at "warnings.0" mentions "lacks vision"
+      And the JSON output has:
+        | warnings.0 | /lacks vision/ |
 
   Rule: Any error is status 2
 
@@ -71,4 +72,5 @@ Feature: holdpoint check
     Example: A policy that is not there
       When I run "holdpoint check --policy other.yaml --json"
       Then the exit status is 2
-      And the JSON output at "diagnostics.0.message" mentions "other.yaml does not exist"
+      And the JSON output has:
+        | diagnostics.0.message | /other\.yaml does not exist/ |

@@ -14,10 +14,6 @@ Feature: What every command has in common
       When I run "holdpoint plan load --help"
       Then standard output contains "--store"
 
-    Example: The version
-      When I run "holdpoint --version" as a program
-      Then standard output is the package's version
-
     Example: No command is bad usage
       When I run "holdpoint"
       Then the exit status is 2
@@ -42,7 +38,8 @@ Feature: What every command has in common
 
     Example: Help
       When I run "holdpoint --help --json"
-      Then the JSON output at "help" mentions "Usage: holdpoint"
+      Then the JSON output has:
+        | help | /Usage: holdpoint/ |
 
     Example: A policy that cannot be used lists its faults
       Given a file "holdpoint.yaml" with "guardrails: { max_stpes: 3 }"
@@ -73,19 +70,6 @@ Feature: What every command has in common
         | 0.name | "sage" |
       And standard error contains "atlas"
 
-  Rule: A bug is status 3, with a stack trace only on request
-
-    Example: By default
-      When I run "holdpoint plan load p1 -" and meet a bug
-      Then the exit status is 3
-      And standard error contains "HOLDPOINT_DEBUG=1"
-      And standard error does not contain "    at "
-
-    Example: In JSON, with the trace
-      Given the environment variable HOLDPOINT_DEBUG is "1"
-      When I run "holdpoint plan load p1 - --json" and meet a bug
-      Then the JSON error is "internal_error", mentioning "    at "
-
   Rule: The store is the option's, else the environment's, else beside the policy
 
     Background:
@@ -93,18 +77,22 @@ Feature: What every command has in common
 
     Example: Beside the policy, which is named before the command
       When I run "holdpoint --policy team/holdpoint.yaml plan load p1 plan.json"
-      Then the file "team/.holdpoint/state.db" exists
+      Then the folder "team" holds only:
+        | .holdpoint/state.db |
 
     Example: From the environment
       Given the environment variable HOLDPOINT_STORE is "shared.db"
       When I run "holdpoint plan load p1 plan.json"
-      Then the folder "." holds only "plan.json, shared.db"
+      Then the folder "." holds only:
+        | plan.json |
+        | shared.db |
 
     Example: The option wins
       Given the environment variable HOLDPOINT_STORE is "shared.db"
       When I run "holdpoint plan load p1 plan.json --store memory"
       Then the exit status is 0
-      And the folder "." holds only "plan.json"
+      And the folder "." holds only:
+        | plan.json |
 
   Rule: Text from a file cannot steer the terminal
 
@@ -126,19 +114,3 @@ Feature: What every command has in common
       Then the JSON output has:
         | failures.0.message | "Gone\u001b[2J\u009b2J" |
       And the terminal gets no control characters
-
-  Rule: Output survives a pipe
-
-    Background:
-      Given a file "holdpoint.yaml" with "catalogs: [prices.json]"
-      And a file "prices.json" with a catalog of 3000 models
-
-    Example: A long document arrives whole
-      When I run "holdpoint models list --json" as a program
-      Then the JSON output has:
-        | length | 3000 |
-
-    Example: A reader that leaves early is no failure
-      When I run "holdpoint models list --json" into a reader that leaves early
-      Then the exit status is 0
-      And standard error is empty

@@ -40,12 +40,12 @@ Feature: holdpoint diff
       When I run "holdpoint diff old.yaml --json"
       Then the exit status is 0
       And the JSON output has:
-        | changes.0.path      | "guardrails.max_cost"                                      |
-        | changes.0.direction | "looser"                                                   |
+        | changes.0.path      | "guardrails.max_cost"                                        |
+        | changes.0.direction | "looser"                                                     |
         | changes.0.sentence  | "The most that a plan may spend rises from $5.00 to $10.00." |
-        | scenarios.0.name    | "A call of $5.01 is refused"                               |
-        | scenarios.0.before  | "passed"                                                   |
-        | scenarios.0.after   | "failed"                                                   |
+        | scenarios.0.name    | "A call of $5.01 is refused"                                 |
+        | scenarios.0.before  | "passed"                                                     |
+        | scenarios.0.after   | "failed"                                                     |
 
   Rule: With --fail-on looser, only changes that are shown to be tighter pass
 
@@ -59,7 +59,7 @@ Feature: holdpoint diff
       Given in the file "holdpoint.yaml", "<=4" is changed to "<=9"
       When I run "holdpoint diff old.yaml --fail-on looser"
       Then the exit status is 1
-      And standard output contains "A run with request.images = 9 was refused with "too_many_images", and now may start."
+      And standard output contains 'A run with request.images = 9 was refused with "too_many_images", and now may start.'
 
     Example: A condition that cannot be decided fails too
       Given in the file "holdpoint.yaml", "<=4" is changed to " * 2 <= 4"
@@ -77,7 +77,7 @@ Feature: holdpoint diff
       When I run "holdpoint diff - old.yaml --markdown"
       Then the exit status is 0
       And standard output contains "**Looser** `guardrails.required_confirmations`"
-      And standard output contains "`` "<b>@all|`x`" ``"
+      And standard output contains '`` "<b>@all|`x`" ``'
 
     Example: Standard input cannot hold both
       When I run "holdpoint diff - - --json"

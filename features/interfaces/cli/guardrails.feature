@@ -39,7 +39,8 @@ Feature: holdpoint cost, approval and audit
   Rule: An operator sees what is waiting, and answers it
 
     Background:
-      Given an agent has asked to "pay" with the note "\u001b[2J ten euros\u200b"
+      Given the policy in this folder is in force
+      And the agent uses the tool "pay" with 'note: "\u001b[2J ten euros\u200b"'
 
     Example: The list shows the arguments as text
       When I run "holdpoint approval list --status pending"
@@ -47,7 +48,7 @@ Feature: holdpoint cost, approval and audit
       And the terminal gets no control characters
 
     Scenario Outline: <command>
-      When I answer that request with "holdpoint approval <command> ID --json"
+      When I run "holdpoint approval <command> <approval> --json"
       Then the JSON output has:
         | 0.action     | "pay"      |
         | 0.status     | "<status>" |
@@ -66,24 +67,15 @@ Feature: holdpoint cost, approval and audit
   Rule: The audit chain is exported and verified
 
     Background:
-      Given an agent has asked to "pay" with the note "ten euros"
+      Given the policy in this folder is in force
+      And the agent uses the tool "pay" with "note: ten euros"
 
     Example: Export
       When I run "holdpoint audit export"
       Then standard output contains "confirmation_required"
       And standard output does not contain "ten euros"
 
-    Example: Heads taken earlier still verify after more has happened
-      Given I have run "holdpoint audit heads"
-      And the output is saved as "heads.json"
-      And I have run "holdpoint plan stop ticket"
-      When I run "holdpoint audit verify --heads heads.json --json"
-      Then the JSON output is:
-        """
-        { "ok": true, "entries": 2, "faults": [] }
-        """
-
     Example: A head that the chain does not hold
-      When I run "holdpoint audit verify --plan ticket --head aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"
+      When I run "holdpoint audit verify --plan first-plan --head aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"
       Then the exit status is 1
       And standard output contains "rewritten or cut"

@@ -26,18 +26,20 @@ Feature: holdpoint init
       Then the exit status is 1
       And the JSON error is "conflict", mentioning "<name>"
       And the file "<file>" contains "mine"
-      And the folder "." holds only "<left>"
+      And the folder "." holds only:
+        | <file> |
 
       Examples:
-        | file                         | name                | left           |
-        | holdpoint.yaml               | holdpoint.yaml      | holdpoint.yaml |
-        | features/nightly-run.feature | nightly-run.feature | features       |
+        | file                         | name                |
+        | holdpoint.yaml               | holdpoint.yaml      |
+        | features/nightly-run.feature | nightly-run.feature |
 
     Example: A write that fails takes back the earlier ones
       Given a file "features" with "A file, where a folder is needed."
       When I run "holdpoint init"
       Then the exit status is 2
-      And the folder "." holds only "features"
+      And the folder "." holds only:
+        | features |
 
   Rule: The editor is told where the steps are, and keeps its other settings
 
@@ -59,7 +61,7 @@ Feature: holdpoint init
       When I run "holdpoint init"
       Then the exit status is 0
       And standard error contains "cucumber.glue"
-      And the file ".vscode/settings.json" holds exactly:
+      And the file ".vscode/settings.json" is exactly:
         """
         { broken
         """
@@ -69,7 +71,7 @@ Feature: holdpoint init
     Example: The line is new
       Given a file ".gitignore" with "node_modules/"
       When I run "holdpoint init"
-      Then the file ".gitignore" holds exactly:
+      Then the file ".gitignore" is exactly:
         """
         node_modules/
         .holdpoint/
@@ -78,7 +80,7 @@ Feature: holdpoint init
     Example: The line is there
       Given a file ".gitignore" with ".holdpoint"
       When I run "holdpoint init"
-      Then the file ".gitignore" holds exactly:
+      Then the file ".gitignore" is exactly:
         """
         .holdpoint
         """

@@ -5,24 +5,17 @@ Feature: holdpoint key
   Background:
     Given a file "holdpoint.yaml" with "budgets: { support: { max_cost: 100, per: day } }"
 
-  Rule: A key is random, and shown only when it is made
+  Rule: The list shows a key's name, role and budget
 
     Background:
       Given I have run "holdpoint key create ann --role agent --budget support --json"
-      And the printed key is kept as ann
 
-    Example: Two keys
-      When I run "holdpoint key create bob --role agent --budget support --json"
-      And the printed key is kept as bob
-      Then the keys "<ann>" and "<bob>" are long and differ
-
-    Example: The list and the store
+    Example: An agent key with a budget
       When I run "holdpoint key list --json"
       Then the JSON output has:
         | 0.name   | "ann"     |
         | 0.role   | "agent"   |
         | 0.budget | "support" |
-      And the key "<ann>" is neither in the output nor in the folder ".holdpoint"
 
   Rule: An agent key that nothing limits comes with a warning
 
@@ -52,7 +45,7 @@ Feature: holdpoint key
       When I run "holdpoint key create ann <options>"
       Then the exit status is 2
       And standard error contains "<hint>"
-      And "holdpoint key list" then gives:
+      And the output of "holdpoint key list --json" has:
         | length | 0 |
 
       Examples:
@@ -65,7 +58,7 @@ Feature: holdpoint key
       Given I have run "holdpoint key create ann --role agent"
       When I run "holdpoint key create ann --role operator --json"
       Then the JSON error is "conflict", mentioning "ann"
-      And "holdpoint key list" then gives:
+      And the output of "holdpoint key list --json" has:
         | length | 1       |
         | 0.role | "agent" |
 

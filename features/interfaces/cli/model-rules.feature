@@ -25,8 +25,8 @@ Feature: Model rules on the command line
       When I run "holdpoint test --mutate --report report.html"
       Then the exit status is 1
       And standard output contains "1 of 1 rule decided"
-      And standard output contains "model_rules.europe.when: no longer applied to "uk""
-      And standard output contains "Given the label "region" is "uk""
+      And standard output contains 'model_rules.europe.when: no longer applied to "uk"'
+      And standard output contains 'Given the label "region" is "uk"'
       And the file "report.html" contains "Models that meet it"
 
     Example: A tier's own models and an operator's consent have no scenario
@@ -52,4 +52,5 @@ Feature: Model rules on the command line
     Example: The named model is forbidden for the label
       When I run "holdpoint route --model atlas --label region=uk --json"
       Then the exit status is 1
-      And the JSON output at "passed_over.0.rule" mentions "model_rules.europe"
+      And the JSON output has:
+        | passed_over.0.rule | /model_rules\.europe/ |

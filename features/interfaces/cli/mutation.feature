@@ -23,8 +23,9 @@ Feature: holdpoint test --mutate
     Example: A script gets the place and the change
       When I run "holdpoint test --mutate --json"
       Then the exit status is 1
-      And the JSON output at "survivors.0.path" mentions "guardrails.max_cost"
-      And the JSON output at "survivors.0.change" mentions "raised"
+      And the JSON output has:
+        | survivors.0.path   | /guardrails\.max_cost/ |
+        | survivors.0.change | /raised/               |
 
     Example: A scenario at the boundary notices every change
       Given in the file "features/limits.feature", "$100.00" is changed to "$5.01"
@@ -55,7 +56,7 @@ Feature: holdpoint test --mutate
       When I run "holdpoint test --mutate"
       Then the exit status is 1
       And standard output contains "gates.nightly.rules[0].require: loosened from 4 to 5"
-      And standard output contains "Given the request sets "images" to 5"
+      And standard output contains 'Given the request sets "images" to 5'
 
     Example: One does
       Given in the file "features/limits.feature", "100" is changed to "5"

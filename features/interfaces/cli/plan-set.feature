@@ -32,8 +32,9 @@ Feature: Changing a plan's limits on the command line
     Example: An export carries only the plan's own limits, and the rest still follow the policy
       Given I have run "holdpoint plan set p1 max_cost=5"
       When I run "holdpoint plan export p1"
-      Then the JSON output at "guardrails.max_cost" mentions "5.00"
-      And standard output contains ""follows_policy": true"
+      Then the JSON output has:
+        | guardrails.max_cost | /5\.00/ |
+      And standard output contains '"follows_policy": true'
 
   Rule: A second value never silently replaces the first
 

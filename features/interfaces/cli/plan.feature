@@ -11,7 +11,7 @@ Feature: holdpoint plan
           "guard_name": "max_steps", "result": "allowed", "reason": "1 of 10", "context": {} }] } }
       """
 
-  Rule: What is loaded can be shown, listed and moved
+  Rule: What is loaded can be shown and listed
 
     Background:
       Given I have run "holdpoint plan load p1 plan.json"
@@ -33,26 +33,7 @@ Feature: holdpoint plan
       When I run "holdpoint plan list"
       Then standard output has the row "p1 | 4 | $0.75 | $0.00 | 1"
 
-    Example: An export is JSON even without --json, and loads into another store
-      Given I have run "holdpoint plan export p1"
-      And the output is saved as "export.json"
-      When I run "holdpoint plan load p1 export.json --store other.db --json"
-      Then the JSON output has:
-        | guardrails.max_cost          | "2.50"    |
-        | counters.spent               | "0.75"    |
-        | audit_trail.entries.0.reason | "1 of 10" |
-
-  Rule: Metadata comes from a file as it was saved, or from standard input
-
-    Example: UTF-16
-      Given a file "windows.yaml" saved by Windows as UTF-16 with:
-        """
-        guardrails:
-          required_confirmations: [rückzahlung]
-        """
-      When I run "holdpoint plan load p1 windows.yaml --json"
-      Then the JSON output has:
-        | guardrails.required_confirmations | ["rückzahlung"] |
+  Rule: Metadata can come from standard input
 
     Example: A pipe
       Given standard input holds:

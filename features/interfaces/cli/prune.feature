@@ -17,7 +17,7 @@ Feature: holdpoint store prune
       And the JSON output has:
         | audit_entries | 1 |
       And the file "old/trail.jsonl" contains "metadata_load"
-      And "holdpoint plan show p1" then gives:
+      And the output of "holdpoint plan show p1 --json" has:
         | spent | "0.75" |
 
     Example: Verifying says how many entries are gone
@@ -34,14 +34,14 @@ Feature: holdpoint store prune
       And I have run "holdpoint store prune --before 2999-01-01"
       When I run "holdpoint replay"
       Then standard output contains "Pruning has removed 1 audit entry"
-      And "holdpoint replay" then gives:
+      And the output of "holdpoint replay --json" has:
         | pruned | 1 |
 
     Example: A dry run writes no archive
       When I run "holdpoint store prune --before 2999-01-01 --archive trail.jsonl --dry-run"
       Then standard output has the row "Audit entries | 1"
       And nothing exists at "trail.jsonl"
-      And "holdpoint audit verify" then gives:
+      And the output of "holdpoint audit verify --json" has:
         | entries | 1 |
 
   Rule: Bad input removes nothing
@@ -50,13 +50,13 @@ Feature: holdpoint store prune
       When I run "holdpoint store prune <flags> --json"
       Then the exit status is 2
       And the JSON error is "invalid_request", mentioning "<words>"
-      And "holdpoint audit verify" then gives:
+      And the output of "holdpoint audit verify --json" has:
         | entries | 1 |
 
       Examples:
-        | slip                      | flags                                              | words             |
-        | An age with no unit       | --before 90                                        | an age            |
-        | A misspelt store          | --before 2999-01-01 --store typo.db                | no store          |
-        | The store as its archive  | --before 2999-01-01 --archive .holdpoint/state.db  | is not an archive |
-        | Another file as archive   | --before 2999-01-01 --archive plan.json            | is not an archive |
-        | A folder as the archive   | --before 2999-01-01 --archive .holdpoint           | cannot be written |
+        | slip                     | flags                                             | words             |
+        | An age with no unit      | --before 90                                       | an age            |
+        | A misspelt store         | --before 2999-01-01 --store typo.db               | no store          |
+        | The store as its archive | --before 2999-01-01 --archive .holdpoint/state.db | is not an archive |
+        | Another file as archive  | --before 2999-01-01 --archive plan.json           | is not an archive |
+        | A folder as the archive  | --before 2999-01-01 --archive .holdpoint          | cannot be written |

@@ -54,7 +54,8 @@ Feature: holdpoint test --report
     Example: The path is a folder
       When I run "holdpoint test --report features --json"
       Then the exit status is 2
-      And the JSON output at "error.message" mentions "is a folder"
+      And the JSON output has:
+        | error.message | /is a folder/ |
 
   Rule: A report neither destroys a source nor outlives its run
 

@@ -37,7 +37,7 @@ Feature: holdpoint route
 
     Example: For a person
       When I run "holdpoint route --tier plan"
-      Then standard output contains "The task goes to "sage""
+      Then standard output contains 'The task goes to "sage"'
 
   Rule: A blocked task is status 1
 

@@ -6,10 +6,11 @@ Feature: holdpoint spend and budget list
 
     Example: A plan's name stays text in the CSV
       Given a file "holdpoint.yaml" with "{ routing: { default_model: atlas }, budgets: { company: { max_cost: 5, when: true } } }"
-      And I have run "holdpoint task add --prompt Hello --plan 007"
-      And I have run "holdpoint worker --drain --exec echo"
+      And the policy in this folder is in force
+      And the agent works on the plan "007"
+      And the agent has spent $0.25
       When I run "holdpoint spend --by plan,budget --since 1d --csv"
-      Then standard output contains "'007,company,1,0.00,0.00"
+      Then standard output contains "'007,company,1,0.25,0.00"
       When I run "holdpoint budget list --json"
       Then the JSON output has:
         | 0.name  | "company" |

@@ -11,10 +11,11 @@ Feature: holdpoint steps
 
     Example: Those about one thing
       When I run "holdpoint steps preflight --json"
-      Then the JSON output at "0.capability" mentions "Preflight"
+      Then the JSON output has:
+        | 0.capability | /Preflight/ |
       And standard output does not contain "it goes to"
 
     Example: A word that no phrase has
       When I run "holdpoint steps zeppelin"
       Then the exit status is 0
-      And standard output contains "No phrase mentions "zeppelin""
+      And standard output contains 'No phrase mentions "zeppelin"'

@@ -37,7 +37,7 @@ Feature: holdpoint store
       When I run "holdpoint store copy --to new.db --json"
       Then the exit status is 2
       And the JSON error is "invalid_request", mentioning "not empty"
-      And "holdpoint plan list --store new.db" then gives:
+      And the output of "holdpoint plan list --store new.db --json" has:
         | length | 1    |
         | 0.id   | "p2" |
 

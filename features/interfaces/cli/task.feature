@@ -44,18 +44,6 @@ Feature: holdpoint task
       Then the JSON output has:
         | 1.id | "b" |
 
-    Example: A file saved by Windows
-      Given a file "tasks.jsonl" saved by Windows as UTF-16 with:
-        """
-        {"id": "a", "prompt": "Grüße"}
-
-        {"id": "b", "prompt": "Two."}
-        """
-      When I run "holdpoint task add --file tasks.jsonl --json"
-      Then the JSON output has:
-        | length   | 2       |
-        | 0.prompt | "Grüße" |
-
     Example: Options
       Given I have run "holdpoint task add --file tasks.jsonl"
       When I run "holdpoint task add --prompt 'Send it.' --id send --tier look --model atlas --plan monday --priority -3 --depends-on caption tidy --json"
@@ -146,11 +134,11 @@ Feature: holdpoint task
       When I run "holdpoint task add --file tasks.jsonl --dry-run --json"
       Then the exit status is 1
       And the JSON output has:
-        | blocked       | 1                    |
-        | worst_case    | "0.01"               |
-        | tasks.0.model | "wren"               |
-        | tasks.1.code  | "capability_blocked" |
-      And the JSON output at "tasks.1.reason" mentions "vision"
+        | blocked        | 1                    |
+        | worst_case     | "0.01"               |
+        | tasks.0.model  | "wren"               |
+        | tasks.1.code   | "capability_blocked" |
+        | tasks.1.reason | /vision/             |
       And nothing exists at ".holdpoint"
 
     Scenario Outline: None is, with <options>

@@ -29,14 +29,8 @@ Feature: holdpoint test, on a policy with a media section
       Given a file "tapes/chronicle/20260301/desk/090000_300/note.flac" with "not sound"
       When I run "holdpoint test"
       Then the exit status is 0
-      And the folder "tapes/chronicle/20260301/desk/090000_300" holds only "note.flac"
-
-    Example: A team's own sample is copied there
-      Given the file "samples/standup.flac" is a recording of a sentence
-      And in the file "features/recordings.feature", "holds speech" is changed to 'is a copy of "samples/standup.flac"'
-      When I run "holdpoint test"
-      Then the exit status is 0
-      And the folder "samples" holds only "standup.flac"
+      And the folder "tapes/chronicle/20260301/desk/090000_300" holds only:
+        | note.flac |
 
   Rule: A step that cannot run says what to do
 

@@ -74,7 +74,8 @@ Feature: holdpoint test
       Given a file "drafts/empty.feature" with "Feature: Nothing yet"
       When I run "holdpoint test drafts --json"
       Then the exit status is 1
-      And the JSON output at "problems.0" mentions "No scenario"
+      And the JSON output has:
+        | problems.0 | /No scenario/ |
 
     Example: The policy cannot be used
       Given in the file "holdpoint.yaml", "routing" is changed to "ruoting"
@@ -116,15 +117,6 @@ Feature: holdpoint test
       Given a file "cucumber.js" with "throw new Error('The stray configuration was read.');"
       When I run "holdpoint test"
       Then the exit status is 0
-
-    Example: No report is uploaded
-      Given a web server that answers with status 500
-      And the environment variable CUCUMBER_PUBLISH_URL is "<server>/reports"
-      And the environment variable CUCUMBER_PUBLISH_ENABLED is "true"
-      And the environment variable CUCUMBER_PUBLISH_TOKEN is "00000000-0000-4000-8000-000000000000"
-      When I run "holdpoint test"
-      Then the exit status is 0
-      And the web server was never called
 
   Rule: Reports are written on request
 

@@ -4,8 +4,10 @@ Feature: holdpoint worker
   A worker sends each task to its provider, or hands it to a program.
 
   Background:
-    Given a file "holdpoint.yaml" with scripted providers and:
+    Given scripted providers
+    And a file "holdpoint.yaml" with:
       """
+      providers: <providers>
       models:
         atlas: { provider: main, id: atlas-2, vision: true, price: { input: 3, output: 15 } }
         wren: { provider: spare, vision: false, price: { input: 1, output: 1 } }
@@ -26,11 +28,12 @@ Feature: holdpoint worker
         """
         { "completed": 1, "failed": 0 }
         """
-      And "<provider>" got a request at "<path>"
-      And "<provider>" got a body that contains "Say hello."
-      And "holdpoint task show a" then gives:
+      And the request to "<provider>" has:
+        | path | "<path>" |
+      And the request to "<provider>" contains "Say hello."
+      And the output of "holdpoint task show a --json" has:
         | 0.result | "Hello there, and welcome." |
-      And "holdpoint plan show task:a" then gives:
+      And the output of "holdpoint plan show task:a --json" has:
         | spent | "<cost>" |
         | held  | "0.00"   |
         | steps | 1        |
@@ -44,11 +47,12 @@ Feature: holdpoint worker
       Given I have run "holdpoint task add --id a --prompt Hello --tier steady"
       And "main" will reply with "status: 503"
       When I run "holdpoint worker --drain"
-      Then "holdpoint task show a" then gives:
+      Then the output of "holdpoint task show a --json" has:
         | 0.status   | "completed" |
         | 0.model    | "sage"      |
         | 0.attempts | 1           |
-      And "claude" got a request at "/v1/messages"
+      And the request to "claude" has:
+        | path | "/v1/messages" |
 
     Scenario Outline: The provider answers <status> once
       Given I have run "holdpoint task add --id a --prompt Hello"
@@ -56,7 +60,7 @@ Feature: holdpoint worker
       When I run "holdpoint worker --drain"
       Then the exit status is 0
       And "main" got <tries> requests
-      And "holdpoint task show a" then gives:
+      And the output of "holdpoint task show a --json" has:
         | 0.status     | "<outcome>" |
         | 0.error_code | <code>      |
 
@@ -70,9 +74,9 @@ Feature: holdpoint worker
       Given I have run "holdpoint task add --id a --prompt Hello"
       And "main" will reply with "<reply>"
       When I run "holdpoint worker --drain --max-attempts 1 <option>"
-      Then "holdpoint task show a" then gives:
+      Then the output of "holdpoint task show a --json" has:
         | 0.error_code | "<code>" |
-      And "holdpoint plan show task:a" then gives:
+      And the output of "holdpoint plan show task:a --json" has:
         | held | "0.00" |
 
       Examples:
@@ -90,17 +94,17 @@ Feature: holdpoint worker
       When I run "holdpoint worker --drain"
       Then the exit status is 0
       And standard output contains "0 completed, 1 failed"
-      And no provider got a request
+      And the providers got 0 requests
 
     Example: A program
       When I run "holdpoint worker --drain --exec 'touch ran'"
       Then nothing exists at "ran"
-      And "holdpoint task show a" then gives:
+      And the output of "holdpoint task show a --json" has:
         | 0.error_code | "capability_blocked" |
 
     Scenario Outline: <option> lets it run
       When I run "holdpoint worker --drain <option> <model>"
-      Then "holdpoint task show a" then gives:
+      Then the output of "holdpoint task show a --json" has:
         | 0.status | "completed" |
         | 0.model  | "<model>"   |
 
@@ -119,13 +123,13 @@ Feature: holdpoint worker
       Then the file "task.json" contains '"prompt":"$(touch spliced); `touch spliced`"'
       And the file "task.json" contains '"model_id":"atlas-2"'
       And nothing exists at "spliced"
-      And no provider got a request
-      And "holdpoint task show a" then gives:
+      And the providers got 0 requests
+      And the output of "holdpoint task show a --json" has:
         | 0.result | "done" |
 
     Scenario Outline: <behaviour>
       When I run "holdpoint worker --drain --max-attempts 2 --exec '<program>' <option>"
-      Then "holdpoint task show a" then gives:
+      Then the output of "holdpoint task show a --json" has:
         | 0.error_code | <code>     |
         | 0.attempts   | <attempts> |
 
@@ -141,7 +145,8 @@ Feature: holdpoint worker
     Example: Its complaint is kept
       Given I have run "holdpoint worker --drain --exec 'echo No such customer >&2; exit 65'"
       When I run "holdpoint task show a --json"
-      Then the JSON output at "0.error" mentions "No such customer"
+      Then the JSON output has:
+        | 0.error | /No such customer/ |
 
   Rule: A worker says little, and checks its options before it claims anything
 
@@ -160,7 +165,7 @@ Feature: holdpoint worker
       Given I have run "holdpoint task add --id a --prompt Hello"
       When I run "holdpoint worker --drain <option>"
       Then the exit status is 2
-      And "holdpoint task show a" then gives:
+      And the output of "holdpoint task show a --json" has:
         | 0.status | "queued" |
 
       Examples:

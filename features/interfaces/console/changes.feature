@@ -3,27 +3,37 @@ Feature: Raising a limit and suspending a key in the console
   An operator lets a good run finish, or halts a bad agent, without a terminal.
 
   Background:
-    Given a console with the operator "desk"
+    Given a gateway in front of scripted providers
+    And the policy says:
+      """
+      models:
+        atlas: { provider: main, price: { input: 3, output: 15 } }
+      routing: { default_model: atlas }
+      guardrails: { max_cost: 10, required_confirmations: [refund] }
+      """
+    And the caller has a new operator key "desk"
     And the browser signs in as "desk"
 
   Rule: One limit of one plan is changed, in the operator's name
 
     Background:
-      Given the plan "ticket" paid $9.00 to "atlas"
+      Given the agent works on the plan "ticket"
+      And the agent has spent $9.00
       And the browser opens "/console/plan?id=ticket"
 
     Example: More money
-      When the operator sets "max_cost" to " $12.50"
-      Then the page says "limit $12.50" and then "by desk"
+      When the operator presses "Set the limit" with "limit: max_cost, value: ' $12.50'"
+      Then the page contains "limit $12.50" and then "by desk"
 
     Example: A limit of steps leaves the money as it was
-      When the operator sets "max_steps" to "30"
-      Then the page says "limit $10.00" and then "1 of 30 steps"
+      When the operator presses "Set the limit" with "limit: max_steps, value: '30'"
+      Then the page contains "limit $10.00" and then "1 of 30 steps"
 
     Scenario Outline: "<value>" is no value for <limit>
-      When the operator sets "<limit>" to "<value>"
-      Then the console answers 400 with "<limit>"
-      And the page says "limit $10.00"
+      When the operator presses "Set the limit" with "limit: <limit>, value: '<value>'"
+      Then the status is 400
+      And the page contains "<limit>"
+      And the page contains "limit $10.00"
 
       Examples:
         | limit     | value |
@@ -36,17 +46,19 @@ Feature: Raising a limit and suspending a key in the console
     Background:
       Given the browser opens "/console/keys"
       And the operator presses "Suspend"
-      And the caller goes back to the key "ann"
 
     Example: Its calls are refused
+      Given requests have the header "authorization" set to "Bearer <ann>"
       When the agent sends a chat request to "atlas"
       Then the request is refused with 403 "forbidden"
 
     Example: The operator's own key is not offered, so nobody is locked out
-      Then the page says "The key ann is suspended"
-      And the page has no button "Suspend"
+      Then the page contains "The key ann is suspended"
+      And the page has:
+        | buttons | ["Sign out", "Resume"] |
 
     Example: It works again
       Given the operator presses "Resume"
+      And requests have the header "authorization" set to "Bearer <ann>"
       When the agent sends a chat request to "atlas"
       Then the status is 200

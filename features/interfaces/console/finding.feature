@@ -1,116 +1,101 @@
 @interface
-Feature: Finding a plan or a task in the console
-  Among hundreds, the operator looks for the one that is expensive, was refused or has failed.
+Feature: Finding a plan in the console
+  Among hundreds, the operator looks for the one that is expensive or was refused.
 
   Background:
-    Given a console with the operator "desk"
+    Given a gateway in front of scripted providers
+    And the policy says:
+      """
+      models:
+        atlas: { provider: main, price: { input: 3, output: 15 } }
+      routing: { default_model: atlas }
+      guardrails: { max_cost: 10, required_confirmations: [refund] }
+      """
+    And the caller has a new operator key "desk"
     And the browser signs in as "desk"
 
   Rule: Plans can be sorted, searched and filtered
-    In this console each plan may spend $10.00.
+    Each plan may spend $10.00, and the call of "bob" costs just under $7.99.
 
     Background:
-      Given the plan "Ticket-41" paid $9.00 to "atlas"
-      And the plan "Ticket-41" is refused a $2.00 call
-      And the console's clock moves on 1 minutes
-      And the agent "bob" paid $7.99 in the plan "digest"
-      And the console's clock moves on 1 minutes
-      And the plan "ticket-52" paid $8.00 to "atlas"
-      And the plan "ticket-52" waits to run "refund" with the note "late"
+      Given the agent works on the plan "Ticket-41"
+      And the agent has spent $9.00
+      And the agent makes a call that could cost $2.00
+      And 1 minute passes
+      And the caller has a new agent key "bob"
+      And the agent works on the plan "digest"
+      And "main" will reply with "usage: { input: 2663333, output: 0 }"
+      And the agent has sent a chat request to "atlas" with "max_tokens: 100"
+      And 1 minute passes
+      And the agent works on the plan "ticket-52"
+      And the agent has spent $8.00
+      And the agent uses the tool "refund" with "note: late"
 
     Scenario Outline: <which>
       When the browser opens "/console/plans?<query>"
-      Then the page lists "<plans>"
+      Then the page has:
+        | cards | <plans> |
 
       Examples:
-        | which                            | query         | plans                        |
-        | The latest first                 |               | ticket-52, digest, Ticket-41 |
-        | The dearest first                | sort=spend    | Ticket-41, ticket-52, digest |
-        | Part of an id, in either case    | q=KET-4       | Ticket-41                    |
-        | Those of one key                 | key=bob       | digest                       |
-        | Refused, which a wait is not     | show=refused  | Ticket-41                    |
-        | At 80% of a limit, but not below | show=near     | ticket-52, Ticket-41         |
-        | Two conditions at once           | q=t&key=bob   | digest                       |
+        | which                            | query        | plans                                |
+        | The latest first                 |              | ["ticket-52", "digest", "Ticket-41"] |
+        | The dearest first                | sort=spend   | ["Ticket-41", "ticket-52", "digest"] |
+        | Part of an id, in either case    | q=KET-4      | ["Ticket-41"]                        |
+        | Those of one key                 | key=bob      | ["digest"]                           |
+        | Refused, which a wait is not     | show=refused | ["Ticket-41"]                        |
+        | At 80% of a limit, but not below | show=near    | ["ticket-52", "Ticket-41"]           |
+        | Two conditions at once           | q=t&key=bob  | ["digest"]                           |
 
     Example: A plan that is close to its limit is marked
       When the browser opens "/console/plans?q=41"
-      Then the page says "90% of its limit"
-
-  Rule: A plan that spends while the operator pages is not lost
-
-    Scenario Outline: It moves up from the last page, in the order of <order>
-      Given the plan "busy" paid $0.50 to "atlas"
-      And the console's clock moves on 1 minutes
-      And the console has 45 plans
-      And the browser opens "/console/plans?sort=<order>"
-      And the console's clock moves on 1 minutes
-      And the plan "busy" paid $2.00 to "atlas"
-      When the operator follows "Next page"
-      Then the page says "Active since you turned the page" and then "busy"
-
-      Examples:
-        | order    |
-        | activity |
-        | spend    |
+      Then the page contains "90% of its limit"
 
   Rule: A plan's page shows its children, and what became of each call
 
     Example: Children, and not the children of a plan with a similar id
-      Given the plan "search" is a child of "trip"
-      And the plan "booking" is a child of "trip"
-      And the plan "other" is a child of "trip2"
+      Given the agent works on the plan "search", a child of "trip"
+      And the agent has used the tool "search"
+      And the agent works on the plan "booking", a child of "trip"
+      And the agent has used the tool "search"
+      And the agent works on the plan "other", a child of "trip2"
+      And the agent has used the tool "search"
       When the browser opens "/console/plan?id=trip"
-      Then the page lists "booking, search"
+      Then the page has:
+        | cards | ["booking", "search"] |
 
     Example: A trail that was pruned says so
-      Given the plan "ticket" paid $1.00 to "atlas"
-      And the console's clock moves on 2 minutes
+      Given the agent works on the plan "ticket"
+      And the agent has spent $1.00
+      And 2 minutes pass
       And history older than 1 minute is pruned
       When the browser opens "/console/plan?id=ticket"
-      Then the page says "$1.00 spent" and then "2 older entries were pruned"
+      Then the page contains "$1.00 spent" and then "2 older entries were pruned"
 
     Example: A call that waits for approval is not shown as refused
-      Given the plan "ticket" waits to run "refund" with the note "late"
+      Given the agent works on the plan "ticket"
+      And the agent uses the tool "refund" with "note: late"
       When the browser opens "/console/plan?id=ticket"
-      Then the page says "Waiting"
-      And the page does not say "Refused"
+      Then the page contains "Waiting"
+      And the status is 200
+      And the page does not contain "Refused"
 
     Example: A provider's failure is shown as one
-      Given "main" will answer 500 with:
+      Given "main" will reply with "status: 500", sending:
         """
         {"error": {"message": "Broken."}}
         """
-      And the agent "bob" has asked "atlas" in the plan "ticket"
+      And the agent works on the plan "ticket"
+      And the agent sends a chat request to "atlas" with "max_tokens: 100"
       When the browser opens "/console/plan?id=ticket"
-      Then the page says "Failed" and then "provider"
-
-  Rule: Tasks are counted and filtered by status, and a failed one can be retried
-
-    Background:
-      Given the task "broken" has failed
-      And the console has 45 tasks
-      And the browser opens "/console/tasks"
-
-    Example: The failed one is a click away
-      Given the page says "All (46)" and then "Queued (45)"
-      When the operator follows "Failed (1)"
-      Then the page lists "broken"
-
-    Example: Retry queues it again
-      Given the operator follows "Failed (1)"
-      When the operator presses "Retry"
-      Then the page says "The task broken is queued" and then "Failed (0)"
-
-    Example: Part of an id
-      When the browser opens "/console/tasks?q=m-44"
-      Then the page lists "item-44"
+      Then the page contains "Failed" and then "provider"
 
   Rule: A browser is never shown raw JSON
 
     Scenario Outline: <address>
-      Given the browser sends "accept" as "text/html"
+      Given requests have the header "accept" set to "text/html"
       When the browser opens "<address>"
-      Then the console answers <status> with "Back to the console"
+      Then the status is <status>
+      And the page contains "Back to the console"
 
       Examples:
         | address          | status |

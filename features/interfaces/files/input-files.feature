@@ -1,15 +1,28 @@
-@interface @files
+@interface
 Feature: Settings, request and data files
   A gate reads the settings file that the pipeline already has, which other programs share.
   What was typed reaches the gate unchanged, and nothing ambiguous is guessed.
 
+  Background:
+    Given a file "holdpoint.yaml" with:
+      """
+      gates:
+        nightly:
+          settings:
+            region: { type: string, default: '' }
+            live: { type: string, default: '' }
+            colour: { type: string, default: '' }
+            note: { type: string, default: '' }
+          summary: { region: settings.region, live: settings.live, colour: settings.colour, note: settings.note }
+      """
+
   Rule: Settings may be YAML, JSON or .env, told by the name or else by the content
 
     Scenario Outline: <name> holding <text>
-      Given a settings file "<name>" that reads '<text>'
-      When the settings file "<name>" is read
-      Then the file that was read holds:
-        | region | eu |
+      Given a file "<name>" with '<text>'
+      When I run "holdpoint preflight nightly --settings <name> --json"
+      Then the JSON output has:
+        | budget_summary.region | "eu" |
 
       Examples:
         | name            | text               |
@@ -20,7 +33,7 @@ Feature: Settings, request and data files
         | settings        | region: eu         |
 
     Example: A .env file with export, quotes and comments
-      Given a settings file ".env" that reads:
+      Given a file ".env" with:
         """
         # Where it runs
         export REGION = "eu # west"
@@ -28,18 +41,17 @@ Feature: Settings, request and data files
         COLOUR=#fff
         NOTE='$HOME'
         """
-      And that file is saved with "CRLF line ends"
-      When the settings file ".env" is read
-      Then the file that was read holds:
-        | REGION | eu # west |
-        | LIVE   | yes       |
-        | COLOUR | #fff      |
-        | NOTE   | $HOME     |
+      When I run "holdpoint preflight nightly --settings .env --json"
+      Then the JSON output has:
+        | budget_summary | { "region": "eu # west", "live": "yes", "colour": "#fff", "note": "$HOME" } |
 
+    # A request may have no key that the gate does not declare, and this gate declares none.
     Scenario Outline: An empty <name> sets nothing
-      Given a settings file "<name>" that reads ""
-      When the settings file "<name>" is read
-      Then the file that was read holds nothing
+      Given a file "<name>" with ""
+      When I run "holdpoint preflight nightly --settings <name> --request <name> --json"
+      Then the JSON output has:
+        | ok             | true                                                   |
+        | budget_summary | { "region": "", "live": "", "colour": "", "note": "" } |
 
       Examples:
         | name     |
@@ -50,10 +62,10 @@ Feature: Settings, request and data files
   Rule: A number reaches the gate as it was typed
 
     Scenario Outline: <typed> in <name>
-      Given a settings file "<name>" that reads '{ "version": <typed> }'
-      When the settings file "<name>" is read
-      Then the file that was read holds:
-        | version | <typed> |
+      Given a file "<name>" with '{ "note": <typed> }'
+      When I run "holdpoint preflight nightly --settings <name> --json"
+      Then the JSON output has:
+        | budget_summary.note | "<typed>" |
 
       Examples:
         | name     | typed               |
@@ -64,7 +76,7 @@ Feature: Settings, request and data files
   Rule: Another program's odd value does not spoil the file
 
     Example: Tags, patterns and repeats that the gate never reads
-      Given a settings file "run.yaml" that reads:
+      Given a file "run.yaml" with:
         """
         bucket: !Ref Storage
         ignore: *.tmp
@@ -72,20 +84,20 @@ Feature: Settings, request and data files
         region: eu
         region: eu
         """
-      When the settings file "run.yaml" is read
-      Then the file that was read holds:
-        | region | eu |
+      When I run "holdpoint preflight nightly --settings run.yaml --json"
+      Then the JSON output has:
+        | budget_summary.region | "eu" |
 
   Rule: What could be read two ways is refused with its place
 
     Scenario Outline: <case>
-      Given a settings file "<name>" that reads:
+      Given a file "<name>" with:
         """
         <first>
         <second>
         """
-      When the settings file "<name>" is read
-      Then the file that was read is refused, saying "<words>"
+      When I run "holdpoint preflight nightly --settings <name> --json"
+      Then the JSON error is "invalid_request", mentioning "<words>"
 
       Examples:
         | case                   | name     | first          | second         | words                                     |
@@ -96,46 +108,32 @@ Feature: Settings, request and data files
         | .env in a YAML file    | run.yaml | LIVE=true      | REGION=eu      | a name that ends in .env                  |
         | A comment in bare JSON | settings | { // for now   | "live": true } | comment that neither JSON nor YAML allows |
 
-    Scenario Outline: Pasted with <form>
-      Given a settings file "run.yaml" that reads:
-        """
-        region: eu
-        limits:
-          images: 3
-        """
-      And that file is saved with "<form>"
-      When the settings file "run.yaml" is read
-      Then the file that was read is refused, saying "no-break space"
-
-      Examples:
-        | form                                 |
-        | no-break spaces for indentation      |
-        | a no-break space after the first key |
-
   Rule: A data file, such as plan metadata, must be sound JSON or YAML throughout
 
     Example: YAML data
-      Given a data file "plan.yaml" that reads "guardrails: { max_steps: 10 }"
-      When the data file "plan.yaml" is read
-      Then the file that was read holds:
+      Given a file "plan.yaml" with "guardrails: { max_steps: 10 }"
+      When I run "holdpoint plan load p1 plan.yaml --json"
+      Then the JSON output has:
         | guardrails.max_steps | 10 |
 
     Scenario Outline: <case>
-      Given files are read with nesting_depth limited to 2
-      And a data file "plan.json" that reads '<text>'
-      When the data file "plan.json" is read
-      Then the file that was read is refused, saying "<words>"
+      Given a file "holdpoint.yaml" with "version: 1"
+      And the environment variable HOLDPOINT_LIMITS is "nesting_depth=2"
+      And a file "plan.json" with '<text>'
+      When I run "holdpoint plan load p1 plan.json --json"
+      Then the JSON error is "<code>", mentioning "<words>"
 
       Examples:
-        | case             | text               | words                       |
-        | An empty file    |                    | is empty                    |
-        | A missing value  | { "a": x }         | line 1, column 8            |
-        | A trailing comma | { "a": 1, }        | a comma may not come before |
-        | A key twice      | { "a": 1, "a": 2 } | a is given twice            |
-        | Too deep         | [[[]]]             | raise nesting_depth         |
+        | case             | text               | code            | words                       |
+        | An empty file    |                    | invalid_request | is empty                    |
+        | A missing value  | { "a": x }         | invalid_request | line 1, column 8            |
+        | A trailing comma | { "a": 1, }        | invalid_request | a comma may not come before |
+        | A key twice      | { "a": 1, "a": 2 } | invalid_request | a is given twice            |
+        | Too deep         | [[[]]]             | too_large       | raise nesting_depth         |
 
     Example: Large data must be JSON
-      Given files are read with file_bytes limited to 10
-      And a data file "plan.yaml" that reads "guardrails: { max_steps: 10 }"
-      When the data file "plan.yaml" is read
-      Then the file that was read is refused, saying "Save it as JSON"
+      Given a file "holdpoint.yaml" with "version: 1"
+      And the environment variable HOLDPOINT_LIMITS is "file_bytes=10"
+      And a file "plan.yaml" with "guardrails: { max_steps: 10 }"
+      When I run "holdpoint plan load p1 plan.yaml --json"
+      Then the JSON error is "too_large", mentioning "Save it as JSON"

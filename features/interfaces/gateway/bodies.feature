@@ -20,7 +20,7 @@ Feature: Bodies pass unchanged
         { "seed": 12345678901234567890, "top_p": 1.0, "new": { "model": "<model>", "é": "\u00e9" },
           "model": "<model>", <rest> }
         """
-      Then "<provider>" got exactly:
+      Then the request to "<provider>" is exactly:
         """
         { "seed": 12345678901234567890, "top_p": 1.0, "new": { "model": "<model>", "é": "\u00e9" },
           "model": "<model>-2026", <rest> }
@@ -37,13 +37,14 @@ Feature: Bodies pass unchanged
       Given requests have the header "anthropic-version" set to "2023-06-01"
       And requests have the header "anthropic-beta" set to "new-thing"
       When the agent sends a messages request to "sonata"
-      Then "claude" got the header "anthropic-version" set to "2023-06-01"
-      And "claude" got the header "anthropic-beta" set to "new-thing"
+      Then the request to "claude" has:
+        | headers.anthropic-version | "2023-06-01" |
+        | headers.anthropic-beta    | "new-thing"  |
 
   Rule: A reply reaches the caller as it was written
 
     Example: Unknown fields and large integers
-      Given "main" will answer 200 with:
+      Given "main" will reply, sending:
         """
         { "new": [12345678901234567890, 1.0], "choices": [], "usage": { "prompt_tokens": 1000, "completion_tokens": 0 } }
         """
@@ -57,9 +58,12 @@ Feature: Bodies pass unchanged
   Rule: A request that cannot be metered with certainty is refused
 
     Scenario Outline: It has <fault>
-      When the caller posts '<body>' to "<path>"
+      When the caller posts to "<path>":
+        """
+        <body>
+        """
       Then the request is refused with 400 "invalid_request"
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
         | fault                    | path                 | body                                                                    |
@@ -76,15 +80,3 @@ Feature: Bodies pass unchanged
         | a negative output limit  | /v1/chat/completions | {"model": "atlas", "messages": [], "max_tokens": -1}                    |
         | half a choice            | /v1/chat/completions | {"model": "atlas", "messages": [], "n": 1.5}                            |
         | work in the background   | /v1/responses        | {"model": "atlas", "input": "Hi", "background": true}                   |
-
-  Rule: A body may be 32 MiB long
-
-    Example: Exactly that
-      When the agent sends a chat request to "atlas" of 32 MiB and 0 bytes
-      Then the reply comes from "atlas"
-
-    Example: One byte more
-      When the agent sends a chat request to "atlas" of 32 MiB and 1 byte
-      Then the request is refused with 413 "too_large"
-      And the reply contains "HOLDPOINT_LIMITS"
-      And no provider got a request

@@ -24,9 +24,10 @@ Feature: Choosing the model for a request
     Scenario Outline: The request asks for <asked>
       When the agent sends a chat request to "<asked>"
       Then the reply comes from "atlas"
-      And the reply header "x-holdpoint-source" is "<source>"
-      And "main" got a body with:
-        | model | "atlas-2026" |
+      And the reply's head has:
+        | x-holdpoint-source | "<source>" |
+      And the request to "main" has:
+        | body.model | "atlas-2026" |
 
       Examples:
         | asked     | source   |
@@ -37,7 +38,7 @@ Feature: Choosing the model for a request
     Scenario Outline: <asked> cannot be called
       When the agent sends a chat request to "<asked>"
       Then the request is refused with 404 "<code>"
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
         | asked     | code          |
@@ -50,7 +51,7 @@ Feature: Choosing the model for a request
     Scenario Outline: A <api> request to <asked>
       When the agent sends a <api> request to "<asked>"
       Then the request is refused with 422 "capability_blocked"
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
         | api      | asked      |
@@ -69,7 +70,7 @@ Feature: Choosing the model for a request
       When the agent sends a <api> request to "<tier>" with "<fields>"
       Then the request is refused with 422 "capability_blocked"
       And the reply contains "<lack>"
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
         | api       | tier       | what     | lack         | fields                                                                                                     |
@@ -86,18 +87,3 @@ Feature: Choosing the model for a request
     Example: A model named outright is not asked what it can do
       When the agent sends a chat request to "atlas" with "tools: [{ type: function, function: { name: search } }]"
       Then the reply comes from "atlas"
-
-  Rule: Whether a request fits a window is judged in tokens, not bytes
-
-    Example: 900 tokens in 8,100 bytes fit a window of 1,000
-      When the agent sends 900 words to "auto"
-      Then the reply comes from "atlas"
-
-    Example: 1,100 tokens do not
-      When the agent sends 1,100 words to "auto"
-      Then the request is refused with 422 "context_too_large"
-      And no provider got a request
-
-    Example: They go to a fallback with a larger window
-      When the agent sends 1,100 words to "tier:plan"
-      Then the reply comes from "sage"

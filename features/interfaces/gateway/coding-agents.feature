@@ -18,22 +18,26 @@ Feature: A refusal reaches the person at a coding agent
       Given a plan that may take 0 steps
 
     Scenario Outline: <client> gets the status <status>
-      Given the client is "<client>"
+      Given requests have the header "user-agent" set to "<user agent>"
       When the agent sends a streamed messages request to "sonata"
       Then the request is refused with <status> "step_limit"
 
       Examples:
-        | client       | status |
-        | Claude Code  | 402    |
-        | opencode     | 403    |
-        | Anthropic/JS | 403    |
+        | client       | user agent                             | status |
+        | Claude Code  | claude-cli/2.1.358 (external, sdk-cli) | 402    |
+        | opencode     | opencode/1.19.5                        | 403    |
+        | Anthropic/JS | Anthropic/JS                           | 403    |
 
     Example: Codex gets a failed response that it does not retry
-      Given the client is "Codex"
+      Given requests have the header "user-agent" set to "codex_exec/0.177.3"
       When the agent sends a streamed responses request to "atlas"
-      Then the stream ends in a failed response with the code "invalid_prompt", saying "max_steps"
-      And the log is JSON lines, one of which has the values "step_limit"
-      And no provider got a request
+      Then the stream has:
+        | -1.type                   | "response.failed" |
+        | -1.response.error.code    | "invalid_prompt"  |
+        | -1.response.error.message | /max_steps/       |
+      And the log's last line soon has:
+        | code | "step_limit" |
+      And the providers got 0 requests
 
   Rule: A refusal in the middle of a stream
 
@@ -44,40 +48,51 @@ Feature: A refusal reaches the person at a coding agent
         """
 
     Scenario Outline: <client> gets it as the reply's last words
-      Given the client is "<client>"
+      Given requests have the header "user-agent" set to "<user agent>"
       And "claude" will reply with "text: <text>, tools: [{ name: Bash, arguments: { command: ls } }]"
       When the agent sends a streamed messages request to "sonata"
-      Then the stream is a whole message of text that says "No shell here."
+      Then the stream has:
+        | *.content_block.type | <blocks>          |
+        | *.delta.stop_reason  | ["end_turn"]      |
+        | -4.delta.text        | /No shell here\./ |
+        | -1.type              | "message_stop"    |
 
       Examples:
-        | client      | text        |
-        | Claude Code | Let me look |
-        | opencode    | ''          |
+        | client      | user agent                             | text        | blocks           |
+        | Claude Code | claude-cli/2.1.358 (external, sdk-cli) | Let me look | ["text", "text"] |
+        | opencode    | opencode/1.19.5                        | ''          | ["text"]         |
 
     Example: Codex gets a failed response
-      Given the client is "Codex"
-      And "main" will call the tool "Bash" with "command: ls"
+      Given requests have the header "user-agent" set to "codex_exec/0.177.3"
+      And "main" will reply with "tools: [{ name: Bash, arguments: { command: ls } }]"
       When the agent sends a streamed responses request to "atlas"
-      Then the stream ends in a failed response with the code "invalid_prompt", saying "No shell here."
+      Then the stream has:
+        | -1.type                   | "response.failed" |
+        | -1.response.error.code    | "invalid_prompt"  |
+        | -1.response.error.message | /No shell here\./ |
 
   Rule: What will clear by itself is left to be retried
 
     Scenario Outline: <client> meets an outage
-      Given the client is "<client>"
+      Given requests have the header "user-agent" set to "<user agent>"
       And "<provider>" refuses connections
       When the agent sends a streamed <api> request to "<model>"
       Then the request is refused with 502 "provider_unavailable"
-      And the reply has no header "x-should-retry"
+      And the reply's head has:
+        | x-should-retry | absent |
 
       Examples:
-        | client      | provider | api       | model  |
-        | Claude Code | claude   | messages  | sonata |
-        | Codex       | main     | responses | atlas  |
+        | client      | user agent                             | provider | api       | model  |
+        | Claude Code | claude-cli/2.1.358 (external, sdk-cli) | claude   | messages  | sonata |
+        | Codex       | codex_exec/0.177.3                     | main     | responses | atlas  |
 
     Example: Codex, which gives up on a 429, meets money that is held
-      Given the client is "Codex"
+      Given requests have the header "user-agent" set to "codex_exec/0.177.3"
       And a plan that may spend $0.15
       And "main" will reply with "pause: start"
       And the agent starts a responses request to "atlas" with "max_output_tokens: 1000"
       When the agent sends a streamed responses request to "atlas" with "max_output_tokens: 1000"
-      Then the stream ends in a failed response with the code "rate_limit_exceeded", saying "try again in 1s"
+      Then the stream has:
+        | -1.type                   | "response.failed"     |
+        | -1.response.error.code    | "rate_limit_exceeded" |
+        | -1.response.error.message | /try again in 1s/     |

@@ -20,7 +20,10 @@ Feature: A reply that waits for an operator
     Scenario Outline: In a <api> reply
       When the agent sends a <api> request to "<model>"
       Then the request is refused with 403 "confirmation_required"
-      And the error names the approval that is pending
+      And the reply contains '"approval_id":"<approval>"'
+      And the approvals are:
+        | status  |
+        | pending |
       And the plan has spent $0.02
 
       Examples:
@@ -32,7 +35,10 @@ Feature: A reply that waits for an operator
     Scenario Outline: In a <api> stream
       When the agent sends a streamed <api> request to "<model>"
       Then the stream ends in the error "confirmation_required", with no finish
-      And the error names the approval that is pending
+      And the reply contains '"approval_id":"<approval>"'
+      And the approvals are:
+        | status  |
+        | pending |
       And the reply does not contain '<mark>'
       And the plan has spent $0.02
 
@@ -43,10 +49,14 @@ Feature: A reply that waits for an operator
         | messages  | sonata | "tool_use"    |
 
     Example: Asking again too early costs nothing
-      Given the agent was refused a chat request to "atlas"
+      Given the agent sends a chat request to "atlas"
+      And the request is refused with 403 "confirmation_required"
       When the agent sends the same request again
       Then the request is refused with 403 "confirmation_required"
-      And the error names the approval that is pending
+      And the reply contains '"approval_id":"<approval>"'
+      And the approvals are:
+        | status  |
+        | pending |
       And "main" got 1 request
 
   Rule: After the grant, the same request gets the withheld reply with no second charge
@@ -76,12 +86,16 @@ Feature: A reply that waits for an operator
       Given the agent sends a streamed chat request to "atlas"
       And an operator grants the request
       When the agent sends the same request again
-      Then the stream spells out "Marigold"
+      Then the stream's text is exactly:
+        """
+        Marigold
+        """
       And the reply contains "refund"
 
     Example: The request names no plan
-      Given the agent names no plan
-      And the agent was refused a chat request to "atlas"
+      Given requests have no header "x-holdpoint-plan"
+      And the agent sends a chat request to "atlas"
+      And the request is refused with 403 "confirmation_required"
       And an operator grants the request
       When the agent sends the same request again
       Then the reply contains "Marigold"
@@ -90,7 +104,8 @@ Feature: A reply that waits for an operator
   Rule: Only the same key, plan and body get it
 
     Background:
-      Given the agent was refused a chat request to "atlas"
+      Given the agent sends a chat request to "atlas"
+      And the request is refused with 403 "confirmation_required"
       And an operator grants the request
 
     Example: Another body
@@ -113,8 +128,9 @@ Feature: A reply that waits for an operator
   Rule: It is kept only until it is delivered, denied or expired
 
     Background:
-      Given the agent was refused a chat request to "atlas"
-      And the store mentions "Marigold"
+      Given the agent sends a chat request to "atlas"
+      And the request is refused with 403 "confirmation_required"
+      And the store contains "Marigold"
 
     Example: Delivered
       Given an operator grants the request
@@ -122,15 +138,15 @@ Feature: A reply that waits for an operator
       When the agent sends the same request again
       Then the reply does not contain "Marigold"
       And "main" got 2 requests
-      And the store does not mention "Marigold"
+      And the store does not contain "Marigold"
 
     Example: Denied
       When an operator denies the request
-      Then the store does not mention "Marigold"
+      Then the store does not contain "Marigold"
 
     Example: Denied, and the model asks for the same again
       Given an operator denies the request
-      And "main" will call the tool "refund" with "amount: 40"
+      And "main" will reply with "tools: [{ name: refund, arguments: { amount: 40 } }]"
       When the agent sends the same request again
       Then the request is refused with 403 "forbidden"
 
@@ -140,7 +156,7 @@ Feature: A reply that waits for an operator
       Then the status is 200
       And the reply does not contain "Marigold"
       And the plan has spent $0.04
-      And the store does not mention "Marigold"
+      And the store does not contain "Marigold"
 
     Example: The grant was not used within its hour
       Given an operator grants the request

@@ -17,23 +17,28 @@ Feature: Guarded models at the gateway
     Example: There is none
       When the agent sends a chat request to "sage"
       Then the request is refused with 403 "consent_required"
-      And the error names the approval that is pending
-      And no provider got a request
+      And the reply contains '"approval_id":"<approval>"'
+      And the approvals are:
+        | status  |
+        | pending |
+      And the providers got 0 requests
 
     Example: It lasts for the plan
-      Given the agent was refused a chat request to "sage"
+      Given the agent sends a chat request to "sage"
+      And the request is refused with 403 "consent_required"
       And an operator grants the request
       And the agent has sent a chat request to "sage"
       When the agent sends a responses request to "sage"
       Then the reply comes from "sage"
 
     Example: It is no good for another plan
-      Given the agent was refused a chat request to "sage"
+      Given the agent sends a chat request to "sage"
+      And the request is refused with 403 "consent_required"
       And an operator grants the request
       And the agent works on the plan "other"
       When the agent sends the same request again
       Then the request is refused with 403 "consent_required"
-      And no provider got a request
+      And the providers got 0 requests
 
     Example: A tier's own model needs none
       When the agent sends a chat request to "tier:plan"
@@ -42,8 +47,9 @@ Feature: Guarded models at the gateway
   Rule: With no plan named, an approval is good for one call by that key
 
     Background:
-      Given the agent names no plan
-      And the agent was refused a chat request to "sage"
+      Given requests have no header "x-holdpoint-plan"
+      And the agent sends a chat request to "sage"
+      And the request is refused with 403 "consent_required"
       And an operator grants the request
 
     Example: The first call
@@ -60,4 +66,4 @@ Feature: Guarded models at the gateway
       Given the caller has a new agent key "bob"
       When the agent sends the same request again
       Then the request is refused with 403 "consent_required"
-      And no provider got a request
+      And the providers got 0 requests

@@ -20,10 +20,14 @@ Feature: Counting and compacting a history
 
     Scenario Outline: The provider counts at <path>
       Given a plan that may spend $1.00
-      When the caller posts "{\"model\": \"<model>\", \"<field>\": []}" to "<path>"
+      When the caller posts to "<path>":
+        """
+        {"model": "<model>", "<field>": []}
+        """
       Then the reply contains ":1000"
-      And "<provider>" got a request at "<path>"
-      And "<provider>" got exactly:
+      And the request to "<provider>" has:
+        | path | "<path>" |
+      And the request to "<provider>" is exactly:
         """
         {"model": "<id>", "<field>": []}
         """
@@ -40,17 +44,21 @@ Feature: Counting and compacting a history
         """
         <policy>
         """
-      When the caller posts "{\"model\": \"atlas\", \"input\": \"Hello there\"}" to "/v1/responses/input_tokens"
+      When the caller posts to "/v1/responses/input_tokens":
+        """
+        {"model": "atlas", "input": "Hello there"}
+        """
       Then the status is <status>
       And the reply contains "<words>"
-      And no provider got a request
-      And no approval was opened
+      And the providers got 0 requests
+      And the approvals are:
+        | status |
 
       Examples:
-        | reason                     | policy                                         | status | words           |
-        | the provider cannot count  | providers: { main: { count_tokens: false } }   | 200    | input_tokens    |
-        | the model needs consent    | guards: { cost: { input_above: 1 } }           | 200    | input_tokens    |
-        | a model rule forbids it    | model_rules: [{ name: never, require: false }] | 403    | model_forbidden |
+        | reason                    | policy                                         | status | words           |
+        | the provider cannot count | providers: { main: { count_tokens: false } }   | 200    | input_tokens    |
+        | the model needs consent   | guards: { cost: { input_above: 1 } }           | 200    | input_tokens    |
+        | a model rule forbids it   | model_rules: [{ name: never, require: false }] | 403    | model_forbidden |
 
   Rule: Compacting is a call like any other, but takes no output limit
 
@@ -59,13 +67,20 @@ Feature: Counting and compacting a history
         """
         tools: { default: deny }
         """
-      And "main" will call the tool "look" with "at: it"
-      When the caller posts "{\"model\": \"atlas\", \"input\": []}" to "/v1/responses/compact"
-      Then "main" got a request at "/v1/responses/compact"
+      And "main" will reply with "tools: [{ name: look, arguments: { at: it } }]"
+      When the caller posts to "/v1/responses/compact":
+        """
+        {"model": "atlas", "input": []}
+        """
+      Then the request to "main" has:
+        | path | "/v1/responses/compact" |
       And the plan has spent $0.02
       And the status is 200
 
     Example: It is refused when its longest reply cannot be paid
       Given a plan that may spend $1.00
-      When the caller posts "{\"model\": \"atlas\", \"input\": []}" to "/v1/responses/compact"
+      When the caller posts to "/v1/responses/compact":
+        """
+        {"model": "atlas", "input": []}
+        """
       Then the request is refused with 402 "budget_exhausted"

@@ -23,8 +23,8 @@ Feature: Falling back
       And "main" will reply with "status: <status>"
       When the agent sends a <request> to "auto"
       Then the reply comes from "sage"
-      And "spare" got a body with:
-        | model | "sage" |
+      And the request to "spare" has:
+        | body.model | "sage" |
       And the plan has spent $0.03
       And the plan has taken 1 step
 
@@ -89,7 +89,7 @@ Feature: Falling back
   Rule: A fallback that would be refused is skipped
 
     Background:
-      Given "main" will answer 503 with:
+      Given "main" will reply with "status: 503", sending:
         """
         { "error": { "message": "Atlas is resting." } }
         """
@@ -110,7 +110,8 @@ Feature: Falling back
         """
       When the agent sends a chat request to "auto"
       Then the reply comes from "wren"
-      And no approval was opened
+      And the approvals are:
+        | status |
 
     Example: None is left, so the caller gets the first provider's error
       Given a plan that may spend $2.00
@@ -147,4 +148,5 @@ Feature: Falling back
       Given "spare" refuses connections
       When the agent sends a chat request to "auto"
       Then the status is 429
-      And the reply header "retry-after" is "30"
+      And the reply's head has:
+        | retry-after | "30" |

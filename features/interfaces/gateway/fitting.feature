@@ -17,10 +17,11 @@ Feature: A lowered output limit on the wire
 
     Scenario Outline: A <request> with <key>
       When the agent sends a <request> to "<model>" with "<key>: 128000"
-      Then the reply header "x-holdpoint-max-output-tokens" is "15000"
-      And "<provider>" got a body with:
-        | <key>   | 15000  |
-        | <other> | absent |
+      Then the reply's head has:
+        | x-holdpoint-max-output-tokens | "15000" |
+      And the request to "<provider>" has:
+        | body.<key>   | 15000  |
+        | body.<other> | absent |
 
       Examples:
         | request                   | model  | provider | key                   | other                 |
@@ -34,9 +35,9 @@ Feature: A lowered output limit on the wire
     Scenario Outline: A budget of <asked> with <left> left
       Given a plan that may spend <left>
       When the agent sends a messages request to "sonata" with "max_tokens: 128000, thinking: { type: enabled, budget_tokens: <asked> }"
-      Then "claude" got a body with:
-        | max_tokens | <limit>                                        |
-        | thinking   | { "type": "enabled", "budget_tokens": <sent> } |
+      Then the request to "claude" has:
+        | body.max_tokens | <limit>                                        |
+        | body.thinking   | { "type": "enabled", "budget_tokens": <sent> } |
 
       Examples:
         | left    | asked  | limit | sent  |
@@ -48,7 +49,7 @@ Feature: A lowered output limit on the wire
       Given a plan that may spend $0.1024
       When the agent sends a messages request to "sonata" with "max_tokens: 128000, thinking: { type: enabled, budget_tokens: 2000 }"
       Then the request is refused with 402 "budget_exhausted"
-      And no provider got a request
+      And the providers got 0 requests
 
   Rule: Input is held at a cache-write rate only if the request can incur it
 
@@ -64,8 +65,8 @@ Feature: A lowered output limit on the wire
       Then the plan holds <held>
 
       Examples:
-        | api      | model  | provider | what             | fields                                                                       | held     |
-        | messages | sonata | claude   | no cache mark    |                                                                              | $0.005   |
-        | messages | sonata | claude   | a cache mark     | cache_control: { type: ephemeral }                                           | $0.00625 |
+        | api      | model  | provider | what             | fields                                                                          | held     |
+        | messages | sonata | claude   | no cache mark    |                                                                                 | $0.005   |
+        | messages | sonata | claude   | a cache mark     | cache_control: { type: ephemeral }                                              | $0.00625 |
         | messages | sonata | claude   | a one-hour mark  | system: [{ type: text, text: Hi, cache_control: { type: ephemeral, ttl: 1h } }] | $0.01    |
-        | chat     | atlas  | main     | implicit caching | max_tokens: 1                                                                | $0.00625 |
+        | chat     | atlas  | main     | implicit caching | max_tokens: 1                                                                   | $0.00625 |

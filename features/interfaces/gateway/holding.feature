@@ -32,19 +32,20 @@ Feature: What the gateway holds for a request
     Example: A short prompt holds a little
       Given "main" will reply with "pause: start"
       When the agent starts a responses request to "reader"
-      Then the plan holds between $0.00001 and $0.01
+      Then the plan holds $0.00069
 
     Example: The hold gives way to the true cost
       Given "main" will reply with "pause: start, usage: { input: 5, output: 200 }"
       And the agent starts a chat request to "atlas" with "max_tokens: 10000"
-      When the provider carries on
+      When the open request runs to its end
       Then the plan has spent $0.02
       And the plan holds $0.00
 
     Example: A reply with no usage is charged the hold
       Given "main" will reply with "usage: null"
       When the agent sends a chat request to "atlas" with "max_tokens: 10000"
-      Then the reply header "x-holdpoint-cost" is "1.00"
+      Then the reply's head has:
+        | x-holdpoint-cost | "1.00" |
       And the plan has spent $1.00
       And the latest charge is marked as estimated
 
@@ -66,24 +67,26 @@ Feature: What the gateway holds for a request
 
     Example: It fits to the token
       When the agent sends a chat request to "atlas" with "max_tokens: 30000"
-      Then "main" got a body with:
-        | max_tokens            | 30000  |
-        | max_completion_tokens | absent |
-      And the reply has no header "x-holdpoint-max-output-tokens"
+      Then the request to "main" has:
+        | body.max_tokens            | 30000  |
+        | body.max_completion_tokens | absent |
+      And the reply's head has:
+        | x-holdpoint-max-output-tokens | absent |
 
     Example: It is a token too many
       When the agent sends a chat request to "atlas" with "max_tokens: 30001"
       Then the request is refused with 402 "budget_exhausted"
-      And no provider got a request
+      And the providers got 0 requests
       And the plan has spent $0.00
 
   Rule: A request with no output limit is sent with the one that fits, and the reply says so
 
     Scenario Outline: A <request> with "<fields>"
       When the agent sends a <request> to "atlas" with "<fields>"
-      Then the reply header "x-holdpoint-max-output-tokens" is "<limit>"
-      And "main" got a body with:
-        | <field> | <limit> |
+      Then the reply's head has:
+        | x-holdpoint-max-output-tokens | "<limit>" |
+      And the request to "main" has:
+        | body.<field> | <limit> |
 
       Examples:
         | request               | fields                      | field                 | limit |
@@ -96,7 +99,8 @@ Feature: What the gateway holds for a request
     Example: The model's maximum fits, so nothing is added
       Given a plan that may spend $5.00
       When the agent sends a chat request to "atlas"
-      Then "main" got a body with:
-        | max_tokens            | absent |
-        | max_completion_tokens | absent |
-      And the reply has no header "x-holdpoint-max-output-tokens"
+      Then the request to "main" has:
+        | body.max_tokens            | absent |
+        | body.max_completion_tokens | absent |
+      And the reply's head has:
+        | x-holdpoint-max-output-tokens | absent |

@@ -16,27 +16,37 @@ Feature: Ids in headers
     Scenario Outline: The plan <id> is sent back as <header>
       Given requests have the header "x-holdpoint-plan" set to "<typed>"
       And the agent has sent a chat request to "atlas"
-      And the agent sends the reply's plan header back as "x-holdpoint-plan"
+      And the reply's head has:
+        | x-holdpoint-plan | "<header>" |
+      And requests have the header "x-holdpoint-plan" set to "<header>"
       When the agent sends a chat request to "atlas"
-      Then the reply header "x-holdpoint-plan" is "<header>"
-      And the ids of all plans are "<id>"
+      Then the reply's head has:
+        | x-holdpoint-plan | "<header>" |
+      And the plans are:
+        | id   |
+        | <id> |
 
       Examples:
-        | typed           | id        | header          |
-        | café            | café      | caf%C3%A9       |
-        | 50% à moi       | 50% à moi | 50% %C3%A0 moi  |
-        | a%20b           | a%20b     | a%20b           |
-        | 100%EA          | 100%EA    | 100%25EA        |
-        | caf%25C3%25A9   | caf%C3%A9 | caf%25C3%25A9   |
+        | typed         | id        | header         |
+        | café          | café      | caf%C3%A9      |
+        | 50% à moi     | 50% à moi | 50% %C3%A0 moi |
+        | a%20b         | a%20b     | a%20b          |
+        | 100%EA        | 100%EA    | 100%25EA       |
+        | caf%25C3%25A9 | caf%C3%A9 | caf%25C3%25A9  |
 
     Example: The header is sent back as a child's parent
       Given requests have the header "x-holdpoint-plan" set to "café"
       And the agent has sent a chat request to "atlas"
-      And the agent sends the reply's plan header back as "x-holdpoint-parent-plan"
+      And the reply's head has:
+        | x-holdpoint-plan | "caf%C3%A9" |
+      And requests have the header "x-holdpoint-parent-plan" set to "caf%C3%A9"
       And requests have the header "x-holdpoint-plan" set to "child"
       When the agent sends a chat request to "atlas"
       Then the status is 200
-      And the ids of all plans are "café, child"
+      And the plans are:
+        | id    |
+        | café  |
+        | child |
 
   Rule: A plan whose own id looks encoded is still reached by that id
 
@@ -45,4 +55,6 @@ Feature: Ids in headers
       And requests have the header "x-holdpoint-plan" set to "caf%C3%A9"
       When the agent sends a chat request to "atlas"
       Then the status is 200
-      And the ids of all plans are "caf%C3%A9"
+      And the plans are:
+        | id        |
+        | caf%C3%A9 |

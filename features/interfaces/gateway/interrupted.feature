@@ -16,7 +16,7 @@ Feature: What an interrupted stream costs
   Rule: A stream that is left is charged for what it had done, and never above its hold
 
     Background:
-      Given "claude" will stream this, and then fall silent:
+      Given "claude" will reply with "pause: end", sending:
         """
         data: {"type":"message_start","message":{"usage":{"input_tokens":10,"cache_read_input_tokens":100,"output_tokens":1}}}
 
@@ -25,10 +25,10 @@ Feature: What an interrupted stream costs
 
     Scenario Outline: The person leaves after <time>
       Given the agent starts a streamed messages request to "sonata" with "max_tokens: 10000"
-      And the stream soon contains "Hello"
+      And the reply soon contains "Hello"
       And <time> pass
       When the agent hangs up
-      Then the plan soon holds nothing
+      Then the plan holds $0.00
       And the plan has spent <charge>
       And the latest charge is marked as estimated
 
@@ -39,11 +39,14 @@ Feature: What an interrupted stream costs
 
     Example: A long silence is charged the hold and no more
       Given the agent starts a streamed messages request to "sonata" with "max_tokens: 10000"
-      And the stream soon contains "Hello"
+      And the reply soon contains "Hello"
       And 2 minutes pass
       When the agent hangs up
-      Then the plan soon holds nothing
-      And the latest charge is its hold
+      Then the plan holds $0.00
+      And the latest audit entry records:
+        | held      | 1.0082 |
+        | cost      | 1.0082 |
+        | estimated | true   |
 
     Example: A model that does not reason gets no allowance
       Given the policy says:
@@ -51,10 +54,10 @@ Feature: What an interrupted stream costs
         models: { sonata: { reasoning: false } }
         """
       And the agent starts a streamed messages request to "sonata" with "max_tokens: 10000"
-      And the stream soon contains "Hello"
+      And the reply soon contains "Hello"
       And 10 seconds pass
       When the agent hangs up
-      Then the plan soon holds nothing
+      Then the plan holds $0.00
       And the plan has spent $0.0025
 
     Example: A provider that goes on generating is charged the hold
@@ -63,23 +66,26 @@ Feature: What an interrupted stream costs
         providers: { claude: { stops_on_hang_up: false } }
         """
       And the agent starts a streamed messages request to "sonata" with "max_tokens: 10000"
-      And the stream soon contains "Hello"
+      And the reply soon contains "Hello"
       When the agent hangs up
-      Then the plan soon holds nothing
-      And the latest charge is its hold
+      Then the plan holds $0.00
+      And the latest audit entry records:
+        | held      | 1.0082 |
+        | cost      | 1.0082 |
+        | estimated | true   |
 
     Example: A replay gives the same estimate
       Given the agent starts a streamed messages request to "sonata" with "max_tokens: 10000"
-      And the stream soon contains "Hello"
+      And the reply soon contains "Hello"
       And the agent hangs up
-      And the plan soon holds nothing
+      And the plan holds $0.00
       When the traffic is replayed
       Then the cost would go from $0.0025 to $0.0025
 
   Rule: A stream that breaks is charged in the same way
 
     Scenario Outline: Ten bytes of <what> were seen
-      Given "main" will stream, 1000 bytes at a time:
+      Given "main" will reply, sending:
         """
         data: <event>
         """
@@ -88,12 +94,15 @@ Feature: What an interrupted stream costs
       And the latest charge is marked as estimated
 
       Examples:
-        | what      | api       | event                                                                        |
-        | text      | chat      | {"choices":[{"delta":{"role":"assistant","content":"Grüße 12"}}]}            |
+        | what      | api       | event                                                                            |
+        | text      | chat      | {"choices":[{"delta":{"role":"assistant","content":"Grüße 12"}}]}                |
         | arguments | chat      | {"choices":[{"delta":{"tool_calls":[{"function":{"arguments":"0123456789"}}]}}]} |
-        | text      | responses | {"type":"response.output_text.delta","delta":"0123456789"}                   |
+        | text      | responses | {"type":"response.output_text.delta","delta":"0123456789"}                       |
 
     Example: Input that was never reported is charged its bound
       Given "main" will reply with "cut: middle"
       When the agent sends a streamed chat request to "reader" with "max_tokens: 10"
-      Then the latest charge is its hold
+      Then the latest audit entry records:
+        | held      | 0.0082 |
+        | cost      | 0.0082 |
+        | estimated | true   |

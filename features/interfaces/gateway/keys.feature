@@ -16,10 +16,10 @@ Feature: Keys at the door
   Rule: Every route but the liveness check needs a key
 
     Scenario Outline: A <api> request with none
-      Given the caller has no key
+      Given requests have no header "authorization"
       When the agent sends a <api> request to "<model>"
       Then the request is refused with 401 "invalid_key"
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
         | api           | model  |
@@ -31,7 +31,7 @@ Feature: Keys at the door
         | transcription | atlas  |
 
     Scenario Outline: <path> with none
-      Given the caller has no key
+      Given requests have no header "authorization"
       When the caller gets "<path>"
       Then the status is <status>
 
@@ -42,19 +42,19 @@ Feature: Keys at the door
         | /metrics   | 401    |
 
     Example: An RPC with none
-      Given the caller has no key
-      When the caller calls plan.list with ""
+      Given requests have no header "authorization"
+      When the caller calls plan.list
       Then the status is 401
 
     Example: A key that is nearly right
-      Given the last character of the caller's key is wrong
+      Given requests have the header "authorization" set to "Bearer <ann>Q"
       When the agent sends a chat request to "atlas"
       Then the request is refused with 401 "invalid_key"
-      And no provider got a request
+      And the providers got 0 requests
 
     Example: A key that worked until it was revoked
       Given the agent has sent a chat request to "atlas"
-      And the key "ann" is revoked
+      And an operator has called key.revoke with "name: ann"
       When the agent sends the same request again
       Then the request is refused with 401 "invalid_key"
       And "main" got 1 request
@@ -85,29 +85,34 @@ Feature: Keys at the door
 
     Example: An observer makes an RPC
       Given the caller has a new observer key "kim"
-      When the caller calls plan.list with ""
+      When the caller calls plan.list
       Then the status is 403
 
   Rule: A provider gets its own key from the environment, and never the caller's
 
     Example: OpenAI's way
-      Given the caller sends its key as x-api-key
+      Given requests have the header "x-api-key" set to "<ann>"
+      And requests have no header "authorization"
       When the agent sends a chat request to "atlas"
-      Then "main" got the header "authorization" set to "Bearer main-secret"
-      And "main" never saw the caller's key
-      And "main" got no header "x-holdpoint-plan"
+      Then the request to "main" has:
+        | headers.authorization | "Bearer main-secret" |
+      And the request to "main" does not contain "<ann>"
+      And the request to "main" has:
+        | headers.x-holdpoint-plan | absent |
 
     Example: Anthropic's way
       When the agent sends a messages request to "sonata"
-      Then "claude" got the header "x-api-key" set to "claude-secret"
-      And "claude" never saw the caller's key
+      Then the request to "claude" has:
+        | headers.x-api-key | "claude-secret" |
+      And the request to "claude" does not contain "<ann>"
 
     Example: A provider with no key
       When the agent sends a chat request to "wren"
-      Then "spare" got no header "authorization"
+      Then the request to "spare" has:
+        | headers.authorization | absent |
 
     Example: The provider repeats its key in an error
-      Given "main" will answer 401 with:
+      Given "main" will reply with "status: 401", sending:
         """
         { "error": { "message": "Incorrect API key provided: main-secret" } }
         """
@@ -128,4 +133,5 @@ Feature: Keys at the door
       Given "main" will reply with "status: 307, headers: { location: '<spare>/chat/completions' }"
       When the agent sends a chat request to "atlas"
       Then "spare" got 0 requests
-      And the reply has no header "location"
+      And the reply's head has:
+        | location | absent |

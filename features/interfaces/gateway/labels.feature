@@ -18,22 +18,35 @@ Feature: Labels say whose call it is
     Example: They come from the header
       Given requests have the header "x-holdpoint-labels" set to "team=claims, customer=anna"
       When the agent sends a chat request to "atlas"
-      Then the charges have the labels "team=claims,customer=anna"
-      And the latest "call" entry has the labels "team=claims,customer=anna"
+      Then the spend is:
+        | team   | customer | user | calls |
+        | claims | anna     |      | 1     |
+      When an operator calls audit.export with "plan: first-plan"
+      Then the result has:
+        | 0.event_type     | "call"                                   |
+        | 0.context.labels | { "team": "claims", "customer": "anna" } |
 
     Example: A tool check gives them over RPC
       When the caller calls tool.check with "plan: monday, labels: { team: claims }, calls: [{ name: search }]"
-      Then the latest "tool_call" entry has the labels "team=claims"
+      And an operator calls audit.export with "plan: monday"
+      Then the result has:
+        | 0.event_type     | "tool_call"          |
+        | 0.context.labels | { "team": "claims" } |
 
     Example: A task carries its own and its key's
-      Given the caller has a new agent key "bob" with the labels "team=claims"
-      And the caller has called task.add with "tasks: [{ prompt: Hi, model: atlas, labels: { customer: 7 } }]"
+      Given the caller has a new agent key "bob" with "labels: { team: claims }"
+      And the caller has called task.add with "tasks: [{ id: hello, prompt: Hi, model: atlas, labels: { customer: 7 } }]"
       When a worker runs what is due
-      Then the charges have the labels "team=claims,customer=7"
+      And an operator calls audit.export with "plan: task:hello"
+      Then the result has:
+        | 0.event_type     | "call"                                |
+        | 0.context.labels | { "team": "claims", "customer": "7" } |
 
     Scenario Outline: The end user of <request> fills the label "user"
       When the agent sends <request>
-      Then the charges have the labels "user=anna"
+      Then the spend is:
+        | team | customer | user | calls |
+        |      |          | anna | 1     |
 
       Examples:
         | request                                                         |
@@ -44,10 +57,12 @@ Feature: Labels say whose call it is
   Rule: A key's label wins over a plan's, and a plan's over a request's
 
     Example: The request names another team than its key
-      Given the caller has a new agent key "bob" with the labels "team=claims"
+      Given the caller has a new agent key "bob" with "labels: { team: claims }"
       And requests have the header "x-holdpoint-labels" set to "team=sales,customer=anna"
       When the agent sends a chat request to "atlas"
-      Then the charges have the labels "team=claims,customer=anna"
+      Then the spend is:
+        | team   | customer | user | calls |
+        | claims | anna     |      | 1     |
 
     Scenario Outline: A later request in <plan> says "<header>"
       Given the agent works on the plan "trip"
@@ -56,14 +71,17 @@ Feature: Labels say whose call it is
       And the agent works on the plan <plan>
       And requests have the header "x-holdpoint-labels" set to "<header>"
       When the agent sends a chat request to "atlas"
-      Then the latest "call" entry has the labels "<labels>"
+      And an operator calls audit.export
+      Then the result has:
+        | -2.event_type     | "call"   |
+        | -2.context.labels | <labels> |
 
       Examples:
-        | plan                       | header       | labels                    |
-        | "trip"                     | customer=ben | customer=anna             |
-        | "trip"                     | customer=    | customer=anna             |
-        | "hotel", a child of "trip" | team=claims  | team=claims,customer=anna |
-        | "other"                    | customer=ben | customer=ben              |
+        | plan                       | header       | labels                                   |
+        | "trip"                     | customer=ben | { "customer": "anna" }                   |
+        | "trip"                     | customer=    | { "customer": "anna" }                   |
+        | "hotel", a child of "trip" | team=claims  | { "team": "claims", "customer": "anna" } |
+        | "other"                    | customer=ben | { "customer": "ben" }                    |
 
   Rule: A label that cannot be used is refused, and nothing is sent
 
@@ -72,7 +90,7 @@ Feature: Labels say whose call it is
       When the agent sends a chat request to "atlas"
       Then the request is refused with 400 "invalid_request"
       And the reply contains "<words>"
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
         | header        | words                  |

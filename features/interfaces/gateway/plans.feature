@@ -23,7 +23,7 @@ Feature: Whose plan a request is in
         | max_steps | 2 |
 
     Example: A call that names no plan is a plan by itself
-      Given the agent names no plan
+      Given requests have no header "x-holdpoint-plan"
       And the agent has sent a chat request to "atlas"
       And the agent has sent a chat request to "atlas"
       When the agent sends a chat request to "atlas"
@@ -34,10 +34,10 @@ Feature: Whose plan a request is in
         """
         guardrails: { max_cost: 0.50 }
         """
-      And the agent names no plan
+      And requests have no header "x-holdpoint-plan"
       When the agent sends a chat request to "atlas" with "max_tokens: 10000"
       Then the request is refused with 402 "budget_exhausted"
-      And no provider got a request
+      And the providers got 0 requests
 
     Example: A child's calls count for its parent
       Given the agent works on the plan "trip"
@@ -87,7 +87,7 @@ Feature: Whose plan a request is in
       Then the request is refused with 403 "forbidden"
 
     Example: The key is replaced under the same name
-      Given the key "ann" is revoked
+      Given an operator has called key.revoke with "name: ann"
       And the caller has a new agent key "ann"
       When the agent sends the same request again
       Then the plan "monday" has taken 2 steps
@@ -104,7 +104,7 @@ Feature: Whose plan a request is in
   Rule: A key's budget covers all of its calls
 
     Background:
-      Given the caller has a new agent key "bob" with the budget "support"
+      Given the caller has a new agent key "bob" with "budget: support"
       And the agent has sent a chat request to "atlas" with "max_tokens: 100"
 
     Example: The last cent is spent in another plan
@@ -119,17 +119,17 @@ Feature: Whose plan a request is in
       And "main" got 1 request
 
       Examples:
-        | evasion                             |
-        | the agent works on the plan "fresh" |
-        | the agent names no plan             |
+        | evasion                                    |
+        | the agent works on the plan "fresh"        |
+        | requests have no header "x-holdpoint-plan" |
 
   Rule: A key made for a plan acts only in that plan and the children that it opens
 
     Background:
-      Given the caller has a new agent key "bob" for the plan "trip"
+      Given the caller has a new agent key "bob" with "plan: trip"
 
     Example: It names no plan
-      Given the agent names no plan
+      Given requests have no header "x-holdpoint-plan"
       When the agent sends a chat request to "atlas"
       Then the plan "trip" has taken 1 step
 
@@ -145,7 +145,7 @@ Feature: Whose plan a request is in
       When the agent sends a chat request to "atlas"
       Then the request is refused with 403 "forbidden"
       And there is no plan "fresh"
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
         | other                           |
@@ -153,8 +153,8 @@ Feature: Whose plan a request is in
         | "fresh", a child of "elsewhere" |
 
     Example: Another agent gets there first
-      Given the caller goes back to the key "ann"
+      Given requests have the header "authorization" set to "Bearer <ann>"
       And the agent works on the plan "trip"
       When the agent sends a chat request to "atlas"
       Then the request is refused with 403 "forbidden"
-      And no provider got a request
+      And the providers got 0 requests

@@ -33,42 +33,42 @@ Feature: Nothing in a request gets past the hold
       Then the plan holds <held>
 
       Examples:
-        | what                          | api      | provider | model  | fields                                                          | held  |
-        | The dearest model of a list   | chat     | main     | atlas  | models: [grand]                                                 | $1.00 |
-        | A fallback beside the first   | messages | claude   | sonata | fallbacks: [{ model: opera }]                                   | $1.10 |
-        | A fallback with its own limit | messages | claude   | sonata | fallbacks: [{ model: opera, max_tokens: 20000 }]                | $2.10 |
-        | Each use of an advisor        | messages | claude   | sonata | tools: [{ model: opera, max_tokens: 2000, max_uses: 3 }]        | $0.70 |
-        | The priority tier             | chat     | main     | atlas  | service_tier: priority                                          | $0.20 |
-        | Fast mode                     | messages | claude   | sonata | speed: fast                                                     | $0.60 |
-        | A region                      | messages | claude   | sonata | inference_geo: us                                               | $0.11 |
-        | Answers that are thrown away  | chat     | main     | atlas  | best_of: 4                                                      | $0.40 |
-        | Each search                   | messages | claude   | sonata | tools: [{ type: web_search_20250305, max_uses: 5 }]             | $0.15 |
-        | A thread at the provider      | messages | claude   | reader | thread: { type: continue }                                      | $1.00 |
-        | A cache that lives an hour    | messages | claude   | reader | thread: { type: continue }, cache_control: { ttl: 1h }          | $2.00 |
+        | what                          | api      | provider | model  | fields                                                   | held  |
+        | The dearest model of a list   | chat     | main     | atlas  | models: [grand]                                          | $1.00 |
+        | A fallback beside the first   | messages | claude   | sonata | fallbacks: [{ model: opera }]                            | $1.10 |
+        | A fallback with its own limit | messages | claude   | sonata | fallbacks: [{ model: opera, max_tokens: 20000 }]         | $2.10 |
+        | Each use of an advisor        | messages | claude   | sonata | tools: [{ model: opera, max_tokens: 2000, max_uses: 3 }] | $0.70 |
+        | The priority tier             | chat     | main     | atlas  | service_tier: priority                                   | $0.20 |
+        | Fast mode                     | messages | claude   | sonata | speed: fast                                              | $0.60 |
+        | A region                      | messages | claude   | sonata | inference_geo: us                                        | $0.11 |
+        | Answers that are thrown away  | chat     | main     | atlas  | best_of: 4                                               | $0.40 |
+        | Each search                   | messages | claude   | sonata | tools: [{ type: web_search_20250305, max_uses: 5 }]      | $0.15 |
+        | A thread at the provider      | messages | claude   | reader | thread: { type: continue }                               | $1.00 |
+        | A cache that lives an hour    | messages | claude   | reader | thread: { type: continue }, cache_control: { ttl: 1h }   | $2.00 |
 
     Example: A tool that the client runs adds only its definition
       Given a plan that may spend $3.00
       And "claude" will reply with "pause: start"
       When the agent starts a messages request to "reader" with "tools: [{ type: computer_20251124, name: computer }]"
-      Then the plan holds between $0.01 and $0.05
+      Then the plan holds $0.0363
 
   Rule: A further model is admitted like the request's own
 
     Example: It is sent under its id
       When the agent sends a chat request to "atlas" with "models: [grand]"
-      Then "main" got a body that contains '"models":["vendor/grand"]'
+      Then the request to "main" contains '"models":["vendor/grand"]'
 
     Scenario Outline: <what>
       When the agent sends a chat request to "atlas" with "models: <models>"
       Then the request is refused with <status> "<code>"
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
-        | what                              | models     | status | code            |
-        | The policy does not know it       | [stranger] | 404    | unknown_model   |
-        | It is another provider's          | [opera]    | 404    | unknown_model   |
-        | The list is something else        | grand      | 400    | invalid_request |
-        | An entry is something else        | [{ a: 1 }] | 400    | invalid_request |
+        | what                        | models     | status | code            |
+        | The policy does not know it | [stranger] | 404    | unknown_model   |
+        | It is another provider's    | [opera]    | 404    | unknown_model   |
+        | The list is something else  | grand      | 400    | invalid_request |
+        | An entry is something else  | [{ a: 1 }] | 400    | invalid_request |
 
     Example: A guarded model needs consent
       Given the policy says:
@@ -77,7 +77,7 @@ Feature: Nothing in a request gets past the hold
         """
       When the agent sends a chat request to "atlas" with "models: [vendor/grand]"
       Then the request is refused with 403 "consent_required"
-      And no provider got a request
+      And the providers got 0 requests
 
     Scenario Outline: A model rule refuses <what>
       Given the policy says:
@@ -86,7 +86,7 @@ Feature: Nothing in a request gets past the hold
         """
       When the agent sends a messages request to "sonata" with "<fields>"
       Then the request is refused with 403 "model_forbidden"
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
         | what                     | fields                                            |
@@ -103,7 +103,7 @@ Feature: Nothing in a request gets past the hold
         """
       When the agent sends a messages request to "sonata" with "messages: [{ role: system, content: [<block>] }]"
       Then the request is refused with 403 "model_forbidden"
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
         | place           | block                                                                            |
@@ -112,7 +112,7 @@ Feature: Nothing in a request gets past the hold
 
     Example: Its model is sent under its id
       When the agent sends a responses request to "atlas" with "input: [{ type: additional_tools, tools: [{ type: image_generation, model: grand }] }]"
-      Then "main" got a body that contains '"model":"vendor/grand"'
+      Then the request to "main" contains '"model":"vendor/grand"'
 
     Example: Its searches are held
       Given a plan that may spend $3.00
@@ -140,7 +140,7 @@ Feature: Nothing in a request gets past the hold
       When the agent sends an <api> request to "<model>" with "<fields>"
       Then the request is refused with 402 "price_unknown"
       And the reply contains "<remedy>"
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
         | api      | model    | fields                       | remedy                 |
@@ -155,7 +155,7 @@ Feature: Nothing in a request gets past the hold
 
     Example: A search tool that is only offered passes, and a search that it makes is an estimate
       Given a plan that may spend $3.00
-      And "main" will answer 200 with:
+      And "main" will reply, sending:
         """
         {"output": [{"type": "web_search_call", "action": {"type": "search"}}], "usage": {"input_tokens": 5, "output_tokens": 5}}
         """
@@ -171,7 +171,8 @@ Feature: Nothing in a request gets past the hold
     Example: With no money limit it goes through
       When the agent sends a chat request to "grand" with "service_tier: priority"
       Then the reply comes from "grand"
-      And the reply header "x-holdpoint-cost-estimated" is "true"
+      And the reply's head has:
+        | x-holdpoint-cost-estimated | "true" |
 
   Rule: Images that are made through chat count against the image cap
 
@@ -180,7 +181,7 @@ Feature: Nothing in a request gets past the hold
         """
         guardrails: { call_caps: { image: 1 } }
         """
-      And "main" will answer 200 with:
+      And "main" will reply, sending:
         """
         { "choices": [{ "message": { "images": [{}] } }], "usage": { "prompt_tokens": 1, "completion_tokens": 1290 } }
         """
@@ -203,10 +204,10 @@ Feature: Nothing in a request gets past the hold
         """
       And a plan that may spend $1.00
       When the agent sends a streamed chat request to "grand"
-      Then "main" got a body with:
-        | max_tokens            | 10000  |
-        | max_completion_tokens | absent |
-        | stream_options        | absent |
+      Then the request to "main" has:
+        | body.max_tokens            | 10000  |
+        | body.max_completion_tokens | absent |
+        | body.stream_options        | absent |
 
     Example: The caller's limit is repeated under the key that the provider reads
       Given the policy says:
@@ -214,11 +215,11 @@ Feature: Nothing in a request gets past the hold
         providers: { main: { output_limit_key: max_tokens } }
         """
       When the agent sends a chat request to "grand" with "max_completion_tokens: 500"
-      Then "main" got a body with:
-        | max_tokens | 500 |
+      Then the request to "main" has:
+        | body.max_tokens | 500 |
 
     Example: A model with no known maximum gets a limit that any model takes
       Given a plan that may spend $3.00
       When the agent sends a chat request to "vague"
-      Then "main" got a body with:
-        | max_completion_tokens | 4096 |
+      Then the request to "main" has:
+        | body.max_completion_tokens | 4096 |

@@ -13,7 +13,7 @@ Feature: When a provider fails
   Rule: A provider's own error passes through with its status, and releases the hold
 
     Scenario Outline: It answers a <request> with <status>
-      Given "main" will answer <status> with:
+      Given "main" will reply with "status: <status>", sending:
         """
         { "error": { "message": "Not today.", "code": "their_own" } }
         """
@@ -73,7 +73,8 @@ Feature: When a provider fails
 
     Scenario Outline: The retry count is <count> after a failure
       Given "main" will reply with "status: 500"
-      And the agent was refused a chat request to "atlas"
+      And the agent sends a chat request to "atlas"
+      And the status is 500
       And requests have the header "x-stainless-retry-count" set to "<count>"
       When the agent sends the same request again
       Then the status is <status>

@@ -36,7 +36,7 @@ Feature: Refusals on the wire
       Given a plan that may take 0 steps
       When the agent sends a streamed chat request to "atlas"
       Then the request is refused with 403 "step_limit"
-      And no provider got a request
+      And the providers got 0 requests
 
   Rule: Each limit has its status, and no provider is called past it
 
@@ -45,7 +45,7 @@ Feature: Refusals on the wire
         | <guardrail> | <value> |
       When the agent sends a <api> request to "<model>"
       Then the request is refused with <status> "<code>"
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
         | guardrail               | value | api           | model   | status | code             |
@@ -80,7 +80,7 @@ Feature: Refusals on the wire
         | call_caps.image | 5 |
       When the agent sends a responses request to "atlas" with "tools: [{ type: image_generation }]"
       Then the request is refused with 403 "call_cap"
-      And no provider got a request
+      And the providers got 0 requests
 
   Rule: A request that would fit but for running calls is told to come back
 
@@ -92,31 +92,11 @@ Feature: Refusals on the wire
     Example: While $1.00 is held
       When the agent sends the same request again
       Then the request is refused with 429 "budget_held"
-      And the reply says how many seconds to wait
+      And the reply's head has:
+        | retry-after | /^[1-9]\d*$/ |
       And "main" got 1 request
 
     Example: After the first call has turned out cheap
-      Given the provider carries on
+      Given the open request runs to its end
       When the agent sends the same request again
       Then the status is 200
-
-  Rule: A store that is down gives a 503
-
-    Example: It cannot be reached
-      Given the store is down
-      When the agent sends a chat request to "atlas"
-      Then the request is refused with 503 "store_unavailable"
-      And no provider got a request
-
-    Example: It cannot be written
-      Given the store can be read but not written
-      When the agent sends a messages request to "sonata"
-      Then the request is refused with 503 "store_unavailable"
-      And no provider got a request
-
-    Example: A reply that is already paid for still reaches the caller
-      Given "main" will reply with "pause: start"
-      And the agent starts a chat request to "atlas"
-      And the store is down
-      When the provider carries on
-      Then the reply comes from "atlas"

@@ -23,8 +23,10 @@ Feature: The gateway's routes
       Given "<provider>" will reply with "usage: { input: 1000, output: <output> }"
       When the agent sends a <api> request to "<model>"
       Then the reply comes from "<model>"
-      And "<provider>" got a request at "<path>"
-      And the reply header "x-holdpoint-cost" is "<cost>"
+      And the request to "<provider>" has:
+        | path | "<path>" |
+      And the reply's head has:
+        | x-holdpoint-cost | "<cost>" |
       And the plan has spent $<cost>
       And the plan holds $0.00
       And the plan has taken 1 step
@@ -37,23 +39,25 @@ Feature: The gateway's routes
         | embeddings | vector | main     | /v1/embeddings       | 0      | 0.01 |
 
     Example: Each image is charged
-      Given "main" will answer 200 with:
+      Given "main" will reply, sending:
         """
         { "created": 1, "data": [{ "b64_json": "AA==" }, { "b64_json": "AA==" }] }
         """
       When the agent sends an image request to "painter" with "n: 2"
-      Then "main" got a request at "/v1/images/generations"
+      Then the request to "main" has:
+        | path | "/v1/images/generations" |
       And the plan has spent $0.08
 
     Example: A minute of sound is charged by its length, though the provider reports none
-      Given "main" will answer 200 with:
+      Given "main" will reply, sending:
         """
         { "text": "Silence." }
         """
       When the agent sends a transcription request to "scribe"
       Then the reply contains "Silence."
-      And "main" got a request at "/v1/audio/transcriptions"
-      And "main" got a body that contains "WAVEfmt"
+      And the request to "main" has:
+        | path | "/v1/audio/transcriptions" |
+      And the request to "main" contains "WAVEfmt"
       And the plan has spent $0.06
 
     Scenario Outline: Cached input in a <api> reply is charged at its own price
@@ -61,7 +65,7 @@ Feature: The gateway's routes
         """
         models: { <model>: { price: { cache_read: 1 } } }
         """
-      And "<provider>" will answer 200 with:
+      And "<provider>" will reply, sending:
         """
         { "usage": <usage> }
         """
@@ -76,9 +80,12 @@ Feature: The gateway's routes
   Rule: An unknown route is never an unmetered pass
 
     Scenario Outline: A post to <path>
-      When the caller posts '{"model": "atlas", "prompt": "Hello"}' to "<path>"
+      When the caller posts to "<path>":
+        """
+        {"model": "atlas", "prompt": "Hello"}
+        """
       Then the status is 404
-      And no provider got a request
+      And the providers got 0 requests
 
       Examples:
         | path                       |
@@ -90,13 +97,13 @@ Feature: The gateway's routes
     Example: A known path with another method
       When the caller gets "/v1/responses"
       Then the status is 404
-      And no provider got a request
+      And the providers got 0 requests
 
   Rule: The list of models holds what can be called
 
     Example: A model with no provider is left out
       When the caller gets "/v1/models"
       Then the reply has:
-        | object | "list" |
-      And the listed models include "atlas, sonata" but not "paper"
-      And no provider got a request
+        | object    | "list"                                                                     |
+        | data.*.id | ["atlas", "sonata", "vector", "painter", "scribe", "auto", "tier:default"] |
+      And the providers got 0 requests

@@ -11,7 +11,7 @@ Feature: A run is a plan
         sonata: { provider: claude, price: { input: 10, output: 100 } }
       guardrails: { max_steps: 1 }
       """
-    And the agent names no plan
+    And requests have no header "x-holdpoint-plan"
 
   Rule: The calls of one run share its limits
 
@@ -20,7 +20,9 @@ Feature: A run is a plan
       And the agent has sent a chat request to "atlas"
       When the agent sends a chat request to "atlas"
       Then the request is refused with 403 "step_limit"
-      And the ids of all plans are "run:ann:monday"
+      And the plans are:
+        | id             |
+        | run:ann:monday |
 
       Examples:
         | header       |
@@ -32,7 +34,8 @@ Feature: A run is a plan
       And the agent has sent a messages request to "sonata"
       And requests have the header "x-claude-code-session-id" set to "tuesday"
       When the agent sends a messages request to "sonata"
-      Then the reply header "x-holdpoint-plan" is "run:ann:tuesday"
+      Then the reply's head has:
+        | x-holdpoint-plan | "run:ann:tuesday" |
 
   Rule: A run belongs to its key
 
@@ -41,7 +44,8 @@ Feature: A run is a plan
       And the agent has sent a chat request to "atlas"
       And the caller has a new agent key "bob"
       When the agent sends a chat request to "atlas"
-      Then the reply header "x-holdpoint-plan" is "run:bob:monday"
+      Then the reply's head has:
+        | x-holdpoint-plan | "run:bob:monday" |
 
     Scenario Outline: Another key names the plan "<plan>"
       Given the caller has a new agent key "bob"
@@ -59,7 +63,7 @@ Feature: A run is a plan
   Rule: A run stays under the limits above it
 
     Example: A new run does not escape the key's plan
-      Given the caller has a new agent key "bob" for the plan "team"
+      Given the caller has a new agent key "bob" with "plan: team"
       And requests have the header "session-id" set to "monday"
       And the agent has sent a chat request to "atlas"
       And requests have the header "session-id" set to "tuesday"
@@ -71,7 +75,10 @@ Feature: A run is a plan
       Given requests have the header "<run>" set to "monday"
       And requests have the header "<agent>" set to "scout"
       And the agent has sent a chat request to "atlas"
-      Then the ids of all plans are "run:ann:monday, run:ann:monday/scout"
+      Then the plans are:
+        | id                   |
+        | run:ann:monday       |
+        | run:ann:monday/scout |
 
       Examples:
         | client      | run                      | agent                  |
@@ -85,7 +92,9 @@ Feature: A run is a plan
       Given requests have the header "session-id" set to "monday"
       And requests have the header "x-holdpoint-plan" set to "mine"
       When the agent sends a chat request to "atlas"
-      Then the ids of all plans are "mine"
+      Then the plans are:
+        | id   |
+        | mine |
 
     Scenario Outline: The policy says which headers count
       Given the policy says:

@@ -20,9 +20,10 @@ Feature: Calls in a session
     Scenario Outline: The body names <named>
       When the agent sends a chat request to "<named>"
       Then the reply comes from "atlas"
-      And the reply header "x-holdpoint-source" is "session"
-      And "main" got a body with:
-        | model | "atlas" |
+      And the reply's head has:
+        | x-holdpoint-source | "session" |
+      And the request to "main" has:
+        | body.model | "atlas" |
 
       Examples:
         | named        |
@@ -38,13 +39,13 @@ Feature: Calls in a session
     Example: The session's model speaks another API
       When the agent sends a messages request to "atlas"
       Then the request is refused with 422 "capability_blocked"
-      And no provider got a request
+      And the providers got 0 requests
 
     Example: There is no such session
       Given requests have the header "x-holdpoint-session" set to "nowhere"
       When the agent sends a chat request to "atlas"
       Then the request is refused with 404 "not_found"
-      And no provider got a request
+      And the providers got 0 requests
 
   Rule: Outside a turn, a call is a turn by itself
 
@@ -59,13 +60,13 @@ Feature: Calls in a session
 
     Example: The next call uses it
       Given the caller has called config.set with "session_id: <session>, key: model, value: wren"
-      And the provider carries on
+      And the open request runs to its end
       When the agent sends a chat request to "atlas"
       Then the reply comes from "wren"
 
     Example: The turn ends when its client hangs up
       Given the agent hangs up
-      And the plan soon holds nothing
+      And the plan holds $0.00
       When the caller calls session.get with "session_id: <session>"
       Then the result has:
         | running | false |
@@ -97,7 +98,7 @@ Feature: Calls in a session
       Given the caller has a new agent key "bob"
       When the agent sends a chat request to "atlas"
       Then the request is refused with 403 "forbidden"
-      And no provider got a request
+      And the providers got 0 requests
 
   Rule: A call that is refused changes nothing in its session
 

@@ -17,10 +17,13 @@ Feature: Streams
     Scenario Outline: A <api> stream begins before the provider is done
       Given "<provider>" will reply with "pause: middle"
       When the agent starts a streamed <api> request to "<model>"
-      Then the stream has begun
+      Then the reply soon contains "data:"
+      And the reply's head has:
+        | content-type | /^text/event-stream/ |
       And the reply comes from "<model>"
-      And the reply header "x-holdpoint-source" is "explicit"
-      And the reply has no header "x-holdpoint-cost"
+      And the reply's head has:
+        | x-holdpoint-source | "explicit" |
+        | x-holdpoint-cost   | absent     |
 
       Examples:
         | api       | model  | provider |
@@ -31,19 +34,23 @@ Feature: Streams
     Scenario Outline: A <api> stream arrives a byte at a time
       Given "<provider>" will reply with "text: Grüße 世界 🎉, packetBytes: 1, usage: { input: 5, output: 300 }"
       When the agent sends a streamed <api> request to "<model>"
-      Then the stream spells out "Grüße 世界 🎉"
-      And the stream finishes
+      Then the stream's text is exactly:
+        """
+        Grüße 世界 🎉
+        """
+      And the stream has:
+        | <last> | "<finish>" |
       And the plan has spent $0.03
       And the plan holds $0.00
 
       Examples:
-        | api       | model  | provider |
-        | chat      | atlas  | main     |
-        | responses | atlas  | main     |
-        | messages  | sonata | claude   |
+        | api       | model  | provider | last    | finish             |
+        | chat      | atlas  | main     | -1      | [DONE]             |
+        | responses | atlas  | main     | -1.type | response.completed |
+        | messages  | sonata | claude   | -1.type | message_stop       |
 
     Example: Unknown events and large integers pass
-      Given "claude" will stream, 7 bytes at a time:
+      Given "claude" will reply with "packetBytes: 7", sending:
         """
         event: novelty
         data: {"type": "novelty", "n": 12345678901234567890}
@@ -65,22 +72,25 @@ Feature: Streams
 
     Scenario Outline: The request has "<fields>"
       When the agent sends a streamed chat request to "atlas" with "<fields>"
-      Then "main" got a body with:
-        | stream_options | <sent> |
-      And the stream has <chunks> usage chunks
+      Then the request to "main" has:
+        | body.stream_options | <sent> |
+      And the stream has:
+        | *.usage.completion_tokens | <usage>   |
+        | -2.choices.length         | <choices> |
       And the plan has spent $0.01
 
       Examples:
-        | fields                                   | sent                                | chunks |
-        |                                          | { "include_usage": true }           | 0      |
-        | stream_options: { include_usage: false } | { "include_usage": true }           | 0      |
-        | stream_options: { new: 1 }               | { "include_usage": true, "new": 1 } | 0      |
-        | stream_options: { include_usage: true }  | { "include_usage": true }           | 1      |
+        | fields                                   | sent                                | usage | choices |
+        |                                          | { "include_usage": true }           | []    | 1       |
+        | stream_options: { include_usage: false } | { "include_usage": true }           | []    | 1       |
+        | stream_options: { new: 1 }               | { "include_usage": true, "new": 1 } | []    | 1       |
+        | stream_options: { include_usage: true }  | { "include_usage": true }           | [100] | 0       |
 
     Example: A provider that reports none is charged the hold
       Given "main" will reply with "usage: null"
       When the agent sends a streamed chat request to "atlas" with "max_tokens: 10000"
-      Then the stream finishes
+      Then the stream has:
+        | -1 | "[DONE]" |
       And the plan has spent $1.00
       And the latest charge is marked as estimated
 
@@ -90,8 +100,9 @@ Feature: Streams
       Given "main" will reply with "pause: <moment>"
       And the agent starts a <request> to "atlas" with "max_tokens: 10000"
       When the agent hangs up
-      Then the call to "main" is cancelled
-      And the plan soon holds nothing
+      Then the request to "main" soon has:
+        | cancelled | true |
+      And the plan holds $0.00
       And the plan has spent <charge>
       And the latest charge is marked as estimated
 
@@ -116,12 +127,15 @@ Feature: Streams
         | messages  | sonata | claude   | max_tokens        |
 
     Example: The provider closes in good order, but too early
-      Given "main" will stream, 1000 bytes at a time:
+      Given "main" will reply, sending:
         """
         data: {"choices": [{"index": 0, "delta": {"content": "Hel"}, "finish_reason": null}]}
         """
       When the agent sends a streamed chat request to "atlas"
-      Then the stream spells out "Hel"
+      Then the stream's text is exactly:
+        """
+        Hel
+        """
       And the stream ends in the error "provider_unavailable", with no finish
 
     Example: The provider falls silent
@@ -132,4 +146,5 @@ Feature: Streams
       And "main" will reply with "pause: middle"
       When the agent sends a streamed chat request to "atlas"
       Then the stream ends in the error "provider_unavailable", with no finish
-      And the call to "main" is cancelled
+      And the request to "main" soon has:
+        | cancelled | true |

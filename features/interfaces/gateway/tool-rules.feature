@@ -20,18 +20,18 @@ Feature: Tool rules at the gateway and over RPC
   Rule: A denied tool call is kept from the agent, and its arguments from the store
 
     Example: A whole reply is refused with the rule's message
-      Given "main" will call the tool "delete_claim" with "id: Marigold"
+      Given "main" will reply with "tools: [{ name: delete_claim, arguments: { id: Marigold } }]"
       When the agent sends a chat request to "atlas"
       Then the request is refused with 403 "tool_denied"
       And the reply contains "Close the claim instead."
-      And the store does not mention "Marigold"
+      And the store does not contain "Marigold"
 
     Scenario Outline: A <api> stream ends before the tool call, where a denial is the only rule
       Given the policy says:
         """
         tools: { rules: [{ name: no_deleting, tool: 'delete_*', decision: deny }] }
         """
-      And "<provider>" will call the tool "delete_claim" with "id: 7"
+      And "<provider>" will reply with "tools: [{ name: delete_claim, arguments: { id: 7 } }]"
       When the agent sends a streamed <api> request to "<model>"
       Then the stream ends in the error "tool_denied", with no finish
       And the reply does not contain '<mark>'
@@ -43,7 +43,7 @@ Feature: Tool rules at the gateway and over RPC
         | messages  | sonata | claude   | "tool_use"    |
 
     Example: A member of a denied toolset is denied
-      Given "claude" will answer 200 with:
+      Given "claude" will reply, sending:
         """
         {"content": [{"type": "tool_use", "id": "t", "name": "find", "toolset_name": "browser", "input": {}}]}
         """
@@ -59,7 +59,7 @@ Feature: Tool rules at the gateway and over RPC
           rules:
             - { name: secrets, tool: apply_patch, args: { command: string }, when: 'args.command.contains(".env")', decision: deny }
         """
-      And "main" will answer 200 with:
+      And "main" will reply, sending:
         """
         {"output": [{"type": "custom_tool_call", "call_id": "c", "name": "apply_patch", "input": "*** Add File: <file>"}]}
         """
@@ -85,18 +85,22 @@ Feature: Tool rules at the gateway and over RPC
     Example: After both grants the stream is given from its start
       Given the operator "second" grants the request
       When the agent sends the same request again
-      Then the stream spells out "Marigold"
+      Then the stream's text is exactly:
+        """
+        Marigold
+        """
       And "main" got 1 request
 
   Rule: A key that names no plan cannot get round an operator
 
     Background:
       Given the caller has a new agent key "loner"
-      And the agent names no plan
-      And "main" will call the tool "refund" with "amount: 40"
-      And the agent was refused a chat request to "atlas"
+      And requests have no header "x-holdpoint-plan"
+      And "main" will reply with "tools: [{ name: refund, arguments: { amount: 40 } }]"
+      And the agent sends a chat request to "atlas"
+      And the request is refused with 403 "confirmation_required"
       And an operator denies the request
-      And "main" will call the tool "refund" with "amount: 40"
+      And "main" will reply with "tools: [{ name: refund, arguments: { amount: 40 } }]"
 
     Example: A denial holds when the key sends the request again
       When the agent sends the same request again
@@ -111,15 +115,15 @@ Feature: Tool rules at the gateway and over RPC
       Then the request is refused with 403 "confirmation_required"
 
     Example: A suspended key reaches no provider
-      Given the key "loner" is suspended
+      Given an operator has called key.suspend with "name: loner"
       When the agent sends a chat request to "atlas"
       Then the request is refused with 403 "forbidden"
       And the reply contains "key resume loner"
       And "main" got 1 request
 
     Example: A resumed key works again
-      Given the key "loner" is suspended
-      And the key "loner" is resumed
+      Given an operator has called key.suspend with "name: loner"
+      And an operator has called key.resume with "name: loner"
       When the agent sends a chat request to "atlas"
       Then "main" got 2 requests
 

@@ -37,21 +37,21 @@ Feature: Tool calls in a reply
 
     Example: A third is kept from the client, though its reply is paid for
       Given the caller has called tool.check with "plan: monday, calls: [{ name: first }, { name: second }]"
-      And "main" will call the tool "browse" with "page: 1"
+      And "main" will reply with "tools: [{ name: browse, arguments: { page: 1 } }]"
       When the agent sends a chat request to "atlas"
       Then the request is refused with 403 "tool_call_limit"
       And the plan has spent $0.02
 
     Example: A third in a stream
       Given the caller has called tool.check with "plan: monday, calls: [{ name: first }, { name: second }]"
-      And "main" will call the tool "browse" with "page: kittens"
+      And "main" will reply with "tools: [{ name: browse, arguments: { page: kittens } }]"
       When the agent sends a streamed chat request to "atlas"
       Then the stream ends in the error "tool_call_limit", with no finish
       And the reply does not contain '"tool_calls"'
 
     Example: The same call comes twice running
-      Given "main" will call the tool "search" with "query: cats, page: 1"
-      And "main" will call the tool "search" with "page: 1, query: cats"
+      Given "main" will reply with "tools: [{ name: search, arguments: { query: cats, page: 1 } }]"
+      And "main" will reply with "tools: [{ name: search, arguments: { page: 1, query: cats } }]"
       And the agent has sent a chat request to "atlas"
       When the agent sends the same request again
       Then the request is refused with 403 "repeat_limit"
@@ -59,7 +59,7 @@ Feature: Tool calls in a reply
   Rule: Under tool rules, a stream's tool calls wait until they are whole and checked
 
     Background:
-      Given "main" will stream, 11 bytes at a time:
+      Given "main" will reply with "packetBytes: 11", sending:
         """
         data: {"choices":[{"index":0,"delta":{"role":"assistant","content":"One moment."}}]}
 
@@ -80,7 +80,10 @@ Feature: Tool calls in a reply
       Given a plan with these guardrails:
         | required_confirmations | refund |
       When the agent sends a streamed chat request to "atlas"
-      Then the stream spells out "One moment."
+      Then the stream's text is exactly:
+        """
+        One moment.
+        """
       And the stream ends in the error "confirmation_required", with no finish
       And the reply does not contain "call_a"
       And the reply does not contain "call_b"
@@ -94,11 +97,12 @@ Feature: Tool calls in a reply
       When the agent sends a streamed chat request to "atlas"
       Then the reply contains "call_a"
       And the reply contains "call_b"
-      And the stream finishes
+      And the stream has:
+        | -1 | "[DONE]" |
 
   Rule: With no tool rules, they do not wait
 
     Example: The provider pauses in the middle of a tool call
       Given "main" will reply with "text: '', tools: [{ name: search, arguments: { query: all about cats and their many habits } }], pause: middle"
       When the agent starts a streamed chat request to "atlas"
-      Then the stream soon contains "search"
+      Then the reply soon contains "search"

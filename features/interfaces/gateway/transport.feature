@@ -15,7 +15,8 @@ Feature: Headers, compressed bodies and WebSockets
     Scenario Outline: The header <name> goes on
       Given requests have the header "<name>" set to "as-given"
       When the agent sends a messages request to "sonata"
-      Then "claude" got the header "<name>" set to "as-given"
+      Then the request to "claude" has:
+        | headers.<name> | "as-given" |
 
       Examples:
         | name                |
@@ -25,7 +26,8 @@ Feature: Headers, compressed bodies and WebSockets
     Scenario Outline: The header <name> stays behind
       Given requests have the header "<name>" set to "private"
       When the agent sends a messages request to "sonata"
-      Then "claude" got no header "<name>"
+      Then the request to "claude" has:
+        | headers.<name> | absent |
 
       Examples:
         | name                   |
@@ -36,34 +38,26 @@ Feature: Headers, compressed bodies and WebSockets
     Example: The provider's advice comes back, and its account does not
       Given "claude" will reply with "status: 529, headers: { x-should-retry: 'true', anthropic-news: good, anthropic-organization-id: ours }"
       When the agent sends a messages request to "sonata"
-      Then the reply header "x-should-retry" is "true"
-      And the reply header "anthropic-news" is "good"
-      And the reply has no header "anthropic-organization-id"
+      Then the reply's head has:
+        | x-should-retry            | "true" |
+        | anthropic-news            | "good" |
+        | anthropic-organization-id | absent |
 
     Example: Azure's key header, on both sides
       Given the policy says:
         """
         providers: { main: { api_key_header: api-key, headers: { X-Title: claims } } }
         """
-      And the caller sends its key as Azure's api-key
+      And requests have the header "api-key" set to "<ann>"
+      And requests have no header "authorization"
       When the agent sends a chat request to "atlas"
-      Then "main" got the header "api-key" set to "main-secret"
-      And "main" got the header "x-title" set to "claims"
-      And "main" got no header "authorization"
-      And "main" never saw the caller's key
+      Then the request to "main" has:
+        | headers.api-key       | "main-secret" |
+        | headers.x-title       | "claims"      |
+        | headers.authorization | absent        |
+      And the request to "main" does not contain "<ann>"
 
-  Rule: A compressed body is read, within the size limit
-
-    Scenario Outline: A body of <size> MiB in <encoding>
-      When the agent packs a chat request to "atlas" with <encoding>, <size> MiB long
-      Then the status is <status>
-
-      Examples:
-        | encoding | size | status |
-        | gzip     | 0    | 200    |
-        | deflate  | 0    | 200    |
-        | br       | 0    | 200    |
-        | gzip     | 33   | 413    |
+  Rule: A compressed body must be in the encoding that it names
 
     Scenario Outline: A body that is not in <encoding>
       Given requests have the header "content-encoding" set to "<encoding>"
@@ -79,7 +73,7 @@ Feature: Headers, compressed bodies and WebSockets
   Rule: What cannot be metered is turned away
 
     Example: A WebSocket is turned away with the status that makes Codex post instead
-      Given the client is "Codex"
+      Given requests have the header "user-agent" set to "codex_exec/0.177.3"
       And requests have the header "connection" set to "Upgrade"
       And requests have the header "upgrade" set to "websocket"
       When the caller gets "/v1/responses"

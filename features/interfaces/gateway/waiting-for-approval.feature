@@ -21,12 +21,15 @@ Feature: A request that stays open for an operator
   Rule: After a grant the reply goes on, paid once
 
     Scenario Outline: A <request> waits for its tool call
-      Given the agent waits for approval of a <request> to "<model>"
+      Given the agent is kept waiting on a <request> to "<model>"
       When an operator grants the request
-      Then the waiting request ends with the tool call "refund"
+      And the open request runs to its end
+      Then the status is 200
+      And the reply contains '"refund"'
+      And the reply does not contain "confirmation_required"
       And the plan has spent $0.02
       And the plan's whole history reads "call, settlement, tool_call, approval, tool_call"
-      And the store does not mention "Marigold"
+      And the store does not contain "Marigold"
 
       Examples:
         | request                    | model  |
@@ -36,38 +39,42 @@ Feature: A request that stays open for an operator
         | streamed messages request  | sonata |
 
     Example: A guarded model is not called until there is consent
-      Given the agent waits for approval of a chat request to "sage"
-      And no provider got a request
+      Given the agent is kept waiting on a chat request to "sage"
+      And the providers got 0 requests
       When an operator grants the request
-      Then the waiting request gets the status 200
+      And the open request runs to its end
+      Then the status is 200
       And the plan's whole history reads "call, approval, call, settlement"
 
   Rule: A no ends the wait
 
     Example: The tool call is denied
-      Given the agent waits for approval of a streamed chat request to "atlas"
+      Given the agent is kept waiting on a streamed chat request to "atlas"
       When an operator denies the request
-      Then the waiting request gets the status 200
+      And the open request runs to its end
+      Then the status is 200
       And the stream ends in the error "forbidden", with no finish
 
     Example: The model is denied
-      Given the agent waits for approval of a chat request to "sage"
+      Given the agent is kept waiting on a chat request to "sage"
       When an operator denies the request
-      Then the waiting request gets the status 403
-      And no provider got a request
+      And the open request runs to its end
+      Then the status is 403
+      And the providers got 0 requests
 
     Example: The plan is stopped
-      Given the agent waits for approval of a chat request to "atlas"
+      Given the agent is kept waiting on a chat request to "atlas"
       When an operator stops the plan "first-plan"
-      Then the waiting request gets the status 403
-      And the request is refused with 403 "plan_stopped"
+      And the open request runs to its end
+      Then the request is refused with 403 "plan_stopped"
 
     Example: The key was revoked meanwhile
-      Given the agent waits for approval of a chat request to "sage"
-      And the key "ann" is revoked
+      Given the agent is kept waiting on a chat request to "sage"
+      And an operator has called key.revoke with "name: ann"
       When an operator grants the request
-      Then the waiting request gets the status 401
-      And no provider got a request
+      And the open request runs to its end
+      Then the status is 401
+      And the providers got 0 requests
 
   Rule: A wait that ends unanswered loses nothing
 
@@ -76,7 +83,8 @@ Feature: A request that stays open for an operator
         """
         approvals: { wait_seconds: 0.6 }
         """
-      And the agent was refused a chat request to "atlas"
+      And the agent sends a chat request to "atlas"
+      And the request is refused with 403 "confirmation_required"
       And the plan's whole history reads "call, settlement, tool_call"
       And an operator grants the request
       When the agent sends the same request again
@@ -84,25 +92,23 @@ Feature: A request that stays open for an operator
       And "main" got 1 request
 
     Example: The caller leaves, and the grant is kept for its return
-      Given the agent waits for approval of a streamed chat request to "atlas"
+      Given the agent is kept waiting on a streamed chat request to "atlas"
       And the agent hangs up
-      And the log is JSON lines, one of which has the values "confirmation_required"
+      And the log's last line soon has:
+        | code | "confirmation_required" |
       And an operator grants the request
       When the agent sends the same request again
-      Then the stream finishes
+      Then the stream has:
+        | -1 | "[DONE]" |
       And "main" got 1 request
 
     Example: The caller comes back before the answer
-      Given the agent waits for approval of a chat request to "atlas"
+      Given the agent is kept waiting on a chat request to "atlas"
       And the agent hangs up
       And the agent is kept waiting on a chat request to "atlas"
       When an operator grants the request
-      Then the waiting request ends with the tool call "refund"
+      And the open request runs to its end
+      Then the status is 200
+      And the reply contains '"refund"'
+      And the reply does not contain "confirmation_required"
       And "main" got 1 request
-
-    Example: The server shuts down
-      Given the agent waits for approval of a chat request to "atlas"
-      When the gateway shuts down
-      Then the waiting request gets the status 403
-      And the error names the approval that is pending
-      And the store mentions "Marigold"

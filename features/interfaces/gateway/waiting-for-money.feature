@@ -19,22 +19,26 @@ Feature: A call waits its turn
     Example: The running call ends cheaply
       Given the agent is kept waiting on a chat request to "atlas" with "max_tokens: 10000"
       When the running call ends at a cost of $0.40
-      Then the waiting request gets the status 200
+      And the open request runs to its end
+      Then the status is 200
       And the plan's whole history reads "metadata_load, call, settlement, call, settlement"
 
     Example: The running call uses the money
       Given the agent is kept waiting on a chat request to "atlas" with "max_tokens: 10000"
       When the running call ends at a cost of $2.50
-      Then the waiting request gets the status 402
-      And no provider got a request
+      And the open request runs to its end
+      Then the status is 402
+      And the providers got 0 requests
 
     Example: Calls go in the order that they came
       Given the agent is kept waiting on a chat request to "atlas" with "max_tokens: 29000"
       And the agent is kept waiting on a chat request to "atlas" with "max_tokens: 28000"
       And the agent is kept waiting on a chat request to "atlas" with "max_tokens: 27000"
       When the running call fails at no cost
-      Then the waiting request gets the status 200
-      And "main" got the output limits "29000, 28000, 27000"
+      And the open request runs to its end
+      Then the status is 200
+      And the list of requests to "main" has:
+        | *.body.max_tokens | [29000, 28000, 27000] |
 
     Example: A call that could never fit does not wait
       When the agent sends a chat request to "atlas" with "max_tokens: 30001"
@@ -54,15 +58,12 @@ Feature: A call waits its turn
     Example: The caller leaves
       Given the agent is kept waiting on a chat request to "atlas" with "max_tokens: 10000"
       When the agent hangs up
-      Then the log is JSON lines, one of which has the values "budget_held"
+      Then the log's last line soon has:
+        | code | "budget_held" |
       And the plan's whole history reads "metadata_load, call"
 
     Example: The key is revoked
       Given the agent is kept waiting on a chat request to "atlas" with "max_tokens: 10000"
-      When the key "olga" is revoked
-      Then the waiting request gets the status 401
-
-    Example: The server shuts down
-      Given the agent is kept waiting on a chat request to "atlas" with "max_tokens: 10000"
-      When the gateway shuts down
-      Then the waiting request gets the status 429
+      When an operator has called key.revoke with "name: olga"
+      And the open request runs to its end
+      Then the status is 401

@@ -17,21 +17,26 @@ Feature: Watching the gateway
   Rule: Metrics cover decisions, spend and latency
 
     Example: After a priced call, an estimated one and a refusal
-      Given the agent was refused a chat request to "atlas"
+      Given the agent sends a chat request to "atlas"
       And the caller has a new operator key "olga"
       When the caller gets "/metrics"
-      Then the metric holdpoint_decisions_total adds up to 3 where 'chat'
-      And the metric holdpoint_decisions_total adds up to 1 where 'code="step_limit"'
-      And the metric holdpoint_spend_dollars_total adds up to 0.01 where 'model="atlas",estimated="false"'
-      And the metric holdpoint_spend_dollars_total adds up to 1.00 where 'model="atlas",estimated="true"'
-      And the metric holdpoint_request_seconds_count adds up to 3 where 'chat'
+      Then the reply has the row 'holdpoint_decisions_total{route="/v1/chat/completions",code="allowed"} 2'
+      And the reply has the row 'holdpoint_decisions_total{route="/v1/chat/completions",code="step_limit"} 1'
+      And the reply has the row 'holdpoint_spend_dollars_total{model="atlas",estimated="false"} 0.01'
+      And the reply has the row 'holdpoint_spend_dollars_total{model="atlas",estimated="true"} 1'
+      And the reply has the row 'holdpoint_request_seconds_count{route="/v1/chat/completions"} 3'
 
   Rule: Each request is a line of JSON in the log
 
     Example: It says who was served by which model, and who was refused and why
       When the agent sends a chat request to "atlas"
-      Then the log is JSON lines, one of which has the values "ann, atlas, 200"
-      And the log is JSON lines, one of which has the values "ann, step_limit, 403"
+      Then the log soon has:
+        | 0.key    | "ann"        |
+        | 0.model  | "atlas"      |
+        | 0.status | 200          |
+        | 2.key    | "ann"        |
+        | 2.code   | "step_limit" |
+        | 2.status | 403          |
 
   Rule: A log line says what the call cost, and why it ended
 
@@ -40,7 +45,11 @@ Feature: Watching the gateway
 
     Example: A stream's line has its cost
       When the agent sends a streamed chat request to "atlas"
-      Then the log is JSON lines, one of which has the values "café, atlas, allowed, 0.01"
+      Then the log's last line soon has:
+        | plan  | "café"    |
+        | model | "atlas"   |
+        | code  | "allowed" |
+        | cost  | "0.01"    |
 
     Example: A refusal's line has its plan
       Given the policy says:
@@ -48,17 +57,23 @@ Feature: Watching the gateway
         guardrails: { max_steps: 0 }
         """
       When the agent sends a chat request to "atlas"
-      Then the log is JSON lines, one of which has the values "café, step_limit, 403"
+      Then the log's last line soon has:
+        | plan   | "café"       |
+        | code   | "step_limit" |
+        | status | 403          |
 
     Scenario Outline: The line of a withheld <request> has its cost and its approval
       Given the policy says:
         """
         guardrails: { required_confirmations: [refund] }
         """
-      And "main" will call the tool "refund" with "amount: 40"
+      And "main" will reply with "tools: [{ name: refund, arguments: { amount: 40 } }]"
       When the agent sends a <request> to "atlas"
-      Then the log is JSON lines, one of which has the values "café, confirmation_required, 0.01"
-      And the log's last line names the approval that is pending
+      Then the log's last line soon has:
+        | plan        | "café"                  |
+        | code        | "confirmation_required" |
+        | cost        | "0.01"                  |
+        | approval_id | "<approval>"            |
 
       Examples:
         | request               |
@@ -69,7 +84,10 @@ Feature: Watching the gateway
       Given "main" will reply with "pause: middle"
       And the agent starts a <request> to "atlas" with "max_tokens: 20000"
       When the agent hangs up
-      Then the log is JSON lines, one of which has the values "café, hung_up, <cost>"
+      Then the log's last line soon has:
+        | plan | "café"    |
+        | code | "hung_up" |
+        | cost | "<cost>"  |
 
       Examples:
         | request               | cost   |
@@ -79,7 +97,10 @@ Feature: Watching the gateway
     Example: A provider that breaks off is logged as unavailable
       Given "main" will reply with "cut: middle"
       When the agent sends a streamed chat request to "atlas" with "max_tokens: 20000"
-      Then the log is JSON lines, one of which has the values "café, provider_unavailable, 0.0021"
+      Then the log's last line soon has:
+        | plan | "café"                 |
+        | code | "provider_unavailable" |
+        | cost | "0.0021"               |
 
   Rule: The audit trail has every call
 

@@ -39,13 +39,14 @@ Feature: An agent key cannot take what is an operator's
   Rule: A denial of a model follows the key that asked
 
     Example: The agent confirms the denied model in a session, under a new plan
-      Given the agent was refused a chat request to "sage"
+      Given the agent sends a chat request to "sage"
+      And the request is refused with 403 "consent_required"
       And an operator denies the request
       And the caller has called session.create with "model: sage, confirm_expensive_model: true"
       And requests have the header "x-holdpoint-session" set to "<session>"
       And the agent works on the plan "fresh"
       When the agent sends a chat request to "sage"
-      Then no provider got a request
+      Then the providers got 0 requests
       And the reply contains "consent_required"
 
   Rule: Only an operator sets a plan's limits

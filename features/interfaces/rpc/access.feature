@@ -82,10 +82,11 @@ Feature: What an agent may do over RPC
     Example: An operator looks into an agent's session
       Given the caller has a new operator key "olga"
       When the caller calls session.get with "session_id: <session>"
-      Then there is a result
+      Then the response has:
+        | error | absent |
 
     Example: A key made for one plan checks a tool in another
-      Given the caller has a new agent key "bob" for the plan "trip"
+      Given the caller has a new agent key "bob" with "plan: trip"
       When the caller calls tool.check with "plan: fresh, calls: [{ name: search }]"
       Then the method is refused with "forbidden"
 
@@ -96,7 +97,7 @@ Feature: What an agent may do over RPC
       And the caller calls tool.check with "plan: tuesday, calls: [{ name: refund }]"
 
     Scenario Outline: An agent calls <method>
-      When the caller calls <method> with ""
+      When the caller calls <method>
       Then the result has:
         | length    | 1         |
         | 0.<field> | "tuesday" |
@@ -119,8 +120,8 @@ Feature: What an agent may do over RPC
       And the caller has called call.admit with "plan: night, model: atlas, worst_case: 1, hold_seconds: 60"
       And 2 minutes pass
       And the caller has a new agent key "bob"
-      And the caller has called plan.list with ""
-      And the caller goes back to the key "olga"
+      And the caller has called plan.list
+      And requests have the header "authorization" set to "Bearer <olga>"
       When the caller calls audit.export with "plan: night"
       Then the result has:
         | 0.context.actor | "olga"      |

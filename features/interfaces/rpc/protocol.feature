@@ -9,9 +9,11 @@ Feature: JSON-RPC 2.0, to the letter
   Rule: A response repeats the id of its request
 
     Scenario Outline: The id is <id>
-      When the caller posts '{"jsonrpc": "2.0", "id": <id>, "method": "plan.list"}' to "/rpc"
-      Then there is a result
-      And the reply has:
+      When the caller posts to "/rpc":
+        """
+        {"jsonrpc": "2.0", "id": <id>, "method": "plan.list"}
+        """
+      Then the response has:
         | id     | <id> |
         | result | []   |
 
@@ -25,18 +27,31 @@ Feature: JSON-RPC 2.0, to the letter
         | null |
 
     Example: The id is too large for a double
-      When the caller posts '{"jsonrpc": "2.0", "id": 12345678901234567891, "method": "plan.list"}' to "/rpc"
+      When the caller posts to "/rpc":
+        """
+        {"jsonrpc": "2.0", "id": 12345678901234567891, "method": "plan.list"}
+        """
       Then the reply contains "12345678901234567891"
 
   Rule: Each fault has its standard error
 
     Example: A tool's argument is given twice, so nobody knows which value the tool would use
-      When the caller posts '{"jsonrpc": "2.0", "id": 1, "method": "tool.check", "params": {"plan": "p", "calls": [{"name": "pay", "arguments": {"sum": 150, "sum": 1}}]}}' to "/rpc"
-      Then the response is the error -32602 for the id 1
+      When the caller posts to "/rpc":
+        """
+        {"jsonrpc": "2.0", "id": 1, "method": "tool.check", "params": {"plan": "p", "calls": [{"name": "pay", "arguments": {"sum": 150, "sum": 1}}]}}
+        """
+      Then the response has:
+        | id         | 1      |
+        | error.code | -32602 |
 
     Scenario Outline: <fault>
-      When the caller posts '<body>' to "/rpc"
-      Then the response is the error <code> for the id <id>
+      When the caller posts to "/rpc":
+        """
+        <body>
+        """
+      Then the response has:
+        | id         | <id>   |
+        | error.code | <code> |
 
       Examples:
         | fault                       | body                                                                       | code   | id   |
@@ -62,12 +77,18 @@ Feature: JSON-RPC 2.0, to the letter
   Rule: A notification is carried out, and never answered
 
     Example: It succeeds
-      When the caller posts '{"jsonrpc": "2.0", "method": "plan.load", "params": {"id": "p", "metadata": {"counters": {"steps": 4}}}}' to "/rpc"
+      When the caller posts to "/rpc":
+        """
+        {"jsonrpc": "2.0", "method": "plan.load", "params": {"id": "p", "metadata": {"counters": {"steps": 4}}}}
+        """
       Then the status is 204
       And the plan "p" has taken 4 steps
 
     Scenario Outline: <what>
-      When the caller posts '<body>' to "/rpc"
+      When the caller posts to "/rpc":
+        """
+        <body>
+        """
       Then the status is 204
       And the reply is empty
 
@@ -89,23 +110,37 @@ Feature: JSON-RPC 2.0, to the letter
           { "jsonrpc": "2.0", "id": 3, "method": "plan.show", "params": { "id": "no" } },
           { "jsonrpc": "2.0", "id": 4, "method": "approval.list" } ]
         """
-      Then the batch is answered, in any order, with:
-        | id   | outcome |
-        | "1"  | result  |
-        | null | -32600  |
-        | 2    | -32601  |
-        | 3    | -32000  |
-        | 4    | result  |
+      Then the response has:
+        | length       | 5      |
+        | 0.id         | "1"    |
+        | 0.error      | absent |
+        | 1.id         | null   |
+        | 1.error.code | -32600 |
+        | 2.id         | 2      |
+        | 2.error.code | -32601 |
+        | 3.id         | 3      |
+        | 3.error.code | -32000 |
+        | 4.id         | 4      |
+        | 4.error      | absent |
 
     Example: A batch of one is still a batch
-      When the caller posts "[1]" to "/rpc"
-      Then the batch is answered, in any order, with:
-        | id   | outcome |
-        | null | -32600  |
+      When the caller posts to "/rpc":
+        """
+        [1]
+        """
+      Then the response has:
+        | length       | 1      |
+        | 0.id         | null   |
+        | 0.error.code | -32600 |
 
     Example: Batches do not nest
-      When the caller posts '[[{"jsonrpc": "2.0", "id": 1, "method": "plan.list"}], 2]' to "/rpc"
-      Then the batch is answered, in any order, with:
-        | id   | outcome |
-        | null | -32600  |
-        | null | -32600  |
+      When the caller posts to "/rpc":
+        """
+        [[{"jsonrpc": "2.0", "id": 1, "method": "plan.list"}], 2]
+        """
+      Then the response has:
+        | length       | 2      |
+        | 0.id         | null   |
+        | 0.error.code | -32600 |
+        | 1.id         | null   |
+        | 1.error.code | -32600 |

@@ -73,7 +73,9 @@ Feature: Sessions over RPC
 
     Example: A setting other than the model is a fault in the params
       When the caller calls config.set with "session_id: <session>, key: colour, value: wren"
-      Then the response is the error -32602 for the id 1
+      Then the response has:
+        | id         | 1      |
+        | error.code | -32602 |
 
   Rule: A turn whose client has vanished times out
 

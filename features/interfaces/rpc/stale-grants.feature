@@ -22,12 +22,16 @@ Feature: A grant from someone who saw an older state
       When the caller calls approval.grant with "id: <approval>, if_status: pending"
       Then the method is refused with "conflict"
       And the reply contains "omar denied"
-      And the only approval is "denied"
+      And the approvals are:
+        | status |
+        | denied |
 
     Scenario Outline: A denial is overturned <how>
       Given the operator "omar" denies the request
       When the caller calls approval.grant with "<params>"
-      Then the only approval is "granted"
+      Then the approvals are:
+        | status  |
+        | granted |
 
       Examples:
         | how                  | params                            |
@@ -43,10 +47,11 @@ Feature: A grant from someone who saw an older state
   Rule: Calls that name no plan do not stay tied to a request that can no longer be granted
 
     Example: The plan of the first call ran out of time
-      Given the agent names no plan
-      And "main" will call the tool "refund" with "amount: 40"
-      And "main" will call the tool "refund" with "amount: 40"
-      And the agent was refused a chat request to "atlas"
+      Given requests have no header "x-holdpoint-plan"
+      And "main" will reply with "tools: [{ name: refund, arguments: { amount: 40 } }]"
+      And "main" will reply with "tools: [{ name: refund, arguments: { amount: 40 } }]"
+      And the agent sends a chat request to "atlas"
+      And the request is refused with 403 "confirmation_required"
       And 60 seconds pass
       And the agent sends the same request again
       And the agent sends the same request again

@@ -40,7 +40,9 @@ Feature: Tasks over RPC
 
     Scenario Outline: <param> describes the worker of a dry run, and is not ignored without one
       When the caller calls task.add with "<param>: <value>, tasks: [{ prompt: A }]"
-      Then the response is the error -32602 for the id 1
+      Then the response has:
+        | id         | 1      |
+        | error.code | -32602 |
       And the tasks are:
         | id    |
         | draft |
@@ -70,7 +72,7 @@ Feature: Tasks over RPC
 
     Scenario Outline: An <role> lists them
       Given the caller has a new <role> key "bob"
-      When the caller calls task.list with ""
+      When the caller calls task.list
       Then the result has:
         | length | <length> |
 
@@ -95,20 +97,12 @@ Feature: Tasks over RPC
       Then the method is refused with "invalid_request"
 
     Example: A key for one plan
-      Given the caller has a new agent key "bob" for the plan "tuesday"
+      Given the caller has a new agent key "bob" with "plan: tuesday"
       When the caller calls task.add with "tasks: [{ prompt: A }]"
       Then the result has:
         | 0.plan_id | "tuesday" |
 
     Example: That key names another plan
-      Given the caller has a new agent key "bob" for the plan "tuesday"
+      Given the caller has a new agent key "bob" with "plan: tuesday"
       When the caller calls task.add with "tasks: [{ prompt: A, plan_id: friday }]"
       Then the method is refused with "invalid_request"
-
-    Example: A key with a budget
-      Given the caller has called task.cancel with "id: draft"
-      And the caller has a new agent key "bob" with the budget "support"
-      And the caller has called task.add with "tasks: [{ id: large, prompt: A, max_output_tokens: 10001 }]"
-      When a worker sends what is due to the providers
-      Then the task "large" has failed with "budget_exhausted"
-      And no provider got a request

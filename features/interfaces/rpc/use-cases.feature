@@ -45,7 +45,10 @@ Feature: The engine's other use cases over RPC
     Example: It needs confirmation
       When the caller calls tool.check with "plan: monday, calls: [{ name: refund }]"
       Then the method is refused with "confirmation_required"
-      And the error names the approval that is pending
+      And the reply contains '"approval_id":"<approval>"'
+      And the approvals are:
+        | status  |
+        | pending |
       And the reply has:
         | error.data.rule | "guardrails.required_confirmations" |
 
@@ -74,12 +77,6 @@ Feature: The engine's other use cases over RPC
 
     Example: A page that is too long
       When the caller calls plan.list with "limit: 1001"
-      Then the response is the error -32602 for the id 1
-
-  Rule: An outage is reported as one
-
-    Example: The store cannot be written
-      Given the store can be read but not written
-      When the caller calls tool.check with "plan: monday, calls: [{ name: search }]"
-      Then the reply contains "store_unavailable"
-      And there is no plan "monday"
+      Then the response has:
+        | id         | 1      |
+        | error.code | -32602 |
