@@ -2,20 +2,22 @@ import * as z from 'zod';
 import { guardrailsSchema } from '../core/plans/guardrails.js';
 import { COMES_AND_GOES, FACTS, UNTRIED, WORDS } from './key-facts.js';
 import { textSchema } from './section.js';
-import { approvalsSchema } from './sections/approvals.js';
 import { budgetSchema } from './sections/budgets.js';
 import { gateSchema } from './sections/gates.js';
 import { guardsSchema } from './rules/guards.js';
-import { holdsSchema } from './sections/holds.js';
 import { labelNameSchema } from './sections/labels.js';
-import { mediaSchema } from './sections/media.js';
 import { modelRuleSchema } from './rules/models.js';
 import { modelSchema } from './sections/models.js';
 import { receiverSchema } from './sections/notify.js';
 import { providerSchema } from './sections/providers.js';
-import { retentionSchema } from './sections/retention.js';
 import { routingSchema } from './sections/routing.js';
-import { runsSchema } from './sections/runs.js';
+import {
+  approvalsSchema,
+  holdsSchema,
+  mediaSchema,
+  retentionSchema,
+  runsSchema,
+} from './sections/settings.js';
 import { toolsSchema } from './rules/tools.js';
 
 export const policySchema = z.strictObject({

@@ -67,6 +67,11 @@ export class Member {
     );
   }
 
+  /** Reads a mapping in which every key has a default. One that is absent, or has a fault, gives those. */
+  settings<T>(schema: z.ZodType<T>): T {
+    return (this.absent ? undefined : this.read(schema)) ?? schema.parse({});
+  }
+
   /** Opens a mapping that must be there. */
   open<Shape extends Fields>(schema: z.ZodObject<Shape, z.core.$strict>): PolicySection<Shape> | undefined {
     if (isMapping(this.value)) return new PolicySection(schema.shape, this);

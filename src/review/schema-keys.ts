@@ -9,7 +9,13 @@ type Schema = z.core.$ZodType;
 function layersOf(schema: Schema): Schema[] {
   const wraps =
     schema instanceof z.ZodOptional || schema instanceof z.ZodNullable || schema instanceof z.ZodDefault;
-  const inner = wraps ? [schema.unwrap()] : schema instanceof z.ZodUnion ? schema.options : [];
+  const inner = wraps
+    ? [schema.unwrap()]
+    : schema instanceof z.ZodPipe
+      ? [schema.in]
+      : schema instanceof z.ZodUnion
+        ? schema.options
+        : [];
   return [schema, ...inner.flatMap(layersOf)];
 }
 

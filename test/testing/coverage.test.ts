@@ -90,3 +90,14 @@ describe('coverage counts', () => {
     });
   }
 });
+
+it('gives each rule its own line, whatever the order of the sections', async () => {
+  const policy =
+    'guardrails: { max_steps: 1 }\nrouting:\n  tiers: { plan: sage }\nguards: { cost: { input_above: 1 } }';
+  const { coverage } = await runScenarios(policy, `Example: One\n* ${CHECK}`);
+  expect(coverage.map(({ path, line, column }) => `${line}:${column} ${path}`)).to.deep.equal([
+    '1:15 guardrails.max_steps',
+    '3:12 routing.tiers.plan',
+    '4:11 guards.cost',
+  ]);
+});

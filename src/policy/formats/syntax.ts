@@ -27,18 +27,18 @@ export function normalizeText(text: string): string {
   return text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
 }
 
-/** Finds positions in one pass over the text, however many there are. Ask for offsets in ascending order. */
+/** Reads the text once, however many positions are asked for. */
 export function positionFinder(text: string): (offset: number) => Position {
-  let line = 1;
-  let lineStart = 0;
-  let lineEnd = text.indexOf('\n');
+  const starts = [0];
+  for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) starts.push(end + 1);
   return (offset) => {
-    while (lineEnd >= 0 && lineEnd < offset) {
-      line++;
-      lineStart = lineEnd + 1;
-      lineEnd = text.indexOf('\n', lineStart);
+    let [low, high] = [0, starts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle;
     }
-    return { line, column: offset - lineStart + 1 };
+    return { line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
   };
 }
 

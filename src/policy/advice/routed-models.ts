@@ -1,8 +1,8 @@
-import { faultAt, type Path } from '../core/faults.js';
-import type { Policy } from '../core/policy.js';
-import type { Tier } from '../core/routing/tier.js';
-import { suggestion } from '../core/suggest.js';
-import type { PolicyFinding } from './diagnostic.js';
+import { faultAt, type Path } from '../../core/faults.js';
+import type { Policy } from '../../core/policy.js';
+import type { Tier } from '../../core/routing/tier.js';
+import { suggestion } from '../../core/suggest.js';
+import type { PolicyFinding } from '../diagnostic.js';
 
 type Routed = Pick<Policy, 'models' | 'routing'>;
 

@@ -1,8 +1,8 @@
 // Warns of names in a policy that no tool could have, since a rule on one guards nothing.
-import { faultAt, type Path } from '../core/faults.js';
-import type { Policy } from '../core/policy.js';
-import { type Effect, rulesOn } from '../core/rules/rule.js';
-import type { PolicyFinding } from './diagnostic.js';
+import { faultAt, type Path } from '../../core/faults.js';
+import type { Policy } from '../../core/policy.js';
+import { type Effect, rulesOn } from '../../core/rules/rule.js';
+import type { PolicyFinding } from '../diagnostic.js';
 
 const POSSIBLE_NAME = /^[\p{L}\p{M}\p{N}_.:/@*-]+$/u;
 const COMPARISON = /^([A-Za-z_]\w*)\s*(>=|<=|==|!=|>|<|=)\s*\$?(.+)$/;
