@@ -15,7 +15,6 @@ import {
   joined,
   mediaSkipReason,
   recording,
-  screenRecording,
   shadesOf,
   silence,
   speech,
