@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { DEFAULT_LIMITS, type Limits, overrideLimits } from '../core/limits.js';
+import type { Limits } from '../core/limits.js';
 import type { Policy } from '../core/policy.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
 import { checkPolicy, type Diagnostic, formatDiagnostic, type PolicySource } from '../policy/check.js';
@@ -10,12 +10,6 @@ export const DEFAULT_POLICY_FILE = 'holdpoint.yaml';
 
 const invalidPolicy = (lines: readonly string[], errors?: readonly Diagnostic[]): ConfigurationError =>
   new ConfigurationError('invalid_policy', lines.join('\n'), errors);
-
-export function limitsFrom(env: Environment, overrides: Partial<Limits> = {}): Limits {
-  const limits = overrideLimits(DEFAULT_LIMITS, env.HOLDPOINT_LIMITS ?? '', overrides);
-  if (limits.ok) return limits.value;
-  throw new ConfigurationError('invalid_request', limits.error.message);
-}
 
 export function defaultStoreLocation(env: Environment, policyFile = DEFAULT_POLICY_FILE): string {
   return env.HOLDPOINT_STORE || join(dirname(policyFile), '.holdpoint', 'state.db');

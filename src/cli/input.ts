@@ -4,7 +4,7 @@ import type { Cli } from './cli.js';
 import { accepted, refusal } from './failure.js';
 
 export async function limitsOf({ env }: Cli): Promise<Limits> {
-  const { limitsFrom } = await import('../app/configure.js');
+  const { limitsFrom } = await import('../app/limits.js');
   return limitsFrom(env);
 }
 

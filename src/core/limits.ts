@@ -1,10 +1,6 @@
-import * as z from 'zod';
-import { checkShape, withoutPlace } from './faults.js';
-import { accept, type Outcome, refuseInput } from './refusal.js';
-
 const MIB = 1024 * 1024;
 
-/** Every size limit on input. `HOLDPOINT_LIMITS`, or the library's `limits` option, changes them. */
+/** Every size limit on input. */
 export const DEFAULT_LIMITS = {
   /** A policy, settings or request file. */
   file_bytes: 4 * MIB,
@@ -40,21 +36,4 @@ export type Limits = Readonly<typeof DEFAULT_LIMITS>;
 /** The sentence that ends every refusal over a limit. */
 export function howToRaise(limit: keyof Limits): string {
   return `To allow more, raise ${limit} in HOLDPOINT_LIMITS.`;
-}
-
-/** Applies `text`, such as "audit_entries=200000,file_bytes=8000000", and then `overrides`. */
-export function overrideLimits(base: Limits, text: string, overrides: Partial<Limits>): Outcome<Limits> {
-  const pairs = text.split(',').filter((pair) => pair.trim() !== '');
-  if (pairs.length + Object.keys(overrides).length === 0) return accept(base);
-  const typed = pairs.map((pair): [string, unknown] => {
-    const [name = '', value = ''] = pair.split(/=(.*)/s).map((part) => part.trim());
-    return [name, /^\d+$/.test(value) ? Number(value) : value];
-  });
-  const limits = { ...base, ...Object.fromEntries(typed), ...overrides };
-  const schema = z.strictObject({
-    ...Object.fromEntries(Object.keys(base).map((name) => [name, z.int().min(1)])),
-    inflight_bytes: z.int().min(0),
-  });
-  const checked = checkShape(schema, limits);
-  return checked.ok ? accept(limits) : refuseInput('HOLDPOINT_LIMITS', checked.faults.map(withoutPlace));
 }

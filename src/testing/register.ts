@@ -1,4 +1,5 @@
-import { DEFAULT_POLICY_FILE, limitsFrom } from '../app/configure.js';
+import { DEFAULT_POLICY_FILE } from '../app/configure.js';
+import { limitsFrom } from '../app/limits.js';
 import type { Limits } from '../core/limits.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
 import type { PolicySource } from '../policy/check.js';

@@ -7,7 +7,7 @@ import { DEFAULT_LIMITS } from '../../src/core/limits.js';
 import { dollars, money, parseMoney } from '../../src/core/money.js';
 import { checkMetadata } from '../../src/engine/plans/metadata.js';
 import { matchesPattern } from '../../src/policy/rules/guards.js';
-import { parsePick } from '../../src/core/sessions/session.js';
+import { parsePick } from '../../src/engine/sessions/front-end.js';
 
 fc.configureGlobal({ seed: 20260302, numRuns: 500 });
 

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { it } from 'node:test';
 import fc from 'fast-check';
-import { DEFAULT_LIMITS, overrideLimits } from '../../src/core/limits.js';
+import { overrideLimits } from '../../src/app/limits.js';
+import { DEFAULT_LIMITS } from '../../src/core/limits.js';
 import { RUNS } from './inputs.js';
 
 const NAMES = Object.keys(DEFAULT_LIMITS);

@@ -5,17 +5,15 @@ import type { ModelSwitched, SwitchFacts } from './events.js';
 import { labelsOf, refuseUndeclaredLabel } from '../labels.js';
 import { lineageIn } from '../plans/lineage.js';
 import { openLineage } from '../plans/open.js';
-import { accept, type Outcome, refuse } from '../refusal.js';
+import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { State } from '../state.js';
-import { DEFAULT_TURN_SECONDS, endTurn, isRunning, type Session, startTurn } from './session.js';
-import {
-  applyPending,
-  type FirstPick,
-  openSession,
-  pickModel,
-  type SwitchResult,
-  type SwitchRules,
-} from './switch.js';
+import { describeWarnings } from './guards.js';
+import { changedProviderNotices, PROVIDER_CHANGED } from './notices.js';
+import { endTurn, isRunning, type ModelPick, type Notice, type Session } from './session.js';
+import { applyPending, examine, refuseGuardErrors, switchedTo, type SwitchRules } from './switch.js';
+
+/** A turn that shows no sign of life for this long has lost its client. */
+const DEFAULT_TURN_SECONDS = 900;
 
 const changed = (session: Session): DomainEvent => ({ type: 'session_changed', session });
 
@@ -48,53 +46,106 @@ export function findSession({ caller }: Scope, state: State, id: string): Outcom
     : refuse('forbidden', `The session "${id}" is another key's. Create one of your own.`);
 }
 
+interface NewSession extends Pick<Session, 'id' | 'plan' | 'labels' | 'history_tokens'> {
+  readonly pick: ModelPick;
+  readonly confirmed: boolean;
+}
+
+/** A session may open on a guarded model, but holds consent for it only when it was `confirmed`. */
 export function decideNewSession(
   scope: Scope,
   state: State,
-  { id, plan = scope.caller.plan, labels, ...pick }: FirstPick & Pick<Session, 'id' | 'plan' | 'labels'>,
+  { pick, confirmed, plan = scope.caller.plan, ...given }: NewSession,
 ): Decision<Outcome<Session>> {
-  const opened =
-    refuseUndeclaredLabel(scope.policy, labels) ??
-    openSession(rulesFor(scope, state, { plan, labels }), id, pick);
-  if (!opened.ok) return decided(opened);
+  const { labels, history_tokens } = given;
+  const rules = rulesFor(scope, state, { plan, labels });
+  const report = refuseUndeclaredLabel(scope.policy, labels) ?? examine(rules, pick, history_tokens);
+  if (!report.ok) return decided(report);
+  const broken = refuseGuardErrors(report.value, pick.model);
+  if (broken) return decided(broken);
   const lineage = plan === undefined ? undefined : openLineage(scope, state, { plan, labels });
   if (lineage && !lineage.ok) return decided(lineage);
-  const session = { ...opened.value, plan, labels, owner: scope.caller.name };
+
+  const { warnings } = report.value;
+  const needsOperator = scope.policy.guards.consent === 'operator';
+  const message = `${describeWarnings(warnings)}\n${needsOperator ? "Its calls wait for an operator's consent." : 'Pick the model and confirm it before the first call.'}`;
+  const session: Session = {
+    ...given,
+    ...switchedTo(rules, pick, confirmed ? warnings : []),
+    turn_expires_at: null,
+    notices:
+      warnings.length > 0 && (needsOperator || !confirmed) ? [{ code: 'consent_required', message }] : [],
+    plan,
+    owner: scope.caller.name,
+  };
   return decided(accept(session), ...(lineage?.value.events ?? []), changed(session));
 }
 
+export interface Picked {
+  readonly model: string;
+  /** What the user must confirm first. Until then the session is untouched. */
+  readonly question?: string;
+  /** It waits for the running turn to end. */
+  readonly deferred?: boolean;
+  readonly notices?: readonly Notice[];
+}
+
+/** A pick that could not be read is decided too, so that the audit trail has it. */
 export function decidePick(
   scope: Scope,
   state: State,
   session: Session,
-  { raw, confirmed }: { raw: string; confirmed: boolean },
-): Decision<Outcome<SwitchResult>> {
-  const picked = pickModel(rulesFor(scope, state, session), session, { raw, confirmed, now: scope.now });
-  if (!picked.ok) return decided(picked, ...switchEvents(scope, session, denial(picked.error, {})));
-  const { result, warnings } = picked.value;
-  return decided(
-    accept(result),
-    ...(result.confirm_required ? [] : [changed(picked.value.session)]),
-    ...switchEvents(scope, session, {
-      result: result.confirm_required ? 'denied' : 'allowed',
+  read: Outcome<ModelPick>,
+  confirmed: boolean,
+): Decision<Outcome<Picked>> {
+  const deny = (refused: Refused): Decision<Refused> =>
+    decided(refused, ...switchEvents(scope, session, denial(refused.error, {})));
+  if (!read.ok) return deny(read);
+  const [pick, rules] = [read.value, rulesFor(scope, state, session)];
+  const report = examine(rules, pick, session.history_tokens);
+  if (!report.ok) return deny(report);
+
+  const [{ model }, { warnings }] = [pick, report.value];
+  const record = (result: ModelSwitched['result'], reason: string, deferred: boolean): ModelSwitched[] =>
+    switchEvents(scope, session, {
+      result,
       rule: warnings[0]?.rule,
-      reason:
-        result.confirm_message ||
-        `The switch to "${result.value}" was ${result.deferred ? 'deferred' : 'applied'}.`,
-      facts: { model: result.value, confirmed, deferred: result.deferred, warnings },
-    }),
+      reason,
+      facts: { model, confirmed, deferred, warnings },
+    });
+  if (warnings.length > 0 && !confirmed) {
+    const question = `${describeWarnings(warnings)}\nConfirm to switch to "${model}".`;
+    return decided(accept({ model, question }), ...record('denied', question, false));
+  }
+  const deferred = isRunning(session, scope.now);
+  // During a turn, a guard that threw gets another chance when the next one starts.
+  const broken = !deferred && refuseGuardErrors(report.value, model);
+  if (broken) return deny(broken);
+
+  const switched = switchedTo(rules, pick, warnings);
+  const pending = {
+    pick: { ...pick, confirm_expensive_model: confirmed },
+    consent: warnings,
+    serving: switched.serving,
+  };
+  const notices = changedProviderNotices(rules, session, pick);
+  const earlier = session.notices.filter(({ code }) => code !== PROVIDER_CHANGED);
+  return decided(
+    accept({ model, deferred, notices }),
+    changed({ ...session, ...(deferred ? { pending } : switched), notices: [...earlier, ...notices] }),
+    ...record('allowed', `The switch to "${model}" was ${deferred ? 'deferred' : 'applied'}.`, deferred),
   );
 }
 
-/** Between two turns, the pending pick is applied or dropped. `begin` then starts the next turn. */
+/** Between two turns, the pending pick is applied or dropped. `turn` starts the next one. */
 function nextTurn(
   scope: Scope,
   state: State,
   before: Session,
-  begin = (session: Session): Session => session,
+  turn?: Pick<Session, 'turn_expires_at' | 'turn_holds'>,
 ): Decision<Outcome<Session>> {
   const { session: ready, dropped: notice } = applyPending(rulesFor(scope, state, before), before);
-  const session = begin(ready);
+  const session = { ...ready, ...turn };
   if (!before.pending) return decided(accept(session), changed(session));
   const { model } = before.pending.pick;
   const switched = switchEvents(scope, before, {
@@ -120,7 +171,10 @@ export function decideTurnStart(
   seconds = DEFAULT_TURN_SECONDS,
 ): Decision<Outcome<Session>> {
   if (!isRunning(session, scope.now))
-    return nextTurn(scope, state, session, (ready) => startTurn(ready, scope.now, seconds));
+    return nextTurn(scope, state, session, {
+      turn_expires_at: scope.now + seconds * 1000,
+      turn_holds: undefined,
+    });
   return decided(
     refuse('conflict', 'A turn is already running in this session. End it before starting the next.'),
   );

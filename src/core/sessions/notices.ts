@@ -1,7 +1,8 @@
-import type { Model } from '../models/model.js';
+import { type Model, modelNamed } from '../models/model.js';
 import { money } from '../money.js';
+import type { Policy } from '../policy.js';
 import { pricesOf } from './guards.js';
-import type { Notice, Serving } from './session.js';
+import type { ModelPick, Notice, Serving, Session } from './session.js';
 
 export function servingOf({ id, provider, price }: Model): Serving {
   return { id, provider, prices: pricesOf(price) };
@@ -29,7 +30,14 @@ export function changedModelNotices(before: Serving | undefined, model: Model): 
 
 export const PROVIDER_CHANGED = 'provider_changed';
 
-export function changedProviderNotices(from: string | null, to: string | null): Notice[] {
+export function changedProviderNotices(
+  policy: Pick<Policy, 'models'>,
+  session: Session,
+  pick: ModelPick,
+): Notice[] {
+  const providerOf = ({ model, display_provider }: Session | ModelPick): string | null =>
+    modelNamed(policy, model).provider ?? display_provider;
+  const [from, to] = [session.serving?.provider ?? providerOf(session), providerOf(pick)];
   if (from === null || to === null || from === to) return [];
   const message = `This switch moves the session from the provider "${from}" to "${to}", which may reject signed reasoning in the history. If it does, remove that reasoning or start a new session.`;
   return [{ code: PROVIDER_CHANGED, message }];

@@ -1,6 +1,5 @@
 import type { Labels } from '../labels.js';
 import type { Dollars } from '../money.js';
-import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import type { Warning } from './guards.js';
 
 export interface ModelPick {
@@ -8,32 +7,6 @@ export interface ModelPick {
   readonly raw: string;
   readonly model: string;
   readonly display_provider: string | null;
-}
-
-const FLAG = '--provider';
-
-function badPick(problem: string): Refused {
-  return refuse('invalid_request', `${problem} A pick is a model's name, with an optional ${FLAG} NAME.`);
-}
-
-export function parsePick(raw: string): Outcome<ModelPick> {
-  const words = raw.split(/\s+/).filter(Boolean);
-  const nameWords: string[] = [];
-  let provider: string | undefined;
-  for (let index = 0; index < words.length; index++) {
-    const word = words[index] ?? '';
-    if (!word.startsWith('--')) {
-      nameWords.push(word);
-      continue;
-    }
-    if (word !== FLAG && !word.startsWith(`${FLAG}=`)) return badPick(`${word} is not a known flag.`);
-    if (provider !== undefined) return badPick(`${FLAG} is given twice.`);
-    provider = word === FLAG ? words[++index] : word.slice(FLAG.length + 1);
-    if (provider === undefined || provider.startsWith('--')) return badPick(`${FLAG} has no name after it.`);
-  }
-  if (nameWords.length === 0) return badPick('The pick names no model.');
-  const unquoted = provider?.replace(/^(["'])(.*)\1$/, '$2');
-  return accept({ raw, model: nameWords.join(' '), display_provider: unquoted || null });
 }
 
 export interface PendingSwitch extends ModelPick {
@@ -84,35 +57,8 @@ export interface Session {
 /** The part of a session that bears on a call. */
 export type SessionModel = Pick<Session, 'model' | 'display_provider' | 'consent'>;
 
-export interface SessionView {
-  readonly session_id: string;
-  readonly model: string;
-  readonly display_provider: string | null;
-  readonly running: boolean;
-  readonly pending_model_switch: PendingSwitch | null;
-  readonly notices: readonly Notice[];
-}
-
 export function isRunning(session: Session, now: number): boolean {
   return session.turn_expires_at !== null && now < session.turn_expires_at;
-}
-
-export function viewSession(session: Session, now: number): SessionView {
-  return {
-    session_id: session.id,
-    model: session.model,
-    display_provider: session.display_provider,
-    running: isRunning(session, now),
-    pending_model_switch: session.pending?.pick ?? null,
-    notices: session.notices,
-  };
-}
-
-/** A turn that shows no sign of life for this long has lost its client. */
-export const DEFAULT_TURN_SECONDS = 900;
-
-export function startTurn(session: Session, now: number, seconds: number): Session {
-  return { ...session, turn_expires_at: now + seconds * 1000, turn_holds: undefined };
 }
 
 export function endTurn(session: Session, historyTokens = session.history_tokens): Session {

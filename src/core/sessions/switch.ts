@@ -4,33 +4,16 @@ import { checkModelRules } from '../models/rules.js';
 import type { Policy } from '../policy.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import { beyondConsent, describeWarnings, type GuardReport, runGuards, type Warning } from './guards.js';
-import { changedModelNotices, changedProviderNotices, PROVIDER_CHANGED, servingOf } from './notices.js';
-import { isRunning, type ModelPick, type Notice, parsePick, type Session } from './session.js';
+import { changedModelNotices, changedProviderNotices, servingOf } from './notices.js';
+import type { ModelPick, Notice, Session, SessionModel } from './session.js';
 
 /** The policy, and the labels that the session's calls will carry. */
-export interface SwitchRules extends Pick<Policy, 'models' | 'rules' | 'guards'> {
+export interface SwitchRules extends Pick<Policy, 'models' | 'rules'> {
   readonly carried?: Labels;
 }
 
-export interface SwitchResult {
-  readonly key: 'model';
-  /** The picked model's name. */
-  readonly value: string;
-  readonly deferred: boolean;
-  readonly confirm_required: boolean;
-  readonly confirm_message: string;
-  /** What the user should know of an accepted switch. Absent when there is nothing. */
-  readonly notices?: readonly Notice[];
-}
-
-/** A pick by an alias is a pick of its model. */
-function readPick({ models }: SwitchRules, raw: string): Outcome<ModelPick> {
-  const pick = parsePick(raw);
-  return pick.ok ? accept({ ...pick.value, model: models.resolve(pick.value.model) }) : pick;
-}
-
 /** The checks that a pick passes when it is made, and again when it is applied. */
-function examine(policy: SwitchRules, pick: ModelPick, historyTokens: number): Outcome<GuardReport> {
+export function examine(policy: SwitchRules, pick: ModelPick, historyTokens: number): Outcome<GuardReport> {
   const model = policy.models.find(pick.model);
   if (!model) return refuseUnknownModel(policy.models, pick.model);
   const forbidden = checkModelRules(policy, model, policy.carried);
@@ -57,103 +40,13 @@ export function refuseGuardErrors({ errors }: GuardReport, model: string): Refus
   return refuse('guard_error', message, { rule: first.rule });
 }
 
-function applied(
+/** The part of a session that a pick sets. */
+export function switchedTo(
   policy: SwitchRules,
-  session: Session,
   { model, display_provider }: ModelPick,
   consent: readonly Warning[],
-): Session {
-  const serving = servingOf(modelNamed(policy, model));
-  return { ...session, model, display_provider, serving, consent, pending: null };
-}
-
-function switchNotices(policy: SwitchRules, session: Session, pick: ModelPick): Notice[] {
-  const providerOf = ({ model, display_provider }: Session | ModelPick): string | null =>
-    modelNamed(policy, model).provider ?? display_provider;
-  return changedProviderNotices(session.serving?.provider ?? providerOf(session), providerOf(pick));
-}
-
-export interface FirstPick {
-  readonly raw: string;
-  readonly confirmed: boolean;
-  readonly historyTokens: number;
-}
-
-/** A session may open on a guarded model, but holds consent for it only when it was `confirmed`. */
-export function openSession(
-  policy: SwitchRules,
-  id: string,
-  { raw, confirmed, historyTokens }: FirstPick,
-): Outcome<Session> {
-  const pick = readPick(policy, raw);
-  if (!pick.ok) return pick;
-  const report = examine(policy, pick.value, historyTokens);
-  if (!report.ok) return report;
-  const { warnings } = report.value;
-  const needsOperator = policy.guards.consent === 'operator';
-  const waiting = {
-    code: 'consent_required',
-    message: `${describeWarnings(warnings)}\n${needsOperator ? "Its calls wait for an operator's consent." : 'Pick the model and confirm it before the first call.'}`,
-  };
-  return (
-    refuseGuardErrors(report.value, pick.value.model) ??
-    accept({
-      id,
-      model: pick.value.model,
-      display_provider: pick.value.display_provider,
-      serving: servingOf(modelNamed(policy, pick.value.model)),
-      consent: confirmed ? warnings : [],
-      turn_expires_at: null,
-      pending: null,
-      notices: (confirmed && !needsOperator) || warnings.length === 0 ? [] : [waiting],
-      history_tokens: historyTokens,
-    })
-  );
-}
-
-/** Decides a pick. While consent is still needed, the session comes back untouched. */
-export function pickModel(
-  policy: SwitchRules,
-  session: Session,
-  { raw, confirmed, now }: { raw: string; confirmed: boolean; now: number },
-): Outcome<{ session: Session; result: SwitchResult; warnings: readonly Warning[] }> {
-  const parsed = readPick(policy, raw);
-  if (!parsed.ok) return parsed;
-  const pick = parsed.value;
-  const report = examine(policy, pick, session.history_tokens);
-  if (!report.ok) return report;
-
-  const { warnings } = report.value;
-  const result = {
-    key: 'model',
-    value: pick.model,
-    deferred: false,
-    confirm_required: false,
-    confirm_message: '',
-  } as const;
-  if (warnings.length > 0 && !confirmed) {
-    const confirm_message = `${describeWarnings(warnings)}\nConfirm to switch to "${pick.model}".`;
-    return accept({ session, warnings, result: { ...result, confirm_required: true, confirm_message } });
-  }
-  const notices = switchNotices(policy, session, pick);
-  const told = {
-    ...session,
-    notices: [...session.notices.filter(({ code }) => code !== PROVIDER_CHANGED), ...notices],
-  };
-  const accepted = { ...result, ...(notices.length > 0 && { notices }) };
-  if (isRunning(session, now)) {
-    // A guard that threw gets another chance when the next turn starts.
-    const pending = {
-      pick: { ...pick, confirm_expensive_model: confirmed },
-      consent: warnings,
-      serving: servingOf(modelNamed(policy, pick.model)),
-    };
-    return accept({ session: { ...told, pending }, warnings, result: { ...accepted, deferred: true } });
-  }
-  return (
-    refuseGuardErrors(report.value, pick.model) ??
-    accept({ session: applied(policy, told, pick, warnings), warnings, result: accepted })
-  );
+): SessionModel & Pick<Session, 'serving' | 'pending'> {
+  return { model, display_provider, serving: servingOf(modelNamed(policy, model)), consent, pending: null };
 }
 
 /** Why the pending pick cannot be applied, if it no longer passes every check. */
@@ -181,9 +74,9 @@ export function applyPending(policy: SwitchRules, session: Session): { session: 
   if (pending && !obstacle) {
     const notices = [
       ...changedModelNotices(pending.serving, modelNamed(policy, pending.pick.model)),
-      ...switchNotices(policy, session, pending.pick),
+      ...changedProviderNotices(policy, session, pending.pick),
     ];
-    return { session: { ...applied(policy, session, pending.pick, pending.consent), notices } };
+    return { session: { ...session, ...switchedTo(policy, pending.pick, pending.consent), notices } };
   }
   const model = modelNamed(policy, session.model);
   const notices = changedModelNotices(session.serving, model);

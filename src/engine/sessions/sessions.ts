@@ -6,11 +6,11 @@ import { idSchema } from '../../core/input.js';
 import { labelsSchema } from '../../core/labels.js';
 import { countSchema } from '../../core/plans/guardrails.js';
 import { accept, mapOutcome, type Outcome } from '../../core/refusal.js';
-import { type Session, type SessionView, viewSession } from '../../core/sessions/session.js';
-import type { SwitchResult } from '../../core/sessions/switch.js';
+import type { ModelPick, Session } from '../../core/sessions/session.js';
 import type { State } from '../../core/state.js';
 import type { Context } from '../context.js';
 import { execute } from '../execute.js';
+import { parsePick, type SessionView, type SwitchResult, viewSession, viewSwitch } from './front-end.js';
 
 const pickText = z.string().max(1000);
 
@@ -48,6 +48,11 @@ function withSession<T>(
   });
 }
 
+/** A pick by an alias is a pick of its model. */
+function readPick({ policy }: Context, typed: string): Outcome<ModelPick> {
+  return mapOutcome(parsePick(typed), (pick) => ({ ...pick, model: policy.models.resolve(pick.model) }));
+}
+
 function viewed({ clock }: Context, outcome: Outcome<Session>): Outcome<SessionView> {
   return mapOutcome(outcome, (session) => viewSession(session, clock.now()));
 }
@@ -56,15 +61,10 @@ export async function createSession(
   context: Context,
   input: CreateSessionInput,
 ): Promise<Outcome<SessionView>> {
-  const { model, plan, labels, confirm_expensive_model = false, history_tokens = 0 } = input;
-  const command = {
-    id: randomUUID(),
-    plan,
-    labels,
-    raw: model,
-    confirmed: confirm_expensive_model,
-    historyTokens: history_tokens,
-  };
+  const { model, confirm_expensive_model: confirmed = false, history_tokens = 0, ...given } = input;
+  const pick = readPick(context, model);
+  if (!pick.ok) return pick;
+  const command = { ...given, id: randomUUID(), pick: pick.value, confirmed, history_tokens };
   const outcome = await execute(context, [{ kind: 'session', id: command.id }], (scope, state) =>
     rules.decideNewSession(scope, state, command),
   );
@@ -78,9 +78,10 @@ export async function getSession(context: Context, input: SessionInput): Promise
   );
 }
 
-export function pickSessionModel(context: Context, pick: PickInput): Promise<Outcome<SwitchResult>> {
-  const { value: raw, confirm_expensive_model: confirmed = false } = pick;
-  return withSession(context, pick, (...given) => rules.decidePick(...given, { raw, confirmed }));
+export async function pickSessionModel(context: Context, input: PickInput): Promise<Outcome<SwitchResult>> {
+  const [pick, confirmed] = [readPick(context, input.value), input.confirm_expensive_model ?? false];
+  const picked = await withSession(context, input, (...given) => rules.decidePick(...given, pick, confirmed));
+  return mapOutcome(picked, viewSwitch);
 }
 
 export async function startSessionTurn(

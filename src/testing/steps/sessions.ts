@@ -1,5 +1,4 @@
-import type { SessionView } from '../../core/sessions/session.js';
-import type { SwitchResult } from '../../core/sessions/switch.js';
+import type { SessionView, SwitchResult } from '../../engine/sessions/front-end.js';
 import type { CreateSessionInput, SessionInput } from '../../engine/sessions/sessions.js';
 import { actionKind, isRefused, record, resultOf } from '../actions.js';
 import { earlier, expectMention, expectSame, expectThat, succeeded } from '../expect.js';
