@@ -26,7 +26,7 @@ import type { TaskView } from '../modules/tasks/domain/task.js';
 import type { BudgetView } from '../engine/spend/budgets.js';
 import type { SpendQuery, SpendReport } from '../engine/spend/report.js';
 import type { TimeRange } from '../engine/time-range.js';
-import { checkTools, type ToolCheckInput } from '../engine/tools/check.js';
+import type { ToolCheckInput } from '../engine/tools/check.js';
 import type { ToolOptions } from './guard-tool.js';
 
 /** The library's methods. A refusal is a value; only a bug or an outage throws. */

@@ -3,7 +3,7 @@ import { pruneStore } from '../modules/retention/prune-store.js';
 import { OPERATORS } from '../core/permissions.js';
 import { accept, mapOutcome } from '../core/refusal.js';
 import { unrecordedRefusals } from '../engine/audit/refusals.js';
-import { auditHeads, exportedEntry, checkHeads, verifyAudit } from '../engine/audit/verify.js';
+import { auditHeads, exportedEntry, headsSchema, verifyAudit } from '../engine/audit/verify.js';
 import { eachLink } from '../engine/store.js';
 import { boundsOf, momentSchema, timeRangeSchema } from '../engine/time-range.js';
 import { action, listing, noParams } from './operation.js';
@@ -13,11 +13,8 @@ export const AUDIT = [
     name: 'audit.verify',
     summary: "Checks every plan's chain, and that it still has each of the `heads` that you kept.",
     roles: OPERATORS,
-    input: z.strictObject({ heads: z.unknown().optional() }),
-    async run({ store }, { heads = [] }) {
-      const checked = checkHeads(heads);
-      return checked.ok ? accept(await verifyAudit(store, checked.value)) : checked;
-    },
+    input: z.strictObject({ heads: headsSchema.readonly().optional() }),
+    run: async ({ store }, { heads }) => accept(await verifyAudit(store, heads)),
   }),
   listing({
     name: 'audit.heads',

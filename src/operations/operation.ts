@@ -86,7 +86,7 @@ export function listing<
 export const noParams = z.strictObject({});
 export const byId = z.strictObject({ id: idSchema });
 /** A param that the operation reads itself, to say more of its faults than a schema can. */
-export const anything = z.unknown().optional();
+export const anything = z.unknown().refine((given) => given !== undefined, { error: 'must be given' });
 
 /** The one place where an operation's input and its caller's role are checked. */
 export function checkRequest<Input extends z.ZodType>(

@@ -23,8 +23,8 @@ export const QUESTIONS = [
     rolesWith: { start: OPERATORS },
     input: z.strictObject({
       gate: z.string(),
-      settings: anything,
-      request: anything,
+      settings: anything.optional(),
+      request: anything.optional(),
       start: idSchema.optional(),
     }),
     run: async (context, { gate, start, ...inputs }) =>

@@ -2,8 +2,8 @@ import { it } from 'node:test';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { periodOf } from '../../src/core/budgets/period.js';
-import { periodsUpTo } from '../../src/engine/console/budgets.js';
-import { largestFirst, PagePicker, visitAll } from '../../src/engine/console/scan.js';
+import { periodsUpTo } from '../../src/server/console/reads/budgets.js';
+import { largestFirst, PagePicker, visitAll } from '../../src/server/console/reads/scan.js';
 
 it('pages through amounts that come in any order, the largest first and each once', () => {
   const amounts = fc.uniqueArray(fc.bigInt({ min: 0n, max: 10n ** 48n }), { maxLength: 40 });

@@ -1,6 +1,6 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
-import { findPlans } from '../../src/engine/console/plans.js';
+import { findPlans } from '../../src/server/console/reads/plans.js';
 import { openStore } from '../../src/stores/open.js';
 import { succeeded } from '../../src/testing/expect.js';
 import { startEngine, verdictOf } from '../support/engine.js';

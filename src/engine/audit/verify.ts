@@ -14,7 +14,7 @@ export interface AuditHead {
   readonly head: string;
 }
 
-const headsSchema = z.array(
+export const headsSchema = z.array(
   z.strictObject({
     plan: z.string(),
     head: z

@@ -18,6 +18,7 @@ import {
   reachablePlan,
 } from '../../core/plans/decide.js';
 import { applyGrants, checkGuardrails, type Guardrails } from '../../core/plans/guardrails.js';
+import { isStopped } from './lineage.js';
 import { checkMetadata, type LoadedPlan, type PlanMetadata } from './metadata.js';
 import { guardrailsOf, type Plan } from '../../core/plans/plan.js';
 import { accept, type Outcome, refuse, refuseInput } from '../../core/refusal.js';
@@ -43,18 +44,12 @@ export interface PlanView {
   readonly audit_entries: number;
 }
 
-/** Whether it, or an ancestor, was stopped. */
-export async function isStopped({ store }: Context, plan: Plan): Promise<boolean> {
-  const ancestors = await Promise.all((plan.ancestors ?? []).map((id) => store.get('plan', id)));
-  return [plan, ...ancestors].some((each) => each?.stopped);
-}
-
 export async function viewPlan(context: Context, plan: Plan): Promise<PlanView> {
   const { id, counters, held, trail, ancestors = [] } = plan;
   return {
     id,
     parent: ancestors[0] ?? null,
-    stopped: await isStopped(context, plan),
+    stopped: await isStopped(context.store, plan),
     guardrails:
       (plan.guardrails ?? plan.overrides ?? context.policy.guardrails) && guardrailsOf(plan, context.policy),
     ...(plan.labels && { labels: plan.labels }),

@@ -2,6 +2,7 @@ import { type Approval, statusOf } from '../../core/approvals/approval.js';
 import { type Outcome, type Refusal, refuse, type Refused } from '../../core/refusal.js';
 import { refuseLapsedKey, Wait } from '../waiting.js';
 import type { Context } from '../context.js';
+import { isStopped } from '../plans/lineage.js';
 import { StoreUnavailableError } from '../store.js';
 
 export interface ApprovalWait {
@@ -19,22 +20,14 @@ function pendingIn({ code, details }: Refusal): readonly string[] {
   return typeof pending === 'object' && pending !== null ? pending : [];
 }
 
-async function isStopped({ store }: Context, id: string): Promise<boolean> {
-  const plan = await store.get('plan', id);
-  const ancestors = await Promise.all((plan?.ancestors ?? []).map((each) => store.get('plan', each)));
-  return [plan, ...ancestors].some((each) => each?.stopped);
-}
-
 /** The approvals, once there is reason to decide again: all are granted, one is denied, or their plan is stopped. */
 async function ifAnswered(context: Context, ids: readonly string[]): Promise<Approval[] | undefined> {
   const found = await Promise.all(ids.map((id) => context.store.get('approval', id)));
   const approvals = found.filter((approval) => approval !== undefined);
   const statuses = approvals.map((approval) => statusOf(approval, context.clock.now()));
-  const isAnswered =
-    statuses.includes('denied') ||
-    !statuses.includes('pending') ||
-    (await isStopped(context, approvals[0]?.plan ?? ''));
-  return isAnswered ? approvals : undefined;
+  if (statuses.includes('denied') || !statuses.includes('pending')) return approvals;
+  const plan = await context.store.get('plan', approvals[0]?.plan ?? '');
+  return plan && (await isStopped(context.store, plan)) ? approvals : undefined;
 }
 
 /** It only reads, so a wait of any length leaves nothing in the audit trail. */

@@ -5,6 +5,7 @@ import { guardrailsOf, newPlan } from '../../core/plans/plan.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import { isAlwaysDenied } from '../../core/tools/rules.js';
 import type { Context } from '../context.js';
+import { lineageOf } from '../plans/lineage.js';
 
 export const toolNamesSchema = z.strictObject({ names: z.array(z.string()), plan: idSchema.optional() });
 
@@ -17,9 +18,8 @@ export async function alwaysDenied(
 ): Promise<Outcome<string[]>> {
   const stored = id === undefined ? undefined : await store.get('plan', id);
   const plan = stored && reachesPlan(caller, stored) ? stored : newPlan('');
-  const ancestors = await Promise.all((plan.ancestors ?? []).map((each) => store.get('plan', each)));
-  const confirmations = [plan, ...ancestors].flatMap(
-    (each) => guardrailsOf(each ?? plan, policy).required_confirmations ?? [],
+  const confirmations = (await lineageOf(store, plan)).flatMap(
+    (each) => guardrailsOf(each, policy).required_confirmations ?? [],
   );
   return accept(names.filter((name) => isAlwaysDenied(policy, { name }, confirmations)));
 }

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../core/refusal.js';
-import type { Paging } from '../../engine/console/scan.js';
+import type { Paging } from './reads/scan.js';
 import type { Context } from '../../engine/context.js';
 import type { Html } from '../../text/html.js';
 

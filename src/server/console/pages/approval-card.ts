@@ -1,5 +1,5 @@
 import { type Approval, hasGranted } from '../../../core/approvals/approval.js';
-import type { ApprovalStanding } from '../../../engine/console/approvals.js';
+import type { ApprovalStanding } from '../reads/approvals.js';
 import { type Content, html, type Html } from '../../../text/html.js';
 import { visible } from '../../../text/printable.js';
 import { actionForm, ago, dotted, labelFacts, LONG_TEXT, planLink, time, words } from '../parts.js';

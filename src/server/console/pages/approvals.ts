@@ -1,5 +1,5 @@
 import { accept } from '../../../core/refusal.js';
-import { answeredApprovals, findApproval, pendingApprovals } from '../../../engine/console/approvals.js';
+import { answeredApprovals, findApproval, pendingApprovals } from '../reads/approvals.js';
 import { type Content, html } from '../../../text/html.js';
 import { figure, list, navLink, pager } from '../parts.js';
 import { type ConsolePage, idIn, pagingOf, PATHS, type Show, urlOf, type Visit } from '../visit.js';

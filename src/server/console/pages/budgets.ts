@@ -10,9 +10,9 @@ import {
   type PeriodBounds,
   periodsUpTo,
   sharesIn,
-} from '../../../engine/console/budgets.js';
-import { hasPart, slicePage } from '../../../engine/console/scan.js';
-import { sum } from '../../../engine/console/series.js';
+} from '../reads/budgets.js';
+import { hasPart, slicePage } from '../reads/scan.js';
+import { sum } from '../reads/series.js';
 import type { BudgetView } from '../../../engine/spend/budgets.js';
 import { csvText } from '../../../text/csv.js';
 import { type Content, html, type Html } from '../../../text/html.js';

@@ -1,5 +1,5 @@
 import type { Money } from '../../../core/money.js';
-import { type SeriesRange, spendSeries, sum } from '../../../engine/console/series.js';
+import { type SeriesRange, spendSeries, sum } from '../reads/series.js';
 import type { Context } from '../../../engine/context.js';
 import { html, type Html } from '../../../text/html.js';
 import { visible } from '../../../text/printable.js';

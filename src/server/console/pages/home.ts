@@ -1,5 +1,5 @@
 import { accept } from '../../../core/refusal.js';
-import { findPlans } from '../../../engine/console/plans.js';
+import { findPlans } from '../reads/plans.js';
 import { html } from '../../../text/html.js';
 import { PATHS, type Show } from '../visit.js';
 import { answerNotice, waitingList } from './approvals.js';

@@ -1,7 +1,7 @@
 import type { AccessKey } from '../../../modules/access/domain/key.js';
 import { accept } from '../../../core/refusal.js';
 import { keyNamed } from '../../../modules/access/keys.js';
-import { keyPage } from '../../../engine/console/keys.js';
+import { listPage } from '../../../engine/store.js';
 import { type Content, html, type Html } from '../../../text/html.js';
 import { actionForm, dotted, labelFacts, list, notice, pager, planLink, tag, time, words } from '../parts.js';
 import { pagingOf, type Show, urlOf, type Visit } from '../visit.js';
@@ -42,7 +42,9 @@ function keyRow(visit: Visit, key: AccessKey): Html {
 export const showKeys: Show = async (visit) => {
   const done = visit.fields.get('done');
   const changed = done === null ? undefined : await keyNamed(visit.context, done);
-  const page = await keyPage(visit.context, pagingOf(visit, 50));
+  const { items, next } = await listPage(visit.context.store, 'key_pointer', pagingOf(visit, 50));
+  const keys = await Promise.all(items.map(({ key }) => visit.context.store.get('key', key)));
+  const page = { items: keys.filter((key) => key !== undefined), next };
   const body = html`${changed && notice(`The key ${changed.name} is ${stateOf(changed)}.`)}
     <h1>Keys</h1>
     <p class="soft">

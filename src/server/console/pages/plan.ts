@@ -2,12 +2,12 @@ import { asksForApproval } from '../../../core/approvals/approval.js';
 import { accept } from '../../../core/refusal.js';
 import {
   childrenOf,
+  planNamed,
   planStanding,
   type PlanStanding,
   type TrailEntry,
   trailPage,
-} from '../../../engine/console/plans.js';
-import { findPlan } from '../../../engine/plans/plans.js';
+} from '../reads/plans.js';
 import { type Content, html, type Html } from '../../../text/html.js';
 import {
   actionForm,
@@ -83,7 +83,7 @@ function limitForm(visit: Visit, { plan: { id }, limits, halted }: PlanStanding)
 
 export const showPlan: Show = async (visit) => {
   const { context } = visit;
-  const found = await findPlan(context, idIn(visit));
+  const found = await planNamed(context, idIn(visit));
   if (!found.ok) return found;
   const { id } = found.value;
   const [standing, children, trail] = await Promise.all([
@@ -111,7 +111,7 @@ export const showPlan: Show = async (visit) => {
 };
 
 export const confirmStop: Show = async (visit) => {
-  const found = await findPlan(visit.context, idIn(visit));
+  const found = await planNamed(visit.context, idIn(visit));
   if (!found.ok) return found;
   const { id } = found.value;
   const body = html`<div class="narrow">

@@ -1,11 +1,5 @@
 import { accept } from '../../../core/refusal.js';
-import {
-  findPlans,
-  movedAhead,
-  NEAR_PERCENT,
-  type PlanSearch,
-  type PlanStanding,
-} from '../../../engine/console/plans.js';
+import { findPlans, movedAhead, NEAR_PERCENT, type PlanSearch, type PlanStanding } from '../reads/plans.js';
 import type { Page } from '../../../engine/store.js';
 import { type Content, html, type Html } from '../../../text/html.js';
 import { visible } from '../../../text/printable.js';

@@ -1,7 +1,7 @@
 import { accept } from '../../../core/refusal.js';
 import { TASK_STATUSES, type TaskStatus } from '../../../modules/tasks/domain/status.js';
 import type { TaskView } from '../../../modules/tasks/domain/task.js';
-import { findTasks } from '../../../engine/console/tasks.js';
+import { findTasks } from '../reads/tasks.js';
 import { perform } from '../../../operations/table.js';
 import { html, type Html } from '../../../text/html.js';
 import { visible } from '../../../text/printable.js';

@@ -1,7 +1,7 @@
 // The console is for operators, so no read in this folder narrows to an agent's own.
 import { setImmediate } from 'node:timers/promises';
-import type { Kind, Records } from '../../core/state.js';
-import { eachRecord, type ListQuery, type Page, type Store } from '../store.js';
+import type { Kind, Records } from '../../../core/state.js';
+import { eachRecord, type ListQuery, type Page, type Store } from '../../../engine/store.js';
 
 export type Paging = Pick<ListQuery, 'after' | 'limit'>;
 

@@ -1,7 +1,7 @@
-import type { Money } from '../../core/money.js';
-import type { Context } from '../context.js';
-import { type ChargeQuery, type ChargeTotal, PERIODS } from '../store.js';
-import type { TimeBounds } from '../time-range.js';
+import type { Money } from '../../../core/money.js';
+import type { Context } from '../../../engine/context.js';
+import { type ChargeQuery, type ChargeTotal, PERIODS } from '../../../engine/store.js';
+import type { TimeBounds } from '../../../engine/time-range.js';
 
 /** The part of a query that groups charges by `model`, `key` or a label. */
 function groupingBy(name: string): Pick<ChargeQuery, 'by' | 'labels'> {

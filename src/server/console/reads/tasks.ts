@@ -1,8 +1,8 @@
-import type { TaskStatus } from '../../modules/tasks/domain/status.js';
-import { type Task, type TaskView, viewTask } from '../../modules/tasks/domain/task.js';
-import type { Context } from '../context.js';
-import { listPage, type Page } from '../store.js';
-import { OPEN_TASKS } from '../../modules/tasks/domain/queue.js';
+import type { TaskStatus } from '../../../modules/tasks/domain/status.js';
+import { type Task, type TaskView, viewTask } from '../../../modules/tasks/domain/task.js';
+import type { Context } from '../../../engine/context.js';
+import { listPage, type Page } from '../../../engine/store.js';
+import { OPEN_TASKS } from '../../../modules/tasks/domain/queue.js';
 import { hasPart, PagePicker, type Paging, scan } from './scan.js';
 
 export interface TaskSearch {

@@ -1,13 +1,18 @@
-import { refuseGrant } from '../../core/approvals/answer.js';
-import { type Approval, type ApprovalStatus, statusOf, stillStands } from '../../core/approvals/approval.js';
-import { checkId } from '../../core/input.js';
-import type { Labels } from '../../core/labels.js';
-import { newPlan } from '../../core/plans/plan.js';
-import { accept, type Outcome, type Refusal, refuse } from '../../core/refusal.js';
-import { type Context, scopeOf } from '../context.js';
-import { timeKey } from '../../core/sort-keys.js';
-import { listPage, type Page } from '../store.js';
-import { lineageOf } from './plans.js';
+import { refuseGrant } from '../../../core/approvals/answer.js';
+import {
+  type Approval,
+  type ApprovalStatus,
+  statusOf,
+  stillStands,
+} from '../../../core/approvals/approval.js';
+import { checkId } from '../../../core/input.js';
+import type { Labels } from '../../../core/labels.js';
+import { newPlan } from '../../../core/plans/plan.js';
+import { accept, type Outcome, type Refusal, refuse } from '../../../core/refusal.js';
+import { type Context, scopeOf } from '../../../engine/context.js';
+import { timeKey } from '../../../core/sort-keys.js';
+import { listPage, type Page } from '../../../engine/store.js';
+import { lineageOf } from '../../../engine/plans/lineage.js';
 import { type CountedPage, mapPage, type Paging, scan } from './scan.js';
 
 export interface ApprovalStanding {
@@ -31,7 +36,7 @@ async function standingOf(context: Context, approval: Approval): Promise<Approva
     isOpen: stillStands(approval, scope.now),
   };
   if (!standing.isOpen) return standing;
-  return { ...standing, barred: refuseGrant(scope, approval, await lineageOf(context, plan))?.error };
+  return { ...standing, barred: refuseGrant(scope, approval, await lineageOf(context.store, plan))?.error };
 }
 
 /** The longest waiting first. */

@@ -1,14 +1,17 @@
-import { type ApprovalStatus, statusOf } from '../../core/approvals/approval.js';
-import type { AuditEntry } from '../../core/audit/entry.js';
-import { money } from '../../core/money.js';
-import type { Guardrails } from '../../core/plans/guardrails.js';
-import { checkRunning } from '../../core/plans/limits.js';
-import { guardrailsOf, type Lineage, newPlan, type Plan } from '../../core/plans/plan.js';
-import type { RefusalCode } from '../../core/refusal.js';
-import { entryOf } from '../audit/forms.js';
-import type { Context } from '../context.js';
-import { indexesOf, workedAt } from '../indexes.js';
-import { listPage, type Page } from '../store.js';
+import { type ApprovalStatus, statusOf } from '../../../core/approvals/approval.js';
+import type { AuditEntry } from '../../../core/audit/entry.js';
+import { checkId } from '../../../core/input.js';
+import { money } from '../../../core/money.js';
+import type { Guardrails } from '../../../core/plans/guardrails.js';
+import { checkRunning } from '../../../core/plans/limits.js';
+import { guardrailsOf, newPlan, type Plan } from '../../../core/plans/plan.js';
+import type { Outcome, RefusalCode } from '../../../core/refusal.js';
+import { entryOf } from '../../../engine/audit/forms.js';
+import type { Context } from '../../../engine/context.js';
+import { indexesOf, workedAt } from '../../../engine/indexes.js';
+import { lineageOf } from '../../../engine/plans/lineage.js';
+import { findPlan } from '../../../engine/plans/plans.js';
+import { listPage, type Page } from '../../../engine/store.js';
 import { hasPart, largestFirst, mapPage, PagePicker, type Paging, scan } from './scan.js';
 
 export const NEAR_PERCENT = 80;
@@ -24,9 +27,10 @@ export interface PlanStanding {
   readonly worked_at?: number;
 }
 
-export async function lineageOf({ store }: Context, plan: Plan): Promise<Lineage> {
-  const ancestors = (plan.ancestors ?? []).map(async (id) => (await store.get('plan', id)) ?? newPlan(id));
-  return [plan, ...(await Promise.all(ancestors))];
+/** The id comes from an address, and so may be anything. */
+export async function planNamed(context: Context, id: string): Promise<Outcome<Plan>> {
+  const checked = checkId('plan', id);
+  return checked.ok ? findPlan(context, id) : checked;
 }
 
 function percentUsed({ counters }: Plan, { max_cost = '0', max_steps, max_tool_calls }: Guardrails): number {
@@ -41,7 +45,7 @@ function percentUsed({ counters }: Plan, { max_cost = '0', max_steps, max_tool_c
 export async function planStanding(context: Context, plan: Plan): Promise<PlanStanding> {
   const { policy, clock } = context;
   const limits = guardrailsOf(plan, policy);
-  const halted = checkRunning(policy, await lineageOf(context, plan), clock.now())?.error.code;
+  const halted = checkRunning(policy, await lineageOf(context.store, plan), clock.now())?.error.code;
   return { plan, limits, halted, percent: percentUsed(plan, limits), worked_at: workedAt(plan) };
 }
 

@@ -1,10 +1,10 @@
-import type { Budget } from '../../core/budgets/budget.js';
-import { periodOf } from '../../core/budgets/period.js';
-import { money, type Money } from '../../core/money.js';
-import { accept, type Outcome, refuse } from '../../core/refusal.js';
-import type { Context } from '../context.js';
-import { type BudgetView, listBudgets } from '../spend/budgets.js';
-import type { TimeBounds } from '../time-range.js';
+import type { Budget } from '../../../core/budgets/budget.js';
+import { periodOf } from '../../../core/budgets/period.js';
+import { money, type Money } from '../../../core/money.js';
+import { accept, type Outcome, refuse } from '../../../core/refusal.js';
+import type { Context } from '../../../engine/context.js';
+import { type BudgetView, listBudgets } from '../../../engine/spend/budgets.js';
+import type { TimeBounds } from '../../../engine/time-range.js';
 import { type CountedPage, largestFirst, PagePicker, type Paging, visitAll } from './scan.js';
 import { groupName } from './series.js';
 
