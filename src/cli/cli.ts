@@ -36,11 +36,11 @@ export interface Param {
 
 /** Every command's file is loaded at each start, so it imports what is heavy inside `run`. */
 export interface CliCommand {
-  readonly name: string;
   readonly description: string;
   /** By how each is written, such as `<id>` or `--plan <id>`. Text alone is its help. */
   readonly params?: Readonly<Record<string, string | Param>>;
   /** Gets the arguments in order, and then the options. */
   readonly run?: (cli: Cli, ...parsed: never[]) => Promise<Result>;
-  readonly commands?: readonly CliCommand[];
+  /** By name, in the order of `--help`. */
+  readonly commands?: Readonly<Record<string, CliCommand>>;
 }

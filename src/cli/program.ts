@@ -30,7 +30,7 @@ import { version } from './package.js';
 import type { Result } from './result.js';
 
 /** In the order of `--help`. */
-const COMMANDS = [
+const COMMANDS = {
   init,
   check,
   test,
@@ -57,7 +57,7 @@ const COMMANDS = [
   media,
   replay,
   store,
-];
+};
 
 const GLOBAL_PARAMS = {
   '--policy <file>': { help: 'the policy', default: 'holdpoint.yaml' },
@@ -123,12 +123,14 @@ export function createProgram(context: ProcessContext, { json, write, finish }: 
     const cli = { ...context, policyName, policyFile: resolve(context.cwd, policyName), store, json };
     finish(await withCleanUps((atEnd) => run({ ...cli, atEnd }, ...(parsed as never[]))));
   }
-  function add(parent: Command, { name, description, params, run, commands = [] }: CliCommand): void {
-    const command = parent.command(name).description(description);
-    addParams(command, params);
-    if (run) command.action((...parsed: unknown[]) => act(run, parsed));
-    for (const child of commands) add(command, child);
+  function add(parent: Command, commands: CliCommand['commands'] = {}): void {
+    for (const [name, { description, params, run, commands: children }] of Object.entries(commands)) {
+      const command = parent.command(name).description(description);
+      addParams(command, params);
+      if (run) command.action((...parsed: unknown[]) => act(run, parsed));
+      add(command, children);
+    }
   }
-  for (const command of COMMANDS) add(program, command);
+  add(program, COMMANDS);
   return program;
 }

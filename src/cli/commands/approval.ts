@@ -28,7 +28,6 @@ async function shown(all: Iterable<ApprovalView> | AsyncIterable<ApprovalView>):
 }
 
 const list: CliCommand = {
-  name: 'list',
   description: 'list the requests, oldest first',
   params: {
     '--status <status>': { help: 'only those with this status', choices: APPROVAL_STATUSES },
@@ -38,7 +37,6 @@ const list: CliCommand = {
 };
 
 const grant: CliCommand = {
-  name: 'grant',
   description: 'allow that action, with those arguments, once',
   params: {
     '<id>': "the approval's id",
@@ -54,7 +52,6 @@ const grant: CliCommand = {
 };
 
 const deny: CliCommand = {
-  name: 'deny',
   description: 'refuse a request, or take back a grant that is not yet used',
   params: { '<id>': "the approval's id", '--operator <name>': 'who denies it (default: cli)' },
   async run(cli, id: string, options: { operator?: string }) {
@@ -64,7 +61,6 @@ const deny: CliCommand = {
 };
 
 export const approval: CliCommand = {
-  name: 'approval',
   description: 'see and answer what agents are waiting for',
-  commands: [list, grant, deny],
+  commands: { list, grant, deny },
 };

@@ -61,11 +61,9 @@ async function exportLines(cli: Cli, { plan, ...range }: TimeRange & { plan?: st
 }
 
 export const audit: CliCommand = {
-  name: 'audit',
   description: 'verify and export the record of every decision',
-  commands: [
-    {
-      name: 'verify',
+  commands: {
+    verify: {
       description: 'find any entry that was edited, removed or reordered',
       params: {
         '--heads <file>': 'also check the heads that "audit heads" printed earlier',
@@ -74,19 +72,16 @@ export const audit: CliCommand = {
       },
       run: verify,
     },
-    {
-      name: 'heads',
+    heads: {
       description: "print the end of each plan's chain as JSON, to keep elsewhere",
       run: async (cli) => ({ json: await collect((await openEngine(cli)).audit.heads()) }),
     },
-    {
-      name: 'export',
+    export: {
       description: 'print every entry that the store has, as JSON Lines',
       params: { ...TIME_RANGE, '--plan <id>': "only this plan's" },
       run: exportLines,
     },
-    {
-      name: 'refusals',
+    refusals: {
       description: 'count the refused calls that were too many for the trail, by key and code',
       run: async (cli) =>
         listed((await openEngine(cli)).audit.refusals(), 'No refusal was left out of the audit trail.', {
@@ -97,5 +92,5 @@ export const audit: CliCommand = {
           REASON: ({ reason }) => reason,
         }),
     },
-  ],
+  },
 };

@@ -36,7 +36,6 @@ async function run(cli: Cli): Promise<Result> {
 }
 
 export const check: CliCommand = {
-  name: 'check',
   description: "report every fault in the policy, and whether each tier's model is up to it",
   run,
 };

@@ -47,7 +47,6 @@ async function run(
 }
 
 export const connect: CliCommand = {
-  name: 'connect',
   description: "print a coding agent's settings for the gateway and the hook",
   params: {
     '<client>': { help: 'the coding agent', choices: CODING_AGENTS },

@@ -87,7 +87,6 @@ async function run(cli: Cli, old: string, given: string | undefined, options: Di
 }
 
 export const diff: CliCommand = {
-  name: 'diff',
   description: 'say what a change to the policy does, with no traffic',
   params: {
     '<old>': { help: 'the policy before the change; - reads standard input', parse: nonEmpty },

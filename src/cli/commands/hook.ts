@@ -27,7 +27,6 @@ async function run(
 }
 
 export const hook: CliCommand = {
-  name: 'hook',
   description: "check a coding agent's tool call, as its PreToolUse hook",
   params: {
     '<host>': { help: 'the coding agent', choices: HOOK_HOSTS },

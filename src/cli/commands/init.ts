@@ -87,7 +87,6 @@ async function run(cli: Cli, folder = '.'): Promise<Result> {
 }
 
 export const init: CliCommand = {
-  name: 'init',
   description: 'write a small policy, and features that pass against it',
   params: { '[dir]': { help: 'where to write them (default: here)', parse: nonEmpty } },
   run,

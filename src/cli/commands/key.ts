@@ -12,7 +12,6 @@ interface CreateOptions extends Omit<KeyInput, 'name' | 'labels'> {
 }
 
 const create: CliCommand = {
-  name: 'create',
   description: 'make a key, and show it once',
   params: {
     '<name>': 'the name that the audit trail records',
@@ -43,7 +42,6 @@ const create: CliCommand = {
 };
 
 const list: CliCommand = {
-  name: 'list',
   description: 'list the keys by name',
   run: async (cli) =>
     listed((await openEngine(cli)).keys.list(), 'This store has no keys.', {
@@ -57,7 +55,6 @@ const list: CliCommand = {
 };
 
 const change = (verb: 'revoke' | 'suspend' | 'resume', done: string, description: string): CliCommand => ({
-  name: verb,
   description,
   params: { '<name>': "the key's name" },
   async run(cli, name: string) {
@@ -68,13 +65,12 @@ const change = (verb: 'revoke' | 'suspend' | 'resume', done: string, description
 });
 
 export const key: CliCommand = {
-  name: 'key',
   description: "create, list, suspend and revoke the server's keys",
-  commands: [
+  commands: {
     create,
     list,
-    change('revoke', 'Revoked', 'refuse a key from its next request on'),
-    change('suspend', 'Suspended', 'refuse a key until it is resumed'),
-    change('resume', 'Resumed', 'let a suspended key work again'),
-  ],
+    revoke: change('revoke', 'Revoked', 'refuse a key from its next request on'),
+    suspend: change('suspend', 'Suspended', 'refuse a key until it is resumed'),
+    resume: change('resume', 'Resumed', 'let a suspended key work again'),
+  },
 };

@@ -66,7 +66,6 @@ async function run(
 }
 
 export const mcp: CliCommand = {
-  name: 'mcp',
   description: 'stand in front of an MCP server, and check each of its tool calls',
   params: {
     '[command...]': 'the command that starts it, after "--"',

@@ -105,17 +105,14 @@ async function processDay(
 }
 
 export const media: CliCommand = {
-  name: 'media',
   description: 'judge, transcribe and describe recordings',
-  commands: [
-    {
-      name: 'triage',
+  commands: {
+    triage: {
       description: 'say which recordings are usable, partial, empty or failed, without a policy or a model',
       params: { '<file...>': 'audio or video files' },
       run: triageFiles,
     },
-    {
-      name: 'process',
+    process: {
       description: "give the journal's recordings their outcomes, and queue follow-up tasks",
       params: {
         '[day]': 'YYYYMMDD (default: every day)',
@@ -127,11 +124,10 @@ export const media: CliCommand = {
       },
       run: processDay,
     },
-    {
-      name: 'status',
+    status: {
       description: "show each segment's state, and what blocks the day",
       params: { '<day>': 'YYYYMMDD' },
       run: status,
     },
-  ],
+  },
 };

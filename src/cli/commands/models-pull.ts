@@ -111,7 +111,6 @@ async function run(cli: Cli, source: string, { out, timeout }: PullOptions): Pro
 }
 
 export const pull: CliCommand = {
-  name: 'pull',
   description: 'download a catalog of capabilities and prices',
   params: {
     '<source>': 'litellm, models.dev, or the URL of a file in either format',

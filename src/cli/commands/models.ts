@@ -24,15 +24,13 @@ async function list(cli: Cli, word?: string): Promise<Result> {
 }
 
 export const models: CliCommand = {
-  name: 'models',
   description: 'list the known models, or download a catalog',
-  commands: [
-    {
-      name: 'list',
+  commands: {
+    list: {
       description: "list the policy's models, then those of its catalogs",
       params: { '[word]': 'only the models whose name or id contains this' },
       run: list,
     },
     pull,
-  ],
+  },
 };

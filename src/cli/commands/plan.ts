@@ -83,17 +83,14 @@ async function list(cli: Cli): Promise<Result> {
 const ID = { '<id>': "the plan's id" };
 
 export const plan: CliCommand = {
-  name: 'plan',
   description: 'load, export and inspect plans',
-  commands: [
-    {
-      name: 'load',
+  commands: {
+    load: {
       description: "validate a plan's guardrails and audit trail, then write all of it or none",
       params: { ...ID, '<file>': 'the metadata, as JSON or YAML; - reads standard input' },
       run: load,
     },
-    {
-      name: 'set',
+    set: {
       description: "change some of a plan's guardrails, and keep the others",
       params: {
         ...ID,
@@ -101,19 +98,17 @@ export const plan: CliCommand = {
       },
       run: set,
     },
-    {
-      name: 'export',
+    export: {
       description: 'print a plan\'s metadata as JSON, which "plan load" reads',
       params: ID,
       run: async (cli, id: string) => ({ json: accepted(await (await plansOf(cli)).export(id)) }),
     },
-    {
-      name: 'show',
+    show: {
       description: 'show the guardrails in force for a plan, and what it has used',
       params: ID,
       run: async (cli, id: string) => shown(cli, accepted(await (await plansOf(cli)).show(id))),
     },
-    { name: 'stop', description: 'halt a plan and its children for good', params: ID, run: stop },
-    { name: 'list', description: 'list the plans in the store', run: list },
-  ],
+    stop: { description: 'halt a plan and its children for good', params: ID, run: stop },
+    list: { description: 'list the plans in the store', run: list },
+  },
 };

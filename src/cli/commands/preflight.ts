@@ -70,7 +70,6 @@ async function run(cli: Cli, gate: string, options: PreflightOptions): Promise<R
 }
 
 export const preflight: CliCommand = {
-  name: 'preflight',
   description: 'ask a gate whether a run may start',
   params: {
     '<gate>': "a name under the policy's gates",

@@ -88,7 +88,6 @@ async function run(cli: Cli, { since, limit }: { since?: number; limit?: number 
 }
 
 export const replay: CliCommand = {
-  name: 'replay',
   description: 'decide the recorded traffic again under --policy, with no model call or write',
   params: {
     '--since <when>': {

@@ -62,7 +62,6 @@ async function run(
 }
 
 export const route: CliCommand = {
-  name: 'route',
   description: 'say which model a task would go to, and why',
   params: {
     '--tier <name>': 'the task\'s tier (default: "default")',

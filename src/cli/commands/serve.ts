@@ -37,7 +37,6 @@ async function run(
 }
 
 export const serve: CliCommand = {
-  name: 'serve',
   description: 'put the engine in front of real providers, for any OpenAI or Anthropic client',
   params: {
     '--host <address>': { help: 'the address to listen on', default: '127.0.0.1' },

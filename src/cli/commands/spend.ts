@@ -42,7 +42,6 @@ async function reportSpend(cli: Cli, { by: typed = [], csv, since, until }: Spen
 }
 
 export const spend: CliCommand = {
-  name: 'spend',
   description: 'say what was spent, and on what',
   params: {
     ...TIME_RANGE,
@@ -73,15 +72,13 @@ async function listBudgets(cli: Cli): Promise<Result> {
 }
 
 export const budget: CliCommand = {
-  name: 'budget',
   description: "see the policy's budgets",
-  commands: [
-    { name: 'list', description: 'list what each budget has used in its current period', run: listBudgets },
-  ],
+  commands: {
+    list: { description: 'list what each budget has used in its current period', run: listBudgets },
+  },
 };
 
 export const cost: CliCommand = {
-  name: 'cost',
   description: "price a provider's usage object exactly",
   params: {
     '--model <name>': { help: 'a model of the policy or a catalog', required: true },
@@ -96,7 +93,6 @@ export const cost: CliCommand = {
 };
 
 const listCharges: CliCommand = {
-  name: 'list',
   description: 'list the charges that are estimates, oldest first',
   run: async (cli) =>
     listed((await openEngine(cli)).charges.list(), 'No charge is an estimate.', {
@@ -109,7 +105,6 @@ const listCharges: CliCommand = {
 };
 
 const correct: CliCommand = {
-  name: 'correct',
   description: 'set an estimated charge to the real one',
   params: {
     '<hold-id>': "the call's hold id",
@@ -124,7 +119,6 @@ const correct: CliCommand = {
 };
 
 export const charge: CliCommand = {
-  name: 'charge',
   description: 'see and correct estimated charges',
-  commands: [listCharges, correct],
+  commands: { list: listCharges, correct },
 };

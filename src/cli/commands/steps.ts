@@ -14,7 +14,6 @@ async function run(_cli: Cli, word?: string): Promise<Result> {
 }
 
 export const steps: CliCommand = {
-  name: 'steps',
   description: 'list the phrases that a scenario can use, each with an example',
   params: { '[word]': 'only the phrases that mention this' },
   run,

@@ -67,23 +67,19 @@ async function prune(
 }
 
 export const store: CliCommand = {
-  name: 'store',
   description: 'back up, move or prune a store',
-  commands: [
-    {
-      name: 'backup',
+  commands: {
+    backup: {
       description: 'write one moment of --store to a new file, while it is in use',
       params: { '--to <file>': { help: 'the SQLite file to make', required: true } },
       run: backup,
     },
-    {
-      name: 'copy',
+    copy: {
       description: 'copy everything in --store into an empty store, all or nothing',
       params: { '--to <location>': { help: 'a SQLite path or a postgres:// URL', required: true } },
       run: copy,
     },
-    {
-      name: 'prune',
+    prune: {
       description: 'remove finished, old history from --store, while it is in use',
       params: {
         '--before <when>': {
@@ -95,5 +91,5 @@ export const store: CliCommand = {
       },
       run: prune,
     },
-  ],
+  },
 };

@@ -110,7 +110,6 @@ function describeTask({ result, ...fields }: TaskView): string[] {
 }
 
 const onTask = (verb: 'show' | 'cancel' | 'retry', description: string): CliCommand => ({
-  name: verb,
   description,
   params: { '<id>': "the task's id" },
   async run(cli, id: string) {
@@ -123,11 +122,9 @@ const onTask = (verb: 'show' | 'cancel' | 'retry', description: string): CliComm
 });
 
 export const task: CliCommand = {
-  name: 'task',
   description: 'queue work for workers, and follow it',
-  commands: [
-    {
-      name: 'add',
+  commands: {
+    add: {
       description: 'queue one task, or a file of them: all or none',
       params: {
         '--file <file>': 'tasks as JSON Lines; - reads standard input',
@@ -146,14 +143,13 @@ export const task: CliCommand = {
       },
       run: add,
     },
-    {
-      name: 'list',
+    list: {
       description: 'list the tasks, oldest first',
       params: { '--status <status>': { help: 'only those with this status', choices: TASK_STATUSES } },
       run: list,
     },
-    onTask('show', 'show a task with its routing and its result'),
-    onTask('cancel', 'cancel a task that is queued or running, which fails its dependants'),
-    onTask('retry', 'queue a failed or cancelled task again, with the dependants that failed for it'),
-  ],
+    show: onTask('show', 'show a task with its routing and its result'),
+    cancel: onTask('cancel', 'cancel a task that is queued or running, which fails its dependants'),
+    retry: onTask('retry', 'queue a failed or cancelled task again, with the dependants that failed for it'),
+  },
 };

@@ -99,7 +99,6 @@ async function run(
 }
 
 export const test: CliCommand = {
-  name: 'test',
   description: 'run your Gherkin features against the policy, with no keys or network',
   params: {
     '[path...]': 'feature files or folders (default: features/ beside the policy)',

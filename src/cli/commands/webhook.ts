@@ -17,7 +17,6 @@ const COLUMNS: Columns<WebhookView> = {
 };
 
 const list: CliCommand = {
-  name: 'list',
   description: 'list the messages that are not yet delivered, oldest first',
   params: { '--status <status>': { help: 'only those with this status', choices: ['waiting', 'failed'] } },
   async run(cli, { status }: { status?: WebhookView['status'] }) {
@@ -28,7 +27,6 @@ const list: CliCommand = {
 };
 
 const retry: CliCommand = {
-  name: 'retry',
   description: 'make a message due now, with all of its attempts',
   params: { '[id]': "the message's id (default: every failed one)" },
   async run(cli, id?: string) {
@@ -43,7 +41,6 @@ const retry: CliCommand = {
 };
 
 const send: CliCommand = {
-  name: 'send',
   description: 'send what is due, where no server does',
   async run(cli) {
     const attempts = await (await openEngine(cli, { policy: true })).sendWebhooks();
@@ -62,7 +59,6 @@ const send: CliCommand = {
 };
 
 export const webhook: CliCommand = {
-  name: 'webhook',
   description: 'see, retry and send the messages under notify',
-  commands: [list, retry, send],
+  commands: { list, retry, send },
 };

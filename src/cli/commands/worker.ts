@@ -47,7 +47,6 @@ async function run(cli: Cli, options: Options): Promise<Result> {
 }
 
 export const worker: CliCommand = {
-  name: 'worker',
   description: 'run queued tasks, each only on a model that can do it',
   params: {
     '--drain': 'exit when nothing is left to run or wait for',
