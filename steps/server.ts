@@ -1,5 +1,5 @@
 import { Given } from '@cucumber/cucumber';
-import { limitsFrom } from '../src/app/configure.js';
+import { limitsFrom } from '../src/app/limits.js';
 import { succeeded } from '../src/testing/expect.js';
 import type { Server } from '../test/server/support/gateway.js';
 import { filled, siteOf } from './site.js';

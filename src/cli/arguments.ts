@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { A_MOMENT, parseMoment } from '../text/moments.js';
+import { A_MOMENT, parseMoment } from '../text/times.js';
 
 /** An empty value is most often a shell variable that was never set. */
 export function nonEmpty(value: string): string {

@@ -26,24 +26,6 @@ export const labelsSchema = z.record(
     }),
 );
 
-/** Reads pairs such as `team=claims`. */
-export function parseLabels(pairs: readonly string[]): Outcome<Labels> {
-  const labels = new Map<string, string>();
-  for (const pair of pairs) {
-    const at = pair.indexOf('=');
-    if (at < 1)
-      return refuse(
-        'invalid_request',
-        `"${pair.slice(0, 60)}" is no label. Write NAME=VALUE, such as team=claims.`,
-      );
-    const [name, value] = [pair.slice(0, at).trim(), pair.slice(at + 1).trim()];
-    if ((labels.get(name) ?? value) !== value)
-      return refuse('invalid_request', `The label "${name}" is given two values. Keep one.`);
-    labels.set(name, value);
-  }
-  return accept(Object.fromEntries(labels));
-}
-
 export function refuseUndeclaredLabel({ labels }: Declared, given: Labels = {}): Refused | undefined {
   const name = Object.keys(given).find((each) => !labels.includes(each));
   if (name === undefined) return undefined;
@@ -82,10 +64,4 @@ export function labelsOf(
 /** Labels as records and audit entries keep them: absent when there are none. */
 export function storedLabels(labels: Labels | undefined): Labels | undefined {
   return labels && Object.keys(labels).length > 0 ? labels : undefined;
-}
-
-export function describeLabels(labels: Labels): string {
-  return Object.entries(labels)
-    .map(([name, value]) => `${name}=${value}`)
-    .join(',');
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { accept, type Outcome, refuse } from '../core/refusal.js';
-import { A_MOMENT, parseMoment } from '../text/moments.js';
+import { A_MOMENT, parseMoment } from '../text/times.js';
 
 export const momentSchema = z
   .string()

@@ -1,7 +1,7 @@
 // Spellings and odd values in a call's input.
 import { it } from 'node:test';
 import { expect } from 'chai';
-import { describeLabels, parseLabels } from '../../src/core/labels.js';
+import { parseLabels } from '../../src/text/labels.js';
 import { succeeded } from '../../src/testing/expect.js';
 import { engineFor, verdictOf } from '../support/engine.js';
 
@@ -42,14 +42,14 @@ for (const [worst_case, held] of [
 }
 
 for (const [typed, read] of [
-  ['team = claims, x=a=b', 'team=claims,x=a=b'],
-  ['team=claims,team=claims', 'team=claims'],
+  ['team = claims, x=a=b', { team: 'claims', x: 'a=b' }],
+  ['team=claims,team=claims', { team: 'claims' }],
   ['team=claims,team=sales', 'invalid_request'],
   ['claims', 'invalid_request'],
   ['=claims', 'invalid_request'],
 ]) {
-  it(`labels that are typed as "${typed}" give ${read}`, () => {
+  it(`labels that are typed as "${typed}" give ${JSON.stringify(read)}`, () => {
     const labels = parseLabels(typed.split(','));
-    expect(labels.ok ? describeLabels(labels.value) : labels.error.code).to.equal(read);
+    expect(labels.ok ? labels.value : labels.error.code).to.deep.equal(read);
   });
 }

@@ -1,5 +1,6 @@
 import { ROLES } from '../../core/caller.js';
 import type { KeyInput } from '../../modules/access/keys.js';
+import { parseLabels } from '../../text/labels.js';
 import { repeatable } from '../arguments.js';
 import type { CliCommand } from '../cli.js';
 import { openEngine } from '../engine.js';
@@ -24,7 +25,6 @@ const create: CliCommand = {
     },
   },
   async run(cli, name: string, { label, ...options }: CreateOptions) {
-    const { parseLabels } = await import('../../core/labels.js');
     const labels = label && accepted(parseLabels(label));
     const { keys } = await openEngine(cli, {
       policy: (options.budget ?? labels) !== undefined,

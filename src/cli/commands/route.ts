@@ -1,6 +1,7 @@
 import { isMapping } from '../../core/json.js';
 import { accept } from '../../core/refusal.js';
 import type { Needs } from '../../core/routing/capabilities.js';
+import { parseLabels } from '../../text/labels.js';
 import { repeatable } from '../arguments.js';
 import type { Cli, CliCommand } from '../cli.js';
 import { openEngine } from '../engine.js';
@@ -38,7 +39,7 @@ async function run(
   cli: Cli,
   { tier, model, workerModel, pin, request, label = [] }: RouteOptions,
 ): Promise<Result> {
-  const { parseLabels, refuseUndeclaredLabel } = await import('../../core/labels.js');
+  const { refuseUndeclaredLabel } = await import('../../core/labels.js');
   const engine = await openEngine(cli, { policy: true });
   if (pin && (workerModel ?? engine.policy.routing.default_model) === null) {
     throw badInput('--pin needs a model to pin. Add --worker-model, or set routing.default_model.');

@@ -13,7 +13,7 @@ import {
 } from '../../core/plans/guardrails.js';
 import type { CheckedMetadata } from '../../core/plans/decide.js';
 import type { Counters } from '../../core/plans/plan.js';
-import { standardTime } from '../../core/times.js';
+import { standardTime } from '../../text/times.js';
 
 /** What `plan export` writes and `plan load` reads. */
 export interface PlanMetadata {

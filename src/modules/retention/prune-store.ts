@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import type { Context } from '../../engine/context.js';
-import { parseMoment } from '../../text/moments.js';
+import { parseMoment } from '../../text/times.js';
 import { ArchiveError, fileArchive } from './archive.js';
 import { prune, type PruneReport } from './prune.js';
 

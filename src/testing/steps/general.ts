@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { standardTime } from '../../core/times.js';
+import { standardTime } from '../../text/times.js';
 import { parseData } from '../../policy/data-file.js';
 import { ANY_ACTION, expectRefused } from '../actions.js';
 import { expectMention, expectThat, succeeded } from '../expect.js';

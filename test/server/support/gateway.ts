@@ -1,6 +1,7 @@
 import { Writable } from 'node:stream';
 import type { TestContext } from 'node:test';
-import { limitsFrom, loadPolicy } from '../../../src/app/configure.js';
+import { loadPolicy } from '../../../src/app/configure.js';
+import { limitsFrom } from '../../../src/app/limits.js';
 import { createHoldpoint } from '../../../src/app/holdpoint.js';
 import type { Context } from '../../../src/engine/context.js';
 import { StoreUnavailableError } from '../../../src/engine/store.js';

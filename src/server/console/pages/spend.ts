@@ -1,7 +1,7 @@
 import { money } from '../../../core/money.js';
 import { accept, mapOutcome, type Outcome, refuse } from '../../../core/refusal.js';
 import { perform } from '../../../operations/table.js';
-import { parseMoment } from '../../../text/moments.js';
+import { parseMoment } from '../../../text/times.js';
 import { slicePage } from '../reads/scan.js';
 import type { SeriesRange } from '../reads/series.js';
 import type { Context } from '../../../engine/context.js';
