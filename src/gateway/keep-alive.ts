@@ -11,7 +11,7 @@ const KEEP_ALIVE_MILLISECONDS = 5000;
 /** What `work` gives, or nothing if it takes longer. A later failure of it then does not end the process. */
 export function within<T>(milliseconds: number, work: Promise<T>): Promise<T | undefined> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => resolve(undefined), Math.max(0, milliseconds));
+    const timer = setTimeout(() => resolve(undefined), milliseconds);
     void work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
@@ -40,7 +40,7 @@ async function* eventual(
   answer: Promise<GatewayOutcome>,
   format: EventFormat,
   request: GatewayRequest,
-): AsyncGenerator<string, void> {
+): AsyncGenerator<string, void, void> {
   function refusedWith(refusal: Refusal): string {
     request.onStreamRefused?.(refusal);
     return format.errorEvent(refusal, clientOf(request.headers));

@@ -27,11 +27,9 @@ export async function forward(
   try {
     const read = await readRequest(context, request, route, share);
     if (!read.ok) return read;
-    return await openedIfHeld(
-      read.value.wire,
-      request,
-      (onWait) => (answering = answer(context, gateway, request, route.endpoint, read.value, onWait)),
-    );
+    const work = (onWait?: () => void): Promise<GatewayOutcome> =>
+      (answering = answer(context, gateway, request, route.endpoint, read.value, onWait));
+    return await openedIfHeld(read.value.wire, request, work);
   } finally {
     // A stream may be opened before its answer, which then still needs the body.
     if (answering) answering.then(release, release);

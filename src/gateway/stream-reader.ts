@@ -88,7 +88,7 @@ export class StreamReader {
   async start(milliseconds: number): Promise<string> {
     const deadline = performance.now() + milliseconds;
     let text = '';
-    while (this.first === undefined && text.length < MOST_HELD_BEFORE_START) {
+    while (this.first === undefined && text.length < MOST_HELD_BEFORE_START && performance.now() < deadline) {
       this.#pending = this.#batches.next();
       // `events` meets the same fault, and reports it.
       const next = await within(deadline - performance.now(), this.#pending).catch(() => undefined);
@@ -105,12 +105,9 @@ export class StreamReader {
   /** All of the events, in batches as they arrive. */
   async *events(): AsyncGenerator<ReplyEvent[]> {
     yield this.#opening.splice(0);
-    for (
-      let next = await (this.#pending ?? this.#batches.next());
-      !next.done;
-      next = await this.#batches.next()
-    )
-      yield next.value;
+    const next = await this.#pending;
+    if (next?.value) yield next.value;
+    yield* this.#batches;
   }
 
   /** Lets go of the provider's stream. A read may still be waiting, so this does not wait behind it. */

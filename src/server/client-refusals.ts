@@ -11,12 +11,8 @@ export function forClient(path: string, requestHeaders: HeaderMap, reply: HttpRe
   const client = refusal && clientOf(requestHeaders);
   if (!client || !('message' in refusal) || !path.includes('/v1/') || status === 426) return reply;
   const isFinal = !clearsByItself(refusal) || headers['x-should-retry'] === 'false';
-  const body = routeAt(path)?.refusalStream?.(refusal, {
-    client,
-    status,
-    isFinal,
-    retryAfter: headers['retry-after'],
-  });
+  const form = { client, status, isFinal, retryAfter: headers['retry-after'] };
+  const body = routeAt(path)?.refusalStream?.(refusal, form);
   if (body)
     return { ...reply, status: 200, headers: { ...headers, 'content-type': 'text/event-stream' }, body };
   if (!isFinal || client === 'opencode' || path.includes('/v1/models')) return reply;

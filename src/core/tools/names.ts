@@ -3,7 +3,7 @@ export interface ToolName {
   readonly name: string;
   /** Other names that a client might read it as. */
   readonly aliases?: readonly string[];
-  /** The Anthropic toolset that it is a member of. */
+  /** The toolset that it is a member of. */
   readonly toolset?: string;
 }
 

@@ -1,7 +1,7 @@
 // From all that a reply reports to one amount.
 import { amend } from '../../core/amend.js';
 import type { Bill } from '../../core/models/pricing.js';
-import { money, type Money } from '../../core/money.js';
+import { money } from '../../core/money.js';
 import type { CallKind } from '../../core/plans/guardrails.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import { costOf, type Pass, unpricedPart, type UsageReport } from './cost.js';

@@ -58,15 +58,23 @@ export interface PricedModel {
   readonly caches_on_request?: boolean;
 }
 
+// Every call stores and restores a price, and there are only as many as the policies have models.
+const texts = new WeakMap<PriceList, string>();
+const prices = new Map<string, PriceList>();
+
 /** A price as JSON text, which is how a hold keeps it. */
 export function storePrice(price: PriceList): string {
-  return JSON.stringify(price, (_key, value: unknown) =>
-    typeof value === 'bigint' ? dollars(value) : value,
-  );
+  const text =
+    texts.get(price) ??
+    JSON.stringify(price, (_key, value: unknown) => (typeof value === 'bigint' ? dollars(value) : value));
+  texts.set(price, text);
+  return text;
 }
 
 export function restorePrice(text: string): PriceList {
-  return JSON.parse(text, (_key, value: unknown) =>
-    typeof value === 'string' ? money(value) : value,
-  ) as PriceList;
+  const revive = (_key: string, value: unknown): unknown =>
+    typeof value === 'string' ? money(value) : value;
+  const price = prices.get(text) ?? (JSON.parse(text, revive) as PriceList);
+  prices.set(text, price);
+  return price;
 }
