@@ -90,7 +90,7 @@ const FALSE = {
     'could not check it',
   'When the agent uses the tool "mail" with "to: ‘acme’" / Then the tool call is allowed': 'tool_denied',
   'When the agent uses the tool "pay" / Then the approvals are: / | stauts | / | |': 'Did you mean status?',
-  'When the tiers get a dry run / Then the dry run is blocked by "no"': 'Nothing blocks',
+  'When the policy is checked / Then the check fails with "no"': 'finds no error',
 };
 
 const TRUE = [

@@ -8,7 +8,7 @@ import { scratchFolder } from '../support/scratch.js';
 
 const built = (path) => JSON.stringify(pathToFileURL(resolve('dist', path)).href);
 const HOOKS = `export function load(url, context, next) {
-  if (/\\/dist\\/(testing\\/)?media\\//.test(url)) throw new Error('Media code was loaded.');
+  if (/\\/dist\\/(testing\\/media|modules\\/media\\/(process|triage))/.test(url)) throw new Error('Media code was loaded.');
   return next(url, context);
 }`;
 
@@ -21,7 +21,7 @@ function runWithoutMedia(steps) {
     register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(HOOKS)}`)});
     const { DEFAULT_LIMITS: limits } = await import(${built('index.js')});
     await import(${built('testing/index.js')});
-    const { runFeatures } = await import(${built('testing/run.js')});
+    const { runFeatures } = await import(${built('review/run.js')});
     const cwd = process.cwd();
     await runFeatures({ policy: { document: {} }, paths: [cwd], cwd, env: {}, limits, output: process.stdout });`;
   return execFileSync(process.execPath, ['--input-type=module', '-e', code], { cwd, encoding: 'utf8' });

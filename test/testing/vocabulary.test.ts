@@ -4,6 +4,7 @@ import { expect } from 'chai';
 import { globSync } from 'glob';
 import { matchStep } from '../../src/testing/match.js';
 import { PUBLISHED_STEPS } from '../../src/testing/phrases.js';
+import { mediaSkipReason } from '../support/recordings.js';
 import { runFolder, runScenarios } from './run.js';
 
 /** Matches each step of these features to a published one, and runs none. */
@@ -44,9 +45,12 @@ const OTHER_WORDINGS = [
   'Given the agent has used the tool "pay" with:\n| amount | 10 |\nThen the plan has used 1 tool call',
   `${NEEDS_VISION}\nWhen the tiers get a dry run\nThen the dry run is blocked by "vision"`,
   `${NEEDS_VISION}\nAnd routing is in shadow mode\nWhen the tiers get a dry run\nThen the dry run warns of "vision"`,
+  `Given the policy says:\n"""\nnotify: [{ url_env: OPS_URL }]\n"""
+   When the agent calls the "look" tier\nThen the receiver "OPS_URL" is not told of "task.failed"`,
+  'Given the recording "a.flac" is corrupt\nWhen the journal is processed\nThen no follow-up task was queued',
 ];
 
-it('runs each wording that the reference leaves out', async () => {
+it('runs each wording that the reference leaves out', { skip: mediaSkipReason() }, async () => {
   const { results, failed } = await runScenarios(
     TIERS,
     OTHER_WORDINGS.map((steps) => `Scenario: S\n${steps}\n`).join(''),
