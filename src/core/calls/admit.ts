@@ -97,7 +97,7 @@ export function callAllowed(
   call: CallState,
   admission: Admission,
 ): CallAllowed {
-  const { model, source, suggested, amount, output_limit, isRetry, unconsented } = admission;
+  const { model, source, suggested, amount, output_limit, isRetry, unconsented, further = [] } = admission;
   const [plan] = call.lineage;
   const allowances = call.allowances.ok && !isForRunner(request) ? call.allowances.value : [];
   const hold: Hold = {
@@ -107,7 +107,7 @@ export function callAllowed(
     plans: call.lineage.map(({ id }) => id),
     accounts:
       allowances.length > 0 ? allowances.map(({ account: { id, ends_at } }) => ({ id, ends_at })) : undefined,
-    tokens: tokensHeld(model, request, admission, allowances),
+    tokens: tokensHeld({ request, model, further }, output_limit, allowances),
     session: request.session_id,
     amount: dollars(amount ?? 0n),
     kind: request.kind,
@@ -115,7 +115,7 @@ export function callAllowed(
     chat_images: chatImagesOf(request, model) || undefined,
     options: request.options,
     input_tokens: inputBound(model, request),
-    ...scope.policy.pricing.termsOf(model, admission.further),
+    ...scope.policy.pricing.termsOf(model, further),
     policy: stampOf(scope.policy),
     lease_seconds: request.hold_seconds,
     admitted_at: scope.now,
@@ -197,10 +197,8 @@ export function decideAdmission(
   // Consent comes last, so that nobody is asked to approve a call that would be refused anyway.
   const { model, source, routingReason, output_limit, unconsented, furtherConsents = [] } = checked.value;
   const consent = { model: model.name, warnings: unconsented };
-  const {
-    outcome: { refused, approvals },
-    events,
-  } = obtainConsent(scope, state, command, [consent, ...furtherConsents]);
+  const { outcome: grants, events } = obtainConsent(scope, state, command, [consent, ...furtherConsents]);
+  const { refused, approvals } = grants;
   if (refused) return deny(refused, { consent, furtherConsents, approvals }, events);
 
   const allowed = callAllowed(scope, command, call, checked.value);
@@ -216,12 +214,8 @@ export function decideAdmission(
     max_output_tokens: output_limit ?? request.max_output_tokens,
     held: hold.amount,
   };
-  return decided(
-    accept({ ticket, hold, routingReason, toolRules: toolRulesOf(scope.policy, call.lineage) }),
-    ...call.events,
-    ...events,
-    allowed,
-  );
+  const toolRules = toolRulesOf(scope.policy, call.lineage);
+  return decided(accept({ ticket, hold, routingReason, toolRules }), ...call.events, ...events, allowed);
 }
 
 /** The ids of a request's plan and of its ancestors, also for a child that is not yet linked to its parent. */

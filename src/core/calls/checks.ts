@@ -16,7 +16,7 @@ import { refuseGuardErrors } from '../sessions/switch.js';
 import { chooseModel, type ModelChoice } from './choose.js';
 import { findFurtherModels } from './further-models.js';
 import type { FurtherModel } from '../models/pricing.js';
-import { type Quote, quoteCall } from './quote.js';
+import { type Quote, quoteCall, type RoutedCall } from './quote.js';
 import type { CallRequest } from './request.js';
 import { outputWithinTokens, tokensHeld } from './tokens.js';
 
@@ -117,35 +117,22 @@ function checkFurtherModels(
 }
 
 /** The call's worst case, if it fits every limit on money, and then every rate. */
-function quoteWithinLimits(
-  policy: Policy,
-  model: Model,
-  request: CallRequest,
-  further: readonly FurtherModel[],
-  { lineage, allowances, now }: CallState,
-): Quoted<Quote> {
-  if (!allowances.ok) return allowances;
-  const spendLimits = spendLimitsOf(policy, lineage, allowances.value);
-  const paid = quoteCall(model, request, spendLimits, further, policy);
-  if (!paid.ok || !allowances.value.some(hasRate)) return paid;
+function quoteWithinLimits(policy: Policy, call: RoutedCall, state: CallState): Quoted<Quote> {
+  if (!state.allowances.ok) return state.allowances;
+  const allowances = state.allowances.value;
+  const spendLimits = spendLimitsOf(policy, state.lineage, allowances);
+  const paid = quoteCall(policy, call, spendLimits);
+  if (!paid.ok || !allowances.some(hasRate)) return paid;
 
-  const lower = outputWithinTokens(
-    model,
-    request,
-    { ...paid.value, further },
-    allowances.value,
-    policy.holds,
-  );
-  const quote =
-    lower === undefined
-      ? paid
-      : quoteCall(model, { ...request, max_output_tokens: lower }, spendLimits, further, policy);
+  const lower = outputWithinTokens(policy, call, paid.value.output_limit, allowances);
+  const request = { ...call.request, max_output_tokens: lower };
+  const quote = lower === undefined ? paid : quoteCall(policy, { ...call, request }, spendLimits);
   if (!quote.ok) return quote;
   const { amount } = quote.value;
   const output_limit = quote.value.output_limit ?? lower ?? null;
-  const tokens = tokensHeld(model, request, { output_limit, further }, allowances.value) ?? 0;
+  const tokens = tokensHeld(call, output_limit, allowances) ?? 0;
   const worst_case = dollars(amount ?? 0n);
-  return checkRates(allowances.value, { tokens, worst_case }, now) ?? accept({ amount, output_limit });
+  return checkRates(allowances, { tokens, worst_case }, state.now) ?? accept({ amount, output_limit });
 }
 
 /** Every check on a model call, in order. A refusal over money also says which limit was short. */
@@ -157,25 +144,25 @@ export function checkCall(policy: Policy, request: CallRequest, state: CallState
 
   const choice = chooseModel(policy, { ...request, labels: state.labels }, state.session);
   if (!choice.ok) return choice;
+  const { model } = choice.value;
   const unconsented = checkModel(policy, choice.value, state);
   if (!unconsented.ok) return unconsented;
 
-  const further = findFurtherModels(policy, choice.value.model, request);
+  const further = findFurtherModels(policy, model, request);
   if (!further.ok) return further;
   const furtherConsents =
-    refuseUnnamedModels(policy, request) ??
-    checkFurtherModels(policy, choice.value.model, further.value, state);
+    refuseUnnamedModels(policy, request) ?? checkFurtherModels(policy, model, further.value, state);
   if (!furtherConsents.ok) return furtherConsents;
 
   const isRetry = request.retry === true && mayRetry(lineage[0]);
-  const images = chatImagesOf(request, choice.value.model);
+  const images = chatImagesOf(request, model);
   const calls = { ...(images > 0 && { image: images }), [request.kind]: unitsOf(request) };
   const overCount =
     checkLimits(policy, lineage, { steps: isRetry ? undefined : 1, calls }) ??
     (request.may_make_images ? refuseUncountedImages(policy, lineage) : undefined);
   if (overCount) return overCount;
 
-  const quote = quoteWithinLimits(policy, choice.value.model, request, further.value, state);
+  const quote = quoteWithinLimits(policy, { request, model, further: further.value }, state);
   if (!quote.ok) return quote;
 
   return accept({

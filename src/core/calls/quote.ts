@@ -7,6 +7,13 @@ import type { FurtherModel } from '../models/pricing.js';
 import { outputRange } from './further-models.js';
 import type { CallRequest } from './request.js';
 
+/** A request, with the models that it is to run on. */
+export interface RoutedCall {
+  readonly request: CallRequest;
+  readonly model: Model;
+  readonly further: readonly FurtherModel[];
+}
+
 export interface Quote {
   /** What to hold. Null when the model has no price, which passes only where no money limit applies. */
   readonly amount: Money | null;
@@ -81,11 +88,9 @@ export function loweredOutput(
 
 /** The worst case of a call, if it fits every spend limit. */
 export function quoteCall(
-  model: Model,
-  request: CallRequest,
-  spendLimits: readonly SpendLimit[],
-  further: readonly FurtherModel[],
   { holds, pricing }: Policy,
+  { request, model, further }: RoutedCall,
+  spendLimits: readonly SpendLimit[],
 ): Quoted<Quote> {
   if (request.worst_case !== undefined) return fitted(spendLimits, accept(money(request.worst_case)), null);
   const call = { model, further, request, inputOf: (each: Model) => inputBound(each, request) };

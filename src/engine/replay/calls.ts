@@ -1,7 +1,7 @@
 import { decideAnswer } from '../../core/approvals/answer.js';
 import { callAllowed, type CallCommand, decideAdmission, openCall } from '../../core/calls/admit.js';
 import { decideCorrection } from '../../core/calls/correct.js';
-import { type Hold, NO_CHARGE } from '../../core/calls/hold.js';
+import type { Hold } from '../../core/calls/hold.js';
 import { type CallRequest, isForRunner } from '../../core/calls/request.js';
 import { callEnded, chargeFor } from '../../core/calls/settle.js';
 import type { Usage } from '../../core/calls/usage.js';
@@ -15,7 +15,7 @@ import type { Policy } from '../../core/policy.js';
 import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import { route } from '../../core/routing/route.js';
 import { beyondConsent } from '../../core/sessions/guards.js';
-import type { Change, ReplayFinding } from './report.js';
+import type { Change, ReportBuilder, Side } from './report.js';
 
 /** The replay of one audit entry. */
 export interface ReplayStep {
@@ -28,8 +28,7 @@ export interface ReplayStep {
   readonly seq: number;
   /** The entry is from before `since`: it stands as it was, and only counts against the limits. */
   readonly isHistory: boolean;
-  readonly apply: (event: DomainEvent) => void;
-  readonly note: (finding: ReplayFinding) => void;
+  readonly report: ReportBuilder;
 }
 
 /** Decides, and if that needs approvals which an operator granted at the time, grants them and decides again. */
@@ -42,11 +41,11 @@ export function withRecordedGrants<T>(
   const first = decide();
   const denied = denialIn(first);
   if (!denied?.approvals?.length || !wasGranted(denied)) return first;
-  first.events.forEach(step.apply);
+  step.state.include(first);
   for (let operator = 1; operator <= approvers; operator++) {
     const scope = { ...step.scope, caller: { name: `operator ${operator}` } };
     for (const { id } of denied.approvals)
-      decideAnswer(scope, step.state, { id, verdict: 'granted', grantSeconds: 1 }).events.forEach(step.apply);
+      step.state.include(decideAnswer(scope, step.state, { id, verdict: 'granted', grantSeconds: 1 }));
   }
   return decide();
 }
@@ -134,11 +133,7 @@ function shadowOf(
 ): ReplayedHold['shadow'] {
   if (source !== 'shadow' || step.isHistory) return undefined;
   const { tier, chosen_model } = route(step.active, { ...request, labels });
-  step.note({
-    type: 'shadow',
-    tier,
-    verdict: chosen_model === null ? 'block' : chosen_model === model ? 'same' : 'reroute',
-  });
+  step.report.shadow(tier)[chosen_model === null ? 'block' : chosen_model === model ? 'same' : 'reroute']++;
   return { tier, model: chosen_model };
 }
 
@@ -151,7 +146,7 @@ export function replayCall(step: ReplayStep, event: Recorded<CallAllowed | CallD
     ['budget_held', 'rate_limited', 'consent_required'].includes(event.facts.code);
   if (waited && event.facts.request.task !== undefined) return;
   // A runner is never settled, so its retry is all that shows that it failed.
-  if (then?.is_retry && isForRunner(then.request)) step.apply({ type: 'step_failed', plan: event.plan });
+  if (then?.is_retry && isForRunner(then.request)) state.emit({ type: 'step_failed', plan: event.plan });
 
   let guessed = false;
   const command = commandOf(event, step.seq, () => (guessed = true));
@@ -171,13 +166,13 @@ export function replayCall(step: ReplayStep, event: Recorded<CallAllowed | CallD
     );
     const model = mapOutcome(outcome, ({ ticket }) => ticket.model);
     const change = changeOf(step, event, then?.model ?? '', model);
-    if (events.length > 0) step.note({ type: 'decision', subject: 'call', change, guessed });
+    if (events.length > 0) step.report.addDecision('call', change, guessed);
     return events;
   }
 
   for (const now of isHistory ? asRecorded(step, event, command) : decideAgain()) {
     if (now.type !== 'call' || now.result !== 'allowed') {
-      step.apply(now);
+      state.emit(now);
       continue;
     }
     const hold: ReplayedHold = {
@@ -186,23 +181,18 @@ export function replayCall(step: ReplayStep, event: Recorded<CallAllowed | CallD
       shadow: shadowOf(step, command.request, now.facts),
       ...now.hold,
     };
-    step.apply({ ...now, hold });
+    state.emit({ ...now, hold });
     if (then) return;
     // It was never made, so its worst case is all that is known of its cost.
-    step.apply(callEnded(scope, hold, 'settlement', { cost: hold.amount }));
-    step.note({ type: 'cost', side: 'after', amount: money(hold.amount), estimated: money(hold.amount) });
+    state.emit(callEnded(scope, hold, 'settlement', { cost: hold.amount }));
+    step.report.addCost('after', money(hold.amount), money(hold.amount));
   }
 }
 
 /** What an end adds to a total. A late settlement takes back the estimate that the expiry charged. */
-function noteCost(
-  step: ReplayStep,
-  side: 'before' | 'after',
-  facts: CallEnded['facts'],
-  estimated = facts.estimated,
-): void {
+function noteCost({ report }: ReplayStep, side: Side, facts: CallEnded['facts'], estimated: boolean): void {
   const [cost, takenBack] = [money(facts.cost), facts.corrects_expiry ? money(facts.held) : 0n];
-  step.note({ type: 'cost', side, amount: cost - takenBack, estimated: (estimated ? cost : 0n) - takenBack });
+  report.addCost(side, cost - takenBack, (estimated ? cost : 0n) - takenBack);
 }
 
 /** What the provider charged for one model says nothing of another. */
@@ -213,7 +203,7 @@ const onAnotherModel = (usage: Usage | undefined): Usage | undefined =>
 export function replayEnd(step: ReplayStep, { type, facts }: Recorded<CallEnded>): void {
   const hold = step.state.get('hold', facts.hold_id) as ReplayedHold | undefined;
   const isHistory = hold?.isHistory ?? step.isHistory;
-  if (!isHistory) noteCost(step, 'before', facts);
+  if (!isHistory) noteCost(step, 'before', facts, facts.estimated);
   if (!hold) return;
 
   const end = {
@@ -224,37 +214,33 @@ export function replayEnd(step: ReplayStep, { type, facts }: Recorded<CallEnded>
     released: type === 'release',
   };
   const ended = callEnded(step.scope, hold, type, end);
-  step.apply(ended);
+  step.state.emit(ended);
   if (isHistory) return;
   noteCost(step, 'after', ended.facts, ended.facts.estimated || hold.rerouted);
 
   if (!hold.shadow || type === 'expiry') return;
   const { tier, model } = hold.shadow;
   const { policy } = step.scope;
-  const other =
-    model === null
-      ? NO_CHARGE
-      : chargeFor(
-          policy,
-          { ...hold, ...policy.pricing.termsOf(modelNamed(policy, model)), further: hold.further },
-          model === hold.model ? end : { ...end, usage: onAnotherModel(end.usage) },
-        );
-  step.note({ type: 'shadow_cost', tier, cost: money(ended.facts.cost), if_active: money(other.cost) });
+  const totals = step.report.shadow(tier);
+  totals.cost += money(ended.facts.cost);
+  if (model === null) return;
+  const other = { ...hold, ...policy.pricing.termsOf(modelNamed(policy, model)), further: hold.further };
+  const usage = model === hold.model ? end.usage : onAnotherModel(end.usage);
+  totals.if_active += money(chargeFor(policy, other, { ...end, usage }).cost);
 }
 
 /** An operator's figure is the bill of the model that ran, so a call that goes elsewhere keeps its estimate. */
 export function replayCorrection(step: ReplayStep, { facts, reason }: Recorded<ChargeCorrected>): void {
   const hold = step.state.get('hold', facts.hold_id) as ReplayedHold | undefined;
-  function note(side: 'before' | 'after', { cost, previous }: ChargeCorrected['facts']): void {
+  function note(side: Side, { cost, previous }: ChargeCorrected['facts']): void {
     if (hold?.isHistory ?? step.isHistory) return;
     const takenBack = money(previous.cost);
-    const estimated = previous.estimated ? -takenBack : 0n;
-    step.note({ type: 'cost', side, amount: money(cost) - takenBack, estimated });
+    step.report.addCost(side, money(cost) - takenBack, previous.estimated ? -takenBack : 0n);
   }
   note('before', facts);
   if (!hold || hold.rerouted) return;
   for (const event of decideCorrection(step.scope, step.state, { ...facts, reason }).events) {
-    step.apply(event);
+    step.state.emit(event);
     if (event.type === 'charge_correction') note('after', event.facts);
   }
 }

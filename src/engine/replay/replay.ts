@@ -1,5 +1,5 @@
 import { Draft, type Scope } from '../../core/decision.js';
-import type { DomainEvent, Recorded } from '../../core/events.js';
+import type { Recorded } from '../../core/events.js';
 import type { Policy } from '../../core/policy.js';
 import type { WritableState } from '../../core/state.js';
 import { alerts } from '../../modules/alerts/domain/module.js';
@@ -8,7 +8,7 @@ import { recordedEvent } from '../audit/forms.js';
 import { type Context, scopeOf } from '../context.js';
 import { eachRecord, type Store, type StoredLink } from '../store.js';
 import { replayCall, replayCorrection, replayEnd, type ReplayStep } from './calls.js';
-import { type ReplayFinding, type ReplayReport, ReportBuilder } from './report.js';
+import { type ReplayReport, ReportBuilder } from './report.js';
 import { replayTools } from './tools.js';
 
 /** Where a replay keeps the state that it builds. Nobody else uses it, so each of its transactions runs once. */
@@ -39,7 +39,7 @@ function replayEvent(step: ReplayStep, event: Recorded): void {
     case 'plan_set':
     case 'plan_stop':
     case 'metadata_load':
-      return step.apply(event);
+      return step.state.emit(event);
   }
 }
 
@@ -71,7 +71,6 @@ export async function replay(
   { since = -Infinity, limit = 100, onProgress }: ReplayOptions = {},
 ): Promise<ReplayReport> {
   const report = new ReportBuilder(limit);
-  const note = (finding: ReplayFinding): void => report.add(finding);
   const active = withEveryTierActive(context.policy);
   // Only the core's decisions and their alerts are replayed, so no message is queued.
   const coreScope: Scope = { ...scopeOf(context), modules: [alerts] };
@@ -83,10 +82,9 @@ export async function replay(
     const scope = { ...coreScope, caller, now: event.at };
     const isHistory = event.at < since;
     const draft = new Draft(scope, state);
-    const apply = (each: DomainEvent): void => draft.emit(each);
-    replayEvent({ active, state: draft, apply, note, scope, seq: link.seq, isHistory }, event);
+    replayEvent({ active, state: draft, report, scope, seq: link.seq, isHistory }, event);
     for (const each of draft.events) {
-      if (each.type === 'budget_alert' && !isHistory) note({ type: 'alert', ...each.alert });
+      if (each.type === 'budget_alert' && !isHistory) report.addAlert(each.alert);
       // Only a correction reads a charge, and only an estimate can be corrected.
       if (each.type === 'settlement' && !each.facts.estimated) state.remove('charge', each.hold.id);
     }

@@ -68,27 +68,16 @@ export interface ReplayReport {
   readonly pruned?: number;
 }
 
-/** What replaying one entry adds to the report. */
-export type ReplayFinding =
-  | {
-      readonly type: 'decision';
-      readonly subject: Change['subject'];
-      readonly change?: Change;
-      readonly guessed?: boolean;
-    }
-  | {
-      readonly type: 'cost';
-      readonly side: 'before' | 'after';
-      readonly amount: Money;
-      readonly estimated: Money;
-    }
-  | { readonly type: 'alert'; readonly budget: string; readonly percent: number }
-  | { readonly type: 'unjudged'; readonly rule: string; readonly missing: readonly string[] }
-  | { readonly type: 'shadow'; readonly tier: string; readonly verdict: 'same' | 'reroute' | 'block' }
-  | { readonly type: 'shadow_cost'; readonly tier: string; readonly cost: Money; readonly if_active: Money };
+/** Cost under the recorded decisions, or under the new ones. */
+export type Side = 'before' | 'after';
+
+type ShadowVerdict = 'same' | 'reroute' | 'block';
+type ShadowTotals = Record<ShadowVerdict, number> & { cost: Money; if_active: Money };
 
 // Names come from callers, so without a bound the groups could grow with the traffic.
 const MOST_GROUPS = 200;
+const hasRoom = (groups: Map<string, unknown>, key: string): boolean =>
+  groups.size < MOST_GROUPS || groups.has(key);
 
 export class ReportBuilder {
   readonly #decided = { call: 0, tool_call: 0 };
@@ -97,10 +86,7 @@ export class ReportBuilder {
   readonly #estimated = { before: 0n, after: 0n };
   readonly #groups = new Map<string, ChangeGroup>();
   readonly #changes: Change[] = [];
-  readonly #shadow = new Map<
-    string,
-    { same: number; reroute: number; block: number; cost: Money; if_active: Money }
-  >();
+  readonly #shadow = new Map<string, ShadowTotals>();
   readonly #unjudged = new Map<string, UnjudgedRule>();
   readonly #alerts = new Map<string, AlertCount>();
   readonly #mostChanges: number;
@@ -110,48 +96,45 @@ export class ReportBuilder {
     this.#mostChanges = mostChanges;
   }
 
-  #addChange(change: Change): void {
-    this.#changed[change.subject]++;
+  addDecision(subject: Change['subject'], change: Change | undefined, wasGuessed = false): void {
+    this.#decided[subject]++;
+    if (wasGuessed) this.#guessed++;
+    if (!change) return;
+    this.#changed[subject]++;
     if (this.#changes.length < this.#mostChanges) this.#changes.push(change);
-    const { kind, subject, before, after } = change;
-    const named = { kind, subject, before, after };
-    const fits = this.#groups.size < MOST_GROUPS || this.#groups.has(JSON.stringify(named));
-    const group = fits ? named : { ...named, before: 'others', after: 'others' };
+    const named = { kind: change.kind, subject, before: change.before, after: change.after };
+    const group = hasRoom(this.#groups, JSON.stringify(named))
+      ? named
+      : { ...named, before: 'others', after: 'others' };
     const key = JSON.stringify(group);
     this.#groups.set(key, { ...group, count: (this.#groups.get(key)?.count ?? 0) + 1 });
   }
 
-  add(finding: ReplayFinding): void {
-    if (finding.type === 'decision') {
-      this.#decided[finding.subject]++;
-      if (finding.guessed) this.#guessed++;
-      if (finding.change) this.#addChange(finding.change);
-    } else if (finding.type === 'unjudged') {
-      const { rule } = finding;
-      const { tool_calls = 0, missing = [] } = this.#unjudged.get(rule) ?? {};
-      this.#unjudged.set(rule, {
-        rule,
-        tool_calls: tool_calls + 1,
-        missing: [...new Set([...missing, ...finding.missing])],
-      });
-    } else if (finding.type === 'alert') {
-      const { budget, percent } = finding;
-      const key = `${percent} ${budget}`;
-      this.#alerts.set(key, { budget, percent, count: (this.#alerts.get(key)?.count ?? 0) + 1 });
-    } else if (finding.type === 'cost') {
-      this.#cost[finding.side] += finding.amount;
-      this.#estimated[finding.side] += finding.estimated;
-    } else {
-      const name =
-        this.#shadow.size < MOST_GROUPS || this.#shadow.has(finding.tier) ? finding.tier : 'others';
-      const tier = this.#shadow.get(name) ?? { same: 0, reroute: 0, block: 0, cost: 0n, if_active: 0n };
-      this.#shadow.set(name, tier);
-      if (finding.type === 'shadow') tier[finding.verdict]++;
-      else {
-        tier.cost += finding.cost;
-        tier.if_active += finding.if_active;
-      }
-    }
+  addCost(side: Side, amount: Money, estimated: Money): void {
+    this.#cost[side] += amount;
+    this.#estimated[side] += estimated;
+  }
+
+  addUnjudged(rule: string, more: readonly string[]): void {
+    const { tool_calls = 0, missing = [] } = this.#unjudged.get(rule) ?? {};
+    this.#unjudged.set(rule, {
+      rule,
+      tool_calls: tool_calls + 1,
+      missing: [...new Set([...missing, ...more])],
+    });
+  }
+
+  addAlert({ budget, percent }: Omit<AlertCount, 'count'>): void {
+    const key = `${percent} ${budget}`;
+    this.#alerts.set(key, { budget, percent, count: (this.#alerts.get(key)?.count ?? 0) + 1 });
+  }
+
+  /** A shadow tier's totals, to add to. */
+  shadow(tier: string): ShadowTotals {
+    const name = hasRoom(this.#shadow, tier) ? tier : 'others';
+    const totals = this.#shadow.get(name) ?? { same: 0, reroute: 0, block: 0, cost: 0n, if_active: 0n };
+    this.#shadow.set(name, totals);
+    return totals;
   }
 
   build(): ReplayReport {

@@ -37,7 +37,7 @@ export function replayTools(recordedStep: ReplayStep, event: Recorded<ToolsAllow
   const reference = { plan: event.plan, parent, under };
   if (step.isHistory) {
     const opened = openLineage(scope, state, reference);
-    if (opened.ok) [...opened.value.events, event].forEach(step.apply);
+    for (const each of opened.ok ? [...opened.value.events, event] : []) state.emit(each);
     return;
   }
 
@@ -67,10 +67,10 @@ export function replayTools(recordedStep: ReplayStep, event: Recorded<ToolsAllow
     () => then !== undefined && then.approvals.length > 0,
     then?.approvers,
   );
-  events.forEach(step.apply);
+  for (const each of events) state.emit(each);
   if (events.length === 0) return;
   const names = tools.map(({ name }) => name).join(', ');
   const after = outcome.ok || outcome.error.details?.ask_user ? accept(names) : outcome;
-  step.note({ type: 'decision', subject: 'tool_call', change: changeOf(step, event, names, after) });
-  for (const [rule, missing] of unjudged) step.note({ type: 'unjudged', rule, missing });
+  step.report.addDecision('tool_call', changeOf(step, event, names, after));
+  for (const [rule, missing] of unjudged) step.report.addUnjudged(rule, missing);
 }

@@ -8,7 +8,6 @@ import { chargeOf, recordOf, rowsOf, type SqlRow } from '../tables.js';
 import { type AnyRecord, isStorable, wakesWorkers, Workspace } from '../workspace.js';
 import { WORK_CHANNEL } from './listener.js';
 import type { ConnectionPool } from './pool.js';
-import { preparedOn } from './session.js';
 import { runQuery, writeRows } from './sql.js';
 import { begin, commit } from './transaction.js';
 
@@ -20,18 +19,12 @@ const ROUNDS = 100;
 
 // A row that does not exist cannot be locked, so a placeholder is made, with no data. The update changes
 // nothing: it takes the lock and returns the latest data. One order for all rules out deadlocks.
-const LOCK = {
-  name: 'holdpoint_lock',
-  text: `INSERT INTO holdpoint_records AS record (kind, id)
-    SELECT kind, id FROM unnest($1::text[], $2::text[]) AS key (kind, id)
-    ORDER BY kind COLLATE "C", id COLLATE "C"
-    ON CONFLICT (kind, id) DO UPDATE SET data = record.data
-    RETURNING kind, id, data`,
-};
-const READ_CHARGES = {
-  name: 'holdpoint_charges',
-  text: 'SELECT * FROM holdpoint_charges WHERE id = ANY ($1)',
-};
+const LOCK = `INSERT INTO holdpoint_records AS record (kind, id)
+  SELECT kind, id FROM unnest(?::text[], ?::text[]) AS key (kind, id)
+  ORDER BY kind COLLATE "C", id COLLATE "C"
+  ON CONFLICT (kind, id) DO UPDATE SET data = record.data
+  RETURNING kind, id, data`;
+const READ_CHARGES = 'SELECT * FROM holdpoint_charges WHERE id = ANY (?)';
 
 /** Locks and reads `keys` into `locked`. Gives the placeholders, which must be filled or removed before the commit. */
 async function lock(
@@ -46,19 +39,13 @@ async function lock(
     if (!key.isNew) wanted.push(key);
   }
   if (wanted.length === 0) return [];
-  const values = [wanted.map(({ kind }) => kind), wanted.map(({ id }) => id)];
-  const { rows } = await client.query<RecordKey & { data: string | null }>(
-    preparedOn(client, { ...LOCK, values }),
-  );
-  for (const { kind, id, data } of rows)
-    if (data !== null) locked.of(kind).set(id, recordOf(kind, { id, data }));
-
+  const query = [LOCK, wanted.map(({ kind }) => kind), wanted.map(({ id }) => id)] as const;
+  const rows = (await runQuery(client, query, 'lock')) as (SqlRow & RecordKey)[];
   // A charge lives in its own table, so its placeholder is its lock.
   const charges = wanted.filter(({ kind }) => kind === 'charge').map(({ id }) => id);
-  if (charges.length > 0) {
-    const found = await client.query<SqlRow>(preparedOn(client, { ...READ_CHARGES, values: [charges] }));
-    for (const charge of found.rows.map(chargeOf)) locked.of('charge').set(charge.id, charge);
-  }
+  for (const row of charges.length > 0 ? await runQuery(client, [READ_CHARGES, charges]) : [])
+    locked.of('charge').set(String(row.id), chargeOf(row));
+  for (const row of rows) if (row.data !== null) locked.of(row.kind).set(row.id, recordOf(row.kind, row));
   return rows.filter(({ data }) => data === null);
 }
 
@@ -75,10 +62,8 @@ async function lockClaimed(
     // Locking the entry too passes over a record that has left the index since the query began.
     const rows = await runQuery(client, [`${text} FOR UPDATE OF record, entry SKIP LOCKED`, ...values]);
     const records = rows.map((row) => recordOf(claim.kind, row));
-    found.set(
-      job,
-      records.map(({ id }) => id),
-    );
+    const ids = records.map(({ id }) => id);
+    found.set(job, ids);
     for (const record of records) {
       locked.of(claim.kind).set(record.id, record);
       needed.push(...claim.keysOf(record));

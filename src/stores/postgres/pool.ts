@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { describeError } from '../../core/errors.js';
 import { StoreUnavailableError } from '../../engine/store.js';
-import type { PostgresAddress } from './address.js';
+import { addressOf, type PostgresAddress } from './address.js';
 import { setUpSession } from './session.js';
 import { connectFirst, tlsRemedy } from './tls.js';
 
@@ -46,12 +46,8 @@ function unavailable(store: string, cause: unknown): StoreUnavailableError {
   if (cause instanceof StoreUnavailableError) return cause;
   // A host with several addresses fails with an error for each, and no message of its own.
   const reason = describeError(cause instanceof AggregateError ? cause.errors[0] : cause);
-  return new StoreUnavailableError(
-    `The store ${store} cannot be used: ${reason}. ${tlsRemedy(cause) ?? remedyFor(cause)}`,
-    {
-      cause,
-    },
-  );
+  const remedy = tlsRemedy(cause) ?? remedyFor(cause);
+  return new StoreUnavailableError(`The store ${store} cannot be used: ${reason}. ${remedy}`, { cause });
 }
 
 const TRIES = 8;
@@ -125,4 +121,13 @@ export class ConnectionPool {
       await Promise.all(this.#pools.map((pool) => pool.end()));
     }));
   }
+}
+
+/** Runs `work` on a connection of its own, and closes that. `store` is the name to use in messages. */
+export function connectOnce<T>(
+  url: string,
+  work: (client: pg.ClientBase, store: string) => Promise<T>,
+): Promise<T> {
+  const pool = new ConnectionPool(addressOf(url), 1);
+  return pool.run((client) => work(client, pool.name)).finally(() => pool.close());
 }

@@ -37,7 +37,5 @@ export function localLimits(client: pg.ClientBase): string {
   return preambles.get(client) ?? '';
 }
 
-/** A statement keeps its name, and so stays prepared, only in a session of our own. */
-export function preparedOn(client: pg.ClientBase, statement: pg.QueryConfig): pg.QueryConfig {
-  return preambles.get(client) === '' ? statement : { ...statement, name: undefined };
-}
+/** Only in a session of our own may a statement have a name, and so stay prepared. */
+export const isOwnSession = (client: pg.ClientBase): boolean => preambles.get(client) === '';

@@ -3,9 +3,8 @@ import { StoreUnavailableError } from '../../engine/store.js';
 import { copyContents } from '../copy.js';
 import { MIGRATIONS } from '../migrations/index.js';
 import { openDurableStore } from '../open.js';
-import { addressOf } from './address.js';
 import { formatOf } from './format.js';
-import { ConnectionPool } from './pool.js';
+import { connectOnce } from './pool.js';
 import { localLimits } from './session.js';
 import { postgresReads, runQuery } from './sql.js';
 
@@ -37,10 +36,5 @@ async function copySnapshot(
 
 /** Writes the store into the empty file `to`, as a SQLite store. */
 export async function snapshotPostgres(url: string, to: string, signal?: AbortSignal): Promise<void> {
-  const connections = new ConnectionPool(addressOf(url), 1);
-  try {
-    await connections.run((client) => copySnapshot(client, connections.name, to, signal));
-  } finally {
-    await connections.close();
-  }
+  await connectOnce(url, (client, store) => copySnapshot(client, store, to, signal));
 }

@@ -1,21 +1,27 @@
 import type pg from 'pg';
 import { USAGE_FIELDS } from '../../core/calls/usage.js';
 import { sha256 } from '../../core/hash.js';
-import { type Query, readsOn, type RunQuery, type StoreReads } from '../queries.js';
+import { readsOn, type RunQuery, type StoreReads } from '../queries.js';
 import { onConflict, type RowWrites, type SqlRow, type SqlValue, type TableName, TABLES } from '../tables.js';
-import { preparedOn } from './session.js';
+import { isOwnSession } from './session.js';
 
 const prepared = new Map<string, { name: string; text: string }>();
 
-export async function runQuery(client: pg.ClientBase, [text, ...values]: Query): Promise<SqlRow[]> {
+/** Runs a statement that is written with `?` for each value. `purpose` starts its name, which the server's log shows. */
+export async function runQuery(
+  client: pg.ClientBase,
+  [text, ...values]: readonly [string, ...(SqlValue | SqlValue[])[]],
+  purpose = 'query',
+): Promise<SqlRow[]> {
   let count = 0;
   const statement = prepared.get(text) ?? {
     // Named after its text, so that processes which share a pooler's session by mistake cannot run each other's.
-    name: `holdpoint_query_${sha256(text).slice(0, 32)}`,
+    name: `holdpoint_${purpose}_${sha256(text).slice(0, 32)}`,
     text: text.replaceAll('?', () => `$${++count}`),
   };
   prepared.set(text, statement);
-  return (await client.query<SqlRow>(preparedOn(client, { ...statement, values }))).rows;
+  const name = isOwnSession(client) ? statement.name : undefined;
+  return (await client.query<SqlRow>({ name, text: statement.text, values })).rows;
 }
 
 export const postgresReads = (run: RunQuery): StoreReads => readsOn(run, 'sum(cost)');
@@ -27,36 +33,20 @@ const TYPES = new Map([
 
 /** Writes all the rows in one statement, and so in one round trip. Each column goes as an array. */
 export async function writeRows(client: pg.ClientBase, writes: RowWrites): Promise<void> {
-  const values: unknown[] = [];
+  const values: SqlValue[][] = [];
   function select(columns: readonly string[], rows: SqlValue[][]): string {
-    const arrays = columns.map(
-      (column, index) => `$${values.push(rows.map((row) => row[index]))}::${TYPES.get(column) ?? 'text'}[]`,
-    );
-    return `SELECT * FROM unnest(${arrays.join()})`;
+    values.push(...columns.map((_, index) => rows.map((row) => row[index] ?? null)));
+    return `SELECT * FROM unnest(${columns.map((column) => `?::${TYPES.get(column) ?? 'text'}[]`).join()})`;
   }
   const steps: string[] = [];
   for (const [name, table] of Object.entries(TABLES)) {
     const { put, remove } = writes[name as TableName];
-    const columns = [...table.key, ...table.rest];
+    const [target, columns] = [`holdpoint_${name}`, [...table.key, ...table.rest]];
     if (put.length > 0)
-      steps.push(
-        `put_${name} AS (INSERT INTO holdpoint_${name} (${columns.join()}) ${select(columns, put)} ${onConflict(table)})`,
-      );
+      steps.push(`INSERT INTO ${target} (${columns.join()}) ${select(columns, put)} ${onConflict(table)}`);
     if (remove.length > 0)
-      steps.push(
-        `remove_${name} AS (DELETE FROM holdpoint_${name} WHERE (${table.key.join()}) IN (${select(table.key, remove)}))`,
-      );
+      steps.push(`DELETE FROM ${target} WHERE (${table.key.join()}) IN (${select(table.key, remove)})`);
   }
-  // A prepared statement's name stands for its text, so it says which steps there are.
-  const shape = Object.values(writes).map(
-    ({ put, remove }) => Math.sign(put.length) + 2 * Math.sign(remove.length),
-  );
-  if (steps.length > 0)
-    await client.query(
-      preparedOn(client, {
-        name: `holdpoint_write_${shape.join('')}`,
-        text: `WITH ${steps.join()} SELECT`,
-        values,
-      }),
-    );
+  const text = `WITH ${steps.map((step, index) => `step_${index} AS (${step})`).join()} SELECT`;
+  if (steps.length > 0) await runQuery(client, [text, ...values], 'write');
 }

@@ -8,7 +8,7 @@ import { addressOf } from './address.js';
 import { formatOf, migrate } from './format.js';
 import { commitGroup } from './group.js';
 import { listenForWork } from './listener.js';
-import { ConnectionPool } from './pool.js';
+import { connectOnce, ConnectionPool } from './pool.js';
 import { postgresReads, runQuery, writeRows } from './sql.js';
 import { begin, commit } from './transaction.js';
 
@@ -34,12 +34,7 @@ async function fill(
 
 /** Whether the database holds a store. Unlike opening, it makes none. */
 export async function hasPostgresStore(url: string): Promise<boolean> {
-  const connections = new ConnectionPool(addressOf(url), 1);
-  try {
-    return (await connections.run(formatOf)) > 0;
-  } finally {
-    await connections.close();
-  }
+  return (await connectOnce(url, formatOf)) > 0;
 }
 
 export async function openPostgresStore(
