@@ -1,8 +1,9 @@
 // Measures Holdpoint beside its peers. `npm run bench -- gateway tasks` runs only those rows.
-// Progress goes to standard error, and the table for docs/performance.md to standard output.
+// BENCH_SIZE scales the work of every row. Progress goes to standard error, and a Markdown table to standard output.
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { cpus, networkInterfaces } from 'node:os';
+import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildIfStale } from '../scripts/compile.js';
 import { installIfStale } from '../scripts/dependencies.js';
@@ -10,20 +11,7 @@ import { withPostgres } from '../scripts/postgres/cluster.js';
 import { giveUp, runNpm, TO_STDERR } from '../scripts/processes.js';
 import { resultsTable } from './parts/compare.js';
 
-const ROWS = [
-  'preflight',
-  'tools',
-  'agents',
-  'gateway',
-  'bodies',
-  'streams',
-  'overload',
-  'postgres',
-  'tasks',
-  'scenarios',
-  'start',
-];
-const USE_POSTGRES = ['postgres', 'tasks'];
+const ROWS = readdirSync(new URL('rows', import.meta.url)).map((file) => basename(file, '.js'));
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : ROWS;
 if (chosen.some((row) => !ROWS.includes(row))) giveUp(`The rows are: ${ROWS.join(', ')}.`);
 
@@ -62,5 +50,5 @@ async function measureAll() {
   }
 }
 
-await (chosen.some((row) => USE_POSTGRES.includes(row)) ? withPostgres(measureAll) : measureAll());
+await withPostgres(measureAll);
 console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0].model}.\n\n${resultsTable()}`);

@@ -20,10 +20,13 @@ async function startProbed(args, ready, { log = 'ignore', ...options } = {}) {
 }
 
 /**
- * The built CLI on a SQLite store, with its log going to a file. `more` amends its policy, and `flags` go to its
- * Node, as does BENCH_FLAGS.
+ * The built CLI on a SQLite store, with its log going to a file. `more` amends its policy, `options` go to
+ * `serve`, and `flags` go to its Node, as does BENCH_FLAGS.
  */
-export async function startHoldpoint(provider, { scale = 1, more = (policy) => policy, flags = [] } = {}) {
+export async function startHoldpoint(
+  provider,
+  { scale = 1, more = (policy) => policy, flags = [], options = [] } = {},
+) {
   const cwd = newFolder();
   const policy = join(cwd, 'holdpoint.yaml');
   const plain = policyAt(scale, `${provider}/v1`);
@@ -33,7 +36,15 @@ export async function startHoldpoint(provider, { scale = 1, more = (policy) => p
   const { key } = (await engine.keys.create({ name: 'agent', role: 'agent', budget: 'shared' })).value;
   await engine.close();
   writeFileSync(policy, JSON.stringify(more(plain)));
-  const args = [...flags, ...(process.env.BENCH_FLAGS?.split(' ') ?? []), CLI, 'serve', '--port', '0'];
+  const args = [
+    ...flags,
+    ...(process.env.BENCH_FLAGS?.split(' ') ?? []),
+    CLI,
+    'serve',
+    '--port',
+    '0',
+    ...options,
+  ];
   const program = await startProbed(args, LISTENING, { cwd, log: openSync(join(cwd, 'log'), 'w'), env: {} });
   return { ...program, headers: { authorization: `Bearer ${key}` } };
 }

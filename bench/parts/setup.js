@@ -1,10 +1,11 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import pg from 'pg';
+import { sized } from './size.js';
 
 export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 export const CLI = inRepository('dist/cli/bin.js');
@@ -18,6 +19,11 @@ process.on('exit', () => {
 
 export const newFolder = () => mkdtempSync(join(root, 'run-'));
 
+export function succeeded({ ok, value, error }) {
+  if (!ok) throw new Error(error.message);
+  return value;
+}
+
 let schemas = 0;
 
 /** The URL of an empty store in the throwaway cluster. */
@@ -29,6 +35,25 @@ export async function newSchema(postgres) {
   const url = new URL(postgres);
   url.searchParams.set('options', `--search_path=${name}`);
   return url.href;
+}
+
+/** For each kind of store that is at hand, a function that gives the location of an empty one. */
+export const storesWith = (postgres) => ({
+  SQLite: () => join(newFolder(), 'state.db'),
+  ...(postgres && { PostgreSQL: () => newSchema(postgres) }),
+});
+
+const TELL_PEAK =
+  'data:text/javascript,process.on("exit",()=>console.error("\\n"+process.resourceUsage().maxRSS))';
+
+/** Runs a Node program in an empty environment, and gives its JSON output, its time and its peak memory. */
+export function runMeasured(args, { cwd, env = {} } = {}) {
+  const start = performance.now();
+  const options = { cwd, env, encoding: 'utf8', maxBuffer: Infinity };
+  const { stdout, stderr } = spawnSync(process.execPath, ['--import', TELL_PEAK, ...args], options);
+  const seconds = (performance.now() - start) / 1000;
+  if (!stdout) throw new Error(`${args.join(' ')} gave no output: ${stderr}`);
+  return { json: JSON.parse(stdout), seconds, megabytes: stderr.trim().split('\n').at(-1) / 1024 };
 }
 
 /** Starts a Node program, and waits for it to print `ready`. */
@@ -72,7 +97,7 @@ export async function addHistory(engine, scale) {
   const reply = () => ({ usage: { input_tokens: 250, output_tokens: 20 } });
   for (let round = 0; round < 5 * scale; round++) {
     await Promise.all(
-      Array.from({ length: 1000 }, (_, index) =>
+      Array.from({ length: sized(1000) }, (_, index) =>
         engine.call({ ...CALL, plan: `old-${round % scale}-${index}` }, reply),
       ),
     );

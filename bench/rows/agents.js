@@ -5,12 +5,13 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { compare, secondsFor } from '../parts/compare.js';
 import { CLI, inRepository, newFolder, startProgram } from '../parts/setup.js';
+import { sized } from '../parts/size.js';
 
 const EVERYTHING = [
   inRepository('node_modules/@modelcontextprotocol/server-everything/dist/index.js'),
   'stdio',
 ];
-const CALLS_A_ROUND = 100;
+const CALLS_A_ROUND = sized(100);
 
 // No two calls are the same, or the policy's limit on repeats would refuse them.
 let calls = 0;

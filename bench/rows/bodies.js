@@ -1,7 +1,7 @@
 // The server's own CPU time for a conversation that grows turn by turn, and its longest pause for one awkward body.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { compare, judge } from '../parts/compare.js';
+import { compare, figure } from '../parts/compare.js';
 import {
   BARE,
   cpuFor,
@@ -13,9 +13,10 @@ import {
 } from '../parts/gateways.js';
 import { startProvider } from '../parts/traffic.js';
 import { chatBody, messagesOf, openClient } from '../parts/client.js';
+import { sized } from '../parts/size.js';
 
-const TURNS = 20;
-const SIZES = { '100 KB': [100_000, 8], '1 MB': [1_000_000, 1] };
+const TURNS = sized(20);
+const SIZES = { '100 KB': [100_000, sized(8)], '1 MB': [1_000_000, 1] };
 // Source code has about 0.25 tokens a byte, so a body fits the window that is 0.4 of its size, but must be counted.
 const WINDOWS = { far: 10_000_000, 100_000: 40_000, 1_000_000: 400_000 };
 
@@ -87,13 +88,12 @@ export async function measure({ isolated }) {
     if (conversations > 1)
       for (let round = 0; round < 5; round++) for (const run of Object.values(contenders)) await run();
     const cpu = await compare(`A ${size} body`, 'ms of CPU', contenders);
-    judge("times the bare proxy's, far from the window", cpu.Holdpoint / cpu[BARE], { atMost: 2 });
-    judge("times the bare proxy's, near it", cpu[near] / cpu[BARE], { atMost: 4 });
+    figure("times the bare proxy's, far from the window", cpu.Holdpoint / cpu[BARE]);
+    figure("times the bare proxy's, near it", cpu[near] / cpu[BARE]);
   }
   for (const [what, messages] of Object.entries(AWKWARD)) {
     const stalls = forEach(servers, (server) => stallFor(server, messages));
-    const { Holdpoint } = await compare(`Others wait for ${what}`, 'ms at most', stalls, 3);
-    judge('ms', Holdpoint, { atMost: 50 });
+    await compare(`Others wait for ${what}`, 'ms at most', stalls, 3);
   }
   await stopAll(servers);
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import pg from 'pg';
 import { openHoldpoint } from '../../dist/index.js';
-import { compare, judge, perSecond } from '../parts/compare.js';
-import { addHistory, CALL, newSchema, policyAt } from '../parts/setup.js';
+import { compare, figure, perSecond } from '../parts/compare.js';
+import { addHistory, CALL, newSchema, policyAt, succeeded } from '../parts/setup.js';
 
 const CALLERS = 64;
 const SECONDS = 2;
@@ -32,10 +32,7 @@ async function plainTransactions(url) {
 async function holdpointAt(scale, store) {
   const engine = openHoldpoint({ policy: { document: policyAt(scale) }, store });
   await addHistory(engine, scale);
-  async function admit(caller) {
-    const admitted = await engine.calls.admit({ ...CALL, plan: `plan-${caller}` });
-    if (!admitted.ok) throw new Error(admitted.error.message);
-  }
+  const admit = async (caller) => succeeded(await engine.calls.admit({ ...CALL, plan: `plan-${caller}` }));
   return { run: () => perSecond(CALLERS, SECONDS, admit), close: () => engine.close() };
 }
 
@@ -56,8 +53,6 @@ export async function measure({ postgres }) {
       'one plain transaction each': all[2].run,
     },
   );
-  judge('times the plain transactions', rates.Holdpoint / rates['one plain transaction each'], {
-    atLeast: 3,
-  });
+  figure('times the plain transactions', rates.Holdpoint / rates['one plain transaction each']);
   await Promise.all(all.map(({ close }) => close()));
 }

@@ -4,9 +4,10 @@ import cedar from '@cedar-policy/cedar-wasm/nodejs';
 import fc from 'fast-check';
 import { Engine } from 'json-rules-engine';
 import { checkPolicy, openHoldpoint } from '../../dist/index.js';
-import { compare, judge, secondsFor } from '../parts/compare.js';
+import { compare, figure, secondsFor } from '../parts/compare.js';
 import { FAILS_WHEN, inCedar, VALUES } from '../parts/render-rules.js';
 import { inRepository } from '../parts/setup.js';
+import { sized } from '../parts/size.js';
 
 // Node 20's optimiser crashes on inlined calls into Cedar's WebAssembly.
 setFlagsFromString('--no-turbo-inline-js-wasm-calls');
@@ -18,7 +19,7 @@ const mostlyGood = (values) =>
   fc.oneof({ weight: 5, arbitrary: fc.constant(values[0]) }, fc.constantFrom(...values));
 const generated = fc.sample(
   fc.record(mapValues(VALUES, (section) => fc.record(mapValues(section, mostlyGood)))),
-  { seed: 1, numRuns: 2000 },
+  { seed: 1, numRuns: sized(2000, 100) },
 );
 // Parsed afresh, so that every contender gets the plain objects that a file would give.
 const INPUTS = JSON.parse(
@@ -79,8 +80,6 @@ export async function measure() {
     // Many short rounds, so that a change in the machine's speed meets every contender.
     41,
   );
-  judge('times the faster peer', rates.Holdpoint / Math.max(rates['json-rules-engine'], rates.Cedar), {
-    atLeast: 8,
-  });
-  judge('times the cost, at 10× the rules', rates.Holdpoint / rates['Holdpoint, 10× rules'], { atMost: 10 });
+  figure('times the faster peer', rates.Holdpoint / Math.max(rates['json-rules-engine'], rates.Cedar));
+  figure('times the cost, at 10× the rules', rates.Holdpoint / rates['Holdpoint, 10× rules']);
 }

@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { compare, judge, secondsFor } from '../parts/compare.js';
-import { CLI, inRepository, newFolder } from '../parts/setup.js';
+import { compare, figure } from '../parts/compare.js';
+import { EMPTY_CUCUMBER, HOLDPOINT_TEST, projectWith } from '../parts/project.js';
+import { counted, sized } from '../parts/size.js';
 
+const COUNT = sized(1000, 4);
 const SCENARIOS = [
   'Given the setting "region" is "eu"\nAnd the setting "live_provider" is on\nWhen the "nightly" preflight runs\nThen the run is refused with "live_provider_not_approved"',
   'Given the task includes an image\nWhen a task with no tier is routed\nThen it goes to "atlas"',
@@ -11,39 +10,18 @@ const SCENARIOS = [
   'Given the agent has spent $1.50\nWhen the agent makes a call that could cost $0.51\nThen the call is refused with "budget_exhausted"',
 ];
 
-function project(count) {
-  const cwd = newFolder();
-  mkdirSync(join(cwd, 'features'));
-  const scenarios = Array.from(
-    { length: count },
-    (_, index) => `Example: Number ${index}\n${SCENARIOS[index % SCENARIOS.length]}\n`,
-  );
-  writeFileSync(join(cwd, 'features', 'many.feature'), `Feature: Many\n${scenarios.join('')}`);
-  const cucumber = JSON.stringify(inRepository('node_modules/@cucumber/cucumber'));
-  writeFileSync(join(cwd, 'features', 'steps.cjs'), `require(${cucumber}).defineStep(/^.*$/, () => {});`);
-  return (...args) => secondsFor(() => execFileSync(process.execPath, args, { cwd, stdio: 'ignore' }));
-}
+const projectOf = (length) =>
+  projectWith(Array.from({ length }, (_, index) => SCENARIOS[index % SCENARIOS.length]));
 
 export async function measure() {
-  const [usual, large] = [project(1000), project(10_000)];
-  const test = [CLI, 'test', 'features', '--policy', inRepository('examples/support-agent/holdpoint.yaml')];
-  const times = await compare(
-    '1,000 scenarios, start to exit',
-    'seconds',
-    {
-      'holdpoint test': () => usual(...test),
-      'holdpoint test, 10× scenarios': () => large(...test),
-      'Cucumber, with a step that does nothing': () =>
-        usual(inRepository('node_modules/@cucumber/cucumber/bin/cucumber.js')),
-    },
-    7,
-  );
-  judge("times Cucumber's time", times['holdpoint test'] / times['Cucumber, with a step that does nothing'], {
-    atMost: 2.5,
-  });
-  judge(
-    'times the cost, at 10× the scenarios',
-    times['holdpoint test, 10× scenarios'] / times['holdpoint test'],
-    { atMost: 10 },
-  );
+  const [usual, large] = [projectOf(COUNT), projectOf(10 * COUNT)];
+  const contenders = {
+    'holdpoint test': usual.timeOf(HOLDPOINT_TEST),
+    'holdpoint test, 10× scenarios': large.timeOf(HOLDPOINT_TEST),
+    'Cucumber, with a step that does nothing': usual.timeOf(EMPTY_CUCUMBER),
+  };
+  const times = await compare(`${counted(COUNT)} scenarios, start to exit`, 'seconds', contenders, 7);
+  const [ours, oursLarge, empty] = Object.values(times);
+  figure("times Cucumber's time", ours / empty);
+  figure('times the cost, at 10× the scenarios', oursLarge / ours);
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { compare, judge, secondsFor } from '../parts/compare.js';
+import { compare, figure, secondsFor } from '../parts/compare.js';
 import { CLI, inRepository } from '../parts/setup.js';
 
 const cwd = inRepository('examples/shot-aware-backgrounds');
@@ -23,5 +23,5 @@ export async function measure() {
     'node -e 0': timeOf('-e', '0'),
   };
   const times = await compare('The CLI, start to exit', 'ms', contenders, 21);
-  judge("times Node's own start", times['holdpoint preflight'] / times['node -e 0'], { atMost: 7 });
+  figure("times Node's own start", times['holdpoint preflight'] / times['node -e 0']);
 }

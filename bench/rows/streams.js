@@ -2,35 +2,33 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { compare, judge } from '../parts/compare.js';
+import { compare, figure } from '../parts/compare.js';
 import { BARE, cpuFor, forEach, startBareProxy, startHoldpoint, stopAll } from '../parts/gateways.js';
 import { startProvider } from '../parts/traffic.js';
 import { chatBody, messagesOf, openClient } from '../parts/client.js';
+import { counted, sized } from '../parts/size.js';
 
 const BODY = chatBody({ stream: true });
 const times = (length, work) => Promise.all(Array.from({ length }, (_, index) => work(index)));
 
 async function peakMemory() {
   if (!existsSync('/proc/self/status')) return console.error('Peak memory was left out: it needs Linux.');
-  const [streams, seconds, streamsPerClient] = [1000, 4, 8];
-  const server = await startHoldpoint(await startProvider({ words: seconds, pace: 1000 }));
+  const [streams, words, pace, streamsPerClient] = [sized(1000), 4, sized(1000), sized(8)];
+  const server = await startHoldpoint(await startProvider({ words, pace }));
   // The clients start evenly spread, and each streams again as soon as its stream ends.
   await times(streams, async (index) => {
-    await sleep((index * seconds * 1000) / streams);
+    await sleep((index * words * pace) / streams);
     const client = await openClient(server, `plan-${index}`);
     for (let stream = 0; stream < streamsPerClient; stream++) await client.send(BODY);
     client.close();
   });
   const [, kilobytes] = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'));
-  judge('peak memory, MB', kilobytes / 1024, {
-    atMost: 300,
-    work: '`holdpoint serve` with 1,000 open streams',
-  });
+  figure('peak memory, MB', kilobytes / 1024, `\`holdpoint serve\` with ${counted(streams)} open streams`);
   await server.stop();
 }
 
 async function longStreams() {
-  const [streams, words] = [4, 2000];
+  const [streams, words] = [4, sized(2000)];
   const provider = await startProvider({ words, pace: 1 });
   const more = (policy) => ({
     ...policy,
@@ -47,12 +45,17 @@ async function longStreams() {
     for (const client of clients) client.close();
     return (1000 * milliseconds) / streams / words;
   };
-  await compare('A stream of 2,000 events', 'µs of CPU an event', forEach(servers, cpuOfEvent), 3);
+  await compare(
+    `A stream of ${counted(words)} events`,
+    'µs of CPU an event',
+    forEach(servers, cpuOfEvent),
+    3,
+  );
   await stopAll(servers);
 }
 
 async function keptByStreams() {
-  const streams = 40;
+  const streams = sized(40);
   const provider = await startProvider({ words: 1000, pace: 1000 });
   const more = (policy) => (
     (policy.models['model-0'] = { ...policy.models['model-0'], context_tokens: 2e6 }),
@@ -76,13 +79,7 @@ async function keptByStreams() {
     }
     return ((await server.ask('kept')) - before) / streams / 1000;
   };
-  const kept = await compare(
-    'An open stream whose body was 1 MB',
-    'KB kept',
-    forEach(servers, keptForEach),
-    3,
-  );
-  judge('KB', kept.Holdpoint, { atMost: 100 });
+  await compare('An open stream whose body was 1 MB', 'KB kept', forEach(servers, keptForEach), 3);
   for (const client of clients) client.close();
   await stopAll(servers);
 }

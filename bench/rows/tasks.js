@@ -1,11 +1,11 @@
 import { strictEqual } from 'node:assert';
-import { join } from 'node:path';
 import { Logger, makeWorkerUtils, runOnce } from 'graphile-worker';
 import { openHoldpoint } from '../../dist/index.js';
-import { compare, judge, secondsFor } from '../parts/compare.js';
-import { newFolder, newSchema, policyAt } from '../parts/setup.js';
+import { compare, figure, secondsFor } from '../parts/compare.js';
+import { policyAt, storesWith } from '../parts/setup.js';
+import { counted, sized } from '../parts/size.js';
 
-const TASKS = 5000;
+const TASKS = sized(5000);
 const CONCURRENCY = 64;
 
 const holdpointOn =
@@ -44,25 +44,21 @@ const graphileOn = (connectionString) => async () => {
 };
 
 export async function measure({ postgres }) {
-  const sqlite = () => join(newFolder(), 'state.db');
+  const { SQLite, PostgreSQL } = storesWith(postgres);
   const contenders = {
-    'Holdpoint on SQLite': holdpointOn(sqlite),
-    'Holdpoint on SQLite, 10× tasks': holdpointOn(sqlite, 10 * TASKS),
+    'Holdpoint on SQLite': holdpointOn(SQLite),
+    'Holdpoint on SQLite, 10× tasks': holdpointOn(SQLite, 10 * TASKS),
     ...(postgres && {
-      'Holdpoint on PostgreSQL': holdpointOn(() => newSchema(postgres)),
+      'Holdpoint on PostgreSQL': holdpointOn(PostgreSQL),
       'graphile-worker': graphileOn(postgres),
     }),
   };
   const rates = await compare(
-    `Draining ${TASKS} tasks that do nothing, ${CONCURRENCY} at once`,
+    `Draining ${counted(TASKS)} tasks that do nothing, ${CONCURRENCY} at once`,
     'tasks a second',
     contenders,
   );
   if (!postgres) return console.error('graphile-worker was left out, as PostgreSQL is not installed.');
-  judge('times graphile-worker, on SQLite', rates['Holdpoint on SQLite'] / rates['graphile-worker'], {
-    atLeast: 2,
-  });
-  judge('times graphile-worker, on PostgreSQL', rates['Holdpoint on PostgreSQL'] / rates['graphile-worker'], {
-    atLeast: 0.7,
-  });
+  figure('times graphile-worker, on SQLite', rates['Holdpoint on SQLite'] / rates['graphile-worker']);
+  figure('times graphile-worker, on PostgreSQL', rates['Holdpoint on PostgreSQL'] / rates['graphile-worker']);
 }

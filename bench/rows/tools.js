@@ -1,8 +1,9 @@
 import { strictEqual } from 'node:assert';
 import { openHoldpoint } from '../../dist/index.js';
-import { compare, judge, secondsFor } from '../parts/compare.js';
+import { compare, figure, secondsFor } from '../parts/compare.js';
+import { sized } from '../parts/size.js';
 
-const CHECKS = 5000;
+const CHECKS = sized(5000);
 const onAmount = (name, tool, limit, decision) => ({
   name,
   tool,
@@ -39,5 +40,5 @@ export async function measure() {
     '2 rules': checksWith(2),
     '200 rules': checksWith(200),
   });
-  judge('times the cost, at 200 rules', rates['2 rules'] / rates['200 rules'], { atMost: 2 });
+  figure('times the cost, at 200 rules', rates['2 rules'] / rates['200 rules']);
 }

@@ -1,15 +1,14 @@
-// How many bytes does a call add to a SQLite store? Usage: node bench/growth.js [CLI]
-// The calls go through the gateway of the built CLI, or of the one that is named.
+// How many bytes does a call through the gateway add to a SQLite store?
 import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLI, newFolder, policyAt, startProgram } from './parts/setup.js';
-import { startProvider } from './parts/traffic.js';
+import { figure } from '../parts/compare.js';
+import { CLI, newFolder, policyAt, startProgram } from '../parts/setup.js';
+import { sized } from '../parts/size.js';
+import { startProvider } from '../parts/traffic.js';
 
-const CALLS = 3000;
+const CALLS = 50 * sized(60);
 const AT_ONCE = 20;
-const cli = process.argv[2] ?? CLI;
-const provider = await startProvider();
 const body = JSON.stringify({
   model: 'auto',
   max_tokens: 100,
@@ -24,18 +23,18 @@ const CASES = [
   { name: 'refused, a new plan each time', status: 402, plan: (call) => `ticket-${call}` },
 ];
 
-async function growthOf({ status, plan }) {
+async function growthOf(provider, { status, plan }) {
   const cwd = newFolder();
   const policy = policyAt(1, `${provider}/v1`);
   if (status !== 200) policy.budgets.shared.max_cost = 0;
   writeFileSync(join(cwd, 'holdpoint.yaml'), JSON.stringify(policy));
-  const create = [cli, 'key', 'create', 'agent', '--role', 'agent', '--budget', 'shared', '--json'];
+  const create = [CLI, 'key', 'create', 'agent', '--role', 'agent', '--budget', 'shared', '--json'];
   const { key } = JSON.parse(execFileSync(process.execPath, create, { cwd, env: {} }));
   const folder = join(cwd, '.holdpoint');
   const size = () => readdirSync(folder).reduce((sum, file) => sum + statSync(join(folder, file)).size, 0);
   const before = size();
 
-  const server = await startProgram([cli, 'serve', '--port', '0'], /listening on (http:\S+)/, {
+  const server = await startProgram([CLI, 'serve', '--port', '0'], /listening on (http:\S+)/, {
     cwd,
     env: {},
   });
@@ -56,4 +55,8 @@ async function growthOf({ status, plan }) {
   return (size() - before) / CALLS;
 }
 
-for (const each of CASES) console.log(`${each.name}: ${Math.round(await growthOf(each))} bytes a call`);
+export async function measure() {
+  const provider = await startProvider();
+  for (const [index, each] of CASES.entries())
+    figure(each.name, await growthOf(provider, each), index === 0 ? 'Stored for each call (bytes)' : '');
+}
