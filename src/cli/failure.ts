@@ -1,7 +1,6 @@
 import type { ConfigurationError, Environment } from '../policy/configuration.js';
 import { describeError } from '../core/errors.js';
 import type { Outcome, Refusal, RefusalCode } from '../core/refusal.js';
-import type { StoreUnavailableError } from '../engine/store.js';
 import { EXIT, type ExitStatus, failed, type Failure, type Result } from './result.js';
 
 /** Ends a command early, from any depth. */

@@ -99,9 +99,11 @@ function addParams(command: Command, params: CliCommand['params'] = {}): void {
     else if (parse) param.argParser(parse as (typed: string) => unknown);
     else if (param instanceof Option && param.required && !param.variadic) param.argParser(nonEmpty);
     if (more.default !== undefined) param.default(more.default);
-    if (param instanceof Argument) command.addArgument(param);
-    else {
+    if (param instanceof Argument) {
+      command.addArgument(param);
+    } else {
       command.addOption(param.makeOptionMandatory(more.required ?? false).conflicts(more.conflicts ?? []));
+      // To the parser, an option is `required` when it takes a value.
       if (param.required) refuseRepeats(command, param);
     }
   }

@@ -1,4 +1,4 @@
-// A call that its caller makes and reports on, step by step. An agent's word for what a call cost must not count.
+// A call that its caller makes and reports on. These are for operators, since an agent's word on cost must not count.
 import * as z from 'zod';
 import { callRequestSchema } from '../engine/calls/request.js';
 import { idSchema } from '../core/input.js';

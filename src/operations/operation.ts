@@ -7,7 +7,7 @@ import { type Outcome, refuse } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
 
 interface Row<Name, Input extends z.ZodType, Positional> {
-  /** Its JSON-RPC method. The library has `charge.correct` as `charges.correct`. */
+  /** Its JSON-RPC method. `app/holdpoint.ts` gives each noun its place: `charge.correct` is `charges.correct`. */
   readonly name: Name;
   /** One sentence, for the reference. */
   readonly summary: string;

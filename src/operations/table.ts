@@ -25,13 +25,14 @@ export type ListingName = Exclude<keyof Rows, ActionName>;
 export type ParamsOf<Name extends keyof Rows> = z.input<Rows[Name]['input']>;
 export type PositionalOf<Name extends keyof Rows> = NonNullable<Rows[Name]['positional']>;
 
+type Accepted<T> = Extract<Awaited<T>, { ok: true; value: unknown }>['value'];
+
 /** An action's result, or one item of a listing. */
-export type ResultOf<Name extends keyof Rows> =
-  Rows[Name] extends Action<Name, infer _Input, unknown, infer Result>
-    ? Result
-    : Rows[Name] extends Listing<Name, infer _Input, unknown, infer _Place, infer _Item, infer View>
-      ? View
-      : never;
+export type ResultOf<Name extends keyof Rows> = Rows[Name] extends { run(...given: never[]): infer Result }
+  ? Accepted<Result>
+  : Rows[Name] extends { view?(...given: never[]): infer View }
+    ? Awaited<View>
+    : never;
 
 /** Runs an operation as the context's caller. */
 export async function perform<Name extends ActionName>(

@@ -6,7 +6,7 @@ import { seconds } from '../arguments.js';
 import type { Cli, CliCommand } from '../cli.js';
 import { openEngine } from '../engine.js';
 import { accepted, badInput } from '../failure.js';
-import { counted, listed, section, table } from '../layout.js';
+import { counted, section, table } from '../layout.js';
 import { progressLine } from '../progress.js';
 import { EXIT, type ExitStatus, type Result } from '../result.js';
 

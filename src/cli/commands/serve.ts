@@ -2,11 +2,11 @@ import { InvalidArgumentError } from 'commander';
 import { describeError } from '../../core/errors.js';
 import { seconds } from '../arguments.js';
 import type { Cli, CliCommand } from '../cli.js';
+import { storeLocation } from '../engine.js';
 import { badInput } from '../failure.js';
 import { write } from '../output.js';
 import type { Result } from '../result.js';
 import { onSignals, whenStopped } from '../signals.js';
-import { storeLocation } from '../engine.js';
 
 function portNumber(value: string): number {
   if (/^\d{1,5}$/.test(value) && Number(value) <= 65_535) return Number(value);
