@@ -17,19 +17,8 @@ function requestTo(world, name: string) {
   return earlier(providersOf(world).byName[name].requests.at(-1), `a request that reaches "${name}"`);
 }
 
-/** A parameter that names one of `things`, in which `""` stands for any name. It gives a function that reads it. */
-function defineThings(name: string, things: Record<string, (world, name: string) => unknown>): void {
-  defineParameterType({
-    name,
-    regexp: new RegExp(Object.keys(things).join('|').replaceAll('""', '"[^"]*"')),
-    async transformer(words) {
-      const named = await filled(this, words.split('"')[1] ?? '');
-      return () => things[words.replace(/".*"/, '""')](this, named);
-    },
-  });
-}
-
-defineThings('text', {
+// In the name of a thing, "" stands for any name.
+const TEXTS = {
   'standard output': (world) => ({ text: lastRun(world).stdout }),
   'standard error': (world) => ({ text: lastRun(world).stderr }),
   'the file ""': (world, name) => ({ text: fileText(world, name) }),
@@ -39,9 +28,9 @@ defineThings('text', {
   'the request to ""': requestTo,
   'the page': browserOf,
   'the store': async (world) => ({ text: await everythingIn(world.store) }),
-});
+};
 
-defineThings('json', {
+const DOCUMENTS = {
   'the JSON output': (world) => JSON.parse(lastRun(world).stdout),
   'the output of ""': async (world, command) =>
     JSON.parse((await siteOf(world).terminal.run(command)).stdout),
@@ -50,7 +39,7 @@ defineThings('json', {
       .trimEnd()
       .split('\n')
       .map((line) => JSON.parse(line)),
-  "the reply's head": (world) => lastExchange(world).headers,
+  "the reply's headers": (world) => lastExchange(world).headers,
   'the reply': (world) => JSON.parse(lastExchange(world).text),
   'the stream': (world) => eventsOf(world).map(({ data }) => data),
   'the response': responseOf,
@@ -61,6 +50,31 @@ defineThings('json', {
   "the log's last line": (world) => siteOf(world).server.log.at(-1),
   'the page': (world) => browserOf(world).parts,
   'the browser': (world) => ({ path: browserOf(world).page.sent.path, cookie: browserOf(world).cookie }),
+};
+
+/** Gives a function that reads the thing that `words` name, as it is at that moment. */
+async function readerOf(world: object, things: object, words: string) {
+  const name = await filled(world, words.split('"')[1] ?? '');
+  return () => things[words.replace(/".*"/, '""')](world, name);
+}
+
+// An editor finds a parameter type only if its expression is a literal.
+defineParameterType({
+  name: 'text',
+  regexp:
+    /standard (?:output|error)|the (?:reply|stream's text|page|store|(?:file|folder|request to) "[^"]*")/,
+  transformer(words) {
+    return readerOf(this, TEXTS, words);
+  },
+});
+
+defineParameterType({
+  name: 'json',
+  regexp:
+    /the (?:JSON output|reply's headers|reply|stream|response|result|log's last line|log|page|browser|(?:output of|JSON Lines file|request to|list of requests to) "[^"]*")/,
+  transformer(words) {
+    return readerOf(this, DOCUMENTS, words);
+  },
 });
 
 Then('{text}{soon} contains {string}', async function (read, when, typed) {
@@ -94,7 +108,7 @@ Then('{text} is empty', async function (read) {
   expect((await read()).text).to.equal('');
 });
 
-Then('{json}{soon} has:', async function (read, when, table) {
+Then('{json}{soon} has:/have:', async function (read, when, table) {
   const differences = await differencesFrom(this, table);
   await when(async () => {
     const document = await read();

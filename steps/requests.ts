@@ -7,7 +7,7 @@ import { type Exchange, send, type Sent } from '../test/server/support/client.js
 import { uploadOf } from '../test/server/support/form.js';
 import { eventually } from '../test/server/support/waiting.js';
 import { serverOf } from './server.js';
-import { filled, lastExchange, providersOf, siteOf } from './site.js';
+import { lastExchange, providersOf, siteOf } from './site.js';
 import { scenarioOf } from './world.js';
 
 // Time for a request that was wrongly answered at once to show that.

@@ -16,7 +16,7 @@ Feature: holdpoint hook
 
   Rule: It is silent unless it objects
 
-    Scenario Outline: <host> runs two commands
+    Scenario Outline: <host> runs a harmless command
       Given standard input holds:
         """
         { "hook_event_name": "PreToolUse", "session_id": "first",
@@ -26,6 +26,13 @@ Feature: holdpoint hook
       Then the exit status is 0
       And standard output is empty
       And standard error is empty
+
+      Examples:
+        | host        |
+        | claude-code |
+        | codex       |
+
+    Scenario Outline: <host> runs a command that a rule denies
       Given standard input holds:
         """
         { "hook_event_name": "PreToolUse", "session_id": "first",
@@ -53,6 +60,7 @@ Feature: holdpoint hook
       When I run "holdpoint hook claude-code"
       Then the exit status is 0
       And the JSON output has:
+        | hookSpecificOutput.hookEventName            | "PreToolUse"     |
         | hookSpecificOutput.permissionDecision       | "ask"            |
         | hookSpecificOutput.permissionDecisionReason | /needs approval/ |
       And the output of "holdpoint approval list --json" has:

@@ -29,8 +29,8 @@ Feature: Who may use the console
         | cookie | /; HttpOnly; SameSite=Strict/ |
 
     Example: A bearer key needs no sign-in
-      When requests have the header "authorization" set to "Bearer <desk>"
-      And the browser opens "/"
+      Given requests have the header "authorization" set to "Bearer <desk>"
+      When the browser opens "/"
       Then the status is 200
       And the page contains "Nothing is waiting"
 
@@ -49,8 +49,8 @@ Feature: Who may use the console
 
     Scenario Outline: An <role> sends a bearer key
       Given the caller has a new <role> key "other"
-      When requests have the header "authorization" set to "Bearer <other>"
-      And the browser opens "/console/plans"
+      And requests have the header "authorization" set to "Bearer <other>"
+      When the browser opens "/console/plans"
       Then the status is 403
       And the page contains "is an <role> key"
 

@@ -16,7 +16,7 @@ Feature: What needs me now
     And the caller has a new operator key "desk"
     And the browser signs in as "desk"
 
-  Rule: A verdict is given in the operator's name, on arguments that were in sight
+  Rule: A verdict is given in the operator's name
 
     Scenario Outline: A verdict
       Given the agent works on the plan "ticket"

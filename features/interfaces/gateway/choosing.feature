@@ -24,7 +24,7 @@ Feature: Choosing the model for a request
     Scenario Outline: The request asks for <asked>
       When the agent sends a chat request to "<asked>"
       Then the reply comes from "atlas"
-      And the reply's head has:
+      And the reply's headers have:
         | x-holdpoint-source | "<source>" |
       And the request to "main" has:
         | body.model | "atlas-2026" |

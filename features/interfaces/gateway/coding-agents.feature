@@ -52,15 +52,17 @@ Feature: A refusal reaches the person at a coding agent
       And "claude" will reply with "text: <text>, tools: [{ name: Bash, arguments: { command: ls } }]"
       When the agent sends a streamed messages request to "sonata"
       Then the stream has:
+        | *.message.role       | ["assistant"]     |
         | *.content_block.type | <blocks>          |
         | *.delta.stop_reason  | ["end_turn"]      |
+        | -5.index             | <index>           |
         | -4.delta.text        | /No shell here\./ |
         | -1.type              | "message_stop"    |
 
       Examples:
-        | client      | user agent                             | text        | blocks           |
-        | Claude Code | claude-cli/2.1.358 (external, sdk-cli) | Let me look | ["text", "text"] |
-        | opencode    | opencode/1.19.5                        | ''          | ["text"]         |
+        | client      | user agent                             | text        | blocks           | index |
+        | Claude Code | claude-cli/2.1.358 (external, sdk-cli) | Let me look | ["text", "text"] | 1     |
+        | opencode    | opencode/1.19.5                        | ''          | ["text"]         | 0     |
 
     Example: Codex gets a failed response
       Given requests have the header "user-agent" set to "codex_exec/0.177.3"
@@ -78,7 +80,7 @@ Feature: A refusal reaches the person at a coding agent
       And "<provider>" refuses connections
       When the agent sends a streamed <api> request to "<model>"
       Then the request is refused with 502 "provider_unavailable"
-      And the reply's head has:
+      And the reply's headers have:
         | x-should-retry | absent |
 
       Examples:

@@ -148,5 +148,5 @@ Feature: Falling back
       Given "spare" refuses connections
       When the agent sends a chat request to "auto"
       Then the status is 429
-      And the reply's head has:
+      And the reply's headers have:
         | retry-after | "30" |

@@ -17,7 +17,7 @@ Feature: A lowered output limit on the wire
 
     Scenario Outline: A <request> with <key>
       When the agent sends a <request> to "<model>" with "<key>: 128000"
-      Then the reply's head has:
+      Then the reply's headers have:
         | x-holdpoint-max-output-tokens | "15000" |
       And the request to "<provider>" has:
         | body.<key>   | 15000  |

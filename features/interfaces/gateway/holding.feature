@@ -44,7 +44,7 @@ Feature: What the gateway holds for a request
     Example: A reply with no usage is charged the hold
       Given "main" will reply with "usage: null"
       When the agent sends a chat request to "atlas" with "max_tokens: 10000"
-      Then the reply's head has:
+      Then the reply's headers have:
         | x-holdpoint-cost | "1.00" |
       And the plan has spent $1.00
       And the latest charge is marked as estimated
@@ -70,7 +70,7 @@ Feature: What the gateway holds for a request
       Then the request to "main" has:
         | body.max_tokens            | 30000  |
         | body.max_completion_tokens | absent |
-      And the reply's head has:
+      And the reply's headers have:
         | x-holdpoint-max-output-tokens | absent |
 
     Example: It is a token too many
@@ -83,7 +83,7 @@ Feature: What the gateway holds for a request
 
     Scenario Outline: A <request> with "<fields>"
       When the agent sends a <request> to "atlas" with "<fields>"
-      Then the reply's head has:
+      Then the reply's headers have:
         | x-holdpoint-max-output-tokens | "<limit>" |
       And the request to "main" has:
         | body.<field> | <limit> |
@@ -102,5 +102,5 @@ Feature: What the gateway holds for a request
       Then the request to "main" has:
         | body.max_tokens            | absent |
         | body.max_completion_tokens | absent |
-      And the reply's head has:
+      And the reply's headers have:
         | x-holdpoint-max-output-tokens | absent |

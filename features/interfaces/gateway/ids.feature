@@ -16,11 +16,11 @@ Feature: Ids in headers
     Scenario Outline: The plan <id> is sent back as <header>
       Given requests have the header "x-holdpoint-plan" set to "<typed>"
       And the agent has sent a chat request to "atlas"
-      And the reply's head has:
+      And the reply's headers have:
         | x-holdpoint-plan | "<header>" |
       And requests have the header "x-holdpoint-plan" set to "<header>"
       When the agent sends a chat request to "atlas"
-      Then the reply's head has:
+      Then the reply's headers have:
         | x-holdpoint-plan | "<header>" |
       And the plans are:
         | id   |
@@ -37,7 +37,7 @@ Feature: Ids in headers
     Example: The header is sent back as a child's parent
       Given requests have the header "x-holdpoint-plan" set to "café"
       And the agent has sent a chat request to "atlas"
-      And the reply's head has:
+      And the reply's headers have:
         | x-holdpoint-plan | "caf%C3%A9" |
       And requests have the header "x-holdpoint-parent-plan" set to "caf%C3%A9"
       And requests have the header "x-holdpoint-plan" set to "child"

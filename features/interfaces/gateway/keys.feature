@@ -133,5 +133,5 @@ Feature: Keys at the door
       Given "main" will reply with "status: 307, headers: { location: '<spare>/chat/completions' }"
       When the agent sends a chat request to "atlas"
       Then "spare" got 0 requests
-      And the reply's head has:
+      And the reply's headers have:
         | location | absent |

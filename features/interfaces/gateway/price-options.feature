@@ -171,7 +171,7 @@ Feature: Nothing in a request gets past the hold
     Example: With no money limit it goes through
       When the agent sends a chat request to "grand" with "service_tier: priority"
       Then the reply comes from "grand"
-      And the reply's head has:
+      And the reply's headers have:
         | x-holdpoint-cost-estimated | "true" |
 
   Rule: Images that are made through chat count against the image cap

@@ -92,7 +92,7 @@ Feature: Refusals on the wire
     Example: While $1.00 is held
       When the agent sends the same request again
       Then the request is refused with 429 "budget_held"
-      And the reply's head has:
+      And the reply's headers have:
         | retry-after | /^[1-9]\d*$/ |
       And "main" got 1 request
 

@@ -25,7 +25,7 @@ Feature: The gateway's routes
       Then the reply comes from "<model>"
       And the request to "<provider>" has:
         | path | "<path>" |
-      And the reply's head has:
+      And the reply's headers have:
         | x-holdpoint-cost | "<cost>" |
       And the plan has spent $<cost>
       And the plan holds $0.00

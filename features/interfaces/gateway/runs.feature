@@ -34,7 +34,7 @@ Feature: A run is a plan
       And the agent has sent a messages request to "sonata"
       And requests have the header "x-claude-code-session-id" set to "tuesday"
       When the agent sends a messages request to "sonata"
-      Then the reply's head has:
+      Then the reply's headers have:
         | x-holdpoint-plan | "run:ann:tuesday" |
 
   Rule: A run belongs to its key
@@ -44,7 +44,7 @@ Feature: A run is a plan
       And the agent has sent a chat request to "atlas"
       And the caller has a new agent key "bob"
       When the agent sends a chat request to "atlas"
-      Then the reply's head has:
+      Then the reply's headers have:
         | x-holdpoint-plan | "run:bob:monday" |
 
     Scenario Outline: Another key names the plan "<plan>"

@@ -20,7 +20,7 @@ Feature: Calls in a session
     Scenario Outline: The body names <named>
       When the agent sends a chat request to "<named>"
       Then the reply comes from "atlas"
-      And the reply's head has:
+      And the reply's headers have:
         | x-holdpoint-source | "session" |
       And the request to "main" has:
         | body.model | "atlas" |

@@ -18,12 +18,11 @@ Feature: Streams
       Given "<provider>" will reply with "pause: middle"
       When the agent starts a streamed <api> request to "<model>"
       Then the reply soon contains "data:"
-      And the reply's head has:
-        | content-type | /^text/event-stream/ |
       And the reply comes from "<model>"
-      And the reply's head has:
-        | x-holdpoint-source | "explicit" |
-        | x-holdpoint-cost   | absent     |
+      And the reply's headers have:
+        | content-type       | /^text/event-stream/ |
+        | x-holdpoint-source | "explicit"           |
+        | x-holdpoint-cost   | absent               |
 
       Examples:
         | api       | model  | provider |

@@ -38,7 +38,7 @@ Feature: Headers, compressed bodies and WebSockets
     Example: The provider's advice comes back, and its account does not
       Given "claude" will reply with "status: 529, headers: { x-should-retry: 'true', anthropic-news: good, anthropic-organization-id: ours }"
       When the agent sends a messages request to "sonata"
-      Then the reply's head has:
+      Then the reply's headers have:
         | x-should-retry            | "true" |
         | anthropic-news            | "good" |
         | anthropic-organization-id | absent |
