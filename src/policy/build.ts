@@ -26,13 +26,7 @@ import { readModels } from './sections/models.js';
 import { readNotify } from './sections/notify.js';
 import { readProviders } from './sections/providers.js';
 import { readRouting } from './sections/routing.js';
-import {
-  approvalsSchema,
-  holdsSchema,
-  mediaSchema,
-  retentionSchema,
-  runsSchema,
-} from './sections/settings.js';
+import { approvalsSchema, holdsSchema, mediaSchema, runsSchema } from './sections/settings.js';
 
 export interface BuiltPolicy {
   readonly policy: Policy | null;

@@ -145,8 +145,8 @@ describe('a diff that is only tighter lets nothing new through, and an empty one
       (policy, { name, n, earlier, calls }) => {
         const { decision } = weighCall(policy, {
           labels: {},
-root: '',
-later: { tools: [] },
+          root: '',
+          later: { tools: [] },
           call: { name, arguments: n === undefined ? {} : { n } },
           confirmations: policy.guardrails.required_confirmations,
           history: { tools: [{ name: earlier, calls }] },

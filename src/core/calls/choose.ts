@@ -3,7 +3,6 @@ import type { Policy } from '../policy.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
 import { forbiddenIn, type PassedOver } from '../routing/candidates.js';
 import {
-  combineNeeds,
   compareCapabilities,
   describeShortfall,
   isKnownToLack,

@@ -3,7 +3,6 @@ import type { Caller } from '../caller.js';
 import { checkInput } from '../input.js';
 import { isMapping } from '../json.js';
 import { labelsOf, labelsSchema } from '../labels.js';
-import type { Models } from '../models/model.js';
 import { countSchema } from '../plans/guardrails.js';
 import type { Policy } from '../policy.js';
 import { suggestion } from '../suggest.js';
