@@ -1,7 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
-import { openStore } from '../../src/index.js';
 import { serve } from '../../src/serve.js';
 import { closing } from '../support/scratch.js';
 import { DURABLE_STORES } from '../support/stores.js';
@@ -51,21 +50,6 @@ for (const { name, skip, newLocation } of DURABLE_STORES) {
     });
   });
 }
-
-it('names the charge before a settlement, so that a shared store needs no second round', async (test) => {
-  const memory = await openStore('memory');
-  const wasNamed = [];
-  const transact = (keys, decide) =>
-    memory.transact(keys, (transaction) => {
-      function put(kind, record) {
-        if (kind === 'charge') wasNamed.push(keys.some((key) => key.kind === kind && key.id === record.id));
-        transaction.put(kind, record);
-      }
-      return decide({ ...transaction, put });
-    });
-  await pay((await start(test, { ...memory, transact })).holdpoint, 'p');
-  expect(wasNamed).to.deep.equal([true]);
-});
 
 it('refuses an oversized sign-in form with a page', async (test) => {
   const { url } = await start(test, 'memory');

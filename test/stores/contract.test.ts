@@ -10,6 +10,7 @@ import { eachLink, eachRecord, listPage } from '../../src/engine/store.js';
 import { openStore } from '../../src/stores/open.js';
 import { closing } from '../support/scratch.js';
 import { STORE_KINDS } from '../support/stores.js';
+import { CHARGE } from './counting.js';
 
 const key = (id) => ({ kind: 'plan', id }) as const;
 const link = (plan, seq) =>
@@ -232,6 +233,19 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
         expect(await read(100, 500, 3)).to.deep.equal([1, 10_000, 10_001]);
         expect(await read(0, 100)).to.deep.equal([]);
       }
+    });
+
+    it('writes a charge that was not named in one round, and still reads it after a write that failed', async (test) => {
+      const store = await open(test);
+      let rounds = 0;
+      await store.transact([], (transaction) => (rounds++, transaction.put('charge', CHARGE)));
+      const failed = store.transact([], (transaction) => {
+        transaction.remove('charge', CHARGE.id);
+        throw new Error('no');
+      });
+      const read = store.transact([], (transaction) => transaction.get('charge', CHARGE.id));
+      await rejects(failed);
+      expect([rounds, await read]).to.deep.equal([1, CHARGE]);
     });
 
     it('keeps no trace of a key that was named or read but not written', async (test) => {
