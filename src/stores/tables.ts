@@ -64,7 +64,7 @@ export function chargeOf(row: SqlRow): ChargeRecord {
   };
 }
 
-/** Every call rewrites its plan twice, and a call that names no plan leaves one behind. */
+/** Every call rewrites its plan twice, and a call that names no plan leaves one behind. A new field needs no place here. */
 const PLAN = listOf(
   [
     ['counters', listOf(['steps', 'tool_calls', 'calls', 'spent'])],

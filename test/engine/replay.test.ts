@@ -2,7 +2,7 @@ import { describe, it } from 'node:test';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { dollars, money } from '../../src/core/money.js';
-import { estimateRequest, openHoldpoint } from '../../src/index.js';
+import { estimateRequest, openHoldpoint, openStore } from '../../src/index.js';
 import { STORE_KINDS } from '../support/stores.js';
 
 const document = {
@@ -111,3 +111,24 @@ for (const { name, durable, skip, newLocation } of STORE_KINDS) {
     });
   });
 }
+
+it("counts a runner's retry as a new step when its first attempt would now be refused", async () => {
+  const store = await openStore('memory');
+  const under = (max_steps) =>
+    openHoldpoint({
+      policy: { document: { routing: { default_model: 'atlas' }, guardrails: { max_steps } } },
+      store,
+    });
+  const engine = under(2);
+  for (const [id, result] of [
+    ['a', null],
+    ['b', { ok: false, error: { code: 'forbidden', message: 'No.' } }],
+  ]) {
+    await engine.tasks.add([{ id, prompt: 'Go.', plan_id: 'p' }]);
+    await engine.worker({ run: () => result }).runDue();
+  }
+  await engine.tasks.retry('b');
+  await engine.worker({ run: () => null }).runDue();
+  expect(await engine.replay()).to.include({ calls: 3, changed: 0 });
+  expect(await under(1).replay()).to.include({ calls: 3, changed: 2 });
+});

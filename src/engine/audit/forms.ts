@@ -1,7 +1,8 @@
 // How Holdpoint's own audit entries are stored: the number of a form, and the event's values in that form's layout.
 // The entry is made again on each reading, and its hash covers all of it, sentence included, so that anyone can
 // verify an export. A released form must therefore give the same text for ever. To reword a sentence or change a
-// layout, add a form and have `formOf` choose it; entries that are stored already keep theirs.
+// layout, add a form and have `formOf` choose it; entries that are stored already keep theirs. An older
+// Holdpoint cannot read the new form, so it comes with a new store format.
 import type { AuditEntry } from '../../core/audit/entry.js';
 import type { CallAllowed, CallEnded } from '../../core/calls/events.js';
 import type { AuditedEvent, Recorded } from '../../core/events.js';
@@ -30,11 +31,7 @@ const ANY_EVENT: Form = { layout: listOf(['type', 'result', 'actor', POLICY, 're
 
 const ADMISSION_FACTS = listOf(
   ['hold_id', 'held', 'model', 'source', 'suggested', REQUEST, 'labels', 'parent'],
-  {
-    suggested: null,
-    output_limit: null,
-    is_retry: false,
-  },
+  { suggested: null, output_limit: null, is_retry: false },
 );
 const ADMISSION: Form = {
   layout: listOf(['actor', POLICY, 'step', ['facts', ADMISSION_FACTS]], { type: 'call', result: 'allowed' }),
@@ -95,14 +92,15 @@ function read({ plan, at, entry }: StoredEntry): [Form, Recorded] {
 export function entryOf(link: StoredEntry): AuditEntry {
   if (isWhole(link)) return JSON.parse(link.entry) as AuditEntry;
   const [form, event] = read(link);
-  const { type, at, rule, result, reason, actor, policy, facts } = event;
+  const { type, at, rule, result, reason, actor, policy } = event;
+  const facts: object = event.facts;
   return {
     timestamp: new Date(at).toISOString(),
     event_type: type,
     ...(type !== 'metadata_load' && { guard_name: rule ?? null }),
     result,
     reason: reason ?? form.sentence?.(event),
-    context: { actor, policy_revision: policy.revision, policy_hash: policy.hash, ...(facts as object) },
+    context: { actor, policy_revision: policy.revision, policy_hash: policy.hash, ...facts },
   };
 }
 

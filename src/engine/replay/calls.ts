@@ -29,6 +29,8 @@ export interface ReplayStep {
   /** The entry is from before `since`: it stands as it was, and only counts against the limits. */
   readonly isHistory: boolean;
   readonly report: ReportBuilder;
+  /** The tasks whose runner's latest attempt would have been refused, the newest last. */
+  readonly refusedTasks: Set<string>;
 }
 
 /** Decides, and if that needs approvals which an operator granted at the time, grants them and decides again. */
@@ -137,6 +139,14 @@ function shadowOf(
   return { tier, model: chosen_model };
 }
 
+// A retry follows soon, so only the latest are kept, and memory stays flat.
+const MOST_REFUSED_TASKS = 10_000;
+
+function noteRefusedTask({ refusedTasks }: ReplayStep, task: string): void {
+  const [oldest = task] = refusedTasks.add(task);
+  if (refusedTasks.size > MOST_REFUSED_TASKS) refusedTasks.delete(oldest);
+}
+
 export function replayCall(step: ReplayStep, event: Recorded<CallAllowed | CallDenied>): void {
   const { scope, state, isHistory } = step;
   const then = event.result === 'allowed' ? event.facts : undefined;
@@ -145,8 +155,10 @@ export function replayCall(step: ReplayStep, event: Recorded<CallAllowed | CallD
     event.result === 'denied' &&
     ['budget_held', 'rate_limited', 'consent_required'].includes(event.facts.code);
   if (waited && event.facts.request.task !== undefined) return;
-  // A runner is never settled, so its retry is all that shows that it failed.
-  if (then?.is_retry && isForRunner(then.request)) state.emit({ type: 'step_failed', plan: event.plan });
+  // A runner is never settled, so its retry is all that shows that it failed. An attempt that is now refused took no step.
+  const task = then && isForRunner(then.request) ? then.request.task : undefined;
+  if (task !== undefined && !step.refusedTasks.delete(task) && then?.is_retry)
+    state.emit({ type: 'step_failed', plan: event.plan });
 
   let guessed = false;
   const command = commandOf(event, step.seq, () => (guessed = true));
@@ -164,6 +176,7 @@ export function replayCall(step: ReplayStep, event: Recorded<CallAllowed | CallD
           return beyondConsent(warnings, granted?.warnings ?? []).length === 0;
         }),
     );
+    if (task !== undefined && !outcome.ok) noteRefusedTask(step, task);
     const model = mapOutcome(outcome, ({ ticket }) => ticket.model);
     const change = changeOf(step, event, then?.model ?? '', model);
     if (events.length > 0) step.report.addDecision('call', change, guessed);

@@ -71,6 +71,7 @@ export async function replay(
   { since = -Infinity, limit = 100, onProgress }: ReplayOptions = {},
 ): Promise<ReplayReport> {
   const report = new ReportBuilder(limit);
+  const refusedTasks = new Set<string>();
   const active = withEveryTierActive(context.policy);
   // Only the core's decisions and their alerts are replayed, so no message is queued.
   const coreScope: Scope = { ...scopeOf(context), modules: [alerts] };
@@ -82,7 +83,7 @@ export async function replay(
     const scope = { ...coreScope, caller, now: event.at };
     const isHistory = event.at < since;
     const draft = new Draft(scope, state);
-    replayEvent({ active, state: draft, report, scope, seq: link.seq, isHistory }, event);
+    replayEvent({ active, state: draft, report, refusedTasks, scope, seq: link.seq, isHistory }, event);
     for (const each of draft.events) {
       if (each.type === 'budget_alert' && !isHistory) report.addAlert(each.alert);
       // Only a correction reads a charge, and only an estimate can be corrected.
