@@ -25,12 +25,15 @@ export function nudged(expression: string): Rewriting[] {
   );
 }
 
+/** What stands in for a text that is taken out. No real input has it. */
+export const NO_TEXT = '(none)';
+
 /** Takes each of several texts out of a condition, such as one region of a list. */
 export function withoutEachText(expression: string): (Rewriting & { readonly text: string })[] {
   const texts = textsIn(expression);
   return (texts.length > 1 ? texts : []).map((text) => ({
     text,
-    value: expression.replaceAll(`"${text}"`, '"(none)"').replaceAll(`'${text}'`, '"(none)"'),
+    value: expression.replaceAll(`"${text}"`, quoted(NO_TEXT)).replaceAll(`'${text}'`, quoted(NO_TEXT)),
     change: `no longer applied to ${quoted(text)}`,
   }));
 }

@@ -11,7 +11,7 @@ import { expressionsOf } from '../trials/boundaries.js';
 import { kindOf } from '../trials/kinds.js';
 import { filled, type Sample } from '../trials/samples.js';
 import { movesOf, type RuleKind, type Trial, witnesses } from '../trials/trial.js';
-import { nudged, withoutEachText } from './literals.js';
+import { NO_TEXT, nudged, withoutEachText } from './literals.js';
 import { edited, type Mutant } from './mutant.js';
 
 interface RuleEdit extends Edit {
@@ -81,7 +81,8 @@ function draftsFor(
 ): DraftScenario[] | undefined {
   const moves = movesOf(trial);
   const isRemoval = edit.at === REMOVAL;
-  if (edit.isGuess && moves.tighter.length > 0) return undefined;
+  const isReal = (sample: Sample): boolean => ![...sample.values()].join().includes(NO_TEXT);
+  if (edit.isGuess && moves.tighter.some(isReal)) return undefined;
   if (isRemoval && moves.proven && moves.looser.length + moves.tighter.length === 0) return undefined;
 
   const telling: Sample[] = [];
