@@ -10,7 +10,7 @@ import { guardCall, priceUsage } from '../gateway/self-reported.js';
 import type { DryRun } from '../modules/tasks/domain/dry-run.js';
 import type { TaskView } from '../modules/tasks/domain/task.js';
 import { listTasks } from '../modules/tasks/manage.js';
-import { type Client, methodsOf } from '../operations/client.js';
+import { type Client, methodsOf, withParams } from '../operations/client.js';
 import { listAll, perform } from '../operations/table.js';
 import { guardTool } from './guard-tool.js';
 import type { Holdpoint } from './interface.js';
@@ -46,12 +46,16 @@ export type TableMethods = Omit<
 export function tableMethods(client: Client): TableMethods {
   const { ask } = client;
   return {
-    async startPlan(gate, start = '', inputs) {
-      const ran = await ask('preflight', { ...inputs, gate, start });
+    async startPlan(gate, start = '', inputs = {}) {
+      const ran = await ask('preflight', withParams(inputs, { gate, start }));
       return ran.ok ? ran.value : failedPreflight(ran.error);
     },
     plans: methodsOf(client, 'plan'),
-    calls: methodsOf(client, 'call'),
+    calls: {
+      ...methodsOf(client, 'call'),
+      // A report that was left out by mistake would be charged the whole hold.
+      settle: (hold_id, report) => ask('call.settle', withParams(report ?? null, { hold_id })),
+    },
     charges: methodsOf(client, 'charge'),
     spend: (query = {}) => ask('spend', query),
     budgets: methodsOf(client, 'budget'),
@@ -64,8 +68,8 @@ export function tableMethods(client: Client): TableMethods {
     tasks: {
       ...methodsOf(client, 'task'),
       add: (tasks) => ask('task.add', { tasks }) as Promise<Outcome<TaskView[]>>,
-      dryRun: (tasks, worker) =>
-        ask('task.add', { ...worker, tasks, dry_run: true }) as Promise<Outcome<DryRun>>,
+      dryRun: (tasks, { worker_model, pin } = {}) =>
+        ask('task.add', { worker_model, pin, tasks, dry_run: true }) as Promise<Outcome<DryRun>>,
     },
     keys: methodsOf(client, 'key'),
     webhooks: methodsOf(client, 'webhook'),

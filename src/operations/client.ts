@@ -1,5 +1,8 @@
 // Makes the library's methods from the rows of the table.
+import * as z from 'zod';
+import { isMapping } from '../core/json.js';
 import type { Outcome } from '../core/refusal.js';
+import type { Operation } from './operation.js';
 import {
   type ActionName,
   type ListingName,
@@ -44,10 +47,19 @@ type Methods<Noun extends string> = {
   [N in Name as N extends `${Noun}.${infer Verb}` ? Verb : never]: Method<N>;
 };
 
-function paramsFrom(positional: readonly string[], given: readonly unknown[]): unknown {
-  const others = given[positional.length];
-  if (positional.length === 0) return others;
-  return { ...(others as object), ...Object.fromEntries(positional.map((key, at) => [key, given[at]])) };
+/** A caller's options with our own params. Options that are not a mapping stay as they are, to be refused. */
+export function withParams<Options, Params extends object>(
+  options: Options,
+  params: Params,
+): Options & Params {
+  return (options === undefined || isMapping(options) ? { ...options, ...params } : options) as Options &
+    Params;
+}
+
+function paramsFrom({ positional = [], input }: Operation, given: readonly unknown[]): unknown {
+  const named = Object.fromEntries(positional.map((key, at) => [key, given[at]]));
+  const takesMore = !(input instanceof z.ZodObject) || Object.keys(input.shape).length > positional.length;
+  return takesMore ? withParams(given[positional.length], named) : named;
 }
 
 /** A method for each operation on a noun: of `plan`, they are `load`, `show` and so on. */
@@ -56,7 +68,7 @@ export function methodsOf<Noun extends string>(client: Client, noun: Noun): Meth
   for (const [name, row] of OPERATIONS) {
     if (!name.startsWith(`${noun}.`)) continue;
     methods[name.slice(noun.length + 1)] = (...given: unknown[]) => {
-      const params = paramsFrom(row.positional ?? [], given) as never;
+      const params = paramsFrom(row, given) as never;
       return 'list' in row
         ? client.list(name as ListingName, params)
         : client.ask(name as ActionName, params);

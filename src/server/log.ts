@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import type { Writable } from 'node:stream';
 import { type Logger, pino } from 'pino';
 import type { DomainEvent } from '../core/events.js';
@@ -9,7 +10,8 @@ const ignore = (): void => undefined;
 
 /** Logs as JSON Lines. A log that cannot be written has nowhere to say so, and must not end the process. */
 export function loggerOn(stream: Writable = process.stderr): Logger {
-  stream.off('error', ignore).on('error', ignore);
+  // pino takes anything that has a `write`.
+  if (stream instanceof EventEmitter) stream.off('error', ignore).on('error', ignore);
   const formatters = { level: (level: string) => ({ level }) };
   return pino({ base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters }, stream);
 }

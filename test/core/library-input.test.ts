@@ -44,3 +44,22 @@ it('lets a load that is under way finish when it is closed', async () => {
   ]);
   expect(loaded.value.guardrails).to.deep.equal({ max_steps: 1 });
 });
+
+for (const report of [0.001, '0.001', null, undefined]) {
+  it(`leaves a hold open when its report is ${JSON.stringify(report)}`, async () => {
+    const { hold_id } = (await holdpoint.calls.admit({ plan: 'settling', worst_case: 1 })).value;
+    expect((await holdpoint.calls.settle(hold_id, report)).error.message).to.contain('must be a mapping');
+    expect((await holdpoint.calls.settle(hold_id, { cost: 0.001 })).value.cost).to.equal('0.001');
+  });
+}
+
+it('starts no plan from inputs that are not a mapping', async () => {
+  expect((await holdpoint.startPlan('open', 'unstarted', null)).failures[0].message).to.contain('mapping');
+  expect((await holdpoint.plans.show('unstarted')).error.code).to.equal('not_found');
+});
+
+it('can be given to map, which passes more than a method takes', async () => {
+  await holdpoint.plans.load('mapped', {});
+  const [shown] = await Promise.all(['mapped'].map(holdpoint.plans.show));
+  expect(shown.value.id).to.equal('mapped');
+});

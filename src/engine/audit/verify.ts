@@ -15,7 +15,7 @@ export interface AuditHead {
 }
 
 export const headsSchema = z.array(
-  z.strictObject({
+  z.object({
     plan: z.string(),
     head: z
       .string()
