@@ -4,6 +4,9 @@ import { oneLine } from '../testing/words.js';
 /** A scenario's steps, each with its keyword. Lines after a step's first are its table or text block. */
 export type DraftScenario = readonly string[];
 
+/** A scenario makes at most this many calls one by one. */
+export const MOST_ACTED_OUT = 200;
+
 /** A step's table. */
 export function rows(table: readonly (readonly unknown[])[]): string {
   const cell = (value: unknown): string => oneLine(String(value)).replace(/[\\|]/g, '\\$&');

@@ -20,6 +20,9 @@ const gate = (rules) => `gates: { g: { request: { n: int, x: double, s: string }
 const requiring = (condition) => gate(`{ code: c, require: '${condition}' }`);
 const tools = (rules, usual = 'allow') => `tools: { default: ${usual}, rules: [${rules}] }`;
 const refunds = (rest) => tools(`{ name: r, tool: refund, args: { amount: double }, ${rest} }`);
+const FIELDS = ['a', 'b', 'c', 'd', 'e'];
+// Too many combinations to try them all.
+const MANY_ARGUMENTS = `args: { ${FIELDS.map((name) => `${name}: string`).join(', ')} }, when: '${FIELDS.map((name) => `args.${name}.endsWith(".env") || args.${name}.contains("key")`).join(' || ')}'`;
 const TOOL = 'tools.rules.r';
 const RULE = 'gates.g.rules[0]';
 const MODELS = 'models: { a: { vision: false }, b: { vision: true }, c: {} }\n';
@@ -76,6 +79,8 @@ describe('diff', () => {
     [tools('{ name: r, tool: "«rm_a→rm_*»", decision: deny }')]: `tighter ${TOOL}`,
     [tools('{ name: r, tool: a, after: [b«, c→»], decision: deny }')]: `looser ${TOOL}`,
     [tools('{ name: r, tool: sh, runs: [rm«→, git push»], decision: deny }')]: `tighter ${TOOL}`,
+    [tools(`{ name: r, tool: sh, runs: '«git push -f→git "push -f"»', decision: deny }`)]: `other ${TOOL}`,
+    [tools(`{ name: r, tool: [a«, b→»], ${MANY_ARGUMENTS}, decision: deny }`)]: `looser ${TOOL}`,
     [tools('', '«ask→allow»')]: 'looser tools.default',
     [`${tools('', 'deny')}\nguardrails: { required_confirmations: [«→pay»] }`]:
       'other guardrails.required_confirmations',

@@ -174,6 +174,27 @@ describe('mutation', () => {
     });
   }
 
+  it('loosens the bound of an ask above an allow, though alone that would deny more', async () => {
+    const result = await expectStartersToSuffice(`
+      tools:
+        default: deny
+        rules:
+          - { name: refunds, tool: refund, decision: allow }
+          - { name: large, tool: refund, args: { n: int }, when: args.n > 100, decision: ask }`);
+    expect(changesOf(result)).to.include('tools.rules.large.when: loosened from 100 to 101');
+  });
+
+  it('tries a rule that counts on the scenarios in which it only counted', async () => {
+    const result = await mutated(
+      'tools: { rules: [{ name: once, tool: refund, args: { order: string }, more_than: 1, per: args.order, decision: deny }] }',
+      `Example: Another order
+        Given the agent has used the tool "refund" with "order: A"
+        When the agent uses the tool "refund" with "order: B"
+        Then the tool call is allowed`,
+    );
+    expect(changesOf(result).filter((change) => change.includes('.per'))).to.deep.equal([]);
+  });
+
   it('leaves out changes that could alter no decision', async () => {
     const result = await mutated(`
       models: { atlas: { price: { input: 3 } } }

@@ -10,15 +10,12 @@ export function checkLimits(policy: Policy, lineage: Lineage, work: Work): Refus
   for (const { key, code, valueIn, measure } of PLAN_LIMITS) {
     for (const { plan, index, guardrails } of plans) {
       const limit = valueIn(guardrails);
-      if (typeof limit !== 'number') continue;
+      if (limit === undefined || !measure) continue;
       const exempt = guardrails.repeat_exempt ?? [];
-      const excess = measure?.({ limit, plan, below: lineage.slice(0, index), exempt }, work);
+      const excess = measure({ limit: Number(limit), plan, below: lineage.slice(0, index), exempt }, work);
       if (!excess) continue;
       const rule = `guardrails.${key}`;
-      const remedy =
-        code === 'repeat_limit'
-          ? `Try something else, or raise its ${rule}.`
-          : `${howToRaiseGuardrail(plan.id, key)}, or end the run.`;
+      const remedy = excess.remedy?.(rule) ?? `${howToRaiseGuardrail(plan.id, key)}, or end the run.`;
       return refuse(code, `The plan "${plan.id}" ${excess.predicate}. ${remedy}`, {
         rule,
         details: { plan: plan.id, limit, ...excess.details },

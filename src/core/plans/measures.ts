@@ -35,6 +35,8 @@ export interface Excess {
   /** Continues a sentence that starts with the plan. */
   readonly predicate: string;
   readonly details: Refusal['details'];
+  /** What to do about the limit at this path. Default: raise it, or end the run. */
+  readonly remedy?: (rule: string) => string;
 }
 
 export type Measure = (measured: Measured, work: Work) => Excess | undefined;
@@ -74,7 +76,8 @@ export function looping(
       const count = Math.max(...line.map(times));
       if (count <= limit || namesExactly(exempt, tool)) continue;
       const predicate = `allows ${allows(tool.name, limit)}`;
-      return { predicate, details: { tool: tool.name, used: count - 1 } };
+      const remedy = (rule: string): string => `Try something else, or raise its ${rule}.`;
+      return { predicate, details: { tool: tool.name, used: count - 1 }, remedy };
     }
     return undefined;
   };

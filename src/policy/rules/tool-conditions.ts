@@ -10,7 +10,7 @@ import { COUNTED_VALUE } from '../cel/results.js';
 import type { Bindings, CelScope } from '../cel/scope.js';
 import { conditionSchema, type Member, textSchema } from '../section.js';
 import { mayRun, runsOnly } from '../shell/commands.js';
-import { COMMAND_ARGUMENTS, lineOf, readCommand } from '../shell/lines.js';
+import { COMMAND_ARGUMENTS, lineFor, lineOf, readCommand } from '../shell/lines.js';
 import { readExpression, type Testable } from './lower.js';
 
 /** What a condition is tested on. */
@@ -74,7 +74,7 @@ const runs: ToolCondition = {
     const texts = readList(member.child('runs'));
     if (!texts) return undefined;
     const patterns = texts.map((text) => readCommand(text, member.child('runs')) ?? []);
-    const commands = patterns.map((words) => words.join(' '));
+    const commands = patterns.map(lineFor);
     const matches = effect === 'allow' ? runsOnly : mayRun;
     return {
       written: { runs: inOneSpelling(commands) },
@@ -153,11 +153,11 @@ const moreThan: ToolCondition = {
     if (most === undefined) return undefined;
 
     /** The history has every call by name, also those from before the rule was written. */
-    function inHistory({ inputs: { history } }: ToolCase): boolean {
+    const inHistory = ({ inputs: { history } }: ToolCase): boolean => {
       const named = history.tools.filter((tool) => takesName(effect, tools, tool));
       const calls = named.reduce((sum, tool) => sum + tool.calls, 0);
-      return calls >= (most ?? 0) || (history.overflowed === true && effect !== 'allow');
-    }
+      return calls >= most || (history.overflowed === true && effect !== 'allow');
+    };
     const byCounter: Testable<ToolCase>['test'] = ({ inputs, values }) => {
       const subject = per ? fingerprintOf({ value: per.evaluate(values) }) : subjectOfPlan(inputs.root);
       const counter = `${path}/${subject}`;

@@ -38,3 +38,9 @@ export function readCommand(text: string, member: Member): CommandPattern | unde
     `has "${text}", which is not one program and its words. Write it like "git push --force", with no pipe, variable or *: other words may follow them anyway.`,
   );
 }
+
+/** The line that runs just this command. Two patterns have the same line only if they have the same words. */
+export function lineFor(pattern: CommandPattern): string {
+  const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+  return pattern.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoted(word))).join(' ');
+}

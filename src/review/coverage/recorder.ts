@@ -51,9 +51,9 @@ export class CoverageRecorder implements Covered {
     if (!this.#isReplaced(essential)) this.decided.add(formatPath(at));
   }
 
-  #hear(rule: Rule, { applies, error }: Judgement): void {
+  #hear(rule: Rule, { applies, error, counter }: Judgement): void {
     const objects = applies || error !== undefined;
-    if (objects || rule.effect === 'allow') this.reached.add(formatPath(rule.at));
+    if (objects || counter !== undefined || rule.effect === 'allow') this.reached.add(formatPath(rule.at));
     // A tool rule decides only if no stronger one does, which its event tells. An unknown fact forbids a model.
     if (rule.subject === 'model' ? objects : applies && rule.subject !== 'tool') this.note(rule.at);
   }

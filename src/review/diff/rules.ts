@@ -69,15 +69,15 @@ function pairsOf(versions: Versions, namesakes: Record<Side, Rule[]>): RulePair[
   return [...pairs, ...[...olds].map((before) => ({ before })), ...[...news].map((after) => ({ after }))];
 }
 
-function whatChanged(keys: readonly string[], pair: RulePair): string {
-  const [before, after] = SIDES.map((side) => {
-    const terms = termsOf(pair[side]);
-    return (key: string) => (terms.get(key) === undefined ? 'nothing' : shown(terms.get(key)));
-  });
-  if (pair.before && pair.after)
-    return `changes its ${keys.map((key) => `${key} from ${before?.(key)} to ${after?.(key)}`).join(', and its ')}`;
-  const values = keys.map((key) => `${key} ${(pair.after ? after : before)?.(key)}`);
-  return `is ${pair.after ? 'added' : 'removed'}: ${values.join(', ')}`;
+function whatChanged(keys: readonly string[], { before, after }: RulePair): string {
+  const valueIn = (rule: Rule | undefined, key: string): string => {
+    const value = termsOf(rule).get(key);
+    return value === undefined ? 'nothing' : shown(value);
+  };
+  if (before && after)
+    return `changes its ${keys.map((key) => `${key} from ${valueIn(before, key)} to ${valueIn(after, key)}`).join(', and its ')}`;
+  const values = keys.map((key) => `${key} ${valueIn(after ?? before, key)}`);
+  return `is ${after ? 'added' : 'removed'}: ${values.join(', ')}`;
 }
 
 interface Finding {
@@ -123,13 +123,13 @@ export function compareRules(versions: Versions, limits: Limits): PolicyChange[]
     const reworded = (isInBoth ? WORDING : []).flatMap((key) => {
       const [before, after] = SIDES.map((side) => wordingOf(versions[side], rules[side], key));
       const difference = { at: [`${rule.path}.${key}`], before, after, policies, limits };
-      return before === after ? [] : changed(difference, `The ${key} of ${noun.replace('T', 't')}`);
+      return before === after ? [] : changed(difference, `The ${key} of the ${noun}`);
     });
     const finding =
       keys.length > 0 && (findingOf(kind.trial({ policies, rules, limits }), trials) ?? (!isInBoth && IDLE));
     if (!finding) return reworded;
     const { direction, reason, example } = finding;
-    const sentence = `${noun} ${whatChanged(keys, rules)}.${reason ? ` ${reason}` : ''}`;
+    const sentence = `The ${noun} ${whatChanged(keys, rules)}.${reason ? ` ${reason}` : ''}`;
     return [{ path: rule.path, direction, sentence, ...(example !== undefined && { example }) }, ...reworded];
   });
 }

@@ -4,13 +4,11 @@ import { PLAN_LIMITS, type PlanLimit } from '../../core/plans/guardrails.js';
 import type { Policy } from '../../core/policy.js';
 import type { Limit } from '../../core/rules/limit.js';
 import { FIRST_PLAN } from '../../testing/agent.js';
-import { block, type DraftScenario, policySays } from '../gherkin.js';
+import { block, type DraftScenario, MOST_ACTED_OUT, policySays } from '../gherkin.js';
 import { exceedingBudget } from './budgets.js';
 import type { Mutant } from './mutant.js';
 
 const CENT = money('0.01');
-// Above this, a scenario loads its counters rather than making each call.
-const MOST_ACTED_OUT = 200;
 
 /** Steps that remove whatever else might refuse first: the other guardrails and the routing. */
 export function alone({ guardrails }: Policy, [, key, kind]: Path): DraftScenario {

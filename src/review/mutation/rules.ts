@@ -25,9 +25,8 @@ export interface RuleMutant extends Mutant {
   readonly policy: () => ScenarioPolicy;
 }
 
-const REMOVAL: Edit['at'] = [];
 const MOST_WITNESSES = 3;
-const MOST_SAMPLES = 10;
+const MOST_SHOWN_ALONE = 10;
 
 function milderEffects({ tools }: Policy, { effect, approvers }: ToolRule): Edit[] {
   const milder = (value: string): Edit => ({
@@ -66,10 +65,19 @@ function guesses(rule: Rule): RuleEdit[] {
 function editsOf(policy: Policy, rule: Rule): RuleEdit[] {
   const change = `removed the ${rule.subject === 'pick' ? 'guard' : 'rule'} ${quoted(rule.name)}`;
   return [
-    { at: REMOVAL, change },
+    { at: [], change },
     ...(rule.effect === 'allow' ? widenings(rule) : narrowings(policy, rule)),
     ...guesses(rule),
   ];
+}
+
+const ordinary = (trial: Trial, samples: readonly Sample[]): Sample[] =>
+  samples.filter((sample) => trial.isOrdinary?.(sample) ?? true);
+
+/** Whether a scenario could see more being stopped, for some of the samples that the rule alone is stricter on. */
+function tightens(kind: RuleKind<Rule>, trial: Trial, samples: readonly Sample[], trials: number): boolean {
+  const real = ordinary(trial, samples).filter((sample) => ![...sample.values()].join().includes(NO_TEXT));
+  return kind.showsAlone ? real.length > 0 : !witnesses(trial, 'tighter', real, trials).next().done;
 }
 
 /** Scenarios that may show the edit, or nothing if it is not worth trying. */
@@ -80,19 +88,18 @@ function draftsFor(
   trials: number,
 ): DraftScenario[] | undefined {
   const moves = movesOf(trial);
-  const isRemoval = edit.at === REMOVAL;
-  const isReal = (sample: Sample): boolean => ![...sample.values()].join().includes(NO_TEXT);
-  if (edit.isGuess && moves.tighter.some(isReal)) return undefined;
+  const isRemoval = edit.at.length === 0;
+  if (edit.isGuess && tightens(kind, trial, moves.tighter, trials)) return undefined;
   if (isRemoval && moves.proven && moves.looser.length + moves.tighter.length === 0) return undefined;
 
   const telling: Sample[] = [];
   // Without an allow, less gets through.
   for (const way of isRemoval ? (['looser', 'tighter'] as const) : (['looser'] as const)) {
-    const ordinary = moves[way].filter((sample) => trial.isOrdinary?.(sample) ?? true);
-    for (const sample of witnesses(trial, way, ordinary, trials))
+    const samples = ordinary(trial, moves[way]);
+    for (const sample of witnesses(trial, way, samples, trials))
       if (telling.push(sample) >= MOST_WITNESSES) break;
     if (kind.showsAlone)
-      telling.push(...ordinary.slice(0, MOST_SAMPLES).map((sample) => filled(sample, trial.rest())));
+      telling.push(...samples.slice(0, MOST_SHOWN_ALONE).map((sample) => filled(sample, trial.rest())));
   }
   if (telling.length > 0) return telling.flatMap((sample) => trial.drafts(sample));
   // A smaller change is tried only if some input is known to show it.

@@ -105,7 +105,7 @@ function wholeGate(
 }
 
 export const GATE_RULES: RuleKind<GateRule> = {
-  noun: ({ name, group }) => `The rule ${shown(name)} of the gate ${shown(group)}`,
+  noun: ({ name, group }) => `rule ${shown(name)} of the gate ${shown(group)}`,
   title: ({ name }) => `A run is refused with ${quoted(name)}`,
   showsAlone: true,
   read: (written, policy, { group = '' }) => readGateRule(written, group, scopeOfGate(gateIn(policy, group))),

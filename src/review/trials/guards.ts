@@ -54,7 +54,7 @@ const pickOf = (sample: Sample): { name: string; provider: string | null } => ({
 });
 
 export const CUSTOM_GUARDS: RuleKind<Guard> = {
-  noun: ({ name }) => `The guard ${shown(name)}`,
+  noun: ({ name }) => `guard ${shown(name)}`,
   title: ({ name }) => `The guard ${quoted(name)} asks for consent`,
   showsAlone: true,
   read: readCustomGuard,

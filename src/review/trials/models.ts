@@ -38,7 +38,7 @@ function rulingOf(rules: readonly ModelRule[], sample: Sample): Ruling {
 }
 
 export const MODEL_RULES: RuleKind<ModelRule> = {
-  noun: ({ name }) => `The model rule ${shown(name)}`,
+  noun: ({ name }) => `model rule ${shown(name)}`,
   title: ({ name }) => `The rule ${quoted(name)} forbids a model`,
   showsAlone: true,
   read: (written, { labels }) => readModelRule(written, labels),

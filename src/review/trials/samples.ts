@@ -15,17 +15,25 @@ export function shown(value: unknown): string {
   return typeof value === 'bigint' ? String(value) : JSON.stringify(value);
 }
 
-/** Every combination of values. The first input changes most often. */
-export function* samplesOf([first, ...rest]: readonly (readonly [
-  string,
-  readonly unknown[],
-])[]): Generator<Sample> {
-  if (!first) {
-    yield new Map();
+type Inputs = readonly (readonly [string, readonly unknown[]])[];
+
+/** The ways to give `count` of the inputs another value than their first. */
+function* departures(inputs: Inputs, count: number): Generator<[string, unknown][]> {
+  if (count === 0) {
+    yield [];
     return;
   }
-  for (const others of samplesOf(rest))
-    for (const value of first[1]) yield new Map([[first[0], value], ...others]);
+  for (const [index, [name, [, ...others]]] of inputs.entries())
+    for (const rest of departures(inputs.slice(index + 1), count - 1))
+      for (const value of others) yield [[name, value], ...rest];
+}
+
+/** Every combination of values. Those nearest to the first values come first, since a search may be cut short. */
+export function* samplesOf(inputs: Inputs): Generator<Sample> {
+  const plain = inputs.map(([name, [first]]) => [name, first] as const);
+  const varying = inputs.filter(([, values]) => values.length > 1);
+  for (let count = 0; count <= varying.length; count++)
+    for (const changes of departures(varying, count)) yield new Map([...plain, ...changes]);
 }
 
 /** A sample with the first value for each input that it lacks. */

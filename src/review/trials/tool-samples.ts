@@ -14,12 +14,19 @@ import { ScenarioClock } from '../../testing/scenario.js';
 import { boundariesOf, valuesAround } from './boundaries.js';
 import { fieldsIn, type Sample, type SampleSpace, shown, withInputs } from './samples.js';
 
-/** A name for each pattern. Its stars become a letter that no pattern has, so only a wider pattern matches it too. */
-export function namesLike(patterns: readonly string[]): string[] {
+function unusedLetter(patterns: readonly string[]): string {
   const used = patterns.join().toLowerCase();
-  const letter = ['x', 'z', 'q', 'j', '9'].find((one) => !used.includes(one)) ?? '\u00a7';
-  const names = patterns.map((pattern) => pattern.replaceAll('*', letter));
-  // An ask or a deny also takes these spellings, and an allow does not.
+  return ['x', 'z', 'q', 'j', '9'].find((one) => !used.includes(one)) ?? '\u00a7';
+}
+
+/** A name for each pattern. Its stars become a letter that no pattern has, so only a wider pattern matches it too. */
+export function namesFor(patterns: readonly string[]): string[] {
+  return patterns.map((pattern) => pattern.replaceAll('*', unusedLetter(patterns)));
+}
+
+/** The same, and then the spellings that an ask or a deny also takes, and an allow does not. */
+export function namesLike(patterns: readonly string[]): string[] {
+  const [names, letter] = [namesFor(patterns), unusedLetter(patterns)];
   const respelled = names.flatMap((name) => [
     `mcp__${letter}__${name}`,
     name.toUpperCase(),

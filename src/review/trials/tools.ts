@@ -4,15 +4,13 @@ import { spellingsOf } from '../../core/tools/names.js';
 import { confirmationRule, rulesFor, type ToolPolicy } from '../../core/tools/rules.js';
 import { type Judge, type ToolVerdict, weighCall } from '../../core/tools/weigh.js';
 import { readToolRule } from '../../policy/rules/tools.js';
-import { quoted } from '../gherkin.js';
+import { MOST_ACTED_OUT, quoted } from '../gherkin.js';
 import { type Sample, shown, type Values } from './samples.js';
 import { changedKeys } from './terms.js';
 import { draftOf, verdictOn } from './tool-drafts.js';
 import { answerAlike, isSampled, mayFail } from './tool-proofs.js';
-import { circumstancesOf, describeCall, namesLike, pastOf, toolValues } from './tool-samples.js';
+import { circumstancesOf, describeCall, namesFor, namesLike, pastOf, toolValues } from './tool-samples.js';
 import { bothOf, type RuleKind, type Ruling, type Side, SIDES } from './trial.js';
-
-const MOST_ACTED_OUT = 200;
 
 function rulingOf({ decision, approvers }: ToolVerdict): Ruling {
   const ruling = (strictness: number, before: string, after: string): Ruling => ({
@@ -88,7 +86,7 @@ const isStricter = (one: readonly number[], other: readonly number[]): boolean =
   one.some((strictness, index) => strictness > (other[index] ?? 0));
 
 export const TOOL_RULES: RuleKind<ToolRule> = {
-  noun: ({ name }) => `The tool rule ${shown(name)}`,
+  noun: ({ name }) => `tool rule ${shown(name)}`,
   title: ({ name }) => `The rule ${quoted(name)} decides a tool call`,
   showsAlone: false,
   read: (written, { labels }) => readToolRule(written, labels),
@@ -120,18 +118,19 @@ export const TOOL_RULES: RuleKind<ToolRule> = {
       own,
       both.flatMap(({ labels }) => labels),
     );
-    const patterns = own.flatMap(({ tools }) => tools.map((name) => namesLike([name])[0] ?? name));
+    const asWritten = namesFor(own.flatMap(({ tools }) => tools));
     const related = (): ToolRule[] =>
-      both.flatMap((policy) => patterns.flatMap((name) => rulesFor(policy, { name })));
+      both.flatMap((policy) => asWritten.flatMap((name) => rulesFor(policy, { name })));
     return {
       own: { values: new Map([...values, ['tool', names]]), complete: complete && isSampled(keys, rules) },
       rest: () => valuesBeside(values, related()),
-      size: Math.max(1, ...patterns.map((name) => rulesFor(policies.before, { name }).length)),
+      size: Math.max(1, ...asWritten.map((name) => rulesFor(policies.before, { name }).length)),
       onlyRestricts: answerAlike(keys, rules) && isStricter(is, was) && !isStricter(was, is),
       alone,
       whole: (side, sample) => rulingOf(verdictOn(policies[side], sample)),
       subject: describeCall,
       isOrdinary: (sample) =>
+        asWritten.includes(String(sample.get('tool'))) &&
         pastOf(sample).calls <= MOST_ACTED_OUT &&
         rules.before?.judge(circumstancesOf(sample)).error === undefined,
       drafts: (sample) => [draftOf(policies.before, sample)],

@@ -53,7 +53,7 @@ export interface Trial {
 
 /** What `diff` and mutation need to know of the rules of one subject. */
 export interface RuleKind<R extends Rule> {
-  /** The subject of a sentence: `The tool rule "refunds"`. */
+  /** What follows "the" in a sentence: `tool rule "refunds"`. */
   noun(rule: R): string;
   /** The name of a scenario in which the rule decides. */
   title(rule: R): string;
