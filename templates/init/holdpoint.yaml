@@ -56,6 +56,10 @@ guardrails:
   max_steps: 50
   max_cost: 5
 
+# An agent can always start another run, so each key also has a limit for the day.
+budgets:
+  daily: { max_cost: 10, per: day, each: key }
+
 # When a call's worst case does not fit: lower its output limit to what can be paid, and wait
 # for running calls to give their money back.
 holds:

@@ -21,6 +21,24 @@ Feature: What one run may use
       When the agent makes a call
       Then the call is refused with "step_limit"
 
+  Rule: A key spends at most $10.00 a day, however many runs it starts
+
+    Background:
+      Given the time is "2026-03-02T23:00:00Z"
+      And the agent has spent $5.00
+      And a new plan
+      And the agent has spent $5.00
+      And a new plan
+
+    Example: A third run on the same day
+      When the agent makes a call that could cost $0.01
+      Then the call is refused by the budget "daily"
+
+    Example: A third run on the next day
+      Given the time is "2026-03-03T00:00:00Z"
+      When the agent makes a call that could cost $0.01
+      Then the call is allowed
+
   Rule: Each model is charged at its own price
 
     Scenario Outline: A thousand tokens in and out of "<model>" cost <cost>
