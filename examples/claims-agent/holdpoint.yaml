@@ -53,6 +53,7 @@ guards:
   cost: { input_above: 20 }
 
 tools:
+  declared: tools.json
   default: deny
   rules:
     - name: everyday_tools
@@ -60,20 +61,17 @@ tools:
       decision: allow
     - name: large_refunds
       tool: issue_refund
-      args: { amount: double }
       when: args.amount > 100.0
       decision: ask
       message: A person approves refunds above $100.
     - name: huge_refunds
       tool: issue_refund
-      args: { amount: double }
       when: args.amount > 10000.0
       decision: ask
       approvers: 2
       message: Above $10,000, two people do.
     - name: one_refund_a_claim
       tool: issue_refund
-      args: { claim: string }
       more_than: 1
       per: args.claim
       decision: deny

@@ -4,6 +4,7 @@
 version: 1
 
 tools:
+  declared: [claude-code, codex, opencode, filesystem-tools.json]
   rules:
     # The shell is Bash to Claude Code and to Codex's hook, exec_command to Codex's model, and bash to opencode.
     - name: force_push

@@ -1,12 +1,13 @@
+import { readFileSync } from 'node:fs';
 import OpenAI from 'openai';
 
-const parameters = { type: 'object', properties: { order: { type: 'integer' } } };
+// The policy declares the same file, so its names are the agent's own.
+const offered = JSON.parse(readFileSync(new URL('tools.json', import.meta.url), 'utf8'));
 
 /** Answers a customer, using `tools` as the model asks. It knows nothing of Holdpoint. */
 export async function answer(question, tools, clientOptions) {
   const openai = new OpenAI(clientOptions);
   const messages = [{ role: 'user', content: question }];
-  const offered = Object.keys(tools).map((name) => ({ type: 'function', function: { name, parameters } }));
   for (;;) {
     const { choices } = await openai.chat.completions.create({ model: 'auto', messages, tools: offered });
     const [{ message }] = choices;

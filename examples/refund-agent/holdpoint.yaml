@@ -16,6 +16,9 @@ models:
 routing:
   default_model: atlas
 
+tools:
+  declared: tools.json
+
 guardrails:
   max_steps: 5
   required_confirmations: [issue_refund]

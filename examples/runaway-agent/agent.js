@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import OpenAI from 'openai';
 import { startGateway } from './gateway.js';
 
@@ -9,8 +10,7 @@ const gateway = await startGateway();
 // The address and the key are all that the agent knows of Holdpoint.
 const openai = new OpenAI({ baseURL: gateway.url, apiKey: gateway.key });
 
-const parameters = { type: 'object', properties: { page: { type: 'integer' } } };
-const tools = [{ type: 'function', function: { name: 'search', parameters } }];
+const tools = JSON.parse(readFileSync(new URL('tools.json', import.meta.url), 'utf8'));
 const search = ({ page }) => `Page ${page}: ${'Nothing about that here. '.repeat(10)}`;
 
 async function research(question) {

@@ -18,6 +18,9 @@ routing:
   tiers:
     default: atlas
 
+tools:
+  declared: tools.json
+
 guardrails:
   max_cost: 0.25
   max_steps: 20

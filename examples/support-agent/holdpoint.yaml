@@ -53,6 +53,9 @@ guards:
   cost: { input_above: 20 }
   data_policy: { model_patterns: ['*-contributor'], label: CONTRIBUTOR TIER }
 
+tools:
+  declared: tools.json
+
 guardrails:
   max_steps: 20
   max_cost: 2

@@ -1,8 +1,10 @@
 import type { Budget } from './budgets/budget.js';
 import type { ModuleSettings } from './extensions.js';
 import type { Gate } from './gates/gate.js';
+import type { DeclaredLabels } from './labels.js';
 import type { Api, Models } from './models/model.js';
 import type { Pricing } from './models/pricing.js';
+import type { DeclaredTool } from './tools/declared.js';
 import type { ToolPolicy } from './tools/rules.js';
 import type { Guardrails } from './plans/guardrails.js';
 import type { Routing } from './routing/tier.js';
@@ -46,12 +48,14 @@ export interface RunSettings {
 }
 
 /** A checked policy. Users' names are keys of maps, so that none can collide with an object's own. */
-export interface Policy extends ToolPolicy, ModuleSettings {
+export interface Policy extends ToolPolicy, DeclaredLabels, ModuleSettings {
   readonly revision: string | null;
-  /** SHA-256 of the policy's content and its catalogs; comments and layout do not change it. Null with no policy. */
+  /** SHA-256 of the policy's content, catalogs and declared tools; comments and layout do not change it. Null with no policy. */
   readonly hash: string | null;
-  /** The names of the labels that requests may carry. */
-  readonly labels: readonly string[];
+  /** Null if it does not say which tools exist. */
+  readonly declared_tools: readonly DeclaredTool[] | null;
+  /** The absolute paths of the files that declare them. */
+  readonly tool_files: readonly string[];
   readonly providers: ReadonlyMap<string, ProviderSettings>;
   /** The absolute paths of its catalogs. */
   readonly catalog_files: readonly string[];

@@ -37,6 +37,11 @@ export function nearest(
   return best;
 }
 
+/** The candidate that is so close to `typed` that one is taken for a slip of the other. */
+export function nearMiss(typed: string, candidates: Iterable<string>): string | undefined {
+  return nearest(typed, candidates, typed.length < 6 ? 1 : 2);
+}
+
 const MOST_LISTED = 16;
 
 /** A sentence, with a leading space, that names the likely meaning or else the choices; or nothing. */

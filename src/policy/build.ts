@@ -11,6 +11,8 @@ import { reviewTiers } from './advice/tiers.js';
 import { impossibleToolNames } from './advice/tool-names.js';
 import { unheardAlerts, unknownMediaTiers, unknownTranscriber } from './advice/unheeded.js';
 import { asEntry } from './catalogs/facts.js';
+import { checkGuardrailTools } from './declared/names.js';
+import { readDeclared } from './declared/read.js';
 import type { PolicyFinding } from './diagnostic.js';
 import { readGuards } from './rules/guards.js';
 import { readNamed } from './rules/lower.js';
@@ -72,16 +74,23 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
   const labels = readLabels(top.member('labels'));
   const modelRules = readNamed(top.member('model_rules'), 'rule', (item) => readModelRule(item, labels));
   const { guards, rules: guardRules } = readGuards(top.member('guards'));
-  const { tools, rules: toolRules } = readTools(top.member('tools'), labels);
+  const declared = readDeclared(top.member('tools').child('declared'), directory, limits);
+  // While a declared file cannot be read, a rule's faults may only follow from that, so they are not reported.
+  const toolSection = declared.complete ? top.member('tools') : top.member('tools').withOwnFaults();
+  const { tools, rules: toolRules } = readTools(toolSection, { ...labels, declared_tools: declared.tools });
   const { gates, rules: gateRules } = readGates(top.member('gates'), limits);
   const guardrails = readGuardrails(top.member('guardrails'), limits);
+  const grants = [...gates.keys()].map((name) => top.member('gates').child(name).child('grants'));
+  for (const each of [top.member('guardrails'), ...grants]) checkGuardrailTools(each, declared.tools);
   const budgets = readBudgets(top.member('budgets'), labels);
   const media = top.member('media').settings(mediaSchema);
   const retention = top.read('retention') ?? undefined;
   const parts = {
     rules: [...tierRules, ...modelRules, ...guardRules, ...toolRules, ...gateRules],
     limits: [...limitsIn(guardrails ?? {}), ...limitsOfBudgets(budgets)],
-    labels,
+    ...labels,
+    declared_tools: declared.tools,
+    tool_files: declared.files,
     revision: readRevision(top.member('revision')),
     providers,
     catalog_files: files,
@@ -110,11 +119,13 @@ export function buildPolicy(document: unknown, directory: string, limits: Limits
   const advice = findings.filter(({ code }) => complete || code !== 'capability_blocked');
   advice.push(...unknownTranscriber(parts), ...unknownMediaTiers(parts));
   if (complete) advice.push(...reviewRoutedModels(parts, badModels));
+  // An agent's tools count too, since a release of Holdpoint that changes them may change what a rule reads.
+  const digests = [
+    ...catalogs.map(({ digest }) => digest),
+    ...(declared.tools ?? []).map(({ name, digest }) => [name, digest]),
+  ];
   return {
-    policy:
-      refusals.length === 0
-        ? { ...parts, hash: fingerprintOf([document ?? {}, ...catalogs.map(({ digest }) => digest)]) }
-        : null,
+    policy: refusals.length === 0 ? { ...parts, hash: fingerprintOf([document ?? {}, ...digests]) } : null,
     findings: [
       ...errors.map((fault): PolicyFinding => ({ ...fault, severity: 'error' })),
       ...advice,

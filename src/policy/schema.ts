@@ -5,7 +5,7 @@ import { textSchema } from './section.js';
 import { budgetSchema } from './sections/budgets.js';
 import { gateSchema } from './sections/gates.js';
 import { guardsSchema } from './rules/guards.js';
-import { labelNameSchema } from './sections/labels.js';
+import { labelsSectionSchema } from './sections/labels.js';
 import { modelRuleSchema } from './rules/models.js';
 import { modelSchema } from './sections/models.js';
 import { receiverSchema } from './sections/notify.js';
@@ -36,17 +36,10 @@ export const policySchema = z.strictObject({
     .nullish()
     .describe('Your name for this version, which the audit trail records.')
     .register(FACTS, { ...WORDS, ignored: true }),
-  labels: z
-    .array(labelNameSchema)
+  labels: labelsSectionSchema
     .nullish()
-    .describe('The labels that calls may carry. One that is absent is "".')
-    .register(FACTS, {
-      items: {
-        added: ['other', 'Calls may now carry the label {item}.'],
-        removed: ['other', 'Calls may no longer carry the label {item}.'],
-      },
-      untried: UNTRIED.declarations,
-    }),
+    .describe('The labels that calls may carry, as a list of names or a mapping. One that is absent is "".')
+    .register(FACTS, { noun: 'The labels', untried: UNTRIED.declarations }),
   providers: z
     .record(
       z.string(),

@@ -116,3 +116,15 @@ export const textSchema = z.string().regex(/\S/, { error: 'must hold something' 
 export const conditionSchema = z.union([z.string(), z.boolean()], {
   error: 'must be true or false, or a CEL expression for it',
 });
+
+const PLACEHOLDER = /\$[{(a-z_]|\{\{|\{[\w.-]+\}|<[\w -]+>|%[a-z_]{3,}%/i;
+
+/** Reports `${HOST}`, `{{host}}`, `<host>` and their like, which would be used just as they are written. */
+export function reportsPlaceholder(member: Member): boolean {
+  if (typeof member.value !== 'string' || !PLACEHOLDER.test(member.value)) return false;
+  member.fail(
+    'invalid_value',
+    'has a placeholder, and nothing in a policy is expanded. Write the value itself.',
+  );
+  return true;
+}

@@ -1,9 +1,10 @@
 // A misspelt name is often refused or ignored, which is just what its scenario expects. So a name that the policy
 // does not know is noted, and fails the scenario at its end unless a step has said that it is unknown.
 import { CALL_KINDS } from '../core/plans/guardrails.js';
+import { LABELS_RULE } from '../core/labels.js';
 import type { Policy } from '../core/policy.js';
 import { DEFAULT_TIER } from '../core/routing/tier.js';
-import { nearest, suggestion } from '../core/suggest.js';
+import { nearest, nearMiss, suggestion } from '../core/suggest.js';
 import { expectThat } from './expect.js';
 import { type Scenario, scenarioState, type StepRefusal } from './scenario.js';
 import type { PublishedStep } from './step.js';
@@ -12,14 +13,13 @@ interface NameKind {
   /** What a message calls it. Default: its key. */
   readonly noun?: string;
   /** Matches a phrase in which `_` stands for a name of this kind. */
-  readonly wording: RegExp;
+  readonly wording?: RegExp;
   readonly namesIn: (policy: Policy) => string[];
   /** Whether a name that is not among those is in order all the same. */
   readonly accepts?: (name: string, policy: Policy, names: string[]) => boolean;
 }
 
-const isNearMiss = (name: string, names: string[]): boolean =>
-  nearest(name, names, name.length < 6 ? 1 : 2) !== undefined;
+const isNearMiss = (name: string, names: string[]): boolean => nearMiss(name, names) !== undefined;
 
 function modelsIn({ models, routing }: Policy): string[] {
   const routed = [...routing.tiers.values()].flatMap(({ model, fallbacks }) => [model, ...fallbacks]);
@@ -54,6 +54,8 @@ const KINDS: Readonly<Record<string, NameKind>> = {
   'kind of call': { wording: /(makes a\(n\)|^) _ call/, namesIn: () => [...CALL_KINDS] },
   budget: { wording: /\bbudget _/, namesIn: ({ budgets }) => [...budgets.keys()] },
   label: { wording: /\blabel _/, namesIn: ({ labels }) => [...labels] },
+  // A call is checked when it is made, with its arguments, so no phrase needs to match.
+  tool: { namesIn: ({ declared_tools }) => (declared_tools ?? []).map(({ name }) => name) },
   setting: gateInput('settings', /\bsetting _/),
   'request field': gateInput('request', /\brequest (sets|leaves out) _/),
 };
@@ -91,7 +93,7 @@ export function noteNames(scenario: Scenario, step: PublishedStep, values: reado
   if (isCheck) expected.push(words.join(''));
   for (const [index, name] of values.entries()) {
     const wording = `${words[index]}_${words[index + 1] ?? ''}`;
-    const kind = Object.keys(KINDS).find((each) => KINDS[each]?.wording.test(wording));
+    const kind = Object.keys(KINDS).find((each) => KINDS[each]?.wording?.test(wording));
     if (kind !== undefined && typeof name === 'string') used.push({ name, kind });
     else if (isCheck) expected.push(typeof name === 'string' ? name : JSON.stringify(name));
   }
@@ -103,7 +105,8 @@ export function noteInput(scenario: Scenario, section: 'settings' | 'request', n
 }
 
 export function noteRefusal(scenario: Scenario, refusal: StepRefusal): void {
-  if (refusal.code.startsWith('unknown_')) namesOf(scenario).refusals.add(refusal);
+  if (refusal.code.startsWith('unknown_') || refusal.rule === LABELS_RULE)
+    namesOf(scenario).refusals.add(refusal);
 }
 
 /** A check of a refusal's own words shows that the scenario is about that refusal. */
@@ -117,6 +120,14 @@ export function sayUnknown(scenario: Scenario, name: string): void {
   namesOf(scenario).saidUnknown.add(name);
 }
 
+const remedy = (name: string): string =>
+  `So this scenario proves nothing. Correct the name or, if it is meant to be unknown, add: Given the policy does not know "${name}"`;
+
+/** Fails at once for a name that the policy does not know, unless an earlier step has said so. */
+export function expectMeant(scenario: Scenario, name: string, message: string): void {
+  expectThat(namesOf(scenario).saidUnknown.has(name), `${message} ${remedy(name)}`);
+}
+
 const SAYS_UNKNOWN = /unknown|not exist|did you mean|not declare|not listed|no such|mis-?spel|mistyp|typo/i;
 
 export function expectKnownNames(scenario: Scenario, title: string): void {
@@ -124,8 +135,6 @@ export function expectKnownNames(scenario: Scenario, title: string): void {
   if (expected.some((words) => SAYS_UNKNOWN.test(words))) return;
   const titleSaysSo = SAYS_UNKNOWN.test(title);
   const { policy } = scenario.policy;
-  const remedy = (name: string): string =>
-    `So this scenario proves nothing. Correct the name or, if it is meant to be unknown, add: Given the policy does not know "${name}"`;
   // A check that expects the name itself, as in `it goes to "x"`, shows that it is meant.
   const meant = [...saidUnknown, ...expected];
   for (const { name, kind } of used) {
@@ -141,8 +150,13 @@ export function expectKnownNames(scenario: Scenario, title: string): void {
       `The policy has no ${noun} "${name}".${suggestion(name, names)} ${remedy(name)}`,
     );
   }
-  for (const { message } of refusals) {
+  for (const { code, rule, message } of refusals) {
     const [, name = ''] = /"([^"]*)"/.exec(message) ?? [];
+    if (rule === LABELS_RULE) {
+      const hint = `If that is what this scenario is about, expect "${code}" or the refusal's own words.`;
+      expectThat(expected.includes(code) || saidUnknown.has(name), `${message} ${hint}`);
+      continue;
+    }
     // A title that speaks of a refusal shows it too, unless the name looks like a slip.
     const isAbout =
       titleSaysSo || (/refused/.test(title) && nearest(name, policy.models.declared) === undefined);

@@ -9,10 +9,12 @@ export function plainNumber(typed: string): string {
   return typed.startsWith('$') ? typed.replace(/[$,]|\.0+$/g, '') : typed.replace(/[$,]/g, '');
 }
 
+export const isQuoted = (typed: string): boolean => /^(".*"|'.*'|“.*”|‘.*’)$/s.test(typed);
+
 /** Text in quotes, true or false, or else the word as typed: the engine decides what `6` means. */
 export function readValue(typed: string): string | boolean {
   if (typed === 'true' || typed === 'false') return typed === 'true';
-  return /^(".*"|'.*'|“.*”|‘.*’)$/s.test(typed) ? unquoted(typed) : plainNumber(typed);
+  return isQuoted(typed) ? unquoted(typed) : plainNumber(typed);
 }
 
 const withoutCommas = (typed: string): string => typed.replaceAll(',', '');

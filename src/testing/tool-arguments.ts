@@ -1,12 +1,21 @@
 // A tool's arguments, as a scenario's author writes them.
+import { parse } from 'yaml';
+import { isMapping } from '../core/json.js';
 import type { Limits } from '../core/limits.js';
-import { type Ruled, rulesOn } from '../core/rules/rule.js';
+import type { Policy } from '../core/policy.js';
+import type { Shape } from '../core/tools/declared.js';
+import { rulesFor } from '../core/tools/rules.js';
 import { parseData } from '../policy/data-file.js';
+import { ANY } from '../policy/declared/shape.js';
 import { parseExactly } from '../text/json.js';
+import { declaredAs, undeclaredIn } from './declared-tools.js';
 import { expectThat, succeeded } from './expect.js';
-import { readValue } from './parameters.js';
+import { expectMeant } from './names.js';
+import { isQuoted, readValue } from './parameters.js';
+import type { Scenario } from './scenario.js';
 import type { Table } from './step.js';
 import { namedValues } from './tables.js';
+import { valueAt } from './value-at.js';
 
 const NUMBER = String.raw`-?(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)(?:\.\d+)?`;
 const NUMBER_CELL = new RegExp(String.raw`^\$?${NUMBER}$`);
@@ -26,14 +35,19 @@ const dataIn = (text: string, limits: Limits): unknown =>
   succeeded(parseData(text, 'the arguments in this step', limits));
 
 /** The inside of a YAML mapping: `amount: 10,000, to: acme`. YAML alone would end that number at its comma. */
-export function argumentsInText(typed: string, limits: Limits): object {
-  const exact = typed
+function asYaml(typed: string, readNumber: (number: string) => unknown): string {
+  const inside = typed
     .replace(/:[\u00a0\u202f]/g, ': ')
     .replace(CURLY_QUOTED, (whole, quoted?: string) => (quoted ? JSON.stringify(quoted.slice(1, -1)) : whole))
     .replace(NUMBER_VALUE, (whole, number?: string) =>
-      number === undefined ? whole : JSON.stringify(numberIn(number)),
+      number === undefined ? whole : JSON.stringify(readNumber(number)),
     );
-  const given = dataIn(`{ ${exact} }`, limits) as Record<string, unknown>;
+  return `{ ${inside} }`;
+}
+
+export function argumentsInText(typed: string, limits: Limits): object {
+  const exact = asYaml(typed, numberIn);
+  const given = dataIn(exact, limits) as Record<string, unknown>;
   // YAML reads whatever follows a comma as one more name, even with no colon after it.
   const stray = Object.keys(given).find(
     (name) => given[name] === null && ![':', '":', "':"].some((end) => exact.includes(name + end)),
@@ -54,10 +68,80 @@ export function argumentsInTable(table: Table, limits: Limits): object {
   return Object.fromEntries(namedValues(table).map(([name, cell]) => [name, valueInCell(cell, limits)]));
 }
 
-/** The tool that runs a scenario's commands: the first that a rule with `runs` names, or else Claude Code's. */
-export function shellToolOf(policy: Ruled): string {
-  const names = rulesOn(policy, 'tool').flatMap(({ conditions, tools }) =>
-    conditions.some(({ written }) => written.runs) ? tools : [],
+/** What is known of a tool's arguments: its declared schema, or else the types that its rules give them. */
+function shapeFor(policy: Policy, name: string): Shape {
+  const declared = declaredAs(policy, name)?.arguments;
+  const types = new Map(
+    rulesFor(policy, { name }).flatMap(({ args }) => args.map((each) => [each.name, each.type])),
   );
-  return names.find((name) => !name.includes('*')) ?? names[0]?.replaceAll('*', 'Bash') ?? 'Bash';
+  return {
+    ...ANY,
+    fields: [...(declared?.fields ?? []), ...types.keys()],
+    field(key) {
+      const stated = declared?.field(key) ?? ANY;
+      return stated.type === 'dyn' ? { ...stated, type: types.get(key) ?? 'dyn' } : stated;
+    },
+  };
+}
+
+/** Puts back the spelling of each value that is text: by its shape, or by a leading zero, which no JSON number has. */
+function respelled(value: unknown, typed: unknown, shape: Shape = ANY): unknown {
+  if (Array.isArray(value))
+    return value.map((item, index) => respelled(item, valueAt(typed, [index]), shape.item()));
+  if (isMapping(value))
+    return Object.fromEntries(
+      Object.entries(value).map(([key, inner]) => [
+        key,
+        respelled(inner, valueAt(typed, [key]), shape.field(key)),
+      ]),
+    );
+  if (value === null || typeof typed !== 'string') return value;
+  return shape.type === 'string' || /^0\d/.test(typed) ? typed : value;
+}
+
+/** The same YAML, with every value as the text that was typed. */
+const spellingsIn = (text: string): unknown => parse(text, { schema: 'failsafe', logLevel: 'silent' });
+
+function cellOfCall(cell: string, shape: Shape, limits: Limits): unknown {
+  if (shape.type === 'string') return isQuoted(cell) ? readValue(cell) : cell;
+  const value = valueInCell(cell, limits);
+  return typeof value === 'object' ? respelled(value, spellingsIn(cell), shape) : value;
+}
+
+/** The rows of a call's table. A heading would be read as an argument, and the rule would see the wrong ones. */
+function rowsOfCall(table: Table, known: readonly string[]): [string, string][] {
+  const rows = namedValues(table);
+  const [[first = '', second = ''] = [], [next = first] = []] = rows;
+  const isHeading =
+    (/^(name|arg(ument)?|key|field|param(eter)?|property|input)s?$/i.test(first) &&
+      /^values?$/i.test(second)) ||
+    (rows.length > 1 &&
+      (!/^[\p{L}_$-][\p{L}\w.-]*$/u.test(next) || (known.includes(second) && !known.includes(next))));
+  expectThat(
+    !isHeading,
+    `"| ${first} | ${second} |" looks like a heading, but would be read as the argument "${first}". Write no heading, and one argument in each row: its name, and then its value.`,
+  );
+  const repeated = rows.find(([name], index) => rows.findIndex(([other]) => other === name) < index);
+  expectThat(!repeated, `The argument "${repeated?.[0]}" is there twice. Keep one.`);
+  return rows;
+}
+
+/** The arguments of a scenario's tool call. It fails for a name that the declared tools lack, unless that is meant. */
+export function argumentsOfCall(scenario: Scenario, tool: string, typed: string | Table = ''): object {
+  const {
+    limits,
+    policy: { policy },
+  } = scenario;
+  const shape = shapeFor(policy, tool);
+  const given =
+    typeof typed === 'string'
+      ? (respelled(argumentsInText(typed, limits), spellingsIn(asYaml(typed, String)), shape) as object)
+      : Object.fromEntries(
+          rowsOfCall(typed, shape.fields).map(([name, cell]) => [
+            name,
+            cellOfCall(cell, shape.field(name) ?? ANY, limits),
+          ]),
+        );
+  for (const { name, message } of undeclaredIn(policy, tool, given)) expectMeant(scenario, name, message);
+  return given;
 }

@@ -43,10 +43,11 @@ guards:
 
 # Which tool calls run, wait for an operator, or are denied. A call that no rule applies to runs.
 tools:
+  # The tools that exist, as your agent offers them to its model. Any other name is an error.
+  declared: tools.json
   rules:
     - name: large_refunds
       tool: issue_refund
-      args: { amount: double }
       when: args.amount > 100.0
       decision: ask
       message: A person approves refunds above $100.

@@ -155,7 +155,12 @@ describe('holdpoint mcp', { timeout: 600_000, concurrency: 2 }, () => {
   });
 
   it("keeps the filesystem server from writing .env under the example's policy, and changes nothing else", async (test) => {
-    const { connect, folder } = site(test, readFileSync('examples/coding-agent/holdpoint.yaml', 'utf8'));
+    const { connect, folder } = site(
+      test,
+      readFileSync('examples/coding-agent/holdpoint.yaml', 'utf8').replace('filesystem-tools.json', (name) =>
+        realpathSync(`examples/coding-agent/${name}`),
+      ),
+    );
     const server = [reference('filesystem'), folder];
     const [direct, guarded] = await Promise.all([connect(server), connect(through(server))]);
     const [notes, secrets] = [join(folder, 'notes.txt'), join(folder, '.env')];

@@ -14,7 +14,8 @@ Feature: What the agent may touch
       When the agent uses the tool "lookup"
       Then the tool call is allowed
 
-    Example: A shell is denied
+    Example: A tool that the model makes up is denied
+      Given the policy does not know "run_shell"
       When the agent uses the tool "run_shell"
       Then the tool call is denied
 

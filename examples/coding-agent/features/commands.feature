@@ -20,41 +20,41 @@ Feature: What a coding agent may run
 
     Scenario Outline: <command>
       When the agent uses the tool "<tool>" with:
-        | command | <command> |
+        | <argument> | <command> |
       Then the tool call is denied by "<rule>"
 
       Examples:
-        | tool         | command                           | rule             |
-        | Bash         | git push --force                  | force_push       |
-        | Bash         | cd app && git push origin main -f | force_push       |
-        | exec_command | git push --force-with-lease       | force_push       |
-        | Bash         | git push origin +main             | force_push_too   |
-        | exec_command | git push -uf origin main          | force_push_too   |
-        | Bash         | git push --force-with-lease=main  | force_push_too   |
-        | Bash         | holdpoint approval grant apr_1    | no_self_approval |
-        | exec_command | npx holdpoint approval grant apr  | no_self_approval |
+        | tool         | argument | command                           | rule             |
+        | Bash         | command  | git push --force                  | force_push       |
+        | Bash         | command  | cd app && git push origin main -f | force_push       |
+        | exec_command | cmd      | git push --force-with-lease       | force_push       |
+        | Bash         | command  | git push origin +main             | force_push_too   |
+        | exec_command | cmd      | git push -uf origin main          | force_push_too   |
+        | Bash         | command  | git push --force-with-lease=main  | force_push_too   |
+        | Bash         | command  | holdpoint approval grant apr_1    | no_self_approval |
+        | exec_command | cmd      | npx holdpoint approval grant apr  | no_self_approval |
 
   Rule: A person agrees before work is discarded, and two before a release
 
     Scenario Outline: <command>
       When the agent uses the tool "<tool>" with:
-        | command | <command> |
+        | <argument> | <command> |
       Then the tool call waits for approval
 
       Examples:
-        | tool         | command          |
-        | Bash         | git reset --hard |
-        | Bash         | sudo rm -rf data |
-        | exec_command | rm -fr data      |
-        | Bash         | rm -r -f data    |
-        | Bash         | rm -Rf data      |
+        | tool         | argument | command          |
+        | Bash         | command  | git reset --hard |
+        | Bash         | command  | sudo rm -rf data |
+        | exec_command | cmd      | rm -fr data      |
+        | Bash         | command  | rm -r -f data    |
+        | Bash         | command  | rm -Rf data      |
 
     Scenario Outline: <command>
       When the agent uses the tool "<tool>" with:
-        | command | <command> |
+        | <argument> | <command> |
       Then the tool call waits for approval from 2 operators
 
       Examples:
-        | tool         | command         |
-        | Bash         | npm publish     |
-        | exec_command | terraform apply |
+        | tool         | argument | command         |
+        | Bash         | command  | npm publish     |
+        | exec_command | cmd      | terraform apply |

@@ -23,7 +23,11 @@ function folderOf({ cwd }: Cli, file: string, other: string): string {
   return dirname(resolve(cwd, file === STANDARD_INPUT ? other : file));
 }
 
-async function readPolicy(cli: Cli, file: string, directory: string, limits: Limits): Promise<WrittenPolicy> {
+interface PlacedPolicy extends WrittenPolicy {
+  readonly directory: string;
+}
+
+async function readPolicy(cli: Cli, file: string, directory: string, limits: Limits): Promise<PlacedPolicy> {
   const { loadPolicyWithDocument } = await import('../../app/configure.js');
   const [text, name] = [await readText(cli, file, 'file_bytes'), nameOf(file)];
   // An empty policy is valid, so a failed "git show" would make every rule look new.
@@ -31,15 +35,13 @@ async function readPolicy(cli: Cli, file: string, directory: string, limits: Lim
     throw badInput(
       'Standard input is empty. Check the command before the pipe. For no rules, give "version: 1".',
     );
-  return loadPolicyWithDocument(
-    { text, name, directory },
-    { limits, warn: (message) => warn(cli, `${name}: ${message}`) },
-  );
+  const options = { limits, warn: (message: string) => warn(cli, `${name}: ${message}`) };
+  return { ...loadPolicyWithDocument({ text, name, directory }, options), directory };
 }
 
 async function scenariosOf(
   cli: Cli,
-  [before, after]: readonly [WrittenPolicy, WrittenPolicy],
+  [before, after]: readonly [PlacedPolicy, PlacedPolicy],
   directory: string,
   { features, import: files = [] }: DiffOptions,
 ): Promise<ScenarioComparison | undefined> {
@@ -50,9 +52,10 @@ async function scenariosOf(
   if (path === undefined) return undefined;
   if (!existsSync(path))
     throw badInput(`${features} does not exist. Name a feature file, or a folder of them.`);
-  // Each policy keeps its own catalogs, and the files that steps name are the same for both.
-  const sourceOf = ({ policy, document }: WrittenPolicy): PolicySource => ({
-    document: { ...(document as object), catalogs: policy.catalog_files },
+  const { withAbsolutePaths } = await import('../../policy/declared/read.js');
+  // Each policy keeps its own catalogs and declared tools, and the files that steps name are the same for both.
+  const sourceOf = ({ policy, document, directory: own }: PlacedPolicy): PolicySource => ({
+    document: { ...withAbsolutePaths(document, own), catalogs: policy.catalog_files },
     directory: features === undefined ? dirname(path) : directory,
   });
   const { compareScenarios } = await import('../../review/diff/scenarios.js');

@@ -12,7 +12,10 @@ const IGNORED = '.holdpoint/';
 /** Each new file's path, with its template. */
 function plannedFiles(policy: string): Map<string, string> {
   const templates = packageFile('templates', 'init');
-  const files = new Map([[policy, join(templates, 'holdpoint.yaml')]]);
+  const files = new Map([
+    [policy, join(templates, 'holdpoint.yaml')],
+    [join(dirname(policy), 'tools.json'), join(templates, 'tools.json')],
+  ]);
   for (const name of fs.readdirSync(join(templates, 'features')))
     files.set(join(dirname(policy), 'features', name), join(templates, 'features', name));
   return files;
@@ -77,7 +80,7 @@ async function run(cli: Cli, folder = '.'): Promise<Result> {
     text: [
       ...written.map((path) => `Wrote ${path}`),
       '',
-      `Next, put your own models and rules in ${basename(policy)}, and run:`,
+      `Next, put your own models and rules in ${basename(policy)} and your tools in tools.json, and run:`,
       `  holdpoint check${option}   to find its faults`,
       `  holdpoint test${option}    to run the scenarios in features/`,
       '',

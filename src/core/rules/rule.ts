@@ -92,7 +92,8 @@ export interface Guard extends RuleOn<'pick', { readonly model: Model; readonly 
   readonly kind: 'cost' | 'data_policy' | 'custom';
 }
 
-export type ArgumentType = InputType | 'list' | 'map';
+/** `dyn` is for an argument whose schema gives it several types, or none. */
+export type ArgumentType = InputType | 'list' | 'map' | 'dyn';
 export type ArgumentValue = InputValue | readonly Json[] | JsonObject;
 
 export interface ArgumentField {
@@ -100,6 +101,10 @@ export interface ArgumentField {
   readonly type: ArgumentType;
   /** Without one, the argument is required. */
   readonly default?: ArgumentValue;
+  /** It comes from a declared tool's schema, and is required only where an answer depends on it. */
+  readonly inferred?: true;
+  /** Those that the schema lists. */
+  readonly values?: readonly Json[];
 }
 
 /** A tool call, and all else that a rule may read of it. */

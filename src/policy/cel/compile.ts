@@ -4,6 +4,7 @@ import { describeValue } from '../../core/faults.js';
 import { suggestion } from '../../core/suggest.js';
 import type { Member } from '../section.js';
 import { withLinearMatches } from './matches.js';
+import { misspellingsIn } from './misspellings.js';
 import { withReaders } from './nested-values.js';
 import type { ResultType } from './results.js';
 import type { Bindings, CelScope, Variables } from './scope.js';
@@ -96,12 +97,11 @@ function explainCheck({ error }: TypeCheckResult, { variables }: CelScope): stri
   return `names ${name}, which is not declared.${hint} Text needs quotes of its own inside the expression.`;
 }
 
-/** The arguments that are a list or a map, whose values have no declared type. */
+/** The arguments that have no declared type, or hold values that have none. */
 function nestedIn({ variables }: CelScope): string[] {
-  return fieldPaths(variables).filter((path) => {
-    const [name = '', field = ''] = path.split('.');
-    return ['list', 'map'].includes(variables[name]?.get(field) ?? '');
-  });
+  return Object.entries(variables).flatMap(([name, fields]) =>
+    [...fields].flatMap(([field, type]) => (['list', 'map', 'dyn'].includes(type) ? `${name}.${field}` : [])),
+  );
 }
 
 function compileText<T>(
@@ -118,6 +118,9 @@ function compileText<T>(
   const { reads, problems } = inspect(program.ast, scope);
   for (const { code, predicate } of problems) member.fail(code, predicate);
   if (problems.length > 0) return undefined;
+  const slips = scope.shapes ? misspellingsIn(written, parsed.ast, scope.shapes) : [];
+  for (const predicate of slips) member.fail('unknown_input', predicate);
+  if (slips.length > 0) return undefined;
   const checked = program.check();
   if (!checked.valid) return member.fail('invalid_expression', explainCheck(checked, scope));
   const { type = 'dyn' } = checked;

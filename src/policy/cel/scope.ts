@@ -1,14 +1,16 @@
 // CEL has the same functions everywhere in a policy. Only its variables depend on the place.
 import { Environment } from '@marcbachmann/cel-js';
-import { type Labels, labelValue } from '../../core/labels.js';
+import { type DeclaredLabels, type Labels, labelValue } from '../../core/labels.js';
 import type { ArgumentType } from '../../core/rules/rule.js';
+import { shapeOf } from '../declared/shape.js';
 import { memo } from '../memo.js';
 import { LINEAR_MATCHES, linearMatches } from './matches.js';
+import type { Shapes } from './misspellings.js';
 import { registerReaders } from './nested-values.js';
 import { within } from './within.js';
 
 /** The type of each field of a variable. `dyn` is checked at run time. */
-export type FieldTypes = ReadonlyMap<string, ArgumentType | 'list<string>' | 'dyn'>;
+export type FieldTypes = ReadonlyMap<string, ArgumentType | 'list<string>'>;
 export type Variables = Readonly<Record<string, FieldTypes>>;
 
 /** The variables that are one value, and have no fields. A time is given in milliseconds since 1970. */
@@ -24,13 +26,12 @@ export type Bindings = Readonly<Record<string, Fields | string | number | undefi
 export interface CelScope {
   readonly variables: Variables;
   readonly scalars: Scalars;
+  /** What more is known of some fields than their type. */
+  readonly shapes?: Shapes;
   readonly environment: Environment;
   /** The context for one evaluation. It is reused, which is safe as evaluation is synchronous. */
   bind(values: Bindings): object;
 }
-
-export const labelTypes = (declared: readonly string[]): FieldTypes =>
-  new Map(declared.map((name) => [name, 'string']));
 
 export const labelFields = (labels: Labels): Fields => ({ get: (name) => labelValue(labels, name) });
 
@@ -85,4 +86,18 @@ const scopes = memo<CelScope>(64);
 export function scopeOf(variables: Variables, scalars: Scalars = {}): CelScope {
   const fields = Object.entries(variables).map(([name, types]) => [name, ...types]);
   return scopes(JSON.stringify([fields, scalars]), () => createScope(variables, scalars));
+}
+
+/** A scope that also has the variable `labels`. A label that need not be there can be "". */
+export function scopeWithLabels(
+  { labels, label_constraints }: DeclaredLabels,
+  variables: Variables = {},
+  scalars: Scalars = {},
+  shapes: Shapes = new Map(),
+): CelScope {
+  const types: FieldTypes = new Map(labels.map((name) => [name, 'string']));
+  const all = new Map(shapes);
+  for (const [name, { values, required }] of label_constraints)
+    if (values) all.set(`labels.${name}`, shapeOf({ enum: required ? values : [...values, ''] }));
+  return { ...scopeOf({ ...variables, labels: types }, scalars), shapes: all };
 }

@@ -1,4 +1,4 @@
-import type { ASTNode } from '@marcbachmann/cel-js';
+import { type ASTNode, parse } from '@marcbachmann/cel-js';
 
 export function childrenOf({ op, args }: ASTNode): ASTNode[] {
   if (op === 'value') return [];
@@ -19,4 +19,10 @@ export function fieldAccess(node: ASTNode): [variable: string, field: string] | 
   const key = node.args[1];
   const field = typeof key === 'string' ? key : key.op === 'value' && key.args;
   return typeof field === 'string' ? [node.args[0].args, field] : undefined;
+}
+
+/** The fields that an expression tests with `has()`, such as `args.limit`. */
+export function fieldsAskedAbout(expression: string): string[] {
+  const tests = nodesOf(parse(expression).ast).filter((node) => node.op === 'call' && node.args[0] === 'has');
+  return tests.flatMap(childrenOf).flatMap((node) => fieldAccess(node)?.join('.') ?? []);
 }

@@ -6,6 +6,7 @@ import { keysLike } from '../../core/tools/arguments.js';
 import { RuleError } from '../cel/rule-error.js';
 
 export function coerceArgument(given: unknown, type: ArgumentType): { value: ArgumentValue } | Mismatch {
+  if (type === 'dyn') return { value: given as ArgumentValue };
   if (type === 'list') return Array.isArray(given) ? { value: given as Json[] } : { expected: 'a list' };
   if (type === 'map') return isMapping(given) ? { value: given as JsonObject } : { expected: 'a mapping' };
   const value = coerce(given, type);
@@ -25,14 +26,16 @@ export function argumentIn(given: Json, name: string): Json | undefined {
   return Object.hasOwn(given, name) ? (given[name] ?? undefined) : undefined;
 }
 
+export const isMissing = (name: string): string => `the argument "${name}" is missing`;
+
 export function readArguments(fields: readonly ArgumentField[], given: Json): Map<string, ArgumentValue> {
   const values = new Map<string, ArgumentValue>();
-  for (const { name, type, default: fallback } of fields) {
+  for (const { name, type, default: fallback, inferred } of fields) {
     const sent = argumentIn(given, name);
     const read = sent === undefined ? { value: fallback } : coerceArgument(sent, type);
     if ('expected' in read) throw new RuleError(`the argument "${name}" must be ${read.expected}`);
-    if (read.value === undefined) throw new RuleError(`the argument "${name}" is missing`);
-    values.set(name, read.value);
+    if (read.value !== undefined) values.set(name, read.value);
+    else if (!inferred) throw new RuleError(isMissing(name));
   }
   return values;
 }

@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import type { DeclaredLabels } from '../../core/labels.js';
 import { factsForRules } from '../../core/models/rules.js';
 import type { ModelRule } from '../../core/rules/rule.js';
-import { type FieldTypes, labelFields, labelTypes, scopeOf } from '../cel/scope.js';
+import { type FieldTypes, labelFields, scopeWithLabels } from '../cel/scope.js';
 import { FACTS, WORDS } from '../key-facts.js';
 import { conditionSchema, type Member, textSchema } from '../section.js';
 import { allOf, readRequirement } from './lower.js';
@@ -21,12 +22,11 @@ export const MODEL_FIELDS: FieldTypes = new Map([
   ['trains_on_data', 'bool'],
 ]);
 
-export function readModelRule(member: Member, declared: readonly string[]): ModelRule | undefined {
+export function readModelRule(member: Member, declared: DeclaredLabels): ModelRule | undefined {
   const rule = member.open(modelRuleSchema);
   if (!rule) return undefined;
   const name = rule.read('name')?.trim();
-  const conditions =
-    readRequirement(member, scopeOf({ labels: labelTypes(declared), model: MODEL_FIELDS })) ?? [];
+  const conditions = readRequirement(member, scopeWithLabels(declared, { model: MODEL_FIELDS })) ?? [];
   const message = rule.read('message');
   if (name === undefined) return undefined;
   const [forwards, backwards] = [allOf(conditions), allOf(conditions.toReversed())];

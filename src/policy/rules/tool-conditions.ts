@@ -3,11 +3,13 @@ import * as z from 'zod';
 import { fingerprintOf } from '../../core/hash.js';
 import type { Json } from '../../core/json.js';
 import type { ArgumentValue, Edit, ToolInputs, ToolRule } from '../../core/rules/rule.js';
+import type { DeclaredTool } from '../../core/tools/declared.js';
 import type { ToolName } from '../../core/tools/names.js';
 import { takesName } from '../../core/tools/rules.js';
 import { compile } from '../cel/compile.js';
 import { COUNTED_VALUE } from '../cel/results.js';
 import type { Bindings, CelScope } from '../cel/scope.js';
+import { checkToolNames, toolsNamed } from '../declared/names.js';
 import { conditionSchema, type Member, textSchema } from '../section.js';
 import { mayRun, runsOnly } from '../shell/commands.js';
 import { COMMAND_ARGUMENTS, lineFor, lineOf, readCommand } from '../shell/lines.js';
@@ -26,6 +28,7 @@ export interface ToolCase {
 export interface RuleSoFar extends Pick<ToolRule, 'path' | 'tools' | 'effect'> {
   readonly member: Member;
   readonly scope: () => CelScope;
+  readonly declared: readonly DeclaredTool[] | null;
   /** Whether a condition that is tested earlier may leave out some calls. */
   readonly isSelective: boolean;
 }
@@ -70,9 +73,20 @@ const runs: ToolCondition = {
   keys: {
     runs: oneOrMore.optional().describe('Applies to these shell commands, in the argument command or cmd.'),
   },
-  read({ member, effect }) {
+  read({ member, effect, tools, declared }) {
     const texts = readList(member.child('runs'));
     if (!texts) return undefined;
+    const named = toolsNamed(declared, tools, effect);
+    if (
+      named.length > 0 &&
+      !named.some((tool) => COMMAND_ARGUMENTS.some((name) => tool.arguments.field(name)))
+    )
+      member
+        .child('runs')
+        .fail(
+          'unknown_argument',
+          "has no command to read, since the rule's tools have no argument command or cmd.",
+        );
     const patterns = texts.map((text) => readCommand(text, member.child('runs')) ?? []);
     const commands = patterns.map(lineFor);
     const matches = effect === 'allow' ? runsOnly : mayRun;
@@ -102,9 +116,10 @@ const after: ToolCondition = {
   keys: {
     after: oneOrMore.optional().describe("Applies once one of these tools was allowed in the plan's tree."),
   },
-  read({ member, effect }) {
+  read({ member, effect, declared }) {
     const names = readList(member.child('after'));
     if (!names) return undefined;
+    checkToolNames(member.child('after'), declared, effect);
     const isNamed = (tool: ToolName): boolean => takesName(effect, names, tool);
     return {
       written: { after: inOneSpelling(names) },

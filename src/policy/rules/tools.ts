@@ -1,35 +1,36 @@
 import { EvaluationError } from '@marcbachmann/cel-js';
 import * as z from 'zod';
-import { describeValue } from '../../core/faults.js';
 import { idSchema } from '../../core/input.js';
-import { isMapping } from '../../core/json.js';
+import type { DeclaredLabels } from '../../core/labels.js';
+import type { Policy } from '../../core/policy.js';
 import { type ArgumentField, EFFECTS, type ToolRule } from '../../core/rules/rule.js';
+import { suggestion } from '../../core/suggest.js';
 import type { ToolPolicy } from '../../core/tools/rules.js';
 import { RuleError } from '../cel/rule-error.js';
-import { type CelScope, type FieldTypes, labelFields, labelTypes, scopeOf } from '../cel/scope.js';
+import { type CelScope, labelFields, scopeWithLabels } from '../cel/scope.js';
+import { fieldAccess } from '../cel/syntax.js';
+import { checkToolNames, toolsNamed } from '../declared/names.js';
+import { declaredSchema } from '../declared/read.js';
+import { anyOf } from '../declared/shape.js';
 import { FACTS, UNTRIED, WORDS } from '../key-facts.js';
 import { type Member, textSchema } from '../section.js';
-import { checkFieldName } from '../sections/gates.js';
-import { coerceArgument, readArguments } from './arguments.js';
+import { isMissing, readArguments } from './arguments.js';
 import { allOf, readNamed, type Testable } from './lower.js';
+import { argsSchema, RuleArguments } from './rule-arguments.js';
 import { oneOrMore, readList, TOOL_CONDITIONS, type ToolCase } from './tool-conditions.js';
 
-const typeSchema = z.enum(['bool', 'int', 'double', 'string', 'list', 'map']);
-
-const longFormSchema = z.strictObject({
-  type: typeSchema.describe('The type of the argument.'),
-  default: z.unknown().optional().describe('Without one, a call that lacks the argument is refused.'),
-});
+type Declarations = DeclaredLabels & Pick<Policy, 'declared_tools'>;
 
 const decisionSchema = z.enum(EFFECTS);
 
 const ruleSchema = z.strictObject({
   name: idSchema.describe('A name that no other tool rule has.').register(FACTS, WORDS),
   tool: oneOrMore.describe('A name, a pattern with *, or a list of them.'),
-  args: z
-    .record(z.string(), z.union([typeSchema, longFormSchema]))
+  args: argsSchema
     .nullish()
-    .describe('The arguments that the rule reads. Each has a type, or a mapping with a type and a default.')
+    .describe(
+      'The arguments that the rule reads, unless the tools are declared. Each has a type, or a mapping with a type and a default.',
+    )
     .register(FACTS, { untried: UNTRIED.declarations }),
   ...Object.fromEntries(TOOL_CONDITIONS.flatMap(({ keys }) => Object.entries(keys))),
   decision: decisionSchema.describe('Deny beats ask, and ask beats allow.'),
@@ -43,6 +44,10 @@ const ruleSchema = z.strictObject({
 });
 
 export const toolsSchema = z.strictObject({
+  declared: declaredSchema
+    .nullish()
+    .describe('The tools that exist: files that list them, and the agents claude-code, codex and opencode.')
+    .register(FACTS, { untried: UNTRIED.declarations }),
   default: decisionSchema
     .optional()
     .describe('For a call that no rule applies to. Default: allow.')
@@ -61,21 +66,12 @@ export const toolsSchema = z.strictObject({
     }),
 });
 
-function readArgument(name: string, member: Member): ArgumentField | undefined {
-  checkFieldName(name, member);
-  const long = isMapping(member.value) ? member.section(longFormSchema) : undefined;
-  const type = long ? long.read('type') : member.read(typeSchema);
-  const given = long?.member('default');
-  if (!type || given?.value === undefined) return type && { name, type };
-  const read = coerceArgument(given.value, type);
-  if ('value' in read) return { name, type, default: read.value };
-  given.fail('wrong_type', `must be ${read.expected}, but it is ${describeValue(given.value)}.`);
-  return { name, type };
-}
-
 /** The library's message may quote an argument, so only its code is passed on. */
 function explain(error: unknown): string {
   if (error instanceof RuleError) return error.message;
+  const isAbsent = error instanceof EvaluationError && error.code === 'no_such_key';
+  const [variable, name = ''] = (isAbsent && error.node && fieldAccess(error.node)) || [];
+  if (variable === 'args') return isMissing(name);
   const cause = error instanceof EvaluationError ? ` (${error.code.replaceAll('_', ' ')})` : '';
   return `its expression has no value for these arguments${cause}`;
 }
@@ -97,24 +93,34 @@ function judgeOf(fields: readonly ArgumentField[], conditions: Testable<ToolCase
   };
 }
 
-export function readToolRule(member: Member, labels: readonly string[]): ToolRule | undefined {
+/** `readsAs` is for mutation: a rule that loses one of its tools still has that tool's arguments. */
+export function readToolRule(
+  member: Member,
+  declarations: Declarations,
+  readsAs?: ToolRule,
+): ToolRule | undefined {
   const rule = member.open(ruleSchema);
   if (!rule) return undefined;
   const [name, tools, effect] = [rule.read('name'), readList(rule.member('tool')), rule.read('decision')];
-  const declared = rule
-    .member('args')
-    .entries()
-    .map(([key, field]) => [key, readArgument(key, field)] as const);
-  const types: FieldTypes = new Map(declared.map(([key, field]) => [key, field?.type ?? 'dyn']));
-  const scope = (): CelScope =>
-    scopeOf({ args: types, labels: labelTypes(labels) }, { tool: 'string', key: 'string', now: 'time' });
-
   const path = `tools.rules.${name}`;
-  const soFar = { member, scope, path, tools: tools ?? [], effect: effect ?? 'deny' };
+  const soFar = {
+    member,
+    path,
+    tools: tools ?? [],
+    effect: effect ?? 'deny',
+    declared: declarations.declared_tools,
+  };
+  checkToolNames(rule.member('tool'), soFar.declared, soFar.effect);
+  const reader = readsAs ?? soFar;
+  const readable = new RuleArguments(member, toolsNamed(soFar.declared, reader.tools, reader.effect));
+  const scalars = { tool: 'string', key: 'string', now: 'time' } as const;
+  const scope = (): CelScope =>
+    scopeWithLabels(declarations, { args: readable.types }, scalars, readable.shapes);
+
   const conditions: Testable<ToolCase>[] = [];
   for (const { keys, read } of TOOL_CONDITIONS) {
     if (Object.keys(keys).every((key) => member.child(key).value === undefined)) continue;
-    const condition = read({ ...soFar, isSelective: conditions.length > 0 });
+    const condition = read({ ...soFar, scope, isSelective: conditions.length > 0 });
     if (condition) conditions.push(condition);
   }
 
@@ -124,7 +130,7 @@ export function readToolRule(member: Member, labels: readonly string[]): ToolRul
       .member('approvers')
       .fail('invalid_value', `is only for decision: ask, and this rule's is ${effect}.`);
   if (name === undefined || !tools || !effect) return undefined;
-  const args = declared.flatMap(([, field]) => field ?? []);
+  const args = readable.fieldsFor(conditions);
   return {
     subject: 'tool',
     name,
@@ -140,10 +146,23 @@ export function readToolRule(member: Member, labels: readonly string[]): ToolRul
   };
 }
 
-export function readTools(member: Member, labels: readonly string[]): ToolPolicy {
+function checkAuditedArguments(list: Member, { declared_tools }: Declarations): void {
+  const all = anyOf((declared_tools ?? []).map((tool) => tool.arguments));
+  for (const item of Array.isArray(list.value) ? list.items() : []) {
+    const name = String(item.value).trim();
+    if (!all.field(name))
+      item.fail(
+        'unknown_argument',
+        `is "${name}", which no declared tool has.${suggestion(name, all.fields)}`,
+      );
+  }
+}
+
+export function readTools(member: Member, declarations: Declarations): ToolPolicy {
   const section = member.section(toolsSchema);
+  checkAuditedArguments(section.member('audit_arguments'), declarations);
   return {
-    rules: readNamed(section.member('rules'), 'rule', (item) => readToolRule(item, labels)),
+    rules: readNamed(section.member('rules'), 'rule', (item) => readToolRule(item, declarations)),
     tools: {
       default: section.read('default') ?? 'allow',
       audit_arguments: section.read('audit_arguments')?.map((name) => name.trim()) ?? [],

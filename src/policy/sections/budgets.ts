@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { type Budget, BUDGET_LIMITS, BUDGET_PERIODS } from '../../core/budgets/budget.js';
+import type { DeclaredLabels } from '../../core/labels.js';
 import { dollarsSchema } from '../../core/money.js';
 import { countSchema } from '../../core/plans/guardrails.js';
 import type { Limit } from '../../core/rules/limit.js';
 import { suggestion } from '../../core/suggest.js';
 import { compile } from '../cel/compile.js';
 import { CONDITION } from '../cel/results.js';
-import { labelFields, labelTypes, scopeOf } from '../cel/scope.js';
+import { labelFields, scopeWithLabels } from '../cel/scope.js';
 import { FACTS } from '../key-facts.js';
 import { conditionSchema, type Member } from '../section.js';
 
@@ -64,9 +65,9 @@ export const budgetSchema = z.strictObject({
     .register(FACTS, { noun: 'The time zone of the budget {1}' }),
 });
 
-export function readBudgets(section: Member, declared: readonly string[]): Map<string, Budget> {
+export function readBudgets(section: Member, declared: DeclaredLabels): Map<string, Budget> {
   function readCondition(member: Member): Budget['when'] {
-    const compiled = compile(member, scopeOf({ labels: labelTypes(declared) }), CONDITION);
+    const compiled = compile(member, scopeWithLabels(declared), CONDITION);
     return (
       compiled && {
         text: compiled.text,
@@ -75,7 +76,7 @@ export function readBudgets(section: Member, declared: readonly string[]): Map<s
     );
   }
 
-  const divisions = ['key', ...declared];
+  const divisions = ['key', ...declared.labels];
   const budgets = new Map<string, Budget>();
   for (const [name, member] of section.entries()) {
     member.checkName();

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { NOTIFY_EVENTS, type Receiver } from '../../modules/notify/domain/receiver.js';
 import { FACTS, UNTRIED } from '../key-facts.js';
-import type { Member } from '../section.js';
+import { type Member, reportsPlaceholder } from '../section.js';
 
 const variableSchema = z.string().regex(/^[A-Za-z_]\w*$/);
 
@@ -53,7 +53,7 @@ function readVariable(member: Member, holds: string, example: string): string | 
 }
 
 function readConsoleUrl(member: Member): string | undefined {
-  if (member.absent) return undefined;
+  if (member.absent || reportsPlaceholder(member)) return undefined;
   const url = typeof member.value === 'string' ? URL.parse(member.value) : null;
   if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname)
     return url.href.replace(/(\/console)?\/*$/, '');

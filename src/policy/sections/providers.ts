@@ -3,7 +3,7 @@ import type { ProviderSettings } from '../../core/policy.js';
 import { apiNamed, APIS } from '../../gateway/apis/index.js';
 import { framesRequest, headerNameSchema, holdsCredential } from '../header-names.js';
 import { FACTS } from '../key-facts.js';
-import type { Member } from '../section.js';
+import { type Member, reportsPlaceholder } from '../section.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
 
@@ -81,7 +81,7 @@ export const providerSchema = z.strictObject({
 // Neither reader shows the value in its message, as that may be a secret pasted in the wrong place.
 function readBaseUrl(member: Member): string | undefined {
   const { value } = member;
-  if (value === undefined) return undefined;
+  if (value === undefined || reportsPlaceholder(member)) return undefined;
   const url = typeof value === 'string' && /^https?:\/\/\S+$/i.test(value) ? URL.parse(value) : null;
   if (!url)
     return member.fail(
@@ -115,6 +115,7 @@ function readHeaders(section: Member, keyHeader: string | undefined): Record<str
     else if (!ownHeaderSchema.safeParse(name).success)
       member.fail('invalid_name', 'must be the name of a header, and not one that the gateway sets itself.');
     else if (/[^ -~]/.test(value)) member.fail('invalid_value', 'must be one line of ASCII.');
+    else reportsPlaceholder(member);
     return [[name, value]];
   });
   return headers.length > 0 ? Object.fromEntries(headers) : undefined;

@@ -9,6 +9,7 @@ import { shown } from '../trials/samples.js';
 import { SIDES } from '../trials/trial.js';
 import { bindsByItself, byPeriod, byReach } from './budgets.js';
 import { changeAt, type Difference, type Judge, naming, type PolicyChange } from './change.js';
+import { declaredToolChanges, labelChanges } from './declarations.js';
 import { expression, grant, inputDefault } from './gates.js';
 import { amount, byFacts, changed, members } from './judges.js';
 import { withRerouting } from './routes.js';
@@ -64,6 +65,8 @@ const directed =
 
 const BY_OTHER_KEYS: Readonly<Record<string, KeyJudge>> = {
   catalogs: catalogModels,
+  labels: labelChanges,
+  'tools.declared': declaredToolChanges,
   'guardrails.required_confirmations': confirmations,
   'guardrails.repeat_exempt': exemptions,
   'budgets.*': wholeBudget,

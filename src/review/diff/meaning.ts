@@ -115,7 +115,11 @@ export function meaningOf({ policy, document }: WrittenPolicy, named: ReadonlySe
     routing: routingMeaning(policy, written.routing),
     guards: guardsMeaning(policy, written.guards),
     model_rules: undefined,
-    tools: settled(written.tools, { ...NO_RULES, default: policy.tools.default }),
+    tools: settled(written.tools, {
+      ...NO_RULES,
+      default: policy.tools.default,
+      declared: policy.declared_tools?.map(({ name, digest }) => [name, digest]),
+    }),
     guardrails: policy.guardrails,
     holds: policy.holds,
     runs: settled(written.runs, policy.runs),

@@ -6,6 +6,7 @@ import { dollars, money } from '../../core/money.js';
 import type { Policy } from '../../core/policy.js';
 import type { Limit } from '../../core/rules/limit.js';
 import { type DraftScenario, labelled, policySays, quoted } from '../gherkin.js';
+import { possibleValues, requiredLabels } from '../trials/declared.js';
 import { textsIn, withoutEachText } from './literals.js';
 import { type KeyMutator, type Mutant, policyWith, type WrittenKey } from './mutant.js';
 
@@ -25,12 +26,14 @@ function applies(policy: Policy, name: string, labels: Labels): boolean {
 /** Sets of labels, the smallest first, with which a budget applies by itself. */
 function labelsUnder(policy: Policy, name: string, { when, each }: Budget): Labels[] {
   const values = [...new Set([...textsIn(when?.text ?? ''), 'one'])].filter(Boolean);
-  let sets: Labels[] = [{}];
+  let sets = [requiredLabels(policy)];
   for (const label of policy.labels.filter((one) => one === each || when?.text.includes(one)))
-    sets = [...sets, ...sets.flatMap((set) => values.map((value) => ({ ...set, [label]: value })))].slice(
-      0,
-      MOST_TRIED,
-    );
+    sets = [
+      ...sets,
+      ...sets.flatMap((set) =>
+        possibleValues(policy, label, values).map((value) => ({ ...set, [label]: value })),
+      ),
+    ].slice(0, MOST_TRIED);
   return sets.filter((labels) => applies(policy, name, labels));
 }
 
@@ -220,8 +223,12 @@ export const divisionMutants: KeyMutator = (key) => {
   // A scenario has one key.
   if (when && each === 'key') return [];
   const { all, more } = usingUp(budget, limit);
+  const [first] = labelsUnder(policy, name, budget);
+  const another = possibleValues(policy, each, ['another', ...textsIn(when?.text ?? '')]).find(
+    (value) => value !== first?.[each] && applies(policy, name, { ...first, [each]: value }),
+  );
   const trial = when
-    ? [...all, NEW_PLAN, ...labelled({ [each]: 'another' }), more, ALLOWED]
+    ? [...all, NEW_PLAN, ...labelled({ [each]: another ?? 'another' }), more, ALLOWED]
     : exceeding(name, budget, limit);
   return [
     {

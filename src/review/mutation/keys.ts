@@ -9,6 +9,7 @@ import { keyAt, type SchemaKey } from '../schema-keys.js';
 import { conditionMutants, divisionMutants, periodMutants, timeZoneMutants } from './budgets.js';
 import { defaultMutants, grantMutants } from './grants.js';
 import { consentMutants, costMutants, patternMutants } from './guards.js';
+import { labelValueMutants, requiredLabelMutants } from './labels.js';
 import {
   describerMutants,
   followUpMutants,
@@ -50,6 +51,8 @@ const SETTINGS: Readonly<Record<string, KeyMutator>> = {
 
 /** For each value that the policy writes. The first that matches counts, and `\*` is any name or index. */
 export const VALUES: readonly (readonly [RegExp, KeyMutator])[] = [
+  [/^labels\.\*\.required$/, requiredLabelMutants],
+  [/^labels\.\*\.values$/, labelValueMutants],
   [/^models\.\*\.provider$/, providerMutants],
   [/^models\.\*\.(tool_calling|reasoning|vision)$/, capabilityMutants],
   [/^models\.\*\.context_tokens$/, windowMutants],

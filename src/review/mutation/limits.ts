@@ -4,7 +4,9 @@ import { PLAN_LIMITS, type PlanLimit } from '../../core/plans/guardrails.js';
 import type { Policy } from '../../core/policy.js';
 import type { Limit } from '../../core/rules/limit.js';
 import { FIRST_PLAN } from '../../testing/agent.js';
-import { block, type DraftScenario, MOST_ACTED_OUT, policySays } from '../gherkin.js';
+import { block, type DraftScenario, MOST_ACTED_OUT, policySays, quoted } from '../gherkin.js';
+import { meaning } from '../trials/declared.js';
+import { plainTools } from '../trials/tool-drafts.js';
 import { exceedingBudget } from './budgets.js';
 import type { Mutant } from './mutant.js';
 
@@ -29,8 +31,32 @@ function counting(count: number, actedOut: string, counters: object, more: strin
   return count > MOST_ACTED_OUT ? [loaded] : [[actedOut, more], loaded];
 }
 
+function waysWithTools(policy: Policy, count: number): DraftScenario[] {
+  const [one = '', other = ''] = plainTools(policy, ['search', 'edit']);
+  const [first, second] = [`the tool ${quoted(one)}`, `the tool ${quoted(other)}`];
+  const different = `Given the agent has used ${count} different tools`;
+  const ofOne = [
+    ...counting(count, different, { tool_calls: count }, `When the agent uses ${first}`),
+    [
+      `Given the agent has used the tools ${quoted(one)} in turn ${count} times`,
+      `When the agent uses ${first}`,
+    ],
+  ];
+  const inTurn = [
+    ...meaning(policy, [{ name: one }, { name: other }]),
+    `Given the agent has used the tools ${quoted(`${one}, ${other}`)} in turn ${count} times`,
+    `Given the agent has used ${first}`,
+    `When the agent uses ${second}`,
+  ];
+  return [...ofOne.map((steps) => [...meaning(policy, [{ name: one }]), ...steps]), inTurn];
+}
+
 /** Everything that an agent can do `count` times and then once more. Running them shows which one a limit counts. */
-function waysPast({ key, unit, onTools }: PlanLimit, most: Limit['at_most']): DraftScenario[] {
+function waysPast(
+  policy: Policy,
+  { key, unit, onTools }: PlanLimit,
+  most: Limit['at_most'],
+): DraftScenario[] {
   const [count, call] = [Number(most), 'When the agent makes a call'];
   if (unit === 'dollars') return [[`${call} that could cost $${dollars(money(String(most)) + CENT)}`]];
   if (unit === 'seconds')
@@ -39,23 +65,7 @@ function waysPast({ key, unit, onTools }: PlanLimit, most: Limit['at_most']): Dr
         ? [call]
         : ['Given the agent has made 1 call', `Given ${Math.ceil(count)} seconds pass`, call],
     ];
-  if (onTools) {
-    const search = 'the tool "search" with "page: 1"';
-    return [
-      ...counting(
-        count,
-        `Given the agent has used ${count} different tools`,
-        { tool_calls: count },
-        `When the agent uses ${search}`,
-      ),
-      [`Given the agent has used ${search} ${count} times`, `When the agent uses ${search}`],
-      [
-        `Given the agent has used the tools "edit, test" in turn ${count} times`,
-        'Given the agent has used the tool "edit"',
-        'When the agent uses the tool "test"',
-      ],
-    ];
-  }
+  if (onTools) return waysWithTools(policy, count);
   const [, kind] = key.split('.');
   if (kind === undefined)
     return counting(count, `Given the agent has made ${count} calls`, { steps: count }, call);
@@ -71,7 +81,7 @@ function waysPast({ key, unit, onTools }: PlanLimit, most: Limit['at_most']): Dr
 function exceedingGuardrail(policy: Policy, { at, at_most }: Limit): Pick<Mutant, 'title' | 'drafts'> {
   const key = at.slice(1).join('.');
   const plain = PLAN_LIMITS.filter((row) => row.key === key).flatMap((row) =>
-    waysPast(row, at_most).map((steps) => [...steps, `Then the call is refused with "${row.code}"`]),
+    waysPast(policy, row, at_most).map((steps) => [...steps, `Then the call is refused with "${row.code}"`]),
   );
   return {
     title: `A plan cannot go past its ${key}`,

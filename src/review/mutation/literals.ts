@@ -1,4 +1,5 @@
 import type { Edit } from '../../core/rules/rule.js';
+import { NO_TEXT } from '../../policy/cel/misspellings.js';
 import { quoted } from '../gherkin.js';
 
 type Rewriting = Pick<Edit, 'value' | 'change'>;
@@ -24,9 +25,6 @@ export function nudged(expression: string): Rewriting[] {
         }),
   );
 }
-
-/** What stands in for a text that is taken out. No real input has it. */
-export const NO_TEXT = '(none)';
 
 /** Takes each of several texts out of a condition, such as one region of a list. */
 export function withoutEachText(expression: string): (Rewriting & { readonly text: string })[] {

@@ -6,6 +6,7 @@ import { inFileOrder, type PlaceFinder } from '../coverage/coverage.js';
 import type { Covered } from '../coverage/recorder.js';
 import { gherkinOf } from '../gherkin.js';
 import type { Suite, SuiteRun } from '../suite.js';
+import { withRequiredLabels } from '../trials/declared.js';
 import { keyMutants } from './keys.js';
 import { limitMutants } from './limits.js';
 import { editedPolicy, type Mutant } from './mutant.js';
@@ -93,7 +94,10 @@ export async function mutate({
   let tried = 0;
   for (const enter of batches) {
     progress?.(`Change ${tried + 1} of ${ofRules.length + ofKeys.length}`);
-    const entrants = enter();
+    const entrants = enter().map((entrant) => ({
+      ...entrant,
+      drafts: () => entrant.drafts().map((draft) => withRequiredLabels(base.policy, draft)),
+    }));
     tried += entrants.length;
     const left = await unnoticed(suite, entrants);
     const proven = await provenDrafts(suite, left);

@@ -2,6 +2,7 @@
 import type { Limits } from '../../core/limits.js';
 import type { Policy } from '../../core/policy.js';
 import type { Edit, Rule, ToolRule } from '../../core/rules/rule.js';
+import { NO_TEXT } from '../../policy/cel/misspellings.js';
 import { withoutEach } from '../../policy/rules/tool-conditions.js';
 import { Member } from '../../policy/section.js';
 import type { ScenarioPolicy } from '../../testing/scenario-policy.js';
@@ -11,7 +12,7 @@ import { expressionsOf } from '../trials/boundaries.js';
 import { kindOf } from '../trials/kinds.js';
 import { filled, type Sample } from '../trials/samples.js';
 import { movesOf, type RuleKind, type Trial, witnesses } from '../trials/trial.js';
-import { NO_TEXT, nudged, withoutEachText } from './literals.js';
+import { nudged, withoutEachText } from './literals.js';
 import { edited, type Mutant } from './mutant.js';
 
 interface RuleEdit extends Edit {

@@ -4,6 +4,7 @@ import { checkModelRules } from '../../core/models/rules.js';
 import { rulesOn } from '../../core/rules/rule.js';
 import { labelled, quoted } from '../gherkin.js';
 import { expressionsOf } from '../trials/boundaries.js';
+import { possibleValues, requiredLabels } from '../trials/declared.js';
 import { textsIn } from './literals.js';
 import type { KeyMutator } from './mutant.js';
 
@@ -17,8 +18,8 @@ export const tagMutants: KeyMutator = ({ base: { policy }, at }) => {
     .flatMap(([, text]) => textsIn(text));
   const labelSets: Labels[] = [
     {},
-    ...policy.labels.flatMap((name) => texts.map((text) => ({ [name]: text }))),
-  ];
+    ...policy.labels.flatMap((name) => possibleValues(policy, name, texts).map((text) => ({ [name]: text }))),
+  ].map((labels) => ({ ...requiredLabels(policy), ...labels }));
   const codeFor = (one: Model, labels: Labels): string | undefined =>
     checkModelRules(policy, one, labels)?.error.code;
   for (const tag of new Set(texts)) {

@@ -1,9 +1,16 @@
+import type { Policy } from '../../core/policy.js';
+import type { Effect } from '../../core/rules/rule.js';
+import { toolsNamed } from '../../policy/declared/names.js';
 import { quoted } from '../gherkin.js';
-import { draftOf, plainCall } from '../trials/tool-drafts.js';
+import { meaning } from '../trials/declared.js';
+import { draftOf, plainCall, plainTools } from '../trials/tool-drafts.js';
 import { alone } from './limits.js';
 import type { KeyMutator } from './mutant.js';
 
-const exampleOf = (pattern: unknown): string => String(pattern).replaceAll('*', 'something');
+function exampleOf({ declared_tools }: Policy, pattern: string, effect: Effect): string {
+  const [declared] = toolsNamed(declared_tools, [pattern], effect).filter(({ name }) => !name.includes('*'));
+  return declared?.name ?? pattern.replaceAll('*', 'something');
+}
 
 export const toolDefaultMutants: KeyMutator = ({ base: { policy }, at, written }) => {
   if (written === 'allow') return [];
@@ -24,7 +31,7 @@ export const confirmationMutants: KeyMutator = ({ base: { policy }, at, written 
   // If the tool is listed twice, removing one line changes nothing.
   if (policy.guardrails?.required_confirmations?.lastIndexOf(tool) !== at.at(-1)) return [];
   const draft = [
-    `When the agent uses the tool ${quoted(exampleOf(tool))}`,
+    `When the agent uses the tool ${quoted(exampleOf(policy, tool, 'ask'))}`,
     'Then the tool call waits for approval',
   ];
   return [
@@ -39,12 +46,13 @@ export const confirmationMutants: KeyMutator = ({ base: { policy }, at, written 
 
 export const exemptionMutants: KeyMutator = ({ base: { policy }, at, written }) => {
   const { max_repeats, max_cycles = 0 } = policy.guardrails ?? {};
-  const tool = exampleOf(written);
+  const [tool, [other = '']] = [exampleOf(policy, String(written), 'allow'), plainTools(policy, ['wait'])];
   const looping =
     max_repeats === undefined
       ? [
-          `Given the agent has used the tools ${quoted(`wait, ${tool}`)} in turn ${max_cycles} times`,
-          'Given the agent has used the tool "wait"',
+          ...meaning(policy, [{ name: other }]),
+          `Given the agent has used the tools ${quoted(`${other}, ${tool}`)} in turn ${max_cycles} times`,
+          `Given the agent has used the tool ${quoted(other)}`,
         ]
       : [`Given the agent has used the tools ${quoted(tool)} in turn ${max_repeats} times`];
   const draft = [...looping, `When the agent uses the tool ${quoted(tool)}`, 'Then the tool call is allowed'];

@@ -71,7 +71,7 @@ function modelRuleTable(policy: Policy): Html {
   const rows = rulesOn(policy, 'model').map((rule) => {
     const { name, message, conditions } = rule;
     const { when, require = '' } = Object.fromEntries(expressionsOf(rule));
-    const always = readModelRule(new Member({ name, require }, rule.at, []), policy.labels);
+    const always = readModelRule(new Member({ name, require }, rule.at, []), policy);
     const meets = (model: string): boolean =>
       !checkModelRules({ rules: always ? [always] : [] }, modelNamed(policy, model));
     const meeting = conditions.at(-1)?.reads.some((field) => field.startsWith('labels.'))

@@ -76,6 +76,8 @@ function isPlainTest(node: ASTNode, types: InputTypes): boolean {
       if (list.op === 'list') return isInput(item) && list.args.every(isLiteral);
       return isLiteral(item) && types.get(nameOf(list) ?? '') === 'list';
     }
+    case 'call':
+      return node.args[0] === 'has' && node.args[1].every(isInput);
     default:
       return isInput(node) || isLiteral(node);
   }
@@ -149,6 +151,7 @@ export function boundariesOf(rules: readonly Rule[], types: InputTypes): SampleS
     ),
     complete:
       tests.every((test) => isPlainTest(test, types)) &&
+      inputs.every(({ type }) => type !== 'dyn') &&
       inputs.every(({ type, literals }) => type !== 'list' || new Set(literals).size <= MOST_ITEMS),
   };
 }

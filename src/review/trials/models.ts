@@ -4,6 +4,7 @@ import { type ModelRule, rulesOn } from '../../core/rules/rule.js';
 import { MODEL_FIELDS, readModelRule } from '../../policy/rules/models.js';
 import { labelled, policySays, quoted } from '../gherkin.js';
 import { boundariesOf } from './boundaries.js';
+import { withPossibleLabels } from './declared.js';
 import { fieldsIn, type Sample, type SampleSpace, shown, withInputs } from './samples.js';
 import { bothOf, type RuleKind, type Ruling, SIDES } from './trial.js';
 
@@ -41,7 +42,7 @@ export const MODEL_RULES: RuleKind<ModelRule> = {
   noun: ({ name }) => `model rule ${shown(name)}`,
   title: ({ name }) => `The rule ${quoted(name)} forbids a model`,
   showsAlone: true,
-  read: (written, { labels }) => readModelRule(written, labels),
+  read: readModelRule,
   trial({ policies, rules }) {
     const types = new Map([
       ...SIDES.flatMap((side) => policies[side].labels.map((name) => [`labels.${name}`, 'string'] as const)),
@@ -52,7 +53,7 @@ export const MODEL_RULES: RuleKind<ModelRule> = {
       const all = [...values].map(
         ([name, known]) => [name, MAY_BE_UNKNOWN.includes(name) ? [...known, undefined] : known] as const,
       );
-      return { values: new Map(all), complete };
+      return { values: withPossibleLabels(new Map(all), [policies.before, policies.after]), complete };
     };
     const all = SIDES.flatMap((side) => rulesOn(policies[side], 'model'));
     return {

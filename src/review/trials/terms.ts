@@ -10,9 +10,9 @@ const exactly = (int: bigint): number | string =>
 /** Declared inputs or arguments as plain data. */
 export function typedFields(fields: Iterable<ArgumentField>): Record<string, unknown> {
   return Object.fromEntries(
-    [...fields].map(({ name, type, default: given }) => [
+    [...fields].map(({ name, type, default: given, inferred }) => [
       name,
-      { type, default: typeof given === 'bigint' ? exactly(given) : given },
+      { type, default: typeof given === 'bigint' ? exactly(given) : given, inferred },
     ]),
   );
 }
@@ -29,12 +29,28 @@ export function termsOf(rule: Rule | undefined): ReadonlyMap<string, unknown> {
   return new Map([scope || {}, ...conditions].flatMap((terms) => Object.entries(terms)));
 }
 
+/** An argument from a schema comes and goes with the condition that reads it, which is a change already. */
+function readArgumentsAlike({ before, after }: RulePair): boolean {
+  const argumentsOf = (rule: Rule | undefined): readonly ArgumentField[] =>
+    rule?.subject === 'tool' ? rule.args : [];
+  const kept = (rule: Rule | undefined, other: Rule | undefined): string =>
+    canonicalJson(
+      typedFields(
+        argumentsOf(rule).filter(
+          ({ name, inferred }) => !inferred || argumentsOf(other).some((each) => each.name === name),
+        ),
+      ),
+    );
+  return kept(before, after) === kept(after, before);
+}
+
 export function changedKeys(pair: RulePair): string[] {
   const [before, after] = [termsOf(pair.before), termsOf(pair.after)];
   const expressions = bothOf(pair).flatMap(({ conditions }) =>
     conditions.flatMap((each) => each.expressions),
   );
   return [...new Set([...before.keys(), ...after.keys()])].filter((key) => {
+    if (key === 'args') return !readArgumentsAlike(pair);
     const [was, is] = [before.get(key), after.get(key)];
     if (canonicalJson(was) === canonicalJson(is)) return false;
     return !(

@@ -1,8 +1,11 @@
 // The scenario that acts out a sample of a tool call.
 import type { Policy } from '../../core/policy.js';
+import { namesExactly } from '../../core/tools/names.js';
 import { rulesFor } from '../../core/tools/rules.js';
 import { type ToolVerdict, weighCall } from '../../core/tools/weigh.js';
+import { declaredAs } from '../../testing/declared-tools.js';
 import { type DraftScenario, labelled, quoted } from '../gherkin.js';
+import { meaning } from './declared.js';
 import { fieldsIn, filled, type Sample } from './samples.js';
 import { circumstancesOf, pastOf, toolValues } from './tool-samples.js';
 
@@ -32,8 +35,16 @@ function outcomeOf({ decision, approvers, rules: [rule] }: ToolVerdict): string 
 export function draftOf(policy: Policy, sample: Sample): DraftScenario {
   const [key, now] = ['key', 'now'].map((input) => sample.get(input) as string | undefined);
   const { tool, calls, elsewhere } = pastOf(sample);
-  const first = tool === undefined ? [] : [`Given the agent has used ${using(plainCall(policy, tool))}`];
+  const earlier = tool === undefined ? [] : [plainCall(policy, tool)];
+  const first = earlier.map((call) => `Given the agent has used ${using(call)}`);
   return [
+    ...meaning(
+      policy,
+      [...earlier, sample].map((call) => ({
+        name: String(call.get('tool')),
+        arguments: fieldsIn(call, 'args'),
+      })),
+    ),
     ...labelled(fieldsIn(sample, 'labels')),
     ...(key === undefined ? [] : [`Given the agent's key is named ${quoted(key)}`]),
     ...(now === undefined ? [] : [`Given the time is "${now}"`]),
@@ -43,4 +54,21 @@ export function draftOf(policy: Policy, sample: Sample): DraftScenario {
     `When the agent uses ${using(sample)}`,
     `Then the tool call ${outcomeOf(verdictOn(policy, sample))}`,
   ];
+}
+
+/** A rule on several tools reads the arguments of them all, so the plainest draft has only those of its own tool. */
+export function draftsOf(policy: Policy, sample: Sample): DraftScenario[] {
+  const shape = declaredAs(policy, String(sample.get('tool')))?.arguments;
+  const foreign = Object.keys(fieldsIn(sample, 'args')).filter((name) => shape && !shape.field(name));
+  const plain = new Map([...sample, ...foreign.map((name) => [`args.${name}`, undefined] as const)]);
+  return (foreign.length > 0 ? [plain, sample] : [sample]).map((each) => draftOf(policy, each));
+}
+
+/** Tools that any scenario can use: declared ones that are simply allowed, and then the `invented` ones. */
+export function plainTools(policy: Policy, invented: readonly string[]): string[] {
+  const isPlain = (name: string): boolean =>
+    !name.includes('*') &&
+    !namesExactly(policy.guardrails?.repeat_exempt ?? [], { name }) &&
+    verdictOn(policy, new Map([['tool', name]])).decision === 'allow';
+  return [...(policy.declared_tools ?? []).map(({ name }) => name).filter(isPlain), ...invented];
 }

@@ -65,10 +65,16 @@ export function toolValues(rules: readonly ToolRule[], labels: readonly string[]
     for (const [name, more] of Object.entries(samples)) add(name, more);
   const earlier = values.get(EARLIER_TOOL)?.filter((name) => typeof name === 'string');
   if (earlier) values.set(EARLIER_TOOL, [undefined, ...namesLike(earlier)]);
-  for (const { name, type } of fields) {
-    const usual = values.has(`args.${name}`) ? [] : valuesAround(type, []).slice(0, 1);
+  for (const { name, type, values: listed = [] } of fields) {
+    const tried = values.get(`args.${name}`) ?? valuesAround(type, []).slice(0, 1);
+    // The values that a schema lists come first, so that an example is a call that a model might make.
+    const real = [
+      ...listed.filter((value) => tried.includes(value)),
+      ...listed.filter((value) => !tried.includes(value)).slice(0, 1),
+    ];
+    values.set(`args.${name}`, [...real, ...tried]);
     // A call with an argument that is missing or mistyped is refused.
-    add(`args.${name}`, [...usual, undefined, type === 'list' ? {} : []]);
+    add(`args.${name}`, [undefined, type === 'list' ? {} : []]);
   }
   // Samples of shorthand say nothing of what CEL makes of the same argument.
   const areWhole = shorthands.every(

@@ -3,11 +3,13 @@ import { type Effect, type Judgement, rulesOn, type ToolRule } from '../../core/
 import { spellingsOf } from '../../core/tools/names.js';
 import { confirmationRule, rulesFor, type ToolPolicy } from '../../core/tools/rules.js';
 import { type Judge, type ToolVerdict, weighCall } from '../../core/tools/weigh.js';
+import { EARLIER_TOOL } from '../../policy/rules/tool-conditions.js';
 import { readToolRule } from '../../policy/rules/tools.js';
 import { MOST_ACTED_OUT, quoted } from '../gherkin.js';
+import { declaredFor, withPossibleLabels } from './declared.js';
 import { type Sample, shown, type Values } from './samples.js';
 import { changedKeys } from './terms.js';
-import { draftOf, verdictOn } from './tool-drafts.js';
+import { draftsOf, verdictOn } from './tool-drafts.js';
 import { answerAlike, isSampled, mayFail } from './tool-proofs.js';
 import { circumstancesOf, describeCall, namesFor, namesLike, pastOf, toolValues } from './tool-samples.js';
 import { bothOf, type RuleKind, type Ruling, type Side, SIDES } from './trial.js';
@@ -89,10 +91,12 @@ export const TOOL_RULES: RuleKind<ToolRule> = {
   noun: ({ name }) => `tool rule ${shown(name)}`,
   title: ({ name }) => `The rule ${quoted(name)} decides a tool call`,
   showsAlone: false,
-  read: (written, { labels }) => readToolRule(written, labels),
+  read: readToolRule,
   trial({ policies, rules }) {
     const [both, own] = [[policies.before, policies.after], bothOf(rules)];
-    const names = namesLike(own.flatMap(({ tools }) => tools));
+    const patterns = own.flatMap(({ tools }) => tools);
+    const real = declaredFor(policies.before, patterns);
+    const names = [...new Set([...real, ...namesLike(patterns)])];
     const backgrounds = backgroundsOf(both, own);
     const onlyTheRule = (rule: ToolRule | undefined): ToolPolicy[] => {
       const only = rule ? [rule] : [];
@@ -118,12 +122,24 @@ export const TOOL_RULES: RuleKind<ToolRule> = {
       own,
       both.flatMap(({ labels }) => labels),
     );
-    const asWritten = namesFor(own.flatMap(({ tools }) => tools));
+    const asWritten = [...new Set([...real, ...namesFor(patterns)])];
     const related = (): ToolRule[] =>
       both.flatMap((policy) => asWritten.flatMap((name) => rulesFor(policy, { name })));
+    const earlier = own.flatMap(({ conditions }) =>
+      conditions.flatMap(({ written }) => (written.after as string[] | undefined) ?? []),
+    );
+    const tried = new Map([...withPossibleLabels(values, both), ['tool', names]]);
+    if (earlier.length > 0)
+      tried.set(EARLIER_TOOL, [
+        ...new Set([
+          undefined,
+          ...declaredFor(policies.before, earlier),
+          ...(values.get(EARLIER_TOOL) ?? []),
+        ]),
+      ]);
     return {
-      own: { values: new Map([...values, ['tool', names]]), complete: complete && isSampled(keys, rules) },
-      rest: () => valuesBeside(values, related()),
+      own: { values: tried, complete: complete && isSampled(keys, rules) },
+      rest: () => withPossibleLabels(valuesBeside(values, related()), both),
       size: Math.max(1, ...asWritten.map((name) => rulesFor(policies.before, { name }).length)),
       onlyRestricts: answerAlike(keys, rules) && isStricter(is, was) && !isStricter(was, is),
       alone,
@@ -133,7 +149,7 @@ export const TOOL_RULES: RuleKind<ToolRule> = {
         asWritten.includes(String(sample.get('tool'))) &&
         pastOf(sample).calls <= MOST_ACTED_OUT &&
         rules.before?.judge(circumstancesOf(sample)).error === undefined,
-      drafts: (sample) => [draftOf(policies.before, sample)],
+      drafts: (sample) => draftsOf(policies.before, sample),
     };
   },
 };

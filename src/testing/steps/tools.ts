@@ -3,11 +3,12 @@ import type { ApprovalView } from '../../engine/tools/approvals.js';
 import type { ToolCheckInput } from '../../engine/tools/check.js';
 import { actionKind, expectRefused, hasDone, isAllowed, isRefused, record, refusalOf } from '../actions.js';
 import { agentOf, CALL, TOOL_CALL } from '../agent.js';
+import { callThatRuns } from '../declared-tools.js';
 import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { expectRows } from '../tables.js';
-import { argumentsInTable, argumentsInText, shellToolOf } from '../tool-arguments.js';
+import { argumentsOfCall } from '../tool-arguments.js';
 import { taskOf } from './routing.js';
 
 const GRANT = actionKind('grant', 'When an operator tries to grant the request');
@@ -20,24 +21,20 @@ async function useTools(scenario: Scenario, calls: ToolCheckInput['calls'], atOn
   agent.toolRuns = agent.allowed = outcomes.filter(({ ok }) => ok).length;
 }
 
-function useTool(scenario: Scenario, name: string, typed = '', atOnce = 1): Promise<void> {
-  return useTools(scenario, [{ name, arguments: argumentsInText(typed, scenario.limits) }], atOnce);
-}
-
-function useToolWithTable(scenario: Scenario, name: string, table: Table): Promise<void> {
-  return useTools(scenario, [{ name, arguments: argumentsInTable(table, scenario.limits) }]);
+function useTool(scenario: Scenario, name: string, typed: string | Table = '', atOnce = 1): Promise<void> {
+  return useTools(scenario, [{ name, arguments: argumentsOfCall(scenario, name, typed) }], atOnce);
 }
 
 function useToolsTogether(scenario: Scenario, table: Table): Promise<void> {
   const calls = table.hashes().map(({ tool, arguments: typed = '' }) => {
     expectThat(tool, 'This table needs the heading "tool", and a name in each row.');
-    return { name: tool, arguments: argumentsInText(typed, scenario.limits) };
+    return { name: tool, arguments: argumentsOfCall(scenario, tool, typed) };
   });
   return useTools(scenario, calls);
 }
 
 function runCommand(scenario: Scenario, command: string): Promise<void> {
-  return useTools(scenario, [{ name: shellToolOf(scenario.policy.policy), arguments: { command } }]);
+  return useTools(scenario, [callThatRuns(scenario.policy.policy, command)]);
 }
 
 async function haveUsed(scenario: Scenario, name: string, typed?: string, times = 1): Promise<void> {
@@ -96,7 +93,9 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step, also }) => {
   Given(
     'the agent has used {holdpoint-count} different tools',
     step('2', async (scenario, count: number) => {
-      for (let tool = 1; tool <= count; tool++) await haveUsed(scenario, `tool_${tool}`);
+      // These names are the step's own, so they need not be declared.
+      for (let tool = 1; tool <= count; tool++)
+        await hasDone(TOOL_CALL, useTools)(scenario, [{ name: `tool_${tool}`, arguments: {} }]);
     }),
   );
   Given(
@@ -110,7 +109,7 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step, also }) => {
   );
   Given(
     'the agent has used the tool {holdpoint-string} with:',
-    also('pay', '| amount | 10 |', hasDone(TOOL_CALL, useToolWithTable)),
+    also('pay', '| amount | 10 |', hasDone(TOOL_CALL, useTool)),
   );
   Given(
     'the agent has used the tools {holdpoint-string} in turn {holdpoint-count} time(s)',
@@ -127,7 +126,7 @@ export const toolSteps: StepGroup = ({ Given, When, Then, step, also }) => {
   );
   When(
     'the agent uses the tool {holdpoint-string} with:',
-    step('issue_refund', '| amount | 10,000 |\n| claim | C-7 |', useToolWithTable),
+    step('issue_refund', '| amount | 10,000 |\n| claim | C-7 |', useTool),
   );
   When(
     'the agent uses these tools in one reply:',

@@ -1,0 +1,78 @@
+// Holds a scenario's tool calls against the tools that its policy declares.
+import { formatPath, type Path } from '../core/faults.js';
+import { isMapping } from '../core/json.js';
+import type { Policy } from '../core/policy.js';
+import { rulesOn } from '../core/rules/rule.js';
+import { suggestion } from '../core/suggest.js';
+import type { DeclaredTool, Shape } from '../core/tools/declared.js';
+import { matchesWildcard } from '../core/tools/names.js';
+import { takesName } from '../core/tools/rules.js';
+import { AGENT_TOOLS } from '../policy/declared/agents.js';
+import { toolsOfAgent } from '../policy/declared/read.js';
+import { canHave, suggestValue } from '../policy/declared/shape.js';
+import { COMMAND_ARGUMENTS } from '../policy/shell/lines.js';
+import { expectThat, succeeded } from './expect.js';
+
+/** An agent puts a server's name before the tools that the server lists, so a call may have such a prefix. */
+export function declaredAs({ declared_tools }: Policy, name: string): DeclaredTool | undefined {
+  const named = (wanted: string): DeclaredTool | undefined =>
+    declared_tools?.find((tool) => tool.name === wanted) ??
+    declared_tools?.find((tool) => matchesWildcard(tool.name, wanted));
+  return named(name) ?? named(name.replace(/^mcp__.+?__/, ''));
+}
+
+/** A tool, argument, field or value that is not declared. */
+export interface Undeclared {
+  readonly name: string;
+  readonly message: string;
+}
+
+function undeclaredAt(tool: string, at: Path, value: unknown, shape: Shape): Undeclared[] {
+  const place = at.length > 0 ? `The argument "${formatPath(at)}" of "${tool}"` : `The tool "${tool}"`;
+  if (Array.isArray(value))
+    return value.flatMap((item, index) => undeclaredAt(tool, [...at, index], item, shape.item()));
+  if (isMapping(value))
+    return Object.entries(value).flatMap(([name, inner]) => {
+      const field = shape.field(name);
+      if (field) return undeclaredAt(tool, [...at, name], inner, field);
+      const noun = at.length > 0 ? 'field' : 'argument';
+      return { name, message: `${place} has no ${noun} "${name}".${suggestion(name, shape.fields)}` };
+    });
+  const name = String(value);
+  if (value === null || canHave(shape, name)) return [];
+  return [{ name, message: `${place} cannot be "${name}".${suggestValue(shape, name)}` }];
+}
+
+export function undeclaredIn(policy: Policy, name: string, given: object): Undeclared[] {
+  if (!policy.declared_tools) return [];
+  const tool = declaredAs(policy, name);
+  if (tool) return undeclaredAt(name, [], given, tool.arguments);
+  const names = policy.declared_tools.map((each) => each.name);
+  return [{ name, message: `The policy declares no tool "${name}".${suggestion(name, names)}` }];
+}
+
+const commandArgumentOf = (tool: DeclaredTool): string | undefined =>
+  COMMAND_ARGUMENTS.find((name) => tool.arguments.fields.includes(name));
+
+/**
+ * The call that runs a command, with a tool that exists: a declared one, or else a coding agent's. A rule with
+ * `runs` chooses among those, and cannot bring a name of its own, which may be misspelt.
+ */
+export function callThatRuns(policy: Policy, line: string): { name: string; arguments: object } {
+  const tools =
+    policy.declared_tools ?? [...AGENT_TOOLS.keys()].flatMap((name) => succeeded(toolsOfAgent(name)));
+  const shells = tools.filter(commandArgumentOf);
+  const ruled = rulesOn(policy, 'tool')
+    .filter(({ conditions }) => conditions.some(({ written }) => written.runs))
+    .flatMap(({ effect, tools: names }) =>
+      [...shells, ...(policy.declared_tools?.filter((tool) => tool.arguments.isOpen) ?? [])].filter((tool) =>
+        takesName(effect, names, tool),
+      ),
+    );
+  const tool = ruled[0] ?? shells[0];
+  expectThat(tool, 'No declared tool has the argument "command" or "cmd", so none can run a command.');
+  const argument = commandArgumentOf(tool) ?? 'command';
+  const words = argument === 'commands' ? [line] : ['bash', '-c', line];
+  const value = tool.arguments.field(argument)?.type === 'list' ? words : line;
+  return { name: tool.name, arguments: { [argument]: value } };
+}
