@@ -38,6 +38,7 @@ Feature: Options that change a call's price
       Examples:
         | wish                               | tier     | speed | region | held  |
         | a dearer tier                      | priority |       |        | $0.05 |
+        | that tier by its newer name        | fast     |       |        | $0.05 |
         | a cheaper tier that it may not get | flex     |       |        | $0.02 |
         | speed                              |          | fast  |        | $0.06 |
         | speed in a dearer region           |          | fast  | eu     | $0.09 |
@@ -100,6 +101,7 @@ Feature: Options that change a call's price
       Examples:
         | name                                | value | cost  |
         | service_tier                        | flex  | $0.01 |
+        | service_tier                        | fast  | $0.05 |
         | speed                               | fast  | $0.06 |
         | inference_geo                       | eu    | $0.03 |
         | server_tool_use.web_search_requests | 3     | $0.32 |

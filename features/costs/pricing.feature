@@ -84,6 +84,17 @@ Feature: What a call costs
         | 200001 | 0      | $1.222506 |
         | 1      | 200000 | $1.222506 |
 
+    Example: A cache rate that a tier leaves out doubles when the input's does
+      Given the policy says:
+        """
+        models: { tome: { price: { cache_write_1h: 6 } } }
+        """
+      When "tome" reports this usage:
+        | input_tokens                             | 0       |
+        | cache_creation.ephemeral_1h_input_tokens | 300,000 |
+        | output_tokens                            | 0       |
+      Then it costs $3.60
+
   Rule: Images and sound have their own prices
 
     Example: Three images cost three times the price of one

@@ -208,3 +208,15 @@ it('holds the names in a schema or in arguments, wherever the conversation has t
   ])
     expect(estimateRequest({ input: [item] }).input_tokens, item.type).to.be.within(50_000, 55_000);
 });
+
+it('holds the whole window only where the provider adds input of its own', () => {
+  const isOpenEnded = (fields) => estimateRequest({ messages: [], ...fields }).open_ended === true;
+  const added = [{ multi_agent: { enabled: true } }, { resumption: { type: 'enabled', token: 'opaque' } }];
+  const plain = [
+    { multi_agent: { enabled: false } },
+    { resumption: { type: 'enabled', token: null } },
+    { tools: [{ type: 'wait_20261101', name: 'wait' }] },
+  ];
+  expect(added.filter(isOpenEnded)).to.deep.equal(added);
+  expect(plain.filter(isOpenEnded)).to.deep.equal([]);
+});

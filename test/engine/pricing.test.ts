@@ -9,10 +9,12 @@ import { openHoldpoint } from '../../src/index.js';
 
 fc.configureGlobal({ seed: 57, numRuns: 300 });
 
+// The library does not know their ids, so no rate on our side of the comparison comes from it.
 const sonnet = { input: 3, output: 15, cache_read: 0.3, cache_write: 3.75 };
 const models = {
-  'gpt-4o': { price: { input: 2.5, output: 10, cache_read: 1.25 } },
+  'gpt-4o': { id: 'ours', price: { input: 2.5, output: 10, cache_read: 1.25 } },
   'claude-sonnet-4-5': {
+    id: 'ours',
     price: {
       ...sonnet,
       tiers: [{ above_tokens: 200_000, input: 6, output: 22.5, cache_read: 0.6, cache_write: 7.5 }],

@@ -7,8 +7,9 @@ import { openStore, StoreUnavailableError } from '../../src/index.js';
 import { serve } from '../../src/serve.js';
 import { startScriptedProvider } from '../../src/testing/index.js';
 import { closing } from '../support/scratch.js';
+import { eventually } from './support/waiting.js';
 
-async function start(test, guardrails = {}) {
+async function start(test, guardrails = {}, options = {}) {
   const provider = closing(test, await startScriptedProvider());
   const document = {
     providers: { main: { api: 'openai', base_url: provider.url } },
@@ -16,13 +17,16 @@ async function start(test, guardrails = {}) {
     guardrails: { required_confirmations: ['refund'], ...guardrails },
   };
   const memory = await openStore('memory');
-  const outage = { on: false };
-  const transact = (...given) =>
-    outage.on ? Promise.reject(new StoreUnavailableError('secret/path.db')) : memory.transact(...given);
+  const outage = { on: false, failures: 0 };
+  function transact(...given) {
+    if (!outage.on) return memory.transact(...given);
+    outage.failures++;
+    return Promise.reject(new StoreUnavailableError('secret/path.db'));
+  }
   const log = new PassThrough();
   const server = closing(
     test,
-    await serve({ policy: { document }, store: { ...memory, transact }, port: 0, log }),
+    await serve({ policy: { document }, store: { ...memory, transact }, port: 0, log, ...options }),
   );
   const { key } = (await server.holdpoint.keys.create({ name: 'agent', role: 'operator' })).value;
   const post = (body = {}, headers = { 'x-holdpoint-plan': 'p' }, path = 'chat/completions') =>
@@ -141,6 +145,36 @@ it('names no store to the caller in an outage, and makes the overdue settlement 
   outage.on = false;
   await server.close();
   expect(await memory.get('plan', 'p')).to.nested.include({ held: '0.00', 'counters.spent': '0.000105' });
+});
+
+it('waits, as it closes, for a store that is away with settlements still to write', async (test) => {
+  const { provider, post, outage, server, memory } = await start(test);
+  const { release, ...paused } = pause();
+  provider.script(...Array(20).fill(paused));
+  const asking = Promise.all(Array.from({ length: 20 }, () => post().then((reply) => reply.text())));
+  await arrived(provider, 20);
+  outage.on = true;
+  release();
+  await asking;
+  const before = outage.failures;
+  const closed = server.close();
+  await eventually(() => expect(outage.failures).to.be.above(before + 40));
+  outage.on = false;
+  await closed;
+  expect(await memory.get('plan', 'p')).to.nested.include({ held: '0.00', 'counters.spent': '0.0021' });
+});
+
+it('gives up on those settlements when the grace period is over, and says so', async (test) => {
+  const { provider, post, outage, server, log } = await start(test, {}, { grace_seconds: 0.1 });
+  const { release, ...paused } = pause();
+  provider.script(paused);
+  const asking = post();
+  await arrived(provider, 1);
+  outage.on = true;
+  release();
+  await (await asking).text();
+  await server.close();
+  expect(String(log.read())).to.include('will be charged their holds');
 });
 
 it('closes although a connection has never sent a request', async (test) => {

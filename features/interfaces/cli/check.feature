@@ -74,3 +74,27 @@ Feature: holdpoint check
       Then the exit status is 2
       And the JSON output has:
         | diagnostics.0.message | /other\.yaml does not exist/ |
+
+  Rule: It shows each rate that comes from the price library
+
+    Background:
+      Given a file "holdpoint.yaml" with:
+        """
+        models:
+          atlas: { price: { input: 3, output: 15 } }
+          sonnet: { id: claude-sonnet-4-5, price: { input: 3, output: 15, per_search: 0.02 } }
+        """
+
+    Example: The rates in JSON
+      When I run "holdpoint check --json"
+      Then the exit status is 0
+      And the JSON output has:
+        | library_rates.sonnet.cache_read           | "0.30" |
+        | library_rates.sonnet.tiers.0.above_tokens | 200000 |
+        | library_rates.sonnet.tiers.0.input        | "6.00" |
+
+    Example: The rates for a person
+      When I run "holdpoint check"
+      Then standard output has the row "sonnet | cache_read | 0.30"
+      And standard output does not contain "per_search"
+      And standard output does not contain "atlas"

@@ -1,5 +1,5 @@
 @interface
-Feature: What an interrupted stream costs
+Feature: What an interrupted call costs
   People press Esc all day, and the provider stops when they do. The charge is the input, the output that was
   seen at a token a byte, and 200 tokens a second for hidden reasoning. Here 10,000 tokens cost $1.00, in or out.
 
@@ -81,6 +81,47 @@ Feature: What an interrupted stream costs
       And the plan holds $0.00
       When the traffic is replayed
       Then the cost would go from $0.0025 to $0.0025
+
+  Rule: A call that is left before its whole reply is charged for the time that it ran, and never above its hold
+
+    Scenario Outline: The caller gives up after <time> on a model that <thinks>
+      Given the policy says:
+        """
+        models: { atlas: { max_output_tokens: 10000, reasoning: <reasoning> } }
+        """
+      And "main" will reply with "pause: start"
+      And the agent starts a chat request to "atlas"
+      And <time> pass
+      When the agent hangs up
+      Then the plan holds $0.00
+      And the plan has spent <charge>
+      And the latest charge is marked as estimated
+
+      Examples:
+        | time      | thinks          | reasoning | charge |
+        | 2 seconds | reasons         | true      | $0.04  |
+        | 2 seconds | does not reason | false     | $0.04  |
+        | 2 minutes | reasons         | true      | $1.00  |
+
+    Example: The caller gives up when half of the reply has reached Holdpoint
+      Given "main" will reply with "pause: middle"
+      And the agent starts a chat request to "atlas" with "max_tokens: 10000"
+      And 2 seconds pass
+      When the agent hangs up
+      Then the plan holds $0.00
+      And the plan has spent $0.04
+
+    Example: Each model that the request names is taken to have run
+      Given the policy says:
+        """
+        models: { sage: { provider: main, price: { input: 0, output: 200 } } }
+        """
+      And "main" will reply with "pause: start"
+      And the agent starts a chat request to "atlas" with "max_tokens: 10000, models: [sage]"
+      And 2 seconds pass
+      When the agent hangs up
+      Then the plan holds $0.00
+      And the plan has spent $0.12
 
   Rule: A stream that breaks is charged in the same way
 

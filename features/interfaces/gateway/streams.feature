@@ -107,7 +107,7 @@ Feature: Streams
 
       Examples:
         | request               | moment | charge |
-        | chat request          | start  | $1.00  |
+        | chat request          | start  | $0.00  |
         | streamed chat request | start  | $0.00  |
 
   Rule: A stream that breaks ends in an error event, never in an invented finish

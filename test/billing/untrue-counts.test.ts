@@ -1,0 +1,92 @@
+import { describe, it } from 'node:test';
+import { expect } from 'chai';
+import { money } from '../../src/core/money.js';
+import { CHAT, MESSAGES, RESPONSES, startGateway, stream } from './exchange.js';
+import { chat, counts, HELLO, message, model, response, tokens } from './replies.js';
+
+// The model costs $2 and $10 a million, and the request may have 1,000 tokens of output.
+async function charged(test, route, reply) {
+  const m = model(route === MESSAGES ? 'claude' : 'open', {}, { reasoning: false });
+  const { exchange } = await startGateway(test, { models: { m } });
+  const streams = reply.headers['content-type'] === 'text/event-stream';
+  return exchange(route, { ...HELLO, max_output_tokens: 1000, stream: streams }, reply);
+}
+
+const TEXT = 'x'.repeat(100);
+const messageStream = (first, last, text = 'Hi') =>
+  stream(
+    { type: 'message_start', message: { usage: first } },
+    { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text } },
+    { type: 'message_delta', delta: { stop_reason: 'end_turn' }, usage: last },
+    { type: 'message_stop' },
+  );
+const chatStream = (content, ...usages) =>
+  stream(
+    { choices: [{ delta: { content }, finish_reason: 'stop' }] },
+    ...usages.map((usage) => ({ choices: [], usage })),
+    '[DONE]',
+  );
+const cached = (input, read, output) => counts(input, output, { cache_read_input_tokens: read });
+
+describe('a later event cannot take back', () => {
+  // prettier-ignore
+  const rows = {
+    'the input, by a zero': [MESSAGES, messageStream(counts(100_000, 1), counts(0, 10)), '0.2001'],
+    'a part of the input': [MESSAGES, messageStream(counts(100_000, 1), counts(7, 10)), '0.2001'],
+    'what was read from the cache': [MESSAGES, messageStream(cached(0, 100_000, 1), cached(0, 0, 10)), '0.0501'],
+    "a chat stream's counts": [CHAT, chatStream('Hi', tokens(100_000, 10), tokens(0, 0)), '0.2001'],
+    'but it can say that the input was cached': [MESSAGES, messageStream(counts(100_000, 1), cached(0, 100_000, 10)), '0.0501'],
+    'and it can raise the input': [MESSAGES, messageStream(counts(0, 0), counts(100_000, 10)), '0.2001'],
+  };
+  for (const [name, [route, reply, charge]] of Object.entries(rows))
+    it(name, async (test) => {
+      expect(await charged(test, route, reply)).to.include({ charge, estimated: false });
+    });
+});
+
+describe('no output beside real text is charged a token for each byte', () => {
+  const rows = {
+    'in a chat reply': [CHAT, chat(tokens(1000, 0), {}, { content: TEXT })],
+    'in a message': [MESSAGES, message(counts(1000, 0), { content: [{ type: 'text', text: TEXT }] })],
+    'in a response': [RESPONSES, response(counts(1000, 0), [{ type: 'message', content: [{ text: TEXT }] }])],
+    'in a chat stream': [CHAT, chatStream(TEXT, tokens(1000, 0))],
+    'in a message stream': [MESSAGES, messageStream(counts(1000, 0), counts(1000, 0), TEXT)],
+  };
+  for (const [name, [route, reply]] of Object.entries(rows))
+    it(name, async (test) => {
+      expect(await charged(test, route, reply)).to.include({ charge: '0.003', estimated: true });
+    });
+});
+
+it('charges counts that are all zero no more than the hold', async (test) => {
+  const { charge, held, estimated } = await charged(
+    test,
+    CHAT,
+    chat(tokens(0, 0), {}, { content: TEXT.repeat(50) }),
+  );
+  expect([charge, estimated]).to.deep.equal([held, true]);
+});
+
+it('charges the bound on the input when a model is said to have answered none', async (test) => {
+  const { charge, estimated } = await charged(test, CHAT, chat(tokens(0, 10)));
+  expect(money(charge) > money('0.0001') && estimated).to.equal(true);
+});
+
+it('believes zeros beside a stated cost, as when a relay answers from its own cache', async (test) => {
+  const reply = chat(tokens(0, 0, { cost: 0 }), {}, { content: TEXT });
+  expect(await charged(test, CHAT, reply)).to.include({ charge: '0.00', estimated: false });
+});
+
+describe('the hold is charged for', () => {
+  const rows = {
+    'a negative count': tokens(100, -1),
+    'an absurd input': tokens(2 ** 32 - 1, 10),
+    'an absurd output': tokens(100, 2 ** 32 - 1),
+    'more tokens cached than sent': tokens(100, 10, { cached_tokens: 101 }),
+  };
+  for (const [name, usage] of Object.entries(rows))
+    it(name, async (test) => {
+      const { charge, held, estimated } = await charged(test, CHAT, chat(usage));
+      expect([charge, estimated]).to.deep.equal([held, true]);
+    });
+});
