@@ -2,7 +2,7 @@ import type { AdmittedCall } from '../core/calls/admit.js';
 import { type CallEnd, type Charge, NO_CHARGE } from '../core/calls/hold.js';
 import type { Unfinished, Usage } from '../core/calls/usage.js';
 import { describeError } from '../core/errors.js';
-import { modelNamed } from '../core/models/model.js';
+import { longestOutput, modelNamed } from '../core/models/model.js';
 import { accept, refuse, type Refused } from '../core/refusal.js';
 import type { StoredReply } from '../core/tools/replies.js';
 import { keepAlive, settleWithRetry } from '../engine/calls/holds.js';
@@ -10,6 +10,7 @@ import type { Context } from '../engine/context.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { awaitReply, settleReply } from '../engine/tools/check.js';
 import type { ReplyFacts } from './apis/api.js';
+import { believedUsage } from './believed-usage.js';
 import type { Gateway, GatewayOutcome, GatewayReply, GatewayRequest } from './gateway.js';
 import { encodeHeader } from './headers.js';
 import { rememberInput, type SentInput } from './input-count.js';
@@ -80,25 +81,44 @@ export class Attempt {
 
   /** Settles and passes on an error that came under a status of success. */
   async passLateError(reply: ProviderReply, body: string, usage?: Usage): Promise<GatewayOutcome> {
-    await this.fail({ usage, released: !usage });
+    await this.fail({ usage: this.believed(usage), released: !usage });
     return { ...accept(this.replyWith(reply, body)), mayFallBack: true };
   }
 
-  /** What a stream that ended early may have used. Nothing, where that cannot be told and the hold is charged. */
+  /** What a chat call that ended early may have used. Nothing, where that cannot be told and the hold is charged. */
   unfinished(outputBytes = 0, input?: Usage): Unfinished | undefined {
-    const { context, asked, ticket, hold, input: sent } = this.call;
-    const { policy, clock } = context;
-    if (!asked?.streams || policy.providers.get(ticket.provider ?? '')?.stops_on_hang_up === false)
-      return undefined;
-    const seconds = Math.max(0, clock.now() - hold.admitted_at) / 1000;
-    const mayReason = modelNamed(policy, ticket.model).reasoning !== false;
+    const { context, ticket, hold, input: sent } = this.call;
+    const provider = context.policy.providers.get(ticket.provider ?? '');
+    if (hold.kind !== 'chat' || provider?.stops_on_hang_up === false) return undefined;
     return {
       input,
       input_bound: input ? undefined : sent?.bound,
       // No token is shorter than a byte.
       seen_tokens: outputBytes,
-      hidden_tokens: mayReason ? Math.ceil(seconds * (HIDDEN_TOKENS_PER_SECOND * asked.choices)) : 0,
+      hidden_tokens: this.#hiddenTokens(outputBytes),
     };
+  }
+
+  /** What the model may have written by now that has not been seen. */
+  #hiddenTokens(outputBytes: number): number {
+    const { context, asked, ticket, hold } = this.call;
+    const textIsSeen = asked?.streams === true || outputBytes > 0;
+    if (textIsSeen && modelNamed(context.policy, ticket.model).reasoning === false) return 0;
+    const seconds = Math.max(0, context.clock.now() - hold.admitted_at) / 1000;
+    return Math.ceil(seconds * (HIDDEN_TOKENS_PER_SECOND * (asked?.choices ?? 1)));
+  }
+
+  /** The provider's report, as far as it can be true of a reply with this much text. */
+  believed(usage: Usage | undefined, outputBytes = 0): Usage | undefined {
+    const { context, asked, ticket, hold, input } = this.call;
+    if (!usage || hold.kind !== 'chat') return usage;
+    const limit = ticket.max_output_tokens ?? longestOutput(modelNamed(context.policy, ticket.model));
+    const most = (limit ?? Infinity) * (asked?.choices ?? 1);
+    return believedUsage(usage, {
+      inputBound: Math.min(hold.input_tokens ?? 0, input?.bound ?? Infinity),
+      outputBytes,
+      outputTokens: Math.min(most, outputBytes + this.#hiddenTokens(outputBytes)),
+    });
   }
 
   /** Settles with `end` if the client has left, or leaves before the settlement. */
@@ -117,8 +137,10 @@ export class Attempt {
   }
 
   /** Settles a whole reply and decides its tool calls in one transaction. `reply` is stored while they wait. */
-  async finish({ usage, tools = [], failed }: ReplyFacts, reply: () => StoredReply): Promise<Settled> {
+  async finish(facts: ReplyFacts, reply: () => StoredReply): Promise<Settled> {
     const { context, gateway, request, hold, input, replyId = '' } = this.call;
+    const { tools = [], failed } = facts;
+    const usage = this.believed(facts.usage, facts.outputBytes);
     if (usage && input) rememberInput(gateway.seenInputs, input, usage);
     const settled = await this.#once(async () => {
       if (tools.length === 0) return this.#settle({ usage, failed });

@@ -23,7 +23,8 @@ export interface SentInput extends Pick<SeenInput, 'system'> {
 
 export function rememberInput(seen: Gateway['seenInputs'], { id, system }: SentInput, usage: Usage): void {
   const tokens = wholeInput(usage);
-  if (!usage.passes && tokens > 0) remember(seen, id, { tokens, system }, MOST_SEEN_INPUTS);
+  if (!usage.passes && !usage.estimated && tokens > 0)
+    remember(seen, id, { tokens, system }, MOST_SEEN_INPUTS);
 }
 
 /** Counts one request's input by what its provider has said, or will say for nothing. */
@@ -45,11 +46,11 @@ export class HistoryCounter implements InputCounter {
     return this.history.boundFrom(this.#scope(model), this.gateway.seenInputs);
   }
 
-  /** What to keep of the request while `name` answers it. Only a stream can be charged by its bound. */
-  sentTo(name: string, streams = false): SentInput {
+  /** What to keep of the request while `name` answers it. */
+  sentTo(name: string): SentInput {
     const model = modelNamed(this.context.policy, name);
     const id = this.history.idIn(this.#scope(model));
-    return { id, system: this.history.system, bound: streams ? this.recall(model) : undefined };
+    return { id, system: this.history.system, bound: this.recall(model) };
   }
 
   route(model: Model): (() => Promise<number | undefined>) | undefined {

@@ -56,7 +56,7 @@ async function answer(
     gateway.cooldowns,
     call,
     (admitted, hasFallback) => {
-      const input = counter?.sentTo(admitted.ticket.model, wire.streams);
+      const input = counter?.sentTo(admitted.ticket.model);
       const attempted = { context, gateway, request, asked, input, replyId, hasFallback, ...admitted };
       return send(attempted, endpoint.path, wire);
     },

@@ -50,7 +50,9 @@ async function passWhole(
     body = await readText(reply, attempt.call.context.limits);
     facts = wire.readReply(body);
   } catch (error) {
-    await attempt.fail();
+    await attempt.fail({
+      unfinished: attempt.call.request.signal.aborted ? attempt.unfinished() : undefined,
+    });
     const unreadable = error instanceof SyntaxError;
     return { ...attempt.unavailable(error, unreadable), unreadable };
   }

@@ -1,8 +1,7 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { isMapping } from '../core/json.js';
 import { howToRaise } from '../core/limits.js';
 import type { EventFacts, EventFormat } from './apis/api.js';
-import { eventText } from './apis/common/reply.js';
+import { eventText, textBytes } from './apis/common/reply.js';
 import { within } from './keep-alive.js';
 
 export interface ReplyEvent extends Pick<EventFacts, 'kind'> {
@@ -10,20 +9,7 @@ export interface ReplyEvent extends Pick<EventFacts, 'kind'> {
   readonly text: string;
 }
 
-// Labels and opaque blobs, which the model did not write.
-const NOT_OUTPUT = new Set(['type', 'role', 'id', 'format', 'signature', 'stop_reason']);
 const MOST_HELD_BEFORE_START = 1024 * 1024;
-
-function textBytes(delta: unknown): number {
-  let bytes = 0;
-  for (const unread = [delta]; unread.length > 0;) {
-    const part = unread.pop();
-    if (typeof part === 'string') bytes += Buffer.byteLength(part);
-    else if (Array.isArray(part) || isMapping(part))
-      for (const [key, value] of Object.entries(part)) if (!NOT_OUTPUT.has(key)) unread.push(value);
-  }
-  return bytes;
-}
 
 /** Parses one streamed reply into server-sent events, and has `format` read each. */
 export class StreamReader {

@@ -33,7 +33,8 @@ export async function passStream(
 }
 
 function usedSoFar(attempt: Attempt, { format, outputBytes }: StreamReader): CallEnd {
-  return { usage: format.usage(), unfinished: attempt.unfinished(outputBytes, format.openingUsage?.()) };
+  const usage = attempt.believed(format.usage(), outputBytes);
+  return { usage, unfinished: attempt.unfinished(outputBytes, attempt.believed(format.openingUsage?.())) };
 }
 
 /**
@@ -69,7 +70,7 @@ async function* relay(attempt: Attempt, reply: ProviderReply, reader: StreamRead
     reader.close();
     if (end.kind === 'last') {
       const whole = sent + waiting + end.text;
-      const facts = { usage: format.usage(), tools: format.tools?.() };
+      const facts = { usage: format.usage(), outputBytes: reader.outputBytes, tools: format.tools?.() };
       ({ refused } = await attempt.finish(facts, () => attempt.replyWith(reply, scrub(whole))));
     }
   } catch (error) {

@@ -52,6 +52,7 @@ export async function listen(
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`,
     async close() {
+      const graceEnds = performance.now() + graceSeconds * 1000;
       clearInterval(sweeper);
       inFlight.endWaits();
       // A connection that is busy now would otherwise be kept alive for a next request after its reply.
@@ -68,7 +69,7 @@ export async function listen(
         clearTimeout(grace);
       });
       await inFlight.drained();
-      const unsettled = await settleOverdue(parts.context().store);
+      const unsettled = await settleOverdue(parts.context().store, graceEnds - performance.now());
       if (unsettled > 0)
         parts.log.error(
           { calls: unsettled },

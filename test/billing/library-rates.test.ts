@@ -12,7 +12,10 @@ const gpt = (price = {}) => ({
 
 it('charges the searches of a model from a catalog that has no fee for them', async (test) => {
   const catalog = { openai: { models: { 'gpt-5': { cost: { input: 1.25, output: 10 } } } } };
-  const { exchange } = await startGateway(test, { catalog, models: { m: { provider: 'open', id: 'gpt-5' } } });
+  const { exchange } = await startGateway(test, {
+    catalog,
+    models: { m: { provider: 'open', id: 'gpt-5' } },
+  });
   const request = { max_output_tokens: 100, tools: [{ type: 'web_search' }], max_tool_calls: 20 };
   const reply = response(counts(800, 100), Array(20).fill({ type: 'web_search_call' }));
   const { charge, held, estimated } = await exchange(RESPONSES, request, reply);
@@ -44,5 +47,8 @@ it("takes the rates of the host that serves a model, before those of the model's
   };
   const holdpoint = openHoldpoint({ policy: { document }, store: 'memory' });
   const usage = tokens(1_000_000, 0, { cached_tokens: 1_000_000 });
-  expect(['hosted', 'plain'].map((name) => holdpoint.cost(name, usage).value)).to.deep.equal(['0.50', '1.00']);
+  expect(['hosted', 'plain'].map((name) => holdpoint.cost(name, usage).value)).to.deep.equal([
+    '0.50',
+    '1.00',
+  ]);
 });

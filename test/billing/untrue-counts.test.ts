@@ -1,15 +1,14 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
-import { money } from '../../src/core/money.js';
 import { CHAT, MESSAGES, RESPONSES, startGateway, stream } from './exchange.js';
 import { chat, counts, HELLO, message, model, response, tokens } from './replies.js';
 
 // The model costs $2 and $10 a million, and the request may have 1,000 tokens of output.
-async function charged(test, route, reply) {
+async function charged(test, route, reply, fields = {}) {
   const m = model(route === MESSAGES ? 'claude' : 'open', {}, { reasoning: false });
   const { exchange } = await startGateway(test, { models: { m } });
   const streams = reply.headers['content-type'] === 'text/event-stream';
-  return exchange(route, { ...HELLO, max_output_tokens: 1000, stream: streams }, reply);
+  return exchange(route, { ...HELLO, max_output_tokens: 1000, stream: streams, ...fields }, reply);
 }
 
 const TEXT = 'x'.repeat(100);
@@ -67,9 +66,11 @@ it('charges counts that are all zero no more than the hold', async (test) => {
   expect([charge, estimated]).to.deep.equal([held, true]);
 });
 
-it('charges the bound on the input when a model is said to have answered none', async (test) => {
-  const { charge, estimated } = await charged(test, CHAT, chat(tokens(0, 10)));
-  expect(money(charge) > money('0.0001') && estimated).to.equal(true);
+it('charges the bound on the input when a model that answered is said to have read nothing', async (test) => {
+  const messages = [{ role: 'user', content: TEXT.repeat(100) }];
+  const { charge, estimated } = await charged(test, CHAT, chat(tokens(0, 10)), { messages });
+  expect(Number(charge)).to.be.within(0.02, 0.021);
+  expect(estimated).to.equal(true);
 });
 
 it('believes zeros beside a stated cost, as when a relay answers from its own cache', async (test) => {

@@ -1,4 +1,6 @@
+import type { Policy } from '../../core/policy.js';
 import type { TierReport } from '../../core/routing/route.js';
+import { type PricedModel, storePrice } from '../../modules/pricing/price.js';
 import type { Cli, CliCommand } from '../cli.js';
 import { limitsOf } from '../input.js';
 import { counted, table } from '../layout.js';
@@ -12,9 +14,34 @@ function tierLines(tiers: Readonly<Record<string, TierReport>>): string[] {
   return rows.length > 0 ? [...table([['TIER', 'MODEL', 'MODE', 'CAPABILITIES'], ...rows]), ''] : [];
 }
 
+type Rates = Record<string, unknown>;
+
+/** The rates that the price library adds to each model that the policy declares or routes to. */
+function libraryRatesOf({ models, routing }: Policy): Record<string, Rates> {
+  const routed = [...routing.tiers.values()].flatMap(({ model, fallbacks }) => [model, ...fallbacks]);
+  const rows = [...models.declared, ...routed].flatMap((name) => {
+    const model: PricedModel | undefined = models.find(name);
+    const rates = JSON.parse(storePrice(model?.missingRates?.() ?? {})) as Rates;
+    return Object.keys(rates).length > 0 ? [[name, rates] as const] : [];
+  });
+  return Object.fromEntries(rows);
+}
+
+function rateLines(byModel: Readonly<Record<string, Rates>>): string[] {
+  const asInPolicy = (rate: unknown): string =>
+    JSON.stringify(rate).replaceAll('"', '').replace(/[:,]/g, '$& ');
+  const rows = Object.entries(byModel).flatMap(([name, rates]) =>
+    Object.entries(rates).map(([key, rate]) => [name, key, asInPolicy(rate)]),
+  );
+  const title =
+    'These rates are left out, so they come from the price library, in proportion to the stated price:';
+  return rows.length > 0 ? [title, ...table(rows, '  '), ''] : [];
+}
+
 async function run(cli: Cli): Promise<Result> {
   const { checkPolicy, formatDiagnostic } = await import('../../policy/check.js');
-  const { diagnostics, warnings, tiers } = checkPolicy({ file: cli.policyFile }, await limitsOf(cli));
+  const { policy, diagnostics, warnings, tiers } = checkPolicy({ file: cli.policyFile }, await limitsOf(cli));
+  const library_rates = policy ? libraryRatesOf(policy) : {};
   const count = (wanted: string): number => diagnostics.filter(({ severity }) => severity === wanted).length;
   const [errors, blocked] = [count('error'), count('blocked')];
   const ok = errors + blocked === 0;
@@ -25,11 +52,12 @@ async function run(cli: Cli): Promise<Result> {
   ].filter(Boolean);
   return {
     status: errors > 0 ? EXIT.badInput : ok ? EXIT.ok : EXIT.refused,
-    json: { ok, blocked: blocked > 0, diagnostics, warnings, tiers },
+    json: { ok, blocked: blocked > 0, diagnostics, warnings, tiers, library_rates },
     text: [
       ...diagnostics.map((diagnostic) => formatDiagnostic(cli.policyName, diagnostic)),
       ...(diagnostics.length > 0 ? [''] : []),
       ...tierLines(tiers),
+      ...rateLines(library_rates),
       `${cli.policyName} ${ok ? 'passes' : 'fails'} the check${found.length > 0 ? `: ${found.join(', ')}` : ''}.`,
     ],
   };

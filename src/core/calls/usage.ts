@@ -22,16 +22,18 @@ export interface Usage extends UsageCounts {
   readonly passes?: readonly UsageCounts[];
   /** What the provider says that the whole call cost. */
   readonly provider_cost?: Dollars;
+  /** One of the counts is an estimate, in place of a reported one that could not be true. */
+  readonly estimated?: boolean;
 }
 
-/** What is known of a stream that ended before it reported its usage. */
+/** What is known of a call that ended before it reported its usage. */
 export interface Unfinished {
   /** What the provider reported as the stream began. */
   readonly input?: Usage;
   /** For want of that, a bound that may be tighter than the hold's. */
   readonly input_bound?: number;
   readonly seen_tokens: number;
-  /** The allowance for reasoning that the stream did not show. */
+  /** The allowance for output that was not seen: hidden reasoning, or all of a reply that is not streamed. */
   readonly hidden_tokens: number;
 }
 

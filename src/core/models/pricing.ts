@@ -82,6 +82,6 @@ export interface Pricing {
   termsOf(model: Model, further?: readonly FurtherModel[]): PriceTerms;
   /** Nothing, where the usage is not whole or cannot be priced. */
   bill(call: HeldCall, usage: Usage): Bill | undefined;
-  /** What a stream that ended early is taken to have cost. Nothing, where that cannot be told. */
-  estimate(call: HeldCall, stream: Unfinished): Money | undefined;
+  /** What a call that ended early is taken to have cost. Nothing, where that cannot be told. */
+  estimate(call: HeldCall, unfinished: Unfinished): Money | undefined;
 }

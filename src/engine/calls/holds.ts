@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
 import { chargeFor, decideExpiry, decideRenewal, decideSettlement } from '../../core/calls/settle.js';
 import type { RecordKey } from '../../core/state.js';
@@ -23,41 +24,50 @@ export function settleCall(context: Context, hold: Hold, end: CallEnd): Promise<
 
 const SETTLE_AGAIN_MILLISECONDS = 2000;
 const MOST_SETTLE_ATTEMPTS = 150;
+// How long a program that has no grace period of its own, such as a worker, waits for its store as it closes.
+const CLOSING_MILLISECONDS = 5000;
+const CLOSING_PAUSE_MILLISECONDS = 200;
 
-/** The settlements that wait for each store to come back. */
+/** The settlements that wait for each store to come back. Each takes itself out once it is made. */
 const overdue = new WeakMap<Store, Set<() => Promise<unknown>>>();
 
-/** Gives those settlements a last try, before closing, and says how many are still not made. */
-export async function settleOverdue(store: Store): Promise<number> {
-  const waiting = [...(overdue.get(store) ?? [])];
-  overdue.get(store)?.clear();
-  return (await Promise.allSettled(waiting.map((now) => now()))).filter(({ status }) => status === 'rejected')
-    .length;
+/** Before closing, tries those settlements for up to `milliseconds`, and says how many are still not made. */
+export async function settleOverdue(store: Store, milliseconds = CLOSING_MILLISECONDS): Promise<number> {
+  const waiting = overdue.get(store) ?? new Set();
+  const deadline = performance.now() + milliseconds;
+  for (;;) {
+    await Promise.allSettled([...waiting].map((settle) => settle()));
+    if (waiting.size === 0 || performance.now() + CLOSING_PAUSE_MILLISECONDS > deadline) break;
+    await sleep(CLOSING_PAUSE_MILLISECONDS);
+  }
+  const unsettled = waiting.size;
+  waiting.clear();
+  return unsettled;
+}
+
+/** If every try fails, the hold expires and is charged in full. */
+async function settleLater(context: Context, hold: Hold, end: CallEnd): Promise<void> {
+  const waiting = overdue.get(context.store) ?? new Set();
+  const settle = (): Promise<unknown> => settleCall(context, hold, end).then(() => waiting.delete(settle));
+  overdue.set(context.store, waiting.add(settle));
+  for (let attempt = 1; attempt < MOST_SETTLE_ATTEMPTS; attempt++) {
+    await sleep(SETTLE_AGAIN_MILLISECONDS, undefined, { ref: false });
+    if (!waiting.has(settle)) return;
+    await settle().catch(() => undefined);
+  }
+  waiting.delete(settle);
 }
 
 /**
  * Settles a call whose reply is already paid for, so an outage must not cost the caller that reply.
  * The settlement is then tried again in the background, and the hold covers it in the meantime.
  */
-export async function settleWithRetry(
-  context: Context,
-  hold: Hold,
-  end: CallEnd,
-  attempt = 1,
-): Promise<Charge> {
+export async function settleWithRetry(context: Context, hold: Hold, end: CallEnd): Promise<Charge> {
   try {
     return (await settleCall(context, hold, end)) ?? chargeFor(context.policy, hold, end);
   } catch (error) {
     if (!(error instanceof StoreUnavailableError)) throw error;
-    if (attempt < MOST_SETTLE_ATTEMPTS) {
-      const waiting = overdue.get(context.store) ?? new Set();
-      overdue.set(context.store, waiting);
-      const now = (): Promise<unknown> => settleCall(context, hold, end);
-      waiting.add(now);
-      // Nobody waits for a later try. If it fails in another way, the hold expires and is charged in full.
-      const again = (): unknown => settleWithRetry(context, hold, end, attempt + 1).catch(() => undefined);
-      setTimeout(() => waiting.delete(now) && again(), SETTLE_AGAIN_MILLISECONDS).unref();
-    }
+    void settleLater(context, hold, end);
     return chargeFor(context.policy, hold, end);
   }
 }

@@ -120,6 +120,8 @@ export interface ComposedCall extends ProviderCall {
 export interface ReplyFacts {
   /** Absent unless the provider's report is complete and valid. */
   readonly usage?: Usage;
+  /** How much text the model wrote in a chat reply. */
+  readonly outputBytes?: number;
   readonly tools?: readonly RequestedTool[];
   /** The reply is billed but unusable, so sending the request again counts as a retry, not a new step. */
   readonly failed?: boolean;

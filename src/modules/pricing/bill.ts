@@ -6,7 +6,7 @@ import type { CallKind } from '../../core/plans/guardrails.js';
 import { accept, type Outcome } from '../../core/refusal.js';
 import { costOf, type Pass, unpricedPart, type UsageReport } from './cost.js';
 import type { PriceOptions } from './options.js';
-import type { PricedModel, PriceList } from './price.js';
+import { fullPrice, type PricedModel, type PriceList } from './price.js';
 import { imageRate } from './rates.js';
 
 interface BilledModel extends PricedModel {
@@ -58,12 +58,12 @@ type Cost = Pick<Bill, 'amount' | 'estimated'>;
 function pricePass(model: PricedModel, used: Pass, asked: PriceOptions, kind?: CallKind): Outcome<Cost> {
   const { service_tier = asked.service_tier, speed = asked.speed, region = asked.region } = used;
   const options = amend(asked, { service_tier, speed, region });
-  const pass = billable(used, model.price, options, kind);
+  const price = fullPrice(model);
+  const pass = billable(used, price, options, kind);
   // The text of a chat reply is still priced when its images cannot be.
-  const lacksImages =
-    kind === 'chat' && Boolean(pass.images) && imageRate(model.price, options)[1] === undefined;
+  const lacksImages = kind === 'chat' && Boolean(pass.images) && imageRate(price, options)[1] === undefined;
   const cost = costOf(model, lacksImages ? { ...pass, images: undefined } : pass, options);
-  const estimated = lacksImages || unpricedPart(model.price, pass, options) !== undefined;
+  const estimated = lacksImages || unpricedPart(price, pass, options) !== undefined;
   return cost.ok ? accept({ amount: cost.value, estimated }) : cost;
 }
 
@@ -73,7 +73,8 @@ function priceAnswer(call: BilledCall, answerer: BilledModel, usage: UsageReport
   const searches = usage.searches ?? (options.search_fee_optional ? undefined : options.searches);
   const answer = pricePass(answerer, amend(usage, { searches }), options, kind);
   if (!answer.ok) return answer;
-  let { amount, estimated } = answer.value;
+  let { amount } = answer.value;
+  let estimated = answer.value.estimated || usage.estimated === true;
   const { service_tier = options.service_tier, speed = options.speed, region = options.region } = usage;
   for (const pass of usage.passes ?? []) {
     const model =

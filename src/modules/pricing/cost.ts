@@ -2,7 +2,7 @@ import { type Usage, type UsageCounts, wholeInput } from '../../core/calls/usage
 import type { Money } from '../../core/money.js';
 import { accept, type Outcome, refuse, type Refused } from '../../core/refusal.js';
 import type { PriceOptions, RateOptions } from './options.js';
-import type { PricedModel, PriceList, TokenRates } from './price.js';
+import { fullPrice, type PricedModel, type PriceList, type TokenRates } from './price.js';
 import { imageRate, oneHourRate, ratesFor, searchRate, unpricedOption } from './rates.js';
 
 /** What one model used, and at which rates the provider says that it ran. */
@@ -78,9 +78,10 @@ function tokenLines(rates: TokenRates, usage: Pass): Line[] {
 }
 
 /** One pass at its model's price. What `unpricedPart` names is taken at the plain rates, or left out if it is a fee. */
-export function costOf({ name, price }: PricedModel, pass: Pass, options: PriceOptions = {}): Outcome<Money> {
+export function costOf(model: PricedModel, pass: Pass, options: PriceOptions = {}): Outcome<Money> {
+  const price = fullPrice(model);
   const rates = ratesFor(price, wholeInput(pass), options);
-  return sum(name, [...tokenLines(rates, pass), ...unitLines(price, pass, options)]);
+  return sum(model.name, [...tokenLines(rates, pass), ...unitLines(price, pass, options)]);
 }
 
 /** The key under `price` without which a pass's cost is only an estimate. */

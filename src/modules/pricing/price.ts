@@ -1,7 +1,7 @@
 import type { ModelFacts } from '../../core/models/model.js';
 import { dollars, money, type Money } from '../../core/money.js';
 
-const CACHE_RATES = ['cache_read', 'cache_write', 'cache_write_1h'] as const;
+export const CACHE_RATES = ['cache_read', 'cache_write', 'cache_write_1h'] as const;
 /** For a part of the plain input or output. */
 export const PART_RATES = [
   'input_audio',
@@ -56,6 +56,22 @@ export interface PricedModel {
   readonly price: PriceList;
   /** Its provider writes to the cache only when a request asks. Others may do so unasked, but not for an hour. */
   readonly caches_on_request?: boolean;
+  /** The rates that `price` leaves out and that are known all the same. They are slow to find, so rules never read them. */
+  readonly missingRates?: () => PriceList;
+}
+
+const fullPrices = new WeakMap<PriceList, PriceList>();
+
+/** The price at which a model's calls are held and charged. */
+export function fullPrice({ price, missingRates }: PricedModel): PriceList {
+  let full = missingRates ? fullPrices.get(price) : price;
+  if (!full) {
+    const missing = missingRates?.() ?? {};
+    const service_tiers = missing.service_tiers && { ...missing.service_tiers, ...price.service_tiers };
+    full = { ...missing, ...price, ...(service_tiers && { service_tiers }) };
+    fullPrices.set(price, full);
+  }
+  return full;
 }
 
 // Every call stores and restores a price, and there are only as many as the policies have models.

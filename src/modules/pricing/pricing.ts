@@ -1,8 +1,9 @@
 import { amend } from '../../core/amend.js';
+import { wholeInput } from '../../core/calls/usage.js';
 import { mayAnswer, type Pricing } from '../../core/models/pricing.js';
 import { billFor } from './bill.js';
 import { costOf } from './cost.js';
-import { restorePrice, storePrice } from './price.js';
+import { fullPrice, restorePrice, storePrice } from './price.js';
 import { worstCase, worstCaseOfCall } from './worst-case.js';
 
 /** Prices calls as vendors bill them. */
@@ -11,12 +12,12 @@ export const pricing: Pricing = {
 
   termsOf(model, further = []) {
     const others = further.map((each) => {
-      const { name, id, price } = each.model;
-      return { name, id, price: storePrice(price), may_answer: mayAnswer(each) };
+      const { name, id } = each.model;
+      return { name, id, price: storePrice(fullPrice(each.model)), may_answer: mayAnswer(each) };
     });
     return {
       model: model.name,
-      price: storePrice(model.price),
+      price: storePrice(fullPrice(model)),
       model_id: model.id === model.name ? undefined : model.id,
       further: others.length > 0 ? others : undefined,
     };
@@ -35,14 +36,16 @@ export const pricing: Pricing = {
   },
 
   estimate(call, { input, input_bound = Infinity, seen_tokens, hidden_tokens }) {
-    const { further, input_tokens: held, options } = call;
-    // Nothing in a stream says which further models had run by then.
-    if (further || held === undefined) return undefined;
+    const { further = [], input_tokens: held, options } = call;
+    if (held === undefined) return undefined;
     const model = { name: call.model, price: restorePrice(call.price) };
     const output_tokens = seen_tokens + hidden_tokens;
-    const cost = input
-      ? costOf(model, { ...input, output_tokens }, options)
-      : worstCase(model, { input_tokens: Math.min(held, input_bound), output_tokens, options });
-    return cost.ok ? cost.value : undefined;
+    const bound = { input_tokens: input ? wholeInput(input) : Math.min(held, input_bound), output_tokens };
+    const costs = [
+      input ? costOf(model, { ...input, output_tokens }, options) : worstCase(model, { ...bound, options }),
+      // Nothing says which further models had run by then, so each is taken to have.
+      ...further.map(({ name, price }) => worstCase({ name, price: restorePrice(price) }, bound)),
+    ];
+    return costs.every((cost) => cost.ok) ? costs.reduce((sum, { value }) => sum + value, 0n) : undefined;
   },
 };

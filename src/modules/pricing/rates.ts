@@ -1,6 +1,7 @@
 import { DOLLAR, type Money } from '../../core/money.js';
 import { type PriceOptions, RATE_OPTIONS, type RateOptions, STANDARD } from './options.js';
 import {
+  CACHE_RATES,
   type PriceList,
   type RateName,
   sideOf,
@@ -24,13 +25,22 @@ export function mapRates(rateOf: (name: RateName) => Money | undefined): TokenRa
 
 const scaled = (rate: Money, times: Money, over: Money): Money => (rate * times + over - 1n) / over;
 
-/** The rates for a request whose whole input is `tokens` long. A tier inherits what it leaves out. */
+/** A tier inherits what it leaves out, but a cache rate keeps its proportion to the input's. */
+function tierRate(tier: TokenRates, below: TokenRates, name: RateName): Money | undefined {
+  const rate = below[name];
+  const followsInput = rate !== undefined && CACHE_RATES.some((each) => each === name);
+  return (
+    tier[name] ?? (followsInput && tier.input && below.input ? scaled(rate, tier.input, below.input) : rate)
+  );
+}
+
+/** The rates for a request whose whole input is `tokens` long. */
 export function ratesAt(price: TokenPrice, tokens: number): TokenRates {
   let rates: TokenRates = price;
   for (const tier of price.tiers ?? []) {
     if (tokens <= tier.above_tokens) break;
     const below = rates;
-    rates = mapRates((name) => tier[name] ?? below[name]);
+    rates = mapRates((name) => tierRate(tier, below, name));
   }
   return rates;
 }
@@ -53,9 +63,16 @@ function serviceRatesAt(price: PriceList, service: TokenPrice, tokens: number): 
   });
 }
 
+// OpenAI has renamed its priority tier, and a reply may use either name whichever was asked for.
+const OTHER_NAMES = { fast: 'priority', priority: 'fast' };
+
+export function serviceTier({ service_tiers }: PriceList, name: string | undefined): TokenPrice | undefined {
+  return lookUp(service_tiers, name) ?? lookUp(service_tiers, lookUp(OTHER_NAMES, name));
+}
+
 /** An option that the price says nothing of changes nothing here: `unpricedOption` names it. */
 export function ratesFor(price: PriceList, tokens: number, options: RateOptions): TokenRates {
-  const service = lookUp(price.service_tiers, options.service_tier);
+  const service = serviceTier(price, options.service_tier);
   const rates = service ? serviceRatesAt(price, service, tokens) : ratesAt(price, tokens);
   const speed = lookUp(price.speeds, options.speed) ?? DOLLAR;
   const region = price.host_factor ?? lookUp(price.regions, options.region) ?? DOLLAR;
@@ -74,8 +91,8 @@ export function oneHourRate({ cache_write_1h, input }: TokenRates): Money | unde
 export function unpricedOption(price: PriceList, options: RateOptions): string | undefined {
   for (const option of RATE_OPTIONS) {
     const name = options[option] ?? STANDARD;
-    if (name !== STANDARD && lookUp<unknown>(price[`${option}s`], name) === undefined)
-      return `${option}s.${name}`;
+    const rate = option === 'service_tier' ? serviceTier(price, name) : lookUp(price[`${option}s`], name);
+    if (name !== STANDARD && rate === undefined) return `${option}s.${name}`;
   }
   return undefined;
 }

@@ -4,7 +4,7 @@ import type { Money } from '../../core/money.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import { type Line, MILLION, refuseUnpriced, sum, unitLines, unpricedPart } from './cost.js';
 import { type FurtherModelOptions, type PriceOptions, RATE_OPTIONS, type RateOptions } from './options.js';
-import type { PricedModel, TokenRates } from './price.js';
+import { fullPrice, type PricedModel, type TokenRates } from './price.js';
 import { oneHourRate, ratesFor, tierStarts } from './rates.js';
 
 /** The most that one model can use. */
@@ -31,7 +31,8 @@ function cacheWriteRates(
 }
 
 /** The dearest rates that a call's input and output could have. A provider may serve it at the standard rates instead. */
-function dearestRates({ price, caches_on_request }: PricedModel, bound: UsageBound): TokenRates {
+function dearestRates(model: PricedModel, bound: UsageBound): TokenRates {
+  const price = fullPrice(model);
   const { options = {}, audio_seconds = 0 } = bound;
   const service = Object.values(price.service_tiers ?? {});
   const lengths = [price, ...service].flatMap(tierStarts).filter((length) => length <= bound.input_tokens);
@@ -40,7 +41,7 @@ function dearestRates({ price, caches_on_request }: PricedModel, bound: UsageBou
   for (const tokens of new Set(lengths))
     for (const served of servedAs(options)) {
       const rates = ratesFor(price, tokens, served);
-      const written = cacheWriteRates(rates, options, caches_on_request);
+      const written = cacheWriteRates(rates, options, model.caches_on_request);
       const heard = hears ? rates.input_audio : undefined;
       const spoken = options.audio_output ? rates.output_audio : undefined;
       input = dearest(input, rates.input, rates.cache_read, rates.input_image, heard, ...written);
@@ -70,7 +71,7 @@ const NOMINAL_IMAGE_TOKENS = 11_000;
 
 /** No usage within `bound` costs more: each token is taken at the dearest rate that it could have. */
 export function worstCase(model: PricedModel, bound: UsageBound): Outcome<Money> {
-  const { name, price } = model;
+  const [name, price] = [model.name, fullPrice(model)];
   const { options = {}, images = 0, audio_seconds = 0 } = bound;
   const asked = {
     input_audio_tokens: Number(options.audio_input ?? 0),

@@ -2,12 +2,13 @@ import * as z from 'zod';
 import type { PlacedFault } from '../../core/faults.js';
 import type { Model, Models } from '../../core/models/model.js';
 import { apiNamed } from '../../gateway/apis/index.js';
-import type { PricedFacts, PricedModel } from '../../modules/pricing/price.js';
+import type { PricedFacts, PricedModel, PriceList } from '../../modules/pricing/price.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import { suggestion } from '../../core/suggest.js';
 import { aliasFinder } from '../aliases.js';
 import type { Catalog } from '../catalogs/catalog.js';
 import { known, overlay, type Vendor } from '../catalogs/facts.js';
+import { libraryRates } from '../catalogs/price-library.js';
 import { FACTS, type KeyFacts, UNTRIED } from '../key-facts.js';
 import { type Member, textSchema } from '../section.js';
 import { priceSchema, readPrice } from './price.js';
@@ -95,7 +96,11 @@ export const modelSchema = z.strictObject({
       triedInTurn: true,
       untried: UNTRIED.outages,
     }),
-  price: priceSchema.nullish().describe('What it costs. A token rate must be 0, or from 0.0001 to 1,000.'),
+  price: priceSchema
+    .nullish()
+    .describe(
+      'What it costs. A token rate must be 0, or from 0.0001 to 1,000. For a well-known id, the rates for caches, long requests, searches and service tiers that are left out come from the price library, before any default.',
+    ),
 });
 
 export interface ModelSources {
@@ -154,6 +159,7 @@ function readModel(name: string, member: Member, sources: ModelSources): (Model 
     price,
     api: vendor?.api,
     caches_on_request: api?.cachesOnRequest,
+    missingRates: () => libraryRates(id, price, settings?.base_url),
   };
 }
 
@@ -162,7 +168,7 @@ export function readModels(
   sources: ModelSources,
 ): { models: Models; dropped: Map<string, PlacedFault[]> } {
   const { catalogs } = sources;
-  const found = new Map<string, Model>();
+  const found = new Map<string, Model & PricedModel>();
   const dropped = new Map<string, PlacedFault[]>();
   for (const [name, member] of section.entries()) {
     const entry = member.withOwnFaults();
@@ -180,7 +186,9 @@ export function readModels(
       // A dropped entry may have overridden a price or a data policy, so a catalog's entry is not used in its place.
       if (found.has(name) || dropped.has(name)) return found.get(name);
       const facts = fromCatalogs(catalogs, name);
-      if (facts) found.set(name, { name, id: name, provider: null, ...facts });
+      if (!facts) return undefined;
+      const missingRates = (): PriceList => libraryRates(name, facts.price);
+      found.set(name, { name, id: name, provider: null, ...facts, missingRates });
       return found.get(name);
     },
     names() {

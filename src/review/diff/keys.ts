@@ -83,9 +83,9 @@ const BY_OTHER_KEYS: Readonly<Record<string, KeyJudge>> = {
 function hasSideEffect({ at, policies: { after } }: Difference): boolean {
   const [section, name, key] = at;
   if (section !== 'models') return false;
-  // A service tier works out the rates that it leaves out from the model's own, and may divide by them.
+  // A tier works out the rates that it leaves out from the model's own, and may divide by them.
   const price: PriceList | undefined = after.models.find(String(name))?.price;
-  if (key === 'price') return price?.service_tiers !== undefined;
+  if (key === 'price') return (price?.service_tiers ?? price?.tiers) !== undefined;
   return rulesOn(after, 'model').some((rule) => readsOf(rule).includes(`model.${key}`));
 }
 

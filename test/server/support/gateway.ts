@@ -84,6 +84,7 @@ export async function newGateway(test: TestContext, more = {}, limitsVariable = 
   const server = await startServer(() => parts);
   test.after(async () => {
     providers.pause.open();
+    server.failing = [];
     await server.close();
     await providers.close();
   });

@@ -6,7 +6,7 @@ import type { ComposedCall, EventFormat, ModelInput, ReplyFacts } from '../api.j
 import { chatEndpoint } from '../common/chat-endpoint.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
 import { asJson } from '../common/json-body.js';
-import { errorIn, eventText, parseReply, requestedTool } from '../common/reply.js';
+import { errorIn, eventText, parseReply, requestedTool, textBytes } from '../common/reply.js';
 import { usageIn } from '../common/usage.js';
 import { clearsByItself } from '../errors.js';
 import { closingWords, errorBody } from './errors.js';
@@ -22,12 +22,29 @@ function toolOf({ id, name, input, toolset_name }: JsonFields, streamed = ''): R
 function readReply(text: string): ReplyFacts {
   const reply = parseReply(text);
   const calls = itemsOf(reply.content).filter(isToolUse);
-  return errorIn(reply) ?? { usage: usageIn(reply.usage, reply), tools: calls.map((block) => toolOf(block)) };
+  const outputBytes = textBytes(itemsOf(reply.content).map((block) => block.text));
+  return (
+    errorIn(reply) ?? {
+      usage: usageIn(reply.usage, reply),
+      outputBytes,
+      tools: calls.map((block) => toolOf(block)),
+    }
+  );
+}
+
+const inputIn = (reported: JsonFields): number => wholeInput(usageIn(reported) ?? {});
+
+/** Counts only grow, unless a compaction or another model has taken over. Some servers end with zeros all the same. */
+function laterUsage(earlier: JsonFields, reported: unknown): JsonFields {
+  const given = Object.entries(fieldsOf(reported)).filter(([, value]) => value !== null);
+  const later = { ...earlier, ...Object.fromEntries(given) };
+  if (later.iterations || inputIn(later) >= inputIn(earlier)) return later;
+  return { ...earlier, ...Object.fromEntries(given.filter(([key]) => !/^(input|cache)_/.test(key))) };
 }
 
 function events(): EventFormat {
   const calls = new Map<unknown, { readonly block: JsonFields; text: string }>();
-  const usage: Record<string, unknown> = {};
+  let usage: JsonFields = {};
   // The first event's output count is provisional.
   let usageIsFinal = false;
   let opening: Usage | undefined;
@@ -36,9 +53,6 @@ function events(): EventFormat {
   const handOvers: JsonFields[] = [];
   // What came before the first tool call, and so has been passed on.
   const sent = { hasStarted: false, blocks: 0 };
-  function noteUsage(reported: unknown): void {
-    for (const [key, value] of Object.entries(fieldsOf(reported))) usage[key] = value ?? usage[key];
-  }
   return {
     read(data) {
       const event = parseReply(data);
@@ -53,17 +67,17 @@ function events(): EventFormat {
           message = fieldsOf(event.message);
           // A turn in which the model did not run comes whole in this event.
           usageIsFinal = typeof message.stop_reason === 'string';
-          noteUsage(message.usage);
+          usage = laterUsage(usage, message.usage);
           opening = usageIn(message.usage);
           for (const block of itemsOf(message.content).filter(isToolUse))
             calls.set(block, { block, text: '' });
           sent.hasStarted = calls.size === 0;
           return { kind: calls.size > 0 ? 'tool' : 'content' };
         case 'message_delta':
-          noteUsage(event.usage);
+          usage = laterUsage(usage, event.usage);
           message = { ...message, ...fieldsOf(event.delta) };
           usageIsFinal = typeof fieldsOf(event.usage).output_tokens === 'number';
-          return { kind: 'content', delta: event.delta };
+          return { kind: 'content' };
       }
       const block = fieldsOf(event.content_block);
       if (block.type === 'fallback') handOvers.push(block);

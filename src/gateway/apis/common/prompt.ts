@@ -39,24 +39,25 @@ const HOSTED_KEYS = [
   'web_search_options',
   'mcp_servers',
   'container',
-  'resumption',
   'search_parameters',
 ];
 const CLIENT_TOOL =
-  /^(function|custom|namespace|local_shell|apply_patch|computer(_use_preview)?|(bash|text_editor|memory|computer|(computer|browser)_toolset)_\d+)$/;
+  /^(function|custom|namespace|local_shell|apply_patch|computer(_use_preview)?|(bash|text_editor|memory|wait|computer|(computer|browser)_toolset)_\d+)$/;
 // Labels and opaque blobs, which the model does not read as text.
 const UNREAD_KEYS = new Set(['type', 'role', 'id', 'cache_control', 'signature', 'encrypted_content']);
 
-function isHostedTool({ type, environment, execution }: JsonFields): boolean {
+export function isHostedTool({ type, environment, execution }: JsonFields): boolean {
   if (type === 'shell') return (fieldsOf(environment).type ?? 'local') !== 'local';
   return typeof type === 'string' && execution !== 'client' && !CLIENT_TOOL.test(type);
 }
 
 function usesProviderState(body: JsonFields): boolean {
-  const { thread, prompt, extra_body } = body;
+  const { thread, prompt, extra_body, resumption, multi_agent } = body;
   return (
     HOSTED_KEYS.some((key) => body[key]) ||
     isMapping(prompt) ||
+    Boolean(fieldsOf(resumption).token) ||
+    fieldsOf(multi_agent).enabled === true ||
     (Boolean(thread) && fieldsOf(thread).type !== 'create') ||
     Boolean(fieldsOf(fieldsOf(extra_body).google).cached_content) ||
     usesSearchPlugin(body)

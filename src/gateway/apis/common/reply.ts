@@ -7,6 +7,20 @@ import { usageIn } from './usage.js';
 
 const DEEPEST_ARGUMENTS = 64;
 const LONGEST_ID = 200;
+// Labels and opaque blobs, which the model did not write.
+const NOT_OUTPUT = new Set(['type', 'role', 'id', 'format', 'signature', 'status']);
+
+/** How much the model wrote in a part of a reply. */
+export function textBytes(written: unknown): number {
+  let bytes = 0;
+  for (const unread = [written]; unread.length > 0;) {
+    const part = unread.pop();
+    if (typeof part === 'string') bytes += Buffer.byteLength(part);
+    else if (Array.isArray(part) || isMapping(part))
+      for (const [key, value] of Object.entries(part)) if (!NOT_OUTPUT.has(key)) unread.push(value);
+  }
+  return bytes;
+}
 
 export function parseReply(text: string, parse: (text: string) => unknown = parseExactly): JsonFields {
   let parsed: unknown;

@@ -1,4 +1,4 @@
-import type { Usage } from '../../../core/calls/usage.js';
+import { type Usage, wholeInput } from '../../../core/calls/usage.js';
 import { isMapping } from '../../../core/json.js';
 import { refuse } from '../../../core/refusal.js';
 import type { RequestedTool } from '../../../core/tools/tool-calls.js';
@@ -7,7 +7,7 @@ import type { ComposedCall, EventFormat, ModelInput, ReplyFacts } from '../api.j
 import { chatEndpoint } from '../common/chat-endpoint.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
 import { asJson, type JsonBody } from '../common/json-body.js';
-import { errorIn, eventText, isRequested, parseReply, requestedTool } from '../common/reply.js';
+import { errorIn, eventText, isRequested, parseReply, requestedTool, textBytes } from '../common/reply.js';
 import { usageIn } from '../common/usage.js';
 import { endUser, errorBody } from './shared.js';
 
@@ -40,7 +40,10 @@ function readReply(text: string): ReplyFacts {
   const images = messages.reduce((sum: number, message) => sum + imagesIn(message), 0);
   const tools = messages.flatMap(toolPartsOf).map((part) => requestedTool(part.name, part.arguments));
   const usage = withImages(usageIn(reply.usage, reply), images);
-  return errorIn(reply) ?? { usage, tools: tools.filter(isRequested) };
+  const outputBytes = textBytes(
+    messages.map(fieldsOf).map(({ content, tool_calls }) => [content, tool_calls]),
+  );
+  return errorIn(reply) ?? { usage, outputBytes, tools: tools.filter(isRequested) };
 }
 
 /** Joins the parts of parallel tool calls, which arrive interleaved. */
@@ -72,6 +75,15 @@ class ToolAssembly {
 const asksForUsage = ({ stream_options }: JsonFields): boolean =>
   fieldsOf(stream_options).include_usage === true;
 
+function tokensIn(reported: unknown): number {
+  const usage = usageIn(reported) ?? {};
+  return wholeInput(usage) + (usage.output_tokens ?? 0);
+}
+
+/** Counts only grow, but some servers send zeros after the true ones. */
+const laterUsage = (earlier: unknown, later: unknown): unknown =>
+  earlier && tokensIn(later) < tokensIn(earlier) ? earlier : later;
+
 function chatEvents(wantsUsage = false, choiceCount = 1): EventFormat {
   const assembly = new ToolAssembly();
   const finished = new Set<unknown>();
@@ -82,6 +94,11 @@ function chatEvents(wantsUsage = false, choiceCount = 1): EventFormat {
   let done = false;
   let failed = false;
   const isWhole = (): boolean => done || finished.size >= choiceCount;
+  function noteUsage(reported: unknown): void {
+    if (reported) usage = laterUsage(usage, reported);
+    // Some servers count as they go, and a count from half way is not the call's usage.
+    else if (!isWhole()) usage = undefined;
+  }
   return {
     read(data) {
       if (data.trim() === '[DONE]') {
@@ -97,7 +114,7 @@ function chatEvents(wantsUsage = false, choiceCount = 1): EventFormat {
       service_tier = chunk.service_tier ?? service_tier;
       if (chunk.error) {
         failed = true;
-        usage = reported ?? (isWhole() ? usage : undefined);
+        noteUsage(reported);
         return { kind: 'failure' };
       }
       let kind: 'content' | 'tool' = 'content';
@@ -110,8 +127,7 @@ function chatEvents(wantsUsage = false, choiceCount = 1): EventFormat {
           assembly.add(index, part);
         }
       }
-      // Some servers count as they go, and a count from half way is not the call's usage.
-      if (!failed) usage = reported ?? (isWhole() ? usage : undefined);
+      if (!failed) noteUsage(reported);
       const delta = choices.map((choice) => choice.delta);
       if (wantsUsage || !chunk.usage) return { kind, delta, announces: choices.length === 0 && !reported };
       return choices.length === 0 ? null : { kind, delta, data: setMembers(data, { usage: 'null' }) };

@@ -6,7 +6,7 @@ import type { EventFormat, ReplyFacts } from '../api.js';
 import { chatEndpoint } from '../common/chat-endpoint.js';
 import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
 import { offeredTools } from '../common/offered-tools.js';
-import { errorIn, eventText, isRequested, parseReply, requestedTool } from '../common/reply.js';
+import { errorIn, eventText, isRequested, parseReply, requestedTool, textBytes } from '../common/reply.js';
 import { usageIn } from '../common/usage.js';
 import { clearsByItself, type WireError } from '../errors.js';
 import { endUser, errorBody } from './shared.js';
@@ -54,7 +54,8 @@ function toolOf(item: JsonFields): RequestedTool {
 function readReply(text: string): ReplyFacts {
   const response = parseReply(text);
   const tools = itemsOf(response.output).filter(isToolCall).map(toolOf).filter(isRequested);
-  return errorIn(response) ?? { usage: usageOf(response), tools };
+  const outputBytes = textBytes(itemsOf(response.output).filter(({ type }) => type === 'message'));
+  return errorIn(response) ?? { usage: usageOf(response), outputBytes, tools };
 }
 
 const ANNOUNCEMENTS = new Set(['response.created', 'response.queued', 'response.in_progress']);
