@@ -15,6 +15,24 @@ const CASES = {
     [...GATED, 'the request sets "images" to 11', 'the "nightly" preflight runs'],
     ['gates.nightly.rules[1]'],
   ],
+  "the policy's own rule at its place, when the scenario has removed one before it and added another": [
+    [
+      says('guards: { custom: { resellers: null } }'),
+      says('guards: { custom: [{ name: all, when: "true" }] }'),
+      says('models: { atlas-beta: { price: { input: 1, output: 1 } } }'),
+      'a session on "wren"',
+      'the user picks "atlas-beta"',
+    ],
+    ['guards.custom[1]'],
+  ],
+  'no rule that the scenario has written again, even in the same words': [
+    [
+      says(`guards: { custom: [{ name: resellers, when: 'pick.provider == "bazaar"' }] }`),
+      'a session on "wren"',
+      'the user picks "atlas --provider bazaar"',
+    ],
+    [],
+  ],
   'no rule of a gate that passes': [STARTED, []],
   'a tier, and only the requirement that ruled a model out': [['a "plan" task is routed'], PLAN_TIER],
   "a tier that routes a worker's task": [

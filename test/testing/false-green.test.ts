@@ -30,13 +30,22 @@ gates:
 
 /** Runs each list of steps, written with " / " between them, and gives each failure's message. */
 async function failuresOf(scenarios) {
-  const titled = scenarios.map((steps) => (steps.startsWith('Scenario:') ? steps : `Scenario: S / ${steps}`));
+  const titled = scenarios.map((steps) => (steps.startsWith('Scenario') ? steps : `Scenario: S / ${steps}`));
   const text = titled.join('\n').replaceAll(' / ', '\n');
   const { results, problems } = await runScenarios(POLICY, text);
   expect(problems).to.deep.equal([]);
   expect(results).to.have.length(scenarios.length);
   return results.map(({ failure }) => failure?.message);
 }
+
+const DENIED = 'the agent uses the tool "refund" with "amount: 500"';
+const ALLOWED = 'the agent uses the tool "refund" with "amount: 5"';
+const PAYS = 'the agent uses the tool "pay"';
+const NOTES = 'the agent uses the tool "note"';
+const says = (yaml) => `Given the policy says: / """ / ${yaml} / """`;
+const outline = (step) =>
+  `Scenario Outline: S / When ${step} / Then the call is allowed / Examples: / | amount | / | 5 |`;
+const failingWith = (why, scenarios) => Object.fromEntries(scenarios.map((steps) => [steps, why]));
 
 const FALSE = {
   'Given the agent has made 1 call / When a "nonesuch" task is routed / Then the call is allowed':
@@ -85,12 +94,49 @@ const FALSE = {
   'When the agent makes a call / And the agent uses the tool "pay" / Then no provider was called':
     'should be 0, but is 1',
   'When the agent makes a call that could cost $30,000 / And the agent uses the tool "note" / Then the call is allowed':
-    'the call before it was refused',
+    'no step checks that',
   'When the agent uses the tool "refund" with "ammount: 500" / Then the tool call is refused':
     'could not check it',
   'When the agent uses the tool "mail" with "to: ‘acme’" / Then the tool call is allowed': 'tool_denied',
   'When the agent uses the tool "pay" / Then the approvals are: / | stauts | / | |': 'Did you mean status?',
   'When the policy is checked / Then the check fails with "no"': 'finds no error',
+  ...failingWith('no step checks that', [
+    `When ${DENIED} / And ${ALLOWED} / Then the tool call is allowed`,
+    `When ${DENIED} / When ${ALLOWED} / Then the tool call is allowed`,
+    `* ${DENIED} / * ${ALLOWED} / * the tool call is allowed`,
+    `Given ${DENIED} / When ${ALLOWED} / Then the tool call is allowed`,
+    `Scenario: A refund is not denied / When ${DENIED} / And ${ALLOWED} / Then the tool call is allowed`,
+    `When ${PAYS} / And ${ALLOWED} / Then the tool call is allowed`,
+    `When ${PAYS} with "to: a" / And ${PAYS} / And an operator grants the request / And ${PAYS} / Then the tool call is allowed`,
+    'When the agent makes a call that could cost $30,000 / And the agent makes a call / Then the call is served by "quick"',
+    'Given the request sets "amount" to 10,001 / When the "payout" preflight runs / And the agent makes a call / Then the call is allowed',
+    'Given the task includes an image / When an "eu" task is routed / And the task names the model "premium" / And an "eu" task is routed / Then it goes to "premium"',
+  ]),
+  ...failingWith('only set the scene', [
+    `Given ${ALLOWED} / When an "eu" task is routed / Then the call is allowed`,
+    `Given ${DENIED} / When an "eu" task is routed / Then the tool call is denied`,
+    `Given ${PAYS} / When an "eu" task is routed / Then the tool call waits for approval`,
+    `Given ${PAYS} / When an operator grants the request / Then the tool call is refused with "confirmation_required"`,
+    `When ${ALLOWED} / Then the tool call is allowed / When a day passes / Then the tool call is allowed`,
+    'Given the agent makes a call / When a day passes / Then the call is served by "quick"',
+    'Given an "eu" task is routed / When the agent makes a call / Then it goes to "quick"',
+    'Given the "payout" preflight runs / When the agent makes a call / Then the run may start',
+    'Given the policy is checked / When the agent makes a call / Then the check passes',
+    'Given a session on "quick" / And the user picks "premium" / When the agent makes a call / Then the user is asked to confirm',
+  ]),
+  ...failingWith('has no column "amuont". Did you mean amount?', [
+    outline(`${NOTES} with "text: <amuont>"`),
+    outline(`${NOTES} with "text: no<amuont>"`),
+    outline(`${NOTES} with: / | text | <amuont> |`),
+    outline('the agent runs the command: / """ / echo <amuont> / """'),
+    outline('the agent makes a call that could cost <amuont>'),
+  ]),
+  [outline(`${NOTES} with "text: <claim id>"`)]: 'has no column "claim id"',
+  [`Scenario Outline: S / When ${NOTES} with "text: <amount>" / Then the call is allowed`]: 'has no column',
+  [`${says('tools: { rules: [{ name: notes, tool: note, decision: deny }] }')} / When ${DENIED} / Then the tool call is allowed`]:
+    'tools.rules.large denies it',
+  [`${says('tools: { rules: { lagre: null } }')} / Then there is no task`]: 'Did you mean large?',
+  [`${says('models: { quick: { price: { input: free } } }')} / Then there is no task`]: 'models.quick.price.input',
 };
 
 const TRUE = [
@@ -112,6 +158,25 @@ const TRUE = [
   'When the agent makes an "imgae" call / Then the call is refused with "invalid_request"',
   'Given the agent has made 1 call / When the agent uses the tool "pay" / Then no provider was called',
   'When the agent makes a call that could cost $30,000 / Then the call is refused with "budget_exhausted" / When the agent uses the tool "note" / Then the call is allowed',
+  `When ${PAYS} / And an operator grants the request / And ${PAYS} / Then the tool call is allowed`,
+  `When ${PAYS} / And an operator denies the request / And ${ALLOWED} / Then the tool call is allowed`,
+  `When ${PAYS} / And the agent makes a call / Then the call is allowed / And the tool call waits for approval`,
+  `When ${DENIED} / Then the plan has used 0 tool calls / When ${ALLOWED} / Then the tool call is allowed`,
+  `When ${ALLOWED} / And ${DENIED} / Then the tool call is denied`,
+  `Given ${DENIED} / And the tool call is denied / When ${ALLOWED} / Then the tool call is allowed`,
+  `Scenario: A denied refund uses nothing up / Given ${DENIED} / When ${ALLOWED} / Then the tool call is allowed`,
+  `Given ${PAYS} / When an hour passes / Then the tool call waits for approval`,
+  ...['<amount>', '<b>bold</b><br>', '<note>a</note>', 'a < b && c > d', 'a<b && c>d', 'list<string>', 'Jo <jo@example.com>'].map(
+    (text) => outline(`${NOTES} with: / | text | ${text} |`),
+  ),
+  `When ${NOTES} with "text: <amount>" / Then the call is allowed`,
+  ...['[]', 'null', '{ large: null }', '[{ name: large, tool: wire, decision: deny }]', '{ large: { decision: allow } }'].map(
+    (rules) => `${says(`tools: { rules: ${rules} }`)} / When ${DENIED} / Then the tool call is allowed`,
+  ),
+  `${says('tools: { rules: { large: null } }')} / When the agent uses the tool "mail" with "to: acme" / Then the tool call is denied`,
+  `${says('model_rules: [{ name: a, require: "false" }]')} / ${says('model_rules: [{ name: b, require: "true" }]')} / When the agent makes a call / Then the model is forbidden by "a"`,
+  `${says('guards: { custom: [{ name: a, when: "true" }] }')} / ${says('guards: { custom: [{ name: b, when: "false" }] }')} / And a session on "quick" / When the user picks "premium" / Then the question mentions 'guard "a"'`,
+  `${says('gates: { payout: { rules: [{ code: closed, require: "false" }] } }')} / And the request sets "amount" to 10,001 / When the "payout" preflight runs / Then the run is refused with exactly these: / | too_much | / | closed |`,
 ];
 
 const SPENT = 'Given the agent\'s calls are charged to the budget "support" / And the agent has spent $2';

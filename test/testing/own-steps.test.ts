@@ -66,9 +66,10 @@ it('judges streams and outages, and hides no fault of the agent', () => {
       const { runAgent, runStep } = registerSteps(cucumber);
       const ask = (client, more) => new OpenAI({ ...client, maxRetries: 0 }).chat.completions.create({
         model: 'auto', messages: [{ role: 'user', content: 'Hello' }], ...more });
+      const tools = [{ type: 'function', function: { name: 'issue_refund' } }];
       const agents = {
         asks: ask,
-        async streams(client) { for await (const _ of await ask(client, { stream: true })); },
+        async streams(client) { for await (const _ of await ask(client, { stream: true, tools })); },
         async crashes(client) { await ask(client); throw new Error('A bug of its own.'); },
         idles() {},
       };
@@ -79,6 +80,19 @@ it('judges streams and outages, and hides no fault of the agent', () => {
         Given the model asks for the tool "issue_refund"
         When our agent streams
         Then the tool call waits for approval
+      Scenario: Not offered
+        Given the model asks for the tool "issue_refnud"
+        When our agent streams
+        Then the tool call is allowed
+      Scenario: Made up
+        Given the agent does not offer the tool "issue_refund"
+        And the model asks for the tool "issue_refund"
+        When our agent asks
+        Then the tool call waits for approval
+      Scenario: Offered after all
+        Given the agent does not offer the tool "issue_refund"
+        When our agent streams
+        Then the call is allowed
       Scenario: Outage
         Given "atlas" will be down for 1 call
         When our agent asks
@@ -101,7 +115,8 @@ it('judges streams and outages, and hides no fault of the agent', () => {
         Then we forget to wait`,
   });
   const { json, text } = holdpoint('test', 'more.feature', '--import', 'more.js');
-  expect(json, text).to.include({ passed: 3, failed: 3 });
+  expect(json, text).to.include({ passed: 4, failed: 5 });
+  expect(text).to.contain('did not offer. Did you mean issue_refund?').and.contain('does offer');
   expect(text).to.contain('neither returned nor awaited');
   expect(text).to.contain('A bug of its own.').and.contain('The agent made no call.');
 });
