@@ -116,7 +116,11 @@ Feature: Guarded model switches
       Then the user is asked to confirm
 
     Scenario Outline: A guard for models with no provider <outcome>
-      Given these custom guards:
+      Given the policy says:
+        """
+        guards: { custom: null }
+        """
+      And these custom guards:
         | name   | when                  |
         | strays | pick.provider == null |
       When the user picks "<model>"

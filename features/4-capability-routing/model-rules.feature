@@ -164,6 +164,10 @@ Feature: Some work may go only to some models
     Scenario Outline: With a rule that cannot be evaluated and <other>, a call through a tier is refused with "<code>"
       Given the policy says:
         """
+        model_rules: { eu_only: null }
+        """
+      And the policy says:
+        """
         model_rules: [{ name: zones, require: int(labels.region) > 3 }, { name: other, require: '<require>' }]
         """
       And the label "region" is "eu"
@@ -177,6 +181,10 @@ Feature: Some work may go only to some models
 
     Scenario Outline: A condition that has no answer leaves "<model>" <verdict>
       Given the policy says:
+        """
+        model_rules: { eu_only: null }
+        """
+      And the policy says:
         """
         model_rules: [{ name: zones, when: int(labels.region) > 3, require: model.id == "euro" }]
         """

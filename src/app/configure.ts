@@ -23,11 +23,11 @@ export interface LoadPolicyOptions {
   readonly warn?: (message: string) => void;
 }
 
-/** `loadPolicy`, with the plain data that the policy was made from. */
+/** `loadPolicy`, with the plain data that the policy was made from, and what the check found. */
 export function loadPolicyWithDocument(
   source: PolicySource,
   { limits, guards = [], warn }: LoadPolicyOptions = {},
-): { policy: Policy; document: unknown } {
+): { policy: Policy; document: unknown; diagnostics: Diagnostic[] } {
   const { policy, document, diagnostics, dropped } = checkPolicy(source, limits);
   if (!policy) {
     const name = 'file' in source ? source.file : ('name' in source && source.name) || 'policy';
@@ -36,7 +36,7 @@ export function loadPolicyWithDocument(
     throw invalidPolicy(['The policy cannot be used.', ...lines], errors);
   }
   for (const message of dropped) warn?.(message);
-  return { policy: withGuards(policy, guards), document };
+  return { policy: withGuards(policy, guards), document, diagnostics };
 }
 
 /** Reads a policy for use. A bad model or tier is dropped with a warning; any other fault throws. */

@@ -9,7 +9,9 @@ import type { UntriedKeys } from './mutation/keys.js';
 import { mutate } from './mutation/mutate.js';
 import { describeSurvivors, type Survivor } from './mutation/survivors.js';
 import { writeReport } from './report/page.js';
-import { describeRun, type ScenarioResult, tally } from '../testing/results.js';
+import { describeRun } from '../testing/describe-run.js';
+import { type ScenarioResult, tally, type UntestedRule } from '../testing/results.js';
+import { failedCheck } from '../testing/scenario-policy.js';
 import { type Suite, type SuiteOptions, type SuiteRun, withSuite } from './suite.js';
 
 export interface FeatureRunOptions extends SuiteOptions {
@@ -32,8 +34,9 @@ export interface FeatureRunResult {
   readonly passed: number;
   readonly failed: number;
   readonly results: readonly ScenarioResult[];
-  /** What kept scenarios from running at all. */
+  /** What fails the run besides its scenarios, such as what kept some from running. */
   readonly problems: readonly string[];
+  readonly untested: readonly UntestedRule[];
   /** Every rule of the policy. Empty after a dry run. */
   readonly coverage: readonly RuleCoverage[];
   readonly survivors: readonly Survivor[];
@@ -42,7 +45,11 @@ export interface FeatureRunResult {
   readonly mutants: number;
 }
 
-async function writeJunit(file: string, { results, problems }: SuiteRun): Promise<string[]> {
+async function writeJunit(
+  file: string,
+  { results }: SuiteRun,
+  problems: readonly string[],
+): Promise<string[]> {
   const { junitOf } = await import('../testing/junit.js');
   const xml = junitOf(results, problems);
   try {
@@ -58,23 +65,27 @@ async function writeJunit(file: string, { results, problems }: SuiteRun): Promis
 async function runSuite(suite: Suite, options: FeatureRunOptions): Promise<FeatureRunResult> {
   const { cwd, limits, dryRun, junit, html, policyName = DEFAULT_POLICY_FILE, progress } = options;
   const { base, nameOf } = suite;
+  if (base.faults.some(({ severity }) => severity === 'error')) throw failedCheck(policyName, base);
+  // A blocked tier fails the run too, but the scenarios can still show what it would do.
+  const problems = base.faults.length > 0 ? [failedCheck(policyName, base).message] : [];
   const plain = await suite.run({
     dryRun,
     cover: true,
     keepMessages: options.report !== undefined,
     html: html && resolve(cwd, html),
   });
-  const { results, messages } = plain;
+  const { results, untested, messages } = plain;
   const { passed, failed } = tally(results);
-  const problems = [...plain.problems, ...(junit ? await writeJunit(resolve(cwd, junit), plain) : [])];
-  options.output.write(describeRun(results, problems));
+  problems.push(...plain.problems);
+  if (junit) problems.push(...(await writeJunit(resolve(cwd, junit), plain, problems)));
+  options.output.write(describeRun(results, problems, untested));
 
   const placeOf = placesIn(options.policy, limits);
   const decided = new Set(plain.covered.flatMap((each) => [...(each?.decided ?? [])]));
   const coverage = dryRun ? [] : coverageOf(base, placeOf, decided);
   if (results.length > 0 && !dryRun) options.output.write(describeCoverage(policyName, coverage));
 
-  const passes = failed + problems.length === 0;
+  const passes = failed + plain.problems.length === 0;
   const mutation =
     options.mutate && passes
       ? await mutate({ suite, plain, limits, placeOf, progress: (text) => progress?.show(text) })
@@ -91,10 +102,12 @@ async function runSuite(suite: Suite, options: FeatureRunOptions): Promise<Featu
       survivors: mutation?.survivors,
       untried,
     };
-    problems.push(...writeReport(options.report, { messages, nameOf, results, problems, facts }, options));
+    problems.push(
+      ...writeReport(options.report, { messages, nameOf, results, problems, untested, facts }, options),
+    );
   }
   const ok = failed + problems.length + survivors.length === 0;
-  return { ok, passed, failed, results, problems, coverage, survivors, untried, mutants };
+  return { ok, passed, failed, results, problems, untested, coverage, survivors, untried, mutants };
 }
 
 /** Runs a user's features against their policy, on a memory store and a fixed clock. */

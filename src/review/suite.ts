@@ -17,7 +17,7 @@ import { stageFeatures, stageText } from '../testing/feature-files.js';
 import { type RegisteredSteps, registration } from '../testing/own-steps.js';
 import { defineSteps } from '../testing/register.js';
 import { recordAnswers } from './report/record.js';
-import { ResultCollector, type ScenarioResult } from '../testing/results.js';
+import { ResultCollector, type ScenarioResult, type UntestedRule } from '../testing/results.js';
 import { readScenarioPolicy, type ScenarioPolicy } from '../testing/scenario-policy.js';
 
 export interface SuiteOptions {
@@ -54,6 +54,7 @@ export interface SuiteRun {
   readonly results: readonly ScenarioResult[];
   /** What kept scenarios from running at all. */
   readonly problems: readonly string[];
+  readonly untested: readonly UntestedRule[];
   /** For each result, what it covered. */
   readonly covered: readonly (Covered | undefined)[];
   readonly messages: readonly Envelope[];
@@ -140,7 +141,7 @@ export async function withSuite<T>(options: SuiteOptions, work: (suite: Suite) =
   cucumber.supportCodeLibraryBuilder.reset(cwd, () => `step-${++lastId}`);
   const steps: RegisteredSteps = defineSteps(cucumber, policy, limits, (setup, world) => {
     if (!current.cover) return engineDriver(setup);
-    const recorder = new CoverageRecorder(() => steps.scenarioOf(world).policy);
+    const recorder = new CoverageRecorder(base, () => steps.scenarioOf(world).policy);
     if (current.covered && current.results) current.covered[current.results.length - 1] = recorder;
     const driver = coveredDriver(setup, recorder);
     return current.keepMessages ? recordAnswers(driver, world) : driver;
@@ -182,7 +183,7 @@ export async function withSuite<T>(options: SuiteOptions, work: (suite: Suite) =
           if (request.keepMessages) messages.push(message);
         },
       ).catch(cannotRun);
-      const { results } = collector;
+      const { results, untested } = collector;
       const problems = [...staged.problems, ...collector.problems];
       if (results.length === 0 && collector.problems.length === 0)
         problems.push(
@@ -192,7 +193,7 @@ export async function withSuite<T>(options: SuiteOptions, work: (suite: Suite) =
         );
       if (!success && problems.length === 0 && !results.some(({ failure }) => failure))
         problems.push('A report could not be written. Check its path and permissions.');
-      return { results, problems, covered, messages };
+      return { results, problems, untested, covered, messages };
     }
 
     return await work({ base, nameOf, run });

@@ -1,6 +1,12 @@
 import { expectSame, expectThat } from './expect.js';
 import { noteRefusal } from './names.js';
-import type { Action, ActionOutcome, Scenario, StepRefusal } from './scenario.js';
+import {
+  type Action,
+  type ActionOutcome,
+  type Scenario,
+  scenarioState,
+  type StepRefusal,
+} from './scenario.js';
 
 /** A kind of thing that a scenario can try, such as a call or a pick. `T` is what it gives when it is allowed. */
 export interface ActionKind<T = unknown> {
@@ -22,13 +28,8 @@ type Kinds = ActionKind | readonly ActionKind[];
 
 /** Notes how an action ended, for the steps that check it. */
 export function record<T>(scenario: Scenario, kind: ActionKind<T>, outcome: ActionOutcome<T>): T | undefined {
-  const { actions, keywords } = scenario;
   if (!outcome.ok) noteRefusal(scenario, outcome.error);
-  actions.push({
-    kind: kind.name,
-    outcome,
-    setUpAt: scenario.running === 'Given' ? keywords.length : undefined,
-  });
+  scenario.actions.push({ kind: kind.name, outcome, step: scenario.steps.length - 1 });
   return outcome.ok ? outcome.value : undefined;
 }
 
@@ -45,20 +46,51 @@ function latest({ actions }: Scenario, kinds: Kinds): Action {
   return action;
 }
 
+/** The actions that a check has judged. */
+export const judgedIn = scenarioState(() => new Set<Action>());
+
+/** Whether a `When` has begun since. The steps that follow one with `And` are part of it. */
+function isOvertaken({ steps }: Scenario, { step }: Action): boolean {
+  return steps.some(
+    ({ keyword }, index) => index > step && keyword === 'When' && steps[index - 1]?.keyword !== 'When',
+  );
+}
+
+/** The latest action of this kind, for a check. One from before the latest `When` says nothing about that step. */
+export function judge(scenario: Scenario, kinds: Kinds): Action {
+  const action = latest(scenario, kinds);
+  if (scenario.running !== 'Then') return action;
+  const { kind = 'action' } = action;
+  expectThat(
+    !isOvertaken(scenario, action),
+    `The latest ${kind} only set the scene, and the When step after it made no ${kind}. Check what that step did, or try the ${kind} again after it.`,
+  );
+  judgedIn(scenario).add(action);
+  return action;
+}
+
 /** Why the latest action of this kind was refused, or null if it was allowed. */
 export function refusalOf(scenario: Scenario, kinds: Kinds): StepRefusal | null {
-  const { outcome } = latest(scenario, kinds);
+  const { outcome } = judge(scenario, kinds);
   return outcome.ok ? null : outcome.error;
 }
 
-function expectNoRefusal(scenario: Scenario, kinds: Kinds): void {
+/** The same, for a check of how its approval stands now. A `When` that tried nothing may have changed that. */
+export function standingRefusalOf(scenario: Scenario, kind: ActionKind): StepRefusal | null {
+  const action = latest(scenario, kind);
+  if (action !== scenario.actions.at(-1) || action.outcome.ok) return refusalOf(scenario, kind);
+  judgedIn(scenario).add(action);
+  return action.outcome.error;
+}
+
+function expectAllowed(scenario: Scenario, kinds: Kinds): void {
   const refusal = refusalOf(scenario, kinds);
   expectThat(refusal === null, `It was refused with "${refusal?.code}": ${refusal?.message}`);
 }
 
 /** What the latest action of this kind gave. Fails if it was refused. */
 export function resultOf<T>(scenario: Scenario, kind: ActionKind<T>): T {
-  expectNoRefusal(scenario, kind);
+  expectAllowed(scenario, kind);
   const outcome = scenario.actions.findLast((action) => action.kind === kind.name)?.outcome;
   expectThat(
     outcome?.ok,
@@ -67,28 +99,9 @@ export function resultOf<T>(scenario: Scenario, kind: ActionKind<T>): T {
   return outcome.value as T;
 }
 
-/** A `Given` fails unless its action is allowed, so that verdict says nothing about a `When` after it. */
-export function expectAllowed(scenario: Scenario, kinds: Kinds): void {
-  const { kind, setUpAt } = latest(scenario, kinds);
-  expectThat(
-    setUpAt === undefined || !scenario.keywords.includes('When', setUpAt),
-    `The latest ${kind} only set the scene, and the When step after it made no ${kind}. Check what that step did, or put a step before this one, such as: ${[kinds].flat()[0]?.example}`,
-  );
-  expectNoRefusal(scenario, kinds);
-}
-
-const checked = new WeakSet<StepRefusal>();
-
-/** Why the latest action of this kind was refused, unless a step has checked that refusal. */
-export function uncheckedRefusal({ actions }: Scenario, { name }: ActionKind): StepRefusal | undefined {
-  const outcome = actions.findLast(({ kind }) => kind === name)?.outcome;
-  return outcome?.ok === false && !checked.has(outcome.error) ? outcome.error : undefined;
-}
-
 export function expectRefused(scenario: Scenario, kinds: Kinds, code?: string): StepRefusal {
   const refusal = refusalOf(scenario, kinds);
   expectThat(refusal, 'It should have been refused, but it was allowed.');
-  checked.add(refusal);
   if (code !== undefined) expectSame("The refusal's code", refusal.code, code, refusal.message);
   return refusal;
 }

@@ -18,6 +18,8 @@ export function perform(scenario: Scenario, step: PublishedStep, values: unknown
 async function runChecked(scenario: Scenario, step: PublishedStep, values: unknown[]): Promise<void> {
   const { keyword } = step;
   noteNames(scenario, step, values);
+  const line = scenario.steps.at(-1);
+  if (line) Object.assign(line, { keyword: line.keyword ?? keyword, checks: keyword === 'Then' });
   scenario.running = keyword;
   scenario.keywords.push(keyword);
   try {

@@ -1,9 +1,11 @@
 import type { DomainEvent } from '../core/events.js';
 import { accept } from '../core/refusal.js';
+import type { JsonFields } from '../gateway/apis/common/fields.js';
 import type { Provider } from '../gateway/provider.js';
 import { record } from './actions.js';
 import { agentOf, CALL, TOOL_CALL } from './agent.js';
 import { expectThat } from './expect.js';
+import { faultInOffer } from './offered-tools.js';
 import { DOWN, repliesOf } from './replies.js';
 import { type Scenario, scenarioState, type StepRefusal } from './scenario.js';
 import type { ScriptedReply } from './scripted/reply.js';
@@ -17,28 +19,39 @@ export interface AgentClient {
   readonly apiKey: string;
 }
 
+interface Run {
+  asked: number;
+  answer?: unknown;
+  /** Where the script does not fit the agent. Thrown by the model, it would be taken for an outage. */
+  fault?: string;
+}
+
 interface ModelScript {
   readonly replies: ScriptedReply[];
   /** The reply once the others are used up. */
   standing?: ScriptedReply;
   usage?: ScriptedReply['usage'];
+  /** The tools that the scenario says the agent does not offer. */
+  readonly withheld: string[];
   /** What the latest run of the agent did. */
-  run?: { asked: number; answer?: unknown };
+  run?: Run;
 }
 
-export const scriptOf = scenarioState<ModelScript>(() => ({ replies: [] }));
+export const scriptOf = scenarioState<ModelScript>(() => ({ replies: [], withheld: [] }));
 
 // An agent that nothing stops never yields to Cucumber's timer, so the script itself must end.
 const MOST_REPLIES = 1000;
 
-function scriptedModel(scenario: Scenario, run: { asked: number }): Provider {
+function scriptedModel(scenario: Scenario, run: Run): Provider {
   const [script, agent] = [scriptOf(scenario), agentOf(scenario)];
-  function nextReply(): ScriptedReply {
+  function nextReply(request: JsonFields): ScriptedReply {
     if (run.asked > MOST_REPLIES)
       return { status: 400, text: `Nothing stopped the agent in ${MOST_REPLIES} calls.` };
     if (repliesOf(scenario).take((model) => model === agent.ticket?.model) === DOWN)
       return { status: 503, text: 'The model is down.' };
-    return { usage: script.usage, ...(script.replies.shift() ?? script.standing) };
+    const reply = { usage: script.usage, ...(script.replies.shift() ?? script.standing) };
+    run.fault ??= faultInOffer(request, reply, script.withheld);
+    return reply;
   }
   return {
     async send(request) {
@@ -75,7 +88,7 @@ export async function runRealAgent<T>(
   const { driver, actions } = scenario;
   const gatewayFetch = driver.gatewayFetch?.bind(driver);
   expectThat(gatewayFetch, 'This driver has no gatewayFetch, so it cannot run an agent.');
-  const run: NonNullable<ModelScript['run']> = (scriptOf(scenario).run = { asked: 0 });
+  const run: Run = (scriptOf(scenario).run = { asked: 0 });
   const { reference, budget } = Object.assign(agentOf(scenario), { runs: 0, allowed: undefined });
   const send = gatewayFetch({
     provider: scriptedModel(scenario, run),
@@ -103,8 +116,9 @@ export async function runRealAgent<T>(
       apiKey: 'scenario',
     });
   } catch (error) {
-    if (actions.length === start || !scenario.refusal) throw error;
+    if (!run.fault && (actions.length === start || !scenario.refusal)) throw error;
   }
+  expectThat(!run.fault, run.fault ?? '');
   expectThat(
     actions.length > start,
     'The agent made no call. Give its client the fetch and the baseURL of runAgent.',
@@ -113,9 +127,9 @@ export async function runRealAgent<T>(
 }
 
 export function expectScriptUsed(scenario: Scenario): void {
-  const { replies, standing, run } = scriptOf(scenario);
+  const { replies, standing, withheld, run } = scriptOf(scenario);
   expectThat(
-    run !== undefined || (replies.length === 0 && !standing),
+    run !== undefined || (replies.length + withheld.length === 0 && !standing),
     "The model's replies were scripted, but no agent asked for them. Only a step of your own that calls runAgent does.",
   );
 }

@@ -1,3 +1,4 @@
+import type { GherkinDocument, Pickle } from '@cucumber/messages';
 import { DEFAULT_POLICY_FILE } from '../app/configure.js';
 import { limitsFrom } from '../app/limits.js';
 import type { Limits } from '../core/limits.js';
@@ -6,19 +7,22 @@ import type { PolicySource } from '../policy/check.js';
 import { expectAllAwaited, mustBeAwaited } from './awaited.js';
 import { type Driver, type DriverSetup, engineDriver } from './driver.js';
 import { expectThat } from './expect.js';
+import { expectNoHiddenRefusal } from './hidden-refusals.js';
 import { missingCheck, type WrittenStep } from './match.js';
 import { expectKnownNames } from './names.js';
 import { type RegisteredSteps, registration } from './own-steps.js';
 import { defineParameterTypes, type ParameterType } from './parameters.js';
 import { perform, performText } from './perform.js';
 import { STEP_GROUPS } from './phrases.js';
+import { unfilledPlaceholder } from './placeholders.js';
 import { expectScriptUsed, runRealAgent } from './real-agent.js';
-import { readScenarioPolicy, type ScenarioPolicy } from './scenario-policy.js';
-import { Scenario } from './scenario.js';
+import { failedCheck, readScenarioPolicy, type ScenarioPolicy } from './scenario-policy.js';
+import { type Keyword, Scenario, type StartedStep } from './scenario.js';
 import { type Definers, type PublishedStep, type StepGroup, stepsOf } from './step.js';
 
 interface EndedScenario {
-  readonly pickle: { readonly name: string; readonly steps: readonly WrittenStep[] };
+  readonly gherkinDocument: GherkinDocument;
+  readonly pickle: Pickle;
   readonly result?: { readonly status: string };
 }
 
@@ -30,6 +34,7 @@ export interface Cucumber {
     code: (...parameters: unknown[]) => unknown,
   ): void;
   defineParameterType(options: ParameterType & { useForSnippets: boolean }): void;
+  BeforeStep(code: (started: { readonly pickleStep: WrittenStep }) => unknown): void;
   After(code: (ended?: EndedScenario) => unknown): void;
 }
 
@@ -63,14 +68,25 @@ function define(cucumber: Cucumber, group: StepGroup, scenarioOf: RegisteredStep
   group<unknown>({ Given: defineStep, When: defineStep, Then: defineStep, step: next, also: next });
 }
 
-/** Fails a scenario whose steps all passed, but which proves nothing. */
-function expectProof(scenario: Scenario, { name, steps }: EndedScenario['pickle']): void {
+/** By Gherkin's name for each. */
+const KEYWORDS: Readonly<Record<string, Keyword>> = { Context: 'Given', Action: 'When', Outcome: 'Then' };
+
+/** Fails a scenario that proves nothing, although its steps may all have passed. */
+async function expectProof(
+  scenario: Scenario,
+  { gherkinDocument, pickle, result }: EndedScenario,
+): Promise<void> {
+  const unfilled = unfilledPlaceholder(gherkinDocument, pickle);
+  expectThat(!unfilled, unfilled?.message ?? '');
+  if (result?.status !== 'PASSED') return;
+  const { name, steps } = pickle;
   expectAllAwaited(scenario);
   const fault =
     scenario.keywords.length === 0 || scenario.keywords.includes('Then') ? undefined : missingCheck(steps);
   expectThat(fault === undefined, fault ?? '');
   expectKnownNames(scenario, name);
   expectScriptUsed(scenario);
+  await expectNoHiddenRefusal(scenario, name);
 }
 
 /** `policy` is asked as each scenario starts, so that one registration can run under several. */
@@ -81,6 +97,14 @@ export function defineSteps(
   driver: StepOptions['driver'],
 ): RegisteredSteps {
   const scenarios = new WeakMap<object, Scenario>();
+  // Kept apart, since a World gets a scenario only if it uses a published step.
+  const started = new WeakMap<object, StartedStep[]>();
+
+  function stepsIn(world: object): StartedStep[] {
+    const steps = started.get(world) ?? [];
+    started.set(world, steps);
+    return steps;
+  }
 
   function scenarioOf(world: object): Scenario {
     expectThat(
@@ -89,19 +113,31 @@ export function defineSteps(
     );
     const scenario =
       scenarios.get(world) ??
-      new Scenario(policy(), limits, (setup) => driver?.(setup, world) ?? engineDriver(setup));
+      new Scenario(
+        policy(),
+        limits,
+        stepsIn(world),
+        (setup) => driver?.(setup, world) ?? engineDriver(setup),
+      );
     scenarios.set(world, scenario);
     return scenario;
   }
 
   defineParameterTypes((type) => cucumber.defineParameterType({ ...type, useForSnippets: false }));
   for (const group of Object.values(STEP_GROUPS).flat()) define(cucumber, group, scenarioOf);
+  cucumber.BeforeStep(function (this: object, { pickleStep: { text, type = '' } }) {
+    const keyword = KEYWORDS[type];
+    stepsIn(this).push({ text, keyword, checks: keyword === 'Then' });
+  });
   cucumber.After(async function (this: object, ended) {
     const scenario = scenarios.get(this);
     if (!scenario) return;
-    for (const cleanup of scenario.cleanups) await cleanup();
-    if (driver) await scenario.driver.close();
-    if (ended?.result?.status === 'PASSED') expectProof(scenario, ended.pickle);
+    try {
+      if (ended) await expectProof(scenario, ended);
+    } finally {
+      for (const cleanup of scenario.cleanups) await cleanup();
+      if (driver) await scenario.driver.close();
+    }
   });
   return (registration.steps = {
     get base() {
@@ -129,6 +165,8 @@ export function registerSteps(cucumber: Cucumber, options: StepOptions = {}): Re
     if (guards.length > 0) registration.takeGuards(guards);
     return registration.steps;
   }
-  const base = readScenarioPolicy(typeof policy === 'string' ? { file: policy } : policy, limits, guards);
+  const source = typeof policy === 'string' ? { file: policy } : policy;
+  const base = readScenarioPolicy(source, limits, guards);
+  if (base.faults.length > 0) throw failedCheck('file' in source ? source.file : 'policy', base);
   return defineSteps(cucumber, () => base, limits, options.driver);
 }

@@ -4,14 +4,15 @@ import type {
   Examples,
   Feature,
   FeatureChild,
+  GherkinDocument,
   Pickle,
   Rule,
   Scenario,
   TestStepFinished,
 } from '@cucumber/messages';
-import { printable } from '../text/printable.js';
 import { missingCheck } from './match.js';
 import { nearestExample } from './phrases.js';
+import { unfilledPlaceholder } from './placeholders.js';
 
 export interface ScenarioResult {
   readonly file: string;
@@ -27,6 +28,13 @@ export interface ScenarioResult {
   skipped: boolean;
   /** Why it failed; absent when it passed. */
   failure?: { readonly step: string; readonly line: number; readonly message: string };
+}
+
+/** A `Rule:` that has no example. */
+export interface UntestedRule {
+  readonly name: string;
+  readonly file: string;
+  readonly line: number;
 }
 
 interface Place {
@@ -77,12 +85,22 @@ function findLostSteps(file: string, section: Section, isStep: (text: string) =>
   ];
 }
 
+function untestedIn(file: string, { children }: Feature): UntestedRule[] {
+  return children.flatMap(({ rule }) =>
+    rule && !rule.children.some(({ scenario }) => scenario)
+      ? { name: rule.name, file, line: rule.location.line }
+      : [],
+  );
+}
+
 /** Turns Cucumber's messages into one result for each scenario. */
 export class ResultCollector {
   readonly results: ScenarioResult[] = [];
   readonly problems: string[] = [];
+  readonly untested: UntestedRule[] = [];
   readonly #nameOf: (uri: string) => string;
   readonly #isStep: (text: string) => boolean;
+  readonly #documents = new Map<string, GherkinDocument>();
   readonly #places = new Map<string, Place>();
   readonly #pickles = new Map<string, Pickle>();
   readonly #pickleOfCase = new Map<string, Pickle | undefined>();
@@ -126,8 +144,18 @@ export class ResultCollector {
       seconds: 0,
       skipped: false,
     };
-    const message = missingCheck(steps);
-    this.results.push(message === undefined ? result : { ...result, failure: { step: '', line, message } });
+    this.results.push({ ...result, failure: this.#faultInText(pickle, line) });
+  }
+
+  /** What is wrong with a scenario before it runs. */
+  #faultInText(pickle: Pickle, line: number): ScenarioResult['failure'] {
+    const unfilled = unfilledPlaceholder(this.#documents.get(pickle.uri), pickle);
+    if (unfilled) {
+      const { step, message } = unfilled;
+      return { step: step.keyword + step.text, line: step.location.line, message };
+    }
+    const message = missingCheck(pickle.steps);
+    return message === undefined ? undefined : { step: '', line, message };
   }
 
   #finishStep({ testStepId, testStepResult }: TestStepFinished): void {
@@ -147,7 +175,9 @@ export class ResultCollector {
   add({ gherkinDocument, parseError, pickle, testCase, testCaseStarted, testStepFinished }: Envelope): void {
     if (gherkinDocument?.feature) {
       const { feature, uri = '' } = gherkinDocument;
+      this.#documents.set(uri, gherkinDocument);
       this.#notePlaces(feature.children, feature.name);
+      this.untested.push(...untestedIn(this.#nameOf(uri), feature));
       this.problems.push(...findLostSteps(this.#nameOf(uri), feature, this.#isStep));
     }
     if (parseError)
@@ -173,33 +203,4 @@ export function tally(results: readonly ScenarioResult[]): Record<'passed' | 'fa
   const failed = results.filter(({ failure }) => failure).length;
   const skipped = results.filter(({ failure, skipped }) => skipped && !failure).length;
   return { passed: results.length - failed - skipped, failed, skipped };
-}
-
-const indent = (text: string, depth: number): string => text.replace(/^/gm, '  '.repeat(depth));
-
-/** The run as its owner would read it: each feature, its rules, and how their examples went. */
-export function describeRun(results: readonly ScenarioResult[], problems: readonly string[]): string {
-  const lines: string[] = [];
-  let previous: ScenarioResult | undefined;
-  for (const result of results) {
-    const { file, feature, rule, name, failure } = result;
-    const isNewFile = file !== previous?.file;
-    if (isNewFile) lines.push(...(previous ? [''] : []), `${feature} (${file})`);
-    if (rule !== undefined && (isNewFile || rule !== previous?.rule)) lines.push(indent(rule, 1));
-    const depth = rule === undefined ? 1 : 2;
-    lines.push(indent(`${failure ? '✗' : result.skipped ? '-' : '✓'} ${name}`, depth));
-    if (failure) {
-      const example = failure.line < result.line ? `, with the values on line ${result.line}` : '';
-      const where = `${failure.step} (${file}:${failure.line}${example})`.trim();
-      lines.push(indent(`${where}\n${failure.message}`, depth + 2));
-    }
-    previous = result;
-  }
-  const { passed, failed, skipped } = tally(results);
-  lines.push(
-    ...(previous ? [''] : []),
-    ...problems,
-    `${passed} ${passed === 1 ? 'scenario' : 'scenarios'} passed, ${failed} failed${skipped > 0 ? `, ${skipped} not run` : ''}`,
-  );
-  return `${printable(lines.join('\n'))}\n`;
 }

@@ -14,8 +14,17 @@ export interface Action {
   /** Absent for an action in a user's own step. */
   readonly kind?: string;
   readonly outcome: ActionOutcome<unknown>;
-  /** For an action in a published `Given`: how many published steps had started by then. */
-  readonly setUpAt?: number;
+  /** The index of the step that tried it. */
+  readonly step: number;
+}
+
+/** A line of the scenario that has started. A team's own step may run several published ones. */
+export interface StartedStep {
+  readonly text: string;
+  /** The one that it is written under. For `*`, that of the published step which it runs. */
+  keyword?: Keyword;
+  /** Whether it asserts something. */
+  checks?: boolean;
 }
 
 /** Time stands still until a step moves it. */
@@ -39,12 +48,20 @@ export class Scenario {
   key = 'scenario';
   /** Everything that was tried, in order. */
   readonly actions: Action[] = [];
+  /** The scenario's lines so far, the running one last. */
+  readonly steps: readonly StartedStep[];
   /** The keyword under which each published step so far is defined. */
   readonly keywords: Keyword[] = [];
   /** That of the published step which is running now. */
   running?: Keyword;
 
-  constructor(policy: ScenarioPolicy, limits: Limits, openDriver: (setup: DriverSetup) => Driver) {
+  constructor(
+    policy: ScenarioPolicy,
+    limits: Limits,
+    steps: readonly StartedStep[],
+    openDriver: (setup: DriverSetup) => Driver,
+  ) {
+    this.steps = steps;
     this.policy = policy;
     this.limits = limits;
     this.driver = openDriver({
@@ -63,7 +80,7 @@ export class Scenario {
 
   /** Notes how an action in a step of your own ended. It has no kind, so any published `Then` may judge it. */
   attempt<T>(outcome: Outcome<T>): T | undefined {
-    this.actions.push({ outcome });
+    this.actions.push({ outcome, step: this.steps.length - 1 });
     return outcome.ok ? outcome.value : undefined;
   }
 }

@@ -11,7 +11,7 @@ import type { Store } from '../../src/engine/store.js';
 import { settleReply } from '../../src/engine/tools/check.js';
 import { authenticate } from '../../src/modules/access/keys.js';
 import { succeeded } from '../../src/testing/expect.js';
-import { merge } from '../../src/testing/scenario-policy.js';
+import { merge } from '../../src/testing/merge.js';
 import { ScenarioClock } from '../../src/testing/scenario.js';
 import { closing } from './scratch.js';
 import { STORE_KINDS, type StoreKind } from './stores.js';

@@ -101,7 +101,7 @@ describe('coverage counts', () => {
   for (const [name, [steps, expected]] of Object.entries(CASES)) {
     it(name, async () => {
       const result = await runScenarios(EVERY_RULE, ['Example: One', ...steps, CHECK].join('\n* '));
-      expect(result).to.include({ ok: true, passed: 1 });
+      expect(result).to.include({ failed: 0, passed: 1 });
       expect(result.coverage.filter(({ covered }) => covered).map(({ path }) => path)).to.deep.equal(
         expected,
       );

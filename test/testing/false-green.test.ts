@@ -136,7 +136,8 @@ const FALSE = {
   [`${says('tools: { rules: [{ name: notes, tool: note, decision: deny }] }')} / When ${DENIED} / Then the tool call is allowed`]:
     'tools.rules.large denies it',
   [`${says('tools: { rules: { lagre: null } }')} / Then there is no task`]: 'Did you mean large?',
-  [`${says('models: { quick: { price: { input: free } } }')} / Then there is no task`]: 'models.quick.price.input',
+  [`${says('models: { quick: { price: { input: free } } }')} / Then there is no task`]:
+    'models.quick.price.input',
 };
 
 const TRUE = [
@@ -166,13 +167,23 @@ const TRUE = [
   `Given ${DENIED} / And the tool call is denied / When ${ALLOWED} / Then the tool call is allowed`,
   `Scenario: A denied refund uses nothing up / Given ${DENIED} / When ${ALLOWED} / Then the tool call is allowed`,
   `Given ${PAYS} / When an hour passes / Then the tool call waits for approval`,
-  ...['<amount>', '<b>bold</b><br>', '<note>a</note>', 'a < b && c > d', 'a<b && c>d', 'list<string>', 'Jo <jo@example.com>'].map(
-    (text) => outline(`${NOTES} with: / | text | ${text} |`),
-  ),
+  ...[
+    '<amount>',
+    '<b>bold</b><br>',
+    '<note>a</note>',
+    'a < b && c > d',
+    'a<b && c>d',
+    'list<string>',
+    'Jo <jo@example.com>',
+  ].map((text) => outline(`${NOTES} with: / | text | ${text} |`)),
   `When ${NOTES} with "text: <amount>" / Then the call is allowed`,
-  ...['[]', 'null', '{ large: null }', '[{ name: large, tool: wire, decision: deny }]', '{ large: { decision: allow } }'].map(
-    (rules) => `${says(`tools: { rules: ${rules} }`)} / When ${DENIED} / Then the tool call is allowed`,
-  ),
+  ...[
+    '[]',
+    'null',
+    '{ large: null }',
+    '[{ name: large, tool: wire, decision: deny }]',
+    '{ large: { decision: allow } }',
+  ].map((rules) => `${says(`tools: { rules: ${rules} }`)} / When ${DENIED} / Then the tool call is allowed`),
   `${says('tools: { rules: { large: null } }')} / When the agent uses the tool "mail" with "to: acme" / Then the tool call is denied`,
   `${says('model_rules: [{ name: a, require: "false" }]')} / ${says('model_rules: [{ name: b, require: "true" }]')} / When the agent makes a call / Then the model is forbidden by "a"`,
   `${says('guards: { custom: [{ name: a, when: "true" }] }')} / ${says('guards: { custom: [{ name: b, when: "false" }] }')} / And a session on "quick" / When the user picks "premium" / Then the question mentions 'guard "a"'`,

@@ -44,11 +44,14 @@ it('counts a rule with no example as untested, and not one whose examples were l
   expect(ok).to.equal(true);
   expect(untested).to.deep.equal([{ name: 'Promised', file: 'some.feature', line: 5 }]);
   expect(printed).to.contain('1 scenario passed, 0 failed, 1 rule untested').and.contain('some.feature:5');
-  expect(readFileSync(report, 'utf8')).to.match(/id="verdict"[^<]*The example passes, but 1 rule is untested/);
+  expect(readFileSync(report, 'utf8')).to.match(
+    /id="verdict"[^<]*The example passes, but 1 rule is untested/,
+  );
 });
 
 it('credits the mutants of a rule to a scenario that has removed the rule before it', async () => {
-  const policy = 'tools: { rules: [{ name: a, tool: a, decision: deny }, { name: b, tool: b, decision: deny }] }';
+  const policy =
+    'tools: { rules: [{ name: a, tool: a, decision: deny }, { name: b, tool: b, decision: deny }] }';
   const scenario = `Example: B
     Given the policy says:
       """

@@ -74,7 +74,7 @@ async function run(
     html: await reportPath(cli, html),
     report: await reportPath(cli, report),
   };
-  const { ok, passed, failed, problems, coverage, survivors, untried } = await runFeatures({
+  const { ok, passed, failed, problems, untested, coverage, survivors, untried } = await runFeatures({
     policy: { file: cli.policyFile },
     paths: features,
     imports,
@@ -93,7 +93,7 @@ async function run(
   const uncovered = coverage.filter(({ covered }) => !covered).map(({ path }) => path);
   return {
     status: ok ? EXIT.ok : EXIT.refused,
-    json: { ok, passed, failed, problems, uncovered, survivors, untried },
+    json: { ok, passed, failed, problems, untested, uncovered, survivors, untried },
     text: [],
   };
 }

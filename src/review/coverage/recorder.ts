@@ -4,6 +4,7 @@ import type { Policy } from '../../core/policy.js';
 import { DEFAULT_TIER } from '../../core/routing/tier.js';
 import type { Judgement, Rule } from '../../core/rules/rule.js';
 import type { ScenarioPolicy } from '../../testing/scenario-policy.js';
+import { valueAt } from '../../testing/value-at.js';
 
 export interface Routed {
   readonly tier?: string;
@@ -31,10 +32,12 @@ export interface Covered {
 export class CoverageRecorder implements Covered {
   readonly decided = new Set<string>();
   readonly reached = new Set<string>();
+  readonly #base: ScenarioPolicy;
   readonly #current: () => ScenarioPolicy;
   readonly #watched = new WeakMap<Policy, Policy>();
 
-  constructor(current: () => ScenarioPolicy) {
+  constructor(base: ScenarioPolicy, current: () => ScenarioPolicy) {
+    this.#base = base;
     this.#current = current;
   }
 
@@ -46,14 +49,27 @@ export class CoverageRecorder implements Covered {
     return this.#current().changes.some((change) => replaces(change, at));
   }
 
-  /** Counts the clause at `at` as covered, unless the scenario replaced its `essential` part. */
-  note(at: Path, essential: Path = at): void {
-    if (!this.#isReplaced(essential)) this.decided.add(formatPath(at));
+  /** Where the policy's file has the clause that is now at `at`, unless the scenario replaced its `essential` part. */
+  #ownPlace(at: Path, essential: Path = at): string | undefined {
+    const entry = valueAt(this.#current().source.document, at);
+    if (typeof at.at(-1) !== 'number' || !isMapping(entry))
+      return this.#isReplaced(essential) ? undefined : formatPath(at);
+    // A rule in a list may have moved. It is the same object for as long as the scenario leaves it alone.
+    const list = at.slice(0, -1);
+    const index = [valueAt(this.#base.source.document, list)].flat().indexOf(entry);
+    return index < 0 ? undefined : formatPath([...list, index]);
+  }
+
+  /** Counts the clause at `at` as covered, if it is the policy's own. */
+  note(at: Path, essential?: Path): void {
+    const place = this.#ownPlace(at, essential);
+    if (place !== undefined) this.decided.add(place);
   }
 
   #hear(rule: Rule, { applies, error, counter }: Judgement): void {
     const objects = applies || error !== undefined;
-    if (objects || counter !== undefined || rule.effect === 'allow') this.reached.add(formatPath(rule.at));
+    const place = (objects || counter !== undefined || rule.effect === 'allow') && this.#ownPlace(rule.at);
+    if (place) this.reached.add(place);
     // A tool rule decides only if no stronger one does, which its event tells. An unknown fact forbids a model.
     if (rule.subject === 'model' ? objects : applies && rule.subject !== 'tool') this.note(rule.at);
   }

@@ -4,6 +4,7 @@ import { relative } from 'node:path';
 import type { Writable } from 'node:stream';
 import { type Content, html, Html } from '../../text/html.js';
 import { printable } from '../../text/printable.js';
+import type { UntestedRule } from '../../testing/results.js';
 import { counted } from '../../testing/words.js';
 import { featureLinks, featureSections } from './features.js';
 import { type Example, examplesIn, readOutline, type Sources } from './outline.js';
@@ -22,6 +23,7 @@ export interface Report extends Sources {
   readonly title: string;
   /** What kept scenarios from running at all. */
   readonly problems: readonly string[];
+  readonly untested?: readonly UntestedRule[];
   /** Absent when each feature brings a policy of its own. */
   readonly facts?: PolicyFacts;
 }
@@ -32,18 +34,27 @@ const MOST_OPEN = 60;
 const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 const CONTENT_POLICY = `default-src 'none'; style-src ${hashOf(STYLE)}; script-src ${hashOf(SEARCH_SCRIPT)}; base-uri 'none'; form-action 'none'`;
 
-function verdict(examples: readonly Example[], { problems, facts }: Report): { ok: boolean; text: string } {
+function verdict(
+  examples: readonly Example[],
+  { problems, untested = [], facts }: Report,
+): { ok: boolean; text: string } {
   const having = (wanted: string): number => examples.filter(({ status }) => status === wanted).length;
   const [failed, skipped] = [having('failed'), having('skipped')];
   const all = counted(examples.length, 'example');
   if (failed > 0) return { ok: false, text: `${failed} of ${all} ${failed === 1 ? 'fails' : 'fail'}` };
   if (problems.length > 0 || examples.length === 0) return { ok: false, text: 'The run is incomplete' };
   if (facts?.survivors?.length) return { ok: false, text: 'The policy can be weakened unnoticed' };
-  if (skipped > 0) return { ok: true, text: `No example fails, but ${skipped} of ${all} did not run` };
-  return { ok: true, text: examples.length === 1 ? 'The example passes' : `All ${all} pass` };
+  const gaps = [
+    skipped > 0 && `${skipped} of ${all} did not run`,
+    untested.length > 0 &&
+      `${counted(untested.length, 'rule')} ${untested.length === 1 ? 'is' : 'are'} untested`,
+  ].filter(Boolean);
+  const passing = examples.length === 1 ? 'The example passes' : `All ${all} pass`;
+  const lead = skipped > 0 ? 'No example fails' : passing;
+  return { ok: true, text: gaps.length > 0 ? `${lead}, but ${gaps.join(' and ')}` : lead };
 }
 
-function needsAttention(examples: readonly Example[], { problems, facts }: Report): Content {
+function needsAttention(examples: readonly Example[], { problems, untested = [], facts }: Report): Content {
   const survivors = facts?.survivors?.length ?? 0;
   const items = [
     ...problems.map((problem) => html`<li><pre>${problem}</pre></li>`),
@@ -58,6 +69,10 @@ function needsAttention(examples: readonly Example[], { problems, facts }: Repor
             <pre>${failure}</pre>
           </li>`,
       ),
+    ...untested.map(
+      ({ name, file, line }) =>
+        html`<li>${name}<small>This rule has no example (${file}:${line})</small></li>`,
+    ),
     ...(survivors > 0
       ? [html`<li><a href="#survivors">${counted(survivors, 'change')} that no example noticed</a></li>`]
       : []),

@@ -1,8 +1,8 @@
 import type { Ticket } from '../../core/calls/admit.js';
 import type { CallKind } from '../../core/plans/guardrails.js';
-import { expectAllowed, expectRefused, isRefused, resultOf, uncheckedRefusal } from '../actions.js';
+import { expectRefused, isAllowed, isRefused, judge, resultOf } from '../actions.js';
 import { agentOf, CALL, type CallDetails, makeCall, startCalls, ticketOf, TOOL_CALL } from '../agent.js';
-import { earlier, expectSame, expectThat } from '../expect.js';
+import { earlier, expectSame } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { nestedValues } from '../tables.js';
@@ -61,20 +61,11 @@ function chargeTo(scenario: Scenario, budget?: string): void {
 /** After a tool was used, "the call" is that tool call. */
 const EITHER_CALL = [CALL, TOOL_CALL];
 
-function expectCallAllowed(scenario: Scenario): void {
-  expectAllowed(scenario, EITHER_CALL);
-  const refusal = uncheckedRefusal(scenario, CALL);
-  expectThat(
-    !refusal,
-    `The latest action was allowed, but the call before it was refused with "${refusal?.code}". If the tool call is meant, write: Then the tool call is allowed`,
-  );
-}
-
 /** A tool stands for the provider only where no model call was tried, other than to set the scene. */
 function providerRuns(scenario: Scenario): number {
   const { runs, toolRuns } = agentOf(scenario);
   const latest = scenario.actions.findLast(
-    ({ kind, setUpAt }) => kind === CALL.name && setUpAt === undefined,
+    ({ kind, step }) => kind === CALL.name && scenario.steps[step]?.keyword !== 'Given',
   );
   return earlier(latest ? runs : (toolRuns ?? runs), CALL.example);
 }
@@ -166,7 +157,7 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
     ),
   );
 
-  Then('the call is allowed', step(expectCallAllowed));
+  Then('the call is allowed', step(isAllowed(EITHER_CALL)));
   Then('the call is refused with {holdpoint-string}', step('budget_exhausted', isRefused(EITHER_CALL)));
   Then(
     'the call is refused because only {holdpoint-money} is free',
@@ -183,9 +174,10 @@ export const callSteps: StepGroup = ({ Given, When, Then, step }) => {
   Then("the call's output is not limited", step(hasOutputLimit));
   Then(
     'exactly {holdpoint-count} of them is/are allowed',
-    step('3', (scenario, count: number) =>
-      expectSame('The number allowed', agentOf(scenario).allowed, count),
-    ),
+    step('3', (scenario, count: number) => {
+      judge(scenario, EITHER_CALL);
+      expectSame('The number allowed', agentOf(scenario).allowed, count);
+    }),
   );
   Then(
     'no provider was called',

@@ -1,22 +1,34 @@
+import { accept } from '../../core/refusal.js';
 import { checkPolicy, type PolicyCheck, type PolicySource } from '../../policy/check.js';
+import { actionKind, judge, record } from '../actions.js';
 import { earlier, expectMention, expectSame, expectThat } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { expectRows } from '../tables.js';
 
+const CHECK = actionKind('check of the policy', 'When the policy is checked');
+
 const state = scenarioState<{ check?: PolicyCheck }>(() => ({}));
 
+const errorsIn = ({ diagnostics }: PolicyCheck): string =>
+  diagnostics.flatMap(({ severity, message }) => (severity === 'warning' ? [] : message)).join('\n');
+
 function runCheck(scenario: Scenario, source: PolicySource = scenario.policy.source): void {
-  state(scenario).check = checkPolicy(source, scenario.limits);
+  const check = (state(scenario).check = checkPolicy(source, scenario.limits));
+  const errors = errorsIn(check);
+  record(
+    scenario,
+    CHECK,
+    errors ? { ok: false, error: { code: 'invalid_policy', message: errors } } : accept(null),
+  );
 }
 
-const checkOf = (scenario: Scenario): PolicyCheck =>
-  earlier(state(scenario).check, 'When the policy is checked');
-
-function errorsOf(scenario: Scenario): string {
-  const errors = checkOf(scenario).diagnostics.filter(({ severity }) => severity !== 'warning');
-  return errors.map(({ message }) => message).join('\n');
+function checkOf(scenario: Scenario): PolicyCheck {
+  judge(scenario, CHECK);
+  return earlier(state(scenario).check, CHECK.example);
 }
+
+const errorsOf = (scenario: Scenario): string => errorsIn(checkOf(scenario));
 
 /** With no words, the check must have found nothing. */
 function expectOnly(scenario: Scenario, words?: string): void {

@@ -8,8 +8,14 @@ import { changePolicy } from '../policy-change.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup } from '../step.js';
 
+/** A faulty model or tier would only be dropped, and the scenario might pass because its work is refused. */
 function changePolicyByText(scenario: Scenario, text: string): void {
+  const errors = (): string[] =>
+    scenario.policy.faults.flatMap(({ severity, message }) => (severity === 'error' ? message : []));
+  const before = errors();
   changePolicy(scenario, succeeded(parseData(text, 'the text of this step', scenario.limits)));
+  const added = errors().filter((message) => !before.includes(message));
+  expectThat(added.length === 0, added.join('\n'));
 }
 
 /** Takes out every section, and the guards in code, so that a feature means the same under any team's policy. */

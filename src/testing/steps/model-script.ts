@@ -36,6 +36,10 @@ export const modelScriptSteps: StepGroup = ({ Given, Then, step }) => {
     step('search', 'query: cats', keepsAsking),
   );
   Given(
+    'the agent does not offer the tool {holdpoint-string}',
+    step('delete_account', (scenario, name: string) => scriptOf(scenario).withheld.push(name)),
+  );
+  Given(
     'each reply of the model uses {holdpoint-count} tokens in and {holdpoint-count} out',
     step('1,000', '100', (scenario, input: number, output: number) => {
       scriptOf(scenario).usage = { input, output };

@@ -5,7 +5,7 @@ import { accept } from '../../core/refusal.js';
 import { suggestion } from '../../core/suggest.js';
 import { parseInputs } from '../../policy/data-file.js';
 import { readTextFile } from '../../policy/text.js';
-import { actionKind, isAllowed, record, refusalOf } from '../actions.js';
+import { actionKind, isAllowed, judge, record, refusalOf } from '../actions.js';
 import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
 import { noteInput } from '../names.js';
 import { readValue } from '../parameters.js';
@@ -69,8 +69,11 @@ async function runPreflight(scenario: Scenario, gate: string, plan?: string): Pr
   record(scenario, PREFLIGHT, first ? { ok: false, error: { code: first.code, message } } : accept(result));
 }
 
-const preflightOf = (scenario: Scenario): PreflightResult =>
-  earlier(state(scenario).result, PREFLIGHT.example);
+function preflightOf(scenario: Scenario): PreflightResult {
+  judge(scenario, PREFLIGHT);
+  return earlier(state(scenario).result, PREFLIGHT.example);
+}
+
 const codesOf = (scenario: Scenario): string[] => preflightOf(scenario).failures.map(({ code }) => code);
 
 function expectCodes(scenario: Scenario, codes: string[]): void {

@@ -1,10 +1,13 @@
 import type { RouteDecision, RouteInput } from '../../core/routing/route.js';
-import { ANY_ACTION, expectRefused } from '../actions.js';
+import { accept, refuse } from '../../core/refusal.js';
+import { actionKind, ANY_ACTION, expectRefused, judge, record } from '../actions.js';
 import { earlier, expectMention, expectSame, expectThat } from '../expect.js';
 import { type Scenario, scenarioState } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { expectRows } from '../tables.js';
 import { argumentsInTable } from '../tool-arguments.js';
+
+const ROUTING = actionKind('routing', 'When a "plan" task is routed');
 
 const state = scenarioState<{ request: RouteInput; decision?: RouteDecision }>(() => ({ request: {} }));
 
@@ -21,11 +24,16 @@ function addNeeds(scenario: Scenario, needs: RouteInput['needs']): void {
 }
 
 async function routeTask(scenario: Scenario, tier?: string): Promise<void> {
-  state(scenario).decision = await scenario.driver.route({ ...state(scenario).request, tier });
+  const decision = await scenario.driver.route({ ...state(scenario).request, tier });
+  const { source, reason } = decision;
+  state(scenario).decision = decision;
+  record(scenario, ROUTING, source === 'capability_blocked' ? refuse(source, reason) : accept(null));
 }
 
-const decisionOf = (scenario: Scenario): RouteDecision =>
-  earlier(state(scenario).decision, 'When a "plan" task is routed');
+function decisionOf(scenario: Scenario): RouteDecision {
+  judge(scenario, ROUTING);
+  return earlier(state(scenario).decision, ROUTING.example);
+}
 
 /** Checks a field of the decision against the step's value, or else against `fixed`. */
 const decided =

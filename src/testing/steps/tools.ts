@@ -1,7 +1,15 @@
 import { collect } from '../../engine/collect.js';
 import type { ApprovalView } from '../../engine/tools/approvals.js';
 import type { ToolCheckInput } from '../../engine/tools/check.js';
-import { actionKind, expectRefused, hasDone, isAllowed, isRefused, record, refusalOf } from '../actions.js';
+import {
+  actionKind,
+  expectRefused,
+  hasDone,
+  isAllowed,
+  isRefused,
+  record,
+  standingRefusalOf,
+} from '../actions.js';
 import { agentOf, CALL, TOOL_CALL } from '../agent.js';
 import { callThatRuns } from '../declared-tools.js';
 import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
@@ -79,11 +87,10 @@ function expectDenied(scenario: Scenario, name?: string): void {
 }
 
 async function expectWaiting(scenario: Scenario, approvers?: number): Promise<void> {
-  expectThat(
-    refusalOf(scenario, TOOL_CALL),
-    'The tool call should have waited for approval, but it was allowed.',
-  );
-  const { approval_id } = expectRefused(scenario, TOOL_CALL, 'confirmation_required');
+  const refusal = standingRefusalOf(scenario, TOOL_CALL);
+  expectThat(refusal, 'The tool call should have waited for approval, but it was allowed.');
+  const { code, message, approval_id } = refusal;
+  expectSame("The refusal's code", code, 'confirmation_required', message);
   const approval = (await approvalsOf(scenario)).find(({ id }) => id === approval_id);
   expectThat(approval?.status === 'pending', 'No request is waiting for an operator.');
   if (approvers !== undefined) expectSame('The number of operators', approval.approvers, approvers);
