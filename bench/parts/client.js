@@ -8,9 +8,14 @@ import { onMessages } from './traffic.js';
 export const chatBody = (fields, messages = [{ role: 'user', content: 'A question. '.repeat(80) }]) =>
   Buffer.from(JSON.stringify({ model: 'auto', max_tokens: 100, ...fields, messages }));
 
-/** A connection. `post` gives a reply's status once it is whole, and `send` also insists on a finished answer. */
+/** A connection. `post` gives a reply's status once it is whole, and `send` also insists on a finished answer, and gives its start. */
 export async function openClient({ port, headers }, plan) {
-  const all = { host: '127.0.0.1', 'content-type': 'application/json', 'x-holdpoint-plan': plan, ...headers };
+  const all = {
+    host: '127.0.0.1',
+    'content-type': 'application/json',
+    ...(plan && { 'x-holdpoint-plan': plan }),
+    ...headers,
+  };
   const lines = Object.entries(all).map(([name, value]) => `${name}: ${value}\r\n`);
   const head = `POST /v1/chat/completions HTTP/1.1\r\n${lines.join('')}`;
   const socket = connect({ port, host: '127.0.0.1', noDelay: true });
@@ -29,6 +34,7 @@ export async function openClient({ port, headers }, plan) {
   async function send(body) {
     const { status, start, end } = await post(body);
     if (status !== 200 || !end.includes('"stop"')) throw new Error(`A call failed: ${start}`);
+    return start;
   }
   return { socket, post, send, close: () => socket.destroy() };
 }

@@ -21,11 +21,11 @@ export function onMessages(socket, whole) {
 
 const usage = { prompt_tokens: 250, completion_tokens: 20, total_tokens: 270 };
 const about = { id: 'chatcmpl-1', created: 1, model: 'model-0' };
-const message = { role: 'assistant', content: 'Here is the answer.' };
+export const ANSWER = { role: 'assistant', content: 'Here is the answer.' };
 const REPLY = JSON.stringify({
   ...about,
   object: 'chat.completion',
-  choices: [{ index: 0, message, finish_reason: 'stop' }],
+  choices: [{ index: 0, message: ANSWER, finish_reason: 'stop' }],
   usage,
 });
 const chunked = (text) => `${text.length.toString(16)}\r\n${text}\r\n`;

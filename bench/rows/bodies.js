@@ -11,7 +11,7 @@ import {
   startPeers,
   stopAll,
 } from '../parts/gateways.js';
-import { startProvider } from '../parts/traffic.js';
+import { ANSWER, startProvider } from '../parts/traffic.js';
 import { chatBody, messagesOf, openClient } from '../parts/client.js';
 import { sized } from '../parts/size.js';
 
@@ -29,16 +29,20 @@ function withWindows(policy) {
 }
 
 /** Each conversation goes on from one past, and grows from 0.9 to 1.1 of the size by turns that were never sent before. */
-function cpuOfTurns(server, model, past, bytes, conversations) {
+function cpuOfTurns(server, { model, plan }, past, bytes, conversations) {
   return async () => {
-    const client = await openClient(server, 'conversation');
+    const client = await openClient(server, plan);
     const milliseconds = await cpuFor(server, async () => {
       for (let conversation = 0; conversation < conversations; conversation++) {
         const messages = [...past];
+        const plans = new Set();
         for (let turn = 0; turn < TURNS; turn++) {
           messages.push(...messagesOf(bytes / 100));
-          await client.send(chatBody({ model }, messages));
+          const reply = await client.send(chatBody({ model }, messages));
+          plans.add(/x-holdpoint-plan: (.*)/.exec(reply)?.[1]);
+          messages.push(ANSWER);
         }
+        assert.equal(plans.size, 1, 'The conversation did not stay in one plan.');
       }
     });
     client.close();
@@ -79,17 +83,23 @@ export async function measure({ isolated }) {
     'a proxy that parses': await startBareProxy(provider, { parses: true }),
   };
   const near = 'Holdpoint, near the window';
+  const unnamed = 'Holdpoint, finding the run';
   for (const [size, [bytes, conversations]] of Object.entries(SIZES)) {
     const past = messagesOf(bytes * 0.9);
-    const turns = (server, window = 'far') =>
-      cpuOfTurns(server, `tier:window-${window}`, past, bytes, conversations);
-    const contenders = { [near]: turns(servers.Holdpoint, bytes), ...forEach(servers, turns) };
+    const turns = (server, { window = 'far', plan = 'conversation' } = {}) =>
+      cpuOfTurns(server, { model: `tier:window-${window}`, plan }, past, bytes, conversations);
+    const contenders = {
+      [near]: turns(servers.Holdpoint, { window: bytes }),
+      [unnamed]: turns(servers.Holdpoint, { plan: null }),
+      ...forEach(servers, turns),
+    };
     // V8's compiler works on other threads for the first thousand requests, and its time would count.
     if (conversations > 1)
       for (let round = 0; round < 5; round++) for (const run of Object.values(contenders)) await run();
     const cpu = await compare(`A ${size} body`, 'ms of CPU', contenders);
     figure("times the bare proxy's, far from the window", cpu.Holdpoint / cpu[BARE]);
     figure("times the bare proxy's, near it", cpu[near] / cpu[BARE]);
+    figure('finding the run, times naming the plan', cpu[unnamed] / cpu.Holdpoint);
   }
   for (const [what, messages] of Object.entries(AWKWARD)) {
     const stalls = forEach(servers, (server) => stallFor(server, messages));

@@ -90,6 +90,17 @@ export function apply(modules: readonly Module[], state: State, event: DomainEve
     case 'plan_stop':
       return changePlan(state, event.plan, (plan) => ({ ...plan, stopped: true }));
 
+    case 'turn_changed':
+      return [put('turn', event.turn)];
+    case 'turn_removed':
+      return [remove('turn', event.id)];
+    case 'run_carried_on':
+      return changePlan(state, event.plan, (plan) => ({
+        ...plan,
+        ...(plan.alone && { alone: undefined, conversation: true }),
+        tool_history: event.tool_history ?? plan.tool_history,
+      }));
+
     case 'session_changed':
       return [put('session', event.session)];
     case 'model_switch':

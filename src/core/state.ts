@@ -1,6 +1,7 @@
 import type { Approval, ApprovalPointer } from './approvals/approval.js';
 import type { BudgetAccount } from './budgets/account.js';
 import type { ChargeRecord, Hold } from './calls/hold.js';
+import type { Turn } from './conversations/turn.js';
 import type { ModuleRecords } from './extensions.js';
 import type { Plan } from './plans/plan.js';
 import type { Session } from './sessions/session.js';
@@ -18,6 +19,7 @@ export interface CoreRecords {
   withheld: WithheldReply;
   tool_count: ToolCount;
   charge: ChargeRecord;
+  turn: Turn;
 }
 
 /** Everything that a store keeps, by kind. Each record is plain JSON with an `id`. */

@@ -33,6 +33,7 @@ const CORE_INDEXES: Indexes<keyof CoreRecords> = {
   withheld: (reply) => ({ kept: byExpiry(reply) }),
   tool_count: null,
   charge: null,
+  turn: null,
 };
 
 export const INDEXES = Object.assign(

@@ -1,3 +1,4 @@
+import { asksForApproval } from '../core/approvals/approval.js';
 import type { AdmittedCall } from '../core/calls/admit.js';
 import { type CallEnd, type Charge, NO_CHARGE } from '../core/calls/hold.js';
 import type { Unfinished, Usage } from '../core/calls/usage.js';
@@ -6,11 +7,13 @@ import { longestOutput, modelNamed } from '../core/models/model.js';
 import { accept, refuse, type Refused } from '../core/refusal.js';
 import type { StoredReply } from '../core/tools/replies.js';
 import { keepAlive, settleWithRetry } from '../engine/calls/holds.js';
+import { noteUnanswered } from '../engine/calls/turns.js';
 import type { Context } from '../engine/context.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { awaitReply, settleReply } from '../engine/tools/check.js';
 import type { ReplyFacts } from './apis/api.js';
 import { believedUsage } from './believed-usage.js';
+import type { ReplyListener } from './delivery.js';
 import type { Gateway, GatewayOutcome, GatewayReply, GatewayRequest } from './gateway.js';
 import { encodeHeader } from './headers.js';
 import { rememberInput, type SentInput } from './input-count.js';
@@ -31,6 +34,8 @@ export interface AttemptedCall extends AdmittedCall {
   readonly hasFallback?: boolean;
   /** Finds the reply again if it is withheld for approval. */
   readonly replyId?: string;
+  /** Only a call whose run is its conversation has one. */
+  readonly listener?: ReplyListener;
 }
 
 interface Settled {
@@ -133,19 +138,20 @@ export class Attempt {
 
   /** Settles a call that gave no whole reply. Once the call is settled, it does nothing. */
   async fail(end: CallEnd = {}): Promise<void> {
-    await this.#once(() => this.#settle({ failed: true, ...end }));
+    if (await this.#once(() => this.#settle({ failed: true, ...end }))) await this.#leaveUnanswered();
   }
 
   /** Settles a whole reply and decides its tool calls in one transaction. `reply` is stored while they wait. */
   async finish(facts: ReplyFacts, reply: () => StoredReply): Promise<Settled> {
-    const { context, gateway, request, hold, input, replyId = '' } = this.call;
+    const { context, gateway, request, hold, input, claim, listener, replyId = '' } = this.call;
     const { tools = [], failed } = facts;
     const usage = this.believed(facts.usage, facts.outputBytes);
     if (usage && input) rememberInput(gateway.seenInputs, input, usage);
     const settled = await this.#once(async () => {
-      if (tools.length === 0) return this.#settle({ usage, failed });
+      const delivery = listener?.delivery(claim);
+      if (tools.length === 0) return this.#settle({ usage, failed, delivery });
       try {
-        return await settleReply(context, hold, { id: replyId, usage, tools }, reply);
+        return await settleReply(context, hold, { id: replyId, usage, tools, delivery }, reply);
       } catch (error) {
         if (!(error instanceof StoreUnavailableError)) throw error;
         // Tool calls that could not be checked do not go through.
@@ -154,8 +160,14 @@ export class Attempt {
     });
     if (!settled) return { charge: NO_CHARGE, refused: this.unavailable('the call was cancelled') };
     if (!settled.refused) return settled;
+    if (!asksForApproval(settled.refused.error.code)) await this.#leaveUnanswered();
     const answered = awaitReply(context, hold, replyId, settled.refused, request.signal);
     return { charge: settled.charge, refused: await gateway.inFlight.track(answered) };
+  }
+
+  async #leaveUnanswered(): Promise<void> {
+    const { context, claim } = this.call;
+    if (claim) await noteUnanswered(context, claim);
   }
 
   async #settle(end: CallEnd, refused?: Refused): Promise<Settled> {

@@ -42,7 +42,7 @@ async function answer(
   gateway: Gateway,
   request: GatewayRequest,
   endpoint: Endpoint,
-  { wire, call, replyId }: ReadRequest,
+  { wire, call, replyId, listener }: ReadRequest,
   onWait?: () => void,
 ): Promise<GatewayOutcome> {
   const waiting = { signal: request.signal, onWait };
@@ -57,8 +57,8 @@ async function answer(
     call,
     (admitted, hasFallback) => {
       const input = counter?.sentTo(admitted.ticket.model);
-      const attempted = { context, gateway, request, asked, input, replyId, hasFallback, ...admitted };
-      return send(attempted, endpoint.path, wire);
+      const attempted = { context, gateway, request, asked, input, replyId, listener, hasFallback };
+      return send({ ...attempted, ...admitted }, endpoint.path, listener?.hearing(wire) ?? wire);
     },
     { signal: request.signal, counter, consent: waiting },
   );

@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { type CallRequest, DEFAULT_HOLD_SECONDS } from '../core/calls/request.js';
 import { checkInput, idSchema } from '../core/input.js';
+import { canonicalJson } from '../core/json.js';
 import { type Labels, labelsSchema } from '../core/labels.js';
-import type { PlanReference } from '../core/plans/lineage.js';
 import type { Policy } from '../core/policy.js';
 import { accept, type Outcome, refuse } from '../core/refusal.js';
 import type { Context } from '../engine/context.js';
@@ -16,7 +16,7 @@ import { type BodyShare, BYTES_PER_VALUE } from './body-memory.js';
 import type { GatewayRequest, Route } from './gateway.js';
 import { decodeHeader } from './headers.js';
 import { receive } from './receive.js';
-import { unnamedPlan } from './runs.js';
+import { findRun, type FoundRun } from './runs.js';
 
 const TIER_PREFIX = 'tier:';
 const ID_HEADERS = [
@@ -58,7 +58,7 @@ function labelsIn(
   return given.ok ? checkInput('A label', labelsSchema, { ...user, ...labels, ...given.value }) : given;
 }
 
-export interface ReadRequest {
+export interface ReadRequest extends Pick<FoundRun, 'listener'> {
   /** Only a chat reply has tool calls, and so can be withheld. The same caller, plan and body find it again by this. */
   readonly replyId?: string;
   readonly wire: WireCall;
@@ -85,18 +85,21 @@ export async function readRequest(
   const ids = checkInput('An x-holdpoint header', idsSchema, named);
   if (!ids.ok) return ids;
   const { session_id } = ids.value;
-  const { plan, parent, under }: Partial<PlanReference> =
-    ids.value.plan === undefined ? unnamedPlan(context, headers, ids.value) : ids.value;
   const { model, bounds } = wire.value;
   const target = session_id === undefined ? targetOf(model) : accept({});
   if (!target.ok) return target;
   const labels = labelsIn(request, policy, wire.value.endUser);
   if (!labels.ok) return labels;
+  const { plan, parent, under, continues, listener }: FoundRun =
+    ids.value.plan === undefined
+      ? await findRun(context, { ...ids.value, headers, labels: labels.value, endpoint, wire: wire.value })
+      : ids.value;
   const call: CallRequest = {
     plan: plan ?? newId('call'),
     alone: plan === undefined,
     parent,
     under,
+    continues,
     session_id,
     labels: labels.value,
     budget: caller.budget ?? request.budget,
@@ -109,7 +112,9 @@ export async function readRequest(
     needs: { api: api.name, ...bounds.needs },
   };
   if (call.kind !== 'chat') return accept({ wire: wire.value, call });
-  const origin = JSON.stringify([caller.name, endpoint.path, plan ?? caller.plan ?? [parent], session_id]);
-  const replyId = createHash('sha256').update(origin).update(plain.value).digest('hex');
-  return accept({ wire: wire.value, call, replyId });
+  const origin = [caller.name, endpoint.path, plan ?? caller.plan ?? [parent], session_id];
+  // Two customers may send the same body, and neither gets the other's reply.
+  if (plan === undefined && labels.value) origin.push(canonicalJson(labels.value));
+  const replyId = createHash('sha256').update(JSON.stringify(origin)).update(plain.value).digest('hex');
+  return accept({ wire: wire.value, call, replyId, listener });
 }

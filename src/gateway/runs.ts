@@ -1,6 +1,13 @@
+// The plan of a request that names none.
+import type { Continuation } from '../core/conversations/claim.js';
+import { canonicalJson } from '../core/json.js';
 import type { PlanReference } from '../core/plans/lineage.js';
 import { type RunIds, planOfRun } from '../core/plans/runs.js';
+import { findTurns } from '../engine/calls/turns.js';
 import type { Context } from '../engine/context.js';
+import type { Endpoint, WireCall } from './apis/api.js';
+import { textIn } from './apis/common/fields.js';
+import { ReplyListener } from './delivery.js';
 import { decodeHeader } from './headers.js';
 import type { HeaderMap } from './provider.js';
 
@@ -21,14 +28,33 @@ function runIn(names: readonly string[], headers: HeaderMap): RunIds | undefined
   };
 }
 
-/** The plan of a request that names none: its run's, under `parent` or the key's plan, or else the key's own. */
-export function unnamedPlan(
-  { policy, caller }: Context,
-  headers: HeaderMap,
-  { parent, session_id }: { readonly parent?: string; readonly session_id?: string },
-): Partial<PlanReference> {
+interface UnnamedRequest extends Pick<PlanReference, 'parent' | 'labels'> {
+  readonly headers: HeaderMap;
+  readonly session_id?: string;
+  readonly endpoint: Endpoint;
+  readonly wire: WireCall;
+}
+
+/** With no `plan`, the call is in a run that it `continues`, or else starts a plan of its own. */
+export interface FoundRun extends Partial<PlanReference> {
+  readonly continues?: Continuation;
+  readonly listener?: ReplyListener;
+}
+
+/** A request is in the run that its headers name, or else in its key's plan, or else in its conversation's run. */
+export async function findRun(
+  { policy, caller, store }: Context,
+  { headers, parent, labels, session_id, endpoint, wire }: UnnamedRequest,
+): Promise<FoundRun> {
   // A session brings its own plan.
   const run = session_id === undefined ? runIn(policy.runs.headers, headers) : undefined;
   if (run) return planOfRun({ ...caller, plan: parent ?? caller.plan }, run);
-  return parent === undefined ? { plan: caller.plan } : { parent };
+  if (parent === undefined && caller.plan !== undefined) return { plan: caller.plan };
+  const format = endpoint.conversation;
+  if (!format || !wire.fields || policy.runs.headers.length === 0) return { parent };
+
+  const conversation = format.readRequest(wire.fields);
+  const whose = [caller.name, { ...labels, ...caller.labels }, textIn(wire.endUser), parent, session_id];
+  const search = await findTurns(store, canonicalJson(whose), conversation);
+  return { parent, continues: search.continues, listener: new ReplyListener(format, conversation, search) };
 }

@@ -1,6 +1,7 @@
 import { isModelDenied } from '../approvals/denied-models.js';
 import { type Grants, useGrants } from '../approvals/request.js';
 import { accountId, allowancesOf, openAllowance } from '../budgets/account.js';
+import type { Claim } from '../conversations/claim.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { CallAllowed, CallDenied, CallFacts } from './events.js';
 import type { DomainEvent } from '../events.js';
@@ -44,6 +45,7 @@ export interface AdmittedCall {
   readonly hold: Hold;
   readonly toolRules: ToolRules;
   readonly routingReason?: string;
+  readonly claim?: Claim;
 }
 
 /** The ids are made outside, since a decision may run more than once. */

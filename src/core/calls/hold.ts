@@ -1,4 +1,5 @@
 import type { AccountReference } from '../budgets/account.js';
+import type { Delivery } from '../conversations/turn.js';
 import type { Labels } from '../labels.js';
 import type { HeldCall } from '../models/pricing.js';
 import type { Dollars } from '../money.js';
@@ -44,6 +45,8 @@ export interface CallEnd {
   readonly failed?: boolean;
   /** It failed before the provider did anything, and cost nothing. */
   readonly released?: boolean;
+  /** Its reply goes to a caller who may carry the conversation on. */
+  readonly delivery?: Delivery;
 }
 
 export interface Charge {

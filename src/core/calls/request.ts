@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Continuation } from '../conversations/claim.js';
 import { idSchema } from '../input.js';
 import type { CallOptions, FurtherModelInput } from '../models/pricing.js';
 import { dollarsSchema } from '../money.js';
@@ -46,6 +47,8 @@ export interface CallRequest extends z.output<typeof callSchema> {
   // The rest are the engine's own, and no caller can set them.
   /** The plan's id was made for this one call. */
   readonly alone?: boolean;
+  /** The replies that it may carry on. If one of their runs can be claimed, that is its plan. */
+  readonly continues?: Continuation;
   /** As in a `PlanReference`. */
   readonly under?: readonly string[];
   /** A fallback of the tier or of the named model, to try because the first choice is unavailable. */

@@ -1,3 +1,4 @@
+import { delivered } from '../conversations/turn.js';
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
 import type { CallEnded } from './events.js';
 import type { Bill } from '../models/pricing.js';
@@ -70,7 +71,8 @@ export function decideSettlement(
   const hold = state.get('hold', id);
   if (!hold || hold.settled) return decided(null);
   const event = callEnded(scope, hold, end.released ? 'release' : 'settlement', end);
-  return decided({ cost: event.facts.cost, estimated: event.facts.estimated }, event);
+  const { cost, estimated } = event.facts;
+  return decided({ cost, estimated }, event, ...delivered(scope, state, event.plan, end.delivery));
 }
 
 /** Any request may be the one that finds an expired hold, so its caller is not the actor. */

@@ -49,6 +49,8 @@ export interface Plan {
   readonly cleared_calls?: readonly ClearedCall[];
   /** It was made for one call that named no plan. */
   readonly alone?: boolean;
+  /** It was made for such a call, and later calls have carried that conversation on. */
+  readonly conversation?: boolean;
   /** The guarded models that an operator has approved, with their warnings as they stood. */
   readonly consents?: readonly Consent[];
 }

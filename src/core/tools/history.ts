@@ -1,8 +1,14 @@
 import type { ToolName } from './names.js';
 
+export interface UsedTool extends ToolName {
+  readonly calls: number;
+  /** The calls may have been those of another run. They count against a call, and never for it. */
+  readonly doubtful?: true;
+}
+
 /** The tools that were allowed anywhere in a tree of plans. Its root keeps it, whatever the rules were then. */
 export interface ToolHistory {
-  readonly tools: readonly (ToolName & { readonly calls: number })[];
+  readonly tools: readonly UsedTool[];
   /** There were more names than it keeps, so any other tool may have been used. */
   readonly overflowed?: boolean;
 }
@@ -33,7 +39,10 @@ export function remember(history: ToolHistory, { name, aliases, toolset }: ToolN
     (tool) => tool.name === name && tool.toolset === toolset && String(tool.aliases) === String(aliases),
   );
   if (known)
-    return { ...history, tools: tools.with(tools.indexOf(known), { ...known, calls: known.calls + calls }) };
+    return {
+      ...history,
+      tools: tools.with(tools.indexOf(known), { name, aliases, toolset, calls: known.calls + calls }),
+    };
   return tools.length < MOST_NAMES
     ? { tools: [...tools, { name, aliases, toolset, calls }] }
     : { tools, overflowed: true };

@@ -1,6 +1,7 @@
 import type { Charge, Hold } from '../calls/hold.js';
 import { chargeFor, decideSettlement } from '../calls/settle.js';
 import type { Usage } from '../calls/usage.js';
+import { delivered, type Delivery } from '../conversations/turn.js';
 import { decided, type Decision, denialIn, type Draft, type Scope } from '../decision.js';
 import type { DomainEvent } from '../events.js';
 import { accept, type Outcome, type Refused } from '../refusal.js';
@@ -31,6 +32,7 @@ export interface ReplyCommand {
   readonly hold: Hold;
   readonly usage?: Usage;
   readonly calls: readonly ToolCall[];
+  readonly delivery?: Delivery;
   /** Made only if the reply must be kept. */
   readonly toKeep: () => StoredReply & Pick<WithheldReply, 'id' | 'tools'>;
 }
@@ -39,7 +41,7 @@ export interface ReplyCommand {
 export function decideReply(
   scope: Scope,
   draft: Draft,
-  { hold, usage, calls, toKeep }: ReplyCommand,
+  { hold, usage, calls, delivery, toKeep }: ReplyCommand,
 ): Decision<{ charge: Charge; refused?: Refused }> {
   const [plan = ''] = hold.plans;
   const charge =
@@ -48,8 +50,9 @@ export function decideReply(
   const tools = decideTools(scope, draft, { plan, calls });
   const outcome = draft.include(tools);
   const approvals = awaitedIn(tools);
-  if (approvals) draft.emit(replyWithheld(draft, { ...toKeep(), plan, approvals }));
-  return decided({ charge, refused: outcome.ok ? undefined : outcome });
+  if (approvals) draft.emit(replyWithheld(draft, { ...toKeep(), plan, approvals, delivery }));
+  if (!outcome.ok) return decided({ charge, refused: outcome });
+  return decided({ charge }, ...delivered(scope, draft, plan, delivery));
 }
 
 /** Gives a withheld reply if its tool calls may now go ahead, with no call and no charge; nothing if it is gone. */
@@ -63,6 +66,7 @@ export function decideRedelivery(
   if (!reply || reply.expires_at <= scope.now) return decided(undefined);
   const tools = decideTools(scope, draft, { plan: reply.plan, calls });
   const outcome = draft.include(tools);
+  if (outcome.ok) for (const event of delivered(scope, draft, reply.plan, reply.delivery)) draft.emit(event);
   const approvals = awaitedIn(tools);
   draft.emit(approvals ? replyWithheld(draft, { ...reply, approvals }) : { type: 'reply_removed', id });
   return decided(

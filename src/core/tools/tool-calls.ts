@@ -1,3 +1,4 @@
+import type { Delivery } from '../conversations/turn.js';
 import type { Json, JsonObject } from '../json.js';
 import { PLAN_LIMITS } from '../plans/guardrails.js';
 import { guardrailsOf, type Lineage } from '../plans/plan.js';
@@ -22,6 +23,7 @@ export interface WithheldReply {
   readonly headers: Readonly<Record<string, string>>;
   readonly body: string;
   readonly approvals: readonly string[];
+  readonly delivery?: Delivery;
   /** When the first of its approvals expires. */
   readonly expires_at: number;
 }

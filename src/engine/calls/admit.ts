@@ -1,9 +1,10 @@
 import { accountId, allowancesOf } from '../../core/budgets/account.js';
-import { type AdmittedCall, decideCall } from '../../core/calls/admit.js';
+import type { AdmittedCall } from '../../core/calls/admit.js';
 import { boundRefusals } from '../../modules/retention/domain/refusals.js';
 import type { CallEnd, Charge } from '../../core/calls/hold.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import type { Shortfall } from '../../core/calls/spend-limit.js';
+import { decideInRun } from '../../core/conversations/claim.js';
 import { decided, denialIn } from '../../core/decision.js';
 import type { PlanReference } from '../../core/plans/lineage.js';
 import { accept, type Outcome } from '../../core/refusal.js';
@@ -17,11 +18,12 @@ import { type ApprovalWait, awaitAnswers } from '../tools/await-answers.js';
 import { expireHolds, settleCall } from './holds.js';
 import { inLine } from './line.js';
 import { type CallDecision, type InputCounter, isShortOfMoney, withTighterInput } from './tighten.js';
+import { claimKeys } from './turns.js';
 
 /** What admitting a call touches, as far as that is known before any record is read. */
 export function admissionKeys(
   { policy, clock, caller }: Context,
-  call: PlanReference & Pick<CallRequest, 'budget' | 'session_id' | 'key' | 'labels'>,
+  call: PlanReference & Pick<CallRequest, 'budget' | 'session_id' | 'key' | 'labels' | 'continues'>,
   holdId: string,
 ): RecordKey[] {
   const keys: RecordKey[] = [...planKeys(call), { kind: 'hold', id: holdId, isNew: true }];
@@ -30,6 +32,7 @@ export function admissionKeys(
   for (const allowance of allowances.ok ? allowances.value : [])
     keys.push({ kind: 'account', id: accountId(allowance, clock.now()) });
   if (call.session_id !== undefined) keys.push({ kind: 'session', id: call.session_id });
+  if (call.continues) keys.push(...claimKeys(call.continues));
   return keys;
 }
 
@@ -42,7 +45,7 @@ async function tryCall(
   const holdId = newId('hold');
   const { decision, written } = await withCountAside(request.needs, (needs, wasGuessed) =>
     execute(context, admissionKeys(context, request, holdId), (scope, state) => {
-      const decision = decideCall(scope, state, { request: { ...request, needs }, holdId });
+      const decision = decideInRun(scope, state, { request: { ...request, needs }, holdId });
       const events = !wasGuessed() && stands(decision) ? boundRefusals(scope, state, decision) : [];
       return { outcome: { decision, written: events }, events };
     }),

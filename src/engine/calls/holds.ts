@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CallEnd, Charge, Hold } from '../../core/calls/hold.js';
 import { chargeFor, decideExpiry, decideRenewal, decideSettlement } from '../../core/calls/settle.js';
+import type { Delivery } from '../../core/conversations/turn.js';
 import type { RecordKey } from '../../core/state.js';
 import { decideReplyExpiry } from '../../core/tools/replies.js';
 import type { Context } from '../context.js';
@@ -10,16 +11,19 @@ import { timeKey } from '../../core/sort-keys.js';
 import { eachRecord, type Store, StoreUnavailableError } from '../store.js';
 
 /** What ending a hold touches. */
-export function holdKeys({ id, plans, accounts = [], session }: Hold): RecordKey[] {
+export function holdKeys({ id, plans, accounts = [], session }: Hold, delivery?: Delivery): RecordKey[] {
   const keys: RecordKey[] = [{ kind: 'hold', id }, ...plans.map(planKey)];
   for (const account of accounts) keys.push({ kind: 'account', id: account.id });
   if (session !== undefined) keys.push({ kind: 'session', id: session });
+  for (const mark of delivery?.marks ?? []) keys.push({ kind: 'turn', id: mark.id });
   return keys;
 }
 
 /** Gives null, and changes nothing, when the hold is settled already. */
 export function settleCall(context: Context, hold: Hold, end: CallEnd): Promise<Charge | null> {
-  return execute(context, holdKeys(hold), (scope, state) => decideSettlement(scope, state, hold.id, end));
+  return execute(context, holdKeys(hold, end.delivery), (scope, state) =>
+    decideSettlement(scope, state, hold.id, end),
+  );
 }
 
 const SETTLE_AGAIN_MILLISECONDS = 2000;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Charge, Hold } from '../../core/calls/hold.js';
 import type { Usage } from '../../core/calls/usage.js';
+import type { Delivery } from '../../core/conversations/turn.js';
 import { fingerprintOf } from '../../core/hash.js';
 import { idSchema, waitSecondsSchema } from '../../core/input.js';
 import { asJson } from '../../core/json.js';
@@ -108,16 +109,22 @@ const withheldId = (replyId: string, hold: Hold): string => `${replyId}/${hold.i
 export function settleReply(
   context: Context,
   hold: Hold,
-  { id, usage, tools }: { id: string; usage?: Usage; tools: readonly RequestedTool[] },
+  {
+    id,
+    usage,
+    tools,
+    delivery,
+  }: { id: string; usage?: Usage; delivery?: Delivery; tools: readonly RequestedTool[] },
   reply: () => StoredReply,
 ): Promise<{ charge: Charge; refused?: Refused }> {
   const command: ReplyCommand = {
     hold,
     usage,
+    delivery,
     calls: tools.map(toolCall),
     toKeep: () => ({ id: withheldId(id, hold), tools, ...reply() }),
   };
-  return execute(context, holdKeys(hold), (scope, state) => decideReply(scope, state, command));
+  return execute(context, holdKeys(hold, delivery), (scope, state) => decideReply(scope, state, command));
 }
 
 function release(

@@ -9,6 +9,7 @@ import type { Outcome, Refusal } from '../../core/refusal.js';
 import type { RequestedTool } from '../../core/tools/tool-calls.js';
 import type { KnownClient } from '../clients.js';
 import type { HeaderMap, OutgoingBody } from '../provider.js';
+import type { ConversationFormat } from './common/conversation.js';
 import type { JsonFields } from './common/fields.js';
 import type { History } from './common/history.js';
 import type { WireError } from './errors.js';
@@ -48,6 +49,7 @@ export interface Endpoint {
   /** Below the provider's `base_url`, and below the gateway's `/v1`. */
   readonly path: string;
   readonly counting?: CountingRoute;
+  readonly conversation?: ConversationFormat;
   read(
     body: Uint8Array,
     contentType: string | undefined,
@@ -91,6 +93,8 @@ export interface WireCall extends ProviderCall {
   /** It is a chat request that asks for a stream. */
   readonly streams?: boolean;
   readonly history?: History;
+  /** The body, if it is JSON. */
+  readonly fields?: JsonFields;
   /** How many JSON values the body has. */
   readonly values?: number;
   /** What the request's own field says of the end user. */

@@ -15,6 +15,7 @@ import {
   pruneCharge,
   prunePointer,
   pruneTask,
+  pruneTurn,
 } from './domain/records.js';
 import { PruneSteps, type PruneStepOptions } from './steps.js';
 import { cutChain } from './trail.js';
@@ -24,7 +25,7 @@ export interface PruneReport {
   readonly before: string;
   readonly dry_run: boolean;
   readonly audit_entries: number;
-  /** The plans of single calls. */
+  /** The plans of calls and conversations that named none. */
   readonly plans: number;
   /** Added to their days' totals. */
   readonly charges: number;
@@ -176,6 +177,11 @@ export async function prune(
     agedBelow: DAY_TOTALS,
   });
   const { audit_entries, plans, broken } = await pruneTrails(run, open);
+  await pruneRecords(run, 'turn', {
+    isOld: ({ places }) => !dry_run && (places.length === 0 || places.some(({ at }) => at < before)),
+    prune: pruneTurn,
+    keysOf: ({ places }) => places.map(({ plan }) => planKey(plan)),
+  });
   const counts = { audit_entries, plans, charges, approvals, tasks, accounts };
   return { before: new Date(before).toISOString(), dry_run, ...counts, broken };
 }

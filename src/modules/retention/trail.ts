@@ -3,7 +3,7 @@ import { money } from '../../core/money.js';
 import { put, remove, type State, type Write } from '../../core/state.js';
 import { follows } from '../../engine/audit/chain.js';
 import type { StoredLink } from '../../engine/store.js';
-import { isSingleCall, PRUNING_ID } from './domain/pruning.js';
+import { isUnnamed, PRUNING_ID } from './domain/pruning.js';
 
 /** What happens to the start of one plan's chain. */
 export interface ChainCut {
@@ -38,7 +38,7 @@ export function cutChain(state: State, id: string, links: readonly StoredLink[],
   if (cut.length === 0) return { links: [], writes: [], stop };
 
   const { seq, hash } = last;
-  if (seq === trail.length && isSingleCall(plan) && money(plan.held) === 0n) {
+  if (seq === trail.length && isUnnamed(plan) && money(plan.held) === 0n) {
     const { entries = 0, last_plan = '' } = state.get('pruning', PRUNING_ID) ?? {};
     const pruning = { id: PRUNING_ID, entries: entries + seq, last_plan: id > last_plan ? id : last_plan };
     return {

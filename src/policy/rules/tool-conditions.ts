@@ -126,7 +126,7 @@ const after: ToolCondition = {
       expressions: [],
       reads: ['history'],
       test: ({ inputs: { history, later } }) =>
-        history.tools.some(isNamed) ||
+        history.tools.some((tool) => isNamed(tool) && !(tool.doubtful && effect === 'allow')) ||
         (effect !== 'allow' &&
           (Boolean(history.overflowed ?? later.overflowed) || later.tools.some(isNamed))),
       shorthand: {

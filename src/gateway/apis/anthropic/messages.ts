@@ -9,6 +9,7 @@ import { asJson } from '../common/json-body.js';
 import { errorIn, eventText, parseReply, requestedTool, textBytes } from '../common/reply.js';
 import { usageIn } from '../common/usage.js';
 import { clearsByItself } from '../errors.js';
+import { messagesConversation } from './conversation.js';
 import { closingWords, errorBody } from './errors.js';
 
 // Server tools have other types, and have already run when we see them.
@@ -115,6 +116,7 @@ export const messages = chatEndpoint({
       'context_management',
     ],
   },
+  conversation: messagesConversation,
   historyKey: 'messages',
   limitKeys: ['max_tokens'],
   endUser: ({ metadata }) => fieldsOf(metadata).user_id,

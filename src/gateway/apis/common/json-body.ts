@@ -72,7 +72,7 @@ export function readJson(readCall: (body: JsonBody) => Outcome<Omit<WireCall, 'm
       );
     const call = checkFields(fields) ?? readCall({ fields, textOf: (key) => object.textOf(key), outgoing });
     return call.ok
-      ? accept(Object.assign(call.value, { model: fields.model, values: outline.value.values }))
+      ? accept(Object.assign(call.value, { model: fields.model, fields, values: outline.value.values }))
       : call;
   };
 }

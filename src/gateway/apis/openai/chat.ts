@@ -9,24 +9,9 @@ import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js'
 import { asJson, type JsonBody } from '../common/json-body.js';
 import { errorIn, eventText, isRequested, parseReply, requestedTool, textBytes } from '../common/reply.js';
 import { usageIn } from '../common/usage.js';
+import { chatConversation } from './chat-conversation.js';
+import { ToolAssembly, toolPartsOf } from './chat-tools.js';
 import { endUser, errorBody } from './shared.js';
-
-interface ToolPart {
-  readonly index: unknown;
-  readonly id: string;
-  readonly name: string;
-  readonly arguments: unknown;
-}
-
-function toolPartsOf(message: unknown): ToolPart[] {
-  const { tool_calls, function_call } = fieldsOf(message);
-  const calls = itemsOf(tool_calls);
-  if (isMapping(function_call)) calls.push({ index: 'function', function: function_call });
-  return calls.map(({ index, id, ...call }) => {
-    const tool = fieldsOf(call.function ?? call.custom);
-    return { index, id: textIn(id), name: textIn(tool.name), arguments: tool.arguments ?? tool.input };
-  });
-}
 
 function withImages(usage: Usage | undefined, images: number): Usage | undefined {
   return usage && images > 0 ? { ...usage, images } : usage;
@@ -44,32 +29,6 @@ function readReply(text: string): ReplyFacts {
     messages.map(fieldsOf).map(({ content, tool_calls }) => [content, tool_calls]),
   );
   return errorIn(reply) ?? { usage, outputBytes, tools: tools.filter(isRequested) };
-}
-
-/** Joins the parts of parallel tool calls, which arrive interleaved. */
-class ToolAssembly {
-  readonly #calls: { readonly id: string; readonly names: string[]; text: string }[] = [];
-  readonly #latestAt = new Map<string, number>();
-
-  add(choice: unknown, { index, id, name, arguments: given }: ToolPart): void {
-    const place = JSON.stringify([choice, index]);
-    let call = this.#calls[this.#latestAt.get(place) ?? -1];
-    // Some servers give every call the same index, or none, and only a new id tells them apart.
-    if (!call || (id !== '' && id !== call.id && name !== '')) {
-      call = { id, names: [], text: '' };
-      this.#latestAt.set(place, this.#calls.push(call) - 1);
-    }
-    if (name !== '' && name !== call.names.join('')) call.names.push(name);
-    call.text += isMapping(given) ? JSON.stringify(given) : textIn(given);
-  }
-
-  /** Clients differ on a name that came in pieces (joined, first or last), so every piece is checked too. */
-  tools(): RequestedTool[] {
-    return this.#calls.map(({ names, text }) => ({
-      ...requestedTool(names.join(''), text),
-      ...(names.length > 1 && { aliases: names }),
-    }));
-  }
 }
 
 const asksForUsage = ({ stream_options }: JsonFields): boolean =>
@@ -150,6 +109,7 @@ const NO_ZERO =
 
 export const chat = chatEndpoint({
   path: '/chat/completions',
+  conversation: chatConversation,
   historyKey: 'messages',
   limitKeys: ['max_completion_tokens', 'max_tokens'],
   endUser,

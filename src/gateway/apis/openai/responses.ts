@@ -9,6 +9,7 @@ import { offeredTools } from '../common/offered-tools.js';
 import { errorIn, eventText, isRequested, parseReply, requestedTool, textBytes } from '../common/reply.js';
 import { usageIn } from '../common/usage.js';
 import { clearsByItself, type WireError } from '../errors.js';
+import { responsesConversation } from './responses-conversation.js';
 import { endUser, errorBody } from './shared.js';
 
 /** A shell in the provider's container, and xAI's searches of X, look like calls for the client. */
@@ -125,6 +126,7 @@ export const responses = chatEndpoint({
     fields: ['input', 'instructions', 'tools', 'tool_choice', 'parallel_tool_calls', 'reasoning', 'text'],
     envelope: { object: 'response.input_tokens' },
   },
+  conversation: responsesConversation,
   historyKey: 'input',
   limitKeys: ['max_output_tokens'],
   endUser,
@@ -146,6 +148,7 @@ export const responses = chatEndpoint({
 /** Shortens a history. The tool calls in its reply are those of the past, and it takes no output limit to lower. */
 export const compaction = chatEndpoint({
   path: '/responses/compact',
+  conversation: responsesConversation,
   historyKey: 'input',
   limitKeys: [],
   endUser,

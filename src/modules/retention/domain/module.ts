@@ -29,7 +29,7 @@ export const retention: Module<'pruning' | 'audit_checkpoint' | 'refusal_count',
       return undefined;
     return refuse(
       'conflict',
-      `The plan "${plan}" was made for one call, and has been pruned. Use a new plan id.`,
+      `The plan "${plan}" was made for a call that named none, and has been pruned. Use a new plan id.`,
     );
   },
 };

@@ -1,6 +1,6 @@
 import type { Plan } from '../../../core/plans/plan.js';
 
-/** What pruning has removed that left no checkpoint: the plans of single calls. A store has one such record. */
+/** What pruning has removed that left no checkpoint: the plans of calls that named none. A store has one such record. */
 export interface Pruning {
   readonly id: string;
   /** The audit entries that those plans had. */
@@ -13,9 +13,18 @@ export const PRUNING_ID = 'store';
 
 const hasMadeUpId = (id: string): boolean => /^call_[\da-z]{31}$/.test(id);
 
-/** It was made for a call that named no plan, and nobody has gone on with it since. */
-export function isSingleCall({ id, alone, counters, guardrails, overrides, stopped }: Plan): boolean {
-  return Boolean(alone) && hasMadeUpId(id) && counters.steps <= 1 && !guardrails && !overrides && !stopped;
+/** It was made for a call that named no plan, and only that call's conversation has gone on with it since. */
+export function isUnnamed({
+  id,
+  alone,
+  conversation,
+  counters,
+  guardrails,
+  overrides,
+  stopped,
+}: Plan): boolean {
+  const isOwnWork = conversation ?? (alone === true && counters.steps <= 1);
+  return isOwnWork && hasMadeUpId(id) && !guardrails && !overrides && !stopped;
 }
 
 /** Whether pruning explains why a store has no plan with this id. */

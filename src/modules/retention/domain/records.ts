@@ -3,11 +3,12 @@ import type { Approval, ApprovalPointer } from '../../../core/approvals/approval
 import type { BudgetAccount } from '../../../core/budgets/account.js';
 import { type ChargeRecord, isOpen } from '../../../core/calls/hold.js';
 import { USAGE_FIELDS } from '../../../core/calls/usage.js';
+import { isWaiting, type Turn } from '../../../core/conversations/turn.js';
 import { fingerprintOf } from '../../../core/hash.js';
 import { dollars, money } from '../../../core/money.js';
 import { put, remove, type State, type Write } from '../../../core/state.js';
 import { planOf, type Task } from '../../tasks/domain/task.js';
-import { isSingleCall } from './pruning.js';
+import { isUnnamed } from './pruning.js';
 
 /** In milliseconds since 1970. */
 export interface Cutoff {
@@ -24,7 +25,7 @@ export const DAY_TOTALS = 'total_';
 function dayTotalOf(state: State, charge: ChargeRecord): ChargeRecord {
   const { key, model, budgets, labels, estimated } = charge;
   const stored = state.get('plan', charge.plan);
-  const plan = stored && !isSingleCall(stored) ? charge.plan : '';
+  const plan = stored && !isUnnamed(stored) ? charge.plan : '';
   const at = Math.floor(charge.at / DAY_MILLISECONDS) * DAY_MILLISECONDS;
   const group = { at, key, plan, model, budgets, labels, estimated };
   const id = DAY_TOTALS + fingerprintOf(group).slice(0, 32);
@@ -72,6 +73,17 @@ export function pruneApproval(state: State, { id, tasks = [] }: Approval): Write
 
 export function prunePointer(state: State, { id, approval }: ApprovalPointer): Write[] {
   return state.get('approval', approval) ? [] : [remove('approval_pointer', id)];
+}
+
+/** A run loses its place with its plan. A plan that is kept stays waiting at its latest reply, so its limits stand. */
+export function pruneTurn(state: State, turn: Turn, { before }: Cutoff): Write[] {
+  const places = turn.places.filter(
+    (place) =>
+      place.at >= before || ((isWaiting(place) || place.unanswered) && state.get('plan', place.plan)),
+  );
+  const more = turn.more !== undefined && state.get('turn', turn.more) ? turn.more : undefined;
+  if (places.length === 0 && more === undefined) return [remove('turn', turn.id)];
+  return places.length < turn.places.length ? [put('turn', { ...turn, places, more })] : [];
 }
 
 /** One that failed or was cancelled can be retried, which takes its prompt. No task is added with an empty one. */

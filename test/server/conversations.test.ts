@@ -1,0 +1,286 @@
+import assert from 'node:assert/strict';
+import { describe, it } from 'node:test';
+import { expect } from 'chai';
+import { gatewayFor, NO_MAIL_AFTER_FETCH, STOCK_CLIENTS } from './support/conversations.js';
+
+const THREE_STEPS = { guardrails: { max_steps: 3 } };
+const STOPPED_AT_FOUR = ['allowed', 'allowed', 'allowed', 'step_limit'];
+const user = (content) => ({ role: 'user', content });
+const model = (content) => ({ role: 'assistant', content });
+
+for (const [api, start] of Object.entries(STOCK_CLIENTS))
+  for (const streams of [false, true])
+    describe(`a conversation with no header on ${api}, ${streams ? 'streamed' : 'whole'}`, () => {
+      it('is stopped at its fourth call, and the next starts afresh', async (test) => {
+        const gateway = gatewayFor(test, THREE_STEPS, { unique: true });
+        for (const say of [start(gateway, streams), start(gateway, streams)]) {
+          for (const words of ['Hi', 'use search', 'Go on']) await say(words);
+          await assert.rejects(say('And then?'), /step_limit|steps/);
+        }
+      });
+
+      it("may not mail after it has fetched a page, and another's may", async (test) => {
+        const gateway = gatewayFor(test, NO_MAIL_AFTER_FETCH, { unique: true });
+        const [anna, ben] = [start(gateway, streams), start(gateway, streams)];
+        for (const say of [anna, ben]) await say('Hi');
+        await anna('use fetch');
+        await ben('use mail');
+        await assert.rejects(anna('use mail'), /did not run/);
+      });
+    });
+
+describe('a client that changes the history', () => {
+  const parts = (text) => [{ type: 'text', text, cache_control: { type: 'ephemeral' } }];
+  const eachMessage = (change) => (all) => all.map((message) => ({ ...message, ...change(message) }));
+  const rewritten = (call) => ({
+    ...call,
+    function: { ...call.function, arguments: '{"a":"\\u00e9","b":1}' },
+  });
+  const CHANGES = {
+    'keeps the last three messages': (all) => all.slice(-3),
+    'keeps only the latest reply': (all) =>
+      all.slice(
+        Math.max(
+          0,
+          all.findLastIndex(({ role }) => role === 'assistant'),
+        ),
+      ),
+    'keeps the first message and the last three': (all) =>
+      all.length > 4 ? [all[0], ...all.slice(-3)] : all,
+    'summarises all but the last four': (all) =>
+      all.length > 5 ? [user('A summary'), ...all.slice(-4)] : all,
+    'changes its system prompt': (all) => [{ role: 'system', content: `Turn ${all.length}` }, ...all],
+    'empties old results': (all) =>
+      all.map((each, index) =>
+        each.role === 'tool' && index < all.length - 2 ? { ...each, content: '' } : each,
+      ),
+    'sends text as marked parts': eachMessage(({ content }) => ({ content: content ? parts(content) : '' })),
+    'writes arguments in its own way': eachMessage(({ tool_calls }) => ({
+      tool_calls: tool_calls?.map(rewritten),
+    })),
+    "adds a note in the model's name": (all) =>
+      all.length > 4 ? all.toSpliced(-1, 0, model('Paused.')) : all,
+  };
+  for (const [change, trim] of Object.entries(CHANGES))
+    it(`stays in its run when it ${change}`, async (test) => {
+      const anna = gatewayFor(test, NO_MAIL_AFTER_FETCH).customer({ trim });
+      await anna.sayAll('Hi', 'use fetch', 'Thanks', 'use search', 'One', 'Two', 'Three', 'Four');
+      expect(await anna.say('use mail')).to.equal('tool_denied');
+      expect(anna.plans.size).to.equal(1);
+    });
+
+  it('stays in its run when it drops reasoning, or joins a reply to the words that it began it with', async (test) => {
+    const { post, script } = gatewayFor(test);
+    script.push({ text: '<think>A greeting.</think>\nHello.' }, { text: '"a": 1}' });
+    const messages = [user('Hi'), model('Hello.'), user('As JSON')];
+    const { plan } = await post({ messages: messages.slice(0, 1) });
+    expect(await post({ messages: [...messages, model('{')] })).to.include({ plan });
+    expect(await post({ messages: [messages[2], model('{"a": 1}'), user('Thanks')] })).to.include({ plan });
+  });
+
+  it('stays in its run whichever of several choices it takes', async (test) => {
+    const { post, script } = gatewayFor(test);
+    script.push({
+      raw: JSON.stringify({ choices: [{ message: model('Heads') }, { message: model('Tails') }] }),
+    });
+    const { plan } = await post({ n: 2, messages: [user('Toss')] });
+    expect(await post({ messages: [user('Toss'), model('Tails'), user('Again')] })).to.include({ plan });
+  });
+});
+
+describe('a turn that is sent again', () => {
+  for (const [how, again] of [
+    ['as it was', () => 'Go on'],
+    ['in other words', (count) => `Try ${count}`],
+  ] as const)
+    it(`cannot reset its limits when it is sent ${how}`, async (test) => {
+      const { post } = gatewayFor(test, THREE_STEPS);
+      const codes = [(await post({ messages: [user('Hi')] })).code];
+      for (const count of [1, 2, 3, 4])
+        codes.push((await post({ messages: [user('Hi'), model('Very well.'), user(again(count))] })).code);
+      expect(codes).to.deep.equal([undefined, undefined, undefined, 'step_limit', 'step_limit']);
+    });
+
+  it("takes no new step after a provider's failure, and leaves a twin its run", async (test) => {
+    const { customer, script, stepsOf } = gatewayFor(test);
+    const [anna, ben] = [customer(), customer()];
+    for (const each of [anna, ben]) await each.say('Hi');
+    script.push({ status: 429 });
+    expect(await anna.sayAll('Go on', 'Go on')).to.deep.equal(['rate_limit_exceeded', 'allowed']);
+    await ben.say('Something else');
+    expect(anna.plan).not.to.equal(ben.plan);
+    for (const each of [anna, ben]) expect(await stepsOf(each.plan)).to.equal(2);
+  });
+
+  it("does not leave a stopped run for a twin's", async (test) => {
+    const { customer, holdpoint } = gatewayFor(test);
+    const [anna, ben] = [customer(), customer()];
+    for (const each of [anna, ben]) await each.say('Hi');
+    await holdpoint.plans.stop(anna.plan);
+    expect(await anna.sayAll('Go on', 'Go on')).to.deep.equal(['plan_stopped', 'plan_stopped']);
+    expect(await ben.say('Something else')).to.equal('allowed');
+  });
+});
+
+describe('conversations that look alike', () => {
+  it('keep their own runs when they are the same one after the other, each for longer', async (test) => {
+    const { customer, pass } = gatewayFor(test);
+    const plans = new Set();
+    for (const turns of [1, 2, 3, 4]) {
+      const each = customer();
+      await each.sayAll(...Array(turns).fill('Go on'));
+      expect(each.plans.size).to.equal(1);
+      plans.add(each.plan);
+      pass(61);
+    }
+    expect(plans.size).to.equal(4);
+  });
+
+  const STRANGERS = {
+    key: (name) => ({ caller: { name, role: 'agent' } }),
+    label: (name) => ({ headers: { 'x-holdpoint-labels': `customer=${name}` } }),
+    'end user': (user) => ({ fields: { user } }),
+  };
+  for (const [what, as] of Object.entries(STRANGERS))
+    it(`never share a run with another ${what}`, async (test) => {
+      const { customer } = gatewayFor(test, { labels: ['customer'] });
+      const [anna, ben] = [customer(as('anna')), customer(as('ben'))];
+      await anna.say('Hi');
+      ben.messages.push(...anna.messages);
+      expect([await ben.say('Go on'), await anna.say('Go on')]).to.deep.equal(['allowed', 'allowed']);
+      expect(anna.plans.size).to.equal(1);
+      expect(ben.plan).not.to.equal(anna.plan);
+    });
+
+  it('do not share a run for the examples that each opens with', async (test) => {
+    const { post } = gatewayFor(test);
+    const examples = [user('Good'), model('Very well.'), user('Fine'), model('Very well.')];
+    const plans = new Set();
+    for (const words of ['Good', 'Fine', 'Fine', 'Nice', 'Nice'])
+      plans.add((await post({ messages: [...examples, user(words)] })).plan);
+    expect(plans.size).to.equal(5);
+  });
+
+  it('do not join a run whose last turn is the same, when what came before is not', async (test) => {
+    const { post, customer } = gatewayFor(test);
+    const anna = customer();
+    await anna.sayAll('I am Anna', 'Yes');
+    const { plan } = await post({ messages: [user('I am Ben'), ...anna.messages.slice(1), user('Go on')] });
+    expect(plan).not.to.equal(anna.plan);
+  });
+
+  it('are told apart by what is left of a trimmed history', async (test) => {
+    const { customer } = gatewayFor(test, NO_MAIL_AFTER_FETCH);
+    const [anna, ben] = [1, 2].map(() => customer({ trim: (all) => all.slice(-5) }));
+    await anna.sayAll('use fetch', 'I am Anna', 'Yes');
+    await ben.sayAll('use search', 'I am Ben', 'Yes');
+    expect([await anna.say('use mail'), await ben.say('use mail')]).to.deep.equal(['tool_denied', 'allowed']);
+  });
+
+  for (const order of [
+    [0, 1],
+    [1, 0],
+  ])
+    it(`are held to each other's pasts when too little is left to tell, in the order ${order}`, async (test) => {
+      const rules = [
+        ...NO_MAIL_AFTER_FETCH.tools.rules,
+        { name: 'verified', tool: 'pay', after: 'verify', decision: 'allow' },
+      ];
+      const allowed = { name: 'usual', tool: ['mail', 'fetch', 'verify'], decision: 'allow' };
+      const { customer } = gatewayFor(
+        test,
+        { tools: { default: 'deny', rules: [...rules, allowed] } },
+        { unique: true },
+      );
+      const both = [1, 2].map(() => customer({ trim: (all) => all.slice(-3) }));
+      await both[0].sayAll('use fetch', 'Yes');
+      await both[1].sayAll('use verify', 'Yes');
+      for (const index of order) await both[index].say(`I am ${index}`);
+      expect(both[0].plan).not.to.equal(both[1].plan);
+      expect(await both[0].sayAll('use mail', 'use pay')).to.deep.equal(['tool_denied', 'tool_denied']);
+      expect(await both[1].sayAll('use verify', 'use pay')).to.deep.equal(['allowed', 'allowed']);
+    });
+
+  it("cannot shed a past by trimming down to what is a stranger's whole conversation", async (test) => {
+    const { customer } = gatewayFor(test, NO_MAIL_AFTER_FETCH);
+    const anna = customer({ trim: (all) => all.slice(-3) });
+    await anna.sayAll('use fetch', 'Hi');
+    await customer().say('Hi');
+    expect(await anna.say('use mail')).to.equal('tool_denied');
+  });
+});
+
+describe('what else says which plan a call is in', () => {
+  it('gives each call a plan by itself under `runs: { headers: [] }`', async (test) => {
+    const { customer, context } = gatewayFor(test, { ...THREE_STEPS, runs: { headers: [] } });
+    const anna = customer();
+    await anna.sayAll('One', 'Two', 'Three', 'Four');
+    expect(anna.plans.size).to.equal(4);
+    expect(await context().store.list('turn', { limit: 1 })).to.deep.equal([]);
+  });
+
+  it('keeps all conversations of a key that has a plan in that plan', async (test) => {
+    const { customer, newKey } = gatewayFor(test, THREE_STEPS);
+    const caller = await newKey({ name: 'job', role: 'agent', plan: 'nightly' });
+    const verdicts = [
+      ...(await customer({ caller }).sayAll('A', 'B')),
+      ...(await customer({ caller }).sayAll('C', 'D')),
+    ];
+    expect(verdicts).to.deep.equal(STOPPED_AT_FOUR);
+  });
+
+  it('makes a conversation that names only a parent one child of it', async (test) => {
+    const { customer, stepsOf } = gatewayFor(test);
+    const anna = customer({ headers: { 'x-holdpoint-parent-plan': 'desk' } });
+    await anna.sayAll('One', 'Two');
+    expect(anna.plans.size).to.equal(1);
+    expect(await stepsOf('desk')).to.equal(2);
+  });
+});
+
+describe('a conversation that needs an approval', () => {
+  const ASKS = { guardrails: { max_steps: 3, required_confirmations: ['refund'] } };
+
+  for (const opening of [[], ['Hi']])
+    it(`goes on in its run from a reply that was withheld at turn ${opening.length + 1}`, async (test) => {
+      const { customer, holdpoint, latestRequest } = gatewayFor(test, ASKS);
+      const anna = customer();
+      await anna.sayAll(...opening);
+      expect(await anna.say('use refund')).to.equal('confirmation_required');
+      await holdpoint.approvals.grant((await latestRequest()).id);
+      const rest = ['use refund', 'Thanks', 'Go on', 'Go on'].slice(0, 4 - opening.length);
+      expect(await anna.sayAll(...rest)).to.deep.equal(STOPPED_AT_FOUR.slice(opening.length));
+    });
+
+  it("cannot use another conversation's grant", async (test) => {
+    const { customer, holdpoint, latestRequest } = gatewayFor(test, ASKS);
+    const [anna, ben] = [customer(), customer()];
+    await anna.sayAll('I am Anna', 'use refund');
+    await holdpoint.approvals.grant((await latestRequest()).id);
+    expect(await ben.sayAll('I am Ben', 'use refund')).to.deep.equal(['allowed', 'confirmation_required']);
+    expect(await anna.say('Please use refund')).to.equal('allowed');
+  });
+});
+
+describe('what is stored of conversations', () => {
+  it('has none of their words, and is pruned with their plans', async (test) => {
+    const { customer, context, holdpoint, pass } = gatewayFor(test);
+    const all = (kind) => context().store.list(kind, { limit: 1000 });
+    for (let count = 0; count < 70; count++) await customer().say('Hi');
+    await customer().sayAll('My secret', 'use fetch', 'Thanks');
+    expect(JSON.stringify(await all('turn'))).not.to.match(/secret|Very well|Thanks/);
+    pass(40 * 86_400);
+    await holdpoint.prune({ before: '30d' });
+    expect([await all('turn'), await all('plan')]).to.deep.equal([[], []]);
+  });
+
+  it('still holds a stopped conversation, whose plan pruning keeps', async (test) => {
+    const { customer, holdpoint, pass } = gatewayFor(test);
+    const anna = customer();
+    await anna.sayAll('Hi', 'Go on');
+    await holdpoint.plans.stop(anna.plan);
+    pass(40 * 86_400);
+    await holdpoint.prune({ before: '30d' });
+    expect(await anna.say('Are you there?')).to.equal('plan_stopped');
+  });
+});
