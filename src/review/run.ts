@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import type { Writable } from 'node:stream';
 import { DEFAULT_POLICY_FILE } from '../app/configure.js';
 import type { Environment } from '../policy/configuration.js';
+import { hasUncheckedToolNames } from '../policy/declared/names.js';
 import { describeError } from '../core/errors.js';
 import { coverageOf, describeCoverage, placesIn, type RuleCoverage } from './coverage/coverage.js';
 import type { UntriedKeys } from './mutation/keys.js';
@@ -78,7 +79,8 @@ async function runSuite(suite: Suite, options: FeatureRunOptions): Promise<Featu
   const { passed, failed } = tally(results);
   problems.push(...plain.problems);
   if (junit) problems.push(...(await writeJunit(resolve(cwd, junit), plain, problems)));
-  options.output.write(describeRun(results, problems, untested));
+  const hasUncheckedNames = hasUncheckedToolNames(base.policy);
+  options.output.write(describeRun({ results, problems, untested, hasUncheckedNames }));
 
   const placeOf = placesIn(options.policy, limits);
   const decided = new Set(plain.covered.flatMap((each) => [...(each?.decided ?? [])]));

@@ -2,14 +2,20 @@ import { printable } from '../text/printable.js';
 import { type ScenarioResult, tally, type UntestedRule } from './results.js';
 import { counted } from './words.js';
 
+interface DescribedRun {
+  readonly results: readonly ScenarioResult[];
+  readonly problems: readonly string[];
+  readonly untested: readonly UntestedRule[];
+  /** Whether the policy names tools and declares none. */
+  readonly hasUncheckedNames: boolean;
+}
+
+const UNCHECKED = ' (tool names are unchecked: list your tools in tools.declared)';
+
 const indent = (text: string, depth: number): string => text.replace(/^/gm, '  '.repeat(depth));
 
 /** The run as its owner would read it: each feature, its rules, and how their examples went. */
-export function describeRun(
-  results: readonly ScenarioResult[],
-  problems: readonly string[],
-  untested: readonly UntestedRule[],
-): string {
+export function describeRun({ results, problems, untested, hasUncheckedNames }: DescribedRun): string {
   const lines: string[] = [];
   let previous: ScenarioResult | undefined;
   for (const result of results) {
@@ -37,7 +43,7 @@ export function describeRun(
     ...(previous ? [''] : []),
     ...problems,
     ...untested.map(({ name, file, line }) => `${file}:${line}: the rule "${name}" has no example.`),
-    counts.filter(Boolean).join(', '),
+    counts.filter(Boolean).join(', ') + (hasUncheckedNames ? UNCHECKED : ''),
   );
   return `${printable(lines.join('\n'))}\n`;
 }

@@ -18,6 +18,14 @@ routing: { mode: active, tiers: { look: { model: atlas, requires: { vision: true
 
 const diagnosticOf = (text) => formatDiagnostic('', checkPolicy({ text }).diagnostics[0]).trimStart();
 
+async function reported(policy, scenarios, options = {}) {
+  const report = join(scratchFolder(), 'report.html');
+  let printed = '';
+  const output = new Writable({ write: (chunk, _encoding, done) => done(void (printed += chunk)) });
+  const result = await runScenarios(policy, scenarios, { report, output, ...options });
+  return { ...result, printed, page: readFileSync(report, 'utf8') };
+}
+
 it('runs nothing under a policy that has an error', async () => {
   const error = await runScenarios(DROPS_A_MODEL, TRUE).catch((thrown) => thrown);
   expect(error.code).to.equal('invalid_policy');
@@ -36,17 +44,21 @@ it("fails a team's own Cucumber for either", () => {
 });
 
 it('counts a rule with no example as untested, and not one whose examples were left out', async () => {
-  const report = join(scratchFolder(), 'report.html');
-  let printed = '';
-  const output = new Writable({ write: (chunk, _encoding, done) => done(void (printed += chunk)) });
   const rules = `Rule: Shown\n${TRUE}\nRule: Promised\nRule: Left out\nExample: Other\nThen there is no task`;
-  const { ok, untested } = await runScenarios('{}', rules, { report, output, names: ['True'] });
+  const { ok, untested, printed, page } = await reported('{}', rules, { names: ['True'] });
   expect(ok).to.equal(true);
   expect(untested).to.deep.equal([{ name: 'Promised', file: 'some.feature', line: 5 }]);
   expect(printed).to.contain('1 scenario passed, 0 failed, 1 rule untested').and.contain('some.feature:5');
-  expect(readFileSync(report, 'utf8')).to.match(
-    /id="verdict"[^<]*The example passes, but 1 rule is untested/,
-  );
+  expect(page).to.match(/id="verdict"[^<]*The example passes, but 1 rule is untested/);
+});
+
+it('says that tool names are unchecked, until the tools are declared', async () => {
+  const rules = 'rules: [{ name: a, tool: Bash, decision: deny }]';
+  const open = await reported(`tools: { ${rules} }`, TRUE);
+  expect(open.printed).to.contain('0 failed (tool names are unchecked');
+  expect(open.page).to.contain('Tool names are unchecked');
+  const { printed, page } = await reported(`tools: { declared: [claude-code], ${rules} }`, TRUE);
+  expect(printed + page).to.not.contain('are unchecked');
 });
 
 it('credits the mutants of a rule to a scenario that has removed the rule before it', async () => {

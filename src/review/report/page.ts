@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { Writable } from 'node:stream';
+import { hasUncheckedToolNames } from '../../policy/declared/names.js';
 import { type Content, html, Html } from '../../text/html.js';
 import { printable } from '../../text/printable.js';
 import type { UntestedRule } from '../../testing/results.js';
@@ -93,6 +94,7 @@ function policyLine(facts: PolicyFacts): Html {
   return html`<p>
     Policy <code>${facts.name}</code>${revision !== null && html`, revision <b>${revision}</b>`}.
     <a href="#coverage">${coverageTally(facts)}</a>
+    ${hasUncheckedToolNames(facts.policy) && 'Tool names are unchecked, since the policy declares no tools.'}
   </p>`;
 }
 

@@ -3,10 +3,10 @@ import { scriptOf } from '../real-agent.js';
 import type { Scenario } from '../scenario.js';
 import type { ScriptedReply } from '../scripted/reply.js';
 import type { StepGroup } from '../step.js';
-import { argumentsInText } from '../tool-arguments.js';
+import { argumentsOfCall } from '../tool-arguments.js';
 
 function askingFor(scenario: Scenario, name: string, typed = ''): ScriptedReply {
-  return { tools: [{ name, arguments: argumentsInText(typed, scenario.limits) }] };
+  return { tools: [{ name, arguments: argumentsOfCall(scenario, name, typed) }] };
 }
 
 function asksOnce(scenario: Scenario, name: string, typed?: string): void {
