@@ -263,6 +263,11 @@ describe('diff', () => {
     it(`judges the labels ${JSON.stringify(before)} against ${JSON.stringify(after)}`, () =>
       expect(changesOf({ labels: before }, { labels: after })).to.eql(changes));
 
+  it('remembers that a label with values may also be left out', () => {
+    const under = (when) => documentOf([rule({ when })], FILE, { labels: { region: { values: ['eu', 'us'] } } });
+    expect(changesOf(under('labels.region != "us"'), under('labels.region == "eu"'))).to.eql(['tools.rules.mine looser']);
+  });
+
   it('sees what a declared file holds, and not what it is called', () => {
     const under = (tools) => documentOf([rule({ when: 'args.rush' })], fileOf(tools));
     expect(changesOf(under(TOOLS), under(TOOLS))).to.eql([]);

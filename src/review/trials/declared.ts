@@ -13,8 +13,9 @@ export function possibleValues(
   tried: readonly string[],
 ): string[] {
   const { values, required } = label_constraints.get(name) ?? {};
-  const possible = tried.filter((value) => (value === '' ? !required : (values?.includes(value) ?? true)));
-  return [...possible, ...(values?.filter((value) => !tried.includes(value)) ?? [])];
+  if (!values) return tried.filter((value) => value !== '' || !required);
+  const own = required ? values : [...values, ''];
+  return [...tried.filter((value) => own.includes(value)), ...own.filter((value) => !tried.includes(value))];
 }
 
 /** Leaves out the values of labels that neither policy lets in. */
