@@ -87,7 +87,7 @@ Feature: A policy knows which tools exist
           rules:
             - { name: secrets, tool: [Read, Grep], when: args.file_path == ".env", decision: deny }
         """
-      Then the check finds only "Grep has no such argument"
+      Then the check finds only "no argument of Grep"
 
     Example: A rule that asks first leaves the other tool alone
       Given the policy says:

@@ -152,6 +152,15 @@ describe('a condition on declared arguments', () => {
   ])
     it(`is refused for ${when}`, () => expect(faultsOf(documentOf([rule({ when })]))).to.contain(words));
 
+  it('is checked like the arguments for the trail, and the confirmations that a gate grants', () => {
+    const tools = { declared: [FILE, 'claude-code'], audit_arguments: ['bgas', 'unlisted'] };
+    const faults = faultsOf({ tools, gates: { nightly: { grants: { required_confirmations: ['boko'] } } } });
+    expect(faults)
+      .to.contain('Did you mean bags?')
+      .and.contain('Did you mean book?')
+      .and.not.contain('unlisted');
+  });
+
   it('takes whatever the schema leaves open', () => {
     const when =
       'args.extras.any.thing == 1 && args.price * 2.0 > 1.5 && args.seat == 12 && args.seat != "12A"';
@@ -264,8 +273,11 @@ describe('diff', () => {
       expect(changesOf({ labels: before }, { labels: after })).to.eql(changes));
 
   it('remembers that a label with values may also be left out', () => {
-    const under = (when) => documentOf([rule({ when })], FILE, { labels: { region: { values: ['eu', 'us'] } } });
-    expect(changesOf(under('labels.region != "us"'), under('labels.region == "eu"'))).to.eql(['tools.rules.mine looser']);
+    const under = (when) =>
+      documentOf([rule({ when })], FILE, { labels: { region: { values: ['eu', 'us'] } } });
+    expect(changesOf(under('labels.region != "us"'), under('labels.region == "eu"'))).to.eql([
+      'tools.rules.mine looser',
+    ]);
   });
 
   it('sees what a declared file holds, and not what it is called', () => {

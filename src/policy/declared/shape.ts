@@ -1,7 +1,7 @@
 // Reads from a JSON Schema what names can be checked against: types, fields and lists of values.
 import { canonicalJson, isMapping, type Json } from '../../core/json.js';
 import type { ArgumentType } from '../../core/rules/rule.js';
-import { suggestion } from '../../core/suggest.js';
+import { nearMiss, suggestion } from '../../core/suggest.js';
 import type { Shape } from '../../core/tools/declared.js';
 import { asEntry } from '../catalogs/facts.js';
 
@@ -119,6 +119,11 @@ function plainShape(schema: Schema, root: unknown): Shape {
 export function shapeOf(schema: unknown, root = schema): Shape {
   const choices = choicesOf(schema, root).filter(({ type }) => type !== 'null');
   return anyOf(choices.map((choice) => plainShape(choice, root)));
+}
+
+/** Where other fields than the listed ones may come, only a near miss is taken for a mistake. */
+export function isUnknownField({ fields, isOpen }: Shape, name: string): boolean {
+  return !fields.includes(name) && (!isOpen || nearMiss(name, fields) !== undefined);
 }
 
 /** Whether a value is among those that a shape lists, if it lists any. As in a rule, "42" is 42. */

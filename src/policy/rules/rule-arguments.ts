@@ -8,7 +8,7 @@ import type { DeclaredTool, Shape } from '../../core/tools/declared.js';
 import type { Shapes } from '../cel/misspellings.js';
 import type { FieldTypes } from '../cel/scope.js';
 import { fieldsAskedAbout } from '../cel/syntax.js';
-import { ANY, anyOf } from '../declared/shape.js';
+import { ANY, anyOf, isUnknownField } from '../declared/shape.js';
 import type { Member } from '../section.js';
 import { checkFieldName } from '../sections/gates.js';
 import { coerceArgument } from './arguments.js';
@@ -66,13 +66,13 @@ export class RuleArguments {
 
   #readWritten(name: string, member: Member): ArgumentField | undefined {
     const [field, lacking] = [readArgument(name, member), this.#without(name)];
-    if (!this.#all.field(name))
+    if (isUnknownField(this.#all, name))
       member.fail(
         'unknown_argument',
-        `is no argument of ${namesOf(lacking)}.${suggestion(name, this.#all.fields)}`,
+        `is no argument of ${namesOf(this.#tools)}.${suggestion(name, this.#all.fields)}`,
       );
     else if (field && field.default === undefined && lacking.length > 0)
-      member.fail('unknown_argument', `needs a default, since ${namesOf(lacking)} has no such argument.`);
+      member.fail('unknown_argument', `needs a default, since it is no argument of ${namesOf(lacking)}.`);
     return field;
   }
 
@@ -109,7 +109,7 @@ export class RuleArguments {
         const [isAskedAbout, lacking] = [asked.includes(`args.${name}`), this.#without(name)];
         fields.set(name, this.#inferred(name, isAskedAbout));
         if (lacking.length === 0 || isAskedAbout || tellsToolsApart) continue;
-        const predicate = `reads args.${name}, but ${namesOf(lacking)} has no such argument. Ask has(args.${name}) first, or give that tool a rule of its own.`;
+        const predicate = `reads args.${name}, which is no argument of ${namesOf(lacking)}. Ask has(args.${name}) first, or give that tool a rule of its own.`;
         this.#rule.child(key).fail('unknown_argument', predicate);
       }
     }

@@ -11,7 +11,7 @@ import { type CelScope, labelFields, scopeWithLabels } from '../cel/scope.js';
 import { fieldAccess } from '../cel/syntax.js';
 import { checkToolNames, toolsNamed } from '../declared/names.js';
 import { declaredSchema } from '../declared/read.js';
-import { anyOf } from '../declared/shape.js';
+import { anyOf, isUnknownField } from '../declared/shape.js';
 import { FACTS, UNTRIED, WORDS } from '../key-facts.js';
 import { type Member, textSchema } from '../section.js';
 import { isMissing, readArguments } from './arguments.js';
@@ -150,7 +150,7 @@ function checkAuditedArguments(list: Member, { declared_tools }: Declarations): 
   const all = anyOf((declared_tools ?? []).map((tool) => tool.arguments));
   for (const item of Array.isArray(list.value) ? list.items() : []) {
     const name = String(item.value).trim();
-    if (!all.field(name))
+    if (isUnknownField(all, name))
       item.fail(
         'unknown_argument',
         `is "${name}", which no declared tool has.${suggestion(name, all.fields)}`,
