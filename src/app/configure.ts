@@ -84,6 +84,7 @@ export class LivePolicy {
   }
 
   get files(): string[] {
-    return [...('file' in this.source ? [this.source.file] : []), ...this.current.catalog_files];
+    const { catalog_files, tool_files } = this.current;
+    return [...('file' in this.source ? [this.source.file] : []), ...catalog_files, ...tool_files];
   }
 }

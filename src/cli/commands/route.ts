@@ -1,5 +1,4 @@
 import { isMapping } from '../../core/json.js';
-import { accept } from '../../core/refusal.js';
 import type { Needs } from '../../core/routing/capabilities.js';
 import { parseLabels } from '../../text/labels.js';
 import { repeatable } from '../arguments.js';
@@ -39,14 +38,14 @@ async function run(
   cli: Cli,
   { tier, model, workerModel, pin, request, label = [] }: RouteOptions,
 ): Promise<Result> {
-  const { refuseUndeclaredLabel } = await import('../../core/labels.js');
+  const { labelsOf } = await import('../../core/labels.js');
   const engine = await openEngine(cli, { policy: true });
   if (pin && (workerModel ?? engine.policy.routing.default_model) === null) {
     throw badInput('--pin needs a model to pin. Add --worker-model, or set routing.default_model.');
   }
   const needs = request === undefined ? undefined : await readNeeds(cli, request);
   const labels = accepted(parseLabels(label));
-  accepted(refuseUndeclaredLabel(engine.policy, labels) ?? accept(null));
+  accepted(labelsOf({ policy: engine.policy, caller: {} }, labels));
   const decision = engine.route({ tier, model, worker_model: workerModel, pin, needs, labels });
   const { source, chosen_model, reason } = decision;
   const blocked = source === 'capability_blocked';

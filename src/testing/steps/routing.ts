@@ -1,7 +1,9 @@
+import { labelsOf } from '../../core/labels.js';
 import type { RouteDecision, RouteInput } from '../../core/routing/route.js';
 import { accept, refuse } from '../../core/refusal.js';
 import { actionKind, ANY_ACTION, expectRefused, judge, record } from '../actions.js';
 import { earlier, expectMention, expectSame, expectThat } from '../expect.js';
+import { noteRefusal } from '../names.js';
 import { type Scenario, scenarioState } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { expectRows } from '../tables.js';
@@ -27,6 +29,9 @@ async function routeTask(scenario: Scenario, tier?: string): Promise<void> {
   const decision = await scenario.driver.route({ ...state(scenario).request, tier });
   const { source, reason } = decision;
   state(scenario).decision = decision;
+  // A task with a bad label is blocked too, and its decision does not say that this was why.
+  const labels = labelsOf({ policy: scenario.policy.policy, caller: {} }, state(scenario).request.labels);
+  if (!labels.ok) noteRefusal(scenario, labels.error);
   record(scenario, ROUTING, source === 'capability_blocked' ? refuse(source, reason) : accept(null));
 }
 

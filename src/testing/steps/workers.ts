@@ -4,6 +4,7 @@ import { earlier, expectSame, expectThat } from '../expect.js';
 import { expectNoOutage } from '../replies.js';
 import { type Scenario, scenarioState } from '../scenario.js';
 import type { StepGroup } from '../step.js';
+import { argumentsOfCall } from '../tool-arguments.js';
 import { taskOf } from './routing.js';
 
 type Runner = NonNullable<WorkerOptions['run']>;
@@ -108,12 +109,13 @@ export const workerSteps: StepGroup = ({ Given, When, Then, step }) => {
   );
   Given(
     'the runner of {holdpoint-string} uses the tool {holdpoint-string}',
-    step('draft', 'pay', (scenario, id: string, name: string) =>
+    step('draft', 'pay', (scenario, id: string, name: string) => {
+      const call = { name, arguments: argumentsOfCall(scenario, name) };
       workersOf(scenario).scripts.set(id, async ({ plan_id }) => {
-        const checked = await scenario.driver.checkTools({ plan: plan_id, calls: [{ name, arguments: {} }] });
+        const checked = await scenario.driver.checkTools({ plan: plan_id, calls: [call] });
         return checked.ok ? USUAL_RESULT : checked;
-      }),
-    ),
+      });
+    }),
   );
   Given(
     'the runner of {holdpoint-string} makes a call that costs {holdpoint-money}',
