@@ -215,7 +215,7 @@ describe('scenarios under declared tools', () => {
 
   it('do not pass on a refusal for a label that they never meant', () =>
     expectEach({ labels: { region: { values: ['eu'], required: true } } }, [
-      ['When the agent makes a call\nThen the call is refused', 'is required'],
+      [using('"look"', 'refused'), 'is required'],
       [
         'Given the label "region" is "ue"\nWhen a task with no tier is routed\nThen it is blocked',
         'Did you mean eu?',
