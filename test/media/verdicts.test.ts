@@ -110,7 +110,8 @@ const VERDICTS = [
     { verdict: 'empty', reason_code: 'no_decodable_frames' },
   ],
   ['a mask over 78% of the screen', () => coveredBy(4, 78), frames(1)],
-  ['a window with only three markers', () => coveredBy(3, 82), USABLE],
+  ['a window with one marker hidden', () => coveredBy(3, 40), { verdict: 'empty' }],
+  ['a window with three markers hidden', () => coveredBy(1, 40), { verdict: 'empty' }],
   ['typing behind a mask', typingBehindAMask, frames(1)],
   // Each frame of up to 30 is looked at. Of more, one a second for a minute, and then one in five seconds.
   ['3 seconds of constant motion', () => flickering(3), frames(30)],

@@ -63,8 +63,8 @@ const SMALLEST_MARKER_PIXELS = 12;
 
 const openCv = lazyLoad('The detector of masked windows', MARKER_PACKAGES, loadOpenCv);
 
-/** The corners of a self-masked window's markers, or nothing unless all four markers are there. */
-export async function markerCorners({ rgb, width, height }: Picture): Promise<Point[] | undefined> {
+/** The corners of a self-masked window's markers, and whether all four markers are there. */
+async function findMarkers({ rgb, width, height }: Picture): Promise<{ corners: Point[]; isWhole: boolean }> {
   const { cv } = await openCv();
   const owned: Owned[] = [];
   function own<T extends Owned>(value: T): T {
@@ -90,12 +90,12 @@ export async function markerCorners({ rgb, width, height }: Picture): Promise<Po
     own(new cv.aruco_ArucoDetector(dictionary, parameters, refinement)).detectMarkers(framed, corners, ids);
 
     const found = [...ids.data32S];
-    if (!CORNER_IDS.every((id) => found.includes(id))) return undefined;
-    return found.flatMap((id, index) => {
+    const points = found.flatMap((id, index) => {
       if (!CORNER_IDS.includes(id)) return [];
       const values = own(corners.get(index)).data32F.map((value) => value - BORDER);
       return [0, 2, 4, 6].map((at) => ({ x: values[at] ?? 0, y: values[at + 1] ?? 0 }));
     });
+    return { corners: points, isWhole: CORNER_IDS.every((id) => found.includes(id)) };
   } finally {
     for (const value of owned) value.delete();
   }
@@ -114,8 +114,10 @@ function allNear(points: readonly Point[], others: readonly Point[]): boolean {
 export function windowMask(): (picture: Picture) => Promise<Picture | undefined> {
   let steady: readonly Point[] = [];
   return async (picture) => {
-    const corners = await markerCorners(picture);
-    if (!corners) return picture;
+    const { corners, isWhole } = await findMarkers(picture);
+    if (corners.length === 0) return picture;
+    // With a marker hidden, nothing says where the window ends.
+    if (!isWhole) return undefined;
     if (areaOf(outlineAround(corners)) > MOST_COVERED * picture.width * picture.height) return undefined;
     // The mask ignores jitter, or its edge would count as a change in every frame.
     if (!allNear(corners, steady) || !allNear(steady, corners)) steady = corners;
