@@ -103,6 +103,28 @@ Feature: Keys and roles
       When the holder of "desk" tries "key.resume" with "name: helper"
       Then the attempt is refused with "conflict"
 
+  Rule: The tasks of a revoked key fail, unless its name has a new key
+
+    Background:
+      Given the policy's default model is "atlas"
+      And the holder of "helper" has done "task.add" with "tasks: [{ id: draft, prompt: Go }]"
+      And the holder of "desk" has done "key.revoke" with "name: helper"
+
+    Example: A stolen key spends nothing more once it is revoked
+      When a worker runs what is due
+      Then the tasks are:
+        | id    | status | attempts |
+        | draft | failed | 0        |
+
+    Example: A key that is replaced loses no task
+      Given these keys:
+        | name   | role  |
+        | helper | agent |
+      When a worker runs what is due
+      Then the tasks are:
+        | id    | status    |
+        | draft | completed |
+
   Rule: The tasks of a suspended key wait until it is resumed
 
     Background:

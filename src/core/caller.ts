@@ -14,4 +14,8 @@ export interface Caller {
   readonly plan?: string;
   /** Labels that all of its requests carry, whatever they say themselves. */
   readonly labels?: Labels;
+  /** An agent that is a person's front end, and passes on only what that person confirms. */
+  readonly speaks_for_user?: boolean;
+  /** The operator key that made this one, then the key that made that one, and so on, by name. */
+  readonly made_by?: readonly string[];
 }

@@ -1,3 +1,4 @@
+import { isOwnTrail, refuseOwnTrail } from './audit/own-trails.js';
 import type { Plan } from './plans/plan.js';
 import { refuse, type Refused } from './refusal.js';
 import type { Caller, Role } from './caller.js';
@@ -15,6 +16,11 @@ export function isAgent({ role }: Caller): boolean {
   return role === 'agent';
 }
 
+/** Whether the caller is believed when it says that its user confirmed, or will be asked. */
+export function speaksForUser(caller: Caller): boolean {
+  return hasRole(caller, OPERATORS) || caller.speaks_for_user === true;
+}
+
 /** Whether the caller may see and use a session, task or approval that `owner` made. */
 export function reaches(caller: Caller, owner: string | undefined): boolean {
   return isAgent(caller) ? owner === caller.name : hasRole(caller, WORKERS);
@@ -22,6 +28,7 @@ export function reaches(caller: Caller, owner: string | undefined): boolean {
 
 /** Whether the caller may see a plan and act in it. */
 export function reachesPlan(caller: Caller, plan: Plan): boolean {
+  if (isOwnTrail(plan.id)) return false;
   if (caller.plan === undefined) return reaches(caller, plan.owner);
   return (
     plan.id === caller.plan || (plan.owner === caller.name && (plan.ancestors ?? []).includes(caller.plan))
@@ -29,6 +36,7 @@ export function reachesPlan(caller: Caller, plan: Plan): boolean {
 }
 
 export function refusePlan({ name, plan: own }: Caller, id: string): Refused {
+  if (isOwnTrail(id)) return refuseOwnTrail(id);
   return refuse(
     'forbidden',
     own === undefined

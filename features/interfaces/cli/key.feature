@@ -17,6 +17,11 @@ Feature: holdpoint key
         | 0.role   | "agent"   |
         | 0.budget | "support" |
 
+    Example: A key that speaks for a user
+      Given I have run "holdpoint key create chat --role agent --speaks-for-user"
+      When I run "holdpoint key list"
+      Then standard output contains "agent, speaks for a user"
+
   Rule: An agent key that nothing limits comes with a warning
 
     Example: It has neither a budget nor a plan

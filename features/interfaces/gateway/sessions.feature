@@ -31,10 +31,24 @@ Feature: Calls in a session
         | nothing-real |
         | tier:nowhere |
 
-    Example: The session's consent covers a guarded model
-      Given the caller has called config.set with "session_id: <session>, key: model, value: sage, confirm_expensive_model: true"
+    Scenario Outline: A confirmation from <key> <counts>
+      Given the caller has a new <role> key "chat" with "speaks_for_user: <speaks>"
+      And the caller has called session.create with "model: sage, confirm_expensive_model: true"
+      And requests have the header "x-holdpoint-session" set to "<session>"
       When the agent sends a chat request to "atlas"
-      Then the reply comes from "sage"
+      Then the status is <status>
+
+      Examples:
+        | key                          | counts             | role     | speaks | status |
+        | a key that speaks for a user | is consent         | agent    | true   | 200    |
+        | an operator                  | is consent         | operator | false  | 200    |
+        | any other agent key          | counts for nothing | agent    | false  | 403    |
+
+    Example: An agent cannot confirm its own pick, and is told which key could
+      When the caller calls config.set with "session_id: <session>, key: model, value: sage, confirm_expensive_model: true"
+      Then the result has:
+        | confirm_required | true                |
+        | confirm_message  | /--speaks-for-user/ |
 
     Example: The session's model speaks another API
       When the agent sends a messages request to "atlas"

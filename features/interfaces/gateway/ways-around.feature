@@ -39,7 +39,8 @@ Feature: An agent key cannot take what is an operator's
   Rule: A denial of a model follows the key that asked
 
     Example: The agent confirms the denied model in a session, under a new plan
-      Given the agent sends a chat request to "sage"
+      Given the caller has a new agent key "chat" with "speaks_for_user: true"
+      And the agent sends a chat request to "sage"
       And the request is refused with 403 "consent_required"
       And an operator denies the request
       And the caller has called session.create with "model: sage, confirm_expensive_model: true"

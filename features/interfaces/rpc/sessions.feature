@@ -12,6 +12,7 @@ Feature: Sessions over RPC
         sage: { provider: spare, price: { input: 30, output: 150 } }
       guards: { cost: { input_above: 20 } }
       """
+    And the caller has a new agent key "chat" with "speaks_for_user: true"
     And the caller has called session.create with "model: atlas"
 
   Rule: A session is described the same way by each method

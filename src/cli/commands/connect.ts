@@ -37,7 +37,10 @@ async function run(
     hookOnly,
   });
   const key = `Set HOLDPOINT_KEY where ${client} starts, to a key from: holdpoint key create NAME --role agent`;
-  const steps = [...(isLocal ? [] : [key]), ...notes];
+  const asking =
+    'Add --speaks-for-user if the person at the keyboard may answer an ask in place of an operator.';
+  const keySteps = client === 'claude-code' ? [key, asking] : [key];
+  const steps = [...(isLocal ? [] : keySteps), ...notes];
   // Only the settings are on standard output, so that it can be saved as the file.
   return {
     json: { file, settings, notes: steps },

@@ -8,7 +8,8 @@ import { accepted } from '../failure.js';
 import { listed } from '../layout.js';
 import { warn } from '../output.js';
 
-interface CreateOptions extends Omit<KeyInput, 'name' | 'labels'> {
+interface CreateOptions extends Omit<KeyInput, 'name' | 'labels' | 'speaks_for_user'> {
+  readonly speaksForUser?: boolean;
   readonly label?: readonly string[];
 }
 
@@ -23,14 +24,15 @@ const create: CliCommand = {
       help: 'a label that all of its requests carry (repeatable)',
       parse: repeatable,
     },
+    '--speaks-for-user': "believe it when it says that its user confirmed: for a person's front end",
   },
-  async run(cli, name: string, { label, ...options }: CreateOptions) {
+  async run(cli, name: string, { label, speaksForUser, ...options }: CreateOptions) {
     const labels = label && accepted(parseLabels(label));
     const { keys } = await openEngine(cli, {
       policy: (options.budget ?? labels) !== undefined,
       makesStore: true,
     });
-    const created = accepted(await keys.create({ name, labels, ...options }));
+    const created = accepted(await keys.create({ name, labels, speaks_for_user: speaksForUser, ...options }));
     for (const warning of created.warnings) warn(cli, warning);
     // The key alone is on standard output, so that a script can capture it.
     return {
@@ -46,7 +48,7 @@ const list: CliCommand = {
   run: async (cli) =>
     listed((await openEngine(cli)).keys.list(), 'This store has no keys.', {
       NAME: ({ name }) => name,
-      ROLE: ({ role }) => role,
+      ROLE: ({ role, speaks_for_user }) => (speaks_for_user ? `${role}, speaks for a user` : role),
       BUDGET: ({ budget }) => budget,
       PLAN: ({ plan }) => plan,
       STATUS: ({ revoked_at, suspended_at }) =>

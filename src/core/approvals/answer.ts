@@ -84,16 +84,20 @@ export function decideAnswer(
   if (before.status === verdict) return decided(accept(before));
   if (ifStatus !== undefined && ifStatus !== before.status) return decided(refuseStale(before, ifStatus));
 
-  const { approvers = 1, granted_by: earlier = [] } = before;
-  if (granted && hasGranted(before, caller.name)) return decided(accept(before));
+  const { approvers = 1, granted_by: earlier = [], granted_through: makers = [] } = before;
+  if (granted && hasGranted(before, caller)) return decided(accept(before));
 
-  const granted_by = granted && approvers > 1 ? [...earlier, caller.name] : before.granted_by;
+  const grants = granted &&
+    approvers > 1 && {
+      granted_by: [...earlier, caller.name],
+      ...(caller.made_by && { granted_through: [...makers, ...caller.made_by] }),
+    };
   const missing = granted ? approvers - earlier.length - 1 : 0;
   const expires_at = now + (granted ? grantSeconds : WAITING_SECONDS) * 1000;
   const approval: Approval =
     missing > 0
-      ? { ...before, granted_by }
-      : { ...before, granted_by, status: verdict, decided_by: caller.name, decided_at: now, expires_at };
+      ? { ...before, ...grants }
+      : { ...before, ...grants, status: verdict, decided_by: caller.name, decided_at: now, expires_at };
   draft.emit({
     ...stamp(scope, approval.plan),
     policy: approval.policy,

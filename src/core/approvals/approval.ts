@@ -1,3 +1,4 @@
+import type { Caller } from '../caller.js';
 import type { Json } from '../json.js';
 import type { PolicyStamp } from '../policy.js';
 
@@ -26,6 +27,8 @@ export interface Approval {
   readonly approvers?: number;
   /** Those who have, if it needs more than one. It is pending until there are enough. */
   readonly granted_by?: readonly string[];
+  /** The keys that made theirs. */
+  readonly granted_through?: readonly string[];
   readonly policy: PolicyStamp;
   readonly status: Exclude<ApprovalStatus, 'expired'>;
   readonly requested_by: string;
@@ -53,9 +56,17 @@ export function stillStands({ status, expires_at }: Approval, now: number): bool
   return status !== 'used' && now < expires_at;
 }
 
-/** Whether an operator is among those who have granted an approval that needs several. */
-export const hasGranted = ({ granted_by = [] }: Approval, operator: string): boolean =>
-  granted_by.some((name) => name.toLowerCase() === operator.toLowerCase());
+/**
+ * Whether an operator is among those who have granted an approval that needs several. Whoever makes a key sees
+ * it, so keys that have a name or a maker in common are one approver.
+ */
+export function hasGranted(
+  { granted_by = [], granted_through = [] }: Approval,
+  { name, made_by = [] }: Caller,
+): boolean {
+  const counted = new Set([...granted_by, ...granted_through].map((each) => each.toLowerCase()));
+  return [name, ...made_by].some((each) => counted.has(each.toLowerCase()));
+}
 
 /** Whether a refusal with this code only waits for an operator. */
 export const asksForApproval = (code: unknown): boolean =>

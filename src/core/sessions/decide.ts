@@ -1,4 +1,4 @@
-import { reaches } from '../permissions.js';
+import { reaches, speaksForUser } from '../permissions.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { DomainEvent } from '../events.js';
 import type { ModelSwitched, SwitchFacts } from './events.js';
@@ -14,6 +14,9 @@ import { applyPending, examine, refuseGuardErrors, switchedTo, type SwitchRules 
 
 /** A turn that shows no sign of life for this long has lost its client. */
 const DEFAULT_TURN_SECONDS = 900;
+
+const NOT_BELIEVED =
+  'A confirmation counts only from an operator, or from a key that was made with --speaks-for-user.';
 
 const changed = (session: Session): DomainEvent => ({ type: 'session_changed', session });
 
@@ -55,8 +58,9 @@ interface NewSession extends Pick<Session, 'id' | 'plan' | 'labels' | 'history_t
 export function decideNewSession(
   scope: Scope,
   state: State,
-  { pick, confirmed, plan = scope.caller.plan, ...given }: NewSession,
+  { pick, confirmed: claimed, plan = scope.caller.plan, ...given }: NewSession,
 ): Decision<Outcome<Session>> {
+  const confirmed = claimed && speaksForUser(scope.caller);
   const { labels, history_tokens } = given;
   const rules = rulesFor(scope, state, { plan, labels });
   const report = refuseUndeclaredLabel(scope.policy, labels) ?? examine(rules, pick, history_tokens);
@@ -68,7 +72,12 @@ export function decideNewSession(
 
   const { warnings } = report.value;
   const needsOperator = scope.policy.guards.consent === 'operator';
-  const message = `${describeWarnings(warnings)}\n${needsOperator ? "Its calls wait for an operator's consent." : 'Pick the model and confirm it before the first call.'}`;
+  const remedy = needsOperator
+    ? "Its calls wait for an operator's consent."
+    : speaksForUser(scope.caller)
+      ? 'Pick the model and confirm it before the first call.'
+      : `Its calls wait for an operator's consent. ${NOT_BELIEVED}`;
+  const message = `${describeWarnings(warnings)}\n${remedy}`;
   const session: Session = {
     ...given,
     ...switchedTo(rules, pick, confirmed ? warnings : []),
@@ -96,8 +105,9 @@ export function decidePick(
   state: State,
   session: Session,
   read: Outcome<ModelPick>,
-  confirmed: boolean,
+  claimed: boolean,
 ): Decision<Outcome<Picked>> {
+  const confirmed = claimed && speaksForUser(scope.caller);
   const deny = (refused: Refused): Decision<Refused> =>
     decided(refused, ...switchEvents(scope, session, denial(refused.error, {})));
   if (!read.ok) return deny(read);
@@ -114,7 +124,8 @@ export function decidePick(
       facts: { model, confirmed, deferred, warnings },
     });
   if (warnings.length > 0 && !confirmed) {
-    const question = `${describeWarnings(warnings)}\nConfirm to switch to "${model}".`;
+    const remedy = speaksForUser(scope.caller) ? `Confirm to switch to "${model}".` : NOT_BELIEVED;
+    const question = `${describeWarnings(warnings)}\n${remedy}`;
     return decided(accept({ model, question }), ...record('denied', question, false));
   }
   const deferred = isRunning(session, scope.now);

@@ -1,5 +1,6 @@
 import { reachesPlan } from '../../core/permissions.js';
 import type { AuditEntry } from '../../core/audit/entry.js';
+import { isOwnTrail, refuseOwnTrail } from '../../core/audit/own-trails.js';
 import { withoutPlace } from '../../core/faults.js';
 import {
   failedPreflight,
@@ -128,6 +129,7 @@ export async function loadPlan(
   id: string,
   metadata: unknown,
 ): Promise<Outcome<LoadedPlan>> {
+  if (isOwnTrail(id)) return refuseOwnTrail(id);
   const parts = checkMetadata(metadata, context.limits);
   if (!parts.ok) return parts;
   const { plan, dropped } = await execute(context, [planKey(id)], (scope, state) =>

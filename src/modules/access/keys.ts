@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
+import { KEYS_TRAIL } from '../../core/audit/own-trails.js';
 import { type Caller, type Role, ROLES } from '../../core/caller.js';
 import { sha256 } from '../../core/hash.js';
 import { idSchema } from '../../core/input.js';
@@ -7,7 +8,7 @@ import { type Labels, labelsSchema, storedLabels } from '../../core/labels.js';
 import { mapOutcome, type Outcome } from '../../core/refusal.js';
 import { nameSchema } from '../../core/routing/route.js';
 import type { Context } from '../../engine/context.js';
-import { execute } from '../../engine/execute.js';
+import { execute, planKey } from '../../engine/execute.js';
 import { eachRecord, type Store } from '../../engine/store.js';
 import { decideKeyChange, decideNewKey, type KeyChange, noSuchKey } from './domain/decide.js';
 import { type AccessKey, callerOf, invalidKey } from './domain/key.js';
@@ -22,6 +23,7 @@ export const keySchema = z.strictObject({
   budget: nameSchema.optional(),
   plan: idSchema.optional(),
   labels: labelsSchema.optional(),
+  speaks_for_user: z.boolean().optional(),
 });
 
 export type KeyInput = z.input<typeof keySchema>;
@@ -33,6 +35,10 @@ export interface KeyView {
   readonly plan: string | null;
   /** Absent when it has none. */
   readonly labels?: Labels;
+  /** Present on a key that was made to pass on a person's confirmations. */
+  readonly speaks_for_user?: true;
+  /** The keys through which it was made, nearest first. Absent if it was made on the store itself. */
+  readonly made_by?: readonly string[];
   readonly created_at: string;
   readonly revoked_at: string | null;
   /** Absent unless it is suspended. */
@@ -51,13 +57,16 @@ export const newSecret = (): string => randomBytes(32).toString('base64url');
 export const idOfSecret = sha256;
 
 function viewKey(key: AccessKey): KeyView {
-  const { name, role, budget, plan, labels, created_at, revoked_at, suspended_at } = key;
+  const { name, role, budget, plan, labels, speaks_for_user, made_by, created_at, revoked_at, suspended_at } =
+    key;
   return {
     name,
     role,
     budget: budget ?? null,
     plan: plan ?? null,
     ...(storedLabels(labels) && { labels }),
+    ...(speaks_for_user && { speaks_for_user }),
+    ...(made_by && { made_by }),
     created_at: new Date(created_at).toISOString(),
     revoked_at: revoked_at === undefined ? null : new Date(revoked_at).toISOString(),
     ...(suspended_at !== undefined && { suspended_at: new Date(suspended_at).toISOString() }),
@@ -76,10 +85,7 @@ export async function createKey(
   const id = idOfSecret(key);
   const created = await execute(
     context,
-    [
-      { kind: 'key_pointer', id: name },
-      { kind: 'key', id },
-    ],
+    [{ kind: 'key_pointer', id: name }, { kind: 'key', id }, planKey(KEYS_TRAIL)],
     (scope, state) => decideNewKey(scope, state, { ...input, id }),
   );
   const warnings = role === 'agent' && budget === undefined && plan === undefined ? [UNLIMITED] : [];
@@ -92,8 +98,10 @@ export async function changeKey(
   change: KeyChange,
 ): Promise<Outcome<KeyView>> {
   if (!keyNameSchema.safeParse(name).success) return noSuchKey();
-  const changed = await execute(context, [{ kind: 'key_pointer', id: name }], (scope, state) =>
-    decideKeyChange(scope, state, name, change),
+  const changed = await execute(
+    context,
+    [{ kind: 'key_pointer', id: name }, planKey(KEYS_TRAIL)],
+    (scope, state) => decideKeyChange(scope, state, name, change),
   );
   return mapOutcome(changed, viewKey);
 }

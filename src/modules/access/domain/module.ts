@@ -1,3 +1,4 @@
+import type { Audited } from '../../../core/audit/event.js';
 import type { Caller } from '../../../core/caller.js';
 import type { Module } from '../../../core/module.js';
 import { isAgent, refusePlan } from '../../../core/permissions.js';
@@ -8,8 +9,19 @@ import { byExpiry } from '../../../core/sort-keys.js';
 import { put, remove, type State } from '../../../core/state.js';
 import type { AccessKey, KeyPointer, PlanReservation, SignIn } from './key.js';
 
+/** What the trail says of a key: its name as `key`, and its terms. */
+type KeyFacts = Omit<Caller, 'name'> & { readonly key: string };
+
+export interface KeyEvent extends Audited<
+  'key_created' | 'key_suspended' | 'key_resumed' | 'key_revoked',
+  'allowed',
+  KeyFacts
+> {
+  readonly key: AccessKey;
+}
+
 type AccessEvent =
-  | { readonly type: 'key_created' | 'key_changed'; readonly key: AccessKey }
+  | KeyEvent
   | { readonly type: 'signed_in'; readonly signIn: SignIn }
   | { readonly type: 'signed_out'; readonly id: string };
 
@@ -50,7 +62,9 @@ export const access: Module<'key' | 'key_pointer' | 'plan_reservation' | 'sign_i
       put('key_pointer', { id: key.name, key: key.id }),
       ...(key.plan === undefined ? [] : [put('plan_reservation', { id: key.plan })]),
     ],
-    key_changed: ({ key }) => [put('key', key)],
+    key_suspended: ({ key }) => [put('key', key)],
+    key_resumed: ({ key }) => [put('key', key)],
+    key_revoked: ({ key }) => [put('key', key)],
     signed_in: ({ signIn }) => [put('sign_in', signIn)],
     signed_out: ({ id }) => [remove('sign_in', id)],
   },

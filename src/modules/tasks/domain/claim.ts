@@ -11,7 +11,7 @@ import type { Refusal } from '../../../core/refusal.js';
 import type { Needs } from '../../../core/routing/capabilities.js';
 import { route, type RouteRequest } from '../../../core/routing/route.js';
 import type { State } from '../../../core/state.js';
-import { isSuspended } from '../../access/domain/decide.js';
+import { latestKey } from '../../access/domain/decide.js';
 import { changeAndTell } from './changes.js';
 import { planOf, type Routing, type Task, type TaskFailure } from './task.js';
 import { fail, putBack } from './transitions.js';
@@ -132,9 +132,15 @@ export function decideClaims(
     // Those behind it wait too, or the worker would never fall idle.
     if (ready.alone && (terms.busy || claims.length > 0)) break;
     if (claims[0]?.task.alone) break;
-    if (ready.by_key && isSuspended(draft, ready.owner)) {
+    const key = ready.by_key && latestKey(draft, ready.owner);
+    if (key?.suspended_at !== undefined) {
       const wait = { for: 'key', until: scope.now + RECHECK_KEY_MILLISECONDS } as const;
       refused.push(changeAndTell(draft, { ...ready, wait }));
+      continue;
+    }
+    if (key?.revoked_at !== undefined) {
+      const message = `Its key "${key.name}" was revoked. To run it, create a key of that name and retry it.`;
+      refused.push(changeAndTell(draft, fail(ready, { code: 'invalid_key', message })));
       continue;
     }
     const request = callRequestFor(ready, terms);

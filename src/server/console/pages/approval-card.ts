@@ -57,10 +57,13 @@ function answers(visit: Visit, standing: ApprovalStanding, isCut: boolean): Cont
     isOpen &&
     !barred &&
     !isCut &&
-    !hasGranted(approval, visit.context.caller.name) &&
+    !hasGranted(approval, visit.context.caller) &&
     answerButton(visit, approval, 'grant', label);
   if (status === 'pending') {
-    return html`${barred && html`<p><strong>It cannot be granted.</strong> ${words(barred.message)}</p>`}
+    const { caller } = visit.context;
+    const isKin = hasGranted(approval, caller) && !approval.granted_by?.includes(caller.name);
+    return html`${isKin && html`<p>Your key counts as one approver with a key that has granted it.</p>`}
+      ${barred && html`<p><strong>It cannot be granted.</strong> ${words(barred.message)}</p>`}
       <div class="row">${readAll} ${grant('Grant')} ${answerButton(visit, approval, 'deny', 'Deny')}</div>`;
   }
   const override = status === 'denied' && grant('Grant despite the denial');

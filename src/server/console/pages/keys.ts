@@ -23,13 +23,14 @@ function control(visit: Visit, key: AccessKey): Content {
 }
 
 function keyRow(visit: Visit, key: AccessKey): Html {
-  const { name, role, budget, plan, labels, created_at } = key;
+  const { name, role, budget, plan, labels, speaks_for_user, made_by: [maker] = [], created_at } = key;
   const facts = dotted(
     role,
+    speaks_for_user && 'speaks for a user',
     budget && html`budget <a href="${urlOf('budget', { name: budget })}">${words(budget)}</a>`,
     plan && html`plan ${planLink(plan)}`,
     ...labelFacts(labels),
-    html`made ${time(created_at)}`,
+    html`made ${time(created_at)}${maker && ` by ${maker}`}`,
     role === 'agent' && html`<a href="${urlOf('plans', { key: name })}">its plans</a>`,
   );
   return html`<div class="row spread">

@@ -1,5 +1,6 @@
 import { type ApprovalStatus, statusOf } from '../../../core/approvals/approval.js';
 import type { AuditEntry } from '../../../core/audit/entry.js';
+import { isOwnTrail } from '../../../core/audit/own-trails.js';
 import { checkId } from '../../../core/input.js';
 import { money } from '../../../core/money.js';
 import type { Guardrails } from '../../../core/plans/guardrails.js';
@@ -61,7 +62,8 @@ export interface PlanSearch {
 }
 
 function matches({ policy }: Context, { part, key, only }: PlanSearch, plan: Plan): boolean {
-  if (!hasPart(plan.id, part) || (key !== undefined && plan.owner !== key)) return false;
+  if (isOwnTrail(plan.id) || !hasPart(plan.id, part) || (key !== undefined && plan.owner !== key))
+    return false;
   if (only === 'near') return percentUsed(plan, guardrailsOf(plan, policy)) >= NEAR_PERCENT;
   return only === undefined || plan.refused !== undefined;
 }
