@@ -1,6 +1,5 @@
 import { it } from 'node:test';
 import { expect } from 'chai';
-import { ProviderKeys } from '../../src/modules/tasks/runners/provider-keys.js';
 import { checkPolicy } from '../../src/policy/check.js';
 
 const FAULTS = {
@@ -26,9 +25,3 @@ for (const [text, fault] of Object.entries(FAULTS)) {
     expect(diagnostics[0].message).not.to.include('PRIVATE');
   });
 }
-
-it("keeps a receiver's address and secret from a worker's program, as it does a provider's key", () => {
-  const { policy } = checkPolicy({ text: 'notify: [{ url_env: A, secret_env: B }]' });
-  const env = { A: 'https://hooks.example/1', B: 'whsec_c2VjcmV0', C: 'kept' };
-  expect(new ProviderKeys(() => policy, [env]).removedFrom(env)).to.deep.equal({ C: 'kept' });
-});

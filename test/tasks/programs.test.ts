@@ -57,12 +57,13 @@ describe("a provider's key", { skip }, () => {
     await engine.worker({ max_attempts: 1, ...options }).runDue();
     return succeeded(await engine.tasks.show('a'));
   }
+  const pass_env = ['COPY'];
   const fail = (message: string) => Promise.reject(new Error(message));
 
   for (const [where, options] of Object.entries({
-    "a program's output": { exec: 'echo "$COPY"' },
-    "a program's errors": { exec: 'echo "$COPY" >&2; exit 1' },
-    'errors that are cut in the middle of it': { exec: 'printf "%s%1985s" "$COPY" x >&2; exit 1' },
+    "a program's output": { pass_env, exec: 'echo "$COPY"' },
+    "a program's errors": { pass_env, exec: 'echo "$COPY" >&2; exit 1' },
+    'errors that are cut in the middle of it': { pass_env, exec: 'printf "%s%1985s" "$COPY" x >&2; exit 1' },
     "a function's result": { run: () => ({ [KEY]: [{ key: KEY }] }) },
     "a function's error": { run: () => fail(`Bad key ${KEY}`) },
     'an error that is cut in the middle of it': { run: () => fail('x'.repeat(1980) + KEY) },
@@ -76,17 +77,17 @@ describe("a provider's key", { skip }, () => {
     });
   }
 
-  it('is kept from a program when asked, under any name', async (test) => {
+  it('is kept from a program, under any name', async (test) => {
     const exec = 'printf "${MAIN_KEY-none} ${COPY-none} $OTHER"';
-    expect(await ran(test, { exec, provider_keys: false })).to.include({ result: 'none none kept' });
+    expect(await ran(test, { exec })).to.include({ result: 'none none kept' });
   });
 
-  it('is kept from a program by the flag', async (test) => {
+  it('is passed to a program only by the flag', async (test) => {
     const queue = await queueOf(test, await newLocation('sqlite'), ['a']);
     writeFileSync(queue.options.policy, JSON.stringify(policy));
     process.env.MAIN_KEY = KEY;
     test.after(() => void delete process.env.MAIN_KEY);
-    await queue.startWorker('--drain', '--no-provider-keys', '--exec', 'printf "${MAIN_KEY-none}"').ended;
-    expect(await queue.show('a')).to.include({ result: 'none' });
+    await queue.startWorker('--drain', '--pass-env', 'MAIN_KEY', '--exec', 'printf "${MAIN_KEY-none}"').ended;
+    expect(await queue.show('a')).to.include({ result: '[redacted]' });
   });
 });

@@ -1,4 +1,4 @@
-import { seconds, wholeNumber } from '../arguments.js';
+import { repeatable, seconds, wholeNumber } from '../arguments.js';
 import type { Cli, CliCommand } from '../cli.js';
 import { openEngine } from '../engine.js';
 import { warn } from '../output.js';
@@ -13,7 +13,7 @@ interface Options {
   readonly defaultModel?: string;
   readonly model?: string;
   readonly exec?: string;
-  readonly providerKeys?: boolean;
+  readonly passEnv?: readonly string[];
   readonly timeout?: number;
   readonly maxAttempts?: number;
   readonly maxOutput?: number;
@@ -24,7 +24,7 @@ async function run(cli: Cli, options: Options): Promise<Result> {
   const engine = await openEngine(cli, { policy: true, makesStore: true, actor: 'worker' });
   const worker = engine.worker({
     exec: options.exec,
-    provider_keys: options.providerKeys,
+    pass_env: options.passEnv,
     cwd: cli.cwd,
     concurrency: options.concurrency,
     lease_seconds: options.lease,
@@ -58,7 +58,10 @@ export const worker: CliCommand = {
     '--default-model <name>': "the worker's default model (default: routing.default_model)",
     '--model <name>': 'run everything on this model, unchecked',
     '--exec <command>': 'a shell command that gets each task as JSON on standard input',
-    '--no-provider-keys': "keep the providers' keys out of that command's environment (recommended)",
+    '--pass-env <name>': {
+      help: "give that command this variable, even if it holds a provider's key (repeatable)",
+      parse: repeatable,
+    },
     '--timeout <seconds>': { help: 'the time limit of one attempt (default: 600)', parse: seconds },
     '--max-attempts <number>': {
       help: 'attempts before a passing fault fails a task (default: 5)',

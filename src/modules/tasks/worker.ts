@@ -9,8 +9,8 @@ import { ConfigurationError, type Environment } from '../../policy/configuration
 import { type Tally, TaskLoop, type WorkerTerms } from './loop.js';
 import { functionRunner, type TaskFunction } from './runners/function.js';
 import { execRunner } from './runners/program.js';
-import { ProviderKeys } from './runners/provider-keys.js';
 import type { Runner } from './runners/runner.js';
+import { Secrets } from './runners/secrets.js';
 
 const seconds = z.number().positive().max(86_400);
 
@@ -22,8 +22,8 @@ const optionsSchema = z
     exec: z.string().min(1).optional(),
     cwd: z.string().optional(),
     env: z.custom<Environment>().optional(),
-    /** With `false`, the program's environment lacks the providers' keys. */
-    provider_keys: z.boolean().default(true),
+    /** The variables that the program gets although they hold a provider's key or another secret. */
+    pass_env: z.array(z.string().min(1)).readonly().optional(),
     concurrency: z.int().min(1).max(10_000).default(4),
     lease_seconds: seconds.default(30),
     timeout_seconds: seconds.default(600),
@@ -40,10 +40,18 @@ const optionsSchema = z
     warn: functionSchema<WorkerTerms['warn']>().optional(),
   })
   .refine(({ run, exec }) => !run || !exec, { path: ['exec'], error: 'must be left out when run is given' })
-  .refine(({ run, provider_keys }) => !run || provider_keys, {
-    path: ['provider_keys'],
-    error: "cannot be false when run is given, since a function shares the worker's environment",
+  .refine(({ exec, pass_env }) => exec !== undefined || !pass_env, {
+    path: ['pass_env'],
+    error: 'must be left out unless exec is given',
   });
+
+const runSchema = z.strictObject({ drain: z.boolean().default(false) });
+
+function checked<T>(schema: z.ZodType<T>, options: unknown): T {
+  const outcome = checkInput("The worker's set of options", schema, options);
+  if (outcome.ok) return outcome.value;
+  throw new ConfigurationError('invalid_request', outcome.error.message);
+}
 
 export type WorkerOptions = z.input<typeof optionsSchema>;
 
@@ -62,11 +70,10 @@ export function createWorker(
   context: () => Context,
   options: WorkerOptions = {},
   engineEnv: Environment = process.env,
+  storeLocation?: string,
 ): Worker {
-  const checked = checkInput("The worker's set of options", optionsSchema, options);
-  if (!checked.ok) throw new ConfigurationError('invalid_request', checked.error.message);
-  const { run, exec, cwd, model, default_model, warn, ...more } = checked.value;
-  const { env = engineEnv, provider_keys, ...terms } = more;
+  const { run, exec, cwd, model, default_model, warn, ...more } = checked(optionsSchema, options);
+  const { env = engineEnv, pass_env, ...terms } = more;
 
   const { models } = context().policy;
   // A misspelt name would otherwise fail every task in the queue.
@@ -76,9 +83,9 @@ export function createWorker(
 
   const calls = new InFlight();
   let toProvider: Runner | undefined;
-  const keys = new ProviderKeys(() => context().policy, [env, engineEnv, process.env]);
-  const redacted = (text: string): string => keys.redacted(text);
-  const programEnv = (): Environment => (provider_keys ? env : keys.removedFrom(env));
+  const secrets = new Secrets(() => context().policy, [env, engineEnv, process.env], storeLocation);
+  const redacted = (text: string): string => secrets.redacted(text);
+  const programEnv = (): Environment => secrets.removedFrom(env, pass_env);
   const ownRunner = run
     ? functionRunner(run, redacted)
     : exec === undefined
@@ -88,7 +95,7 @@ export function createWorker(
     ...terms,
     async runner(claim, setting) {
       const runner = ownRunner ?? toProvider;
-      return runner ? keys.redacted(await runner(claim, setting)) : { kind: 'interrupted' };
+      return runner ? secrets.redacted(await runner(claim, setting)) : { kind: 'interrupted' };
     },
     calls_provider: !ownRunner,
     estimate: estimateText,
@@ -109,7 +116,10 @@ export function createWorker(
     }
   }
   return {
-    run: ({ drain = false } = {}) => working(() => loop.run(drain)),
+    async run(given = {}) {
+      const { drain } = checked(runSchema, given);
+      return working(() => loop.run(drain));
+    },
     runDue: () => working(() => loop.runDue()),
     stop: () => loop.stop(),
     hangUp: () => loop.hangUp(),
