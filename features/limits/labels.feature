@@ -21,15 +21,15 @@ Feature: Labels stay with a plan
       Then the budget "team_day" has $8.00 left for "claims"
 
       Examples:
-        | later |
-        | sales |
-        |       |
+        | later  |
+        | claims |
+        |        |
 
     Example: A label that a plan is given later is kept from then on
       Given the agent has spent $1.00
       And the label "customer" is "anna"
       And the agent has spent $1.00
-      And the label "customer" is "ben"
+      And the label "customer" is ""
       When the agent makes a call that could cost $1.00
       Then the budget "customer_day" has $8.00 left for "anna"
 
@@ -38,7 +38,7 @@ Feature: Labels stay with a plan
       And the label "team" is "claims"
       And the agent has spent $1.00
       And the agent works on the plan "hotel", a child of "trip"
-      And the label "team" is "sales"
+      And the label "team" is ""
       When the agent makes a call that could cost $1.00
       Then the budget "team_day" has $8.00 left for "claims"
 
@@ -48,9 +48,43 @@ Feature: Labels stay with a plan
         | atlas | $1,000      | $0           |
       And the label "team" is "claims"
       And a session on "atlas"
-      And the label "team" is "sales"
+      And the label "team" is ""
       When the agent makes a call in the session
       Then the budget "team_day" has $9.00 left for "claims"
+
+  Rule: A request that gives another value is refused, and is not quietly charged to the first
+
+    Background:
+      Given the agent works on the plan "trip"
+      And the label "team" is "claims"
+      And the agent has spent $1.00
+
+    Example: A later call names another team
+      Given the label "team" is "sales"
+      When the agent makes a call
+      Then the call is refused with "conflict"
+
+    Example: A child's tool call names another team
+      Given the agent works on the plan "hotel", a child of "trip"
+      And the label "team" is "sales"
+      When the agent uses the tool "search"
+      Then the tool call is refused with "conflict"
+
+    Example: A session's call names another team than the session
+      Given these models:
+        | model | input price | output price |
+        | atlas | $1,000      | $0           |
+      And a session on "atlas"
+      And a new plan
+      And the label "team" is "sales"
+      When the agent makes a call in the session
+      Then the call is refused with "conflict"
+
+    Example: Another plan may name another team
+      Given a new plan
+      And the label "team" is "sales"
+      When the agent makes a call that could cost $1.00
+      Then the budget "team_day" has $9.00 left for "sales"
 
   Rule: A label must be one that the policy declares, and spaces around its value do not count
 

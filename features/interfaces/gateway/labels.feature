@@ -54,7 +54,7 @@ Feature: Labels say whose call it is
         | a responses request to "atlas" with "safety_identifier: anna"   |
         | a messages request to "sage" with "metadata: { user_id: anna }" |
 
-  Rule: A key's label wins over a plan's, and a plan's over a request's
+  Rule: A key's label wins over a request's, and a plan's cannot be changed
 
     Example: The request names another team than its key
       Given the caller has a new agent key "bob" with "labels: { team: claims }"
@@ -73,15 +73,31 @@ Feature: Labels say whose call it is
       When the agent sends a chat request to "atlas"
       And an operator calls audit.export
       Then the result has:
-        | -2.event_type     | "call"   |
-        | -2.context.labels | <labels> |
+        | -3.event_type     | "call"   |
+        | -3.context.labels | <labels> |
 
       Examples:
         | plan                       | header       | labels                                   |
-        | "trip"                     | customer=ben | { "customer": "anna" }                   |
         | "trip"                     | customer=    | { "customer": "anna" }                   |
         | "hotel", a child of "trip" | team=claims  | { "team": "claims", "customer": "anna" } |
         | "other"                    | customer=ben | { "customer": "ben" }                    |
+
+    Example: The body names another end user than the plan has
+      Given the agent has sent a chat request to "atlas" with "user: anna"
+      When the agent sends a chat request to "atlas" with "user: ben"
+      Then the request is refused with 409 "conflict"
+      And the providers got 1 request
+
+    Example: A key's label settles the matter on every request
+      Given the caller has a new agent key "bob" with "labels: { user: desk }"
+      And the agent has sent a chat request to "atlas" with "user: anna"
+      When the agent sends a chat request to "atlas" with "user: ben"
+      Then the status is 200
+
+    Example: A task names another team than its plan has
+      Given the caller has called tool.check with "plan: monday, labels: { team: claims }, calls: [{ name: search }]"
+      When the caller calls task.add with "tasks: [{ prompt: Hi, plan_id: monday, labels: { team: sales } }]"
+      Then there is no task
 
   Rule: A label that cannot be used is refused, and nothing is sent
 

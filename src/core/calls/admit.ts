@@ -5,6 +5,7 @@ import type { Claim } from '../conversations/claim.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { CallAllowed, CallDenied, CallFacts } from './events.js';
 import type { DomainEvent } from '../events.js';
+import { refuseChangedLabel } from '../label-conflict.js';
 import { labelsOf, storedLabels } from '../labels.js';
 import { dollars, type Dollars } from '../money.js';
 import { lineageIn } from '../plans/lineage.js';
@@ -240,6 +241,11 @@ export function decideCall(
   const inPlan = request.alone && session.plan ? { ...request, plan: session.plan, alone: false } : request;
   const labels = labelsOf({ policy: scope.policy, caller: session }, request.labels);
   if (!labels.ok) return decided(labels);
+  const changed = refuseChangedLabel(scope.caller, request.labels, session.labels, {
+    noun: 'session',
+    id: session.id,
+  });
+  if (changed) return decided(changed);
   // While an operator's denial of the model stands, the session's own confirmation counts for nothing.
   const isDenied =
     session.consent.length > 0 && isModelDenied(scope, state, plansAround(state, inPlan), session.model);

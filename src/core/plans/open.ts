@@ -2,6 +2,7 @@ import { isAgent, reachesPlan, refusePlan } from '../permissions.js';
 import type { Scope } from '../decision.js';
 import type { DomainEvent } from '../events.js';
 import type { PlanOpened } from './events.js';
+import { refuseChangedLabel } from '../label-conflict.js';
 import { type Labels, labelsOf, labelValue } from '../labels.js';
 import { howToRaise } from '../limits.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
@@ -104,6 +105,8 @@ export function openLineage(scope: Scope, state: State, reference: PlanReference
   const lineage: Lineage = [plan, ...ancestors.map((each, index) => plans[index + 1] ?? planIn(state, each))];
   const labels = labelsOf(scope, reference.labels, lineage);
   if (!labels.ok) return labels;
+  const changed = refuseChangedLabel(scope.caller, reference.labels, labels.value, { noun: 'plan', id });
+  if (changed) return changed;
   const all: DomainEvent[] = [...events];
   if (Object.keys(labels.value).some((name) => labelValue(plan.labels, name) === ''))
     all.push({ type: 'plan_labelled', plan: id, labels: { ...labels.value, ...plan.labels } });

@@ -119,11 +119,13 @@ async function answerPart(
   { place, input, request, read }: Part,
 ): Promise<AnalysisResult> {
   const { paid, plan, uploader, handler } = job;
+  // The labels are a key's, so they stand even if that key had others when the file was first tried.
+  const context = { ...run.context, caller: { ...run.context.caller, labels: uploader.labels } };
   const textOf = ({ text, truncated }: ModelOutput): string | undefined =>
     truncated || text === undefined ? undefined : read(text);
   while (paid.badAnswers(place.index) < MOST_TRIES) {
     if (!(await job.lease.renew())) return LEASE_LOST;
-    const answered = await callModel(run.context, await run.gateway(), {
+    const answered = await callModel(context, await run.gateway(), {
       // The engine takes it as a retry only after a call that failed, in this run or an earlier one.
       request: { ...request, plan, ...uploader, retry: true, hold_seconds: run.lease_seconds },
       input,

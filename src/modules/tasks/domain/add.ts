@@ -43,7 +43,7 @@ export function checkBatch(scope: Scope, state: State, batch: TaskBatch): Outcom
       if (pointer !== undefined) pointers.set(pointer, task.id);
       const plan =
         task.plan_id !== undefined && isAgent(caller)
-          ? openLineage(scope, state, { plan: task.plan_id })
+          ? openLineage(scope, state, { plan: task.plan_id, labels: task.labels })
           : undefined;
       if (plan && !plan.ok) faults.push(faultOn(line, plan.error.code, 'plan_id', plan.error.message));
     } else if (isOwn(first) && first.content === task.content) {
