@@ -1,4 +1,5 @@
 import type { Approval } from '../core/approvals/approval.js';
+import { isOwnTrail } from '../core/audit/own-trails.js';
 import { isOpen } from '../core/calls/hold.js';
 import type { Plan } from '../core/plans/plan.js';
 import { byExpiry, type SortKeys, timeKey } from '../core/sort-keys.js';
@@ -24,7 +25,7 @@ function pendingOrAnswered(approval: Approval): SortKeys {
 }
 
 const CORE_INDEXES: Indexes<keyof CoreRecords> = {
-  plan: (plan) => ({ recent: newestFirst(plan), ...underParent(plan) }),
+  plan: (plan): SortKeys => (isOwnTrail(plan.id) ? {} : { recent: newestFirst(plan), ...underParent(plan) }),
   session: null,
   hold: (hold): SortKeys => (isOpen(hold) ? { open: byExpiry(hold) } : {}),
   account: null,

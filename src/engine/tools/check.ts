@@ -6,6 +6,7 @@ import { fingerprintOf } from '../../core/hash.js';
 import { idSchema, waitSecondsSchema } from '../../core/input.js';
 import { asJson } from '../../core/json.js';
 import { labelsSchema } from '../../core/labels.js';
+import { speaksForUser } from '../../core/permissions.js';
 import type { PlanReference } from '../../core/plans/lineage.js';
 import { planOfRun } from '../../core/plans/runs.js';
 import { type Outcome, refuse, type Refused } from '../../core/refusal.js';
@@ -61,7 +62,10 @@ export const toolCheckSchema = placeSchema.safeExtend({
   wait_seconds: waitSecondsSchema.optional(),
   /** The longest that the caller can wait, whatever the policy says. */
   max_wait_seconds: waitSecondsSchema.optional(),
-  /** Where there is no wait, an ask for one approver is refused with `details.ask_user`, and counted as made. */
+  /**
+   * Where there is no wait, an ask for one approver is refused with `details.ask_user`, and counted as made.
+   * It counts only from a caller that speaks for a user.
+   */
   can_ask_user: z.boolean().optional(),
 });
 
@@ -81,7 +85,7 @@ export async function checkTools(
 ): Promise<Outcome<null>> {
   const { labels, wait_seconds = context.policy.approvals.wait_seconds, max_wait_seconds = Infinity } = input;
   const seconds = Math.min(wait_seconds, max_wait_seconds);
-  const can_ask_user = input.can_ask_user && wait_seconds === 0;
+  const can_ask_user = input.can_ask_user && wait_seconds === 0 && speaksForUser(context.caller);
   const command = { ...referenceOf(context, input), labels, can_ask_user };
   const tools: RequestedTool[] = [];
   const depth = context.limits.nesting_depth;
