@@ -60,15 +60,25 @@ Feature: Tool rules remember what the agent has done
       When the agent uses the tool "upload"
       Then the tool call is denied by "keep_payroll_in"
 
-    Scenario Outline: After <count> different tools, mail is <verdict>, since only 256 are remembered
-      Given the agent has used <count> different tools
+    Scenario Outline: After hundreds of other tools and then "<tool>", mail is <verdict>
+      Given the agent has used 300 different tools
+      And the agent has used the tool "<tool>"
       When the agent uses the tool "send_email"
       Then the tool call is <verdict>
 
       Examples:
-        | count | verdict                       |
-        | 256   | allowed                       |
-        | 257   | denied by "no_mail_after_web" |
+        | tool       | verdict                       |
+        | lookup     | allowed                       |
+        | web_search | denied by "no_mail_after_web" |
+
+    Example: A rule that is written after hundreds of tools cannot tell which they were, so it applies
+      Given the agent has used 257 different tools
+      And the policy now says:
+        """
+        tools: { rules: [{ name: keep_payroll_in, tool: upload, after: read_payroll, decision: deny }] }
+        """
+      When the agent uses the tool "upload"
+      Then the tool call is denied by "keep_payroll_in"
 
     Scenario Outline: An allow after a check, with <first> and then <second> in one reply, is <verdict>
       Given the policy says:
@@ -141,15 +151,18 @@ Feature: Tool rules remember what the agent has done
         | runs: [git push]  |
         | after: fetch_page |
 
-    Scenario Outline: After <count> different tools, a first text is <verdict>, since texts may have gone uncounted
-      Given the agent has used <count> different tools
+    Example: After hundreds of other tools, a second text is still allowed
+      Given the agent has used 300 different tools
+      And the agent has used the tool "send_sms"
       When the agent uses the tool "send_sms"
-      Then the tool call is <verdict>
+      Then the tool call is allowed
 
-      Examples:
-        | count | verdict               |
-        | 256   | allowed               |
-        | 257   | denied by "two_texts" |
+    Example: Hundreds of other tools do not hide a text from the count
+      Given the agent has used the tool "send_sms"
+      And the agent has used 300 different tools
+      And the agent has used the tool "mcp__phone__send_sms"
+      When the agent uses the tool "send_sms"
+      Then the tool call is denied by "two_texts"
 
     Scenario Outline: An allow with "<condition>" is not earned by tools that went uncounted
       Given the agent has used 257 different tools

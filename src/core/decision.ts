@@ -77,7 +77,7 @@ export class Draft implements State {
   /** Applies an event, and then those that it brings about in the modules. */
   emit(event: DomainEvent): void {
     const scope = this.#scope;
-    writeAll(this.#state, apply(scope.modules, this, event));
+    writeAll(this.#state, apply(scope, this, event));
     this.#events.push(event);
     for (const { react } of scope.modules)
       for (const next of react?.(event, this, scope) ?? []) this.emit(next);

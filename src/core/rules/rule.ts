@@ -28,6 +28,8 @@ export interface Condition {
   readonly expressions: readonly string[];
   /** The inputs that it needs, such as `settings.region` or `history`. */
   readonly reads: readonly string[];
+  /** The tools that it looks for in the history. */
+  readonly watches?: readonly string[];
   /** Absent for a condition that is only CEL, of which the text says all. */
   readonly shorthand?: Shorthand;
 }

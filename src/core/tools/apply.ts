@@ -2,6 +2,7 @@ import type { ToolsAllowed } from './events.js';
 import { lineageIn, started } from '../plans/lineage.js';
 import type { Plan } from '../plans/plan.js';
 import { runPlanOf } from '../plans/runs.js';
+import type { Ruled } from '../rules/rule.js';
 import { put, type State, type Write } from '../state.js';
 import { clearedAfter, clearedIn } from './cleared.js';
 import { addAlias, followLoops, NO_HISTORY, remember, type ToolHistory } from './history.js';
@@ -13,12 +14,16 @@ function countToolUse(plan: Plan, { fingerprint }: ToolUse): Plan {
 }
 
 /** Counts allowed tool calls in the plan and its ancestors, in the root's history, and in the rules' counters. */
-export function countTools(state: State, { plan: id, at, facts: { tools } }: ToolsAllowed): Write[] {
+export function countTools(
+  policy: Ruled,
+  state: State,
+  { plan: id, at, facts: { tools } }: ToolsAllowed,
+): Write[] {
   const lineage = lineageIn(state, id);
   const cleared = clearedIn(lineage);
   function record(history: ToolHistory, use: ToolUse): ToolHistory {
     const earlier = cleared.find((call) => call.id === use.same_as);
-    return earlier ? addAlias(history, earlier, use.name) : remember(history, use);
+    return earlier ? addAlias(policy, history, earlier, use.name) : remember(policy, history, use);
   }
   const plans = lineage.map((plan, index, { length }) => ({
     ...tools.filter(isUncounted).reduce(countToolUse, started(plan, at)),

@@ -53,7 +53,8 @@ function weighCalls(
     countOf: (id: string) => (state.get('tool_count', id)?.calls ?? 0) + (added.get(id) ?? 0),
   };
   const following = [NO_HISTORY];
-  for (const call of calls.slice(1).reverse()) following.push(remember(following.at(-1) ?? NO_HISTORY, call));
+  for (const call of calls.slice(1).reverse())
+    following.push(remember(policy, following.at(-1) ?? NO_HISTORY, call));
   let history = root.tool_history ?? NO_HISTORY;
   const unclaimed = new Map(clearedIn(lineage).map((call) => [call.id, call]));
   const isRun = runPlanOf(plan) !== undefined;
@@ -65,7 +66,7 @@ function weighCalls(
       { ...shared, call, history, later: following.pop() ?? NO_HISTORY },
       cleared ? judgeAgain(cleared, judge) : judge,
     );
-    if (!cleared) history = remember(history, call);
+    if (!cleared) history = remember(policy, history, call);
     for (const id of verdict.counters) added.set(id, (added.get(id) ?? 0) + 1);
     return { ...call, id: isRun ? call.id : undefined, verdict, cleared };
   });

@@ -1,4 +1,13 @@
+import { canonicalJson } from '../json.js';
+import { type Effect, type Ruled, rulesOn } from '../rules/rule.js';
 import type { ToolName } from './names.js';
+import { takesName } from './rules.js';
+
+/** Tools that a rule looks for in the history. Its effect says how strictly their names are read. */
+export interface Watch {
+  readonly effect: Effect;
+  readonly names: readonly string[];
+}
 
 export interface UsedTool extends ToolName {
   readonly calls: number;
@@ -9,8 +18,10 @@ export interface UsedTool extends ToolName {
 /** The tools that were allowed anywhere in a tree of plans. Its root keeps it, whatever the rules were then. */
 export interface ToolHistory {
   readonly tools: readonly UsedTool[];
-  /** There were more names than it keeps, so any other tool may have been used. */
+  /** There were more names than it keeps. */
   readonly overflowed?: boolean;
+  /** How many calls under those further names each watch has matched. It has the watches of when it overflowed. */
+  readonly tallies?: readonly (Watch & { readonly calls: number })[];
 }
 
 /** A call in a model's reply that was allowed and counted, and has not yet been checked at the tool. */
@@ -33,25 +44,43 @@ export const NO_HISTORY: ToolHistory = { tools: [] };
 // Names come from callers, and the plan is written with every call.
 const MOST_NAMES = 256;
 
-export function remember(history: ToolHistory, { name, aliases, toolset }: ToolName, calls = 1): ToolHistory {
-  const { tools } = history;
+function watchesOf(policy: Ruled): Watch[] {
+  return rulesOn(policy, 'tool').flatMap(({ effect, conditions }) =>
+    conditions.flatMap(({ watches }) => (watches ? { effect, names: watches } : [])),
+  );
+}
+
+export function remember(policy: Ruled, history: ToolHistory, used: ToolName, calls = 1): ToolHistory {
+  const [{ tools, overflowed, tallies = [] }, { name, aliases, toolset }] = [history, used];
   const known = tools.find(
     (tool) => tool.name === name && tool.toolset === toolset && String(tool.aliases) === String(aliases),
   );
   if (known)
-    return {
-      ...history,
-      tools: tools.with(tools.indexOf(known), { name, aliases, toolset, calls: known.calls + calls }),
-    };
-  return tools.length < MOST_NAMES
-    ? { tools: [...tools, { name, aliases, toolset, calls }] }
-    : { tools, overflowed: true };
+    return { ...history, tools: tools.with(tools.indexOf(known), { name, aliases, toolset, calls: known.calls + calls }) };
+  if (tools.length < MOST_NAMES) return { tools: [...tools, { name, aliases, toolset, calls }] };
+  const before = overflowed ? tallies : watchesOf(policy).map((watch) => ({ ...watch, calls: 0 }));
+  const after = before.map((tally) =>
+    takesName(tally.effect, tally.names, used) ? { ...tally, calls: tally.calls + calls } : tally,
+  );
+  return { tools, overflowed: true, tallies: after };
+}
+
+/** The calls of these tools under names that the history did not keep. Where that is unknown, it is not yes. */
+export function furtherCalls({ overflowed, tallies = [] }: ToolHistory, { effect, names }: Watch): number {
+  if (!overflowed) return 0;
+  const tally = tallies.find(
+    (each) =>
+      (each.effect === 'allow') === (effect === 'allow') &&
+      canonicalJson(each.names) === canonicalJson(names),
+  );
+  return tally?.calls ?? (effect === 'allow' ? 0 : Infinity);
 }
 
 /** One remembered call turns out to have a second name: Codex's hook says `Bash` for `exec_command`. */
-export function addAlias(history: ToolHistory, tool: ToolName, alias: string): ToolHistory {
-  if (alias === tool.name || history.overflowed) return history;
-  return remember(remember(history, tool, -1), { ...tool, aliases: [...(tool.aliases ?? []), alias] });
+export function addAlias(policy: Ruled, history: ToolHistory, tool: ToolName, alias: string): ToolHistory {
+  if (alias === tool.name) return history;
+  const aliases = [...(tool.aliases ?? []), alias];
+  return remember(policy, remember(policy, history, tool, -1), { ...tool, aliases });
 }
 
 /** Enough of a plan's latest tool calls to see them go round. */

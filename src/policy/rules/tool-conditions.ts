@@ -4,7 +4,7 @@ import { fingerprintOf } from '../../core/hash.js';
 import type { Json } from '../../core/json.js';
 import type { ArgumentValue, Edit, ToolInputs, ToolRule } from '../../core/rules/rule.js';
 import type { DeclaredTool } from '../../core/tools/declared.js';
-import type { ToolName } from '../../core/tools/names.js';
+import { furtherCalls, type ToolHistory } from '../../core/tools/history.js';
 import { takesName } from '../../core/tools/rules.js';
 import { compile } from '../cel/compile.js';
 import { COUNTED_VALUE } from '../cel/results.js';
@@ -120,15 +120,16 @@ const after: ToolCondition = {
     const names = readList(member.child('after'));
     if (!names) return undefined;
     checkToolNames(member.child('after'), declared, effect);
-    const isNamed = (tool: ToolName): boolean => takesName(effect, names, tool);
+    const watches = inOneSpelling(names);
+    const isIn = (history: ToolHistory): boolean =>
+      history.tools.some((tool) => takesName(effect, names, tool) && !(tool.doubtful && effect === 'allow')) ||
+      furtherCalls(history, { effect, names: watches }) > 0;
     return {
-      written: { after: inOneSpelling(names) },
+      written: { after: watches },
       expressions: [],
       reads: ['history'],
-      test: ({ inputs: { history, later } }) =>
-        history.tools.some((tool) => isNamed(tool) && !(tool.doubtful && effect === 'allow')) ||
-        (effect !== 'allow' &&
-          (Boolean(history.overflowed ?? later.overflowed) || later.tools.some(isNamed))),
+      watches,
+      test: ({ inputs: { history, later } }) => isIn(history) || (effect !== 'allow' && isIn(later)),
       shorthand: {
         words: `after ${names.join(' or ')}`,
         narrowings: withoutEach('after', names),
@@ -167,11 +168,12 @@ const moreThan: ToolCondition = {
     const most = limit.read(mostSchema);
     if (most === undefined) return undefined;
 
+    const watches = inOneSpelling(tools);
     /** The history has every call by name, also those from before the rule was written. */
     const inHistory = ({ inputs: { history } }: ToolCase): boolean => {
       const named = history.tools.filter((tool) => takesName(effect, tools, tool));
       const calls = named.reduce((sum, tool) => sum + tool.calls, 0);
-      return calls >= most || (history.overflowed === true && effect !== 'allow');
+      return calls + furtherCalls(history, { effect, names: watches }) >= most;
     };
     const byCounter: Testable<ToolCase>['test'] = ({ inputs, values }) => {
       const subject = per ? fingerprintOf({ value: per.evaluate(values) }) : subjectOfPlan(inputs.root);
@@ -184,7 +186,7 @@ const moreThan: ToolCondition = {
       written: { more_than: most, ...(per && { per: per.text }) },
       expressions: ['per'],
       reads: ['history', 'counters', ...(per?.reads ?? [])],
-      test: per || isSelective ? byCounter : inHistory,
+      ...(per || isSelective ? { test: byCounter } : { test: inHistory, watches }),
       shorthand: {
         words: `beyond ${most} ${most === 1 ? 'call' : 'calls'} ${per ? `for one value of ${per.text}` : 'in one run'}`,
         narrowings: per ? [raised, undivided] : [raised],

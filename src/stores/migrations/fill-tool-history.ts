@@ -31,7 +31,7 @@ export async function withToolHistory(
     const root = roots.get(id) ?? (await find(id));
     if (!root) continue;
     const tool_history = tools.reduce(
-      (history, tool) => remember(history, tool),
+      (history, tool) => remember({ rules: [] }, history, tool),
       root.tool_history ?? NO_HISTORY,
     );
     roots.set(id, { ...root, tool_history });
