@@ -1,6 +1,6 @@
 import { ConfigurationError } from './policy/configuration.js';
 import { startDeliveries } from './modules/notify/schedule.js';
-import { type HoldpointOptions, type OpenedHoldpoint, openParts } from './app/open.js';
+import { HOLDPOINT_OPTIONS, type HoldpointOptions, type OpenedHoldpoint, openParts } from './app/open.js';
 import { startRetention } from './modules/retention/schedule.js';
 import { type ListenOptions, serveContext } from './app/serve-context.js';
 import { describeError } from './core/errors.js';
@@ -11,7 +11,8 @@ import type { TraceParent } from './modules/notify/spans.js';
 import type { Listening } from './server/listen.js';
 import { loggerOn } from './server/log.js';
 import { createMetrics } from './server/metrics.js';
-import { watchFiles } from './app/watch-files.js';
+import { checkOptions } from './app/options.js';
+import { STILL_MILLISECONDS, untilStill, watchFiles } from './app/watch-files.js';
 
 export interface ServeOptions extends HoldpointOptions, ListenOptions {}
 
@@ -20,12 +21,15 @@ export interface Server extends Listening {
   readonly holdpoint: OpenedHoldpoint;
   /** Reads the policy again now. A bad one is logged, and the old one goes on serving. */
   reloadPolicy(): void;
+  /** The same, once its files have stopped changing. */
+  reloadWhenStill(): Promise<void>;
 }
 
 const MOST_FAULTS_TOLD = 20;
 
 /** Starts the gateway and the RPC interface, sends the outbox, and follows changes to the policy's files. */
 export async function serve(options: ServeOptions = {}): Promise<Server> {
+  checkOptions('serve', options, [...HOLDPOINT_OPTIONS, 'host', 'port', 'grace_seconds', 'log']);
   const { env = process.env } = options;
   const log = loggerOn(options.log);
   const { holdpoint, policy, ...parts } = openParts({
@@ -67,7 +71,7 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
   function reloadPolicy(): void {
     const before = policy.current.hash;
     try {
-      policy.reload();
+      holdpoint.reloadPolicy();
     } catch (error) {
       return refusePolicy(error);
     }
@@ -108,5 +112,9 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
     await holdpoint.close();
   }
   let closing: Promise<void> | undefined;
-  return { ...listening, holdpoint, reloadPolicy, close: () => (closing ??= close()) };
+  async function reloadWhenStill(): Promise<void> {
+    await untilStill(policy.files, STILL_MILLISECONDS);
+    if (!closing) reloadPolicy();
+  }
+  return { ...listening, holdpoint, reloadPolicy, reloadWhenStill, close: () => (closing ??= close()) };
 }

@@ -1,22 +1,54 @@
+import { checkKeys } from '../core/input.js';
 import { asJson, canonicalJson, isMapping } from '../core/json.js';
 import type { Labels } from '../core/labels.js';
 import type { Limits } from '../core/limits.js';
 import { type Outcome, refuse, type Refused } from '../core/refusal.js';
 import type { ToolCheckInput } from '../engine/tools/check.js';
 
-export interface ToolOptions {
+export interface ToolOptions<Parameters extends unknown[] = unknown[]> {
   readonly plan: string;
   readonly parent?: string;
   readonly labels?: Labels;
   readonly name: string;
+  /** Gives the named arguments that rules and operators judge, for a function that does not take just those. */
+  readonly arguments?: (...parameters: Parameters) => unknown;
   /** How long to wait for an operator. Default: the policy's `approvals.wait_seconds`. */
   readonly wait_seconds?: number;
 }
 
-/** Frameworks pass one object of arguments, then a context of their own that differs on every call. */
-function argumentsAmong([first, ...rest]: readonly unknown[]): unknown {
-  const onlyContextFollows = rest.every((parameter) => parameter === undefined || isMapping(parameter));
-  return rest.length === 0 || (isMapping(first) && onlyContextFollows) ? first : [first, ...rest];
+const OPTIONS = ['plan', 'parent', 'labels', 'name', 'arguments', 'wait_seconds'];
+
+// The keys by which a framework's context is known: the ai package, LangChain, @openai/agents twice, and MCP.
+const CONTEXT_KEYS = [
+  ['toolCallId'],
+  ['recursionLimit'],
+  ['context', 'usage'],
+  ['toolCall'],
+  ['signal', 'requestId'],
+];
+
+function isContext(parameter: unknown): boolean {
+  if (!isMapping(parameter)) return parameter === undefined;
+  const values = Object.values(parameter);
+  const onlySignals = values.length > 0 && values.every((value) => value instanceof AbortSignal);
+  return onlySignals || CONTEXT_KEYS.some((keys) => keys.every((key) => key in parameter));
+}
+
+/**
+ * Frameworks pass one object of arguments, then a context that differs on every call. Any other parameter may
+ * matter, so all are judged, as a list. A rule that reads an argument by name refuses that.
+ */
+function argumentsAmong(...parameters: readonly unknown[]): unknown {
+  return parameters.slice(1).every(isContext) ? parameters[0] : parameters;
+}
+
+const SAY_WHICH =
+  'The tool was not given one object of named arguments. Its program can say what they are, with an option of tool() such as arguments: (context, args) => args.';
+
+/** The model cannot mend the way in which a function was wrapped, so the refusal tells its author. */
+function withRemedy({ error }: Refused): Refused {
+  const isUnread = error.code === 'rule_error' || error.code === 'invalid_request';
+  return { ok: false, error: isUnread ? { ...error, message: `${error.message} ${SAY_WHICH}` } : error };
 }
 
 /** The ai package passes its run's signal as `abortSignal` in that context, and LangChain as `signal`. */
@@ -30,18 +62,21 @@ function signalAmong(parameters: readonly unknown[]): AbortSignal | undefined {
 export function guardTool<Parameters extends unknown[], Result>(
   checkTools: (input: ToolCheckInput, signal?: AbortSignal) => Promise<Outcome<null>>,
   limits: Limits,
-  { name, ...reference }: ToolOptions,
+  options: ToolOptions<Parameters>,
   run: (...parameters: Parameters) => Result,
 ): (...parameters: Parameters) => Promise<Awaited<Result> | Refused> {
+  const known = checkKeys('The set of options for tool', options, OPTIONS);
+  if (!known.ok) return () => Promise.resolve(known);
+  const { name, arguments: argumentsOf = argumentsAmong, ...reference } = options;
   return async (...parameters): Promise<Awaited<Result> | Refused> => {
-    const given = argumentsAmong(parameters);
-    const spelling = (): string => canonicalJson(asJson(given, limits.nesting_depth));
+    const given = argumentsOf(...parameters);
+    const spelling = (): string => canonicalJson(asJson(argumentsOf(...parameters), limits.nesting_depth));
     const before = spelling();
     const checked = await checkTools(
       { ...reference, calls: [{ name, arguments: given }] },
       signalAmong(parameters),
     );
-    if (!checked.ok) return checked;
+    if (!checked.ok) return isMapping(given ?? {}) ? checked : withRemedy(checked);
     if (spelling() === before) return await run(...parameters);
     return refuse(
       'conflict',

@@ -68,8 +68,8 @@ export function tableMethods(client: Client): TableMethods {
     tasks: {
       ...methodsOf(client, 'task'),
       add: (tasks) => ask('task.add', { tasks }) as Promise<Outcome<TaskView[]>>,
-      dryRun: (tasks, { worker_model, pin } = {}) =>
-        ask('task.add', { worker_model, pin, tasks, dry_run: true }) as Promise<Outcome<DryRun>>,
+      dryRun: (tasks, worker) =>
+        ask('task.add', withParams(worker, { tasks, dry_run: true })) as Promise<Outcome<DryRun>>,
     },
     keys: methodsOf(client, 'key'),
     webhooks: methodsOf(client, 'webhook'),
@@ -106,8 +106,11 @@ export function createHoldpoint(current: () => Context, inFlight = new InFlight(
     tasks: {
       ...tasks,
       // This order needs the whole list at once, so the table, whose lists come in pages, does not have it.
-      list: ({ oldest_first, ...filter } = {}) =>
-        oldest_first ? listTasks(context(), { ...filter, oldest_first }) : tasks.list(filter),
+      list({ oldest_first, ...filter } = {}) {
+        // The table checks the filter at once, and reads nothing until its list is used.
+        const byId = tasks.list(filter);
+        return oldest_first ? listTasks(context(), { ...filter, oldest_first }) : byId;
+      },
     },
     async close() {
       inFlight.endWaits();

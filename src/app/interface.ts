@@ -76,7 +76,7 @@ export interface Holdpoint {
   };
   /** Wraps a tool's function, so that it runs only if the plan allows it, and else returns the refusal. */
   tool<Parameters extends unknown[], Result>(
-    options: ToolOptions,
+    options: ToolOptions<NoInfer<Parameters>>,
     run: (...parameters: Parameters) => Result,
   ): (...parameters: Parameters) => Promise<Awaited<Result> | Refused>;
   /** `signal` ends a wait for an operator. */

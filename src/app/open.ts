@@ -3,6 +3,7 @@ import type { Limits } from '../core/limits.js';
 import type { Outcome } from '../core/refusal.js';
 import type { CustomGuard } from '../core/sessions/guards.js';
 import { type Clock, type Context, systemClock } from '../engine/context.js';
+import { reportDropped } from '../engine/audit/reloads.js';
 import { InFlight } from '../engine/in-flight.js';
 import { type DeliveryAttempt, deliverDue } from '../modules/notify/deliver.js';
 import { replay, type ReplayOptions } from '../engine/replay/replay.js';
@@ -18,6 +19,7 @@ import { lazyStore, openStore } from '../stores/open.js';
 import { withScratch } from '../stores/scratch.js';
 import { DEFAULT_POLICY_FILE, defaultStoreLocation, LivePolicy } from './configure.js';
 import { limitsFrom } from './limits.js';
+import { checkOptions } from './options.js';
 import type { Environment } from '../policy/configuration.js';
 import { createHoldpoint, type Holdpoint } from './holdpoint.js';
 import { openTracing } from '../modules/notify/tracing.js';
@@ -38,6 +40,17 @@ export interface HoldpointOptions {
   /** Told of each model or tier that is dropped for a fault. Default: a process warning. */
   readonly warn?: (message: string) => void;
 }
+
+export const HOLDPOINT_OPTIONS = [
+  'policy',
+  'store',
+  'guards',
+  'actor',
+  'limits',
+  'clock',
+  'env',
+  'warn',
+] as const;
 
 export interface OpenedHoldpoint extends Holdpoint {
   /** Reads the policy again, or another one. A bad one throws, and the old one goes on serving. */
@@ -76,6 +89,7 @@ export function openParts(options: HoldpointOptions): OpenedParts {
     clock = systemClock,
     warn = (message) => process.emitWarning(message, 'HoldpointWarning'),
   } = options;
+  for (const guard of guards ?? []) checkOptions('a guard', guard, ['name', 'check']);
   const limits = limitsFrom(env, options.limits);
   const source = options.policy === null ? { document: {} } : sourceOf(options.policy ?? DEFAULT_POLICY_FILE);
   const policy = new LivePolicy(source, { limits, guards, warn });
@@ -116,12 +130,25 @@ export function openParts(options: HoldpointOptions): OpenedParts {
       status: async (day) =>
         (await import('../modules/media/journal.js')).mediaStatus(policy.current.media.journal, day),
     },
-    replay: (replayOptions) => withScratch((scratch) => replay(context(), scratch, replayOptions)),
-    worker: (workerOptions) => createWorker(context, { warn, ...workerOptions }, env),
-    reloadPolicy: (next) => policy.reload(next === undefined ? undefined : sourceOf(next)),
-    fetch:
-      (fetchOptions = {}) =>
-      async (input, init) => {
+    async replay(replayOptions = {}) {
+      checkOptions('replay', replayOptions, ['since', 'limit', 'onProgress']);
+      return withScratch((scratch) => replay(context(), scratch, replayOptions));
+    },
+    worker: (workerOptions) =>
+      createWorker(
+        context,
+        { warn, ...workerOptions },
+        env,
+        typeof location === 'string' ? location : undefined,
+      ),
+    reloadPolicy(next) {
+      const before = policy.current;
+      policy.reload(next === undefined ? undefined : sourceOf(next));
+      void inFlight.track(reportDropped(context(), before, warn));
+    },
+    fetch(fetchOptions = {}) {
+      checkOptions('fetch', fetchOptions, ['plan', 'parent', 'budget', 'session_id', 'labels']);
+      return async (input, init) => {
         const { guardedFetch } = await import('../server/fetch.js');
         const headers = Object.fromEntries(
           new Headers(init?.headers ?? (input instanceof Request ? input.headers : {})),
@@ -133,7 +160,8 @@ export function openParts(options: HoldpointOptions): OpenedParts {
           input,
           init,
         );
-      },
+      };
+    },
     async close() {
       await closeStore();
       await (await opening)?.close();
@@ -145,5 +173,6 @@ export function openParts(options: HoldpointOptions): OpenedParts {
 
 /** Loads a policy and gives the engine that enforces it. A policy that cannot be used throws. */
 export function openHoldpoint(options: HoldpointOptions = {}): OpenedHoldpoint {
+  checkOptions('openHoldpoint', options, HOLDPOINT_OPTIONS);
   return openParts(options).holdpoint;
 }

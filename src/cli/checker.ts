@@ -44,16 +44,21 @@ export async function openChecker(
     const { remoteChecker } = await import('../agents/remote-checker.js');
     return remoteChecker(server, key);
   }
-  const { watchFiles } = await import('../app/watch-files.js');
+  const { STILL_MILLISECONDS, watchFiles } = await import('../app/watch-files.js');
   const { localChecker } = await import('../agents/local-checker.js');
-  const { context, policy } = await openEngineParts(cli, { policy: true, makesStore: true, actor });
+  const { holdpoint, context, policy } = await openEngineParts(cli, {
+    policy: true,
+    makesStore: true,
+    actor,
+    stillMilliseconds: STILL_MILLISECONDS,
+  });
   const keepOld = (error: unknown): void =>
     warn(cli, `The old policy stays in force. ${(error as Error).message}`);
   if (followsPolicy)
     cli.atEnd(
       watchFiles(
         () => policy.files,
-        () => policy.reload(),
+        () => holdpoint.reloadPolicy(),
         keepOld,
       ),
     );

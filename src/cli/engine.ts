@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { isAbsolute, resolve } from 'node:path';
 import type { OpenedHoldpoint, OpenedParts } from '../app/open.js';
+import { SAVED_MILLISECONDS, untilStill } from '../app/watch-files.js';
 import type { Cli } from './cli.js';
 import { warn } from './output.js';
 
@@ -30,14 +31,17 @@ interface EngineNeeds {
   readonly makesStore?: boolean;
   /** The name in the audit trail. Default: cli. */
   readonly actor?: string;
+  /** How long the policy's files must have stood still. */
+  readonly stillMilliseconds?: number;
 }
 
 export async function openEngineParts(
   cli: Cli,
-  { policy, makesStore, actor = 'cli' }: EngineNeeds,
+  { policy, makesStore, actor = 'cli', stillMilliseconds = SAVED_MILLISECONDS }: EngineNeeds,
 ): Promise<OpenedParts> {
   const { openParts } = await import('../app/open.js');
   const location = await storeLocation(cli);
+  if (policy) await untilStill([cli.policyFile], stillMilliseconds);
   const parts = openParts({
     policy: policy ? cli.policyFile : null,
     store: !makesStore && (await isMissing(location)) ? 'memory' : location,
@@ -46,6 +50,8 @@ export async function openEngineParts(
     warn: (message) => warn(cli, message),
   });
   cli.atEnd(() => parts.holdpoint.close());
+  // Only the policy says which other files it needs.
+  if (await untilStill(parts.policy.files, stillMilliseconds)) parts.policy.reload();
   return parts;
 }
 

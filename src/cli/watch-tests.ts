@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { watchFiles } from '../app/watch-files.js';
+import { SAVED_MILLISECONDS, watchFiles } from '../app/watch-files.js';
 import { describeError } from '../core/errors.js';
 import type { Cli } from './cli.js';
 import { warn } from './output.js';
@@ -32,8 +32,11 @@ export async function watchTests(cli: Cli, files: () => readonly string[]): Prom
     });
   }
 
-  const stopWatching = watchFiles(files, start, (error) =>
-    warn(cli, `The files cannot be watched: ${describeError(error)}.`),
+  const stopWatching = watchFiles(
+    files,
+    start,
+    (error) => warn(cli, `The files cannot be watched: ${describeError(error)}.`),
+    SAVED_MILLISECONDS,
   );
   // The watcher's own timer does not keep the process alive.
   const alive = setInterval(() => undefined, 60_000);

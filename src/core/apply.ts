@@ -7,9 +7,15 @@ import { applyInModule, type Module } from './module.js';
 import { applyGrants } from './plans/guardrails.js';
 import { openedPlan, planIn } from './plans/lineage.js';
 import { newPlan, type Plan, raiseCounters } from './plans/plan.js';
+import type { Ruled } from './rules/rule.js';
 import { put, remove, type State, type Write } from './state.js';
 import { countTools } from './tools/apply.js';
 import type { ToolsDenied } from './tools/events.js';
+
+interface Setting {
+  readonly modules: readonly Module[];
+  readonly policy: Ruled;
+}
 
 function changePlan(state: State, id: string, change: (plan: Plan) => Plan): Write[] {
   return [put('plan', change(planIn(state, id)))];
@@ -20,7 +26,7 @@ function noteRefusal(state: State, { plan: id, at, facts: { code } }: CallDenied
 }
 
 /** The writes that an event stands for. It decides nothing, and it is the only place where state changes. */
-export function apply(modules: readonly Module[], state: State, event: DomainEvent): Write[] {
+export function apply({ modules, policy }: Setting, state: State, event: DomainEvent): Write[] {
   switch (event.type) {
     case 'call':
       return event.result === 'allowed' ? placeHold(state, event) : noteRefusal(state, event);
@@ -34,7 +40,7 @@ export function apply(modules: readonly Module[], state: State, event: DomainEve
       return correctHold(state, event);
 
     case 'tool_call':
-      return event.result === 'allowed' ? countTools(state, event) : noteRefusal(state, event);
+      return event.result === 'allowed' ? countTools(policy, state, event) : noteRefusal(state, event);
     case 'reply_withheld': {
       const { reply } = event;
       const approvals = reply.approvals.flatMap((id) => state.get('approval', id) ?? []);
@@ -104,6 +110,7 @@ export function apply(modules: readonly Module[], state: State, event: DomainEve
     case 'session_changed':
       return [put('session', event.session)];
     case 'model_switch':
+    case 'policy_reloaded':
       return [];
 
     default:

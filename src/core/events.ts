@@ -3,12 +3,13 @@ import type { CallEvent } from './calls/events.js';
 import type { TurnEvent } from './conversations/turn.js';
 import type { ModuleEvent } from './extensions.js';
 import type { PlanEvent } from './plans/events.js';
+import type { PolicyReloaded } from './policy-change.js';
 import type { SessionEvent } from './sessions/events.js';
 import type { ToolEvent } from './tools/events.js';
 
 /** Everything that can happen. State, audit, charges, replay, coverage, logs and metrics all read these. */
 export type DomainEvent =
-  ApprovalEvent | CallEvent | PlanEvent | SessionEvent | ToolEvent | TurnEvent | ModuleEvent;
+  ApprovalEvent | CallEvent | PlanEvent | PolicyReloaded | SessionEvent | ToolEvent | TurnEvent | ModuleEvent;
 
 export type AuditedEvent = Extract<DomainEvent, { readonly facts: unknown }>;
 

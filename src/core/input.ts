@@ -24,6 +24,12 @@ export function checkInput<T>(subject: string, schema: z.ZodType<T>, input: unkn
   return checked.ok ? accept(checked.value) : refuseInput(subject, checked.faults.map(withoutPlace));
 }
 
+/** Refuses a key that is not one of these, for options whose values are checked where they are used. */
+export function checkKeys(subject: string, input: unknown, keys: readonly string[]): Outcome<unknown> {
+  const schema = z.strictObject(Object.fromEntries(keys.map((key) => [key, z.unknown().optional()])));
+  return checkInput(subject, schema, input);
+}
+
 export function checkId(noun: string, id: unknown): Outcome<string> {
   const checked = checkShape(idSchema, id, ['id']);
   return checked.ok

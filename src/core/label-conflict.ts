@@ -1,6 +1,6 @@
 import type { Caller } from './caller.js';
 import { describeValue } from './faults.js';
-import { type Labels, labelValue } from './labels.js';
+import { type Labels, LABELS_RULE, labelValue } from './labels.js';
 import { refuse, type Refused } from './refusal.js';
 
 /**
@@ -19,7 +19,7 @@ export function refuseChangedLabel(
     return refuse(
       'conflict',
       `The label "${name}" is ${describeValue(first)} in the ${noun} "${id}", and cannot become ${describeValue(value)}. For that value, start a new ${noun}.`,
-      { rule: 'labels' },
+      { rule: LABELS_RULE },
     );
   }
   return undefined;

@@ -42,12 +42,19 @@ export function nearMiss(typed: string, candidates: Iterable<string>): string | 
   return nearest(typed, candidates, typed.length < 6 ? 1 : 2);
 }
 
+/** The one choice that `typed` is short for, as "args" is for "arguments". */
+function shortenedAs(typed: string, choices: readonly string[]): string | undefined {
+  const stem = typed.replace(/s$/, '');
+  const longer = choices.filter((choice) => stem.length >= 3 && choice.startsWith(stem));
+  return longer.length === 1 ? longer[0] : undefined;
+}
+
 const MOST_LISTED = 16;
 
 /** A sentence, with a leading space, that names the likely meaning or else the choices; or nothing. */
 export function suggestion(typed: string, candidates: Iterable<string>): string {
   const choices = [...candidates];
-  const likely = nearest(typed, choices);
+  const likely = nearest(typed, choices) ?? shortenedAs(typed, choices);
   if (likely !== undefined) return ` Did you mean ${likely}?`;
   return choices.length > 0 && choices.length <= MOST_LISTED ? ` Choose from: ${choices.join(', ')}.` : '';
 }

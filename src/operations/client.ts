@@ -58,7 +58,10 @@ export function withParams<Options, Params extends object>(
 
 function paramsFrom({ positional = [], input }: Operation, given: readonly unknown[]): unknown {
   const named = Object.fromEntries(positional.map((key, at) => [key, given[at]]));
-  const takesMore = !(input instanceof z.ZodObject) || Object.keys(input.shape).length > positional.length;
+  const takesMore =
+    positional.length === 0 ||
+    !(input instanceof z.ZodObject) ||
+    Object.keys(input.shape).length > positional.length;
   return takesMore ? withParams(given[positional.length], named) : named;
 }
 

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { formatPath, type Path } from '../core/faults.js';
+import { checkKeys } from '../core/input.js';
 import type { Limits } from '../core/limits.js';
 import type { Refused } from '../core/refusal.js';
 import { atStart, type ParsedDocument, parseDocument } from './formats/document.js';
@@ -60,6 +61,8 @@ function findDataFault(value: unknown, at: Path, limits: Limits): SourceFault | 
 }
 
 export function openSource(source: PolicySource, limits: Limits): OpenedSource {
+  const known = checkKeys("The policy's source", source, ['file', 'text', 'name', 'document', 'directory']);
+  if (!known.ok) return unreadable(known);
   if ('file' in source) {
     const text = readTextFile(source.file, 'file_bytes', limits);
     return text.ok ? openText(text.value, source.file, dirname(source.file), limits) : unreadable(text);

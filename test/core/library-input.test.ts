@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { it } from 'node:test';
 import { expect } from 'chai';
-import { openHoldpoint } from '../../src/index.js';
+import { checkPolicy, openHoldpoint } from '../../src/index.js';
+import { serve } from '../../src/serve.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const policy = { document: { routing: { default_model: 'atlas' }, gates: { open: {} } } };
@@ -62,4 +63,31 @@ it('can be given to map, which passes more than a method takes', async () => {
   await holdpoint.plans.load('mapped', {});
   const [shown] = await Promise.all(['mapped'].map(holdpoint.plans.show));
   expect(shown.value.id).to.equal('mapped');
+});
+
+for (const [call, meant] of [
+  [() => openHoldpoint({ policy, stor: 'memory' }), 'store'],
+  [() => openHoldpoint({ policy: { documnet: {} } }), 'document'],
+  [() => openHoldpoint({ policy, guards: [{ name: 'a', chek: () => null }] }), 'check'],
+  [() => serve({ policy, store: 'memory', port: 0, grace: 1 }), 'grace_seconds'],
+  [() => checkPolicy({ text: '', directroy: '.' }).diagnostics[0], 'directory'],
+  [() => holdpoint.reloadPolicy({ txt: '' }), 'text'],
+  [() => holdpoint.fetch({ label: { team: 'a' } }), 'labels'],
+  [() => holdpoint.tool({ plan: 'p', name: 'a', args: () => ({}) }, () => 'ran')(), 'arguments'],
+  [() => holdpoint.checkTools({ plan: 'p', calls: [{ name: 'a', args: {} }] }), 'arguments'],
+  [() => holdpoint.call({ plan: 'p', label: {} }, () => 'ran'), 'labels'],
+  [() => holdpoint.worker({ lease: 5 }), 'lease_seconds'],
+  [() => holdpoint.worker().run({ drian: true }), 'drain'],
+  [() => holdpoint.replay({ sinse: 0 }), 'since'],
+  [() => holdpoint.tasks.dryRun([], { worker_modle: 'atlas' }), 'worker_model'],
+  [() => holdpoint.tasks.list({ oldest_first: true, state: 'failed' }), 'status'],
+] as const) {
+  it(`refuses a misspelling of ${meant} in ${String(call).slice(0, 60).replace(/\s+/g, ' ')}`, async () => {
+    const answer = await (async () => call())().catch((error) => error);
+    expect((answer.error ?? answer).message).to.contain(`Did you mean ${meant}?`);
+  });
+}
+
+it('refuses a filter for a list that has none', () => {
+  expect(() => holdpoint.keys.list({ role: 'agent' })).to.throw('role is not a setting');
 });

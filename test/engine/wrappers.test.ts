@@ -1,5 +1,5 @@
 import { rejects } from 'node:assert/strict';
-import { it } from 'node:test';
+import { describe, it } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
 import { openHoldpoint, openStore, StoreUnavailableError } from '../../src/index.js';
@@ -130,6 +130,43 @@ it('takes all of the parameters of a plain function for its arguments', async ()
   await engine.approvals.grant((await pay('acme', 10)).error.approval_id);
   expect((await pay('acme', 1000)).error.code).to.equal('confirmation_required');
   expect(await pay('acme', 10)).to.equal('10 to acme');
+});
+
+describe('a wrapped tool whose rule has a default for the amount', () => {
+  const rule = { name: 'large', tool: 'refund', when: 'args.amount > 100', decision: 'deny' };
+  const document = { tools: { rules: [{ ...rule, args: { amount: { type: 'double', default: 0 } } }] } };
+  const wrapped = (options = {}) =>
+    open({ policy: { document } }).tool({ plan: 'p', name: 'refund', ...options }, (..._given) => 'ran');
+
+  for (const given of [[5000], [{ user: 'ann' }, { amount: 5000 }], [{ amount: 1 }, { amount: 5000 }]]) {
+    it(`does not guess which of ${JSON.stringify(given)} is the amount`, async () => {
+      expect((await wrapped()(...given)).error.message).to.contain('arguments: (');
+    });
+  }
+
+  it('judges what it is told are the arguments', async () => {
+    const refund = wrapped({ arguments: (_context, args) => args });
+    expect(await refund(new Map(), { amount: 5 })).to.equal('ran');
+    expect((await refund(new Map(), { amount: 5000 })).error.code).to.equal('tool_denied');
+  });
+
+  for (const [framework, ...context] of [
+    ['ai', { toolCallId: 'a', messages: [] }],
+    ['LangChain', { recursionLimit: 25, tags: [] }],
+    ['@openai/agents', { context: {}, usage: {} }, { toolCall: {} }],
+  ]) {
+    it(`knows the context that ${framework} passes`, async () => {
+      expect(await wrapped()({ amount: 5 }, ...context)).to.equal('ran');
+      expect((await wrapped()({ amount: 5000 }, ...context)).error.code).to.equal('tool_denied');
+    });
+  }
+});
+
+it('does not let a grant for one amount cover another that comes with the same context', async () => {
+  const engine = open();
+  const pay = engine.tool({ plan: 'p', name: 'pay' }, (_context, { cents }) => cents);
+  await engine.approvals.grant((await pay({ user: 'ann' }, { cents: 10 })).error.approval_id);
+  expect((await pay({ user: 'ann' }, { cents: 1000 })).error.code).to.equal('confirmation_required');
 });
 
 it('does not run a tool whose arguments changed during the check', async () => {

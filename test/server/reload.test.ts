@@ -1,5 +1,6 @@
 import { describe, it } from 'node:test';
 import { expect } from 'chai';
+import { collect } from '../../src/engine/collect.js';
 import { requestFor } from './support/requests.js';
 import { newSite } from './support/site.js';
 import { eventually, latch } from './support/waiting.js';
@@ -60,6 +61,26 @@ describe('a server whose policy file changes', () => {
 
     await reloadAfter(server, () => write('holdpoint.yaml', next));
     expect(await servedBy(server)).to.equal('wren');
+  });
+
+  it('names the rules and limits that a change drops, in the log and the trail', async (test) => {
+    const tools = { default: 'deny', rules: [{ name: 'mail', tool: 'send', decision: 'ask' }] };
+    const guardrails = { max_steps: 5, max_cost: 1, required_confirmations: ['pay'] };
+    const { serve, write, policy, engine } = await newSite(test, { more: { guardrails, tools } });
+    const server = await serve();
+    write('holdpoint.yaml', { ...policy, guardrails: { max_steps: 9 }, tools: undefined });
+
+    const dropped = [
+      'tools.rules.mail',
+      'tools.default',
+      'guardrails.max_cost',
+      'guardrails.required_confirmations: pay',
+    ];
+    await eventually(async () => {
+      const [entry] = await collect(engine.audit.export('holdpoint:policy'));
+      expect(entry.context.dropped).to.have.members(dropped);
+      for (const name of dropped) expect(server.printed.stderr).to.include(name);
+    });
   });
 
   it('notices a new price in a catalog', async (test) => {

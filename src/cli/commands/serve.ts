@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { SAVED_MILLISECONDS, untilStill } from '../../app/watch-files.js';
 import { describeError } from '../../core/errors.js';
 import { seconds } from '../arguments.js';
 import type { Cli, CliCommand } from '../cli.js';
@@ -22,6 +23,7 @@ async function run(
   const { serve: start } = await import('../../serve.js');
   const { policyFile: policy, env, stderr: log } = cli;
   const options = { policy, store: await storeLocation(cli), env, log, host, port, grace_seconds: grace };
+  await untilStill([policy], SAVED_MILLISECONDS);
   const server = await start(options).catch((error: NodeJS.ErrnoException) => {
     if (error.syscall !== 'listen' && error.syscall !== 'getaddrinfo') throw error;
     throw badInput(
@@ -29,7 +31,7 @@ async function run(
     );
   });
   const stopped = whenStopped(cli, () => server.hangUp());
-  onSignals(cli, ['SIGHUP'], () => server.reloadPolicy());
+  onSignals(cli, ['SIGHUP'], () => void server.reloadWhenStill());
   cli.atEnd(() => server.close());
   await write(cli.stdout, `listening on ${server.url}\n`);
   await stopped;
