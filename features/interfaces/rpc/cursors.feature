@@ -17,8 +17,9 @@ Feature: Paging by cursor over RPC
         | items.length | 2   |
         | items.0.id   | "b" |
 
+    # The trail starts with the making of two keys.
     Example: The last page has no cursor, even when it is full
-      Given the caller has called audit.export with "cursor: null, limit: 2"
+      Given the caller has called audit.export with "cursor: null, limit: 4"
       When the caller calls audit.export with "cursor: <cursor>, limit: 1"
       Then the result has:
         | items.length | 1    |
