@@ -67,8 +67,8 @@ it('does not list as refused a plan that only waits for an operator', async () =
 async function startWithKeys() {
   const engine = start();
   const keys = {
-    first: await engine.newKey({ name: 'first', role: 'agent' }),
-    second: await engine.newKey({ name: 'second', role: 'agent' }),
+    first: await engine.newKey({ name: 'first', role: 'agent', speaks_for_user: true }),
+    second: await engine.newKey({ name: 'second', role: 'agent', speaks_for_user: true }),
   };
   const call = async (key, request: object = { model: 'sage' }) =>
     verdictOf(await engine.admit({ worst_case: '0.01', ...request }, {}, keys[key]));

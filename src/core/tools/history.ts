@@ -56,7 +56,10 @@ export function remember(policy: Ruled, history: ToolHistory, used: ToolName, ca
     (tool) => tool.name === name && tool.toolset === toolset && String(tool.aliases) === String(aliases),
   );
   if (known)
-    return { ...history, tools: tools.with(tools.indexOf(known), { name, aliases, toolset, calls: known.calls + calls }) };
+    return {
+      ...history,
+      tools: tools.with(tools.indexOf(known), { name, aliases, toolset, calls: known.calls + calls }),
+    };
   if (tools.length < MOST_NAMES) return { tools: [...tools, { name, aliases, toolset, calls }] };
   const before = overflowed ? tallies : watchesOf(policy).map((watch) => ({ ...watch, calls: 0 }));
   const after = before.map((tally) =>

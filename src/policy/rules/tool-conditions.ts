@@ -122,8 +122,9 @@ const after: ToolCondition = {
     checkToolNames(member.child('after'), declared, effect);
     const watches = inOneSpelling(names);
     const isIn = (history: ToolHistory): boolean =>
-      history.tools.some((tool) => takesName(effect, names, tool) && !(tool.doubtful && effect === 'allow')) ||
-      furtherCalls(history, { effect, names: watches }) > 0;
+      history.tools.some(
+        (tool) => takesName(effect, names, tool) && !(tool.doubtful && effect === 'allow'),
+      ) || furtherCalls(history, { effect, names: watches }) > 0;
     return {
       written: { after: watches },
       expressions: [],
