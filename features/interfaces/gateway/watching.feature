@@ -83,6 +83,7 @@ Feature: Watching the gateway
     Scenario Outline: A caller who leaves a <request> is not logged as a provider's failure
       Given "main" will reply with "pause: middle"
       And the agent starts a <request> to "atlas" with "max_tokens: 20000"
+      And 2 seconds pass
       When the agent hangs up
       Then the log's last line soon has:
         | plan | "café"    |
@@ -91,8 +92,8 @@ Feature: Watching the gateway
 
       Examples:
         | request               | cost   |
-        | chat request          | 2.00   |
-        | streamed chat request | 0.0021 |
+        | chat request          | 0.04   |
+        | streamed chat request | 0.0421 |
 
     Example: A provider that breaks off is logged as unavailable
       Given "main" will reply with "cut: middle"

@@ -74,7 +74,9 @@ const tokenPriceSchema = z.strictObject({
   tiers: z
     .array(priceTierSchema)
     .nullish()
-    .describe('Rates for the whole of a long request.')
+    .describe(
+      'Rates for the whole of a long request. A cache rate that one leaves out follows its input rate.',
+    )
     .register(FACTS, { noun: 'The list of rates for long requests to {1}' }),
 });
 

@@ -61,7 +61,7 @@ export const providerSchema = z.strictObject({
   stops_on_hang_up: z
     .boolean()
     .optional()
-    .describe('Whether it stops billing for a stream when the caller has gone. Default: true.')
+    .describe('Whether it stops billing for a call when the caller has gone. Default: true.')
     .register(FACTS, {
       noun: 'Whether the provider {1} stops when a caller hangs up',
       loosestFirst: [true, false],
