@@ -31,18 +31,26 @@ Feature: Calls in a session
         | nothing-real |
         | tier:nowhere |
 
-    Scenario Outline: A confirmation from <key> <counts>
-      Given the caller has a new <role> key "chat" with "speaks_for_user: <speaks>"
+    Example: A confirmation from a key that speaks for a user is consent
+      Given the caller has a new agent key "chat" with "speaks_for_user: true"
       And the caller has called session.create with "model: sage, confirm_expensive_model: true"
       And requests have the header "x-holdpoint-session" set to "<session>"
       When the agent sends a chat request to "atlas"
-      Then the status is <status>
+      Then the reply comes from "sage"
 
-      Examples:
-        | key                          | counts             | role     | speaks | status |
-        | a key that speaks for a user | is consent         | agent    | true   | 200    |
-        | an operator                  | is consent         | operator | false  | 200    |
-        | any other agent key          | counts for nothing | agent    | false  | 403    |
+    Example: A confirmation from an operator is consent
+      Given the caller has a new operator key "desk"
+      And the caller has called session.create with "model: sage, confirm_expensive_model: true"
+      And requests have the header "x-holdpoint-session" set to "<session>"
+      When the agent sends a chat request to "atlas"
+      Then the reply comes from "sage"
+
+    Example: A confirmation from any other agent key counts for nothing
+      Given the caller has a new agent key "bob"
+      And the caller has called session.create with "model: sage, confirm_expensive_model: true"
+      And requests have the header "x-holdpoint-session" set to "<session>"
+      When the agent sends a chat request to "atlas"
+      Then the request is refused with 403 "consent_required"
 
     Example: An agent cannot confirm its own pick, and is told which key could
       When the caller calls config.set with "session_id: <session>, key: model, value: sage, confirm_expensive_model: true"
