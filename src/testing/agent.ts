@@ -11,6 +11,8 @@ import { taskOf } from './steps/routing.js';
 interface Agent {
   reference: PlanReference;
   plansMade: number;
+  /** The plan that the gateway found for a real agent's latest call. The scenario did not choose it. */
+  foundPlan?: string;
   budget?: string;
   /** The latest call that was admitted. */
   ticket?: Ticket;

@@ -1,9 +1,10 @@
 import type { DomainEvent } from '../core/events.js';
+import type { PlanReference } from '../core/plans/lineage.js';
 import { accept } from '../core/refusal.js';
 import type { JsonFields } from '../gateway/apis/common/fields.js';
 import type { Provider } from '../gateway/provider.js';
 import { record } from './actions.js';
-import { agentOf, CALL, TOOL_CALL } from './agent.js';
+import { agentOf, CALL, FIRST_PLAN, TOOL_CALL } from './agent.js';
 import { expectThat } from './expect.js';
 import { faultInOffer } from './offered-tools.js';
 import { DOWN, repliesOf } from './replies.js';
@@ -80,6 +81,14 @@ function note(scenario: Scenario, event: DomainEvent): void {
   agentOf(scenario).ticket = { hold_id, held, model, source, model_id: id, provider, max_output_tokens };
 }
 
+/** As in production, a real agent's calls name no plan, unless the scenario has put the agent in one. */
+async function givenPlan(scenario: Scenario): Promise<PlanReference | undefined> {
+  const { reference, foundPlan } = agentOf(scenario);
+  if (reference.plan === foundPlan) return undefined;
+  const isUnused = reference.plan === FIRST_PLAN && !(await scenario.driver.plans.show(FIRST_PLAN)).ok;
+  return isUnused ? undefined : reference;
+}
+
 /** An error that the agent throws is dropped only if Holdpoint's refusal is the last thing that happened. */
 export async function runRealAgent<T>(
   scenario: Scenario,
@@ -89,11 +98,16 @@ export async function runRealAgent<T>(
   const gatewayFetch = driver.gatewayFetch?.bind(driver);
   expectThat(gatewayFetch, 'This driver has no gatewayFetch, so it cannot run an agent.');
   const run: Run = (scriptOf(scenario).run = { asked: 0 });
-  const { reference, budget } = Object.assign(agentOf(scenario), { runs: 0, allowed: undefined });
+  const { budget } = Object.assign(agentOf(scenario), { runs: 0, allowed: undefined });
+  const reference = await givenPlan(scenario);
   const send = gatewayFetch({
     provider: scriptedModel(scenario, run),
     options: { ...reference, budget, labels: taskOf(scenario).labels },
-    observe: (event) => note(scenario, event),
+    observe(event) {
+      if (!reference && event.type === 'call')
+        Object.assign(agentOf(scenario), { reference: { plan: event.plan }, foundPlan: event.plan });
+      note(scenario, event);
+    },
   });
   const scenarioFetch: typeof fetch = async (...given) => {
     const before = actions.length;

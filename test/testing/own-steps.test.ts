@@ -121,6 +121,37 @@ it('judges streams and outages, and hides no fault of the agent', () => {
   expect(text).to.contain('A bug of its own.').and.contain('The agent made no call.');
 });
 
+it("counts an agent's calls as one run only if they are one conversation, as production does", () => {
+  const { holdpoint } = project({
+    'more.js': `
+      import { When } from '@cucumber/cucumber';
+      import { runAgent } from 'holdpoint/steps';
+      import OpenAI from 'openai';
+      When('our agent {word} six times', function (how) {
+        return runAgent(this, async (client) => {
+          const messages = [];
+          for (let turn = 0; turn < 6; turn++) {
+            if (how === 'forgets') messages.length = 0;
+            messages.push({ role: 'user', content: 'Go on' });
+            const { choices } = await new OpenAI(client).chat.completions.create({ model: 'auto', messages });
+            messages.push(choices[0].message);
+          }
+        });
+      });`,
+    'more.feature': `Feature: F
+      Scenario: One conversation
+        When our agent remembers six times
+        Then the call is refused with "step_limit"
+        And the plan has taken 5 steps
+      Scenario: Six conversations
+        When our agent forgets six times
+        Then the call is allowed
+        And the plan has taken 1 step`,
+  });
+  const { json, text } = holdpoint('test', 'more.feature', '--import', 'more.js');
+  expect(json, text).to.include({ passed: 2, failed: 0 });
+});
+
 it('says why a file of steps cannot be loaded', () => {
   const { holdpoint } = project({ 'broken.js': 'const = 1;', 'waits.js': 'await 1;' });
   const causes = { 'none.js': 'does not exist', 'broken.js': 'SyntaxError', 'waits.js': 'top-level await' };
