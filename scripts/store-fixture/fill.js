@@ -100,9 +100,19 @@ async function pruneOldCalls({ holdpoint, clock, provider }) {
   await accepted(holdpoint.prune({ before: '90d' }));
 }
 
+/** Leaves a run that waits for its conversation to go on. */
+async function openConversation({ holdpoint, provider }) {
+  const messages = [{ role: 'user', content: 'Good morning.' }];
+  provider.script({ text: 'Good morning to you.' });
+  const body = JSON.stringify({ model: 'auto', messages, max_tokens: 100 });
+  const reply = await holdpoint.fetch()('http://holdpoint/v1/chat/completions', { method: 'POST', body });
+  assert.equal(reply.status, 200, await reply.text());
+}
+
 /** Gives what a later version needs to carry the work on. The keys open nothing but this store. */
 export async function fill(site) {
   await pruneOldCalls(site);
+  await openConversation(site);
   const keys = await addKeys(site);
   const leased = '20260302/desk/090000_300/audio.flac';
   assert.ok(await tryLease(site, leased, 3600));

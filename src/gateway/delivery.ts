@@ -6,7 +6,7 @@ import type { Delivery } from '../core/conversations/turn.js';
 import type { Search } from '../engine/calls/turns.js';
 import type { EventFormat, ProviderCall } from './apis/api.js';
 import type { ConversationFormat } from './apis/common/conversation.js';
-import { parseReply } from './apis/common/reply.js';
+import { parseReply, textBytes } from './apis/common/reply.js';
 
 function marksOf(past: Past, choice: readonly Message[], prefill = ''): Mark[] {
   const reply = choice.at(-1);
@@ -26,6 +26,8 @@ export class ReplyListener {
     private readonly format: ConversationFormat,
     { messages }: Conversation,
     { past, opening }: Search,
+    /** A stream with more text than this is passed on, and not kept. */
+    private readonly mostBytes: number,
   ) {
     this.#past = past;
     this.#opening = opening;
@@ -48,12 +50,16 @@ export class ReplyListener {
 
   #following(events: EventFormat): EventFormat {
     const joiner = this.format.joinEvents();
+    let bytes = 0;
     return {
       ...events,
       read: (data) => {
         const facts = events.read(data);
         this.#heard = () => this.format.readReply(joiner.whole());
-        if (data.trimStart().startsWith('{')) joiner.add(parseReply(data, JSON.parse));
+        bytes += textBytes(facts?.delta);
+        // The chat API ends with a word that is not JSON.
+        if (bytes <= this.mostBytes && data.trimStart().startsWith('{'))
+          joiner.add(parseReply(data, JSON.parse));
         return facts;
       },
     };

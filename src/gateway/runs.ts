@@ -43,7 +43,7 @@ export interface FoundRun extends Partial<PlanReference> {
 
 /** A request is in the run that its headers name, or else in its key's plan, or else in its conversation's run. */
 export async function findRun(
-  { policy, caller, store }: Context,
+  { policy, caller, store, limits }: Context,
   { headers, parent, labels, session_id, endpoint, wire }: UnnamedRequest,
 ): Promise<FoundRun> {
   // A session brings its own plan.
@@ -56,5 +56,6 @@ export async function findRun(
   const conversation = format.readRequest(wire.fields);
   const whose = [caller.name, { ...labels, ...caller.labels }, textIn(wire.endUser), parent, session_id];
   const search = await findTurns(store, canonicalJson(whose), conversation);
-  return { parent, continues: search.continues, listener: new ReplyListener(format, conversation, search) };
+  const listener = new ReplyListener(format, conversation, search, limits.reply_bytes);
+  return { parent, continues: search.continues, listener };
 }

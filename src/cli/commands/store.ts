@@ -33,7 +33,7 @@ async function backup(cli: Cli, { to }: { to: string }): Promise<Result> {
 function describePruning(report: PruneReport): string[] {
   const rows = [
     ['Audit entries', report.audit_entries],
-    ['Plans of single calls', report.plans],
+    ['Plans of calls that named none', report.plans],
     ["Charges, into their days' totals", report.charges],
     ['Approvals', report.approvals],
     ["Completed tasks' prompts and results", report.tasks],

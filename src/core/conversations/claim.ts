@@ -36,9 +36,9 @@ function choose(places: readonly Candidate[], { next, isWeak }: Continuation): C
   const retried = latest(same.filter(({ unanswered }) => unanswered));
   if (retried && (!waiting || retried.at >= waiting.at)) return retried;
   if (waiting || isWeak) return waiting ?? latest(same);
-  // Two claims by one message may be a request and its repeat, which then left the first run free.
-  const isRepeated = (place: Candidate, index: number): boolean =>
-    places.findLastIndex((other) => other.next === place.next) > index;
+  // Two claims by the same messages may be a request and its repeat, which then left the first run free.
+  const lastBy = new Map(places.map((place) => [place.next, place]));
+  const isRepeated = (place: Candidate): boolean => lastBy.get(place.next) !== place;
   return (
     latest(places.filter(({ unanswered }) => unanswered)) ??
     latest(same) ??
