@@ -195,7 +195,7 @@ const BROKEN_OFF = [
     { seen_tokens: 0, hidden_tokens: 0, input_bound: 1000 },
     '0.01',
   ],
-  ['lead', beside('sage', 'after'), { seen_tokens: 10, hidden_tokens: 0 }, '0.08'],
+  ['lead', beside('sage', 'after'), { seen_tokens: 10, hidden_tokens: 0 }, '0.044'],
 ] as const;
 
 for (const { rows, policy = LIMITED, end = 'usage', estimated = true } of [
