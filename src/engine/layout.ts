@@ -17,6 +17,12 @@ export const HASH: Layout = {
   restore: (stored) => Buffer.from(stored as string, 'base64url').toString('hex'),
 };
 
+/** A list whose items all have one layout. */
+export const eachOf = (layout: Layout): Layout => ({
+  store: (items) => (items as unknown[]).map((item) => layout.store(item)),
+  restore: (items) => (items as unknown[]).map((item) => layout.restore(item)),
+});
+
 /**
  * Stores an object as a list. Each of the `usual` fields has its place there, and null stands for one that is
  * absent. Any other fields follow in one object, so a field that is added later needs no new layout. A field

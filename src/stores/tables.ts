@@ -3,7 +3,7 @@ import type { ChargeRecord } from '../core/calls/hold.js';
 import { USAGE_FIELDS } from '../core/calls/usage.js';
 import type { Kind, Records } from '../core/state.js';
 import { indexesOf } from '../engine/indexes.js';
-import { HASH, listOf } from '../engine/layout.js';
+import { eachOf, HASH, type Layout, listOf } from '../engine/layout.js';
 import type { Writes } from './workspace.js';
 
 export type SqlValue = string | number | boolean | null;
@@ -81,16 +81,21 @@ const PLAN = listOf(
   { guardrails: null, held: '0.00' },
 );
 
-/** A record as JSON text. A plan's leaves out its id, which the row has. */
+/** Each reply in a conversation that names no plan leaves one. */
+const TURN = listOf(['length', 'opening', ['places', eachOf(listOf(['plan', 'at', 'next']))]]);
+
+const LAYOUTS: Partial<Record<Kind, Layout>> = { plan: PLAN, turn: TURN };
+
+/** A record as JSON text. One with a layout leaves out its id, which the row has. */
 function dataOf(kind: Kind, record: Records[Kind]): string {
-  return JSON.stringify(kind === 'plan' ? PLAN.store({ ...record, id: undefined }) : record);
+  return JSON.stringify(LAYOUTS[kind]?.store({ ...record, id: undefined }) ?? record);
 }
 
 export function recordOf<K extends Kind>(kind: K, row: SqlRow): Records[K] {
   const data: unknown = kind === 'charge' ? chargeOf(row) : JSON.parse(String(row.data));
   // A plan that was last written before format 3 is an object, as other records are.
   return (
-    Array.isArray(data) ? Object.assign(PLAN.restore(data) as object, { id: row.id }) : data
+    Array.isArray(data) ? Object.assign(LAYOUTS[kind]?.restore(data) as object, { id: row.id }) : data
   ) as Records[K];
 }
 
