@@ -39,7 +39,9 @@ export const runsSchema = z.strictObject({
     )
     .nullish()
     .transform((names) => names?.map((name) => name.toLowerCase()) ?? DEFAULT_HEADERS)
-    .describe(`The headers that hold a client's own run id, if any. Default: ${DEFAULT_HEADERS.join(', ')}.`)
+    .describe(
+      `The headers that hold a client's own run id, if any. Default: ${DEFAULT_HEADERS.join(', ')}. With an empty list, a conversation is no run either.`,
+    )
     .register(FACTS, {
       items: {
         added: ['other', 'Calls that share the header {item} are now one plan.'],
