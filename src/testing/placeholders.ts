@@ -1,6 +1,7 @@
 // Gherkin leaves a placeholder that has no column as it is, so every row of the outline would test that text.
 import type { FeatureChild, GherkinDocument, Pickle, Scenario, Step } from '@cucumber/messages';
 import { nearMiss, suggestion } from '../core/suggest.js';
+import { matchStep } from './match.js';
 
 /** Words between angle brackets. A comparison has spaces or operators there, and an address has an @. */
 const BRACKETED = /(?<before>[\p{L}\p{N}]?)<(?<name>\p{L}(?:[\p{L}\p{N}_. -]*[\p{L}\p{N}])?)>/gu;
@@ -19,7 +20,7 @@ const scenariosIn = (children: readonly FeatureChild[]): Scenario[] =>
 /** The first step of an outline's example that has a placeholder with no column, and what to do about it. */
 export function unfilledPlaceholder(
   document: GherkinDocument | undefined,
-  { astNodeIds: [scenarioId, rowId] }: Pickle,
+  { astNodeIds: [scenarioId, rowId], steps }: Pickle,
 ): { step: Step; message: string } | undefined {
   const outline = scenariosIn(document?.feature?.children ?? []).find(({ id }) => id === scenarioId);
   if (!outline || (rowId === undefined && !/Outline|Template/.test(outline.keyword))) return undefined;
@@ -27,15 +28,24 @@ export function unfilledPlaceholder(
   const columns = table?.tableHeader?.cells.map(({ value }) => value) ?? [];
   const whole = outline.steps.flatMap(textsOf).join('\n');
 
-  function isUnfilled({ before, name = '' }: Partial<Record<string, string>> = {}): boolean {
+  const usesEveryColumn = columns.every((column) => (outline.name + whole).includes(`<${column}>`));
+  const isPublished = ({ id }: Step): boolean =>
+    steps.some(({ astNodeIds, text }) => astNodeIds[0] === id && matchStep(text));
+
+  function isUnfilled(step: Step, { before, name = '' }: Partial<Record<string, string>> = {}): boolean {
     const [tag = ''] = name.split(' ');
     if (columns.includes(name) || LONE_TAG.test(tag) || whole.includes(`</${tag}>`)) return false;
+    if (nearMiss(name, columns) !== undefined) return true;
     // Straight after a word it is more likely a type, as in list<string>.
-    return !before || nearMiss(name, columns) !== undefined;
+    if (before) return false;
+    // A team's own step may fill it in as it runs. A column that nothing uses speaks against that.
+    return rowId === undefined || !usesEveryColumn || isPublished(step);
   }
 
   for (const step of outline.steps) {
-    const found = [...textsOf(step).join('\n').matchAll(BRACKETED)].find(({ groups }) => isUnfilled(groups));
+    const found = [...textsOf(step).join('\n').matchAll(BRACKETED)].find(({ groups }) =>
+      isUnfilled(step, groups),
+    );
     const name = found?.groups?.name;
     if (name === undefined) continue;
     const message = `<${name}> is never filled in, since Examples has no column "${name}".${suggestion(name, columns)} If that very text is meant, put it in a column.`;

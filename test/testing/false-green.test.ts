@@ -131,7 +131,7 @@ const FALSE = {
     outline('the agent runs the command: / """ / echo <amuont> / """'),
     outline('the agent makes a call that could cost <amuont>'),
   ]),
-  [outline(`${NOTES} with "text: <claim id>"`)]: 'has no column "claim id"',
+  [outline(`${NOTES} with "text: <amount> <claim id>"`)]: 'has no column "claim id"',
   [`Scenario Outline: S / When ${NOTES} with "text: <amount>" / Then the call is allowed`]: 'has no column',
   [`${says('tools: { rules: [{ name: notes, tool: note, decision: deny }] }')} / When ${DENIED} / Then the tool call is allowed`]:
     'tools.rules.large denies it',

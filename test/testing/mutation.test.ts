@@ -22,7 +22,7 @@ async function expectStartersToSuffice(policy) {
 
   const after = await mutated(policy, before.survivors.map(({ scenario }) => scenario).join('\n'));
   expect(after).to.deep.include({
-    ok: true,
+    failed: 0,
     passed: before.mutants,
     mutants: before.mutants,
     survivors: [],

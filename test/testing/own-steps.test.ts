@@ -81,7 +81,7 @@ it('judges streams and outages, and hides no fault of the agent', () => {
         When our agent streams
         Then the tool call waits for approval
       Scenario: Not offered
-        Given the model asks for the tool "issue_refnud"
+        Given the model asks for the tool "find_order"
         When our agent streams
         Then the tool call is allowed
       Scenario: Made up
@@ -116,7 +116,7 @@ it('judges streams and outages, and hides no fault of the agent', () => {
   });
   const { json, text } = holdpoint('test', 'more.feature', '--import', 'more.js');
   expect(json, text).to.include({ passed: 4, failed: 5 });
-  expect(text).to.contain('did not offer. Did you mean issue_refund?').and.contain('does offer');
+  expect(text).to.contain('did not offer. Choose from: issue_refund.').and.contain('does offer');
   expect(text).to.contain('neither returned nor awaited');
   expect(text).to.contain('A bug of its own.').and.contain('The agent made no call.');
 });
