@@ -25,7 +25,7 @@ const SLOW = [
     'retention/',
   ],
   // Drills, races and simulations.
-  ...['faults/', 'tasks/', 'engine/races', 'engine/replay', 'engine/simulation', 'tool-rules/doors'],
+  ...['faults/', 'tasks/', 'engine/races', 'engine/replay', 'engine/simulation'],
   // Large and generated inputs, and whole stores.
   ...[
     'limits',

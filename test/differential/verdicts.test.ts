@@ -1,0 +1,112 @@
+// A green scenario must hold in production. So every way in has to give the same verdict as the published steps,
+// turn by turn. HOLDPOINT_TEST_SEED and HOLDPOINT_TEST_SCALE try other cases, and more of them.
+import { it } from 'node:test';
+import { config, expect } from 'chai';
+import fc from 'fast-check';
+import { isAlwaysDenied } from '../../src/core/tools/rules.js';
+import { TOOL_CONDITIONS } from '../../src/policy/rules/tool-conditions.js';
+import { runScenarios } from '../testing/run.js';
+import { CONDITIONS, singleCalls, wholeReplies } from './cases.js';
+import { SEE_MODEL_CALLS, SEE_ONLY_TOOLS } from './doors.js';
+import { GATEWAY_DOORS } from './gateway-doors.js';
+import { OF_MODEL_CALLS, scenarioOf } from './scenario.js';
+import { startSite } from './site.js';
+
+config.truncateThreshold = 0;
+
+const SEED = Number(process.env.HOLDPOINT_TEST_SEED ?? 1);
+const SCALE = Number(process.env.HOLDPOINT_TEST_SCALE ?? 1);
+const DRAWS = 100 * SCALE;
+
+/** What must really occur: each verdict, and a refusal by each condition and setting. */
+const OF_TOOLS = [
+  ...['allowed', 'allowed after a grant', 'tool_denied', 'confirmation_required', 'forbidden', 'rule_error'],
+  ...Object.keys(CONDITIONS),
+  ...['labels', 'key', 'now', 'args', 'tools.default'],
+  ...['required_confirmations', 'max_tool_calls', 'max_repeats'].map((key) => `guardrails.${key}`),
+];
+
+/** Each door has its own ids for plans and approvals. */
+const wordsOf = (refusal) => refusal?.message.replace(/\bapr_\w+|\b(talk-|run:|call_\d)[^"\s]*/g, 'ID');
+
+/** The hook and the proxy show only the words of a refusal, and those name its rule. */
+function expectSameTurns(door, played, expected, scenario) {
+  for (const [index, { refusal, answered }] of played.entries()) {
+    const wanted = expected[index];
+    const where = `Turn ${index + 1} through ${door}, of\n${scenario}\n`;
+    expect(wordsOf(refusal), where).to.equal(wordsOf(wanted.refusal));
+    expect(answered, where).to.equal(wanted.answered);
+    if (refusal?.code)
+      expect(refusal, where).to.include({ code: wanted.refusal.code, rule: wanted.refusal.rule });
+  }
+}
+
+/** The verdicts of a case, and what was behind each refusal. */
+function outcomesIn({ policy, turns }, played) {
+  return played.flatMap(({ refusal }, index) => {
+    const isRepeat = JSON.stringify(turns[index].calls) === JSON.stringify(turns[index - 1]?.calls);
+    if (!refusal) return isRepeat && played[index - 1].answered ? 'allowed after a grant' : 'allowed';
+    const rule = policy.tools.rules.find(({ name }) => refusal.rule === `tools.rules.${name}`);
+    if (!rule) return [refusal.code, refusal.rule];
+    const variables = rule.when?.match(/^\w+/) ?? [];
+    return [refusal.code, ...Object.keys(CONDITIONS).filter((key) => key in rule), ...variables];
+  });
+}
+
+/** The order of the rules means nothing, so each door has them in another. */
+function rotated(given, by) {
+  const { tools } = given.policy;
+  const rules = tools.rules.map((_, index) => tools.rules[(index + by) % tools.rules.length]);
+  return { ...given, policy: { ...given.policy, tools: { ...tools, rules } } };
+}
+
+/** Plays each case through the library. The cases that show the most come first. */
+async function survey(site, library, cases) {
+  const surveyed = [];
+  for (const given of fc.sample(cases, { seed: SEED, numRuns: DRAWS, unbiased: true })) {
+    const expected = await site.play(library, given);
+    // The proxy hides such a tool from its list.
+    for (const [index, { calls }] of given.turns.entries())
+      if (calls.some((call) => isAlwaysDenied(site.policy(), call, [])))
+        expect(expected[index].refusal).to.be.an('object');
+    surveyed.push({ given, expected, outcomes: [...new Set(outcomesIn(given, expected))] });
+  }
+  return surveyed.sort((a, b) => b.outcomes.length - a.outcomes.length);
+}
+
+/** The other doors are slower, so they play only enough cases to show each outcome SCALE times. */
+async function expectAgreement(test, cases, { library, ...others }, required) {
+  const site = await startSite(test);
+  const seen = new Map();
+  let compared = 0;
+  for (const { given, expected, outcomes } of await survey(site, library, cases)) {
+    if (outcomes.every((outcome) => seen.get(outcome) >= SCALE)) continue;
+    for (const outcome of outcomes) seen.set(outcome, (seen.get(outcome) ?? 0) + 1);
+    compared++;
+
+    const policy = JSON.stringify(site.documentOf(given.policy));
+    const scenario = scenarioOf(given, expected);
+    const shown = `${policy}\n${scenario}`;
+    const { results, problems } = await runScenarios(policy, scenario);
+    expect([...problems, ...results.map(({ failure }) => failure)], shown).to.deep.equal([undefined]);
+    for (const [index, [name, door]] of Object.entries(others).entries())
+      expectSameTurns(name, await site.play(door, rotated(given, index)), expected, shown);
+  }
+  test.diagnostic(`Seed ${SEED}: compared ${compared} of ${DRAWS} cases.`);
+  expect(
+    required.filter((outcome) => !seen.has(outcome)),
+    'What never occurred',
+  ).to.deep.equal([]);
+}
+
+it('gives one verdict on a tool call, whichever the door', (test) =>
+  expectAgreement(test, singleCalls, { ...SEE_MODEL_CALLS, ...GATEWAY_DOORS, ...SEE_ONLY_TOOLS }, OF_TOOLS));
+
+it('gives one verdict on a model call and its whole reply, at each door that sees them', (test) =>
+  expectAgreement(test, wholeReplies, { ...SEE_MODEL_CALLS, ...GATEWAY_DOORS }, [
+    ...OF_TOOLS,
+    ...OF_MODEL_CALLS,
+  ]));
+
+it('generates every condition that a tool rule can have', () =>
+  expect(Object.keys(CONDITIONS)).to.have.members(TOOL_CONDITIONS.flatMap(({ keys }) => Object.keys(keys))));
