@@ -136,7 +136,10 @@ describe('a wrapped tool whose rule has a default for the amount', () => {
   const rule = { name: 'large', tool: 'refund', when: 'args.amount > 100', decision: 'deny' };
   const document = { tools: { rules: [{ ...rule, args: { amount: { type: 'double', default: 0 } } }] } };
   const wrapped = (options = {}) =>
-    open({ policy: { document } }).tool({ plan: 'p', name: 'refund', ...options }, (..._given) => 'ran');
+    open({ policy: { document } }).tool(
+      { plan: 'p', name: 'refund', ...options },
+      (...given) => given.length > 0 && 'ran',
+    );
 
   for (const given of [[5000], [{ user: 'ann' }, { amount: 5000 }], [{ amount: 1 }, { amount: 5000 }]]) {
     it(`does not guess which of ${JSON.stringify(given)} is the amount`, async () => {
