@@ -1,12 +1,19 @@
 import { canonicalJson } from '../json.js';
-import { type Effect, type Ruled, rulesOn } from '../rules/rule.js';
-import type { ToolName } from './names.js';
-import { takesName } from './rules.js';
+import { mayName, namesExactly, type ToolName } from './names.js';
 
-/** Tools that a rule looks for in the history. Its effect says how strictly their names are read. */
-export interface Watch {
-  readonly effect: Effect;
+/** Tools that a rule looks for in the history. */
+interface Watch {
   readonly names: readonly string[];
+  /** The rule is an allow, which takes a name only as written. */
+  readonly exact: boolean;
+}
+
+/** As much of a policy as says which tools its rules look for. */
+interface Watching {
+  readonly rules: readonly {
+    readonly effect: string;
+    readonly conditions: readonly { readonly watches?: readonly string[] }[];
+  }[];
 }
 
 export interface UsedTool extends ToolName {
@@ -44,14 +51,15 @@ export const NO_HISTORY: ToolHistory = { tools: [] };
 // Names come from callers, and the plan is written with every call.
 const MOST_NAMES = 256;
 
-function watchesOf(policy: Ruled): Watch[] {
-  return rulesOn(policy, 'tool').flatMap(({ effect, conditions }) =>
-    conditions.flatMap(({ watches }) => (watches ? { effect, names: watches } : [])),
+function watchesOf({ rules }: Watching): Watch[] {
+  return rules.flatMap(({ effect, conditions }) =>
+    conditions.flatMap(({ watches }) => (watches ? { names: watches, exact: effect === 'allow' } : [])),
   );
 }
 
-export function remember(policy: Ruled, history: ToolHistory, used: ToolName, calls = 1): ToolHistory {
-  const [{ tools, overflowed, tallies = [] }, { name, aliases, toolset }] = [history, used];
+export function remember(policy: Watching, history: ToolHistory, used: ToolName, calls = 1): ToolHistory {
+  const { tools, overflowed, tallies = [] } = history;
+  const { name, aliases, toolset } = used;
   const known = tools.find(
     (tool) => tool.name === name && tool.toolset === toolset && String(tool.aliases) === String(aliases),
   );
@@ -63,24 +71,27 @@ export function remember(policy: Ruled, history: ToolHistory, used: ToolName, ca
   if (tools.length < MOST_NAMES) return { tools: [...tools, { name, aliases, toolset, calls }] };
   const before = overflowed ? tallies : watchesOf(policy).map((watch) => ({ ...watch, calls: 0 }));
   const after = before.map((tally) =>
-    takesName(tally.effect, tally.names, used) ? { ...tally, calls: tally.calls + calls } : tally,
+    (tally.exact ? namesExactly : mayName)(tally.names, used)
+      ? { ...tally, calls: tally.calls + calls }
+      : tally,
   );
   return { tools, overflowed: true, tallies: after };
 }
 
-/** The calls of these tools under names that the history did not keep. Where that is unknown, it is not yes. */
-export function furtherCalls({ overflowed, tallies = [] }: ToolHistory, { effect, names }: Watch): number {
+/**
+ * The calls of these tools under names that the history did not keep.
+ * If it kept no tally, an allow gets none, and any other rule the worst.
+ */
+export function furtherCalls({ overflowed, tallies = [] }: ToolHistory, { names, exact }: Watch): number {
   if (!overflowed) return 0;
   const tally = tallies.find(
-    (each) =>
-      (each.effect === 'allow') === (effect === 'allow') &&
-      canonicalJson(each.names) === canonicalJson(names),
+    (each) => each.exact === exact && canonicalJson(each.names) === canonicalJson(names),
   );
-  return tally?.calls ?? (effect === 'allow' ? 0 : Infinity);
+  return tally?.calls ?? (exact ? 0 : Infinity);
 }
 
 /** One remembered call turns out to have a second name: Codex's hook says `Bash` for `exec_command`. */
-export function addAlias(policy: Ruled, history: ToolHistory, tool: ToolName, alias: string): ToolHistory {
+export function addAlias(policy: Watching, history: ToolHistory, tool: ToolName, alias: string): ToolHistory {
   if (alias === tool.name) return history;
   const aliases = [...(tool.aliases ?? []), alias];
   return remember(policy, remember(policy, history, tool, -1), { ...tool, aliases });

@@ -124,7 +124,7 @@ const after: ToolCondition = {
     const isIn = (history: ToolHistory): boolean =>
       history.tools.some(
         (tool) => takesName(effect, names, tool) && !(tool.doubtful && effect === 'allow'),
-      ) || furtherCalls(history, { effect, names: watches }) > 0;
+      ) || furtherCalls(history, { names: watches, exact: effect === 'allow' }) > 0;
     return {
       written: { after: watches },
       expressions: [],
@@ -174,7 +174,7 @@ const moreThan: ToolCondition = {
     const inHistory = ({ inputs: { history } }: ToolCase): boolean => {
       const named = history.tools.filter((tool) => takesName(effect, tools, tool));
       const calls = named.reduce((sum, tool) => sum + tool.calls, 0);
-      return calls + furtherCalls(history, { effect, names: watches }) >= most;
+      return calls + furtherCalls(history, { names: watches, exact: effect === 'allow' }) >= most;
     };
     const byCounter: Testable<ToolCase>['test'] = ({ inputs, values }) => {
       const subject = per ? fingerprintOf({ value: per.evaluate(values) }) : subjectOfPlan(inputs.root);
