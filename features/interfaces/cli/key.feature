@@ -75,6 +75,12 @@ Feature: holdpoint key
       When I run "holdpoint key create ann --role agent"
       Then the exit status is 0
 
+    Example: The revocation is in the trail of keys
+      Given I have run "holdpoint key create ann --role agent"
+      And I have run "holdpoint key revoke ann"
+      When I run "holdpoint audit export --plan holdpoint:keys"
+      Then standard output contains "key_revoked"
+
     Example: There is no such key
       When I run "holdpoint key revoke nobody --json"
       Then the JSON error is "not_found", mentioning "key list"

@@ -1,3 +1,4 @@
+import { isOwnTrail } from '../../core/audit/own-trails.js';
 import type { AuditHead } from '../../engine/audit/verify.js';
 import { collect } from '../../engine/collect.js';
 import type { TimeRange } from '../../engine/time-range.js';
@@ -47,7 +48,7 @@ async function exportLines(cli: Cli, { plan, ...range }: TimeRange & { plan?: st
   const { checkInput } = await import('../../core/input.js');
   accepted(boundsOf(accepted(checkInput('The range', timeRangeSchema, range)), Date.now()));
   const { audit, plans } = await openEngine(cli);
-  if (plan !== undefined) accepted(await plans.show(plan));
+  if (plan !== undefined && !isOwnTrail(plan)) accepted(await plans.show(plan));
   let lines = '';
   for await (const entry of audit.export(plan, range)) {
     lines += `${JSON.stringify(entry)}\n`;
