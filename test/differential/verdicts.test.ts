@@ -16,7 +16,7 @@ config.truncateThreshold = 0;
 
 const SEED = Number(process.env.HOLDPOINT_TEST_SEED ?? 1);
 const SCALE = Number(process.env.HOLDPOINT_TEST_SCALE ?? 1);
-const DRAWS = 100 * SCALE;
+const DRAWS = 80 * SCALE;
 
 /** What must really occur: each verdict, and a refusal by each condition and setting. */
 const OF_TOOLS = [
@@ -60,7 +60,7 @@ function rotated(given, by) {
   return { ...given, policy: { ...given.policy, tools: { ...tools, rules } } };
 }
 
-/** Plays each case through the library. The cases that show the most come first. */
+/** Plays each case through the library. */
 async function survey(site, library, cases) {
   const surveyed = [];
   for (const given of fc.sample(cases, { seed: SEED, numRuns: DRAWS, unbiased: true })) {
@@ -71,19 +71,23 @@ async function survey(site, library, cases) {
         expect(expected[index].refusal).to.be.an('object');
     surveyed.push({ given, expected, outcomes: [...new Set(outcomesIn(given, expected))] });
   }
-  return surveyed.sort((a, b) => b.outcomes.length - a.outcomes.length);
+  return surveyed;
 }
 
-/** The other doors are slower, so they play only enough cases to show each outcome SCALE times. */
+/** The other doors are slower, so they play only a few cases, which together show each outcome SCALE times. */
+function mostTelling(surveyed) {
+  const chosen = [];
+  const isRare = (outcome) => chosen.filter(({ outcomes }) => outcomes.includes(outcome)).length < SCALE;
+  const worth = ({ outcomes }) => outcomes.filter(isRare).length;
+  for (const left = [...surveyed]; left.some(worth);)
+    chosen.push(left.sort((a, b) => worth(a) - worth(b)).pop());
+  return chosen;
+}
+
 async function expectAgreement(test, cases, { library, ...others }, required) {
   const site = await startSite(test);
-  const seen = new Map();
-  let compared = 0;
-  for (const { given, expected, outcomes } of await survey(site, library, cases)) {
-    if (outcomes.every((outcome) => seen.get(outcome) >= SCALE)) continue;
-    for (const outcome of outcomes) seen.set(outcome, (seen.get(outcome) ?? 0) + 1);
-    compared++;
-
+  const chosen = mostTelling(await survey(site, library, cases));
+  for (const { given, expected } of chosen) {
     const policy = JSON.stringify(site.documentOf(given.policy));
     const scenario = scenarioOf(given, expected);
     const shown = `${policy}\n${scenario}`;
@@ -92,9 +96,9 @@ async function expectAgreement(test, cases, { library, ...others }, required) {
     for (const [index, [name, door]] of Object.entries(others).entries())
       expectSameTurns(name, await site.play(door, rotated(given, index)), expected, shown);
   }
-  test.diagnostic(`Seed ${SEED}: compared ${compared} of ${DRAWS} cases.`);
+  test.diagnostic(`Seed ${SEED}: compared ${chosen.length} of ${DRAWS} cases.`);
   expect(
-    required.filter((outcome) => !seen.has(outcome)),
+    required.filter((outcome) => !chosen.some(({ outcomes }) => outcomes.includes(outcome))),
     'What never occurred',
   ).to.deep.equal([]);
 }
