@@ -5,6 +5,7 @@ import { startRetention } from './modules/retention/schedule.js';
 import { type ListenOptions, serveContext } from './app/serve-context.js';
 import { describeError } from './core/errors.js';
 import type { Context } from './engine/context.js';
+import { nearMissesIn } from './gateway/near-misses.js';
 import { reportRefusedPolicy } from './modules/notify/outbox.js';
 import { endpointOf } from './modules/notify/send.js';
 import type { TraceParent } from './modules/notify/spans.js';
@@ -43,6 +44,9 @@ export async function serve(options: ServeOptions = {}): Promise<Server> {
     const observe: Context['observe'] = (event) => {
       plain.observe?.(event);
       if (event.type === 'budget_alert') log.warn(event.alert, 'budget alert');
+      // A hook or a proxy offers no tools, so the calls that it asks about are all that shows their names.
+      if (event.type === 'tool_call')
+        for (const sentence of nearMissesIn(plain.policy, () => event.facts.tools)) log.warn(sentence);
     };
     return { ...plain, observe };
   }

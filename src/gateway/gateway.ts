@@ -36,6 +36,8 @@ export interface GatewayRequest
   readonly onStreamRefused?: (refusal: Refusal) => void;
   /** Told of a fault that comes after the client has gone. */
   readonly onFailure?: (error: unknown) => void;
+  /** Told of a name in the policy that is nearly that of a tool which the request offers. */
+  readonly onNearMiss?: (sentence: string) => void;
 }
 
 export interface GatewayReply {

@@ -51,7 +51,7 @@ export function nearMissesIn(policy: Policy, offered: () => readonly ToolName[])
     if (isMatched || meant) unmatched.delete(suspect);
     if (meant)
       sentences.push(
-        `${suspect.path} names the tool "${suspect.name}", which no agent has offered, but one offers ${JSON.stringify(meant.name)}. If that is meant, correct the name. With tools.declared, "holdpoint check" finds such slips.`,
+        `${suspect.path} names the tool "${suspect.name}", which no agent has been seen to have, but one has ${JSON.stringify(meant.name)}. If that is meant, correct the name. With tools.declared, "holdpoint check" finds such slips.`,
       );
   }
   return sentences;

@@ -12,9 +12,11 @@ import { newId } from '../engine/ids.js';
 import type { Store } from '../engine/store.js';
 import { parseLabels } from '../text/labels.js';
 import type { WireCall } from './apis/api.js';
+import { offeredNames } from './apis/common/offered-tools.js';
 import { type BodyShare, BYTES_PER_VALUE } from './body-memory.js';
 import type { GatewayRequest, Route } from './gateway.js';
 import { decodeHeader } from './headers.js';
+import { nearMissesIn } from './near-misses.js';
 import { receive } from './receive.js';
 import { findRun, type FoundRun } from './runs.js';
 
@@ -85,7 +87,8 @@ export async function readRequest(
   const ids = checkInput('An x-holdpoint header', idsSchema, named);
   if (!ids.ok) return ids;
   const { session_id } = ids.value;
-  const { model, bounds } = wire.value;
+  const { model, bounds, fields = {} } = wire.value;
+  if (request.onNearMiss) nearMissesIn(policy, () => offeredNames(fields)).forEach(request.onNearMiss);
   const target = session_id === undefined ? targetOf(model) : accept({});
   if (!target.ok) return target;
   const labels = labelsIn(request, policy, wire.value.endUser);

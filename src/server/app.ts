@@ -221,6 +221,7 @@ export function createApp(parts: ServerParts): FastifyInstance {
         signal: call.signal,
         onStreamRefused: (refusal) => void (call.streamRefusal = refusal),
         onFailure: logFailure,
+        onNearMiss: (sentence) => log.warn(sentence),
       };
       const outcome = await route.serve({ ...observed, observe }, gateway, incoming, route);
       await respond(request, reply, callReply(route.api, outcome));

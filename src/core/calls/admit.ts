@@ -6,7 +6,7 @@ import { decided, type Decision, denial, type Scope, stamp } from '../decision.j
 import type { CallAllowed, CallDenied, CallFacts } from './events.js';
 import type { DomainEvent } from '../events.js';
 import { refuseChangedLabel } from '../label-conflict.js';
-import { labelsOf, storedLabels } from '../labels.js';
+import { carriedLabels, storedLabels } from '../labels.js';
 import { dollars, type Dollars } from '../money.js';
 import { lineageIn } from '../plans/lineage.js';
 import { type OpenedLineage, openLineage } from '../plans/open.js';
@@ -239,7 +239,7 @@ export function decideCall(
   if (!entered.outcome.ok) return decided(entered.outcome);
   const session = entered.outcome.value;
   const inPlan = request.alone && session.plan ? { ...request, plan: session.plan, alone: false } : request;
-  const labels = labelsOf({ policy: scope.policy, caller: session }, request.labels);
+  const labels = carriedLabels({ policy: scope.policy, caller: session }, request.labels);
   if (!labels.ok) return decided(labels);
   const changed = refuseChangedLabel(scope.caller, request.labels, session.labels, {
     noun: 'session',

@@ -2,7 +2,7 @@ import { reaches, speaksForUser } from '../permissions.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { DomainEvent } from '../events.js';
 import type { ModelSwitched, SwitchFacts } from './events.js';
-import { labelsOf, refuseUndeclaredLabel } from '../labels.js';
+import { carriedLabels, labelsOf } from '../labels.js';
 import { lineageIn } from '../plans/lineage.js';
 import { openLineage } from '../plans/open.js';
 import { accept, type Outcome, refuse, type Refused } from '../refusal.js';
@@ -37,7 +37,7 @@ function rulesFor(
   session: Pick<Session, 'plan' | 'labels'>,
 ): SwitchRules {
   const lineage = session.plan === undefined ? [] : lineageIn(state, session.plan);
-  const labels = labelsOf({ policy, caller }, undefined, [...lineage, session]);
+  const labels = carriedLabels({ policy, caller }, undefined, [...lineage, session]);
   return { ...policy, carried: labels.ok ? labels.value : undefined };
 }
 
@@ -63,7 +63,8 @@ export function decideNewSession(
   const confirmed = claimed && speaksForUser(scope.caller);
   const { labels, history_tokens } = given;
   const rules = rulesFor(scope, state, { plan, labels });
-  const report = refuseUndeclaredLabel(scope.policy, labels) ?? examine(rules, pick, history_tokens);
+  const carried = labelsOf(scope, labels, plan === undefined ? [] : lineageIn(state, plan));
+  const report = carried.ok ? examine(rules, pick, history_tokens) : carried;
   if (!report.ok) return decided(report);
   const broken = refuseGuardErrors(report.value, pick.model);
   if (broken) return decided(broken);

@@ -1,5 +1,6 @@
 import { isMapping } from '../../../core/json.js';
-import { fieldsOf, itemsOf, type JsonFields } from './fields.js';
+import type { ToolName } from '../../../core/tools/names.js';
+import { fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
 
 // A request defines tools under `tools`, and also inside its conversation, where they work just the same.
 
@@ -39,3 +40,13 @@ export const offeredTools = (body: JsonFields): JsonFields[] => [
   ...itemsOf(body.tools),
   ...inlineTools(body),
 ];
+
+/** The names of a request's own tools, and of those in its namespaces. */
+export function offeredNames(body: JsonFields): ToolName[] {
+  const nameOf = (tool: JsonFields): string => textIn(fieldsOf(tool.function ?? tool.custom ?? tool).name);
+  return offeredTools(body).flatMap((tool) =>
+    tool.type === 'namespace'
+      ? itemsOf(tool.tools).map((member) => ({ name: `${nameOf(tool)}__${nameOf(member)}` }))
+      : { name: nameOf(tool) },
+  );
+}

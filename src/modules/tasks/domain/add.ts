@@ -1,5 +1,7 @@
 import { decided, type Decision, type Draft, type Scope } from '../../../core/decision.js';
+import { labelsOf } from '../../../core/labels.js';
 import { isAgent, reaches } from '../../../core/permissions.js';
+import { lineageIn } from '../../../core/plans/lineage.js';
 import { openLineage } from '../../../core/plans/open.js';
 import { accept, type Outcome, refuseInput } from '../../../core/refusal.js';
 import type { State } from '../../../core/state.js';
@@ -41,8 +43,11 @@ export function checkBatch(scope: Scope, state: State, batch: TaskBatch): Outcom
     if (!first) {
       fresh.set(task.id, added);
       if (pointer !== undefined) pointers.set(pointer, task.id);
+      const lineage = task.plan_id === undefined ? [] : lineageIn(state, task.plan_id);
+      const labels = labelsOf(scope, task.labels, lineage);
+      if (!labels.ok) faults.push(faultOn(line, 'unknown_label', 'labels', labels.error.message));
       const plan =
-        task.plan_id !== undefined && isAgent(caller)
+        labels.ok && task.plan_id !== undefined && isAgent(caller)
           ? openLineage(scope, state, { plan: task.plan_id, labels: task.labels })
           : undefined;
       if (plan && !plan.ok) faults.push(faultOn(line, plan.error.code, 'plan_id', plan.error.message));
@@ -126,7 +131,7 @@ export function decideBatch(scope: Scope, draft: Draft, batch: TaskBatch): Decis
     const opened =
       task.plan_id !== undefined &&
       isAgent(scope.caller) &&
-      openLineage(scope, draft, { plan: task.plan_id });
+      openLineage(scope, draft, { plan: task.plan_id, labels: task.labels });
     if (opened && opened.ok) for (const event of opened.value.events) draft.emit(event);
   }
   linkDependants(draft, newDependants);

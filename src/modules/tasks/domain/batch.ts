@@ -2,7 +2,7 @@ import type { Scope } from '../../../core/decision.js';
 import { checkShape, type Fault } from '../../../core/faults.js';
 import { fingerprintOf } from '../../../core/hash.js';
 import { isMapping } from '../../../core/json.js';
-import { labelsOf, storedLabels } from '../../../core/labels.js';
+import { carriedLabels, storedLabels } from '../../../core/labels.js';
 import { howToRaise, type Limits } from '../../../core/limits.js';
 import { isAgent } from '../../../core/permissions.js';
 import { accept, type Outcome, refuse, type Refused } from '../../../core/refusal.js';
@@ -80,7 +80,7 @@ export function readBatch(
         'An id that starts with "media:" is kept for the follow-up of a recording. Use another id.';
       faults.push(faultOn(line, 'forbidden', 'id', message));
     }
-    const labels = labelsOf({ policy, caller }, asked.labels);
+    const labels = carriedLabels({ policy, caller }, asked.labels);
     if (!labels.ok) {
       faults.push(faultOn(line, 'unknown_label', 'labels', labels.error.message));
       faultyIds.add(id);
