@@ -49,7 +49,7 @@ routing:
   tiers:
     default: wren
     plan: { model: wren, fallbacks: [atlas, twin], requires: { reasoning: true } }
-labels: [region, payer]
+labels: { region: { values: [us, eu], required: true }, payer: {} }
 model_rules: [{ name: eu, when: labels.region == "eu", require: '"eu" in model.tags' }]
 budgets:
   b: { max_cost: 10, per: month, time_zone: Europe/Berlin }
