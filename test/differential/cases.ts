@@ -13,7 +13,7 @@ const when = fc.constantFrom(
   { args: { to: { type: 'map', default: {} } }, when: 'has(args.to.city) && args.to.city == "Zürich"' },
   { when: 'labels.region == "eu"' },
   { when: 'key == "night-shift"' },
-  { when: 'now.getHours() > 9' },
+  { when: 'now.getHours() == 9' },
   { when: 'tool.startsWith("mcp__")' },
 );
 

@@ -16,7 +16,7 @@ config.truncateThreshold = 0;
 
 const SEED = Number(process.env.HOLDPOINT_TEST_SEED ?? 1);
 const SCALE = Number(process.env.HOLDPOINT_TEST_SCALE ?? 1);
-const DRAWS = 80 * SCALE;
+const DRAWS = 100 * SCALE;
 
 /** What must really occur: each verdict, and a refusal by each condition and setting. */
 const OF_TOOLS = [
