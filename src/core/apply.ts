@@ -111,6 +111,7 @@ export function apply({ modules, policy }: Setting, state: State, event: DomainE
       return [put('session', event.session)];
     case 'model_switch':
     case 'policy_reloaded':
+    case 'tool_offer':
       return [];
 
     default:

@@ -6,12 +6,15 @@ import { describeError } from '../core/errors.js';
 import { longestOutput, modelNamed } from '../core/models/model.js';
 import { accept, refuse, type Refused } from '../core/refusal.js';
 import type { StoredReply } from '../core/tools/replies.js';
+import type { RequestedTool } from '../core/tools/tool-calls.js';
 import { keepAlive, settleWithRetry } from '../engine/calls/holds.js';
 import { noteUnanswered } from '../engine/calls/turns.js';
 import type { Context } from '../engine/context.js';
 import { STORE_IS_AWAY, StoreUnavailableError } from '../engine/store.js';
 import { awaitReply, settleReply } from '../engine/tools/check.js';
+import { recordHostedCalls } from '../engine/tools/hosted.js';
 import type { ReplyFacts } from './apis/api.js';
+import { errorAlone } from './apis/common/reply.js';
 import { believedUsage } from './believed-usage.js';
 import type { ReplyListener } from './delivery.js';
 import type { Gateway, GatewayOutcome, GatewayReply, GatewayRequest } from './gateway.js';
@@ -36,6 +39,7 @@ export interface AttemptedCall extends AdmittedCall {
   readonly replyId?: string;
   /** Only a call whose run is its conversation has one. */
   readonly listener?: ReplyListener;
+  readonly earlier?: StoredReply['earlier'];
 }
 
 interface Settled {
@@ -48,6 +52,8 @@ const HIDDEN_TOKENS_PER_SECOND = 200;
 
 /** One admitted call to one provider. It keeps its hold alive and settles it once, whichever side ends it first. */
 export class Attempt {
+  /** The hosted tools that the reply shows to have run. They are recorded however the call ends. */
+  ran: () => readonly RequestedTool[] = () => [];
   readonly #cleanUps: (() => void)[];
   #settled: Promise<Settled> | undefined;
 
@@ -84,10 +90,14 @@ export class Attempt {
     return { status: reply.status, headers, body };
   }
 
+  errorWith(reply: ProviderReply, body: string): GatewayReply {
+    return this.replyWith(reply, this.call.toolRules === 'none' ? body : errorAlone(body));
+  }
+
   /** Settles and passes on an error that came under a status of success. */
   async passLateError(reply: ProviderReply, body: string, usage?: Usage): Promise<GatewayOutcome> {
     await this.fail({ usage: this.believed(usage), released: !usage });
-    return { ...accept(this.replyWith(reply, body)), mayFallBack: true };
+    return { ...accept(this.errorWith(reply, body)), mayFallBack: true };
   }
 
   /** What a chat call that ended early may have used. Nothing, where that cannot be told and the hold is charged. */
@@ -151,7 +161,9 @@ export class Attempt {
       const delivery = listener?.delivery(claim);
       if (tools.length === 0) return this.#settle({ usage, failed, delivery });
       try {
-        return await settleReply(context, hold, { id: replyId, usage, tools, delivery }, reply);
+        await this.#recordRan();
+        const toKeep = (): StoredReply => ({ ...reply(), earlier: this.call.earlier });
+        return await settleReply(context, hold, { id: replyId, usage, tools, delivery }, toKeep);
       } catch (error) {
         if (!(error instanceof StoreUnavailableError)) throw error;
         // Tool calls that could not be checked do not go through.
@@ -170,7 +182,16 @@ export class Attempt {
     if (claim) await noteUnanswered(context, claim);
   }
 
+  async #recordRan(): Promise<void> {
+    await recordHostedCalls(this.call.context, this.call.hold, this.ran());
+    this.ran = () => [];
+  }
+
   async #settle(end: CallEnd, refused?: Refused): Promise<Settled> {
+    // An outage must not keep the call from being settled later.
+    await this.#recordRan().catch((error: unknown) => {
+      if (!(error instanceof StoreUnavailableError)) throw error;
+    });
     return { charge: await settleWithRetry(this.call.context, this.call.hold, end), refused };
   }
 

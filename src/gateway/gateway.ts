@@ -1,5 +1,6 @@
 import type { PlanReference } from '../core/plans/lineage.js';
 import type { Outcome, Refusal } from '../core/refusal.js';
+import type { StoredReply } from '../core/tools/replies.js';
 import type { InFlight } from '../engine/in-flight.js';
 import type { Endpoint, ProviderApi } from './apis/api.js';
 import type { SeenInput } from './apis/common/history.js';
@@ -44,13 +45,16 @@ export interface GatewayReply {
   readonly status: number;
   readonly headers: Readonly<Record<string, string>>;
   readonly body: string | AsyncIterable<string>;
+  readonly earlier?: StoredReply['earlier'];
 }
 
 export type GatewayOutcome = Outcome<GatewayReply> & {
   /** The provider failed before its first byte, so another may be tried. */
   readonly mayFallBack?: boolean;
-  /** The reply arrived and was charged but could not be read, so the client should not retry. */
-  readonly unreadable?: boolean;
+  /** The client should not retry: a reply was charged but could not be read, or hosted tools may have run. */
+  readonly isFinal?: boolean;
+  /** For a stream that may send the request again, and so keeps its body until then. */
+  readonly ended?: Promise<void>;
 };
 
 const LONGEST_QUOTE = 500;

@@ -36,7 +36,7 @@ export async function* keptAlive(parts: AsyncGenerator<string>, format: EventFor
 }
 
 /** The stream that an answer turns out to be. Its status was sent long ago, so a failure becomes an error event. */
-async function* eventual(
+export async function* eventual(
   answer: Promise<GatewayOutcome>,
   format: EventFormat,
   request: GatewayRequest,

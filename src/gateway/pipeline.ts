@@ -1,13 +1,16 @@
-// One gateway call, in order: read the request, redeliver, admit and fall back, send.
+// One gateway call, in order: read the request, apply the rules to its hosted tools, redeliver, admit and fall back, send.
+import type { Claim } from '../core/conversations/claim.js';
 import type { Context } from '../engine/context.js';
 import { redeliverReply } from '../engine/tools/check.js';
 import type { Endpoint } from './apis/api.js';
 import { BodyShare } from './body-memory.js';
+import { carryOn } from './carry-on.js';
 import { admitWithFallbacks } from './fallbacks.js';
-import type { Gateway, GatewayOutcome, GatewayRequest, Route } from './gateway.js';
+import type { Gateway, GatewayOutcome, GatewayReply, GatewayRequest, Route } from './gateway.js';
+import { applyToolRules, checkApprovals, namingRemovedTools, type RuledRequest } from './hosted-tools.js';
 import { HistoryCounter } from './input-count.js';
 import { openedIfHeld } from './keep-alive.js';
-import { type ReadRequest, readRequest } from './request.js';
+import { readRequest } from './request.js';
 import { send } from './send.js';
 
 /** Takes one request to its provider, or a fallback, and brings the reply back. */
@@ -27,12 +30,14 @@ export async function forward(
   try {
     const read = await readRequest(context, request, route, share);
     if (!read.ok) return read;
+    const ruled = await applyToolRules(context, route.endpoint, read.value);
+    if (!ruled.ok) return ruled;
     const work = (onWait?: () => void): Promise<GatewayOutcome> =>
-      (answering = answer(context, gateway, request, route.endpoint, read.value, onWait));
-    return await openedIfHeld(read.value.wire, request, work);
+      (answering = answer(context, gateway, request, route.endpoint, ruled.value, onWait));
+    return namingRemovedTools(ruled.value, await openedIfHeld(read.value.wire, request, work));
   } finally {
     // A stream may be opened before its answer, which then still needs the body.
-    if (answering) answering.then(release, release);
+    if (answering) answering.then(({ ended }) => ended).then(release, release);
     else release();
   }
 }
@@ -42,24 +47,43 @@ async function answer(
   gateway: Gateway,
   request: GatewayRequest,
   endpoint: Endpoint,
-  { wire, call, replyId, listener }: ReadRequest,
+  read: RuledRequest,
   onWait?: () => void,
 ): Promise<GatewayOutcome> {
   const waiting = { signal: request.signal, onWait };
-  const redelivered = replyId ? await redeliverReply(context, replyId, waiting) : undefined;
-  if (redelivered) return redelivered;
-  const counter =
-    wire.history && new HistoryCounter(context, gateway, request, wire.history, endpoint.counting);
-  const asked = { streams: wire.streams, choices: call.choices, max_output_tokens: call.max_output_tokens };
-  return admitWithFallbacks(
-    context,
-    gateway.cooldowns,
-    call,
-    (admitted, hasFallback) => {
-      const input = counter?.sentTo(admitted.ticket.model);
-      const attempted = { context, gateway, request, asked, input, replyId, listener, hasFallback };
-      return send({ ...attempted, ...admitted }, endpoint.path, listener?.hearing(wire) ?? wire);
-    },
-    { signal: request.signal, counter, consent: waiting },
-  );
+  // Only the first round claims the conversation's run, and the others stay in it.
+  let claim: Claim | undefined;
+
+  async function sendRound(round: RuledRequest, earlier?: GatewayReply['earlier']): Promise<GatewayOutcome> {
+    const refused = await checkApprovals(context, round, waiting);
+    if (refused) return refused;
+    const { wire, call, replyId, listener } = round;
+    const counter =
+      wire.history && new HistoryCounter(context, gateway, request, wire.history, endpoint.counting);
+    const asked = { streams: wire.streams, choices: call.choices, max_output_tokens: call.max_output_tokens };
+    return admitWithFallbacks(
+      context,
+      gateway.cooldowns,
+      call,
+      (admitted, hasFallback) => {
+        claim = admitted.claim ?? claim;
+        const input = counter?.sentTo(admitted.ticket.model);
+        const attempted = {
+          context,
+          gateway,
+          request,
+          asked,
+          input,
+          replyId,
+          listener,
+          earlier,
+          hasFallback,
+        };
+        return send({ ...attempted, ...admitted, claim }, endpoint.path, listener?.hearing(wire) ?? wire);
+      },
+      { signal: request.signal, counter, consent: waiting },
+    );
+  }
+  const redelivered = read.replyId ? await redeliverReply(context, read.replyId, waiting) : undefined;
+  return carryOn(context, request, endpoint, read, redelivered ?? (await sendRound(read)), sendRound);
 }

@@ -36,7 +36,7 @@ async function passError(attempt: Attempt, reply: ProviderReply): Promise<Gatewa
   if (status < 400)
     return { ...attempt.unavailable(`it answered with a redirect (${status})`), mayFallBack: true };
   const mayFallBack = status === 408 || status === 429 || status >= 500;
-  return { ...accept(attempt.replyWith(reply, body)), mayFallBack };
+  return { ...accept(attempt.errorWith(reply, body)), mayFallBack };
 }
 
 async function passWhole(
@@ -53,9 +53,10 @@ async function passWhole(
     await attempt.fail({
       unfinished: attempt.call.request.signal.aborted ? attempt.unfinished() : undefined,
     });
-    const unreadable = error instanceof SyntaxError;
-    return { ...attempt.unavailable(error, unreadable), unreadable };
+    const isFinal = error instanceof SyntaxError;
+    return { ...attempt.unavailable(error, isFinal), isFinal };
   }
+  attempt.ran = () => facts.ran ?? [];
   if (facts.errored) return attempt.passLateError(reply, body, facts.usage);
   const { charge, refused } = await attempt.finish(facts, () => attempt.replyWith(reply, body, NO_CHARGE));
   return refused ?? accept(attempt.replyWith(reply, body, charge));

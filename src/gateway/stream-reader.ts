@@ -1,7 +1,7 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { howToRaise } from '../core/limits.js';
 import type { EventFacts, EventFormat } from './apis/api.js';
-import { eventText, textBytes } from './apis/common/reply.js';
+import { errorAlone, eventText, textBytes } from './apis/common/reply.js';
 import { within } from './keep-alive.js';
 
 export interface ReplyEvent extends Pick<EventFacts, 'kind'> {
@@ -17,6 +17,8 @@ export class StreamReader {
   outputBytes = 0;
   /** The kind of the reply's first event, beyond announcements. */
   first: ReplyEvent['kind'] | undefined;
+  /** Nothing after the provider's error is read, so nothing after it can be passed on. */
+  #hasFailed = false;
   readonly #batches: AsyncGenerator<ReplyEvent[], void>;
   /** What `start` has read. */
   readonly #opening: ReplyEvent[] = [];
@@ -27,13 +29,17 @@ export class StreamReader {
     body: AsyncIterable<Uint8Array>,
     readonly format: EventFormat,
     largestEvent: number,
+    private readonly isUnderRules = false,
   ) {
     this.#batches = this.#parse(body, largestEvent);
   }
 
   #take({ data, event, id }: EventSourceMessage): ReplyEvent | undefined {
-    const read = data === '' ? null : this.format.read(data);
+    const read = data === '' || this.#hasFailed ? null : this.format.read(data);
     if (!read) return undefined;
+    this.#hasFailed = read.kind === 'failure';
+    if (this.#hasFailed && this.isUnderRules)
+      return { kind: read.kind, text: eventText(errorAlone(data), event, id) };
     if (read.kind !== 'keepalive' && !read.announces) this.first ??= read.kind;
     this.outputBytes += textBytes(read.delta);
     return { kind: read.kind, text: eventText(read.data ?? data, event, id) };

@@ -19,7 +19,8 @@ export async function passStream(
   format: EventFormat,
 ): Promise<GatewayOutcome> {
   const { context, toolRules, hasFallback } = attempt.call;
-  const reader = new StreamReader(reply.body, format, context.limits.reply_bytes);
+  const reader = new StreamReader(reply.body, format, context.limits.reply_bytes, toolRules !== 'none');
+  attempt.ran = () => format.ran?.() ?? [];
   const opening = await reader.start(hasFallback ? START_WITH_FALLBACK_MILLISECONDS : START_MILLISECONDS);
   if (reader.first === 'failure') {
     reader.close();

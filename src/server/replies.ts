@@ -72,9 +72,7 @@ export function refusalReply(
 }
 
 export function callReply(api: ProviderApi, outcome: GatewayOutcome): HttpReply {
-  return outcome.ok
-    ? outcome.value
-    : refusalReply(outcome.error, api, outcome.unreadable ? false : undefined);
+  return outcome.ok ? outcome.value : refusalReply(outcome.error, api, outcome.isFinal ? false : undefined);
 }
 
 export function noSuchRoute(method: string, path: string): WireError {

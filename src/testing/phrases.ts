@@ -7,6 +7,7 @@ import { callSteps } from './steps/calls.js';
 import { chargeSteps } from './steps/charges.js';
 import { checkSteps } from './steps/checks.js';
 import { generalSteps } from './steps/general.js';
+import { hostedToolSteps } from './steps/hosted-tools.js';
 import { journalSteps, outcomeSteps } from './steps/journal.js';
 import { keySteps } from './steps/keys.js';
 import { modelScriptSteps } from './steps/model-script.js';
@@ -41,7 +42,7 @@ export const STEP_GROUPS: Readonly<Record<string, readonly StepGroup[]>> = {
   Sessions: [sessionSteps],
   Plans: [planSteps, planMetadataSteps],
   Calls: [outageSteps, callSteps, chargeSteps, budgetSteps],
-  'Tools and approvals': [toolSteps],
+  'Tools and approvals': [toolSteps, hostedToolSteps],
   Keys: [keySteps],
   'Your own agent': [modelScriptSteps],
   'Tasks and workers': [taskSteps, workerSteps],

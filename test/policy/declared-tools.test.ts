@@ -65,6 +65,14 @@ describe('a file of declared tools', () => {
       expect(faultsOf(documentOf([rule({ when: 'args.bags + 1 > 2' })], fileOf(content)))).to.equal('');
     });
 
+  it('need not have a hosted tool, and names one as the gateway does', () => {
+    const file = fileOf([{ type: 'code_interpreter' }]);
+    const faultsFor = (tool, decision = 'deny') => faultsOf(documentOf([rule({ tool, decision })], file));
+    expect(faultsFor(['web_fetch', 'code_execution', 'code_interpreter'])).to.equal('');
+    expect(faultsFor('web_serch')).to.contain('web_search');
+    expect(faultsFor('code_interpreter', 'allow')).to.contain('matches no declared tool');
+  });
+
   it('names the tools of a server as its agent does', () => {
     const namespace = fileOf([{ type: 'namespace', name: 'mcp__air', tools: [{ name, parameters }] }]);
     const hosted = fileOf([{ type: 'mcp', server_label: 'air' }]);

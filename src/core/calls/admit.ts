@@ -16,6 +16,7 @@ import { enterSession } from '../sessions/decide.js';
 import { type Consent, describeWarnings } from '../sessions/guards.js';
 import type { SessionModel } from '../sessions/session.js';
 import type { State } from '../state.js';
+import { toolsRemoved } from '../tools/hosted.js';
 import { type ToolRules, toolRulesOf } from '../tools/tool-calls.js';
 import { type Admission, type CallState, chatImagesOf, checkCall, unitsOf } from './checks.js';
 import type { ModelChoice } from './choose.js';
@@ -77,7 +78,15 @@ export function openCall(
 }
 
 function factsOf(
-  { plan, parent, hold_seconds, labels: given, needs: { length, ...needs } = {}, ...request }: CallRequest,
+  {
+    plan,
+    parent,
+    hold_seconds,
+    removed_tools,
+    labels: given,
+    needs: { length, ...needs } = {},
+    ...request
+  }: CallRequest,
   { lineage, budget, session, labels }: CallState,
 ): CallFacts {
   const lengths = { length_at_most: length?.at_most, length_counted: length?.counted };
@@ -217,8 +226,15 @@ export function decideAdmission(
     max_output_tokens: output_limit ?? request.max_output_tokens,
     held: hold.amount,
   };
+  const removed = toolsRemoved(scope, request.plan, request.removed_tools);
   const toolRules = toolRulesOf(scope.policy, call.lineage);
-  return decided(accept({ ticket, hold, routingReason, toolRules }), ...call.events, ...events, allowed);
+  return decided(
+    accept({ ticket, hold, routingReason, toolRules }),
+    ...call.events,
+    ...events,
+    ...removed,
+    allowed,
+  );
 }
 
 /** The ids of a request's plan and of its ancestors, also for a child that is not yet linked to its parent. */

@@ -5,6 +5,7 @@ import type { CallOptions, FurtherModelInput } from '../models/pricing.js';
 import { dollarsSchema } from '../money.js';
 import { CALL_KINDS, type CallKind, countSchema } from '../plans/guardrails.js';
 import { nameSchema, routeRequestSchema } from '../routing/route.js';
+import type { RemovedTool } from '../tools/tool-calls.js';
 
 /** A hold that is not renewed for this long has lost its owner. */
 export const DEFAULT_HOLD_SECONDS = 300;
@@ -62,6 +63,8 @@ export interface CallRequest extends z.output<typeof callSchema> {
   readonly task?: string;
   /** A tool at the provider may make any number of images. */
   readonly may_make_images?: boolean;
+  /** The hosted tools that were taken out of its offer. */
+  readonly removed_tools?: readonly RemovedTool[];
 }
 
 /**

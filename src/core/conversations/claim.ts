@@ -1,6 +1,7 @@
 // Which run a call joins, of those that were given the reply which it carries on.
 import { type AdmittedCall, type CallCommand, decideCall } from '../calls/admit.js';
 import type { Decision, Scope } from '../decision.js';
+import type { Plan } from '../plans/plan.js';
 import { mapOutcome, type Outcome } from '../refusal.js';
 import type { State } from '../state.js';
 import type { ToolHistory, UsedTool } from '../tools/history.js';
@@ -87,26 +88,45 @@ function rivalsOf(chosen: Candidate, places: readonly Candidate[], { exact, next
   return [...new Set(places.filter(isRival).map(({ plan }) => plan))];
 }
 
+interface LikelyRun {
+  readonly run: Plan;
+  readonly turn: Turn;
+  readonly isDoubtful: boolean;
+  /** In place of its own, where the request might be another run's. */
+  readonly tool_history?: ToolHistory;
+}
+
+/** The run that a request would join now. */
+export function likelyRun(state: State, continues: Continuation | undefined): LikelyRun | undefined {
+  const turns = continues?.turns.flatMap(({ id }) => state.get('turn', id) ?? []) ?? [];
+  const places = turns.flatMap((turn) => turn.places.map((place) => ({ ...place, turn })));
+  const chosen = continues && choose(likeliest(places, continues), continues);
+  // The plan may have been pruned a moment ago.
+  const run = chosen && state.get('plan', chosen.plan);
+  if (!run) return undefined;
+  const rivals = rivalsOf(chosen, places, continues).flatMap((id) => state.get('plan', id) ?? []);
+  const isDoubtful = rivals.length > 0;
+  const tool_history = isDoubtful
+    ? historyOfAny([run, ...rivals].map((each) => each.tool_history))
+    : undefined;
+  return { run, turn: chosen.turn, isDoubtful, tool_history };
+}
+
 /** Decides a call in the run that it carries on, and claims that run. Any other call is decided as it is. */
 export function decideInRun(
   scope: Scope,
   state: State,
   { request: { continues, ...request }, holdId }: CallCommand,
 ): Decision<Outcome<AdmittedCall>> {
-  const turns = continues?.turns.flatMap(({ id }) => state.get('turn', id) ?? []) ?? [];
-  const places = turns.flatMap((turn) => turn.places.map((place) => ({ ...place, turn })));
-  const chosen = continues && choose(likeliest(places, continues), continues);
-  // The plan may have been pruned a moment ago.
-  const run = chosen && state.get('plan', chosen.plan);
-  if (!run) return decideCall(scope, state, { request, holdId });
+  const likely = likelyRun(state, continues);
+  if (!continues || !likely) return decideCall(scope, state, { request, holdId });
 
-  const { plan, turn } = chosen;
+  const { run, turn, isDoubtful, tool_history } = likely;
+  const plan = run.id;
   const { outcome, events } = decideCall(scope, state, {
     request: { ...request, plan, alone: false },
     holdId,
   });
-  const rivals = rivalsOf(chosen, places, continues).flatMap((id) => state.get('plan', id) ?? []);
-  const isDoubtful = rivals.length > 0;
   const claim: Place = {
     plan,
     at: scope.now,
@@ -115,9 +135,6 @@ export function decideInRun(
     ...(isDoubtful && { doubtful: true }),
   };
   const changes = claimed(state, turn, claim);
-  const tool_history = isDoubtful
-    ? historyOfAny([run, ...rivals].map((each) => each.tool_history))
-    : undefined;
   if (run.alone || tool_history) changes.push({ type: 'run_carried_on', plan, tool_history });
   return {
     outcome: mapOutcome(outcome, (call) => ({

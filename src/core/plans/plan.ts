@@ -3,6 +3,7 @@ import type { Labels } from '../labels.js';
 import { type Dollars, money } from '../money.js';
 import type { Consent } from '../sessions/guards.js';
 import type { ClearedCall, Cycles, ToolHistory } from '../tools/history.js';
+import type { AllowedAsk } from '../tools/tool-calls.js';
 import { applyGrants, CALL_KINDS, type CallKind, type Guardrails } from './guardrails.js';
 
 export interface Counters {
@@ -45,6 +46,8 @@ export interface Plan {
   readonly cycles?: Cycles;
   /** Only the root of a tree has it. */
   readonly tool_history?: ToolHistory;
+  /** The latest calls that a provider asked about and that were allowed. Only the root of a tree has them. */
+  readonly provider_asks?: readonly AllowedAsk[];
   /** Only the plan of a run has them. */
   readonly cleared_calls?: readonly ClearedCall[];
   /** It was made for one call that named no plan. */

@@ -130,6 +130,8 @@ export interface ToolRule extends RuleOn<'tool', ToolInputs> {
   readonly tools: readonly string[];
   readonly args: readonly ArgumentField[];
   readonly approvers: number;
+  /** Whether it will apply to a call whose arguments, and these other inputs, are not known. Undefined if they decide. */
+  readonly foresee: (inputs: ToolInputs, unknown: readonly string[]) => boolean | undefined;
 }
 
 export type Rule = GateRule | ModelRule | TierRule | Guard | ToolRule;

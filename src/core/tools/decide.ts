@@ -15,7 +15,7 @@ import { clearedIn, judgeAgain, wasApproved } from './cleared.js';
 import { type ClearedCall, NO_HISTORY, remember } from './history.js';
 import { CONFIRMATIONS_RULE, DEFAULT_RULE, type ToolPolicy } from './rules.js';
 import { isUncounted, type RequestedTool, type ToolUse } from './tool-calls.js';
-import { type Judge, judgeRule, type ToolVerdict, weighCall } from './weigh.js';
+import { type Circumstances, type Judge, judgeRule, type ToolVerdict, weighCall } from './weigh.js';
 
 export interface ToolCall extends RequestedTool, Pick<ToolUse, 'fingerprint'> {
   /** The id that a new approval for it would get. */
@@ -35,35 +35,47 @@ interface WeighedCall extends ToolCall {
   readonly cleared?: ClearedCall;
 }
 
-/** Each call is weighed as if those before it had been allowed. */
-function weighCalls(
+/** All that a rule may read in a plan, apart from the calls themselves. */
+export function circumstancesIn(
   { policy, caller, now }: Scope,
   state: State,
   { lineage, labels }: OpenedLineage,
-  { plan, calls, judge = judgeRule }: ToolCommand,
-): WeighedCall[] {
+): Omit<Circumstances, 'call' | 'later'> {
   const root = lineage.at(-1) ?? lineage[0];
-  const added = new Map<string, number>();
-  const shared = {
+  return {
     labels,
     key: caller.name,
     now,
     root: root.id,
+    history: root.tool_history ?? NO_HISTORY,
     confirmations: lineage.flatMap((plan) => guardrailsOf(plan, policy).required_confirmations ?? []),
-    countOf: (id: string) => (state.get('tool_count', id)?.calls ?? 0) + (added.get(id) ?? 0),
+    countOf: (id) => state.get('tool_count', id)?.calls ?? 0,
   };
+}
+
+/** Each call is weighed as if those before it had been allowed. */
+export function weighCalls(
+  scope: Scope,
+  state: State,
+  opened: OpenedLineage,
+  { plan, calls, judge = judgeRule }: ToolCommand,
+): WeighedCall[] {
+  const { policy } = scope;
+  const around = circumstancesIn(scope, state, opened);
+  const added = new Map<string, number>();
+  const countOf = (id: string): number => around.countOf(id) + (added.get(id) ?? 0);
   const following = [NO_HISTORY];
   for (const call of calls.slice(1).reverse())
     following.push(remember(policy, following.at(-1) ?? NO_HISTORY, call));
-  let history = root.tool_history ?? NO_HISTORY;
-  const unclaimed = new Map(clearedIn(lineage).map((call) => [call.id, call]));
+  let { history } = around;
+  const unclaimed = new Map(clearedIn(opened.lineage).map((call) => [call.id, call]));
   const isRun = runPlanOf(plan) !== undefined;
   return calls.map((call) => {
     const cleared = call.same_as === undefined ? undefined : unclaimed.get(call.same_as);
     if (cleared) unclaimed.delete(cleared.id);
     const verdict = weighCall(
       policy,
-      { ...shared, call, history, later: following.pop() ?? NO_HISTORY },
+      { ...around, countOf, call, history, later: following.pop() ?? NO_HISTORY },
       cleared ? judgeAgain(cleared, judge) : judge,
     );
     if (!cleared) history = remember(policy, history, call);
@@ -78,7 +90,7 @@ const ifAny = <T>(items: readonly T[]): readonly T[] | undefined => (items.lengt
 const isPlain = ({ decision, rules }: ToolVerdict): boolean =>
   decision === 'allow' && rules[0] === DEFAULT_RULE;
 
-function useOf({ tools: { audit_arguments } }: ToolPolicy, call: WeighedCall): ToolUse {
+export function useOf({ tools: { audit_arguments } }: ToolPolicy, call: WeighedCall): ToolUse {
   const { name, aliases, toolset, fingerprint, verdict } = call;
   const { decision, rules, outweighed, counters } = verdict;
   return {
@@ -91,6 +103,7 @@ function useOf({ tools: { audit_arguments } }: ToolPolicy, call: WeighedCall): T
     arguments: auditedArguments(audit_arguments, call.arguments),
     id: call.id,
     same_as: call.cleared?.id,
+    ask: call.ask,
   };
 }
 
@@ -146,7 +159,7 @@ function approvalRequests([plan]: Lineage, calls: readonly WeighedCall[]): Appro
       id: call.approvalId,
       plan: plan.id,
       alone: plan.alone,
-      action: call.name,
+      action: call.toolset === undefined ? call.name : `${call.toolset}.${call.name}`,
       arguments: call.arguments,
       rule: rules[0],
       rules,

@@ -19,6 +19,8 @@ export interface Shape {
 export interface DeclaredTool {
   /** With a `*`, it stands for the tools of a server that were not listed one by one. */
   readonly name: string;
+  /** As in a `ToolName`. */
+  readonly toolset?: string;
   readonly arguments: Shape;
   /** Changes when its schema does. */
   readonly digest: string;

@@ -1,7 +1,7 @@
 import type { Approval } from '../approvals/approval.js';
 import type { Audited, DenialFacts } from '../audit/event.js';
 import type { Labels } from '../labels.js';
-import type { ToolUse, WithheldReply } from './tool-calls.js';
+import type { RemovedTool, ToolUse, WithheldReply } from './tool-calls.js';
 
 interface ToolFacts {
   readonly tools: readonly ToolUse[];
@@ -19,6 +19,8 @@ export type ToolsAllowed = Audited<
     readonly approvers?: number;
     /** The caller was left to ask its own user, whose answer is not known. */
     readonly user_asked?: true;
+    /** They are hosted tools that the provider has run, so nothing was left to decide. */
+    readonly ran_at_provider?: true;
   }
 >;
 
@@ -27,8 +29,11 @@ export interface ToolsDenied extends Audited<'tool_call', 'denied', DenialFacts 
   readonly approvals?: readonly Approval[];
 }
 
+export type ToolsRemoved = Audited<'tool_offer', 'denied', { readonly tools: readonly RemovedTool[] }>;
+
 export type ToolEvent =
   | ToolsAllowed
   | ToolsDenied
+  | ToolsRemoved
   | { readonly type: 'reply_withheld'; readonly reply: WithheldReply }
   | { readonly type: 'reply_removed'; readonly id: string };

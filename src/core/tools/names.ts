@@ -46,3 +46,15 @@ export function namesExactly(patterns: readonly string[], { name, aliases = [] }
     patterns.some((pattern) => matchesWildcard(pattern.trim(), text)),
   );
 }
+
+/** What the names of an MCP server's tools start with. */
+export const prefixOfServer = (server: string): string => `mcp__${server}__`;
+
+/** Whether what restricts a tool may name one of a server's, which are not known. Only another server's prefix rules that out. */
+export function mayNameAnyOf(patterns: readonly string[], serverPrefix: string): boolean {
+  const prefix = serverPrefix.toLowerCase();
+  return patterns.some((pattern) => {
+    const [head = ''] = pattern.trim().toLowerCase().split('*');
+    return !head.startsWith('mcp__') || head.startsWith(prefix) || prefix.startsWith(head);
+  });
+}

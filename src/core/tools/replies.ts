@@ -11,7 +11,7 @@ import type { WithheldReply } from './tool-calls.js';
 
 // A model's reply that asks for tools: it goes to the caller only once they are allowed.
 
-export type StoredReply = Pick<WithheldReply, 'status' | 'headers' | 'body'>;
+export type StoredReply = Pick<WithheldReply, 'status' | 'headers' | 'body' | 'earlier'>;
 
 /** A reply is kept until the first of its approvals expires. */
 export function replyWithheld(state: State, reply: Omit<WithheldReply, 'expires_at'>): DomainEvent {
@@ -69,9 +69,8 @@ export function decideRedelivery(
   if (outcome.ok) for (const event of delivered(scope, draft, reply.plan, reply.delivery)) draft.emit(event);
   const approvals = awaitedIn(tools);
   draft.emit(approvals ? replyWithheld(draft, { ...reply, approvals }) : { type: 'reply_removed', id });
-  return decided(
-    outcome.ok ? accept({ status: reply.status, headers: reply.headers, body: reply.body }) : outcome,
-  );
+  const { status, headers, body, earlier } = reply;
+  return decided(outcome.ok ? accept({ status, headers, body, earlier }) : outcome);
 }
 
 export function decideReplyExpiry({ now }: Scope, state: State, id: string): Decision<null> {

@@ -32,6 +32,7 @@ export function confirmationRule(tools: readonly string[]): ToolRule {
     effect: 'ask',
     approvers: 1,
     judge: () => ({ applies: true }),
+    foresee: () => true,
   };
 }
 

@@ -6,12 +6,30 @@ import type { Policy } from '../policy.js';
 import { type Effect, rulesOn } from '../rules/rule.js';
 import type { ToolName } from './names.js';
 
+/** A provider's question whether it may make a call to a hosted server. A later request answers it. */
+export interface ProviderAsk {
+  readonly id: string;
+  /** The id by which a request carries on from the reply that asked. */
+  readonly reply?: string;
+  /** The id of the call, once the provider has made it. */
+  readonly ran_as?: string;
+}
+
+export type AllowedAsk = ProviderAsk & Pick<ToolUse, 'name' | 'fingerprint'>;
+
+/** A hosted tool that was taken out of an offer, and the rules that could have stopped it. */
+export interface RemovedTool {
+  readonly name: string;
+  readonly rules: readonly string[];
+}
+
 export interface RequestedTool extends ToolName {
   readonly arguments: Json;
   /** Its id in the model's reply. */
   readonly id?: string;
   /** For a check where the tool runs, the id that it had in a reply. */
   readonly same_as?: string;
+  readonly ask?: ProviderAsk;
 }
 
 /** A reply that is paid for, and waits for the approval of its tool calls. Its id starts with the request's hash. */
@@ -22,6 +40,8 @@ export interface WithheldReply {
   readonly status: number;
   readonly headers: Readonly<Record<string, string>>;
   readonly body: string;
+  /** The replies before it that the gateway answered itself, and that the client has not had. */
+  readonly earlier?: readonly JsonObject[];
   readonly approvals: readonly string[];
   readonly delivery?: Delivery;
   /** When the first of its approvals expires. */
@@ -45,6 +65,7 @@ export interface ToolUse extends ToolName {
   readonly id?: string;
   /** It is the call with this id, which is counted already. */
   readonly same_as?: string;
+  readonly ask?: ProviderAsk;
 }
 
 export const isUncounted = ({ same_as }: ToolUse): boolean => same_as === undefined;

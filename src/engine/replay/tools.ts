@@ -3,6 +3,7 @@ import type { ToolsAllowed, ToolsDenied } from '../../core/tools/events.js';
 import { openLineage } from '../../core/plans/open.js';
 import { accept } from '../../core/refusal.js';
 import { decideTools, type ToolCall } from '../../core/tools/decide.js';
+import { decideHostedCalls } from '../../core/tools/hosted.js';
 import type { Judgement, ToolInputs, ToolRule } from '../../core/rules/rule.js';
 import type { ToolUse } from '../../core/tools/tool-calls.js';
 import type { Judge } from '../../core/tools/weigh.js';
@@ -42,9 +43,9 @@ export function replayTools(recordedStep: ReplayStep, event: Recorded<ToolsAllow
   }
 
   // The trail has a hash in place of the arguments, which tells calls apart just as well.
-  const calls = tools.map(({ name, aliases, toolset, fingerprint, id, same_as }, index): ToolCall => {
+  const calls = tools.map(({ name, aliases, toolset, fingerprint, id, same_as, ask }, index): ToolCall => {
     const approvalId = `apr_${step.seq}_${index}_${event.plan}`;
-    return { name, aliases, toolset, fingerprint, arguments: fingerprint, approvalId, id, same_as };
+    return { name, aliases, toolset, fingerprint, arguments: fingerprint, approvalId, id, same_as, ask };
   });
   const recorded = new Map<ToolInputs['call'], ToolUse | undefined>(
     calls.map((call, index) => [call, tools[index]]),
@@ -61,6 +62,8 @@ export function replayTools(recordedStep: ReplayStep, event: Recorded<ToolsAllow
   };
 
   const then = event.result === 'allowed' ? event.facts : undefined;
+  if (then?.ran_at_provider)
+    return void state.include(decideHostedCalls(scope, state, { ...reference, calls, judge }));
   const { outcome, events } = withRecordedGrants(
     step,
     () => decideTools(scope, state, { ...reference, calls, judge, can_ask_user: then?.user_asked }),

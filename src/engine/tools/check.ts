@@ -10,7 +10,7 @@ import { speaksForUser } from '../../core/permissions.js';
 import type { PlanReference } from '../../core/plans/lineage.js';
 import { planOfRun } from '../../core/plans/runs.js';
 import { type Outcome, refuse, type Refused } from '../../core/refusal.js';
-import { decideTools, type ToolCall } from '../../core/tools/decide.js';
+import { decideTools, type ToolCall, type ToolCommand } from '../../core/tools/decide.js';
 import {
   decideRedelivery,
   decideReply,
@@ -98,13 +98,22 @@ export async function checkTools(
       );
     tools.push({ name, arguments: json, same_as: id });
   }
+  return checkRequested(context, command, tools, { seconds, signal });
+}
+
+export async function checkRequested(
+  context: Context,
+  command: Omit<ToolCommand, 'calls'>,
+  tools: readonly RequestedTool[],
+  waiting: ApprovalWait,
+): Promise<Outcome<null>> {
   function decide(): Promise<Outcome<null>> {
     const calls = tools.map(toolCall);
     return execute(context, planKeys(command), (scope, state) =>
       decideTools(scope, state, { ...command, calls }),
     );
   }
-  return awaitAnswers(context, await decide(), decide, { seconds, signal });
+  return awaitAnswers(context, await decide(), decide, waiting);
 }
 
 const withheldId = (replyId: string, hold: Hold): string => `${replyId}/${hold.id}`;

@@ -2,11 +2,13 @@
 import type { Ticket } from '../../core/calls/admit.js';
 import type { CallRequest } from '../../core/calls/request.js';
 import type { Usage } from '../../core/calls/usage.js';
+import type { JsonObject } from '../../core/json.js';
 import type { Limits } from '../../core/limits.js';
 import type { Model } from '../../core/models/model.js';
 import type { ProviderSettings } from '../../core/policy.js';
 import type { Outcome, Refusal } from '../../core/refusal.js';
-import type { RequestedTool } from '../../core/tools/tool-calls.js';
+import type { HostedTool, Outlooks } from '../../core/tools/offer.js';
+import type { AllowedAsk, RequestedTool } from '../../core/tools/tool-calls.js';
 import type { KnownClient } from '../clients.js';
 import type { HeaderMap, OutgoingBody } from '../provider.js';
 import type { ConversationFormat } from './common/conversation.js';
@@ -99,6 +101,39 @@ export interface WireCall extends ProviderCall {
   readonly values?: number;
   /** What the request's own field says of the end user. */
   readonly endUser?: unknown;
+  /** Its hosted tools, if it has any. `allowed` gives the names in the policy's allows. */
+  readonly offer?: (allowed: () => readonly string[]) => HostedOffer | undefined;
+  readonly asking?: () => Asking | undefined;
+}
+
+/** The tools that a request lets its provider run. */
+export interface HostedOffer {
+  /** Those about which the provider cannot be made to ask. */
+  readonly tools: readonly HostedTool[];
+  /** The request's body as the rules allow it, unless that is the same. */
+  revised(outlooks: Outlooks): Uint8Array | undefined;
+}
+
+/** A request's part in an exchange where the provider asks before each call to a hosted server. */
+export interface Asking {
+  /** The asks that it approves and does not show to have run, each with what it says the call is. */
+  readonly approvals: readonly { readonly id: string; readonly calls: readonly RequestedTool[] }[];
+  mentions(id: string): boolean;
+  /** Its body with the answers that its client has left to the gateway, if there are any. */
+  withOwed(asks: readonly AllowedAsk[]): Uint8Array | undefined;
+  /** The body that approves the asks of these replies, and carries on from them. */
+  after(replies: readonly JsonObject[]): Uint8Array | undefined;
+  /** Absent if the client answers every ask itself. */
+  readonly join?: (earlier: readonly JsonObject[]) => JoinedReply;
+}
+
+/** Makes one reply for the client out of several of the provider's. */
+export interface JoinedReply {
+  /** The replies that the gateway is to answer itself. It grows when one ends. */
+  readonly earlier: readonly JsonObject[];
+  /** Each takes what the provider sent, and gives what the client gets. */
+  whole(text: string): string;
+  event(data: string): string;
 }
 
 /** What a task or a recording sends to a model: text, with or without an image, or else sound to transcribe. */
@@ -127,6 +162,8 @@ export interface ReplyFacts {
   /** How much text the model wrote in a chat reply. */
   readonly outputBytes?: number;
   readonly tools?: readonly RequestedTool[];
+  /** The calls of hosted tools, which the provider has made. */
+  readonly ran?: readonly RequestedTool[];
   /** The reply is billed but unusable, so sending the request again counts as a retry, not a new step. */
   readonly failed?: boolean;
   /** The provider's own error came in place of a reply. It costs only the usage that it reports. */
@@ -155,6 +192,7 @@ export interface EventFormat {
   /** The input, where the provider reports it as the stream begins. */
   openingUsage?(): Usage | undefined;
   tools?(): readonly RequestedTool[];
+  ran?(): readonly RequestedTool[];
   /** An event for a client to hear and ignore. Default: a comment. */
   keepAlive?(hasBegun: boolean): string | undefined;
   /** Ends the stream with a refusal, in the form that this client shows. */

@@ -6,6 +6,7 @@ import type { DeclaredTool } from '../../core/tools/declared.js';
 import { matchesWildcard } from '../../core/tools/names.js';
 import { takesName } from '../../core/tools/rules.js';
 import type { Member } from '../section.js';
+import { HOSTED_TOOLS } from './hosted.js';
 
 /** The declared tools that these names or patterns take in, in a rule with this effect. */
 export function toolsNamed(
@@ -47,12 +48,13 @@ export function checkToolNames(
   effect: Effect,
 ): void {
   if (!declared) return;
+  const known = [...declared, ...HOSTED_TOOLS];
   for (const item of Array.isArray(member.value) ? member.items() : [member]) {
     const name = typeof item.value === 'string' ? item.value.trim() : '';
-    if (name === '' || toolsNamed(declared, [name], effect).length > 0) continue;
+    if (name === '' || toolsNamed(known, [name], effect).length > 0) continue;
     item.fail(
       'unknown_tool',
-      `is "${name}", which matches no declared tool.${remedyFor(name, declared, effect)}`,
+      `is "${name}", which matches no declared tool.${remedyFor(name, known, effect)}`,
     );
   }
 }

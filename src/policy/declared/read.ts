@@ -54,6 +54,7 @@ function merged(tools: readonly DeclaredTool[]): DeclaredTool[] {
   for (const tool of tools) namesakes.set(tool.name, [...(namesakes.get(tool.name) ?? []), tool]);
   return [...namesakes].map(([name, all]) => ({
     name,
+    toolset: all.find(({ toolset }) => toolset)?.toolset,
     arguments: anyOf(all.map((tool) => tool.arguments)),
     digest: [...new Set(all.map(({ digest }) => digest))].sort().join(),
   }));

@@ -4,6 +4,7 @@ import { isMapping } from '../../core/json.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import type { DeclaredTool } from '../../core/tools/declared.js';
 import { asEntry } from '../catalogs/facts.js';
+import { hostedName } from './hosted.js';
 import { shapeOf } from './shape.js';
 
 function declaredTool(name: string, schema?: unknown): DeclaredTool {
@@ -26,6 +27,8 @@ function toolsOf(entry: unknown, prefix: string): DeclaredTool[] | undefined {
     const members = tool.tools.map((member) => toolsOf(member, name === 'functions' ? '' : `${name}__`));
     return members.every((member) => member !== undefined) ? members.flat() : undefined;
   }
+  // A shell is the client's own, unless a request puts it in a container.
+  if (name === outer.type && name !== 'shell') return [{ ...declaredTool(name), ...hostedName(name) }];
   return [declaredTool(prefix + name, tool.parameters ?? tool.input_schema ?? tool.inputSchema)];
 }
 

@@ -15,6 +15,7 @@ import { anyOf, isUnknownField } from '../declared/shape.js';
 import { FACTS, UNTRIED, WORDS } from '../key-facts.js';
 import { type Member, textSchema } from '../section.js';
 import { isMissing, readArguments } from './arguments.js';
+import { foresightOf } from './foresee.js';
 import { allOf, readNamed, type Testable } from './lower.js';
 import { argsSchema, RuleArguments } from './rule-arguments.js';
 import { oneOrMore, readList, TOOL_CONDITIONS, type ToolCase } from './tool-conditions.js';
@@ -142,6 +143,7 @@ export function readToolRule(
     effect,
     approvers: approvers ?? 1,
     message,
+    foresee: foresightOf(conditions),
     judge: judgeOf(args, conditions),
   };
 }

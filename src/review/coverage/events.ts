@@ -3,9 +3,9 @@ import type { DomainEvent } from '../../core/events.js';
 import type { Path } from '../../core/faults.js';
 import { applyGrants, type Guardrails } from '../../core/plans/guardrails.js';
 import { rulesOn } from '../../core/rules/rule.js';
-import type { ToolsAllowed, ToolsDenied } from '../../core/tools/events.js';
+import type { ToolsAllowed, ToolsDenied, ToolsRemoved } from '../../core/tools/events.js';
 import { followLoops, type Loops, roundsOf } from '../../core/tools/history.js';
-import { mayName, namesExactly } from '../../core/tools/names.js';
+import { mayName, namesExactly, type ToolName } from '../../core/tools/names.js';
 import { CONFIRMATIONS_RULE, DEFAULT_RULE } from '../../core/tools/rules.js';
 import type { ToolUse } from '../../core/tools/tool-calls.js';
 import { valueAt } from '../../testing/value-at.js';
@@ -55,7 +55,7 @@ export function coverageObserver(recorder: CoverageRecorder): (event: DomainEven
     noteLimit(event);
   }
 
-  function noteToolRule(plan: string, path: string, use: ToolUse): void {
+  function noteToolRule(plan: string, path: string, use: ToolName): void {
     const { policy } = recorder;
     if (path === DEFAULT_RULE) return recorder.note(['tools', 'default']);
     if (path !== CONFIRMATIONS_RULE)
@@ -89,6 +89,10 @@ export function coverageObserver(recorder: CoverageRecorder): (event: DomainEven
     if (event.result === 'denied') noteLimit(event);
   }
 
+  function noteRemoved({ plan, facts }: ToolsRemoved): void {
+    for (const tool of facts.tools) for (const path of tool.rules) noteToolRule(plan, path, tool);
+  }
+
   function noteAlert({ budget, percent }: { readonly budget: string; readonly percent: number }): void {
     const index = recorder.policy.budgets.get(budget)?.alert_at_percent?.indexOf(percent) ?? -1;
     recorder.note(['budgets', budget, 'alert_at_percent', index]);
@@ -106,6 +110,7 @@ export function coverageObserver(recorder: CoverageRecorder): (event: DomainEven
     else if (event.type === 'metadata_load' && event.facts.guardrails) loaded.add(event.plan);
     else if (event.type === 'call') noteCall(event);
     else if (event.type === 'tool_call') noteTools(event);
+    else if (event.type === 'tool_offer') noteRemoved(event);
     else if (event.type === 'budget_alert') noteAlert(event.alert);
     else if (event.type === 'webhook_queued') noteReceiver(event.webhook.receiver);
   };

@@ -9,6 +9,7 @@ export interface FilledReply {
   model: string;
   text: string;
   tools: { id: string; name: string; arguments: string }[];
+  hosted: FilledReply['tools'];
   usage?: Required<ScriptedUsage>;
 }
 

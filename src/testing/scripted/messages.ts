@@ -1,4 +1,5 @@
 import { type FilledReply, deltas, type Format } from './format.js';
+import { hostedBlocks } from './hosted.js';
 
 const ERROR_TYPES: Record<number, string> = {
   401: 'authentication_error',
@@ -18,7 +19,13 @@ interface Block {
 }
 
 // Empty `citations` is the one form that the official types and the ai package both accept.
-function blocks({ text, tools }: FilledReply): Block[] {
+function blocks(answer: FilledReply): Block[] {
+  const { text, tools } = answer;
+  const hosted = hostedBlocks(answer).map((block): Block => ({
+    whole: () => block,
+    empty: block,
+    deltas: [],
+  }));
   const said: Block = {
     whole: () => ({ type: 'text', text, citations: [] }),
     empty: { type: 'text', text: '', citations: [] },
@@ -32,7 +39,7 @@ function blocks({ text, tools }: FilledReply): Block[] {
       deltas: ['', ...deltas(json)].map((partial_json) => ({ type: 'input_json_delta', partial_json })),
     };
   });
-  return text === '' ? calls : [said, ...calls];
+  return [...hosted, ...(text === '' ? [] : [said]), ...calls];
 }
 
 /** This API counts cached tokens beside the input, not within it. */

@@ -48,17 +48,20 @@ function openaiError(status: number, message: string): object {
 }
 
 function answerTo(request: JsonFields, reply: ScriptedReply, serial: number): FilledReply {
-  const { usage = { input: 10, output: 5 }, tools = [] } = reply;
+  const { usage = { input: 10, output: 5 }, tools = [], hosted = [] } = reply;
+  const filled = (calls: typeof tools, prefix: string): FilledReply['tools'] =>
+    calls.map(({ name, arguments: given }, index) => ({
+      id: `${prefix}_${serial}_${index}`,
+      name,
+      arguments: typeof given === 'string' ? given : JSON.stringify(given),
+    }));
   return {
     serial,
     request,
     model: typeof request.model === 'string' ? request.model : 'scripted',
-    text: reply.text ?? (tools.length > 0 ? '' : 'A scripted reply.'),
-    tools: tools.map(({ name, arguments: given }, index) => ({
-      id: `call_${serial}_${index}`,
-      name,
-      arguments: typeof given === 'string' ? given : JSON.stringify(given),
-    })),
+    text: reply.text ?? (tools.length + hosted.length > 0 ? '' : 'A scripted reply.'),
+    tools: filled(tools, 'call'),
+    hosted: filled(hosted, 'hosted'),
     usage: usage ? { ...usage, cached: usage.cached ?? 0 } : undefined,
   };
 }

@@ -39,6 +39,8 @@ export interface ScriptedReply {
   text?: string;
   /** Arguments given as a string are sent as they are, valid JSON or not. */
   tools?: { name: string; arguments: object | string }[];
+  /** Hosted tools that the model calls if the request offers them, such as `web_search` or `mcp__crm__find`. */
+  hosted?: ScriptedReply['tools'];
   /** Default: 10 in and 5 out. With null, none is reported. */
   usage?: ScriptedUsage | null;
   /** From 400 up, the reply is an error in the shape of the API that was called. */

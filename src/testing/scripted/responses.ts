@@ -1,5 +1,6 @@
 import type { JsonFields } from '../../gateway/apis/common/fields.js';
 import { type FilledReply, CREATED, deltas, type Format, interleave } from './format.js';
+import { hostedItems } from './hosted.js';
 
 /** One item of a response's output: how it ends up, and the events that build it. */
 interface Item {
@@ -16,7 +17,7 @@ function built(output_index: number, empty: object, done: object, between: JsonF
   return { done, events: events.map((event) => ({ ...event, output_index })) };
 }
 
-function messageItem({ serial, text }: FilledReply): Item {
+function messageItem({ serial, text }: FilledReply, index: number): Item {
   const id = `msg_${serial}`;
   const part = { type: 'output_text', text, annotations: [], logprobs: [] };
   const done = { id, type: 'message', status: 'completed', role: 'assistant', content: [part] };
@@ -26,7 +27,7 @@ function messageItem({ serial, text }: FilledReply): Item {
     { type: 'response.output_text.done', text, logprobs: [] },
     { type: 'response.content_part.done', part },
   ].map((event) => ({ ...event, item_id: id, content_index: 0 }));
-  return built(0, { content: [] }, done, events);
+  return built(index, { content: [] }, done, events);
 }
 
 function callItem({ id: call_id, ...called }: FilledReply['tools'][number], index: number): Item {
@@ -40,7 +41,8 @@ function callItem({ id: call_id, ...called }: FilledReply['tools'][number], inde
 }
 
 function items(answer: FilledReply): { said: Item[]; calls: Item[] } {
-  const said = answer.text === '' ? [] : [messageItem(answer)];
+  const said = hostedItems(answer).map((item, index) => built(index, {}, item, []));
+  if (answer.text !== '') said.push(messageItem(answer, said.length));
   return { said, calls: answer.tools.map((tool, index) => callItem(tool, said.length + index)) };
 }
 

@@ -1,36 +1,41 @@
 import { SAFE_OUTPUT_LIMIT } from '../../../core/calls/further-models.js';
 import { type Usage, wholeInput } from '../../../core/calls/usage.js';
 import type { Model } from '../../../core/models/model.js';
+import { prefixOfServer } from '../../../core/tools/names.js';
 import type { RequestedTool } from '../../../core/tools/tool-calls.js';
 import type { ComposedCall, EventFormat, ModelInput, ReplyFacts } from '../api.js';
 import { chatEndpoint } from '../common/chat-endpoint.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
+import { hostedName } from '../../../policy/declared/hosted.js';
 import { asJson } from '../common/json-body.js';
 import { errorIn, eventText, parseReply, requestedTool, textBytes } from '../common/reply.js';
 import { usageIn } from '../common/usage.js';
 import { clearsByItself } from '../errors.js';
+import { connectedServers } from './connector.js';
 import { messagesConversation } from './conversation.js';
 import { closingWords, errorBody } from './errors.js';
 
-// Server tools have other types, and have already run when we see them.
 const isToolUse = ({ type }: JsonFields): boolean => type === 'tool_use';
+const isHostedUse = ({ type }: JsonFields): boolean => type === 'server_tool_use' || type === 'mcp_tool_use';
 
 function toolOf({ id, name, input, toolset_name }: JsonFields, streamed = ''): RequestedTool {
   const toolset = textIn(toolset_name);
   return { ...requestedTool(name, streamed || input, id), ...(toolset && { toolset }) };
 }
 
+function hostedCallOf({ name, input, server_name }: JsonFields, streamed = ''): RequestedTool {
+  const call = requestedTool(name, streamed || input);
+  if (typeof server_name === 'string') return { ...call, name: prefixOfServer(server_name) + call.name };
+  return { ...call, ...hostedName(call.name) };
+}
+
 function readReply(text: string): ReplyFacts {
   const reply = parseReply(text);
-  const calls = itemsOf(reply.content).filter(isToolUse);
-  const outputBytes = textBytes(itemsOf(reply.content).map((block) => block.text));
-  return (
-    errorIn(reply) ?? {
-      usage: usageIn(reply.usage, reply),
-      outputBytes,
-      tools: calls.map((block) => toolOf(block)),
-    }
-  );
+  const blocks = itemsOf(reply.content);
+  const tools = blocks.filter(isToolUse).map((block) => toolOf(block));
+  const ran = blocks.filter(isHostedUse).map((block) => hostedCallOf(block));
+  const outputBytes = textBytes(blocks.map((block) => block.text));
+  return errorIn(reply) ?? { usage: usageIn(reply.usage, reply), outputBytes, tools, ran };
 }
 
 const inputIn = (reported: JsonFields): number => wholeInput(usageIn(reported) ?? {});
@@ -43,8 +48,21 @@ function laterUsage(earlier: JsonFields, reported: unknown): JsonFields {
   return { ...earlier, ...Object.fromEntries(given.filter(([key]) => !/^(input|cache)_/.test(key))) };
 }
 
+interface StreamedBlock {
+  readonly block: JsonFields;
+  text: string;
+}
+
 function events(): EventFormat {
-  const calls = new Map<unknown, { readonly block: JsonFields; text: string }>();
+  const calls: StreamedBlock[] = [];
+  const hosted: StreamedBlock[] = [];
+  const byIndex = new Map<unknown, StreamedBlock>();
+  function noteBlock(block: JsonFields, index: unknown): void {
+    if (!isToolUse(block) && !isHostedUse(block)) return;
+    const streamed = { block, text: '' };
+    (isToolUse(block) ? calls : hosted).push(streamed);
+    byIndex.set(index, streamed);
+  }
   let usage: JsonFields = {};
   // The first event's output count is provisional.
   let usageIsFinal = false;
@@ -70,10 +88,9 @@ function events(): EventFormat {
           usageIsFinal = typeof message.stop_reason === 'string';
           usage = laterUsage(usage, message.usage);
           opening = usageIn(message.usage);
-          for (const block of itemsOf(message.content).filter(isToolUse))
-            calls.set(block, { block, text: '' });
-          sent.hasStarted = calls.size === 0;
-          return { kind: calls.size > 0 ? 'tool' : 'content' };
+          for (const [index, block] of itemsOf(message.content).entries()) noteBlock(block, index);
+          sent.hasStarted = calls.length === 0;
+          return { kind: calls.length > 0 ? 'tool' : 'content' };
         case 'message_delta':
           usage = laterUsage(usage, event.usage);
           message = { ...message, ...fieldsOf(event.delta) };
@@ -82,16 +99,17 @@ function events(): EventFormat {
       }
       const block = fieldsOf(event.content_block);
       if (block.type === 'fallback') handOvers.push(block);
-      if (isToolUse(block)) calls.set(event.index, { block, text: '' });
-      if (event.type === 'content_block_start' && calls.size === 0) sent.blocks += 1;
-      const call = calls.get(event.index);
+      noteBlock(block, event.index);
+      if (event.type === 'content_block_start' && calls.length === 0) sent.blocks += 1;
+      const call = byIndex.get(event.index);
       if (call) call.text += textIn(fieldsOf(event.delta).partial_json);
-      return { kind: call ? 'tool' : 'content', delta: event.delta };
+      return { kind: call && isToolUse(call.block) ? 'tool' : 'content', delta: event.delta };
     },
     usage: () => (usageIsFinal ? usageIn(usage, { ...message, content: handOvers }) : undefined),
     // Some servers open with zeros, and count only at the end.
     openingUsage: () => (opening && wholeInput(opening) > 0 ? opening : undefined),
-    tools: () => [...calls.values()].map(({ block, text }) => toolOf(block, text)),
+    tools: () => calls.map(({ block, text }) => toolOf(block, text)),
+    ran: () => hosted.map(({ block, text }) => hostedCallOf(block, text)),
     keepAlive: () => eventText({ type: 'ping' }, 'ping'),
     // After an error event Claude Code sends the request again, and opencode prints the event as JSON.
     errorEvent: (refusal, client) =>
@@ -120,6 +138,10 @@ export const messages = chatEndpoint({
   historyKey: 'messages',
   limitKeys: ['max_tokens'],
   endUser: ({ metadata }) => fieldsOf(metadata).user_id,
+  hosted: {
+    servers: connectedServers,
+    limit: { key: 'max_uses', inTools: ['web_search', 'web_fetch', 'advisor'] },
+  },
   readReply,
   events,
 });

@@ -3,13 +3,14 @@ import type { Ticket } from '../../../core/calls/admit.js';
 import type { ProviderSettings } from '../../../core/policy.js';
 import { accept, type Refused } from '../../../core/refusal.js';
 import type { MemberChanges } from '../../../text/json.js';
-import type { Endpoint, EventFormat, WireCall } from '../api.js';
+import type { Asking, Endpoint, EventFormat, ReplyFacts, WireCall } from '../api.js';
 import { estimateWithLimit, LIMIT_KEYS } from './estimate.js';
 import { fieldsOf, type JsonFields } from './fields.js';
 import { History } from './history.js';
+import { type HostedFormat, hostedOffer } from './hosted-offer.js';
 import { type JsonBody, readJson } from './json-body.js';
 
-export interface ChatFormat extends Omit<Endpoint, 'read'>, Pick<WireCall, 'readReply'> {
+export interface ChatFormat extends Omit<Endpoint, 'read'> {
   /** The key of the request's messages. */
   readonly historyKey: string;
   /** The keys that limit its output. A limit is added under the first. */
@@ -20,6 +21,10 @@ export interface ChatFormat extends Omit<Endpoint, 'read'>, Pick<WireCall, 'read
   bounds?(fields: JsonFields): Partial<WireCall['bounds']>;
   /** The members to set so that the provider reads the ticket's limit. Default: one that is missing is added. */
   changes?(body: JsonBody, ticket: Ticket, provider: ProviderSettings): MemberChanges;
+  /** Absent where no tool can run. */
+  readonly hosted?: HostedFormat;
+  asking?(body: JsonBody): Asking | undefined;
+  readReply(text: string, fields: JsonFields): ReplyFacts;
   events(fields: JsonFields): EventFormat;
 }
 
@@ -73,7 +78,9 @@ function readChat(format: ChatFormat, body: JsonBody): Omit<WireCall, 'model'> {
         limit === undefined || limit === ownLimit ? changes : { ...changes, ...lowerTo(limit, fields) },
       );
     },
-    readReply: format.readReply,
+    offer: (allowed) => format.hosted && hostedOffer(body, format.hosted, allowed),
+    asking: () => format.asking?.(body),
+    readReply: (text) => format.readReply(text, fields),
     events: () => format.events(fields),
   };
 }

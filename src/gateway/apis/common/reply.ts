@@ -42,10 +42,36 @@ export function errorIn(reply: JsonFields): { usage?: Usage; errored: true } | u
   return { usage: usageIn(reply.usage, reply), errored: true };
 }
 
+/** Where any of the APIs puts what a model wrote, and what may wrap those. */
+const RESULTS = ['output', 'choices', 'content', 'item', 'content_block'];
+const WRAPPERS = ['response', 'message'];
+
+function withoutResults(fields: JsonFields): JsonFields {
+  const entries = Object.entries(fields).map(([key, value]) => {
+    if (RESULTS.includes(key)) return [key, Array.isArray(value) ? [] : null];
+    return [key, WRAPPERS.includes(key) && isMapping(value) ? withoutResults(value) : value];
+  });
+  return Object.fromEntries(entries) as JsonFields;
+}
+
+/** A provider's error without any of the model's output, since that may have tool calls which were never decided. */
+export function errorAlone(text: string): string {
+  try {
+    const error = parseReply(text, JSON.parse);
+    const alone = JSON.stringify(withoutResults(error));
+    return alone === JSON.stringify(error) ? text : alone;
+  } catch {
+    return text;
+  }
+}
+
 /** Some servers fill in a blank tool call where the model made none. */
 export function isRequested({ name, arguments: given }: RequestedTool): boolean {
   return name !== '' || !isMapping(given) || Object.keys(given).length > 0;
 }
+
+export const idIn = (id: unknown): string | undefined =>
+  typeof id === 'string' && id.length <= LONGEST_ID ? id : undefined;
 
 /** A tool call, from arguments that are data or JSON text. Text that is not JSON, or repeats a key, stays text. */
 export function requestedTool(name: unknown, given: unknown, id?: unknown): RequestedTool {
@@ -61,7 +87,7 @@ export function requestedTool(name: unknown, given: unknown, id?: unknown): Requ
   return {
     name: textIn(name),
     arguments: isJson(value, DEEPEST_ARGUMENTS) ? value : JSON.stringify(given),
-    ...(typeof id === 'string' && id.length <= LONGEST_ID && { id }),
+    ...(idIn(id) !== undefined && { id: idIn(id) }),
   };
 }
 

@@ -1,5 +1,5 @@
 import { type Usage, wholeInput } from '../../../core/calls/usage.js';
-import { isMapping } from '../../../core/json.js';
+import { canonicalJson, isMapping } from '../../../core/json.js';
 import { refuse } from '../../../core/refusal.js';
 import type { RequestedTool } from '../../../core/tools/tool-calls.js';
 import { setMembers } from '../../../text/json.js';
@@ -13,22 +13,39 @@ import { chatConversation } from './chat-conversation.js';
 import { ToolAssembly, toolPartsOf } from './chat-tools.js';
 import { endUser, errorBody } from './shared.js';
 
+const toolsIn = (message: unknown): RequestedTool[] =>
+  toolPartsOf(message).map((part) => requestedTool(part.name, part.arguments));
+
 function withImages(usage: Usage | undefined, images: number): Usage | undefined {
   return usage && images > 0 ? { ...usage, images } : usage;
 }
 
 const imagesIn = (message: unknown): number => itemsOf(fieldsOf(message).images).length;
 
-function readReply(text: string): ReplyFacts {
+/** A reply does not list its searches. One was made if the request ordered it, or the reply cites the web. */
+const ordersSearch = ({ web_search_options }: JsonFields): boolean => isMapping(web_search_options);
+
+function citesWeb({ citations, choices }: JsonFields): boolean {
+  const notes = itemsOf(choices).flatMap(({ message, delta }) =>
+    itemsOf(fieldsOf(message ?? delta).annotations),
+  );
+  return itemsOf(citations).length > 0 || notes.some(({ type }) => type === 'url_citation');
+}
+
+const searchIf = (hasSearched: boolean): RequestedTool[] =>
+  hasSearched ? [requestedTool('web_search', {})] : [];
+
+function readReply(text: string, request: JsonFields = {}): ReplyFacts {
   const reply = parseReply(text);
   const messages = itemsOf(reply.choices).map(({ message }) => message);
   const images = messages.reduce((sum: number, message) => sum + imagesIn(message), 0);
-  const tools = messages.flatMap(toolPartsOf).map((part) => requestedTool(part.name, part.arguments));
+  const tools = messages.flatMap(toolsIn);
   const usage = withImages(usageIn(reply.usage, reply), images);
   const outputBytes = textBytes(
     messages.map(fieldsOf).map(({ content, tool_calls }) => [content, tool_calls]),
   );
-  return errorIn(reply) ?? { usage, outputBytes, tools: tools.filter(isRequested) };
+  const ran = searchIf(ordersSearch(request) || citesWeb(reply));
+  return errorIn(reply) ?? { usage, outputBytes, tools: tools.filter(isRequested), ran };
 }
 
 const asksForUsage = ({ stream_options }: JsonFields): boolean =>
@@ -43,13 +60,15 @@ function tokensIn(reported: unknown): number {
 const laterUsage = (earlier: unknown, later: unknown): unknown =>
   earlier && tokensIn(later) < tokensIn(earlier) ? earlier : later;
 
-function chatEvents(wantsUsage = false, choiceCount = 1): EventFormat {
+function chatEvents(wantsUsage = false, choiceCount = 1, isSearchOrdered = false): EventFormat {
   const assembly = new ToolAssembly();
+  const repeated = new Map<unknown, RequestedTool[]>();
   const finished = new Set<unknown>();
   let usage: unknown;
   let model: unknown;
   let service_tier: unknown;
   let images = 0;
+  let hasSearched = false;
   let done = false;
   let failed = false;
   const isWhole = (): boolean => done || finished.size >= choiceCount;
@@ -77,7 +96,8 @@ function chatEvents(wantsUsage = false, choiceCount = 1): EventFormat {
         return { kind: 'failure' };
       }
       let kind: 'content' | 'tool' = 'content';
-      for (const { index = 0, delta, finish_reason } of choices) {
+      hasSearched ||= isSearchOrdered || citesWeb(chunk);
+      for (const { index = 0, delta, message, finish_reason } of choices) {
         if (finish_reason) finished.add(index);
         images += imagesIn(delta);
         for (const part of toolPartsOf(delta)) {
@@ -85,6 +105,10 @@ function chatEvents(wantsUsage = false, choiceCount = 1): EventFormat {
           kind = 'tool';
           assembly.add(index, part);
         }
+        // Some servers also send the message so far, and a client may take its calls from there.
+        if (toolPartsOf(message).length === 0) continue;
+        kind = 'tool';
+        repeated.set(index, toolsIn(message));
       }
       if (!failed) noteUsage(reported);
       const delta = choices.map((choice) => choice.delta);
@@ -94,7 +118,15 @@ function chatEvents(wantsUsage = false, choiceCount = 1): EventFormat {
     isWhole,
     usage: () =>
       isWhole() || failed ? withImages(usageIn(usage, { model, service_tier }), images) : undefined,
-    tools: () => assembly.tools().filter(isRequested),
+    tools() {
+      const built = assembly.tools();
+      const spelling = ({ name, arguments: given }: RequestedTool): string => canonicalJson([name, given]);
+      const seen = new Set(built.map(spelling));
+      return [...built, ...[...repeated.values()].flat().filter((tool) => !seen.has(spelling(tool)))].filter(
+        isRequested,
+      );
+    },
+    ran: () => searchIf(hasSearched),
     errorEvent: (refusal) => eventText(errorBody(refusal)),
   };
 }
@@ -124,8 +156,9 @@ export const chat = chatEndpoint({
       [output_limit_key]: isLimited ? undefined : max_output_tokens?.toString(),
     };
   },
+  hosted: {},
   readReply,
-  events: (fields) => chatEvents(asksForUsage(fields), Number(fields.n) || 1),
+  events: (fields) => chatEvents(asksForUsage(fields), Number(fields.n) || 1, ordersSearch(fields)),
 });
 
 export function composeChat({ text = '', png }: ModelInput): ComposedCall {

@@ -1,33 +1,17 @@
-import { canonicalJson } from '../../../core/json.js';
 import { refuse } from '../../../core/refusal.js';
-import type { RequestedTool } from '../../../core/tools/tool-calls.js';
 import type { UsageReport } from '../../../modules/pricing/cost.js';
 import type { EventFormat, ReplyFacts } from '../api.js';
 import { chatEndpoint } from '../common/chat-endpoint.js';
 import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
 import { offeredTools } from '../common/offered-tools.js';
-import { errorIn, eventText, isRequested, parseReply, requestedTool, textBytes } from '../common/reply.js';
+import { errorIn, eventText, parseReply, textBytes } from '../common/reply.js';
 import { usageIn } from '../common/usage.js';
 import { clearsByItself, type WireError } from '../errors.js';
+import { askingIn, askingServers } from './hosted-mcp.js';
+import { ANNOUNCEMENTS, ENDS } from './joined-response.js';
+import { callsIn, StreamedCalls } from './response-items.js';
 import { responsesConversation } from './responses-conversation.js';
 import { endUser, errorBody } from './shared.js';
-
-/** A shell in the provider's container, and xAI's searches of X, look like calls for the client. */
-function ranAtProvider({ type, call_id, environment, execution }: JsonFields): boolean {
-  if (type === 'shell_call') return textIn(fieldsOf(environment).type).startsWith('container');
-  if (type === 'custom_tool_call') return textIn(call_id).startsWith('xs_call');
-  return type === 'tool_search_call' && execution === 'server';
-}
-
-/** Items that ask the client to act have a `call_id`. Most hosted tools have none, and have already run. */
-function isToolCall(item: JsonFields): boolean {
-  const { type, call_id = null } = item;
-  return (
-    type === 'function_call' ||
-    type === 'mcp_approval_request' ||
-    (call_id !== null && textIn(type).endsWith('_call') && !ranAtProvider(item))
-  );
-}
 
 /** Opening a page that a search found has no fee. */
 function isSearch({ type, action }: JsonFields): boolean {
@@ -44,23 +28,12 @@ function usageOf(response: JsonFields): UsageReport | undefined {
   return { ...usage, ...(searches > 0 && { searches }), ...(images > 0 && { images }) };
 }
 
-function toolOf(item: JsonFields): RequestedTool {
-  // Codex's patch is bare text here, and `command` to its hook. One rule must read both.
-  if (item.name === 'apply_patch' && typeof item.input === 'string')
-    return requestedTool(item.name, { command: item.input }, item.call_id);
-  const given = item.arguments ?? item.input ?? item.action ?? item.actions ?? item.operation;
-  return requestedTool(item.name ?? textIn(item.type).replace(/_call$/, ''), given, item.call_id);
-}
-
 function readReply(text: string): ReplyFacts {
   const response = parseReply(text);
-  const tools = itemsOf(response.output).filter(isToolCall).map(toolOf).filter(isRequested);
-  const outputBytes = textBytes(itemsOf(response.output).filter(({ type }) => type === 'message'));
-  return errorIn(response) ?? { usage: usageOf(response), outputBytes, tools };
+  const output = itemsOf(response.output);
+  const outputBytes = textBytes(output.filter(({ type }) => type === 'message'));
+  return errorIn(response) ?? { usage: usageOf(response), outputBytes, ...callsIn(output, response) };
 }
-
-const ANNOUNCEMENTS = new Set(['response.created', 'response.queued', 'response.in_progress']);
-const ENDS = new Set(['response.completed', 'response.incomplete']);
 
 /** Codex shows the message of this event alone. It retries every code but a few, such as `invalid_prompt`. */
 function failedResponse(refusal: WireError, sequence_number: number, isFinal: boolean): string {
@@ -71,7 +44,7 @@ function failedResponse(refusal: WireError, sequence_number: number, isFinal: bo
 }
 
 function events(): EventFormat {
-  const calls = new Map<unknown, JsonFields>();
+  const calls = new StreamedCalls();
   let usage: UsageReport | undefined;
   let sequence = -1;
   return {
@@ -79,31 +52,18 @@ function events(): EventFormat {
       const event = parseReply(data);
       const type = textIn(event.type);
       if (typeof event.sequence_number === 'number') sequence = event.sequence_number;
+      const showsCall = calls.add(event);
       if (ENDS.has(type) || type === 'response.failed') {
-        const response = fieldsOf(event.response);
-        usage = usageOf(response);
-        // A client may act on the streamed items or on the final list, so whatever is in either is checked.
-        const spelling = (item: JsonFields): string => canonicalJson([item.call_id ?? item.id, toolOf(item)]);
-        const streamed = new Set([...calls.values()].map(spelling));
-        for (const item of itemsOf(response.output).filter(isToolCall))
-          if (!streamed.has(spelling(item))) calls.set(item, item);
+        usage = usageOf(fieldsOf(event.response));
         return { kind: ENDS.has(type) ? 'last' : 'failure' };
       }
       if (type === 'error' || event.error) return { kind: 'failure' };
-      if (ANNOUNCEMENTS.has(type)) return { kind: 'content', announces: true };
-
-      const key = event.output_index;
-      const known = calls.get(key);
-      if (isToolCall(fieldsOf(event.item))) calls.set(key, fieldsOf(event.item));
-      else if (ranAtProvider(fieldsOf(event.item)) && known?.id === fieldsOf(event.item).id)
-        calls.delete(key);
-      else if (known && type === 'response.function_call_arguments.delta') {
-        calls.set(key, { ...known, arguments: textIn(known.arguments) + textIn(event.delta) });
-      }
-      return { kind: calls.has(key) ? 'tool' : 'content', delta: event.delta };
+      if (showsCall) return { kind: 'tool', delta: event.delta };
+      return { kind: 'content', delta: event.delta, announces: ANNOUNCEMENTS.has(type) };
     },
     usage: () => usage,
-    tools: () => [...calls.values()].map(toolOf).filter(isRequested),
+    tools: () => calls.tools(),
+    ran: () => calls.ran(),
     // Codex times a stream by its events and not by comments, and OpenAI's client takes none before the first.
     keepAlive: (hasBegun) => (hasBegun ? eventText({ type: 'keepalive' }, 'keepalive') : undefined),
     errorEvent(refusal, client) {
@@ -134,6 +94,8 @@ export const responses = chatEndpoint({
   bounds: (fields) => ({
     may_make_images: offeredTools(fields).some(({ type }) => type === 'image_generation'),
   }),
+  hosted: { servers: askingServers, limit: { key: 'max_tool_calls' } },
+  asking: askingIn,
   readReply,
   events,
   refusalStream(refusal, { client, status, isFinal, retryAfter }) {
@@ -153,6 +115,6 @@ export const compaction = chatEndpoint({
   limitKeys: [],
   endUser,
   bounds: () => ({ least_output_tokens: Number.MAX_SAFE_INTEGER }),
-  readReply: (text) => ({ ...readReply(text), tools: [] }),
+  readReply: (text) => ({ ...readReply(text), tools: [], ran: [] }),
   events,
 });

@@ -1,0 +1,50 @@
+// What the trail and the plan keep of the tools that a provider runs.
+import { decided, type Decision, type Scope, stamp } from '../decision.js';
+import { storedLabels } from '../labels.js';
+import { openLineage } from '../plans/open.js';
+import type { State } from '../state.js';
+import { type ToolCall, type ToolCommand, useOf, weighCalls } from './decide.js';
+import type { ToolsRemoved } from './events.js';
+import type { RemovedTool, ToolUse } from './tool-calls.js';
+
+const quoted = (tools: readonly { readonly name: string }[]): string =>
+  [...new Set(tools.map(({ name }) => `"${name}"`))].join(', ');
+
+export function toolsRemoved(scope: Scope, plan: string, tools: readonly RemovedTool[] = []): ToolsRemoved[] {
+  const rules = [...new Set(tools.flatMap((tool) => tool.rules))];
+  if (rules.length === 0) return [];
+  const reason = `Taken out of the offer: ${quoted(tools)}. The provider would not ask first, and ${rules.join(' or ')} could stop the call.`;
+  return [
+    { ...stamp(scope, plan), type: 'tool_offer', result: 'denied', rule: rules[0], reason, facts: { tools } },
+  ];
+}
+
+/** Records and counts the calls that a provider has made. One that it asked about was counted then. */
+export function decideHostedCalls(scope: Scope, state: State, command: ToolCommand): Decision<null> {
+  const opened = openLineage(scope, state, command);
+  if (!opened.ok) return decided(null);
+  const { lineage, labels, events } = opened.value;
+  const asks = lineage.at(-1)?.provider_asks ?? [];
+  const wasAllowed = ({ ask }: ToolCall): boolean =>
+    asks.some(({ id, ran_as }) => id === ask?.id && ran_as === undefined);
+  const unasked = { ...command, calls: command.calls.filter((call) => !wasAllowed(call)) };
+  const tools: ToolUse[] = [
+    ...command.calls
+      .filter(wasAllowed)
+      .map(({ name, fingerprint, ask }) => ({ name, fingerprint, ask, same_as: ask?.id })),
+    ...weighCalls(scope, state, opened.value, unasked).map((call) => useOf(scope.policy, call)),
+  ];
+  return decided(null, ...events, {
+    ...stamp(scope, command.plan),
+    type: 'tool_call',
+    result: 'allowed',
+    reason: `The provider ran ${quoted(tools)}.`,
+    facts: {
+      tools,
+      labels: storedLabels(labels),
+      parent: lineage[1]?.id,
+      approvals: [],
+      ran_at_provider: true,
+    },
+  });
+}

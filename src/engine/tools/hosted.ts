@@ -1,0 +1,32 @@
+import type { Hold } from '../../core/calls/hold.js';
+import type { Outcome } from '../../core/refusal.js';
+import { decideHostedCalls } from '../../core/tools/hosted.js';
+import {
+  decideOffer,
+  type HostedTool,
+  type OfferCommand,
+  type WeighedOffer,
+} from '../../core/tools/offer.js';
+import type { RequestedTool } from '../../core/tools/tool-calls.js';
+import type { Context } from '../context.js';
+import { execute, planKey, planKeys } from '../execute.js';
+import { toolCall } from './check.js';
+
+export function weighOffer(
+  context: Context,
+  call: OfferCommand,
+  tools: readonly HostedTool[],
+): Promise<Outcome<WeighedOffer | undefined>> {
+  return execute(context, planKeys(call), (scope, state) => decideOffer(scope, state, call, tools));
+}
+
+/** Records the hosted tools that ran in a call. */
+export async function recordHostedCalls(
+  context: Context,
+  { plans }: Hold,
+  ran: readonly RequestedTool[],
+): Promise<void> {
+  if (ran.length === 0) return;
+  const command = { plan: plans[0] ?? '', calls: ran.map(toolCall) };
+  await execute(context, plans.map(planKey), (scope, state) => decideHostedCalls(scope, state, command));
+}
