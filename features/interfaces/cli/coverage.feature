@@ -33,7 +33,7 @@ Feature: The coverage of a policy
       Then the JSON output is:
         """
         {
-          "ok": true, "passed": 1, "failed": 0, "problems": [], "survivors": [], "untried": [],
+          "ok": true, "passed": 1, "failed": 0, "problems": [], "untested": [], "survivors": [], "untried": [],
           "uncovered": ["routing.tiers.plan", "guardrails.call_caps.image"]
         }
         """

@@ -20,7 +20,10 @@ Feature: holdpoint test
       Then the exit status is 0
       And the JSON output is:
         """
-        { "ok": true, "passed": 20, "failed": 0, "problems": [], "uncovered": [], "survivors": [], "untried": [] }
+        {
+          "ok": true, "passed": 20, "failed": 0, "problems": [],
+          "untested": [], "uncovered": [], "survivors": [], "untried": []
+        }
         """
       And nothing exists at "team/.holdpoint"
 
