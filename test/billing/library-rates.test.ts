@@ -23,6 +23,16 @@ it('charges the searches of a model from a catalog that has no fee for them', as
   expect(money(held) >= money(charge)).to.equal(true);
 });
 
+it('holds and charges the fee for searches of files', async (test) => {
+  const { exchange } = await startGateway(test, gpt());
+  const request = { max_output_tokens: 100, tools: [{ type: 'file_search' }] };
+  const reply = response(counts(100, 10), Array(4).fill({ type: 'file_search_call' }));
+  const few = await exchange(RESPONSES, { ...request, max_tool_calls: 4 }, reply);
+  const many = await exchange(RESPONSES, { ...request, max_tool_calls: 8 }, reply);
+  expect(few).to.include({ charge: '0.0104', estimated: false });
+  expect(money(many.held) - money(few.held)).to.equal(money('0.01'));
+});
+
 it("charges the vendor's priority rates, unless the policy has its own by either name", async (test) => {
   const own = { service_tiers: { fast: { input: 10, output: 100 } } };
   for (const [price, charge] of [

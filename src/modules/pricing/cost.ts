@@ -17,6 +17,7 @@ export interface Pass extends UsageCounts, RateOptions {
   readonly output_audio_tokens?: number;
   readonly output_image_tokens?: number;
   readonly searches?: number;
+  readonly file_searches?: number;
 }
 
 /** All that a reply says of its bill. */
@@ -55,6 +56,7 @@ export function unitLines(price: PriceList, usage: Pass, options: PriceOptions):
     ['per_audio_minute', milliseconds, price.per_audio_minute, MILLISECONDS_IN_MINUTE],
     ['per_request', 1, price.per_request ?? 0n, 1n],
     ['per_search', searches, searchRate(price, options) ?? 0n, 1n],
+    ['per_file_search', usage.file_searches, price.per_file_search ?? 0n, 1n],
   ];
 }
 
@@ -90,5 +92,6 @@ export function unpricedPart(price: PriceList, pass: Pass, options: PriceOptions
   if (pass.output_audio_tokens && price.output_audio === undefined) return 'output_audio';
   if (pass.output_image_tokens && price.output_image === undefined) return 'output_image';
   if (pass.searches && searchRate(price, options) === undefined) return 'per_search';
+  if (pass.file_searches && price.per_file_search === undefined) return 'per_file_search';
   return unpricedOption(price, options);
 }

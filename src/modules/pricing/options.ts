@@ -28,6 +28,8 @@ export const priceOptionsSchema = z.strictObject({
   /** The searches need no known fee. They are held only if the price has one. */
   search_fee_optional: flag,
   search_size: name,
+  /** Searches of files that the provider keeps. They are held only if the price has a fee. */
+  file_searches: count,
   /** Predicted output, which is billed as output even where it is rejected. */
   predicted_tokens: count,
   /** The provider may summarise the conversation first, in a pass of its own. */

@@ -39,6 +39,7 @@ export interface PriceList extends TokenPrice {
   readonly search_sizes?: Readonly<Record<string, Money>>;
   /** The model searches once for every request, unasked. */
   readonly always_searches?: boolean;
+  readonly per_file_search?: Money;
   readonly service_tiers?: Readonly<Record<string, TokenPrice>>;
   /** Factors on every token rate, written as amounts: `DOLLAR` is 1. */
   readonly speeds?: Readonly<Record<string, Money>>;

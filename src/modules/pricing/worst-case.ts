@@ -82,14 +82,15 @@ export function worstCase(model: PricedModel, bound: UsageBound): Outcome<Money>
   if (unpriced !== undefined) return refuseUnpriced(name, unpriced);
 
   const rates = dearestRates(model, bound);
-  const { searches, chat_images = 0, image_tokens = NOMINAL_IMAGE_TOKENS, predicted_tokens = 0 } = options;
+  const fees = { searches: options.searches, file_searches: options.file_searches };
+  const { chat_images = 0, image_tokens = NOMINAL_IMAGE_TOKENS, predicted_tokens = 0 } = options;
   const text: Line[] = [
     ['input', bound.input_tokens, rates.input, MILLION],
     ['output', bound.output_tokens + predicted_tokens, rates.output, MILLION],
   ];
   // A chat model's images are among its output tokens, if those have a price.
   const drawn = price.output_image === undefined || price.per_image !== undefined ? chat_images : 0;
-  const inUnits = unitLines(price, { images: images + drawn, audio_seconds, searches }, options);
+  const inUnits = unitLines(price, { images: images + drawn, audio_seconds, ...fees }, options);
   const byUnit = sum(name, [...text, ...inUnits]);
   const drawsByToken = images > 0 && price.output_image !== undefined;
   const hearsByToken = audio_seconds > 0 && price.input_audio !== undefined;
@@ -107,7 +108,7 @@ export function worstCase(model: PricedModel, bound: UsageBound): Outcome<Money>
     ['output_image', drawsByToken ? images * image_tokens : 0, dear.output_image, MILLION],
     ['input_audio', heard, dear.input_audio, MILLION],
     ['output', seconds * TRANSCRIPT_TOKENS_PER_SECOND + framing, dear.output, MILLION],
-    ...unitLines(price, { ...units, searches }, options),
+    ...unitLines(price, { ...units, ...fees }, options),
   ]);
   // The reply decides which of the two it is charged by.
   return !byToken.ok || (byUnit.ok && byUnit.value > byToken.value) ? byUnit : byToken;

@@ -78,6 +78,7 @@ export function libraryRates(id: string, stated: PriceList, baseUrl?: string): P
   const rates = {
     ...scaledPrice(listed, factorOf),
     per_search: asMoney(listed.web_searches_kcount, factor / 1000),
+    per_file_search: asMoney(listed.storage_searches_kcount, factor / 1000),
   };
   return known({
     ...Object.fromEntries(Object.entries(rates).filter(([key]) => !(key in stated))),

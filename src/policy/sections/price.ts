@@ -122,6 +122,10 @@ export const priceSchema = z.strictObject({
     .optional()
     .describe('Whether it searches once for every request, unasked.')
     .register(FACTS, { noun: 'Whether {1} searches for every request', untried: UNTRIED.requests }),
+  per_file_search: amountSchema('Dollars for each search of files that the provider keeps.').register(FACTS, {
+    ...priced('The fee for a file search by {1}'),
+    untried: UNTRIED.requests,
+  }),
   service_tiers: z
     .record(z.string(), tokenPriceSchema)
     .nullish()
@@ -200,6 +204,7 @@ export function readPrice(member: Member): PriceList {
     per_search: price.read('per_search'),
     search_sizes: readTable(price.member('search_sizes'), (each) => each.read(amount)),
     always_searches: price.read('always_searches'),
+    per_file_search: price.read('per_file_search'),
     service_tiers: readTable(price.member('service_tiers'), readServiceTier),
     speeds: readTable(price.member('speeds'), (each) => each.read(factor)),
     regions: readTable(price.member('regions'), (each) => each.read(factor)),

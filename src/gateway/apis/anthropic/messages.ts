@@ -86,7 +86,7 @@ function events(): EventFormat {
           message = fieldsOf(event.message);
           // A turn in which the model did not run comes whole in this event.
           usageIsFinal = typeof message.stop_reason === 'string';
-          usage = laterUsage(usage, message.usage);
+          usage = fieldsOf(message.usage);
           opening = usageIn(message.usage);
           for (const [index, block] of itemsOf(message.content).entries()) noteBlock(block, index);
           sent.hasStarted = calls.length === 0;

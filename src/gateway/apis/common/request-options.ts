@@ -63,6 +63,9 @@ export function optionsIn(
   return amend(inPrompt, rateOptionsIn(body), searchOptions(body, offered), {
     cache_control: caches.some(Boolean) || inPrompt.cache_control,
     one_hour_cache: inPrompt.one_hour_cache === true || caches.some(livesAnHour),
+    file_searches: offered.some(({ type }) => type === 'file_search')
+      ? (countIn(body.max_tool_calls) ?? NOMINAL_SEARCHES)
+      : undefined,
     audio_output: asksFor(body, 'audio'),
     chat_images: chatImages(body, offered, choices),
     predicted_tokens: isMapping(body.prediction)

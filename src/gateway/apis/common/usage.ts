@@ -28,7 +28,7 @@ function counterOf(usage: JsonFields, faults: PlacedFault[]): Counter {
 const largest = (...counts: (number | undefined)[]): number => Math.max(...counts.map((count) => count ?? 0));
 
 /** Leaves out the members that say nothing. */
-function stated<T extends object>(members: T): Partial<T> {
+export function stated<T extends object>(members: T): Partial<T> {
   const kept: Partial<T> = {};
   for (const key in members) if (members[key]) kept[key] = members[key];
   return kept;

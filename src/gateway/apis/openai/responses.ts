@@ -5,7 +5,7 @@ import { chatEndpoint } from '../common/chat-endpoint.js';
 import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
 import { offeredTools } from '../common/offered-tools.js';
 import { errorIn, eventText, parseReply, textBytes } from '../common/reply.js';
-import { usageIn } from '../common/usage.js';
+import { stated, usageIn } from '../common/usage.js';
 import { clearsByItself, type WireError } from '../errors.js';
 import { askingIn, askingServers } from './hosted-mcp.js';
 import { ANNOUNCEMENTS, ENDS } from './joined-response.js';
@@ -24,8 +24,9 @@ function usageOf(response: JsonFields): UsageReport | undefined {
   const made = itemsOf(response.output).filter(({ status }) => status !== 'failed');
   const counted = countIn(fieldsOf(fieldsOf(response.tool_usage).web_search).num_requests);
   const searches = usage.searches ?? counted ?? made.filter(isSearch).length;
+  const file_searches = made.filter(({ type }) => type === 'file_search_call').length;
   const images = made.filter(({ type }) => type === 'image_generation_call').length;
-  return { ...usage, ...(searches > 0 && { searches }), ...(images > 0 && { images }) };
+  return { ...usage, ...stated({ searches, file_searches, images }) };
 }
 
 function readReply(text: string): ReplyFacts {
