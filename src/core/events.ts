@@ -1,6 +1,6 @@
 import type { ApprovalEvent } from './approvals/events.js';
 import type { CallEvent } from './calls/events.js';
-import type { TurnEvent } from './conversations/turn.js';
+import type { TurnEvent } from './conversations/events.js';
 import type { ModuleEvent } from './extensions.js';
 import type { PlanEvent } from './plans/events.js';
 import type { PolicyReloaded } from './policy-change.js';

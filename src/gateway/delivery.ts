@@ -1,8 +1,7 @@
 // What is kept of a reply, so that the request which carries it on can find its run.
-import type { Claim } from '../core/conversations/claim.js';
 import type { Conversation, Message, Reply } from '../core/conversations/conversation.js';
 import { type Mark, Past } from '../core/conversations/mark.js';
-import type { Delivery } from '../core/conversations/turn.js';
+import type { Claim, Delivery } from '../core/conversations/turn.js';
 import type { Search } from '../engine/calls/turns.js';
 import type { EventFormat, ProviderCall } from './apis/api.js';
 import type { ConversationFormat } from './apis/common/conversation.js';

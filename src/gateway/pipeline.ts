@@ -1,5 +1,5 @@
 // One gateway call, in order: read the request, apply the rules to its hosted tools, redeliver, admit and fall back, send.
-import type { Claim } from '../core/conversations/claim.js';
+import type { Claim } from '../core/conversations/turn.js';
 import type { Context } from '../engine/context.js';
 import { redeliverReply } from '../engine/tools/check.js';
 import type { Endpoint } from './apis/api.js';

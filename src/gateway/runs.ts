@@ -1,5 +1,5 @@
 // The plan of a request that names none.
-import type { Continuation } from '../core/conversations/claim.js';
+import type { Continuation } from '../core/conversations/turn.js';
 import { canonicalJson } from '../core/json.js';
 import type { PlanReference } from '../core/plans/lineage.js';
 import { type RunIds, planOfRun } from '../core/plans/runs.js';

@@ -112,6 +112,16 @@ describe('a turn that is sent again', () => {
     for (const each of [anna, ben]) expect(await stepsOf(each.plan)).to.equal(2);
   });
 
+  it('does not take the run of a twin whose own turn was refused', async (test) => {
+    const { post, customer, script } = gatewayFor(test);
+    const [anna, ben] = [customer(), customer()];
+    for (const each of [anna, ben]) await each.say('Hi');
+    await anna.say('Go on');
+    script.push({ status: 429 });
+    await ben.say('Something else');
+    expect(await post({ messages: anna.messages.slice(0, -1) })).to.include({ plan: anna.plan });
+  });
+
   it("does not leave a stopped run for a twin's", async (test) => {
     const { customer, holdpoint } = gatewayFor(test);
     const [anna, ben] = [customer(), customer()];

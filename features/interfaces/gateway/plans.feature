@@ -22,7 +22,7 @@ Feature: Whose plan a request is in
       Then the plan "monday" has exactly these guardrails:
         | max_steps | 2 |
 
-    Example: A call that names no plan is a plan by itself
+    Example: A call that names no plan and carries on no reply starts a plan
       Given requests have no header "x-holdpoint-plan"
       And the agent has sent a chat request to "atlas"
       And the agent has sent a chat request to "atlas"

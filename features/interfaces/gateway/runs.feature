@@ -37,6 +37,23 @@ Feature: A run is a plan
       Then the reply's headers have:
         | x-holdpoint-plan | "run:ann:tuesday" |
 
+  Rule: With no such header, a conversation is a run
+
+    Background:
+      Given "main" will reply with "text: Hello"
+      And the agent has sent a chat request to "atlas" with "messages: [{ role: user, content: Hi }]"
+
+    Scenario Outline: The next request <does>
+      When the agent sends a chat request to "atlas" with "messages: [<history>{ role: user, content: Hi }]"
+      Then the status is <status>
+
+      Examples:
+        | does                          | history                                                           | status |
+        | carries the reply on          | { role: user, content: Hi }, { role: assistant, content: Hello }, | 403    |
+        | keeps only the reply          | { role: assistant, content: Hello },                              | 403    |
+        | opens with the same words     |                                                                   | 200    |
+        | carries on some other's reply | { role: user, content: Hi }, { role: assistant, content: Howdy }, | 200    |
+
   Rule: A run belongs to its key
 
     Example: Two keys cannot collide on an id

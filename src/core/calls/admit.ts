@@ -1,7 +1,7 @@
 import { isModelDenied } from '../approvals/denied-models.js';
 import { type Grants, useGrants } from '../approvals/request.js';
 import { accountId, allowancesOf, openAllowance } from '../budgets/account.js';
-import type { Claim } from '../conversations/claim.js';
+import type { Claim } from '../conversations/turn.js';
 import { decided, type Decision, denial, type Scope, stamp } from '../decision.js';
 import type { CallAllowed, CallDenied, CallFacts } from './events.js';
 import type { DomainEvent } from '../events.js';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Continuation } from '../conversations/claim.js';
+import type { Continuation } from '../conversations/turn.js';
 import { idSchema } from '../input.js';
 import type { CallOptions, FurtherModelInput } from '../models/pricing.js';
 import { dollarsSchema } from '../money.js';

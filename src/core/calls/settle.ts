@@ -1,4 +1,4 @@
-import { delivered } from '../conversations/turn.js';
+import { delivered } from '../conversations/places.js';
 import { decided, type Decision, type Scope, stamp } from '../decision.js';
 import type { CallEnded } from './events.js';
 import type { Bill } from '../models/pricing.js';

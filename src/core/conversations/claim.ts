@@ -5,22 +5,8 @@ import type { Plan } from '../plans/plan.js';
 import { mapOutcome, type Outcome } from '../refusal.js';
 import type { State } from '../state.js';
 import type { ToolHistory, UsedTool } from '../tools/history.js';
-import { claimed, isWaiting, type Place, type Turn } from './turn.js';
-
-/** The turns that a request may carry on. */
-export interface Continuation {
-  /** Those that fit it best, as they were read before the transaction. */
-  readonly turns: readonly Turn[];
-  /** The id of the one whose whole history it shows, if it shows any's. */
-  readonly exact?: string;
-  /** As in a `Place`. */
-  readonly next: string;
-  /** The fit may be chance, so the request cannot be taken for a turn that was rewritten. */
-  readonly isWeak?: boolean;
-}
-
-/** The turn at which a call joined its run. */
-export type Claim = Pick<Turn, 'id' | 'opening'> & Pick<Place, 'plan'>;
+import { claimed } from './places.js';
+import { type Continuation, isWaiting, type Place, type Turn } from './turn.js';
 
 interface Candidate extends Place {
   readonly turn: Turn;
@@ -41,8 +27,8 @@ function choose(places: readonly Candidate[], { next, isWeak }: Continuation): C
   const lastBy = new Map(places.map((place) => [place.next, place]));
   const isRepeated = (place: Candidate): boolean => lastBy.get(place.next) !== place;
   return (
-    latest(places.filter(({ unanswered }) => unanswered)) ??
     latest(same) ??
+    latest(places.filter(({ unanswered }) => unanswered)) ??
     latest(places.filter(isRepeated)) ??
     latest(places)
   );
@@ -70,7 +56,8 @@ function historyOfAny(histories: readonly (ToolHistory | undefined)[]): ToolHist
     return most ? { ...most, doubtful: isSure ? undefined : (true as const) } : [];
   });
   const overflowed = histories.some((history) => history?.overflowed) || undefined;
-  return tools.length > 0 ? { ...histories[0], tools, overflowed } : undefined;
+  // With no tallies, any tool beyond those named may have been used.
+  return tools.length > 0 ? { tools, overflowed } : undefined;
 }
 
 /** A run that was last here this long before the chosen one casts no doubt on a whole history, and sends no retry. */

@@ -1,5 +1,6 @@
 // A provider runs a hosted tool without asking, so the rules decide beforehand whether it may be offered at all.
-import { type Continuation, likelyRun } from '../conversations/claim.js';
+import { likelyRun } from '../conversations/claim.js';
+import type { Continuation } from '../conversations/turn.js';
 import { decided, type Decision, type Scope } from '../decision.js';
 import { carriedLabels } from '../labels.js';
 import { checkLimits } from '../plans/limits.js';

@@ -1,7 +1,8 @@
 import type { Charge, Hold } from '../calls/hold.js';
 import { chargeFor, decideSettlement } from '../calls/settle.js';
 import type { Usage } from '../calls/usage.js';
-import { delivered, type Delivery } from '../conversations/turn.js';
+import { delivered } from '../conversations/places.js';
+import type { Delivery } from '../conversations/turn.js';
 import { decided, type Decision, denialIn, type Draft, type Scope } from '../decision.js';
 import type { DomainEvent } from '../events.js';
 import { accept, type Outcome, type Refused } from '../refusal.js';

@@ -1,5 +1,4 @@
 // Looks in the store for the turns that a conversation carries on.
-import type { Claim, Continuation } from '../../core/conversations/claim.js';
 import type { Conversation } from '../../core/conversations/conversation.js';
 import { bestFitting, isWeak } from '../../core/conversations/fit.js';
 import {
@@ -11,7 +10,8 @@ import {
   Past,
   startOf,
 } from '../../core/conversations/mark.js';
-import { decideUnanswered, isWaiting, type Turn } from '../../core/conversations/turn.js';
+import { decideUnanswered } from '../../core/conversations/places.js';
+import { type Claim, type Continuation, isWaiting, type Turn } from '../../core/conversations/turn.js';
 import type { RecordKey } from '../../core/state.js';
 import type { Context } from '../context.js';
 import { execute, planKey } from '../execute.js';

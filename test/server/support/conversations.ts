@@ -49,7 +49,7 @@ export function gatewayFor(test: TestContext, policy = {}, { unique = false, ...
   async function post(body, { path = 'chat/completions', headers = {}, caller = undefined } = {}) {
     const init = { method: 'POST', headers, body: JSON.stringify({ model: 'atlas', ...body }) };
     const response = await fetchAs(caller)(`http://holdpoint.invalid/v1/${path}`, init);
-    const reply = (await response.json()) as any;
+    const reply = JSON.parse(await response.text());
     return { plan: response.headers.get('x-holdpoint-plan'), code: reply.error?.code, reply };
   }
 

@@ -1,0 +1,64 @@
+// How a run takes its place at a turn, and how that place changes.
+import { decided, type Decision, type Scope } from '../decision.js';
+import { planIn } from '../plans/lineage.js';
+import { timeKey } from '../sort-keys.js';
+import type { State } from '../state.js';
+import type { TurnEvent } from './events.js';
+import { type Delivery, isWaiting, type Place, type Turn } from './turn.js';
+
+// Any number of runs may open with one greeting, and each of them rewrites that turn.
+const MOST_WAITING = 32;
+const MOST_CLAIMED = 128;
+/** Openings that are further apart than this are not taken to be side by side. */
+const BESIDE_MILLISECONDS = 60_000;
+
+/** Puts a run in line behind those that run beside it, and before those that seem to have been left. */
+function withWaiting(turn: Turn, place: Place, leftBefore: number): TurnEvent[] {
+  // What would have been an earlier run's retry is now more likely to be this run's request.
+  const others = turn.places
+    .filter(({ plan }) => plan !== place.plan)
+    .map((each) => (each.unanswered ? { ...each, unanswered: undefined } : each));
+  const waiting = others.filter(isWaiting);
+  if (waiting.length < MOST_WAITING) {
+    const left = others.findIndex((each) => isWaiting(each) && each.at < leftBefore);
+    const places = others.toSpliced(left < 0 ? others.length : left, 0, place);
+    return [{ type: 'turn_changed', turn: { ...turn, places } }];
+  }
+  // No mark starts with "+", so only `more` leads here. It sorts first, so it is pruned before what leads to it.
+  const aside = { ...turn, id: `+${turn.id}/${timeKey(place.at)}/${place.plan}`, places: waiting };
+  const places = [...others.filter((each) => !isWaiting(each)), place];
+  return [aside, { ...turn, places, more: aside.id }].map((each) => ({ type: 'turn_changed', turn: each }));
+}
+
+/** Notes that a run was given a reply. */
+export function delivered({ now }: Scope, state: State, plan: string, delivery?: Delivery): TurnEvent[] {
+  if (!delivery) return [];
+  const { started_at = now, counters } = planIn(state, plan);
+  const leftBefore = counters.steps > 1 ? started_at + 1 : now - BESIDE_MILLISECONDS;
+  return delivery.marks.flatMap((mark) => {
+    const turn = state.get('turn', mark.id) ?? { ...mark, opening: delivery.opening, places: [] };
+    return withWaiting(turn, { plan, at: now }, leftBefore);
+  });
+}
+
+/** Puts a claim in the place of its run. When no other run waits, those that were set aside come back. */
+export function claimed(state: State, turn: Turn, claim: Place): TurnEvent[] {
+  const others = turn.places.filter(({ plan }) => plan !== claim.plan);
+  const waiting = others.filter(isWaiting);
+  const claims = [...others.filter((each) => !isWaiting(each)), claim].slice(-MOST_CLAIMED);
+  if (waiting.length > 0 || turn.more === undefined)
+    return [{ type: 'turn_changed', turn: { ...turn, places: [...claims, ...waiting] } }];
+  const { places = [], more } = state.get('turn', turn.more) ?? {};
+  return [
+    { type: 'turn_changed', turn: { ...turn, places: [...claims, ...places], more } },
+    { type: 'turn_removed', id: turn.more },
+  ];
+}
+
+/** Keeps a run for the retry of a request that claimed it at the turn `id`, and then got no reply. */
+export function decideUnanswered(state: State, id: string, plan: string): Decision<null> {
+  const turn = state.get('turn', id);
+  const place = turn?.places.find((each) => each.plan === plan);
+  if (!turn || !place || isWaiting(place)) return decided(null);
+  return decided(null, ...claimed(state, turn, { ...place, unanswered: true }));
+}
