@@ -23,7 +23,12 @@ export async function startGateway() {
   document.providers.main.base_url = provider.url;
 
   const log = new Writable({ write: (_line, _encoding, done) => done() });
-  const server = await serve({ policy: { document }, store: 'memory', port: 0, log });
+  const server = await serve({
+    policy: { document, directory: import.meta.dirname },
+    store: 'memory',
+    port: 0,
+    log,
+  });
   const made = await server.holdpoint.keys.create({ name: 'researcher', role: 'agent', plan: PLAN });
 
   return {

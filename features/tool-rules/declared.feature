@@ -20,6 +20,7 @@ Feature: A policy knows which tools exist
         | a misspelt tool              | tool: Bahs, runs: git push                           | Did you mean Bash?          |
         | a pattern that matches none  | tool: 'Wbe*'                                         | Did you mean Web*?          |
         | a misspelt earlier tool      | tool: Bash, after: WebFecth                          | Did you mean WebFetch?      |
+        | a provider's name for a tool | tool: Bash, after: web_fetch | Did you mean WebFetch? |
         | a misspelt argument          | tool: Read, when: args.flie_path == ".env"           | Did you mean args.file_path |
         | one that has a default       | tool: Read, args: { pages_: { type: int, default: 0 } } | Did you mean pages?         |
         | a command for a file's tool  | tool: Read, runs: git push                           | no command                  |

@@ -1,9 +1,9 @@
 // A policy that declares no tools may misspell one, and its rule then guards nothing. Traffic shows the real names.
 import type { Policy } from '../core/policy.js';
 import { nearMiss } from '../core/suggest.js';
+import { type NamedTool, patternsLike, toolsNamedBy } from '../core/tools/named.js';
 import { spellingsOf, type ToolName } from '../core/tools/names.js';
 import { takesName } from '../core/tools/rules.js';
-import { type NamedTool, patternsLike, toolsNamedBy } from '../policy/declared/names.js';
 
 // Names come from callers, so both their number and their length are bounded.
 const MOST_NAMES = 2000;

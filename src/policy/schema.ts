@@ -38,7 +38,9 @@ export const policySchema = z.strictObject({
     .register(FACTS, { ...WORDS, ignored: true }),
   labels: labelsSectionSchema
     .nullish()
-    .describe('The labels that calls may carry, as a list of names or a mapping. One that is absent is "".')
+    .describe(
+      'The labels that calls may carry. One that is absent is "". A list of their names will also do.',
+    )
     .register(FACTS, { noun: 'The labels', untried: UNTRIED.declarations }),
   providers: z
     .record(

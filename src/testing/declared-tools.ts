@@ -8,7 +8,7 @@ import type { DeclaredTool, Shape } from '../core/tools/declared.js';
 import { matchesWildcard } from '../core/tools/names.js';
 import { takesName } from '../core/tools/rules.js';
 import { AGENT_TOOLS } from '../policy/declared/agents.js';
-import { HOSTED_TOOLS } from '../policy/declared/hosted.js';
+import { hostedBeside } from '../policy/declared/hosted.js';
 import { toolsOfAgent } from '../policy/declared/read.js';
 import { canHave, suggestValue } from '../policy/declared/shape.js';
 import { COMMAND_ARGUMENTS } from '../policy/shell/lines.js';
@@ -20,7 +20,9 @@ export function declaredAs({ declared_tools }: Policy, name: string): DeclaredTo
     declared_tools?.find((tool) => tool.name === wanted) ??
     declared_tools?.find((tool) => matchesWildcard(tool.name, wanted));
   return (
-    named(name) ?? named(name.replace(/^mcp__.+?__/, '')) ?? HOSTED_TOOLS.find((tool) => tool.name === name)
+    named(name) ??
+    named(name.replace(/^mcp__.+?__/, '')) ??
+    hostedBeside(declared_tools ?? []).find((tool) => tool.name === name)
   );
 }
 

@@ -114,7 +114,12 @@ export function itWorksFor(consumer: Consumer): void {
 
   it('passes a call to an MCP server, and keeps one from it that needs approval', async (test) => {
     const policy = readFileSync(join(consumer.folder, 'holdpoint.yaml'), 'utf8');
-    consumer.write('desk.yaml', policy.replace('tool: issue_refund', 'tool: refund'));
+    consumer.write(
+      'desk.yaml',
+      policy.replace('tool: issue_refund', 'tool: refund').replace('tools.json', 'desk.json'),
+    );
+    const inputSchema = { properties: { amount: { type: 'number' } } };
+    consumer.write('desk.json', JSON.stringify({ tools: [{ name: 'refund', inputSchema }] }));
     copyFileSync(join(ROOT, 'test', 'agents', 'desk-server.mjs'), join(consumer.folder, 'desk.mjs'));
     const client = closing(test, new Client({ name: 'test', version: '1.0.0' }));
     const args = ['mcp', '--policy', 'desk.yaml', '--wait', '0', '--', 'node', 'desk.mjs'];

@@ -1,9 +1,9 @@
+import { nearMiss } from '../../core/suggest.js';
 import type { DeclaredTool } from '../../core/tools/declared.js';
-import type { ToolName } from '../../core/tools/names.js';
 import { ANY } from './shape.js';
 
-/** The tools that providers run themselves. A policy may name them without declaring them. */
-export const HOSTED_TOOLS: readonly DeclaredTool[] = [
+/** The tools that providers run themselves. */
+const HOSTED_TOOLS: readonly DeclaredTool[] = [
   'advisor',
   'code_execution',
   'file_search',
@@ -15,16 +15,8 @@ export const HOSTED_TOOLS: readonly DeclaredTool[] = [
   'x_search',
 ].map((name) => ({ name, arguments: ANY, digest: '' }));
 
-/** Vendors' own words for a tool that rules know by another name. */
-const COMMON_NAMES: readonly (readonly [RegExp, string])[] = [
-  [/^(code_interpreter|shell|\w+_code_execution)$/, 'code_execution'],
-  [/^(web_search_preview|browser_search|google_search)$/, 'web_search'],
-  [/^tool_search_tool/, 'tool_search'],
-];
-
-/** What rules call a hosted tool of this type. What restricts a tool also takes the vendor's own word for it. */
-export function hostedName(type: string): ToolName {
-  const own = type.slice(0, 100).replace(/^openrouter:|_\d{4}_?\d\d_?\d\d$/g, '');
-  const [, name = own] = COMMON_NAMES.find(([words]) => words.test(own)) ?? [];
-  return name === own ? { name } : { name, toolset: own };
+/** Those that a policy may name without declaring them. Beside a declared `WebFetch`, `web_fetch` is taken for a slip. */
+export function hostedBeside(declared: readonly DeclaredTool[]): DeclaredTool[] {
+  const names = declared.map(({ name }) => name);
+  return HOSTED_TOOLS.filter(({ name }) => nearMiss(name, names) === undefined);
 }

@@ -4,7 +4,7 @@ import { isMapping } from '../../core/json.js';
 import { accept, type Outcome, refuse } from '../../core/refusal.js';
 import type { DeclaredTool } from '../../core/tools/declared.js';
 import { asEntry } from '../catalogs/facts.js';
-import { hostedName } from './hosted.js';
+import { hostedName } from '../../gateway/apis/common/hosted-names.js';
 import { shapeOf } from './shape.js';
 
 function declaredTool(name: string, schema?: unknown): DeclaredTool {

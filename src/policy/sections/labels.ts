@@ -26,8 +26,8 @@ const constraintSchema = z.strictObject({
 });
 
 export const labelsSectionSchema = z.union([
-  z.array(labelNameSchema),
   z.record(labelNameSchema, constraintSchema.nullable()),
+  z.array(labelNameSchema),
 ]);
 
 /** Spend is grouped, and budgets are divided, by a label or by one of these. */

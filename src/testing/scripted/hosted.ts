@@ -1,7 +1,7 @@
 // A provider runs a hosted tool only if the request offers it, and asks first if the request says so.
 import { prefixOfServer } from '../../core/tools/names.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from '../../gateway/apis/common/fields.js';
-import { hostedName } from '../../policy/declared/hosted.js';
+import { hostedName } from '../../gateway/apis/common/hosted-names.js';
 import type { FilledReply } from './format.js';
 
 type Wanted = FilledReply['hosted'][number];

@@ -6,7 +6,7 @@ import type { RequestedTool } from '../../../core/tools/tool-calls.js';
 import type { ComposedCall, EventFormat, ModelInput, ReplyFacts } from '../api.js';
 import { chatEndpoint } from '../common/chat-endpoint.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
-import { hostedName } from '../../../policy/declared/hosted.js';
+import { hostedName } from '../common/hosted-names.js';
 import { asJson } from '../common/json-body.js';
 import { errorIn, eventText, parseReply, requestedTool, textBytes } from '../common/reply.js';
 import { usageIn } from '../common/usage.js';

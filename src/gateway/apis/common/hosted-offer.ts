@@ -4,7 +4,7 @@ import type { HostedTool, Outlooks } from '../../../core/tools/offer.js';
 import type { HostedOffer } from '../api.js';
 import { edited, replaced, type Replacements } from './body-edits.js';
 import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from './fields.js';
-import { hostedName } from '../../../policy/declared/hosted.js';
+import { hostedName } from './hosted-names.js';
 import type { JsonBody } from './json-body.js';
 import { offeredTools } from './offered-tools.js';
 import { isHostedTool } from './prompt.js';

@@ -4,7 +4,7 @@ import { prefixOfServer } from '../../../core/tools/names.js';
 import type { RequestedTool } from '../../../core/tools/tool-calls.js';
 import type { ReplyFacts } from '../api.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
-import { hostedName } from '../../../policy/declared/hosted.js';
+import { hostedName } from '../common/hosted-names.js';
 import { idIn, isRequested, requestedTool } from '../common/reply.js';
 
 const ALWAYS_HOSTED = /^(web_search|x_search|file_search|code_interpreter|mcp|multi_agent)_call$/;
