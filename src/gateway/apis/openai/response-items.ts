@@ -13,7 +13,7 @@ const ALWAYS_HOSTED = /^(web_search|x_search|file_search|code_interpreter|mcp|mu
 function ranAtProvider({ type, call_id = null, environment, execution }: JsonFields): boolean {
   if (type === 'shell_call') return textIn(fieldsOf(environment).type).startsWith('container');
   if (type === 'custom_tool_call') return textIn(call_id).startsWith('xs_call');
-  if (type === 'tool_search_call') return execution === 'server';
+  if (type === 'tool_search_call') return execution === 'server' || call_id === null;
   if (ALWAYS_HOSTED.test(textIn(type)) || textIn(type).startsWith('openrouter:')) return true;
   return call_id === null && type !== 'function_call' && textIn(type).endsWith('_call');
 }
