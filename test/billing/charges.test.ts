@@ -238,46 +238,43 @@ describe('a failure before any work costs nothing, and the fallback answers', ()
     });
 });
 
-describe('a tool call that the client is not to run is not counted', () => {
+describe('a tool call that the client is not to run is not refused under a default of deny', () => {
   const shell = (type) => ({ type: 'shell_call', call_id: 'c', environment: { type }, action: {} });
   const blank = { name: '', arguments: '' };
   const calls = {
-    'a blank function call': [CHAT, chat(tokens(1, 1), {}, { function_call: blank }), 0],
+    'a blank function call': [CHAT, chat(tokens(1, 1), {}, { function_call: blank }), 200],
     'a blank function call in a stream': [
       CHAT,
       stream({ choices: [{ ...stop, delta: { function_call: blank } }] }),
-      0,
+      200,
     ],
     "a shell in the provider's container": [
       RESPONSES,
       response(counts(1, 1), [shell('container_reference')]),
-      0,
+      200,
     ],
-    'the same in a stream': [RESPONSES, responseStream(counts(1, 1), [shell('container_reference')]), 0],
+    'the same in a stream': [RESPONSES, responseStream(counts(1, 1), [shell('container_reference')]), 200],
     "the provider's own tool search": [
       RESPONSES,
-      response(counts(1, 1), [{ type: 'tool_search_call', call_id: null }]),
-      0,
+      response(counts(1, 1), [{ type: 'tool_search_call', call_id: null, execution: 'server' }]),
+      200,
     ],
     "xAI's search of X": [
       RESPONSES,
       response(counts(1, 1), [{ type: 'custom_tool_call', call_id: 'xs_call_1', name: 'x' }]),
-      0,
+      200,
     ],
-    'but a local shell is': [RESPONSES, response(counts(1, 1), [shell('local')]), 1],
+    'but a local shell is': [RESPONSES, response(counts(1, 1), [shell('local')]), 403],
     'and so is a call with arguments and no name': [
       CHAT,
       chat(tokens(1, 1), {}, { function_call: { arguments: '{"a":1}' } }),
-      1,
+      403,
     ],
   };
-  for (const [name, [route, reply, counted]] of Object.entries(calls))
+  for (const [name, [route, reply, status]] of Object.entries(calls))
     it(name, async (test) => {
-      const { exchange } = await startGateway(
-        test,
-        policyFor(route, {}, { guardrails: { max_tool_calls: 5 } }),
-      );
-      const { status, toolCalls } = await exchange(route, HELLO, reply);
-      expect([status, toolCalls]).to.deep.equal([200, counted]);
+      const { exchange } = await startGateway(test, policyFor(route, {}, { tools: { default: 'deny' } }));
+      const result = await exchange(route, HELLO, reply);
+      expect([result.status, result.text.includes('tool_denied')]).to.deep.equal([status, status === 403]);
     });
 });

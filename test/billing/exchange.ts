@@ -65,7 +65,6 @@ export async function startGateway(test, { catalog = undefined, settings = {}, .
       text,
       code: status >= 400 ? JSON.parse(text).error?.code : undefined,
       received: provider.requests.slice(before).map((request) => request.body),
-      toolCalls: plan.value?.tool_calls,
       charge: plan.value?.spent,
       held: entries.findLast(({ event_type }) => event_type === 'call')?.context.held,
       estimated: settlement?.estimated,
