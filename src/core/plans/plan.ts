@@ -3,7 +3,7 @@ import type { Labels } from '../labels.js';
 import { type Dollars, money } from '../money.js';
 import type { Consent } from '../sessions/guards.js';
 import type { ClearedCall, Cycles, ToolHistory } from '../tools/history.js';
-import type { AllowedAsk } from '../tools/tool-calls.js';
+import type { AllowedAsk } from '../tools/asks.js';
 import { applyGrants, CALL_KINDS, type CallKind, type Guardrails } from './guardrails.js';
 
 export interface Counters {

@@ -6,7 +6,8 @@ import type { Ruled } from '../rules/rule.js';
 import { put, type State, type Write } from '../state.js';
 import { clearedAfter, clearedIn } from './cleared.js';
 import { addAlias, followLoops, NO_HISTORY, remember, type ToolHistory } from './history.js';
-import { type AllowedAsk, isUncounted, type ToolUse } from './tool-calls.js';
+import type { AllowedAsk } from './asks.js';
+import { isUncounted, type ToolUse } from './tool-calls.js';
 
 function countToolUse(plan: Plan, { fingerprint }: ToolUse): Plan {
   const counters = { ...plan.counters, tool_calls: plan.counters.tool_calls + 1 };

@@ -15,7 +15,8 @@ import { circumstancesIn } from './decide.js';
 import { remember } from './history.js';
 import { mayNameAnyOf, type ToolName } from './names.js';
 import { confirmationRule, DEFAULT_RULE, rulesWith } from './rules.js';
-import { type AllowedAsk, type RemovedTool, toolRulesOf } from './tool-calls.js';
+import type { AllowedAsk } from './asks.js';
+import { type RemovedTool, toolRulesOf } from './tool-calls.js';
 
 /** A name that ends in `*` stands for all the tools of a server that does not list them. */
 export interface HostedTool extends ToolName {

@@ -4,18 +4,8 @@ import { PLAN_LIMITS } from '../plans/guardrails.js';
 import { guardrailsOf, type Lineage } from '../plans/plan.js';
 import type { Policy } from '../policy.js';
 import { type Effect, rulesOn } from '../rules/rule.js';
+import type { ProviderAsk } from './asks.js';
 import type { ToolName } from './names.js';
-
-/** A provider's question whether it may make a call to a hosted server. A later request answers it. */
-export interface ProviderAsk {
-  readonly id: string;
-  /** The id by which a request carries on from the reply that asked. */
-  readonly reply?: string;
-  /** The id of the call, once the provider has made it. */
-  readonly ran_as?: string;
-}
-
-export type AllowedAsk = ProviderAsk & Pick<ToolUse, 'name' | 'fingerprint'>;
 
 /** A hosted tool that was taken out of an offer, and the rules that could have stopped it. */
 export interface RemovedTool {

@@ -2,7 +2,8 @@
 // asked, the gateway answers in its place.
 import { isMapping } from '../../../core/json.js';
 import { prefixOfServer } from '../../../core/tools/names.js';
-import type { AllowedAsk, RequestedTool } from '../../../core/tools/tool-calls.js';
+import type { AllowedAsk } from '../../../core/tools/asks.js';
+import type { RequestedTool } from '../../../core/tools/tool-calls.js';
 import type { Asking } from '../api.js';
 import { edited } from '../common/body-edits.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
