@@ -25,7 +25,7 @@ it('takes a reader from an empty folder to a guarded call, with no API key', asy
       assertShown(printed, code);
     } else if (language === 'yaml') {
       const policy = await sh('cat holdpoint.yaml');
-      write('holdpoint.yaml', policy.replace('tools:\n  rules:\n', `$&    ${code}`));
+      write('holdpoint.yaml', policy.replace(/^ {2}rules:\n/m, `$&    ${code}`));
     } else if (language === 'sh') {
       // Holdpoint is installed here already; the tests in test/package/ install it from a tarball.
       const script = code.replace(/^npm install .*/m, '').replace(/\bID\b/, /apr_\w+/.exec(printed)?.[0]);
