@@ -21,7 +21,7 @@ Feature: holdpoint test
       And the JSON output is:
         """
         {
-          "ok": true, "passed": 20, "failed": 0, "problems": [],
+          "ok": true, "passed": 22, "failed": 0, "problems": [],
           "untested": [], "uncovered": [], "survivors": [], "untried": []
         }
         """
