@@ -71,7 +71,12 @@ function hook({ context, secret }, session_id) {
 /** A call is allowed if it reaches the server as it was sent. */
 function mcpProxy({ context, secret }) {
   let arrived;
-  const side = () => ({ start() {}, close() {}, send: async (message) => arrived(message), onmessage(_) {} });
+  const side = () => ({
+    start() {},
+    close() {},
+    send: async (message) => arrived(message),
+    onmessage: undefined,
+  });
   const [client, server] = [side(), side()];
   const options = { checker: localChecker(context, secret), waitSeconds: 0, warn: expect.fail };
   void new McpProxy(client, server, options).relay(new Promise(() => undefined));
