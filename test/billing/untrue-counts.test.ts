@@ -57,6 +57,24 @@ describe('no output beside real text is charged a token for each byte', () => {
     });
 });
 
+describe('no output beside a tool call is charged for its arguments', () => {
+  const input = { text: TEXT };
+  const use = { type: 'tool_use', id: 't', name: 'write', input };
+  const call = { type: 'function_call', call_id: 't', name: 'write', arguments: JSON.stringify(input) };
+  const custom = { type: 'custom_tool_call', call_id: 't', name: 'write', input: TEXT };
+  const rows = {
+    'in a message': [MESSAGES, message(counts(1000, 0), { content: [use] })],
+    'in a response': [RESPONSES, response(counts(1000, 0), [call])],
+    'in a response that calls a custom tool': [RESPONSES, response(counts(1000, 0), [custom])],
+  };
+  for (const [name, [route, reply]] of Object.entries(rows))
+    it(name, async (test) => {
+      const { charge, estimated } = await charged(test, route, reply);
+      expect(Number(charge)).to.be.within(0.003, 0.0032);
+      expect(estimated).to.equal(true);
+    });
+});
+
 it('charges counts that are all zero no more than the hold', async (test) => {
   const { charge, held, estimated } = await charged(
     test,

@@ -8,7 +8,7 @@ import { chatEndpoint } from '../common/chat-endpoint.js';
 import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
 import { hostedName } from '../common/hosted-names.js';
 import { asJson } from '../common/json-body.js';
-import { errorIn, eventText, parseReply, requestedTool, textBytes } from '../common/reply.js';
+import { argumentBytes, errorIn, eventText, parseReply, requestedTool, textBytes } from '../common/reply.js';
 import { usageIn } from '../common/usage.js';
 import { clearsByItself } from '../errors.js';
 import { connectedServers } from './connector.js';
@@ -34,7 +34,7 @@ function readReply(text: string): ReplyFacts {
   const blocks = itemsOf(reply.content);
   const tools = blocks.filter(isToolUse).map((block) => toolOf(block));
   const ran = blocks.filter(isHostedUse).map((block) => hostedCallOf(block));
-  const outputBytes = textBytes(blocks.map((block) => block.text));
+  const outputBytes = textBytes(blocks.map((block) => block.text)) + argumentBytes(tools);
   return errorIn(reply) ?? { usage: usageIn(reply.usage, reply), outputBytes, tools, ran };
 }
 

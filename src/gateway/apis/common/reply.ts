@@ -22,6 +22,10 @@ export function textBytes(written: unknown): number {
   return bytes;
 }
 
+/** How much the model wrote in its tool calls. */
+export const argumentBytes = (tools: readonly RequestedTool[]): number =>
+  textBytes(tools.map((tool) => JSON.stringify(tool.arguments)));
+
 export function parseReply(text: string, parse: (text: string) => unknown = parseExactly): JsonFields {
   let parsed: unknown;
   try {

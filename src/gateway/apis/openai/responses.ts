@@ -4,7 +4,7 @@ import type { EventFormat, ReplyFacts } from '../api.js';
 import { chatEndpoint } from '../common/chat-endpoint.js';
 import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
 import { offeredTools } from '../common/offered-tools.js';
-import { errorIn, eventText, parseReply, textBytes } from '../common/reply.js';
+import { argumentBytes, errorIn, eventText, parseReply, textBytes } from '../common/reply.js';
 import { stated, usageIn } from '../common/usage.js';
 import { clearsByItself, type WireError } from '../errors.js';
 import { askingIn, askingServers } from './hosted-mcp.js';
@@ -32,8 +32,9 @@ function usageOf(response: JsonFields): UsageReport | undefined {
 function readReply(text: string): ReplyFacts {
   const response = parseReply(text);
   const output = itemsOf(response.output);
-  const outputBytes = textBytes(output.filter(({ type }) => type === 'message'));
-  return errorIn(response) ?? { usage: usageOf(response), outputBytes, ...callsIn(output, response) };
+  const calls = callsIn(output, response);
+  const outputBytes = textBytes(output.filter(({ type }) => type === 'message')) + argumentBytes(calls.tools);
+  return errorIn(response) ?? { usage: usageOf(response), outputBytes, ...calls };
 }
 
 /** Codex shows the message of this event alone. It retries every code but a few, such as `invalid_prompt`. */
