@@ -32,6 +32,10 @@ export interface AttemptedCall extends AdmittedCall {
     readonly streams?: boolean;
     readonly choices: number;
     readonly max_output_tokens?: number;
+    /** A bound on the input that the request shows. */
+    readonly input_tokens?: number;
+    /** The provider adds input of its own. */
+    readonly open_ended?: boolean;
   };
   readonly input?: SentInput;
   readonly hasFallback?: boolean;
@@ -49,6 +53,8 @@ interface Settled {
 
 // About twice the speed of the providers' large reasoning models.
 const HIDDEN_TOKENS_PER_SECOND = 200;
+// An allowance for what a provider adds to the input: a stored conversation, a file, or what a hosted tool finds.
+const HIDDEN_INPUT_TOKENS_PER_SECOND = 5000;
 
 /** One admitted call to one provider. It keeps its hold alive and settles it once, whichever side ends it first. */
 export class Attempt {
@@ -102,25 +108,36 @@ export class Attempt {
 
   /** What a chat call that ended early may have used. Nothing, where that cannot be told and the hold is charged. */
   unfinished(outputBytes = 0, input?: Usage): Unfinished | undefined {
-    const { context, ticket, hold, input: sent } = this.call;
+    const { context, ticket, hold } = this.call;
     const provider = context.policy.providers.get(ticket.provider ?? '');
     if (hold.kind !== 'chat' || provider?.stops_on_hang_up === false) return undefined;
     return {
       input,
-      input_bound: input ? undefined : sent?.bound,
+      input_bound: input ? undefined : this.#inputTokens(),
       // No token is shorter than a byte.
       seen_tokens: outputBytes,
       hidden_tokens: this.#hiddenTokens(outputBytes),
     };
   }
 
+  #seconds(): number {
+    const { context, hold } = this.call;
+    return Math.max(0, context.clock.now() - hold.admitted_at) / 1000;
+  }
+
+  /** What the model may have read by now. Nothing, where only the hold bounds that. */
+  #inputTokens(): number | undefined {
+    const { asked, input } = this.call;
+    if (input?.bound !== undefined || !asked?.open_ended) return input?.bound;
+    return (asked.input_tokens ?? 0) + Math.ceil(this.#seconds() * HIDDEN_INPUT_TOKENS_PER_SECOND);
+  }
+
   /** What the model may have written by now that has not been seen. */
   #hiddenTokens(outputBytes: number): number {
-    const { context, asked, ticket, hold } = this.call;
+    const { context, asked, ticket } = this.call;
     const textIsSeen = asked?.streams === true || outputBytes > 0;
     if (textIsSeen && modelNamed(context.policy, ticket.model).reasoning === false) return 0;
-    const seconds = Math.max(0, context.clock.now() - hold.admitted_at) / 1000;
-    return Math.ceil(seconds * (HIDDEN_TOKENS_PER_SECOND * (asked?.choices ?? 1)));
+    return Math.ceil(this.#seconds() * (HIDDEN_TOKENS_PER_SECOND * (asked?.choices ?? 1)));
   }
 
   /** The provider's report, as far as it can be true of a reply with this much text. */
@@ -131,6 +148,7 @@ export class Attempt {
     const most = (limit ?? Infinity) * (asked?.choices ?? 1);
     return believedUsage(usage, {
       inputBound: Math.min(hold.input_tokens ?? 0, input?.bound ?? Infinity),
+      inputTokens: Math.min(hold.input_tokens ?? 0, this.#inputTokens() ?? Infinity),
       outputBytes,
       outputTokens: Math.min(most, outputBytes + this.#hiddenTokens(outputBytes)),
     });

@@ -4,6 +4,8 @@ import { totalCounts, type Usage, wholeInput } from '../core/calls/usage.js';
 interface Observed {
   /** The most tokens that the request can have. */
   readonly inputBound: number;
+  /** An estimate of the input from its bytes and its time, within that bound. */
+  readonly inputTokens: number;
   readonly outputBytes: number;
   /** An estimate of the output from its bytes and its time, within its limit. */
   readonly outputTokens: number;
@@ -30,7 +32,7 @@ export function believedUsage(usage: Usage, observed: Observed): Usage | undefin
   if (!lacksInput && !lacksOutput) return usage;
   return {
     ...usage,
-    ...(lacksInput && { input_tokens: observed.inputBound }),
+    ...(lacksInput && { input_tokens: observed.inputTokens }),
     ...(lacksOutput && { output_tokens: observed.outputTokens }),
     estimated: true,
   };

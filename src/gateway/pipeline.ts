@@ -60,7 +60,13 @@ async function answer(
     const { wire, call, replyId, listener } = round;
     const counter =
       wire.history && new HistoryCounter(context, gateway, request, wire.history, endpoint.counting);
-    const asked = { streams: wire.streams, choices: call.choices, max_output_tokens: call.max_output_tokens };
+    const asked = {
+      streams: wire.streams,
+      choices: call.choices,
+      max_output_tokens: call.max_output_tokens,
+      input_tokens: call.input_tokens,
+      open_ended: call.open_ended,
+    };
     return admitWithFallbacks(
       context,
       gateway.cooldowns,

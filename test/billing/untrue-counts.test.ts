@@ -91,6 +91,21 @@ it('charges the bound on the input when a model that answered is said to have re
   expect(estimated).to.equal(true);
 });
 
+describe('no input is not charged as the whole window that was held', () => {
+  const search = { type: 'web_search_20250305', name: 'web_search', max_uses: 1 };
+  const rows = {
+    'after an earlier response': [RESPONSES, response(counts(0, 2)), { previous_response_id: 'resp_1' }],
+    'beside a hosted tool': [MESSAGES, message(counts(0, 2)), { tools: [search] }],
+  };
+  for (const [name, [route, reply, fields]] of Object.entries(rows))
+    it(name, async (test) => {
+      const { charge, held, estimated } = await charged(test, route, reply, fields);
+      expect(Number(held)).to.be.above(0.4);
+      expect(Number(charge)).to.be.within(0.0001, 0.1);
+      expect(estimated).to.equal(true);
+    });
+});
+
 it('believes zeros beside a stated cost, as when a relay answers from its own cache', async (test) => {
   const reply = chat(tokens(0, 0, { cost: 0 }), {}, { content: TEXT });
   expect(await charged(test, CHAT, reply)).to.include({ charge: '0.00', estimated: false });

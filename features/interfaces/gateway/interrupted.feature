@@ -123,6 +123,29 @@ Feature: What an interrupted call costs
       Then the plan holds $0.00
       And the plan has spent $0.12
 
+  Rule: Input that the request does not show is charged at 5,000 tokens a second, and never above its hold
+
+    Scenario Outline: The caller gives up after <time> on a request with <what>
+      Given the policy says:
+        """
+        models: { reader: { context_tokens: 100000, max_output_tokens: 100 } }
+        """
+      And "main" will reply with "pause: start"
+      And the agent starts a responses request to "reader" with "<fields>"
+      And the plan holds $10.00
+      And <time> pass
+      When the agent hangs up
+      Then the plan holds $0.00
+      And the plan has spent <charge>
+      And the latest charge is marked as estimated
+
+      Examples:
+        | time      | what              | fields                         | charge  |
+        | 0 seconds | an earlier reply  | previous_response_id: resp_1   | $0.0077 |
+        | 2 seconds | an earlier reply  | previous_response_id: resp_1   | $1.0077 |
+        | 2 minutes | an earlier reply  | previous_response_id: resp_1   | $10.00  |
+        | 2 seconds | agents of its own | multi_agent: { enabled: true } | $1.0085 |
+
   Rule: A stream that breaks is charged in the same way
 
     Scenario Outline: Ten bytes of <what> were seen
