@@ -146,11 +146,13 @@ export class Attempt {
     if (!usage || hold.kind !== 'chat') return usage;
     const limit = ticket.max_output_tokens ?? longestOutput(modelNamed(context.policy, ticket.model));
     const most = (limit ?? Infinity) * (asked?.choices ?? 1);
+    const mayHaveLooped = asked?.open_ended === true || this.ran().length > 0;
     return believedUsage(usage, {
       inputBound: Math.min(hold.input_tokens ?? 0, input?.bound ?? Infinity),
       inputTokens: Math.min(hold.input_tokens ?? 0, this.#inputTokens() ?? Infinity),
       outputBytes,
       outputTokens: Math.min(most, outputBytes + this.#hiddenTokens(outputBytes)),
+      outputLimit: mayHaveLooped ? Infinity : most,
     });
   }
 

@@ -9,16 +9,22 @@ interface Observed {
   readonly outputBytes: number;
   /** An estimate of the output from its bytes and its time, within its limit. */
   readonly outputTokens: number;
+  /** The output limit of all choices together. Infinite, where the provider may have run the model many times. */
+  readonly outputLimit: number;
 }
 
 // Hosted tools run a model many times over, but never this much. Such a count is an overflow or a placeholder.
 const MOST_TOKENS = 10_000_000;
 const MOST_TIMES_INPUT = 100;
+// Some providers bill reasoning beyond the output limit, but no one run of a model goes this far beyond it.
+const MOST_TIMES_LIMIT = 10;
+const MOST_REASONING_TOKENS = 500_000;
 // A few words of output, or a few lines of input, cost too little to turn a charge into an estimate.
 const FEW_OUTPUT_BYTES = 20;
 const FEW_INPUT_TOKENS = 1000;
+const LONGEST_TOKEN_BYTES = 1000;
 
-/** A reply's usage, with an estimate in place of a zero that cannot be true. Nothing, if a count is absurd. */
+/** A reply's usage, with an estimate in place of a zero or a one that cannot be true. Nothing, if a count is absurd. */
 export function believedUsage(usage: Usage, observed: Observed): Usage | undefined {
   const total = totalCounts(usage);
   const [input, output] = [wholeInput(total), total.output_tokens];
@@ -26,9 +32,13 @@ export function believedUsage(usage: Usage, observed: Observed): Usage | undefin
     return undefined;
   // A relay that answers from its own cache counts nothing, and says what that cost.
   if (usage.provider_cost !== undefined) return usage;
-  const lacksOutput = output === 0 && observed.outputBytes > FEW_OUTPUT_BYTES;
+  if ((usage.output_tokens ?? 0) > MOST_TIMES_LIMIT * observed.outputLimit + MOST_REASONING_TOKENS)
+    return undefined;
+  const lacksOutput =
+    (output === 0 && observed.outputBytes > FEW_OUTPUT_BYTES) ||
+    (output === 1 && observed.outputBytes > LONGEST_TOKEN_BYTES);
   const hasAnswered = Boolean(output) || observed.outputBytes > 0;
-  const lacksInput = input === 0 && (lacksOutput || (hasAnswered && observed.inputBound > FEW_INPUT_TOKENS));
+  const lacksInput = input <= 1 && (lacksOutput || (hasAnswered && observed.inputBound > FEW_INPUT_TOKENS));
   if (!lacksInput && !lacksOutput) return usage;
   return {
     ...usage,

@@ -111,11 +111,36 @@ it('believes zeros beside a stated cost, as when a relay answers from its own ca
   expect(await charged(test, CHAT, reply)).to.include({ charge: '0.00', estimated: false });
 });
 
+it('takes a count of one beside pages of text for a placeholder', async (test) => {
+  const content = TEXT.repeat(200);
+  const reply = chat(tokens(1, 1), {}, { content });
+  const { charge, held, estimated } = await charged(test, CHAT, reply, {
+    messages: [{ role: 'user', content }],
+  });
+  expect([charge, estimated]).to.deep.equal([held, true]);
+});
+
+describe('these counts are believed:', () => {
+  const ran = { content: [{ type: 'server_tool_use', name: 'code_execution', input: {} }] };
+  // prettier-ignore
+  const rows = {
+    'one token each way for a few words': [CHAT, chat(tokens(1, 1), {}, { content: TEXT }), '0.000012'],
+    'reasoning beyond the limit': [CHAT, chat(tokens(100, 100_000)), '1.0002'],
+    'a vast output where a hosted tool ran': [MESSAGES, message(counts(100, 900_000), ran), '9.0002'],
+    'a vast output of several agents': [RESPONSES, response(counts(100, 900_000)), '9.0002', { multi_agent: { enabled: true } }],
+  };
+  for (const [name, [route, reply, charge, fields]] of Object.entries(rows))
+    it(name, async (test) => {
+      expect(await charged(test, route, reply, fields)).to.include({ charge, estimated: false });
+    });
+});
+
 describe('the hold is charged for', () => {
   const rows = {
     'a negative count': tokens(100, -1),
     'an absurd input': tokens(2 ** 32 - 1, 10),
     'an absurd output': tokens(100, 2 ** 32 - 1),
+    "an output far above the call's limit": tokens(100, 9_000_000),
     'more tokens cached than sent': tokens(100, 10, { cached_tokens: 101 }),
   };
   for (const [name, usage] of Object.entries(rows))
