@@ -22,12 +22,29 @@ export function matchesWildcard(pattern: string, text: string): boolean {
   return text.length - last.length >= position && text.endsWith(last);
 }
 
+const namesOf = ({ name, aliases = [], toolset }: ToolName): string[] =>
+  [name, ...aliases, ...(toolset === undefined ? [] : [toolset])].map((given) => given.trim());
+
+const withoutPrefixes = (whole: string): string[] => [
+  whole,
+  ...Array.from(whole.matchAll(/(?<=__|[./:])./g), ({ index }) => whole.slice(index)),
+];
+
 /** Every name that may mean this tool, in lower case: also without a prefix such as `mcp__billing__` or `functions.`. */
-export function spellingsOf({ name, aliases = [], toolset }: ToolName): string[] {
-  return [name, ...aliases, ...(toolset === undefined ? [] : [toolset])].flatMap((given) => {
-    const whole = given.trim().toLowerCase();
-    return [whole, ...Array.from(whole.matchAll(/(?<=__|[./:])./g), ({ index }) => whole.slice(index))];
-  });
+export function spellingsOf(tool: ToolName): string[] {
+  return namesOf(tool).flatMap((name) => withoutPrefixes(name.toLowerCase()));
+}
+
+/** The tool's own name, then each spelling that the patterns match, in the tool's case and in that of a whole name among them. */
+export function spellingsMatching(patterns: readonly string[], tool: ToolName): string[] {
+  const matched = namesOf(tool)
+    .flatMap(withoutPrefixes)
+    .flatMap((spelling) =>
+      patterns
+        .filter((pattern) => matchesWildcard(pattern.toLowerCase(), spelling.toLowerCase()))
+        .flatMap((pattern) => (pattern.includes('*') ? [spelling] : [spelling, pattern])),
+    );
+  return [...new Set([tool.name, ...matched])];
 }
 
 /** For what restricts a tool: another spelling must not slip past. */

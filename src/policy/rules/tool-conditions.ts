@@ -5,6 +5,7 @@ import type { Json } from '../../core/json.js';
 import type { ArgumentValue, Edit, ToolInputs, ToolRule } from '../../core/rules/rule.js';
 import type { DeclaredTool } from '../../core/tools/declared.js';
 import { furtherCalls, type ToolHistory } from '../../core/tools/history.js';
+import { spellingsMatching } from '../../core/tools/names.js';
 import { takesName } from '../../core/tools/rules.js';
 import { compile } from '../cel/compile.js';
 import { COUNTED_VALUE } from '../cel/results.js';
@@ -63,9 +64,18 @@ export function withoutEach(key: string, items: readonly string[]): Edit[] {
 
 const when: ToolCondition = {
   keys: { when: conditionSchema.optional().describe('CEL over args, tool, labels, key and now.') },
-  read({ member, scope }) {
+  read({ member, scope, tools, effect }) {
     const condition = readExpression(member.child('when'), scope());
-    return condition && { ...condition, test: ({ values }) => condition.test(values) };
+    if (!condition) return undefined;
+    // An ask or a deny takes any spelling of a name, so its condition must too.
+    const takesAnySpelling = effect !== 'allow' && condition.reads.includes('tool');
+    return {
+      ...condition,
+      test: ({ inputs, values }) =>
+        takesAnySpelling && values.tool !== undefined
+          ? spellingsMatching(tools, inputs.call).some((tool) => condition.test({ ...values, tool }))
+          : condition.test(values),
+    };
   },
 };
 
