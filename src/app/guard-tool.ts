@@ -18,20 +18,56 @@ export interface ToolOptions<Parameters extends unknown[] = unknown[]> {
 
 const OPTIONS = ['plan', 'parent', 'labels', 'name', 'arguments', 'wait_seconds'];
 
-// The keys by which a framework's context is known: the ai package, LangChain, @openai/agents twice, and MCP.
-const CONTEXT_KEYS = [
-  ['toolCallId'],
-  ['recursionLimit'],
-  ['context', 'usage'],
-  ['toolCall'],
-  ['signal', 'requestId'],
+type Fields = Readonly<Record<string, unknown>>;
+
+const isInstance = (value: unknown): boolean =>
+  isMapping(value) && ![Object.prototype, null].includes(Object.getPrototypeOf(value) as object | null);
+
+const isBeyondJson = (value: unknown): boolean =>
+  value === undefined || typeof value === 'function' || isInstance(value);
+
+/** A model can write any key. So a context has only its framework's keys, or in one of them what JSON cannot hold. */
+function isMadeOf(keys: readonly string[], fields: Fields): boolean {
+  return (
+    Object.keys(fields).every((key) => keys.includes(key)) ||
+    keys.some((key) => key in fields && isBeyondJson(fields[key]))
+  );
+}
+
+const AI_KEYS = ['toolCallId', 'messages', 'abortSignal', 'experimental_context'];
+const LANGCHAIN_KEYS = [
+  'recursionLimit',
+  'callbacks',
+  'configurable',
+  'context',
+  'maxConcurrency',
+  'metadata',
+  'runId',
+  'runName',
+  'signal',
+  'store',
+  'tags',
+  'timeout',
+  'toolCall',
+  'toolCallId',
+  'writer',
+];
+
+// How a framework's context is known: the ai package, LangChain, @openai/agents twice, and MCP.
+const CONTEXTS: readonly ((fields: Fields) => boolean)[] = [
+  (fields) => typeof fields.toolCallId === 'string' && isMadeOf(AI_KEYS, fields),
+  (fields) => typeof fields.recursionLimit === 'number' && isMadeOf(LANGCHAIN_KEYS, fields),
+  (fields) => isInstance(fields) && 'context' in fields && isMapping(fields.usage),
+  (fields) =>
+    isMapping(fields.toolCall) && isMadeOf(['toolCall', 'signal', 'resumeState', 'parentRunConfig'], fields),
+  (fields) => fields.signal instanceof AbortSignal && 'requestId' in fields,
 ];
 
 function isContext(parameter: unknown): boolean {
   if (!isMapping(parameter)) return parameter === undefined;
   const values = Object.values(parameter);
   const onlySignals = values.length > 0 && values.every((value) => value instanceof AbortSignal);
-  return onlySignals || CONTEXT_KEYS.some((keys) => keys.every((key) => key in parameter));
+  return onlySignals || CONTEXTS.some((matches) => matches(parameter));
 }
 
 /**

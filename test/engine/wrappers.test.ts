@@ -153,10 +153,34 @@ describe('a wrapped tool whose rule has a default for the amount', () => {
     expect((await refund(new Map(), { amount: 5000 })).error.code).to.equal('tool_denied');
   });
 
+  for (const marks of [
+    { toolCall: 1 },
+    { toolCall: {} },
+    { toolCallId: 'a', messages: [] },
+    { toolCallId: 'a', abortSignal: null },
+    { toolCallId: 'a', note: undefined },
+    { recursionLimit: 25 },
+    { context: {}, usage: {} },
+    { signal: {}, requestId: 1 },
+  ]) {
+    it(`does not take arguments with ${JSON.stringify(marks)} for a context`, async () => {
+      const result = await wrapped()({ user: 'ann' }, { amount: 5000, ...marks });
+      expect(result.error?.code).to.equal('rule_error');
+    });
+  }
+
+  class RunContext {
+    context = {};
+    usage = {};
+  }
+
   for (const [framework, ...context] of [
     ['ai', { toolCallId: 'a', messages: [] }],
     ['LangChain', { recursionLimit: 25, tags: [] }],
-    ['@openai/agents', { context: {}, usage: {} }, { toolCall: {} }],
+    ['a later ai', { toolCallId: 'a', messages: [], abortSignal: undefined, added: 1 }],
+    ['LangGraph', { recursionLimit: 25, signal: new AbortController().signal, added: 1 }],
+    ['@openai/agents', new RunContext(), { toolCall: {} }],
+    ['MCP', { signal: new AbortController().signal, requestId: 1, sessionId: 's' }],
   ]) {
     it(`knows the context that ${framework} passes`, async () => {
       expect(await wrapped()({ amount: 5 }, ...context)).to.equal('ran');
