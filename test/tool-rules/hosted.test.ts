@@ -160,6 +160,31 @@ for (const stream of [false, true]) {
     assert.equal(await toolCalls(), 3);
   });
 
+  test(`the rounds of a ${how} reply share the client's max_tool_calls`, async (context) => {
+    const { main, respond } = await under(context, [rule('deny', 'wipe')]);
+    main.always(wants('mcp__crm__find'));
+    const { output } = await respond(stream, { tools: [crm()], max_tool_calls: 2 });
+    assert.deepEqual(
+      output.map(({ type }) => type),
+      ['mcp_call', 'mcp_call', 'mcp_approval_request'],
+    );
+    assert.deepEqual(
+      main.requests.map(({ body }) => body.max_tool_calls),
+      [2, 2, 1],
+    );
+  });
+
+  test(`the rounds of a ${how} reply share the client's max_output_tokens`, async (context) => {
+    const { main, respond } = await under(context, [rule('deny', 'wipe')]);
+    main.always({ ...wants('mcp__crm__find'), usage: { input: 10, output: 20 } });
+    const { output } = await respond(stream, { tools: [crm()], max_output_tokens: 70 });
+    assert.equal(output.at(-1).type, 'mcp_approval_request');
+    assert.deepEqual(
+      main.requests.map(({ body }) => body.max_output_tokens),
+      [70, 50, 30],
+    );
+  });
+
   test(`a later round of a ${how} reply is refused like any call`, async (context) => {
     const { main, respond } = await under(context, [rule('deny', 'wipe')], { guardrails: { max_steps: 3 } });
     main.script(wants('mcp__crm__find'), wants('mcp__crm__wipe'), wants('mcp__crm__find'));

@@ -6,12 +6,12 @@ import type { AllowedAsk } from '../../../core/tools/asks.js';
 import type { RequestedTool } from '../../../core/tools/tool-calls.js';
 import type { Asking } from '../api.js';
 import { edited } from '../common/body-edits.js';
-import { fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
+import { countIn, fieldsOf, itemsOf, type JsonFields, textIn } from '../common/fields.js';
 import type { HostedPart } from '../common/hosted-offer.js';
 import type { JsonBody } from '../common/json-body.js';
 import { offeredTools } from '../common/offered-tools.js';
 import { JoinedResponse } from './joined-response.js';
-import { isAsk, isToolCall, nameOf, threadOf, toolOf } from './response-items.js';
+import { callsIn, isAsk, isToolCall, nameOf, threadOf, toolOf } from './response-items.js';
 
 const serversIn = (fields: JsonFields): JsonFields[] =>
   offeredTools(fields).filter(({ type }) => type === 'mcp');
@@ -71,6 +71,27 @@ function unforced(choice: unknown): unknown {
   return isMapping(choice) && choice.type === 'allowed_tools' ? { ...choice, mode: 'auto' } : undefined;
 }
 
+// OpenAI refuses a lower `max_output_tokens`.
+const LEAST_OUTPUT_TOKENS = 16;
+
+/** What these responses have left of each limit that the request sets. */
+function limitsAfter(
+  fields: JsonFields,
+  responses: readonly JsonFields[],
+): { max_tool_calls?: number; max_output_tokens?: number } {
+  const [calls, tokens] = [countIn(fields.max_tool_calls), countIn(fields.max_output_tokens)];
+  const left = (limit: number, usedBy: (response: JsonFields) => number): number =>
+    responses.reduce((rest, response) => rest - usedBy(response), limit);
+  return {
+    ...(calls !== undefined && {
+      max_tool_calls: left(calls, ({ output }) => callsIn(itemsOf(output), {}).ran.length),
+    }),
+    ...(tokens !== undefined && {
+      max_output_tokens: left(tokens, ({ usage }) => countIn(fieldsOf(usage).output_tokens) ?? 0),
+    }),
+  };
+}
+
 export function askingIn(body: JsonBody): Asking | undefined {
   const { fields } = body;
   const servers = serversIn(fields);
@@ -102,17 +123,27 @@ export function askingIn(body: JsonBody): Asking | undefined {
     ]);
     // A conversation has kept all the rest.
     const items = fields.conversation ? answers(outputs.at(-1) ?? []) : [...input, ...rounds];
-    return edited(body, { input: items, tool_choice: unforced(fields.tool_choice) });
+    return edited(body, {
+      input: items,
+      tool_choice: unforced(fields.tool_choice),
+      ...limitsAfter(fields, responses),
+    });
   }
 
-  /** A reply that also waits for the client goes to it, and what it leaves unanswered is owed in its next request. */
+  /**
+   * A reply that also waits for the client goes to it, as does one whose asks do not fit in the client's limits. What
+   * it leaves unanswered is owed in its next request.
+   */
   function waitsOnlyForUs(responses: readonly JsonFields[]): boolean {
     const { output, status = 'completed' } = responses.at(-1) ?? {};
     const calls = itemsOf(output).filter(isToolCall);
     const items = [...input, ...responses.flatMap((response) => itemsOf(response.output))];
+    const { max_tool_calls = Infinity, max_output_tokens = Infinity } = limitsAfter(fields, responses);
     return (
       status === 'completed' &&
       calls.length > 0 &&
+      calls.length <= max_tool_calls &&
+      max_output_tokens >= LEAST_OUTPUT_TOKENS &&
       calls.every((call) => isAsk(call) && isOurs(nameOf(call), items))
     );
   }
