@@ -30,6 +30,8 @@ Feature: Pruning and work that is under way
       Then the plan's whole history reads "metadata_load, call, settlement, call, settlement"
       And the plan has spent $4.25
 
+    # Over HTTP, the trail also has the making of the driver's key.
+    @in-process
     Example: A request that waits for an operator can still be granted
       Given the agent uses the tool "pay"
       And 1 hour passes
@@ -39,6 +41,7 @@ Feature: Pruning and work that is under way
       Then the tool call is allowed
       And no audit entry was removed
 
+    @in-process
     Example: A queued task keeps its plan's history
       Given these tasks are queued:
         | id    | plan_id |
