@@ -20,6 +20,8 @@ export class ReplyListener {
   /** The first words of the reply, if the request ends by giving them, and what comes before them. */
   readonly #prefill?: { readonly text: string; readonly past: Past };
   #heard: (() => Reply) | undefined;
+  /** Of the reply's messages, in all of its rounds so far. */
+  readonly #texts: string[] = [];
 
   constructor(
     private readonly format: ConversationFormat,
@@ -64,6 +66,14 @@ export class ReplyListener {
     };
   }
 
+  /** A client may keep a reply of several messages as one text, as `output_text` gives it. */
+  #joinedMarks(choice: readonly Message[] = []): Mark[] {
+    const isWhole = choice.length < 2 && this.#texts.length === 0;
+    this.#texts.push(...choice.map(({ text }) => text).filter(Boolean));
+    if (isWhole || this.#texts.length === 0) return [];
+    return [this.#past.markOf({ role: 'model', text: this.#texts.join(''), calls: [] })];
+  }
+
   /** What to keep of the reply that was heard last, in the run that the call claimed or else started. */
   delivery(claim?: Claim): Delivery {
     const { choices = [], ids = [] } = this.#heard?.() ?? {};
@@ -71,6 +81,7 @@ export class ReplyListener {
     const marks = [
       ...choices.flatMap((choice) => marksOf(this.#past, choice)),
       ...(prefill ? choices.flatMap((choice) => marksOf(prefill.past, choice, prefill.text)) : []),
+      ...this.#joinedMarks(choices[0]),
       ...ids.map((id) => this.#past.markOfId(id)),
     ];
     return { marks, opening: claim?.opening ?? this.#opening };

@@ -78,6 +78,37 @@ describe('a client that changes the history', () => {
     expect(await post({ messages: [messages[2], model('{"a": 1}'), user('Thanks')] })).to.include({ plan });
   });
 
+  const REWRITES = {
+    'adds what it retrieved to the latest question only': (all) =>
+      all.with(-1, user(`Context: page ${all.length}. ${all.at(-1).content}`)),
+    'summarises all before the latest reply': (all) => [user(`Summary ${all.length}`), ...all.slice(-2)],
+    'puts the time in its first message': (all) => [user(`It is 10:0${all.length}`), ...all],
+  };
+  for (const [change, trim] of Object.entries(REWRITES))
+    it(`is known by a reply of one sentence when it ${change}`, async (test) => {
+      const { customer, script } = gatewayFor(test, THREE_STEPS);
+      for (const day of [1, 2, 3, 4])
+        script.push({ text: `Your parcel left our depot on day ${day} of the month.` });
+      expect(await customer({ trim }).sayAll('A', 'B', 'C', 'D')).to.deep.equal(STOPPED_AT_FOUR);
+    });
+
+  it('stays in its run when it writes a JSON reply in its own way', async (test) => {
+    const { post, script } = gatewayFor(test);
+    script.push({ text: '{"b": 1.0, "a": "é"}' });
+    const { plan } = await post({ messages: [user('As JSON')] });
+    const messages = [user('As JSON'), model('{"a":"\\u00e9","b":1}'), user('Go on')];
+    expect(await post({ messages })).to.include({ plan });
+  });
+
+  it('stays in its run when it keeps a reply of several messages as one text', async (test) => {
+    const { post, script } = gatewayFor(test);
+    const said = (text) => ({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] });
+    script.push({ raw: JSON.stringify({ id: 'resp_1', output: [said('Let me look.'), said('Found.')] }) });
+    const { plan } = await post({ input: [user('Look')] }, { path: 'responses' });
+    const input = [user('Look'), model('Let me look.Found.'), user('Go on')];
+    expect(await post({ input }, { path: 'responses' })).to.include({ plan });
+  });
+
   it('stays in its run whichever of several choices it takes', async (test) => {
     const { post, script } = gatewayFor(test);
     script.push({
@@ -100,6 +131,22 @@ describe('a turn that is sent again', () => {
         codes.push((await post({ messages: [user('Hi'), model('Very well.'), user(again(count))] })).code);
       expect(codes).to.deep.equal([undefined, undefined, undefined, 'step_limit', 'step_limit']);
     });
+
+  it('is still denied in other words, when its client keeps only the latest reply', async (test) => {
+    const anna = gatewayFor(test, NO_MAIL_AFTER_FETCH).customer();
+    await anna.sayAll('use fetch', 'Thanks');
+    anna.messages.splice(0, anna.messages.length - 1);
+    expect(await anna.sayAll('use mail', 'Please use mail')).to.deep.equal(['tool_denied', 'tool_denied']);
+  });
+
+  it("is held to its own past when it is edited, and might be a twin's", async (test) => {
+    const { customer, post } = gatewayFor(test, NO_MAIL_AFTER_FETCH);
+    const [anna, ben] = [customer(), customer()];
+    await anna.sayAll('Hi', 'use fetch');
+    await ben.sayAll('Hi', 'Go on');
+    const edited = [...anna.messages.slice(0, 2), user('use mail')];
+    expect(await post({ messages: edited })).to.include({ code: 'tool_denied' });
+  });
 
   it("takes no new step after a provider's failure, and leaves a twin its run", async (test) => {
     const { customer, script, stepsOf } = gatewayFor(test);

@@ -351,3 +351,27 @@ test('with no header, hosted tools are weighed and counted in the run of their c
     assert.equal(headers.get('x-holdpoint-tools-removed'), 'web_search');
   }
 });
+
+test('with no header, a reply of several rounds that is kept as one text stays in its run', async (context) => {
+  const { main, server, key } = await under(context, [
+    rule('deny', 'web_search', { after: 'mcp__crm__find' }),
+  ]);
+  const { responses } = new OpenAI({ baseURL: `${server.url}/v1`, apiKey: key });
+  const hello = { role: 'user', content: 'Hello' };
+  const said = (text) => ({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] });
+  const ask = {
+    type: 'mcp_approval_request',
+    id: 'ask_1',
+    server_label: 'crm',
+    name: 'find',
+    arguments: '{}',
+  };
+  const round = (id, ...output) => ({ raw: JSON.stringify({ id, object: 'response', output }) });
+  main.script(round('resp_1', said('Looking.'), ask), round('resp_2', said('Found.')));
+  const { output_text } = await responses.create({ model: 'atlas', input: [hello], tools: [crm()] });
+  assert.equal(output_text, 'Looking.Found.');
+
+  const input = [hello, { role: 'assistant', content: output_text }, hello];
+  const next = responses.create({ model: 'atlas', input, tools: [{ type: 'web_search' }] });
+  assert.equal((await next.asResponse()).headers.get('x-holdpoint-tools-removed'), 'web_search');
+});

@@ -22,16 +22,12 @@ function choose(places: readonly Candidate[], { next, isWeak }: Continuation): C
   const same = places.filter((place) => place.next === next);
   const retried = latest(same.filter(({ unanswered }) => unanswered));
   if (retried && (!waiting || retried.at >= waiting.at)) return retried;
-  if (waiting || isWeak) return waiting ?? latest(same);
+  const likely = waiting ?? latest(same) ?? latest(places.filter(({ unanswered }) => unanswered));
+  if (likely || isWeak) return likely;
   // Two claims by the same messages may be a request and its repeat, which then left the first run free.
   const lastBy = new Map(places.map((place) => [place.next, place]));
   const isRepeated = (place: Candidate): boolean => lastBy.get(place.next) !== place;
-  return (
-    latest(same) ??
-    latest(places.filter(({ unanswered }) => unanswered)) ??
-    latest(places.filter(isRepeated)) ??
-    latest(places)
-  );
+  return latest(places.filter(isRepeated)) ?? latest(places);
 }
 
 /** A history is taken to be whole, unless no run with that whole history waits and another has come to wait since. */
@@ -63,12 +59,14 @@ function historyOfAny(histories: readonly (ToolHistory | undefined)[]): ToolHist
 /** A run that was last here this long before the chosen one casts no doubt on a whole history, and sends no retry. */
 const RIVALRY_MILLISECONDS = 3_600_000;
 
-/** The runs with another past that the request would fit as well, if its client has trimmed it. */
+/** The runs with another past that the request would fit as well, if its client has trimmed or edited it. */
 function rivalsOf(chosen: Candidate, places: readonly Candidate[], { exact, next }: Continuation): string[] {
   const isWhole = chosen.turn.id === exact;
+  const isEdited = !isWaiting(chosen) && chosen.next !== next;
   function isRival(place: Candidate): boolean {
-    if (place.plan === chosen.plan || (isWhole && place.turn.id === exact)) return false;
+    if (place.plan === chosen.plan) return false;
     const isRecent = place.at > chosen.at - RIVALRY_MILLISECONDS;
+    if (isWhole && place.turn.id === exact) return isEdited && isRecent;
     if (isWaiting(place)) return isRecent || !isWhole;
     return isRecent && (place.next === next || place.doubtful === true);
   }

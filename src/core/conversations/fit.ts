@@ -13,9 +13,10 @@ export interface Echo {
   readonly isLast: boolean;
 }
 
-// A text or an id this long is not the same in two conversations by chance.
-const TELLING_TEXT = 200;
+// A text or an id this long is seldom the same in two conversations by chance.
+const TELLING_TEXT = 40;
 const TELLING_ID = 20;
+const LONGEST_GREETING = 200;
 
 /** Higher for a closer fit, and zero if the turn is a stranger's. */
 function fitOf(turn: Turn, { reply, mark, opening, isLast }: Echo): number {
@@ -43,4 +44,4 @@ export function bestFitting(turns: readonly Turn[], echo: Echo): Turn[] {
 
 /** A few words with nothing before them may be a client's own greeting. */
 export const isWeak = ({ reply, mark }: Echo): boolean =>
-  mark.length === 1 && reply.calls.length === 0 && reply.text.length < TELLING_TEXT;
+  mark.length === 1 && reply.calls.length === 0 && reply.text.length < LONGEST_GREETING;

@@ -30,17 +30,22 @@ function sampleOf(text: string): string {
   return text.slice(0, SAMPLED_LETTERS) + text.length + text.slice(-SAMPLED_LETTERS);
 }
 
-/** Clients parse a call's arguments, and write them again in their own way. */
-function argumentsOf({ arguments: given }: ModelCall): string {
+/** Clients parse JSON, and write it again in their own way. */
+function inOneSpelling(given: unknown): string {
   try {
-    return canonicalJson(typeof given === 'string' ? JSON.parse(given.trim() || '{}') : (given ?? {}));
+    if (typeof given !== 'string') return canonicalJson(given);
+    return /^\s*[[{]/.test(given) ? canonicalJson(JSON.parse(given)) : given;
   } catch {
     return typeof given === 'string' ? given : '';
   }
 }
 
+const argumentsOf = ({ arguments: given }: ModelCall): string =>
+  inOneSpelling(typeof given === 'string' ? given.trim() || {} : (given ?? {}));
+
 /** Clients join a reply's parts with spaces of their own, and drop reasoning that was written into its text. */
-const wordsOf = ({ text }: Message): string => text.replace(/^[^]*<\/think>/, '').replace(/\s+/g, '');
+const wordsOf = ({ text }: Message): string =>
+  inOneSpelling(text.replace(/^[^]*<\/think>/, '')).replace(/\s+/g, '');
 
 const callsOf = (message: Message): readonly ModelCall[] => (message.role === 'model' ? message.calls : []);
 
