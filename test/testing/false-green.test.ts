@@ -43,6 +43,11 @@ const ALLOWED = 'the agent uses the tool "refund" with "amount: 5"';
 const PAYS = 'the agent uses the tool "pay"';
 const NOTES = 'the agent uses the tool "note"';
 const says = (yaml) => `Given the policy says: / """ / ${yaml} / """`;
+const HOSTING = says(
+  '{ providers: { openai: { api: openai } }, models: { quick: { provider: openai } }, tools: { rules: [{ name: never, tool: [web_search, wipe], decision: deny }, { name: asking, tool: wire, decision: ask }] } }',
+);
+const tries = (name) => `"quick" tries the hosted tool "${name}"`;
+const RUNS = 'Then the hosted tool runs';
 const outline = (step) =>
   `Scenario Outline: S / When ${step} / Then the call is allowed / Examples: / | amount | / | 5 |`;
 const failingWith = (why, scenarios) => Object.fromEntries(scenarios.map((steps) => [steps, why]));
@@ -112,7 +117,15 @@ const FALSE = {
     'Given the request sets "amount" to 10,001 / When the "payout" preflight runs / And the agent makes a call / Then the call is allowed',
     'Given the task includes an image / When an "eu" task is routed / And the task names the model "premium" / And an "eu" task is routed / Then it goes to "premium"',
   ]),
+  ...failingWith('no step checks that', [
+    `${HOSTING} / When ${tries('web_search')} / And ${NOTES} / Then the tool call is allowed`,
+    `${HOSTING} / When ${tries('web_search')} / And ${tries('code_execution')} / ${RUNS}`,
+    `${HOSTING} / When ${DENIED} / And ${tries('code_execution')} / ${RUNS}`,
+    `${HOSTING} / When ${tries('mcp__crm__wipe')} / And ${tries('mcp__crm__look')} / ${RUNS}`,
+  ]),
   ...failingWith('only set the scene', [
+    `${HOSTING} / And "quick" has used the hosted tool "code_execution" / When ${DENIED} / ${RUNS}`,
+    `${HOSTING} / And ${tries('web_search')} / When ${NOTES} / Then the hosted tool is taken out of the offer`,
     `Given ${ALLOWED} / When an "eu" task is routed / Then the call is allowed`,
     `Given ${DENIED} / When an "eu" task is routed / Then the tool call is denied`,
     `Given ${PAYS} / When an "eu" task is routed / Then the tool call waits for approval`,
@@ -141,6 +154,9 @@ const FALSE = {
 };
 
 const TRUE = [
+  `${HOSTING} / When ${tries('web_search')} / Then the hosted tool is taken out of the offer by "never" / When ${tries('code_execution')} / ${RUNS}`,
+  `${HOSTING} / When ${tries('mcp__crm__wipe')} / Then the tool call is denied / When ${tries('mcp__crm__look')} / ${RUNS}`,
+  `${HOSTING} / And ${tries('mcp__crm__wire')} / When an hour passes / Then the tool call waits for approval`,
   'Given the agent has made 1 call / Then the call is allowed',
   'When the agent makes a call / And an "eu" task is routed / Then the call is allowed / And it goes to "quick"',
   'When the agent makes a call / And the agent uses the tool "pay" / Then the call is refused with "confirmation_required"',

@@ -1,23 +1,19 @@
+import { accept } from '../../core/refusal.js';
 import { fieldsOf, itemsOf } from '../../gateway/apis/common/fields.js';
 import { encodeHeader } from '../../gateway/headers.js';
+import { actionKind, record, refusalOf } from '../actions.js';
 import { agentOf } from '../agent.js';
-import { earlier, expectThat } from '../expect.js';
+import { expectThat } from '../expect.js';
 import { runRealAgent, scriptOf } from '../real-agent.js';
-import { type Scenario, scenarioState } from '../scenario.js';
+import type { ActionOutcome, Scenario } from '../scenario.js';
 import type { StepGroup } from '../step.js';
 import { argumentsOfCall } from '../tool-arguments.js';
 import { historyOf } from './audit.js';
 
-interface Try {
-  readonly name: string;
-  readonly hasRun: boolean;
-  /** The rules that took it out of the offer. */
-  readonly removedBy: readonly unknown[];
-}
+const HOSTED_CALL = actionKind('hosted tool call', 'When "atlas" tries the hosted tool "web_search"');
 
-const triesOf = scenarioState<Try[]>(() => []);
-
-const TRY = 'When "atlas" tries the hosted tool "web_search"';
+/** The code of the refusal that stands for a removal from the offer. */
+const REMOVED = 'taken_out_of_offer';
 const CALLS = /"type":"(\w+_call|server_tool_use|mcp_tool_use)"/;
 
 /** A request that lets the provider run the tool without asking anyone. */
@@ -57,21 +53,33 @@ async function tryTool(scenario: Scenario, model: string, name: string, typed = 
   );
   const removed =
     offers.at(-2)?.event_type === 'tool_offer' ? itemsOf(fieldsOf(offers.at(-2)?.context).tools) : [];
-  const hasRun = CALLS.test(answer ?? '');
-  triesOf(scenario).push({ name, hasRun, removedBy: hasRun ? [] : removed.flatMap(({ rules }) => rules) });
+  const rules = removed.flatMap((tool) => tool.rules);
+  const outcome = CALLS.test(answer ?? '') ? accept(null) : notRun(scenario, name, rules);
+  // The gateway's own refusal stays the latest action, for the steps that check its approval.
+  const refused = scenario.refusal ? scenario.actions.splice(-1) : [];
+  record(scenario, HOSTED_CALL, outcome);
+  scenario.actions.push(...refused);
 }
 
-const latestTry = (scenario: Scenario): Try => earlier(triesOf(scenario).at(-1), TRY);
+function notRun({ refusal }: Scenario, name: string, rules: readonly unknown[]): ActionOutcome<null> {
+  if (rules.length === 0)
+    return {
+      ok: false,
+      error: refusal ?? { code: 'not_run', message: `The reply has no call of "${name}".` },
+    };
+  const message = `${rules.join(' and ')} took "${name}" out of the offer.`;
+  return { ok: false, error: { code: REMOVED, message, details: { rules: rules.map(String) } } };
+}
 
 function expectRun(scenario: Scenario): void {
-  const { name, hasRun, removedBy } = latestTry(scenario);
-  const reason = scenario.refusal?.message ?? `${removedBy.join(' and ')} took it out of the offer.`;
-  expectThat(hasRun, `"${name}" did not run: ${reason}`);
+  const refusal = refusalOf(scenario, HOSTED_CALL);
+  expectThat(!refusal, `The hosted tool did not run: ${refusal?.message}`);
 }
 
 function expectRemoved(scenario: Scenario, rule?: string): void {
-  const { name, removedBy } = latestTry(scenario);
-  expectThat(removedBy.length > 0, `"${name}" stayed in the offer.`);
+  const refusal = refusalOf(scenario, HOSTED_CALL);
+  expectThat(refusal?.code === REMOVED, 'The hosted tool stayed in the offer.');
+  const removedBy = [refusal.details?.rules].flat();
   expectThat(
     rule === undefined || removedBy.includes(rule) || removedBy.includes(`tools.rules.${rule}`),
     `It was taken out, but by ${removedBy.join(' and ')} and not by "${rule}".`,
