@@ -60,13 +60,15 @@ const commandArgumentOf = (tool: DeclaredTool): string | undefined =>
   COMMAND_ARGUMENTS.find((name) => tool.arguments.fields.includes(name));
 
 /**
- * The call that runs a command, with a tool that exists: a declared one, or else a coding agent's. A rule with
- * `runs` chooses among those, and cannot bring a name of its own, which may be misspelt.
+ * The call that runs a command, with the first declared shell tool, a coding agent's before any other. If there is
+ * none, a rule with `runs` chooses among the tools that exist. It cannot bring a name of its own, which may be misspelt.
  */
 export function callThatRuns(policy: Policy, line: string): { name: string; arguments: object } {
-  const tools =
-    policy.declared_tools ?? [...AGENT_TOOLS.keys()].flatMap((name) => succeeded(toolsOfAgent(name)));
-  const shells = tools.filter(commandArgumentOf);
+  const known = [...AGENT_TOOLS.keys()]
+    .flatMap((name) => succeeded(toolsOfAgent(name)))
+    .filter(commandArgumentOf);
+  const shells = policy.declared_tools?.filter(commandArgumentOf) ?? known;
+  const first = shells.find((tool) => known.some(({ name }) => name === tool.name)) ?? shells[0];
   const ruled = rulesOn(policy, 'tool')
     .filter(({ conditions }) => conditions.some(({ written }) => written.runs))
     .flatMap(({ effect, tools: names }) =>
@@ -74,7 +76,7 @@ export function callThatRuns(policy: Policy, line: string): { name: string; argu
         takesName(effect, names, tool),
       ),
     );
-  const tool = ruled[0] ?? shells[0];
+  const tool = policy.declared_tools ? (first ?? ruled[0]) : (ruled[0] ?? first);
   expectThat(tool, 'No declared tool has the argument "command" or "cmd", so none can run a command.');
   const argument = commandArgumentOf(tool) ?? 'command';
   const words = argument === 'commands' ? [line] : ['bash', '-c', line];

@@ -221,6 +221,15 @@ describe('scenarios under declared tools', () => {
     for (const tool of ['exec_command', 'shell']) await expectEach(under(tool), [[steps, 'passes']]);
   });
 
+  it("run a command with the declared agent's first shell tool, whichever a rule names", async () => {
+    const steps = 'When the agent runs the command "git push"\nThen the tool call is denied';
+    const under = (tool, declared) => documentOf([rule({ tool, runs: 'git push' })], declared);
+    const other = fileOf([{ name: 'sql', input_schema: { properties: { command: { type: 'string' } } } }]);
+    await expectEach(under('PowerShell', ['claude-code']), [[steps, 'allowed']]);
+    await expectEach(under('Bash', [other, 'claude-code']), [[steps, 'passes']]);
+    await expectEach(under('sql', [other]), [[steps, 'passes']]);
+  });
+
   it('do not pass on a refusal for a label that they never meant', () =>
     expectEach({ labels: { region: { values: ['eu'], required: true } } }, [
       [using('"look"', 'refused'), 'is required'],
