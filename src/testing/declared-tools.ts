@@ -19,12 +19,14 @@ export function declaredAs({ declared_tools }: Policy, name: string): DeclaredTo
   const named = (wanted: string): DeclaredTool | undefined =>
     declared_tools?.find((tool) => tool.name === wanted) ??
     declared_tools?.find((tool) => matchesWildcard(tool.name, wanted));
-  return (
-    named(name) ??
-    named(name.replace(/^mcp__.+?__/, '')) ??
-    hostedBeside(declared_tools ?? []).find((tool) => tool.name === name)
-  );
+  return named(name) ?? named(name.replace(/^mcp__.+?__/, ''));
 }
+
+const hostedAs = ({ declared_tools }: Policy, name: string): DeclaredTool | undefined =>
+  hostedBeside(declared_tools ?? []).find((tool) => tool.name === name);
+
+/** Who runs a tool. */
+export type Runner = 'agent' | 'provider';
 
 /** A tool, argument, field or value that is not declared. */
 export interface Undeclared {
@@ -48,10 +50,19 @@ function undeclaredAt(tool: string, at: Path, value: unknown, shape: Shape): Und
   return [{ name, message: `${place} cannot be "${name}".${suggestValue(shape, name)}` }];
 }
 
-export function undeclaredIn(policy: Policy, name: string, given: object): Undeclared[] {
+export function undeclaredIn(
+  policy: Policy,
+  name: string,
+  given: object,
+  runner: Runner = 'agent',
+): Undeclared[] {
   if (!policy.declared_tools) return [];
   const tool = declaredAs(policy, name);
   if (tool) return undeclaredAt(name, [], given, tool.arguments);
+  if (hostedAs(policy, name)) {
+    const message = `The policy knows "${name}" only as a hosted tool, which a provider runs and the agent does not. Its step is: When "MODEL" tries the hosted tool "${name}".`;
+    return runner === 'provider' ? [] : [{ name, message }];
+  }
   const names = policy.declared_tools.map((each) => each.name);
   return [{ name, message: `The policy declares no tool "${name}".${suggestion(name, names)}` }];
 }

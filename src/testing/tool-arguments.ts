@@ -8,7 +8,7 @@ import { rulesFor } from '../core/tools/rules.js';
 import { parseData } from '../policy/data-file.js';
 import { ANY } from '../policy/declared/shape.js';
 import { parseExactly } from '../text/json.js';
-import { declaredAs, undeclaredIn } from './declared-tools.js';
+import { declaredAs, type Runner, undeclaredIn } from './declared-tools.js';
 import { expectThat, succeeded } from './expect.js';
 import { expectMeant } from './names.js';
 import { isQuoted, readValue } from './parameters.js';
@@ -127,7 +127,12 @@ function rowsOfCall(table: Table, known: readonly string[]): [string, string][] 
 }
 
 /** The arguments of a scenario's tool call. It fails for a name that the declared tools lack, unless that is meant. */
-export function argumentsOfCall(scenario: Scenario, tool: string, typed: string | Table = ''): object {
+export function argumentsOfCall(
+  scenario: Scenario,
+  tool: string,
+  typed: string | Table = '',
+  runner?: Runner,
+): object {
   const {
     limits,
     policy: { policy },
@@ -142,6 +147,7 @@ export function argumentsOfCall(scenario: Scenario, tool: string, typed: string 
             cellOfCall(cell, shape.field(name) ?? ANY, limits),
           ]),
         );
-  for (const { name, message } of undeclaredIn(policy, tool, given)) expectMeant(scenario, name, message);
+  for (const { name, message } of undeclaredIn(policy, tool, given, runner))
+    expectMeant(scenario, name, message);
   return given;
 }

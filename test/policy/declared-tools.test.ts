@@ -214,6 +214,19 @@ describe('scenarios under declared tools', () => {
       ],
     ));
 
+  it("do not take a hosted tool for one of the agent's own", () =>
+    expectEach(
+      documentOf([], FILE, {
+        providers: { openai: { api: 'openai' } },
+        models: { atlas: { provider: 'openai' } },
+      }),
+      [
+        [using('"web_fetch" with "url: example.com"'), 'tries the hosted tool "web_fetch"'],
+        [`Given the policy does not know "web_fetch"\n${using('"web_fetch"')}`, 'passes'],
+        ['When "atlas" tries the hosted tool "web_search"\nThen the hosted tool runs', 'passes'],
+      ],
+    ));
+
   it('run a command with a real shell tool, and not with the name in a rule', async () => {
     const steps = 'When the agent runs the command "git push"\nThen the tool call is denied';
     const under = (tool) => ({ tools: { rules: [rule({ tool, runs: 'git push' })] } });

@@ -38,7 +38,7 @@ async function tryTool(scenario: Scenario, model: string, name: string, typed = 
   const { models } = scenario.policy.policy;
   const { path, body } = requestFor(models.find(models.resolve(model))?.api, name);
   const { replies } = scriptOf(scenario);
-  const reply = { hosted: [{ name, arguments: argumentsOfCall(scenario, name, typed) }] };
+  const reply = { hosted: [{ name, arguments: argumentsOfCall(scenario, name, typed, 'provider') }] };
   replies.unshift(reply);
   const headers = { 'x-holdpoint-plan': encodeHeader(agentOf(scenario).reference.plan) };
   const answer = await runRealAgent(scenario, async ({ fetch, baseURL }) =>
