@@ -34,7 +34,8 @@ export function unfilledPlaceholder(
 
   function isUnfilled(step: Step, { before, name = '' }: Partial<Record<string, string>> = {}): boolean {
     const [tag = ''] = name.split(' ');
-    if (columns.includes(name) || LONE_TAG.test(tag) || whole.includes(`</${tag}>`)) return false;
+    if (columns.includes(name) || whole.includes(`</${tag}>`)) return false;
+    if (usesEveryColumn && LONE_TAG.test(tag)) return false;
     if (nearMiss(name, columns) !== undefined) return true;
     // Straight after a word it is more likely a type, as in list<string>.
     if (before) return false;

@@ -144,6 +144,7 @@ const FALSE = {
     outline('the agent runs the command: / """ / echo <amuont> / """'),
     outline('the agent makes a call that could cost <amuont>'),
   ]),
+  [outline(`${NOTES} with "text: <body>"`)]: 'has no column "body"',
   [outline(`${NOTES} with "text: <amount> <claim id>"`)]: 'has no column "claim id"',
   [`Scenario Outline: S / When ${NOTES} with "text: <amount>" / Then the call is allowed`]: 'has no column',
   [`${says('tools: { rules: [{ name: notes, tool: note, decision: deny }] }')} / When ${DENIED} / Then the tool call is allowed`]:
@@ -185,7 +186,7 @@ const TRUE = [
   `Given ${PAYS} / When an hour passes / Then the tool call waits for approval`,
   ...[
     '<amount>',
-    '<b>bold</b><br>',
+    '<b><amount></b><br>',
     '<note>a</note>',
     'a < b && c > d',
     'a<b && c>d',
