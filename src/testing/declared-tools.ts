@@ -32,6 +32,8 @@ export type Runner = 'agent' | 'provider';
 export interface Undeclared {
   readonly name: string;
   readonly message: string;
+  /** A word for a number. A scenario may give one to show that it is refused. */
+  readonly isMistyped?: boolean;
 }
 
 function undeclaredAt(tool: string, at: Path, value: unknown, shape: Shape): Undeclared[] {
@@ -46,6 +48,9 @@ function undeclaredAt(tool: string, at: Path, value: unknown, shape: Shape): Und
       return { name, message: `${place} has no ${noun} "${name}".${suggestion(name, shape.fields)}` };
     });
   const name = String(value);
+  // As in a rule, "42" is 42.
+  if (value !== null && !shape.values && ['int', 'double'].includes(shape.type) && Number.isNaN(Number(name)))
+    return [{ name, message: `${place} is a number, and cannot be "${name}".`, isMistyped: true }];
   if (value === null || canHave(shape, name)) return [];
   return [{ name, message: `${place} cannot be "${name}".${suggestValue(shape, name)}` }];
 }

@@ -147,7 +147,14 @@ export function argumentsOfCall(
             cellOfCall(cell, shape.field(name) ?? ANY, limits),
           ]),
         );
-  for (const { name, message } of undeclaredIn(policy, tool, given, runner))
-    expectMeant(scenario, name, message);
+  for (const { name, message, isMistyped } of undeclaredIn(policy, tool, given, runner))
+    if (!isMistyped) expectMeant(scenario, name, message);
   return given;
+}
+
+/** For a call that was allowed: it fails if no rule noticed a word where a number is declared. */
+export function expectNumbers(scenario: Scenario, tool: string, given: unknown): void {
+  if (!isMapping(given)) return;
+  for (const { name, message, isMistyped } of undeclaredIn(scenario.policy.policy, tool, given))
+    if (isMistyped) expectMeant(scenario, name, message);
 }

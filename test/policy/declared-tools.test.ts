@@ -211,6 +211,9 @@ describe('scenarios under declared tools', () => {
         [using('"mcp__air__book" with:\n| code | 1.10 |', 'denied'), 'passes'],
         [using(`"book" with "seat: '12'"`, 'denied'), 'passes'],
         [using('"book" with "code: 1.1"'), 'passes'],
+        [using('"book" with "bags: lots"'), 'is a number, and cannot be "lots"'],
+        [using(`"book" with "bags: '2', price: 1.5"`), 'passes'],
+        [`Given the policy does not know "lots"\n${using('"book" with "bags: lots"')}`, 'passes'],
       ],
     ));
 

@@ -16,7 +16,7 @@ import { earlier, expectSame, expectThat, succeeded } from '../expect.js';
 import type { Scenario } from '../scenario.js';
 import type { StepGroup, Table } from '../step.js';
 import { expectRows } from '../tables.js';
-import { argumentsOfCall } from '../tool-arguments.js';
+import { argumentsOfCall, expectNumbers } from '../tool-arguments.js';
 import { taskOf } from './routing.js';
 
 const GRANT = actionKind('grant', 'When an operator tries to grant the request');
@@ -27,6 +27,7 @@ async function useTools(scenario: Scenario, calls: ToolCheckInput['calls'], atOn
   const outcomes = await Promise.all(Array.from({ length: atOnce }, () => scenario.driver.checkTools(check)));
   for (const outcome of outcomes) record(scenario, TOOL_CALL, outcome);
   agent.toolRuns = agent.allowed = outcomes.filter(({ ok }) => ok).length;
+  if (agent.allowed > 0) for (const call of calls) expectNumbers(scenario, call.name, call.arguments);
 }
 
 function useTool(scenario: Scenario, name: string, typed: string | Table = '', atOnce = 1): Promise<void> {
