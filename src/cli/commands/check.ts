@@ -1,6 +1,5 @@
-import type { Policy } from '../../core/policy.js';
 import type { TierReport } from '../../core/routing/route.js';
-import { type PricedModel, storePrice } from '../../modules/pricing/price.js';
+import type { Rates } from '../../modules/pricing/added-rates.js';
 import type { Cli, CliCommand } from '../cli.js';
 import { limitsOf } from '../input.js';
 import { counted, table } from '../layout.js';
@@ -12,19 +11,6 @@ function tierLines(tiers: Readonly<Record<string, TierReport>>): string[] {
     return [name, model, mode, missing.length > 0 ? `${status}: ${missing.join(', ')}` : status];
   });
   return rows.length > 0 ? [...table([['TIER', 'MODEL', 'MODE', 'CAPABILITIES'], ...rows]), ''] : [];
-}
-
-type Rates = Record<string, unknown>;
-
-/** The rates that the price library adds to each model that the policy declares or routes to. */
-function libraryRatesOf({ models, routing }: Policy): Record<string, Rates> {
-  const routed = [...routing.tiers.values()].flatMap(({ model, fallbacks }) => [model, ...fallbacks]);
-  const rows = [...models.declared, ...routed].flatMap((name) => {
-    const model: PricedModel | undefined = models.find(name);
-    const rates = JSON.parse(storePrice(model?.missingRates?.() ?? {})) as Rates;
-    return Object.keys(rates).length > 0 ? [[name, rates] as const] : [];
-  });
-  return Object.fromEntries(rows);
 }
 
 function rateLines(byModel: Readonly<Record<string, Rates>>): string[] {
@@ -40,6 +26,7 @@ function rateLines(byModel: Readonly<Record<string, Rates>>): string[] {
 
 async function run(cli: Cli): Promise<Result> {
   const { checkPolicy, formatDiagnostic } = await import('../../policy/check.js');
+  const { libraryRatesOf } = await import('../../modules/pricing/added-rates.js');
   const { policy, diagnostics, warnings, tiers } = checkPolicy({ file: cli.policyFile }, await limitsOf(cli));
   const library_rates = policy ? libraryRatesOf(policy) : {};
   const count = (wanted: string): number => diagnostics.filter(({ severity }) => severity === wanted).length;
