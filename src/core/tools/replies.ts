@@ -71,7 +71,7 @@ export function decideRedelivery(
   const approvals = awaitedIn(tools);
   draft.emit(approvals ? replyWithheld(draft, { ...reply, approvals }) : { type: 'reply_removed', id });
   const { status, headers, body, earlier } = reply;
-  return decided(outcome.ok ? accept({ status, headers, body, earlier }) : outcome);
+  return decided(outcome.ok ? accept({ status, headers, body, ...(earlier && { earlier }) }) : outcome);
 }
 
 export function decideReplyExpiry({ now }: Scope, state: State, id: string): Decision<null> {
