@@ -15,7 +15,6 @@ function policyFor({ url }: ScriptedProvider): string {
   policy.providers.main = { api: 'openai', base_url: url };
   policy.models.scribe = { provider: 'main', price: { per_audio_minute: 0.006 } };
   policy.routing.tiers.plan = 'atlas';
-  policy.budgets = { ...policy.budgets, daily: { max_cost: 50, per: 'day', each: 'key' } };
   policy.tools.declared = join(ROOT, 'examples/support-agent/tools.json');
   return stringify(policy);
 }

@@ -30,7 +30,13 @@ async function servingOnAFreePort({ serve }: Project, code: string): Promise<str
 
 /** How each `sh`, `console` and `js` block is run, by page and first words. */
 export const SAMPLES: Record<string, Sample> = {
-  'docs/agents.md: npx holdpoint key create': { given: servingOnAFreePort, prints: /hp_.*"ok":true/s },
+  'docs/agents.md: npx holdpoint key create': {
+    async given(project, code) {
+      await project.sh("echo 'budgets: { daily: { max_cost: 50, per: day, each: key } }' >> holdpoint.yaml");
+      return servingOnAFreePort(project, code);
+    },
+    prints: /hp_.*"ok":true/s,
+  },
   "docs/library.md: import OpenAI from 'openai';\nimport { openHoldpoint }": {
     given: (_, code) => `${code}await openai.chat.completions.create({ model: 'auto', messages: [] });`,
     afterwards: 'holdpoint plan show ticket-42 --json',
