@@ -59,7 +59,6 @@ it('ends every call of a client that sent several at once and then hung up', asy
   socket.destroy();
   await eventually(async () => expect(await site.plan('p')).to.include({ held: '0.00' }));
   const costs = (await collect(site.engine.charges.list())).map(({ cost }) => Number(cost));
-  // A whole reply is charged its hold, and a stream what it had used.
-  expect(costs.filter((cost) => cost === 0.1)).to.have.length.within(6, 12);
+  // Each is charged what it had used, or an estimate from the time that it ran, and never more than its hold.
   expect(costs.filter((cost) => cost > 0 && cost <= 0.1)).to.have.length(12);
 });

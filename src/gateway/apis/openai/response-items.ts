@@ -116,13 +116,14 @@ export class StreamedCalls {
     return output.some(isToolCall);
   }
 
-  tools = (): readonly RequestedTool[] => this.#calls().tools;
-  ran = (): readonly RequestedTool[] => this.#calls().ran;
+  tools = (): readonly RequestedTool[] => this.#calls(isToolCall).tools;
+  // This is also read once a stream has failed, which an unreadable call for the client may have caused.
+  ran = (): readonly RequestedTool[] => this.#calls(ranAtProvider).ran;
 
-  #calls(): ReturnType<typeof callsIn> {
-    const streamed = [...this.#byIndex.values()];
+  #calls(isWanted: (item: JsonFields) => boolean): ReturnType<typeof callsIn> {
+    const streamed = [...this.#byIndex.values()].filter(isWanted);
     const seen = new Set(streamed.map(identityOf));
-    const others = [...this.#listed.values()].filter((item) => !seen.has(identityOf(item)));
+    const others = [...this.#listed.values()].filter((item) => isWanted(item) && !seen.has(identityOf(item)));
     return callsIn([...streamed, ...others], this.#response);
   }
 }
